@@ -1,0 +1,98 @@
+"""Cards as a multiset of two bit planes: the cards held at least once, and those held twice.
+
+    bit   0-11   14-25   28-39   42-53   54  55  56  57   58  59
+          S3-SA  H3-HA   C3-CA   D3-DA   S2  H2  C2  D2   LJ  BJ
+
+This natural layout is the engine's layout with diamonds as trump.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from baopen.errors import InputError
+
+SUITS = ("S", "H", "C", "D")
+RANKS = "3456789TJQKA"
+SUIT_STRIDE = 14
+FIRST_TWO = 54
+HAND_SIZE = 25
+KITTY_SIZE = 8
+SEATS = 4
+
+BIT_OF = {
+    **{suit + rank: SUIT_STRIDE * s + r for s, suit in enumerate(SUITS) for r, rank in enumerate(RANKS)},
+    **{suit + "2": FIRST_TWO + s for s, suit in enumerate(SUITS)},
+    "LJ": 58,
+    "BJ": 59,
+}
+# As players hold them: the cards that are always trumps, then each suit from the top.
+HELD_ORDER = ("BJ", "LJ", *(s + "2" for s in SUITS), *(s + r for s in SUITS for r in reversed(RANKS)))
+POINTS_OF_RANK = {"5": 5, "T": 10, "K": 10}
+
+_HELD_BITS = tuple((card, 1 << BIT_OF[card]) for card in HELD_ORDER)
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Cards:
+    """Some of the 108 cards. Iterating gives canonical names in held order, and `str()` joins them."""
+
+    once: int = 0
+    twice: int = 0
+
+    @classmethod
+    def of(cls, names: Iterable[str]) -> "Cards":
+        """Cards from canonical names; `parse_cards` reads what users type."""
+        once = twice = 0
+        for name in names:
+            bit = 1 << BIT_OF[name]
+            if twice & bit:
+                raise InputError("cards.third_copy", card=name)
+            twice |= once & bit
+            once |= bit
+        return cls(once, twice)
+
+    @classmethod
+    def from_planes(cls, planes: Iterable[int]) -> "Cards":
+        once, twice = planes
+        return cls(int(once), int(twice))
+
+    @property
+    def planes(self) -> tuple[int, int]:
+        return self.once, self.twice
+
+    @property
+    def points(self) -> int:
+        return sum(POINTS_OF_RANK.get(card[1], 0) for card in self)
+
+    def count(self, card: str) -> int:
+        return (self.once >> BIT_OF[card] & 1) + (self.twice >> BIT_OF[card] & 1)
+
+    def __iter__(self) -> Iterator[str]:
+        for card, bit in _HELD_BITS:
+            if self.once & bit:
+                yield card
+                if self.twice & bit:
+                    yield card
+
+    def __len__(self) -> int:
+        return self.once.bit_count() + self.twice.bit_count()
+
+    def __add__(self, other: "Cards") -> "Cards":
+        return Cards.of([*self, *other])
+
+    def __sub__(self, other: "Cards") -> "Cards":
+        """These cards without those of `other`; any that are not here are ignored."""
+        return Cards.of((Counter(self) - Counter(other)).elements())
+
+    def __le__(self, other: "Cards") -> bool:
+        return not (self.once & ~other.once or self.twice & ~other.twice)
+
+    def __str__(self) -> str:
+        return " ".join(self)
+
+    def __repr__(self) -> str:
+        return f"<Cards {self}>"
+
+
+DECK = Cards.of(HELD_ORDER * 2)

@@ -1,0 +1,1 @@
+"""Numba kernels for the cards, the rules of play and the score."""

@@ -1,0 +1,46 @@
+"""The message catalogue: every text that a user reads, in each language.
+
+The key `area.name` is the table `[name]` of `area.toml` in this folder, which holds one `str.format`
+template for each language. An area is read when it is first needed.
+"""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+LANGUAGES = ("en", "zh", "zh-TW")
+FOLDER = Path(__file__).parent
+
+
+@cache
+def load_area(area: str) -> dict[str, dict[str, str]]:
+    return tomllib.loads((FOLDER / f"{area}.toml").read_text(encoding="utf-8"))
+
+
+@dataclass(frozen=True)
+class Message:
+    """A text that is not yet in any language. Its arguments may be messages themselves."""
+
+    key: str
+    arguments: Mapping[str, object] = field(default_factory=dict)
+
+    def render(self, lang: str = "en") -> str:
+        area, _, name = self.key.partition(".")
+        arguments = {
+            label: value.render(lang) if isinstance(value, Message) else value
+            for label, value in self.arguments.items()
+        }
+        return load_area(area)[name][lang].format(**arguments)
+
+    def __str__(self) -> str:
+        return self.render()
+
+
+def message(key: str, /, **arguments: object) -> Message:
+    return Message(key, arguments)
+
+
+def text(key: str, lang: str, /, **arguments: object) -> str:
+    return Message(key, arguments).render(lang)

@@ -1,0 +1,1 @@
+"""Learning a player by self-play."""

@@ -1,0 +1,1 @@
+"""The bid-success table, and the count for use at the table."""

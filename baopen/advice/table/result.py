@@ -1,0 +1,130 @@
+"""The result of `bid_table`. Wherever a bid or a ceiling is None, it lies below the lowest bid: pass."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from baopen.simulation.intervals import Estimate
+from baopen.simulation.settings import RunInfo
+from baopen.simulation.summaries import AuctionSummary, Chances, ScoreShare, plain
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# With fewer deals than this, a make rate can be out by more than five percentage points.
+THIN_BELOW = 400
+
+
+@dataclass(frozen=True, slots=True)
+class BidSuccess:
+    bid: int
+    make: Estimate
+    score: Estimate
+
+
+@dataclass(frozen=True)
+class BidRange:
+    """A bid with a range about it."""
+
+    bid: int | None
+    low: int | None
+    high: int | None
+
+
+@dataclass(frozen=True)
+class Declaring:
+    """How some hands fare when they declare against random hands, at each of the 34 bids.
+
+    `break_even` is the highest bid whose mean score is 0 or more, with its 95% interval.
+    `ceiling` is the player's usual ceiling: the median over these hands, with the quartiles.
+    """
+
+    deals: int
+    thin: bool
+    bids: tuple[BidSuccess, ...]
+    break_even: BidRange
+    ceiling: BidRange
+    chances: Chances
+
+
+@dataclass(frozen=True)
+class AuctionsWon:
+    """The `deals` whose whole auction a kind of hand won: how often it wins, at what bid, with what luck."""
+
+    deals: int
+    thin: bool
+    won: Estimate
+    bid: Estimate
+    make: Estimate
+    score: Estimate
+
+
+@dataclass(frozen=True)
+class HandKind:
+    """A cell of the table. `share` is of all hands dealt; `auctions` is None if it never won one."""
+
+    features: Mapping[str, int]
+    share: Estimate
+    declaring: Declaring
+    auctions: AuctionsWon | None
+
+
+@dataclass(frozen=True)
+class Rung:
+    """A hand that counts `count` or more goes up to `ceiling`."""
+
+    count: int
+    ceiling: int
+
+
+@dataclass(frozen=True)
+class CountCard:
+    """The count: add up `weights` times the hand's features and read the `ladder`; below it, pass.
+
+    It is measured on deals that it was not fitted to. Over the `hands` with which the count or the player
+    would bid, `error` is the mean distance between their ceilings and `within_step` the share no more than
+    5 apart. `loss` is what a seat's account loses a deal, over `deals` deals, by following the count.
+    """
+
+    weights: Mapping[str, int]
+    ladder: tuple[Rung, ...]
+    hands: int
+    error: Estimate
+    within_step: Estimate
+    deals: int
+    loss: Estimate
+
+
+@dataclass(frozen=True)
+class BidTable:
+    """`kinds` are sorted by their features. `overall` and `scores` (at a bid of 100) leave out the top-up."""
+
+    by: tuple[str, ...]
+    kinds: tuple[HandKind, ...]
+    overall: Declaring
+    scores: tuple[ScoreShare, ...]
+    auctions: AuctionSummary
+    count: CountCard
+    run: RunInfo
+
+    def rows(self) -> Iterator[dict[str, float]]:
+        """One flat row for each kind of hand and bid."""
+        for kind in self.kinds:
+            for entry in kind.declaring.bids:
+                yield {
+                    **kind.features,
+                    "bid": entry.bid,
+                    "deals": kind.declaring.deals,
+                    **entry.make.columns("make"),
+                    **entry.score.columns("score"),
+                    "thin": kind.declaring.thin,
+                }
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.rows())
+
+    def to_dict(self) -> dict[str, Any]:
+        parts = {name: plain(part) for name, part in vars(self).items() if name != "run"}
+        return parts | self.run.to_dict()

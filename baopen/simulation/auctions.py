@@ -1,0 +1,53 @@
+"""Many auctions at once, among seats that each bid the minimum raise up to a ceiling."""
+
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from baopen.cards import SEATS
+from baopen.rules import BID_STEP, BIDS, LOWEST_BID
+
+NOBODY = -1
+NO_BID = LOWEST_BID - BID_STEP
+
+
+class Contracts(NamedTuple):
+    """Who won each auction, and at what bid: NOBODY and NO_BID where all four passed."""
+
+    declarer: NDArray[np.int64]
+    bid: NDArray[np.int64]
+
+
+def level_of(bids: ArrayLike) -> NDArray[np.int64]:
+    """0 below the lowest bid, 1 for the lowest, and so on to 34 for the highest."""
+    return np.asarray(np.clip((np.asarray(bids) - NO_BID) // BID_STEP, 0, len(BIDS)), np.int64)
+
+
+def finish_auctions(
+    ceilings: Iterable[ArrayLike],
+    turn: int = 0,
+    high_bid: int | None = None,
+    high_bidder: int | None = None,
+    passed: Collection[int] = (),
+) -> Contracts:
+    """Run auctions to their end, from the start or from one under way, with seat `turn` to call.
+
+    `ceilings` has one entry a seat (pass `array.T` for an array [n, 4]), and they are broadcast together:
+    [34, 1] for one seat and [n] for the others tries 34 ceilings on n deals. The highest ceiling wins; only
+    ties and the price depend on the order of calling.
+    """
+    tops = [level_of(top).astype(np.int8) * np.int8(seat not in passed) for seat, top in enumerate(ceilings)]
+    shape = np.broadcast_shapes(*(top.shape for top in tops))
+    level = np.full(shape, level_of(high_bid or NO_BID), np.int8)
+    leader = np.full(shape, NOBODY if high_bidder is None else high_bidder, np.int8)
+    # A seat that passed need not be remembered: the bid only rises, so it would pass again.
+    while True:
+        before = level.copy()
+        for seat in ((turn + step) % SEATS for step in range(SEATS)):
+            raises = ((level < tops[seat]) & (leader != seat)).view(np.int8)
+            level += raises
+            leader += raises * (seat - leader)
+        if np.array_equal(level, before):
+            return Contracts(leader.astype(np.int64), NO_BID + BID_STEP * level.astype(np.int64))

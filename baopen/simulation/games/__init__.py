@@ -1,0 +1,1 @@
+"""Whole games: auctions, rotation and running accounts."""

@@ -1,0 +1,50 @@
+"""The result of `simulate`."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from baopen.simulation.intervals import Estimate
+from baopen.simulation.settings import RunInfo
+from baopen.simulation.summaries import AuctionSummary, plain
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class SeatSummary:
+    """A seat's final `account`, its `value` (account a deal) and the share of all deals that it declared."""
+
+    seat: int
+    player: str
+    account: int
+    value: Estimate
+    declared: Estimate
+
+
+@dataclass(frozen=True)
+class Standing:
+    """The four accounts after `deal` deals."""
+
+    deal: int
+    accounts: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Simulation:
+    """One sequence of whole games. `standings` samples the running accounts, from deal 0 to the last."""
+
+    auctions: AuctionSummary
+    seats: tuple[SeatSummary, ...]
+    standings: tuple[Standing, ...]
+    run: RunInfo
+
+    def to_dict(self) -> dict[str, Any]:
+        accounts = {"seats": plain(self.seats), "standings": plain(self.standings)}
+        return {**plain(self.auctions), **accounts, **self.run.to_dict()}
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row for each bid that won an auction."""
+        import pandas as pd
+
+        return pd.DataFrame([bid.to_row() for bid in self.auctions.winning_bids])

@@ -1,0 +1,71 @@
+"""Estimates with their 95% intervals. They are finite however few the deals."""
+
+from dataclasses import dataclass
+from math import sqrt
+
+Z = 1.959963984540054
+# The margin of a mean whose spread is unknown: no deal moves an account by more (three times -500 - 250).
+WIDEST_MARGIN = 2250.0
+_T_FOR_FEW = (12.706, 4.303, 3.182, 2.776)
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """A mean or a rate, with its 95% interval."""
+
+    mean: float
+    low: float
+    high: float
+
+    @property
+    def margin(self) -> float:
+        return (self.high - self.low) / 2
+
+    def to_dict(self) -> dict[str, float]:
+        return {"mean": self.mean, "low": self.low, "high": self.high}
+
+    def columns(self, name: str) -> dict[str, float]:
+        """The three cells of a flat row."""
+        return {name: self.mean, f"{name}_low": self.low, f"{name}_high": self.high}
+
+
+def mean_interval(count: float, total: float, squares: float) -> Estimate:
+    """Student's interval for the mean of `count` values, from their sum and the sum of their squares."""
+    if count <= 0:
+        return _around(0.0, 0.0, 0)
+    return _around(total / count, (squares - total * total / count) / (count * count), count)
+
+
+def rate_interval(hits: float, count: float) -> Estimate:
+    """Wilson's interval, which stays honest for rates near 0 and 1."""
+    if count <= 0:
+        return Estimate(0.0, 0.0, 1.0)
+    rate = min(1.0, max(0.0, hits / count))
+    pull = Z * Z / count
+    centre = (rate + pull / 2) / (1 + pull)
+    margin = sqrt(pull * (rate * (1 - rate) + pull / 4)) / (1 + pull)
+    return Estimate(rate, max(0.0, min(rate, centre - margin)), min(1.0, max(rate, centre + margin)))
+
+
+def ratio_interval(w: float, wx: float, ww: float, wwx: float, wwxx: float) -> Estimate:
+    """The interval for the weighted mean Σwx / Σw, from the sums of w, wx, w², w²x and w²x²."""
+    if w <= 0 or ww <= 0:
+        return _around(0.0, 0.0, 0)
+    mean = wx / w
+    return _around(mean, (wwxx - 2 * mean * wwx + mean * mean * ww) / w / w, w * w / ww)
+
+
+def _around(mean: float, variance: float, count: float) -> Estimate:
+    """`variance` is that of the mean, before Bessel's correction."""
+    if count < 2:
+        margin = WIDEST_MARGIN
+    else:
+        margin = _student(count - 1) * sqrt(max(0.0, variance) * count / (count - 1))
+    return Estimate(mean, mean - margin, mean + margin)
+
+
+def _student(freedom: float) -> float:
+    """The 97.5% point of Student's t, to three figures, without the cost of importing scipy."""
+    if freedom < len(_T_FOR_FEW) + 1:
+        return _T_FOR_FEW[int(freedom) - 1]
+    return Z + (2.37227 + (2.8225 + 2.9 / freedom) / freedom) / freedom

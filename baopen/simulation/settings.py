@@ -1,0 +1,131 @@
+"""What every run is given, and what every result says about the run that made it.
+
+def analyse(hand: str, **options: Unpack[RunOptions]) -> Analysis:
+    with start_run(options, default_deals=100_000) as (settings, runner):
+        tally = runner.tally(partial(play_chunk, settings, hand), cut(settings.deals))
+        return Analysis(tally.score.estimate(), run=RunInfo.of(settings, runner))
+"""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any, TypedDict
+
+from baopen.errors import InputError
+from baopen.limits import MAX_BOLDNESS, MAX_DEALS, MAX_SEED
+from baopen.messages import Message
+from baopen.players.player import Player
+from baopen.rules import Rules
+from baopen.simulation.runner import Runner
+from baopen.version import __version__
+
+DEFAULT_SEED = 1
+
+
+class RunOptions(TypedDict, total=False):
+    """The keywords of every public simulation; None means the default.
+
+    A `runner`, which gives progress and cancellation, takes the place of `threads` and `scheduler`.
+    """
+
+    deals: int | None
+    seed: int | None
+    player: Player | str | os.PathLike[str] | None
+    opponents: Player | str | os.PathLike[str] | None
+    boldness: int | None
+    rules: Rules | None
+    threads: int | None
+    scheduler: str | None
+    runner: Runner | None
+
+
+@dataclass(frozen=True)
+class Settings:
+    """All that a run's result depends on, besides its question."""
+
+    deals: int
+    seed: int
+    player: Player
+    opponents: Player
+    boldness: int
+    rules: Rules
+
+    @classmethod
+    def of(cls, options: RunOptions, default_deals: int) -> "Settings":
+        for unknown in options.keys() - RunOptions.__annotations__.keys():
+            raise TypeError(f"unexpected keyword argument {unknown!r}")
+        player = _player(options.get("player"), "default")
+        return cls(
+            deals=_whole("deals", options.get("deals"), default_deals, 1, MAX_DEALS),
+            seed=_whole("seed", options.get("seed"), DEFAULT_SEED, 0, MAX_SEED),
+            player=player,
+            opponents=_player(options.get("opponents"), player),
+            boldness=_whole("boldness", options.get("boldness"), 0, -MAX_BOLDNESS, MAX_BOLDNESS),
+            rules=options.get("rules") or Rules(),
+        )
+
+    @property
+    def seats(self) -> tuple[Player, Player, Player, Player]:
+        """The players by seat; the user's is seat 0."""
+        return self.player, self.opponents, self.opponents, self.opponents
+
+
+@dataclass(frozen=True)
+class RunInfo:
+    """How a result was made. `deals` were played; `partial` means that the run was cancelled early."""
+
+    deals: int
+    seed: int
+    player: str
+    opponents: str
+    boldness: int
+    rules: Rules
+    partial: bool = False
+    warnings: tuple[Message, ...] = ()
+    version: str = __version__
+
+    @classmethod
+    def of(
+        cls, settings: Settings, runner: Runner, deals: int | None = None, warnings: Iterable[Message] = ()
+    ) -> "RunInfo":
+        """`deals` defaults to the runner's progress. The players' warnings about the rules are added."""
+        notes = [player.rules_warning(settings.rules) for player in (settings.player, settings.opponents)]
+        notes += warnings
+        return cls(
+            deals=runner.done if deals is None else deals,
+            seed=settings.seed,
+            player=settings.player.name,
+            opponents=settings.opponents.name,
+            boldness=settings.boldness,
+            rules=settings.rules,
+            partial=runner.cancelled,
+            warnings=tuple(note for i, note in enumerate(notes) if note and note not in notes[:i]),
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**vars(self), "rules": self.rules.to_dict(), "warnings": list(map(str, self.warnings))}
+
+
+@contextmanager
+def start_run(options: RunOptions, default_deals: int) -> Iterator[tuple[Settings, Runner]]:
+    """Check the options, and give a runner whose progress counts towards the deals asked for."""
+    settings = Settings.of(options, default_deals)
+    given = options.get("runner")
+    with nullcontext(given) if given else Runner(options.get("threads"), options.get("scheduler")) as runner:
+        runner.expect(settings.deals)
+        yield settings, runner
+
+
+def _player(given: Player | str | os.PathLike[str] | None, default: Player | str) -> Player:
+    chosen = default if given is None else given
+    return chosen if isinstance(chosen, Player) else Player(os.fspath(chosen))
+
+
+def _whole(name: str, value: float | None, default: int, low: int, high: int) -> int:
+    if value is None:
+        return default
+    if isinstance(value, bool) or not isinstance(value, Real) or not low <= value <= high or value % 1:
+        raise InputError("runs.not_in_range", name=name, value=value, low=low, high=high)
+    return int(value)

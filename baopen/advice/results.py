@@ -1,0 +1,231 @@
+"""What `evaluate`, `advise_bid` and `advise_bury` return.
+
+Throughout, `make` is the chance of a score of 0 or more, `score` is the declarer's score, and `value` is the
+user's account: three times the score as declarer, minus the score as defender. The user sits in seat 0.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, is_dataclass
+from typing import TYPE_CHECKING, Any
+
+from baopen.cards import Cards
+from baopen.game.auction import Call
+from baopen.game.record import DealRecord
+from baopen.messages import Message
+from baopen.simulation.intervals import Estimate
+from baopen.simulation.settings import RunInfo
+from baopen.simulation.summaries import Chances, ScoreShare
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer(ABC):
+    """`run` says how the answer was made and holds its warnings; `records` are some deals behind it."""
+
+    run: RunInfo
+    records: tuple[DealRecord, ...] = field(default=(), repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The answer as JSON, with any messages in English."""
+        return _as_json(self, without=("run", "records")) | self.run.to_dict()
+
+    @abstractmethod
+    def to_rows(self) -> list[dict[str, Any]]:
+        """The answer's main table, with flat rows."""
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.to_rows())
+
+
+@dataclass(frozen=True)
+class SeatCall:
+    """A call and who made it: seat 0 is the user (我), 1 is 下家, 2 is 对家 and 3 is 上家."""
+
+    seat: int
+    call: Call
+
+
+@dataclass(frozen=True)
+class BidOutlook:
+    """Declaring at `bid` against random hands. `reach` is the chance that the points alone reach the bid."""
+
+    bid: int
+    make: Estimate
+    score: Estimate
+    reach: Estimate
+
+
+@dataclass(frozen=True)
+class TrumpOutlook:
+    """How often a suit ends as trump, and how it then fares at a bid of 100 (None if it never does)."""
+
+    trump: str
+    deals: int
+    share: Estimate
+    make: Estimate | None
+    score: Estimate | None
+
+
+@dataclass(frozen=True)
+class PointsShare:
+    """One bar of the distribution of the declarer's points."""
+
+    points: int
+    deals: int
+    share: Estimate
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evaluation(Answer):
+    """How 25 cards fare when they take the kitty and declare against random hands."""
+
+    hand: Cards
+    percentile: float
+    features: Mapping[str, int]  # Counted with `long_suit` as trump.
+    long_suit: str
+    description: Message  # The features in words.
+    make: Estimate  # This and `score` and `scores` are at a bid of 100.
+    score: Estimate
+    points: Estimate
+    break_even: int | None  # The highest bid whose mean score is 0 or more.
+    chances: Chances
+    trumps: tuple[TrumpOutlook, ...]  # The four suits, the likeliest first.
+    bids: tuple[BidOutlook, ...]
+    distribution: tuple[PointsShare, ...]  # 0, 5, ... 200 points.
+    scores: tuple[ScoreShare, ...]  # Those that came up, in rising order.
+
+    def to_rows(self) -> list[dict[str, Any]]:
+        return [_flat(row) for row in self.bids]
+
+
+@dataclass(frozen=True)
+class BidOption:
+    """One bid that is still open.
+
+    `make` and `score` assume that every rival passes over it, which has the chance `stands` and rests on
+    `effective_deals`. `value` is for raising up to it and no further, and `behind` is the advice's value
+    less this one, on the same deals. `tied` marks an option, other than the advice, not shown to be worse.
+    """
+
+    bid: int
+    make: Estimate
+    score: Estimate
+    value: Estimate
+    behind: Estimate
+    stands: Estimate
+    effective_deals: int
+    tied: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class BidAdvice(Answer):
+    """What to call now, and how high to go."""
+
+    hand: Cards
+    auction: tuple[SeatCall, ...]
+    order_assumed: bool  # The auction was made up from `high` and `passed`.
+    contested: bool  # Some rival has not passed.
+    call: Call
+    ceiling: int | None
+    value: Estimate  # Of following the advice.
+    declares: Estimate  # The chance that following it wins the auction.
+    pass_value: Estimate
+    pass_behind: Estimate
+    pass_tied: bool
+    bids: tuple[BidOption, ...]
+    effective_deals: int  # How many unweighted deals the values are worth.
+
+    @property
+    def tied_ceilings(self) -> tuple[int | None, ...]:
+        """The other ceilings that cannot be told from the advice; None is passing."""
+        return (None,) * self.pass_tied + tuple(option.bid for option in self.bids if option.tied)
+
+    def cost_of(self, ceiling: int | None) -> Estimate:
+        """What a ceiling loses to the advice in the user's account; None, or one already passed, is a pass."""
+        within = [option for option in self.bids if ceiling is not None and option.bid <= ceiling]
+        return within[-1].behind if within else self.pass_behind
+
+    def to_rows(self) -> list[dict[str, Any]]:
+        rows = [_flat(option) | {"advised": option.bid == self.ceiling} for option in self.bids]
+        passing = dict.fromkeys(rows[0]) | {"bid": "pass", "tied": self.pass_tied, "advised": not self.ceiling}
+        return [passing | self.pass_value.columns("value") | self.pass_behind.columns("behind"), *rows]
+
+
+@dataclass(frozen=True)
+class BuryChoice:
+    """A trump and a bury. `behind` is the first choice's score less this one's, on the same deals.
+
+    `tied` marks a bury, other than the first choice, not shown to be worse. `rank` is its place in the
+    list of choices, or for any other bury the place where its score would put it.
+    """
+
+    trump: str
+    bury: Cards
+    score: Estimate
+    make: Estimate
+    behind: Estimate
+    tied: bool
+    rank: int
+    kept: Cards
+    voids: tuple[str, ...]  # The side suits that the kept hand lacks.
+    buried_points: int
+    chances: Chances
+    reasons: tuple[Message, ...]  # Short phrases, to be joined into one line.
+
+
+@dataclass(frozen=True, kw_only=True)
+class BuryAdvice(Answer):
+    """Which trump to name, and which 8 cards to bury."""
+
+    cards: Cards
+    kitty: Cards | None
+    bid: int
+    auction: tuple[SeatCall, ...]
+    choices: tuple[BuryChoice, ...]
+    tried: tuple[BuryChoice, ...]
+    builtin: BuryChoice
+    opening_lead: Cards  # What the simulated declarer leads after the first choice.
+    safer: BuryChoice | None  # A bury above that clearly makes the bid more often than the first choice.
+    searched: int  # How many buries were played out in the search.
+    effective_deals: int  # How many unweighted fresh deals each figure is worth.
+
+    @property
+    def best(self) -> BuryChoice:
+        return self.choices[0]
+
+    def to_rows(self) -> list[dict[str, Any]]:
+        kinds = {"choice": self.choices, "tried": self.tried, "builtin": (self.builtin,)}
+        return [
+            {"kind": kind}
+            | _flat(choice, without=("voids", "chances", "reasons"))
+            | {"voids": " ".join(choice.voids)}
+            | _flat(choice.chances)
+            for kind, choices in kinds.items()
+            for choice in choices
+        ]
+
+
+def _as_json(record: Any, without: tuple[str, ...] = ()) -> dict[str, Any]:
+    names = (part.name for part in fields(record) if part.name not in without)
+    return {name: _plain(getattr(record, name)) for name in names}
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Cards | Message):
+        return str(value)
+    if isinstance(value, tuple):
+        return [_plain(item) for item in value]
+    return _as_json(value) if is_dataclass(value) else value
+
+
+def _flat(record: Any, without: tuple[str, ...] = ()) -> dict[str, Any]:
+    row: dict[str, Any] = {}
+    for name, cell in _as_json(record, without).items():
+        value = getattr(record, name)
+        row |= value.columns(name) if isinstance(value, Estimate) else {name: cell}
+    return row

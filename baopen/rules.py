@@ -1,14 +1,28 @@
 """The rule options, the scale of bids and the cases of the score."""
 
+import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Literal
+from typing import Any, Literal
+
+from baopen.errors import InputError
+from baopen.quoting import quoted, suggestion
 
 LOWEST_BID = 85
 HIGHEST_BID = 250
 BID_STEP = 5
 BIDS = tuple(range(LOWEST_BID, HIGHEST_BID + 1, BID_STEP))
 USUAL_BID = 100
+
+# The values of each option, the default first.
+OPTIONS: dict[str, tuple[bool | str, ...]] = {
+    "twos_in_tractors": (True, False),
+    "drawn_joker_tractor": ("highest", "lowest"),
+    "buried_trump_points_count": (True, False),
+    "half_slam_needs_last_trick": (False, True),
+    "special_scores_subtract_bid": (False, True),
+}
 
 
 @dataclass(frozen=True)
@@ -20,6 +34,36 @@ class Rules:
     buried_trump_points_count: bool = True
     half_slam_needs_last_trick: bool = False
     special_scores_subtract_bid: bool = False
+
+    def __post_init__(self) -> None:
+        for key, allowed in OPTIONS.items():
+            value = getattr(self, key)
+            if not isinstance(value, type(allowed[0])) or value not in allowed:
+                spelled = [json.dumps(choice) for choice in allowed]
+                found = quoted(
+                    json.dumps(value, ensure_ascii=False) if isinstance(value, str | bool) else value
+                )
+                raise InputError(
+                    "options.bad_value", rule=key, found=found, usual=spelled[0], other=spelled[1]
+                )
+
+    @classmethod
+    def from_dict(cls, options: Mapping[str, Any]) -> "Rules":
+        """Rules with these options, and the defaults for the rest."""
+        if not isinstance(options, Mapping):
+            raise InputError("options.not_mapping", found=quoted(options))
+        for key in options:
+            if key not in OPTIONS:
+                hint = suggestion(quoted(key), OPTIONS)
+                raise InputError("options.unknown", rule=quoted(key), hint=hint, known=", ".join(OPTIONS))
+        return cls(**options)
+
+    def to_dict(self) -> dict[str, bool | str]:
+        return {key: getattr(self, key) for key in OPTIONS}
+
+    def changes(self) -> dict[str, bool | str]:
+        """The options that differ from the defaults."""
+        return {key: value for key, value in self.to_dict().items() if value != OPTIONS[key][0]}
 
 
 class ScoreCase(IntEnum):

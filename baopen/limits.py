@@ -1,0 +1,17 @@
+"""The stated limits. All lie far above real use; past one, the input is refused at once."""
+
+MEGABYTE = 1 << 20
+
+MAX_TEXT_LENGTH = 10_000  # characters in one hand, auction, number or name
+MAX_LINE_LENGTH = 100_000  # characters in one line of a file
+MAX_RULES_BYTES = MEGABYTE
+MAX_FILE_BYTES = 50 * MEGABYTE  # a file that is read whole; records are streamed, at any size
+MAX_UNPACKED_BYTES = 100 * MEGABYTE  # a workbook or a weights file, once unzipped
+MAX_ARCHIVE_MEMBERS = 10_000
+MAX_NESTING = 20  # brackets within brackets, in a rules file or a record
+MAX_ROWS = 100_000
+MAX_COLUMNS = 1_000
+MAX_DEALS = 10**12
+MAX_SECONDS = 30 * 24 * 3600
+MAX_THREADS = 1_024
+MAX_SEED = 2**63 - 1

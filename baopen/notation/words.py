@@ -1,0 +1,105 @@
+"""The words of card notation, and a text cut into them. Spellings are in folded form."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from baopen.notation.typed import Typed
+
+
+class Kind(Enum):
+    SUIT = auto()
+    RANK = auto()
+    JOKER = auto()
+    PAIR = auto()  # 对, before or after its card
+    TWICE = auto()  # ×2, after its card
+    VOID = auto()
+    COLON = auto()
+    GAP = auto()
+    REFUSED = auto()
+
+
+SUIT_WORDS = {
+    "S": "s spade spades ♠ ♤ 黑桃 黑 黑心 葵扇",
+    "H": "h heart hearts ♥ ♡ ❤ 红桃 紅桃 红心 紅心 爱心 愛心 红 紅",
+    "C": "c club clubs ♣ ♧ 梅花 草花 黑梅 梅 草 花",
+    "D": "d diamond diamonds ♦ ♢ ◆ ◇ 方块 方塊 方片 方砖 方磚 方角 红方 紅方 阶砖 階磚 菱形 方 片",
+}
+_RANK_WORDS = {
+    **{digit: f"{digit} {numeral}" for digit, numeral in zip("23456789", "二三四五六七八九", strict=True)},
+    "T": "t 10 0 十 ten",
+    "J": "j 勾 钩 鉤 丁 jack",
+    "Q": "q 圈 皮蛋 queen",
+    "K": "k 老k king",
+    "A": "a 尖 ace",
+}
+_JOKER_NOUNS = ("王", "鬼", "怪", "猫", "貓", "司令")
+_JOKER_WORDS = {
+    "BJ": "bj dw 正王 big_joker " + " ".join("大" + noun for noun in _JOKER_NOUNS),
+    "LJ": "lj xw 副王 little_joker small_joker " + " ".join("小" + noun for noun in _JOKER_NOUNS),
+    "BJ LJ": " ".join("大小" + noun for noun in _JOKER_NOUNS),
+}
+_REFUSED_WORDS = {
+    "notation.which_joker": "joker jokers jk 🃏 双王 雙王 红王 紅王 黑王 " + " ".join(_JOKER_NOUNS),
+    "notation.red_joker": "rj",
+    "notation.says_no_suit": "主 副 正 主2 副2 正2 主二 副二 正二 桃",
+    "notation.no_such_rank": "1 11 12 13 14",
+}
+_VOCABULARY = {
+    spelling: (kind, value)
+    for kind, words in {
+        Kind.SUIT: SUIT_WORDS,
+        Kind.RANK: _RANK_WORDS,
+        Kind.JOKER: _JOKER_WORDS,
+        Kind.PAIR: {"": "对 對 一对 一對 1对 1對 两张 兩張 两个 兩個 2张 2張 2个 2個 pair"},
+        Kind.TWICE: {"": "x2 ×2 *2"},
+        Kind.VOID: {"": "- – — − 无 無 缺 缺门 缺門 没有 沒有 void none"},
+        Kind.COLON: {"": ": ="},
+        Kind.GAP: {"": ", ; . 、 。 · / | + & ( ) [ ] 【 】 「 」 ' \" ‘ ’ “ ” 和 of and"},
+        Kind.REFUSED: _REFUSED_WORDS,
+    }.items()
+    for value, spellings in words.items()
+    for spelling in spellings.split()
+}
+_ANY_WORD = re.compile(
+    "|".join(re.escape(word).replace("_", "[ _-]?") for word in sorted(_VOCABULARY, key=len, reverse=True))
+    + r"|\s+"
+)
+_MEANING = {spelling.replace("_", ""): meaning for spelling, meaning in _VOCABULARY.items()}
+_LETTERS = re.compile("[a-z]+|.", re.DOTALL)
+
+
+@dataclass
+class Token:
+    kind: Kind
+    value: str
+    start: int
+    end: int
+    run: int  # tokens typed with nothing between them share a run
+    copies: int = 1
+
+
+def tokenize(typed: Typed) -> list[Token]:
+    """The words of a text, without the gaps. Unknown and ambiguous words are refused here."""
+    tokens: list[Token] = []
+    start = run = 0
+    while start < len(typed.folded):
+        found = _ANY_WORD.match(typed.folded, start)
+        if not found:
+            unknown = next(word for word in _LETTERS.finditer(typed.folded) if word.end() > start)
+            raise typed.error("notation.unknown_card", *unknown.span())
+        kind, value = _meaning(found[0])
+        if kind is Kind.REFUSED:
+            raise typed.error(value, *found.span())
+        run += kind in (Kind.GAP, Kind.VOID)
+        if kind is not Kind.GAP:
+            tokens.append(Token(kind, value, *found.span(), run))
+        run += kind is Kind.VOID
+        start = found.end()
+    return tokens
+
+
+def _meaning(word: str) -> tuple[Kind, str]:
+    if word.isspace():
+        return Kind.GAP, ""
+    return _MEANING.get(word) or _MEANING[re.sub("[ _-]", "", word)]

@@ -1,1 +1,40 @@
-"""Charts, pages and spreadsheets of baopen results."""
+"""Charts, pages and spreadsheets of baopen results.
+
+Each writer returns its warnings. They import their libraries when called, so importing this package is quick.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from baopen.messages import Message
+from baopen_reports.table.names import TABLE_FILES
+
+if TYPE_CHECKING:
+    from baopen.advice.table.result import BidTable
+    from baopen_reports.wording.summary import Named, Result
+
+__all__ = ["CHART_SUFFIXES", "TABLE_FILES", "write_chart", "write_report", "write_table_files"]
+
+CHART_SUFFIXES = (".png", ".svg", ".pdf")
+
+
+def write_chart(answers: "Result | Sequence[Named]", path: Path, lang: str = "en") -> list[Message]:
+    """Draw one result, or compare several (name, result) pairs, in the format of the path's suffix."""
+    from baopen_reports.charts.poster import write_poster
+
+    return write_poster(answers, Path(path), lang)
+
+
+def write_report(answers: "Result | Sequence[Named]", path: Path, lang: str = "en") -> list[Message]:
+    """Write one self-contained HTML page about one result, or about several (name, result) pairs."""
+    from baopen_reports.pages.answers import write_page
+
+    return write_page(answers, Path(path), lang)
+
+
+def write_table_files(table: "BidTable", folder: Path, lang: str = "en") -> list[Message]:
+    """Write each of TABLE_FILES into `folder`."""
+    from baopen_reports.table.files import write_files
+
+    return write_files(table, Path(folder), lang)

@@ -1,0 +1,72 @@
+"""The answer of `bury` in words."""
+
+from collections.abc import Iterator
+
+from baopen.advice.results import BuryAdvice, BuryChoice
+from baopen_reports.wording.figures import NO_FIGURE, amount, percent, signed
+from baopen_reports.wording.phrases import Voice, auction_echo, footer
+from baopen_reports.wording.summary import Row, Summary, Table
+
+
+def summarize_bury(advice: BuryAdvice, say: Voice) -> Summary:
+    best = advice.best
+    hands = [(say("answers.kept"), best.kept), (say("answers.opening_lead"), advice.opening_lead)]
+    if advice.kitty:
+        hands.append((say("answers.kitty"), advice.kitty))
+    return Summary(
+        headline=say("answers.bury_these", suit=say.suit(best.trump)),
+        pick=best.bury,
+        remarks=tuple(_remarks(advice, say)),
+        hands=tuple(hands),
+        tables=(_choices(advice, say),),
+        footer=footer(advice.run, say),
+        partial=advice.run.partial,
+    )
+
+
+def labelled_choices(advice: BuryAdvice, say: Voice) -> list[tuple[str, BuryChoice]]:
+    """The choices by number, then the user's own buries, then the player's unsearched one."""
+    labelled = [(str(place), choice) for place, choice in enumerate(advice.choices, 1)]
+    for number, choice in enumerate(advice.tried, 1):
+        labelled.append((say("answers.yours") + (f" {number}" if len(advice.tried) > 1 else ""), choice))
+    return [*labelled, (say("answers.builtin"), advice.builtin)]
+
+
+def _remarks(advice: BuryAdvice, say: Voice) -> Iterator[str]:
+    best = advice.best
+    yield say("answers.bury_worth", bid=advice.bid, make=percent(best.make), score=signed(best.score))
+    labelled = labelled_choices(advice, say)
+    if safer := advice.safer:
+        label = next(label for label, choice in labelled if _same(choice, safer))
+        yield say("answers.safer", label=label, make=percent(safer.make), score=signed(safer.score))
+    for label, choice in labelled[len(advice.choices) : -1]:
+        if _same(choice, best):
+            yield say("answers.tried_best", label=label)
+        elif choice.tied:
+            yield say("answers.tried_tied", label=label)
+        else:
+            yield say("answers.tried_behind", label=label, rank=choice.rank, behind=amount(choice.behind))
+    if advice.auction:
+        yield auction_echo(advice.auction, say)
+
+
+def _choices(advice: BuryAdvice, say: Voice) -> Table:
+    rows = []
+    for label, choice in labelled_choices(advice, say):
+        is_best = _same(choice, advice.best)
+        gap = NO_FIGURE if is_best else amount(choice.behind)
+        cells = (label, say.suit(choice.trump), choice.bury, signed(choice.score), percent(choice.make), gap)
+        reasons = [say("answers.too_close")] * choice.tied + [why.render(say.lang) for why in choice.reasons]
+        note = say("answers.same_as_first") if rows and is_best else say.listed(reasons, "answers.semicolon")
+        rows.append(Row(cells, best=not rows, note=note))
+    columns = say.each("answers.trump", "answers.bury", "answers.score", "answers.make", "answers.behind")
+    return Table(
+        say("answers.buries", bid=advice.bid),
+        ("#", *columns),
+        tuple(rows),
+        say("answers.buries_note", searched=advice.searched),
+    )
+
+
+def _same(one: BuryChoice, other: BuryChoice) -> bool:
+    return (one.trump, one.bury) == (other.trump, other.bury)

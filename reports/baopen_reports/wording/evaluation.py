@@ -1,0 +1,62 @@
+"""The answer of `evaluate` in words."""
+
+from baopen.advice.results import Evaluation
+from baopen.rules import BIDS, LOWEST_BID, USUAL_BID
+from baopen_reports.wording.figures import NO_FIGURE, amount, percent, signed
+from baopen_reports.wording.phrases import Voice, around, chances_table, footer
+from baopen_reports.wording.summary import Row, Summary, Table
+
+
+def summarize_evaluation(result: Evaluation, say: Voice) -> Summary:
+    # Rounded down, so that no hand is said to beat 100% of hands.
+    decimals = 1 if result.percentile >= 99 else 0
+    beats = f"{min(int(result.percentile * 10**decimals) / 10**decimals, 99.9):.{decimals}f}"
+    if result.break_even is None:
+        headline = say("answers.evaluated_weak", beats=beats, bid=LOWEST_BID)
+    else:
+        headline = say("answers.evaluated", beats=beats, bid=result.break_even)
+    outlook = say(
+        "answers.outlook",
+        bid=USUAL_BID,
+        make=percent(result.make),
+        score=signed(result.score),
+        points=amount(result.points),
+    )
+    return Summary(
+        headline=headline,
+        remarks=(result.description.render(say.lang), outlook),
+        hands=((say("answers.hand"), result.hand),),
+        tables=(_bids(result, say), _trumps(result, say), chances_table(result.chances, say)),
+        footer=footer(result.run, say),
+        partial=result.run.partial,
+    )
+
+
+def _bids(result: Evaluation, say: Voice) -> Table:
+    rows = tuple(
+        Row((str(at.bid), percent(at.make), signed(at.score), percent(at.reach)), at.bid == result.break_even)
+        for at in result.bids
+    )
+    return Table(
+        say("answers.against_random"),
+        say.each("answers.bid", "answers.make", "answers.score", "answers.reach"),
+        around(rows, BIDS.index(result.break_even or LOWEST_BID), 9),
+        say("answers.against_random_note"),
+        rows,
+    )
+
+
+def _trumps(result: Evaluation, say: Voice) -> Table:
+    rows = tuple(
+        Row(
+            (
+                say.suit(suit.trump),
+                percent(suit.share),
+                percent(suit.make) if suit.make else NO_FIGURE,
+                signed(suit.score) if suit.score else NO_FIGURE,
+            )
+        )
+        for suit in result.trumps
+    )
+    columns = say.each("answers.trump", "answers.how_often", "answers.make", "answers.score")
+    return Table(say("answers.trumps_title", bid=USUAL_BID), columns, rows)

@@ -1,0 +1,108 @@
+"""Words and small tables that several kinds of result share."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeVar
+
+from baopen.game.auction import seat_name
+from baopen.messages import Message, text
+from baopen.quoting import printable
+from baopen.rules import LOWEST_BID
+from baopen_reports.wording.figures import percent
+from baopen_reports.wording.summary import Row, Table
+
+if TYPE_CHECKING:
+    from baopen.advice.results import SeatCall
+    from baopen.simulation.settings import RunInfo
+    from baopen.simulation.summaries import Chances
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Voice:
+    """Speaks one language: `say("answers.hand")`."""
+
+    lang: str
+
+    def __call__(self, key: str, /, **arguments: object) -> str:
+        return text(key, self.lang, **arguments)
+
+    def each(self, *keys: str) -> tuple[str, ...]:
+        return tuple(map(self, keys))
+
+    def listed(self, items: Iterable[str | Message], separator: str = "answers.comma") -> str:
+        words = (item.render(self.lang) if isinstance(item, Message) else item for item in items)
+        return self(separator).join(words)
+
+    def suit(self, suit: str) -> str:
+        return self(f"answers.suit_{suit}")
+
+    def ceiling(self, bid: int | None) -> str:
+        return self("auction.pass") if bid is None else str(bid)
+
+    def break_even(self, bid: int | None) -> str:
+        return f"<{LOWEST_BID}" if bid is None else str(bid)
+
+    def holding(self, features: Mapping[str, int]) -> str:
+        """Such as `12 trumps, 1 joker`."""
+        return self.listed(
+            self(f"findings.one_{name}") if n == 1 else self(f"findings.many_{name}", n=n)
+            for name, n in features.items()
+        )
+
+
+def around(items: Sequence[Item], centre: int, size: int) -> tuple[Item, ...]:
+    """`size` neighbouring items, with the one at `centre` as near the middle as may be."""
+    first = max(0, min(centre - size // 2, len(items) - size))
+    return tuple(items[first : first + size])
+
+
+def auction_echo(calls: "Sequence[SeatCall]", say: Voice) -> str:
+    made = (
+        say(
+            "answers.call",
+            seat=seat_name(made.seat),
+            call=say.ceiling(made.call if isinstance(made.call, int) else None),
+        )
+        for made in calls
+    )
+    return say("answers.auction", calls=say.listed(made, "answers.clause"))
+
+
+def chances_table(chances: "Chances", say: Voice) -> Table:
+    rows = tuple(Row((say(f"answers.{name}"), percent(rate))) for name, rate in vars(chances).items())
+    return Table(
+        say("answers.chances"),
+        say.each("answers.outcome", "answers.how_often"),
+        rows,
+        say("answers.chances_note"),
+    )
+
+
+def run_line(run: "RunInfo", say: Voice) -> str:
+    """The deals, seed, players and rules, on one line."""
+    parts = [
+        say("answers.run_deals", deals=run.deals),
+        say("answers.run_seed", seed=run.seed),
+        say("answers.run_player", player=printable(run.player)),
+    ]
+    if run.opponents != run.player:
+        parts.append(say("answers.run_opponents", opponents=printable(run.opponents)))
+    if run.boldness:
+        parts.append(say("answers.run_boldness", boldness=run.boldness))
+    changes = ", ".join(option_settings(run.rules.changes()))
+    parts.append(say("answers.run_rules", rules=changes) if changes else say("answers.run_usual_rules"))
+    return say.listed(parts, "answers.clause")
+
+
+def option_settings(options: Mapping[str, bool | str]) -> list[str]:
+    """Rule options as `--rule` takes them."""
+    return [
+        f"{key}={value if isinstance(value, str) else json.dumps(value)}" for key, value in options.items()
+    ]
+
+
+def footer(run: "RunInfo", say: Voice) -> tuple[str, ...]:
+    return say("answers.sampling_only"), run_line(run, say)

@@ -1,0 +1,47 @@
+"""A result put into words: what the terminal, the pages and the charts all show."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeAlias
+
+from baopen.cards import Cards
+
+if TYPE_CHECKING:
+    from baopen.advice.results import BidAdvice, BuryAdvice, Evaluation
+    from baopen.advice.table.result import BidTable
+    from baopen.simulation.games.result import Simulation
+
+Result: TypeAlias = "Evaluation | BidAdvice | BuryAdvice | Simulation | BidTable"
+Named: TypeAlias = "tuple[str, Result]"
+
+
+@dataclass(frozen=True)
+class Row:
+    """`best` marks the advice, and `note` is a line to go beneath the row."""
+
+    cells: tuple[str | Cards, ...]
+    best: bool = False
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    """`rows` are the few that matter. If there are more, `all_rows` holds every one."""
+
+    title: str
+    columns: tuple[str, ...]
+    rows: tuple[Row, ...]
+    note: str = ""
+    all_rows: tuple[Row, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Summary:
+    """In the order shown. `pick` completes the headline, and `hands` are cards with their labels."""
+
+    headline: str
+    pick: Cards | None = None
+    remarks: tuple[str, ...]
+    hands: tuple[tuple[str, Cards], ...] = ()
+    tables: tuple[Table, ...]
+    footer: tuple[str, ...]
+    partial: bool

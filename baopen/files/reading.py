@@ -20,6 +20,7 @@ from baopen.quoting import printable
 Source: TypeAlias = str | os.PathLike[str]
 STDIN = "-"
 _SNIFFED_BYTES = 1 << 16
+_STRING_OR_COMMENT = re.compile(r""""(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|#.*""")
 
 
 def source_name(source: Source) -> Message | str:
@@ -58,9 +59,12 @@ def check_line_length(line: str, number: int, name: Message | str) -> None:
 
 
 def check_nesting(text: str) -> None:
-    """Refuse brackets so deep that a JSON or TOML parser would run out of stack."""
+    """Refuse brackets or dotted keys so deep that a JSON or TOML parser would run out of stack or time."""
+    structure = _STRING_OR_COMMENT.sub("", text)
+    if any(key.count(".") > MAX_NESTING for key in re.split(r"[=,\n]", structure)):
+        raise InputError("files.too_deep", limit=MAX_NESTING)
     depth = 0
-    for bracket in re.finditer(r"[\[\]{}]", text):
+    for bracket in re.finditer(r"[\[\]{}]", structure):
         depth = depth + 1 if bracket[0] in "[{" else max(0, depth - 1)
         if depth > MAX_NESTING:
             raise InputError("files.too_deep", limit=MAX_NESTING)

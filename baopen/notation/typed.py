@@ -9,7 +9,7 @@ from baopen.messages import Message, message
 from baopen.quoting import printable, quoted
 
 CONTEXT_LENGTH = 20
-# Emoji variation selectors, zero-width and direction marks, and a byte-order mark come along with pasted text.
+# Emoji selectors, zero-width and direction marks, and byte-order marks come along with pasted text.
 _INVISIBLE = re.compile("[\ufe0e\ufe0f\ufeff\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069]")
 
 

@@ -1,0 +1,163 @@
+"""A deal record from a line of JSON, checked in everything but the play of the cards."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import TypeVar
+
+from baopen.cards import DECK, HAND_SIZE, KITTY_SIZE, SEATS, Cards
+from baopen.errors import InputError
+from baopen.files.reading import check_nesting
+from baopen.game.auction import Auction
+from baopen.game.record import FORMAT, DealRecord
+from baopen.messages import message
+from baopen.notation import parse_bid, parse_calls, parse_cards, parse_exactly, parse_suit
+from baopen.quoting import quoted
+from baopen.rules import Rules
+
+_T = TypeVar("_T")
+_KEYS_OF_PLAYED_DEAL = ("bid", "trump", "bury", "plays", "score")
+
+
+def parse_record(line: str) -> DealRecord:
+    """Read one line of a record file. `check_record` then replays it."""
+    entries = _parse_json(line)
+    read = partial(_read_key, entries)
+    read("format", _check_format)
+    rules = read("rules", Rules.from_dict)
+    hands = read("hands", _hands)
+    kitty = read("kitty", partial(parse_exactly, size=KITTY_SIZE, what=message("record.the_kitty")))
+    _check_deck([*hands, kitty])
+    auction = read("auction", partial(_auction, read("first_bidder", _seat)))
+    declarer = read("declarer", partial(_declarer, auction))
+    dealt = partial(DealRecord, rules, hands, kitty, auction.first_bidder, auction.calls)
+    if declarer is None:
+        for key in _KEYS_OF_PLAYED_DEAL:
+            if entries.get(key) is not None:
+                raise in_key(key, InputError("record.passed_out"))
+        return dealt()
+    return dealt(
+        declarer=declarer,
+        bid=read("bid", partial(_bid, auction)),
+        trump=read("trump", parse_suit),
+        bury=read("bury", partial(_bury, hands[declarer] + kitty)),
+        plays=read("plays", _plays),
+        score=read("score", _score),
+    )
+
+
+def in_key(key: str, error: InputError) -> InputError:
+    return InputError("record.in_key", name=key, problem=error.message)
+
+
+def in_play(index: int, error: InputError) -> InputError:
+    return InputError("record.in_play", trick=index // SEATS + 1, play=index + 1, problem=error.message)
+
+
+def _parse_json(line: str) -> Mapping[str, object]:
+    check_nesting(line)
+    try:
+        entries = json.loads(line, object_pairs_hook=_without_repeats, parse_int=_short_int)
+    except json.JSONDecodeError as error:
+        raise InputError("record.not_json", column=error.colno) from None
+    if not isinstance(entries, dict):
+        raise InputError("record.not_object", found=quoted(line))
+    return entries
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    entries = dict(pairs)
+    if len(entries) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise InputError("record.key_twice", name=quoted(key))
+    return entries
+
+
+def _short_int(digits: str) -> float:
+    return int(digits) if len(digits) < 20 else float(digits)  # int() raises on thousands of digits
+
+
+def _read_key(entries: Mapping[str, object], key: str, parse: Callable[..., _T]) -> _T:
+    if key not in entries:
+        raise InputError("record.missing_key", name=key)
+    try:
+        return parse(entries[key])
+    except InputError as error:
+        raise in_key(key, error) from None
+
+
+def _check_format(value: object) -> None:
+    if value != FORMAT:
+        raise InputError("files.unknown_format", found=quoted(value), known=FORMAT)
+
+
+def _hands(value: object) -> tuple[Cards, ...]:
+    if not isinstance(value, list) or len(value) != SEATS:
+        raise InputError("record.not_four_hands")
+    return tuple(
+        parse_exactly(hand, HAND_SIZE, message("record.hand_of", seat=seat))
+        for seat, hand in enumerate(value)
+    )
+
+
+def _check_deck(piles: list[Cards]) -> None:
+    dealt = Counter(card for pile in piles for card in pile)
+    if extra := dealt - Counter(DECK):
+        missing = Counter(DECK) - dealt
+        raise InputError(
+            "record.not_deck", extra=" ".join(extra.elements()), missing=" ".join(missing.elements())
+        )
+
+
+def _seat(value: object) -> int:
+    if type(value) is not int or value not in range(SEATS):
+        raise InputError("auction.not_seat", found=quoted(value))
+    return value
+
+
+def _auction(first_bidder: int, value: list[str | int]) -> Auction:
+    auction = Auction(parse_calls(value), first_bidder)
+    if not auction.finished:
+        raise InputError("record.auction_unfinished", seat=auction.turn)
+    return auction
+
+
+def _declarer(auction: Auction, value: object) -> int | None:
+    if (None if value is None else _seat(value)) == auction.declarer:
+        return auction.declarer
+    if auction.declarer is None:
+        raise InputError("record.passed_out")
+    raise InputError("record.wrong_declarer", found=json.dumps(value), seat=auction.declarer)
+
+
+def _bid(auction: Auction, value: str | int) -> int:
+    bid = parse_bid(value)
+    if bid != auction.high:
+        raise InputError("auction.bid_conflict", bid=bid, high=auction.high)
+    return bid
+
+
+def _bury(held: Cards, value: str) -> Cards:
+    bury = parse_exactly(value, KITTY_SIZE, message("record.the_bury"))
+    if not bury <= held:
+        raise InputError("record.bury_not_held", cards=str(bury - held))
+    return bury
+
+
+def _plays(value: object) -> tuple[Cards, ...]:
+    if not isinstance(value, list):
+        raise InputError("record.not_plays", found=quoted(value))
+    plays = []
+    for index, play in enumerate(value):
+        try:
+            plays.append(parse_cards(play))
+        except InputError as error:
+            raise in_play(index, error) from None
+    return tuple(plays)
+
+
+def _score(value: object) -> int:
+    if type(value) is not int:
+        raise InputError("notation.not_whole", found=quoted(value))
+    return value

@@ -1,0 +1,117 @@
+"""Rule options from a TOML file and from `KEY=VALUE` settings."""
+
+import json
+import os
+import re
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+
+from baopen.errors import InputError
+from baopen.files import Source, read_text, source_name
+from baopen.files.reading import check_nesting
+from baopen.limits import MAX_RULES_BYTES
+from baopen.messages import Message
+from baopen.notation.typed import checked_text, fold
+from baopen.quoting import quoted, suggestion
+from baopen.rules import OPTIONS, Rules
+
+FORMAT = "baopen-rules/1"
+_TRUTHS = {
+    **dict.fromkeys(("true", "yes", "on", "1", "是", "开", "開"), True),
+    **dict.fromkeys(("false", "no", "off", "0", "否", "关", "關"), False),
+}
+
+
+def default_rules_file() -> Path:
+    """Where the user's own rules are looked for."""
+    from platformdirs import user_config_path
+
+    return user_config_path("baopen", appauthor=False) / "rules.toml"
+
+
+def rules_file_in_force(file: Source | None = None) -> Source | None:
+    """`file`, or else the default one if it exists."""
+    if file is not None:
+        return file
+    default = default_rules_file()
+    return default if os.access(default, os.F_OK) else None
+
+
+def load_rules(file: Source | None = None, settings: Iterable[str] = ()) -> Rules:
+    """The rules of `file` (or of the user's default file, if any), changed by `KEY=VALUE` settings."""
+    source = rules_file_in_force(file)
+    rules = (
+        Rules() if source is None else parse_rules(read_text(source, MAX_RULES_BYTES), source_name(source))
+    )
+    changes: dict[str, object] = {}
+    for setting in settings:
+        _add_option(changes, *_split_setting(setting))
+    return Rules.from_dict(rules.to_dict() | changes)
+
+
+def parse_rules(text: str, name: Message | str = "rules.toml") -> Rules:
+    """Read the text of a rules file. The options may stand at the top or in a table `[rules]`."""
+    document = _parse_toml(text, name)
+    entries = list(document.items())
+    if isinstance(table := document.get("rules"), dict):
+        entries = [entry for entry in entries if entry[0] != "rules"] + list(table.items())
+    options: dict[str, object] = {}
+    for key, value in entries:
+        try:
+            if key != "format":
+                _add_option(options, key, value)
+            elif value != FORMAT:
+                raise InputError("files.unknown_format", found=quoted(value), known=FORMAT)
+        except InputError as error:
+            raise _located(error, name, _line_of(key, text)) from None
+    return Rules.from_dict(options)
+
+
+def rules_as_toml(rules: Rules) -> str:
+    """The text of a rules file that gives `rules`."""
+    entries = {"format": FORMAT, **rules.to_dict()}
+    return "".join(f"{key} = {json.dumps(value)}\n" for key, value in entries.items())
+
+
+def _parse_toml(text: str, name: Message | str) -> dict[str, object]:
+    try:
+        check_nesting(text)
+        return tomllib.loads(text)
+    except InputError as error:
+        raise _located(error, name, None) from None
+    except (ValueError, RecursionError) as error:
+        lines = text.rstrip().split("\n")
+        stated = re.search(r"at line (\d+), column \d+\)$", str(error))
+        line = min(int(stated[1]), len(lines)) if stated else len(lines)
+        raise _located(InputError("options.not_toml", found=quoted(lines[line - 1])), name, line) from None
+
+
+def _split_setting(setting: str) -> tuple[str, str]:
+    key, equals, value = fold(checked_text(setting)).partition("=")
+    if not equals:
+        hint = suggestion(key, [f"{rule}={str(values[1]).lower()}" for rule, values in OPTIONS.items()])
+        raise InputError("options.not_setting", found=quoted(setting), hint=hint)
+    return key, value
+
+
+def _add_option(options: dict[str, object], key: str, value: object) -> None:
+    key = re.sub("[- ]", "_", fold(key).strip())
+    if isinstance(value, str):
+        word = fold(value).strip().strip("'\"“”‘’")
+        value = _TRUTHS.get(word, word) if True in OPTIONS.get(key, ()) else word
+    Rules.from_dict({key: value})
+    if options.setdefault(key, value) != value:
+        raise InputError("options.set_twice", rule=key)
+
+
+def _line_of(key: str, text: str) -> int | None:
+    starts = (line.lstrip(" \t[\"'").removeprefix("rules.") for line in text.split("\n"))
+    setting = re.compile(rf"{re.escape(key)}[\"'\s]*[=.\]]")
+    return next((number for number, start in enumerate(starts, 1) if setting.match(start)), None)
+
+
+def _located(error: InputError, name: Message | str, line: int | None) -> InputError:
+    if line is None:
+        return InputError("files.in_file", file=name, problem=error.message)
+    return InputError("files.in_line", file=name, line=line, problem=error.message)

@@ -18,4 +18,4 @@ MAX_THREADS = 1_024
 MAX_SEED = 2**63 - 1
 MAX_BOLDNESS = 165  # from the lowest bid to the highest
 MAX_TABLE_KINDS = 5_000  # kinds of hand in one table
-MAX_CHECKPOINT_BYTES = 256 * MEGABYTE  # once unzipped
+MAX_CHECKPOINT_BYTES = 256 * MEGABYTE

@@ -51,3 +51,10 @@ def finish_auctions(
             leader += raises * (seat - leader)
         if np.array_equal(level, before):
             return Contracts(leader.astype(np.int64), NO_BID + BID_STEP * level.astype(np.int64))
+
+
+def hold_auctions(ceilings: NDArray[np.int64], first_bidder: NDArray[np.int64]) -> Contracts:
+    """Whole auctions from `ceilings` [..., 4], each with its own first bidder; the two are broadcast."""
+    by_seat = np.moveaxis(ceilings, -1, 0)
+    place, bid = finish_auctions(np.choose((first_bidder + step) % SEATS, by_seat) for step in range(SEATS))
+    return Contracts(np.where(place == NOBODY, NOBODY, (first_bidder + place) % SEATS), bid)

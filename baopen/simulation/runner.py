@@ -12,6 +12,7 @@ from typing import Any, Protocol, Self, TypeVar
 
 from baopen.errors import BaopenError, InputError
 from baopen.limits import MAX_THREADS
+from baopen.quoting import quoted
 
 CHUNK_DEALS = 4000
 POLL_SECONDS = 0.05
@@ -95,7 +96,9 @@ class Runner:
         on_progress: Callable[[int, int], None] | None = None,
     ) -> None:
         if threads is not None and not (isinstance(threads, int) and 1 <= threads <= MAX_THREADS):
-            raise InputError("runs.not_in_range", name="threads", value=threads, low=1, high=MAX_THREADS)
+            raise InputError(
+                "runs.not_in_range", name="threads", value=quoted(threads), low=1, high=MAX_THREADS
+            )
         self.threads = threads or min(usable_cores(), MAX_THREADS)
         self.scheduler = scheduler
         self.on_progress = on_progress
@@ -121,6 +124,7 @@ class Runner:
 
     def expect(self, total: int, done: int = 0) -> None:
         """Start counting progress towards `total` deals."""
+        self._start_workers()  # A cluster that cannot be used is found before any work is done.
         self.done, self.total = 0, total
         self._advance(done)
 

@@ -17,6 +17,7 @@ from baopen.errors import InputError
 from baopen.limits import MAX_BOLDNESS, MAX_DEALS, MAX_SEED
 from baopen.messages import Message
 from baopen.players.player import Player
+from baopen.quoting import quoted
 from baopen.rules import Rules
 from baopen.simulation.runner import Runner
 from baopen.version import __version__
@@ -127,5 +128,5 @@ def _whole(name: str, value: float | None, default: int, low: int, high: int) ->
     if value is None:
         return default
     if isinstance(value, bool) or not isinstance(value, Real) or not low <= value <= high or value % 1:
-        raise InputError("runs.not_in_range", name=name, value=value, low=low, high=high)
+        raise InputError("runs.not_in_range", name=name, value=quoted(value), low=low, high=high)
     return int(value)

@@ -1,0 +1,103 @@
+"""A table's progress on disk, in three lines: the settings, the tally so far, and a digest of both."""
+
+import hashlib
+import json
+import os
+import time
+from dataclasses import fields, is_dataclass
+from pathlib import Path
+from typing import Any, get_type_hints
+
+import numpy as np
+
+from baopen.advice.table.tallies import TableTally
+from baopen.errors import InputError
+from baopen.files import check_destination, read_bytes, source_name, write_bytes
+from baopen.limits import MAX_CHECKPOINT_BYTES, MAX_LINE_LENGTH
+from baopen.quoting import quoted
+from baopen.simulation.build import build_name
+from baopen.simulation.settings import Settings
+
+FORMAT = "baopen-table-checkpoint/1"
+SAVE_EVERY_SECONDS = 2.0
+# A slow disk or a huge table makes saves rarer, so that they take at most this share of the time.
+SAVING_SHARE = 0.05
+
+
+class Checkpoint:
+    """The file at `path`, which is only ever read or replaced if it was made with these very settings."""
+
+    def __init__(self, path: Path, settings: Settings, by: tuple[str, ...]) -> None:
+        self._path = check_destination(path)
+        self._due = 0.0
+        self._header = {
+            "format": FORMAT,
+            "version": build_name(),
+            "by": ",".join(by),
+            "deals": settings.deals,
+            "seed": settings.seed,
+            "player": settings.player.fingerprint,
+            "opponents": settings.opponents.fingerprint,
+            "boldness": settings.boldness,
+            **settings.rules.to_dict(),
+        }
+
+    @property
+    def is_due(self) -> bool:
+        return time.monotonic() >= self._due
+
+    def load(self) -> TableTally | None:
+        if not self._path.exists():
+            return None
+        data = read_bytes(self._path, MAX_CHECKPOINT_BYTES)
+        self._check_owner(data)
+        body, _, digest = data.removesuffix(b"\n").rpartition(b"\n")
+        try:
+            if digest != _digest(body):
+                raise ValueError
+            tally: TableTally = _restore(TableTally, json.loads(body.partition(b"\n")[2]))
+        except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
+            raise InputError("table.damaged_checkpoint", file=source_name(self._path)) from None
+        return tally
+
+    def save(self, tally: TableTally) -> None:
+        start = time.monotonic()
+        if os.access(self._path, os.R_OK):  # Another run may have started in the same folder since this one.
+            with self._path.open("rb") as stream:
+                self._check_owner(stream.readline(MAX_LINE_LENGTH))
+        body = f"{json.dumps(self._header)}\n{json.dumps(tally, default=_flatten)}".encode()
+        write_bytes(self._path, b"%b\n%b\n" % (body, _digest(body)))
+        self._due = start + max(SAVE_EVERY_SECONDS, (time.monotonic() - start) / SAVING_SHARE)
+
+    def _check_owner(self, data: bytes) -> None:
+        file = source_name(self._path)
+        try:
+            header = json.loads(data[:MAX_LINE_LENGTH].partition(b"\n")[0])
+        except (ValueError, RecursionError):
+            header = None
+        if not isinstance(header, dict) or "format" not in header:
+            raise InputError("table.damaged_checkpoint", file=file)
+        for name, ours in self._header.items():
+            if header.get(name) != ours:
+                theirs = quoted(header.get(name))
+                raise InputError("table.other_checkpoint", file=file, name=name, theirs=theirs, ours=ours)
+
+
+def _digest(body: bytes) -> bytes:
+    return json.dumps({"sha256": hashlib.sha256(body).hexdigest()}).encode()
+
+
+def _flatten(part: object) -> dict[str, Any]:
+    if is_dataclass(part):
+        return vars(part)
+    array = np.asarray(part)
+    return {"shape": array.shape, "values": array.ravel().tolist()}
+
+
+def _restore(kind: Any, data: Any) -> Any:
+    if kind is int:
+        return int(data)
+    if isinstance(kind, type) and is_dataclass(kind):
+        kinds = get_type_hints(kind)
+        return kind(*(_restore(kinds[part.name], data[part.name]) for part in fields(kind)))
+    return np.array(data["values"], np.int64).reshape(data["shape"])

@@ -1,0 +1,85 @@
+"""The count: small whole-number weights that stand in for the bidder, as high-card points do in bridge."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baopen.advice.table.result import Rung
+from baopen.players.bidding import NO_CEILING, usual_ceilings
+
+Features = Mapping[str, NDArray[np.int64]]
+
+WEIGHED = ("trumps", "jokers", "big_jokers", "twos", "pairs", "trump_pairs", "tractors", "aces")
+LARGEST_WEIGHT = 9
+# The weights are fitted to the better hands: the rest seldom win an auction, however they are counted.
+FITTED_SHARE = 0.6
+# Smaller weights are easier to add up, and are preferred if their squared error is at most this much more.
+TOLERANCE = 1.04
+# A count seen in fewer hands than this takes its ceiling more from the straight line than from those hands.
+TRUSTED_HANDS = 20
+
+
+@dataclass(frozen=True)
+class Count:
+    weights: Mapping[str, int]
+    ladder: tuple[Rung, ...]
+
+    def of(self, features: Features) -> NDArray[np.int64]:
+        terms = (weight * features[name] for name, weight in self.weights.items())
+        return sum(terms, np.zeros_like(features["trumps"]))
+
+    def ceilings(self, features: Features) -> NDArray[np.int64]:
+        rung = np.searchsorted([rung.count for rung in self.ladder], self.of(features), side="right")
+        return np.array([NO_CEILING, *(rung.ceiling for rung in self.ladder)], np.int64)[rung]
+
+
+def fit_count(features: Features, limits: NDArray[np.float64]) -> Count:
+    """The count that best gives these hands' bidding limits."""
+    table = np.array([*(features[name] for name in WEIGHED), limits])
+    # Hands are picked by what their features promise; picking by the limit itself would flatten the fit.
+    promise = _slopes(np.cov(table)) @ table[:-1]
+    better = promise >= np.quantile(promise, 1 - FITTED_SHARE)
+    covariance = np.cov(table[:, better])
+    fits = [_whole_weights(covariance, largest) for largest in range(1, LARGEST_WEIGHT + 1)]
+    least = min(_unexplained(covariance, fit) for fit in fits)
+    weights = next(fit for fit in fits if _unexplained(covariance, fit) <= least * TOLERANCE)
+    named = {name: weight for name, weight in zip(WEIGHED, weights.tolist(), strict=True) if weight}
+    return Count(named, _ladder(Count(named, ()).of(features), limits))
+
+
+def _slopes(covariance: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Least squares of the last variable on the others."""
+    return np.asarray(np.linalg.lstsq(covariance[:-1, :-1], covariance[:-1, -1])[0], np.float64)
+
+
+def _unexplained(covariance: NDArray[np.float64], weights: NDArray[np.int64]) -> float:
+    """The variance of the limit that is left about the best rising line in this count."""
+    spread = weights @ covariance[:-1, :-1] @ weights
+    shared = max(0.0, weights @ covariance[:-1, -1])
+    return max(0.0, float(covariance[-1, -1] - (shared * shared / spread if spread > 0 else 0)))
+
+
+def _whole_weights(covariance: NDArray[np.float64], largest: int) -> NDArray[np.int64]:
+    """Round the least-squares weights, then move one or two of them by 1 for as long as that helps."""
+    slopes = _slopes(covariance).clip(0)
+    weights: NDArray[np.int64] = np.rint(slopes * largest / max(slopes.max(), 1e-6)).astype(np.int64)
+    unit = np.eye(len(weights), dtype=np.int64)
+    single = np.vstack([0 * unit[:1], unit, -unit])
+    moves = np.unique((single[:, None] + single).reshape(-1, len(weights)), axis=0)
+    while True:
+        best = min((weights + moves).clip(0, largest), key=lambda near: _unexplained(covariance, near))
+        if _unexplained(covariance, best) >= _unexplained(covariance, weights):
+            return weights
+        weights = best
+
+
+def _ladder(counts: NDArray[np.int64], limits: NDArray[np.float64]) -> tuple[Rung, ...]:
+    """The lowest count for each ceiling, from the mean limit of the hands with each count."""
+    hands = np.bincount(counts)
+    (slope,) = _slopes(np.cov(counts, limits))
+    line = limits.mean() + slope * (np.arange(len(hands)) - counts.mean())
+    smoothed = line + np.bincount(counts, limits - line[counts]) / (hands + TRUSTED_HANDS)
+    ceilings, lowest = np.unique(usual_ceilings(np.maximum.accumulate(smoothed)), return_index=True)
+    return tuple(Rung(int(n), int(top)) for n, top in zip(lowest, ceilings, strict=True) if top != NO_CEILING)

@@ -1,0 +1,73 @@
+"""What is settled before a table's first playout: the count, the kinds of hand, and which kinds are rare."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baopen.advice.table.count import Count, Features, fit_count
+from baopen.advice.table.features import FEATURE_BOUNDS
+from baopen.errors import InputError
+from baopen.limits import MAX_TABLE_KINDS
+from baopen.players.counts import count_features
+from baopen.simulation.contracts import Dealt
+from baopen.simulation.settings import Settings
+
+# The survey ignores the run's seed and size, so that a player has one count and it means the same in every table.
+SURVEY_SEED = 0
+SURVEY_HANDS = 2**16
+# The share of the hands looked through for the top-up that is played.
+TOP_UP_YIELD = 1 / 30
+
+
+@dataclass(frozen=True)
+class Kinds:
+    """Numbers the kinds of hand, in the order of their features."""
+
+    by: tuple[str, ...]
+    count: Count
+
+    def of(self, hands: NDArray[np.int64]) -> NDArray[np.int64]:
+        return self.of_features(count_features(hands))
+
+    def of_features(self, features: Features) -> NDArray[np.int64]:
+        values = [self.count.of(features) if name == "count" else features[name] for name in self.by]
+        return np.asarray(np.ravel_multi_index(values, self._bounds), np.int64)
+
+    def describe(self, kind: int) -> dict[str, int]:
+        return dict(zip(self.by, map(int, np.unravel_index(kind, self._bounds)), strict=True))
+
+    @property
+    def _bounds(self) -> tuple[int, ...]:
+        return tuple(FEATURE_BOUNDS[name] for name in self.by)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`keep` is the chance that the top-up plays a hand of each `surveyed` kind. Any other kind always is."""
+
+    settings: Settings
+    kinds: Kinds
+    surveyed: NDArray[np.int64]
+    keep: NDArray[np.float64]
+
+    def top_up_chances(self, kinds: NDArray[np.int64]) -> NDArray[np.float64]:
+        place = np.searchsorted(self.surveyed[:-1], kinds)
+        return np.where(self.surveyed[place] == kinds, self.keep[place], 1.0)
+
+
+def make_plan(settings: Settings, by: tuple[str, ...]) -> Plan:
+    hands = Dealt.of(SURVEY_SEED, "table survey", 0, SURVEY_HANDS).cards[:, 0]
+    features = count_features(hands)
+    kinds = Kinds(by, fit_count(features, settings.player.limit(hands)))
+    surveyed, sizes = np.unique(kinds.of_features(features), return_counts=True)
+    if min(len(surveyed), settings.deals) > MAX_TABLE_KINDS:
+        raise InputError("table.too_many_kinds", by=", ".join(by), kinds=len(surveyed), limit=MAX_TABLE_KINDS)
+    return Plan(settings, kinds, surveyed, np.minimum(1.0, _even_share(sizes) / sizes))
+
+
+def _even_share(sizes: NDArray[np.int64]) -> float:
+    """How many surveyed hands each kind gets if the top-up is shared evenly, the rarest giving all they have."""
+    rising = np.sort(sizes)
+    rarer = rising.cumsum() - rising
+    return float(np.max((SURVEY_HANDS * TOP_UP_YIELD - rarer) / np.arange(len(rising), 0, -1)))

@@ -1,0 +1,136 @@
+"""The sums behind a table, and the figures that they give."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baopen.advice.table.count import Count
+from baopen.advice.table.result import THIN_BELOW, AuctionsWon, BidRange, BidSuccess, CountCard, Declaring
+from baopen.rules import BID_STEP, BIDS, HIGHEST_BID, ScoreCase
+from baopen.simulation.auctions import NO_BID, NOBODY, level_of
+from baopen.simulation.contracts import AuctionTally, Played, chances
+from baopen.simulation.grouped import Grouped, Groups
+from baopen.simulation.intervals import mean_interval, rate_interval
+from baopen.simulation.playout import Outcomes
+from baopen.simulation.tallies import Moments, Tally
+
+LEVELS = len(BIDS) + 1
+
+
+@dataclass(frozen=True)
+class DeclaringTally(Tally):
+    """By kind of hand. The score is `base - bid_factor * bid`, so four sums give its moments at every bid."""
+
+    sums: Grouped
+    highest_made: Grouped
+    ceilings: Grouped
+    cases: Grouped
+
+    @classmethod
+    def of(cls, kinds: NDArray[np.int64], outcomes: Outcomes, ceilings: NDArray[np.int64]) -> Self:
+        """Of the first `len(kinds)` outcomes."""
+        first = slice(len(kinds))
+        base, factor = outcomes.base[first], outcomes.bid_factor[first]
+        highest_made = np.where(factor, base, np.where(base >= 0, HIGHEST_BID, NO_BID))
+        groups = Groups(kinds)
+        return cls(
+            groups.sums(~outcomes.last_trick[first], base, base * base, factor, base * factor),
+            groups.histograms(level_of(highest_made), LEVELS),
+            groups.histograms(level_of(ceilings[first]), LEVELS),
+            groups.histograms(outcomes.case[first], len(ScoreCase)),
+        )
+
+    def figures(self, kind: int) -> Declaring:
+        deals, lost_kitties, base, squares, factor, cross = self.sums[kind]
+        made = self.highest_made[kind]
+        bids = tuple(
+            BidSuccess(
+                bid,
+                rate_interval(sum(made[level:]), deals),
+                mean_interval(deals, base - factor * bid, squares - 2 * cross * bid + factor * bid * bid),
+            )
+            for level, bid in enumerate(BIDS, 1)
+        )
+        quartiles = np.searchsorted(np.cumsum(self.ceilings[kind]), deals * np.array([0.5, 0.25, 0.75]))
+        ceiling = BidRange(*(BIDS[level - 1] if level else None for level in quartiles))
+        break_even = BidRange(
+            *(_last_gain(getattr(at.score, end) for at in bids) for end in ("mean", "low", "high"))
+        )
+        special = chances(self.cases[kind], lost_kitties)
+        return Declaring(deals, deals < THIN_BELOW, bids, break_even, ceiling, special)
+
+
+def _last_gain(scores: Iterable[float]) -> int | None:
+    return max((bid for bid, score in zip(BIDS, scores, strict=True) if score >= 0), default=None)
+
+
+@dataclass(frozen=True)
+class WinnersTally(Tally):
+    """By kind of hand: how many sat in a whole auction, and how those that won it fared."""
+
+    seated: Grouped
+    won: Grouped
+
+    @classmethod
+    def of(cls, kinds: NDArray[np.int64], played: Played) -> Self:
+        """`kinds` is [n, 4], by seat."""
+        won = played.declarer != NOBODY
+        bid, score = played.bid[won], played.score[won]
+        winners = Groups(kinds[won, played.declarer[won]])
+        return cls(
+            Groups(kinds.ravel()).sums(), winners.sums(score >= 0, bid, bid * bid, score, score * score)
+        )
+
+    def figures(self, kind: int) -> AuctionsWon | None:
+        deals, made, bids, bid_squares, scores, score_squares = self.won[kind]
+        if not deals:
+            return None
+        return AuctionsWon(
+            deals=deals,
+            thin=deals < THIN_BELOW,
+            won=rate_interval(deals, self.seated[kind][0]),
+            bid=mean_interval(deals, bids, bid_squares),
+            make=rate_interval(made, deals),
+            score=mean_interval(deals, scores, score_squares),
+        )
+
+
+@dataclass(frozen=True)
+class CountTally(Tally):
+    error: Moments
+    within_step: Moments
+    loss: Moments
+
+    @classmethod
+    def of(cls, usual: NDArray[np.int64], counted: NDArray[np.int64], loss: NDArray[np.int64]) -> Self:
+        """From the player's ceilings and the count's."""
+        error = np.abs(usual - counted)[np.maximum(usual, counted) > NO_BID]
+        return cls(Moments.of(error), Moments.of(error <= BID_STEP), Moments.of(loss))
+
+    def card(self, count: Count) -> CountCard:
+        return CountCard(
+            weights=count.weights,
+            ladder=count.ladder,
+            hands=self.error.count,
+            error=self.error.estimate(),
+            within_step=self.within_step.rate(),
+            deals=self.loss.count,
+            loss=self.loss.estimate(),
+        )
+
+
+@dataclass(frozen=True)
+class TableTally(Tally):
+    """`seen` counts every hand dealt to seat 0 by kind; `overall` has the one kind 0, without the top-up."""
+
+    deals: int
+    seen: Grouped
+    by_kind: DeclaringTally
+    overall: DeclaringTally
+    scores: Grouped
+    auctions: AuctionTally
+    winners: WinnersTally
+    count: CountTally

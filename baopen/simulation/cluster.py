@@ -1,0 +1,117 @@
+"""Running the runner's chunks on a Dask cluster."""
+
+import asyncio
+import pickle
+import re
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Future
+from contextlib import contextmanager
+from typing import Any
+
+from baopen.errors import BaopenError, InputError
+from baopen.quoting import quoted
+from baopen.simulation.build import build_name
+
+CONNECT_SECONDS = 5
+FIRST_WORKER_SECONDS = 20
+RECOUNT_SECONDS = 5
+TASKS_A_THREAD = 4
+ADDRESS = re.compile(r"((tcp|tls)://)?([a-z0-9_.-]+|\[[0-9a-f:]+\]):(?P<port>[0-9]{1,5})", re.IGNORECASE)
+
+
+class ClusterError(BaopenError):
+    """The cluster cannot run this job."""
+
+
+class Cluster:
+    """A connection to a scheduler whose workers all have this build of the library."""
+
+    def __init__(self, address: str) -> None:
+        match = ADDRESS.fullmatch(address)
+        if not match or not 0 < int(match["port"]) < 2**16:
+            raise InputError("cluster.address", address=quoted(address))
+        self._address = address
+        self._client = _connect(address)
+        self._threads, self._recount_at = 0, 0.0
+        try:
+            self._check_workers()
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def look_ahead(self) -> int:
+        if time.monotonic() >= self._recount_at:  # Workers come and go during a long run.
+            with self._explaining():
+                self._threads = sum(self._client.nthreads().values())
+            self._recount_at = time.monotonic() + RECOUNT_SECONDS
+        return TASKS_A_THREAD * max(1, self._threads)
+
+    def submitter(self, job: Callable[[Any], Any]) -> Callable[[Any], Future[Any]]:
+        # The job, which may hold a player's weights, travels once. Being a task's result, not scattered
+        # data, it outlives any worker. Job and chunks go as bytes, to be opened after the build is checked.
+        with self._explaining():
+            shared = self._client.submit(bytes, pickle.dumps(job), pure=False)
+
+        def submit(chunk: object) -> Future[Any]:
+            with self._explaining():
+                task = self._client.submit(_run_chunk, build_name(), shared, pickle.dumps(chunk), pure=False)
+                return asyncio.run_coroutine_threadsafe(self._fetch(task), self._client.loop.asyncio_loop)
+
+        return submit
+
+    def close(self) -> None:
+        self._client.close()
+
+    async def _fetch(self, task: Any) -> Any:
+        with self._explaining():
+            return pickle.loads(await task)
+
+    def _check_workers(self) -> None:
+        with self._explaining():
+            try:
+                self._client.wait_for_workers(1, timeout=FIRST_WORKER_SECONDS)
+            except TimeoutError:
+                raise ClusterError("cluster.no_workers", address=self._address) from None
+            builds = self._client.run(build_name, on_error="return")
+        for worker, build in builds.items():
+            if isinstance(build, ImportError | AttributeError):
+                raise ClusterError("cluster.not_installed", worker=worker, ours=build_name())
+            if isinstance(build, str) and build != build_name():
+                raise ClusterError("cluster.other_version", worker=worker, theirs=build, ours=build_name())
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except BaopenError:
+            raise
+        except Exception as error:
+            if isinstance(error, CancelledError) or self._client.status != "running":
+                raise ClusterError("cluster.lost", address=self._address) from error
+            reason = f"{type(error).__name__}: {error}"
+            raise ClusterError("cluster.failed", address=self._address, reason=reason) from error
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise ClusterError("cluster.missing_extra") from None
+    try:
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except OSError:
+        raise ClusterError("cluster.unreachable", address=address) from None
+    except Exception as error:  # Something that is no scheduler answers, or TLS is not set up.
+        raise ClusterError("cluster.failed", address=address, reason=str(error)) from error
+
+
+def _run_chunk(build: str, job: bytes, chunk: bytes) -> bytes:
+    if build != build_name():  # This worker joined after the run began.
+        from distributed import get_worker
+
+        raise ClusterError(
+            "cluster.other_version", worker=get_worker().address, theirs=build_name(), ours=build
+        )
+    return pickle.dumps(pickle.loads(job)(pickle.loads(chunk)))

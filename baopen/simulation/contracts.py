@@ -1,0 +1,135 @@
+"""From dealt cards to settled accounts: the seats' ceilings, the play of each contract, and its tally."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baopen.cards import SEATS
+from baopen.players.bidding import draw_ceilings
+from baopen.rules import ScoreCase
+from baopen.simulation.auctions import NOBODY, Contracts
+from baopen.simulation.dealing import deal_cards, deal_keys, uniforms
+from baopen.simulation.grouped import Grouped, Groups
+from baopen.simulation.intervals import mean_interval, rate_interval
+from baopen.simulation.playout import Outcomes, play_out
+from baopen.simulation.settings import Settings
+from baopen.simulation.summaries import AuctionSummary, Chances, ScoreShare, WinningBid
+from baopen.simulation.tallies import Tally
+
+
+@dataclass(frozen=True)
+class Dealt:
+    """Random deals: `cards` is [n, 5, 2], as `deal_cards` gives it."""
+
+    keys: NDArray[np.int64]
+    cards: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, seed: int, stream: str, first: int, count: int) -> Self:
+        keys = deal_keys(seed, stream, first, count)
+        return cls(keys, deal_cards(keys))
+
+    def ceilings(self, settings: Settings) -> NDArray[np.int64]:
+        """How high each seat goes in these deals, [n, 4]."""
+        own = settings.player.limit(self.cards[:, :1])
+        rivals = settings.opponents.limit(self.cards[:, 1:SEATS]) + settings.boldness
+        return draw_ceilings(np.hstack([own, rivals]), uniforms(self.keys, "ceilings", SEATS))
+
+
+@dataclass(frozen=True)
+class Played:
+    """Contracts and their scores (0 if passed out). `row` finds each in `outcomes`, or is -1."""
+
+    declarer: NDArray[np.int64]
+    bid: NDArray[np.int64]
+    score: NDArray[np.int64]
+    row: NDArray[np.int64]
+    outcomes: Outcomes
+
+    @classmethod
+    def of(cls, settings: Settings, dealt: Dealt, contracts: Contracts, record: bool = False) -> Self:
+        """Contracts are [n], or [k, n] for k endings of each auction; a deal is played once a declarer."""
+        declarer, bid = contracts
+        won = declarer != NOBODY
+        place = (np.arange(len(dealt.keys)) * SEATS + declarer)[won]
+        places, rows = np.unique(place, return_inverse=True)
+        deal, seat = np.divmod(places, SEATS)
+        outcomes = play_out(
+            dealt.cards[deal], dealt.keys[deal], settings.seats, settings.rules, declarer=seat, record=record
+        )
+        row, score = np.full_like(bid, -1), np.zeros_like(bid)
+        row[won] = rows
+        score[won] = outcomes.base[rows] - outcomes.bid_factor[rows] * bid[won]
+        return cls(declarer, bid, score, row, outcomes)
+
+    def endings(self, ending: NDArray[np.int64]) -> Self:
+        """Keep one of the k endings of each deal."""
+        kept = ending, np.arange(len(ending))
+        return type(self)(
+            self.declarer[kept], self.bid[kept], self.score[kept], self.row[kept], self.outcomes
+        )
+
+    @property
+    def playouts(self) -> int:
+        return len(self.outcomes.base)
+
+    @property
+    def accounts(self) -> NDArray[np.int64]:
+        """What each seat gains, [..., 4]: each defender settles the score with the declarer."""
+        declares = self.declarer[..., None] == np.arange(SEATS)
+        return self.score[..., None] * np.where(declares, SEATS - 1, -1)
+
+
+@dataclass(frozen=True)
+class AuctionTally(Tally):
+    dealt: int
+    by_bid: Grouped
+    by_score: Grouped
+    cases: NDArray[np.int64]
+    lost_kitties: int
+
+    @classmethod
+    def of(cls, played: Played) -> Self:
+        won = played.declarer != NOBODY
+        score, row = played.score[won], played.row[won]
+        return cls(
+            dealt=len(won),
+            by_bid=Groups(played.bid[won]).sums(score >= 0, score, score * score),
+            by_score=Groups(score).sums(),
+            cases=np.bincount(played.outcomes.case[row], minlength=len(ScoreCase)),
+            lost_kitties=int(np.count_nonzero(~played.outcomes.last_trick[row])),
+        )
+
+    def summary(self) -> AuctionSummary:
+        played, made, scores, squares = self.by_bid.totals()
+        bids, wins = self.by_bid.keys, self.by_bid.sums[:, 0]
+        return AuctionSummary(
+            dealt=self.dealt,
+            played=played,
+            passed_out=rate_interval(self.dealt - played, self.dealt),
+            bid=mean_interval(played, int(wins @ bids), int(wins @ bids**2)),
+            make=rate_interval(made, played),
+            score=mean_interval(played, scores, squares),
+            chances=chances(self.cases.tolist(), self.lost_kitties),
+            winning_bids=tuple(
+                WinningBid(bid, n, rate_interval(n, played), rate_interval(hits, n), mean_interval(n, *sums))
+                for bid, (n, hits, *sums) in self.by_bid.items()
+            ),
+            scores=score_shares(self.by_score),
+        )
+
+
+def chances(cases: Sequence[int], lost_kitties: int) -> Chances:
+    """From the number of deals in each `ScoreCase`."""
+    deals = sum(cases)
+    rates = {case.name.lower(): rate_interval(cases[case], deals) for case in ScoreCase}
+    del rates["ordinary"]
+    return Chances(**rates, lost_kitty=rate_interval(lost_kitties, deals))
+
+
+def score_shares(by_score: Grouped) -> tuple[ScoreShare, ...]:
+    (deals,) = by_score.totals()
+    return tuple(ScoreShare(score, n, rate_interval(n, deals)) for score, (n,) in by_score.items())

@@ -1,0 +1,54 @@
+"""Games as flat rows, one a deal, for a spreadsheet."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from baopen.cards import SUITS, Cards
+from baopen.players.counts import count_features
+from baopen.rules import ScoreCase
+from baopen.simulation.games.sequence import Games
+
+Row = dict[str, int | str | None]
+
+HAND_COLUMNS = (
+    "trumps",
+    "jokers",
+    "big_jokers",
+    "twos",
+    "pairs",
+    "trump_pairs",
+    "tractors",
+    "aces",
+    "points",
+)
+PLAY_COLUMNS = ("trick_points", "trick_trump_points", "buried_points", "buried_trump_points")
+ROW_COLUMNS = (
+    *("deal", "first_bidder", "declarer", "hand", *HAND_COLUMNS, "bid", "trump", "bury", *PLAY_COLUMNS),
+    *("last_trick", "points_won", "case", "made", "score"),
+)
+
+
+def deal_rows(games: Games) -> Iterator[Row]:
+    """The hand is the declarer's 25 cards. A passed-out deal has only its number and its first bidder."""
+    played, outcomes = games.played, games.played.outcomes
+    hands = games.dealt.cards[np.arange(len(played.declarer)), played.declarer]
+    features = count_features(hands)
+    for deal, at in enumerate(played.row.tolist()):
+        row: Row = dict.fromkeys(ROW_COLUMNS)
+        row.update(deal=games.first + deal + 1, first_bidder=int(games.first_bidder[deal]))
+        if at >= 0:
+            row.update({name: int(features[name][deal]) for name in HAND_COLUMNS})
+            row.update({name: int(getattr(outcomes, name)[at]) for name in (*PLAY_COLUMNS, "last_trick")})
+            row.update(
+                declarer=int(played.declarer[deal]),
+                hand=str(Cards.from_planes(hands[deal])),
+                bid=int(played.bid[deal]),
+                trump=SUITS[outcomes.trump[at]],
+                bury=str(Cards.from_planes(outcomes.bury[at])),
+                points_won=int(outcomes.points[at]),
+                case=ScoreCase(outcomes.case[at]).name.lower(),
+                made=int(played.score[deal] >= 0),
+                score=int(played.score[deal]),
+            )
+        yield row

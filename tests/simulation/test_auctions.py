@@ -1,0 +1,39 @@
+"""The vectorised auction against the plain one, call by call."""
+
+import numpy as np
+import pytest
+
+from baopen.game.auction import Auction
+from baopen.simulation.auctions import NO_BID, NOBODY, finish_auctions, hold_auctions
+
+RANDOM = np.random.default_rng(5)
+# Close ceilings make ties and passed-out deals; high ones reach 250.
+CEILINGS = 5 * np.vstack([RANDOM.integers(*span, (40, 4)) for span in [(16, 18), (16, 26), (47, 51)]])
+
+
+def finish(auction: Auction, ceilings: np.ndarray) -> tuple[int, int]:
+    while auction.turn is not None:
+        lowest = auction.open_bids[0]
+        auction = auction.after(lowest if lowest <= ceilings[auction.turn] else "pass")
+    return (NOBODY, NO_BID) if auction.declarer is None else (auction.declarer, auction.high)
+
+
+def test_whole_auctions_with_any_first_bidder() -> None:
+    first = np.arange(len(CEILINGS)) % 4
+    expected = [finish(Auction((), int(seat)), tops) for seat, tops in zip(first, CEILINGS, strict=True)]
+    assert list(zip(*hold_auctions(CEILINGS, first), strict=True)) == expected
+    assert {NO_BID, 85, 250} <= {bid for _, bid in expected}
+
+
+@pytest.mark.parametrize("calls", [(85, "pass", 90), ("pass", "pass", "pass"), (85, 100, "pass", 105, 245)])
+def test_auctions_under_way(calls) -> None:
+    start = Auction(calls, first_bidder=1)
+    contracts = finish_auctions(CEILINGS.T, start.turn, start.high, start.high_bidder, start.passed)
+    assert list(zip(*contracts, strict=True)) == [finish(start, tops) for tops in CEILINGS]
+
+
+def test_one_seat_can_try_many_ceilings_on_the_same_deals() -> None:
+    own = np.array([80, 100, 250])
+    together = finish_auctions([own[:, None], *CEILINGS.T[1:]])
+    for row, ceiling in enumerate(own):
+        assert np.array_equal(np.array(together)[:, row], finish_auctions([ceiling, *CEILINGS.T[1:]]))

@@ -1,0 +1,110 @@
+import subprocess
+import sys
+
+import pytest
+
+from baopen.advice.table.build import bid_table
+from baopen.errors import InputError
+from baopen.rules import Rules
+from baopen.simulation.runner import Runner
+
+OPTIONS = {"by": "trumps,count", "deals": 21_000, "seed": 4, "player": "basic"}
+# Stops in mid-run, after saying so, and waits there to be killed.
+VICTIM = f"""
+import sys
+from baopen.advice.table.build import bid_table
+from baopen.simulation.runner import Runner
+
+def pause(done, total):
+    if done > total / 2:
+        print(done, flush=True)
+        sys.stdin.read()
+
+bid_table(checkpoint=sys.argv[1], runner=Runner(on_progress=pause), **{OPTIONS!r})
+"""
+
+
+@pytest.fixture(scope="module")
+def unbroken():
+    return bid_table(**OPTIONS)
+
+
+@pytest.fixture(scope="module")
+def begun(tmp_path_factory) -> bytes:
+    """The checkpoint of a run cancelled after two chunks."""
+    path = tmp_path_factory.mktemp("table") / "checkpoint"
+    with Runner(on_progress=lambda done, _: done >= 8000 and runner.cancel()) as runner:
+        bid_table(checkpoint=path, runner=runner, **OPTIONS)
+    return path.read_bytes()
+
+
+def resume(path):
+    progress = []
+    with Runner(on_progress=lambda done, _: progress.append(done)) as runner:
+        return bid_table(checkpoint=path, runner=runner, **OPTIONS), progress
+
+
+def test_a_killed_run_resumes_to_the_same_bytes(tmp_path, unbroken) -> None:
+    path = tmp_path / "checkpoint"
+    command = [sys.executable, "-c", VICTIM, str(path)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as victim:
+        reached = int(victim.stdout.readline())
+        victim.kill()
+    resumed, progress = resume(path)
+    assert 0 < progress[1] < reached
+    assert resumed.to_frame().to_csv() == unbroken.to_frame().to_csv()
+    assert resumed == unbroken
+
+
+def test_a_cancelled_run_loses_nothing_and_a_finished_one_is_not_repeated(tmp_path, begun, unbroken) -> None:
+    path = tmp_path / "checkpoint"
+    path.write_bytes(begun)
+    assert resume(path) == (unbroken, [0, 8000, 12_000, 16_000, 20_000, 21_000])
+    assert resume(path) == (unbroken, [0, 21_000])
+
+
+@pytest.mark.parametrize(
+    ("change", "named"),
+    [
+        ({"by": "count,trumps"}, "by"),
+        ({"deals": 22_000}, "deals"),
+        ({"seed": 5}, "seed"),
+        ({"player": "random"}, "player"),
+        ({"opponents": "random"}, "opponents"),
+        ({"boldness": 5}, "boldness"),
+        ({"rules": Rules(twos_in_tractors=False)}, "twos_in_tractors"),
+    ],
+)
+def test_other_settings_are_refused_and_the_checkpoint_kept(tmp_path, begun, change, named) -> None:
+    path = tmp_path / "checkpoint"
+    path.write_bytes(begun)
+    with pytest.raises(InputError, match=f"its {named} is"):
+        bid_table(checkpoint=path, **OPTIONS | change)
+    assert path.read_bytes() == begun
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda data: b"",
+        lambda data: b"\xff my notes",
+        lambda data: b"[" * 50_000,
+        lambda data: data[: len(data) // 2],
+        lambda data: data.replace(b'"deals": 8000', b'"deals": 4000'),
+        lambda data: data.replace(b"checkpoint/1", b"checkpoint/2"),
+    ],
+)
+def test_a_damaged_or_newer_checkpoint_is_refused_and_kept(tmp_path, begun, spoil) -> None:
+    path = tmp_path / "checkpoint"
+    path.write_bytes(spoil(begun))
+    with pytest.raises(InputError, match="delete the file"):
+        bid_table(checkpoint=path, **OPTIONS)
+    assert path.read_bytes() == spoil(begun)
+
+
+def test_a_checkpoint_that_another_run_writes_meanwhile_is_not_replaced(tmp_path, begun) -> None:
+    path = tmp_path / "checkpoint"
+    runner = Runner(on_progress=lambda done, _: done and path.write_bytes(begun))
+    with runner, pytest.raises(InputError, match="another table"):
+        bid_table(deals=100, checkpoint=path, runner=runner)
+    assert path.read_bytes() == begun

@@ -1,0 +1,124 @@
+import json
+
+import numpy as np
+import pytest
+
+from baopen.advice.table.build import bid_table
+from baopen.advice.table.features import FEATURES, parse_features
+from baopen.advice.table.result import THIN_BELOW
+from baopen.advice.table.tallies import DeclaringTally
+from baopen.errors import InputError
+from baopen.rules import BIDS, Rules, ScoreCase
+from baopen.simulation.contracts import Dealt
+from baopen.simulation.playout import play_out
+from baopen.simulation.runner import Runner
+from baopen.simulation.settings import Settings
+from baopen.simulation.tallies import Moments
+
+
+@pytest.fixture(scope="module")
+def table():
+    return bid_table("jokers", deals=60_000, player="basic")
+
+
+def agree(first, second) -> bool:
+    """Within twice the 95% margin of the difference: four standard errors."""
+    return abs(first.mean - second.mean) < 2 * np.hypot(first.margin, second.margin)
+
+
+@pytest.mark.parametrize("subtract", [False, True])
+def test_a_few_sums_give_the_figures_at_every_bid(subtract) -> None:
+    settings = Settings.of({"player": "basic", "rules": Rules(special_scores_subtract_bid=subtract)}, 1)
+    dealt = Dealt.of(1, "test", 0, 3000)
+    outcomes = play_out(dealt.cards, dealt.keys, settings.seats, settings.rules)
+    assert np.any(outcomes.case <= ScoreCase.NO_POINTS)
+    figures = DeclaringTally.of(np.full(3000, 6), outcomes, np.resize([80, 100, 120], 3000)).figures(6)
+    for entry in figures.bids:
+        assert entry.score == Moments.of(outcomes.score(entry.bid)).estimate()
+        assert entry.make == Moments.of(outcomes.score(entry.bid) >= 0).rate()
+    assert vars(figures.ceiling) == {"bid": 100, "low": None, "high": 120}
+    assert figures.chances.lost_kitty.mean == pytest.approx(1 - outcomes.last_trick.mean())
+
+
+def test_rare_hands_are_topped_up_without_moving_shares_or_totals(table) -> None:
+    four = table.kinds[-1]
+    chance = (25 * 24 * 23 * 22) / (108 * 107 * 106 * 105)
+    assert four.features == {"jokers": 4}
+    assert abs(four.share.mean - chance) < 2 * four.share.margin
+    assert four.declaring.deals > 3 * chance * table.overall.deals
+
+    settings = Settings.of({"player": "basic"}, 1)
+    dealt = Dealt.of(9, "test", 0, 40_000)
+    scores = play_out(dealt.cards, dealt.keys, settings.seats, settings.rules).score(85)
+    assert agree(table.overall.bids[0].score, Moments.of(scores).estimate())
+    assert sum(bar.deals for bar in table.scores) == table.overall.deals
+    assert table.overall.deals < sum(kind.declaring.deals for kind in table.kinds)
+    by_shares = sum(kind.share.mean * kind.declaring.bids[0].score.mean for kind in table.kinds)
+    assert abs(by_shares - table.overall.bids[0].score.mean) < table.overall.bids[0].score.margin
+
+
+def test_more_jokers_score_more_bid_higher_and_win_more_auctions(table) -> None:
+    none, two = table.kinds[0], table.kinds[2]
+    assert none.declaring.bids[0].score.high < two.declaring.bids[0].score.low
+    assert (none.declaring.ceiling.bid or 0) < two.declaring.ceiling.bid
+    assert none.auctions.won.high < two.auctions.won.low
+    assert sum(kind.auctions.deals for kind in table.kinds) == table.auctions.played
+
+
+def test_the_break_even_bid_is_the_last_that_does_not_lose(table) -> None:
+    declaring = table.kinds[-1].declaring
+    last = BIDS.index(declaring.break_even.bid)
+    assert declaring.bids[last].score.mean >= 0 > declaring.bids[last + 1].score.mean
+    assert declaring.break_even.low <= declaring.break_even.bid <= declaring.break_even.high
+
+
+@pytest.mark.parametrize("deals", [1, 7, 4001])
+def test_the_budget_is_spent_exactly(deals, monkeypatch) -> None:
+    spent = []
+
+    def counting(cards, *arguments, **keywords):
+        spent.append(len(cards))
+        return play_out(cards, *arguments, **keywords)
+
+    monkeypatch.setattr("baopen.advice.table.sampling.play_out", counting)
+    monkeypatch.setattr("baopen.simulation.contracts.play_out", counting)
+    result = bid_table(deals=deals)
+    assert sum(spent) == json.loads(json.dumps(result.to_dict(), allow_nan=False))["deals"] == deals
+
+
+def test_the_frame_has_the_published_columns_and_marks_thin_cells() -> None:
+    frame = bid_table(deals=12_000).to_frame()
+    assert " ".join(frame.columns) == (
+        "trumps jokers bid deals make make_low make_high score score_low score_high thin"
+    )
+    assert frame.thin.equals(frame.deals < THIN_BELOW)
+    assert 0 < frame.thin.mean() < 1
+    assert set(frame.groupby(["trumps", "jokers"]).bid.agg(tuple)) == {BIDS}
+
+
+def test_every_feature_divides_a_table_and_count_is_the_cards_sum() -> None:
+    result = bid_table(FEATURES, deals=300)
+    for kind in result.kinds:
+        weighted = sum(weight * kind.features[name] for name, weight in result.count.weights.items())
+        assert kind.features["count"] == weighted
+    assert all(len({kind.features[name] for kind in result.kinds}) > 1 for name in FEATURES)
+    with pytest.raises(InputError, match="fewer features"):
+        bid_table(FEATURES)
+
+
+def test_threads_change_nothing_and_a_cancelled_table_is_whole_but_smaller() -> None:
+    with Runner(3, on_progress=lambda done, _: done >= 8000 and runner.cancel()) as runner:
+        cut_short = bid_table(deals=10**9, runner=runner).to_dict()
+    assert cut_short == bid_table(deals=8000, threads=1).to_dict() | {"partial": True}
+
+
+def test_features_are_read_forgivingly() -> None:
+    assert parse_features(" Trumps，big-jokers count,") == ("trumps", "big_jokers", "count")
+
+
+@pytest.mark.parametrize(
+    ("by", "named"), [("trumps,kings", "kings"), ("aces,aces", "twice"), (",", "at least")]
+)
+def test_bad_features_are_named(by, named) -> None:
+    with pytest.raises(InputError, match=named):
+        bid_table(by)

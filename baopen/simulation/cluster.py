@@ -1,6 +1,7 @@
 """Running the runner's chunks on a Dask cluster."""
 
 import asyncio
+import logging
 import pickle
 import re
 import time
@@ -62,7 +63,13 @@ class Cluster:
         return submit
 
     def close(self) -> None:
-        self._client.close()
+        # Closing while Dask tries to reconnect makes it log a traceback, for a loss already reported.
+        log = logging.getLogger("distributed.client")
+        was_disabled, log.disabled = log.disabled, True
+        try:
+            self._client.close()
+        finally:
+            log.disabled = was_disabled
 
     async def _fetch(self, task: Any) -> Any:
         with self._explaining():

@@ -41,7 +41,7 @@ class LoopbackCluster:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._diary = folder / "hosts.txt"
-        self._processes: list[subprocess.Popen] = []
+        self.processes: list[subprocess.Popen] = []
 
     def __enter__(self) -> Self:
         card = self._folder / "scheduler.json"
@@ -55,7 +55,7 @@ class LoopbackCluster:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        for process in self._processes:
+        for process in self.processes:
             process.kill()
             process.wait()
 
@@ -73,13 +73,13 @@ class LoopbackCluster:
 
     @property
     def _next_log(self) -> Path:
-        return self._folder / f"process-{len(self._processes)}.log"
+        return self._folder / f"process-{len(self.processes)}.log"
 
     def _start(self, *arguments: str, version: str = "") -> subprocess.Popen:
         command = [sys.executable, "-m", __name__, str(self._diary), version, *arguments, *LOCAL_PORTS]
         with self._next_log.open("w") as log:
-            self._processes.append(subprocess.Popen(command, cwd=ROOT, stdout=log, stderr=log))
-        return self._processes[-1]
+            self.processes.append(subprocess.Popen(command, cwd=ROOT, stdout=log, stderr=log))
+        return self.processes[-1]
 
     def _await(self, process: subprocess.Popen, file: Path, text: str) -> None:
         deadline = time.monotonic() + 120

@@ -7,8 +7,9 @@ from baopen.game.auction import Auction
 from baopen.simulation.auctions import NO_BID, NOBODY, finish_auctions, hold_auctions
 
 RANDOM = np.random.default_rng(5)
-# Close ceilings make ties and passed-out deals; high ones reach 250.
+# Close ceilings make ties; high ones reach 250.
 CEILINGS = 5 * np.vstack([RANDOM.integers(*span, (40, 4)) for span in [(16, 18), (16, 26), (47, 51)]])
+CEILINGS[:4] = NO_BID
 
 
 def finish(auction: Auction, ceilings: np.ndarray) -> tuple[int, int]:

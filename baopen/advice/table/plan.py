@@ -13,7 +13,7 @@ from baopen.players.counts import count_features
 from baopen.simulation.contracts import Dealt
 from baopen.simulation.settings import Settings
 
-# The survey ignores the run's seed and size, so that a player has one count and it means the same in every table.
+# The survey ignores the run's seed and size, so that a player has the same count in every table.
 SURVEY_SEED = 0
 SURVEY_HANDS = 2**16
 # The share of the hands looked through for the top-up that is played.
@@ -67,7 +67,7 @@ def make_plan(settings: Settings, by: tuple[str, ...]) -> Plan:
 
 
 def _even_share(sizes: NDArray[np.int64]) -> float:
-    """How many surveyed hands each kind gets if the top-up is shared evenly, the rarest giving all they have."""
+    """The surveyed hands a kind gets if the top-up is shared evenly, the rarest giving all they have."""
     rising = np.sort(sizes)
     rarer = rising.cumsum() - rising
     return float(np.max((SURVEY_HANDS * TOP_UP_YIELD - rarer) / np.arange(len(rising), 0, -1)))

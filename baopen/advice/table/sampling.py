@@ -65,7 +65,7 @@ def _deal_rare_hands(plan: Plan, chunk: Chunk) -> tuple[Dealt, NDArray[np.int64]
 
 
 def _try_count(plan: Plan, chunk: Chunk) -> tuple[CountTally, int]:
-    """Hold each auction twice, seat 0 going to its usual ceiling and then to the count's. Also the playouts."""
+    """Seat 0 bids each deal to its usual ceiling and to the count's: the tally, and the playouts spent."""
     settings = plan.settings
     dealt = Dealt.of(settings.seed, "table count", chunk.first, int(chunk.count * COUNT_TRIALS))
     usual = usual_ceilings(settings.player.limit(dealt.cards[:, 0]))

@@ -1,0 +1,71 @@
+"""Measure what Dask adds to each chunk of a table, and work out a billion-deal table from it.
+
+python benchmarks/cluster_overhead.py [--tasks 1000] [--chunks 25]
+
+Starts a scheduler and one worker on 127.0.0.1. The timed tasks do no simulation, but each returns a real
+chunk's tally, which the client merges as it would in a table.
+"""
+
+import argparse
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+
+import psutil
+
+from baopen.advice.table.features import DEFAULT_FEATURES
+from baopen.advice.table.plan import make_plan
+from baopen.advice.table.sampling import sample_table
+from baopen.simulation.runner import CHUNK_DEALS, Chunk, Runner, cut
+from baopen.simulation.settings import Settings
+from tests.simulation.loopback_cluster import LoopbackCluster
+
+BILLION = 10**9
+
+
+def processor_seconds(process: psutil.Process) -> float:
+    times = process.cpu_times()
+    return times.user + times.system
+
+
+def overheads(tally: object, tasks: int) -> dict[str, float]:
+    """Processor seconds a task in each of the three processes."""
+    job = {"tally": tally}.get  # A job that workers can unpickle without this script.
+    with tempfile.TemporaryDirectory() as folder, LoopbackCluster(Path(folder)) as cluster:
+        pids = {"client": None, "scheduler": cluster.scheduler.pid, "worker": cluster.add_worker().pid}
+        processes = {name: psutil.Process(pid) for name, pid in pids.items()}
+        with Runner(scheduler=cluster.address) as runner:
+            runner.tally(job, ["tally"])
+            before = {name: processor_seconds(process) for name, process in processes.items()}
+            runner.tally(job, ["tally"] * tasks)
+            return {name: (processor_seconds(processes[name]) - before[name]) / tasks for name in processes}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tasks", type=int, default=1000)
+    parser.add_argument("--chunks", type=int, default=25)
+    arguments = parser.parse_args()
+
+    sample = partial(sample_table, make_plan(Settings.of({}, BILLION), DEFAULT_FEATURES))
+    tally = sample(Chunk(0, CHUNK_DEALS))
+    start = time.process_time()
+    for chunk in cut(arguments.chunks * CHUNK_DEALS):
+        sample(chunk)
+    work = (time.process_time() - start) / arguments.chunks
+    overhead = overheads(tally, arguments.tasks)
+
+    print(f"simulating {CHUNK_DEALS:,} deals: {work * 1000:.1f} ms")
+    for name, seconds in overhead.items():
+        print(f"overhead a task in the {name}: {seconds * 1000:.2f} ms")
+    tasks = BILLION // CHUNK_DEALS
+    on_worker, serial = work + overhead["worker"], max(overhead["client"], overhead["scheduler"])
+    print(f"a billion deals are {tasks:,} tasks and {tasks * on_worker / 3600:.1f} core-hours")
+    print(f"more than {on_worker / serial:.0f} cores do not help")
+    for cores in (4, 16, 64):
+        print(f"on {cores} cores: {tasks * max(on_worker / cores, serial) / 60:.0f} minutes")
+
+
+if __name__ == "__main__":
+    main()

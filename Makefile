@@ -1,0 +1,34 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+HAND := BJ LJ S:AAK2 H:AKKQQ9952 C:A8542 D:K7332
+KITTY := S:5 H:J7 C:K3 D:1064
+
+.PHONY: demo test lint
+
+demo: $(VENV)/installed
+	$(BIN)/baopen evaluate "$(HAND)"
+	$(BIN)/baopen bid "$(HAND)" --auction "85 pass 90"
+	$(BIN)/baopen bury "$(HAND)" --kitty "$(KITTY)" --bid 110
+
+test: $(VENV)/installed-dev
+	$(BIN)/python -m pytest
+
+lint: $(VENV)/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "baopen needs Python 3.11 or later. Name one, as in: make demo PYTHON=python3.11"; exit 1; }
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+$(VENV)/installed-dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	@touch $@ $(VENV)/installed

@@ -1,0 +1,3 @@
+from baopen_cli.main import main
+
+main()

@@ -1,0 +1,33 @@
+"""`baopen bid`: what do I call now, and how high do I go?"""
+
+from typing import Any, Unpack
+
+import click
+
+import baopen
+from baopen.cards import SEATS
+from baopen.hand_file import HandRow
+from baopen.notation import parse_bid
+from baopen_cli.answering import Answer, answer
+from baopen_cli.command import command
+from baopen_cli.options import EVERY_OPTION, Options, shared
+from baopen_cli.spills import joined_cards
+from baopen_cli.status import Status
+from baopen_cli.values import Parsed, count
+
+
+@command
+@click.argument("hand", nargs=-1, metavar="HAND", callback=joined_cards)
+@click.option("--auction", metavar="CALLS", help="option.auction_so_far")
+@click.option("--high", metavar="N", type=Parsed(parse_bid), help="option.high")
+@click.option("--passed", metavar="K", type=count(0, SEATS - 1), help="option.passed")
+@shared(*EVERY_OPTION)
+def bid(
+    hand: str, auction: str | None, high: int | None, passed: int | None, **options: Unpack[Options]
+) -> Status:
+    def ask(row: HandRow, **settings: Any) -> Answer:
+        if row.auction:
+            return baopen.advise_bid(row.hand, row.auction, **settings)
+        return baopen.advise_bid(row.hand, auction, high=high, passed=passed, **settings)
+
+    return answer(ask, hand, options)

@@ -1,0 +1,50 @@
+"""`baopen bury`: which trump, and which 8 cards?"""
+
+from typing import Any, Unpack
+
+import click
+
+import baopen
+from baopen.cards import SUITS
+from baopen.hand_file import HandRow
+from baopen.notation import parse_bid, parse_suit
+from baopen_cli.answering import Answer, answer
+from baopen_cli.command import command
+from baopen_cli.options import EVERY_OPTION, Options, shared
+from baopen_cli.spills import joined_cards
+from baopen_cli.status import Status
+from baopen_cli.values import Parsed, count
+
+
+@command
+@click.argument("cards", nargs=-1, metavar="CARDS", callback=joined_cards)
+@click.option("--kitty", metavar="CARDS", help="option.kitty")
+@click.option("--trump", metavar="SUIT", type=Parsed(parse_suit, SUITS), help="option.trump")
+@click.option("--bid", metavar="N", type=Parsed(parse_bid), help="option.bid")
+@click.option("--auction", metavar="CALLS", help="option.auction_won")
+@click.option("--try", "tries", metavar="CARDS", multiple=True, help="option.try")
+@click.option("--top", metavar="N", type=count(), help="option.top")
+@shared(*EVERY_OPTION)
+def bury(
+    cards: str,
+    kitty: str | None,
+    trump: str | None,
+    bid: int | None,
+    auction: str | None,
+    tries: tuple[str, ...],
+    top: int | None,
+    **options: Unpack[Options],
+) -> Status:
+    def ask(row: HandRow, **settings: Any) -> Answer:
+        return baopen.advise_bury(
+            row.hand,
+            row.kitty or kitty,
+            trump=row.trump or trump,
+            bid=row.bid or bid,
+            auction=row.auction or auction,
+            tries=tries,
+            top=top,
+            **settings,
+        )
+
+    return answer(ask, cards, options)

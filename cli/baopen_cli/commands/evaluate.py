@@ -1,0 +1,23 @@
+"""`baopen evaluate`: how good are these 25 cards?"""
+
+from typing import Any, Unpack
+
+import click
+
+import baopen
+from baopen.hand_file import HandRow
+from baopen_cli.answering import Answer, answer
+from baopen_cli.command import command
+from baopen_cli.options import EVERY_OPTION, Options, shared
+from baopen_cli.spills import joined_cards
+from baopen_cli.status import Status
+
+
+@command
+@click.argument("hand", nargs=-1, metavar="HAND", callback=joined_cards)
+@shared(*EVERY_OPTION)
+def evaluate(hand: str, **options: Unpack[Options]) -> Status:
+    def ask(row: HandRow, **settings: Any) -> Answer:
+        return baopen.evaluate(row.hand, **settings)
+
+    return answer(ask, hand, options)

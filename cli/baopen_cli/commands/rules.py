@@ -1,0 +1,51 @@
+"""`baopen rules`: the rules in force, and the options."""
+
+from baopen.quoting import printable
+from baopen.rules import OPTIONS, Rules
+from baopen.rules_file import default_rules_file, load_rules, rules_as_toml, rules_file_in_force
+from baopen_cli.command import command
+from baopen_cli.language import say
+from baopen_cli.options import RULE_OPTIONS, shared
+from baopen_cli.output import print_csv, print_json, without_run
+from baopen_cli.screen import out
+
+TOPICS = ("cards", "auction", "kitty", "leading", "following", "points", "score")
+
+
+@command
+@shared(*RULE_OPTIONS, "format")
+def rules(rules: str | None, rule: tuple[str, ...], format: str) -> None:
+    in_force = load_rules(rules, rule)
+    source = rules_file_in_force(rules)
+    file = None if source is None else str(source)
+    options = [
+        {"option": key, "value": value, "default": OPTIONS[key][0], "other": OPTIONS[key][1]}
+        for key, value in in_force.to_dict().items()
+    ]
+    if format == "json":
+        print_json({"options": options, "file": file, **without_run(in_force)})
+    elif format == "csv":
+        print_csv(options)
+    else:
+        _show(in_force, file)
+
+
+def _show(in_force: Rules, file: str | None) -> None:
+    screen = out()
+    changes = in_force.changes()
+    screen.paragraph(say("rulebook.changed" if changes else "rulebook.usual"), bold=True)
+    screen.line()
+    screen.fields((say(f"rulebook.{topic}_title"), say(f"rulebook.{topic}")) for topic in TOPICS)
+    screen.heading(say("rulebook.options"))
+    for key, values in OPTIONS.items():
+        for value in values:
+            chosen, word = value == getattr(in_force, key), str(value).lower()
+            screen.line(f"{'>' if chosen else ' '} {key}={word}", bold=chosen, dim=not chosen)
+            screen.paragraph(say(f"rulebook.{key}_{word}"), indent=6, dim=not chosen)
+    screen.line()
+    screen.paragraph(say("rulebook.not_modelled"))
+    if file:
+        screen.paragraph(say("rulebook.from_file", file=printable(file)))
+    else:
+        screen.paragraph(say("rulebook.to_keep", file=printable(str(default_rules_file()))))
+        screen.paragraph(rules_as_toml(in_force).rstrip(), indent=2)

@@ -1,0 +1,53 @@
+"""`baopen simulate`: whole games."""
+
+import csv
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any, Unpack
+
+from baopen.files import writing_text
+from baopen_cli.command import command
+from baopen_cli.destinations import Destinations, announce
+from baopen_cli.options import RUN_OPTIONS, Options, shared
+from baopen_cli.output import present
+from baopen_cli.simulator import Simulator
+from baopen_cli.status import Status
+
+
+@command
+@shared(*RUN_OPTIONS, "format", "chart", "report", record="option.record_all")
+def simulate(**options: Unpack[Options]) -> Status:
+    destinations = Destinations(options)
+    record = destinations.record
+    with Simulator(options) as simulator, _recorder(record) as recorder:
+        from baopen.simulation.games.simulate import simulate as play_games
+
+        # Putting a deal into text costs more than playing it, so the pilot does that too.
+        discarder: dict[str, Any] = dict.fromkeys(recorder, repr)
+        result = simulator.run(partial(play_games, **recorder), pilot=partial(play_games, **discarder))
+    try:
+        present(result, options["format"], (bid.to_row() for bid in result.auctions.winning_bids))
+    finally:
+        if record:
+            announce(record)
+        destinations.draw(result, stopped=result.run.partial)
+    return simulator.status
+
+
+@contextmanager
+def _recorder(path: Path | None) -> Iterator[dict[str, Any]]:
+    """The keyword that streams each deal to `path`, which appears only if the block ends well."""
+    if path is None:
+        yield {}
+    elif path.suffix.lower() == ".csv":
+        from baopen.simulation.games.rows import ROW_COLUMNS
+
+        with writing_text(path) as stream:
+            writer = csv.DictWriter(stream, ROW_COLUMNS, lineterminator="\n")
+            writer.writeheader()
+            yield {"on_row": writer.writerow}
+    else:
+        with writing_text(path) as stream:
+            yield {"on_record": lambda record: stream.write(record.to_json() + "\n")}

@@ -1,0 +1,69 @@
+"""`baopen table`: bid-success tables, charts and a report."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Unpack
+
+import click
+
+from baopen.advice.table.features import DEFAULT_FEATURES, FEATURES, parse_features
+from baopen.files import check_destination, check_folder
+from baopen.quoting import printable
+from baopen_cli import language
+from baopen_cli.command import command
+from baopen_cli.destinations import announce, inputs_of
+from baopen_cli.language import say
+from baopen_cli.options import RUN_OPTIONS, Options, shared
+from baopen_cli.output import present
+from baopen_cli.screen import note, warn
+from baopen_cli.simulator import Simulator
+from baopen_cli.status import Status
+from baopen_cli.values import Parsed, path
+from baopen_reports import TABLE_FILES, write_table_files
+from baopen_reports.csv_text import write_csv
+from baopen_reports.table.names import REPORT
+
+if TYPE_CHECKING:
+    from baopen.advice.table.result import BidTable
+
+# A stopped run writes this alone, at once, and leaves any finished table in the folder as it is.
+PARTIAL_CSV = "bid_success.partial.csv"
+
+
+@command
+@click.option("--out", metavar="DIR", required=True, type=path(), help="option.out")
+@click.option(
+    "--by",
+    metavar="FEATURE,...",
+    type=Parsed(parse_features, FEATURES),
+    default=",".join(DEFAULT_FEATURES),
+    help="option.by",
+)
+@shared(*RUN_OPTIONS, "format")
+def table(out: str, by: tuple[str, ...], **options: Unpack[Options]) -> Status:
+    with Simulator(options) as simulator:
+        from baopen.advice.table.build import CHECKPOINT_NAME, bid_table
+
+        folder = check_folder(out)
+        for name in (*TABLE_FILES, PARTIAL_CSV, CHECKPOINT_NAME):
+            check_destination(folder / name, inputs_of(options))
+        checkpoint = folder / CHECKPOINT_NAME
+        result = simulator.run(partial(bid_table, by, checkpoint=checkpoint), pilot=partial(bid_table, by))
+    try:
+        present(result, options["format"], result.rows())
+    finally:
+        if result.run.partial:
+            write_csv(result.rows(), folder / PARTIAL_CSV)
+            announce(folder / PARTIAL_CSV)
+            key = "cli.table_resumes_timed" if options["seconds"] else "cli.table_resumes"
+            note(say(key, deals=simulator.settings["deals"]))
+        else:
+            _publish(result, folder)
+            checkpoint.unlink(missing_ok=True)
+    return simulator.status
+
+
+def _publish(result: "BidTable", folder: Path) -> None:
+    warn(write_table_files(result, folder, language.current()))
+    (folder / PARTIAL_CSV).unlink(missing_ok=True)
+    note(say("cli.table_files", count=len(TABLE_FILES), folder=printable(str(folder)), report=REPORT))

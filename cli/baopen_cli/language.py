@@ -1,0 +1,61 @@
+"""The language of this run. It is settled before the command line is parsed, for the sake of errors."""
+
+import os
+import sys
+from collections.abc import Iterable, Sequence
+
+from baopen.messages import Message, text
+
+LOCALE_VARIABLES = ("LC_ALL", "LC_MESSAGES", "LANG")
+TRADITIONAL_MARKS = frozenset({"tw", "hk", "mo", "hant"})
+
+_current = "en"
+
+
+def current() -> str:
+    return _current
+
+
+def use(lang: str) -> None:
+    global _current
+    _current = lang
+
+
+def say(key: str, /, **arguments: object) -> str:
+    """A text of the catalogue in the language of this run."""
+    return text(key, _current, **arguments)
+
+
+def translate(message: Message) -> str:
+    return message.render(_current)
+
+
+def listing(items: Iterable[object]) -> str:
+    return say("cli.list_separator").join(map(str, items))
+
+
+def language_of(tag: str) -> str | None:
+    """Our language for a tag or locale name such as `zh-tw`, `zh_CN.GBK` or `en_GB`, if we have one."""
+    first, *marks = tag.strip().lower().partition(".")[0].replace("_", "-").split("-")
+    if first == "zh":
+        return "zh-TW" if "hans" not in marks and TRADITIONAL_MARKS.intersection(marks) else "zh"
+    return "en" if first == "en" else None
+
+
+def choose(arguments: Sequence[str]) -> str:
+    """The language of the last usable `--lang`, wherever it stands, or else of the locale."""
+    words = [part for word in arguments for part in (word.split("=", 1) if word[:7] == "--lang=" else [word])]
+    asked = [words[at + 1] for at, word in enumerate(words[:-1]) if word == "--lang"]
+    return next(filter(None, map(language_of, [*reversed(asked), *_locale_names()])), "en")
+
+
+def _locale_names() -> list[str]:
+    name = next(filter(None, map(os.environ.get, LOCALE_VARIABLES)), "")
+    if sys.platform == "win32" and not name:
+        import ctypes
+        import locale
+
+        name = locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    # As in gettext, LANGUAGE lists preferences that come first, except under the C locale.
+    preferred = [] if name in ("C", "POSIX") else os.environ.get("LANGUAGE", "").split(":")
+    return [*preferred, name]

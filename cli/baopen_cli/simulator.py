@@ -1,0 +1,83 @@
+"""Running the library's simulations as the shared options ask."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Self, TypeVar
+
+from baopen.errors import InputError
+from baopen.rules_file import load_rules
+from baopen.simulation.pilot import deals_for_seconds
+from baopen.simulation.runner import Interrupted, Runner
+from baopen_cli.language import say
+from baopen_cli.options import Options
+from baopen_cli.screen import note
+from baopen_cli.status import Status
+from baopen_cli.waiting import wait_for
+
+if TYPE_CHECKING:
+    from baopen.players.player import Player
+
+    from baopen.simulation.settings import RunOptions
+
+Result = TypeVar("Result")
+
+
+class Simulator:
+    """Checks the shared options once, and then runs any number of simulations under them.
+
+    with Simulator(options) as simulator:
+        result = simulator.run(partial(baopen.evaluate, hand))
+    return simulator.status
+    """
+
+    def __init__(self, options: Options) -> None:
+        self._seconds = options.get("seconds")
+        if self._seconds and options.get("deals"):
+            raise InputError("cli.not_together", first="--deals", second="--seconds")
+        rules = load_rules(options.get("rules"), options.get("rule", ()))
+        self.runner = Runner(options.get("threads"), options.get("scheduler"))
+        self.player = _load_player(options.get("player") or "default")
+        opponents = options.get("opponents")
+        self.settings: RunOptions = {
+            "deals": options.get("deals"),
+            "seed": options.get("seed"),
+            "player": self.player,
+            "opponents": _load_player(opponents) if opponents else None,
+            "boldness": options.get("boldness"),
+            "rules": rules,
+            "runner": self.runner,
+        }
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.runner.__exit__(*exception)
+
+    @property
+    def status(self) -> Status:
+        return Status.INTERRUPTED if self.runner.cancelled else Status.SUCCESS
+
+    def run(self, work: Callable[..., Result], pilot: Callable[..., object] | None = None) -> Result:
+        """`work(**RunOptions)`. The first run times it for `--seconds`; or `pilot`, if it writes files."""
+        try:
+            if self._seconds and self.settings["deals"] is None:
+                self._choose_deals(pilot or work, self._seconds)
+            self.runner.expect(0)
+            return wait_for(partial(work, **self.settings), self.runner)
+        except Interrupted:
+            raise KeyboardInterrupt from None
+
+    def _choose_deals(self, pilot: Callable[..., object], seconds: float) -> None:
+        deals = wait_for(lambda: deals_for_seconds(lambda n: pilot(**{**self.settings, "deals": n}), seconds))
+        self.settings["deals"] = deals
+        note(say("cli.deals_for_seconds", seconds=seconds, deals=deals))
+
+
+def _load_player(name: str) -> "Player":
+    def load() -> "Player":
+        from baopen.players.player import Player
+
+        return Player(name)
+
+    return wait_for(load)

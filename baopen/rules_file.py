@@ -24,10 +24,13 @@ _TRUTHS = {
 
 
 def default_rules_file() -> Path:
-    """Where the user's own rules are looked for."""
+    """Where the user's own rules are looked for: in $BAOPEN_CONFIG_DIR, or else the usual config folder."""
     from platformdirs import user_config_path
 
-    return user_config_path("baopen", appauthor=False) / "rules.toml"
+    return (
+        Path(os.environ.get("BAOPEN_CONFIG_DIR") or user_config_path("baopen", appauthor=False))
+        / "rules.toml"
+    )
 
 
 def rules_file_in_force(file: Source | None = None) -> Source | None:

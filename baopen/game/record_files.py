@@ -50,7 +50,7 @@ def read_records(source: Source) -> Iterator[Replay]:
 
 
 def check_record(record: DealRecord) -> Deal | None:
-    """Replay a record: every play must be legal, the last one must end the deal, and the score must follow."""
+    """Replay a record: each play must be legal, the last must end the deal, and the score must follow."""
     if record.declarer is None or record.bid is None or record.trump is None or record.bury is None:
         return None
     deal = Deal(

@@ -44,7 +44,7 @@ def column_named(heading: str) -> str | None:
 
 
 def find_header(rows: Iterable[Row]) -> Row | None:
-    """The row that names a hand column. A title may be the bare word too, so the fullest such row is taken."""
+    """The row that names a hand column; the fullest such row, as a title may be the bare word too."""
     named = [(row, set(map(column_named, row.cells)) - {None}) for row in islice(rows, HEADER_DEPTH)]
     headers = [(row, len(columns)) for row, columns in named if "hand" in columns]
     return max(headers, key=lambda header: header[1])[0] if headers else None

@@ -1,0 +1,115 @@
+import errno
+import os
+import subprocess
+import sys
+
+import pytest
+
+from baopen.errors import BaopenError, InputError
+from baopen.files import check_destination, check_folder, read_bytes, read_text, write_text, writing_text
+from baopen.limits import MEGABYTE
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX links, modes or resource limits")
+
+
+@pytest.fixture
+def old(tmp_path):
+    path = tmp_path / "out.csv"
+    path.write_text("old")
+    return path
+
+
+def assert_untouched(old):
+    assert list(old.parent.iterdir()) == [old]
+    assert old.read_text() == "old"
+
+
+def test_a_file_appears_only_when_whole(old):
+    with writing_text(old, "utf-8-sig") as stream:
+        stream.write("手牌\r\n")
+        stream.flush()
+        assert old.read_text() == "old"
+    assert old.read_bytes() == "\ufeff手牌\r\n".encode()
+    assert list(old.parent.iterdir()) == [old]
+
+
+@pytest.mark.parametrize("trouble", [KeyboardInterrupt(), ConnectionResetError(errno.ECONNRESET, "")])
+def test_trouble_midway_leaves_the_old_file(old, trouble):
+    with pytest.raises(type(trouble)), writing_text(old) as stream:
+        stream.write("half")
+        raise trouble
+    assert_untouched(old)
+
+
+def test_a_full_disk_is_reported_and_loses_nothing(old, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "")
+
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(BaopenError, match=r"out\.csv: the disk is full") as caught:
+        write_text(old, "new")
+    assert not isinstance(caught.value, InputError)
+    assert_untouched(old)
+
+
+@posix_only
+def test_a_write_that_the_system_cuts_short(old):
+    script = """
+import resource, sys
+from baopen.errors import BaopenError
+from baopen.files import write_text
+resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+for size in (2000, 200_000):
+    try:
+        write_text(sys.argv[1], "x" * size)
+    except BaopenError as error:
+        print(error.key)
+"""
+    run = subprocess.run([sys.executable, "-c", script, old], capture_output=True, text=True)
+    assert (run.stdout.split(), run.stderr) == (["files.unwritable"] * 2, "")
+    assert_untouched(old)
+
+
+@posix_only
+def test_links_and_modes_survive(old):
+    old.chmod(0o600)
+    link = old.with_name("link.csv")
+    link.symlink_to(old)
+    write_text(link, "new")
+    assert (link.is_symlink(), old.read_text(), old.stat().st_mode & 0o777) == (True, "new", 0o600)
+    with pytest.raises(InputError, match="one of the inputs"):
+        check_destination(link, [old])
+
+
+@pytest.mark.parametrize("name", ["missing/out.csv", "out.csv/inside", ".", "x" * 300, "a\0b"], ids=range(5))
+def test_a_bad_destination_is_found_early(old, name):
+    with pytest.raises(InputError, match="Cannot write"):
+        check_destination(old.parent / name)
+    assert_untouched(old)
+
+
+def test_an_input_is_never_a_destination(old, monkeypatch):
+    monkeypatch.chdir(old.parent)
+    assert check_destination(old, [None, "-", "other.csv"]) == old
+    with pytest.raises(InputError, match="one of the inputs"):
+        check_destination("./out.csv", [old])
+    with old.open() as redirected, pytest.raises(InputError, match="one of the inputs"):
+        monkeypatch.setattr(sys, "stdin", redirected)
+        check_destination(old, ["-"])
+    assert_untouched(old)
+
+
+def test_folders_are_made(old):
+    assert list(check_folder(old.parent / "a" / "b").iterdir()) == []
+    with pytest.raises(InputError, match="where a folder is needed"):
+        check_folder(old)
+
+
+def test_files_that_cannot_be_read(old):
+    with pytest.raises(InputError, match=r"nowhere\.txt: no such file"):
+        read_text(old.with_name("nowhere.txt"))
+    with pytest.raises(InputError, match="Cannot read"):
+        read_text(old.parent)
+    old.write_bytes(bytes(MEGABYTE + 1))
+    with pytest.raises(InputError, match="limit of 1 MB"):
+        read_bytes(old, MEGABYTE)

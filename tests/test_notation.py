@@ -1,0 +1,222 @@
+from random import Random
+
+import pytest
+
+from baopen.cards import DECK, Cards
+from baopen.errors import InputError
+from baopen.limits import MAX_TEXT_LENGTH
+from baopen.messages import message
+from baopen.notation import (
+    card_warnings,
+    parse_bid,
+    parse_calls,
+    parse_cards,
+    parse_count,
+    parse_exactly,
+    parse_number,
+    parse_suit,
+)
+from tests.sample_deals import load_cases
+
+
+def refusal(parse, *arguments):
+    with pytest.raises(InputError) as caught:
+        parse(*arguments)
+    return caught.value
+
+
+@pytest.mark.parametrize("case", load_cases("notation"), ids=lambda case: ascii(case["text"]))
+def test_shared_cases(case):
+    if "refused" in case:
+        assert ">>" in str(refusal(parse_cards, case["text"]))
+    else:
+        assert parse_cards(case["text"]) == Cards.of(case["cards"].split())
+
+
+@pytest.mark.parametrize(
+    ("text", "cards"),
+    [
+        ("", ""),
+        ("AKQs 55h", "SA SK SQ H5 H5"),
+        ("A ♠ 10 ♥", "SA HT"),
+        ("ace of spades, 10 of hearts and big joker", "SA HT BJ"),
+        ("Spades: A K; Hearts: none; Clubs: 3", "SA SK C3"),
+        ("['SA', 'H10']", "SA HT"),
+        ("S-A-K-10 H-5", "SA SK ST H5"),
+        ("♠AK ♥— ♣缺 ♦5", "SA SK D5"),
+        ("黑桃A K红桃5 5", "SA SK H5 H5"),
+        ("SA KH SQ 5D", "SA HK SQ D5"),
+        ("大王黑桃A小王", "BJ SA LJ"),
+        ("A♠大王K♥", "SA BJ HK"),
+        ("大小王 小鬼", "BJ LJ LJ"),
+        ("黑桃7一对 红桃8两张，大王一对", "S7 S7 H8 H8 BJ BJ"),
+        ("黑桃A对K对Q", "SA SK SK SQ SQ"),
+        ("一对黑桃7一对红桃8", "S7 S7 H8 H8"),
+        ("黑桃7 对红桃8", "S7 H8 H8"),
+        ("黑桃7 梅花对 8", "S7 C8 C8"),
+        ("SAx2 7♥×2 BJ*2", "SA SA H7 H7 BJ BJ"),
+        ("方块十 方块二 黑桃老K", "DT D2 SK"),
+        ("\ufeffＳＡ\u200b\u00a0ｈ１０\r\n", "SA HT"),
+    ],
+)
+def test_other_ways_to_write_cards(text, cards):
+    assert parse_cards(text) == Cards.of(cards.split())
+
+
+@pytest.mark.parametrize(
+    ("suits", "ten", "gap", "template"),
+    [
+        ("SHCD", "T", " ", "{suit}{rank}"),
+        ("shcd", "10", "", "{rank}{suit}"),
+        ("♠♥♣♦", "10", ",", "{rank}{suit}"),
+        ("♤♡♧♢", "0", "", "{suit}{rank}"),
+        (["黑桃", "紅心", "草花", "方片"], "１０", "、", "{suit} {rank}"),
+    ],
+)
+def test_any_hand_reads_back_in_any_order(suits, ten, gap, template):
+    rng, suit_of = Random(1), dict(zip("SHCD", suits, strict=True))
+    for _ in range(50):
+        cards = rng.sample(list(DECK), 33)
+        words = [
+            card
+            if card in ("BJ", "LJ")
+            else template.format(suit=suit_of[card[0]], rank=card[1].replace("T", ten))
+            for card in cards
+        ]
+        assert parse_cards(gap.join(words)) == Cards.of(cards)
+
+
+@pytest.mark.parametrize(
+    ("text", "key", "place"),
+    [
+        ("SA HK XQ", "unknown_card", "character 7: SA HK >>XQ<<"),
+        ("♠️A ❤️？", "unknown_card", ">>？<<"),
+        ("SA \x1b[2J", "unknown_card", ">>\\x1b<<"),
+        ("S11", "no_such_rank", "S>>11<<"),
+        ("黑桃A 大王 K", "no_suit", ">>K<<"),
+        ("AS K", "no_suit", ">>K<<"),
+        ("黑桃 红桃5", "no_rank", ">>黑桃<<"),
+        ("♠A K Q♥", "which_suit", ">>K<<"),
+        ("黑桃A对红桃K", "pair_of_which", ">>对<<"),
+        ("对", "pair_of_nothing", ">>对<<"),
+        ("对王", "which_joker", ">>王<<"),
+        ("对黑桃7 7", "third_copy", "7 >>7<<"),
+    ],
+)
+def test_a_refusal_gives_the_reason_and_the_place(text, key, place):
+    error = refusal(parse_cards, text)
+    assert error.key == f"notation.{key}"
+    assert place in str(error)
+
+
+def test_text_has_a_limit():
+    assert refusal(parse_cards, "SA" + " " * MAX_TEXT_LENGTH).key == "notation.too_long"
+
+
+def test_a_wrong_number_of_cards_is_named_and_echoed():
+    error = refusal(parse_exactly, "红桃A 大王", 8, message("record.the_kitty"))
+    assert str(error) == "Expected 8 cards in the kitty, but found 2: BJ HA"
+
+
+@pytest.mark.parametrize(
+    ("text", "warned"),
+    [
+        ("BJ SJ", True),
+        ("sj,bj", True),
+        ("BJ SJ LJ", False),
+        ("SJ", False),
+        ("大王 黑桃J", False),
+        ("BJ SAJ", False),
+    ],
+)
+def test_sj_beside_bj_may_have_meant_the_small_joker(text, warned):
+    assert bool(card_warnings(text)) == warned
+
+
+@pytest.mark.parametrize("text", ["H", " h ", "Ｈ", "Hearts", "♥", "❤️", "红桃", "紅心", "红桃主"])
+def test_suits(text):
+    assert parse_suit(text) == "H"
+
+
+@pytest.mark.parametrize("text", ["", "X", "SH", "HA", "无主", "NT", 1, None])
+def test_not_suits(text):
+    assert refusal(parse_suit, text).key.startswith("notation.")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "85 pass 90",
+        "85,不叫,90",
+        "85 p 90",
+        "85过90",
+        "85P90",
+        "８５，不要，９０分",
+        "85-Pass-90",
+        "八十五 過 九十",
+        [85, "p", "90"],
+    ],
+)
+def test_auctions(text):
+    assert parse_calls(text) == (85, "pass", 90)
+
+
+def test_a_bad_call_is_shown_in_place():
+    assert "85 >>92<< pass" in str(refusal(parse_calls, "85 92 pass"))
+    assert "85 >>pas<< 90" in str(refusal(parse_calls, "85 pas 90"))
+    assert str(refusal(parse_calls, [85, True])).startswith("Call 2")
+
+
+@pytest.mark.parametrize(
+    "text", [120, 120.0, "120", "120.0", "１２０", "叫120分", "一百二", "一百二十", "一二〇"]
+)
+def test_bids(text):
+    assert parse_bid(text) == 120
+
+
+@pytest.mark.parametrize("text", [80, 255, 101, "-100", "100.5", "", "pass", float("nan"), None])
+def test_not_bids(text):
+    assert refusal(parse_bid, text).key == "notation.not_bid"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1500000",
+        "1.5e6",
+        "1_500_000",
+        "1,500,000",
+        "1 500 000",
+        "1.500.000",
+        "150万",
+        "150萬",
+        "150w",
+        "1.5M",
+        "1,500k",
+        "1.5百万",
+        "一百五十万",
+        "１５０万",
+        1.5e6,
+    ],
+)
+def test_counts(text):
+    assert parse_count(text) == 1_500_000
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [("一万五", 15_000), ("一百零五", 105), ("十万", 100_000), ("两千", 2000), ("1亿", 10**8)],
+)
+def test_chinese_counts(text, count):
+    assert parse_count(text) == count
+
+
+@pytest.mark.parametrize(
+    "text", ["", "1.5", "1.000", "1,5", "10,00", "-1", "1e99", "nan", "inf", "万", "十十", "1 2", True]
+)
+def test_not_counts(text):
+    assert refusal(parse_count, text).key.startswith("notation.")
+
+
+def test_numbers_may_have_a_sign_and_a_fraction():
+    assert [parse_number(text) for text in ("2.5", "－１０", "+.5")] == [2.5, -10, 0.5]

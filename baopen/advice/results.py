@@ -10,9 +10,10 @@ from dataclasses import dataclass, field, fields, is_dataclass
 from typing import TYPE_CHECKING, Any
 
 from baopen.cards import Cards
-from baopen.game.auction import Call
+from baopen.game.auction import Auction
 from baopen.game.record import DealRecord
 from baopen.messages import Message
+from baopen.notation import Call
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.settings import RunInfo
 from baopen.simulation.summaries import Chances, ScoreShare
@@ -48,6 +49,10 @@ class SeatCall:
 
     seat: int
     call: Call
+
+
+def seat_calls(auction: Auction) -> tuple[SeatCall, ...]:
+    return tuple(map(SeatCall, auction.callers, auction.calls))
 
 
 @dataclass(frozen=True)
@@ -146,13 +151,17 @@ class BidAdvice(Answer):
         return (None,) * self.pass_tied + tuple(option.bid for option in self.bids if option.tied)
 
     def cost_of(self, ceiling: int | None) -> Estimate:
-        """What a ceiling loses to the advice in the user's account; None, or one already passed, is a pass."""
+        """What a ceiling loses to the advice in the account. None, or one already outbid, is a pass."""
         within = [option for option in self.bids if ceiling is not None and option.bid <= ceiling]
         return within[-1].behind if within else self.pass_behind
 
     def to_rows(self) -> list[dict[str, Any]]:
         rows = [_flat(option) | {"advised": option.bid == self.ceiling} for option in self.bids]
-        passing = dict.fromkeys(rows[0]) | {"bid": "pass", "tied": self.pass_tied, "advised": not self.ceiling}
+        passing = dict.fromkeys(rows[0]) | {
+            "bid": "pass",
+            "tied": self.pass_tied,
+            "advised": not self.ceiling,
+        }
         return [passing | self.pass_value.columns("value") | self.pass_behind.columns("behind"), *rows]
 
 

@@ -1,0 +1,131 @@
+"""Which trump, and which 8 cards?"""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Unpack
+
+import numpy as np
+
+from baopen.advice.bury_candidates import ONCE, TRUMP, Burier, Candidates, cards_of, without_repeats
+from baopen.advice.bury_figures import STREAM, Figures, figure_chunks, measure
+from baopen.advice.bury_question import TriedBury, Try, read_cards_and_kitty, read_tries, read_trump
+from baopen.advice.bury_race import Track
+from baopen.advice.bury_reasons import describe
+from baopen.advice.bury_search import Search
+from baopen.advice.cautions import auction_cautions, sample_cautions
+from baopen.advice.hidden_hands import HiddenHands
+from baopen.advice.results import BuryAdvice, seat_calls
+from baopen.advice.sample_records import first_records, record_deal, records_wanted
+from baopen.cards import Cards
+from baopen.game.auction import USER, Auction, auction_for_bury, declared_bid
+from baopen.game.record import DealRecord
+from baopen.notation import card_warnings, parse_calls, parse_count
+from baopen.simulation.dealing import KITTY
+from baopen.simulation.runner import Chunk
+from baopen.simulation.settings import RunInfo, RunOptions, start_run
+
+BURY_DEALS = 320_000
+USUAL_CHOICES = 4
+MOST_CHOICES = 20
+SEARCH_SHARE = 0.44
+# Finding trumps for the user's own buries is paid for by the figures, so the search is the same without them.
+TRY_SHARE, ALL_TRIES_SHARE = 0.025, 0.15
+
+
+def advise_bury(
+    cards: str | Cards,
+    kitty: str | Cards | None = None,
+    *,
+    trump: str | None = None,
+    bid: str | int | None = None,
+    auction: str | Iterable[str | int] | None = None,
+    tries: Iterable[TriedBury] = (),
+    top: int | None = None,
+    records: int = 0,
+    **options: Unpack[RunOptions],
+) -> BuryAdvice:
+    """Search for the `top` different choices of trump and bury from 33 `cards`, or from 25 and the `kitty`.
+
+    The bid is the last of the `auction`, or `bid`, or 100. Each of `tries` is 8 cards, scored under
+    `trump` or else its best trump, or a pair of a trump and 8 cards. `records` asks for that many of the
+    deals played with the first choice.
+    """
+    held, taken = read_cards_and_kitty(cards, kitty)
+    named = read_trump(trump)
+    calls = parse_calls(() if auction is None else auction)
+    finished = auction_for_bury(calls) if calls else Auction()
+    won_at = declared_bid(finished, bid)
+    attempts = read_tries(tries, held, named)
+    top = USUAL_CHOICES if top is None else parse_count(top, 1, MOST_CHOICES)
+    records = records_wanted(records)
+
+    with start_run(options, BURY_DEALS) as (settings, runner):
+        track = Track(HiddenHands.after(finished, held, settings), won_at)
+        burier = Burier(settings.player, held, settings.rules)
+        builtin = burier.own(named)
+        search = Search.run(track, runner, burier, named, int(SEARCH_SHARE * settings.deals))
+        searched = len(without_repeats(search.beliefs.played))
+        # A tiny budget shows no more choices than it can play once each.
+        room = min(top, settings.deals - runner.done - len(attempts) - 1)
+        choices = search.best_plans(room) if room > 0 else builtin
+        tried = list(_with_trumps(attempts, search, choices, settings.deals))
+        buries = without_repeats(choices, *tried, builtin)
+        chunks = figure_chunks(len(buries), settings.deals - runner.done)
+        figures = runner.tally(partial(measure, track, buries), chunks)
+
+    shown = {tuple(row): describe(held, buries, figures, i, len(choices)) for i, row in enumerate(buries)}
+    safer = _safer(figures)
+    effective = round(figures.score.effective_size(0))
+    warnings = [*card_warnings(cards), *card_warnings(kitty or Cards()), *auction_cautions(track.hidden)]
+    warnings += sample_cautions(figures.dealt, effective)
+    replayed = first_records(
+        max(1, records),
+        figure_chunks(len(buries), figures.dealt * len(buries)),
+        partial(_records, track, taken, choices[0]),
+    )
+    return BuryAdvice(
+        cards=held,
+        kitty=taken,
+        bid=won_at,
+        auction=seat_calls(finished),
+        choices=tuple(shown[tuple(row)] for row in choices),
+        tried=tuple(shown[tuple(row)] for (row,) in tried),
+        builtin=shown[tuple(builtin[0])],
+        opening_lead=replayed[0].plays[0],
+        safer=None if safer is None else shown[tuple(buries[safer])],
+        searched=searched,
+        effective_deals=effective,
+        run=RunInfo.of(settings, runner, warnings=warnings),
+        records=replayed[:records],
+    )
+
+
+def _with_trumps(
+    attempts: list[Try], search: Search, choices: Candidates, budget: int
+) -> Iterator[Candidates]:
+    # A bury that is among the choices keeps the trump under which it ranks highest there.
+    known = {cards_of(row): row[None] for row in choices[::-1]}
+    for attempt in attempts:
+        if attempt.trump is not None:
+            yield np.array([[attempt.trump, *attempt.bury.planes]])
+            continue
+        if attempt.bury not in known:
+            playouts = int(budget * min(TRY_SHARE, ALL_TRIES_SHARE / len(attempts)))
+            known[attempt.bury] = search.best_trump(attempt.bury, playouts)
+        yield known[attempt.bury]
+
+
+def _safer(figures: Figures) -> int | None:
+    """The column that makes the bid most often, if that is clearly more often than the first."""
+    column = int(figures.make.means.argmax())
+    return column if figures.make_gap.estimate(column).high < 0 else None
+
+
+def _records(track: Track, kitty: Cards | None, choice: Candidates, chunk: Chunk) -> Iterator[DealRecord]:
+    hidden = track.hidden
+    deals = hidden.draw(STREAM, chunk)
+    if kitty is not None:
+        deals.cards[:, USER], deals.cards[:, KITTY] = (hidden.known - kitty).planes, kitty.planes
+    auction = hidden.auction if hidden.auction.finished else auction_for_bury([track.bid])
+    for index in range(chunk.count):
+        yield record_deal(hidden.settings, deals, index, auction, (int(choice[TRUMP]), choice[ONCE:]))

@@ -1,0 +1,127 @@
+"""Making candidate buries, by the player's quick rating alone.
+
+A candidate is a row of three numbers: its trump, and the two planes of its 8 cards.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baopen.cards import BIT_OF, KITTY_SIZE, POINTS_OF_RANK, RANKS, SUITS, Cards
+from baopen.players.player import Player
+from baopen.rules import Rules
+from baopen.simulation.dealing import deal_keys, uniforms
+
+Candidates = NDArray[np.int64]
+TRUMP, ONCE, TWICE = range(3)
+SUIT_MASKS = tuple(Cards.of(suit + rank for rank in RANKS).once for suit in SUITS)
+_POINT_MASKS = [(Cards.of(s + rank for s in SUITS).once, points) for rank, points in POINTS_OF_RANK.items()]
+
+# A trump whose own bury is rated this far behind the best is raced with that bury alone.
+HOPELESS_TRUMP = 40
+# A plan is a bonus for burying each card, in points of rating.
+VOID_BONUS = 20.0
+POINTS_BONUSES = (0.0, 1.0, -1.0)
+WHIM_BONUS = 5.0
+
+
+@dataclass(frozen=True)
+class Burier:
+    """One player's ideas for one set of 33 cards."""
+
+    player: Player
+    cards: Cards
+    rules: Rules
+
+    def own(self, trump: int | None) -> Candidates:
+        """The one row that the player would choose unaided."""
+        trumps, buries = self.player.choose_buries(np.array([self.cards.planes]), trump, self.rules)
+        return np.column_stack([trumps, buries])
+
+    def rate(self, candidates: Candidates) -> NDArray[np.float64]:
+        ratings = np.empty(len(candidates))
+        for trump in set(candidates[:, TRUMP].tolist()):
+            rows = candidates[:, TRUMP] == trump
+            buries = np.ascontiguousarray(candidates[rows, ONCE:])
+            ratings[rows] = self.player.rate_buries(np.array(self.cards.planes), trump, buries)
+        return ratings
+
+    def swaps(self, candidates: Candidates) -> Candidates:
+        """Every bury that is one card away from one of these."""
+        return self._swaps(candidates)[0]
+
+    def seeds(self, trump: int | None, whims: int) -> Candidates:
+        """For each trump: the player's own bury, and the best under each plan and `whims` random plans."""
+        own = np.concatenate([self.own(suit) for suit in (range(len(SUITS)) if trump is None else [trump])])
+        ratings = self.rate(own)
+        hopeful = own[ratings >= ratings.max() - HOPELESS_TRUMP]
+        climbs = [self._climb(start, np.array(list(self._plans(start[TRUMP], whims)))) for start in hopeful]
+        return without_repeats(own, *climbs)
+
+    @property
+    def _names(self) -> list[str]:
+        return list(dict.fromkeys(self.cards))
+
+    @property
+    def _bits(self) -> NDArray[np.int64]:
+        return np.array([1 << BIT_OF[name] for name in self._names])
+
+    def _plans(self, trump: int, whims: int) -> Iterator[NDArray[np.float64]]:
+        """Each set of voids that 8 cards can make, with points buried, kept or left to the rating."""
+        points = np.array([Cards.of([name]).points for name in self._names])
+        sides = [mask for suit, mask in enumerate(SUIT_MASKS) if suit != trump and mask & self.cards.once]
+        for count in range(len(sides) + 1):
+            for mask in map(sum, combinations(sides, count)):
+                if len(Cards(self.cards.once & mask, self.cards.twice & mask)) <= KITTY_SIZE:
+                    yield from (
+                        VOID_BONUS * (self._bits & mask > 0) + bonus * points for bonus in POINTS_BONUSES
+                    )
+        yield from WHIM_BONUS * (2 * uniforms(deal_keys(0, "whims", 0, whims), "bonus", len(points)) - 1)
+
+    def _climb(self, start: Candidates, plans: NDArray[np.float64]) -> Candidates:
+        """Follow each plan from `start` by its best swap while one gains; give every bury on the way."""
+        reached = np.tile(start, (len(plans), 1))
+        visited = [reached]
+        for _ in range(KITTY_SIZE):
+            swapped, plan, taken, put = self._swaps(reached)
+            gains = np.full((len(plans), plans.shape[1] ** 2), -np.inf)
+            gain = self.rate(swapped) - self.rate(reached)[plan] + plans[plan, put] - plans[plan, taken]
+            gains[plan, taken * plans.shape[1] + put] = gain
+            best = np.flatnonzero((gain > 0) & (taken * plans.shape[1] + put == gains.argmax(axis=1)[plan]))
+            if not len(best):
+                break
+            reached, plans = swapped[best], plans[plan[best]]
+            visited.append(reached)
+        return np.concatenate(visited)
+
+    def _swaps(self, candidates: Candidates) -> tuple[NDArray[np.int64], ...]:
+        """The new candidates; and for each its source row, the card taken back and the card put in."""
+        bits = self._bits
+        once, twice = candidates[:, ONCE, None], candidates[:, TWICE, None]
+        buried = once & bits > 0
+        spare = (self.cards.once & ~once | self.cards.twice & ~twice) & bits > 0
+        source, taken, put = np.nonzero(buried[:, :, None] & spare[:, None, :] & (bits[:, None] != bits))
+        trump, once, twice = candidates[source].T
+        once, twice = once & ~(bits[taken] & ~twice), twice & ~bits[taken]
+        return np.column_stack([trump, once | bits[put], twice | once & bits[put]]), source, taken, put
+
+
+def without_repeats(*groups: Candidates) -> Candidates:
+    """The rows of all the groups, in the order in which they first come."""
+    return np.array(list(dict.fromkeys(map(tuple, np.concatenate(groups).tolist()))))
+
+
+def cards_of(candidate: Candidates) -> Cards:
+    return Cards.from_planes(candidate[ONCE:])
+
+
+def count_in(candidates: Candidates, mask: int) -> NDArray[np.int64]:
+    """How many cards of `mask` each candidate buries."""
+    return np.asarray(np.bitwise_count(candidates[:, ONCE:] & mask).sum(axis=1, dtype=np.int64))
+
+
+def points_in(candidates: Candidates) -> NDArray[np.int64]:
+    return np.asarray(sum(points * count_in(candidates, mask) for mask, points in _POINT_MASKS), np.int64)

@@ -1,0 +1,125 @@
+"""Searching trump and bury together, in rounds that play fewer and fewer buries on more and more deals."""
+
+from dataclasses import dataclass
+from math import sqrt
+
+import numpy as np
+
+from baopen.advice.bury_beliefs import OWN_LUCK, Beliefs
+from baopen.advice.bury_candidates import (
+    ONCE,
+    SUIT_MASKS,
+    TRUMP,
+    Burier,
+    Candidates,
+    count_in,
+    points_in,
+    without_repeats,
+)
+from baopen.advice.bury_race import Track
+from baopen.cards import KITTY_SIZE, SUITS, Cards
+from baopen.simulation.runner import Runner
+
+# The buries in each round, and the other sizes, for a search of USUAL_PLAYOUTS. Rounds cost the same.
+# They grow with the square root of the playouts, up to MOST_WIDENING times.
+USUAL_PLAYOUTS = 140_000
+ROUND_WIDTHS = (48, 32, 24, 16, 12, 8, 5, 4)
+WHIMS = 12
+SHORTLIST = 200
+LEADERS_SWAPPED = 4
+MOST_WIDENING = 4.0
+FEWEST_PLAYOUTS = 400
+# A bury is worth a place in a round by its expected gap to the leader plus this many deviations of that gap.
+OPTIMISM = 2.0
+# The rounds that are wide enough also play the best few different plans, to order the runners-up.
+PLANS_RACED = 4
+
+
+@dataclass
+class Search:
+    track: Track
+    runner: Runner
+    beliefs: Beliefs
+    pool: Candidates  # Best first.
+
+    @classmethod
+    def run(cls, track: Track, runner: Runner, burier: Burier, trump: int | None, playouts: int) -> "Search":
+        """Play at most `playouts`; with very few, the ratings alone give the order."""
+        widening = min(MOST_WIDENING, sqrt(playouts / USUAL_PLAYOUTS))
+        seeds = burier.seeds(trump, round(WHIMS * max(1.0, widening)))
+        beliefs = Beliefs(burier, float(burier.rate(seeds).max()))
+        search = cls(track, runner, beliefs, beliefs.ranked(seeds))
+        widths = ROUND_WIDTHS if playouts >= FEWEST_PLAYOUTS else ()
+        for number, usual_width in enumerate(widths):
+            if runner.cancelled:
+                break
+            search._widen(seeds, max(1.0, widening))
+            # The last rounds decide between a handful however large the budget.
+            width = max(2, round(usual_width * min(widening, 1 + (len(widths) - 1 - number) / 2)))
+            deals = playouts // len(widths) // width
+            beliefs.learn(track.race(runner, f"bury {number}", search._field(width, deals), deals))
+            search.pool = beliefs.ranked(search.pool)
+        return search
+
+    def best_plans(self, count: int) -> Candidates:
+        """The best `count` that really differ; failing that, the best of the rest too."""
+        played = self.beliefs.played
+        leader = self.beliefs.ranked(played)[:1] if len(played) else self.pool[:1]
+        order = without_repeats(leader, self.pool, self.beliefs.burier.swaps(leader))
+        plans = _different_plans(self.beliefs.burier.cards, order[: len(self.pool)], count)
+        return without_repeats(plans, order)[:count]
+
+    def best_trump(self, bury: Cards, playouts: int) -> Candidates:
+        """The one row for `bury` under the trump that suits it, from a race of at most `playouts`."""
+        field = np.array([[trump, *bury.planes] for trump in range(len(SUITS))])
+        for width in (len(SUITS), 2):
+            field = self.beliefs.ranked(field)[:width]
+            deals = playouts // 2 // width
+            if deals and not self.runner.cancelled:
+                self.beliefs.learn(self.track.race(self.runner, f"try {width} {bury}", field, deals))
+        return self.beliefs.ranked(field)[:1]
+
+    def _widen(self, seeds: Candidates, widening: float) -> None:
+        swaps = self.beliefs.burier.swaps(self.pool[: round(LEADERS_SWAPPED * widening)])
+        ranked = self.beliefs.ranked(without_repeats(self.pool, swaps))
+        shortlist = ranked[: round(SHORTLIST * widening)]
+        self.pool = self.beliefs.ranked(without_repeats(shortlist, self.beliefs.played, seeds))
+
+    def _field(self, width: int, deals: int) -> Candidates:
+        """The leader and its likeliest conquerors, each picked allowing for what the others will teach."""
+        pool = self.pool
+        worth, doubt = self.beliefs.worth(pool), self.beliefs.doubt(pool)
+        doubt_of_gaps = doubt - doubt[0] - doubt[:, :1] + doubt[0, 0]
+        plans = _different_plans(self.beliefs.burier.cards, pool, min(PLANS_RACED, max(1, width // 4)))
+        reserved = [int(np.flatnonzero((pool == plan).all(axis=1))[0]) for plan in plans]
+        variances = doubt_of_gaps.diagonal().copy()
+        lessons = np.zeros((width, len(pool)))
+        picked: list[int] = []
+        for turn in range(min(width, len(pool))):
+            hope = np.round(worth + OPTIMISM * np.sqrt(np.maximum(0, variances)), 3)
+            hope[picked] = -np.inf
+            pick = reserved[turn] if turn < len(reserved) else int(hope.argmax())
+            picked.append(pick)
+            unexplained = doubt_of_gaps[pick] - lessons[:, pick] @ lessons
+            lessons[turn] = unexplained / sqrt(variances[pick] + OWN_LUCK**2 / deals)
+            variances -= lessons[turn] ** 2
+        return pool[picked]
+
+
+def _different_plans(cards: Cards, ranked: Candidates, count: int) -> Candidates:
+    """From the top down, those that a player would call another plan than each one taken before.
+
+    That is another trump; or two cards changed, with other voids, other lengths or 10 points more or less.
+    """
+    lengths = np.column_stack([count_in(ranked, mask) for mask in SUIT_MASKS])
+    voids = lengths == [len(Cards(cards.once & mask, cards.twice & mask)) for mask in SUIT_MASKS]
+    points = points_in(ranked)
+    is_new = np.ones(len(ranked), np.bool_)
+    taken: list[int] = []
+    while len(taken) < count and is_new.any():
+        taken.append(best := int(is_new.argmax()))
+        changed = KITTY_SIZE - np.bitwise_count(ranked[:, ONCE:] & ranked[best, ONCE:]).sum(axis=1)
+        reshaped = (voids != voids[best]).any(axis=1) | (np.abs(lengths - lengths[best]).sum(axis=1) >= 4)
+        other_idea = (changed >= 2) & (reshaped | (np.abs(points - points[best]) >= 10))
+        is_new &= other_idea | (ranked[:, TRUMP] != ranked[best, TRUMP])
+    return ranked[taken]

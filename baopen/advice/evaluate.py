@@ -1,0 +1,134 @@
+"""How good are these 25 cards?"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Unpack
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baopen.advice.cautions import sample_cautions
+from baopen.advice.hidden_hands import HiddenHands
+from baopen.advice.phrases import features_in_words
+from baopen.advice.results import BidOutlook, Evaluation, PointsShare, TrumpOutlook
+from baopen.advice.sample_records import first_records, record_deal, records_wanted
+from baopen.cards import HAND_SIZE, SEATS, SUITS, Cards
+from baopen.game.auction import Auction, auction_for_bury
+from baopen.game.record import DealRecord
+from baopen.messages import message
+from baopen.notation import card_warnings, parse_exactly
+from baopen.players.counts import count_features
+from baopen.players.player import Player
+from baopen.rules import BIDS, USUAL_BID, ScoreCase
+from baopen.simulation.contracts import chances, score_shares
+from baopen.simulation.dealing import deal_cards, deal_keys
+from baopen.simulation.grouped import Grouped, Groups
+from baopen.simulation.intervals import rate_interval
+from baopen.simulation.playout import play_out
+from baopen.simulation.runner import Chunk, cut
+from baopen.simulation.settings import RunInfo, RunOptions, start_run
+from baopen.simulation.tallies import Moments, Tally, Weighted
+
+EVALUATE_DEALS = 100_000
+PERCENTILE_DEALS = 10_000
+STREAM = "evaluate"
+POINTS = range(0, 201, 5)
+
+
+@dataclass(frozen=True)
+class _Declared(Tally):
+    score: Moments  # This and the next two are by bid.
+    make: Moments
+    reach: Moments
+    points: Moments
+    cases: NDArray[np.int64]
+    lost_kitties: int
+    score_by_trump: Weighted
+    make_by_trump: Weighted
+    points_seen: NDArray[np.int64]
+    scores_seen: Grouped
+
+
+def evaluate(hand: str | Cards, *, records: int = 0, **options: Unpack[RunOptions]) -> Evaluation:
+    """Let `hand` take the kitty and declare against random hands, and price every bid.
+
+    `records` asks for that many of the deals played, recorded at a bid of 100.
+    """
+    cards = parse_exactly(hand, HAND_SIZE, message("advice.the_hand"))
+    records = records_wanted(records)
+    with start_run(options, EVALUATE_DEALS) as (settings, runner):
+        hidden = HiddenHands.after(Auction(), cards, settings)
+        tally = runner.tally(partial(_declare, hidden), cut(settings.deals))
+        played = tally.points.count
+        run = RunInfo.of(settings, runner, warnings=[*card_warnings(hand), *sample_cautions(played, played)])
+
+    features = {name: int(count[0]) for name, count in count_features(np.array([cards.planes])).items()}
+    long_suit = SUITS[features.pop("suit")]
+    bids = tuple(
+        BidOutlook(bid, tally.make.rate(i), tally.score.estimate(i), tally.reach.rate(i))
+        for i, bid in enumerate(BIDS)
+    )
+    usual = bids[BIDS.index(USUAL_BID)]
+    return Evaluation(
+        hand=cards,
+        percentile=_percentile(settings.player, cards),
+        features=features,
+        long_suit=long_suit,
+        description=features_in_words(long_suit, features),
+        make=usual.make,
+        score=usual.score,
+        points=tally.points.estimate(),
+        break_even=max((row.bid for row in bids if row.score.mean >= 0), default=None),
+        chances=chances(tally.cases.tolist(), tally.lost_kitties),
+        trumps=tuple(sorted(_trumps(tally), key=lambda outlook: -outlook.deals)),
+        bids=bids,
+        distribution=tuple(
+            PointsShare(points, seen, rate_interval(seen, played))
+            for points, seen in zip(POINTS, tally.points_seen.tolist(), strict=True)
+        ),
+        scores=score_shares(tally.scores_seen),
+        run=run,
+        records=first_records(records, cut(played), partial(_records, hidden)),
+    )
+
+
+def _declare(hidden: HiddenHands, chunk: Chunk) -> _Declared:
+    deals = hidden.draw(STREAM, chunk)
+    outcomes = play_out(deals.cards, deals.keys, hidden.settings.seats, hidden.settings.rules)
+    scores = outcomes.score(np.array(BIDS)[:, None]).T
+    usual = outcomes.score(USUAL_BID)
+    named = outcomes.trump[:, None] == np.arange(len(SUITS))
+    return _Declared(
+        score=Moments.of(scores),
+        make=Moments.of(scores >= 0),
+        reach=Moments.of(outcomes.points[:, None] >= BIDS),
+        points=Moments.of(outcomes.points),
+        cases=np.bincount(outcomes.case, minlength=len(ScoreCase)),
+        lost_kitties=int(np.count_nonzero(~outcomes.last_trick)),
+        score_by_trump=Weighted.of(usual[:, None], named),
+        make_by_trump=Weighted.of(usual[:, None] >= 0, named),
+        points_seen=np.bincount(outcomes.points // POINTS.step, minlength=len(POINTS)),
+        scores_seen=Groups(usual).sums(),
+    )
+
+
+def _trumps(tally: _Declared) -> Iterator[TrumpOutlook]:
+    for index, suit in enumerate(SUITS):
+        named = round(tally.score_by_trump.w[index])
+        make = tally.make_by_trump.rate(index) if named else None
+        score = tally.score_by_trump.estimate(index) if named else None
+        yield TrumpOutlook(suit, named, rate_interval(named, tally.points.count), make, score)
+
+
+def _percentile(player: Player, hand: Cards) -> float:
+    """Among one fixed sample of random hands, so that it does not change with the seed; ties count half."""
+    others = player.worth(deal_cards(deal_keys(0, "percentile", 0, PERCENTILE_DEALS))[:, :SEATS])
+    worth = player.worth(np.array([hand.planes]))
+    return round(50 * float((others < worth).mean() + (others <= worth).mean()), 1)
+
+
+def _records(hidden: HiddenHands, chunk: Chunk) -> Iterator[DealRecord]:
+    deals = hidden.draw(STREAM, chunk)
+    auction = auction_for_bury([USUAL_BID])
+    return (record_deal(hidden.settings, deals, index, auction) for index in range(chunk.count))

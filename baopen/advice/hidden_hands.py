@@ -1,0 +1,90 @@
+"""Dealing the cards that the user cannot see, as the auction makes them likely."""
+
+from dataclasses import dataclass, replace
+from itertools import permutations
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baopen.advice.rivals import RIVAL_SEATS, Rival, read_rivals
+from baopen.cards import SEATS, Cards
+from baopen.game.auction import Auction
+from baopen.simulation.dealing import deal_cards, deal_keys, uniforms
+from baopen.simulation.runner import Chunk
+from baopen.simulation.settings import Settings
+
+SURVEY_DEALS = 4096
+# Shuffling is cheap beside a playout, but not free: these bound the work on an unlikely auction.
+SHUFFLES_PER_PLAYOUT = 8
+MOST_SHUFFLES = 64
+_SEATINGS = np.array(list(permutations(range(len(RIVAL_SEATS)))))
+
+
+class Deals(NamedTuple):
+    """Deals with their random keys, the rivals' bidding limits [n, 3], and their weights in any mean."""
+
+    cards: NDArray[np.int64]
+    keys: NDArray[np.int64]
+    limits: NDArray[np.float64]
+    weights: NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class HiddenHands:
+    """Deals around the user's `known` cards: the hand, or the hand and the kitty."""
+
+    settings: Settings
+    known: Cards
+    auction: Auction
+    rivals: tuple[Rival, ...]
+    shuffles: int = 1  # wanted for each deal kept, so that the deals kept weigh about the same
+
+    @classmethod
+    def after(cls, auction: Auction, known: Cards, settings: Settings) -> "HiddenHands":
+        # The survey is part of the model, so it ignores the seed: every run estimates the same quantity.
+        cards = deal_cards(deal_keys(0, "survey", 0, SURVEY_DEALS), np.array(known.planes))
+        limits = settings.opponents.limit(cards[:, 1:SEATS])
+        hidden = cls(settings, known, auction, read_rivals(auction, settings.boldness, limits.ravel()))
+        weights = hidden._likelihood_of_seatings(limits).mean(axis=0)
+        unevenness = float((weights**2).mean() / weights.mean() ** 2)
+        return replace(hidden, shuffles=ceil(2 * unevenness - 1.2))
+
+    def draw(self, stream: str, chunk: Chunk) -> Deals:
+        """The chunk's deals. They depend on the seed, the stream and the chunk, and on nothing else."""
+        shuffles = min(self.shuffles, SHUFFLES_PER_PLAYOUT * chunk.replays, MOST_SHUFFLES)
+        keys = deal_keys(self.settings.seed, stream, chunk.first * MOST_SHUFFLES, chunk.count * shuffles)
+        cards = deal_cards(keys, np.array(self.known.planes))
+        limits = self.settings.opponents.limit(cards[:, 1:SEATS])
+        if all(rival.silent for rival in self.rivals):
+            return Deals(cards, keys, limits, np.ones(chunk.count))
+
+        # One shuffle gives six deals, by seating its three hands in every order; at most one is kept.
+        cumulative = self._likelihood_of_seatings(limits).cumsum(axis=0)
+        luck = uniforms(keys, "keep", 2)
+        kept, weights = _keep_likeliest(cumulative[-1] / len(_SEATINGS), luck[:, 0], chunk.count)
+        seating = _SEATINGS[(cumulative[:, kept] < luck[kept, 1] * cumulative[-1, kept]).sum(axis=0)]
+        seated = cards[kept]
+        seated[:, 1:SEATS] = cards[kept[:, None], 1 + seating]
+        return Deals(seated, keys[kept], limits[kept[:, None], seating], weights / shuffles)
+
+    def _likelihood_of_seatings(self, limits: NDArray[np.float64]) -> NDArray[np.float64]:
+        by_hand = np.ascontiguousarray(limits.T)
+        likelihood = np.ones((len(_SEATINGS), len(limits)))
+        for rival, hands in zip(self.rivals, _SEATINGS.T, strict=True):
+            if not rival.silent:
+                likelihood *= rival.likelihood(by_hand)[hands]
+        return likelihood
+
+
+def _keep_likeliest(
+    weights: NDArray[np.float64], luck: NDArray[np.float64], count: int
+) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    """Priority sampling: exactly `count` different items, with new weights that leave every sum unbiased."""
+    if count == len(weights):
+        return np.arange(count), weights
+    priority = weights / luck
+    order = np.argpartition(-priority, count)
+    kept = np.sort(order[:count])
+    return kept, np.maximum(weights[kept], priority[order[count]])

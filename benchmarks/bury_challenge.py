@@ -1,0 +1,79 @@
+"""Challenge the default `bury`, with the trump fixed, by its one-card swaps and random plausible buries.
+
+The challengers are raced by plain successive halving, which shares nothing with the search but the playouts.
+The winner of each kind then meets the advice on fresh deals.
+"""
+
+from functools import partial
+from math import ceil, log2
+
+import numpy as np
+
+import baopen
+from baopen.advice.bury import BURY_DEALS
+from baopen.advice.bury_candidates import TRUMP, Burier, Candidates, without_repeats
+from baopen.advice.bury_race import Track
+from baopen.cards import KITTY_SIZE, SUITS, Cards
+from baopen.simulation.intervals import Z
+from baopen.simulation.runner import Chunk
+from benchmarks.advice_cases import Case, declarers, on_all_cores, search_bury, sizes, track_of
+
+
+def plausible_buries(cards: Cards, trump: int, count: int, seed: int) -> Candidates:
+    """Random buries that lean to short side suits and low unpaired cards, and seldom take trumps or aces."""
+    random = np.random.default_rng(seed)
+    names = np.array(list(cards))
+    suits = np.array([card[0] if card[1] != "2" and card[0] in SUITS else SUITS[trump] for card in names])
+    reluctance = np.array([2.0 * (card[1] == "A") + 0.7 * cards.count(card) for card in names])
+    reluctance += 4.0 * (suits == SUITS[trump])
+    rows = []
+    for _ in range(3 * count):
+        whim = {suit: random.normal(0.2 * np.sum(suits == suit)) for suit in SUITS}
+        order = np.argsort(reluctance + [whim[suit] for suit in suits] + random.normal(0, 0.7, len(names)))
+        rows.append([trump, *Cards.of(names[order[:KITTY_SIZE]].tolist()).planes])
+    return without_repeats(np.array(rows))[:count]
+
+
+def halving_winner(track: Track, field: Candidates, playouts: int) -> Candidates:
+    rounds = max(1, ceil(log2(len(field))))
+    totals = np.zeros(len(field))
+    for number in range(rounds):
+        deals = max(2, playouts // rounds // len(field))
+        shared = track.hidden.draw(f"halving {number}", Chunk(0, deals, len(field)))
+        scores = [outcomes.score(track.bid) for outcomes in track.play(shared, field)]
+        totals += deals * np.average(scores, axis=1, weights=shared.weights)
+        best = np.argsort(-totals)[: ceil(len(field) / 2)]
+        field, totals = field[best], totals[best]
+    return field[:1]
+
+
+def challenge(size, case: Case) -> str:
+    burier = Burier(baopen.Player(), case.hand + case.kitty, baopen.Rules())
+    trump = int(burier.own(None)[0, TRUMP])
+    advised = search_bury(case, size.deals, size.seed, trump).best_plans(1)
+    track = track_of(case, size.seed + 1)
+    fields = {
+        "swaps": burier.swaps(advised),
+        "random": plausible_buries(burier.cards, trump, size.random, size.seed),
+    }
+    verdicts = []
+    for kind, field in fields.items():
+        field = field[(field != advised).any(axis=1)]
+        winner = halving_winner(track, field, size.playouts)
+        with baopen.Runner(threads=1) as runner:
+            final = track.race(runner, "judge", np.concatenate([winner, advised]), size.judge)
+        margin = Z * np.sqrt([1, -1] @ final.covariance @ [1, -1] / final.deals)
+        verdicts.append(
+            f"best of {len(field):,} {kind} {final.means[0] - final.means[1]:+.2f} ± {margin:.2f}"
+        )
+    return f"game {case.number}: " + "; ".join(verdicts)
+
+
+def main() -> None:
+    size = sizes(__doc__, hands=4, deals=BURY_DEALS, random=2000, playouts=700_000, judge=60_000)
+    print("Points by which a challenger beats the advice:")
+    print(*on_all_cores(partial(challenge, size), declarers(size.hands, size.seed)), sep="\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,126 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+import baopen
+from baopen.advice.bury_beliefs import Beliefs, Round
+from baopen.advice.bury_candidates import Burier, cards_of
+from tests.advice.hands import FAIR, KITTY, renamed
+
+CARDS = FAIR + KITTY
+FOLLY = "BJ LJ H2 S2 HA SA SA CA"
+
+
+@pytest.fixture(scope="module")
+def advice():
+    return baopen.advise_bury(FAIR, KITTY, tries=[FOLLY, ("D", KITTY)], deals=30_000)
+
+
+def test_choices_are_legal_and_really_different(advice):
+    assert [choice.rank for choice in advice.choices] == [1, 2, 3, 4]
+    for choice in advice.choices:
+        assert len(choice.bury) == 8
+        assert choice.kept + choice.bury == CARDS
+    for one, other in combinations(advice.choices, 2):
+        assert one.trump != other.trump or len(one.bury - other.bury) >= 2
+    assert advice.best.trump == "H"
+    assert advice.opening_lead <= advice.best.kept
+
+
+def test_gaps_are_paired_with_the_first_choice(advice):
+    assert advice.best.behind == baopen.Estimate(0, 0, 0)
+    for choice in (*advice.choices[1:], *advice.tried):
+        assert choice.behind.mean == pytest.approx(advice.best.score.mean - choice.score.mean)
+        assert choice.tied == (choice.behind.low <= 0)
+
+
+def test_the_users_buries_are_placed_in_the_order_given(advice):
+    folly, in_diamonds = advice.tried
+    assert (folly.bury, folly.trump, folly.rank) == (baopen.parse_cards(FOLLY), "H", 5)
+    assert folly.behind.low > 30
+    assert folly.reasons[-1].key.startswith("advice.behind_on_")
+    assert "buries 5 trumps" in map(str, folly.reasons)
+    assert (in_diamonds.trump, in_diamonds.bury) == ("D", KITTY)
+
+
+def test_tries_and_top_leave_the_first_choice_alone(advice):
+    again = baopen.advise_bury(CARDS, tries=[advice.best.bury], top=1, deals=30_000)
+    assert (again.best.trump, again.best.bury) == (advice.best.trump, advice.best.bury)
+    assert again.choices == again.tried
+
+
+def test_reasons_state_the_voids_and_the_points():
+    bury = "CA CK CT C7 C6 C4 S3 S4"
+    (tried,) = baopen.advise_bury(CARDS, trump="hearts", tries=[bury], deals=500).tried
+    lost = f"{tried.chances.lost_kitty.mean:.0%}"
+    assert list(map(str, tried.reasons[:2])) == ["voids clubs", f"buries 20 points, lost in {lost} of deals"]
+    assert all(reason.render("zh-TW") for reason in tried.reasons)
+
+
+def test_a_fixed_trump_binds_every_choice():
+    advice = baopen.advise_bury(CARDS, trump="S", tries=[KITTY], top=20, deals=1000)
+    assert len({choice.bury for choice in advice.choices}) == 20
+    assert {choice.trump for choice in (*advice.choices, *advice.tried, advice.builtin)} == {"S"}
+
+
+def test_the_search_beats_a_player_that_buries_badly():
+    advice = baopen.advise_bury(CARDS, player="random", top=1, deals=20_000)
+    assert advice.builtin.behind.low > 0
+
+
+def test_a_safer_bury_is_pointed_out_only_when_it_is_clear(advice):
+    assert advice.safer is None or advice.safer.make.mean > advice.best.make.mean
+    # With no search, the first choice is the random player's whim, and a sound bury makes the bid more often.
+    unsearched = baopen.advise_bury(CARDS, player="random", tries=[("H", advice.best.bury)], top=1, deals=900)
+    assert unsearched.safer == unsearched.tried[0]
+
+
+def test_the_auction_gives_the_bid_and_weighs_the_deals():
+    contested = baopen.advise_bury(CARDS, auction="130 135", top=1, deals=10_000)
+    unopposed = baopen.advise_bury(CARDS, auction="pass pass pass 135", top=1, deals=10_000)
+    assert contested.bid == 135
+    assert contested.auction[1].seat == 0
+    assert contested.builtin.score.mean < unopposed.builtin.score.low
+
+
+def test_renaming_suits_changes_nothing_beyond_noise(advice):
+    other = baopen.advise_bury(renamed(CARDS), deals=30_000)
+    assert other.best.trump == "C"
+    assert other.best.score.mean == pytest.approx(advice.best.score.mean, abs=3 * advice.best.score.margin)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        ({"tries": [KITTY, "BJ BJ S5 S3 CK C4 D5 D8"]}, "number 2: BJ cannot"),
+        ({"tries": ["S5 S3"]}, "8 cards in your bury number 1"),
+        ({"tries": [KITTY] * 21}, "At most 20"),
+        ({"kitty": "SA H3 S5 S3 CK C4 D5 D8"}, "2 of SA"),
+        ({"kitty": None}, "33 cards"),
+        ({"auction": "85 90", "bid": 100}, "100"),
+        ({"top": 0}, "from 1 to 20"),
+    ],
+)
+def test_bad_questions_are_refused(arguments, complaint):
+    with pytest.raises(baopen.InputError, match=complaint):
+        baopen.advise_bury(FAIR, **{"kitty": KITTY, **arguments})
+
+
+def test_swaps_are_exactly_the_buries_one_card_away():
+    bury = baopen.parse_cards("SA SA HQ S5 S3 CK C4 D5")
+    swaps = Burier(baopen.Player(), CARDS, baopen.Rules()).swaps(np.array([[1, *bury.planes]]))
+    one = baopen.parse_cards
+    expected = {bury - one(taken) + one(put) for taken in bury for put in CARDS - bury} - {bury}
+    assert sorted(map(str, map(cards_of, swaps))) == sorted(map(str, expected))
+
+
+def test_playouts_teach_about_buries_that_were_not_played():
+    burier = Burier(baopen.Player(), CARDS, baopen.Rules())
+    buries = burier.swaps(np.array([[1, *KITTY.planes]]))
+    keeps_king = np.array([not cards_of(row).count("CK") for row in buries])
+    truth = burier.rate(buries) + 10 * keeps_king
+    beliefs = Beliefs(burier, reference=0)
+    beliefs.learn(Round(buries[::2], truth[::2], 900 * np.eye(len(buries[::2])), deals=5000))
+    learned = (beliefs.worth(buries) - burier.rate(buries))[1::2]
+    assert learned[keeps_king[1::2]].mean() - learned[~keeps_king[1::2]].mean() == pytest.approx(10, abs=2)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, TypeVar
 
 from baopen.game.auction import seat_name
@@ -10,7 +10,7 @@ from baopen.messages import Message, text
 from baopen.quoting import printable
 from baopen.rules import LOWEST_BID
 from baopen_reports.wording.figures import percent
-from baopen_reports.wording.summary import Row, Table
+from baopen_reports.wording.summary import Named, Row, Table
 
 if TYPE_CHECKING:
     from baopen.advice.results import SeatCall
@@ -79,6 +79,12 @@ def chances_table(chances: "Chances", say: Voice) -> Table:
         rows,
         say("answers.chances_note"),
     )
+
+
+def shared_run(answers: Sequence[Named]) -> "RunInfo":
+    """The settings that several answers have in common, with all their deals."""
+    runs = [result.run for _, result in answers]
+    return replace(runs[0], deals=sum(run.deals for run in runs), partial=any(run.partial for run in runs))
 
 
 def run_line(run: "RunInfo", say: Voice) -> str:

@@ -5,7 +5,15 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from math import hypot
 
-from baopen.advice.table.result import THIN_BELOW, BidRange, BidSuccess, BidTable, CountCard, HandKind
+from baopen.advice.table.result import (
+    THIN_BELOW,
+    BidRange,
+    BidSuccess,
+    BidTable,
+    CountCard,
+    Declaring,
+    HandKind,
+)
 from baopen.rules import BIDS, LOWEST_BID, USUAL_BID
 from baopen.simulation.intervals import Estimate
 from baopen_reports.wording.figures import amount, percent, signed
@@ -47,7 +55,7 @@ def weak_to_strong(kinds: Sequence[HandKind], how_many: int) -> list[HandKind]:
 
 
 def worth_of_one_more(table: BidTable, feature: str) -> Estimate | None:
-    """The mean rise in score between neighbouring kinds that differ in `feature` alone, for each unit of it."""
+    """The mean rise in score for each unit of `feature`, between neighbouring kinds alike in all else."""
     lines: defaultdict[tuple[int, ...], list[int]] = defaultdict(list)
     for place, kind in enumerate(table.kinds):
         if not kind.declaring.thin:
@@ -81,6 +89,13 @@ def ceiling_text(bids: BidRange, say: Voice) -> str:
 
 def kind_name(kind: HandKind, say: Voice) -> str:
     return say.holding(kind.features) + (f" {THIN_MARK}" if kind.declaring.thin else "")
+
+
+def doubt_mark(declaring: Declaring) -> str:
+    """What follows a break-even bid that stands without its interval."""
+    if declaring.thin:
+        return THIN_MARK
+    return "" if declaring.break_even.low == declaring.break_even.high else "*"
 
 
 def thin_note(say: Voice) -> str:

@@ -1,0 +1,73 @@
+"""The look of every chart, and figures as bytes that are the same on every run."""
+
+import io
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from matplotlib import style
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from baopen_reports.charts.fonts import Lettering
+from baopen_reports.palette import FAINT, GREY, INK
+
+# Inches. At this width a plot's lettering keeps its size on a phone.
+PLOT_WIDTH = 5.0
+PLOT_HEIGHT = 3.2
+DPI = 150
+
+_STYLE = {
+    "font.size": 10,
+    "text.color": INK,
+    "text.parse_math": False,
+    "axes.edgecolor": "#b5bdc6",
+    "axes.labelcolor": GREY,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "axes.grid.axis": "y",
+    "axes.axisbelow": True,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 11,
+    "axes.titleweight": "bold",
+    "axes.titlepad": 10,
+    "grid.color": FAINT,
+    "xtick.color": GREY,
+    "ytick.color": GREY,
+    "ytick.major.size": 0,
+    "legend.frameon": False,
+    "legend.fontsize": 9,
+    "lines.markersize": 4,
+    "svg.hashsalt": "baopen",
+}
+_UNDATED: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+
+
+@dataclass(frozen=True)
+class Plot:
+    """One set of axes, not yet drawn, to go on a poster or in a page."""
+
+    title: str
+    draw: Callable[[Axes], None]
+    height: float = PLOT_HEIGHT
+
+
+@contextmanager
+def canvas(width: float, height: float, lettering: Lettering) -> Iterator[Figure]:
+    """A figure to draw and to `render` within the block, untouched by the user's matplotlib settings."""
+    with style.context(["default", {**_STYLE, "font.family": list(lettering.families)}]):
+        yield Figure(figsize=(width, height), dpi=DPI, layout="constrained")
+
+
+def render(figure: Figure, kind: str) -> bytes:
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format=kind, metadata=_UNDATED[kind])
+    return buffer.getvalue()
+
+
+def plot_as_svg(plot: Plot, lettering: Lettering) -> bytes:
+    """The plot without its title, which a page sets as text."""
+    with canvas(PLOT_WIDTH, plot.height, lettering) as figure:
+        plot.draw(figure.add_subplot())
+        return render(figure, "svg")

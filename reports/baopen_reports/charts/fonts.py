@@ -1,0 +1,101 @@
+"""Choosing fonts, so that a chart never shows an empty box for a character."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+
+from matplotlib import font_manager
+
+from baopen.messages import Message, load_area, message
+from baopen_reports.wording.phrases import Voice
+
+BASE_FAMILY = "DejaVu Sans"  # ships with matplotlib, and has the four suits
+CHART_AREAS = ("answers", "charts", "findings")
+_SIMPLIFIED = ("Noto Sans CJK SC", "Noto Sans SC", "Source Han Sans SC", "Microsoft YaHei", "PingFang SC")
+_TRADITIONAL = ("Noto Sans CJK TC", "Noto Sans TC", "Source Han Sans TC", "Microsoft JhengHei", "PingFang TC")
+# Older matplotlib sees only the first face of a collection, which for Noto is the Japanese one.
+_EITHER = ("Hiragino Sans GB", "Noto Sans CJK JP", "WenQuanYi Micro Hei", "SimHei", "Heiti TC")
+
+
+@dataclass(frozen=True)
+class Lettering:
+    """The language that a chart can be drawn in, and the fonts to draw it with."""
+
+    lang: str
+    families: tuple[str, ...]
+    drawable: frozenset[int]
+    warnings: tuple[Message, ...]
+
+    @property
+    def say(self) -> Voice:
+        return Voice(self.lang)
+
+    def can_draw(self, words: str) -> bool:
+        return self.printable(words) == _visible(words)
+
+    def printable(self, words: str) -> str:
+        """`words` on one line, with a question mark for each character that no font has."""
+        return "".join(c if ord(c) in self.drawable else "?" for c in _visible(words))
+
+
+def choose_lettering(lang: str, user_texts: Iterable[str] = ()) -> Lettering:
+    """Fonts for the labels in `lang` and for the user's own words; English if none has Chinese."""
+    families = [BASE_FAMILY]
+    drawable = _characters(font_manager.findfont(BASE_FAMILY))
+    warnings = []
+
+    def add_font_for(words: str) -> bool:
+        nonlocal drawable
+        missing = {ord(character) for character in _visible(words)} - drawable
+        if missing and (font := _font_with(missing, lang)):
+            families.append(font.name)
+            drawable |= _characters(font.fname)
+        return missing <= drawable
+
+    labels = "".join(entry[lang] for area in CHART_AREAS for entry in load_area(area).values())
+    if not add_font_for(labels):
+        lang = "en"
+        warnings.append(message("charts.no_chinese_font"))
+    # Character by character, as one emoji should not cost a name its Chinese.
+    undrawable = [c for c in dict.fromkeys(_visible(" ".join(user_texts))) if not add_font_for(c)]
+    if undrawable:
+        warnings.append(message("charts.no_font_for_name", characters=" ".join(undrawable[:10])))
+    return Lettering(lang, tuple(families), drawable, tuple(warnings))
+
+
+def _visible(words: str) -> str:
+    return "".join(c for c in " ".join(words.split()) if not unicodedata.category(c).startswith("C"))
+
+
+def _font_with(characters: set[int], lang: str) -> font_manager.FontEntry | None:
+    preferred = (*_TRADITIONAL, *_SIMPLIFIED) if lang == "zh-TW" else (*_SIMPLIFIED, *_TRADITIONAL)
+    rank = {name: place for place, name in enumerate((*preferred, *_EITHER))}
+    fonts = sorted(installed_fonts(), key=lambda font: (rank.get(font.name, len(rank)), font.name))
+    return next((font for font in fonts if characters <= _characters(font.fname)), None)
+
+
+@cache
+def installed_fonts() -> tuple[font_manager.FontEntry, ...]:
+    """One face of each family, also of those installed since matplotlib cached its list."""
+    manager = font_manager.fontManager
+    for path in sorted(set(font_manager.findSystemFonts()) - {font.fname for font in manager.ttflist}):
+        with suppress(OSError, RuntimeError, ValueError):  # a damaged font, or one of bitmaps
+            manager.addfont(path)
+    return tuple({font.name: font for font in _regular_last(manager.ttflist)}.values())
+
+
+def _regular_last(fonts: list[font_manager.FontEntry]) -> Iterator[font_manager.FontEntry]:
+    for font in sorted(fonts, key=lambda font: (font.weight in (400, "normal"), font.fname)):
+        # The Last Resort font claims every character, and draws each as a box.
+        if font.style == "normal" and not font.name.replace(" ", "").lstrip(".").startswith("LastResort"):
+            yield font
+
+
+@cache
+def _characters(path: str) -> frozenset[int]:
+    try:
+        return frozenset(font_manager.get_font(path).get_charmap())
+    except (OSError, RuntimeError):  # removed or damaged since it was listed
+        return frozenset()

@@ -1,0 +1,123 @@
+"""Estimates drawn with their intervals: as curves, bars and rows."""
+
+from collections.abc import Sequence
+
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.transforms import Affine2D, ScaledTranslation
+
+from baopen.cards import KITTY_SIZE, Cards
+from baopen.simulation.intervals import Estimate
+from baopen_reports.charts.cards import draw_cards, row_width
+from baopen_reports.palette import BLUE, FAINT, GREY, INK
+from baopen_reports.wording.phrases import Voice
+
+ROW_HEIGHT = 0.44
+_SMALL_CARD = 0.2
+
+
+def curve(
+    axes: Axes,
+    xs: Sequence[float],
+    estimates: Sequence[Estimate],
+    colour: str = BLUE,
+    *,
+    label: str = "",
+    marker: str = "o",
+    dashed: bool = False,
+) -> None:
+    """A line in a band."""
+    lows, highs = [at.low for at in estimates], [at.high for at in estimates]
+    axes.fill_between(xs, lows, highs, color=colour, alpha=0.2, linewidth=0)
+    means = [at.mean for at in estimates]
+    axes.plot(xs, means, color=colour, label=label, marker=marker, linestyle="--" if dashed else "-")
+
+
+def dots(
+    axes: Axes, xs: Sequence[float], estimates: Sequence[Estimate], colour: str, label: str = ""
+) -> None:
+    axes.errorbar(xs, [at.mean for at in estimates], _arms(estimates), fmt="o", color=colour, label=label)
+
+
+def bars(
+    axes: Axes, xs: Sequence[float], shares: Sequence[Estimate], width: float, colour: str, label: str = ""
+) -> None:
+    axes.bar(xs, [at.mean for at in shares], width * 0.86, color=colour, label=label)
+    axes.vlines(xs, [at.low for at in shares], [at.high for at in shares], color=INK, linewidth=0.8)
+    percent_axis(axes)
+
+
+def rows(axes: Axes, labels: Sequence[str], estimates: Sequence[Estimate], colours: Sequence[str]) -> None:
+    """One estimate to a row, from the top down."""
+    for place, (estimate, colour) in enumerate(zip(estimates, colours, strict=True)):
+        axes.errorbar(estimate.mean, place, xerr=_arms([estimate]), fmt="o", ms=6, capsize=3, color=colour)
+    axes.set_yticks(range(len(labels)), labels, color=INK, size=9)
+    axes.set_ylim(len(labels) - 0.5, -0.5)
+    axes.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
+    axes.grid(axis="x", color=FAINT)
+    axes.spines["left"].set_visible(False)
+
+
+def buries_beside_rows(axes: Axes, buries: Sequence[Cards], say: Voice) -> None:
+    """Each row's cards, between its label and the axes."""
+    figure = axes.get_figure(root=True)
+    assert figure is not None
+    room = row_width(KITTY_SIZE, _SMALL_CARD) + 0.05
+    axes.tick_params(axis="y", pad=72 * room + 5)
+    for place, bury in enumerate(buries):
+        at_row = ScaledTranslation(0, place, axes.get_yaxis_transform())
+        inches = Affine2D().translate(-room, 0) + figure.dpi_scale_trans + at_row
+        draw_cards(figure, bury, inches, _SMALL_CARD, say)
+
+
+def percent_axis(axes: Axes) -> None:
+    axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+
+
+def rate_axis(axes: Axes) -> None:
+    percent_axis(axes)
+    axes.set_ylim(-0.02, 1.02)
+
+
+def bid_axis(axes: Axes, label: str) -> None:
+    """Ticks on bids that exist."""
+    low, high = axes.get_xlim()
+    step = next((step for step in (5, 10) if high - low <= 11 * step), 20)
+    axes.set_xticks([bid for bid in range(0, int(high) + 1, step) if bid >= low])
+    axes.set_xlabel(label)
+
+
+def zero_line(axes: Axes) -> None:
+    axes.axhline(0, color=GREY, linewidth=0.9)
+
+
+def flag(axes: Axes, x: float, label: str) -> None:
+    """A labelled upright line."""
+    axes.axvline(x, color=INK, linewidth=0.9, linestyle=":")
+    low, high = axes.get_xlim()
+    leftwards = x > low + 0.65 * (high - low)
+    axes.annotate(
+        label,
+        (x, 1),
+        (-4 if leftwards else 4, 0),
+        xycoords=axes.get_xaxis_transform(),
+        textcoords="offset points",
+        ha="right" if leftwards else "left",
+        va="top",
+        weight="bold",
+        size=9,
+    )
+
+
+def legend_below(axes: Axes, columns: int = 2) -> None:
+    axes.legend(
+        loc="upper center", bbox_to_anchor=(0.5, 0), borderaxespad=3.8, ncols=columns, columnspacing=1.2
+    )
+
+
+def _arms(estimates: Sequence[Estimate]) -> list[list[float]]:
+    return [
+        [max(0.0, at.mean - at.low) for at in estimates],
+        [max(0.0, at.high - at.mean) for at in estimates],
+    ]

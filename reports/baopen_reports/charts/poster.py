@@ -1,0 +1,118 @@
+"""A chart that stands alone: the answer, the cards, the plots, and how they were made."""
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from unicodedata import east_asian_width
+
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.transforms import Affine2D
+
+from baopen.cards import Cards
+from baopen.files import write_bytes
+from baopen.messages import Message, message
+from baopen_reports.charts.canvas import PLOT_WIDTH, Plot, canvas, render
+from baopen_reports.charts.cards import ASPECT, draw_cards
+from baopen_reports.charts.fonts import Lettering, choose_lettering
+from baopen_reports.charts.results import MAX_COMPARED, comparison_plot, plots_of
+from baopen_reports.palette import GREY, INK, VERMILION
+from baopen_reports.wording import summarize
+from baopen_reports.wording.phrases import footer, shared_run
+from baopen_reports.wording.summary import Named, Result
+
+_MARGIN = 0.25
+_CARD_WIDTH = 0.32
+_TITLE_HEIGHT = 0.45
+_LINE_SPACING = 1.45
+
+
+@dataclass(frozen=True)
+class Line:
+    words: str
+    size: float = 10
+    colour: str = INK
+    bold: bool = False
+
+
+def write_poster(answers: Result | Sequence[Named], path: Path, lang: str) -> list[Message]:
+    named = list(answers) if isinstance(answers, Sequence) else [("", answers)]
+    run, shown = shared_run(named), named[:MAX_COMPARED]
+    lettering = choose_lettering(lang, [run.player, run.opponents, *(name for name, _ in shown)])
+    say, warnings = lettering.say, list(lettering.warnings)
+    above: list[Line | Cards] = [partial_mark(lettering)] if run.partial else []
+    if len(named) > 1:
+        plots = [comparison_plot(shown, lettering)]
+        if len(shown) < len(named):
+            warnings.append(message("charts.first_only", shown=len(shown), hands=len(named)))
+            above.append(Line(warnings[-1].render(say.lang), colour=GREY))
+    else:
+        ((name, result),) = named
+        summary, plots = summarize(result, say.lang), plots_of(result, say)
+        above += [Line(name, 11, GREY), Line(summary.headline, 17, bold=True)]
+        above += [summary.pick] if summary.pick else []
+        above += [Line(remark) for remark in summary.remarks[:1] if lettering.can_draw(remark)]
+        for label, cards in summary.hands[:1]:
+            above += [Line(label, 9, GREY), cards]
+    kind = path.suffix.lower().removeprefix(".")
+    write_bytes(path, poster(above, plots, footer(run, say), lettering, kind))
+    return warnings
+
+
+def partial_mark(lettering: Lettering) -> Line:
+    return Line(lettering.say("charts.partial"), 11, VERMILION, bold=True)
+
+
+def poster(
+    above: Sequence[Line | Cards],
+    plots: Sequence[Plot],
+    notes: Sequence[str],
+    lettering: Lettering,
+    kind: str,
+) -> bytes:
+    """The plots, two abreast, between what stands `above` them and the `notes`."""
+    columns = min(2, len(plots))
+    width = 2 * PLOT_WIDTH + 2 * _MARGIN if columns == 2 or any(isinstance(b, Cards) for b in above) else 7.2
+    head = _wrapped(above, width, lettering)
+    foot = _wrapped([Line(note, 8, GREY) for note in notes], width, lettering)
+    row_heights = [max(plot.height for plot in plots[at : at + 2]) for at in range(0, len(plots), 2)]
+    top, bottom = (sum(map(_height, blocks)) + _MARGIN for blocks in (head, foot))
+    middle = sum(row_heights) + _TITLE_HEIGHT * len(row_heights)
+    height = top + middle + bottom
+
+    with canvas(width, height, lettering) as figure:
+        area = (0.02, bottom / height, 0.96, middle / height)
+        figure.set_layout_engine(ConstrainedLayoutEngine(rect=area, wspace=0.06, hspace=0.06))
+        grid = figure.add_gridspec(len(row_heights), columns, height_ratios=row_heights)
+        for place, plot in enumerate(plots):
+            axes = figure.add_subplot(grid[divmod(place, columns)])
+            axes.set_title(plot.title)
+            plot.draw(axes)
+        for blocks, y in ((head, height - _MARGIN * 0.7), (foot, bottom - _MARGIN * 0.4)):
+            for block in blocks:
+                inches = Affine2D().translate(_MARGIN, y - _height(block) / 2) + figure.dpi_scale_trans
+                if isinstance(block, Cards):
+                    draw_cards(figure, block, inches, _CARD_WIDTH, lettering.say)
+                else:
+                    text = figure.text(0, 0, block.words, transform=inches, va="center", color=block.colour)
+                    text.set(size=block.size, weight="bold" if block.bold else "normal")
+                y -= _height(block)
+        return render(figure, kind)
+
+
+def _height(block: Line | Cards) -> float:
+    return _CARD_WIDTH * ASPECT + 0.16 if isinstance(block, Cards) else block.size * _LINE_SPACING / 72 + 0.02
+
+
+def _wrapped(blocks: Sequence[Line | Cards], width: float, lettering: Lettering) -> list[Line | Cards]:
+    """Matplotlib breaks lines only at spaces, of which Chinese has too few."""
+    wrapped: list[Line | Cards] = []
+    for block in blocks:
+        if isinstance(block, Cards):
+            wrapped.append(block)
+        elif words := lettering.printable(block.words):
+            narrow = 0.62 if block.bold else 0.55
+            ems = sum(1 if east_asian_width(character) in "WF" else narrow for character in words)
+            fitting = int((width - 2 * _MARGIN) * 72 / block.size * len(words) / ems)
+            wrapped += [replace(block, words=line) for line in textwrap.wrap(words, fitting)]
+    return wrapped

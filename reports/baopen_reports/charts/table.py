@@ -1,0 +1,100 @@
+"""The plots of a bid-success table."""
+
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+
+from baopen.advice.table.result import BidTable
+from baopen.rules import BID_STEP, BIDS, LOWEST_BID, USUAL_BID
+from baopen.simulation.intervals import Estimate
+from baopen_reports.charts import marks
+from baopen_reports.charts.canvas import PLOT_HEIGHT, Plot
+from baopen_reports.charts.games import scores_plot
+from baopen_reports.palette import BLUE, GREY, INK, MARKERS, ORANGE, SERIES, bid_shade
+from baopen_reports.table.grid import Grid
+from baopen_reports.wording.phrases import Voice
+from baopen_reports.wording.table import doubt_mark, kind_name, weak_to_strong
+
+GRID_ROWS = 24
+_NO_BID = LOWEST_BID - BID_STEP
+
+
+def make_rate_plot(table: BidTable, say: Voice) -> Plot:
+    kinds = weak_to_strong(table.kinds, len(SERIES))
+    columns = 2 if len(table.by) <= 2 else 1
+
+    def draw(axes: Axes) -> None:
+        for kind, colour, marker in zip(kinds, SERIES, MARKERS, strict=False):
+            rates = [at.make for at in kind.declaring.bids]
+            label = kind_name(kind, say)
+            marks.curve(axes, BIDS, rates, colour, label=label, marker=marker, dashed=kind.declaring.thin)
+        marks.rate_axis(axes)
+        marks.bid_axis(axes, say("answers.bid"))
+        if kinds:
+            marks.legend_below(axes, columns)
+
+    return Plot(say("charts.make_by_hand"), draw, PLOT_HEIGHT + 0.2 * len(kinds) / columns)
+
+
+def overall_scores_plot(table: BidTable, say: Voice) -> Plot:
+    return scores_plot(table.scores, say("charts.scores_of_all", bid=USUAL_BID), say)
+
+
+def break_even_plot(table: BidTable, say: Voice) -> Plot:
+    return _break_even_line(table, say) if len(table.by) == 1 else _break_even_grid(table, say)
+
+
+def _break_even_line(table: BidTable, say: Voice) -> Plot:
+    (feature,) = table.by
+
+    def draw(axes: Axes) -> None:
+        for thin, colour, label in ((False, BLUE, "findings.break_even"), (True, GREY, "charts.thin")):
+            if kinds := [kind for kind in table.kinds if kind.declaring.thin == thin]:
+                ranges = [kind.declaring.break_even for kind in kinds]
+                bids = [Estimate(at.bid or _NO_BID, at.low or _NO_BID, at.high or _NO_BID) for at in ranges]
+                marks.dots(axes, [kind.features[feature] for kind in kinds], bids, colour, say(label))
+        ceilings = [kind.declaring.ceiling.bid or _NO_BID for kind in table.kinds]
+        values = [kind.features[feature] for kind in table.kinds]
+        axes.plot(values, ceilings, "--", color=ORANGE, label=say("findings.usual_ceiling"))
+        axes.locator_params(axis="x", integer=True)
+        axes.set_yticks(ticks := range(_NO_BID, int(axes.get_ylim()[1]) + 1, 20))
+        axes.set_yticklabels([say.break_even(None if bid == _NO_BID else bid) for bid in ticks])
+        axes.set_xlabel(say(f"findings.{feature}"))
+        marks.legend_below(axes, columns=3)
+
+    return Plot(say("charts.break_even"), draw, PLOT_HEIGHT + 0.6)
+
+
+def _break_even_grid(table: BidTable, say: Voice) -> Plot:
+    grid = Grid.of(table.by, table.kinds, GRID_ROWS)
+
+    def draw(axes: Axes) -> None:
+        squares, shades = [], []
+        for y, kinds in enumerate(grid.rows.values()):
+            for x, kind in enumerate(kinds):
+                if kind is None:
+                    continue
+                bids, thin = kind.declaring.break_even, kind.declaring.thin
+                squares.append(
+                    [(x - 0.5, y - 0.5), (x + 0.5, y - 0.5), (x + 0.5, y + 0.5), (x - 0.5, y + 0.5)]
+                )
+                shades.append("white" if thin else bid_shade(bids.bid))
+                words = say.break_even(bids.bid) + doubt_mark(kind.declaring)
+                muted = thin or bids.bid is None
+                axes.text(
+                    x, y, words, ha="center", va="center", color=GREY if muted else INK, in_layout=False
+                )
+        axes.add_collection(PolyCollection(squares, facecolors=shades, edgecolors="white", linewidths=2))
+        axes.set_xticks(range(len(grid.columns)), list(map(str, grid.columns)), weight="bold")
+        axes.set_yticks(
+            range(len(grid.rows)), [" / ".join(map(str, row)) for row in grid.rows], weight="bold"
+        )
+        axes.set(xlim=(-0.5, max(1, len(grid.columns)) - 0.5), ylim=(max(1, len(grid.rows)) - 0.5, -0.5))
+        axes.set_xlabel(say(f"findings.{grid.across}"))
+        axes.set_ylabel(" / ".join(say(f"findings.{name}") for name in grid.down))
+        axes.xaxis.tick_top()
+        axes.xaxis.set_label_position("top")
+        axes.tick_params(length=0)
+        axes.grid(visible=False)
+        axes.spines[:].set_visible(False)
+
+    return Plot(say("charts.break_even"), draw, max(2.0, 0.8 + 0.26 * len(grid.rows)))

@@ -1,0 +1,31 @@
+"""What is printed on a card, for the pages and the charts alike."""
+
+from dataclasses import dataclass
+from itertools import groupby
+
+from baopen.cards import Cards
+from baopen_reports.wording.phrases import Voice
+
+PIPS = {"S": "♠", "H": "♥", "C": "♣", "D": "♦"}
+JOKER_PIPS = {"BJ": "★", "LJ": "☆"}
+
+
+@dataclass(frozen=True)
+class Face:
+    card: str
+    rank: str
+    pip: str
+    red: bool
+
+
+def fans(cards: Cards, say: Voice) -> list[list[Face]]:
+    """The cards as they are held: the jokers and 2s together, and then each suit."""
+    groups = groupby(cards, key=lambda card: "" if card in JOKER_PIPS or card[1] == "2" else card[0])
+    return [[_face(card, say) for card in group] for _, group in groups]
+
+
+def _face(card: str, say: Voice) -> Face:
+    if card in JOKER_PIPS:
+        return Face(card, say(f"charts.face_{card}"), JOKER_PIPS[card], card == "BJ")
+    suit, rank = card
+    return Face(card, "10" if rank == "T" else rank, PIPS[suit], suit in "HD")

@@ -1,0 +1,43 @@
+"""The page for one answer, or for the answers to a file of hands."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from baopen.files import write_text
+from baopen.messages import Message
+from baopen_reports.charts.fonts import choose_lettering
+from baopen_reports.charts.results import MAX_COMPARED, comparison_plot, plots_of
+from baopen_reports.pages.rendering import fill, picture
+from baopen_reports.wording import summarize
+from baopen_reports.wording.phrases import Voice, shared_run
+from baopen_reports.wording.summary import Named, Result
+
+# Beyond so many hands, each goes without its charts and its longer tables, which take time and room.
+MAX_ILLUSTRATED = 6
+
+
+def write_page(answers: Result | Sequence[Named], path: Path, lang: str) -> list[Message]:
+    named = list(answers) if isinstance(answers, Sequence) else [("", answers)]
+    compared = named if 1 < len(named) <= MAX_COMPARED else []
+    lettering = choose_lettering(lang, [name for name, _ in compared])
+    illustrated = len(named) <= MAX_ILLUSTRATED
+    sections = [
+        {
+            "name": name,
+            "summary": summarize(result, lang),
+            "warnings": [warning.render(lang) for warning in result.run.warnings],
+            "pictures": [picture(plot, lettering) for plot in plots_of(result, lettering.say) if illustrated],
+        }
+        for name, result in named
+    ]
+    comparison = [picture(comparison_plot(compared, lettering), lettering)] if compared else []
+    page = fill(
+        "answers.html",
+        shared_run(named),
+        Voice(lang),
+        sections=sections,
+        comparison=comparison,
+        illustrated=illustrated,
+    )
+    write_text(path, page)
+    return list(lettering.warnings)

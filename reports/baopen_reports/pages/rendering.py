@@ -1,0 +1,63 @@
+"""Filling the templates. Whatever goes into a page is escaped."""
+
+from base64 import b64encode
+from dataclasses import dataclass
+from functools import cache, partial
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from baopen.cards import Cards
+from baopen.quoting import printable
+from baopen.simulation.settings import RunInfo
+from baopen_reports.charts.canvas import Plot, plot_as_svg
+from baopen_reports.charts.fonts import Lettering
+from baopen_reports.faces import fans
+from baopen_reports.wording.phrases import Voice, footer, option_settings
+
+_LANGUAGE_TAGS = {"en": "en", "zh": "zh-Hans", "zh-TW": "zh-Hant"}
+
+
+@dataclass(frozen=True)
+class Picture:
+    title: str
+    source: str
+
+
+def picture(plot: Plot, lettering: Lettering) -> Picture:
+    return Picture(
+        plot.title, "data:image/svg+xml;base64," + b64encode(plot_as_svg(plot, lettering)).decode()
+    )
+
+
+def fill(template: str, run: RunInfo, say: Voice, **context: object) -> str:
+    page = _environment(say).get_template(template)
+    return page.render(
+        language=_LANGUAGE_TAGS[say.lang],
+        run=run,
+        footer=footer(run, say),
+        options=option_settings(run.rules.to_dict()),
+        **context,
+    )
+
+
+def _figure(words: str) -> Markup:
+    """A figure with its margin set smaller."""
+    value, sign, margin = words.partition(" ±")
+    return Markup("{} <small>±{}</small>").format(value, margin) if sign else Markup.escape(words)
+
+
+@cache
+def _environment(say: Voice) -> Environment:
+    environment = Environment(
+        loader=PackageLoader("baopen_reports"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.globals.update(say=say, fans=partial(fans, say=say))
+    environment.filters.update(figure=_figure, printable=printable)
+    environment.tests["cards"] = lambda cell: isinstance(cell, Cards)
+    return environment

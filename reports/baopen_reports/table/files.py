@@ -1,0 +1,49 @@
+"""Writing all the files of a table."""
+
+from pathlib import Path
+
+from baopen.advice.table.result import BidTable
+from baopen.files import check_folder, write_bytes, write_text
+from baopen.messages import Message
+from baopen_reports.charts.fonts import Lettering, choose_lettering
+from baopen_reports.charts.games import winning_bid_plots
+from baopen_reports.charts.poster import partial_mark, poster
+from baopen_reports.charts.table import break_even_plot, make_rate_plot, overall_scores_plot
+from baopen_reports.csv_text import write_csv
+from baopen_reports.pages.table import count_card_page, report_page
+from baopen_reports.table.markdown import markdown_text
+from baopen_reports.table.names import COUNT_CARD, MARKDOWN, REPORT, WORKBOOK
+from baopen_reports.table.records import tidy_records
+from baopen_reports.table.workbook import workbook_bytes
+from baopen_reports.wording.phrases import Voice, run_line
+from baopen_reports.wording.table import thin_note
+
+
+def write_files(table: BidTable, folder: Path, lang: str) -> list[Message]:
+    """The figures go first, so that nothing in the drawing can lose them."""
+    folder, say = check_folder(folder), Voice(lang)
+    for name, records in tidy_records(table).items():
+        write_csv(records, folder / name)
+    write_text(folder / MARKDOWN, markdown_text(table, say))
+    write_bytes(folder / WORKBOOK, workbook_bytes(table, say))
+    write_text(folder / COUNT_CARD, count_card_page(table, say))
+    lettering = choose_lettering(lang, [table.run.player, table.run.opponents])
+    write_text(folder / REPORT, report_page(table, say, lettering))
+    _write_charts(table, folder, lettering)
+    return list(lettering.warnings)
+
+
+def _write_charts(table: BidTable, folder: Path, lettering: Lettering) -> None:
+    say = lettering.say
+    random_hands = [say("charts.random_hands")]
+    thin = [thin_note(say)] if any(kind.declaring.thin for kind in table.kinds) else []
+    break_even = [say("charts.grid_note"), *thin] if len(table.by) > 1 else random_hands
+    charts = {
+        "break_even.png": ([break_even_plot(table, say)], break_even),
+        "make_rate.png": ([make_rate_plot(table, say)], random_hands + thin),
+        "winning_bids.png": (winning_bid_plots(table.auctions, say), [say("charts.whole_auctions")]),
+        "scores.png": ([overall_scores_plot(table, say)], random_hands),
+    }
+    above = [partial_mark(lettering)] if table.run.partial else []
+    for name, (plots, notes) in charts.items():
+        write_bytes(folder / name, poster(above, plots, [*notes, run_line(table.run, say)], lettering, "png"))

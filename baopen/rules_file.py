@@ -4,6 +4,7 @@ import json
 import os
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from baopen.quoting import quoted, suggestion
 from baopen.rules import OPTIONS, Rules
 
 FORMAT = "baopen-rules/1"
+_STRAIGHT_QUOTES = str.maketrans("“”‘’", "\"\"''")
 _TRUTHS = {
     **dict.fromkeys(("true", "yes", "on", "1", "是", "开", "開"), True),
     **dict.fromkeys(("false", "no", "off", "0", "否", "关", "關"), False),
@@ -55,6 +57,7 @@ def load_rules(file: Source | None = None, settings: Iterable[str] = ()) -> Rule
 
 def parse_rules(text: str, name: Message | str = "rules.toml") -> Rules:
     """Read the text of a rules file. The options may stand at the top or in a table `[rules]`."""
+    text = unicodedata.normalize("NFKC", text).translate(_STRAIGHT_QUOTES)  # as a Chinese keyboard types it
     document = _parse_toml(text, name)
     entries = list(document.items())
     if isinstance(table := document.get("rules"), dict):

@@ -83,7 +83,7 @@ def test_untidy_tables(read, rows):
     assert cells(read(as_workbook(notes=[["About these hands"]], hands=rows))) == CLEAN
 
 
-@pytest.mark.parametrize("top", ["# Friday", "hand", "Friday\n手牌"])
+@pytest.mark.parametrize("top", ["# Friday", "hand", "Friday\n手牌", "Name, date\nhand", "```text"])
 def test_a_hand_a_line_keeps_its_commas(read, top):
     file = read(f'{top}\nSA,SK;HT\n\n"大王，小王"\r\n')
     assert [str(parse_cards(row.hand)) for row in file.rows] == ["SA SK HT", "BJ LJ"]

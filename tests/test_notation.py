@@ -1,3 +1,5 @@
+import re
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -37,6 +39,7 @@ def test_shared_cases(case):
     ("text", "cards"),
     [
         ("", ""),
+        ("SJACK", "SJ SA CK"),
         ("AKQs 55h", "SA SK SQ H5 H5"),
         ("A ♠ 10 ♥", "SA HT"),
         ("ace of spades, 10 of hearts and big joker", "SA HT BJ"),
@@ -220,3 +223,15 @@ def test_not_counts(text):
 
 def test_numbers_may_have_a_sign_and_a_fraction():
     assert [parse_number(text) for text in ("2.5", "－１０", "+.5")] == [2.5, -10, 0.5]
+
+
+def test_the_examples_in_the_manual():
+    page = (Path(__file__).parent.parent / "docs" / "input.md").read_text(encoding="utf-8")
+    examples = re.findall(r"^\| [\w ]+ \| `([^`]+)` \| `([^`]+)` \|$", page, re.MULTILINE)
+    refused = re.findall(
+        r"^\| `([^`]+)` \|", page[page.index("| Refused") : page.index("## Auctions")], re.MULTILINE
+    )
+    assert examples and refused
+    assert all(str(parse_cards(text)) == cards for text, cards in examples)
+    assert all(refusal(parse_cards, text).key != "notation.unknown_card" for text in refused)
+    assert str(refusal(parse_cards, "SA XK")) in page

@@ -30,6 +30,10 @@ def test_a_file_saved_by_notepad(tmp_path, encoding):
     assert load_rules(path) == CHANGED
 
 
+def test_full_width_punctuation_and_pasted_spaces():
+    assert parse_rules("twos_in_tractors\u00a0= false\ndrawn_joker_tractor\u3000＝ “lowest”") == CHANGED
+
+
 def test_a_rules_table_and_a_format_are_optional():
     assert parse_rules('format = "baopen-rules/1"\n[rules]\n' + TEXT) == CHANGED
 

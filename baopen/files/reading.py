@@ -74,6 +74,7 @@ def check_nesting(text: str) -> None:
 def _opened(source: Source) -> Iterator[io.BufferedReader]:
     try:
         try:
+            raw: io.RawIOBase
             raw = _StandardInput() if os.fspath(source) == STDIN else io.FileIO(Path(source).expanduser())
         except (ValueError, RuntimeError):  # a null character, or ~ of an unknown user
             raise FileNotFoundError from None

@@ -9,12 +9,12 @@ from itertools import islice
 from baopen.errors import InputError
 from baopen.files.reading import check_line_length
 from baopen.hand_file.grid import HEADER_DEPTH, Row, column_named, filled_rows, find_header
-from baopen.limits import MAX_ROW_NUMBER, MAX_ROWS
+from baopen.limits import MAX_COLUMNS, MAX_ROW_NUMBER, MAX_ROWS
 from baopen.messages import Message, message
 
 _SEPARATORS = ",\t;|，；"
 _MOST_LINES_IN_ROW = 40  # a quoted cell may hold line breaks: at most one card a line
-_FILLER = re.compile(r"[\s,;|，；\"'\-=:+\u200b\ufeff]*|\"?sep=.\"?\s*", re.IGNORECASE)
+_FILLER = re.compile(r"[\s,;|，；\"'\-=:+\u200b\ufeff]*|\"?sep=.\"?\s*|```\w*\s*", re.IGNORECASE)
 
 
 def text_rows(text: str, name: Message | str) -> list[Row]:
@@ -31,15 +31,15 @@ def text_rows(text: str, name: Message | str) -> list[Row]:
 
 
 def _separator(lines: Sequence[str]) -> str | None:
-    """The separator that reveals the most known headings in a line of several cells, if any does."""
-    best, most = None, 0
+    """The separator that reveals the most known headings in one line; None for a single column."""
+    best, most = None, (False, 0, False)
     for line in islice((line for line in lines if not _FILLER.fullmatch(line)), HEADER_DEPTH):
         for separator in _SEPARATORS:
             cells = line.split(separator)
-            columns = set(map(column_named, cells[:100])) - {None}
-            known = len(columns) + len(_SEPARATORS) * ("hand" in columns)
-            if len(cells) > 1 and known > most:
-                best, most = separator, known
+            columns = set(map(column_named, cells[:MAX_COLUMNS])) - {None}
+            known = ("hand" in columns, len(columns), len(cells) > 1)
+            if columns and known > most:
+                best, most = separator if len(cells) > 1 else None, known
     return best
 
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 from baopen.errors import InputError
 from baopen.files import Source, decode, read_bytes, source_name
 from baopen.hand_file.delimited import text_rows
-from baopen.hand_file.grid import COLUMNS, Row, column_named, find_header
+from baopen.hand_file.grid import COLUMNS, HEADER_DEPTH, Row, column_named, find_header
 from baopen.hand_file.workbook import workbook_sheets
 from baopen.limits import MAX_ROWS, MAX_TEXT_LENGTH
 from baopen.messages import Message, message
@@ -69,7 +69,7 @@ def read_hand_file(source: Source) -> HandFile:
         warnings += _misspelt_headings(header, places)
         below = (row for row in rows if row.number > header.number and row.cells != header.cells)
         hands = [_hand_row(row, places) for row in below]
-    elif any(column_named(cell) for row in rows[:10] for cell in row.cells):
+    elif any(column_named(cell) for row in rows[:HEADER_DEPTH] for cell in row.cells):
         raise InputError("hand_file.no_hand_column", file=name)
     else:
         hands = [HandRow(row.number, " ".join(row.cells).strip(), problem=row.problem) for row in rows]

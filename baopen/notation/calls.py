@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from numbers import Real
 from typing import Final, Literal, TypeAlias
 
 from baopen.errors import InputError
@@ -45,8 +46,10 @@ def parse_calls(text: str | Iterable[str | int]) -> tuple[Call, ...]:
     """Read calls in order. `baopen.game.auction.Auction` checks that they make an auction."""
     if isinstance(text, str):
         return _from_text(Typed(text))
-    if not isinstance(text, Iterable) or isinstance(text, bytes | Mapping):
+    if isinstance(text, Real):
         return (parse_bid(text),)
+    if not isinstance(text, Iterable) or isinstance(text, bytes | Mapping):
+        raise InputError("notation.not_text", found=quoted(text))
     calls = []
     for number, call in enumerate(text, 1):
         try:

@@ -61,10 +61,15 @@ _VOCABULARY = {
     for value, spellings in words.items()
     for spelling in spellings.split()
 }
-_ANY_WORD = re.compile(
-    "|".join(re.escape(word).replace("_", "[ _-]?") for word in sorted(_VOCABULARY, key=len, reverse=True))
-    + r"|\s+"
-)
+
+
+def _pattern(spelling: str) -> str:
+    # An English word must begin a word, or the cards in SJACK would be read as one jack.
+    boundary = "(?<![a-z])" if spelling.isascii() and len(spelling) > 2 else ""
+    return boundary + re.escape(spelling).replace("_", "[ _-]?")
+
+
+_ANY_WORD = re.compile("|".join(map(_pattern, sorted(_VOCABULARY, key=len, reverse=True))) + r"|\s+")
 _MEANING = {spelling.replace("_", ""): meaning for spelling, meaning in _VOCABULARY.items()}
 _LETTERS = re.compile("[a-z]+|.", re.DOTALL)
 

@@ -93,6 +93,8 @@ def test_an_input_is_never_a_destination(old, monkeypatch):
     assert check_destination(old, [None, "-", "other.csv"]) == old
     with pytest.raises(InputError, match="one of the inputs"):
         check_destination("./out.csv", [old])
+    with pytest.raises(InputError, match="standard input"):
+        check_destination("-")
     with old.open() as redirected, pytest.raises(InputError, match="one of the inputs"):
         monkeypatch.setattr(sys, "stdin", redirected)
         check_destination(old, ["-"])

@@ -87,10 +87,13 @@ def _opened(source: Source) -> Iterator[io.BufferedReader]:
 class _StandardInput(io.RawIOBase):
     """Standard input as a stream that can be closed without closing the real one."""
 
+    ended = False  # a terminal would wait for more if it were asked again
+
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        data = sys.stdin.buffer.read(len(buffer)) if sys.stdin else b""
+        data = sys.stdin.buffer.read(len(buffer)) if sys.stdin and not self.ended else b""
+        self.ended = len(data) < len(buffer)
         buffer[: len(data)] = data
         return len(data)

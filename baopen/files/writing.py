@@ -20,6 +20,8 @@ _FAILING_DISK = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 def check_destination(path: Source, inputs: Iterable[Source | None] = ()) -> Path:
     """Make sure now that `path` can be written later, and that it is none of the `inputs`."""
+    if os.fspath(path) == STDIN:
+        raise InputError("files.dash_as_output")
     with _reporting(path):
         target = _target(path)
         if any(source is not None and _same_file(target, source) for source in inputs):

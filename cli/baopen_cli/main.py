@@ -47,7 +47,9 @@ def run(arguments: Sequence[str]) -> int:
     except BaopenError as error:
         return _report(error.message, Status.FAILURE)
     except OSError as error:
-        return _report(message("cli.system_error", reason=error), Status.FAILURE)
+        from baopen.files.reasons import reason
+
+        return _report(message("cli.system_error", reason=reason(error)), Status.FAILURE)
     except MemoryError:
         return _report(message("cli.out_of_memory"), Status.FAILURE)
     except Exception as error:

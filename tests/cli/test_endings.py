@@ -1,0 +1,139 @@
+"""Real processes: terminals, Ctrl-C, closed pipes and full disks."""
+
+import json
+import os
+import select
+import signal
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from tests.cli.running import COMMAND, FEW, HAND, PATIENCE_SECONDS, baopen, baopen_process
+
+pty = pytest.importorskip("pty", reason="needs a Unix terminal")
+ENDLESS = ("--deals", "1e11")
+
+
+class Terminal:
+    """A running command with some of its streams on a terminal."""
+
+    def __init__(self, process, keyboard):
+        self.process, self.keyboard, self.shown = process, keyboard, b""
+
+    def wait_for(self, words):
+        while words.encode() not in self.shown:
+            assert select.select([self.keyboard], [], [], PATIENCE_SECONDS)[0], self.shown
+            self.shown += os.read(self.keyboard, 1 << 16)
+
+    def interrupt(self):
+        """Ctrl-C; returns what was written to standard output."""
+        self.process.send_signal(signal.SIGINT)
+        out, _ = self.process.communicate(timeout=PATIENCE_SECONDS)
+        assert self.process.returncode == 130
+        return out
+
+
+@contextmanager
+def on_terminal(*arguments, streams=("stderr",), **variables):
+    keyboard, screen = pty.openpty()
+    process = subprocess.Popen(
+        [*COMMAND, *arguments],
+        **{"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE} | dict.fromkeys(streams, screen),
+        env=os.environ | {"TERM": "xterm"} | variables,
+        encoding="utf-8",
+        # A test run started in the background would hand down its deafness to Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    os.close(screen)
+    try:
+        yield Terminal(process, keyboard)
+    finally:
+        process.kill()
+        process.communicate()
+        os.close(keyboard)
+
+
+def test_ctrl_c_gives_the_result_so_far_and_keeps_its_records():
+    arguments = ("simulate", *ENDLESS, "--format", "json", "--record", "deals.jsonl", "--chart", "games.png")
+    with on_terminal(*arguments) as terminal:
+        terminal.wait_for("deals a second")
+        result = json.loads(terminal.interrupt())
+        terminal.wait_for("this result is partial")
+    assert result["partial"]
+    assert 0 < result["deals"] == len(Path("deals.jsonl").read_text().splitlines())
+    assert [path.name for path in Path().iterdir()] == ["deals.jsonl"]
+
+
+def test_ctrl_c_marks_a_partial_answer_under_its_first_line():
+    with on_terminal("bid", HAND, *ENDLESS) as terminal:
+        terminal.wait_for("deals a second")
+        assert terminal.interrupt().splitlines()[1] == "Stopped early: this result is partial."
+
+
+def test_ctrl_c_keeps_an_earlier_table_and_a_checkpoint():
+    Path("bid_success.csv").write_text("finished earlier")
+    with on_terminal("table", "--out", ".", *ENDLESS) as terminal:
+        terminal.wait_for("deals a second")
+        assert "partial" in terminal.interrupt()
+        terminal.wait_for("same command again")
+    assert Path("bid_success.csv").read_text() == "finished earlier"
+    assert Path("bid_success.partial.csv").read_text(encoding="utf-8-sig").startswith("trumps,jokers,bid,")
+    assert list(Path().glob("checkpoint*"))
+
+
+def test_a_first_run_says_that_it_compiles_and_can_be_stopped(tmp_path_factory):
+    cache = str(tmp_path_factory.mktemp("cache"))
+    with on_terminal("simulate", *ENDLESS, "--record", "deals.jsonl", BAOPEN_CACHE_DIR=cache) as terminal:
+        terminal.wait_for("compiling")
+        assert terminal.interrupt() == ""
+        terminal.wait_for("Stopped.")
+    assert b"Traceback" not in terminal.shown
+    assert list(Path().iterdir()) == []
+
+
+def test_ctrl_c_leaves_the_prompt():
+    with on_terminal("coach", streams=("stdin", "stdout", "stderr")) as terminal:
+        terminal.wait_for("0/25>")
+        os.write(terminal.keyboard, "黑桃AAK\n".encode())
+        terminal.wait_for("3/25>")
+        terminal.interrupt()
+        terminal.wait_for("Stopped.")
+
+
+@pytest.mark.parametrize(("variables", "styled"), [({}, True), ({"NO_COLOR": "1"}, False)])
+def test_a_terminal_gets_styles_unless_no_color_is_set(variables, styled):
+    with on_terminal("rules", streams=("stdout",), **variables) as terminal:
+        terminal.wait_for("rules.toml")
+    assert (b"\x1b" in terminal.shown) == styled
+
+
+def test_a_closed_pipe_ends_quietly_and_the_files_are_still_written():
+    reader, writer = os.pipe()
+    os.close(reader)
+    ended = baopen_process("evaluate", HAND, *FEW, "--record", "deals.jsonl", stdout=writer)
+    os.close(writer)
+    assert ended.status == 1
+    assert "Error" not in ended.err
+    assert Path("deals.jsonl").stat().st_size
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_is_one_line_and_status_1():
+    with Path("/dev/full").open("w") as full:
+        on_stdout = baopen_process("rules", "--format", "json", stdout=full)
+    for ended in (on_stdout, baopen("simulate", *FEW, "--record", "/dev/full")):
+        assert ended.status == 1
+        assert ended.err.count("Error: ") == 1
+        assert "disk is full" in ended.err.splitlines()[-1]
+
+
+def test_a_fault_of_ours_is_one_line_unless_debugging(monkeypatch):
+    monkeypatch.setattr("baopen_cli.commands.rules.load_rules", lambda *_: 1 / 0)
+    ended = baopen("rules")
+    assert (ended.status, ended.err.count("\n")) == (1, 1)
+    assert "ZeroDivisionError" in ended.err
+    monkeypatch.setenv("BAOPEN_DEBUG", "1")
+    with pytest.raises(ZeroDivisionError):
+        baopen("rules")

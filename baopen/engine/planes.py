@@ -1,0 +1,158 @@
+"""A multiset of cards as two bit planes, laid out relative to the trump suit.
+
+    bit   0-11    14-25   28-39   42-53    54-56     57        58  59
+          side 0  side 1  side 2  trump    side 2s   trump 2   LJ  BJ
+          3...A   3...A   3...A   3...A
+
+The side suits and the side 2s keep the order S, H, C, D. A suit is a mask, the pairs are the second plane,
+and every trump is a higher bit than every side card.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baopen.cards import FIRST_TWO, RANKS, SUIT_STRIDE
+from baopen.engine.bits import lowest_index, popcount, select
+from baopen.engine.jit import inlined
+
+Ints = NDArray[np.int64]
+
+TRUMP_SUIT = 3
+FIRST_TRUMP = SUIT_STRIDE * TRUMP_SUIT
+ONE_SUIT = (1 << len(RANKS)) - 1
+SIDE_TWOS = 0b111 << FIRST_TWO
+TRUMP_TWO = 1 << 57
+LITTLE_JOKER = 1 << 58
+BIG_JOKER = 1 << 59
+TWOS = SIDE_TWOS | TRUMP_TWO
+JOKERS = LITTLE_JOKER | BIG_JOKER
+
+
+def ranks(names: str) -> int:
+    """The mask of these ranks in all four suits."""
+    return sum(1 << SUIT_STRIDE * suit + RANKS.index(name) for suit in range(4) for name in names)
+
+
+DECK = ranks(RANKS) | TWOS | JOKERS
+TRUMPS = DECK >> FIRST_TRUMP << FIRST_TRUMP
+SIDES = DECK & ~TRUMPS
+ACES = ranks("A")
+FIVES = ranks("5")
+TENS_AND_KINGS = ranks("TK")
+POINT_CARDS = FIVES | TENS_AND_KINGS
+
+
+class Planes(NamedTuple):
+    once: int
+    twice: int
+
+
+NO_CARDS = Planes(0, 0)
+
+
+@inlined
+def one_card(card: int) -> Planes:
+    return Planes(card, 0)
+
+
+@inlined
+def add(cards: Planes, more: Planes) -> Planes:
+    return Planes(cards.once | more.once, cards.twice | more.twice | cards.once & more.once)
+
+
+@inlined
+def remove(cards: Planes, gone: Planes) -> Planes:
+    return Planes(cards.once & ~gone.once | cards.twice & ~gone.twice, cards.twice & ~gone.once)
+
+
+@inlined
+def within(cards: Planes, mask: int) -> Planes:
+    return Planes(cards.once & mask, cards.twice & mask)
+
+
+@inlined
+def count(cards: Planes) -> int:
+    return popcount(cards.once) + popcount(cards.twice)
+
+
+@inlined
+def count_in(cards: Planes, mask: int) -> int:
+    return popcount(cards.once & mask) + popcount(cards.twice & mask)
+
+
+@inlined
+def fives_in(cards: Planes, mask: int) -> int:
+    """The points within a mask, in units of five."""
+    copies = cards.once & mask & POINT_CARDS | (cards.twice & mask & POINT_CARDS) << 1
+    return popcount(copies) + popcount(copies & (TENS_AND_KINGS | TENS_AND_KINGS << 1))
+
+
+@inlined
+def suit_mask(suit: int) -> int:
+    return select(suit == TRUMP_SUIT, TRUMPS, ONE_SUIT << SUIT_STRIDE * suit)
+
+
+@inlined
+def suit_of(cards: int) -> int:
+    """The suit of the lowest card."""
+    return min(lowest_index(cards) * 19 >> 8, TRUMP_SUIT)  # 19 / 256 stands for 1 / SUIT_STRIDE
+
+
+@inlined
+def rank_of(card: int) -> int:
+    """A number that orders the cards of a suit, and puts trumps above them: side 2s are equal."""
+    return select(card & SIDE_TWOS, TRUMP_TWO >> 1, card)
+
+
+@inlined
+def above(card: int) -> int:
+    """The mask of all that ranks above a card, to be cut to a suit; empty for no card."""
+    return -(rank_of(card) << 1)
+
+
+@inlined
+def _raise_field(bits: int, field: int, stride: int) -> int:
+    """Of four fields, moves one to the top and closes the gap."""
+    start, whole = stride * field, (1 << stride) - 1
+    return bits & (1 << start) - 1 | bits >> start + stride << start | (bits >> start & whole) << 3 * stride
+
+
+@inlined
+def _lower_field(bits: int, field: int, stride: int) -> int:
+    start, sides = stride * field, bits & (1 << 3 * stride) - 1
+    return sides & (1 << start) - 1 | sides >> start << start + stride | bits >> 3 * stride << start
+
+
+@inlined
+def _plane_with_trump(bits: int, trump: int) -> int:
+    twos = _raise_field((bits & TWOS) >> FIRST_TWO, trump, 1) << FIRST_TWO
+    return _raise_field(bits & ~(TWOS | JOKERS), trump, SUIT_STRIDE) | twos | bits & JOKERS
+
+
+@inlined
+def _natural_plane(bits: int, trump: int) -> int:
+    twos = _lower_field((bits & TWOS) >> FIRST_TWO, trump, 1) << FIRST_TWO
+    return _lower_field(bits & ~(TWOS | JOKERS), trump, SUIT_STRIDE) | twos | bits & JOKERS
+
+
+@inlined
+def with_trump(cards: Planes, trump: int) -> Planes:
+    """From the natural layout of `baopen.cards` to that of a trump suit."""
+    return Planes(_plane_with_trump(cards.once, trump), _plane_with_trump(cards.twice, trump))
+
+
+@inlined
+def natural(cards: Planes, trump: int) -> Planes:
+    return Planes(_natural_plane(cards.once, trump), _natural_plane(cards.twice, trump))
+
+
+@inlined
+def load(rows: Ints, row: int) -> Planes:
+    return Planes(rows[row, 0], rows[row, 1])
+
+
+@inlined
+def store(rows: Ints, row: int, cards: Planes) -> None:
+    rows[row, 0], rows[row, 1] = cards

@@ -1,0 +1,73 @@
+"""From the outcome of the play to the declarer's score."""
+
+from typing import NamedTuple
+
+from baopen.engine.jit import inlined
+from baopen.engine.options import (
+    BURIED_TRUMP_POINTS_VOID,
+    HALF_SLAM_NEEDS_LAST_TRICK,
+    SPECIAL_SCORES_SUBTRACT_BID,
+)
+from baopen.engine.planes import DECK, TRUMPS, Planes, fives_in
+from baopen.engine.table import DECLARER, Table
+from baopen.rules import ScoreCase
+
+ALL_POINTS = 200
+ALL_TRUMP_POINTS = 50
+SLAM_SCORE = 500
+HALF_SLAM_SCORE = 250
+NO_POINTS_SCORE = -500
+ALL_TRUMP_POINTS_BONUS = 50
+NO_TRUMP_POINTS_PENALTY = 100
+
+
+class Outcome(NamedTuple):
+    """What the declarer took and buried, and whether the declarer won the last trick."""
+
+    trick_points: int
+    trick_trump_points: int
+    buried_points: int
+    buried_trump_points: int
+    last_trick: bool
+
+
+class Price(NamedTuple):
+    """The score at any bid is `base - bid_factor * bid`."""
+
+    case: int
+    points: int
+    base: int
+    bid_factor: int
+
+
+@inlined
+def outcome_of(table: Table, buried: Planes) -> Outcome:
+    return Outcome(
+        5 * table.declarer_fives,
+        5 * table.declarer_trump_fives,
+        5 * fives_in(buried, DECK),
+        5 * fives_in(buried, TRUMPS),
+        table.winner == DECLARER,
+    )
+
+
+@inlined
+def price_of(outcome: Outcome, options: int) -> Price:
+    points, trump_points = outcome.trick_points, outcome.trick_trump_points
+    if outcome.last_trick:
+        points += outcome.buried_points
+        if not options & BURIED_TRUMP_POINTS_VOID:
+            trump_points += outcome.buried_trump_points
+    special_factor = int(options & SPECIAL_SCORES_SUBTRACT_BID != 0)
+    if outcome.trick_points + outcome.buried_points == ALL_POINTS:
+        if outcome.buried_points == 0:
+            return Price(ScoreCase.SLAM.value, points, SLAM_SCORE, special_factor)
+        if outcome.last_trick or not options & HALF_SLAM_NEEDS_LAST_TRICK:
+            return Price(ScoreCase.HALF_SLAM.value, points, HALF_SLAM_SCORE, special_factor)
+    if points == 0:
+        return Price(ScoreCase.NO_POINTS.value, points, NO_POINTS_SCORE, special_factor)
+    if trump_points == ALL_TRUMP_POINTS:
+        return Price(ScoreCase.ALL_TRUMP_POINTS.value, points, points + ALL_TRUMP_POINTS_BONUS, 1)
+    if trump_points == 0:
+        return Price(ScoreCase.NO_TRUMP_POINTS.value, points, points - NO_TRUMP_POINTS_PENALTY, 1)
+    return Price(ScoreCase.ORDINARY.value, points, points, 1)

@@ -1,0 +1,79 @@
+"""What all four players can see of a deal. Seats count from the declarer, and points are in fives."""
+
+from typing import Annotated
+
+from baopen.cards import SEATS
+from baopen.engine.jit import inlined
+from baopen.engine.planes import DECK, Ints, Planes, remove
+from baopen.engine.records import on_stack
+
+DECLARER = 0
+
+
+class Table:
+    options: int
+    unplayed_once: int
+    unplayed_twice: int
+    voids: int  # bit 4 * suit + seat: has shown that it is out of the suit
+    pairless: int  # likewise: has shown that it holds no pair of the suit
+    declarer_played: int  # a byte for each suit: how many cards of it
+    declarer_fives: int
+    declarer_trump_fives: int
+    defender_fives: int
+    defender_trump_fives: int
+    cards_left: int  # in each hand when this trick began
+    turn: int
+    position: int  # how many have played to this trick
+    lead_suit: int
+    lead_size: int
+    lead_pairs: int
+    lead_tractors: int  # an arrangement
+    winner: int  # of this trick so far, or else of the last
+    winning_rank: int
+    trick_fives: int
+    trick_trump_fives: int
+
+
+class Hands:
+    """What only the engine sees."""
+
+    cards: Annotated[Ints, (SEATS, 2)]
+
+
+new_table = on_stack(Table)
+new_hands = on_stack(Hands)
+
+
+@inlined
+def start_deal(table: Table, options: int, hand_size: int) -> None:
+    table.options = options
+    table.unplayed_once = table.unplayed_twice = DECK
+    table.voids = table.pairless = table.declarer_played = 0
+    table.declarer_fives = table.declarer_trump_fives = 0
+    table.defender_fives = table.defender_trump_fives = 0
+    table.cards_left = hand_size
+    table.turn = table.winner = DECLARER
+    table.position = table.trick_fives = table.trick_trump_fives = 0
+
+
+@inlined
+def unseen_cards(table: Table, hand: Planes, buried: Planes) -> Planes:
+    return remove(remove(Planes(table.unplayed_once, table.unplayed_twice), hand), buried)
+
+
+@inlined
+def seats_shown(flags: int, suit: int) -> int:
+    """A bit for each seat, out of `voids` or `pairless`."""
+    return flags >> SEATS * suit & 15
+
+
+@inlined
+def seats_to_play(table: Table) -> int:
+    """A bit for each seat that plays to this trick after the one whose turn it is."""
+    seats = (7 >> table.position) << table.turn + 1
+    return (seats | seats >> SEATS) & 15
+
+
+@inlined
+def opponents_of(seat: int) -> int:
+    return 0b1110 if seat == DECLARER else 0b0001

@@ -1,0 +1,187 @@
+"""The rules of play: what may be played, which throws fail, and who wins a trick."""
+
+from baopen.cards import SEATS
+from baopen.engine.bits import either, highest_bit, lowest_bit, popcount, select
+from baopen.engine.jit import inlined, outlined
+from baopen.engine.options import DRAWN_JOKERS_LOWEST
+from baopen.engine.planes import (
+    DECK,
+    FIRST_TRUMP,
+    TRUMPS,
+    Planes,
+    above,
+    count,
+    fives_in,
+    load,
+    one_card,
+    rank_of,
+    remove,
+    store,
+    suit_mask,
+    suit_of,
+    within,
+)
+from baopen.engine.table import DECLARER, Hands, Table
+from baopen.engine.tractors import (
+    ANY_TOP,
+    BIG_JOKER_STEP,
+    NO_CUT,
+    arrangement_of_lead,
+    best_arrangement,
+    cut_tractors,
+    has_tractor,
+    ladder,
+    longest_tractor,
+    pairs_on,
+    tractor_tops,
+)
+
+FAULTS = ("legal", "no_cards", "not_held", "mixed_lead", "wrong_count", "suit_due", "pair_due", "tractor_due")
+LEGAL, NO_CARDS_PLAYED, NOT_HELD, MIXED_LEAD, WRONG_COUNT, SUIT_DUE, PAIR_DUE, TRACTOR_DUE = range(
+    len(FAULTS)
+)
+LOWEST_RUFF = 1 << FIRST_TRUMP - 1
+
+
+@outlined
+def fault_of(table: Table, hand: Planes, play: Planes) -> int:
+    if play.once == 0:
+        return NO_CARDS_PLAYED
+    if play.once & ~hand.once or play.twice & ~hand.twice:
+        return NOT_HELD
+    if table.position == 0:
+        return MIXED_LEAD if play.once & ~suit_mask(suit_of(play.once)) else LEGAL
+    if count(play) != table.lead_size:
+        return WRONG_COUNT
+    suit = suit_mask(table.lead_suit)
+    held, followed = within(hand, suit), within(play, suit)
+    if count(followed) < min(count(held), table.lead_size):
+        return SUIT_DUE
+    if popcount(followed.twice) < min(popcount(held.twice), table.lead_pairs):
+        return PAIR_DUE
+    due = best_arrangement(held.twice, table.lead_tractors, table.options)
+    return (
+        LEGAL if best_arrangement(followed.twice, table.lead_tractors, table.options) == due else TRACTOR_DUE
+    )
+
+
+@inlined
+def _ordinary_tops(length: int, options: int) -> int:
+    """The steps on which a drawn tractor may end and rank as usual."""
+    return ~BIG_JOKER_STEP if length == 2 and options & DRAWN_JOKERS_LOWEST else ANY_TOP
+
+
+@outlined
+def _lead_that_stands(table: Table, hands: Hands, lead: Planes) -> Planes:
+    """The lead itself, or the part that a failed throw forces."""
+    suit, options = suit_mask(suit_of(lead.once)), table.options
+    loose_pairs, beaten_tractor = lead.twice, 0
+    while has_tractor(loose_pairs, options):
+        tractor = longest_tractor(loose_pairs, options)
+        if tractor == lead.once:
+            return lead
+        loose_pairs ^= tractor
+        length = popcount(tractor)
+        higher = -(highest_bit(ladder(tractor, options)) << 1) & _ordinary_tops(length, options)
+        for step in range(1, SEATS):
+            if tractor_tops(load(hands.cards, table.turn + step & 3).twice & suit, length, options) & higher:
+                beaten_tractor = tractor  # each is shorter or lower than the one before
+    others_once = others_twice = 0
+    for step in range(1, SEATS):
+        other = load(hands.cards, table.turn + step & 3)
+        others_once |= other.once
+        others_twice |= other.twice
+    single, pair = lowest_bit(lead.once & ~lead.twice), lowest_bit(loose_pairs)
+    if others_once & suit & above(single):
+        return one_card(single)
+    forced = pair if others_twice & suit & above(pair) else beaten_tractor
+    return Planes(forced, forced) if forced else lead
+
+
+@outlined
+def _rank_against_tractors(table: Table, pairs: int) -> int:
+    ordinary = _ordinary_tops(table.lead_tractors & 15, table.options)
+    used, top = cut_tractors(pairs, table.lead_tractors, table.options, ordinary, True)
+    if used != NO_CUT:
+        return rank_of(pairs_on(top, pairs))
+    used, _ = cut_tractors(pairs, table.lead_tractors, table.options, ~ordinary, True)
+    return 0 if used == NO_CUT else LOWEST_RUFF
+
+
+@inlined
+def rank_in_trick(table: Table, play: Planes) -> int:
+    """A follower's play wins if this is above `table.winning_rank`; 0 if it does not compete."""
+    one_suit = (play.once & ~suit_mask(table.lead_suit) == 0) | (play.once & ~TRUMPS == 0)
+    competes = one_suit & (popcount(play.twice) >= table.lead_pairs)
+    if table.lead_tractors:
+        return _rank_against_tractors(table, play.twice) if competes else 0
+    return select(competes, rank_of(highest_bit(select(table.lead_pairs, play.twice, play.once))), 0)
+
+
+@inlined
+def _lay_down(table: Table, hands: Hands, play: Planes) -> None:
+    seat = table.turn & 3
+    store(hands.cards, seat, remove(load(hands.cards, seat), play))
+    table.unplayed_once, table.unplayed_twice = remove(
+        Planes(table.unplayed_once, table.unplayed_twice), play
+    )
+    table.trick_fives += fives_in(play, DECK)
+    table.trick_trump_fives += fives_in(play, TRUMPS)
+    table.declarer_played += select(seat == DECLARER, count(play) << 8 * suit_of(play.once), 0)
+    table.turn = seat + 1 & 3
+    table.position += 1
+
+
+@inlined
+def make_lead(table: Table, hands: Hands, lead: Planes) -> Planes:
+    """Makes a legal lead, and returns what stood of it."""
+    top = lead.once
+    table.lead_tractors = 0
+    if lead.once & lead.once - 1:
+        lead = _lead_that_stands(table, hands, lead)
+        top = either(lead.twice, lead.once)
+        if has_tractor(lead.twice, table.options):
+            table.lead_tractors = arrangement_of_lead(lead.twice, table.options)
+            top = longest_tractor(lead.twice, table.options)
+    table.lead_suit = suit_of(lead.once)
+    table.lead_size = count(lead)
+    table.lead_pairs = popcount(lead.twice)
+    table.winner = table.turn
+    table.winning_rank = rank_of(highest_bit(top))
+    _lay_down(table, hands, lead)
+    return lead
+
+
+@inlined
+def _gather_trick(table: Table) -> None:
+    to_declarer = -int(table.winner == DECLARER)
+    table.declarer_fives += table.trick_fives & to_declarer
+    table.declarer_trump_fives += table.trick_trump_fives & to_declarer
+    table.defender_fives += table.trick_fives & ~to_declarer
+    table.defender_trump_fives += table.trick_trump_fives & ~to_declarer
+    table.position = table.trick_fives = table.trick_trump_fives = 0
+    table.cards_left -= table.lead_size
+    table.turn = table.winner
+
+
+@inlined
+def make_follow(table: Table, hands: Hands, play: Planes) -> None:
+    """Makes a legal play to the trick under way; the fourth ends it."""
+    rank = rank_in_trick(table, play)
+    table.winner = select(rank > table.winning_rank, table.turn, table.winner)
+    table.winning_rank = max(rank, table.winning_rank)
+    suit, flag = suit_mask(table.lead_suit), 1 << SEATS * table.lead_suit + table.turn
+    off_suit = play.once & ~suit
+    table.voids |= select(off_suit, flag, 0)
+    table.pairless |= select(off_suit | (popcount(play.twice & suit) < table.lead_pairs), flag, 0)
+    _lay_down(table, hands, play)
+    if table.position == SEATS:
+        _gather_trick(table)
+
+
+@inlined
+def make_play(table: Table, hands: Hands, play: Planes) -> Planes:
+    if table.position == 0:
+        return make_lead(table, hands, play)
+    make_follow(table, hands, play)
+    return play

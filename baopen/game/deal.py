@@ -1,0 +1,102 @@
+"""One deal, from the bury to the score."""
+
+from collections.abc import Sequence
+
+from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS, SUITS, Cards
+from baopen.engine.referee import final_outcome
+from baopen.errors import IllegalPlay, InputError
+from baopen.game.play import CardPlay, PlayedTrick, check_one_each
+from baopen.game.scoring import Outcome, settle
+from baopen.game.view import View
+from baopen.messages import message
+from baopen.notation import parse_bid, parse_cards, parse_exactly, parse_suit
+from baopen.quoting import quoted
+from baopen.rules import Rules
+
+
+class Deal:
+    """`hands` are the four hands as dealt; the declarer takes the `kitty`, puts down the `bury` and leads."""
+
+    def __init__(
+        self,
+        hands: Sequence[str | Cards],
+        kitty: str | Cards,
+        declarer: int,
+        bid: int,
+        trump: str,
+        bury: str | Cards,
+        rules: Rules | None = None,
+    ) -> None:
+        check_one_each(hands, "play.four_hands")
+        if declarer not in range(SEATS):
+            raise InputError("play.no_such_seat", seat=quoted(declarer))
+        held = [
+            parse_exactly(hands[seat], HAND_SIZE, message("play.hand_of", seat=seat)) for seat in range(SEATS)
+        ]
+        self.kitty = parse_exactly(kitty, KITTY_SIZE, message("play.the_kitty"))
+        sum(held, self.kitty)  # refuses a third copy
+        self.declarer = int(declarer)
+        self.bid = parse_bid(bid)
+        self.trump = parse_suit(trump)
+        self.bury = parse_exactly(bury, KITTY_SIZE, message("play.the_bury"))
+        self.rules = rules or Rules()
+        cards = held[self.declarer] + self.kitty
+        if not self.bury <= cards:
+            raise InputError("play.bury_not_held", missing=str(self.bury - cards))
+        held[self.declarer] = cards - self.bury
+        self._play = CardPlay(held, self.declarer, self.trump, self.rules)
+        self._cards_left = SEATS * HAND_SIZE
+
+    @property
+    def turn(self) -> int:
+        """The seat to play; once finished, the winner of the last trick."""
+        return self._play.turn
+
+    @property
+    def finished(self) -> bool:
+        return self._cards_left == 0
+
+    @property
+    def hands(self) -> tuple[Cards, ...]:
+        """What each seat holds now."""
+        return tuple(self._play.hand(seat) for seat in range(SEATS))
+
+    @property
+    def tricks(self) -> list[PlayedTrick]:
+        return self._play.tricks
+
+    def view(self) -> View:
+        """What the seat to play knows."""
+        seat = self.turn
+        bury = self.bury if seat == self.declarer else Cards()
+        history, tables = tuple(self._play.history), self._play.tables.copy()
+        return View(
+            seat,
+            self._play.hand(seat),
+            bury,
+            self.declarer,
+            self.bid,
+            self.trump,
+            self.rules,
+            history,
+            tables,
+        )
+
+    def play(self, cards: str | Cards) -> Cards:
+        """Plays for the seat whose turn it is, and returns what stood. An `IllegalPlay` changes nothing."""
+        if self.finished:
+            raise IllegalPlay("play.finished", self.turn)
+        stood = self._play.play(parse_cards(cards))
+        self._cards_left -= len(stood)
+        return stood
+
+    @property
+    def outcome(self) -> Outcome:
+        if not self.finished:
+            raise InputError("play.unfinished")
+        return final_outcome(self._play.tables, SUITS.index(self.trump), *self.bury.planes)
+
+    @property
+    def score(self) -> int:
+        """The declarer's score, once the deal is finished."""
+        return settle(self.outcome, self.bid, self.rules).score

@@ -1,0 +1,91 @@
+"""Four hands being played out, under the engine's rules."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from baopen.cards import SEATS, SUITS, Cards
+from baopen.engine.options import options_of
+from baopen.engine.records import layout_of
+from baopen.engine.referee import open_table, try_play
+from baopen.engine.table import Table
+from baopen.engine.tricks import FAULTS, LEGAL
+from baopen.errors import IllegalPlay, InputError
+from baopen.rules import Rules
+
+TABLE_LAYOUT = layout_of(Table)
+
+
+class PlayedTrick(NamedTuple):
+    """`plays` start with the leader's, as it stood; it differs from `attempted` after a failed throw."""
+
+    leader: int
+    attempted: Cards
+    plays: tuple[Cards, ...]
+    winner: int
+    points: int
+
+
+class Turn(NamedTuple):
+    """One play, as everybody saw it."""
+
+    seat: int
+    attempted: Cards
+    stood: Cards
+
+
+class CardPlay:
+    def __init__(self, hands: Sequence[Cards], leader: int, trump: str, rules: Rules | None) -> None:
+        self.history: list[Turn] = []
+        self.tables = np.zeros(1, TABLE_LAYOUT)
+        self._first_leader = leader
+        self._trump = SUITS.index(trump)
+        # The engine counts seats from the first leader.
+        self._held = np.array([hands[(leader + seat) % SEATS].planes for seat in range(SEATS)], np.int64)
+        self._turns = self.tables["turn"]
+        open_table(self.tables, options_of(rules), len(hands[leader]))
+
+    @property
+    def turn(self) -> int:
+        return (self._first_leader + int(self._turns[0])) % SEATS
+
+    def hand(self, seat: int) -> Cards:
+        return Cards(*self._held[(seat - self._first_leader) % SEATS].tolist())
+
+    def play(self, cards: Cards) -> Cards:
+        seat = self.turn
+        fault, once, twice = try_play(self.tables, self._held, self._trump, cards.once, cards.twice)
+        if fault != LEGAL:
+            played = len(self.history) % SEATS
+            lead = self.history[-played].stood if played else Cards()
+            raise IllegalPlay(
+                f"play.{FAULTS[fault]}",
+                seat,
+                cards=str(cards),
+                missing=str(cards - self.hand(seat)),
+                lead=str(lead),
+                count=len(lead),
+            )
+        stood = Cards(once, twice)
+        self.history.append(Turn(seat, cards, stood))
+        return stood
+
+    @property
+    def tricks(self) -> list[PlayedTrick]:
+        """The finished tricks."""
+        tricks = []
+        for end in range(SEATS, len(self.history) + 1, SEATS):
+            turns = self.history[end - SEATS : end]
+            plays = tuple(turn.stood for turn in turns)
+            winner = self.history[end].seat if end < len(self.history) else self.turn
+            points = sum(play.points for play in plays)
+            tricks.append(PlayedTrick(turns[0].seat, turns[0].attempted, plays, winner, points))
+        return tricks
+
+
+def check_one_each(items: Sequence[object], key: str) -> None:
+    """There must be one hand, or play, for each seat."""
+    count = 1 if isinstance(items, str) else len(items)
+    if count != SEATS:
+        raise InputError(key, count=count)

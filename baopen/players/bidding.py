@@ -1,0 +1,47 @@
+"""How a simulated seat bids: by minimum raises, up to its hand's limit plus some noise.
+
+The noise stands for a player's misjudgement. It is logistic, so the chance of any call has a closed form.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from baopen.engine.planes import Ints
+from baopen.players.counts import count_features
+from baopen.rules import BID_STEP, HIGHEST_BID, LOWEST_BID
+
+Floats = NDArray[np.float64]
+
+NO_CEILING = LOWEST_BID - BID_STEP
+NOISE_SCALE = 2.5
+BASIC_BASE = -38
+BASIC_COUNT = {"trumps": 7, "jokers": 5, "big_jokers": 4, "twos": 1, "pairs": 3, "trump_pairs": 3, "aces": 5}
+
+
+def usual_ceilings(limits: ArrayLike) -> Ints:
+    """The highest bid within each limit, or NO_CEILING."""
+    return np.asarray(np.clip(np.asarray(limits) // BID_STEP * BID_STEP, NO_CEILING, HIGHEST_BID), np.int64)
+
+
+def draw_ceilings(limits: ArrayLike, uniforms: Floats) -> Ints:
+    return usual_ceilings(np.asarray(limits) + NOISE_SCALE * np.log(uniforms / (1 - uniforms)))
+
+
+def chance_of_reaching(limits: ArrayLike, bid: ArrayLike) -> Floats:
+    """The chance that a drawn ceiling is at least `bid`."""
+    bids = np.asarray(bid)
+    chance = 0.5 + 0.5 * np.tanh((np.asarray(limits) - bids) / (2 * NOISE_SCALE))
+    return np.where(bids <= NO_CEILING, 1.0, np.where(bids > HIGHEST_BID, 0.0, chance))
+
+
+def counted_worth(hands: Ints) -> Floats:
+    """The `basic` player's point count."""
+    counts = count_features(hands)
+    return np.asarray(BASIC_BASE + sum(weight * counts[name] for name, weight in BASIC_COUNT.items()), float)
+
+
+def arbitrary_limits(hands: Ints) -> Floats:
+    """The `random` player's limits, which have nothing to do with strength: every bid can come up."""
+    prime = 1009
+    luck = (hands[..., 0] % prime + hands[..., 1] % prime + 1) % prime + 1
+    return np.asarray(NO_CEILING - 20 - 28 * np.log(luck / prime), float)

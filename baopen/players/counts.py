@@ -1,0 +1,78 @@
+"""What a player can count in a hand."""
+
+import numpy as np
+
+from baopen.cards import SUIT_STRIDE, SUITS
+from baopen.engine.bits import popcount
+from baopen.engine.jit import inlined, kernel
+from baopen.engine.planes import (
+    ACES,
+    BIG_JOKER,
+    DECK,
+    JOKERS,
+    ONE_SUIT,
+    TRUMPS,
+    TWOS,
+    Ints,
+    Planes,
+    count_in,
+    fives_in,
+    load,
+    with_trump,
+)
+from baopen.engine.tractors import ladder
+
+COUNTS = (
+    "suit",
+    "trumps",
+    "jokers",
+    "big_jokers",
+    "twos",
+    "pairs",
+    "trump_pairs",
+    "tractors",
+    "aces",
+    "points",
+)
+
+
+def count_features(hands: Ints, options: int = 0) -> dict[str, Ints]:
+    """Each of COUNTS for each hand, with `suit`, its longest, as trump."""
+    rows = np.array(hands, np.int64, order="C").reshape(-1, 2)
+    counts = np.empty((len(COUNTS), len(rows)), np.int64)
+    _count_features(rows, options, counts)
+    return {name: column.reshape(np.shape(hands)[:-1]) for name, column in zip(COUNTS, counts, strict=True)}
+
+
+@inlined
+def longest_suit(cards: Planes) -> int:
+    """Of cards in the natural layout; on a tie the suit with more pairs, and then the first."""
+    best = best_size = 0
+    for suit in range(len(SUITS)):
+        mask = ONE_SUIT << SUIT_STRIDE * suit
+        size = SUIT_STRIDE * count_in(cards, mask) + popcount(cards.twice & mask)
+        if size > best_size:
+            best, best_size = suit, size
+    return best
+
+
+@kernel
+def _count_features(hands: Ints, options: int, counts: Ints) -> None:
+    for i in range(len(hands)):
+        suit = longest_suit(load(hands, i))
+        hand = with_trump(load(hands, i), suit)
+        steps = ladder(hand.twice, options)
+        features = (
+            suit,
+            count_in(hand, TRUMPS),
+            count_in(hand, JOKERS),
+            count_in(hand, BIG_JOKER),
+            count_in(hand, TWOS),
+            popcount(hand.twice),
+            popcount(hand.twice & TRUMPS),
+            popcount(steps & steps << 1 & ~(steps >> 1)),
+            count_in(hand, ACES),
+            5 * fives_in(hand, DECK),
+        )
+        for column in range(len(features)):
+            counts[column, i] = features[column]

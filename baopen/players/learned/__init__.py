@@ -1,0 +1,1 @@
+"""The learned player: small integer networks that rank a few candidates."""

@@ -1,0 +1,50 @@
+"""Arrays and a JSON header in one .npz file, with no pickle."""
+
+import io
+import json
+import zipfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baopen.errors import InputError
+from baopen.files import check_archive, read_bytes, source_name, writing
+from baopen.files.reading import Source
+from baopen.quoting import quoted
+
+Header = dict[str, Any]
+
+
+def write_archive(path: Source, header: Header, arrays: Mapping[str, NDArray[Any]], compress: bool) -> None:
+    """Equal contents give equal bytes, as the members carry no date."""
+    method = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
+    with writing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
+        archive.writestr(zipfile.ZipInfo("header.json"), json.dumps(header, indent=1), method)
+        for name, array in arrays.items():
+            content = io.BytesIO()
+            np.save(content, array, allow_pickle=False)
+            archive.writestr(zipfile.ZipInfo(f"{name}.npy"), content.getvalue(), method)
+
+
+@contextmanager
+def read_archive(path: Source, format_name: str) -> Iterator[tuple[Header, Mapping[str, NDArray[Any]]]]:
+    """Gives the header and the arrays. Whatever the block then finds missing or misshapen is damage too."""
+    data, name = read_bytes(path), source_name(path)
+    damaged = InputError("players.damaged", file=name, format=format_name)
+    if not zipfile.is_zipfile(io.BytesIO(data)):
+        raise damaged
+    check_archive(data, name)
+    try:
+        with np.load(io.BytesIO(data), allow_pickle=False) as archive:
+            header = json.loads(archive["header.json"])
+            if header["format"] != format_name:
+                found = quoted(header["format"])
+                raise InputError("players.unknown_format", file=name, found=found, format=format_name)
+            yield header, archive
+    except InputError:
+        raise
+    except (LookupError, ValueError, TypeError, AttributeError, EOFError, MemoryError, RecursionError):
+        raise damaged from None

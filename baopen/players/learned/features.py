@@ -1,0 +1,104 @@
+"""The tables of each net: which facts are looked up together, and how many values of each are told apart.
+
+A weights file names its tables, so one that is added here starts at zero and changes no stored player.
+"""
+
+from baopen.players.learned.network import Net
+
+HAND_TABLES = (
+    {"cards_left": 26, "point_race": 4},
+    {"trumps": 15, "trump_pairs": 4, "top_trumps": 3},
+    {"unseen_trumps": 28, "unseen_trump_pairs": 4},
+    {"seat": 4, "trump_voids": 16},
+    {"jokers": 9, "unseen_jokers": 9},
+    {"high_trumps": 6, "unseen_high_trumps": 8, "trumps_over": 4},
+    {"side_cards": 14, "side_losers": 7},
+    {"side_suits": 4, "side_pairs": 3, "side_points": 7},
+    {"trump_point_race": 4, "trump_points": 6, "unseen_trump_points": 7},
+    {"declarer_trumps_played": 14, "declarer_voids": 4},
+    {"buried_points": 13, "buried_trump_points": 2, "point_race": 4},
+)
+
+LEAD = Net()
+lead_hand_rows = LEAD.add(*HAND_TABLES, {"unseen_side_points": 26})
+lead_suit_rows = LEAD.add(
+    {"is_trump": 2, "length": 10, "pairs": 3, "suit_masters": 3},
+    {"is_trump": 2, "unseen_length": 20, "unseen_pairs": 4},
+    {"seat": 4, "ruffers": 16, "is_trump": 2},
+    {"seat": 4, "pairless": 16, "is_trump": 2},
+    {"is_trump": 2, "unseen_points": 11, "suit_points": 5},
+    {"declarer_played": 7, "voids": 16},
+)
+lead_rows = LEAD.add(
+    {"is_trump": 2, "shape": 6, "beaters": 8, "ruff_threat": 4},
+    {"card": 30, "shape": 6},
+    {"is_trump": 2, "points": 5, "point_beaters": 5, "ruff_threat": 4},
+    {"is_trump": 2, "left": 6, "masters_left": 3, "breaks_pair": 2, "size": 3},
+    {"size": 8, "lead_pairs": 4, "cards_after": 4},
+)
+
+FOLLOW = Net()
+follow_situation_rows = FOLLOW.add(
+    *HAND_TABLES,
+    {"seat": 4, "position": 3, "winner": 4, "ruffed": 2, "is_trump": 2},
+    {"is_trump": 2, "led_shape": 4, "holding": 3, "opponents_to_come": 3},
+    {"standing": 3, "table_points": 8, "table_trump_points": 3},
+    {"standing": 3, "winner_beaters": 7, "ruff_threat": 4, "is_trump": 2},
+    {"is_trump": 2, "unseen_length": 18, "declarer_played": 5},
+    {"is_trump": 2, "unseen_points": 9, "suit_masters": 3, "suit_over": 3},
+)
+follow_rows = FOLLOW.add(
+    {"takes": 2, "trumping": 2, "beaters": 8, "standing": 3, "opponents_to_come": 3},
+    {"takes": 2, "points": 5, "standing": 3, "winner_beaters": 3, "ruff_threat": 2},
+    {"card": 30, "takes": 2, "holding": 3},
+    {"takes": 2, "stake": 8, "spent_trump_points": 3, "trump_point_race": 4},
+    {"trumping": 2, "spent_masters": 3, "spent_pairs": 3, "suits_left": 4},
+    {"trumping": 2, "left": 6, "unseen_left": 8, "declarer_void": 2},
+)
+
+DECLARE = Net()
+strength_rows = DECLARE.add(
+    {"trumps": 26, "trump_pairs": 7},
+    {"big_jokers": 3, "little_jokers": 3, "trump_twos": 3},
+    {"side_twos": 7, "side_two_pairs": 3, "trump_aces": 3},
+    {"trump_points": 11, "trump_links": 4},
+    {"side_aces": 7, "side_pairs": 8},
+    {"side_tens": 14, "side_links": 3},
+    {"shortest_side": 9, "longest_side": 14},
+)
+kept_rows = DECLARE.add(
+    {"is_trump": 2, "high": 256},
+    {"is_trump": 2, "middle": 256},
+    {"is_trump": 2, "low": 256},
+    {"is_trump": 2, "length": 16, "buried": 9},
+    {"is_trump": 2, "singles_below_king": 7, "pairs": 5, "aces": 3},
+    {"is_trump": 2, "buried_points": 9, "points": 7},
+    {"is_trump": 2, "links": 3, "pairs": 5},
+)
+pointless_bury_rows = DECLARE.add({"big_jokers": 3, "side_aces": 7})
+
+NETS = {
+    "declarer_lead": LEAD,
+    "declarer_follow": FOLLOW,
+    "defender_lead": LEAD,
+    "defender_follow": FOLLOW,
+    "bury": DECLARE,
+    "worth": DECLARE,
+}
+
+
+def _stack_nets() -> dict[str, range]:
+    rows, first = {}, 0
+    for name, net in NETS.items():
+        rows[name] = range(first, first + net.size)
+        first += net.size
+    return rows
+
+
+NET_ROWS = _stack_nets()
+ALL_ROWS = NET_ROWS["worth"].stop
+FIRST_LEAD_ROW = NET_ROWS["declarer_lead"].start
+FIRST_FOLLOW_ROW = NET_ROWS["declarer_follow"].start
+DEFENDER_ROWS_AFTER = NET_ROWS["defender_lead"].start - FIRST_LEAD_ROW
+FIRST_BURY_ROW = NET_ROWS["bury"].start
+FIRST_WORTH_ROW = NET_ROWS["worth"].start

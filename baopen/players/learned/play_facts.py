@@ -1,0 +1,292 @@
+"""What a seat knows when it plays, as small whole numbers. Points are in fives."""
+
+from typing import NamedTuple
+
+from baopen.cards import RANKS, SUIT_STRIDE
+from baopen.engine.bits import highest_bit, highest_index, lowest_bit, popcount, select
+from baopen.engine.jit import inlined
+from baopen.engine.planes import (
+    BIG_JOKER,
+    DECK,
+    FIRST_TRUMP,
+    JOKERS,
+    LITTLE_JOKER,
+    ONE_SUIT,
+    SIDES,
+    TRUMP_SUIT,
+    TRUMPS,
+    TWOS,
+    Planes,
+    above,
+    count,
+    count_in,
+    fives_in,
+    rank_of,
+    remove,
+    suit_mask,
+    suit_of,
+)
+from baopen.engine.table import DECLARER, Table, opponents_of, seats_shown, seats_to_play
+from baopen.engine.tractors import has_tractor
+
+SIDE_ACES_CARRY = sum(ONE_SUIT + 1 << SUIT_STRIDE * suit for suit in range(TRUMP_SUIT))
+FIRST_SEAT_OF_SIDES = 0x111
+
+
+class Sight(NamedTuple):
+    hand: Planes
+    unseen: Planes  # in other hands or, for a defender, buried
+    masters: int  # ranks that no unseen card beats
+
+
+class HandFacts(NamedTuple):
+    seat: int
+    cards_left: int
+    trumps: int
+    trump_pairs: int
+    high_trumps: int  # 2s and jokers
+    jokers: int  # three times the big ones, plus the little ones
+    top_trumps: int  # that no unseen card beats
+    trumps_over: int  # unseen, above this hand's best
+    unseen_trumps: int
+    unseen_high_trumps: int
+    unseen_jokers: int
+    unseen_trump_pairs: int
+    trump_voids: int  # a bit for each seat
+    trump_pairless: int
+    declarer_trumps_played: int
+    declarer_voids: int
+    side_cards: int
+    side_losers: int
+    side_pairs: int
+    side_suits: int
+    side_points: int
+    unseen_side_points: int
+    trump_points: int
+    unseen_trump_points: int
+    trump_point_race: int  # 1 if the declarer has some, plus 2 if the defenders have
+    point_race: int  # likewise for any points
+    buried_points: int
+    buried_trump_points: int
+
+
+@inlined
+def _jokers(cards: Planes) -> int:
+    return 3 * count_in(cards, BIG_JOKER) + count_in(cards, LITTLE_JOKER)
+
+
+@inlined
+def _side_suits(cards: int) -> int:
+    return popcount((cards & SIDES) + SIDES & SIDE_ACES_CARRY)
+
+
+@inlined
+def hand_facts(table: Table, sight: Sight, buried: Planes) -> HandFacts:
+    hand, unseen, masters = sight
+    return HandFacts(
+        seat=table.turn,
+        cards_left=table.cards_left,
+        trumps=count_in(hand, TRUMPS),
+        trump_pairs=popcount(hand.twice & TRUMPS),
+        high_trumps=count_in(hand, TWOS | JOKERS),
+        jokers=_jokers(hand),
+        top_trumps=count_in(hand, TRUMPS & masters),
+        trumps_over=count_in(unseen, TRUMPS & above(highest_bit(hand.once))),
+        unseen_trumps=count_in(unseen, TRUMPS),
+        unseen_high_trumps=count_in(unseen, TWOS | JOKERS),
+        unseen_jokers=_jokers(unseen),
+        unseen_trump_pairs=popcount(unseen.twice & TRUMPS),
+        trump_voids=seats_shown(table.voids, TRUMP_SUIT),
+        trump_pairless=seats_shown(table.pairless, TRUMP_SUIT),
+        declarer_trumps_played=table.declarer_played >> 8 * TRUMP_SUIT,
+        declarer_voids=popcount(table.voids & FIRST_SEAT_OF_SIDES),
+        side_cards=count_in(hand, SIDES),
+        side_losers=popcount(hand.once & ~hand.twice & SIDES & ~masters),
+        side_pairs=popcount(hand.twice & SIDES),
+        side_suits=_side_suits(hand.once),
+        side_points=fives_in(hand, SIDES),
+        unseen_side_points=fives_in(unseen, SIDES),
+        trump_points=fives_in(hand, TRUMPS),
+        unseen_trump_points=fives_in(unseen, TRUMPS),
+        trump_point_race=(table.declarer_trump_fives > 0) + 2 * (table.defender_trump_fives > 0),
+        point_race=(table.declarer_fives > 0) + 2 * (table.defender_fives > 0),
+        buried_points=fives_in(buried, DECK),
+        buried_trump_points=fives_in(buried, TRUMPS),
+    )
+
+
+class SuitFacts(NamedTuple):
+    """Of the suit led, or the suit that might be."""
+
+    is_trump: int
+    length: int
+    pairs: int
+    suit_points: int
+    suit_masters: int
+    suit_over: int  # unseen, above this hand's best
+    unseen_length: int
+    unseen_pairs: int
+    unseen_points: int
+    voids: int  # a bit for each seat
+    ruffers: int  # void, and not known to be out of trumps
+    pairless: int
+    ruff_threat: int  # 1 if an opponent still to play is a ruffer, plus 2 if such a partner is
+    declarer_played: int
+
+
+@inlined
+def suit_facts(table: Table, sight: Sight, suit: int) -> SuitFacts:
+    hand, unseen, masters = sight
+    mask = suit_mask(suit)
+    ruffers = seats_shown(table.voids, suit) & ~seats_shown(table.voids, TRUMP_SUIT)
+    later, opponents = ruffers & seats_to_play(table), opponents_of(table.turn)
+    return SuitFacts(
+        is_trump=int(suit == TRUMP_SUIT),
+        length=count_in(hand, mask),
+        pairs=popcount(hand.twice & mask),
+        suit_points=fives_in(hand, mask),
+        suit_masters=count_in(hand, mask & masters),
+        suit_over=count_in(unseen, mask & above(highest_bit(hand.once & mask))),
+        unseen_length=count_in(unseen, mask),
+        unseen_pairs=popcount(unseen.twice & mask),
+        unseen_points=fives_in(unseen, mask),
+        voids=seats_shown(table.voids, suit),
+        ruffers=ruffers,
+        pairless=seats_shown(table.pairless, suit),
+        ruff_threat=(later & opponents != 0) + 2 * (later & ~opponents != 0),
+        declarer_played=table.declarer_played >> 8 * suit & 255,
+    )
+
+
+@inlined
+def _card_number(card: int, suit: int) -> int:
+    """0 to 11 for a side card, and from 12 up for a trump."""
+    return highest_index(rank_of(card)) - select(
+        suit == TRUMP_SUIT, FIRST_TRUMP - len(RANKS), SUIT_STRIDE * suit
+    )
+
+
+class LeadFacts(NamedTuple):
+    shape: int  # a single, a pair, a tractor, or a throw of singles, with pairs, with a tractor
+    size: int
+    lead_pairs: int
+    card: int  # the lowest
+    beaters: int  # unseen cards above the lowest single, or unseen pairs above the lowest pair
+    point_beaters: int  # unseen points above the lowest card
+    points: int
+    breaks_pair: int
+    left: int  # of the suit
+    masters_left: int
+    cards_after: int
+
+
+@inlined
+def lead_facts(table: Table, sight: Sight, suit: int, lead: Planes) -> LeadFacts:
+    hand, unseen, masters = sight
+    mask, size = suit_mask(suit), count(lead)
+    tractor = has_tractor(lead.twice, table.options)
+    throw = select(tractor, lead.once != lead.twice, lead.once & lead.once - 1 != 0)
+    lowest = lowest_bit(lead.once)
+    pair_beaters = popcount(unseen.twice & mask & above(lowest_bit(lead.twice)))
+    left = remove(hand, lead)
+    return LeadFacts(
+        shape=3 * throw + (lead.twice != 0) + tractor,
+        size=size,
+        lead_pairs=popcount(lead.twice),
+        card=_card_number(lowest, suit),
+        beaters=select(lead.twice, pair_beaters, count_in(unseen, mask & above(lowest))),
+        point_beaters=fives_in(unseen, mask & above(lowest)),
+        points=fives_in(lead, DECK),
+        breaks_pair=popcount(lead.once & left.once),
+        left=count_in(left, mask),
+        masters_left=count_in(left, mask & masters),
+        cards_after=table.cards_left - size,
+    )
+
+
+class TrickFacts(NamedTuple):
+    position: int
+    winner: int
+    standing: int  # the declarer has yet to play, is winning, or is beaten
+    led_shape: int  # a single, a pair, a throw of singles, several parts with a pair
+    led_size: int
+    holding: int  # void, short of the suit, or able to follow
+    table_points: int
+    table_trump_points: int
+    ruffed: int
+    winner_beaters: int
+    opponents_to_come: int  # leaving out those known to be harmless
+
+
+@inlined
+def _beaters(table: Table, unseen: Planes, rank: int) -> int:
+    """Unseen cards of its own suit that beat a play, or pairs if the lead holds one."""
+    higher = suit_mask(suit_of(rank)) & above(rank)
+    return popcount(unseen.twice & higher) + select(table.lead_pairs, 0, popcount(unseen.once & higher))
+
+
+@inlined
+def trick_facts(table: Table, sight: Sight) -> TrickFacts:
+    later = seats_to_play(table)
+    length = count_in(sight.hand, suit_mask(table.lead_suit))
+    lacking = select(table.lead_pairs, table.pairless, table.voids)
+    harmless = seats_shown(lacking, table.lead_suit) & seats_shown(lacking, TRUMP_SUIT)
+    paired = select(table.lead_size == 2, 1, 3)
+    return TrickFacts(
+        position=table.position - 1,
+        winner=table.winner,
+        standing=select(later & 1, 0, 1 + (table.winner != DECLARER)),
+        led_shape=select(table.lead_pairs, paired, 2 * (table.lead_size > 1)),
+        led_size=table.lead_size - 1,
+        holding=(length > 0) + (length >= table.lead_size),
+        table_points=table.trick_fives,
+        table_trump_points=table.trick_trump_fives,
+        ruffed=int((table.winning_rank > SIDES) & (table.lead_suit != TRUMP_SUIT)),
+        winner_beaters=_beaters(table, sight.unseen, table.winning_rank),
+        opponents_to_come=popcount(later & opponents_of(table.turn) & ~harmless),
+    )
+
+
+class FollowFacts(NamedTuple):
+    """Of the cards that a follower is free to choose; `card` is their highest, and sets the suit."""
+
+    takes: int
+    trumping: int
+    card: int
+    beaters: int
+    points: int
+    stake: int  # on the table after this play
+    spent_trump_points: int
+    spent_masters: int
+    spent_pairs: int  # played or broken
+    left: int
+    unseen_left: int
+    declarer_void: int
+    suits_left: int
+
+
+@inlined
+def follow_facts(table: Table, sight: Sight, chosen: Planes, rank: int) -> FollowFacts:
+    hand, unseen, masters = sight
+    top = highest_bit(chosen.once)
+    suit = suit_of(top)
+    mask = suit_mask(suit)
+    takes = rank > table.winning_rank
+    left = remove(hand, chosen)
+    rivals = mask & above(select(takes, rank, top))
+    points = fives_in(chosen, DECK)
+    return FollowFacts(
+        takes=int(takes),
+        trumping=int(suit == TRUMP_SUIT),
+        card=_card_number(top, suit),
+        beaters=popcount(unseen.twice & rivals) + select(chosen.twice, 0, popcount(unseen.once & rivals)),
+        points=points,
+        stake=table.trick_fives + points,
+        spent_trump_points=fives_in(chosen, TRUMPS),
+        spent_masters=count_in(chosen, masters),
+        spent_pairs=popcount(chosen.once & hand.twice),
+        left=count_in(left, mask),
+        unseen_left=count_in(unseen, mask) >> 1,
+        declarer_void=seats_shown(table.voids, suit) & 1,
+        suits_left=_side_suits(left.once),
+    )

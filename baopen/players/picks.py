@@ -1,0 +1,102 @@
+"""Ways to pick cards that the hand-written and the learned player share."""
+
+from baopen.cards import FIRST_TWO
+from baopen.engine.bits import either, highest_bit, lowest_bit, popcount, select
+from baopen.engine.jit import inlined, outlined
+from baopen.engine.planes import (
+    ACES,
+    FIVES,
+    SIDE_TWOS,
+    SIDES,
+    TENS_AND_KINGS,
+    TRUMPS,
+    Planes,
+    above,
+    one_card,
+    ranks,
+    remove,
+    within,
+)
+from baopen.engine.table import Table
+from baopen.engine.tractors import ANY_TOP, best_arrangement, cut_tractors
+
+SMALL = ranks("346789")
+PLAIN = SMALL | ranks("JQ")
+FOUR_BELOW_TOP = ranks("3456789T")
+EIGHT_BELOW_TOP = ranks("3456")
+
+CHEAP, RICH, WINNING, HIGH = range(4)
+
+
+@inlined
+def cheapest(cards: Planes) -> int:
+    """The card that is missed least: a side card before a trump, and no pair or points if possible."""
+    pool = either(cards.once & SIDES, cards.once)
+    loose = pool & ~cards.twice
+    plain = either(either(loose & SMALL, loose & PLAIN), pool & PLAIN)
+    return lowest_bit(either(plain, either(either(pool & FIVES, loose & (ACES | SIDE_TWOS)), pool)))
+
+
+@inlined
+def richest(cards: Planes) -> int:
+    """The card to feed to a trick; a trump only if there is no side card."""
+    pool = either(cards.once & SIDES, cards.once)
+    tens = pool & TENS_AND_KINGS
+    return either(lowest_bit(either(either(tens & ~cards.twice, tens), pool & FIVES)), cheapest(cards))
+
+
+@inlined
+def master_ranks(unseen: int) -> int:
+    """The mask of all cards that nothing in this plane beats within their suit."""
+    beaten = (unseen & SIDES) >> 1 & SIDES
+    beaten |= beaten >> 1 & SIDES
+    beaten |= beaten >> 2 & SIDES
+    beaten |= beaten >> 4 & FOUR_BELOW_TOP
+    beaten |= beaten >> 8 & EIGHT_BELOW_TOP
+    top_trump = highest_bit(unseen & TRUMPS | 1)
+    return SIDES & ~beaten | TRUMPS & -select(top_trump & SIDE_TWOS, 1 << FIRST_TWO, top_trump)
+
+
+@inlined
+def discards(cards: Planes, number: int, style: int, first: int) -> Planes:
+    """Some CHEAP or RICH cards, from the mask `first` as long as it has any."""
+    left = cards
+    for _ in range(number):
+        pool = within(left, select(left.once & first, first, -1))
+        left = remove(left, one_card(richest(pool) if style == RICH else cheapest(pool)))
+    return remove(cards, left)
+
+
+@inlined
+def _pick(cards: Planes, style: int, winning_rank: int) -> int:
+    if style == RICH:
+        return richest(cards)
+    if style == HIGH:
+        return highest_bit(cards.once)
+    winners = cards.once & above(winning_rank)
+    return cheapest(within(cards, winners) if style == WINNING and winners else cards)
+
+
+@inlined
+def tractors_due(table: Table, pairs: int, high: bool) -> int:
+    if table.lead_tractors == 0:
+        return 0
+    arrangement = best_arrangement(pairs, table.lead_tractors, table.options)
+    return cut_tractors(pairs, arrangement, table.options, ANY_TOP, high)[0]
+
+
+@outlined
+def match_lead(table: Table, suit_cards: Planes, style: int) -> Planes:
+    """As much of the lead's shape as these cards allow; they are of one suit, and enough.
+
+    WINNING and HIGH apply to the part that decides the trick, and the rest is CHEAP.
+    """
+    filler = RICH if style == RICH else CHEAP
+    pairs = tractors_due(table, suit_cards.twice, style >= WINNING)
+    for _ in range(min(table.lead_pairs, popcount(suit_cards.twice)) - popcount(pairs)):
+        pairs |= _pick(one_card(suit_cards.twice & ~pairs), filler if pairs else style, table.winning_rank)
+    left = within(suit_cards, ~pairs)
+    for single in range(table.lead_size - 2 * popcount(pairs)):
+        card = _pick(left, filler if single or table.lead_pairs else style, table.winning_rank)
+        left = remove(left, one_card(card))
+    return remove(suit_cards, left)

@@ -1,0 +1,82 @@
+"""Playing a batch of deals to the end."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from baopen.cards import HAND_SIZE, SEATS, Cards
+from baopen.engine.options import options_of
+from baopen.engine.planes import Ints
+from baopen.engine.scoring import Outcome, Price
+from baopen.engine.shuffle import KITTY
+from baopen.players.batches import each_deal, joined
+from baopen.players.learned.declare import ANY_TRUMP
+from baopen.players.player import Player
+from baopen.players.seat import declare_all
+from baopen.rules import Rules
+from baopen.simulation.kernels import Contracts, play_deals
+
+RESULTS = Outcome._fields + Price._fields
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """An entry for each deal. No player looks at the bid, so one playout prices every bid."""
+
+    trump: Ints
+    bury: Ints
+    trick_points: Ints
+    trick_trump_points: Ints
+    buried_points: Ints
+    buried_trump_points: Ints
+    last_trick: NDArray[np.bool_]
+    case: Ints
+    points: Ints
+    base: Ints
+    bid_factor: Ints
+    recorded: Ints
+
+    def score(self, bid: int | Ints) -> Ints:
+        return self.base - self.bid_factor * bid
+
+    def plays(self, deal: int) -> list[Cards]:
+        """The plays of a recorded deal in order, with a failed throw as it was attempted."""
+        return [Cards(once, twice) for once, twice in self.recorded[deal].tolist() if once]
+
+
+def play_out(
+    deals: Ints,
+    keys: Ints,
+    players: Sequence[Player],
+    rules: Rules | None,
+    declarer: ArrayLike = 0,
+    trump: ArrayLike | None = None,
+    bury: ArrayLike | None = None,
+    record: bool = False,
+) -> Outcomes:
+    """Plays what `deal_cards` dealt, with a player for each seat.
+
+    `declarer`, `trump` and `bury` hold for all deals or for each. The declarer's player chooses those
+    that are None; a bury needs its trump.
+    """
+    count, options = len(keys), options_of(rules)
+    deals, keys = each_deal(deals, count, KITTY + 1, 2), each_deal(keys, count)
+    minds = each_deal([player.mind for player in players], SEATS)
+    contracts = Contracts(
+        each_deal(declarer, count),
+        each_deal(ANY_TRUMP if trump is None else trump, count),
+        each_deal(0 if bury is None else bury, count, 2),
+    )
+    cards = joined(deals[np.arange(count), contracts.declarers], deals[:, KITTY])
+    if bury is None:
+        declare_all(cards, minds[contracts.declarers], keys, options, contracts.trumps, contracts.buries)
+    elif trump is None or (contracts.buries & ~cards).any():
+        raise ValueError("a bury needs its trump, and must come from the declarer's cards")
+    results = np.empty((len(RESULTS), count), np.int64)
+    recorded = np.zeros((count if record else 0, SEATS * HAND_SIZE, 2), np.int64)
+    play_deals(deals, keys, contracts, minds, options, results, recorded)
+    columns = dict(zip(RESULTS, results, strict=True))
+    last_trick = columns.pop("last_trick") == 1
+    return Outcomes(contracts.trumps, contracts.buries, last_trick=last_trick, recorded=recorded, **columns)

@@ -27,5 +27,5 @@ def fans(cards: Cards, say: Voice) -> list[list[Face]]:
 def _face(card: str, say: Voice) -> Face:
     if card in JOKER_PIPS:
         return Face(card, say(f"charts.face_{card}"), JOKER_PIPS[card], card == "BJ")
-    suit, rank = card
+    suit, rank = card[0], card[1]
     return Face(card, "10" if rank == "T" else rank, PIPS[suit], suit in "HD")

@@ -65,7 +65,7 @@ def buries_beside_rows(axes: Axes, buries: Sequence[Cards], say: Voice) -> None:
     room = row_width(KITTY_SIZE, _SMALL_CARD) + 0.05
     axes.tick_params(axis="y", pad=72 * room + 5)
     for place, bury in enumerate(buries):
-        at_row = ScaledTranslation(0, place, axes.get_yaxis_transform())
+        at_row = ScaledTranslation(0, place, axes.get_yaxis_transform())  # type: ignore[arg-type]
         inches = Affine2D().translate(-room, 0) + figure.dpi_scale_trans + at_row
         draw_cards(figure, bury, inches, _SMALL_CARD, say)
 

@@ -6,8 +6,8 @@ from datetime import datetime
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from openpyxl import Workbook
-from openpyxl.formatting.rule import ColorScaleRule
-from openpyxl.styles import Alignment, Font, PatternFill
+from openpyxl.formatting.rule import ColorScale, FormatObject, Rule
+from openpyxl.styles import Alignment, Color, Font, PatternFill
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 from openpyxl.writer.excel import ExcelWriter
@@ -79,9 +79,9 @@ def _by_bid(
         )
     _style_header(sheet, frozen_columns=len(labels))
     if scale and kinds:
-        low, middle, high = scale
-        worst, even, best = (balance_shade(balance)[1:] for balance in (-1, 0, 1))
-        colours = ColorScaleRule("num", low, worst, "num", middle, even, "num", high, best)
+        stops = [FormatObject("num", stop) for stop in scale]
+        shades = [Color(balance_shade(balance)[1:]) for balance in (-1, 0, 1)]
+        colours = Rule("colorScale", colorScale=ColorScale(stops, shades))
         first, last = get_column_letter(len(labels) + 1), get_column_letter(sheet.max_column)
         sheet.conditional_formatting.add(f"{first}2:{last}{sheet.max_row}", colours)
 

@@ -51,7 +51,7 @@ def _remarks(advice: BuryAdvice, say: Voice) -> Iterator[str]:
 
 
 def _choices(advice: BuryAdvice, say: Voice) -> Table:
-    rows = []
+    rows: list[Row] = []
     for label, choice in labelled_choices(advice, say):
         is_best = _same(choice, advice.best)
         gap = NO_FIGURE if is_best else amount(choice.behind)

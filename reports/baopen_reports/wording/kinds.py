@@ -16,7 +16,7 @@ def ceilings_table(kinds: Sequence[HandKind], say: Voice) -> Table:
 
     def cells(kind: HandKind) -> tuple[str, ...]:
         declaring, won = kind.declaring, kind.auctions
-        fared = (NO_FIGURE,) * 4
+        fared: tuple[str, ...] = (NO_FIGURE,) * 4
         if won:
             mark = f" {THIN_MARK}" if won.thin else ""
             fared = (

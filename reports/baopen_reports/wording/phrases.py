@@ -3,19 +3,17 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
+from baopen.advice.results import SeatCall
 from baopen.game.auction import seat_name
 from baopen.messages import Message, text
 from baopen.quoting import printable
 from baopen.rules import LOWEST_BID
+from baopen.simulation.settings import RunInfo
+from baopen.simulation.summaries import Chances
 from baopen_reports.wording.figures import percent
 from baopen_reports.wording.summary import Named, Row, Table
-
-if TYPE_CHECKING:
-    from baopen.advice.results import SeatCall
-    from baopen.simulation.settings import RunInfo
-    from baopen.simulation.summaries import Chances
 
 Item = TypeVar("Item")
 
@@ -59,7 +57,7 @@ def around(items: Sequence[Item], centre: int, size: int) -> tuple[Item, ...]:
     return tuple(items[first : first + size])
 
 
-def auction_echo(calls: "Sequence[SeatCall]", say: Voice) -> str:
+def auction_echo(calls: Sequence[SeatCall], say: Voice) -> str:
     made = (
         say(
             "answers.call",
@@ -71,7 +69,7 @@ def auction_echo(calls: "Sequence[SeatCall]", say: Voice) -> str:
     return say("answers.auction", calls=say.listed(made, "answers.clause"))
 
 
-def chances_table(chances: "Chances", say: Voice) -> Table:
+def chances_table(chances: Chances, say: Voice) -> Table:
     rows = tuple(Row((say(f"answers.{name}"), percent(rate))) for name, rate in vars(chances).items())
     return Table(
         say("answers.chances"),
@@ -81,13 +79,13 @@ def chances_table(chances: "Chances", say: Voice) -> Table:
     )
 
 
-def shared_run(answers: Sequence[Named]) -> "RunInfo":
+def shared_run(answers: Sequence[Named]) -> RunInfo:
     """The settings that several answers have in common, with all their deals."""
     runs = [result.run for _, result in answers]
     return replace(runs[0], deals=sum(run.deals for run in runs), partial=any(run.partial for run in runs))
 
 
-def run_line(run: "RunInfo", say: Voice) -> str:
+def run_line(run: RunInfo, say: Voice) -> str:
     """The deals, seed, players and rules, on one line."""
     parts = [
         say("answers.run_deals", deals=run.deals),
@@ -110,5 +108,5 @@ def option_settings(options: Mapping[str, bool | str]) -> list[str]:
     ]
 
 
-def footer(run: "RunInfo", say: Voice) -> tuple[str, ...]:
+def footer(run: RunInfo, say: Voice) -> tuple[str, ...]:
     return say("answers.sampling_only"), run_line(run, say)

@@ -1,17 +1,15 @@
 """A result put into words: what the terminal, the pages and the charts all show."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
+from baopen.advice.results import BidAdvice, BuryAdvice, Evaluation
+from baopen.advice.table.result import BidTable
 from baopen.cards import Cards
+from baopen.simulation.games.result import Simulation
 
-if TYPE_CHECKING:
-    from baopen.advice.results import BidAdvice, BuryAdvice, Evaluation
-    from baopen.advice.table.result import BidTable
-    from baopen.simulation.games.result import Simulation
-
-Result: TypeAlias = "Evaluation | BidAdvice | BuryAdvice | Simulation | BidTable"
-Named: TypeAlias = "tuple[str, Result]"
+Result: TypeAlias = Evaluation | BidAdvice | BuryAdvice | Simulation | BidTable
+Named: TypeAlias = tuple[str, Result]
 
 
 @dataclass(frozen=True)

@@ -117,7 +117,7 @@ def test_text_has_a_limit():
 
 
 def test_a_wrong_number_of_cards_is_named_and_echoed():
-    error = refusal(parse_exactly, "红桃A 大王", 8, message("record.the_kitty"))
+    error = refusal(parse_exactly, "红桃A 大王", 8, message("play.the_kitty"))
     assert str(error) == "Expected 8 cards in the kitty, but found 2: BJ HA"
 
 

@@ -27,7 +27,7 @@ def parse_record(line: str) -> DealRecord:
     read("format", _check_format)
     rules = read("rules", Rules.from_dict)
     hands = read("hands", _hands)
-    kitty = read("kitty", partial(parse_exactly, size=KITTY_SIZE, what=message("record.the_kitty")))
+    kitty = read("kitty", partial(parse_exactly, size=KITTY_SIZE, what=message("play.the_kitty")))
     _check_deck([*hands, kitty])
     auction = read("auction", partial(_auction, read("first_bidder", _seat)))
     declarer = read("declarer", partial(_declarer, auction))
@@ -96,8 +96,7 @@ def _hands(value: object) -> tuple[Cards, ...]:
     if not isinstance(value, list) or len(value) != SEATS:
         raise InputError("record.not_four_hands")
     return tuple(
-        parse_exactly(hand, HAND_SIZE, message("record.hand_of", seat=seat))
-        for seat, hand in enumerate(value)
+        parse_exactly(hand, HAND_SIZE, message("play.hand_of", seat=seat)) for seat, hand in enumerate(value)
     )
 
 
@@ -139,9 +138,9 @@ def _bid(auction: Auction, value: str | int) -> int:
 
 
 def _bury(held: Cards, value: str) -> Cards:
-    bury = parse_exactly(value, KITTY_SIZE, message("record.the_bury"))
+    bury = parse_exactly(value, KITTY_SIZE, message("play.the_bury"))
     if not bury <= held:
-        raise InputError("record.bury_not_held", cards=str(bury - held))
+        raise InputError("play.bury_not_held", missing=str(bury - held))
     return bury
 
 

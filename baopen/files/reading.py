@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from baopen.errors import InputError
 from baopen.files.decoding import decode, guess_encoding
@@ -71,10 +71,9 @@ def check_nesting(text: str) -> None:
 
 
 @contextmanager
-def _opened(source: Source) -> Iterator[io.BufferedReader]:
+def _opened(source: Source) -> Iterator["io.BufferedReader[Any]"]:
     try:
         try:
-            raw: io.RawIOBase
             raw = _StandardInput() if os.fspath(source) == STDIN else io.FileIO(Path(source).expanduser())
         except (ValueError, RuntimeError):  # a null character, or ~ of an unknown user
             raise FileNotFoundError from None

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from numbers import Real
 from typing import Final, Literal, TypeAlias
 
 from baopen.errors import InputError
@@ -42,11 +41,11 @@ def parse_call(text: str | int) -> Call:
     return parse_bid(text)
 
 
-def parse_calls(text: str | Iterable[str | int]) -> tuple[Call, ...]:
+def parse_calls(text: str | int | Iterable[str | int]) -> tuple[Call, ...]:
     """Read calls in order. `baopen.game.auction.Auction` checks that they make an auction."""
     if isinstance(text, str):
         return _from_text(Typed(text))
-    if isinstance(text, Real):
+    if isinstance(text, int):
         return (parse_bid(text),)
     if not isinstance(text, Iterable) or isinstance(text, bytes | Mapping):
         raise InputError("notation.not_text", found=quoted(text))

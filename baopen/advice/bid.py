@@ -18,7 +18,7 @@ from baopen.notation import PASS, card_warnings, parse_exactly
 from baopen.simulation.settings import RunInfo, RunOptions, start_run
 from baopen.simulation.tallies import Weighted
 
-BID_DEALS = 120_000
+BID_DEALS = 100_000
 # At each step of the bidding, the player's own opinion of the hand counts for this many simulated deals.
 OPINION_DEALS = 20
 

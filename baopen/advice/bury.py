@@ -5,6 +5,7 @@ from functools import partial
 from typing import Unpack
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from baopen.advice.bury_candidates import ONCE, TRUMP, Burier, Candidates, cards_of, without_repeats
 from baopen.advice.bury_figures import STREAM, Figures, figure_chunks, measure
@@ -21,13 +22,13 @@ from baopen.game.auction import USER, Auction, auction_for_bury, declared_bid
 from baopen.game.record import DealRecord
 from baopen.notation import card_warnings, parse_calls, parse_count
 from baopen.simulation.dealing import KITTY
-from baopen.simulation.runner import Chunk
+from baopen.simulation.runner import Chunk, Runner
 from baopen.simulation.settings import RunInfo, RunOptions, start_run
 
-BURY_DEALS = 320_000
+BURY_DEALS = 250_000
 USUAL_CHOICES = 4
 MOST_CHOICES = 20
-SEARCH_SHARE = 0.44
+SEARCH_SHARE = 0.56
 # Finding trumps for the user's own buries is paid for by the figures, so the search is the same without them.
 TRY_SHARE, ALL_TRIES_SHARE = 0.025, 0.15
 
@@ -59,7 +60,8 @@ def advise_bury(
     top = USUAL_CHOICES if top is None else parse_count(top, 1, MOST_CHOICES)
     records = records_wanted(records)
 
-    with start_run(options, BURY_DEALS) as (settings, runner):
+    # The search's matrices are small, and idle BLAS threads would spin on the cores that play the deals.
+    with start_run(options, BURY_DEALS) as (settings, runner), threadpool_limits(1, "blas"):
         track = Track(HiddenHands.after(finished, held, settings), won_at)
         burier = Burier(settings.player, held, settings.rules)
         builtin = burier.own(named)
@@ -70,8 +72,7 @@ def advise_bury(
         choices = search.best_plans(room) if room > 0 else builtin
         tried = list(_with_trumps(attempts, search, choices, settings.deals))
         buries = without_repeats(choices, *tried, builtin)
-        chunks = figure_chunks(len(buries), settings.deals - runner.done)
-        figures = runner.tally(partial(measure, track, buries), chunks)
+        figures, played = _measure_all(track, runner, buries)
 
     shown = {tuple(row): describe(held, buries, figures, i, len(choices)) for i, row in enumerate(buries)}
     safer = _safer(figures)
@@ -95,7 +96,7 @@ def advise_bury(
         safer=None if safer is None else shown[tuple(buries[safer])],
         searched=searched,
         effective_deals=effective,
-        run=RunInfo.of(settings, runner, warnings=warnings),
+        run=RunInfo.of(settings, runner, played, warnings),
         records=replayed[:records],
     )
 
@@ -113,6 +114,16 @@ def _with_trumps(
             playouts = int(budget * min(TRY_SHARE, ALL_TRIES_SHARE / len(attempts)))
             known[attempt.bury] = search.best_trump(attempt.bury, playouts)
         yield known[attempt.bury]
+
+
+def _measure_all(track: Track, runner: Runner, buries: Candidates) -> tuple[Figures, int]:
+    """The figures from the rest of the budget, and the playouts of the whole run."""
+    chunks = figure_chunks(len(buries), track.hidden.settings.deals - runner.done)
+    if runner.cancelled:
+        # The search's own figures would flatter its choices, so one batch of fresh deals is played anyway.
+        batch = next(chunks)
+        return measure(track, buries, batch), runner.done + batch.deals
+    return runner.tally(partial(measure, track, buries), chunks), runner.done
 
 
 def _safer(figures: Figures) -> int | None:

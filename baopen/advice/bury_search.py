@@ -23,7 +23,9 @@ from baopen.simulation.runner import Runner
 # The buries in each round, and the other sizes, for a search of USUAL_PLAYOUTS. Rounds cost the same.
 # They grow with the square root of the playouts, up to MOST_WIDENING times.
 USUAL_PLAYOUTS = 140_000
-ROUND_WIDTHS = (48, 32, 24, 16, 12, 8, 5, 4)
+ROUND_WIDTHS = (48, 32, 24, 16, 8, 10, 6, 4)
+# This round plays the best different plans instead of the leader's rivals, to order the runners-up.
+PLANS_ROUND = 4
 WHIMS = 12
 SHORTLIST = 200
 LEADERS_SWAPPED = 4
@@ -31,8 +33,6 @@ MOST_WIDENING = 4.0
 FEWEST_PLAYOUTS = 400
 # A bury is worth a place in a round by its expected gap to the leader plus this many deviations of that gap.
 OPTIMISM = 2.0
-# The rounds that are wide enough also play the best few different plans, to order the runners-up.
-PLANS_RACED = 4
 
 
 @dataclass
@@ -49,15 +49,13 @@ class Search:
         seeds = burier.seeds(trump, round(WHIMS * max(1.0, widening)))
         beliefs = Beliefs(burier, float(burier.rate(seeds).max()))
         search = cls(track, runner, beliefs, beliefs.ranked(seeds))
-        widths = ROUND_WIDTHS if playouts >= FEWEST_PLAYOUTS else ()
-        for number, usual_width in enumerate(widths):
+        for number in range(len(ROUND_WIDTHS) if playouts >= FEWEST_PLAYOUTS else 0):
+            share = playouts // len(ROUND_WIDTHS)
+            search._widen(seeds, max(1.0, widening))
+            field = search._field_for(number, widening, share)
             if runner.cancelled:
                 break
-            search._widen(seeds, max(1.0, widening))
-            # The last rounds decide between a handful however large the budget.
-            width = max(2, round(usual_width * min(widening, 1 + (len(widths) - 1 - number) / 2)))
-            deals = playouts // len(widths) // width
-            beliefs.learn(track.race(runner, f"bury {number}", search._field(width, deals), deals))
+            beliefs.learn(track.race(runner, f"bury {number}", field, share // len(field)))
             search.pool = beliefs.ranked(search.pool)
         return search
 
@@ -85,20 +83,24 @@ class Search:
         shortlist = ranked[: round(SHORTLIST * widening)]
         self.pool = self.beliefs.ranked(without_repeats(shortlist, self.beliefs.played, seeds))
 
-    def _field(self, width: int, deals: int) -> Candidates:
+    def _field_for(self, number: int, widening: float, playouts: int) -> Candidates:
+        # The last rounds decide between a handful however large the budget.
+        rounds_left = len(ROUND_WIDTHS) - 1 - number
+        width = max(2, round(ROUND_WIDTHS[number] * min(widening, 1 + rounds_left / 2)))
+        return self.best_plans(width) if number == PLANS_ROUND else self._contenders(width, playouts // width)
+
+    def _contenders(self, width: int, deals: int) -> Candidates:
         """The leader and its likeliest conquerors, each picked allowing for what the others will teach."""
         pool = self.pool
         worth, doubt = self.beliefs.worth(pool), self.beliefs.doubt(pool)
         doubt_of_gaps = doubt - doubt[0] - doubt[:, :1] + doubt[0, 0]
-        plans = _different_plans(self.beliefs.burier.cards, pool, min(PLANS_RACED, max(1, width // 4)))
-        reserved = [int(np.flatnonzero((pool == plan).all(axis=1))[0]) for plan in plans]
         variances = doubt_of_gaps.diagonal().copy()
         lessons = np.zeros((width, len(pool)))
         picked: list[int] = []
         for turn in range(min(width, len(pool))):
             hope = np.round(worth + OPTIMISM * np.sqrt(np.maximum(0, variances)), 3)
             hope[picked] = -np.inf
-            pick = reserved[turn] if turn < len(reserved) else int(hope.argmax())
+            pick = int(hope.argmax()) if turn else 0
             picked.append(pick)
             unexplained = doubt_of_gaps[pick] - lessons[:, pick] @ lessons
             lessons[turn] = unexplained / sqrt(variances[pick] + OWN_LUCK**2 / deals)

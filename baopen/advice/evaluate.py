@@ -14,6 +14,7 @@ from baopen.advice.phrases import features_in_words
 from baopen.advice.results import BidOutlook, Evaluation, PointsShare, TrumpOutlook
 from baopen.advice.sample_records import first_records, record_deal, records_wanted
 from baopen.cards import HAND_SIZE, SEATS, SUITS, Cards
+from baopen.engine.options import options_of
 from baopen.game.auction import Auction, auction_for_bury
 from baopen.game.record import DealRecord
 from baopen.messages import message
@@ -30,7 +31,7 @@ from baopen.simulation.runner import Chunk, cut
 from baopen.simulation.settings import RunInfo, RunOptions, start_run
 from baopen.simulation.tallies import Moments, Tally, Weighted
 
-EVALUATE_DEALS = 100_000
+EVALUATE_DEALS = 80_000
 PERCENTILE_DEALS = 10_000
 STREAM = "evaluate"
 POINTS = range(0, 201, 5)
@@ -63,7 +64,8 @@ def evaluate(hand: str | Cards, *, records: int = 0, **options: Unpack[RunOption
         played = tally.points.count
         run = RunInfo.of(settings, runner, warnings=[*card_warnings(hand), *sample_cautions(played, played)])
 
-    features = {name: int(count[0]) for name, count in count_features(np.array([cards.planes])).items()}
+    counts = count_features(np.array([cards.planes]), options_of(settings.rules))
+    features = {name: int(count[0]) for name, count in counts.items()}
     long_suit = SUITS[features.pop("suit")]
     bids = tuple(
         BidOutlook(bid, tally.make.rate(i), tally.score.estimate(i), tally.reach.rate(i))

@@ -10,7 +10,7 @@ from baopen_reports.charts.canvas import Plot
 from baopen_reports.charts.games import scores_plot
 from baopen_reports.palette import BLUE, GREY, ORANGE, SKY, VERMILION
 from baopen_reports.wording.bury import labelled_choices
-from baopen_reports.wording.phrases import Voice, around
+from baopen_reports.wording.phrases import Voice
 
 
 def evaluation_plots(result: Evaluation, say: Voice) -> list[Plot]:
@@ -49,7 +49,7 @@ def evaluation_plots(result: Evaluation, say: Voice) -> list[Plot]:
 
 def bid_plots(advice: BidAdvice, say: Voice) -> list[Plot]:
     centre = next((place for place, at in enumerate(advice.bids) if at.bid == advice.ceiling), 0)
-    shown = around(advice.bids, centre, 13 if advice.ceiling else 8)
+    shown = advice.bids[: centre + 8]
     bids = [at.bid for at in shown]
 
     def finish(axes: Axes, label: str) -> None:
@@ -63,7 +63,8 @@ def bid_plots(advice: BidAdvice, say: Voice) -> list[Plot]:
         passing = advice.pass_value
         axes.axhspan(passing.low, passing.high, color=ORANGE, alpha=0.2, linewidth=0)
         axes.axhline(passing.mean, color=ORANGE, linestyle="--", label=say("charts.passing"))
-        axes.margins(y=0.14)
+        axes.use_sticky_edges = False
+        axes.margins(y=0.16)
         finish(axes, say("charts.ceiling"))
         marks.legend_below(axes)
 

@@ -12,9 +12,10 @@ from matplotlib.figure import Figure
 from baopen_reports.charts.fonts import Lettering
 from baopen_reports.palette import FAINT, GREY, INK
 
-# Inches. At this width a plot's lettering keeps its size on a phone.
+# Inches. A page's plots are narrow, so that their lettering can be read on a phone.
+PAGE_PLOT_WIDTH = 4.4
 PLOT_WIDTH = 5.0
-PLOT_HEIGHT = 3.2
+PLOT_HEIGHT = 3.0
 DPI = 150
 
 _STYLE = {
@@ -68,6 +69,6 @@ def render(figure: Figure, kind: str) -> bytes:
 
 def plot_as_svg(plot: Plot, lettering: Lettering) -> bytes:
     """The plot without its title, which a page sets as text."""
-    with canvas(PLOT_WIDTH, plot.height, lettering) as figure:
+    with canvas(PAGE_PLOT_WIDTH, plot.height, lettering) as figure:
         plot.draw(figure.add_subplot())
         return render(figure, "svg")

@@ -7,6 +7,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from matplotlib.transforms import Affine2D, ScaledTranslation
 
 from baopen.cards import KITTY_SIZE, Cards
+from baopen.rules import BIDS, LOWEST_BID
 from baopen.simulation.intervals import Estimate
 from baopen_reports.charts.cards import draw_cards, row_width
 from baopen_reports.palette import BLUE, FAINT, GREY, INK
@@ -84,7 +85,8 @@ def bid_axis(axes: Axes, label: str) -> None:
     """Ticks on bids that exist."""
     low, high = axes.get_xlim()
     step = next((step for step in (5, 10) if high - low <= 11 * step), 20)
-    axes.set_xticks([bid for bid in range(0, int(high) + 1, step) if bid >= low])
+    ticks = [bid for bid in BIDS if bid % step == 0 or (step == 20 and bid == LOWEST_BID)]
+    axes.set_xticks([bid for bid in ticks if low <= bid <= high])
     axes.set_xlabel(label)
 
 

@@ -18,7 +18,7 @@ from baopen_reports.charts.fonts import Lettering, choose_lettering
 from baopen_reports.charts.results import MAX_COMPARED, comparison_plot, plots_of
 from baopen_reports.palette import GREY, INK, VERMILION
 from baopen_reports.wording import summarize
-from baopen_reports.wording.phrases import footer, shared_run
+from baopen_reports.wording.phrases import run_line, shared_run
 from baopen_reports.wording.summary import Named, Result
 
 _MARGIN = 0.25
@@ -55,7 +55,7 @@ def write_poster(answers: Result | Sequence[Named], path: Path, lang: str) -> li
         for label, cards in summary.hands[:1]:
             above += [Line(label, 9, GREY), cards]
     kind = path.suffix.lower().removeprefix(".")
-    write_bytes(path, poster(above, plots, footer(run, say), lettering, kind))
+    write_bytes(path, poster(above, plots, [say("charts.intervals"), run_line(run, say)], lettering, kind))
     return warnings
 
 

@@ -12,7 +12,7 @@ from baopen_reports.charts.games import scores_plot
 from baopen_reports.palette import BLUE, GREY, INK, MARKERS, ORANGE, SERIES, bid_shade
 from baopen_reports.table.grid import Grid
 from baopen_reports.wording.phrases import Voice
-from baopen_reports.wording.table import doubt_mark, kind_name, weak_to_strong
+from baopen_reports.wording.table import doubt_mark, kind_name, thin_note, weak_to_strong
 
 GRID_ROWS = 24
 _NO_BID = LOWEST_BID - BID_STEP
@@ -41,6 +41,20 @@ def overall_scores_plot(table: BidTable, say: Voice) -> Plot:
 
 def break_even_plot(table: BidTable, say: Voice) -> Plot:
     return _break_even_line(table, say) if len(table.by) == 1 else _break_even_grid(table, say)
+
+
+def break_even_notes(table: BidTable, say: Voice) -> list[str]:
+    """What the plot needs said when it stands alone."""
+    if len(table.by) == 1:
+        return [say("charts.random_hands")]
+    notes = [say("charts.grid_note")]
+    grid = Grid.of(table.by, table.kinds, GRID_ROWS)
+    shown = [kind for row in grid.rows.values() for kind in row if kind]
+    if any(kind.declaring.thin for kind in shown):
+        notes.append(thin_note(say))
+    if len(shown) < len(table.kinds):
+        notes.append(say("charts.commonest_rows"))
+    return notes
 
 
 def _break_even_line(table: BidTable, say: Voice) -> Plot:

@@ -1,5 +1,6 @@
 """Filling the templates. Whatever goes into a page is escaped."""
 
+import re
 from base64 import b64encode
 from dataclasses import dataclass
 from functools import cache, partial
@@ -16,6 +17,8 @@ from baopen_reports.faces import fans
 from baopen_reports.wording.phrases import Voice, footer, option_settings
 
 _LANGUAGE_TAGS = {"en": "en", "zh": "zh-Hans", "zh-TW": "zh-Hant"}
+_MARGIN = re.compile(r" (±\d+(?:\.\d+)?|\([^ ()]+–\d+\)$)")
+_COUNTED = re.compile(r"(?:^|(?<=, )|(?<=、))(\d+) ")
 
 
 @dataclass(frozen=True)
@@ -42,9 +45,9 @@ def fill(template: str, run: RunInfo, say: Voice, **context: object) -> str:
 
 
 def _figure(words: str) -> Markup:
-    """A figure with its margin set smaller."""
-    value, sign, margin = words.partition(" ±")
-    return Markup("{} <small>±{}</small>").format(value, margin) if sign else Markup.escape(words)
+    """Text with its margins and ranges set smaller, and no break in a phrase like `2 jokers`."""
+    html = _MARGIN.sub(r"<small>&nbsp;\1</small>", str(Markup.escape(words)))
+    return Markup(_COUNTED.sub(r"\1&nbsp;", html))
 
 
 @cache

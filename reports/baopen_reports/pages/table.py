@@ -1,6 +1,9 @@
 """The table's report and its count card."""
 
-from baopen.advice.table.result import BidTable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from baopen.advice.table.result import BidSuccess, BidTable, HandKind
 from baopen.rules import BIDS
 from baopen_reports.charts.fonts import Lettering
 from baopen_reports.charts.games import scores_plot, winning_bid_plots
@@ -13,15 +16,23 @@ from baopen_reports.wording import table as findings
 from baopen_reports.wording.figures import percent, signed
 from baopen_reports.wording.games import winning_bids_table
 from baopen_reports.wording.phrases import Voice, chances_table
+from baopen_reports.wording.summary import Table
 
 MAX_KINDS = 300
-LAST_BID_SHOWN = 200
 _DEEPEST_SCORE = 100
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A table with a row for each of `kinds`, and perhaps a colour for each figure."""
+
+    table: Table
+    kinds: Sequence[HandKind]
+    shades: Sequence[Sequence[str]] = ()
 
 
 def report_page(table: BidTable, say: Voice, lettering: Lettering) -> str:
     kinds = findings.commonest(table.kinds, MAX_KINDS)
-    bids = BIDS[: BIDS.index(LAST_BID_SHOWN) + 1]
     plots = {
         "break_even": [break_even_plot(table, lettering.say)] if len(table.by) == 1 else [],
         "declaring": [make_rate_plot(table, lettering.say), overall_scores_plot(table, lettering.say)],
@@ -41,19 +52,11 @@ def report_page(table: BidTable, say: Voice, lettering: Lettering) -> str:
         bid_shade=bid_shade,
         kinds=kinds,
         panels=[by_kind.kind_table(kind, say) for kind in kinds],
-        make_rates=by_kind.by_bid_table(
-            say("pages.make_rates"), kinds, bids, lambda at: percent(at.make), say
-        ),
-        make_shades=[[balance_shade(2 * at.make.mean - 1) for at in kind.declaring.bids] for kind in kinds],
-        scores=by_kind.by_bid_table(say("pages.scores"), kinds, bids, lambda at: signed(at.score), say),
-        score_shades=[
-            [balance_shade(at.score.mean / _DEEPEST_SCORE) for at in kind.declaring.bids] for kind in kinds
-        ],
-        ceilings=by_kind.ceilings_table(kinds, say),
+        typical=_sheets(findings.weak_to_strong(kinds, findings.TYPICAL_HANDS), say),
+        every=_sheets(kinds, say),
         winning_bids=winning_bids_table(table.auctions, say),
         chances=chances_table(table.overall.chances, say),
         auction_chances=chances_table(table.auctions.chances, say),
-        chances_by_kind=by_kind.chances_by_kind(kinds, say),
         doubt_mark=findings.doubt_mark,
         thin_note=findings.thin_note(say),
         count=_count(table, say),
@@ -62,6 +65,25 @@ def report_page(table: BidTable, say: Voice, lettering: Lettering) -> str:
 
 def count_card_page(table: BidTable, say: Voice) -> str:
     return fill("count_card.html", table.run, say, count=_count(table, say))
+
+
+def _sheets(kinds: Sequence[HandKind], say: Voice) -> dict[str, Sheet]:
+    def shaded(
+        title: str, figure: Callable[[BidSuccess], str], balance: Callable[[BidSuccess], float]
+    ) -> Sheet:
+        shades = [[balance_shade(balance(at)) for at in kind.declaring.bids] for kind in kinds]
+        return Sheet(by_kind.by_bid_table(say(title), kinds, BIDS, figure, say), kinds, shades)
+
+    return {
+        "make_rates": shaded(
+            "pages.make_rates", lambda at: percent(at.make), lambda at: 2 * at.make.mean - 1
+        ),
+        "scores": shaded(
+            "pages.scores", lambda at: signed(at.score), lambda at: at.score.mean / _DEEPEST_SCORE
+        ),
+        "ceilings": Sheet(by_kind.ceilings_table(kinds, say), kinds),
+        "chances": Sheet(by_kind.chances_by_kind(kinds, say), kinds),
+    }
 
 
 def _count(table: BidTable, say: Voice) -> dict[str, object]:

@@ -8,7 +8,7 @@ from baopen.messages import Message
 from baopen_reports.charts.fonts import Lettering, choose_lettering
 from baopen_reports.charts.games import winning_bid_plots
 from baopen_reports.charts.poster import partial_mark, poster
-from baopen_reports.charts.table import break_even_plot, make_rate_plot, overall_scores_plot
+from baopen_reports.charts.table import break_even_notes, break_even_plot, make_rate_plot, overall_scores_plot
 from baopen_reports.csv_text import write_csv
 from baopen_reports.pages.table import count_card_page, report_page
 from baopen_reports.table.markdown import markdown_text
@@ -36,10 +36,9 @@ def write_files(table: BidTable, folder: Path, lang: str) -> list[Message]:
 def _write_charts(table: BidTable, folder: Path, lettering: Lettering) -> None:
     say = lettering.say
     random_hands = [say("charts.random_hands")]
-    thin = [thin_note(say)] if any(kind.declaring.thin for kind in table.kinds) else []
-    break_even = [say("charts.grid_note"), *thin] if len(table.by) > 1 else random_hands
+    thin = [thin_note(say)] if all(kind.declaring.thin for kind in table.kinds) else []
     charts = {
-        "break_even.png": ([break_even_plot(table, say)], break_even),
+        "break_even.png": ([break_even_plot(table, say)], break_even_notes(table, say)),
         "make_rate.png": ([make_rate_plot(table, say)], random_hands + thin),
         "winning_bids.png": (winning_bid_plots(table.auctions, say), [say("charts.whole_auctions")]),
         "scores.png": ([overall_scores_plot(table, say)], random_hands),

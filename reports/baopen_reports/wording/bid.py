@@ -1,11 +1,12 @@
 """The answer of `bid` in words."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from baopen.advice.results import BidAdvice
 from baopen.simulation.intervals import Estimate
 from baopen_reports.wording.figures import NO_FIGURE, amount, percent, signed
-from baopen_reports.wording.phrases import Voice, around, auction_echo, footer
+from baopen_reports.wording.phrases import Voice, auction_echo, footer, leading_up_to
 from baopen_reports.wording.summary import Row, Summary, Table
 
 TIED_MARK = "~"
@@ -41,13 +42,21 @@ def _remarks(advice: BidAdvice, say: Voice) -> Iterator[str]:
         yield say("answers.bid_worth", value=signed(advice.value), passing=passing)
         if advice.contested:
             yield say("answers.declares", declares=percent(advice.declares))
-    if tied := [say.ceiling(ceiling) for ceiling in advice.tied_ceilings]:
-        shown = tied if len(tied) <= 6 else [*tied[:3], "…", tied[-1]]
-        yield say("answers.tied_ceilings", ceilings=say.listed(shown))
+    if advice.tied_ceilings:
+        yield say("answers.tied_ceilings", ceilings=say.listed(_tied_stretches(advice, say)))
     if advice.auction:
         yield auction_echo(advice.auction, say)
     if advice.order_assumed:
         yield say("answers.order_assumed")
+
+
+def _tied_stretches(advice: BidAdvice, say: Voice) -> Iterator[str]:
+    if advice.pass_tied:
+        yield say.ceiling(None)
+    for tied, options in groupby(advice.bids, key=lambda option: option.tied):
+        first, *others = (option.bid for option in options)
+        if tied:
+            yield f"{first}–{others[-1]}" if others else str(first)
 
 
 def _ceilings(advice: BidAdvice, say: Voice) -> Table:
@@ -62,7 +71,7 @@ def _ceilings(advice: BidAdvice, say: Voice) -> Table:
     return Table(
         say("answers.ceilings"),
         say.each("answers.up_to", "answers.value", "answers.behind", "answers.make", "answers.score"),
-        (passing, *around(bids, centre, 9 if advice.ceiling else 5)),
+        (passing, *leading_up_to(bids, centre)),
         say("answers.ceilings_note", mark=TIED_MARK),
         (passing, *bids),
     )

@@ -27,25 +27,28 @@ def summarize_bury(advice: BuryAdvice, say: Voice) -> Summary:
 def labelled_choices(advice: BuryAdvice, say: Voice) -> list[tuple[str, BuryChoice]]:
     """The choices by number, then the user's own buries, then the player's unsearched one."""
     labelled = [(str(place), choice) for place, choice in enumerate(advice.choices, 1)]
-    for number, choice in enumerate(advice.tried, 1):
-        labelled.append((say("answers.yours") + (f" {number}" if len(advice.tried) > 1 else ""), choice))
+    labelled += [(say("answers.yours") + number, choice) for number, choice in _numbered_tries(advice)]
     return [*labelled, (say("answers.builtin"), advice.builtin)]
+
+
+def _numbered_tries(advice: BuryAdvice) -> list[tuple[str, BuryChoice]]:
+    several = len(advice.tried) > 1
+    return [(f" {number}" if several else "", choice) for number, choice in enumerate(advice.tried, 1)]
 
 
 def _remarks(advice: BuryAdvice, say: Voice) -> Iterator[str]:
     best = advice.best
     yield say("answers.bury_worth", bid=advice.bid, make=percent(best.make), score=signed(best.score))
-    labelled = labelled_choices(advice, say)
     if safer := advice.safer:
-        label = next(label for label, choice in labelled if _same(choice, safer))
+        label = next(label for label, choice in labelled_choices(advice, say) if _same(choice, safer))
         yield say("answers.safer", label=label, make=percent(safer.make), score=signed(safer.score))
-    for label, choice in labelled[len(advice.choices) : -1]:
+    for number, choice in _numbered_tries(advice):
         if _same(choice, best):
-            yield say("answers.tried_best", label=label)
+            yield say("answers.tried_best", number=number)
         elif choice.tied:
-            yield say("answers.tried_tied", label=label)
+            yield say("answers.tried_tied", number=number)
         else:
-            yield say("answers.tried_behind", label=label, rank=choice.rank, behind=amount(choice.behind))
+            yield say("answers.tried_behind", number=number, rank=choice.rank, behind=amount(choice.behind))
     if advice.auction:
         yield auction_echo(advice.auction, say)
 

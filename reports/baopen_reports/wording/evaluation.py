@@ -3,7 +3,7 @@
 from baopen.advice.results import Evaluation
 from baopen.rules import BIDS, LOWEST_BID, USUAL_BID
 from baopen_reports.wording.figures import NO_FIGURE, amount, percent, signed
-from baopen_reports.wording.phrases import Voice, around, chances_table, footer
+from baopen_reports.wording.phrases import Voice, chances_table, footer, leading_up_to
 from baopen_reports.wording.summary import Row, Summary, Table
 
 
@@ -40,7 +40,7 @@ def _bids(result: Evaluation, say: Voice) -> Table:
     return Table(
         say("answers.against_random"),
         say.each("answers.bid", "answers.make", "answers.score", "answers.reach"),
-        around(rows, BIDS.index(result.break_even or LOWEST_BID), 9),
+        leading_up_to(rows, BIDS.index(result.break_even or LOWEST_BID)),
         say("answers.against_random_note"),
         rows,
     )

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from math import ceil
 from typing import TypeVar
 
 from baopen.advice.results import SeatCall
@@ -43,18 +44,26 @@ class Voice:
     def break_even(self, bid: int | None) -> str:
         return f"<{LOWEST_BID}" if bid is None else str(bid)
 
-    def holding(self, features: Mapping[str, int]) -> str:
+    def holding(self, features: Mapping[str, int], separator: str = "answers.comma") -> str:
         """Such as `12 trumps, 1 joker`."""
-        return self.listed(
+        parts = (
             self(f"findings.one_{name}") if n == 1 else self(f"findings.many_{name}", n=n)
             for name, n in features.items()
         )
+        return self.listed(parts, separator)
 
 
 def around(items: Sequence[Item], centre: int, size: int) -> tuple[Item, ...]:
     """`size` neighbouring items, with the one at `centre` as near the middle as may be."""
     first = max(0, min(centre - size // 2, len(items) - size))
     return tuple(items[first : first + size])
+
+
+def leading_up_to(items: Sequence[Item], centre: int) -> tuple[Item, ...]:
+    """The five items about `centre`, after up to four of those on the way there."""
+    near = around(range(len(items)), centre, 5)
+    on_the_way = range(0, near[0], max(1, ceil(near[0] / 4)))
+    return tuple(items[place] for place in (*on_the_way, *near))
 
 
 def auction_echo(calls: Sequence[SeatCall], say: Voice) -> str:

@@ -21,6 +21,7 @@ from baopen_reports.wording.phrases import Voice, footer
 from baopen_reports.wording.summary import Row, Summary, Table
 
 THIN_MARK = "?"
+TYPICAL_HANDS = 10
 
 
 def summarize_table(table: BidTable, say: Voice) -> Summary:
@@ -128,9 +129,9 @@ def _headline(table: BidTable, say: Voice) -> str:
     common, strong = max(seen[:-1], key=lambda kind: kind.share.mean), seen[-1]
     return say(
         "findings.headline",
-        common=say.holding(common.features),
+        common=say.holding(common.features, "answers.and"),
         low=common.declaring.break_even.bid,
-        strong=say.holding(strong.features),
+        strong=say.holding(strong.features, "answers.and"),
         high=strong.declaring.break_even.bid,
     )
 
@@ -170,7 +171,7 @@ def _kinds(table: BidTable, say: Voice) -> Table:
             )
         )
 
-    shown = weak_to_strong(table.kinds, 10)
+    shown = weak_to_strong(table.kinds, TYPICAL_HANDS)
     columns = (
         *say.each("answers.hand", "findings.share"),
         say("findings.makes_bid", bid=USUAL_BID),

@@ -1,0 +1,57 @@
+"""Remakes reports/published with the shipped player. Run it whenever that player's play changes."""
+
+import argparse
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from baopen import Player
+from baopen.version import __version__
+from baopen_reports.table.names import CHART_FILES, COUNT_CARD, CSV_FILES, MARKDOWN
+
+PUBLISHED = Path(__file__).parent / "published"
+DEALS = 20_000_000
+MADE_WITH = "made_with.json"
+
+
+def publish(folder: Path, deals: int) -> None:
+    english = {name: name for name in (*CSV_FILES, MARKDOWN, *CHART_FILES, COUNT_CARD)}
+    # A player has the same count at any number of deals, so a short run serves for the Chinese card.
+    runs = (("en", deals, english), ("zh", deals // 10, {COUNT_CARD: "count_card.zh.html"}))
+    commands = []
+    with TemporaryDirectory() as scratch:
+        kept = Path(scratch, "kept")
+        kept.mkdir()
+        for lang, budget, names in runs:
+            commands.append(_run_table(Path(scratch), lang, budget))
+            for name, published_name in names.items():
+                Path(scratch, lang, name).rename(kept / published_name)
+        made_with = {
+            "format": "baopen-published/1",
+            "commands": commands,
+            "fingerprint": Player("default").fingerprint,
+            "version": __version__,
+        }
+        (kept / MADE_WITH).write_text(json.dumps(made_with, indent=2) + "\n", encoding="utf-8")
+        shutil.copytree(kept, folder, dirs_exist_ok=True)
+
+
+def _run_table(scratch: Path, lang: str, deals: int) -> str:
+    arguments = ["table", "--out", lang, "--deals", str(deals), "--lang", lang]
+    # An empty config folder keeps the publisher's own house rules out of the standard table.
+    environment = {**os.environ, "BAOPEN_CONFIG_DIR": str(scratch)}
+    subprocess.run([sys.executable, "-m", "baopen_cli", *arguments], cwd=scratch, env=environment, check=True)
+    return shlex.join(["baopen", *arguments])
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--deals", type=int, default=DEALS)
+    parser.add_argument("--out", type=Path, default=PUBLISHED)
+    options = parser.parse_args()
+    publish(options.out, options.deals)

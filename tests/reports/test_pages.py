@@ -1,0 +1,84 @@
+import json
+import os
+import re
+import shutil
+import subprocess
+from dataclasses import replace
+from html import escape, unescape
+from pathlib import Path
+
+import pytest
+
+from baopen_reports import write_report
+from baopen_reports.wording import summarize
+from baopen_reports.wording.summary import Result
+
+BROWSER = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+PHONE_WIDTH = 360
+# A headless window cannot be as narrow as a phone, but a frame can.
+MEASURE = """<pre></pre><script>onload = () => {
+  document.querySelector("pre").textContent = JSON.stringify(Array.from(window).map(frame => ({
+    headline: frame.document.querySelector("h1").innerText,
+    overflow: frame.document.documentElement.scrollWidth - frame.innerWidth,
+    images: [...frame.document.images].map(image => image.naturalWidth > 0),
+  })));
+  document.querySelectorAll("iframe").forEach(frame => frame.remove());
+}</script>"""
+
+
+def test_a_page_draws_the_cards_and_fetches_nothing(results: dict[str, Result], tmp_path: Path) -> None:
+    advice = results["bury"]
+    write_report(advice, tmp_path / "bury.html")
+    page = (tmp_path / "bury.html").read_text(encoding="utf-8")
+    assert re.findall('aria-label="(.*?)"', page)[:2] == [str(advice.best.bury), str(advice.best.kept)]
+    assert {address[:5] for address in re.findall('(?:src|href)="(.*?)"', page)} == {"data:"}
+    assert "twos_in_tractors=true" in page
+    assert "Partial" not in page
+
+
+def test_names_stay_text_and_a_partial_result_is_marked(results: dict[str, Result], tmp_path: Path) -> None:
+    advice = replace(results["bid"], run=replace(results["bid"].run, player="<i>.npz", partial=True))
+    write_report([("<script>x</script>", advice)] * 7, tmp_path / "hands.html")
+    page = (tmp_path / "hands.html").read_text(encoding="utf-8")
+    assert page.count("<article") == 7
+    assert "&lt;script&gt;x" in page
+    assert not re.search("<script|<i>", page)
+    assert "Partial result" in page
+
+
+def test_every_link_in_a_table_report_leads_somewhere(table_folder: Path) -> None:
+    page = (table_folder / "report.html").read_text(encoding="utf-8")
+    links = set(re.findall('href="#(.*?)"', page)) - {"closed"}
+    assert len(links) > 30
+    assert links <= set(re.findall(' id="(.*?)"', page))
+
+
+@pytest.mark.skipif(BROWSER is None, reason="Chromium is not installed")
+def test_pages_load_in_a_browser_and_fit_a_phone(results, table, table_folder: Path, tmp_path: Path) -> None:
+    write_report(results["bid"], tmp_path / "bid.html", "zh")
+    pages = [table_folder / "report.html", table_folder / "count_card.html", tmp_path / "bid.html"]
+    frames = (
+        f'<iframe width={PHONE_WIDTH} srcdoc="{escape(page.read_text("utf-8"))}"></iframe>' for page in pages
+    )
+    (tmp_path / "phones.html").write_text(
+        '<meta charset="utf-8">' + "".join(frames) + MEASURE, encoding="utf-8"
+    )
+
+    report, card, bid = json.loads(
+        unescape(re.findall("<pre>(.*?)</pre>", _loaded(tmp_path / "phones.html"))[0])
+    )
+
+    assert report["headline"] == summarize(table).headline
+    assert bid["headline"] == summarize(results["bid"], "zh").headline
+    assert (report["images"], bid["images"]) == ([True] * 5, [True] * 2)
+    assert max(page["overflow"] for page in (report, card, bid)) <= 0
+
+
+def _loaded(page: Path) -> str:
+    flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
+    flags += ["--disable-background-networking", "--disable-component-update"]
+    flags += ["--host-resolver-rules=MAP * ~NOTFOUND", f"--user-data-dir={page.parent / 'profile'}"]
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        flags.append("--no-sandbox")  # Chromium refuses to start as root without it
+    command = [str(BROWSER), *flags, "--dump-dom", page.as_uri()]
+    return subprocess.run(command, capture_output=True, check=True, timeout=180, encoding="utf-8").stdout

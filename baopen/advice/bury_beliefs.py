@@ -73,7 +73,7 @@ class Beliefs:
         likeness = self._likeness(self.played, self.played)
         spreads = {factor: factor**2 * likeness + LEVEL_ERROR**2 + self._luck for factor in ERROR_FACTORS}
         self._factor = min(spreads, key=lambda factor: _surprise(self._errors, spreads[factor]))
-        self._precision = np.linalg.inv(spreads[self._factor])
+        self._precision = np.asarray(np.linalg.inv(spreads[self._factor]), np.float64)
 
     def worth(self, candidates: Candidates) -> NDArray[np.float64]:
         """Expected scores, rounded so that equal buries rank alike whatever the machine's arithmetic."""

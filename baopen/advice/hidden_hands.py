@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from itertools import permutations
-from math import ceil
+from math import ceil, inf
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,8 @@ SURVEY_DEALS = 4096
 # Shuffling is cheap beside a playout, but not free: these bound the work on an unlikely auction.
 SHUFFLES_PER_PLAYOUT = 8
 MOST_SHUFFLES = 64
+# No shuffle counts for more than this many average ones, or a handful would decide a wild auction.
+HEAVIEST_SHUFFLE = 600
 _SEATINGS = np.array(list(permutations(range(len(RIVAL_SEATS)))))
 
 
@@ -40,6 +42,7 @@ class HiddenHands:
     auction: Auction
     rivals: tuple[Rival, ...]
     shuffles: int = 1  # wanted for each deal kept, so that the deals kept weigh about the same
+    heaviest: float = inf
 
     @classmethod
     def after(cls, auction: Auction, known: Cards, settings: Settings) -> "HiddenHands":
@@ -48,8 +51,11 @@ class HiddenHands:
         limits = settings.opponents.limit(cards[:, 1:SEATS])
         hidden = cls(settings, known, auction, read_rivals(auction, settings.boldness, limits.ravel()))
         weights = hidden._likelihood_of_seatings(limits).mean(axis=0)
+        # Capping lowers the average and so the cap, which settles within a few passes.
+        for _ in range(10):
+            weights = np.minimum(weights, heaviest := HEAVIEST_SHUFFLE * float(weights.mean()))
         unevenness = float((weights**2).mean() / weights.mean() ** 2)
-        return replace(hidden, shuffles=ceil(2 * unevenness - 1.2))
+        return replace(hidden, shuffles=ceil(2 * unevenness - 1.2), heaviest=heaviest)
 
     def draw(self, stream: str, chunk: Chunk) -> Deals:
         """The chunk's deals. They depend on the seed, the stream and the chunk, and on nothing else."""
@@ -63,7 +69,8 @@ class HiddenHands:
         # One shuffle gives six deals, by seating its three hands in every order; at most one is kept.
         cumulative = self._likelihood_of_seatings(limits).cumsum(axis=0)
         luck = uniforms(keys, "keep", 2)
-        kept, weights = _keep_likeliest(cumulative[-1] / len(_SEATINGS), luck[:, 0], chunk.count)
+        likelihood = np.minimum(cumulative[-1] / len(_SEATINGS), self.heaviest)
+        kept, weights = _keep_likeliest(likelihood, luck[:, 0], chunk.count)
         seating = _SEATINGS[(cumulative[:, kept] < luck[kept, 1] * cumulative[-1, kept]).sum(axis=0)]
         seated = cards[kept]
         seated[:, 1:SEATS] = cards[kept[:, None], 1 + seating]

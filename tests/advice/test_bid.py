@@ -82,6 +82,7 @@ def test_a_wild_auction_gets_an_answer_and_a_warning(calls, boldness, warning):
     advice = baopen.advise_bid(STRONG, calls, deals=2000, boldness=boldness)
     checked_json(advice)
     assert warning in warning_keys(advice)
+    assert advice.effective_deals >= 10
 
 
 def test_a_bid_that_nobody_would_pass_over_is_still_priced():

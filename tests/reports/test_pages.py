@@ -14,6 +14,7 @@ from baopen_reports.wording import summarize
 from baopen_reports.wording.summary import Result
 
 BROWSER = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+needs_browser = pytest.mark.skipif(BROWSER is None, reason="Chromium is not installed")
 PHONE_WIDTH = 360
 # A headless window cannot be as narrow as a phone, but a frame can.
 MEASURE = """<pre></pre><script>onload = () => {
@@ -53,7 +54,7 @@ def test_every_link_in_a_table_report_leads_somewhere(table_folder: Path) -> Non
     assert links <= set(re.findall(' id="(.*?)"', page))
 
 
-@pytest.mark.skipif(BROWSER is None, reason="Chromium is not installed")
+@needs_browser
 def test_pages_load_in_a_browser_and_fit_a_phone(results, table, table_folder: Path, tmp_path: Path) -> None:
     write_report(results["bid"], tmp_path / "bid.html", "zh")
     pages = [table_folder / "report.html", table_folder / "count_card.html", tmp_path / "bid.html"]
@@ -65,7 +66,7 @@ def test_pages_load_in_a_browser_and_fit_a_phone(results, table, table_folder: P
     )
 
     report, card, bid = json.loads(
-        unescape(re.findall("<pre>(.*?)</pre>", _loaded(tmp_path / "phones.html"))[0])
+        unescape(re.findall("<pre>(.*?)</pre>", _browse(tmp_path / "phones.html", tmp_path, "--dump-dom"))[0])
     )
 
     assert report["headline"] == summarize(table).headline
@@ -74,11 +75,17 @@ def test_pages_load_in_a_browser_and_fit_a_phone(results, table, table_folder: P
     assert max(page["overflow"] for page in (report, card, bid)) <= 0
 
 
-def _loaded(page: Path) -> str:
+@needs_browser
+def test_the_count_card_prints_on_one_page(table_folder: Path, tmp_path: Path) -> None:
+    _browse(table_folder / "count_card.html", tmp_path, f"--print-to-pdf={tmp_path / 'card.pdf'}")
+    assert len(re.findall(rb"/Type ?/Page\b", (tmp_path / "card.pdf").read_bytes())) == 1
+
+
+def _browse(page: Path, scratch: Path, action: str) -> str:
     flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
     flags += ["--disable-background-networking", "--disable-component-update"]
-    flags += ["--host-resolver-rules=MAP * ~NOTFOUND", f"--user-data-dir={page.parent / 'profile'}"]
+    flags += ["--host-resolver-rules=MAP * ~NOTFOUND", f"--user-data-dir={scratch / 'profile'}"]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         flags.append("--no-sandbox")  # Chromium refuses to start as root without it
-    command = [str(BROWSER), *flags, "--dump-dom", page.as_uri()]
+    command = [str(BROWSER), *flags, action, page.as_uri()]
     return subprocess.run(command, capture_output=True, check=True, timeout=180, encoding="utf-8").stdout

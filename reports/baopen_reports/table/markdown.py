@@ -42,8 +42,10 @@ def markdown_text(table: BidTable, say: Voice) -> str:
         f"![{say('charts.winning_shares')}](winning_bids.png)",
         _table(chances_table(table.overall.chances, say)),
         f"![{say('answers.score')}](scores.png)",
-        _table(by_kind.weights_table(table.count, say)),
-        _table(by_kind.ladder_table(table.count, say)),
+        f"## {say('pages.count_title')}",
+        f"{say('pages.count_lead')} {say('pages.count_use')}",
+        _table(by_kind.weights_table(table.count, say), "###"),
+        _table(by_kind.ladder_table(table.count, say), "###"),
         _escaped(by_kind.count_measure(table.count, say)),
         f"## {say('pages.method')}",
         *(_escaped(warning.render(say.lang)) for warning in table.run.warnings),
@@ -53,7 +55,7 @@ def markdown_text(table: BidTable, say: Voice) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def _table(table: Table) -> str:
+def _table(table: Table, heading: str = "##") -> str:
     def line(cells: Iterable[object]) -> str:
         return "| " + " | ".join(_escaped(str(cell)) for cell in cells) + " |"
 
@@ -62,7 +64,15 @@ def _table(table: Table) -> str:
         for row in table.all_rows or table.rows
     ]
     rule = "|:--|" + "--:|" * (len(table.columns) - 1)
-    lines = [f"## {table.title}", "", line(table.columns), rule, *map(line, rows), "", _escaped(table.note)]
+    lines = [
+        f"{heading} {table.title}",
+        "",
+        line(table.columns),
+        rule,
+        *map(line, rows),
+        "",
+        _escaped(table.note),
+    ]
     return "\n".join(lines).rstrip()
 
 

@@ -44,13 +44,19 @@ class Voice:
     def break_even(self, bid: int | None) -> str:
         return f"<{LOWEST_BID}" if bid is None else str(bid)
 
-    def holding(self, features: Mapping[str, int], separator: str = "answers.comma") -> str:
+    def holding(self, features: Mapping[str, int]) -> str:
         """Such as `12 trumps, 1 joker`."""
         parts = (
             self(f"findings.one_{name}") if n == 1 else self(f"findings.many_{name}", n=n)
             for name, n in features.items()
         )
-        return self.listed(parts, separator)
+        return self.listed(parts)
+
+    def holding_in_prose(self, features: Mapping[str, int]) -> str:
+        """Such as `12 trumps, 1 joker and 3 pairs`."""
+        *first, last = features.items()
+        groups = [group for group in (first, [last]) if group]
+        return self.listed((self.holding(dict(group)) for group in groups), "answers.and")
 
 
 def around(items: Sequence[Item], centre: int, size: int) -> tuple[Item, ...]:

@@ -129,9 +129,9 @@ def _headline(table: BidTable, say: Voice) -> str:
     common, strong = max(seen[:-1], key=lambda kind: kind.share.mean), seen[-1]
     return say(
         "findings.headline",
-        common=say.holding(common.features, "answers.and"),
+        common=say.holding_in_prose(common.features),
         low=common.declaring.break_even.bid,
-        strong=say.holding(strong.features, "answers.and"),
+        strong=say.holding_in_prose(strong.features),
         high=strong.declaring.break_even.bid,
     )
 

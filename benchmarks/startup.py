@@ -12,7 +12,7 @@ import tempfile
 import time
 
 BAOPEN = (sys.executable, "-m", "baopen_cli")
-QUESTION = (*BAOPEN, "bid", "BJ LJ S:AAK2 H:AKKQQ9952 C:A8542 D:K7332", "--auction", "85 pass 90")
+QUESTION = (*BAOPEN, "bid", "BJ LJ S:AK92 H:AKQQ9952 C:A864 D:KJ87332", "--auction", "85 pass 90")
 WARM_RUNS = {
     "bare interpreter": (sys.executable, "-c", "pass"),
     "baopen --help": (*BAOPEN, "--help"),

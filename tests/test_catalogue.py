@@ -15,7 +15,7 @@ SOURCE_FOLDERS = ("baopen", "cli", "reports/baopen_reports")
 AREAS = sorted(path.stem for path in FOLDER.glob("*.toml"))
 CATALOGUE = {f"{area}.{name}": texts for area in AREAS for name, texts in load_area(area).items()}
 # File names and module names can look like keys.
-KEY = re.compile(rf"(?:{'|'.join(AREAS)})\.(?!(?:csv|png|html|toml|md|css|jsonl?|npz|j2)$)\w+")
+KEY = re.compile(rf"(?:{'|'.join(AREAS)})\.(?!(?:py|csv|png|html|toml|md|css|jsonl?|npz|j2)$)\w+")
 HAN = re.compile("[\u4e00-\u9fff]")
 
 

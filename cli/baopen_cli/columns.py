@@ -38,7 +38,9 @@ def align(header: Sequence[str], rows: Sequence[Sequence[str]], width: int) -> l
 
 
 def _cell_lines(cell: str, width: int) -> list[str]:
-    return [piece for line in wrap(cell, width) for piece in chop_cells(line, width) or [""]]
+    """Breaks between words if that is enough, then where they were glued, and then anywhere."""
+    lines = wrap("\n".join(wrap(cell, width)), width)
+    return [piece for line in lines for piece in chop_cells(line, width) or [""]]
 
 
 def _holds_figures(cells: Sequence[str]) -> bool:

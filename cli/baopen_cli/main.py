@@ -17,9 +17,12 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    status = run(sys.argv[1:])
+    status: int = Status.FAILURE
     try:
+        status = run(sys.argv[1:])
         sys.stdout.flush()
+    except KeyboardInterrupt:
+        status = Status.INTERRUPTED  # Once more, while the first was being reported.
     except OSError:
         # What could not be written would fail once more, noisily, as the interpreter shuts down.
         os._exit(status or Status.FAILURE)

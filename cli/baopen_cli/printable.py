@@ -14,7 +14,8 @@ _UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u206
 _WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
 _OPENING, _CLOSING = "（“「『", "，。、；：！？）”」』,.;:!?)"
 # Chinese may break between any two characters, but punctuation stays with the word that it belongs to.
-_WORD = re.compile(f" *[{_OPENING}]*(?:[{_WIDE}]|[^ {_WIDE}]+)[{_CLOSING}]*")
+_GLUED = f"[^ {_CLOSING}]{{0,8}}{GLUE}[^ {_CLOSING}]*"
+_WORD = re.compile(f" *[{_OPENING}]*(?:{_GLUED}|[{_WIDE}]|[^ {_WIDE}]+)[{_CLOSING}]*")
 
 
 def can_encode(text: str, encoding: str) -> bool:

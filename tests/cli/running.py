@@ -20,7 +20,7 @@ BURY = "C8 C5 C4 C3 D7 D6 D4 DT"
 FEW = ("--deals", "600")
 COMMAND = (sys.executable, "-m", "baopen_cli")
 # Long enough to compile on a slow machine; it only keeps a hang from lasting for ever.
-PATIENCE_SECONDS = 600
+PATIENCE_SECONDS = 300
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,7 @@ def test_results_are_plain_text_within_80_columns(name, lang):
     assert shown.status == 0
     assert shown.width <= 80
     assert "\x1b" not in shown.out + shown.err
-    assert shown.lines[0].isascii() == (lang == "en")
+    assert bool(re.search("[\u4e00-\u9fff]", shown.out)) == (lang != "en")
 
 
 def test_the_first_line_is_the_answer():

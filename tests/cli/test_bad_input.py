@@ -13,7 +13,10 @@ REFUSALS = {
     "too few to bury": (["bury", HAND], ["33", "25"]),
     "short kitty": (["bury", HAND, "--kitty", "S5 S6"], ["kitty", "8", "2"]),
     "third copy": (["evaluate", f"{HAND} SA"], ["third SA", "character 43"]),
-    "third copy in the kitty": (["bury", HAND, "--kitty", KITTY.replace("S5", "SA")], ["third SA"]),
+    "third copy in the kitty": (
+        ["bury", HAND, "--kitty", KITTY.replace("S5", "SA")],
+        ["SA", "hand has 2", "kitty has 1"],
+    ),
     "unknown card": (["evaluate", "SA XK"], ["XK", "character 4"]),
     "bid off the scale": (["bury", HAND, "--kitty", KITTY, "--bid", "87"], ["--bid", "87", "85", "250"]),
     "call off the scale": (["bid", HAND, "--auction", "85 255"], ["255", "character 4"]),

@@ -87,9 +87,9 @@ def test_the_quiz_shows_what_each_answer_costs():
     wrong = coach("251", "250", "hearts", "SA", bury, options=quiz)
     assert wrong.err.count("Error: ") == 2
     cost = bidding["bids"][-1]["behind"]["mean"]
-    assert f"That costs your account {cost:.1f} " in wrong.prose
+    assert re.search(rf"(costs your account|a gap of) {cost:z.1f} ", wrong.prose)
     assert float(re.search(r"That costs ([\d.]+) \S+ a deal in score", wrong.prose)[1]) > 0
-    assert f"Ceilings answered: 1, at a mean cost of {cost:.1f}" in wrong.prose
+    assert f"Ceilings answered: 1, at a mean cost of {cost:z.1f}" in wrong.prose
     assert "Hand 2: you call first" in wrong.lines
     assert "Right: that is the advice." in coach(bidding["ceiling"] or "pass", options=quiz).lines
 

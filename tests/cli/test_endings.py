@@ -27,9 +27,10 @@ class Terminal:
             assert select.select([self.keyboard], [], [], PATIENCE_SECONDS)[0], self.shown
             self.shown += os.read(self.keyboard, 1 << 16)
 
-    def interrupt(self):
+    def interrupt(self, then_type=b""):
         """Ctrl-C; returns what was written to standard output."""
         self.process.send_signal(signal.SIGINT)
+        os.write(self.keyboard, then_type)
         out, _ = self.process.communicate(timeout=PATIENCE_SECONDS)
         assert self.process.returncode == 130
         return out
@@ -98,7 +99,8 @@ def test_ctrl_c_leaves_the_prompt():
         terminal.wait_for("0/25>")
         os.write(terminal.keyboard, "黑桃AAK\n".encode())
         terminal.wait_for("3/25>")
-        terminal.interrupt()
+        # A signal just after the prompt is drawn is not noticed by readline until the line ends.
+        terminal.interrupt(then_type=b"\n")
         terminal.wait_for("Stopped.")
 
 

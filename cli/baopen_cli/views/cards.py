@@ -29,13 +29,13 @@ def _group(card: str) -> str:
 def _show_group(group: str, cards: list[str]) -> str:
     if group == JOKERS:
         return " ".join(say(f"cli.joker_{card}") for card in cards)
-    return " ".join(
-        _suit_mark(suit) + GLUE.join(card[1].replace("T", "10") for card in same)
-        for suit, same in groupby(cards, lambda card: card[0])
-    )
+    if group == TWOS:
+        return " ".join(_suit_mark(card[0]) + "2" for card in cards)
+    return _suit_mark(group) + GLUE.join(card[1].replace("T", "10") for card in cards)
 
 
 def _suit_mark(suit: str) -> str:
+    """The symbol, or the name on a console such as GBK, which has no symbols."""
     if can_encode(SYMBOLS[suit], out().encoding):
         return SYMBOLS[suit]
     name = suit_name(suit)

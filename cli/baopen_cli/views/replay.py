@@ -1,7 +1,5 @@
 """A recorded deal, trick by trick, with its scoring."""
 
-from dataclasses import asdict
-
 from baopen.game.deal import Deal, PlayedTrick
 from baopen.game.scoring import Settlement, settle
 
@@ -33,7 +31,7 @@ def outcome_fields(replay: Replay) -> dict[str, object]:
     settled = _settlement(replay.deal, replay.record)
     case = settled.case.name.lower()
     return {
-        "outcome": asdict(replay.deal.outcome),
+        "outcome": replay.deal.outcome._asdict(),
         "case": case,
         "points": settled.points,
         "score": settled.score,

@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 
 HAND := BJ LJ S:AK92 H:AKQQ9952 C:A864 D:KJ87332
-KITTY := S:5 H:J7 C:K3 D:1064
+KITTY := S:A5 H:K10 C:K3 D:106
 
 .PHONY: demo test lint
 

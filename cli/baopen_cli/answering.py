@@ -33,6 +33,8 @@ def answer(ask: Ask, hand: str, options: Options) -> Status:
         raise InputError("cli.hand_and_file")
     if not source and not hand.strip():
         raise InputError("cli.no_hand")
+    if (options["record"] or "").lower().endswith(".csv"):
+        raise InputError("cli.record_is_no_csv")
     destinations = Destinations(options)
     file = read_hand_file(source) if source else None
     records = RECORDS_AN_ANSWER if destinations.record else 0

@@ -1,6 +1,5 @@
 """Aligning cells in columns. rich's own tables break lines only at spaces, which Chinese does not have."""
 
-import re
 from collections.abc import Sequence
 from itertools import zip_longest
 
@@ -9,7 +8,6 @@ from rich.cells import cell_len, chop_cells
 from baopen_cli.printable import wrap
 
 GAP = "  "
-_FIGURE = re.compile(r"[-+−<>≤≥~]?\s?\d")
 
 
 def padded(text: str, width: int, *, right: bool = False) -> str:
@@ -45,7 +43,8 @@ def _cell_lines(cell: str, width: int) -> list[str]:
 
 def _holds_figures(cells: Sequence[str]) -> bool:
     filled = [cell for cell in cells if cell]
-    return 2 * sum(bool(_FIGURE.match(cell)) for cell in filled) >= len(filled)
+    figures = [cell for cell in filled if not any(sign.isalpha() or sign in "♠♥♣♦" for sign in cell)]
+    return 2 * len(figures) >= len(filled)
 
 
 def _fit(columns: Sequence[Sequence[str]], room: int) -> list[int]:

@@ -30,7 +30,8 @@ class Command(click.Command):
     allow_extra_args = True
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs, add_help_option=False)
+        super().__init__(*args, **kwargs)
+        self.add_help_option = False
         self.params += [
             click.Option(
                 ["--lang"],

@@ -1,6 +1,5 @@
 """The entry point: settles the language, runs a command, and turns every ending into an exit status."""
 
-import contextlib
 import io
 import os
 import sys
@@ -14,6 +13,8 @@ from baopen_cli.status import Status
 
 
 def main() -> NoReturn:
+    # A stream that the shell has closed is None.
+    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -21,11 +22,12 @@ def main() -> NoReturn:
     try:
         status = run(sys.argv[1:])
         sys.stdout.flush()
+        sys.stderr.flush()
     except KeyboardInterrupt:
         status = Status.INTERRUPTED  # Once more, while the first was being reported.
     except OSError:
         # What could not be written would fail once more, noisily, as the interpreter shuts down.
-        os._exit(status or Status.FAILURE)
+        os._exit(status)
     if status == Status.INTERRUPTED:
         # A thread that is still compiling cannot be stopped, and a normal exit would wait for it.
         os._exit(status)
@@ -65,6 +67,5 @@ def run(arguments: Sequence[str]) -> int:
 def _report(problem: Message, status: Status) -> Status:
     from baopen_cli.screen import complain
 
-    with contextlib.suppress(OSError):
-        complain(problem)
+    complain(problem)
     return status

@@ -5,6 +5,7 @@ import re
 import shutil
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple, TextIO
 
 import click
@@ -118,4 +119,5 @@ def _tell(text: str, colour: str | None) -> None:
     """A log or a program gets each message on one line, where it can be searched for."""
     screen = err()
     write = screen.paragraph if screen.is_terminal else screen.line
-    write(text, dim=not colour, colour=colour)
+    with suppress(OSError):  # That nobody is listening is no reason to stop the work.
+        write(text, dim=not colour, colour=colour)

@@ -36,6 +36,7 @@ REFUSALS = {
     "too many threads": (["simulate", "--threads", "1e9"], ["--threads", "1,024"]),
     "unknown format": (["rules", "--format", "xml"], ["--format", "xml", "json"]),
     "unknown chart type": (["simulate", "--chart", "a.gif"], ["--chart", "a.gif", ".svg"]),
+    "records as CSV": (["bid", HAND, "--record", "a.csv"], ["--record", "--format csv"]),
     "one file for two": (["simulate", "--chart", "a.png", "--record", "./a.png"], ["a.png", "two"]),
     "unknown command": (["bdi"], ["bdi", "Did you mean bid?"]),
     "unknown option": (["bid", "--auctoin", "85"], ["--auctoin", "Did you mean --auction?"]),

@@ -111,6 +111,16 @@ def test_a_terminal_gets_styles_unless_no_color_is_set(variables, styled):
     assert (b"\x1b" in terminal.shown) == styled
 
 
+def test_messages_that_nobody_reads_do_not_stop_the_work():
+    reader, writer = os.pipe()
+    os.close(reader)
+    arguments = ["evaluate", HAND, "--deals", "10", "--record", "deals.jsonl"]
+    ended = subprocess.run([*COMMAND, *arguments], stdout=subprocess.PIPE, stderr=writer)
+    os.close(writer)
+    assert ended.returncode == 0
+    assert b"Deals 10," in ended.stdout
+
+
 def test_a_closed_pipe_ends_quietly_and_the_files_are_still_written():
     reader, writer = os.pipe()
     os.close(reader)

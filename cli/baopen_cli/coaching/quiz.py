@@ -5,13 +5,12 @@ from functools import partial
 from itertools import count
 from statistics import fmean
 
-from baopen.simulation.dealing import KITTY, deal_cards, deal_keys
-
 import baopen
 from baopen.advice.results import BuryAdvice
 from baopen.cards import SEATS, Cards
-from baopen.notation import PASS, parse_call, parse_suit
+from baopen.notation import PASS, parse_call, parse_cards, parse_suit
 from baopen.rules import USUAL_BID
+from baopen.simulation.dealing import KITTY, deal_cards, deal_keys
 from baopen.simulation.intervals import Estimate
 from baopen_cli.coaching.advising import advise
 from baopen_cli.coaching.prompting import Undo, ask
@@ -76,9 +75,8 @@ class Quiz:
 
     def _bury_advice(self, hand: Cards, kitty: Cards) -> BuryAdvice | None:
         def judge(trump: str, bury: str) -> BuryAdvice:
-            return advise(
-                self.simulator, partial(baopen.advise_bury, hand, kitty, tries=[(trump, bury)], top=3)
-            )
+            tries = [(trump, parse_cards(bury))]
+            return advise(self.simulator, partial(baopen.advise_bury, hand, kitty, tries=tries, top=3))
 
         while True:
             with suppress(Undo):

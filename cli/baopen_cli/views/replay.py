@@ -1,12 +1,12 @@
 """A recorded deal, trick by trick, with its scoring."""
 
-from baopen.game.deal import Deal, PlayedTrick
-from baopen.game.scoring import Settlement, settle
-
 from baopen.cards import SEATS, Cards
 from baopen.game.auction import Auction, call_name
+from baopen.game.deal import Deal
+from baopen.game.play import PlayedTrick
 from baopen.game.record import DealRecord
 from baopen.game.record_files import Replay
+from baopen.game.scoring import Settlement, settle
 from baopen.rules import ScoreCase
 from baopen_cli.language import say
 from baopen_cli.screen import TableRow, out

@@ -15,8 +15,8 @@ from baopen.quoting import quoted
 from baopen.simulation.build import build_name
 
 CONNECT_SECONDS = 5
-FIRST_WORKER_SECONDS = 20
-RECOUNT_SECONDS = 5
+WORKER_SECONDS = 20  # How long a cluster may be without any worker.
+RECOUNT_SECONDS = 2
 TASKS_A_THREAD = 4
 ADDRESS = re.compile(r"((tcp|tls)://)?([a-z0-9_.-]+|\[[0-9a-f:]+\]):(?P<port>[0-9]{1,5})", re.IGNORECASE)
 
@@ -34,20 +34,27 @@ class Cluster:
             raise InputError("cluster.address", address=quoted(address))
         self._address = address
         self._client = _connect(address)
-        self._threads, self._recount_at = 0, 0.0
+        self.look_ahead = TASKS_A_THREAD
+        self._recount_at = 0.0
+        self._empty_since: float | None = None
         try:
             self._check_workers()
         except BaseException:
             self.close()
             raise
 
-    @property
-    def look_ahead(self) -> int:
-        if time.monotonic() >= self._recount_at:  # Workers come and go during a long run.
-            with self._explaining():
-                self._threads = sum(self._client.nthreads().values())
-            self._recount_at = time.monotonic() + RECOUNT_SECONDS
-        return TASKS_A_THREAD * max(1, self._threads)
+    def watch(self) -> None:
+        """Count the workers' threads now and then: they come and go during a long run."""
+        now = time.monotonic()
+        if now < self._recount_at:
+            return
+        self._recount_at = now + RECOUNT_SECONDS
+        with self._explaining():
+            threads = sum(self._client.nthreads().values())
+        self.look_ahead = TASKS_A_THREAD * max(1, threads)
+        self._empty_since = None if threads else self._empty_since or now
+        if self._empty_since and now - self._empty_since > WORKER_SECONDS:
+            raise ClusterError("cluster.no_workers", address=self._address)
 
     def submitter(self, job: Callable[[Any], Any]) -> Callable[[Any], Future[Any]]:
         # The job, which may hold a player's weights, travels once. Being a task's result, not scattered
@@ -78,12 +85,12 @@ class Cluster:
     def _check_workers(self) -> None:
         with self._explaining():
             try:
-                self._client.wait_for_workers(1, timeout=FIRST_WORKER_SECONDS)
+                self._client.wait_for_workers(1, timeout=WORKER_SECONDS)
             except TimeoutError:
                 raise ClusterError("cluster.no_workers", address=self._address) from None
             builds = self._client.run(build_name, on_error="return")
         for worker, build in builds.items():
-            if isinstance(build, ImportError | AttributeError):
+            if not isinstance(build, str | OSError):  # An OSError is a worker that has just died.
                 raise ClusterError("cluster.not_installed", worker=worker, ours=build_name())
             if isinstance(build, str) and build != build_name():
                 raise ClusterError("cluster.other_version", worker=worker, theirs=build, ours=build_name())

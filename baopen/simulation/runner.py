@@ -6,7 +6,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
-from functools import partial
 from itertools import islice
 from typing import Any, Protocol, Self, TypeVar
 
@@ -59,8 +58,10 @@ def cut(count: int, *, first: int = 0, replays: int = 1, size: int = CHUNK_DEALS
 class Workers(Protocol):
     """Where chunks run."""
 
-    @property
-    def look_ahead(self) -> int: ...
+    look_ahead: int
+
+    def watch(self) -> None:
+        """Called often while waiting; raises if the chunks can never finish."""
 
     def submitter(self, job: Callable[[Any], Any]) -> Callable[[Any], Future[Any]]: ...
 
@@ -72,8 +73,11 @@ class _Threads:
         self._pool = ThreadPoolExecutor(threads, thread_name_prefix="baopen")
         self.look_ahead = 2 * threads + 1
 
+    def watch(self) -> None:
+        """Threads neither come nor go."""
+
     def submitter(self, job: Callable[[Any], Any]) -> Callable[[Any], Future[Any]]:
-        return partial(self._pool.submit, job)
+        return lambda chunk: self._pool.submit(job, chunk)
 
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
@@ -140,9 +144,10 @@ class Runner:
         patience = GRACE_SECONDS
         try:
             while True:
+                workers.watch()
                 room = (1 if self.cancelled else workers.look_ahead) - len(running)
                 running.extend((chunk, submit(chunk)) for chunk in islice(waiting, max(0, room)))
-                if not running or not self._finishes(running[0][1], patience):
+                if not running or not self._finishes(running[0][1], workers, patience):
                     return
                 chunk, future = running.popleft()
                 result = future.result()
@@ -163,10 +168,11 @@ class Runner:
             raise Interrupted
         return sum(results, total)
 
-    def _finishes(self, future: Future[Any], patience: float) -> bool:
+    def _finishes(self, future: Future[Any], workers: Workers, patience: float) -> bool:
         while not wait([future], POLL_SECONDS).done:
             if self._cancelled_at is not None and time.monotonic() >= self._cancelled_at + patience:
                 return False
+            workers.watch()
         return True
 
     def _advance(self, deals: int) -> None:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Self
 
 LOOPBACK = "127.0.0.1"
+NOT_INSTALLED = "none"
 ROOT = Path(__file__).parents[2]
 LOCAL_PORTS = ("--host", LOOPBACK, "--no-dashboard", "--dashboard-address", f"{LOOPBACK}:0")
 
@@ -92,7 +93,9 @@ class LoopbackCluster:
 def main(diary: str, version: str, *arguments: str) -> None:
     with Path(diary).open("a", buffering=1) as hosts:
         sys.addaudithook(confine(lambda host: hosts.write(host + "\n")))
-        if version:
+        if version == NOT_INSTALLED:
+            sys.modules["baopen"] = None
+        elif version:
             import baopen.version
 
             baopen.version.__version__ = version

@@ -1,15 +1,18 @@
 import os
 import socket
 import sys
+from dataclasses import replace
 
 import pytest
 
 from baopen.advice.table.build import bid_table
 from baopen.errors import InputError
+from baopen.players.learned.weights import save_weights, shipped_weights
+from baopen.players.player import Player
 from baopen.simulation.cluster import ClusterError
 from baopen.simulation.games.simulate import simulate
 from baopen.simulation.runner import Runner
-from tests.simulation.loopback_cluster import LOOPBACK, LoopbackCluster, confine
+from tests.simulation.loopback_cluster import LOOPBACK, NOT_INSTALLED, LoopbackCluster, confine
 
 pytest.importorskip("distributed")
 
@@ -46,6 +49,16 @@ def test_a_cluster_gives_the_same_results_as_threads(cluster) -> None:
     assert there == here
 
 
+def test_a_users_own_weights_reach_the_workers(cluster, tmp_path) -> None:
+    path = tmp_path / "mine.npz"
+    save_weights(replace(shipped_weights(), rows=shipped_weights().rows // 2), path)
+    player = Player(path)
+    path.unlink()  # Workers on other machines cannot see the file.
+    there = simulate(deals=500, player=player, scheduler=cluster.address)
+    assert there == simulate(deals=500, player=player)
+    assert there.auctions != simulate(deals=500).auctions
+
+
 def test_a_worker_killed_mid_run_changes_nothing(cluster) -> None:
     doomed = cluster.add_worker()
 
@@ -70,22 +83,34 @@ def test_a_jobs_own_error_reaches_the_user(cluster) -> None:
 
 
 def test_a_cluster_that_cannot_be_used_says_why(tmp_path, monkeypatch) -> None:
-    monkeypatch.setattr("baopen.simulation.cluster.FIRST_WORKER_SECONDS", 0.2)
+    monkeypatch.setattr("baopen.simulation.cluster.WORKER_SECONDS", 0.2)
+    monkeypatch.setattr("baopen.simulation.cluster.RECOUNT_SECONDS", 0.1)
     with LoopbackCluster(tmp_path) as cluster:
         with pytest.raises(ClusterError, match="no workers"):
             simulate(deals=10, scheduler=cluster.address)
 
+        bare = cluster.add_worker(NOT_INSTALLED)
+        with pytest.raises(ClusterError, match="cannot load baopen"):
+            simulate(deals=10, scheduler=cluster.address)
+        bare.kill()
+
         good = cluster.add_worker()
         with Runner(scheduler=cluster.address) as runner:
             assert list(runner.map(abs, [-1])) == [1]
-            cluster.add_worker(version="0.0.1")
+            older = cluster.add_worker(version="0.0.1")
             with pytest.raises(ClusterError, match=r"version 0\.0\.1"):
                 simulate(deals=10, scheduler=cluster.address)
             good.kill()  # Only the worker that joined after the check is left.
             with pytest.raises(ClusterError, match=r"version 0\.0\.1"):
                 list(runner.map(abs, [-1]))
 
+            older.kill()
+            older.wait()
+            with pytest.raises(ClusterError, match="no workers"):
+                list(runner.map(abs, [-1]))
+
             cluster.scheduler.kill()
+            cluster.scheduler.wait()
             with pytest.raises(ClusterError, match="was lost"):
                 list(runner.map(abs, [-1]))
         assert cluster.hosts() == {LOOPBACK}

@@ -1,10 +1,12 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
 from baopen.advice.table.build import bid_table
 from baopen.errors import InputError
+from baopen.players.learned.weights import save_weights, shipped_weights
 from baopen.rules import Rules
 from baopen.simulation.runner import Runner
 
@@ -12,6 +14,7 @@ OPTIONS = {"by": "trumps,count", "deals": 21_000, "seed": 4, "player": "basic"}
 # Stops in mid-run, after saying so, and waits there to be killed.
 VICTIM = f"""
 import sys
+from dataclasses import replace
 from baopen.advice.table.build import bid_table
 from baopen.simulation.runner import Runner
 
@@ -81,6 +84,15 @@ def test_other_settings_are_refused_and_the_checkpoint_kept(tmp_path, begun, cha
     with pytest.raises(InputError, match=f"its {named} is"):
         bid_table(checkpoint=path, **OPTIONS | change)
     assert path.read_bytes() == begun
+
+
+def test_a_retrained_player_under_the_same_name_is_refused(tmp_path) -> None:
+    player, path = tmp_path / "mine.npz", tmp_path / "checkpoint"
+    save_weights(shipped_weights(), player)
+    bid_table(deals=10, player=player, checkpoint=path)
+    save_weights(replace(shipped_weights(), rows=shipped_weights().rows // 2), player)
+    with pytest.raises(InputError, match="its player is"):
+        bid_table(deals=10, player=player, checkpoint=path)
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,13 @@ def test_the_card_is_small_and_the_same_in_every_table() -> None:
     card, other = bid_table(deals=4000).count, bid_table("aces", deals=10, seed=8).count
     assert (card.weights, card.ladder) == (other.weights, other.ladder)
     assert set(card.weights.values()) <= set(range(1, LARGEST_WEIGHT + 1))
-    assert 0 < card.error.mean < 10
+    assert card.ladder[0].count < card.ladder[-1].count
+
+
+def test_the_count_follows_the_hand_written_bidder_on_fresh_deals() -> None:
+    card = bid_table(deals=4000, player="basic").count
+    assert card.error.high < 3
+    assert card.within_step.low > 0.9
 
 
 def test_a_reckless_count_is_measured_as_a_loss() -> None:

@@ -58,10 +58,10 @@ def test_rare_hands_are_topped_up_without_moving_shares_or_totals(table) -> None
 
 
 def test_more_jokers_score_more_bid_higher_and_win_more_auctions(table) -> None:
-    none, two = table.kinds[0], table.kinds[2]
-    assert none.declaring.bids[0].score.high < two.declaring.bids[0].score.low
-    assert (none.declaring.ceiling.bid or 0) < two.declaring.ceiling.bid
-    assert none.auctions.won.high < two.auctions.won.low
+    none, *_, four = table.kinds
+    assert none.declaring.bids[0].score.high < four.declaring.bids[0].score.low
+    assert (none.declaring.ceiling.bid or 0) < four.declaring.ceiling.bid
+    assert none.auctions.won.high < four.auctions.won.low
     assert sum(kind.auctions.deals for kind in table.kinds) == table.auctions.played
 
 

@@ -43,8 +43,8 @@ def fit_count(features: Features, limits: NDArray[np.float64]) -> Count:
     better = promise >= np.quantile(promise, 1 - FITTED_SHARE)
     covariance = np.cov(table[:, better])
     fits = [_whole_weights(covariance, largest) for largest in range(1, LARGEST_WEIGHT + 1)]
-    least = min(_unexplained(covariance, fit) for fit in fits)
-    weights = next(fit for fit in fits if _unexplained(covariance, fit) <= least * TOLERANCE)
+    errors = np.array([_unexplained(covariance, fit) for fit in fits])
+    weights = fits[int(np.argmax(errors <= errors.min() * TOLERANCE))]
     named = {name: weight for name, weight in zip(WEIGHED, weights.tolist(), strict=True) if weight}
     return Count(named, _ladder(Count(named, ()).of(features), limits))
 
@@ -56,8 +56,8 @@ def _slopes(covariance: NDArray[np.float64]) -> NDArray[np.float64]:
 
 def _unexplained(covariance: NDArray[np.float64], weights: NDArray[np.int64]) -> float:
     """The variance of the limit that is left about the best rising line in this count."""
-    spread = weights @ covariance[:-1, :-1] @ weights
-    shared = max(0.0, weights @ covariance[:-1, -1])
+    spread = float(weights @ covariance[:-1, :-1] @ weights)
+    shared = max(0.0, float(weights @ covariance[:-1, -1]))
     return max(0.0, float(covariance[-1, -1] - (shared * shared / spread if spread > 0 else 0)))
 
 

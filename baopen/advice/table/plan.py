@@ -7,9 +7,11 @@ from numpy.typing import NDArray
 
 from baopen.advice.table.count import Count, Features, fit_count
 from baopen.advice.table.features import FEATURE_BOUNDS
+from baopen.engine.options import options_of
 from baopen.errors import InputError
 from baopen.limits import MAX_TABLE_KINDS
 from baopen.players.counts import count_features
+from baopen.rules import Rules
 from baopen.simulation.contracts import Dealt
 from baopen.simulation.settings import Settings
 
@@ -26,11 +28,13 @@ class Kinds:
 
     by: tuple[str, ...]
     count: Count
+    rules: Rules
+
+    def features(self, hands: NDArray[np.int64]) -> Features:
+        return count_features(hands, options_of(self.rules))
 
     def of(self, hands: NDArray[np.int64]) -> NDArray[np.int64]:
-        return self.of_features(count_features(hands))
-
-    def of_features(self, features: Features) -> NDArray[np.int64]:
+        features = self.features(hands)
         values = [self.count.of(features) if name == "count" else features[name] for name in self.by]
         return np.asarray(np.ravel_multi_index(values, self._bounds), np.int64)
 
@@ -58,9 +62,9 @@ class Plan:
 
 def make_plan(settings: Settings, by: tuple[str, ...]) -> Plan:
     hands = Dealt.of(SURVEY_SEED, "table survey", 0, SURVEY_HANDS).cards[:, 0]
-    features = count_features(hands)
-    kinds = Kinds(by, fit_count(features, settings.player.limit(hands)))
-    surveyed, sizes = np.unique(kinds.of_features(features), return_counts=True)
+    count = fit_count(count_features(hands, options_of(settings.rules)), settings.player.limit(hands))
+    kinds = Kinds(by, count, settings.rules)
+    surveyed, sizes = np.unique(kinds.of(hands), return_counts=True)
     if min(len(surveyed), settings.deals) > MAX_TABLE_KINDS:
         raise InputError("table.too_many_kinds", by=", ".join(by), kinds=len(surveyed), limit=MAX_TABLE_KINDS)
     return Plan(settings, kinds, surveyed, np.minimum(1.0, _even_share(sizes) / sizes))

@@ -7,7 +7,6 @@ from baopen.advice.table.plan import Plan
 from baopen.advice.table.tallies import CountTally, DeclaringTally, TableTally, WinnersTally
 from baopen.cards import SEATS
 from baopen.players.bidding import usual_ceilings
-from baopen.players.counts import count_features
 from baopen.rules import USUAL_BID
 from baopen.simulation.auctions import NOBODY, Contracts, hold_auctions
 from baopen.simulation.contracts import AuctionTally, Dealt, Played
@@ -28,7 +27,7 @@ def sample_table(plan: Plan, chunk: Chunk) -> TableTally:
     settings = plan.settings
     seated = Dealt.of(settings.seed, "table auctions", chunk.first, int(chunk.count * AUCTIONS))
     games = Played.of(settings, seated, hold_auctions(seated.ceilings(settings), _in_turn(seated)))
-    seated_kinds = plan.kinds.of(seated.cards[:, :SEATS].reshape(-1, 2)).reshape(-1, SEATS)
+    seated_kinds = plan.kinds.of(seated.cards[:, :SEATS])
     count, count_playouts = _try_count(plan, chunk)
     rare, looked_through = _deal_rare_hands(plan, chunk)
 
@@ -69,7 +68,7 @@ def _try_count(plan: Plan, chunk: Chunk) -> tuple[CountTally, int]:
     settings = plan.settings
     dealt = Dealt.of(settings.seed, "table count", chunk.first, int(chunk.count * COUNT_TRIALS))
     usual = usual_ceilings(settings.player.limit(dealt.cards[:, 0]))
-    counted = plan.kinds.count.ceilings(count_features(dealt.cards[:, 0]))
+    counted = plan.kinds.count.ceilings(plan.kinds.features(dealt.cards[:, 0]))
     ceilings = np.stack([dealt.ceilings(settings)] * 2)
     ceilings[:, :, 0] = usual, counted
     declarer, bid = hold_auctions(ceilings, _in_turn(dealt))

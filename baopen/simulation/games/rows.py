@@ -5,23 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from baopen.cards import SUITS, Cards
-from baopen.players.counts import count_features
-from baopen.rules import ScoreCase
+from baopen.engine.options import options_of
+from baopen.players.counts import COUNTS, count_features
+from baopen.rules import Rules, ScoreCase
 from baopen.simulation.games.sequence import Games
 
 Row = dict[str, int | str | None]
 
-HAND_COLUMNS = (
-    "trumps",
-    "jokers",
-    "big_jokers",
-    "twos",
-    "pairs",
-    "trump_pairs",
-    "tractors",
-    "aces",
-    "points",
-)
+HAND_COLUMNS = tuple(name for name in COUNTS if name != "suit")
 PLAY_COLUMNS = ("trick_points", "trick_trump_points", "buried_points", "buried_trump_points")
 ROW_COLUMNS = (
     *("deal", "first_bidder", "declarer", "hand", *HAND_COLUMNS, "bid", "trump", "bury", *PLAY_COLUMNS),
@@ -29,11 +20,11 @@ ROW_COLUMNS = (
 )
 
 
-def deal_rows(games: Games) -> Iterator[Row]:
+def deal_rows(games: Games, rules: Rules) -> Iterator[Row]:
     """The hand is the declarer's 25 cards. A passed-out deal has only its number and its first bidder."""
     played, outcomes = games.played, games.played.outcomes
     hands = games.dealt.cards[np.arange(len(played.declarer)), played.declarer]
-    features = count_features(hands)
+    features = count_features(hands, options_of(rules))
     for deal, at in enumerate(played.row.tolist()):
         row: Row = dict.fromkeys(ROW_COLUMNS)
         row.update(deal=games.first + deal + 1, first_bidder=int(games.first_bidder[deal]))

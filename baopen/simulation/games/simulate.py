@@ -89,7 +89,7 @@ def _play_stretch(settings: Settings, with_records: bool, with_rows: bool, chunk
         _GamesTally(AuctionTally.of(games.played), Moments.of(accounts), Moments.of(declared)),
         {chunk.first + deal + 1: running[deal] for deal in sampled},
         list(deal_records(games, settings.rules)) if with_records else [],
-        list(deal_rows(games)) if with_rows else [],
+        list(deal_rows(games, settings.rules)) if with_rows else [],
     )
 
 

@@ -1,45 +1,48 @@
-"""Bit tricks that numba lacks, each an instruction or a few."""
+"""Bit tricks that numba lacks, each an instruction or a few. They take ints or lanes."""
 
 from typing import Any
 
 from llvmlite import ir
 
 from baopen.engine.jit import instruction
+from baopen.engine.lanes import LANES_TYPE, WORDS, call_llvm, like
 
-WORD = ir.IntType(64)
-FALSE = ir.IntType(1)(0)
+ZERO_IS_DEFINED = ir.IntType(1)(0)
 
 
 @instruction()
 def popcount(builder: Any, bits: Any) -> Any:
-    return builder.ctpop(bits)
+    return call_llvm(builder, "ctpop", bits)
 
 
 @instruction()
 def lowest_index(builder: Any, bits: Any) -> Any:
     """64 for no bits."""
-    return builder.cttz(bits, FALSE)
+    return call_llvm(builder, "cttz", bits, ZERO_IS_DEFINED)
+
+
+def _leading_zeros(builder: Any, bits: Any) -> Any:
+    return call_llvm(builder, "ctlz", builder.or_(bits, like(bits, 1)), ZERO_IS_DEFINED)
 
 
 @instruction()
 def highest_index(builder: Any, bits: Any) -> Any:
     """0 for no bits."""
-    return builder.xor(builder.ctlz(builder.or_(bits, WORD(1)), FALSE), WORD(63))
+    return builder.xor(_leading_zeros(builder, bits), like(bits, 63))
 
 
 @instruction()
 def lowest_bit(builder: Any, bits: Any) -> Any:
-    return builder.and_(bits, builder.neg(bits))
+    return builder.and_(bits, builder.sub(like(bits, 0), bits))
 
 
 @instruction()
 def highest_bit(builder: Any, bits: Any) -> Any:
-    zeros = builder.ctlz(builder.or_(bits, WORD(1)), FALSE)
-    return builder.and_(bits, builder.lshr(WORD(1 << 63), zeros))
+    return builder.and_(bits, builder.lshr(like(bits, 1 << 63), _leading_zeros(builder, bits)))
 
 
 def _select(builder: Any, condition: Any, chosen: Any, otherwise: Any) -> Any:
-    value = builder.select(builder.icmp_unsigned("!=", condition, WORD(0)), chosen, otherwise)
+    value = builder.select(builder.icmp_unsigned("!=", condition, like(condition, 0)), chosen, otherwise)
     value.set_metadata("unpredictable", builder.module.add_metadata([]))
     return value
 
@@ -54,3 +57,8 @@ def select(builder: Any, condition: Any, chosen: Any, otherwise: Any) -> Any:
 def either(builder: Any, first: Any, second: Any) -> Any:
     """`first or second` with no branch."""
     return _select(builder, first, first, second)
+
+
+@instruction(LANES_TYPE)
+def lanes_at(builder: Any, address: Any) -> Any:
+    return builder.load(builder.inttoptr(address, WORDS.as_pointer()), align=8)

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from baopen.engine.bits import WORD, lowest_bit, popcount
+from baopen.engine.bits import lowest_bit, popcount
 from baopen.engine.jit import inlined, instruction
+from baopen.engine.lanes import WORD
 from baopen.engine.planes import Planes, count, one_card, remove
 
 

@@ -5,17 +5,20 @@ allocates or counts references: callers own the buffers.
 """
 
 from collections.abc import Callable
-from functools import wraps
+from functools import cache, wraps
 from inspect import signature
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import serialize, types
 from numba.core.caching import NullCache
-from numba.core.compiler import CompileResult
-from numba.extending import intrinsic, overload
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import CompileResult, Flags, compile_extra
+from numba.core.registry import cpu_target
+from numba.extending import intrinsic, lower_builtin, type_callable
 
-from baopen.engine import cache
+from baopen.engine.cache import announce_compile, kernel_path, read_kernel, write_kernel
+from baopen.engine.lanes import LANES_TYPE
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -30,17 +33,17 @@ class _KernelCache(NullCache):  # type: ignore[misc]
 
     def _path(self, argument_types: Any, codegen: Any) -> Any:
         variant = f"{argument_types} {numba.__version__} {codegen.magic_tuple()}"
-        return cache.kernel_path(self._function.__module__, self._function.__name__, variant)
+        return kernel_path(self._function.__module__, self._function.__name__, variant)
 
     def load_overload(self, argument_types: Any, context: Any) -> Any:
-        stored: Any = cache.read_kernel(self._path(argument_types, context.codegen()))
+        stored: Any = read_kernel(self._path(argument_types, context.codegen()))
         if stored is None:
-            cache.announce_compile()
+            announce_compile()
             return None
         return CompileResult._rebuild(context, *stored)
 
     def save_overload(self, argument_types: Any, result: Any) -> None:
-        cache.write_kernel(self._path(argument_types, result.codegen), serialize.dumps(result._reduce()))
+        write_kernel(self._path(argument_types, result.codegen), serialize.dumps(result._reduce()))
 
 
 def kernel(function: Function) -> Function:
@@ -50,9 +53,39 @@ def kernel(function: Function) -> Function:
     return cast(Function, dispatcher)
 
 
-def _helper(function: Function, **options: bool) -> Function:
-    # Unlike njit, an overload is not compiled anew for each constant that it is called with.
-    overload(function, jit_options=_OPTIONS | options, strict=False)(lambda *arguments, **named: function)
+class _HelperLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """Code that is only linked into kernels. Optimising and assembling it too would treble compile time."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+def _helper(function: Function, forceinline: bool) -> Function:
+    @cache
+    def compiled(argument_types: tuple[Any, ...]) -> Any:
+        flags = Flags()
+        cpu_target.options.parse_as_flags(flags, _OPTIONS | {"nopython": True, "forceinline": forceinline})
+        flags.no_compile = flags.no_cpython_wrapper = True
+        context = cpu_target.target_context
+        library = _HelperLibrary(context.codegen(), function.__name__)
+        return compile_extra(
+            cpu_target.typing_context, context, function, argument_types, None, flags, {}, library
+        )
+
+    def typer(*argument_types: Any) -> Any:
+        return compiled(tuple(map(types.unliteral, argument_types))).signature
+
+    def emit(context: Any, builder: Any, call: Any, values: Any) -> Any:
+        helper = compiled(call.args)
+        context.add_linking_libs([helper.library])
+        return context.call_internal(builder, helper.fndesc, call, values)
+
+    typer.__signature__ = signature(function)  # type: ignore[attr-defined]
+    type_callable(function)(lambda _context: typer)
+    lower_builtin(function, types.VarArg(types.Any))(emit)
     return function
 
 
@@ -63,22 +96,26 @@ def inlined(function: Function) -> Function:
 
 def outlined(function: Function) -> Function:
     """A rare or large helper, which its callers need not absorb."""
-    return _helper(function)
+    return _helper(function, forceinline=False)
 
 
-def instruction(returns: Any = types.int64) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+def instruction(returns: Any = None) -> Callable[[Callable[..., Any]], Callable[..., int]]:
     """Makes a function for kernels out of `emit(builder, *values)`, which writes LLVM IR.
 
-    Integers and booleans reach `emit` as 64-bit values.
+    Integers and booleans reach `emit` as 64-bit words, or as lanes if any argument is. Unless `returns`
+    says otherwise, the result is of that type too.
     """
 
-    def define(emit: Callable[..., Any]) -> Callable[..., Any]:
+    def define(emit: Callable[..., Any]) -> Callable[..., int]:
         @wraps(emit)
         def typer(_context: Any, *given: Any) -> Any:
-            taken = [types.int64 if isinstance(t, types.Integer | types.Boolean) else t for t in given]
-            return returns(*taken), lambda _context, builder, _signature, values: emit(builder, *values)
+            number = LANES_TYPE if LANES_TYPE in given else types.int64
+            taken = [number if isinstance(t, types.Integer | types.Boolean) else t for t in given]
+            return (returns or number)(*taken), lambda _context, builder, _call, values: emit(
+                builder, *values
+            )
 
         typer.__signature__ = signature(emit)  # type: ignore[attr-defined]
-        return cast(Callable[..., Any], intrinsic(typer))
+        return cast(Callable[..., int], intrinsic(typer))
 
     return define

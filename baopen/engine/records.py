@@ -1,5 +1,6 @@
 """Mutable groups of named integers for kernels, declared once for numba and for mypy."""
 
+from collections import namedtuple
 from collections.abc import Callable
 from typing import Annotated, Any, TypeVar, cast, get_args, get_origin
 
@@ -8,7 +9,11 @@ import numpy as np
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
+from baopen.engine.jit import instruction
+from baopen.engine.lanes import LANES, LANES_TYPE, WORD, WORDS
+
 Record = TypeVar("Record")
+CACHE_LINE = 64
 
 
 def layout_of(declaration: type) -> np.dtype[np.void]:
@@ -27,17 +32,32 @@ def on_stack(declaration: type[Record]) -> Callable[[], Record]:
     def emit(context: Any, builder: Any, _signature: Any, _values: Any) -> Any:
         with builder.goto_entry_block():
             memory = builder.alloca(context.get_data_type(record))
-        memory.align = 8
+        memory.align = CACHE_LINE
         return memory
 
     return cast(Callable[[], Record], intrinsic(lambda _context: (record(), emit)))
 
 
-def _copy_record(_context: Any, target: Any, source: Any) -> Any:
-    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> None:
-        cgutils.raw_memcpy(builder, *values, context.get_constant(types.intp, target.size), 1)
+@instruction(types.none)
+def copy_to_lane(builder: Any, address: Any, lane: Any, record: Any) -> Any:
+    """Puts a record of plain ints in one column of an array [field, lane]."""
+    fields = builder.bitcast(record, WORD.as_pointer())
+    column = builder.gep(builder.inttoptr(address, WORD.as_pointer()), [lane])
+    for field in range(record.type.pointee.count // 8):
+        builder.store(
+            builder.load(builder.gep(fields, [WORD(field)])), builder.gep(column, [WORD(field * LANES)])
+        )
+    return cgutils.get_null_value(cgutils.voidptr_t)
 
-    return (types.none(target, source), emit) if target == source else None
 
+def lanes_of(declaration: type[Record]) -> Callable[[int], Record]:
+    """A function that reads such an array, at an address, as one record whose fields are lanes."""
+    names = list(declaration.__annotations__)
+    fields = types.NamedUniTuple(LANES_TYPE, len(names), namedtuple("Lanes", names))  # type: ignore[misc]
 
-copy_record: Callable[[Any, Any], None] = intrinsic(_copy_record)
+    def emit(builder: Any, address: Any) -> Any:
+        first = builder.inttoptr(address, WORDS.as_pointer())
+        rows = [builder.load(builder.gep(first, [WORD(field)]), align=8) for field in range(len(names))]
+        return cgutils.pack_array(builder, rows)
+
+    return cast(Callable[[int], Record], instruction(fields)(emit))

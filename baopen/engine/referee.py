@@ -1,16 +1,11 @@
 """The rules of play for Python callers, one play at a time. Cards are in the natural layout."""
 
-import numpy as np
-from numpy.typing import NDArray
-
 from baopen.cards import SEATS
 from baopen.engine.jit import kernel
 from baopen.engine.planes import Ints, Planes, load, natural, store, with_trump
 from baopen.engine.scoring import Outcome, Price, outcome_of, price_of
-from baopen.engine.table import new_hands, start_deal
+from baopen.engine.table import Tables, new_hands, start_deal
 from baopen.engine.tricks import LEGAL, fault_of, make_play
-
-Tables = NDArray[np.void]  # one Table, as Python holds it
 
 
 @kernel

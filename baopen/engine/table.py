@@ -2,10 +2,14 @@
 
 from typing import Annotated
 
+import numpy as np
+from numpy.typing import NDArray
+
 from baopen.cards import SEATS
+from baopen.engine.bits import select
 from baopen.engine.jit import inlined
 from baopen.engine.planes import DECK, Ints, Planes, remove
-from baopen.engine.records import on_stack
+from baopen.engine.records import layout_of, on_stack
 
 DECLARER = 0
 
@@ -40,7 +44,9 @@ class Hands:
     cards: Annotated[Ints, (SEATS, 2)]
 
 
-new_table = on_stack(Table)
+Tables = NDArray[np.void]
+TABLE_LAYOUT = layout_of(Table)
+HANDS_LAYOUT = layout_of(Hands)
 new_hands = on_stack(Hands)
 
 
@@ -76,4 +82,4 @@ def seats_to_play(table: Table) -> int:
 
 @inlined
 def opponents_of(seat: int) -> int:
-    return 0b1110 if seat == DECLARER else 0b0001
+    return select(seat == DECLARER, 0b1110, 0b0001)

@@ -20,9 +20,9 @@ NO_CUT = -1
 
 @inlined
 def ladder(pairs: int, options: int) -> int:
-    pairs &= select(options & TWOS_JOIN_NO_TRACTOR, ~TWOS, -1)
-    side_twos = select(pairs & SIDE_TWOS, SIDE_TWO_STEP, 0)
-    return pairs & BELOW_TWOS | side_twos | (pairs & (TRUMP_TWO | JOKERS)) >> FOLDED
+    joining = pairs & select(options & TWOS_JOIN_NO_TRACTOR, ~TWOS, -1)
+    side_twos = select(joining & SIDE_TWOS, SIDE_TWO_STEP, 0)
+    return joining & BELOW_TWOS | side_twos | (joining & (TRUMP_TWO | JOKERS)) >> FOLDED
 
 
 @inlined

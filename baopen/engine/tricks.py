@@ -109,13 +109,18 @@ def _rank_against_tractors(table: Table, pairs: int) -> int:
 
 
 @inlined
-def rank_in_trick(table: Table, play: Planes) -> int:
-    """A follower's play wins if this is above `table.winning_rank`; 0 if it does not compete."""
+def rank_without_tractors(table: Table, play: Planes) -> int:
+    """`rank_in_trick`, if the lead holds no tractor."""
     one_suit = (play.once & ~suit_mask(table.lead_suit) == 0) | (play.once & ~TRUMPS == 0)
     competes = one_suit & (popcount(play.twice) >= table.lead_pairs)
-    if table.lead_tractors:
-        return _rank_against_tractors(table, play.twice) if competes else 0
     return select(competes, rank_of(highest_bit(select(table.lead_pairs, play.twice, play.once))), 0)
+
+
+@inlined
+def rank_in_trick(table: Table, play: Planes) -> int:
+    """A follower's play wins if this is above `table.winning_rank`; 0 if it does not compete."""
+    rank = rank_without_tractors(table, play)
+    return _rank_against_tractors(table, play.twice) if table.lead_tractors and rank else rank
 
 
 @inlined

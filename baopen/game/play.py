@@ -7,14 +7,11 @@ import numpy as np
 
 from baopen.cards import SEATS, SUITS, Cards
 from baopen.engine.options import options_of
-from baopen.engine.records import layout_of
 from baopen.engine.referee import open_table, try_play
-from baopen.engine.table import Table
+from baopen.engine.table import TABLE_LAYOUT
 from baopen.engine.tricks import FAULTS, LEGAL
 from baopen.errors import IllegalPlay, InputError
 from baopen.rules import Rules
-
-TABLE_LAYOUT = layout_of(Table)
 
 
 class PlayedTrick(NamedTuple):

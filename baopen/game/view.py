@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from baopen.cards import Cards
-from baopen.engine.referee import Tables
+from baopen.engine.table import Tables
 from baopen.game.play import Turn
 from baopen.rules import Rules
 

@@ -1,7 +1,7 @@
 """A simulated player: its bids, its trump and bury, and its play."""
 
 import os
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -27,6 +27,16 @@ NAMES = ("default", *HAND_WRITTEN)
 POINTS_PER_UNIT = POINTS_PER_VALUE / VALUE_UNIT
 
 
+def _weights_of(name: str | os.PathLike[str]) -> Weights | None:
+    if name in NAMES:
+        return None if name in HAND_WRITTEN else shipped_weights()
+    if not os.path.exists(os.path.expanduser(name)):  # noqa: PTH110, PTH111 (pathlib raises on odd names)
+        raise InputError(
+            "players.unknown", name=quoted(os.fspath(name)), hint=suggestion(os.fspath(name), NAMES)
+        )
+    return load_weights(name)
+
+
 class Player:
     """`default`, `basic`, `random`, or the path of a weights file. `seed` varies the `random` player.
 
@@ -38,19 +48,15 @@ class Player:
     ) -> None:
         self.name = os.fspath(name)
         self.seed = seed
-        if weights is None and name not in NAMES:
-            if not os.path.exists(Path(name).expanduser()):  # noqa: PTH110, as Path.exists can raise
-                raise InputError("players.unknown", name=quoted(self.name), hint=suggestion(self.name, NAMES))
-            weights = load_weights(name)
-        self._own_weights = weights
+        # None for a hand-written player. Holding them here keeps their address good for kernels.
+        self.weights = weights or _weights_of(name)
 
     def __repr__(self) -> str:
         return f"Player({self.name!r})"
 
-    @property
-    def weights(self) -> Weights | None:
-        """None for a hand-written player."""
-        return self._own_weights or (None if self.name in HAND_WRITTEN else shipped_weights())
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A user's weights travel with the player, as a cluster's workers cannot see the file."""
+        return Player, (self.name, self.seed, None if self.weights is shipped_weights() else self.weights)
 
     @property
     def mind(self) -> int:

@@ -3,46 +3,74 @@
 A player is handed the public table, its own hand and, as declarer, its bury: there is nothing else to see.
 """
 
-import numpy as np
-from numpy.typing import NDArray
+from typing import NamedTuple
 
-from baopen.cards import SUITS
+from baopen.cards import SEATS, SUITS
+from baopen.engine.bits import select
 from baopen.engine.chance import below, draw
-from baopen.engine.jit import inlined, kernel, outlined
-from baopen.engine.planes import Ints, Planes, count_in, load, natural, store, suit_mask, with_trump, within
-from baopen.engine.table import Table
+from baopen.engine.jit import inlined, kernel
+from baopen.engine.planes import (
+    DECK,
+    Ints,
+    Planes,
+    count,
+    load,
+    natural,
+    store,
+    suit_mask,
+    with_trump,
+    within,
+)
+from baopen.engine.table import Table, Tables
 from baopen.players.basic import basic_bury, basic_play
 from baopen.players.counts import longest_suit
-from baopen.players.learned.candidates import Candidates, new_candidates
+from baopen.players.learned.answers import answer, ask
 from baopen.players.learned.declare import ANY_TRUMP, NO_DOUBT, bury_value, learned_declaration, worth_value
-from baopen.players.learned.play import learned_play
+from baopen.players.learned.questions import Questions, new_questions
 from baopen.players.random_play import random_bury, random_play
 
 RANDOM, BASIC = range(2)
 
 
-@outlined
-def choose_play(
-    table: Table, hand: Planes, buried: Planes, mind: int, key: int, candidates: Candidates
-) -> Planes:
+class Turn(NamedTuple):
+    """The seat to play. `key` gives the random player its numbers."""
+
+    hand: Planes
+    buried: Planes
+    mind: int
+    key: int
+
+
+@inlined
+def choose_or_ask(table: Table, turn: Turn, questions: Questions, game: int) -> Planes:
+    """A learned player may add a question, and then the play holds only until that is answered."""
+    hand, buried, mind, key = turn
     if table.position:
-        suit = suit_mask(table.lead_suit)
-        if table.cards_left == table.lead_size:
-            return hand
-        if count_in(hand, suit) == table.lead_size:
-            return within(hand, suit)
+        held = within(hand, select(table.cards_left == table.lead_size, DECK, suit_mask(table.lead_suit)))
+        if count(held) == table.lead_size:
+            return held
     if mind == BASIC:
         return basic_play(table, hand, buried)
     if mind == RANDOM:
-        return random_play(table, hand, draw(key, 4 * table.cards_left + table.position))
-    return learned_play(table, hand, buried, mind, candidates)
+        return random_play(table, hand, draw(key, SEATS * table.cards_left + table.position))
+    return ask(questions, game, table, hand, buried, mind)
+
+
+@inlined
+def choose_play(table: Table, turn: Turn, questions: Questions, plays: Ints) -> Planes:
+    """For one game alone, with the first row of `plays` as a buffer."""
+    questions.size = 0
+    store(plays, 0, choose_or_ask(table, turn, questions, 0))
+    if questions.size:
+        answer(questions, table.position, plays)
+    return load(plays, 0)
 
 
 @kernel
-def play_from_view(tables: NDArray[np.void], known: Ints, trump: int, mind: int, key: int) -> tuple[int, int]:
+def play_from_view(tables: Tables, known: Ints, trump: int, mind: int, key: int) -> tuple[int, int]:
     """`known` is the seat's hand, then its bury; they and the play are in the natural layout."""
-    hand, buried = with_trump(load(known, 0), trump), with_trump(load(known, 1), trump)
-    play = natural(choose_play(tables[0], hand, buried, mind, key, new_candidates()), trump)
+    turn = Turn(with_trump(load(known, 0), trump), with_trump(load(known, 1), trump), mind, key)
+    play = natural(choose_play(tables[0], turn, new_questions(), known), trump)
     return play.once, play.twice
 
 

@@ -16,9 +16,17 @@ from baopen.players.learned.declare import ANY_TRUMP
 from baopen.players.player import Player
 from baopen.players.seat import declare_all
 from baopen.rules import Rules
-from baopen.simulation.kernels import Contracts, play_deals
+from baopen.simulation.kernels import (
+    Contracts,
+    Games,
+    finish_games,
+    restore_suits,
+    room_for_games,
+    start_games,
+)
 
 RESULTS = Outcome._fields + Price._fields
+UNRECORDED = np.empty((0, 0, 2), np.int64)
 
 
 @dataclass(frozen=True)
@@ -61,6 +69,25 @@ def play_out(
     `declarer`, `trump` and `bury` hold for all deals or for each. The declarer's player chooses those
     that are None; a bury needs its trump.
     """
+    games, contracts = begin(deals, keys, players, rules, declarer, trump, bury)
+    recorded = np.zeros((len(keys) if record else 0, SEATS * HAND_SIZE, 2), np.int64)
+    columns = finish(games, recorded)
+    if record:
+        restore_suits(recorded, contracts.trumps)
+    last_trick = columns.pop("last_trick") == 1
+    return Outcomes(contracts.trumps, contracts.buries, last_trick=last_trick, recorded=recorded, **columns)
+
+
+def begin(
+    deals: Ints,
+    keys: Ints,
+    players: Sequence[Player],
+    rules: Rules | None,
+    declarer: ArrayLike,
+    trump: ArrayLike | None = None,
+    bury: ArrayLike | None = None,
+) -> tuple[Games, Contracts]:
+    """The first half of `play_out`: the games as they stand before the opening lead."""
     count, options = len(keys), options_of(rules)
     deals, keys = each_deal(deals, count, KITTY + 1, 2), each_deal(keys, count)
     minds = each_deal([player.mind for player in players], SEATS)
@@ -74,9 +101,13 @@ def play_out(
         declare_all(cards, minds[contracts.declarers], keys, options, contracts.trumps, contracts.buries)
     elif trump is None or (contracts.buries & ~cards).any():
         raise ValueError("a bury needs its trump, and must come from the declarer's cards")
-    results = np.empty((len(RESULTS), count), np.int64)
-    recorded = np.zeros((count if record else 0, SEATS * HAND_SIZE, 2), np.int64)
-    play_deals(deals, keys, contracts, minds, options, results, recorded)
-    columns = dict(zip(RESULTS, results, strict=True))
-    last_trick = columns.pop("last_trick") == 1
-    return Outcomes(contracts.trumps, contracts.buries, last_trick=last_trick, recorded=recorded, **columns)
+    games = room_for_games(count)
+    start_games(deals, keys, contracts, minds, options, games)
+    return games, contracts
+
+
+def finish(games: Games, recorded: Ints = UNRECORDED) -> dict[str, Ints]:
+    """The second half: each of RESULTS for each game."""
+    results = np.empty((len(RESULTS), len(games.tables)), np.int64)
+    finish_games(games, results, recorded)
+    return dict(zip(RESULTS, results, strict=True))

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baopen.engine.jit import inlined
-from baopen.players.learned.network import Rows
+from baopen.engine.planes import Ints
+from baopen.players.learned.network import ROW_BYTES, Rows
 
 MAX_ROWS = 40
 END = -1
@@ -35,9 +36,9 @@ def start_list(listed: RowLists, head: int) -> int:
 
 
 @inlined
-def extend_list(listed: RowLists, size: int, rows: Rows) -> int:
+def extend_list(listed: RowLists, size: int, rows: Rows | Ints) -> int:
     for row in rows:
-        listed[size] = listed[0] + row
+        listed[size] = listed[0] + row // ROW_BYTES
         size += 1
     listed[size] = END
     return size

@@ -1,7 +1,9 @@
-"""The few sensible plays that the learned player chooses among. All are legal; a throw may fail."""
+"""The few sensible plays that the learned player chooses among. All are legal; a throw may fail.
 
-from typing import Annotated
+They go to the next free lane of the questions. `size` counts those offered so far.
+"""
 
+from baopen.cards import RANKS, SEATS
 from baopen.engine.bits import highest_bit, lowest_bit, popcount, select
 from baopen.engine.jit import inlined
 from baopen.engine.planes import (
@@ -13,7 +15,6 @@ from baopen.engine.planes import (
     TENS_AND_KINGS,
     TRUMP_SUIT,
     TRUMPS,
-    Ints,
     Planes,
     above,
     count,
@@ -23,92 +24,104 @@ from baopen.engine.planes import (
     suit_mask,
     within,
 )
-from baopen.engine.records import on_stack
-from baopen.engine.table import Table
+from baopen.engine.table import Table, seats_shown
 from baopen.engine.tractors import has_tractor, longest_tractor
-from baopen.players.picks import CHEAP, HIGH, PLAIN, RICH, WINNING, cheapest, discards, match_lead
+from baopen.players.learned.play_facts import Sight
+from baopen.players.learned.questions import MAX_CANDIDATES, Questions, candidate, put_in_lane
+from baopen.players.picks import CHEAP, HIGH, PLAIN, RICH, cheapest, discards, master_ranks, match_lead
 
-MAX_CANDIDATES = 64
 SIDE_THREES = ranks("3") & SIDES
 ABOVE_SIDE_ACES = (ACES & SIDES) << 1
 ABOVE_TRUMP_POINTS = TRUMPS & -(ACES & TRUMPS)
-
-
-class Candidates:
-    size: int
-    once: Annotated[Ints, (MAX_CANDIDATES,)]
-    twice: Annotated[Ints, (MAX_CANDIDATES,)]
-    values: Annotated[Ints, (MAX_CANDIDATES,)]
-
-
-new_candidates = on_stack(Candidates)
+ALL_SEATS = (1 << SEATS) - 1
+SINGLE, PAIR = 0, -1  # masks that make a card's second plane
 
 
 @inlined
-def candidate(candidates: Candidates, place: int) -> Planes:
-    place &= MAX_CANDIDATES - 1
-    return Planes(candidates.once[place], candidates.twice[place])
+def _offer(questions: Questions, size: int, play: Planes, wanted: int) -> int:
+    put_in_lane(questions.candidates[size & MAX_CANDIDATES - 1], questions.size, play)
+    return size + (wanted != 0)
 
 
 @inlined
-def _offer(candidates: Candidates, play: Planes, wanted: int) -> None:
-    place = candidates.size & MAX_CANDIDATES - 1
-    candidates.once[place], candidates.twice[place] = play
-    candidates.size += wanted != 0
-
-
-@inlined
-def _offer_new(candidates: Candidates, play: Planes) -> None:
+def _offer_new(questions: Questions, size: int, play: Planes) -> int:
     new = True
-    for place in range(candidates.size):
-        other = candidate(candidates, place)
+    for place in range(size):
+        other = candidate(questions, questions.size, place)
         new &= other.once ^ play.once | other.twice ^ play.twice != 0
-    _offer(candidates, play, new)
+    return _offer(questions, size, play, new)
 
 
 @inlined
-def _offer_unlike(candidates: Candidates, card: int, offered: int, copies: int) -> int:
-    """Offers a single, or with `copies` all ones a pair, unless it is among those offered."""
-    _offer(candidates, Planes(card, card & copies), card & ~offered)
-    return offered | card
+def _offer_each(questions: Questions, cards: int, copies: int) -> int:
+    size = popcount(cards)
+    place = 0
+    while place < size:  # four at a go, as a loop of unknown length costs more than a few empty places
+        for _ in range(4):
+            card = lowest_bit(cards)
+            place = _offer(questions, place, Planes(card, card & copies), True)
+            cards ^= card
+    return size
 
 
 @inlined
-def offer_leads(candidates: Candidates, held: Planes, masters: Planes, options: int) -> None:
-    """Leads from one suit. `masters` are the ranks at which a single, and a pair, cannot be beaten."""
-    loose = held.once & ~held.twice
-    offered = _offer_unlike(candidates, cheapest(held), 0, 0)
-    offered = _offer_unlike(candidates, highest_bit(loose | held.once & TRUMPS), offered, 0)
-    offered = _offer_unlike(candidates, lowest_bit(loose & masters.once), offered, 0)
-    offered = _offer_unlike(candidates, highest_bit(loose & POINT_CARDS), offered, 0)
-    _offer_unlike(candidates, lowest_bit(loose & ABOVE_TRUMP_POINTS), offered, 0)
-    top_pair = highest_bit(held.twice)
-    _offer_unlike(candidates, lowest_bit(held.twice), _offer_unlike(candidates, top_pair, 0, -1), -1)
-
+def _offer_suit_leads(questions: Questions, size: int, held: Planes, masters: Planes, options: int) -> int:
+    """`masters` are the ranks at which a single, and a pair, cannot be beaten."""
+    loose, offered = held.once & ~held.twice, 0
+    for card in (
+        cheapest(held),
+        highest_bit(loose | held.once & TRUMPS),
+        lowest_bit(loose & masters.once),
+        highest_bit(loose & POINT_CARDS),
+        lowest_bit(loose & ABOVE_TRUMP_POINTS),
+    ):
+        size = _offer(questions, size, one_card(card), card & ~offered)
+        offered |= card
+    top, bottom = highest_bit(held.twice), lowest_bit(held.twice)
+    size = _offer(questions, size, Planes(top, top), top)
+    size = _offer(questions, size, Planes(bottom, bottom), bottom & ~top)
     tractor = longest_tractor(held.twice, options) if has_tractor(held.twice, options) else 0
-    _offer(candidates, Planes(tractor, tractor), tractor)
-    singles = loose & masters.once
-    safe_pairs = held.twice & masters.twice | tractor
-    previous = tractor
+    size = _offer(questions, size, Planes(tractor, tractor), tractor)
+
+    safe_pairs, previous = held.twice & masters.twice | tractor, tractor
     for pairs in safe_pairs, safe_pairs | highest_bit(held.twice & ~safe_pairs), held.twice:
-        throw = singles | pairs
-        _offer(candidates, Planes(throw, pairs), (throw & throw - 1 != 0) & (throw != previous))
+        throw = loose & masters.once | pairs
+        size = _offer(questions, size, Planes(throw, pairs), (throw & throw - 1 != 0) & (throw != previous))
         previous = throw
+    return size
 
 
 @inlined
-def _lowest_of_each_side_suit(cards: int) -> int:
-    return cards & SIDES & ~((cards & SIDES | ABOVE_SIDE_ACES) - SIDE_THREES)
+def _unless_all_shown(table: Table, flags: int, suit: int, masters: int) -> int:
+    """Every rank is master once the other three seats have shown that they cannot compete."""
+    return select(seats_shown(flags, suit) | 1 << table.turn == ALL_SEATS, DECK, masters)
+
+
+@inlined
+def offer_leads(questions: Questions, table: Table, sight: Sight) -> int:
+    pair_masters, size = master_ranks(sight.unseen.twice), 0
+    for suit in range(TRUMP_SUIT + 1):
+        masters = Planes(
+            _unless_all_shown(table, table.voids, suit, sight.masters),
+            _unless_all_shown(table, table.pairless, suit, pair_masters),
+        )
+        size = _offer_suit_leads(questions, size, within(sight.hand, suit_mask(suit)), masters, table.options)
+    return size
+
+
+@inlined
+def _lowest_by_suit(first: int, second: int) -> int:
+    """In each side suit, the lowest of `first`, or else of `second`."""
+    carries = (first & SIDES) + SIDES & ABOVE_SIDE_ACES
+    cards = SIDES & (first | second & ~(carries - (carries >> len(RANKS))))
+    return cards & ~((cards | ABOVE_SIDE_ACES) - SIDE_THREES)
 
 
 @inlined
 def _single_discards(cards: Planes) -> int:
-    return (
-        _lowest_of_each_side_suit(cards.once)
-        | _lowest_of_each_side_suit(cards.once & ~cards.twice & PLAIN)
-        | _lowest_of_each_side_suit(cards.once & TENS_AND_KINGS)
-        | cards.once & SIDES & FIVES
-    )
+    """The cheapest card of each side suit, and the richest."""
+    cheap = _lowest_by_suit(cards.once & ~cards.twice & PLAIN, cards.once)
+    return cheap | _lowest_by_suit(cards.once & TENS_AND_KINGS, cards.once & FIVES)
 
 
 @inlined
@@ -120,61 +133,52 @@ def _contenders(cards: Planes, masters: int, winning_rank: int) -> int:
         | cards.once & POINT_CARDS
         | cheapest(within(cards, winners))
         | lowest_bit(winners & ABOVE_TRUMP_POINTS)
-        | lowest_bit(winners & masters)
-        | select(winners & masters, 0, highest_bit(winners))
+        | select(winners & masters, lowest_bit(winners & masters), highest_bit(winners))
     )
 
 
 @inlined
-def _offer_each(candidates: Candidates, cards: int, copies: int) -> None:
-    while cards:
-        card = lowest_bit(cards)
-        _offer(candidates, Planes(card, card & copies), card)
-        cards ^= card
-
-
-@inlined
-def _offer_matches(candidates: Candidates, table: Table, suit_cards: Planes) -> None:
+def _offer_matches(questions: Questions, size: int, table: Table, suit_cards: Planes) -> int:
     deciding = select(table.lead_pairs, suit_cards.twice, suit_cards.once) & above(table.winning_rank)
-    if deciding:
-        styles = HIGH + 1
-    else:
-        styles = WINNING if suit_cards.once & POINT_CARDS else RICH
-    for style in range(CHEAP, styles):
-        _offer_new(candidates, match_lead(table, suit_cards, style))
+    last_style = HIGH if deciding else RICH if suit_cards.once & POINT_CARDS else CHEAP
+    for style in range(CHEAP, last_style + 1):
+        size = _offer_new(questions, size, match_lead(table, suit_cards, style))
+    return size
 
 
 @inlined
-def offer_follows(candidates: Candidates, table: Table, hand: Planes, masters: int) -> Planes:
-    """Returns the cards that must go in any case, which the candidates leave out."""
-    held = within(hand, suit_mask(table.lead_suit))
-    short = table.lead_size - count(held)
-    forced = within(held, select(short > 0, DECK, 0))
-    rest = remove(hand, held)
-    trumps = within(rest, TRUMPS)
-    if table.lead_size == 1 or short == 1:
-        may_trump = (held.once == 0) | (rest.once & SIDES == 0)
-        pool = Planes(select(short > 0, trumps.once, held.once), select(short > 0, trumps.twice, held.twice))
-        in_suit = select((short < 0) | may_trump, _contenders(pool, masters, table.winning_rank), 0)
-        _offer_each(candidates, in_suit | select(short > 0, _single_discards(rest), 0), 0)
-    elif short < 0:
-        if table.lead_size == 2 and table.lead_pairs and held.twice:
-            _offer_each(candidates, _contenders(one_card(held.twice), masters, table.winning_rank), -1)
-        else:
-            _offer_matches(candidates, table, held)
-    else:
-        _offer_discards(candidates, rest, short)
-        if (held.once == 0) & (count(trumps) >= short) & (popcount(trumps.twice) >= table.lead_pairs):
-            _offer_matches(candidates, table, trumps)
-    return forced
-
-
-@inlined
-def _offer_discards(candidates: Candidates, cards: Planes, number: int) -> None:
+def _offer_discards(questions: Questions, cards: Planes, number: int) -> int:
     """The cheapest, the richest, and those that go furthest toward a void in each side suit."""
-    _offer(candidates, discards(cards, number, CHEAP, DECK), 1)
+    size = _offer(questions, 0, discards(cards, number, CHEAP, DECK), True)
     if cards.once & POINT_CARDS:
-        _offer_new(candidates, discards(cards, number, RICH, DECK))
+        size = _offer_new(questions, size, discards(cards, number, RICH, DECK))
     for suit in range(TRUMP_SUIT):
         if cards.once & suit_mask(suit):
-            _offer_new(candidates, discards(cards, number, CHEAP, suit_mask(suit)))
+            size = _offer_new(questions, size, discards(cards, number, CHEAP, suit_mask(suit)))
+    return size
+
+
+@inlined
+def offer_follows(questions: Questions, table: Table, sight: Sight) -> tuple[int, Planes]:
+    """Also returns the cards that must go in any case, which the candidates leave out."""
+    held = within(sight.hand, suit_mask(table.lead_suit))
+    short = table.lead_size - count(held)
+    forced = within(held, select(short > 0, DECK, 0))
+    rest = remove(sight.hand, held)
+    trumps = within(rest, TRUMPS)
+    if (table.lead_size == 1) | (short == 1):
+        may_trump = (held.once == 0) | (rest.once & SIDES == 0)
+        pool = within(sight.hand, select(short > 0, select(may_trump, trumps.once, 0), held.once))
+        cards = _contenders(pool, sight.masters, table.winning_rank) | select(
+            short > 0, _single_discards(rest), 0
+        )
+        return _offer_each(questions, cards, SINGLE), forced
+    if short < 0:
+        if (table.lead_size == 2) & (table.lead_pairs > 0) & (held.twice != 0):
+            pairs = _contenders(one_card(held.twice), sight.masters, table.winning_rank)
+            return _offer_each(questions, pairs, PAIR), forced
+        return _offer_matches(questions, 0, table, held), forced
+    size = _offer_discards(questions, rest, short)
+    if (held.once == 0) & (count(trumps) >= short) & (popcount(trumps.twice) >= table.lead_pairs):
+        size = _offer_matches(questions, size, table, trumps)
+    return size, forced

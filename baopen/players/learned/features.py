@@ -36,6 +36,7 @@ lead_rows = LEAD.add(
     {"is_trump": 2, "left": 6, "masters_left": 3, "breaks_pair": 2, "size": 3},
     {"size": 8, "lead_pairs": 4, "cards_after": 4},
 )
+LEAD_HAND_TABLES, LEAD_SUIT_TABLES, LEAD_TABLES = LEAD.group_sizes
 
 FOLLOW = Net()
 follow_situation_rows = FOLLOW.add(
@@ -55,6 +56,7 @@ follow_rows = FOLLOW.add(
     {"trumping": 2, "spent_masters": 3, "spent_pairs": 3, "suits_left": 4},
     {"trumping": 2, "left": 6, "unseen_left": 8, "declarer_void": 2},
 )
+FOLLOW_SITUATION_TABLES, FOLLOW_TABLES = FOLLOW.group_sizes
 
 DECLARE = Net()
 strength_rows = DECLARE.add(

@@ -6,47 +6,36 @@ all candidates share are summed once.
 """
 
 from collections.abc import Callable
+from functools import reduce
 from math import prod
-from typing import Any, NewType
+from typing import Any
 
 from llvmlite import ir
-from numba.core import types
-from numba.extending import intrinsic, models, register_model
+from numba.core import cgutils, types
+from numba.extending import intrinsic
 
-from baopen.engine.bits import WORD
 from baopen.engine.jit import instruction
+from baopen.engine.lanes import LANES_TYPE, WORD, WORDS, VectorType, call_llvm, like
+from baopen.engine.records import CACHE_LINE
 
 WIDTH = 64
 ROW_BYTES = 2 * WIDTH
-ALIGNMENT = 64
 WEIGHT_UNIT = 256
 VALUE_UNIT = WEIGHT_UNIT**2
 MAX_WEIGHT = 1000  # keeps the product with the head within 32 bits
 
-Sum = NewType("Sum", object)
-Rows = tuple[int, ...]
-FactTable = dict[str, int]  # each fact's name, and how many values it may take; higher ones count as the last
+Sum = int  # to Python; in a kernel, a whole row in vector registers
+Rows = tuple[int, ...]  # each in bytes from the start of its net
+FactTable = dict[str, int]  # each fact's name, and how many values it takes; higher ones count as the last
 
-_ROW = ir.VectorType(ir.IntType(16), WIDTH)
-_WIDE_ROW = ir.VectorType(ir.IntType(32), WIDTH)
-
-
-class _SumType(types.Type):  # type: ignore[misc]
-    """A row that lives in vector registers."""
+_SHORT, _INT = ir.IntType(16), ir.IntType(32)
+_ROW, _WIDE_ROW = ir.VectorType(_SHORT, WIDTH), ir.VectorType(_INT, WIDTH)
+_SUM = VectorType(_ROW)
 
 
-@register_model(_SumType)
-class _SumModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, numba_type: Any) -> None:
-        super().__init__(manager, numba_type, _ROW)
-
-
-_SUM = _SumType("baopen_row_sum")
-
-
-def _load_row(builder: Any, net: Any, row: Any) -> Any:
-    first = builder.inttoptr(net, _ROW.as_pointer())
-    return builder.load(builder.gep(first, [row]), align=ALIGNMENT)
+def _row_at(builder: Any, net: Any, offset: Any) -> Any:
+    first = builder.inttoptr(net, ir.IntType(8).as_pointer())
+    return builder.bitcast(builder.gep(first, [offset]), _ROW.as_pointer())
 
 
 @instruction(_SUM)
@@ -57,21 +46,33 @@ def no_rows(builder: Any) -> Any:
 @instruction(_SUM)
 def add_rows(builder: Any, total: Any, net: Any, rows: Any) -> Any:
     """`net` is the address of a net's first row."""
-    for i in range(rows.type.count):
-        total = builder.add(total, _load_row(builder, net, builder.extract_value(rows, i)))
+    for offset in cgutils.unpack_tuple(builder, rows):
+        total = builder.add(total, builder.load(_row_at(builder, net, offset), align=CACHE_LINE))
     return total
+
+
+@instruction(types.none)
+def keep_sum(builder: Any, address: Any, total: Any) -> Any:
+    builder.store(total, _row_at(builder, address, WORD(0)), align=CACHE_LINE)
+    return cgutils.get_null_value(cgutils.voidptr_t)
+
+
+@instruction(types.none)
+def keep_rows(builder: Any, address: Any, rows: Any) -> Any:
+    """Stores rows that were found for all lanes at once, table after table."""
+    first = builder.inttoptr(address, WORDS.as_pointer())
+    for table, lanes in enumerate(cgutils.unpack_tuple(builder, rows)):
+        builder.store(lanes, builder.gep(first, [WORD(table)]), align=CACHE_LINE)
+    return cgutils.get_null_value(cgutils.voidptr_t)
 
 
 @instruction()
 def value_of(builder: Any, total: Any, net: Any) -> Any:
-    active = builder.select(builder.icmp_signed(">", total, _ROW(None)), total, _ROW(None))
-    head = _load_row(builder, net, WORD(0))
-    products = builder.mul(builder.sext(active, _WIDE_ROW), builder.sext(head, _WIDE_ROW))
-    name = f"llvm.vector.reduce.add.v{WIDTH}i32"
-    add_up = builder.module.globals.get(name) or ir.Function(
-        builder.module, ir.FunctionType(ir.IntType(32), [_WIDE_ROW]), name
+    active = builder.sext(call_llvm(builder, "smax", total, _ROW(None)), _WIDE_ROW)
+    head = builder.sext(builder.load(_row_at(builder, net, WORD(0)), align=CACHE_LINE), _WIDE_ROW)
+    return builder.sext(
+        call_llvm(builder, "vector.reduce.add", builder.mul(active, head), returns=_INT), WORD
     )
-    return builder.sext(builder.call(add_up, [products]), WORD)
 
 
 class Net:
@@ -80,22 +81,28 @@ class Net:
     def __init__(self) -> None:
         self.tables = {"head": range(1)}
         self.size = 1
+        self.group_sizes: list[int] = []  # how many tables each call of `add` gave
 
     def add(self, *tables: FactTable) -> Callable[[tuple[tuple[int, ...], ...]], Rows]:
         """Adds tables, and returns a function that finds a kernel their rows from named tuples of facts."""
+        self.group_sizes.append(len(tables))
         placed = [(self._place(table), table) for table in tables]
-        result = types.UniTuple(types.int64, len(tables))
 
-        def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        def typer(_context: Any, groups: Any) -> Any:
+            kind = LANES_TYPE if any(LANES_TYPE in group.types for group in groups) else types.int64
+            return types.UniTuple(kind, len(tables))(groups), emit
+
+        def emit(context: Any, builder: Any, call: Any, values: Any) -> Any:
+            kind = call.return_type.dtype
             facts = {
-                name: context.cast(builder, builder.extract_value(values[0], [g, f]), group[f], types.int64)
-                for g, group in enumerate(signature.args[0])
+                name: context.cast(builder, builder.extract_value(values[0], [g, f]), group[f], kind)
+                for g, group in enumerate(call.args[0])
                 for f, name in enumerate(group.fields)
             }
-            rows = [builder.add(WORD(first), _row_within(builder, table, facts)) for first, table in placed]
-            return context.make_tuple(builder, result, rows)
+            rows = [_find_row(builder, first, table, facts) for first, table in placed]
+            return context.make_tuple(builder, call.return_type, rows)
 
-        finder: Callable[..., Rows] = intrinsic(lambda _context, groups: (result(groups), emit))
+        finder: Callable[..., Rows] = intrinsic(typer)
         return finder
 
     def _place(self, table: FactTable) -> int:
@@ -106,11 +113,10 @@ class Net:
         return first
 
 
-def _row_within(builder: Any, table: FactTable, facts: dict[str, Any]) -> Any:
-    row = WORD(0)
-    for name, size in table.items():
-        capped = builder.select(
-            builder.icmp_unsigned("<", facts[name], WORD(size)), facts[name], WORD(size - 1)
-        )
-        row = builder.add(builder.mul(row, WORD(size)), capped)
-    return row
+def _find_row(builder: Any, first: int, table: FactTable, facts: dict[str, Any]) -> Any:
+    terms, stride = [], ROW_BYTES
+    for name, size in reversed(table.items()):
+        capped = call_llvm(builder, "umin", facts[name], like(facts[name], size - 1))
+        terms.append(builder.mul(capped, like(capped, stride)))
+        stride *= size
+    return reduce(builder.add, terms, like(terms[0], ROW_BYTES * first))

@@ -141,7 +141,7 @@ def suit_facts(table: Table, sight: Sight, suit: int) -> SuitFacts:
     ruffers = seats_shown(table.voids, suit) & ~seats_shown(table.voids, TRUMP_SUIT)
     later, opponents = ruffers & seats_to_play(table), opponents_of(table.turn)
     return SuitFacts(
-        is_trump=int(suit == TRUMP_SUIT),
+        is_trump=suit == TRUMP_SUIT,
         length=count_in(hand, mask),
         pairs=popcount(hand.twice & mask),
         suit_points=fives_in(hand, mask),
@@ -241,7 +241,7 @@ def trick_facts(table: Table, sight: Sight) -> TrickFacts:
         holding=(length > 0) + (length >= table.lead_size),
         table_points=table.trick_fives,
         table_trump_points=table.trick_trump_fives,
-        ruffed=int((table.winning_rank > SIDES) & (table.lead_suit != TRUMP_SUIT)),
+        ruffed=(table.winning_rank > SIDES) & (table.lead_suit != TRUMP_SUIT),
         winner_beaters=_beaters(table, sight.unseen, table.winning_rank),
         opponents_to_come=popcount(later & opponents_of(table.turn) & ~harmless),
     )
@@ -276,8 +276,8 @@ def follow_facts(table: Table, sight: Sight, chosen: Planes, rank: int) -> Follo
     rivals = mask & above(select(takes, rank, top))
     points = fives_in(chosen, DECK)
     return FollowFacts(
-        takes=int(takes),
-        trumping=int(suit == TRUMP_SUIT),
+        takes=takes,
+        trumping=suit == TRUMP_SUIT,
         card=_card_number(top, suit),
         beaters=popcount(unseen.twice & rivals) + select(chosen.twice, 0, popcount(unseen.once & rivals)),
         points=points,

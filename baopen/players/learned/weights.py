@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from baopen.engine.records import CACHE_LINE
 from baopen.errors import InputError
 from baopen.files import source_name
 from baopen.files.reading import Source
 from baopen.players.learned.archive import read_archive, write_archive
 from baopen.players.learned.features import ALL_ROWS, NET_ROWS, NETS
-from baopen.players.learned.network import ALIGNMENT, MAX_WEIGHT, ROW_BYTES, WIDTH
+from baopen.players.learned.network import MAX_WEIGHT, ROW_BYTES, WIDTH
 from baopen.quoting import quoted
 from baopen.rules import Rules
 
@@ -32,8 +33,8 @@ TABLE_ROWS = {
 
 def aligned_rows() -> NDArray[np.int16]:
     """Zeroed rows for all nets, placed for vector loads."""
-    memory = np.zeros(ALL_ROWS * ROW_BYTES + ALIGNMENT, np.uint8)
-    start = -memory.ctypes.data % ALIGNMENT
+    memory = np.zeros(ALL_ROWS * ROW_BYTES + CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % CACHE_LINE
     return memory[start : start + ALL_ROWS * ROW_BYTES].view(np.int16).reshape(ALL_ROWS, WIDTH)
 
 

@@ -121,7 +121,9 @@ def start_run(options: RunOptions, default_deals: int) -> Iterator[tuple[Setting
 
 def _player(given: Player | str | os.PathLike[str] | None, default: Player | str) -> Player:
     chosen = default if given is None else given
-    return chosen if isinstance(chosen, Player) else Player(os.fspath(chosen))
+    player = chosen if isinstance(chosen, Player) else Player(os.fspath(chosen))
+    _ = player.weights  # Loaded once, here, and not by every thread at its first chunk.
+    return player
 
 
 def _whole(name: str, value: float | None, default: int, low: int, high: int) -> int:

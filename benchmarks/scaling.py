@@ -1,6 +1,6 @@
 """Measure how runs scale with threads and with deals. Needs a Unix system, for peak memory.
 
-python benchmarks/scaling.py [--deals 1000000] [--records 3000]
+python benchmarks/scaling.py [--deals 1000000] [--records 5000]
 
 Each command runs at a trivial size, at a tenth and at the full size. The trivial run's time, which is
 start-up, charts and the like, is taken off the other two before they are compared.
@@ -15,6 +15,7 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
+SHORT_RUNS = 3
 MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
@@ -34,8 +35,9 @@ def run(command: str, folder: str) -> Cost:
 
 
 def tenfold(name: str, command: Callable[[int], str], deals: int, folder: str) -> None:
-    run(command(1), folder)  # Fills the compile and font caches.
-    fixed, small, large = (run(command(size), folder) for size in (1, deals // 10, deals))
+    # Short runs are noisy, and the first also fills the compile and font caches.
+    fixed, small = (min(run(command(size), folder) for _ in range(SHORT_RUNS)) for size in (1, deals // 10))
+    large = run(command(deals), folder)
     growth = (large.seconds - fixed.seconds) / (small.seconds - fixed.seconds)
     print(
         f"{name}: {fixed.seconds:.1f} s fixed, and then {growth:.1f} times the time for ten times the deals"
@@ -63,7 +65,7 @@ def thread_speed_up(deals: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--deals", type=int, default=1_000_000)
-    parser.add_argument("--records", type=int, default=3000)
+    parser.add_argument("--records", type=int, default=5000)
     arguments = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as folder:

@@ -40,8 +40,7 @@ def halving_winner(track: Track, field: Candidates, playouts: int) -> Candidates
     for number in range(rounds):
         deals = max(2, playouts // rounds // len(field))
         shared = track.hidden.draw(f"halving {number}", Chunk(0, deals, len(field)))
-        scores = [outcomes.score(track.bid) for outcomes in track.play(shared, field)]
-        totals += deals * np.average(scores, axis=1, weights=shared.weights)
+        totals += deals * np.average(track.scores(shared, field), axis=0, weights=shared.weights)
         best = np.argsort(-totals)[: ceil(len(field) / 2)]
         field, totals = field[best], totals[best]
     return field[:1]

@@ -42,13 +42,14 @@ def figure_chunks(buries: int, playouts: int) -> Iterator[Chunk]:
 def measure(track: Track, buries: Candidates, chunk: Chunk) -> Figures:
     """A last chunk that cannot play every bury adds only to the events of those that it plays."""
     deals = track.hidden.draw(STREAM, chunk)
-    played = track.play(deals, buries[: chunk.replays])
-    missing = len(buries) - len(played)
-    played += played[:1] * missing
+    outcomes = track.play(deals, buries[: chunk.replays])
+    missing = len(buries) - chunk.replays
+    sources, events = (
+        np.pad(table.reshape(chunk.count, chunk.replays, -1), [(0, 0), (0, missing), (0, 0)])
+        for table in (_sources(outcomes, track.bid), _events(outcomes))
+    )
     event_weights = deals.weights[:, None] * (np.arange(len(buries)) < chunk.replays)
     weights = deals.weights[:, None] * (not missing)
-
-    sources = np.stack([_sources(outcomes, track.bid) for outcomes in played], axis=1)
     scores = sources.sum(axis=2)
     made = (scores >= 0).astype(np.int64)
     return Figures(
@@ -58,7 +59,7 @@ def measure(track: Track, buries: Candidates, chunk: Chunk) -> Figures:
         gap=Weighted.of(scores[:, :1] - scores, weights),
         make_gap=Weighted.of(made[:, :1] - made, weights),
         gap_by_source=Weighted.of(sources[:, :1] - sources, weights[:, :, None]),
-        events=Weighted.of(np.stack([_events(each) for each in played], axis=1), event_weights[:, :, None]),
+        events=Weighted.of(events, event_weights[:, :, None]),
     )
 
 

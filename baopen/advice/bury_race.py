@@ -28,22 +28,27 @@ class Track:
     hidden: HiddenHands
     bid: int
 
-    def play(self, deals: Deals, candidates: Candidates) -> list[Outcomes]:
-        seats, rules = self.hidden.settings.seats, self.hidden.settings.rules
-        return [
-            play_out(deals.cards, deals.keys, seats, rules, USER, int(candidate[TRUMP]), candidate[ONCE:])
-            for candidate in candidates
-        ]
+    def play(self, deals: Deals, candidates: Candidates) -> Outcomes:
+        """Every candidate on the first deal, then every candidate on the second, and so on."""
+        settings = self.hidden.settings
+        cards, keys = (np.repeat(part, len(candidates), axis=0) for part in (deals.cards, deals.keys))
+        declared = np.tile(candidates, (len(deals.keys), 1))
+        return play_out(
+            cards, keys, settings.seats, settings.rules, USER, declared[:, TRUMP], declared[:, ONCE:]
+        )
+
+    def scores(self, deals: Deals, candidates: Candidates) -> NDArray[np.int64]:
+        """[deals, candidates]"""
+        return self.play(deals, candidates).score(self.bid).reshape(-1, len(candidates))
 
     def race(self, runner: Runner, stream: str, candidates: Candidates, deals: int) -> Round:
         """Play every candidate on the first `deals` deals of `stream`."""
-        tally = runner.tally(partial(self._score, stream, candidates), cut(deals, replays=len(candidates)))
+        tally = runner.tally(partial(self._tally, stream, candidates), cut(deals, replays=len(candidates)))
         means = tally.scores.means
         covariance = tally.products / tally.scores.w[0] - np.outer(means, means)
         return Round(candidates, means, covariance, tally.scores.effective_size(0))
 
-    def _score(self, stream: str, candidates: Candidates, chunk: Chunk) -> _Scores:
+    def _tally(self, stream: str, candidates: Candidates, chunk: Chunk) -> _Scores:
         deals = self.hidden.draw(stream, chunk)
-        scores = np.array([outcomes.score(self.bid) for outcomes in self.play(deals, candidates)], np.float64)
-        products = np.einsum("id,jd->ij", scores * deals.weights, scores)
-        return _Scores(Weighted.of(scores.T, deals.weights[:, None]), products)
+        scores, weights = self.scores(deals, candidates).astype(np.float64), deals.weights[:, None]
+        return _Scores(Weighted.of(scores, weights), np.einsum("di,dj->ij", weights * scores, scores))

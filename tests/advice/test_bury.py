@@ -1,3 +1,4 @@
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -71,9 +72,10 @@ def test_the_search_beats_a_player_that_buries_badly():
 
 def test_a_safer_bury_is_pointed_out_only_when_it_is_clear(advice):
     assert advice.safer is None or advice.safer.make.mean > advice.best.make.mean
-    # With no search, the first choice is the random player's whim, and a sound bury makes the bid more often.
-    unsearched = baopen.advise_bury(CARDS, player="random", tries=[("H", advice.best.bury)], top=1, deals=900)
-    assert unsearched.safer == unsearched.tried[0]
+    ask = partial(baopen.advise_bury, CARDS, top=1, deals=2000)
+    in_diamonds = ask(trump="D", tries=[("H", advice.best.bury)])
+    assert in_diamonds.safer == in_diamonds.tried[0]
+    assert ask(deals=1).safer is None
 
 
 def test_the_auction_gives_the_bid_and_weighs_the_deals():

@@ -11,6 +11,7 @@ from baopen.version import __version__ as __version__
 if TYPE_CHECKING:
     from baopen.advice.bid import advise_bid as advise_bid
     from baopen.advice.bury import advise_bury as advise_bury
+    from baopen.advice.compare import Comparison as Comparison
     from baopen.advice.compare import compare as compare
     from baopen.advice.evaluate import evaluate as evaluate
     from baopen.advice.results import BidAdvice as BidAdvice
@@ -33,10 +34,13 @@ if TYPE_CHECKING:
     from baopen.simulation.games.simulate import simulate as simulate
     from baopen.simulation.intervals import Estimate as Estimate
     from baopen.simulation.runner import Runner as Runner
+    from baopen.training.train import Training as Training
+    from baopen.training.train import train as train
 
 _MODULE_OF = {
     "advise_bid": "advice.bid",
     "advise_bury": "advice.bury",
+    "Comparison": "advice.compare",
     "compare": "advice.compare",
     "evaluate": "advice.evaluate",
     "BidAdvice": "advice.results",
@@ -59,6 +63,8 @@ _MODULE_OF = {
     "simulate": "simulation.games.simulate",
     "Estimate": "simulation.intervals",
     "Runner": "simulation.runner",
+    "Training": "training.train",
+    "train": "training.train",
 }
 
 if not TYPE_CHECKING:

@@ -14,8 +14,16 @@ Floats = NDArray[np.float64]
 
 NO_CEILING = LOWEST_BID - BID_STEP
 NOISE_SCALE = 2.5
-BASIC_BASE = -38
-BASIC_COUNT = {"trumps": 7, "jokers": 5, "big_jokers": 4, "twos": 1, "pairs": 3, "trump_pairs": 3, "aces": 5}
+BASIC_BASE = -138
+BASIC_COUNT = {
+    "trumps": 12,
+    "jokers": 9,
+    "big_jokers": 2,
+    "twos": 6,
+    "pairs": 6,
+    "trump_pairs": 17,
+    "aces": 3,
+}
 
 
 def usual_ceilings(limits: ArrayLike) -> Ints:

@@ -6,6 +6,7 @@ from baopen.engine.jit import inlined, outlined
 from baopen.engine.planes import (
     ACES,
     FIVES,
+    POINT_CARDS,
     SIDE_TWOS,
     SIDES,
     TENS_AND_KINGS,
@@ -25,7 +26,7 @@ PLAIN = SMALL | ranks("JQ")
 FOUR_BELOW_TOP = ranks("3456789T")
 EIGHT_BELOW_TOP = ranks("3456")
 
-CHEAP, RICH, WINNING, HIGH = range(4)
+CHEAP, RICH, POINTLESS, WINNING, HIGH = range(5)
 
 
 @inlined
@@ -43,6 +44,12 @@ def richest(cards: Planes) -> int:
     pool = either(cards.once & SIDES, cards.once)
     tens = pool & TENS_AND_KINGS
     return either(lowest_bit(either(either(tens & ~cards.twice, tens), pool & FIVES)), cheapest(cards))
+
+
+@inlined
+def pointless(cards: Planes) -> int:
+    """The cheapest card without points, however high, if there is one."""
+    return cheapest(within(cards, select(cards.once & ~POINT_CARDS, ~POINT_CARDS, -1)))
 
 
 @inlined
@@ -71,6 +78,8 @@ def discards(cards: Planes, number: int, style: int, first: int) -> Planes:
 def _pick(cards: Planes, style: int, winning_rank: int) -> int:
     if style == RICH:
         return richest(cards)
+    if style == POINTLESS:
+        return pointless(cards)
     if style == HIGH:
         return highest_bit(cards.once)
     winners = cards.once & above(winning_rank)
@@ -91,7 +100,7 @@ def match_lead(table: Table, suit_cards: Planes, style: int) -> Planes:
 
     WINNING and HIGH apply to the part that decides the trick, and the rest is CHEAP.
     """
-    filler = RICH if style == RICH else CHEAP
+    filler = style if style < WINNING else CHEAP
     pairs = tractors_due(table, suit_cards.twice, style >= WINNING)
     for _ in range(min(table.lead_pairs, popcount(suit_cards.twice)) - popcount(pairs)):
         pairs |= _pick(one_card(suit_cards.twice & ~pairs), filler if pairs else style, table.winning_rank)

@@ -17,7 +17,7 @@ from baopen.players.batches import each_deal
 from baopen.players.bidding import Floats, arbitrary_limits, counted_worth
 from baopen.players.learned.declare import ANY_TRUMP, POINTS_PER_VALUE
 from baopen.players.learned.network import VALUE_UNIT
-from baopen.players.learned.weights import WORTH_MARKS, Weights, load_weights, shipped_weights
+from baopen.players.learned.weights import NO_MARGINS, WORTH_MARKS, Weights, load_weights, shipped_weights
 from baopen.players.seat import BASIC, RANDOM, declare_all, play_from_view, value_buries, value_hands
 from baopen.quoting import quoted, suggestion
 from baopen.rules import USUAL_BID, Rules
@@ -90,12 +90,16 @@ class Player:
         if self.mind == RANDOM:
             return arbitrary_limits(np.asarray(hands))
         worth = self.worth(hands)
-        return worth + np.interp(worth, WORTH_MARKS, self.weights.margins) if self.weights else worth
+        return worth + self.margin(worth)
+
+    def margin(self, worth: Floats) -> Floats:
+        """How far above its worth a hand bids."""
+        return np.interp(worth, WORTH_MARKS, self.weights.margins if self.weights else NO_MARGINS)
 
     def declare(
         self, cards: str | Cards, bid: int = USUAL_BID, trump: str | None = None, rules: Rules | None = None
     ) -> tuple[str, Cards]:
-        """The trump, unless one is given, and the bury for 33 cards. They aim at the mean score at any bid."""
+        """The trump, unless given, and the bury for 33 cards. They aim at the mean score at any bid."""
         parse_bid(bid)
         held = parse_exactly(cards, HAND_SIZE + KITTY_SIZE, message("play.hand_and_kitty"))
         suit = None if trump is None else SUITS.index(parse_suit(trump))

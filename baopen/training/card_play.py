@@ -34,7 +34,7 @@ from baopen.simulation.playout import begin, finish
 from baopen.training.lessons import Lessons, RowLists, extend_list, row_lists, start_list
 
 SURE_ODDS = 0.3  # a runner-up with longer odds than these against the choice is tried only now and then
-ROOM_A_DEAL = 250
+ROOM_A_DEAL = 400
 WEAK_DECLARERS = 0.2  # users ask about any hand, not only those that win auctions
 DECLARER_SEATS, DEFENDER_SEATS = 0b0001, 0b1110
 
@@ -56,7 +56,7 @@ def play_lessons(player: Player, rules: Rules, keys: Ints, seats: int, temperatu
     games, _ = begin(
         deals, keys, [player] * SEATS, rules, np.where(luck[:, SEATS] < WEAK_DECLARERS, 0, boldest)
     )
-    room = ROOM_A_DEAL * len(keys) + MAX_CANDIDATES
+    room = ROOM_A_DEAL * len(keys)
     trials = Trials(row_lists(room), np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room))
     forks = room_for_games(room)
     size, forked = _try_plays(games, seats, np.empty((1, 2), np.int64), trials, forks)
@@ -75,6 +75,7 @@ def play_lessons(player: Player, rules: Rules, keys: Ints, seats: int, temperatu
 @inlined
 def _list_rows(listed: RowLists, questions: Questions, place: int, weights: int, following: int) -> None:
     size = start_list(listed, (questions.net[0] - weights) // ROW_BYTES)
+    extend_list(listed, 1, questions.head_rows[:, 0])
     if following:
         size = extend_list(listed, size, questions.shared_rows[: features.FOLLOW_SITUATION_TABLES, 0])
         extend_list(listed, size, questions.candidate_rows[place, : features.FOLLOW_TABLES, 0])
@@ -102,10 +103,11 @@ def _try_plays(games: Games, seats: int, buffer: Ints, trials: Trials, forks: Ga
     size = forked = 0
     for game in range(len(games.tables)):
         table, key = games.tables[game], games.keys[game]
+        last_start = size + ROOM_A_DEAL - MAX_CANDIDATES
         while table.cards_left:
             turn = turn_in(games, game)
             play = choose_play(table, turn, questions, buffer)
-            if questions.size and seats >> table.turn & 1 and size + MAX_CANDIDATES <= len(trials.rows):
+            if questions.size and seats >> table.turn & 1 and size <= last_start:
                 best, first, key = questions.best[0], size, draw(key, -1)
                 for step in range(questions.offered[0]):
                     place = (best + step) % questions.offered[0]

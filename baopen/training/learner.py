@@ -2,27 +2,39 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from llvmlite import ir
 from numpy.typing import NDArray
 
-from baopen.engine.jit import kernel
-from baopen.players.learned.features import ALL_ROWS, NET_ROWS
+from baopen.engine.jit import inlined, instruction, kernel
+from baopen.players.learned.features import ALL_ROWS, DECLARE, NET_ROWS, NETS
 from baopen.players.learned.network import MAX_WEIGHT, WEIGHT_UNIT, WIDTH
-from baopen.training.lessons import END, MAX_ROWS, Lessons, RowLists
+from baopen.training.lessons import END, HEAD_ROWS, Lessons, RowLists
 
 Floats = NDArray[np.float32]
 
 FIRST_ROW_SPREAD, FIRST_HEAD_SPREAD = 0.04, 0.2
 MOMENTUM, MEMORY = np.float32(0.8), np.float32(0.998)
 BOUND = np.float32(MAX_WEIGHT / WEIGHT_UNIT)
+DAMPING = np.float32(2)  # added to each gradient's typical size, so that rare rows take small steps
+UNUSED_POWER = 1e-20
+
+
+class Pace(NamedTuple):
+    share: float  # of the learning rate
+    decay: float
+
+
+# The play nets only rank candidates. The others estimate points, and need steadier steps.
+PLAY_PACE, ESTIMATE_PACE = Pace(1, 0.012), Pace(0.25, 0.1)
+PACES = {net: ESTIMATE_PACE if layout is DECLARE else PLAY_PACE for net, layout in NETS.items()}
 
 
 class Step(NamedTuple):
     rate: np.float32
-    damping: np.float32  # added to each gradient's typical size, so that rare rows take small steps
-    decay: np.float32
+    shrink: np.float32
     warmth: np.float32  # Adam's correction for averages that began at zero
 
 
@@ -47,41 +59,64 @@ class Learner:
         momentum, power = np.zeros((2, ALL_ROWS, WIDTH), np.float32)
         return cls(weights.astype(np.float32), momentum, power)
 
-    def learn(
-        self, batch: Iterable[Lessons], nets: Iterable[str], rate: float, damping: float, decay: float
-    ) -> None:
+    def used_rows(self) -> NDArray[np.int16]:
+        """The rounded rows, with zeros for the random start of those that never came up."""
+        return np.where(self.power.max(axis=1, keepdims=True) > UNUSED_POWER, self.rounded, np.int16(0))
+
+    def learn(self, batch: Iterable[Lessons], nets: Iterable[str], rate: float) -> None:
         """One step for the named nets; the others stay exactly as they are."""
-        hidden = np.empty(WIDTH, np.float32)
+        hidden, head = np.empty((2, WIDTH), np.float32)
         for lessons in batch:
-            _add_gradient(self.weights, lessons.rows, lessons.pulls, hidden, self._gradient)
+            _add_gradient(self.weights, lessons.rows, lessons.pulls, hidden, head, self._gradient)
         self.steps += 1
-        step = Step(*np.array([rate, damping, 1 - rate * decay, 1 / (1 - MEMORY**self.steps)], np.float32))
+        warmth = 1 / (1 - float(MEMORY) ** self.steps)
         for net in nets:
+            share, decay = PACES[net]
+            step = Step(*np.array([rate * share, 1 - rate * share * decay, warmth], np.float32))
             rows = slice(NET_ROWS[net].start, NET_ROWS[net].stop)
             arrays = self.weights, self._gradient, self.momentum, self.power, self.rounded
             _take_step(*(array[rows].ravel() for array in arrays), step)
 
 
+@instruction()
+def _add_row(builder: Any, target: Any, source: Any) -> Any:
+    """Adds the row of floats at one address to that at another, many times faster than a loop."""
+    row = ir.VectorType(ir.FloatType(), WIDTH).as_pointer()
+    places = [builder.inttoptr(address, row) for address in (target, source)]
+    builder.store(builder.fadd(*(builder.load(place, align=4) for place in places)), places[0], align=4)
+    return target
+
+
+@inlined
+def _sum_rows(weights: Floats, rows: RowLists, total: Floats) -> None:
+    for unit in range(WIDTH):
+        total[unit] = 0
+    for place in range(len(rows)):
+        if rows[place] == END:
+            break
+        _add_row(total.ctypes.data, weights[rows[place]].ctypes.data)
+
+
+@inlined
+def _add_to_rows(gradient: Floats, rows: RowLists, slopes: Floats) -> None:
+    for place in range(len(rows)):
+        if rows[place] == END:
+            break
+        _add_row(gradient[rows[place]].ctypes.data, slopes.ctypes.data)
+
+
 @kernel
-def _add_gradient(weights: Floats, lists: RowLists, pulls: Floats, hidden: Floats, gradient: Floats) -> None:
-    zero = np.float32(0)
+def _add_gradient(
+    weights: Floats, lists: RowLists, pulls: Floats, hidden: Floats, head: Floats, gradient: Floats
+) -> None:
     for i in range(len(lists)):
-        for unit in range(len(hidden)):
-            hidden[unit] = zero
-        size = 1
-        while size < MAX_ROWS and lists[i, size] != END:
-            row = weights[lists[i, size]]
-            for unit in range(len(hidden)):
-                hidden[unit] += row[unit]
-            size += 1
-        head, head_gradient, pull = weights[lists[i, 0]], gradient[lists[i, 0]], pulls[i]
-        for unit in range(len(hidden)):
-            head_gradient[unit] += pull * max(hidden[unit], zero)
-            hidden[unit] = pull * head[unit] * np.float32(hidden[unit] > zero)
-        for place in range(1, size):
-            row = gradient[lists[i, place]]
-            for unit in range(len(hidden)):
-                row[unit] += hidden[unit]
+        _sum_rows(weights, lists[i, :HEAD_ROWS], head)
+        _sum_rows(weights, lists[i, HEAD_ROWS:], hidden)
+        for unit in range(WIDTH):
+            pull = pulls[i] * np.float32(hidden[unit] > 0)
+            head[unit], hidden[unit] = pull * hidden[unit], pull * head[unit]
+        _add_to_rows(gradient, lists[i, :HEAD_ROWS], head)
+        _add_to_rows(gradient, lists[i, HEAD_ROWS:], hidden)
 
 
 @kernel
@@ -94,6 +129,6 @@ def _take_step(
         gradient[i] = 0
         momentum[i] = MOMENTUM * momentum[i] + (one - MOMENTUM) * slope
         power[i] = MEMORY * power[i] + (one - MEMORY) * slope * slope
-        change = step.rate * momentum[i] / (np.sqrt(power[i] * step.warmth) + step.damping)
-        weights[i] = min(max(step.decay * weights[i] + change, -BOUND), BOUND)
+        change = step.rate * momentum[i] / (np.sqrt(power[i] * step.warmth) + DAMPING)
+        weights[i] = min(max(step.shrink * weights[i] + change, -BOUND), BOUND)
         rounded[i] = np.int32(np.rint(weights[i] * np.float32(WEIGHT_UNIT)))

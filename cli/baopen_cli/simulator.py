@@ -16,7 +16,6 @@ from baopen_cli.waiting import wait_for
 
 if TYPE_CHECKING:
     from baopen.players.player import Player
-
     from baopen.simulation.settings import RunOptions
 
 Result = TypeVar("Result")

@@ -10,7 +10,6 @@ from concurrent.futures import Future, wait
 from typing import TypeVar
 
 from baopen.engine.cache import on_first_compile
-
 from baopen.simulation.runner import Runner
 from baopen_cli.language import say
 from baopen_cli.progress import ProgressBar

@@ -4,7 +4,7 @@ They go to the next free lane of the questions. `size` counts those offered so f
 """
 
 from baopen.cards import RANKS, SEATS
-from baopen.engine.bits import highest_bit, lowest_bit, popcount, select
+from baopen.engine.bits import highest_bit, lowest_bit, lowest_index, popcount, select
 from baopen.engine.jit import inlined
 from baopen.engine.planes import (
     ACES,
@@ -28,7 +28,19 @@ from baopen.engine.table import Table, seats_shown
 from baopen.engine.tractors import has_tractor, longest_tractor
 from baopen.players.learned.play_facts import Sight
 from baopen.players.learned.questions import MAX_CANDIDATES, Questions, candidate, put_in_lane
-from baopen.players.picks import CHEAP, HIGH, PLAIN, RICH, cheapest, discards, master_ranks, match_lead
+from baopen.players.picks import (
+    CHEAP,
+    HIGH,
+    PLAIN,
+    POINTLESS,
+    RICH,
+    WINNING,
+    cheapest,
+    discards,
+    master_ranks,
+    match_lead,
+    pointless,
+)
 
 SIDE_THREES = ranks("3") & SIDES
 ABOVE_SIDE_ACES = (ACES & SIDES) << 1
@@ -69,7 +81,7 @@ def _offer_suit_leads(questions: Questions, size: int, held: Planes, masters: Pl
     """`masters` are the ranks at which a single, and a pair, cannot be beaten."""
     loose, offered = held.once & ~held.twice, 0
     for card in (
-        cheapest(held),
+        pointless(held),
         highest_bit(loose | held.once & TRUMPS),
         lowest_bit(loose & masters.once),
         highest_bit(loose & POINT_CARDS),
@@ -129,7 +141,7 @@ def _contenders(cards: Planes, masters: int, winning_rank: int) -> int:
     """Cards of one suit worth playing in it: the cheapest, the points, and each way to win."""
     winners = cards.once & above(winning_rank)
     return (
-        cheapest(cards)
+        pointless(cards)
         | cards.once & POINT_CARDS
         | cheapest(within(cards, winners))
         | lowest_bit(winners & ABOVE_TRUMP_POINTS)
@@ -140,9 +152,16 @@ def _contenders(cards: Planes, masters: int, winning_rank: int) -> int:
 @inlined
 def _offer_matches(questions: Questions, size: int, table: Table, suit_cards: Planes) -> int:
     deciding = select(table.lead_pairs, suit_cards.twice, suit_cards.once) & above(table.winning_rank)
-    last_style = HIGH if deciding else RICH if suit_cards.once & POINT_CARDS else CHEAP
-    for style in range(CHEAP, last_style + 1):
-        size = _offer_new(questions, size, match_lead(table, suit_cards, style))
+    cheap = match_lead(table, suit_cards, CHEAP)
+    size = _offer_new(questions, size, cheap)
+    styles = (
+        select(suit_cards.once & POINT_CARDS, 1 << RICH, 0)
+        | select(cheap.once & POINT_CARDS, 1 << POINTLESS, 0)
+        | select(deciding, 1 << WINNING | 1 << HIGH, 0)
+    )
+    while styles:
+        size = _offer_new(questions, size, match_lead(table, suit_cards, lowest_index(styles)))
+        styles &= styles - 1
     return size
 
 

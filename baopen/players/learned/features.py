@@ -19,8 +19,11 @@ HAND_TABLES = (
     {"buried_points": 13, "buried_trump_points": 2, "point_race": 4},
 )
 
+HEAD_TABLES = 2
+
 LEAD = Net()
-lead_hand_rows = LEAD.add(*HAND_TABLES, {"unseen_side_points": 26})
+lead_head_rows = LEAD.add({"cards_left": 26}, {"seat": 4, "trump_point_race": 4})
+lead_hand_rows = LEAD.add(*HAND_TABLES, {"unseen_side_points": 26}, {"seat": 4, "trump_pairless": 16})
 lead_suit_rows = LEAD.add(
     {"is_trump": 2, "length": 10, "pairs": 3, "suit_masters": 3},
     {"is_trump": 2, "unseen_length": 20, "unseen_pairs": 4},
@@ -28,6 +31,7 @@ lead_suit_rows = LEAD.add(
     {"seat": 4, "pairless": 16, "is_trump": 2},
     {"is_trump": 2, "unseen_points": 11, "suit_points": 5},
     {"declarer_played": 7, "voids": 16},
+    {"is_trump": 2, "own_top": 27, "suit_over": 5},
 )
 lead_rows = LEAD.add(
     {"is_trump": 2, "shape": 6, "beaters": 8, "ruff_threat": 4},
@@ -35,10 +39,12 @@ lead_rows = LEAD.add(
     {"is_trump": 2, "points": 5, "point_beaters": 5, "ruff_threat": 4},
     {"is_trump": 2, "left": 6, "masters_left": 3, "breaks_pair": 2, "size": 3},
     {"size": 8, "lead_pairs": 4, "cards_after": 4},
+    {"is_trump": 2, "shape": 6, "opponents_with_pairs": 4, "pairs_left": 3, "points_left": 3},
 )
-LEAD_HAND_TABLES, LEAD_SUIT_TABLES, LEAD_TABLES = LEAD.group_sizes
+LEAD_HAND_TABLES, LEAD_SUIT_TABLES, LEAD_TABLES = LEAD.group_sizes[1:]
 
 FOLLOW = Net()
+follow_head_rows = FOLLOW.add({"cards_left": 26}, {"seat": 4, "position": 3, "is_trump": 2, "holding": 3})
 follow_situation_rows = FOLLOW.add(
     *HAND_TABLES,
     {"seat": 4, "position": 3, "winner": 4, "ruffed": 2, "is_trump": 2},
@@ -47,6 +53,8 @@ follow_situation_rows = FOLLOW.add(
     {"standing": 3, "winner_beaters": 7, "ruff_threat": 4, "is_trump": 2},
     {"is_trump": 2, "unseen_length": 18, "declarer_played": 5},
     {"is_trump": 2, "unseen_points": 9, "suit_masters": 3, "suit_over": 3},
+    {"winning_card": 30, "standing": 3},
+    {"seat": 4, "voids": 16, "is_trump": 2},
 )
 follow_rows = FOLLOW.add(
     {"takes": 2, "trumping": 2, "beaters": 8, "standing": 3, "opponents_to_come": 3},
@@ -55,8 +63,10 @@ follow_rows = FOLLOW.add(
     {"takes": 2, "stake": 8, "spent_trump_points": 3, "trump_point_race": 4},
     {"trumping": 2, "spent_masters": 3, "spent_pairs": 3, "suits_left": 4},
     {"trumping": 2, "left": 6, "unseen_left": 8, "declarer_void": 2},
+    {"trumping": 2, "masters_left": 3, "pairs_left": 3, "points_left": 5, "others_void": 3},
+    {"takes": 2, "trumping": 2, "point_beaters": 6, "position": 3, "led_shape": 4},
 )
-FOLLOW_SITUATION_TABLES, FOLLOW_TABLES = FOLLOW.group_sizes
+FOLLOW_SITUATION_TABLES, FOLLOW_TABLES = FOLLOW.group_sizes[1:]
 
 DECLARE = Net()
 strength_rows = DECLARE.add(

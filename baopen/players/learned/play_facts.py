@@ -132,6 +132,14 @@ class SuitFacts(NamedTuple):
     pairless: int
     ruff_threat: int  # 1 if an opponent still to play is a ruffer, plus 2 if such a partner is
     declarer_played: int
+    own_top: int  # copies of the suit's three top cards, in base three
+    unseen_top: int
+
+
+@inlined
+def _top_three(cards: Planes, suit: int) -> int:
+    top = highest_bit(suit_mask(suit))
+    return 9 * count_in(cards, top) + 3 * count_in(cards, top >> 1) + count_in(cards, top >> 2)
 
 
 @inlined
@@ -155,6 +163,8 @@ def suit_facts(table: Table, sight: Sight, suit: int) -> SuitFacts:
         pairless=seats_shown(table.pairless, suit),
         ruff_threat=(later & opponents != 0) + 2 * (later & ~opponents != 0),
         declarer_played=table.declarer_played >> 8 * suit & 255,
+        own_top=_top_three(hand, suit),
+        unseen_top=_top_three(unseen, suit),
     )
 
 
@@ -178,6 +188,9 @@ class LeadFacts(NamedTuple):
     left: int  # of the suit
     masters_left: int
     cards_after: int
+    pairs_left: int
+    points_left: int
+    opponents_with_pairs: int  # in the suit, for all that is known
 
 
 @inlined
@@ -201,6 +214,9 @@ def lead_facts(table: Table, sight: Sight, suit: int, lead: Planes) -> LeadFacts
         left=count_in(left, mask),
         masters_left=count_in(left, mask & masters),
         cards_after=table.cards_left - size,
+        pairs_left=popcount(left.twice & mask),
+        points_left=fives_in(left, mask),
+        opponents_with_pairs=popcount(opponents_of(table.turn) & ~seats_shown(table.pairless, suit)),
     )
 
 
@@ -215,6 +231,7 @@ class TrickFacts(NamedTuple):
     table_trump_points: int
     ruffed: int
     winner_beaters: int
+    winning_card: int
     opponents_to_come: int  # leaving out those known to be harmless
 
 
@@ -243,6 +260,7 @@ def trick_facts(table: Table, sight: Sight) -> TrickFacts:
         table_trump_points=table.trick_trump_fives,
         ruffed=(table.winning_rank > SIDES) & (table.lead_suit != TRUMP_SUIT),
         winner_beaters=_beaters(table, sight.unseen, table.winning_rank),
+        winning_card=_card_number(table.winning_rank, suit_of(table.winning_rank)),
         opponents_to_come=popcount(later & opponents_of(table.turn) & ~harmless),
     )
 
@@ -263,6 +281,11 @@ class FollowFacts(NamedTuple):
     unseen_left: int
     declarer_void: int
     suits_left: int
+    masters_left: int
+    pairs_left: int
+    points_left: int
+    point_beaters: int  # unseen points above the card
+    others_void: int
 
 
 @inlined
@@ -289,4 +312,9 @@ def follow_facts(table: Table, sight: Sight, chosen: Planes, rank: int) -> Follo
         unseen_left=count_in(unseen, mask) >> 1,
         declarer_void=seats_shown(table.voids, suit) & 1,
         suits_left=_side_suits(left.once),
+        masters_left=count_in(left, mask & masters),
+        pairs_left=popcount(left.twice & mask),
+        points_left=fives_in(left, mask),
+        point_beaters=fives_in(unseen, rivals),
+        others_void=popcount(seats_shown(table.voids, suit) >> 1),
     )

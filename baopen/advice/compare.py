@@ -1,0 +1,75 @@
+"""A duplicate match between two players."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING, Any, Unpack
+
+import numpy as np
+
+from baopen.cards import SEATS
+from baopen.files import Source
+from baopen.players.bidding import counted_worth
+from baopen.players.player import Player
+from baopen.rules import USUAL_BID
+from baopen.simulation.dealing import deal_cards, deal_keys
+from baopen.simulation.intervals import Estimate
+from baopen.simulation.playout import play_out
+from baopen.simulation.runner import Chunk, cut
+from baopen.simulation.settings import RunInfo, RunOptions, Settings, start_run
+from baopen.simulation.tallies import Moments
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+DEFAULT_DEALS = 300_000
+TABLES = 3
+GAINS = ("as_declarer", "as_defenders", "edge")
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The points a deal that `run.player` gains over `run.opponents` in each role; `edge` is their sum."""
+
+    as_declarer: Estimate
+    as_defenders: Estimate
+    edge: Estimate
+    run: RunInfo
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**{name: getattr(self, name).to_dict() for name in GAINS}, **self.run.to_dict()}
+
+    def to_rows(self) -> list[dict[str, Any]]:
+        return [{"role": name, **getattr(self, name).columns("gain")} for name in GAINS]
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.to_rows())
+
+
+def compare(first: Player | Source, second: Player | Source, **options: Unpack[RunOptions]) -> Comparison:
+    """Plays each deal three times at a bid of 100: `first` declares, `first` defends, and `second` does both.
+
+    The hand with the best point count declares, and its player picks the trump and the bury.
+    """
+    options["player"], options["opponents"] = first, second
+    with start_run(options, DEFAULT_DEALS) as (settings, runner):
+        settings = replace(settings, boldness=0)
+        gains = runner.tally(partial(_play, settings), cut(max(1, settings.deals // TABLES), replays=TABLES))
+        return Comparison(
+            gains.estimate(0), gains.estimate(1), gains.estimate(2), RunInfo.of(settings, runner)
+        )
+
+
+def _play(settings: Settings, chunk: Chunk) -> Moments:
+    keys = deal_keys(settings.seed, "compare", chunk.first, chunk.count)
+    deals = deal_cards(keys)
+    strongest = counted_worth(deals[:, :SEATS]).argmax(axis=1)
+    deals[:, :SEATS] = deals[np.arange(chunk.count)[:, None], (strongest[:, None] + np.arange(SEATS)) % SEATS]
+
+    def scores(declarer: Player, defender: Player) -> Any:
+        return play_out(deals, keys, [declarer, *[defender] * (SEATS - 1)], settings.rules).score(USUAL_BID)
+
+    first, second = settings.player, settings.opponents
+    declaring, defending, neither = scores(first, second), scores(second, first), scores(second, second)
+    return Moments.of(np.stack([declaring - neither, neither - defending, declaring - defending], axis=1))

@@ -1,0 +1,120 @@
+"""Learning a player by self-play."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any, Unpack
+
+from baopen.cards import SEATS
+from baopen.errors import InputError
+from baopen.files import Source, check_destination
+from baopen.players.learned.features import ALL_ROWS
+from baopen.players.learned.weights import NO_MARGINS, Weights, save_weights
+from baopen.players.player import Player
+from baopen.quoting import quoted
+from baopen.simulation.runner import Interrupted, Runner, cut
+from baopen.simulation.settings import RunInfo, RunOptions, start_run
+from baopen.training.bidder import Prospects, prospects, tune_margins
+from baopen.training.checkpoint import checkpoint_of, load_checkpoint, save_checkpoint
+from baopen.training.learner import Learner
+from baopen.training.self_play import FIRST_TEMPERATURE, LAST_TEMPERATURE, SEATS_OF, Course, Roles, play_round
+
+DEFAULT_DEALS = 30_000_000
+RATE_FROM_NOTHING, RATE_FROM_WEIGHTS = 0.025, 0.002
+BIDDER_SHARE = 20  # one deal in so many tunes the bidder
+MOST_BIDDER_DEALS = 1_200_000
+
+
+@dataclass(frozen=True)
+class Training:
+    """`file` holds the player, or the checkpoint if the run is partial. `resumed` deals came from before."""
+
+    file: Path
+    resumed: int
+    run: RunInfo
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"file": str(self.file), "resumed": self.resumed, **self.run.to_dict()}
+
+
+def train(
+    out: Source,
+    *,
+    start: Player | Source | None = None,
+    roles: Roles = "all",
+    rate: float | None = None,
+    **options: Unpack[RunOptions],
+) -> Training:
+    """Learns a player, from nothing or from the weights of `start`, and writes it to `out`.
+
+    `roles` may be "declarer" or "defenders", which leaves the other role as it was. The run goes on from
+    the checkpoint beside `out` if there is one, and may overshoot `deals` by a step.
+    """
+    origin = _weights_of(start)
+    if roles not in SEATS_OF:
+        raise InputError("players.unknown_roles", roles=quoted(roles))
+    if rate is not None and not 0 < rate <= 1:
+        raise InputError("players.bad_rate", rate=quoted(rate))
+    path = check_destination(out)
+    checkpoint = check_destination(checkpoint_of(path))
+    with start_run(options, DEFAULT_DEALS) as (settings, runner):
+        if runner.scheduler:
+            raise InputError("players.no_cluster")
+        bidder_deals = min(settings.deals // BIDDER_SHARE, MOST_BIDDER_DEALS) // SEATS
+        course = Course(
+            deals=settings.deals - SEATS * bidder_deals,
+            seed=settings.seed,
+            rules=settings.rules,
+            roles=roles,
+            rate=rate or (RATE_FROM_WEIGHTS if origin else RATE_FROM_NOTHING),
+            first_temperature=LAST_TEMPERATURE if origin else FIRST_TEMPERATURE,
+        )
+        identity = {
+            "deals": settings.deals,
+            "seed": course.seed,
+            "rules": course.rules.changes(),
+            "roles": roles,
+            "rate": course.rate,
+            "from": origin and origin.fingerprint,
+            "rows": ALL_ROWS,
+        }
+        if checkpoint.exists():
+            learner, played = load_checkpoint(checkpoint, identity)
+        else:
+            learner, played = Learner.starting_from(origin and origin.rows, course.seed), 0
+        resumed = played
+        runner.expect(settings.deals, played)
+        with suppress(Interrupted):
+            while played < course.deals:
+                played = play_round(course, learner, played, runner)
+                save_checkpoint(checkpoint, identity, learner, played)
+            rows = learner.rounded if origin else learner.used_rows()
+            weights = Weights(rows, origin.margins if origin else NO_MARGINS, course.rules)
+            save_weights(_with_tuned_bidder(weights, bidder_deals, course.seed, runner), path)
+            checkpoint.unlink()
+            played = runner.done
+        if played == 0:
+            raise Interrupted
+        unfinished = checkpoint.exists()
+        run = RunInfo(played, course.seed, str(out), str(out), 0, course.rules, partial=unfinished)
+        return Training(checkpoint if unfinished else path, resumed, run)
+
+
+def _weights_of(start: Player | Source | None) -> Weights | None:
+    if start is None:
+        return None
+    player = start if isinstance(start, Player) else Player(start)
+    if player.weights is None:
+        raise InputError("players.not_learned", name=player.name)
+    return player.weights
+
+
+def _with_tuned_bidder(weights: Weights, deals: int, seed: int, runner: Runner) -> Weights:
+    job = partial(prospects, Player("learner", weights=weights), weights.rules, seed)
+    parts = list(runner.map(job, cut(deals, replays=SEATS)))
+    if runner.cancelled:
+        raise Interrupted
+    return (
+        replace(weights, margins=tune_margins(Prospects.joined(parts), weights.margins)) if parts else weights
+    )

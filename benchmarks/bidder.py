@@ -1,0 +1,59 @@
+"""How well the bidder knows a hand's worth, and whether one seat can gain by bidding otherwise.
+
+python benchmarks/bidder.py [--player default] [--hands 1500] [--deals-a-hand 1000] [--auctions 500000]
+"""
+
+import argparse
+from functools import partial
+
+import numpy as np
+
+from baopen.cards import SEATS
+from baopen.players.player import Player
+from baopen.rules import USUAL_BID, Rules
+from baopen.simulation.dealing import deal_cards, deal_keys
+from baopen.simulation.playout import play_out
+from baopen.simulation.runner import Runner, cut
+from baopen.simulation.tallies import Moments
+from baopen.training.bidder import Prospects, prospects
+
+SEED = 20_000_003
+SHIFTS = (-20, -10, -5, 5, 10, 20)
+
+
+def simulated_worth(player: Player, hands: np.ndarray, deals: int, number: int) -> tuple[float, float]:
+    """The mean, and its variance."""
+    keys = deal_keys(SEED, "worth", number * deals, deals)
+    scores = play_out(deal_cards(keys, hands[number]), keys, [player] * SEATS, None).score(USUAL_BID)
+    return USUAL_BID + scores.mean(), scores.var(ddof=1) / deals
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--player", type=Player, default="default")
+    parser.add_argument("--hands", type=int, default=1500)
+    parser.add_argument("--deals-a-hand", type=int, default=1000)
+    parser.add_argument("--auctions", type=int, default=500_000)
+    arguments = parser.parse_args()
+    player = arguments.player
+
+    hands = deal_cards(deal_keys(SEED, "hands", 0, arguments.hands))[:, 0]
+    with Runner() as runner:
+        job = partial(simulated_worth, player, hands, arguments.deals_a_hand)
+        worth, noise = np.array(list(runner.map(job, range(len(hands))))).T
+        chunks = cut(arguments.auctions, replays=SEATS)
+        deals = Prospects.joined(list(runner.map(partial(prospects, player, Rules(), SEED), chunks)))
+    missed = np.mean((worth - player.worth(hands)) ** 2)
+    print(
+        f"worth: spread {worth.std():.1f}, error {missed**0.5:.1f}, of which sampling {noise.mean() ** 0.5:.1f}"
+    )
+    print(f"variance explained: {1 - missed / worth.var():.1%}")
+
+    limits = deals.worth + player.margin(deals.worth)
+    for shift in SHIFTS:
+        gain = Moments.of(deals.gains(limits, shift).mean(axis=1)).estimate()
+        print(f"one seat bids {shift:+3d}: gains {gain.mean:+.2f} ±{gain.margin:.2f} a deal")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,67 @@
+"""`baopen train`: learning a player by self-play."""
+
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Unpack
+
+import click
+
+from baopen.files import check_destination
+from baopen.notation import parse_number
+from baopen.quoting import printable
+from baopen_cli.command import command
+from baopen_cli.destinations import inputs_of
+from baopen_cli.language import say
+from baopen_cli.options import PLAYER, RULE_OPTIONS, Options, shared
+from baopen_cli.output import print_json
+from baopen_cli.screen import out as screen
+from baopen_cli.simulator import Simulator
+from baopen_cli.status import Status
+from baopen_cli.values import Parsed, one_of, path
+
+if TYPE_CHECKING:
+    from baopen.training.self_play import Roles
+    from baopen.training.train import Training
+
+
+@command
+@click.option("--out", metavar="FILE", type=path(), required=True, help="players.option_out")
+@click.option("--from", "start", metavar="PLAYER", type=PLAYER, help="players.option_from")
+@click.option(
+    "--roles",
+    metavar="ROLES",
+    type=one_of("all", "declarer", "defenders"),
+    default="all",
+    help="players.option_roles",
+)
+@click.option("--rate", metavar="R", type=Parsed(parse_number), help="players.option_rate")
+@click.option(
+    "--format", metavar="FORMAT", type=one_of("table", "json"), default="table", help="players.option_format"
+)
+@shared("deals", "seconds", "seed", *RULE_OPTIONS, "threads")
+def train(
+    out: str, start: str | None, roles: "Roles", rate: float | None, **options: Unpack[Options]
+) -> Status:
+    check_destination(out, [*inputs_of(options), start])
+    with Simulator(options) as simulator, TemporaryDirectory() as scratch:
+        from baopen.training.train import train as learn
+
+        work = partial(learn, start=start, roles=roles, rate=rate)
+        training = simulator.run(partial(work, out), pilot=partial(work, Path(scratch, "pilot")))
+    if options["format"] == "json":
+        print_json(training.to_dict())
+    else:
+        _show(training)
+    return Status.INTERRUPTED if training.run.partial else Status.SUCCESS
+
+
+def _show(training: "Training") -> None:
+    file, run = printable(str(training.file)), training.run
+    if run.partial:
+        screen().paragraph(say("players.stopped", file=file, deals=run.deals), bold=True)
+        return
+    screen().paragraph(say("players.trained", file=file, deals=run.deals, seed=run.seed), bold=True)
+    if training.resumed:
+        screen().paragraph(say("players.resumed", deals=training.resumed))
+    screen().paragraph(say("players.try_it", file=file))

@@ -1,0 +1,26 @@
+"""The result of `compare` in words."""
+
+from baopen.advice.compare import GAINS, Comparison
+from baopen.quoting import printable
+from baopen_reports.wording.figures import amount, signed
+from baopen_reports.wording.phrases import Voice, footer
+from baopen_reports.wording.summary import Row, Summary, Table
+
+
+def summarize_comparison(match: Comparison, say: Voice) -> Summary:
+    first, second = printable(match.run.player), printable(match.run.opponents)
+    if match.edge.low > 0:
+        headline = say("players.stronger", first=first, second=second, edge=amount(match.edge))
+    elif match.edge.high < 0:
+        headline = say("players.weaker", first=first, second=second, edge=signed(match.edge))
+    else:
+        headline = say("players.level", first=first, second=second)
+    rows = tuple(Row((say(f"players.role_{name}"), signed(getattr(match, name)))) for name in GAINS)
+    table = Table(say("players.gains", first=first), say.each("players.role", "players.points_a_deal"), rows)
+    return Summary(
+        headline=headline,
+        remarks=(say("players.duplicate", first=first, second=second),),
+        tables=(table,),
+        footer=footer(match.run, say),
+        partial=match.run.partial,
+    )

@@ -1,0 +1,92 @@
+"""Self-play makes a player stronger, and an interrupted run ends as an unbroken one does."""
+
+import numpy as np
+import pytest
+
+import baopen
+from baopen import InputError, Player, Rules, Runner
+from baopen.players.learned.features import NET_ROWS
+from baopen.players.learned.weights import NO_MARGINS, WORTH_MARKS, Weights
+from baopen.training import self_play
+from baopen.training.bidder import Prospects, tune_margins
+from baopen.training.checkpoint import checkpoint_of
+from baopen.training.learner import Learner
+from tests.cli.running import baopen as command
+
+SHORT = 90_000
+
+
+def test_a_short_run_beats_its_starting_point_in_both_roles(tmp_path):
+    baopen.train(tmp_path / "new.npz", deals=500_000, seed=3)
+    untrained = Player(
+        "untrained", weights=Weights(Learner.starting_from(None, 3).rounded, NO_MARGINS, Rules())
+    )
+    match = baopen.compare(tmp_path / "new.npz", untrained, deals=9000, seed=4)
+    assert match.as_declarer.low > 10
+    assert match.as_defenders.low > 10
+
+
+def test_an_interrupted_run_resumes_to_the_same_bytes_on_other_threads(tmp_path, monkeypatch):
+    monkeypatch.setattr(self_play, "STEPS_A_ROUND", 2)
+    whole, broken = tmp_path / "whole.npz", tmp_path / "broken.npz"
+    baopen.train(whole, deals=SHORT, threads=1)
+
+    with Runner(2, on_progress=lambda done, _: done > SHORT * 0.6 and runner.cancel()) as runner:
+        stopped = baopen.train(broken, deals=SHORT, runner=runner)
+    assert stopped.run.partial
+    assert stopped.file == checkpoint_of(broken)
+    assert not broken.exists()
+
+    saved = stopped.file.read_bytes()
+    with pytest.raises(InputError, match="seed=1"):
+        baopen.train(broken, deals=SHORT, seed=2)
+    assert stopped.file.read_bytes() == saved
+
+    assert baopen.train(broken, deals=SHORT, threads=3).resumed == stopped.run.deals > 0
+    assert broken.read_bytes() == whole.read_bytes()
+    assert not stopped.file.exists()
+
+
+@pytest.mark.parametrize(
+    ("roles", "changed"),
+    [
+        ("defenders", {"defender_lead", "defender_follow"}),
+        ("declarer", {"declarer_lead", "declarer_follow", "bury", "worth"}),
+    ],
+)
+def test_training_one_role_leaves_the_other_alone_and_records_the_rules(tmp_path, roles, changed):
+    rules = Rules(drawn_joker_tractor="lowest")
+    baopen.train(tmp_path / "one.npz", start="default", roles=roles, rate=0.1, deals=15_000, rules=rules)
+    before, after = Player().weights, Player(tmp_path / "one.npz").weights
+    assert {net for net, rows in NET_ROWS.items() if (before.rows[rows] != after.rows[rows]).any()} == changed
+    assert after.rules == rules
+
+
+def test_tuning_corrects_a_bidder_that_overrates_its_hands():
+    luck = np.random.default_rng(1)
+    worth = luck.normal(110, 25, (20_000, 4))
+    deals = Prospects(worth + 20, luck.random(worth.shape), worth.astype(int), np.ones(worth.shape, int))
+    margins = dict(zip(WORTH_MARKS, tune_margins(deals, NO_MARGINS), strict=True))
+    assert margins[150] == pytest.approx(-20, abs=5)
+
+
+def test_the_players_rank_as_they_should_and_none_beats_itself():
+    assert baopen.compare("default", "basic", deals=6000).edge.low > 20
+    assert baopen.compare("basic", "random", deals=6000).edge.low > 20
+    assert baopen.compare("default", "default", deals=600).edge.mean == 0
+
+
+def test_the_commands_train_and_compare(tmp_path):
+    out = tmp_path / "mine.npz"
+    assert command("train", "--out", out, "--deals", "1000", "--format", "json").json["file"] == str(out)
+    assert "is weaker than default" in command("compare", out, "default", "--deals", "900").prose
+    match = command("compare", "default", out, "--deals", "900", "--format", "json").json
+    assert match["edge"]["mean"] == pytest.approx(
+        match["as_declarer"]["mean"] + match["as_defenders"]["mean"]
+    )
+    assert match["deals"] == 900
+
+    kept = out.read_bytes()
+    for bad in ("--from", out), ("--from", "basic"), ("--rate", "0"):
+        assert command("train", "--out", out, "--deals", "1000", *bad).status == 2
+    assert out.read_bytes() == kept

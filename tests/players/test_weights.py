@@ -1,0 +1,110 @@
+"""Weights files: they come back whole, and a bad one is refused with its reason."""
+
+import io
+import json
+import pickle
+import zipfile
+
+import numpy as np
+import pytest
+
+from baopen import InputError, Player, Rules
+from baopen.players.learned.archive import write_archive
+from baopen.players.learned.weights import FORMAT, SHIPPED, TABLE_ROWS, Weights, save_weights, shipped_weights
+from tests.cli.running import FEW, HAND, baopen
+
+
+def altered(path, rows=None, **changes):
+    with zipfile.ZipFile(SHIPPED) as archive:
+        header = json.loads(archive.read("header.json"))
+        stored = np.load(io.BytesIO(archive.read("rows.npy")))
+    write_archive(path, header | changes, {"rows": stored if rows is None else rows}, compress=False)
+    return path
+
+
+def test_the_shipped_weights_are_small_and_for_the_standard_rules():
+    assert SHIPPED.stat().st_size <= 2_000_000
+    assert shipped_weights().rules == Rules()
+
+
+def test_a_saved_player_comes_back_the_same_and_travels_without_its_file(tmp_path):
+    rules = Rules(twos_in_tractors=False)
+    weights = Weights(-shipped_weights().rows, (1.5, 2.0, 3.0, 4.0, 5.0, 6.0, -7.0), rules)
+    save_weights(weights, tmp_path / "mine.npz")
+    sent = pickle.dumps(Player(tmp_path / "mine.npz"))
+    (tmp_path / "mine.npz").unlink()
+    arrived = pickle.loads(sent).weights
+    assert (arrived.rows == weights.rows).all()
+    assert (arrived.margins, arrived.rules) == (weights.margins, rules)
+    assert arrived.fingerprint == weights.fingerprint != shipped_weights().fingerprint
+
+
+def test_tables_are_found_by_name_wherever_they_lie_and_a_missing_one_is_zero(tmp_path):
+    rows = shipped_weights().rows
+    *kept, (_, dropped) = TABLE_ROWS.items()
+    moved = np.concatenate([np.ones((3, rows.shape[1]), np.int16), rows])
+    path = altered(tmp_path / "older.npz", moved, tables={name: place.start + 3 for name, place in kept})
+    expected = rows.copy()
+    expected[dropped] = 0
+    assert (Player(path).weights.rows == expected).all()
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({"format": "baopen-player/99"}, "has the format baopen-player/99"),
+        ({"tables": {"worth/moon_phase:8": 0}}, "moon_phase"),
+        ({"tables": {"worth/head": 10**9}}, "damaged"),
+        ({"tables": {}}, "damaged"),
+        ({"tables": []}, "damaged"),
+        ({"margins": [0]}, "damaged"),
+        ({"margins": [float("nan")] * 7}, "damaged"),
+        ({"rules": {"wild": True}}, "wild"),
+        ({"rows": np.zeros((5, 3), np.int16)}, "damaged"),
+        ({"rows": shipped_weights().rows.astype(float)}, "damaged"),
+        ({"rows": shipped_weights().rows | 0x4000}, "damaged"),
+    ],
+)
+def test_a_misshapen_file_is_refused(tmp_path, changes, reason):
+    with pytest.raises(InputError, match=reason):
+        Player(altered(tmp_path / "odd.npz", **changes))
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: b"", lambda data: data[:-999], lambda data: data[:5000] + data[5001:]]
+)
+def test_a_damaged_file_exits_2_and_is_named(tmp_path, damage):
+    path = tmp_path / "hurt.npz"
+    path.write_bytes(damage(SHIPPED.read_bytes()))
+    done = baopen("bid", HAND, "--player", path, *FEW)
+    assert (done.status, done.out) == (2, "")
+    assert "hurt.npz" in done.err.replace("\n", "")
+
+
+def test_pickled_arrays_are_never_loaded(tmp_path):
+    path = tmp_path / "pickled.npz"
+    np.savez(path, rows=np.array([{"a": 1}], dtype=object))
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("header.json", json.dumps({"format": FORMAT}))
+    with pytest.raises(InputError, match="damaged"):
+        Player(path)
+
+
+def test_a_file_that_unpacks_to_a_huge_size_is_refused(tmp_path):
+    path = tmp_path / "huge.npz"
+    write_archive(path, {"format": FORMAT}, {"rows": np.zeros(60_000_000, np.int16)}, compress=True)
+    with pytest.raises(InputError) as refusal:
+        Player(path)
+    assert refusal.value.key == "files.unpacks_too_large"
+
+
+def test_other_rules_get_one_warning_and_an_answer():
+    done = baopen("evaluate", HAND, "--rule", "twos_in_tractors=false", "--format", "json", *FEW)
+    (warning,) = done.json["warnings"]
+    assert "twos_in_tractors=true" in warning
+    assert done.err.count("trained under") == 1
+
+
+def test_a_misspelt_player_gets_a_suggestion():
+    with pytest.raises(InputError, match=r"no player basik.*basic\?"):
+        Player("basik")

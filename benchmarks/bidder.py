@@ -44,9 +44,7 @@ def main() -> None:
         chunks = cut(arguments.auctions, replays=SEATS)
         deals = Prospects.joined(list(runner.map(partial(prospects, player, Rules(), SEED), chunks)))
     missed = np.mean((worth - player.worth(hands)) ** 2)
-    print(
-        f"worth: spread {worth.std():.1f}, error {missed**0.5:.1f}, of which sampling {noise.mean() ** 0.5:.1f}"
-    )
+    print(f"worth: spread {worth.std():.1f}, error {missed**0.5:.1f}, sampling {noise.mean() ** 0.5:.1f}")
     print(f"variance explained: {1 - missed / worth.var():.1%}")
 
     limits = deals.worth + player.margin(deals.worth)

@@ -75,7 +75,6 @@ def play_lessons(player: Player, rules: Rules, keys: Ints, seats: int, temperatu
 @inlined
 def _list_rows(listed: RowLists, questions: Questions, place: int, weights: int, following: int) -> None:
     size = start_list(listed, (questions.net[0] - weights) // ROW_BYTES)
-    extend_list(listed, 1, questions.head_rows[:, 0])
     if following:
         size = extend_list(listed, size, questions.shared_rows[: features.FOLLOW_SITUATION_TABLES, 0])
         extend_list(listed, size, questions.candidate_rows[place, : features.FOLLOW_TABLES, 0])

@@ -38,7 +38,7 @@ from baopen.players.player import POINTS_PER_UNIT, Player
 from baopen.rules import USUAL_BID, Rules
 from baopen.simulation.dealing import deal_cards, uniforms
 from baopen.simulation.playout import play_out
-from baopen.training.lessons import END, HEAD_ROWS, Lessons, RowLists, extend_list, row_lists, start_list
+from baopen.training.lessons import END, Lessons, RowLists, extend_list, row_lists, start_list
 
 TRIES = 4
 TERMS = len(SUITS) + 1
@@ -106,7 +106,7 @@ def _list_bury_rows(listed: RowLists, cards: Planes, buried: Planes, options: in
         if term < len(SUITS):
             extend_list(listed[term], size, kept_rows((kept_facts(remove(cards, buried), buried, term),)))
         elif buried.once & POINT_CARDS:
-            listed[term, HEAD_ROWS] = END
+            listed[term, 1] = END
         else:
             extend_list(listed[term], size, pointless_bury_rows((facts,)))
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from baopen.engine.jit import inlined, instruction, kernel
 from baopen.players.learned.features import ALL_ROWS, DECLARE, NET_ROWS, NETS
 from baopen.players.learned.network import MAX_WEIGHT, WEIGHT_UNIT, WIDTH
-from baopen.training.lessons import END, HEAD_ROWS, Lessons, RowLists
+from baopen.training.lessons import END, Lessons, RowLists
 
 Floats = NDArray[np.float32]
 
@@ -110,13 +110,13 @@ def _add_gradient(
     weights: Floats, lists: RowLists, pulls: Floats, hidden: Floats, head: Floats, gradient: Floats
 ) -> None:
     for i in range(len(lists)):
-        _sum_rows(weights, lists[i, :HEAD_ROWS], head)
-        _sum_rows(weights, lists[i, HEAD_ROWS:], hidden)
+        _sum_rows(weights, lists[i, :1], head)
+        _sum_rows(weights, lists[i, 1:], hidden)
         for unit in range(WIDTH):
             pull = pulls[i] * np.float32(hidden[unit] > 0)
             head[unit], hidden[unit] = pull * hidden[unit], pull * head[unit]
-        _add_to_rows(gradient, lists[i, :HEAD_ROWS], head)
-        _add_to_rows(gradient, lists[i, HEAD_ROWS:], hidden)
+        _add_to_rows(gradient, lists[i, :1], head)
+        _add_to_rows(gradient, lists[i, 1:], hidden)
 
 
 @kernel

@@ -7,19 +7,17 @@ from numpy.typing import NDArray
 
 from baopen.engine.jit import inlined
 from baopen.engine.planes import Ints
-from baopen.players.learned.features import HEAD_TABLES
 from baopen.players.learned.network import ROW_BYTES, Rows
 
 MAX_ROWS = 40
-HEAD_ROWS = 1 + HEAD_TABLES
 END = -1
 RowLists = NDArray[np.int32]
 
 
 class Lessons(NamedTuple):
-    """Each list of rows is one value that a net gave: HEAD_ROWS for the head, then those that were summed.
+    """Each list of rows, the net's head first and END last, is one value that the net gave.
 
-    END closes either part early. A `pull` says how much that value should rise; `deals` were played for them.
+    Its `pull` says how much that value should rise. `deals` were played to find out.
     """
 
     rows: RowLists
@@ -34,9 +32,7 @@ def row_lists(*shape: int) -> RowLists:
 @inlined
 def start_list(listed: RowLists, head: int) -> int:
     listed[0] = head
-    for place in range(1, HEAD_ROWS + 1):
-        listed[place] = END
-    return HEAD_ROWS
+    return 1
 
 
 @inlined

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from math import isqrt
 from operator import call
 from typing import Literal
 
@@ -28,8 +29,8 @@ SEATS_OF: dict[Roles, int] = {
 
 STEPS_A_ROUND = 400
 WARM_UP_STEPS = 20
-PLAY_DEALS_A_STEP = 200
-DECLARING_DEALS_A_STEP = 350
+SMALLEST_STEP, LARGEST_STEP = 20, 240
+DECLARING_TO_PLAY = 2
 FIRST_TEMPERATURE, LAST_TEMPERATURE = 2.0, 0.4
 
 
@@ -43,6 +44,11 @@ class Course:
     roles: Roles
     rate: float
     first_temperature: float
+
+    @property
+    def step_size(self) -> int:
+        """The deals whose decisions make a step. Short courses need many steps, long ones steady steps."""
+        return min(max(isqrt(self.deals) // 60, SMALLEST_STEP), LARGEST_STEP)
 
     @property
     def nets(self) -> list[str]:
@@ -78,13 +84,14 @@ def _lesson_jobs(
     player = Player("learner", weights=Weights(learner.rounded, NO_MARGINS, course.rules))
     seats = SEATS_OF[course.roles]
     temperature = LAST_TEMPERATURE + (course.first_temperature - LAST_TEMPERATURE) * left
-    keys = deal_keys(course.seed, "training play", step * PLAY_DEALS_A_STEP, PLAY_DEALS_A_STEP)
+    keys = deal_keys(course.seed, "training play", step * course.step_size, course.step_size)
     jobs: list[Callable[[], Lessons | None]] = [
         partial(play_lessons, player, course.rules, part, seats, temperature)
         for part in np.array_split(keys, min(2 * threads, len(keys)))
     ]
     if seats & DECLARER_SEATS:
-        keys = deal_keys(course.seed, "training bury", step * DECLARING_DEALS_A_STEP, DECLARING_DEALS_A_STEP)
+        size = DECLARING_TO_PLAY * course.step_size
+        keys = deal_keys(course.seed, "training bury", step * size, size)
         jobs.append(partial(declaring_lessons, player, course.rules, keys))
     return jobs
 

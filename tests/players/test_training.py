@@ -13,7 +13,7 @@ from baopen.training.checkpoint import checkpoint_of
 from baopen.training.learner import Learner
 from tests.cli.running import baopen as command
 
-SHORT = 90_000
+SHORT = 50_000
 
 
 def test_a_short_run_beats_its_starting_point_in_both_roles(tmp_path):
@@ -56,7 +56,7 @@ def test_an_interrupted_run_resumes_to_the_same_bytes_on_other_threads(tmp_path,
 )
 def test_training_one_role_leaves_the_other_alone_and_records_the_rules(tmp_path, roles, changed):
     rules = Rules(drawn_joker_tractor="lowest")
-    baopen.train(tmp_path / "one.npz", start="default", roles=roles, rate=0.1, deals=15_000, rules=rules)
+    baopen.train(tmp_path / "one.npz", start="default", roles=roles, rate=0.1, deals=SHORT, rules=rules)
     before, after = Player().weights, Player(tmp_path / "one.npz").weights
     assert {net for net, rows in NET_ROWS.items() if (before.rows[rows] != after.rows[rows]).any()} == changed
     assert after.rules == rules

@@ -10,16 +10,7 @@ from baopen.engine.table import Table, unseen_cards
 from baopen.engine.tricks import rank_in_trick, rank_without_tractors
 from baopen.players.learned import features
 from baopen.players.learned.candidates import offer_follows, offer_leads
-from baopen.players.learned.network import (
-    ROW_BYTES,
-    Sum,
-    add_rows,
-    head_of,
-    keep_rows,
-    keep_sum,
-    no_rows,
-    value_of,
-)
+from baopen.players.learned.network import ROW_BYTES, Sum, add_rows, keep_rows, keep_sum, no_rows, value_of
 from baopen.players.learned.play_facts import (
     Sight,
     follow_facts,
@@ -91,9 +82,9 @@ def _add_lane(total: Sum, net: int, rows: Ints, tables: int, lane: int) -> Sum:
 
 
 @inlined
-def _note_value(questions: Questions, lane: int, place: int, value: int) -> int:
+def _note_value(questions: Questions, lane: int, place: int, total: Sum) -> int:
     """Returns a number whose maximum tells the place of the best value."""
-    questions.values[place, lane] = value
+    questions.values[place, lane] = value = value_of(total, questions.net[lane])
     return value * MAX_CANDIDATES + place
 
 
@@ -101,7 +92,6 @@ def _note_value(questions: Questions, lane: int, place: int, value: int) -> int:
 def _find_lead_rows(questions: Questions) -> None:
     table, sight = table_lanes(questions.table.ctypes.data), sight_lanes(questions)
     outlook = hand_facts(table, sight, cards_lanes(questions.buried))
-    keep_rows(questions.head_rows.ctypes.data, features.lead_head_rows((outlook,)))
     keep_rows(questions.shared_rows.ctypes.data, features.lead_hand_rows((outlook,)))
     for suit in range(len(SUITS)):
         rows = features.lead_suit_rows((outlook, suit_facts(table, sight, suit)))
@@ -118,7 +108,6 @@ def _weigh_leads(questions: Questions) -> None:
     suit_sums = questions.suit_sums.ctypes.data
     for lane in range(questions.size):
         net, best = questions.net[lane], WORST
-        head = _add_lane(head_of(net), net, questions.head_rows, features.HEAD_TABLES, lane)
         shared = _add_lane(no_rows(), net, questions.shared_rows, features.LEAD_HAND_TABLES, lane)
         for suit in range(len(SUITS)):
             total = _add_lane(shared, net, questions.suit_rows[suit], features.LEAD_SUIT_TABLES, lane)
@@ -128,7 +117,7 @@ def _weigh_leads(questions: Questions) -> None:
                 no_rows(), suit_sums, (ROW_BYTES * suit_of(questions.candidates[place, 0, lane]),)
             )
             total = _add_lane(total, net, questions.candidate_rows[place], features.LEAD_TABLES, lane)
-            best = max(best, _note_value(questions, lane, place, value_of(total, head)))
+            best = max(best, _note_value(questions, lane, place, total))
         questions.best[lane] = best & MAX_CANDIDATES - 1
 
 
@@ -137,7 +126,6 @@ def _find_follow_rows(questions: Questions) -> None:
     table, sight = table_lanes(questions.table.ctypes.data), sight_lanes(questions)
     outlook, trick = hand_facts(table, sight, cards_lanes(questions.buried)), trick_facts(table, sight)
     in_suit = suit_facts(table, sight, table.lead_suit)
-    keep_rows(questions.head_rows.ctypes.data, features.follow_head_rows((outlook, in_suit, trick)))
     keep_rows(questions.shared_rows.ctypes.data, features.follow_situation_rows((outlook, in_suit, trick)))
     for place in range(_most_offered(questions)):
         chosen = cards_lanes(questions.candidates[place])
@@ -155,11 +143,10 @@ def _find_follow_rows(questions: Questions) -> None:
 def _weigh_follows(questions: Questions) -> None:
     for lane in range(questions.size):
         net, best = questions.net[lane], WORST
-        head = _add_lane(head_of(net), net, questions.head_rows, features.HEAD_TABLES, lane)
         shared = _add_lane(no_rows(), net, questions.shared_rows, features.FOLLOW_SITUATION_TABLES, lane)
         for place in range(questions.offered[lane]):
             total = _add_lane(shared, net, questions.candidate_rows[place], features.FOLLOW_TABLES, lane)
-            best = max(best, _note_value(questions, lane, place, value_of(total, head)))
+            best = max(best, _note_value(questions, lane, place, total))
         questions.best[lane] = best & MAX_CANDIDATES - 1
 
 

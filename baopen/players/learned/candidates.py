@@ -10,10 +10,12 @@ from baopen.engine.planes import (
     ACES,
     DECK,
     FIVES,
+    JOKERS,
     POINT_CARDS,
     SIDES,
     TENS_AND_KINGS,
     TRUMP_SUIT,
+    TRUMP_TWO,
     TRUMPS,
     Planes,
     above,
@@ -89,9 +91,14 @@ def _offer_suit_leads(questions: Questions, size: int, held: Planes, masters: Pl
     ):
         size = _offer(questions, size, one_card(card), card & ~offered)
         offered |= card
-    top, bottom = highest_bit(held.twice), lowest_bit(held.twice)
-    size = _offer(questions, size, Planes(top, top), top)
-    size = _offer(questions, size, Planes(bottom, bottom), bottom & ~top)
+    offered = 0
+    for card in (
+        highest_bit(held.twice),
+        lowest_bit(held.twice & masters.twice),
+        pointless(one_card(held.twice)),
+    ):
+        size = _offer(questions, size, Planes(card, card), card & ~offered)
+        offered |= card
     tractor = longest_tractor(held.twice, options) if has_tractor(held.twice, options) else 0
     size = _offer(questions, size, Planes(tractor, tractor), tractor)
 
@@ -145,6 +152,7 @@ def _contenders(cards: Planes, masters: int, winning_rank: int) -> int:
         | cards.once & POINT_CARDS
         | cheapest(within(cards, winners))
         | lowest_bit(winners & ABOVE_TRUMP_POINTS)
+        | lowest_bit(winners & (TRUMP_TWO | JOKERS))
         | select(winners & masters, lowest_bit(winners & masters), highest_bit(winners))
     )
 
@@ -167,10 +175,12 @@ def _offer_matches(questions: Questions, size: int, table: Table, suit_cards: Pl
 
 @inlined
 def _offer_discards(questions: Questions, cards: Planes, number: int) -> int:
-    """The cheapest, the richest, and those that go furthest toward a void in each side suit."""
+    """The cheapest, the richest, the trump points, and those that go furthest toward each side void."""
     size = _offer(questions, 0, discards(cards, number, CHEAP, DECK), True)
     if cards.once & POINT_CARDS:
         size = _offer_new(questions, size, discards(cards, number, RICH, DECK))
+    if cards.once & POINT_CARDS & TRUMPS:
+        size = _offer_new(questions, size, discards(cards, number, RICH, POINT_CARDS & TRUMPS))
     for suit in range(TRUMP_SUIT):
         if cards.once & suit_mask(suit):
             size = _offer_new(questions, size, discards(cards, number, CHEAP, suit_mask(suit)))
@@ -186,8 +196,9 @@ def offer_follows(questions: Questions, table: Table, sight: Sight) -> tuple[int
     rest = remove(sight.hand, held)
     trumps = within(rest, TRUMPS)
     if (table.lead_size == 1) | (short == 1):
-        may_trump = (held.once == 0) | (rest.once & SIDES == 0)
-        pool = within(sight.hand, select(short > 0, select(may_trump, trumps.once, 0), held.once))
+        # A trump that cannot ruff goes only for want of side cards, or to give a partner its points.
+        spare_trumps = trumps.once & select((held.once == 0) | (rest.once & SIDES == 0), TRUMPS, POINT_CARDS)
+        pool = within(sight.hand, select(short > 0, spare_trumps, held.once))
         cards = _contenders(pool, sight.masters, table.winning_rank) | select(
             short > 0, _single_discards(rest), 0
         )

@@ -40,7 +40,7 @@ from baopen.players.learned.features import (
     pointless_bury_rows,
     strength_rows,
 )
-from baopen.players.learned.network import ROW_BYTES, Sum, add_rows, head_of, no_rows, value_of
+from baopen.players.learned.network import ROW_BYTES, Sum, add_rows, no_rows, value_of
 from baopen.players.picks import cheapest
 
 POINTS_PER_VALUE = 32
@@ -76,7 +76,7 @@ new_shortlist = on_stack(Shortlist)
 @inlined
 def _suit_value(strength: Sum, net: int, cards: Planes, buried: Planes, suit: int) -> int:
     return value_of(
-        add_rows(strength, net, kept_rows((kept_facts(remove(cards, buried), buried, suit),))), head_of(net)
+        add_rows(strength, net, kept_rows((kept_facts(remove(cards, buried), buried, suit),))), net
     )
 
 
@@ -149,7 +149,7 @@ def _join(shortlist: Shortlist, kind: int) -> tuple[int, Planes]:
 def _strength_and_bonus(net: int, cards: Planes, options: int) -> tuple[Sum, int]:
     facts = strength_facts(cards, options)
     strength = add_rows(no_rows(), net, strength_rows((facts,)))
-    return strength, value_of(add_rows(strength, net, pointless_bury_rows((facts,))), head_of(net))
+    return strength, value_of(add_rows(strength, net, pointless_bury_rows((facts,))), net)
 
 
 @outlined
@@ -211,4 +211,4 @@ def worth_value(hand: Planes, options: int, weights: int) -> int:
     total = add_rows(no_rows(), net, strength_rows((strength_facts(cards, options),)))
     for suit in range(len(SUITS)):
         total = add_rows(total, net, kept_rows((kept_facts(cards, NO_CARDS, suit),)))
-    return value_of(total, head_of(net))
+    return value_of(total, net)

@@ -19,10 +19,7 @@ HAND_TABLES = (
     {"buried_points": 13, "buried_trump_points": 2, "point_race": 4},
 )
 
-HEAD_TABLES = 2
-
 LEAD = Net()
-lead_head_rows = LEAD.add({"cards_left": 26}, {"seat": 4, "trump_point_race": 4})
 lead_hand_rows = LEAD.add(*HAND_TABLES, {"unseen_side_points": 26}, {"seat": 4, "trump_pairless": 16})
 lead_suit_rows = LEAD.add(
     {"is_trump": 2, "length": 10, "pairs": 3, "suit_masters": 3},
@@ -41,10 +38,9 @@ lead_rows = LEAD.add(
     {"size": 8, "lead_pairs": 4, "cards_after": 4},
     {"is_trump": 2, "shape": 6, "opponents_with_pairs": 4, "pairs_left": 3, "points_left": 3},
 )
-LEAD_HAND_TABLES, LEAD_SUIT_TABLES, LEAD_TABLES = LEAD.group_sizes[1:]
+LEAD_HAND_TABLES, LEAD_SUIT_TABLES, LEAD_TABLES = LEAD.group_sizes
 
 FOLLOW = Net()
-follow_head_rows = FOLLOW.add({"cards_left": 26}, {"seat": 4, "position": 3, "is_trump": 2, "holding": 3})
 follow_situation_rows = FOLLOW.add(
     *HAND_TABLES,
     {"seat": 4, "position": 3, "winner": 4, "ruffed": 2, "is_trump": 2},
@@ -66,7 +62,7 @@ follow_rows = FOLLOW.add(
     {"trumping": 2, "masters_left": 3, "pairs_left": 3, "points_left": 5, "others_void": 3},
     {"takes": 2, "trumping": 2, "point_beaters": 6, "position": 3, "led_shape": 4},
 )
-FOLLOW_SITUATION_TABLES, FOLLOW_TABLES = FOLLOW.group_sizes[1:]
+FOLLOW_SITUATION_TABLES, FOLLOW_TABLES = FOLLOW.group_sizes
 
 DECLARE = Net()
 strength_rows = DECLARE.add(

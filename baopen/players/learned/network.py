@@ -1,8 +1,8 @@
 """A network of one hidden layer, in 16-bit integers so that every CPU computes the same.
 
-A net is a block of rows of WIDTH weights. After the first, they form tables, each with a row for every
-combination of a few facts. The value of some facts is `head . relu(sum of their rows)`, and rows that all
-candidates share are summed once. The head is the first row, to which the situation may add rows of its own.
+A net is a block of rows of WIDTH weights. Its first row is the head; the others form tables, each with a row
+for every combination of a few facts. The value of some facts is `head . relu(sum of their rows)`. Rows that
+all candidates share are summed once.
 """
 
 from collections.abc import Callable
@@ -14,7 +14,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
-from baopen.engine.jit import inlined, instruction
+from baopen.engine.jit import instruction
 from baopen.engine.lanes import LANES_TYPE, WORD, WORDS, VectorType, call_llvm, like
 from baopen.engine.records import CACHE_LINE
 
@@ -22,7 +22,7 @@ WIDTH = 64
 ROW_BYTES = 2 * WIDTH
 WEIGHT_UNIT = 256
 VALUE_UNIT = WEIGHT_UNIT**2
-MAX_WEIGHT = 1000  # keeps a sum of rows within 16 bits
+MAX_WEIGHT = 1000  # keeps the product with the head within 32 bits
 
 Sum = int  # to Python; in a kernel, a whole row in vector registers
 Rows = tuple[int, ...]  # each in bytes from the start of its net
@@ -67,19 +67,12 @@ def keep_rows(builder: Any, address: Any, rows: Any) -> Any:
 
 
 @instruction()
-def value_of(builder: Any, total: Any, head: Any) -> Any:
+def value_of(builder: Any, total: Any, net: Any) -> Any:
     active = builder.sext(call_llvm(builder, "smax", total, _ROW(None)), _WIDE_ROW)
+    head = builder.sext(builder.load(_row_at(builder, net, WORD(0)), align=CACHE_LINE), _WIDE_ROW)
     return builder.sext(
-        call_llvm(
-            builder, "vector.reduce.add", builder.mul(active, builder.sext(head, _WIDE_ROW)), returns=_INT
-        ),
-        WORD,
+        call_llvm(builder, "vector.reduce.add", builder.mul(active, head), returns=_INT), WORD
     )
-
-
-@inlined
-def head_of(net: int) -> Sum:
-    return add_rows(no_rows(), net, (0,))
 
 
 class Net:

@@ -9,7 +9,6 @@ from baopen.engine.lanes import LANES
 from baopen.engine.planes import Ints, Planes
 from baopen.engine.records import lanes_of, on_stack
 from baopen.engine.table import Table
-from baopen.players.learned.features import HEAD_TABLES
 from baopen.players.learned.network import ROW_BYTES
 from baopen.players.learned.play_facts import Sight
 
@@ -35,7 +34,6 @@ class Questions:
     candidates: Annotated[Ints, (MAX_CANDIDATES, 2, LANES)]
     values: Annotated[Ints, (MAX_CANDIDATES, LANES)]
     tractor_ranks: Annotated[Ints, (MAX_CANDIDATES, LANES)]
-    head_rows: Annotated[Ints, (HEAD_TABLES, LANES)]
     shared_rows: Annotated[Ints, (MAX_TABLES, LANES)]
     suit_rows: Annotated[Ints, (len(SUITS), MAX_CANDIDATE_TABLES, LANES)]
     candidate_rows: Annotated[Ints, (MAX_CANDIDATES, MAX_CANDIDATE_TABLES, LANES)]

@@ -86,13 +86,13 @@ def load_weights(path: Source) -> Weights:
         sound = stored.dtype.str[1:] == "i2" and -MAX_WEIGHT <= stored.min() <= stored.max() <= MAX_WEIGHT
         if not (sound and len(margins) == len(WORTH_MARKS) and np.isfinite(margins).all()):
             raise ValueError("weights out of range")
-        if not all(f"{name}/head" in header["tables"] for name in NETS):
-            raise ValueError("a net is missing")
         for table, first in header["tables"].items():
             if table not in TABLE_ROWS:
                 raise InputError("players.unknown_table", file=source_name(path), table=quoted(table))
             target = rows[TABLE_ROWS[table]]
             target[:] = stored[first : first + len(target)].reshape(target.shape)
+        if not all(f"{name}/head" in header["tables"] for name in NETS):
+            raise ValueError("a net is missing")
         return Weights(rows, margins, Rules.from_dict(header["rules"]))
 
 

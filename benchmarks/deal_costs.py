@@ -18,9 +18,9 @@ from baopen.players.learned.questions import new_questions
 from baopen.players.player import Player
 from baopen.players.seat import choose_or_ask
 from baopen.simulation.dealing import deal_cards, deal_keys
-from baopen.simulation.kernels import SIDE_BY_SIDE, Games, turn_in
 from baopen.simulation.playout import begin, play_out
 from baopen.simulation.runner import CHUNK_DEALS
+from baopen.simulation.side_by_side import SIDE_BY_SIDE, Games, seat_to_play
 
 STAGES = ("tricks", "candidates", "features", "network")
 TRICKS, CANDIDATES, FEATURES, NETWORK = range(len(STAGES))
@@ -38,7 +38,7 @@ def _replay(games: Games, recorded: Ints, trumps: Ints, last_stage: int) -> None
                 table = games.tables[game]
                 if table.cards_left:
                     if last_stage >= CANDIDATES:
-                        choose_or_ask(table, turn_in(games, game), questions, 0)
+                        choose_or_ask(table, seat_to_play(games, game), questions, 0)
                     play = load(recorded[game], SEATS * (HAND_SIZE - table.cards_left) + position)
                     make_play(table, games.hands[game], with_trump(play, trumps[game]))
                 if questions.size == LANES or (questions.size and game == end - 1):

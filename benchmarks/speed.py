@@ -8,23 +8,19 @@ Needs the extra `bench`. The contestants take turns, so a busy moment slows them
 import argparse
 import random
 import statistics
-import sys
 import time
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
-import numpy as np
 import pyspiel
-from deal_costs import cost_of_stages
 
 from baopen.cards import HAND_SIZE, SEATS
 from baopen.players.player import Player
 from baopen.simulation.dealing import deal_cards, deal_keys
 from baopen.simulation.playout import play_out
 from baopen.simulation.runner import CHUNK_DEALS
-
-sys.path.insert(0, str(Path(__file__).parents[1]))
+from baopen.simulation.signature import play_signature
+from benchmarks.deal_costs import cost_of_stages
 from tests.oracle.deal import play_random_deal
 
 CARDS_A_DEAL = SEATS * HAND_SIZE
@@ -79,15 +75,6 @@ def oracle_deals(number: int) -> Trial:
     return trial
 
 
-def signature(player: Player) -> int:
-    """Changes if any trump, bury or play does."""
-    keys = deal_keys(1, "signature", 0, 2000)
-    played = play_out(deal_cards(keys), keys, [player] * SEATS, None, record=True)
-    plays = played.recorded.reshape(-1, 2)
-    plays = plays[plays[:, 0] != 0].ravel().astype(np.uint64)
-    return int((plays * np.arange(1, len(plays) + 1, dtype=np.uint64)).sum() % 1_000_000_007)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=30)
@@ -114,7 +101,7 @@ def main() -> None:
     print("\nMicroseconds a deal of the default player")
     for stage, cost in cost_of_stages(players["default"], rounds).items():
         print(f"  {stage:12}{cost:6.2f}")
-    print("\nSignatures:", ", ".join(f"{name} {signature(player)}" for name, player in players.items()))
+    print("\nSignatures:", ", ".join(f"{name} {play_signature(player)}" for name, player in players.items()))
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from baopen import Player
+from baopen.simulation.signature import play_signature
 from baopen.version import __version__
 from baopen_reports.table.names import CHART_FILES, COUNT_CARD, CSV_FILES, MARKDOWN
 
@@ -35,6 +36,7 @@ def publish(folder: Path, deals: int) -> None:
             "format": "baopen-published/1",
             "commands": commands,
             "fingerprint": Player("default").fingerprint,
+            "signature": play_signature(Player("default")),
             "version": __version__,
         }
         (kept / MADE_WITH).write_text(json.dumps(made_with, indent=2) + "\n", encoding="utf-8")

@@ -14,7 +14,14 @@ from platformdirs import user_cache_path
 
 PACKAGE = Path(__file__).parent.parent
 # A kernel holds the code of all that it calls, so an edit to any of these outdates it.
-KERNEL_SOURCES = ("cards.py", "rules.py", "engine/*.py", "players/**/*.py", "simulation/kernels.py")
+KERNEL_SOURCES = (
+    "cards.py",
+    "rules.py",
+    "engine/*.py",
+    "players/**/*.py",
+    "simulation/dealing.py",
+    "simulation/side_by_side.py",
+)
 TRAINING_SOURCES = "training/*.py"
 DIGEST_SIZE = hashlib.sha256().digest_size
 

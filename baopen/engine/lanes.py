@@ -84,7 +84,7 @@ def _comparison(sign: str) -> Callable[..., Any]:
     return lambda builder, left, right: builder.zext(builder.icmp_signed(sign, left, right), WORDS)
 
 
-for _operation, _emit in {
+_BINARY: dict[Any, Callable[..., Any]] = {
     operator.and_: ir.IRBuilder.and_,
     operator.or_: ir.IRBuilder.or_,
     operator.xor: ir.IRBuilder.xor,
@@ -98,7 +98,8 @@ for _operation, _emit in {
     operator.gt: _comparison(">"),
     operator.ge: _comparison(">="),
     min: lambda builder, left, right: call_llvm(builder, "smin", left, right),
-}.items():
+}
+for _operation, _emit in _BINARY.items():
     _define(_operation, 2, _emit)
 _define(operator.invert, 1, lambda builder, value: builder.xor(value, like(value, -1)))
 _define(operator.neg, 1, lambda builder, value: builder.sub(like(value, 0), value))

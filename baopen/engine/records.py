@@ -2,7 +2,7 @@
 
 from collections import namedtuple
 from collections.abc import Callable
-from typing import Annotated, Any, TypeVar, cast, get_args, get_origin
+from typing import Any, TypeVar, cast, get_args
 
 import numba
 import numpy as np
@@ -19,7 +19,7 @@ CACHE_LINE = 64
 def layout_of(declaration: type) -> np.dtype[np.void]:
     """Fields are `int`, or `Annotated[Ints, shape]` for an array."""
     fields = [
-        (name, np.int64, get_args(hint)[1] if get_origin(hint) is Annotated else ())
+        (name, np.int64, get_args(hint)[1] if get_args(hint) else ())
         for name, hint in declaration.__annotations__.items()
     ]
     return np.dtype(fields, align=True)
@@ -53,7 +53,7 @@ def copy_to_lane(builder: Any, address: Any, lane: Any, record: Any) -> Any:
 def lanes_of(declaration: type[Record]) -> Callable[[int], Record]:
     """A function that reads such an array, at an address, as one record whose fields are lanes."""
     names = list(declaration.__annotations__)
-    fields = types.NamedUniTuple(LANES_TYPE, len(names), namedtuple("Lanes", names))  # type: ignore[misc]
+    fields = types.NamedUniTuple(LANES_TYPE, len(names), namedtuple("Lanes", names))
 
     def emit(builder: Any, address: Any) -> Any:
         first = builder.inttoptr(address, WORDS.as_pointer())

@@ -126,7 +126,7 @@ class Player:
         value_buries(
             each_deal(cards, 1, 2), int(trump), each_deal(buries, count, 2), options, weights.address, values
         )
-        return POINTS_PER_UNIT * values
+        return POINTS_PER_UNIT * values.astype(np.float64)
 
     def play(self, view: View) -> Cards:
         if not view.hand:

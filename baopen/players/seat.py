@@ -32,7 +32,7 @@ from baopen.players.random_play import random_bury, random_play
 RANDOM, BASIC = range(2)
 
 
-class Turn(NamedTuple):
+class Seat(NamedTuple):
     """The seat to play. `key` gives the random player its numbers."""
 
     hand: Planes
@@ -42,9 +42,9 @@ class Turn(NamedTuple):
 
 
 @inlined
-def choose_or_ask(table: Table, turn: Turn, questions: Questions, game: int) -> Planes:
+def choose_or_ask(table: Table, seat: Seat, questions: Questions, game: int) -> Planes:
     """A learned player may add a question, and then the play holds only until that is answered."""
-    hand, buried, mind, key = turn
+    hand, buried, mind, key = seat
     if table.position:
         held = within(hand, select(table.cards_left == table.lead_size, DECK, suit_mask(table.lead_suit)))
         if count(held) == table.lead_size:
@@ -57,10 +57,10 @@ def choose_or_ask(table: Table, turn: Turn, questions: Questions, game: int) -> 
 
 
 @inlined
-def choose_play(table: Table, turn: Turn, questions: Questions, plays: Ints) -> Planes:
+def choose_play(table: Table, seat: Seat, questions: Questions, plays: Ints) -> Planes:
     """For one game alone, with the first row of `plays` as a buffer."""
     questions.size = 0
-    store(plays, 0, choose_or_ask(table, turn, questions, 0))
+    store(plays, 0, choose_or_ask(table, seat, questions, 0))
     if questions.size:
         answer(questions, table.position, plays)
     return load(plays, 0)
@@ -69,8 +69,8 @@ def choose_play(table: Table, turn: Turn, questions: Questions, plays: Ints) -> 
 @kernel
 def play_from_view(tables: Tables, known: Ints, trump: int, mind: int, key: int) -> tuple[int, int]:
     """`known` is the seat's hand, then its bury; they and the play are in the natural layout."""
-    turn = Turn(with_trump(load(known, 0), trump), with_trump(load(known, 1), trump), mind, key)
-    play = natural(choose_play(tables[0], turn, new_questions(), known), trump)
+    seat = Seat(with_trump(load(known, 0), trump), with_trump(load(known, 1), trump), mind, key)
+    play = natural(choose_play(tables[0], seat, new_questions(), known), trump)
     return play.once, play.twice
 
 

@@ -16,7 +16,7 @@ from baopen.players.learned.declare import ANY_TRUMP
 from baopen.players.player import Player
 from baopen.players.seat import declare_all
 from baopen.rules import Rules
-from baopen.simulation.kernels import (
+from baopen.simulation.side_by_side import (
     Contracts,
     Games,
     finish_games,

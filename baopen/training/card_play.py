@@ -29,8 +29,8 @@ from baopen.players.player import Player
 from baopen.players.seat import choose_play
 from baopen.rules import USUAL_BID, Rules
 from baopen.simulation.dealing import deal_cards, uniforms
-from baopen.simulation.kernels import Games, room_for_games, turn_in
 from baopen.simulation.playout import begin, finish
+from baopen.simulation.side_by_side import Games, room_for_games, seat_to_play
 from baopen.training.lessons import Lessons, RowLists, extend_list, row_lists, start_list
 
 SURE_ODDS = 0.3  # a runner-up with longer odds than these against the choice is tried only now and then
@@ -60,8 +60,8 @@ def play_lessons(player: Player, rules: Rules, keys: Ints, seats: int, temperatu
     trials = Trials(row_lists(room), np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room))
     forks = room_for_games(room)
     size, forked = _try_plays(games, seats, np.empty((1, 2), np.int64), trials, forks)
-    rows, played_in, sides, leads = (column[:size] for column in trials)
-    results = finish(games), finish(Games(*(column[:forked] for column in forks)))
+    rows, played_in, sides, leads = Trials._make(column[:size] for column in trials)
+    results = finish(games), finish(Games._make(column[:forked] for column in forks))
     scores = np.concatenate([result["base"] - USUAL_BID * result["bid_factor"] for result in results])
 
     decisions = np.cumsum(played_in < len(keys)) - 1
@@ -104,15 +104,15 @@ def _try_plays(games: Games, seats: int, buffer: Ints, trials: Trials, forks: Ga
         table, key = games.tables[game], games.keys[game]
         last_start = size + ROOM_A_DEAL - MAX_CANDIDATES
         while table.cards_left:
-            turn = turn_in(games, game)
-            play = choose_play(table, turn, questions, buffer)
+            seat = seat_to_play(games, game)
+            play = choose_play(table, seat, questions, buffer)
             if questions.size and seats >> table.turn & 1 and size <= last_start:
                 best, first, key = questions.best[0], size, draw(key, -1)
                 for step in range(questions.offered[0]):
                     place = (best + step) % questions.offered[0]
                     lead = (questions.values[place, 0] - questions.values[best, 0]) / VALUE_UNIT
                     if SURE_ODDS * uniform(draw(key, place)) < exp(lead):
-                        _list_rows(trials.rows[size], questions, place, turn.mind, table.position)
+                        _list_rows(trials.rows[size], questions, place, seat.mind, table.position)
                         trials.sides[size], trials.leads[size] = 1 if table.turn == DECLARER else -1, lead
                         trials.games[size] = len(games.tables) + forked if step else game
                         size += 1

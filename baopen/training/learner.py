@@ -74,8 +74,9 @@ class Learner:
             share, decay = PACES[net]
             step = Step(*np.array([rate * share, 1 - rate * share * decay, warmth], np.float32))
             rows = slice(NET_ROWS[net].start, NET_ROWS[net].stop)
-            arrays = self.weights, self._gradient, self.momentum, self.power, self.rounded
-            _take_step(*(array[rows].ravel() for array in arrays), step)
+            floats = self.weights, self._gradient, self.momentum, self.power
+            weights, gradient, momentum, power = (array[rows].ravel() for array in floats)
+            _take_step(weights, gradient, momentum, power, self.rounded[rows].ravel(), step)
 
 
 @instruction()

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from math import isqrt
-from operator import call
 from typing import Literal
 
 import numpy as np
@@ -20,6 +19,7 @@ from baopen.training.declaring import declaring_lessons
 from baopen.training.learner import Learner
 from baopen.training.lessons import Lessons
 
+Job = Callable[[], Lessons | None]
 Roles = Literal["all", "declarer", "defenders"]
 SEATS_OF: dict[Roles, int] = {
     "all": DECLARER_SEATS | DEFENDER_SEATS,
@@ -67,8 +67,8 @@ def play_round(course: Course, learner: Learner, played: int, runner: Runner) ->
         if left <= 0:
             break
         jobs = _lesson_jobs(course, learner, step, left, runner.threads)
-        learning = [partial(_learn, course, learner, lessons, left)] if lessons else []
-        results = list(runner.map(call, [*learning, *jobs]))
+        learning: list[Job] = [partial(_learn, course, learner, lessons, left)] if lessons else []
+        results = list(runner.map(lambda job: job(), learning + jobs))
         if runner.cancelled:
             raise Interrupted
         lessons = [result for result in results if result]
@@ -78,14 +78,12 @@ def play_round(course: Course, learner: Learner, played: int, runner: Runner) ->
     return played
 
 
-def _lesson_jobs(
-    course: Course, learner: Learner, step: int, left: float, threads: int
-) -> list[Callable[[], Lessons | None]]:
+def _lesson_jobs(course: Course, learner: Learner, step: int, left: float, threads: int) -> list[Job]:
     player = Player("learner", weights=Weights(learner.rounded, NO_MARGINS, course.rules))
     seats = SEATS_OF[course.roles]
     temperature = LAST_TEMPERATURE + (course.first_temperature - LAST_TEMPERATURE) * left
     keys = deal_keys(course.seed, "training play", step * course.step_size, course.step_size)
-    jobs: list[Callable[[], Lessons | None]] = [
+    jobs: list[Job] = [
         partial(play_lessons, player, course.rules, part, seats, temperature)
         for part in np.array_split(keys, min(2 * threads, len(keys)))
     ]

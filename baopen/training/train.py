@@ -82,7 +82,7 @@ def train(
         if checkpoint.exists():
             learner, played = load_checkpoint(checkpoint, identity)
         else:
-            learner, played = Learner.starting_from(origin and origin.rows, course.seed), 0
+            learner, played = Learner.starting_from(origin.rows if origin else None, course.seed), 0
         resumed = played
         runner.expect(settings.deals, played)
         with suppress(Interrupted):

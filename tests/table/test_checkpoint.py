@@ -86,6 +86,16 @@ def test_other_settings_are_refused_and_the_checkpoint_kept(tmp_path, begun, cha
     assert path.read_bytes() == begun
 
 
+def test_only_a_release_that_plays_otherwise_is_refused(tmp_path, begun, monkeypatch) -> None:
+    path = tmp_path / "checkpoint"
+    path.write_bytes(begun)
+    with monkeypatch.context() as later, pytest.raises(InputError, match="its play is"):
+        later.setattr("baopen.players.bidding.BASIC_BASE", 0)
+        later.setattr("baopen.players.player.POINTS_PER_UNIT", 0.0)
+        bid_table(checkpoint=path, **OPTIONS)
+    assert bid_table(checkpoint=path, **OPTIONS).run.deals == OPTIONS["deals"]
+
+
 def test_a_retrained_player_under_the_same_name_is_refused(tmp_path) -> None:
     player, path = tmp_path / "mine.npz", tmp_path / "checkpoint"
     save_weights(shipped_weights(), player)

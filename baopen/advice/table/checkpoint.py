@@ -15,8 +15,8 @@ from baopen.errors import InputError
 from baopen.files import check_destination, read_bytes, source_name, write_bytes
 from baopen.limits import MAX_CHECKPOINT_BYTES, MAX_LINE_LENGTH
 from baopen.quoting import quoted
-from baopen.simulation.build import build_name
 from baopen.simulation.settings import Settings
+from baopen.simulation.signature import play_signature
 
 FORMAT = "baopen-table-checkpoint/1"
 SAVE_EVERY_SECONDS = 2.0
@@ -32,7 +32,6 @@ class Checkpoint:
         self._due = 0.0
         self._header = {
             "format": FORMAT,
-            "version": build_name(),
             "by": ",".join(by),
             "deals": settings.deals,
             "seed": settings.seed,
@@ -40,6 +39,8 @@ class Checkpoint:
             "opponents": settings.opponents.fingerprint,
             "boldness": settings.boldness,
             **settings.rules.to_dict(),
+            # Not the version: a later release may go on, as long as it deals and plays the same.
+            "play": f"{play_signature(settings.player)} {play_signature(settings.opponents)}",
         }
 
     @property

@@ -9,13 +9,12 @@ from baopen.engine.records import copy_to_lane
 from baopen.engine.table import Table, unseen_cards
 from baopen.engine.tricks import rank_in_trick, rank_without_tractors
 from baopen.players.learned import features
+from baopen.players.learned.candidate_facts import follow_facts, lead_facts
 from baopen.players.learned.candidates import offer_follows, offer_leads
 from baopen.players.learned.network import ROW_BYTES, Sum, add_rows, keep_rows, keep_sum, no_rows, value_of
 from baopen.players.learned.play_facts import (
     Sight,
-    follow_facts,
     hand_facts,
-    lead_facts,
     suit_facts,
     trick_facts,
 )

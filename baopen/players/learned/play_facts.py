@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from baopen.cards import RANKS, SUIT_STRIDE
-from baopen.engine.bits import highest_bit, highest_index, lowest_bit, popcount, select
+from baopen.engine.bits import highest_bit, highest_index, popcount, select
 from baopen.engine.jit import inlined
 from baopen.engine.planes import (
     BIG_JOKER,
@@ -18,16 +18,13 @@ from baopen.engine.planes import (
     TWOS,
     Planes,
     above,
-    count,
     count_in,
     fives_in,
     rank_of,
-    remove,
     suit_mask,
     suit_of,
 )
 from baopen.engine.table import DECLARER, Table, opponents_of, seats_shown, seats_to_play
-from baopen.engine.tractors import has_tractor
 
 SIDE_ACES_CARRY = sum(ONE_SUIT + 1 << SUIT_STRIDE * suit for suit in range(TRUMP_SUIT))
 FIRST_SEAT_OF_SIDES = 0x111
@@ -76,7 +73,7 @@ def _jokers(cards: Planes) -> int:
 
 
 @inlined
-def _side_suits(cards: int) -> int:
+def side_suits_of(cards: int) -> int:
     return popcount((cards & SIDES) + SIDES & SIDE_ACES_CARRY)
 
 
@@ -103,7 +100,7 @@ def hand_facts(table: Table, sight: Sight, buried: Planes) -> HandFacts:
         side_cards=count_in(hand, SIDES),
         side_losers=popcount(hand.once & ~hand.twice & SIDES & ~masters),
         side_pairs=popcount(hand.twice & SIDES),
-        side_suits=_side_suits(hand.once),
+        side_suits=side_suits_of(hand.once),
         side_points=fives_in(hand, SIDES),
         unseen_side_points=fives_in(unseen, SIDES),
         trump_points=fives_in(hand, TRUMPS),
@@ -133,7 +130,6 @@ class SuitFacts(NamedTuple):
     ruff_threat: int  # 1 if an opponent still to play is a ruffer, plus 2 if such a partner is
     declarer_played: int
     own_top: int  # copies of the suit's three top cards, in base three
-    unseen_top: int
 
 
 @inlined
@@ -164,59 +160,14 @@ def suit_facts(table: Table, sight: Sight, suit: int) -> SuitFacts:
         ruff_threat=(later & opponents != 0) + 2 * (later & ~opponents != 0),
         declarer_played=table.declarer_played >> 8 * suit & 255,
         own_top=_top_three(hand, suit),
-        unseen_top=_top_three(unseen, suit),
     )
 
 
 @inlined
-def _card_number(card: int, suit: int) -> int:
+def card_number(card: int, suit: int) -> int:
     """0 to 11 for a side card, and from 12 up for a trump."""
     return highest_index(rank_of(card)) - select(
         suit == TRUMP_SUIT, FIRST_TRUMP - len(RANKS), SUIT_STRIDE * suit
-    )
-
-
-class LeadFacts(NamedTuple):
-    shape: int  # a single, a pair, a tractor, or a throw of singles, with pairs, with a tractor
-    size: int
-    lead_pairs: int
-    card: int  # the lowest
-    beaters: int  # unseen cards above the lowest single, or unseen pairs above the lowest pair
-    point_beaters: int  # unseen points above the lowest card
-    points: int
-    breaks_pair: int
-    left: int  # of the suit
-    masters_left: int
-    cards_after: int
-    pairs_left: int
-    points_left: int
-    opponents_with_pairs: int  # in the suit, for all that is known
-
-
-@inlined
-def lead_facts(table: Table, sight: Sight, suit: int, lead: Planes) -> LeadFacts:
-    hand, unseen, masters = sight
-    mask, size = suit_mask(suit), count(lead)
-    tractor = has_tractor(lead.twice, table.options)
-    throw = select(tractor, lead.once != lead.twice, lead.once & lead.once - 1 != 0)
-    lowest = lowest_bit(lead.once)
-    pair_beaters = popcount(unseen.twice & mask & above(lowest_bit(lead.twice)))
-    left = remove(hand, lead)
-    return LeadFacts(
-        shape=3 * throw + (lead.twice != 0) + tractor,
-        size=size,
-        lead_pairs=popcount(lead.twice),
-        card=_card_number(lowest, suit),
-        beaters=select(lead.twice, pair_beaters, count_in(unseen, mask & above(lowest))),
-        point_beaters=fives_in(unseen, mask & above(lowest)),
-        points=fives_in(lead, DECK),
-        breaks_pair=popcount(lead.once & left.once),
-        left=count_in(left, mask),
-        masters_left=count_in(left, mask & masters),
-        cards_after=table.cards_left - size,
-        pairs_left=popcount(left.twice & mask),
-        points_left=fives_in(left, mask),
-        opponents_with_pairs=popcount(opponents_of(table.turn) & ~seats_shown(table.pairless, suit)),
     )
 
 
@@ -225,7 +176,6 @@ class TrickFacts(NamedTuple):
     winner: int
     standing: int  # the declarer has yet to play, is winning, or is beaten
     led_shape: int  # a single, a pair, a throw of singles, several parts with a pair
-    led_size: int
     holding: int  # void, short of the suit, or able to follow
     table_points: int
     table_trump_points: int
@@ -254,67 +204,11 @@ def trick_facts(table: Table, sight: Sight) -> TrickFacts:
         winner=table.winner,
         standing=select(later & 1, 0, 1 + (table.winner != DECLARER)),
         led_shape=select(table.lead_pairs, paired, 2 * (table.lead_size > 1)),
-        led_size=table.lead_size - 1,
         holding=(length > 0) + (length >= table.lead_size),
         table_points=table.trick_fives,
         table_trump_points=table.trick_trump_fives,
         ruffed=(table.winning_rank > SIDES) & (table.lead_suit != TRUMP_SUIT),
         winner_beaters=_beaters(table, sight.unseen, table.winning_rank),
-        winning_card=_card_number(table.winning_rank, suit_of(table.winning_rank)),
+        winning_card=card_number(table.winning_rank, suit_of(table.winning_rank)),
         opponents_to_come=popcount(later & opponents_of(table.turn) & ~harmless),
-    )
-
-
-class FollowFacts(NamedTuple):
-    """Of the cards that a follower is free to choose; `card` is their highest, and sets the suit."""
-
-    takes: int
-    trumping: int
-    card: int
-    beaters: int
-    points: int
-    stake: int  # on the table after this play
-    spent_trump_points: int
-    spent_masters: int
-    spent_pairs: int  # played or broken
-    left: int
-    unseen_left: int
-    declarer_void: int
-    suits_left: int
-    masters_left: int
-    pairs_left: int
-    points_left: int
-    point_beaters: int  # unseen points above the card
-    others_void: int
-
-
-@inlined
-def follow_facts(table: Table, sight: Sight, chosen: Planes, rank: int) -> FollowFacts:
-    hand, unseen, masters = sight
-    top = highest_bit(chosen.once)
-    suit = suit_of(top)
-    mask = suit_mask(suit)
-    takes = rank > table.winning_rank
-    left = remove(hand, chosen)
-    rivals = mask & above(select(takes, rank, top))
-    points = fives_in(chosen, DECK)
-    return FollowFacts(
-        takes=takes,
-        trumping=suit == TRUMP_SUIT,
-        card=_card_number(top, suit),
-        beaters=popcount(unseen.twice & rivals) + select(chosen.twice, 0, popcount(unseen.once & rivals)),
-        points=points,
-        stake=table.trick_fives + points,
-        spent_trump_points=fives_in(chosen, TRUMPS),
-        spent_masters=count_in(chosen, masters),
-        spent_pairs=popcount(chosen.once & hand.twice),
-        left=count_in(left, mask),
-        unseen_left=count_in(unseen, mask) >> 1,
-        declarer_void=seats_shown(table.voids, suit) & 1,
-        suits_left=_side_suits(left.once),
-        masters_left=count_in(left, mask & masters),
-        pairs_left=popcount(left.twice & mask),
-        points_left=fives_in(left, mask),
-        point_beaters=fives_in(unseen, rivals),
-        others_void=popcount(seats_shown(table.voids, suit) >> 1),
     )

@@ -1,4 +1,4 @@
-"""The kernels that deal a batch of deals and play them, many side by side."""
+"""Playing many games side by side, so that the learned player can answer eight decisions at once."""
 
 from typing import Annotated, NamedTuple
 
@@ -7,18 +7,18 @@ from numpy.typing import NDArray
 
 from baopen.cards import HAND_SIZE, SEATS
 from baopen.engine.bits import select
-from baopen.engine.chance import draw, uniform
+from baopen.engine.chance import draw
 from baopen.engine.jit import inlined, kernel, outlined
 from baopen.engine.lanes import LANES
 from baopen.engine.planes import DECK, Ints, add, load, natural, remove, store, with_trump, within
 from baopen.engine.records import on_stack
 from baopen.engine.scoring import outcome_of, price_of
-from baopen.engine.shuffle import KITTY, deal_around
+from baopen.engine.shuffle import KITTY
 from baopen.engine.table import DECLARER, HANDS_LAYOUT, TABLE_LAYOUT, Tables, start_deal
 from baopen.engine.tricks import make_play
 from baopen.players.learned.answers import answer
 from baopen.players.learned.questions import new_questions
-from baopen.players.seat import Turn, choose_or_ask
+from baopen.players.seat import Seat, choose_or_ask
 
 PLAY_DRAW = -1  # keeps the random player's numbers apart from the shuffle's
 SIDE_BY_SIDE = 64
@@ -57,25 +57,6 @@ new_round = on_stack(Round)
 
 
 @kernel
-def fill_keys(stream_key: int, first: int, keys: Ints) -> None:
-    for i in range(len(keys)):
-        keys[i] = draw(stream_key, first + i)
-
-
-@kernel
-def fill_uniforms(keys: Ints, purpose: int, numbers: NDArray[np.float64]) -> None:
-    for i in range(len(keys)):
-        for j in range(numbers.shape[1]):
-            numbers[i, j] = uniform(draw(keys[i] ^ purpose, j))
-
-
-@kernel
-def fill_deals(keys: Ints, known: Ints, deals: Ints) -> None:
-    for i in range(len(keys)):
-        deal_around(load(known, i), keys[i], deals[i])
-
-
-@kernel
 def start_games(
     deals: Ints, keys: Ints, contracts: Contracts, minds: Ints, options: int, games: Games
 ) -> None:
@@ -93,11 +74,11 @@ def start_games(
 
 
 @inlined
-def turn_in(games: Games, game: int) -> Turn:
+def seat_to_play(games: Games, game: int) -> Seat:
     """Only the declarer knows the bury."""
     seat = games.tables[game].turn & 3
     buried = within(load(games.buries, game), select(seat == DECLARER, DECK, 0))
-    return Turn(load(games.hands[game].cards, seat), buried, games.minds[game, seat], games.keys[game])
+    return Seat(load(games.hands[game].cards, seat), buried, games.minds[game, seat], games.keys[game])
 
 
 @outlined
@@ -109,7 +90,9 @@ def _play_position(games: Games, active: Round, position: int, recorded: Ints) -
         game = max(active.games[slot], 0)  # tells the compiler that it does not count from the end
         if games.tables[game].position == position:
             store(
-                active.plays, slot, choose_or_ask(games.tables[game], turn_in(games, game), questions, slot)
+                active.plays,
+                slot,
+                choose_or_ask(games.tables[game], seat_to_play(games, game), questions, slot),
             )
         if questions.size == LANES or (questions.size and slot == active.size - 1):
             answer(questions, position, active.plays)

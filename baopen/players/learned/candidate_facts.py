@@ -1,0 +1,121 @@
+"""What a candidate play would do, as small whole numbers. Points are in fives."""
+
+from typing import NamedTuple
+
+from baopen.engine.bits import highest_bit, lowest_bit, popcount, select
+from baopen.engine.jit import inlined
+from baopen.engine.planes import (
+    DECK,
+    TRUMP_SUIT,
+    TRUMPS,
+    Planes,
+    above,
+    count,
+    count_in,
+    fives_in,
+    remove,
+    suit_mask,
+    suit_of,
+)
+from baopen.engine.table import Table, opponents_of, seats_shown
+from baopen.engine.tractors import has_tractor
+from baopen.players.learned.play_facts import Sight, card_number, side_suits_of
+
+
+class LeadFacts(NamedTuple):
+    shape: int  # a single, a pair, a tractor, or a throw of singles, with pairs, with a tractor
+    size: int
+    lead_pairs: int
+    card: int  # the lowest
+    beaters: int  # unseen cards above the lowest single, or unseen pairs above the lowest pair
+    point_beaters: int  # unseen points above the lowest card
+    points: int
+    breaks_pair: int
+    left: int  # of the suit
+    masters_left: int
+    cards_after: int
+    pairs_left: int
+    points_left: int
+    opponents_with_pairs: int  # in the suit, for all that is known
+
+
+@inlined
+def lead_facts(table: Table, sight: Sight, suit: int, lead: Planes) -> LeadFacts:
+    hand, unseen, masters = sight
+    mask, size = suit_mask(suit), count(lead)
+    tractor = has_tractor(lead.twice, table.options)
+    throw = select(tractor, lead.once != lead.twice, lead.once & lead.once - 1 != 0)
+    lowest = lowest_bit(lead.once)
+    pair_beaters = popcount(unseen.twice & mask & above(lowest_bit(lead.twice)))
+    left = remove(hand, lead)
+    return LeadFacts(
+        shape=3 * throw + (lead.twice != 0) + tractor,
+        size=size,
+        lead_pairs=popcount(lead.twice),
+        card=card_number(lowest, suit),
+        beaters=select(lead.twice, pair_beaters, count_in(unseen, mask & above(lowest))),
+        point_beaters=fives_in(unseen, mask & above(lowest)),
+        points=fives_in(lead, DECK),
+        breaks_pair=popcount(lead.once & left.once),
+        left=count_in(left, mask),
+        masters_left=count_in(left, mask & masters),
+        cards_after=table.cards_left - size,
+        pairs_left=popcount(left.twice & mask),
+        points_left=fives_in(left, mask),
+        opponents_with_pairs=popcount(opponents_of(table.turn) & ~seats_shown(table.pairless, suit)),
+    )
+
+
+class FollowFacts(NamedTuple):
+    """Of the cards that a follower is free to choose; `card` is their highest, and sets the suit."""
+
+    takes: int
+    trumping: int
+    card: int
+    beaters: int
+    points: int
+    stake: int  # on the table after this play
+    spent_trump_points: int
+    spent_masters: int
+    spent_pairs: int  # played or broken
+    left: int
+    unseen_left: int
+    declarer_void: int
+    suits_left: int
+    masters_left: int
+    pairs_left: int
+    points_left: int
+    point_beaters: int  # unseen points above the card
+    others_void: int
+
+
+@inlined
+def follow_facts(table: Table, sight: Sight, chosen: Planes, rank: int) -> FollowFacts:
+    hand, unseen, masters = sight
+    top = highest_bit(chosen.once)
+    suit = suit_of(top)
+    mask = suit_mask(suit)
+    takes = rank > table.winning_rank
+    left = remove(hand, chosen)
+    rivals = mask & above(select(takes, rank, top))
+    points = fives_in(chosen, DECK)
+    return FollowFacts(
+        takes=takes,
+        trumping=suit == TRUMP_SUIT,
+        card=card_number(top, suit),
+        beaters=popcount(unseen.twice & rivals) + select(chosen.twice, 0, popcount(unseen.once & rivals)),
+        points=points,
+        stake=table.trick_fives + points,
+        spent_trump_points=fives_in(chosen, TRUMPS),
+        spent_masters=count_in(chosen, masters),
+        spent_pairs=popcount(chosen.once & hand.twice),
+        left=count_in(left, mask),
+        unseen_left=count_in(unseen, mask) >> 1,
+        declarer_void=seats_shown(table.voids, suit) & 1,
+        suits_left=side_suits_of(left.once),
+        masters_left=count_in(left, mask & masters),
+        pairs_left=popcount(left.twice & mask),
+        points_left=fives_in(left, mask),
+        point_beaters=fives_in(unseen, rivals),
+        others_void=popcount(seats_shown(table.voids, suit) >> 1),
+    )

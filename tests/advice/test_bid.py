@@ -41,13 +41,14 @@ def test_a_bid_that_stands_says_that_the_rivals_are_weak():
 
 
 def test_gaps_are_paired_and_ties_are_marked():
-    advice = baopen.advise_bid(FAIR, "85", deals=6000)
+    advice = baopen.advise_bid(FAIR, "pass pass 85", deals=6000)
     for option in advice.bids:
         assert option.behind.mean == pytest.approx(advice.value.mean - option.value.mean, abs=1e-6)
         assert option.tied == (option.bid != advice.ceiling and option.behind.low <= 0)
         assert advice.cost_of(option.bid) == option.behind
     assert advice.cost_of(advice.ceiling + 5).margin < advice.value.margin
-    assert advice.tied_ceilings
+    # Against one rival the user bids every other step, so ceilings come in pairs that act alike.
+    assert {advice.ceiling - 5, advice.ceiling + 5} & set(advice.tied_ceilings)
     assert advice.cost_of(None) == advice.cost_of(85) == advice.pass_behind
 
 

@@ -8,6 +8,7 @@ start-up, charts and the like, is taken off the other two before they are compar
 
 import argparse
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -16,6 +17,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 SHORT_RUNS = 3
+THREAD_ROUNDS = 5
 MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
@@ -51,15 +53,16 @@ def thread_speed_up(deals: int) -> None:
     from baopen.advice.table.build import bid_table
     from baopen.simulation.games.simulate import simulate
 
+    def seconds(simulation: Callable[..., object], threads: int) -> float:
+        start = time.perf_counter()
+        simulation(deals=deals, threads=threads)
+        return time.perf_counter() - start
+
     for simulation in (bid_table, simulate):
         simulation(deals=1)
-        seconds = []
-        for threads in (1, 2):
-            start = time.perf_counter()
-            simulation(deals=deals, threads=threads)
-            seconds.append(time.perf_counter() - start)
-        one, two = seconds
-        print(f"{simulation.__name__}: {one:.2f} s on one thread, {two:.2f} s on two: {one / two:.2f} times")
+        gains = sorted(seconds(simulation, 1) / seconds(simulation, 2) for _ in range(THREAD_ROUNDS))
+        spread = f"{gains[0]:.2f} to {gains[-1]:.2f}"
+        print(f"{simulation.__name__}: two threads are {statistics.median(gains):.2f} times one ({spread})")
 
 
 def main() -> None:

@@ -9,7 +9,7 @@ from baopen.simulation.intervals import Estimate, rate_interval
 from baopen_reports.wording import summarize
 from baopen_reports.wording.figures import percent, signed
 from baopen_reports.wording.summary import Result
-from baopen_reports.wording.table import worth_of_one_more
+from baopen_reports.wording.table import weak_to_strong, worth_of_one_more
 
 
 def test_no_figure_looks_exact() -> None:
@@ -64,3 +64,10 @@ def test_one_more_recovers_the_slopes_of_a_planted_table(table: BidTable) -> Non
         worth = worth_of_one_more(linear, feature)
         assert worth.mean == pytest.approx(slope)
         assert 0 < worth.margin < 2**0.5
+
+
+def test_a_freak_is_not_typical_however_many_deals_it_had(table: BidTable) -> None:
+    *others, strongest = weak_to_strong(table.kinds, 100)
+    freak = replace(strongest, share=Estimate(1e-5, 0.0, 2e-5))
+    assert others
+    assert weak_to_strong([*others, freak], 100) == others

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from math import hypot
 
 from baopen.advice.table.result import (
@@ -22,6 +22,7 @@ from baopen_reports.wording.summary import Row, Summary, Table
 
 THIN_MARK = "?"
 TYPICAL_HANDS = 10
+FREAK_SHARE = 0.002  # the rarest kinds, up to this share of all hands, are never shown as typical
 
 
 def summarize_table(table: BidTable, say: Voice) -> Summary:
@@ -48,7 +49,8 @@ def weak_to_strong(kinds: Sequence[HandKind], how_many: int) -> list[HandKind]:
     """The commonest kind at each of some usual ceilings, which owe nothing to how the deals came out."""
     solid = [kind for kind in kinds if not kind.declaring.thin] or commonest(kinds, how_many)
     by_share = sorted(solid, key=lambda kind: kind.share.mean)
-    typical = {kind.declaring.ceiling.bid or 0: kind for kind in by_share}
+    freaks = sum(rarer < FREAK_SHARE for rarer in accumulate(kind.share.mean for kind in by_share[:-1]))
+    typical = {kind.declaring.ceiling.bid or 0: kind for kind in by_share[freaks:]}
     ladder = [typical[ceiling] for ceiling in sorted(typical)]
     if len(ladder) <= how_many:
         return ladder

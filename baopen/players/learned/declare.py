@@ -7,14 +7,13 @@ knapsack joins the best of them into eight cards.
 
 from typing import Annotated, NamedTuple
 
-from baopen.cards import FIRST_TWO, KITTY_SIZE, SUIT_STRIDE, SUITS
+from baopen.cards import KITTY_SIZE, SUITS
 from baopen.engine.bits import lowest_bit, popcount, select
 from baopen.engine.chance import below, draw
 from baopen.engine.jit import inlined, outlined
 from baopen.engine.planes import (
     ACES,
     NO_CARDS,
-    ONE_SUIT,
     POINT_CARDS,
     SIDES,
     TRUMP_SUIT,
@@ -45,7 +44,6 @@ from baopen.players.picks import cheapest
 
 POINTS_PER_VALUE = 32
 ANY_TRUMP = -1
-TRUMP_SHORTFALL = 2  # a suit further than this behind the best, in cards plus pairs, is not tried as trump
 IMPOSSIBLE = -(1 << 40)
 SIZES = KITTY_SIZE + 1
 SIZE_BITS = 4
@@ -169,24 +167,13 @@ def _best_bury(cards: Planes, options: int, weights: int, doubt: Doubt) -> tuple
 
 
 @inlined
-def _trump_promise(cards: Planes, suit: int) -> int:
-    mask = ONE_SUIT << SUIT_STRIDE * suit
-    return count_in(cards, mask) + popcount(cards.twice & mask) + (cards.twice >> FIRST_TWO + suit & 1)
-
-
-@inlined
 def learned_declaration(
     cards: Planes, trump: int, options: int, weights: int, doubt: Doubt
 ) -> tuple[int, Planes]:
     """The trump, unless one is given, and the bury. Cards are in the natural layout."""
-    most_promise = 0
-    for suit in range(len(SUITS)):
-        most_promise = max(most_promise, _trump_promise(cards, suit))
     best_value, best_trump, best = IMPOSSIBLE, 0, NO_CARDS
     for suit in range(len(SUITS)):
-        if suit == trump or (
-            trump == ANY_TRUMP and _trump_promise(cards, suit) >= most_promise - TRUMP_SHORTFALL
-        ):
+        if trump in (suit, ANY_TRUMP):
             value, buried = _best_bury(with_trump(cards, suit), options, weights, doubt)
             if value > best_value:
                 best_value, best_trump, best = value, suit, buried

@@ -51,7 +51,7 @@ def measure(track: Track, buries: Candidates, chunk: Chunk) -> Figures:
     event_weights = deals.weights[:, None] * (np.arange(len(buries)) < chunk.replays)
     weights = deals.weights[:, None] * (not missing)
     scores = sources.sum(axis=2)
-    made = (scores >= 0).astype(np.int64)
+    made = np.where(scores >= 0, 1, 0)
     return Figures(
         dealt=0 if missing else chunk.count,
         score=Weighted.of(scores, weights),

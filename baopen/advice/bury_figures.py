@@ -51,14 +51,14 @@ def measure(track: Track, buries: Candidates, chunk: Chunk) -> Figures:
     event_weights = deals.weights[:, None] * (np.arange(len(buries)) < chunk.replays)
     weights = deals.weights[:, None] * (not missing)
     scores = sources.sum(axis=2)
-    made = np.where(scores >= 0, 1, 0)
+    made = (scores >= 0).astype(np.int64)
     return Figures(
         dealt=0 if missing else chunk.count,
         score=Weighted.of(scores, weights),
         make=Weighted.of(made, weights),
         gap=Weighted.of(scores[:, :1] - scores, weights),
         make_gap=Weighted.of(made[:, :1] - made, weights),
-        gap_by_source=Weighted.of(sources[:, :1] - sources, weights[:, :, None]),
+        gap_by_source=Weighted.of(np.subtract(sources[:, :1], sources), weights[:, :, None]),
         events=Weighted.of(events, event_weights[:, :, None]),
     )
 

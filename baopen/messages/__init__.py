@@ -27,6 +27,7 @@ class Message:
     arguments: Mapping[str, object] = field(default_factory=dict)
 
     def render(self, lang: str = "en") -> str:
+        check_language(lang)
         area, _, name = self.key.partition(".")
         arguments = {
             label: value.render(lang) if isinstance(value, Message) else value
@@ -36,6 +37,15 @@ class Message:
 
     def __str__(self) -> str:
         return self.render()
+
+
+def check_language(lang: object) -> None:
+    if not isinstance(lang, str) or lang not in LANGUAGES:
+        # Both are built on messages.
+        from baopen.errors import InputError
+        from baopen.quoting import quoted
+
+        raise InputError("values.unknown_language", found=quoted(lang), known=", ".join(LANGUAGES))
 
 
 def message(key: str, /, **arguments: object) -> Message:

@@ -1,0 +1,90 @@
+"""What a release offered is still offered, and what it stored still opens."""
+
+import hashlib
+import json
+import lzma
+import shutil
+from pathlib import Path
+
+import pytest
+
+import baopen
+from baopen.game.record_files import read_records
+from baopen.rules_file import load_rules
+from baopen.simulation.signature import play_signature
+from tests.released.surface import surface
+
+HERE = Path(__file__).parent
+HOUSE_RULES = baopen.Rules(
+    twos_in_tractors=False, drawn_joker_tractor="lowest", special_scores_subtract_bid=True
+)
+
+
+def test_no_name_argument_option_key_or_column_has_gone():
+    released = set((HERE / "surface.txt").read_text(encoding="utf-8").splitlines())
+    assert len(released) > 1000
+    assert sorted(released - surface()) == []
+
+
+def test_records_open_whole():
+    records = [replay.record for replay in read_records(HERE / "records.jsonl")]
+    assert [record.score for record in records] == [5, 0, None, -180, -60]
+    assert records[-1].rules == HOUSE_RULES
+    lines = (HERE / "records.jsonl").read_text(encoding="utf-8").splitlines()
+    assert [record.to_json() for record in records] == lines
+
+
+def test_a_rules_file_opens():
+    assert load_rules(HERE / "rules.toml") == HOUSE_RULES
+
+
+def test_weights_open_whole_and_play_as_they_did():
+    player = baopen.Player(HERE / "player.npz")
+    assert player.fingerprint == "3cc4142ece1b7dc6"
+    assert play_signature(player) == "f0fcf4bd"
+
+
+def resume_table(path):
+    progress = []
+    with baopen.Runner(on_progress=lambda done, _: progress.append(done)) as runner:
+        table = baopen.bid_table("jokers", deals=8000, player="basic", checkpoint=path, runner=runner)
+    assert progress == [0, 4000, 8000]
+    return table
+
+
+def with_header(path, change):
+    header, tally, _ = (HERE / "table_basic.jsonl").read_text(encoding="utf-8").splitlines()
+    body = f"{json.dumps(change(json.loads(header)))}\n{tally}"
+    digest = json.dumps({"sha256": hashlib.sha256(body.encode()).hexdigest()})
+    path.write_bytes(f"{body}\n{digest}\n".encode())
+    return path
+
+
+def test_a_table_checkpoint_resumes_to_the_table_that_the_release_made(tmp_path):
+    overall = resume_table(shutil.copy(HERE / "table_basic.jsonl", tmp_path)).overall
+    assert (overall.deals, overall.bids[3].score.mean) == (6257, pytest.approx(-46.714080230142244))
+
+
+def test_a_table_checkpoint_from_before_a_rule_option_reads_it_as_its_default(tmp_path):
+    def without_option(header):
+        del header["half_slam_needs_last_trick"]
+        return header
+
+    path = with_header(tmp_path / "older", without_option)
+    changed = baopen.Rules(half_slam_needs_last_trick=True)
+    with pytest.raises(baopen.InputError, match="half_slam_needs_last_trick is False"):
+        baopen.bid_table("jokers", deals=8000, player="basic", checkpoint=path, rules=changed)
+    assert resume_table(path).overall.deals == 6257
+
+
+def test_a_table_checkpoint_with_an_option_that_is_not_known_is_refused(tmp_path):
+    with pytest.raises(baopen.InputError, match="pot_when_all_pass"):
+        resume_table(with_header(tmp_path / "newer", lambda header: header | {"pot_when_all_pass": True}))
+
+
+def test_a_training_checkpoint_goes_on(tmp_path):
+    out = tmp_path / "mine.npz"
+    checkpoint = tmp_path / "mine.npz.checkpoint"
+    checkpoint.write_bytes(lzma.decompress((HERE / "training.checkpoint.xz").read_bytes()))
+    training = baopen.train(out, start=HERE / "beginner.npz", roles="defenders", deals=4000, seed=3)
+    assert (training.resumed, training.run.partial, training.file) == (168, False, out)

@@ -10,7 +10,7 @@ from baopen.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from baopen.advice.bid import advise_bid as advise_bid
-    from baopen.advice.bury import advise_bury as advise_bury
+    from baopen.advice.bury.advise import advise_bury as advise_bury
     from baopen.advice.compare import Comparison as Comparison
     from baopen.advice.compare import compare as compare
     from baopen.advice.evaluate import evaluate as evaluate
@@ -24,8 +24,10 @@ if TYPE_CHECKING:
     from baopen.errors import IllegalPlay as IllegalPlay
     from baopen.errors import InputError as InputError
     from baopen.game.deal import Deal as Deal
+    from baopen.game.game import Game as Game
+    from baopen.game.play import judge_trick as judge_trick
     from baopen.game.record import DealRecord as DealRecord
-    from baopen.game.trick import judge_trick as judge_trick
+    from baopen.game.view import View as View
     from baopen.messages import Message as Message
     from baopen.notation import parse_cards as parse_cards
     from baopen.players.player import Player as Player
@@ -39,7 +41,7 @@ if TYPE_CHECKING:
 
 _MODULE_OF = {
     "advise_bid": "advice.bid",
-    "advise_bury": "advice.bury",
+    "advise_bury": "advice.bury.advise",
     "Comparison": "advice.compare",
     "compare": "advice.compare",
     "evaluate": "advice.evaluate",
@@ -54,7 +56,9 @@ _MODULE_OF = {
     "InputError": "errors",
     "Deal": "game.deal",
     "DealRecord": "game.record",
-    "judge_trick": "game.trick",
+    "Game": "game.game",
+    "View": "game.view",
+    "judge_trick": "game.play",
     "Message": "messages",
     "parse_cards": "notation",
     "Player": "players.player",

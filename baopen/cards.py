@@ -9,8 +9,10 @@ This natural layout is the engine's layout with diamonds as trump.
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from operator import index
 
 from baopen.errors import InputError
+from baopen.quoting import quoted
 
 SUITS = ("S", "H", "C", "D")
 RANKS = "3456789TJQKA"
@@ -31,6 +33,14 @@ HELD_ORDER = ("BJ", "LJ", *(s + "2" for s in SUITS), *(s + r for s in SUITS for 
 POINTS_OF_RANK = {"5": 5, "T": 10, "K": 10}
 
 _HELD_BITS = tuple((card, 1 << BIT_OF[card]) for card in HELD_ORDER)
+EVERY_CARD = sum(bit for _, bit in _HELD_BITS)
+
+
+def _mask_of(name: str) -> int:
+    try:
+        return 1 << BIT_OF[name]
+    except (KeyError, TypeError):
+        raise InputError("values.not_a_card", found=quoted(name)) from None
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -40,12 +50,26 @@ class Cards:
     once: int = 0
     twice: int = 0
 
+    def __post_init__(self) -> None:
+        # Kernels trust their cards: a bit that is no card could keep one searching for ever.
+        if type(self.once) is not int or type(self.twice) is not int:
+            self._make_ints()
+        if self.once & ~EVERY_CARD or self.twice & ~self.once:
+            raise InputError("values.not_planes", found=quoted(self.planes))
+
+    def _make_ints(self) -> None:
+        try:
+            object.__setattr__(self, "once", index(self.once))
+            object.__setattr__(self, "twice", index(self.twice))
+        except TypeError:
+            raise InputError("values.not_planes", found=quoted(self.planes)) from None
+
     @classmethod
     def of(cls, names: Iterable[str]) -> "Cards":
         """Cards from canonical names; `parse_cards` reads what users type."""
         once = twice = 0
         for name in names:
-            bit = 1 << BIT_OF[name]
+            bit = _mask_of(name)
             if twice & bit:
                 raise InputError("cards.third_copy", card=name)
             twice |= once & bit
@@ -66,7 +90,7 @@ class Cards:
         return sum(POINTS_OF_RANK.get(card[1], 0) for card in self)
 
     def count(self, card: str) -> int:
-        return (self.once >> BIT_OF[card] & 1) + (self.twice >> BIT_OF[card] & 1)
+        return sum(bool(plane & _mask_of(card)) for plane in self.planes)
 
     def __iter__(self) -> Iterator[str]:
         for card, bit in _HELD_BITS:

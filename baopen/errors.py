@@ -1,9 +1,11 @@
 """Errors that a user can mend. Each carries a catalogue key and arguments, so that it can be translated."""
 
 from functools import partial
+from types import NoneType
 from typing import Any
 
 from baopen.messages import Message
+from baopen.quoting import quoted
 
 
 class BaopenError(Exception):
@@ -35,3 +37,10 @@ class IllegalPlay(InputError):
     def __init__(self, key: str, /, seat: int, **arguments: object) -> None:
         super().__init__(key, seat=seat, **arguments)
         self.seat = seat
+
+
+def check_type(name: str, value: object, *kinds: type) -> None:
+    """Refuses an argument of the Python API that is none of these kinds."""
+    if not isinstance(value, kinds):
+        wanted = " | ".join("None" if kind is NoneType else kind.__name__ for kind in kinds)
+        raise InputError("values.wrong_type", name=name, wanted=wanted, found=quoted(value))

@@ -2,6 +2,9 @@
 
 MEGABYTE = 1 << 20
 
+MAX_TRIES = 20  # buries of the user's own in one question
+MAX_CHOICES = 20  # buries shown
+
 MAX_TEXT_LENGTH = 10_000  # characters in one hand, auction, number or name
 MAX_LINE_LENGTH = 100_000  # characters in one line of a file
 MAX_RULES_BYTES = MEGABYTE

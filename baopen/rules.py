@@ -13,6 +13,7 @@ LOWEST_BID = 85
 HIGHEST_BID = 250
 BID_STEP = 5
 BIDS = tuple(range(LOWEST_BID, HIGHEST_BID + 1, BID_STEP))
+NO_BID = LOWEST_BID - BID_STEP  # as a number: the high bid before any, and the ceiling of a hand that passes
 USUAL_BID = 100
 
 # The values of each option, the default first.
@@ -64,6 +65,15 @@ class Rules:
     def changes(self) -> dict[str, bool | str]:
         """The options that differ from the defaults."""
         return {key: value for key, value in self.to_dict().items() if value != OPTIONS[key][0]}
+
+
+def checked_rules(rules: object) -> Rules:
+    """The rules that a caller gave; None means the standard ones."""
+    if rules is None:
+        return Rules()
+    if not isinstance(rules, Rules):
+        raise InputError("values.not_rules", found=quoted(rules))
+    return rules
 
 
 class ScoreCase(IntEnum):

@@ -11,10 +11,10 @@ from typing import TypeVar
 import numpy as np
 
 import baopen
-from baopen.advice.bury import SEARCH_SHARE
-from baopen.advice.bury_candidates import Burier
-from baopen.advice.bury_race import Track
-from baopen.advice.bury_search import Search
+from baopen.advice.bury.advise import SEARCH_SHARE
+from baopen.advice.bury.candidates import Burier
+from baopen.advice.bury.race import Track
+from baopen.advice.bury.search import Search
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.game.auction import Auction
 from baopen.simulation.settings import Settings

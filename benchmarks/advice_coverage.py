@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 import baopen
-from baopen.advice.bury_candidates import without_repeats
+from baopen.advice.bury.candidates import without_repeats
 from baopen.cards import SUITS
 from baopen.simulation.intervals import rate_interval
 from benchmarks.advice_cases import Case, declarers, on_all_cores, sizes, track_of

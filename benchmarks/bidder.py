@@ -9,9 +9,9 @@ from functools import partial
 import numpy as np
 
 from baopen.cards import SEATS
+from baopen.engine.dealing import deal_cards, deal_keys
 from baopen.players.player import Player
 from baopen.rules import USUAL_BID, Rules
-from baopen.simulation.dealing import deal_cards, deal_keys
 from baopen.simulation.playout import play_out
 from baopen.simulation.runner import Runner, cut
 from baopen.simulation.tallies import Moments

@@ -10,9 +10,9 @@ from math import ceil, log2
 import numpy as np
 
 import baopen
-from baopen.advice.bury import BURY_DEALS
-from baopen.advice.bury_candidates import TRUMP, Burier, Candidates, without_repeats
-from baopen.advice.bury_race import Track
+from baopen.advice.bury.advise import BURY_DEALS
+from baopen.advice.bury.candidates import TRUMP, Burier, Candidates, without_repeats
+from baopen.advice.bury.race import Track
 from baopen.cards import KITTY_SIZE, SUITS, Cards
 from baopen.simulation.intervals import Z
 from baopen.simulation.runner import Chunk

@@ -8,8 +8,8 @@ from functools import partial
 import numpy as np
 
 import baopen
-from baopen.advice.bury import BURY_DEALS
-from baopen.advice.bury_candidates import without_repeats
+from baopen.advice.bury.advise import BURY_DEALS
+from baopen.advice.bury.candidates import without_repeats
 from benchmarks.advice_cases import Case, declarers, on_all_cores, print_mean, search_bury, sizes, track_of
 
 
@@ -17,7 +17,7 @@ def scores(size, case: Case) -> list[float]:
     """Of the long search's bury, the default search's and the player's own."""
     default = search_bury(case, size.deals, size.seed)
     longer = search_bury(case, size.times * size.deals, size.seed + 1)
-    buries = [longer.best_plans(1), default.best_plans(1), default.beliefs.burier.own(None)]
+    buries = [longer.best_plans(1), default.best_plans(1), default.model.burier.own(None)]
     different = without_repeats(*buries)
     with baopen.Runner(threads=1) as runner:
         means = track_of(case, size.seed + 2).race(runner, "judge", different, size.judge).means

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 import baopen
-from baopen.simulation.auctions import NO_BID
+from baopen.rules import NO_BID
 from benchmarks.advice_cases import Case, declarers, on_all_cores, sizes
 
 TABLES = {

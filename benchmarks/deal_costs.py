@@ -4,49 +4,47 @@ import statistics
 import time
 from collections.abc import Callable
 
-import numba
 import numpy as np
 
 from baopen.cards import HAND_SIZE, SEATS
-from baopen.engine.lanes import LANES
-from baopen.engine.planes import Ints, load, with_trump
-from baopen.engine.shuffle import KITTY
+from baopen.compiler.jit import kernel
+from baopen.compiler.lanes import LANES
+from baopen.engine.dealing import KITTY, deal_cards, deal_keys
+from baopen.engine.planes import Ints, joined, load, with_trump
 from baopen.engine.tricks import make_play
-from baopen.players.batches import joined
-from baopen.players.learned.answers import find_rows, weigh_candidates
-from baopen.players.learned.questions import new_questions
+from baopen.players.learned.batch import new_decision_batch
+from baopen.players.learned.decide import find_rows, weigh_candidates
 from baopen.players.player import Player
-from baopen.players.seat import choose_or_ask
-from baopen.simulation.dealing import deal_cards, deal_keys
+from baopen.players.seat import choose_or_enqueue
 from baopen.simulation.playout import begin, play_out
 from baopen.simulation.runner import CHUNK_DEALS
-from baopen.simulation.side_by_side import SIDE_BY_SIDE, Games, seat_to_play
+from baopen.simulation.side_by_side import SIDE_BY_SIDE, GameArrays, seat_to_play
 
 STAGES = ("tricks", "candidates", "features", "network")
 TRICKS, CANDIDATES, FEATURES, NETWORK = range(len(STAGES))
 
 
-@numba.njit(_nrt=False)
-def _replay(games: Games, recorded: Ints, trumps: Ints, last_stage: int) -> None:
-    questions = new_questions()
+@kernel
+def _replay(games: GameArrays, recorded: Ints, trumps: Ints, last_stage: int) -> None:
+    decisions = new_decision_batch()
     for first in range(0, len(trumps), SIDE_BY_SIDE):
         end = min(first + SIDE_BY_SIDE, len(trumps))
         for step in range(SEATS * HAND_SIZE):
             position = step % SEATS
-            questions.size = 0
+            decisions.size = 0
             for game in range(first, end):
                 table = games.tables[game]
                 if table.cards_left:
                     if last_stage >= CANDIDATES:
-                        choose_or_ask(table, seat_to_play(games, game), questions, 0)
+                        choose_or_enqueue(table, seat_to_play(games, game), decisions, 0)
                     play = load(recorded[game], SEATS * (HAND_SIZE - table.cards_left) + position)
                     make_play(table, games.hands[game], with_trump(play, trumps[game]))
-                if questions.size == LANES or (questions.size and game == end - 1):
+                if decisions.size == LANES or (decisions.size and game == end - 1):
                     if last_stage >= FEATURES:
-                        find_rows(questions, position)
+                        find_rows(decisions, position)
                     if last_stage >= NETWORK:
-                        weigh_candidates(questions, position)
-                    questions.size = 0
+                        weigh_candidates(decisions, position)
+                    decisions.size = 0
 
 
 def _microseconds(work: Callable[..., object], *arguments: object) -> float:
@@ -65,8 +63,8 @@ def cost_of_stages(player: Player, rounds: int) -> dict[str, float]:
     def one_round() -> list[float]:
         totals = [0.0]
         for stage in range(len(STAGES)):
-            games, _ = begin(deals, keys, seats, None, declarers, played.trump, played.bury)
-            totals.append(_microseconds(_replay, games, played.recorded, played.trump, stage))
+            batch, _ = begin(deals, keys, seats, None, declarers, played.trump, played.bury)
+            totals.append(_microseconds(_replay, batch.games, played.recorded, played.trump, stage))
         dealing, burying = (
             _microseconds(deal_cards, keys),
             _microseconds(player.choose_buries, cards, None, None),

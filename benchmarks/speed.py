@@ -15,8 +15,8 @@ from functools import partial
 import pyspiel
 
 from baopen.cards import HAND_SIZE, SEATS
+from baopen.engine.dealing import deal_cards, deal_keys
 from baopen.players.player import Player
-from baopen.simulation.dealing import deal_cards, deal_keys
 from baopen.simulation.playout import play_out
 from baopen.simulation.runner import CHUNK_DEALS
 from baopen.simulation.signature import play_signature

@@ -10,13 +10,13 @@ from random import Random
 import numpy as np
 
 from baopen.cards import Cards
+from baopen.engine.dealing import deal_cards, deal_keys
 from baopen.errors import IllegalPlay
 from baopen.game.deal import Deal
+from baopen.game.play import judge_trick
 from baopen.game.record import DealRecord
-from baopen.game.trick import judge_trick
 from baopen.players.player import Player
 from baopen.rules import BIDS, Rules, ScoreCase
-from baopen.simulation.dealing import deal_cards, deal_keys
 from baopen.simulation.playout import play_out
 from tests.oracle import deal as oracle
 from tests.oracle.game import ALL_OPTIONS, SUITS, Game, Options, points

@@ -8,10 +8,10 @@ import pytest
 from scipy import stats
 
 from baopen.cards import BIT_OF, DECK, SUITS, Cards
+from baopen.engine.dealing import deal_cards, deal_keys
 from baopen.game.record import DealRecord
 from baopen.players.player import Player
 from baopen.rules import Rules
-from baopen.simulation.dealing import deal_cards, deal_keys
 from baopen.simulation.playout import play_out
 from tests.agreement import engine_deal
 from tests.oracle.game import FACES, without
@@ -28,7 +28,7 @@ def copies_dealt(known_size):
     known = Cards.of(Random(known_size).sample(list(DECK), known_size))
     dealt = deal_cards(deal_keys(5, "fair", 0, DEALS), np.array(known.planes) if known_size else None)
     bits = np.array([BIT_OF[face] for face in FACES])
-    copies = (dealt[:, :, 0, None] >> bits & 1) + (dealt[:, :, 1, None] >> bits & 1)
+    copies = ((dealt[:, :, 0, None] >> bits) & 1) + ((dealt[:, :, 1, None] >> bits) & 1)
     return copies, np.array([2 - known.count(face) for face in FACES])
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from baopen.errors import IllegalPlay
+from baopen.game.play import judge_trick
 from baopen.game.scoring import Outcome, settle
-from baopen.game.trick import judge_trick
 from baopen.notation import parse_cards
 from baopen.rules import Rules
 from tests.oracle import deal as oracle

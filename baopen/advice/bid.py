@@ -7,8 +7,8 @@ from typing import Unpack
 import numpy as np
 
 from baopen.advice.bid_prices import Prices, advised_records, is_contested, price_ceilings, price_chunks
-from baopen.advice.cautions import FEWEST_SOUND_DEALS, auction_cautions, sample_cautions
 from baopen.advice.hidden_hands import HiddenHands
+from baopen.advice.remarks import FEWEST_SOUND_DEALS, auction_cautions, sample_cautions
 from baopen.advice.results import BidAdvice, BidOption, seat_calls
 from baopen.advice.sample_records import first_records, records_wanted
 from baopen.cards import HAND_SIZE, SEATS, Cards
@@ -20,6 +20,7 @@ from baopen.simulation.tallies import Weighted
 
 BID_DEALS = 100_000
 # At each step of the bidding, the player's own opinion of the hand counts for this many simulated deals.
+# It is set by hand; benchmarks/ceiling_regret.py measures a change.
 OPINION_DEALS = 20
 
 

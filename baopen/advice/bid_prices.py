@@ -14,13 +14,12 @@ from numpy.typing import ArrayLike, NDArray
 from baopen.advice.hidden_hands import Deals, HiddenHands
 from baopen.advice.rivals import RIVAL_SEATS
 from baopen.advice.sample_records import record_deal
-from baopen.cards import SEATS
+from baopen.engine.dealing import uniforms
 from baopen.game.auction import USER, Auction
+from baopen.game.bulk_auctions import NOBODY, AuctionResults, finish_auctions
 from baopen.game.record import DealRecord
-from baopen.notation import PASS
-from baopen.rules import BID_STEP
-from baopen.simulation.auctions import NO_BID, NOBODY, Contracts, finish_auctions
-from baopen.simulation.dealing import uniforms
+from baopen.rules import BID_STEP, NO_BID
+from baopen.settlement import account_of, is_made
 from baopen.simulation.intervals import Estimate, ratio_interval
 from baopen.simulation.playout import play_out
 from baopen.simulation.runner import Chunk, cut
@@ -80,16 +79,17 @@ def price_ceilings(hidden: HiddenHands, chunk: Chunk) -> Prices:
     settings, auction = hidden.settings, hidden.auction
     deals = hidden.draw(STREAM, chunk)
     rivalry = _rivalry(hidden, deals)
-    contracts = _finish(auction, np.array([NO_BID, *auction.open_bids])[:, None], rivalry)
+    results = _finish(auction, np.array([NO_BID, *auction.open_bids])[:, None], rivalry)
 
     own = play_out(deals.cards, deals.keys, settings.seats, settings.rules, USER)
-    value = np.where(contracts.declarer == USER, (SEATS - 1) * own.score(contracts.bid), 0)
+    value = np.where(results.declarer == USER, account_of(own.score(results.bid), declares=True), 0)
     value_weights = deals.weights[:, None]
     if chunk.replays > 1:
         # Where nobody would bid, any rival will do: that playout is never picked.
-        boldest = np.maximum(contracts.declarer[0], RIVAL_SEATS[0])
+        boldest = np.maximum(results.declarer[0], RIVAL_SEATS[0])
         theirs = play_out(deals.cards, deals.keys, settings.seats, settings.rules, boldest)
-        value -= np.where(np.isin(contracts.declarer, (USER, NOBODY)), 0, theirs.score(contracts.bid))
+        defending = account_of(theirs.score(results.bid), declares=False)
+        value += np.where(np.isin(results.declarer, (USER, NOBODY)), 0, defending)
     elif is_contested(auction):
         value_weights = np.zeros_like(value_weights)
 
@@ -104,8 +104,8 @@ def price_ceilings(hidden: HiddenHands, chunk: Chunk) -> Prices:
         choosing=Weighted.of(value.T[chooses], value_weights[chooses]),
         value=Weighted.of(value.T[shown], value_weights[shown]),
         products=np.einsum("di,dj->ij", weighted_value, weighted_value),
-        declares=Weighted.of(contracts.declarer.T[shown] == USER, weights),
-        make=Weighted.of(scores >= 0, weights_if_standing),
+        declares=Weighted.of(results.declarer.T[shown] == USER, weights),
+        make=Weighted.of(is_made(scores), weights_if_standing),
         score=Weighted.of(scores, weights_if_standing),
         stands=Weighted.of(rivalry.stands[shown], weights),
     )
@@ -117,11 +117,7 @@ def advised_records(hidden: HiddenHands, ceiling: int | None, chunk: Chunk) -> I
     rivalry = _rivalry(hidden, deals)
     for index in np.flatnonzero(~_chooses(chunk)).tolist():
         ceilings = [ceiling or NO_BID, *(of_rival[index] for of_rival in rivalry.ceilings)]
-        auction = hidden.auction
-        while auction.turn is not None:
-            least = auction.open_bids[0]
-            auction = auction.after(least if least <= ceilings[auction.turn] else PASS)
-        yield record_deal(hidden.settings, deals, index, auction)
+        yield record_deal(hidden.settings, deals, index, hidden.auction.finished_up_to(ceilings))
 
 
 def _chooses(chunk: Chunk) -> NDArray[np.bool_]:
@@ -130,16 +126,16 @@ def _chooses(chunk: Chunk) -> NDArray[np.bool_]:
 
 def _rivalry(hidden: HiddenHands, deals: Deals) -> _Rivalry:
     bids = hidden.auction.open_bids
-    luck = uniforms(deals.keys, "ceilings", len(hidden.rivals))
+    draws_by_deal = uniforms(deals.keys, "ceilings", len(hidden.rivals))
     ceilings = []
-    stands = np.ones((len(bids), len(luck)))
-    for rival, limits, draws in zip(hidden.rivals, deals.limits.T, luck.T, strict=True):
+    stands = np.ones((len(bids), len(draws_by_deal)))
+    for rival, limits, draws in zip(hidden.rivals, deals.limits.T, draws_by_deal.T, strict=True):
         going_to = rival.chance_of_going_to(limits, bids)
         ceilings.append(bids[0] + BID_STEP * ((going_to > draws).sum(axis=0) - 1))
         stands[:-1] *= 1 - going_to[1:]
     return _Rivalry(ceilings, stands.T)
 
 
-def _finish(auction: Auction, own_ceilings: ArrayLike, rivalry: _Rivalry) -> Contracts:
+def _finish(auction: Auction, own_ceilings: ArrayLike, rivalry: _Rivalry) -> AuctionResults:
     ceilings = [own_ceilings, *rivalry.ceilings]
     return finish_auctions(ceilings, USER, auction.high, auction.high_bidder, auction.passed)

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any, Unpack
 import numpy as np
 
 from baopen.cards import SEATS
+from baopen.engine.dealing import deal_cards, deal_keys
 from baopen.files import Source
 from baopen.players.bidding import counted_worth
 from baopen.players.player import Player
 from baopen.rules import USUAL_BID
-from baopen.simulation.dealing import deal_cards, deal_keys
+from baopen.simulation.flatten import plain
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.playout import play_out
 from baopen.simulation.runner import Chunk, cut
@@ -36,7 +37,7 @@ class Comparison:
     run: RunInfo
 
     def to_dict(self) -> dict[str, Any]:
-        return {**{name: getattr(self, name).to_dict() for name in GAINS}, **self.run.to_dict()}
+        return dict(plain(self, without=("run",))) | self.run.to_dict()
 
     def to_rows(self) -> list[dict[str, Any]]:
         return [{"role": name, **getattr(self, name).columns("gain")} for name in GAINS]

@@ -8,12 +8,12 @@ from typing import Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from baopen.advice.cautions import sample_cautions
 from baopen.advice.hidden_hands import HiddenHands
-from baopen.advice.phrases import features_in_words
+from baopen.advice.remarks import features_in_words, sample_cautions
 from baopen.advice.results import BidOutlook, Evaluation, PointsShare, TrumpOutlook
 from baopen.advice.sample_records import first_records, record_deal, records_wanted
 from baopen.cards import HAND_SIZE, SEATS, SUITS, Cards
+from baopen.engine.dealing import deal_cards, deal_keys
 from baopen.engine.options import options_of
 from baopen.game.auction import Auction, auction_for_bury
 from baopen.game.record import DealRecord
@@ -22,8 +22,8 @@ from baopen.notation import card_warnings, parse_exactly
 from baopen.players.counts import count_features
 from baopen.players.player import Player
 from baopen.rules import BIDS, USUAL_BID, ScoreCase
+from baopen.settlement import is_made
 from baopen.simulation.contracts import chances, score_shares
-from baopen.simulation.dealing import deal_cards, deal_keys
 from baopen.simulation.grouped import Grouped, Groups
 from baopen.simulation.intervals import rate_interval
 from baopen.simulation.playout import play_out
@@ -103,13 +103,13 @@ def _declare(hidden: HiddenHands, chunk: Chunk) -> _Declared:
     named = outcomes.trump[:, None] == np.arange(len(SUITS))
     return _Declared(
         score=Moments.of(scores),
-        make=Moments.of(scores >= 0),
+        make=Moments.of(is_made(scores)),
         reach=Moments.of(outcomes.points[:, None] >= BIDS),
         points=Moments.of(outcomes.points),
         cases=np.bincount(outcomes.case, minlength=len(ScoreCase)),
         lost_kitties=int(np.count_nonzero(~outcomes.last_trick)),
         score_by_trump=Weighted.of(usual[:, None], named),
-        make_by_trump=Weighted.of(usual[:, None] >= 0, named),
+        make_by_trump=Weighted.of(is_made(usual[:, None]), named),
         points_seen=np.bincount(outcomes.points // POINTS.step, minlength=len(POINTS)),
         scores_seen=Groups(usual).sums(),
     )

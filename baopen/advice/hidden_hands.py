@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 
 from baopen.advice.rivals import RIVAL_SEATS, Rival, read_rivals
 from baopen.cards import SEATS, Cards
+from baopen.engine.dealing import deal_cards, deal_keys, uniforms
 from baopen.game.auction import Auction
-from baopen.simulation.dealing import deal_cards, deal_keys, uniforms
 from baopen.simulation.runner import Chunk
 from baopen.simulation.settings import Settings
 
 SURVEY_DEALS = 4096
+# These are set by hand; benchmarks/bid_calibration.py and advice_coverage.py check the result.
 # Shuffling is cheap beside a playout, but not free: these bound the work on an unlikely auction.
 SHUFFLES_PER_PLAYOUT = 8
 MOST_SHUFFLES = 64
@@ -68,10 +69,10 @@ class HiddenHands:
 
         # One shuffle gives six deals, by seating its three hands in every order; at most one is kept.
         cumulative = self._likelihood_of_seatings(limits).cumsum(axis=0)
-        luck = uniforms(keys, "keep", 2)
+        draws = uniforms(keys, "keep", 2)
         likelihood = np.minimum(cumulative[-1] / len(_SEATINGS), self.heaviest)
-        kept, weights = _keep_likeliest(likelihood, luck[:, 0], chunk.count)
-        seating = _SEATINGS[(cumulative[:, kept] < luck[kept, 1] * cumulative[-1, kept]).sum(axis=0)]
+        kept, weights = _keep_likeliest(likelihood, draws[:, 0], chunk.count)
+        seating = _SEATINGS[(cumulative[:, kept] < draws[kept, 1] * cumulative[-1, kept]).sum(axis=0)]
         seated = cards[kept]
         seated[:, 1:SEATS] = cards[kept[:, None], 1 + seating]
         return Deals(seated, keys[kept], limits[kept[:, None], seating], weights / shuffles)
@@ -86,12 +87,12 @@ class HiddenHands:
 
 
 def _keep_likeliest(
-    weights: NDArray[np.float64], luck: NDArray[np.float64], count: int
+    weights: NDArray[np.float64], draws: NDArray[np.float64], count: int
 ) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
     """Priority sampling: exactly `count` different items, with new weights that leave every sum unbiased."""
     if count == len(weights):
         return np.arange(count), weights
-    priority = weights / luck
+    priority = weights / draws
     order = np.argpartition(-priority, count)
     kept = np.sort(order[:count])
     return kept, np.maximum(weights[kept], priority[order[count]])

@@ -6,7 +6,7 @@ user's account: three times the score as declarer, minus the score as defender. 
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from baopen.cards import Cards
@@ -14,6 +14,7 @@ from baopen.game.auction import Auction
 from baopen.game.record import DealRecord
 from baopen.messages import Message
 from baopen.notation import Call
+from baopen.simulation.flatten import flat, plain
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.settings import RunInfo
 from baopen.simulation.summaries import Chances, ScoreShare
@@ -31,7 +32,7 @@ class Answer(ABC):
 
     def to_dict(self) -> dict[str, Any]:
         """The answer as JSON, with any messages in English."""
-        return _as_json(self, without=("run", "records")) | self.run.to_dict()
+        return dict(plain(self, without=("run", "records"))) | self.run.to_dict()
 
     @abstractmethod
     def to_rows(self) -> list[dict[str, Any]]:
@@ -105,7 +106,7 @@ class Evaluation(Answer):
     scores: tuple[ScoreShare, ...]  # Those that came up, in rising order.
 
     def to_rows(self) -> list[dict[str, Any]]:
-        return [_flat(row) for row in self.bids]
+        return [flat(row) for row in self.bids]
 
 
 @dataclass(frozen=True)
@@ -156,7 +157,7 @@ class BidAdvice(Answer):
         return within[-1].behind if within else self.pass_behind
 
     def to_rows(self) -> list[dict[str, Any]]:
-        rows = [_flat(option) | {"advised": option.bid == self.ceiling} for option in self.bids]
+        rows = [flat(option) | {"advised": option.bid == self.ceiling} for option in self.bids]
         passing = dict.fromkeys(rows[0]) | {
             "bid": "pass",
             "tied": self.pass_tied,
@@ -211,30 +212,9 @@ class BuryAdvice(Answer):
         kinds = {"choice": self.choices, "tried": self.tried, "builtin": (self.builtin,)}
         return [
             {"kind": kind}
-            | _flat(choice, without=("voids", "chances", "reasons"))
+            | flat(choice, without=("voids", "chances", "reasons"))
             | {"voids": " ".join(choice.voids)}
-            | _flat(choice.chances)
+            | flat(choice.chances)
             for kind, choices in kinds.items()
             for choice in choices
         ]
-
-
-def _as_json(record: Any, without: tuple[str, ...] = ()) -> dict[str, Any]:
-    names = (part.name for part in fields(record) if part.name not in without)
-    return {name: _plain(getattr(record, name)) for name in names}
-
-
-def _plain(value: object) -> object:
-    if isinstance(value, Cards | Message):
-        return str(value)
-    if isinstance(value, tuple):
-        return [_plain(item) for item in value]
-    return _as_json(value) if is_dataclass(value) else value
-
-
-def _flat(record: Any, without: tuple[str, ...] = ()) -> dict[str, Any]:
-    row: dict[str, Any] = {}
-    for name, cell in _as_json(record, without).items():
-        value = getattr(record, name)
-        row |= value.columns(name) if isinstance(value, Estimate) else {name: cell}
-    return row

@@ -16,6 +16,7 @@ from baopen.players.bidding import chance_of_reaching
 from baopen.rules import BID_STEP, LOWEST_BID
 
 RIVAL_SEATS = range(1, SEATS)
+# These two allowances are guesses: no auctions between people have been measured.
 # Whatever a seat has called, this share of the time its calls are taken to say nothing about its hand.
 BLUFF = 0.02
 # A seat whose calls fewer hands than this would make is taken to be bolder, or shyer, until this many would.

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from baopen.advice.hidden_hands import Deals
 from baopen.cards import SEATS, SUITS, Cards
+from baopen.engine.dealing import KITTY
 from baopen.game.auction import Auction
 from baopen.game.record import DealRecord
 from baopen.notation import parse_count
-from baopen.simulation.dealing import KITTY
 from baopen.simulation.playout import play_out
 from baopen.simulation.runner import Chunk
 from baopen.simulation.settings import Settings

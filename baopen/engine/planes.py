@@ -11,11 +11,11 @@ and every trump is a higher bit than every side card.
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from baopen.cards import FIRST_TWO, RANKS, SUIT_STRIDE
-from baopen.engine.bits import lowest_index, popcount, select
-from baopen.engine.jit import inlined
+from baopen.compiler.bits import lowest_index, popcount, select
+from baopen.compiler.jit import inlined
 
 Ints = NDArray[np.int64]
 
@@ -32,13 +32,14 @@ JOKERS = LITTLE_JOKER | BIG_JOKER
 
 def ranks(names: str) -> int:
     """The mask of these ranks in all four suits."""
-    return sum(1 << SUIT_STRIDE * suit + RANKS.index(name) for suit in range(4) for name in names)
+    return sum(1 << (SUIT_STRIDE * suit + RANKS.index(name)) for suit in range(4) for name in names)
 
 
 DECK = ranks(RANKS) | TWOS | JOKERS
-TRUMPS = DECK >> FIRST_TRUMP << FIRST_TRUMP
+TRUMPS = (DECK >> FIRST_TRUMP) << FIRST_TRUMP
 SIDES = DECK & ~TRUMPS
 ACES = ranks("A")
+ABOVE_SIDE_ACES = (ACES & SIDES) << 1  # in the gaps, where sums carry to
 FIVES = ranks("5")
 TENS_AND_KINGS = ranks("TK")
 POINT_CARDS = FIVES | TENS_AND_KINGS
@@ -59,12 +60,12 @@ def one_card(card: int) -> Planes:
 
 @inlined
 def add(cards: Planes, more: Planes) -> Planes:
-    return Planes(cards.once | more.once, cards.twice | more.twice | cards.once & more.once)
+    return Planes(cards.once | more.once, cards.twice | more.twice | (cards.once & more.once))
 
 
 @inlined
 def remove(cards: Planes, gone: Planes) -> Planes:
-    return Planes(cards.once & ~gone.once | cards.twice & ~gone.twice, cards.twice & ~gone.once)
+    return Planes((cards.once & ~gone.once) | (cards.twice & ~gone.twice), cards.twice & ~gone.once)
 
 
 @inlined
@@ -84,20 +85,24 @@ def count_in(cards: Planes, mask: int) -> int:
 
 @inlined
 def fives_in(cards: Planes, mask: int) -> int:
-    """The points within a mask, in units of five."""
-    copies = cards.once & mask & POINT_CARDS | (cards.twice & mask & POINT_CARDS) << 1
-    return popcount(copies) + popcount(copies & (TENS_AND_KINGS | TENS_AND_KINGS << 1))
+    """The points within a mask, in units of five.
+
+    No two point cards are neighbours, so a second copy fits in the bit above the first.
+    """
+    copies = (cards.once & mask & POINT_CARDS) | ((cards.twice & mask & POINT_CARDS) << 1)
+    return popcount(copies) + popcount(copies & (TENS_AND_KINGS | (TENS_AND_KINGS << 1)))
 
 
 @inlined
 def suit_mask(suit: int) -> int:
-    return select(suit == TRUMP_SUIT, TRUMPS, ONE_SUIT << SUIT_STRIDE * suit)
+    return select(suit == TRUMP_SUIT, TRUMPS, ONE_SUIT << (SUIT_STRIDE * suit))
 
 
 @inlined
 def suit_of(cards: int) -> int:
     """The suit of the lowest card."""
-    return min(lowest_index(cards) * 19 >> 8, TRUMP_SUIT)  # 19 / 256 stands for 1 / SUIT_STRIDE
+    # 19 / 256 is near enough to 1 / SUIT_STRIDE for every card, and lanes cannot divide.
+    return min((lowest_index(cards) * 19) >> 8, TRUMP_SUIT)
 
 
 @inlined
@@ -108,33 +113,47 @@ def rank_of(card: int) -> int:
 
 @inlined
 def above(card: int) -> int:
-    """The mask of all that ranks above a card, to be cut to a suit; empty for no card."""
+    """The mask of all that ranks above a card, to be cut to a suit; empty for no card.
+
+    card         00000100
+    card << 1    00001000
+    negated      11111000
+    """
     return -(rank_of(card) << 1)
 
 
 @inlined
 def _raise_field(bits: int, field: int, stride: int) -> int:
-    """Of four fields, moves one to the top and closes the gap."""
+    """Of four fields, moves one to the top and closes the gap: with field 1, D C H S becomes H D C S."""
     start, whole = stride * field, (1 << stride) - 1
-    return bits & (1 << start) - 1 | bits >> start + stride << start | (bits >> start & whole) << 3 * stride
+    return (
+        (bits & ((1 << start) - 1))
+        | ((bits >> (start + stride)) << start)
+        | (((bits >> start) & whole) << (3 * stride))
+    )
 
 
 @inlined
 def _lower_field(bits: int, field: int, stride: int) -> int:
-    start, sides = stride * field, bits & (1 << 3 * stride) - 1
-    return sides & (1 << start) - 1 | sides >> start << start + stride | bits >> 3 * stride << start
+    """Undoes `_raise_field`."""
+    start, sides = stride * field, bits & ((1 << (3 * stride)) - 1)
+    return (
+        (sides & ((1 << start) - 1))
+        | ((sides >> start) << (start + stride))
+        | ((bits >> (3 * stride)) << start)
+    )
 
 
 @inlined
 def _plane_with_trump(bits: int, trump: int) -> int:
     twos = _raise_field((bits & TWOS) >> FIRST_TWO, trump, 1) << FIRST_TWO
-    return _raise_field(bits & ~(TWOS | JOKERS), trump, SUIT_STRIDE) | twos | bits & JOKERS
+    return _raise_field(bits & ~(TWOS | JOKERS), trump, SUIT_STRIDE) | twos | (bits & JOKERS)
 
 
 @inlined
 def _natural_plane(bits: int, trump: int) -> int:
     twos = _lower_field((bits & TWOS) >> FIRST_TWO, trump, 1) << FIRST_TWO
-    return _lower_field(bits & ~(TWOS | JOKERS), trump, SUIT_STRIDE) | twos | bits & JOKERS
+    return _lower_field(bits & ~(TWOS | JOKERS), trump, SUIT_STRIDE) | twos | (bits & JOKERS)
 
 
 @inlined
@@ -156,3 +175,17 @@ def load(rows: Ints, row: int) -> Planes:
 @inlined
 def store(rows: Ints, row: int, cards: Planes) -> None:
     rows[row, 0], rows[row, 1] = cards
+
+
+def each_deal(values: ArrayLike, *shape: int) -> Ints:
+    """A fresh array in the one form that kernels are compiled for, from a value for all deals or for each."""
+    batch = np.empty(shape, np.int64)
+    batch[...] = values
+    return batch
+
+
+def joined(cards: Ints, more: Ints) -> Ints:
+    """`add` for two arrays of planes."""
+    planes = cards | more
+    planes[..., 1] |= cards[..., 0] & more[..., 0]
+    return planes

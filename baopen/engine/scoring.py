@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from baopen.engine.jit import inlined
+from baopen.compiler.jit import inlined
 from baopen.engine.options import (
     BURIED_TRUMP_POINTS_VOID,
     HALF_SLAM_NEEDS_LAST_TRICK,
@@ -32,7 +32,7 @@ class Outcome(NamedTuple):
 
 
 class Price(NamedTuple):
-    """The score at any bid is `base - bid_factor * bid`."""
+    """`baopen.settlement.score_at` turns `base` and `bid_factor` into the score at any bid."""
 
     case: int
     points: int
@@ -58,7 +58,7 @@ def price_of(outcome: Outcome, options: int) -> Price:
         points += outcome.buried_points
         if not options & BURIED_TRUMP_POINTS_VOID:
             trump_points += outcome.buried_trump_points
-    special_factor = int(options & SPECIAL_SCORES_SUBTRACT_BID != 0)
+    special_factor = int((options & SPECIAL_SCORES_SUBTRACT_BID) != 0)
     if outcome.trick_points + outcome.buried_points == ALL_POINTS:
         if outcome.buried_points == 0:
             return Price(ScoreCase.SLAM.value, points, SLAM_SCORE, special_factor)

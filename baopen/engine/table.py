@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baopen.cards import SEATS
-from baopen.engine.bits import select
-from baopen.engine.jit import inlined
+from baopen.compiler.bits import select
+from baopen.compiler.jit import inlined
+from baopen.compiler.structs import layout_of, on_stack
 from baopen.engine.planes import DECK, Ints, Planes, remove
-from baopen.engine.records import layout_of, on_stack
 
 DECLARER = 0
 
@@ -70,14 +70,19 @@ def unseen_cards(table: Table, hand: Planes, buried: Planes) -> Planes:
 @inlined
 def seats_shown(flags: int, suit: int) -> int:
     """A bit for each seat, out of `voids` or `pairless`."""
-    return flags >> SEATS * suit & 15
+    return (flags >> (SEATS * suit)) & 15
 
 
 @inlined
 def seats_to_play(table: Table) -> int:
-    """A bit for each seat that plays to this trick after the one whose turn it is."""
-    seats = (7 >> table.position) << table.turn + 1
-    return (seats | seats >> SEATS) & 15
+    """A bit for each seat that plays to this trick after the one whose turn it is.
+
+    With seat 2 second to play:    two seats to come        0 0011
+                                   moved past seat 2        1 1000
+                                   seat 4 is seat 0           1001
+    """
+    seats = (7 >> table.position) << (table.turn + 1)
+    return (seats | (seats >> SEATS)) & 15
 
 
 @inlined

@@ -5,8 +5,8 @@ bits. An *arrangement* lists the lengths of some tractors, longest first, four b
 """
 
 from baopen.cards import FIRST_TWO
-from baopen.engine.bits import highest_bit, highest_index, lowest_bit, lowest_index, popcount, select
-from baopen.engine.jit import inlined, outlined
+from baopen.compiler.bits import highest_bit, highest_index, lowest_bit, lowest_index, popcount, select
+from baopen.compiler.jit import inlined, outlined
 from baopen.engine.options import TWOS_JOIN_NO_TRACTOR
 from baopen.engine.planes import BIG_JOKER, JOKERS, SIDE_TWOS, TRUMP_TWO, TWOS
 
@@ -22,20 +22,20 @@ NO_CUT = -1
 def ladder(pairs: int, options: int) -> int:
     joining = pairs & select(options & TWOS_JOIN_NO_TRACTOR, ~TWOS, -1)
     side_twos = select(joining & SIDE_TWOS, SIDE_TWO_STEP, 0)
-    return joining & BELOW_TWOS | side_twos | (joining & (TRUMP_TWO | JOKERS)) >> FOLDED
+    return (joining & BELOW_TWOS) | side_twos | ((joining & (TRUMP_TWO | JOKERS)) >> FOLDED)
 
 
 @inlined
 def pairs_on(steps: int, pairs: int) -> int:
     """The pairs that stand on some steps of their ladder; of side 2s, the first."""
     side_two = select(steps & SIDE_TWO_STEP, lowest_bit(pairs & SIDE_TWOS), 0)
-    return steps & BELOW_TWOS | side_two | steps << FOLDED & (TRUMP_TWO | JOKERS)
+    return (steps & BELOW_TWOS) | side_two | ((steps << FOLDED) & (TRUMP_TWO | JOKERS))
 
 
 @inlined
 def has_tractor(pairs: int, options: int) -> bool:
     steps = ladder(pairs, options)
-    return steps & steps << 1 != 0
+    return (steps & (steps << 1)) != 0
 
 
 @inlined
@@ -49,14 +49,15 @@ def tractor_tops(pairs: int, length: int, options: int) -> int:
 
 @inlined
 def tractor_under(top: int, length: int, pairs: int) -> int:
-    return pairs_on((top << 1) - (top >> length - 1), pairs)
+    """The pairs of a tractor, from its top step: 0100000 - 0000100 = 0011100 for top 0010000 and length 3."""
+    return pairs_on((top << 1) - (top >> (length - 1)), pairs)
 
 
 @outlined
 def longest_tractor(pairs: int, options: int) -> int:
     """The pairs of the longest tractor, the highest on a tie; 0 if there is none."""
     tops, length = ladder(pairs, options), 1
-    while tops & tops << 1:
+    while tops & (tops << 1):
         tops &= tops << 1
         length += 1
     return tractor_under(highest_bit(tops), length, pairs) if length > 1 else 0
@@ -84,19 +85,19 @@ def cut_tractors(pairs: int, arrangement: int, options: int, first_tops: int, hi
     while True:
         left = pairs
         for piece in range(depth):
-            left ^= tractor_under(1 << (path >> 6 * piece & 63), arrangement >> 4 * piece & 15, left)
-        length = arrangement >> 4 * depth & 15
+            left ^= tractor_under(1 << ((path >> (6 * piece)) & 63), (arrangement >> (4 * piece)) & 15, left)
+        length = (arrangement >> (4 * depth)) & 15
         if length == 0:
             return pairs ^ left, 1 << (path & 63)
         tops = tractor_tops(left, length, options) & untried & (ANY_TOP if depth else first_tops)
         if tops:
-            path |= (highest_index(tops) if high else lowest_index(tops)) << 6 * depth
+            path |= (highest_index(tops) if high else lowest_index(tops)) << (6 * depth)
             depth += 1
             untried = ANY_TOP
         elif depth:
             depth -= 1
-            failed = 1 << (path >> 6 * depth)
-            path &= (1 << 6 * depth) - 1
+            failed = 1 << (path >> (6 * depth))
+            path &= (1 << (6 * depth)) - 1
             untried = failed - 1 if high else -(failed << 1)
         else:
             return NO_CUT, 0
@@ -108,12 +109,12 @@ def best_arrangement(pairs: int, led: int, options: int) -> int:
     room = 0  # the led tractors as runs of bits, so that fitting into them is cutting too
     lengths = led
     while lengths:
-        room = room << (lengths & 15) + 1 | (1 << (lengths & 15)) - 1
+        room = (room << ((lengths & 15) + 1)) | ((1 << (lengths & 15)) - 1)
         lengths >>= 4
     best = shift = 0
     length = led & 15
     while length > 1:
-        wider = best | length << shift
+        wider = best | (length << shift)
         if (
             cut_tractors(pairs, wider, options, ANY_TOP, True)[0] != NO_CUT
             and cut_tractors(room, wider, options, ANY_TOP, True)[0] != NO_CUT

@@ -1,8 +1,8 @@
 """The rules of play: what may be played, which throws fail, and who wins a trick."""
 
 from baopen.cards import SEATS
-from baopen.engine.bits import either, highest_bit, lowest_bit, popcount, select
-from baopen.engine.jit import inlined, outlined
+from baopen.compiler.bits import either, highest_bit, lowest_bit, popcount, select
+from baopen.compiler.jit import inlined, outlined
 from baopen.engine.options import DRAWN_JOKERS_LOWEST
 from baopen.engine.planes import (
     DECK,
@@ -40,7 +40,7 @@ FAULTS = ("legal", "no_cards", "not_held", "mixed_lead", "wrong_count", "suit_du
 LEGAL, NO_CARDS_PLAYED, NOT_HELD, MIXED_LEAD, WRONG_COUNT, SUIT_DUE, PAIR_DUE, TRACTOR_DUE = range(
     len(FAULTS)
 )
-LOWEST_RUFF = 1 << FIRST_TRUMP - 1
+LOWEST_RUFF = 1 << (FIRST_TRUMP - 1)
 
 
 @outlined
@@ -84,11 +84,14 @@ def _lead_that_stands(table: Table, hands: Hands, lead: Planes) -> Planes:
         length = popcount(tractor)
         higher = -(highest_bit(ladder(tractor, options)) << 1) & _ordinary_tops(length, options)
         for step in range(1, SEATS):
-            if tractor_tops(load(hands.cards, table.turn + step & 3).twice & suit, length, options) & higher:
+            if (
+                tractor_tops(load(hands.cards, (table.turn + step) & 3).twice & suit, length, options)
+                & higher
+            ):
                 beaten_tractor = tractor  # each is shorter or lower than the one before
     others_once = others_twice = 0
     for step in range(1, SEATS):
-        other = load(hands.cards, table.turn + step & 3)
+        other = load(hands.cards, (table.turn + step) & 3)
         others_once |= other.once
         others_twice |= other.twice
     single, pair = lowest_bit(lead.once & ~lead.twice), lowest_bit(loose_pairs)
@@ -111,7 +114,7 @@ def _rank_against_tractors(table: Table, pairs: int) -> int:
 @inlined
 def rank_without_tractors(table: Table, play: Planes) -> int:
     """`rank_in_trick`, if the lead holds no tractor."""
-    one_suit = (play.once & ~suit_mask(table.lead_suit) == 0) | (play.once & ~TRUMPS == 0)
+    one_suit = ((play.once & ~suit_mask(table.lead_suit)) == 0) | ((play.once & ~TRUMPS) == 0)
     competes = one_suit & (popcount(play.twice) >= table.lead_pairs)
     return select(competes, rank_of(highest_bit(select(table.lead_pairs, play.twice, play.once))), 0)
 
@@ -132,18 +135,17 @@ def _lay_down(table: Table, hands: Hands, play: Planes) -> None:
     )
     table.trick_fives += fives_in(play, DECK)
     table.trick_trump_fives += fives_in(play, TRUMPS)
-    table.declarer_played += select(seat == DECLARER, count(play) << 8 * suit_of(play.once), 0)
-    table.turn = seat + 1 & 3
+    table.declarer_played += select(seat == DECLARER, count(play) << (8 * suit_of(play.once)), 0)
+    table.turn = (seat + 1) & 3
     table.position += 1
 
 
 @inlined
-def make_lead(table: Table, hands: Hands, lead: Planes) -> Planes:
-    """Makes a legal lead, and returns what stood of it."""
+def make_lead(table: Table, hands: Hands, lead: Planes) -> None:
+    """Makes a lead that stands."""
     top = lead.once
     table.lead_tractors = 0
-    if lead.once & lead.once - 1:
-        lead = _lead_that_stands(table, hands, lead)
+    if lead.once & (lead.once - 1):
         top = either(lead.twice, lead.once)
         if has_tractor(lead.twice, table.options):
             table.lead_tractors = arrangement_of_lead(lead.twice, table.options)
@@ -154,7 +156,6 @@ def make_lead(table: Table, hands: Hands, lead: Planes) -> Planes:
     table.winner = table.turn
     table.winning_rank = rank_of(highest_bit(top))
     _lay_down(table, hands, lead)
-    return lead
 
 
 @inlined
@@ -175,7 +176,7 @@ def make_follow(table: Table, hands: Hands, play: Planes) -> None:
     rank = rank_in_trick(table, play)
     table.winner = select(rank > table.winning_rank, table.turn, table.winner)
     table.winning_rank = max(rank, table.winning_rank)
-    suit, flag = suit_mask(table.lead_suit), 1 << SEATS * table.lead_suit + table.turn
+    suit, flag = suit_mask(table.lead_suit), 1 << (SEATS * table.lead_suit + table.turn)
     off_suit = play.once & ~suit
     table.voids |= select(off_suit, flag, 0)
     table.pairless |= select(off_suit | (popcount(play.twice & suit) < table.lead_pairs), flag, 0)
@@ -186,7 +187,11 @@ def make_follow(table: Table, hands: Hands, play: Planes) -> None:
 
 @inlined
 def make_play(table: Table, hands: Hands, play: Planes) -> Planes:
-    if table.position == 0:
-        return make_lead(table, hands, play)
-    make_follow(table, hands, play)
+    """Makes a legal play, and returns what stood of it."""
+    if table.position:
+        make_follow(table, hands, play)
+        return play
+    if play.once & (play.once - 1):
+        play = _lead_that_stands(table, hands, play)
+    make_lead(table, hands, play)
     return play

@@ -1,1 +1,1 @@
-"""The engine in the words of the game: auction, deal, view and record."""
+"""The engine in the words of the game: auction, play, view and record, which `game.Game` joins."""

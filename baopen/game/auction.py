@@ -1,18 +1,52 @@
-"""The auction: whose turn it is, when it ends, and who bids first in the next deal."""
+"""The auction: whose turn it is, when it ends, and who bids first in the next deal.
 
-from collections.abc import Iterable
+`bulk_auctions` has the same rules for arrays of deals.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from numbers import Real
+from typing import NamedTuple
 
 from baopen.cards import SEATS
 from baopen.errors import InputError
 from baopen.messages import Message, message
 from baopen.notation import PASS, Call, parse_bid, parse_call, parse_calls, parse_count
 from baopen.quoting import quoted
-from baopen.rules import BIDS, HIGHEST_BID, USUAL_BID
+from baopen.rules import BID_STEP, BIDS, HIGHEST_BID, NO_BID, USUAL_BID
+from baopen.settlement import is_made
 
 USER = 0
 # Seats as the user sees them, in the order of play.
 RELATIVE_SEATS = ("me", "next", "opposite", "previous")
+
+
+def checked_seat(seat: object) -> int:
+    for number in range(SEATS):
+        if isinstance(seat, Real) and seat == number:
+            return number
+    raise InputError("auction.not_seat", found=quoted(seat))
+
+
+class _Bidding(NamedTuple):
+    """Where an auction stands."""
+
+    turn: int | None
+    high: int | None = None
+    high_bidder: int | None = None
+    passed: frozenset[int] = frozenset()
+
+    def after(self, seat: int, call: Call) -> "_Bidding":
+        _, high, high_bidder, passed = self
+        if call == PASS:
+            passed |= {seat}
+        else:
+            high, high_bidder = call, seat
+        for step in range(1, SEATS):
+            rival = (seat + step) % SEATS
+            if rival not in passed and rival != high_bidder and high != HIGHEST_BID:
+                return _Bidding(rival, high, high_bidder, passed)
+        return _Bidding(None, high, high_bidder, passed)
 
 
 @dataclass(frozen=True)
@@ -32,29 +66,18 @@ class Auction:
     passed: frozenset[int] = field(init=False)
 
     def __post_init__(self) -> None:
-        if self.first_bidder not in range(SEATS):
-            raise InputError("auction.not_seat", found=quoted(self.first_bidder))
-        calls = parse_calls(self.calls)
-        callers: list[int] = []
-        passed: set[int] = set()
-        turn: int | None = self.first_bidder
-        high = high_bidder = None
+        calls, callers = parse_calls(self.calls), []
+        state = _Bidding(checked_seat(self.first_bidder))
         for number, call in enumerate(calls, 1):
-            if turn is None:
-                key = "auction.after_highest" if high == HIGHEST_BID else "auction.after_end"
+            if state.turn is None:
+                key = "auction.after_highest" if state.high == HIGHEST_BID else "auction.after_end"
                 raise InputError(key, number=number, call=call_name(call), last=number - 1)
-            callers.append(turn)
-            if call == PASS:
-                passed.add(turn)
-            elif high is not None and call <= high:
-                raise InputError("auction.not_higher", number=number, bid=call, high=high)
-            else:
-                high, high_bidder = call, turn
-            seats_on = [(turn + step) % SEATS for step in range(1, SEATS)]
-            rivals = [seat for seat in seats_on if seat not in passed and seat != high_bidder]
-            turn = rivals[0] if rivals and high != HIGHEST_BID else None
-        state = {"calls": calls, "callers": tuple(callers), "turn": turn, "passed": frozenset(passed)}
-        for name, value in {**state, "high": high, "high_bidder": high_bidder}.items():
+            if call != PASS and state.high is not None and call <= state.high:
+                raise InputError("auction.not_higher", number=number, bid=call, high=state.high)
+            callers.append(state.turn)
+            state = state.after(state.turn, call)
+        checked = {"calls": calls, "callers": tuple(callers), "first_bidder": int(self.first_bidder)}
+        for name, value in (checked | state._asdict()).items():
             object.__setattr__(self, name, value)
 
     @property
@@ -74,6 +97,18 @@ class Auction:
         """This auction with one more call, by the seat whose turn it is."""
         return Auction((*self.calls, parse_call(call)), self.first_bidder, self.order_known)
 
+    def calls_up_to(self, ceilings: Sequence[int]) -> Iterator[Call]:
+        """The remaining calls, if each seat makes the least raise while that is within its ceiling."""
+        state = _Bidding(self.turn, self.high, self.high_bidder, self.passed)
+        while state.turn is not None:
+            least = (state.high or NO_BID) + BID_STEP
+            call: Call = least if least <= ceilings[state.turn] else PASS
+            yield call
+            state = state.after(state.turn, call)
+
+    def finished_up_to(self, ceilings: Sequence[int]) -> "Auction":
+        return Auction((*self.calls, *self.calls_up_to(ceilings)), self.first_bidder, self.order_known)
+
     def seen_from(self, seat: int) -> "Auction":
         """The same calls with the seats renumbered, so that `seat` is the user's."""
         return Auction(self.calls, (self.first_bidder - seat) % SEATS, self.order_known)
@@ -82,7 +117,7 @@ class Auction:
         """Who bids first in the next deal, once the declarer of this one has scored `score`."""
         if self.declarer is None:
             return (self.first_bidder + 1) % SEATS
-        return self.declarer if score >= 0 else (self.declarer + 1) % SEATS
+        return self.declarer if is_made(score) else (self.declarer + 1) % SEATS
 
     def __str__(self) -> str:
         return " ".join(map(str, self.calls))
@@ -127,10 +162,17 @@ def auction_for_bury(calls: str | Iterable[str | int]) -> Auction:
     auction = Auction(parse_calls(calls))
     if auction.high_bidder is None:
         raise InputError("auction.no_bid")
-    declarer = auction.high_bidder
-    while not auction.finished:
-        auction = auction.after(PASS)
-    return auction.seen_from(declarer)
+    return auction.finished_up_to([NO_BID] * SEATS).seen_from(auction.high_bidder)
+
+
+def auction_won_by(declarer: int, calls: Auction | str | Iterable[str | int]) -> Auction:
+    """A finished auction. Bare calls are seated so that the last bid is the `declarer`'s."""
+    auction = calls if isinstance(calls, Auction) else auction_for_bury(calls).seen_from(-declarer)
+    if auction.declarer is None:
+        raise InputError("game.auction_unfinished", calls=str(auction))
+    if auction.declarer != declarer:
+        raise InputError("game.other_declarer", winner=auction.declarer, declarer=declarer)
+    return auction
 
 
 def declared_bid(auction: Auction | None, bid: str | int | None) -> int:

@@ -1,21 +1,34 @@
 """One deal, from the bury to the score."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS, SUITS, Cards
 from baopen.engine.referee import final_outcome
 from baopen.errors import IllegalPlay, InputError
-from baopen.game.play import CardPlay, PlayedTrick, check_one_each
+from baopen.game.auction import Auction, auction_won_by, checked_seat, declared_bid
+from baopen.game.play import CardPlay, PlayedTrick, Turn, check_one_each
 from baopen.game.scoring import Outcome, settle
 from baopen.game.view import View
 from baopen.messages import message
 from baopen.notation import parse_bid, parse_cards, parse_exactly, parse_suit
 from baopen.quoting import quoted
-from baopen.rules import Rules
+from baopen.rules import Rules, checked_rules
+
+
+def read_dealt(hands: Sequence[str | Cards], kitty: str | Cards) -> tuple[tuple[Cards, ...], Cards]:
+    """Four hands and a kitty that make up the two decks."""
+    check_one_each(hands, "play.four_hands")
+    held = [parse_exactly(hand, HAND_SIZE, message("play.hand_of", seat=s)) for s, hand in enumerate(hands)]
+    rest = parse_exactly(kitty, KITTY_SIZE, message("play.the_kitty"))
+    sum(held, rest)  # refuses a third copy
+    return tuple(held), rest
 
 
 class Deal:
-    """`hands` are the four hands as dealt; the declarer takes the `kitty`, puts down the `bury` and leads."""
+    """`hands` are the four hands as dealt; the declarer takes the `kitty`, puts down the `bury` and leads.
+
+    The `auction`, if given, is the one that the declarer won; its closing passes may be left out.
+    """
 
     def __init__(
         self,
@@ -26,20 +39,18 @@ class Deal:
         trump: str,
         bury: str | Cards,
         rules: Rules | None = None,
+        auction: Auction | str | Iterable[str | int] | None = None,
     ) -> None:
-        check_one_each(hands, "play.four_hands")
         if declarer not in range(SEATS):
             raise InputError("play.no_such_seat", seat=quoted(declarer))
-        held = [
-            parse_exactly(hands[seat], HAND_SIZE, message("play.hand_of", seat=seat)) for seat in range(SEATS)
-        ]
-        self.kitty = parse_exactly(kitty, KITTY_SIZE, message("play.the_kitty"))
-        sum(held, self.kitty)  # refuses a third copy
+        dealt, self.kitty = read_dealt(hands, kitty)
         self.declarer = int(declarer)
-        self.bid = parse_bid(bid)
+        self.auction = None if auction is None else auction_won_by(self.declarer, auction)
+        self.bid = declared_bid(self.auction, parse_bid(bid))
         self.trump = parse_suit(trump)
         self.bury = parse_exactly(bury, KITTY_SIZE, message("play.the_bury"))
-        self.rules = rules or Rules()
+        self.rules = checked_rules(rules)
+        held = list(dealt)
         cards = held[self.declarer] + self.kitty
         if not self.bury <= cards:
             raise InputError("play.bury_not_held", missing=str(self.bury - cards))
@@ -65,22 +76,16 @@ class Deal:
     def tricks(self) -> list[PlayedTrick]:
         return self._play.tricks
 
-    def view(self) -> View:
-        """What the seat to play knows."""
-        seat = self.turn
-        bury = self.bury if seat == self.declarer else Cards()
-        history, tables = tuple(self._play.history), self._play.tables.copy()
-        return View(
-            seat,
-            self._play.hand(seat),
-            bury,
-            self.declarer,
-            self.bid,
-            self.trump,
-            self.rules,
-            history,
-            tables,
-        )
+    @property
+    def history(self) -> tuple[Turn, ...]:
+        return tuple(self._play.history)
+
+    def view(self, seat: int | None = None) -> View:
+        """What a seat knows; by default the seat to play."""
+        seat = self.turn if seat is None else checked_seat(seat)
+        bury, kitty = (self.bury, self.kitty) if seat == self.declarer else (Cards(), Cards())
+        known = seat, self._play.hand(seat), bury, self.declarer, self.bid, self.trump, self.rules
+        return View(*known, self.history, auction=self.auction, kitty=kitty)
 
     def play(self, cards: str | Cards) -> Cards:
         """Plays for the seat whose turn it is, and returns what stood. An `IllegalPlay` changes nothing."""

@@ -1,6 +1,6 @@
-"""Four hands being played out, under the engine's rules."""
+"""Four hands being played out under the engine's rules, for a whole deal or a single trick."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from baopen.engine.referee import open_table, try_play
 from baopen.engine.table import TABLE_LAYOUT
 from baopen.engine.tricks import FAULTS, LEGAL
 from baopen.errors import IllegalPlay, InputError
+from baopen.notation import parse_cards, parse_suit
 from baopen.rules import Rules
 
 
@@ -83,6 +84,29 @@ class CardPlay:
 
 def check_one_each(items: Sequence[object], key: str) -> None:
     """There must be one hand, or play, for each seat."""
-    count = 1 if isinstance(items, str) else len(items)
+    count = len(items) if isinstance(items, Sized) and not isinstance(items, str | Cards) else 1
     if count != SEATS:
         raise InputError(key, count=count)
+
+
+class Trick(NamedTuple):
+    """`lead` is the lead that stood: after a failed throw, the part that it forced."""
+
+    lead: Cards
+    winner: int
+
+
+def judge_trick(
+    trump: str, hands: Sequence[str | Cards], plays: Sequence[str | Cards], rules: Rules | None = None
+) -> Trick:
+    """Plays one trick from four hands of any equal size, with seat 0 leading. Raises `IllegalPlay`."""
+    check_one_each(hands, "play.four_hands")
+    check_one_each(plays, "play.four_plays")
+    held = [parse_cards(hand) for hand in hands]
+    sizes = [len(hand) for hand in held]
+    if min(sizes) != max(sizes):
+        raise InputError("play.unequal_hands", sizes=", ".join(map(str, sizes)))
+    sum(held, Cards())  # refuses a third copy
+    table = CardPlay(held, 0, parse_suit(trump), rules)
+    stood = [table.play(parse_cards(play)) for play in plays]
+    return Trick(stood[0], table.turn)

@@ -1,8 +1,8 @@
 """The `basic` player, which buries and plays by a club player's rules of thumb."""
 
 from baopen.cards import KITTY_SIZE
-from baopen.engine.bits import either, highest_bit, lowest_bit, select
-from baopen.engine.jit import inlined, outlined
+from baopen.compiler.bits import either, highest_bit, lowest_bit, select
+from baopen.compiler.jit import inlined, outlined
 from baopen.engine.planes import (
     ACES,
     BIG_JOKER,
@@ -29,6 +29,7 @@ from baopen.engine.tractors import has_tractor, longest_tractor
 from baopen.engine.tricks import rank_in_trick
 from baopen.players.picks import CHEAP, HIGH, RICH, WINNING, cheapest, discards, master_ranks, match_lead
 
+# Rules of thumb, not tuned: `basic` is a fixed yardstick.
 TRUMPS_TO_DRAW = 6
 TRUMPS_TO_GUARD_KITTY = 13
 
@@ -36,7 +37,7 @@ TRUMPS_TO_GUARD_KITTY = 13
 @outlined
 def basic_bury(cards: Planes) -> Planes:
     """Keeps trumps, aces and pairs; voids short suits; hides loose points if the last trick looks safe."""
-    guarded = cards.once & BIG_JOKER != 0 or count_in(cards, TRUMPS) >= TRUMPS_TO_GUARD_KITTY
+    guarded = (cards.once & BIG_JOKER) != 0 or count_in(cards, TRUMPS) >= TRUMPS_TO_GUARD_KITTY
     kept = cards
     while count(cards) - count(kept) < KITTY_SIZE:
         room = KITTY_SIZE - count(cards) + count(kept)
@@ -70,11 +71,11 @@ def _lead(table: Table, hand: Planes, unseen: Planes) -> Planes:
         unruffed |= select(ruffers & opponents, 0, suit_mask(suit))
         partner_ruffs |= select(ruffers & ~opponents & ~(1 << table.turn), suit_mask(suit), 0)
     masters = master_ranks(unseen.once)
-    winners = hand.once & masters & unruffed | hand.twice & master_ranks(unseen.twice) & unruffed
+    winners = (hand.once & masters & unruffed) | (hand.twice & master_ranks(unseen.twice) & unruffed)
     if winners:
         return within(hand, winners & suit_mask(suit_of(winners)))
     drawing = (
-        table.turn == DECLARER and count_in(hand, TRUMPS) >= TRUMPS_TO_DRAW and unseen.once & TRUMPS != 0
+        table.turn == DECLARER and count_in(hand, TRUMPS) >= TRUMPS_TO_DRAW and (unseen.once & TRUMPS) != 0
     )
     pairs = hand.twice & (DECK if drawing else SIDES)
     if pairs:
@@ -85,7 +86,7 @@ def _lead(table: Table, hand: Planes, unseen: Planes) -> Planes:
         return Planes(top, top)
     if drawing:
         top_trumps = hand.once & TRUMPS & masters
-        spare_master = top_trumps & top_trumps - 1  # one is kept for the last trick
+        spare_master = top_trumps & (top_trumps - 1)  # one is kept for the last trick
         return one_card(either(lowest_bit(spare_master), cheapest(within(hand, TRUMPS))))
     exits = hand.once & unruffed
     return one_card(cheapest(within(hand, either(either(exits & partner_ruffs, exits), DECK))))
@@ -99,7 +100,7 @@ def _is_safe(table: Table, unseen: Planes, rank: int) -> bool:
     ruffers = later & _ruffers(table, table.lead_suit)
     if rank > SIDES and table.lead_suit != TRUMP_SUIT:
         return ruffers == 0 or rivals == 0
-    return later == 0 or (ruffers == 0 and rivals & suit_mask(table.lead_suit) == 0)
+    return later == 0 or (ruffers == 0 and (rivals & suit_mask(table.lead_suit)) == 0)
 
 
 @inlined

@@ -8,12 +8,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from baopen.engine.planes import Ints
 from baopen.players.counts import count_features
-from baopen.rules import BID_STEP, HIGHEST_BID, LOWEST_BID
+from baopen.rules import BID_STEP, HIGHEST_BID, NO_BID
 
 Floats = NDArray[np.float64]
 
-NO_CEILING = LOWEST_BID - BID_STEP
-NOISE_SCALE = 2.5
+NOISE_SCALE = 2.5  # half a step of the bidding: a chosen allowance, not one fitted to people
+# The point count of `basic`. It also picks the declarer in `compare`, so it stays as it is.
 BASIC_BASE = -138
 BASIC_COUNT = {
     "trumps": 12,
@@ -27,8 +27,8 @@ BASIC_COUNT = {
 
 
 def usual_ceilings(limits: ArrayLike) -> Ints:
-    """The highest bid within each limit, or NO_CEILING."""
-    return np.asarray(np.clip(np.asarray(limits) // BID_STEP * BID_STEP, NO_CEILING, HIGHEST_BID), np.int64)
+    """The highest bid within each limit, or NO_BID."""
+    return np.asarray(np.clip(np.asarray(limits) // BID_STEP * BID_STEP, NO_BID, HIGHEST_BID), np.int64)
 
 
 def draw_ceilings(limits: ArrayLike, uniforms: Floats) -> Ints:
@@ -39,7 +39,7 @@ def chance_of_reaching(limits: ArrayLike, bid: ArrayLike) -> Floats:
     """The chance that a drawn ceiling is at least `bid`."""
     bids = np.asarray(bid)
     chance = 0.5 + 0.5 * np.tanh((np.asarray(limits) - bids) / (2 * NOISE_SCALE))
-    return np.where(bids <= NO_CEILING, 1.0, np.where(bids > HIGHEST_BID, 0.0, chance))
+    return np.where(bids <= NO_BID, 1.0, np.where(bids > HIGHEST_BID, 0.0, chance))
 
 
 def counted_worth(hands: Ints) -> Floats:
@@ -51,5 +51,5 @@ def counted_worth(hands: Ints) -> Floats:
 def arbitrary_limits(hands: Ints) -> Floats:
     """The `random` player's limits, which have nothing to do with strength: every bid can come up."""
     prime = 1009
-    luck = (hands[..., 0] % prime + hands[..., 1] % prime + 1) % prime + 1
-    return np.asarray(NO_CEILING - 20 - 28 * np.log(luck / prime), float)
+    scrambled = (hands[..., 0] % prime + hands[..., 1] % prime + 1) % prime + 1
+    return np.asarray(NO_BID - 20 - 28 * np.log(scrambled / prime), float)

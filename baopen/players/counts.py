@@ -3,8 +3,8 @@
 import numpy as np
 
 from baopen.cards import SUIT_STRIDE, SUITS
-from baopen.engine.bits import popcount
-from baopen.engine.jit import inlined, kernel
+from baopen.compiler.bits import popcount
+from baopen.compiler.jit import inlined, kernel
 from baopen.engine.planes import (
     ACES,
     BIG_JOKER,
@@ -49,7 +49,7 @@ def longest_suit(cards: Planes) -> int:
     """Of cards in the natural layout; on a tie the suit with more pairs, and then the first."""
     best = best_size = 0
     for suit in range(len(SUITS)):
-        mask = ONE_SUIT << SUIT_STRIDE * suit
+        mask = ONE_SUIT << (SUIT_STRIDE * suit)
         size = SUIT_STRIDE * count_in(cards, mask) + popcount(cards.twice & mask)
         if size > best_size:
             best, best_size = suit, size
@@ -70,7 +70,7 @@ def _count_features(hands: Ints, options: int, counts: Ints) -> None:
             count_in(hand, TWOS),
             popcount(hand.twice),
             popcount(hand.twice & TRUMPS),
-            popcount(steps & steps << 1 & ~(steps >> 1)),
+            popcount(steps & (steps << 1) & ~(steps >> 1)),
             count_in(hand, ACES),
             5 * fives_in(hand, DECK),
         )

@@ -1,8 +1,8 @@
 """Ways to pick cards that the hand-written and the learned player share."""
 
 from baopen.cards import FIRST_TWO
-from baopen.engine.bits import either, highest_bit, lowest_bit, popcount, select
-from baopen.engine.jit import inlined, outlined
+from baopen.compiler.bits import either, highest_bit, lowest_bit, popcount, select
+from baopen.compiler.jit import inlined, outlined
 from baopen.engine.planes import (
     ACES,
     FIVES,
@@ -54,14 +54,21 @@ def pointless(cards: Planes) -> int:
 
 @inlined
 def master_ranks(unseen: int) -> int:
-    """The mask of all cards that nothing in this plane beats within their suit."""
-    beaten = (unseen & SIDES) >> 1 & SIDES
-    beaten |= beaten >> 1 & SIDES
-    beaten |= beaten >> 2 & SIDES
-    beaten |= beaten >> 4 & FOUR_BELOW_TOP
-    beaten |= beaten >> 8 & EIGHT_BELOW_TOP
-    top_trump = highest_bit(unseen & TRUMPS | 1)
-    return SIDES & ~beaten | TRUMPS & -select(top_trump & SIDE_TWOS, 1 << FIRST_TWO, top_trump)
+    """The mask of all cards that nothing in this plane beats within their suit.
+
+    Each unseen side card is smeared down its suit, in doubling steps whose masks keep it out of the next:
+
+                  A K Q J T 9 8 7 6 5 4 3
+        unseen    0 0 1 0 0 0 1 0 0 0 0 0
+        beaten    0 0 0 1 1 1 1 1 1 1 1 1
+    """
+    beaten = ((unseen & SIDES) >> 1) & SIDES
+    beaten |= (beaten >> 1) & SIDES
+    beaten |= (beaten >> 2) & SIDES
+    beaten |= (beaten >> 4) & FOUR_BELOW_TOP
+    beaten |= (beaten >> 8) & EIGHT_BELOW_TOP
+    top_trump = highest_bit((unseen & TRUMPS) | 1)
+    return (SIDES & ~beaten) | (TRUMPS & -select(top_trump & SIDE_TWOS, 1 << FIRST_TWO, top_trump))
 
 
 @inlined

@@ -1,9 +1,9 @@
 """The `random` player: every legal play and bury can come up, failing throws too."""
 
 from baopen.cards import KITTY_SIZE
-from baopen.engine.bits import popcount
-from baopen.engine.chance import below, draw, random_bit, random_cards
-from baopen.engine.jit import outlined
+from baopen.compiler.bits import draw, popcount
+from baopen.compiler.jit import outlined
+from baopen.engine.chance import below, random_bit, random_cards
 from baopen.engine.planes import Planes, add, count, one_card, remove, suit_mask, suit_of, within
 from baopen.engine.table import Table
 from baopen.engine.tractors import best_arrangement
@@ -46,7 +46,7 @@ def _pairs_due(table: Table, pairs: int, key: int) -> int:
         chosen = _some_of(one_card(pairs), number, draw(key, attempt)).once
         if best_arrangement(chosen, table.lead_tractors, table.options) == due:
             return chosen
-    chosen = tractors_due(table, pairs, key & 1 == 1)
+    chosen = tractors_due(table, pairs, (key & 1) == 1)
     return chosen | _some_of(one_card(pairs ^ chosen), number - popcount(chosen), key).once
 
 

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baopen.cards import SEATS
+from baopen.engine.dealing import deal_cards, deal_keys, uniforms
+from baopen.game.bulk_auctions import NOBODY, AuctionResults
 from baopen.players.bidding import draw_ceilings
 from baopen.rules import ScoreCase
-from baopen.simulation.auctions import NOBODY, Contracts
-from baopen.simulation.dealing import deal_cards, deal_keys, uniforms
+from baopen.settlement import account_of, is_made, score_at
 from baopen.simulation.grouped import Grouped, Groups
 from baopen.simulation.intervals import mean_interval, rate_interval
 from baopen.simulation.playout import Outcomes, play_out
@@ -41,7 +42,7 @@ class Dealt:
 
 @dataclass(frozen=True)
 class Played:
-    """Contracts and their scores (0 if passed out). `row` finds each in `outcomes`, or is -1."""
+    """Auctions and their scores (0 if passed out). `row` finds each in `outcomes`, or is -1."""
 
     declarer: NDArray[np.int64]
     bid: NDArray[np.int64]
@@ -50,9 +51,9 @@ class Played:
     outcomes: Outcomes
 
     @classmethod
-    def of(cls, settings: Settings, dealt: Dealt, contracts: Contracts, record: bool = False) -> Self:
-        """Contracts are [n], or [k, n] for k endings of each auction; a deal is played once a declarer."""
-        declarer, bid = contracts
+    def of(cls, settings: Settings, dealt: Dealt, auctions: AuctionResults, record: bool = False) -> Self:
+        """`auctions` are [n], or [k, n] for k endings of each auction; a deal is played once a declarer."""
+        declarer, bid = auctions
         won = declarer != NOBODY
         place = (np.arange(len(dealt.keys)) * SEATS + declarer)[won]
         places, rows = np.unique(place, return_inverse=True)
@@ -62,7 +63,7 @@ class Played:
         )
         row, score = np.full_like(bid, -1), np.zeros_like(bid)
         row[won] = rows
-        score[won] = outcomes.base[rows] - outcomes.bid_factor[rows] * bid[won]
+        score[won] = score_at(outcomes.base[rows], outcomes.bid_factor[rows], bid[won])
         return cls(declarer, bid, score, row, outcomes)
 
     def endings(self, ending: NDArray[np.int64]) -> Self:
@@ -78,9 +79,8 @@ class Played:
 
     @property
     def accounts(self) -> NDArray[np.int64]:
-        """What each seat gains, [..., 4]: each defender settles the score with the declarer."""
-        declares = self.declarer[..., None] == np.arange(SEATS)
-        return self.score[..., None] * np.where(declares, SEATS - 1, -1)
+        """What each seat gains, [..., 4]."""
+        return account_of(self.score[..., None], self.declarer[..., None] == np.arange(SEATS))
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ class AuctionTally(Tally):
         score, row = played.score[won], played.row[won]
         return cls(
             dealt=len(won),
-            by_bid=Groups(played.bid[won]).sums(score >= 0, score, score * score),
+            by_bid=Groups(played.bid[won]).sums(is_made(score), score, score * score),
             by_score=Groups(score).sums(),
             cases=np.bincount(played.outcomes.case[row], minlength=len(ScoreCase)),
             lost_kitties=int(np.count_nonzero(~played.outcomes.last_trick[row])),

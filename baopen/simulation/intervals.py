@@ -65,7 +65,10 @@ def _around(mean: float, variance: float, count: float) -> Estimate:
 
 
 def _student(freedom: float) -> float:
-    """The 97.5% point of Student's t, to three figures, without the cost of importing scipy."""
+    """The 97.5% point of Student's t, to three figures, without the cost of importing scipy.
+
+    Past the first few it is the Cornish-Fisher series, with its third term adjusted to stand for the rest.
+    """
     if freedom < len(_T_FOR_FEW) + 1:
         return _T_FOR_FEW[int(freedom) - 1]
     return Z + (2.37227 + (2.8225 + 2.9 / freedom) / freedom) / freedom

@@ -7,26 +7,20 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from baopen.cards import HAND_SIZE, SEATS, Cards
+from baopen.engine.dealing import KITTY
 from baopen.engine.options import options_of
-from baopen.engine.planes import Ints
-from baopen.engine.scoring import Outcome, Price
-from baopen.engine.shuffle import KITTY
-from baopen.players.batches import each_deal, joined
+from baopen.engine.planes import Ints, each_deal, joined
 from baopen.players.learned.declare import ANY_TRUMP
 from baopen.players.player import Player
 from baopen.players.seat import declare_all
 from baopen.rules import Rules
+from baopen.settlement import score_at
 from baopen.simulation.side_by_side import (
-    Contracts,
-    Games,
-    finish_games,
+    Declarations,
+    PlayoutBatch,
     restore_suits,
-    room_for_games,
     start_games,
 )
-
-RESULTS = Outcome._fields + Price._fields
-UNRECORDED = np.empty((0, 0, 2), np.int64)
 
 
 @dataclass(frozen=True)
@@ -47,7 +41,7 @@ class Outcomes:
     recorded: Ints
 
     def score(self, bid: int | Ints) -> Ints:
-        return self.base - self.bid_factor * bid
+        return score_at(self.base, self.bid_factor, bid)
 
     def plays(self, deal: int) -> list[Cards]:
         """The plays of a recorded deal in order, with a failed throw as it was attempted."""
@@ -69,13 +63,15 @@ def play_out(
     `declarer`, `trump` and `bury` hold for all deals or for each. The declarer's player chooses those
     that are None; a bury needs its trump.
     """
-    games, contracts = begin(deals, keys, players, rules, declarer, trump, bury)
+    batch, declarations = begin(deals, keys, players, rules, declarer, trump, bury)
     recorded = np.zeros((len(keys) if record else 0, SEATS * HAND_SIZE, 2), np.int64)
-    columns = finish(games, recorded)
+    columns = batch.finish(recorded)
     if record:
-        restore_suits(recorded, contracts.trumps)
+        restore_suits(recorded, declarations.trumps)
     last_trick = columns.pop("last_trick") == 1
-    return Outcomes(contracts.trumps, contracts.buries, last_trick=last_trick, recorded=recorded, **columns)
+    return Outcomes(
+        declarations.trumps, declarations.buries, last_trick=last_trick, recorded=recorded, **columns
+    )
 
 
 def begin(
@@ -86,28 +82,23 @@ def begin(
     declarer: ArrayLike,
     trump: ArrayLike | None = None,
     bury: ArrayLike | None = None,
-) -> tuple[Games, Contracts]:
-    """The first half of `play_out`: the games as they stand before the opening lead."""
+) -> tuple[PlayoutBatch, Declarations]:
+    """The games of `play_out` as they stand before the opening lead."""
     count, options = len(keys), options_of(rules)
     deals, keys = each_deal(deals, count, KITTY + 1, 2), each_deal(keys, count)
-    minds = each_deal([player.mind for player in players], SEATS)
-    contracts = Contracts(
+    policies = each_deal([player.policy for player in players], SEATS)
+    declarations = Declarations(
         each_deal(declarer, count),
         each_deal(ANY_TRUMP if trump is None else trump, count),
         each_deal(0 if bury is None else bury, count, 2),
     )
-    cards = joined(deals[np.arange(count), contracts.declarers], deals[:, KITTY])
+    cards = joined(deals[np.arange(count), declarations.declarers], deals[:, KITTY])
     if bury is None:
-        declare_all(cards, minds[contracts.declarers], keys, options, contracts.trumps, contracts.buries)
-    elif trump is None or (contracts.buries & ~cards).any():
+        declare_all(
+            cards, policies[declarations.declarers], keys, options, declarations.trumps, declarations.buries
+        )
+    elif trump is None or (declarations.buries & ~cards).any():
         raise ValueError("a bury needs its trump, and must come from the declarer's cards")
-    games = room_for_games(count)
-    start_games(deals, keys, contracts, minds, options, games)
-    return games, contracts
-
-
-def finish(games: Games, recorded: Ints = UNRECORDED) -> dict[str, Ints]:
-    """The second half: each of RESULTS for each game."""
-    results = np.empty((len(RESULTS), len(games.tables)), np.int64)
-    finish_games(games, results, recorded)
-    return dict(zip(RESULTS, results, strict=True))
+    batch = PlayoutBatch.empty(count, players)
+    start_games(deals, keys, declarations, policies, options, batch.games)
+    return batch, declarations

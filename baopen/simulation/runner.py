@@ -1,19 +1,20 @@
-"""The one runner of simulations: chunks of work go out to threads or a cluster, and come back in order."""
+"""Runs: chunks of work go out to a pool and come back in order, with progress and cancellation."""
 
-import os
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from itertools import islice
+from types import NoneType
 from typing import Any, Protocol, Self, TypeVar
 
-from baopen.errors import BaopenError, InputError
+from baopen.errors import BaopenError, InputError, check_type
 from baopen.limits import MAX_THREADS
 from baopen.quoting import quoted
+from baopen.simulation.pool import Pool, Workers, usable_cores
 
-CHUNK_DEALS = 4000
+CHUNK_DEALS = 4000  # long beside the cost of handing it out, and short beside a wait for Ctrl-C
 POLL_SECONDS = 0.05
 # How long after a cancellation a stage may still wait for its first chunk, so that it has something to show.
 GRACE_SECONDS = 0.6
@@ -55,42 +56,11 @@ def cut(count: int, *, first: int = 0, replays: int = 1, size: int = CHUNK_DEALS
         yield Chunk(first + start, min(step, count - start), replays)
 
 
-class Workers(Protocol):
-    """Where chunks run."""
-
-    look_ahead: int
-
-    def watch(self) -> None:
-        """Called often while waiting; raises if the chunks can never finish."""
-
-    def submitter(self, job: Callable[[Any], Any]) -> Callable[[Any], Future[Any]]: ...
-
-    def close(self) -> None: ...
-
-
-class _Threads:
-    def __init__(self, threads: int) -> None:
-        self._pool = ThreadPoolExecutor(threads, thread_name_prefix="baopen")
-        self.look_ahead = 2 * threads + 1
-
-    def watch(self) -> None:
-        """Threads neither come nor go."""
-
-    def submitter(self, job: Callable[[Any], Any]) -> Callable[[Any], Future[Any]]:
-        return lambda chunk: self._pool.submit(job, chunk)
-
-    def close(self) -> None:
-        self._pool.shutdown(wait=False, cancel_futures=True)
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 class Runner:
     """Runs jobs on `threads` threads (by default one a core) or on the Dask cluster at `scheduler`.
 
-    `on_progress(done, total)` is called in the consuming thread, with both counted in deals played.
+    Any number of questions may share it at once, each from its own thread. For each question,
+    `on_progress(done, total)` is called in that thread, with both counted in deals played.
     """
 
     def __init__(
@@ -103,24 +73,34 @@ class Runner:
             raise InputError(
                 "runs.not_in_range", name="threads", value=quoted(threads), low=1, high=MAX_THREADS
             )
+        check_type("scheduler", scheduler, str, NoneType)
         self.threads = threads or min(usable_cores(), MAX_THREADS)
         self.scheduler = scheduler
         self.on_progress = on_progress
-        self.done = self.total = 0
+        self.done = self.total = 0  # as last reported, by this runner or a branch of it
         self._cancelled_at: float | None = None
-        self._workers: Workers | None = None
+        self._pool = Pool()
+        self._trunk: Runner | None = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        if self._workers:
-            self._workers.close()
-            self._workers = None
+        if self._trunk is None:
+            self._pool.close()
+
+    def branch(self, on_progress: Callable[[int, int], None] | None = None) -> "Runner":
+        """A runner for one run: it shares these workers, but has its own progress and cancellation.
+
+        Its progress is reported here too, and cancelling this runner cancels it.
+        """
+        branch = Runner(self.threads, self.scheduler, on_progress)
+        branch._pool, branch._trunk = self._pool, self
+        return branch
 
     @property
     def cancelled(self) -> bool:
-        return self._cancelled_at is not None
+        return self._cancel_time() is not None
 
     def cancel(self) -> None:
         """End every `map` early. Safe in a signal handler and from any thread."""
@@ -128,16 +108,15 @@ class Runner:
 
     def expect(self, total: int, done: int = 0) -> None:
         """Start counting progress towards `total` deals."""
-        self._start_workers()  # A cluster that cannot be used is found before any work is done.
-        self.done, self.total = 0, total
-        self._advance(done)
+        self._workers()  # A cluster that cannot be used is found before any work is done.
+        self._report(done, total)
 
     def map(self, job: Callable[[Work], Result], chunks: Iterable[Work]) -> Iterator[Result]:
         """`job(chunk)` for each chunk, in order; both must be picklable. A chunk's `deals` count as progress.
 
         Once cancelled, it gives an unbroken prefix: the first chunk at least, unless that takes too long.
         """
-        workers = self._start_workers()
+        workers = self._workers()
         submit = workers.submitter(job)
         waiting = iter(chunks)
         running: deque[tuple[Work, Future[Result]]] = deque()
@@ -151,7 +130,7 @@ class Runner:
                     return
                 chunk, future = running.popleft()
                 result = future.result()
-                self._advance(getattr(chunk, "deals", 0))
+                self._report(self.done + getattr(chunk, "deals", 0), self.total)
                 yield result
                 if self.cancelled:
                     return
@@ -170,22 +149,21 @@ class Runner:
 
     def _finishes(self, future: Future[Any], workers: Workers, patience: float) -> bool:
         while not wait([future], POLL_SECONDS).done:
-            if self._cancelled_at is not None and time.monotonic() >= self._cancelled_at + patience:
+            cancelled_at = self._cancel_time()
+            if cancelled_at is not None and time.monotonic() >= cancelled_at + patience:
                 return False
             workers.watch()
         return True
 
-    def _advance(self, deals: int) -> None:
-        self.done += deals
+    def _cancel_time(self) -> float | None:
+        return self._cancelled_at or (self._trunk._cancel_time() if self._trunk else None)
+
+    def _report(self, done: int, total: int) -> None:
+        self.done, self.total = done, total
         if self.on_progress:
-            self.on_progress(self.done, max(self.done, self.total))
+            self.on_progress(done, max(done, total))
+        if self._trunk:
+            self._trunk._report(done, total)
 
-    def _start_workers(self) -> Workers:
-        if self._workers is None:
-            if self.scheduler is None:
-                self._workers = _Threads(self.threads)
-            else:
-                from baopen.simulation.cluster import Cluster
-
-                self._workers = Cluster(self.scheduler)
-        return self._workers
+    def _workers(self) -> Workers:
+        return self._pool.workers(self.threads, self.scheduler)

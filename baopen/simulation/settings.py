@@ -1,4 +1,4 @@
-"""What every run is given, and what every result says about the run that made it.
+"""What every run is given, and what every result says about the run that made it. A question looks like this:
 
 def analyse(hand: str, **options: Unpack[RunOptions]) -> Analysis:
     with start_run(options, default_deals=100_000) as (settings, runner):
@@ -8,21 +8,22 @@ def analyse(hand: str, **options: Unpack[RunOptions]) -> Analysis:
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import dataclass
 from numbers import Real
+from types import NoneType
 from typing import Any, TypedDict
 
-from baopen.errors import InputError
+from baopen.engine.dealing import DEFAULT_SEED
+from baopen.errors import InputError, check_type
 from baopen.limits import MAX_BOLDNESS, MAX_DEALS, MAX_SEED
 from baopen.messages import Message
 from baopen.players.player import Player
 from baopen.quoting import quoted
-from baopen.rules import Rules
+from baopen.rules import Rules, checked_rules
+from baopen.simulation.flatten import plain
 from baopen.simulation.runner import Runner
 from baopen.version import __version__
-
-DEFAULT_SEED = 1
 
 
 class RunOptions(TypedDict, total=False):
@@ -64,7 +65,7 @@ class Settings:
             player=player,
             opponents=_player(options.get("opponents"), player),
             boldness=_whole("boldness", options.get("boldness"), 0, -MAX_BOLDNESS, MAX_BOLDNESS),
-            rules=options.get("rules") or Rules(),
+            rules=checked_rules(options.get("rules")),
         )
 
     @property
@@ -106,24 +107,23 @@ class RunInfo:
         )
 
     def to_dict(self) -> dict[str, Any]:
-        return {**vars(self), "rules": self.rules.to_dict(), "warnings": list(map(str, self.warnings))}
+        return dict(plain(self))
 
 
 @contextmanager
 def start_run(options: RunOptions, default_deals: int) -> Iterator[tuple[Settings, Runner]]:
-    """Check the options, and give a runner whose progress counts towards the deals asked for."""
+    """Check the options, and give this run its own runner, which counts towards the deals asked for."""
     settings = Settings.of(options, default_deals)
     given = options.get("runner")
-    with nullcontext(given) if given else Runner(options.get("threads"), options.get("scheduler")) as runner:
+    check_type("runner", given, Runner, NoneType)
+    with given.branch() if given else Runner(options.get("threads"), options.get("scheduler")) as runner:
         runner.expect(settings.deals)
         yield settings, runner
 
 
 def _player(given: Player | str | os.PathLike[str] | None, default: Player | str) -> Player:
     chosen = default if given is None else given
-    player = chosen if isinstance(chosen, Player) else Player(os.fspath(chosen))
-    _ = player.weights  # Loaded once, here, and not by every thread at its first chunk.
-    return player
+    return chosen if isinstance(chosen, Player) else Player(chosen)
 
 
 def _whole(name: str, value: float | None, default: int, low: int, high: int) -> int:

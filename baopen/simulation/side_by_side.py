@@ -1,51 +1,75 @@
-"""Playing many games side by side, so that the learned player can answer eight decisions at once."""
+"""Playing many games side by side, so that the learned player can evaluate eight decisions at once."""
 
-from typing import Annotated, NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from baopen.cards import HAND_SIZE, SEATS
-from baopen.engine.bits import select
-from baopen.engine.chance import draw
-from baopen.engine.jit import inlined, kernel, outlined
-from baopen.engine.lanes import LANES
-from baopen.engine.planes import DECK, Ints, add, load, natural, remove, store, with_trump, within
-from baopen.engine.records import on_stack
-from baopen.engine.scoring import outcome_of, price_of
-from baopen.engine.shuffle import KITTY
+from baopen.compiler.bits import draw, select, unsigned
+from baopen.compiler.jit import inlined, kernel, large_kernel, outlined
+from baopen.compiler.lanes import LANES
+from baopen.compiler.structs import on_stack
+from baopen.engine.dealing import KITTY
+from baopen.engine.planes import DECK, Ints, Planes, add, load, natural, remove, store, with_trump, within
+from baopen.engine.scoring import Outcome, Price, outcome_of, price_of
 from baopen.engine.table import DECLARER, HANDS_LAYOUT, TABLE_LAYOUT, Tables, start_deal
 from baopen.engine.tricks import make_play
-from baopen.players.learned.answers import answer
-from baopen.players.learned.questions import new_questions
-from baopen.players.seat import Seat, choose_or_ask
+from baopen.messages import message
+from baopen.players.learned.batch import new_decision_batch
+from baopen.players.learned.decide import evaluate
+from baopen.players.player import Player
+from baopen.players.seat import Seat, choose_or_enqueue
 
 PLAY_DRAW = -1  # keeps the random player's numbers apart from the shuffle's
-SIDE_BY_SIDE = 64
+SIDE_BY_SIDE = 64  # enough to fill the lanes, and few enough for their tables to stay in the L1 cache
+RESULTS = Outcome._fields + Price._fields
+UNRECORDED = np.empty((0, 0, 2), np.int64)
 
 
-class Contracts(NamedTuple):
+class Declarations(NamedTuple):
     declarers: Ints
     trumps: Ints
     buries: Ints
 
 
-class Games(NamedTuple):
-    """Deals under way. Seats count from the declarer, and cards are laid out for the trump."""
+class GameArrays(NamedTuple):
+    """Deals under way, as kernels take them. Seats count from the declarer, and cards suit the trump."""
 
     tables: Tables
     hands: NDArray[np.void]
     buries: Ints
-    minds: Ints
+    policies: Ints
     keys: Ints
 
 
-def room_for_games(count: int) -> Games:
-    numbers = (np.empty(shape, np.int64) for shape in ((count, 2), (count, SEATS), count))
-    return Games(np.empty(count, TABLE_LAYOUT), np.empty(count, HANDS_LAYOUT), *numbers)
+@dataclass(frozen=True)
+class PlayoutBatch:
+    """Deals under way. A policy may be the address of a player's weights, so the players are held here."""
+
+    games: GameArrays
+    players: tuple[Player, ...]
+
+    @classmethod
+    def empty(cls, count: int, players: Sequence[Player]) -> Self:
+        """Room for `start_games` or `fork_game` to fill."""
+        numbers = (np.empty(shape, np.int64) for shape in ((count, 2), (count, SEATS), count))
+        games = GameArrays(np.empty(count, TABLE_LAYOUT), np.empty(count, HANDS_LAYOUT), *numbers)
+        return cls(games, tuple(players))
+
+    def first(self, count: int) -> Self:
+        return type(self)(GameArrays._make(column[:count] for column in self.games), self.players)
+
+    def finish(self, recorded: Ints = UNRECORDED) -> dict[str, Ints]:
+        """Plays every game to its end, and gives each of RESULTS for each."""
+        results = np.empty((len(RESULTS), len(self.games.tables)), np.int64)
+        _finish_games(self.games, results, recorded)
+        return dict(zip(RESULTS, results, strict=True))
 
 
-class Round:
+class ActiveGames:
     """The games being played side by side, and the play that each is about to make."""
 
     games: Annotated[Ints, (SIDE_BY_SIDE,)]
@@ -53,52 +77,67 @@ class Round:
     size: int
 
 
-new_round = on_stack(Round)
+new_active_games = on_stack(ActiveGames)
 
 
 @kernel
 def start_games(
-    deals: Ints, keys: Ints, contracts: Contracts, minds: Ints, options: int, games: Games
+    deals: Ints, keys: Ints, declarations: Declarations, policies: Ints, options: int, games: GameArrays
 ) -> None:
     for i in range(len(deals)):
-        declarer, trump, buried = contracts.declarers[i], contracts.trumps[i], load(contracts.buries, i)
+        declarer, trump, buried = (
+            declarations.declarers[i],
+            declarations.trumps[i],
+            load(declarations.buries, i),
+        )
         for seat in range(SEATS):
-            hand = load(deals[i], declarer + seat & 3)
+            hand = load(deals[i], (declarer + seat) & 3)
             if seat == DECLARER:
                 hand = remove(add(hand, load(deals[i], KITTY)), buried)
             store(games.hands[i].cards, seat, with_trump(hand, trump))
-            games.minds[i, seat] = minds[declarer + seat & 3]
+            games.policies[i, seat] = policies[(declarer + seat) & 3]
         store(games.buries, i, with_trump(buried, trump))
         games.keys[i] = draw(keys[i], PLAY_DRAW)
         start_deal(games.tables[i], options, HAND_SIZE)
 
 
 @inlined
-def seat_to_play(games: Games, game: int) -> Seat:
+def fork_game(games: GameArrays, game: int, forks: GameArrays, fork: int, play: Planes) -> None:
+    """Copies a game as it stands into the row `fork` of `forks`, and makes a legal play there."""
+    forks.tables[fork], forks.hands[fork] = games.tables[game], games.hands[game]
+    forks.keys[fork] = games.keys[game]
+    store(forks.buries, fork, load(games.buries, game))
+    for seat in range(SEATS):
+        forks.policies[fork, seat] = games.policies[game, seat]
+    make_play(forks.tables[fork], forks.hands[fork], play)
+
+
+@inlined
+def seat_to_play(games: GameArrays, game: int) -> Seat:
     """Only the declarer knows the bury."""
     seat = games.tables[game].turn & 3
     buried = within(load(games.buries, game), select(seat == DECLARER, DECK, 0))
-    return Seat(load(games.hands[game].cards, seat), buried, games.minds[game, seat], games.keys[game])
+    return Seat(load(games.hands[game].cards, seat), buried, games.policies[game, seat], games.keys[game])
 
 
 @outlined
-def _play_position(games: Games, active: Round, position: int, recorded: Ints) -> None:
+def _play_position(games: GameArrays, active: ActiveGames, position: int, recorded: Ints) -> None:
     """One play in each game whose trick has reached this position."""
-    questions = new_questions()
-    questions.size = 0
+    decisions = new_decision_batch()
+    decisions.size = 0
     for slot in range(active.size):
-        game = max(active.games[slot], 0)  # tells the compiler that it does not count from the end
+        game = unsigned(active.games[slot])
         if games.tables[game].position == position:
             store(
                 active.plays,
                 slot,
-                choose_or_ask(games.tables[game], seat_to_play(games, game), questions, slot),
+                choose_or_enqueue(games.tables[game], seat_to_play(games, game), decisions, slot),
             )
-        if questions.size == LANES or (questions.size and slot == active.size - 1):
-            answer(questions, position, active.plays)
-            questions.size = 0
+        if decisions.size == LANES or (decisions.size and slot == active.size - 1):
+            evaluate(decisions, position, active.plays)
+            decisions.size = 0
     for slot in range(active.size):
-        game = max(active.games[slot], 0)
+        game = unsigned(active.games[slot])
         table = games.tables[game]
         if table.position == position:
             if len(recorded):
@@ -110,13 +149,13 @@ def _play_position(games: Games, active: Round, position: int, recorded: Ints) -
             make_play(table, games.hands[game], load(active.plays, slot))
 
 
-@kernel
-def finish_games(games: Games, results: Ints, recorded: Ints) -> None:
+@large_kernel(message("compiler.playouts"))
+def _finish_games(games: GameArrays, results: Ints, recorded: Ints) -> None:
     """Plays on from any point, and fills a column of `results` with each game's Outcome and Price.
 
     Unless `recorded` is empty, a game's plays go to its rows in order, with gaps.
     """
-    active, waiting = new_round(), 0
+    active, waiting = new_active_games(), 0
     active.size = 0
     while active.size or waiting < len(games.tables):
         while active.size < SIDE_BY_SIDE and waiting < len(games.tables):

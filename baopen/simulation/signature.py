@@ -3,8 +3,8 @@
 import hashlib
 
 from baopen.cards import SEATS
+from baopen.engine.dealing import deal_cards, deal_keys
 from baopen.players.player import Player
-from baopen.simulation.dealing import deal_cards, deal_keys
 from baopen.simulation.playout import play_out
 
 DEALS = 2000

@@ -1,9 +1,8 @@
 """What is reported about many played deals, by `simulate` and by the table alike."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, fields, is_dataclass
-from typing import Any
+from dataclasses import dataclass
 
+from baopen.simulation.flatten import flat
 from baopen.simulation.intervals import Estimate
 
 
@@ -39,8 +38,7 @@ class WinningBid:
     score: Estimate
 
     def to_row(self) -> dict[str, float]:
-        row: dict[str, float] = {"bid": self.bid, "deals": self.deals}
-        return row | self.share.columns("share") | self.make.columns("make") | self.score.columns("score")
+        return flat(self)
 
 
 @dataclass(frozen=True)
@@ -56,14 +54,3 @@ class AuctionSummary:
     chances: Chances
     winning_bids: tuple[WinningBid, ...]
     scores: tuple[ScoreShare, ...]
-
-
-def plain(value: object) -> Any:
-    """Dataclasses, mappings and tuples, however nested, as the dicts and lists of JSON."""
-    if isinstance(value, Estimate):
-        return value.to_dict()
-    if is_dataclass(value):
-        return {part.name: plain(getattr(value, part.name)) for part in fields(value)}
-    if isinstance(value, Mapping):
-        return {key: plain(item) for key, item in value.items()}
-    return [plain(item) for item in value] if isinstance(value, tuple) else value

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from baopen.cards import SEATS
+from baopen.engine.dealing import deal_cards, deal_keys, uniforms
 from baopen.engine.planes import Ints
+from baopen.game.bulk_auctions import NOBODY, finish_auctions
 from baopen.players.bidding import Floats, draw_ceilings
 from baopen.players.learned.weights import WORTH_MARKS
 from baopen.players.player import Player
 from baopen.rules import BID_STEP, Rules
-from baopen.simulation.auctions import NOBODY, finish_auctions
-from baopen.simulation.dealing import deal_cards, deal_keys, uniforms
+from baopen.settlement import account_of, score_at
 from baopen.simulation.playout import play_out
 from baopen.simulation.runner import Chunk
 
@@ -22,10 +23,10 @@ PRIOR_AUCTIONS = 200  # a mark that few auctions turn on moves slowly
 
 @dataclass(frozen=True)
 class Prospects:
-    """Arrays [deal, seat]: each hand's worth, its bidder's noise, and how it would score as declarer."""
+    """Arrays [deal, seat]: each hand's worth, the draw for its noise, and its score as declarer."""
 
     worth: Floats
-    luck: Floats
+    draws: Floats
     base: Ints
     bid_factor: Ints
 
@@ -35,10 +36,10 @@ class Prospects:
 
     def accounts(self, limits: Floats, seat: int) -> Ints:
         """What one seat wins on each deal if the four bid to these limits, seat 0 first."""
-        declarer, bid = finish_auctions(draw_ceilings(limits, self.luck).T)
+        declarer, bid = finish_auctions(draw_ceilings(limits, self.draws).T)
         won = np.arange(len(bid)), declarer
-        score = np.where(declarer == NOBODY, 0, self.base[won] - self.bid_factor[won] * bid)
-        return np.where(declarer == seat, (SEATS - 1) * score, -score)
+        score = np.where(declarer == NOBODY, 0, score_at(self.base[won], self.bid_factor[won], bid))
+        return account_of(score, declarer == seat)
 
     def gains(self, limits: Floats, shift: int) -> Ints:
         """[deal, seat]: what that seat gains by shifting its limits while the others keep theirs."""

@@ -5,16 +5,16 @@ from pathlib import Path
 
 import numpy as np
 
+from baopen.compiler.rows import WIDTH
 from baopen.errors import InputError
 from baopen.files import source_name
 from baopen.players.learned.archive import Header, read_archive, write_archive
 from baopen.players.learned.features import ALL_ROWS
-from baopen.players.learned.network import WIDTH
 from baopen.quoting import printable
 from baopen.training.learner import Learner
 
 FORMAT = "baopen-training-checkpoint/1"
-ARRAYS = ("weights", "momentum", "power")
+ARRAYS = {"weights": "weights", "momentum": "momentum", "power": "variance"}  # in the file, and the learner
 
 
 def checkpoint_of(out: Path) -> Path:
@@ -23,7 +23,9 @@ def checkpoint_of(out: Path) -> Path:
 
 def save_checkpoint(path: Path, settings: Header, learner: Learner, played: int) -> None:
     header = {"format": FORMAT, "settings": settings, "steps": learner.steps, "played": played}
-    write_archive(path, header, {name: getattr(learner, name) for name in ARRAYS}, compress=False)
+    write_archive(
+        path, header, {name: getattr(learner, field) for name, field in ARRAYS.items()}, compress=False
+    )
 
 
 def load_checkpoint(path: Path, settings: Header) -> tuple[Learner, int]:
@@ -38,7 +40,7 @@ def load_checkpoint(path: Path, settings: Header) -> tuple[Learner, int]:
             raise InputError(
                 "players.other_checkpoint", file=source_name(path), settings=printable(", ".join(differing))
             )
-        weights, momentum, power = (
+        weights, momentum, variance = (
             arrays[name].astype(np.float32).reshape(ALL_ROWS, WIDTH) for name in ARRAYS
         )
-        return Learner(weights, momentum, power, int(header["steps"])), int(header["played"])
+        return Learner(weights, momentum, variance, int(header["steps"])), int(header["played"])

@@ -8,16 +8,15 @@ from typing import Literal
 
 import numpy as np
 
+from baopen.engine.dealing import deal_keys
 from baopen.players.learned.features import NETS
 from baopen.players.learned.weights import NO_MARGINS, Weights
 from baopen.players.player import Player
 from baopen.rules import Rules
-from baopen.simulation.dealing import deal_keys
 from baopen.simulation.runner import Interrupted, Runner
 from baopen.training.card_play import DECLARER_SEATS, DEFENDER_SEATS, play_lessons
 from baopen.training.declaring import declaring_lessons
-from baopen.training.learner import Learner
-from baopen.training.lessons import Lessons
+from baopen.training.learner import Learner, Lessons
 
 Job = Callable[[], Lessons | None]
 Roles = Literal["all", "declarer", "defenders"]
@@ -27,7 +26,8 @@ SEATS_OF: dict[Roles, int] = {
     "defenders": DEFENDER_SEATS,
 }
 
-STEPS_A_ROUND = 400
+STEPS_A_ROUND = 400  # between checkpoints
+# The rest are set by hand, like the constants of `learner`.
 WARM_UP_STEPS = 20
 SMALLEST_STEP, LARGEST_STEP = 20, 240
 DECLARING_TO_PLAY = 2

@@ -9,7 +9,8 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import TypeVar
 
-from baopen.engine.cache import on_first_compile
+from baopen.compiler.cache import on_compile
+from baopen.messages import Message
 from baopen.simulation.runner import Runner
 from baopen_cli.language import say
 from baopen_cli.progress import ProgressBar
@@ -60,9 +61,10 @@ def _winds_up(future: Future[Result]) -> bool:
     return True
 
 
-def _announce_compiling() -> None:
+def _announce_compiling(part: Message | None) -> None:
     _has_compiled.set()
-    note(say("cli.compiling"))
+    if part:
+        note(say("compiler.compiling", part=part))
 
 
-on_first_compile(_announce_compiling)
+on_compile(_announce_compiling)

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import baopen
-from baopen.advice.bury_beliefs import Beliefs, Round
-from baopen.advice.bury_candidates import Burier, cards_of
+from baopen.advice.bury.candidates import Burier, cards_of
+from baopen.advice.bury.model import RaceResult, ScoreModel
 from tests.advice.hands import FAIR, KITTY, renamed
 
 CARDS = FAIR + KITTY
@@ -122,7 +122,7 @@ def test_playouts_teach_about_buries_that_were_not_played():
     buries = burier.swaps(np.array([[1, *KITTY.planes]]))
     keeps_king = np.array([not cards_of(row).count("CK") for row in buries])
     truth = burier.rate(buries) + 10 * keeps_king
-    beliefs = Beliefs(burier, reference=0)
-    beliefs.learn(Round(buries[::2], truth[::2], 900 * np.eye(len(buries[::2])), deals=5000))
-    learned = (beliefs.worth(buries) - burier.rate(buries))[1::2]
+    model = ScoreModel(burier, reference=0)
+    model.learn(RaceResult(buries[::2], truth[::2], 900 * np.eye(len(buries[::2])), deals=5000))
+    learned = (model.worth(buries) - burier.rate(buries))[1::2]
     assert learned[keeps_king[1::2]].mean() - learned[~keeps_king[1::2]].mean() == pytest.approx(10, abs=2)

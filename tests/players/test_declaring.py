@@ -4,8 +4,8 @@ import numpy as np
 
 from baopen import Player
 from baopen.cards import SUITS
-from baopen.players.batches import joined
-from baopen.simulation.dealing import KITTY, deal_cards, deal_keys
+from baopen.engine.dealing import KITTY, deal_cards, deal_keys
+from baopen.engine.planes import joined
 
 
 def test_no_other_trump_is_rated_above_the_one_chosen():

@@ -1,11 +1,18 @@
 import itertools
+import multiprocessing
+import os
 import threading
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
+import baopen
 from baopen.errors import InputError
 from baopen.simulation.pilot import deals_for_seconds
+from baopen.simulation.pool import Pool
 from baopen.simulation.runner import Chunk, Interrupted, Runner, cut
+from tests.cli.running import HAND, KITTY
 
 
 def numbers(chunk: Chunk) -> list[int]:
@@ -93,3 +100,50 @@ def test_the_pilot_allows_for_fixed_costs_and_ignores_compilation(seconds, deals
 def test_the_pilot_refuses_impossible_times(seconds) -> None:
     with pytest.raises(InputError, match="seconds"):
         deals_for_seconds(abs, seconds)
+
+
+def test_questions_that_share_a_runner_each_spend_their_own_budget() -> None:
+    ask = partial(baopen.advise_bury, HAND, KITTY, deals=20_000)
+    both_under_way = threading.Barrier(2, timeout=300)
+
+    def meet(done: int, total: int) -> None:
+        if done == 0:
+            both_under_way.wait()
+
+    with Runner(threads=2, on_progress=meet) as runner, ThreadPoolExecutor(2) as askers:
+        answers = list(askers.map(lambda seed: ask(seed=seed, runner=runner), (1, 2)))
+    assert answers == [ask(seed=1), ask(seed=2)]
+
+
+def test_a_branch_is_cancelled_alone_or_with_its_trunk() -> None:
+    with Runner(threads=1) as runner:
+        with runner.branch(lambda done, _: done and stopped.cancel()) as stopped:
+            assert baopen.evaluate(HAND, deals=10**9, runner=stopped).run.partial
+        assert not baopen.evaluate(HAND, deals=100, runner=runner).run.partial
+        other = runner.branch()
+        runner.cancel()
+        assert other.cancelled
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system has no fork")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_used_runner_works_in_a_forked_child() -> None:
+    def use() -> None:
+        assert runner.tally(numbers, cut(40, size=10)) == list(range(40))
+
+    with Runner(threads=1) as runner:
+        use()
+        child = multiprocessing.get_context("fork").Process(target=use, daemon=True)
+        child.start()
+        child.join(60)
+        use()
+    assert child.exitcode == 0
+
+
+def test_a_pool_that_had_a_cluster_refuses_after_a_fork(monkeypatch) -> None:
+    monkeypatch.setattr("baopen.simulation.cluster.Cluster", lambda address: object())
+    pool = Pool()
+    pool.workers(1, "a scheduler")
+    pool.forget_parent()
+    with pytest.raises(baopen.BaopenError, match="new Runner in the child"):
+        pool.workers(1, "a scheduler")

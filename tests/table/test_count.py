@@ -8,8 +8,9 @@ from baopen.advice.table.count import LARGEST_WEIGHT, Count, fit_count
 from baopen.advice.table.plan import make_plan
 from baopen.advice.table.result import Rung
 from baopen.advice.table.sampling import sample_table
-from baopen.players.bidding import NO_CEILING, usual_ceilings
+from baopen.players.bidding import usual_ceilings
 from baopen.players.counts import count_features
+from baopen.rules import NO_BID
 from baopen.simulation.contracts import Dealt
 from baopen.simulation.runner import Chunk
 from baopen.simulation.settings import Settings
@@ -28,7 +29,7 @@ def test_a_bidder_that_counts_is_recovered(features) -> None:
     assert np.array_equal(count.ceilings(features), usual_ceilings(limits))
 
 
-@pytest.mark.parametrize(("limit", "ceiling"), [(0.0, NO_CEILING), (101.0, 100)])
+@pytest.mark.parametrize(("limit", "ceiling"), [(0.0, NO_BID), (101.0, 100)])
 def test_a_bidder_that_ignores_its_cards_has_nothing_to_count(features, limit, ceiling) -> None:
     count = fit_count(features, np.full(20_000, limit))
     assert (count.weights, set(count.ceilings(features))) == ({}, {ceiling})

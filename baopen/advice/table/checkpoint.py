@@ -15,11 +15,13 @@ from baopen.errors import InputError
 from baopen.files import check_destination, read_bytes, source_name, write_bytes
 from baopen.limits import MAX_CHECKPOINT_BYTES, MAX_LINE_LENGTH
 from baopen.quoting import quoted
+from baopen.rules import Rules
+from baopen.simulation.flatten import plain
 from baopen.simulation.settings import Settings
 from baopen.simulation.signature import play_signature
 
 FORMAT = "baopen-table-checkpoint/1"
-SAVE_EVERY_SECONDS = 2.0
+SAVE_EVERY_SECONDS = 2.0  # the most work that a crash loses
 # A slow disk or a huge table makes saves rarer, so that they take at most this share of the time.
 SAVING_SHARE = 0.05
 
@@ -66,7 +68,7 @@ class Checkpoint:
         if os.access(self._path, os.R_OK):  # Another run may have started in the same folder since this one.
             with self._path.open("rb") as stream:
                 self._check_owner(stream.readline(MAX_LINE_LENGTH))
-        body = f"{json.dumps(self._header)}\n{json.dumps(tally, default=_flatten)}".encode()
+        body = f"{json.dumps(self._header)}\n{json.dumps(plain(tally), default=_array_as_json)}".encode()
         write_bytes(self._path, b"%b\n%b\n" % (body, _digest(body)))
         self._due = start + max(SAVE_EVERY_SECONDS, (time.monotonic() - start) / SAVING_SHARE)
 
@@ -78,6 +80,11 @@ class Checkpoint:
             header = None
         if not isinstance(header, dict) or "format" not in header:
             raise InputError("table.damaged_checkpoint", file=file)
+        header = Rules().to_dict() | header  # An option that did not exist yet was played as its default.
+        for name in header.keys() - self._header.keys():
+            raise InputError(
+                "table.other_checkpoint", file=file, name=quoted(name), theirs=quoted(header[name]), ours="-"
+            )
         for name, ours in self._header.items():
             if header.get(name) != ours:
                 theirs = quoted(header.get(name))
@@ -88,9 +95,7 @@ def _digest(body: bytes) -> bytes:
     return json.dumps({"sha256": hashlib.sha256(body).hexdigest()}).encode()
 
 
-def _flatten(part: object) -> dict[str, Any]:
-    if is_dataclass(part):
-        return vars(part)
+def _array_as_json(part: object) -> dict[str, Any]:
     array = np.asarray(part)
     return {"shape": array.shape, "values": array.ravel().tolist()}
 

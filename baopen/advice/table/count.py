@@ -7,11 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baopen.advice.table.result import Rung
-from baopen.players.bidding import NO_CEILING, usual_ceilings
+from baopen.players.bidding import usual_ceilings
+from baopen.rules import NO_BID
 
 Features = Mapping[str, NDArray[np.int64]]
 
 WEIGHED = ("trumps", "jokers", "big_jokers", "twos", "pairs", "trump_pairs", "tractors", "aces")
+# These are set by hand. A table measures the count that they give, as `error` and `loss`.
 LARGEST_WEIGHT = 9
 # The weights are fitted to the better hands: the rest seldom win an auction, however they are counted.
 FITTED_SHARE = 0.6
@@ -32,7 +34,7 @@ class Count:
 
     def ceilings(self, features: Features) -> NDArray[np.int64]:
         rung = np.searchsorted([rung.count for rung in self.ladder], self.of(features), side="right")
-        return np.array([NO_CEILING, *(rung.ceiling for rung in self.ladder)], np.int64)[rung]
+        return np.array([NO_BID, *(rung.ceiling for rung in self.ladder)], np.int64)[rung]
 
 
 def fit_count(features: Features, limits: NDArray[np.float64]) -> Count:
@@ -82,4 +84,4 @@ def _ladder(counts: NDArray[np.int64], limits: NDArray[np.float64]) -> tuple[Run
     line = limits.mean() + slope * (np.arange(len(hands)) - counts.mean())
     smoothed = line + np.bincount(counts, limits - line[counts]) / (hands + TRUSTED_HANDS)
     ceilings, lowest = np.unique(usual_ceilings(np.maximum.accumulate(smoothed)), return_index=True)
-    return tuple(Rung(int(n), int(top)) for n, top in zip(lowest, ceilings, strict=True) if top != NO_CEILING)
+    return tuple(Rung(int(n), int(top)) for n, top in zip(lowest, ceilings, strict=True) if top != NO_BID)

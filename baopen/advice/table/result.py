@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from baopen.simulation.flatten import plain
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.settings import RunInfo
-from baopen.simulation.summaries import AuctionSummary, Chances, ScoreShare, plain
+from baopen.simulation.summaries import AuctionSummary, Chances, ScoreShare
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -126,5 +127,4 @@ class BidTable:
         return pd.DataFrame(self.rows())
 
     def to_dict(self) -> dict[str, Any]:
-        parts = {name: plain(part) for name, part in vars(self).items() if name != "run"}
-        return parts | self.run.to_dict()
+        return dict(plain(self, without=("run",))) | self.run.to_dict()

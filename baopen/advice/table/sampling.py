@@ -6,11 +6,11 @@ from numpy.typing import NDArray
 from baopen.advice.table.plan import Plan
 from baopen.advice.table.tallies import CountTally, DeclaringTally, TableTally, WinnersTally
 from baopen.cards import SEATS
+from baopen.engine.dealing import uniforms
+from baopen.game.bulk_auctions import NOBODY, AuctionResults, hold_auctions
 from baopen.players.bidding import usual_ceilings
 from baopen.rules import USUAL_BID
-from baopen.simulation.auctions import NOBODY, Contracts, hold_auctions
 from baopen.simulation.contracts import AuctionTally, Dealt, Played
-from baopen.simulation.dealing import uniforms
 from baopen.simulation.grouped import Groups
 from baopen.simulation.playout import play_out
 from baopen.simulation.runner import Chunk
@@ -73,7 +73,7 @@ def _try_count(plan: Plan, chunk: Chunk) -> tuple[CountTally, int]:
     ceilings[:, :, 0] = usual, counted
     declarer, bid = hold_auctions(ceilings, _in_turn(dealt))
     alike = (declarer[0] == declarer[1]) & (bid[0] == bid[1])
-    played = Played.of(settings, dealt, Contracts(np.where(alike, NOBODY, declarer), bid))
+    played = Played.of(settings, dealt, AuctionResults(np.where(alike, NOBODY, declarer), bid))
     with_usual, with_count = played.accounts[:, :, 0]
     return CountTally.of(usual, counted, with_usual - with_count), played.playouts
 

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from baopen.advice.table.count import Count
 from baopen.advice.table.result import THIN_BELOW, AuctionsWon, BidRange, BidSuccess, CountCard, Declaring
-from baopen.rules import BID_STEP, BIDS, HIGHEST_BID, ScoreCase
-from baopen.simulation.auctions import NO_BID, NOBODY, level_of
+from baopen.game.bulk_auctions import NOBODY, level_of
+from baopen.rules import BID_STEP, BIDS, HIGHEST_BID, NO_BID, ScoreCase
+from baopen.settlement import is_made, score_at
 from baopen.simulation.contracts import AuctionTally, Played, chances
 from baopen.simulation.grouped import Grouped, Groups
 from baopen.simulation.intervals import mean_interval, rate_interval
@@ -22,7 +23,7 @@ LEVELS = len(BIDS) + 1
 
 @dataclass(frozen=True)
 class DeclaringTally(Tally):
-    """By kind of hand. The score is `base - bid_factor * bid`, so four sums give its moments at every bid."""
+    """By kind of hand. The score is linear in the bid, so four sums give its moments at every bid."""
 
     sums: Grouped
     highest_made: Grouped
@@ -34,7 +35,7 @@ class DeclaringTally(Tally):
         """Of the first `len(kinds)` outcomes."""
         first = slice(len(kinds))
         base, factor = outcomes.base[first], outcomes.bid_factor[first]
-        highest_made = np.where(factor, base, np.where(base >= 0, HIGHEST_BID, NO_BID))
+        highest_made = np.where(factor, base, np.where(is_made(base), HIGHEST_BID, NO_BID))
         groups = Groups(kinds)
         return cls(
             groups.sums(~outcomes.last_trick[first], base, base * base, factor, base * factor),
@@ -50,7 +51,9 @@ class DeclaringTally(Tally):
             BidSuccess(
                 bid,
                 rate_interval(sum(made[level:]), deals),
-                mean_interval(deals, base - factor * bid, squares - 2 * cross * bid + factor * bid * bid),
+                mean_interval(
+                    deals, score_at(base, factor, bid), squares - 2 * cross * bid + factor * bid * bid
+                ),
             )
             for level, bid in enumerate(BIDS, 1)
         )
@@ -81,7 +84,7 @@ class WinnersTally(Tally):
         bid, score = played.bid[won], played.score[won]
         winners = Groups(kinds[won, played.declarer[won]])
         return cls(
-            Groups(kinds.ravel()).sums(), winners.sums(score >= 0, bid, bid * bid, score, score * score)
+            Groups(kinds.ravel()).sums(), winners.sums(is_made(score), bid, bid * bid, score, score * score)
         )
 
     def figures(self, kind: int) -> AuctionsWon | None:

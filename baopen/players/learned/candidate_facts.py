@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from baopen.engine.bits import highest_bit, lowest_bit, popcount, select
-from baopen.engine.jit import inlined
+from baopen.compiler.bits import highest_bit, lowest_bit, popcount, select
+from baopen.compiler.jit import inlined
 from baopen.engine.planes import (
     DECK,
     TRUMP_SUIT,
@@ -44,7 +44,7 @@ def lead_facts(table: Table, sight: Sight, suit: int, lead: Planes) -> LeadFacts
     hand, unseen, masters = sight
     mask, size = suit_mask(suit), count(lead)
     tractor = has_tractor(lead.twice, table.options)
-    throw = select(tractor, lead.once != lead.twice, lead.once & lead.once - 1 != 0)
+    throw = select(tractor, lead.once != lead.twice, (lead.once & (lead.once - 1)) != 0)
     lowest = lowest_bit(lead.once)
     pair_beaters = popcount(unseen.twice & mask & above(lowest_bit(lead.twice)))
     left = remove(hand, lead)

@@ -1,12 +1,13 @@
 """The few sensible plays that the learned player chooses among. All are legal; a throw may fail.
 
-They go to the next free lane of the questions. `size` counts those offered so far.
+They go to the next free lane of the batch. `size` counts those offered so far.
 """
 
 from baopen.cards import RANKS, SEATS
-from baopen.engine.bits import highest_bit, lowest_bit, lowest_index, popcount, select
-from baopen.engine.jit import inlined
+from baopen.compiler.bits import highest_bit, lowest_bit, lowest_index, popcount, select, unsigned
+from baopen.compiler.jit import inlined
 from baopen.engine.planes import (
+    ABOVE_SIDE_ACES,
     ACES,
     DECK,
     FIVES,
@@ -28,8 +29,8 @@ from baopen.engine.planes import (
 )
 from baopen.engine.table import Table, seats_shown
 from baopen.engine.tractors import has_tractor, longest_tractor
+from baopen.players.learned.batch import MAX_CANDIDATES, DecisionBatch, candidate, put_in_lane
 from baopen.players.learned.play_facts import Sight
-from baopen.players.learned.questions import MAX_CANDIDATES, Questions, candidate, put_in_lane
 from baopen.players.picks import (
     CHEAP,
     HIGH,
@@ -45,51 +46,55 @@ from baopen.players.picks import (
 )
 
 SIDE_THREES = ranks("3") & SIDES
-ABOVE_SIDE_ACES = (ACES & SIDES) << 1
 ABOVE_TRUMP_POINTS = TRUMPS & -(ACES & TRUMPS)
 ALL_SEATS = (1 << SEATS) - 1
 SINGLE, PAIR = 0, -1  # masks that make a card's second plane
+# Leads are the most: in each suit 5 singles, 3 pairs, a tractor and 3 throws. One more place is written.
+assert (TRUMP_SUIT + 1) * (5 + 3 + 1 + 3) < MAX_CANDIDATES
 
 
 @inlined
-def _offer(questions: Questions, size: int, play: Planes, wanted: int) -> int:
-    put_in_lane(questions.candidates[size & MAX_CANDIDATES - 1], questions.size, play)
+def _offer(decisions: DecisionBatch, size: int, play: Planes, wanted: int) -> int:
+    """Always writes the next place, and counts it only if `wanted`: a branch would cost more."""
+    put_in_lane(decisions.candidates[unsigned(size)], decisions.size, play)
     return size + (wanted != 0)
 
 
 @inlined
-def _offer_new(questions: Questions, size: int, play: Planes) -> int:
+def _offer_new(decisions: DecisionBatch, size: int, play: Planes) -> int:
     new = True
     for place in range(size):
-        other = candidate(questions, questions.size, place)
-        new &= other.once ^ play.once | other.twice ^ play.twice != 0
-    return _offer(questions, size, play, new)
+        other = candidate(decisions, decisions.size, place)
+        new &= ((other.once ^ play.once) | (other.twice ^ play.twice)) != 0
+    return _offer(decisions, size, play, new)
 
 
 @inlined
-def _offer_each(questions: Questions, cards: int, copies: int) -> int:
+def _offer_each(decisions: DecisionBatch, cards: int, copies: int) -> int:
     size = popcount(cards)
     place = 0
     while place < size:  # four at a go, as a loop of unknown length costs more than a few empty places
         for _ in range(4):
             card = lowest_bit(cards)
-            place = _offer(questions, place, Planes(card, card & copies), True)
+            place = _offer(decisions, place, Planes(card, card & copies), True)
             cards ^= card
     return size
 
 
 @inlined
-def _offer_suit_leads(questions: Questions, size: int, held: Planes, masters: Planes, options: int) -> int:
+def _offer_suit_leads(
+    decisions: DecisionBatch, size: int, held: Planes, masters: Planes, options: int
+) -> int:
     """`masters` are the ranks at which a single, and a pair, cannot be beaten."""
     loose, offered = held.once & ~held.twice, 0
     for card in (
         pointless(held),
-        highest_bit(loose | held.once & TRUMPS),
+        highest_bit(loose | (held.once & TRUMPS)),
         lowest_bit(loose & masters.once),
         highest_bit(loose & POINT_CARDS),
         lowest_bit(loose & ABOVE_TRUMP_POINTS),
     ):
-        size = _offer(questions, size, one_card(card), card & ~offered)
+        size = _offer(decisions, size, one_card(card), card & ~offered)
         offered |= card
     offered = 0
     for card in (
@@ -97,15 +102,17 @@ def _offer_suit_leads(questions: Questions, size: int, held: Planes, masters: Pl
         lowest_bit(held.twice & masters.twice),
         pointless(one_card(held.twice)),
     ):
-        size = _offer(questions, size, Planes(card, card), card & ~offered)
+        size = _offer(decisions, size, Planes(card, card), card & ~offered)
         offered |= card
     tractor = longest_tractor(held.twice, options) if has_tractor(held.twice, options) else 0
-    size = _offer(questions, size, Planes(tractor, tractor), tractor)
+    size = _offer(decisions, size, Planes(tractor, tractor), tractor)
 
-    safe_pairs, previous = held.twice & masters.twice | tractor, tractor
+    safe_pairs, previous = (held.twice & masters.twice) | tractor, tractor
     for pairs in safe_pairs, safe_pairs | highest_bit(held.twice & ~safe_pairs), held.twice:
-        throw = loose & masters.once | pairs
-        size = _offer(questions, size, Planes(throw, pairs), (throw & throw - 1 != 0) & (throw != previous))
+        throw = (loose & masters.once) | pairs
+        size = _offer(
+            decisions, size, Planes(throw, pairs), ((throw & (throw - 1)) != 0) & (throw != previous)
+        )
         previous = throw
     return size
 
@@ -113,26 +120,33 @@ def _offer_suit_leads(questions: Questions, size: int, held: Planes, masters: Pl
 @inlined
 def _unless_all_shown(table: Table, flags: int, suit: int, masters: int) -> int:
     """Every rank is master once the other three seats have shown that they cannot compete."""
-    return select(seats_shown(flags, suit) | 1 << table.turn == ALL_SEATS, DECK, masters)
+    return select((seats_shown(flags, suit) | (1 << table.turn)) == ALL_SEATS, DECK, masters)
 
 
 @inlined
-def offer_leads(questions: Questions, table: Table, sight: Sight) -> int:
+def offer_leads(decisions: DecisionBatch, table: Table, sight: Sight) -> int:
     pair_masters, size = master_ranks(sight.unseen.twice), 0
     for suit in range(TRUMP_SUIT + 1):
         masters = Planes(
             _unless_all_shown(table, table.voids, suit, sight.masters),
             _unless_all_shown(table, table.pairless, suit, pair_masters),
         )
-        size = _offer_suit_leads(questions, size, within(sight.hand, suit_mask(suit)), masters, table.options)
+        size = _offer_suit_leads(decisions, size, within(sight.hand, suit_mask(suit)), masters, table.options)
     return size
 
 
 @inlined
 def _lowest_by_suit(first: int, second: int) -> int:
-    """In each side suit, the lowest of `first`, or else of `second`."""
-    carries = (first & SIDES) + SIDES & ABOVE_SIDE_ACES
-    cards = SIDES & (first | second & ~(carries - (carries >> len(RANKS))))
+    """In each side suit, the lowest of `first`, or else of `second`. Each suit works within its gap bit:
+
+                             gap  A K Q J T 9 8 7 6 5 4 3
+    first                      0  0 1 0 0 0 1 0 0 0 0 0 0
+    carries                    1  0 0 0 0 0 0 0 0 0 0 0 0    the suit has one of `first`,
+    carries - (carries >> 12)  0  1 1 1 1 1 1 1 1 1 1 1 1    so `second` is masked out
+    (cards | gap) - 1          1  0 1 0 0 0 0 1 1 1 1 1 1    the borrow clears the lowest card
+    """
+    carries = ((first & SIDES) + SIDES) & ABOVE_SIDE_ACES
+    cards = SIDES & (first | (second & ~(carries - (carries >> len(RANKS)))))
     return cards & ~((cards | ABOVE_SIDE_ACES) - SIDE_THREES)
 
 
@@ -149,7 +163,7 @@ def _contenders(cards: Planes, masters: int, winning_rank: int) -> int:
     winners = cards.once & above(winning_rank)
     return (
         pointless(cards)
-        | cards.once & POINT_CARDS
+        | (cards.once & POINT_CARDS)
         | cheapest(within(cards, winners))
         | lowest_bit(winners & ABOVE_TRUMP_POINTS)
         | lowest_bit(winners & (TRUMP_TWO | JOKERS))
@@ -158,37 +172,37 @@ def _contenders(cards: Planes, masters: int, winning_rank: int) -> int:
 
 
 @inlined
-def _offer_matches(questions: Questions, size: int, table: Table, suit_cards: Planes) -> int:
+def _offer_matches(decisions: DecisionBatch, size: int, table: Table, suit_cards: Planes) -> int:
     deciding = select(table.lead_pairs, suit_cards.twice, suit_cards.once) & above(table.winning_rank)
     cheap = match_lead(table, suit_cards, CHEAP)
-    size = _offer_new(questions, size, cheap)
+    size = _offer_new(decisions, size, cheap)
     styles = (
         select(suit_cards.once & POINT_CARDS, 1 << RICH, 0)
         | select(cheap.once & POINT_CARDS, 1 << POINTLESS, 0)
-        | select(deciding, 1 << WINNING | 1 << HIGH, 0)
+        | select(deciding, (1 << WINNING) | (1 << HIGH), 0)
     )
     while styles:
-        size = _offer_new(questions, size, match_lead(table, suit_cards, lowest_index(styles)))
+        size = _offer_new(decisions, size, match_lead(table, suit_cards, lowest_index(styles)))
         styles &= styles - 1
     return size
 
 
 @inlined
-def _offer_discards(questions: Questions, cards: Planes, number: int) -> int:
+def _offer_discards(decisions: DecisionBatch, cards: Planes, number: int) -> int:
     """The cheapest, the richest, the trump points, and those that go furthest toward each side void."""
-    size = _offer(questions, 0, discards(cards, number, CHEAP, DECK), True)
+    size = _offer(decisions, 0, discards(cards, number, CHEAP, DECK), True)
     if cards.once & POINT_CARDS:
-        size = _offer_new(questions, size, discards(cards, number, RICH, DECK))
+        size = _offer_new(decisions, size, discards(cards, number, RICH, DECK))
     if cards.once & POINT_CARDS & TRUMPS:
-        size = _offer_new(questions, size, discards(cards, number, RICH, POINT_CARDS & TRUMPS))
+        size = _offer_new(decisions, size, discards(cards, number, RICH, POINT_CARDS & TRUMPS))
     for suit in range(TRUMP_SUIT):
         if cards.once & suit_mask(suit):
-            size = _offer_new(questions, size, discards(cards, number, CHEAP, suit_mask(suit)))
+            size = _offer_new(decisions, size, discards(cards, number, CHEAP, suit_mask(suit)))
     return size
 
 
 @inlined
-def offer_follows(questions: Questions, table: Table, sight: Sight) -> tuple[int, Planes]:
+def offer_follows(decisions: DecisionBatch, table: Table, sight: Sight) -> tuple[int, Planes]:
     """Also returns the cards that must go in any case, which the candidates leave out."""
     held = within(sight.hand, suit_mask(table.lead_suit))
     short = table.lead_size - count(held)
@@ -197,18 +211,20 @@ def offer_follows(questions: Questions, table: Table, sight: Sight) -> tuple[int
     trumps = within(rest, TRUMPS)
     if (table.lead_size == 1) | (short == 1):
         # A trump that cannot ruff goes only for want of side cards, or to give a partner its points.
-        spare_trumps = trumps.once & select((held.once == 0) | (rest.once & SIDES == 0), TRUMPS, POINT_CARDS)
+        spare_trumps = trumps.once & select(
+            (held.once == 0) | ((rest.once & SIDES) == 0), TRUMPS, POINT_CARDS
+        )
         pool = within(sight.hand, select(short > 0, spare_trumps, held.once))
         cards = _contenders(pool, sight.masters, table.winning_rank) | select(
             short > 0, _single_discards(rest), 0
         )
-        return _offer_each(questions, cards, SINGLE), forced
+        return _offer_each(decisions, cards, SINGLE), forced
     if short < 0:
         if (table.lead_size == 2) & (table.lead_pairs > 0) & (held.twice != 0):
             pairs = _contenders(one_card(held.twice), sight.masters, table.winning_rank)
-            return _offer_each(questions, pairs, PAIR), forced
-        return _offer_matches(questions, 0, table, held), forced
-    size = _offer_discards(questions, rest, short)
+            return _offer_each(decisions, pairs, PAIR), forced
+        return _offer_matches(decisions, 0, table, held), forced
+    size = _offer_discards(decisions, rest, short)
     if (held.once == 0) & (count(trumps) >= short) & (popcount(trumps.twice) >= table.lead_pairs):
-        size = _offer_matches(questions, size, table, trumps)
+        size = _offer_matches(decisions, size, table, trumps)
     return size, forced

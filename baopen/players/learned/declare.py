@@ -8,9 +8,11 @@ knapsack joins the best of them into eight cards.
 from typing import Annotated, NamedTuple
 
 from baopen.cards import KITTY_SIZE, SUITS
-from baopen.engine.bits import lowest_bit, popcount, select
-from baopen.engine.chance import below, draw
-from baopen.engine.jit import inlined, outlined
+from baopen.compiler.bits import draw, lowest_bit, popcount, select
+from baopen.compiler.jit import inlined, outlined
+from baopen.compiler.rows import ROW_BYTES, Rows, Sum, add_rows, add_sums, no_rows, value_of
+from baopen.compiler.structs import on_stack
+from baopen.engine.chance import below
 from baopen.engine.planes import (
     ACES,
     NO_CARDS,
@@ -29,20 +31,21 @@ from baopen.engine.planes import (
     with_trump,
     within,
 )
-from baopen.engine.records import on_stack
 from baopen.players.counts import longest_suit
 from baopen.players.learned.declare_facts import kept_facts, strength_facts
 from baopen.players.learned.features import (
     FIRST_BURY_ROW,
     FIRST_WORTH_ROW,
+    LONGEST_ROW_LIST,
     kept_rows,
     pointless_bury_rows,
     strength_rows,
 )
-from baopen.players.learned.network import ROW_BYTES, Sum, add_rows, no_rows, value_of
+from baopen.players.learned.network import RowLists, extend_list, start_list, value_of_list
 from baopen.players.picks import cheapest
 
-POINTS_PER_VALUE = 32
+POINTS_PER_VALUE = 32  # about the spread of a score between two buries, so that a net works near 1
+BURY_TERMS = len(SUITS) + 1
 ANY_TRUMP = -1
 IMPOSSIBLE = -(1 << 40)
 SIZES = KITTY_SIZE + 1
@@ -50,14 +53,14 @@ SIZE_BITS = 4
 ANY_POINTS, NO_POINTS = range(2)
 
 
-class Doubt(NamedTuple):
-    """Noise for the values of each suit's choices, by which training tries other buries."""
+class Noise(NamedTuple):
+    """Added to the values of each suit's choices, by which training tries other buries."""
 
     spread: int
     key: int
 
 
-NO_DOUBT = Doubt(0, 0)
+NO_NOISE = Noise(0, 0)
 
 
 class Shortlist:
@@ -68,7 +71,11 @@ class Shortlist:
     totals: Annotated[Ints, (SIZES,)]
 
 
-new_shortlist = on_stack(Shortlist)
+class Terms:
+    lists: Annotated[Ints, (BURY_TERMS, LONGEST_ROW_LIST)]
+
+
+new_shortlist, new_terms = on_stack(Shortlist), on_stack(Terms)
 
 
 @inlined
@@ -88,10 +95,10 @@ def _keep_if_best(shortlist: Shortlist, kind: int, suit: int, buried: Planes, va
 
 
 @inlined
-def _list_suit(shortlist: Shortlist, strength: Sum, net: int, cards: Planes, suit: int, doubt: Doubt) -> None:
+def _list_suit(shortlist: Shortlist, strength: Sum, net: int, cards: Planes, suit: int, noise: Noise) -> None:
     """Tries each set of the suit's point cards and pairs, with ever more of its lowest other cards."""
     held = within(cards, suit_mask(suit))
-    special = held.once & POINT_CARDS | held.twice & ~ACES
+    special = (held.once & POINT_CARDS) | (held.twice & ~ACES)
     most = KITTY_SIZE
     if suit == TRUMP_SUIT:
         special = held.once & ~held.twice & POINT_CARDS
@@ -106,8 +113,8 @@ def _list_suit(shortlist: Shortlist, strength: Sum, net: int, cards: Planes, sui
         while count(buried) <= KITTY_SIZE:
             if popcount(others.once & ~ACES) <= spare:
                 value = _suit_value(strength, net, held, buried, suit)
-                if doubt.spread:
-                    value += below(draw(draw(doubt.key, buried.once), buried.twice + suit), doubt.spread)
+                if noise.spread:
+                    value += below(draw(draw(noise.key, buried.once), buried.twice + suit), noise.spread)
                 _keep_if_best(shortlist, ANY_POINTS, suit, buried, value)
                 _keep_if_best(
                     shortlist, NO_POINTS, suit, buried, select(buried.once & POINT_CARDS, IMPOSSIBLE, value)
@@ -118,7 +125,7 @@ def _list_suit(shortlist: Shortlist, strength: Sum, net: int, cards: Planes, sui
             buried, others = add(buried, card), remove(others, card)
         if chosen == 0:
             return
-        chosen = chosen - 1 & special
+        chosen = (chosen - 1) & special
 
 
 @inlined
@@ -129,14 +136,14 @@ def _join(shortlist: Shortlist, kind: int) -> tuple[int, Planes]:
         shortlist.totals[size] = (shortlist.values[kind, 0, size] << shift) + size
     for suit in range(1, len(SUITS)):
         for size in range(KITTY_SIZE, -1, -1):
-            best = IMPOSSIBLE << shift + 3
+            best = IMPOSSIBLE << (shift + 3)
             for given in range(size + 1):
-                part = (shortlist.values[kind, suit, given] << shift) + (given << SIZE_BITS * suit)
+                part = (shortlist.values[kind, suit, given] << shift) + (given << (SIZE_BITS * suit))
                 best = max(best, shortlist.totals[size - given] + part)
             shortlist.totals[size] = best
     total, buried = shortlist.totals[KITTY_SIZE], NO_CARDS
     for suit in range(len(SUITS)):
-        given = total >> SIZE_BITS * suit & 15
+        given = (total >> (SIZE_BITS * suit)) & 15
         buried = add(
             buried, Planes(shortlist.cards[kind, suit, given, 0], shortlist.cards[kind, suit, given, 1])
         )
@@ -151,12 +158,12 @@ def _strength_and_bonus(net: int, cards: Planes, options: int) -> tuple[Sum, int
 
 
 @outlined
-def _best_bury(cards: Planes, options: int, weights: int, doubt: Doubt) -> tuple[int, Planes]:
+def _best_bury(cards: Planes, options: int, weights: int, noise: Noise) -> tuple[int, Planes]:
     net = weights + ROW_BYTES * FIRST_BURY_ROW
     strength, bonus = _strength_and_bonus(net, cards, options)
     shortlist = new_shortlist()
     for suit in range(len(SUITS)):
-        _list_suit(shortlist, strength, net, cards, suit, doubt)
+        _list_suit(shortlist, strength, net, cards, suit, noise)
     best_value, best = IMPOSSIBLE, NO_CARDS
     for kind in range(2):
         value, buried = _join(shortlist, kind)
@@ -168,34 +175,63 @@ def _best_bury(cards: Planes, options: int, weights: int, doubt: Doubt) -> tuple
 
 @inlined
 def learned_declaration(
-    cards: Planes, trump: int, options: int, weights: int, doubt: Doubt
+    cards: Planes, trump: int, options: int, weights: int, noise: Noise
 ) -> tuple[int, Planes]:
     """The trump, unless one is given, and the bury. Cards are in the natural layout."""
     best_value, best_trump, best = IMPOSSIBLE, 0, NO_CARDS
     for suit in range(len(SUITS)):
         if trump in (suit, ANY_TRUMP):
-            value, buried = _best_bury(with_trump(cards, suit), options, weights, doubt)
+            value, buried = _best_bury(with_trump(cards, suit), options, weights, noise)
             if value > best_value:
                 best_value, best_trump, best = value, suit, buried
     return best_trump, natural(best, best_trump)
 
 
 @inlined
-def bury_value(cards: Planes, buried: Planes, options: int, weights: int) -> int:
-    net = weights + ROW_BYTES * FIRST_BURY_ROW
-    strength, bonus = _strength_and_bonus(net, cards, options)
-    value = select(buried.once & POINT_CARDS, 0, bonus)
+def list_bury_terms(terms: RowLists, cards: Planes, buried: Planes, options: int) -> None:
+    """Fills BURY_TERMS row lists, whose values add up to the bury's."""
+    facts = strength_facts(cards, options)
     for suit in range(len(SUITS)):
-        value += _suit_value(strength, net, cards, buried, suit)
+        size = extend_list(terms[suit], start_list(terms[suit], FIRST_BURY_ROW), strength_rows((facts,)))
+        extend_list(terms[suit], size, kept_rows((kept_facts(remove(cards, buried), buried, suit),)))
+    bonus = terms[len(SUITS)]
+    size = start_list(bonus, FIRST_BURY_ROW)
+    if not buried.once & POINT_CARDS:
+        extend_list(bonus, size, strength_rows((facts,)) + pointless_bury_rows((facts,)))
+
+
+@inlined
+def value_of_terms(terms: RowLists, weights: int) -> int:
+    value = 0
+    for term in range(BURY_TERMS):
+        value += value_of_list(terms[term], weights)
     return value
 
 
 @inlined
-def worth_value(hand: Planes, options: int, weights: int) -> int:
-    """The mean score at the usual bid of 25 cards in the natural layout."""
-    net = weights + ROW_BYTES * FIRST_WORTH_ROW
+def bury_value(cards: Planes, buried: Planes, options: int, weights: int) -> int:
+    terms = new_terms()
+    list_bury_terms(terms.lists, cards, buried, options)
+    return value_of_terms(terms.lists, weights)
+
+
+@inlined
+def worth_rows(hand: Planes, options: int) -> tuple[Rows, Rows]:
+    """For 25 cards in the natural layout: the rows of their strength and side suits, and of their trumps."""
     cards = with_trump(hand, longest_suit(hand))
-    total = add_rows(no_rows(), net, strength_rows((strength_facts(cards, options),)))
-    for suit in range(len(SUITS)):
-        total = add_rows(total, net, kept_rows((kept_facts(cards, NO_CARDS, suit),)))
-    return value_of(total, net)
+    rows = strength_rows((strength_facts(cards, options),))
+    sides = _held_rows(cards, 0) + _held_rows(cards, 1) + _held_rows(cards, 2)
+    return rows + sides, _held_rows(cards, TRUMP_SUIT)
+
+
+@inlined
+def _held_rows(cards: Planes, suit: int) -> Rows:
+    return kept_rows((kept_facts(cards, NO_CARDS, suit),))
+
+
+@inlined
+def worth_value(hand: Planes, options: int, weights: int) -> int:
+    """The mean score at the usual bid."""
+    net = weights + ROW_BYTES * FIRST_WORTH_ROW
+    rest, trumps = worth_rows(hand, options)
+    return value_of(add_sums(add_rows(no_rows(), net, rest), add_rows(no_rows(), net, trumps)), net)

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from baopen.cards import SUIT_STRIDE
-from baopen.engine.bits import popcount
-from baopen.engine.jit import inlined
+from baopen.compiler.bits import popcount
+from baopen.compiler.jit import inlined
 from baopen.engine.planes import (
     ACES,
     BIG_JOKER,
@@ -44,7 +44,7 @@ class StrengthFacts(NamedTuple):
 @inlined
 def strength_facts(cards: Planes, options: int) -> StrengthFacts:
     steps = ladder(cards.twice, options)
-    links = steps & steps << 1
+    links = steps & (steps << 1)
     first, second, third = (
         count_in(cards, suit_mask(0)),
         count_in(cards, suit_mask(1)),
@@ -89,7 +89,7 @@ class KeptFacts(NamedTuple):
 
 @inlined
 def _four_ranks(cards: Planes, lowest: int) -> int:
-    return cards.once >> lowest & 15 | (cards.twice >> lowest & 15) << 4
+    return ((cards.once >> lowest) & 15) | (((cards.twice >> lowest) & 15) << 4)
 
 
 @inlined
@@ -103,8 +103,8 @@ def kept_facts(kept: Planes, buried: Planes, suit: int) -> KeptFacts:
         low=_four_ranks(kept, three),
         length=count_in(kept, mask),
         pairs=popcount(pairs),
-        singles_below_king=popcount((kept.once & ~pairs) >> three & (1 << 10) - 1),
-        links=popcount(pairs & pairs << 1),
+        singles_below_king=popcount(((kept.once & ~pairs) >> three) & ((1 << 10) - 1)),
+        links=popcount(pairs & (pairs << 1)),
         aces=count_in(kept, mask & ACES),
         points=fives_in(kept, mask),
         buried=count_in(buried, mask),

@@ -3,7 +3,8 @@
 A weights file names its tables, so one that is added here starts at zero and changes no stored player.
 """
 
-from baopen.players.learned.network import Net
+from baopen.cards import SUITS
+from baopen.players.learned.network import MOST_ROWS_A_SUM, Net
 
 HAND_TABLES = (
     {"cards_left": 26, "point_race": 4},
@@ -84,6 +85,13 @@ kept_rows = DECLARE.add(
     {"is_trump": 2, "links": 3, "pairs": 5},
 )
 pointless_bury_rows = DECLARE.add({"big_jokers": 3, "side_aces": 7})
+STRENGTH_TABLES, KEPT_TABLES, POINTLESS_BURY_TABLES = DECLARE.group_sizes
+# A hand's worth takes too many rows for one sum, so those of its trump suit are added apart.
+WORTH_TABLES = STRENGTH_TABLES + len(SUITS) * KEPT_TABLES
+
+for _rows in (*(sum(net.group_sizes) for net in (LEAD, FOLLOW, DECLARE)), WORTH_TABLES - KEPT_TABLES):
+    assert _rows <= MOST_ROWS_A_SUM, f"a sum of {_rows} rows could overflow 16 bits"
+LONGEST_ROW_LIST = 2 + max(WORTH_TABLES, *(sum(net.group_sizes) for net in (LEAD, FOLLOW)))
 
 NETS = {
     "declarer_lead": LEAD,

@@ -3,15 +3,15 @@
 from typing import NamedTuple
 
 from baopen.cards import RANKS, SUIT_STRIDE
-from baopen.engine.bits import highest_bit, highest_index, popcount, select
-from baopen.engine.jit import inlined
+from baopen.compiler.bits import highest_bit, highest_index, popcount, select
+from baopen.compiler.jit import inlined
 from baopen.engine.planes import (
+    ABOVE_SIDE_ACES,
     BIG_JOKER,
     DECK,
     FIRST_TRUMP,
     JOKERS,
     LITTLE_JOKER,
-    ONE_SUIT,
     SIDES,
     TRUMP_SUIT,
     TRUMPS,
@@ -26,8 +26,7 @@ from baopen.engine.planes import (
 )
 from baopen.engine.table import DECLARER, Table, opponents_of, seats_shown, seats_to_play
 
-SIDE_ACES_CARRY = sum(ONE_SUIT + 1 << SUIT_STRIDE * suit for suit in range(TRUMP_SUIT))
-FIRST_SEAT_OF_SIDES = 0x111
+DECLARER_IN_SIDE_SUITS = 0x111  # of `voids`
 
 
 class Sight(NamedTuple):
@@ -74,7 +73,14 @@ def _jokers(cards: Planes) -> int:
 
 @inlined
 def side_suits_of(cards: int) -> int:
-    return popcount((cards & SIDES) + SIDES & SIDE_ACES_CARRY)
+    """How many side suits hold a card. Adding a full suit carries into the gap above unless it is empty.
+
+           gap  A K Q J T 9 8 7 6 5 4 3
+    cards    0  0 0 0 1 0 0 0 0 1 0 0 0
+    + SIDES  0  1 1 1 1 1 1 1 1 1 1 1 1
+             1  0 0 0 1 0 0 0 0 0 1 1 1
+    """
+    return popcount(((cards & SIDES) + SIDES) & ABOVE_SIDE_ACES)
 
 
 @inlined
@@ -95,8 +101,8 @@ def hand_facts(table: Table, sight: Sight, buried: Planes) -> HandFacts:
         unseen_trump_pairs=popcount(unseen.twice & TRUMPS),
         trump_voids=seats_shown(table.voids, TRUMP_SUIT),
         trump_pairless=seats_shown(table.pairless, TRUMP_SUIT),
-        declarer_trumps_played=table.declarer_played >> 8 * TRUMP_SUIT,
-        declarer_voids=popcount(table.voids & FIRST_SEAT_OF_SIDES),
+        declarer_trumps_played=table.declarer_played >> (8 * TRUMP_SUIT),
+        declarer_voids=popcount(table.voids & DECLARER_IN_SIDE_SUITS),
         side_cards=count_in(hand, SIDES),
         side_losers=popcount(hand.once & ~hand.twice & SIDES & ~masters),
         side_pairs=popcount(hand.twice & SIDES),
@@ -157,8 +163,8 @@ def suit_facts(table: Table, sight: Sight, suit: int) -> SuitFacts:
         voids=seats_shown(table.voids, suit),
         ruffers=ruffers,
         pairless=seats_shown(table.pairless, suit),
-        ruff_threat=(later & opponents != 0) + 2 * (later & ~opponents != 0),
-        declarer_played=table.declarer_played >> 8 * suit & 255,
+        ruff_threat=((later & opponents) != 0) + 2 * ((later & ~opponents) != 0),
+        declarer_played=(table.declarer_played >> (8 * suit)) & 255,
         own_top=_top_three(hand, suit),
     )
 

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from baopen.engine.records import CACHE_LINE
+from baopen.compiler.rows import ROW_BYTES, WIDTH
+from baopen.compiler.structs import CACHE_LINE
 from baopen.errors import InputError
 from baopen.files import source_name
 from baopen.files.reading import Source
 from baopen.players.learned.archive import read_archive, write_archive
 from baopen.players.learned.features import ALL_ROWS, NET_ROWS, NETS
-from baopen.players.learned.network import MAX_WEIGHT, ROW_BYTES, WIDTH
+from baopen.players.learned.network import MAX_WEIGHT
 from baopen.quoting import quoted
 from baopen.rules import Rules
 
@@ -38,6 +39,10 @@ def aligned_rows() -> NDArray[np.int16]:
     return memory[start : start + ALL_ROWS * ROW_BYTES].view(np.int16).reshape(ALL_ROWS, WIDTH)
 
 
+def _within_range(rows: NDArray[np.int16]) -> bool:
+    return bool(rows.min() >= -MAX_WEIGHT and rows.max() <= MAX_WEIGHT)
+
+
 @dataclass(frozen=True, eq=False)
 class Weights:
     """`margins` say how far above its worth a hand bids, at each of WORTH_MARKS."""
@@ -48,7 +53,10 @@ class Weights:
 
     def __post_init__(self) -> None:
         rows = aligned_rows()
+        if np.shape(self.rows) != rows.shape or not _within_range(self.rows):
+            raise InputError("values.not_weights", rows=ALL_ROWS, width=WIDTH, most=MAX_WEIGHT)
         rows[:] = self.rows
+        rows.flags.writeable = False
         object.__setattr__(self, "rows", rows)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -83,7 +91,7 @@ def load_weights(path: Source) -> Weights:
     with read_archive(path, FORMAT) as (header, arrays):
         stored, rows = arrays["rows"], aligned_rows()
         margins = tuple(map(float, header["margins"]))
-        sound = stored.dtype.str[1:] == "i2" and -MAX_WEIGHT <= stored.min() <= stored.max() <= MAX_WEIGHT
+        sound = stored.dtype.str[1:] == "i2" and _within_range(stored)
         if not (sound and len(margins) == len(WORTH_MARKS) and np.isfinite(margins).all()):
             raise ValueError("weights out of range")
         for table, first in header["tables"].items():

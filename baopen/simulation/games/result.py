@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from baopen.simulation.flatten import plain
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.settings import RunInfo
-from baopen.simulation.summaries import AuctionSummary, plain
+from baopen.simulation.summaries import AuctionSummary
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -1,14 +1,18 @@
-"""Games as flat rows, one a deal, for a spreadsheet."""
+"""Games deal by deal: as flat rows for a spreadsheet, and as records."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from baopen.cards import SUITS, Cards
+from baopen.cards import SEATS, SUITS, Cards
 from baopen.engine.options import options_of
+from baopen.game.auction import Auction
+from baopen.game.record import DealRecord
 from baopen.players.counts import COUNTS, count_features
 from baopen.rules import Rules, ScoreCase
-from baopen.simulation.games.sequence import Games
+from baopen.settlement import is_made
+from baopen.simulation.games.sequence import GameSeries
 
 Row = dict[str, int | str | None]
 
@@ -18,9 +22,10 @@ ROW_COLUMNS = (
     *("deal", "first_bidder", "declarer", "hand", *HAND_COLUMNS, "bid", "trump", "bury", *PLAY_COLUMNS),
     *("last_trick", "points_won", "case", "made", "score"),
 )
+_OPENINGS = [Auction(first_bidder=seat) for seat in range(SEATS)]
 
 
-def deal_rows(games: Games, rules: Rules) -> Iterator[Row]:
+def deal_rows(games: GameSeries, rules: Rules) -> Iterator[Row]:
     """The hand is the declarer's 25 cards. A passed-out deal has only its number and its first bidder."""
     played, outcomes = games.played, games.played.outcomes
     hands = games.dealt.cards[np.arange(len(played.declarer)), played.declarer]
@@ -39,7 +44,28 @@ def deal_rows(games: Games, rules: Rules) -> Iterator[Row]:
                 bury=str(Cards.from_planes(outcomes.bury[at])),
                 points_won=int(outcomes.points[at]),
                 case=ScoreCase(outcomes.case[at]).name.lower(),
-                made=int(played.score[deal] >= 0),
+                made=int(is_made(played.score[deal])),
                 score=int(played.score[deal]),
             )
         yield row
+
+
+def deal_records(games: GameSeries, rules: Rules) -> Iterator[DealRecord]:
+    """The games must have been played with `record=True`."""
+    played, outcomes = games.played, games.played.outcomes
+    for deal, at in enumerate(played.row.tolist()):
+        *hands, kitty = map(Cards.from_planes, games.dealt.cards[deal].tolist())
+        first_bidder = int(games.first_bidder[deal])
+        calls = tuple(_OPENINGS[first_bidder].calls_up_to(games.ceilings[deal].tolist()))
+        record = DealRecord(rules, tuple(hands), kitty, first_bidder, calls)
+        if at >= 0:
+            record = replace(
+                record,
+                declarer=int(played.declarer[deal]),
+                bid=int(played.bid[deal]),
+                trump=SUITS[outcomes.trump[at]],
+                bury=Cards.from_planes(outcomes.bury[at]),
+                plays=tuple(outcomes.plays(at)),
+                score=int(played.score[deal]),
+            )
+        yield record

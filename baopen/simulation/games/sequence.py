@@ -11,19 +11,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baopen.cards import SEATS
-from baopen.simulation.auctions import NOBODY, hold_auctions
+from baopen.game.bulk_auctions import hold_auctions, next_first_bidders
+from baopen.game.game import STREAM, opening_seat
 from baopen.simulation.contracts import Dealt, Played
-from baopen.simulation.dealing import deal_keys, uniforms
 from baopen.simulation.runner import CHUNK_DEALS, Chunk
 from baopen.simulation.settings import Settings
 
-STREAM = "games"
 FIRST_LOOK_BACK = 8
 EVERY_SEAT = np.arange(SEATS)[:, None]
 
 
 @dataclass(frozen=True)
-class Games:
+class GameSeries:
     """Consecutive deals, of which `first` came before."""
 
     first: int
@@ -33,7 +32,7 @@ class Games:
     played: Played
 
 
-def play_games(settings: Settings, chunk: Chunk, record: bool = False) -> Games:
+def play_games(settings: Settings, chunk: Chunk, record: bool = False) -> GameSeries:
     dealt = Dealt.of(settings.seed, STREAM, chunk.first, chunk.count)
     ceilings = dealt.ceilings(settings)
     played = Played.of(settings, dealt, hold_auctions(ceilings, EVERY_SEAT), record)
@@ -41,13 +40,12 @@ def play_games(settings: Settings, chunk: Chunk, record: bool = False) -> Games:
     for successor in _successors(played)[:-1]:
         seats.append(successor[seats[-1]])
     first_bidder = np.array(seats, np.int64)
-    return Games(chunk.first, dealt, ceilings, first_bidder, played.endings(first_bidder))
+    return GameSeries(chunk.first, dealt, ceilings, first_bidder, played.endings(first_bidder))
 
 
 def _successors(played: Played) -> list[list[int]]:
     """For each deal, and each seat that might open it, the first bidder of the next."""
-    after_play = played.declarer + (played.score < 0)
-    return list((np.where(played.declarer == NOBODY, EVERY_SEAT + 1, after_play) % SEATS).T.tolist())
+    return list(next_first_bidders(EVERY_SEAT, played.declarer, played.score).T.tolist())
 
 
 def _first_bidder(settings: Settings, deal: int) -> int:
@@ -61,5 +59,4 @@ def _first_bidder(settings: Settings, deal: int) -> int:
         for successor in reversed(_successors(played)):
             leads_to = [leads_to[seat] for seat in successor]
         step = min(2 * step, CHUNK_DEALS)
-    draw = uniforms(deal_keys(settings.seed, STREAM, 0, 1), "first bidder", 1)
-    return leads_to[int(draw.item() * SEATS)]
+    return leads_to[opening_seat(settings.seed)]

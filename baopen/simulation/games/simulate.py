@@ -11,9 +11,8 @@ from numpy.typing import NDArray
 from baopen.cards import SEATS
 from baopen.game.record import DealRecord
 from baopen.simulation.contracts import AuctionTally
-from baopen.simulation.games.records import deal_records
 from baopen.simulation.games.result import SeatSummary, Simulation, Standing
-from baopen.simulation.games.rows import Row, deal_rows
+from baopen.simulation.games.rows import Row, deal_records, deal_rows
 from baopen.simulation.games.sequence import play_games
 from baopen.simulation.runner import CHUNK_DEALS, Chunk, Interrupted, cut
 from baopen.simulation.settings import RunInfo, RunOptions, Settings, start_run

@@ -1,20 +1,26 @@
-"""Asking at a prompt until the answer can be used."""
+"""The steps of a dialogue: asking until the answer can be used, and getting advice."""
 
 import io
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from baopen.errors import InputError
 from baopen.limits import MAX_LINE_LENGTH
 from baopen.notation.typed import fold
 from baopen.quoting import quoted
 from baopen_cli.printable import printable
-from baopen_cli.screen import complain, out
+from baopen_cli.screen import complain, out, warn
+from baopen_cli.simulator import Simulator
+from baopen_cli.views.summary import show_result
+
+if TYPE_CHECKING:
+    from baopen.advice.results import BidAdvice, BuryAdvice
 
 Reading = TypeVar("Reading")
+Advice = TypeVar("Advice", "BidAdvice", "BuryAdvice")
 
 # A lone Q is a queen that lacks its suit, and must not cost the user the hand.
 QUIT_WORDS = frozenset({"quit", "exit", "退出", "结束", "結束"})
@@ -62,3 +68,13 @@ def _read_line(prompt: str) -> str:
     except EOFError:
         screen.line()
         raise Quit from None
+
+
+def advise(simulator: Simulator, work: Callable[..., Advice]) -> Advice:
+    """The advice, after its warnings. Ctrl-C shows what there is so far, and ends the dialogue."""
+    advice = simulator.run(work)
+    warn(advice.run.warnings)
+    if simulator.runner.cancelled:
+        show_result(advice, brief=True)
+        raise KeyboardInterrupt
+    return advice

@@ -7,53 +7,46 @@ import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
-PACKAGE = Path(__file__).parent.parent
+from baopen.messages import Message
+from baopen.sources import PACKAGE, source_digest
+
 # A kernel holds the code of all that it calls, so an edit to any of these outdates it.
 KERNEL_SOURCES = (
     "cards.py",
     "rules.py",
+    "compiler/*.py",
     "engine/*.py",
     "players/**/*.py",
-    "simulation/dealing.py",
     "simulation/side_by_side.py",
 )
-TRAINING_SOURCES = "training/*.py"
 DIGEST_SIZE = hashlib.sha256().digest_size
 
-_listeners: list[Callable[[], object]] = []
+_listeners: list[Callable[[Message | None], object]] = []
 
 
-def on_first_compile(callback: Callable[[], object]) -> None:
-    """Calls back once, when a kernel is missing from the cache and compiling starts."""
+def on_compile(callback: Callable[[Message | None], object]) -> None:
+    """Calls back whenever a kernel is missing from the cache, with its name for users if it is a slow one."""
     _listeners.append(callback)
 
 
-def announce_compile() -> None:
-    while _listeners:
-        _listeners.pop()()
+def announce_compile(part: Message | None) -> None:
+    for listener in _listeners:
+        listener(part)
 
 
-@cache
-def source_digest(*patterns: str) -> str:
-    digest = hashlib.sha256(sys.version.encode())
-    for pattern in patterns:
-        for path in sorted(PACKAGE.glob(pattern)):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
+def kernel_path(source: Path, name: str, variant: str) -> Path:
+    """The file for a kernel of the module at `source`, which may also call the helpers beside that.
 
-
-def kernel_path(module: str, name: str, variant: str) -> Path:
-    """The file for one kernel; `variant` names its argument types, the compiler and the CPU."""
+    `variant` names its argument types, the compiler's settings and the CPU.
+    """
     root = Path(os.environ.get("BAOPEN_CACHE_DIR") or user_cache_path("baopen", appauthor=False))
-    if module.startswith("baopen.training."):
-        variant += source_digest(TRAINING_SOURCES)
-    tag = hashlib.sha256(f"{module} {variant}".encode()).hexdigest()[:16]
-    return root / source_digest(*KERNEL_SOURCES) / f"{name}-{tag}.kernel"
+    identity = f"{source.name} {source_digest(source.parent, '*.py')} {sys.version} {variant}"
+    tag = hashlib.sha256(identity.encode()).hexdigest()[:16]
+    return root / source_digest(PACKAGE, *KERNEL_SOURCES) / f"{name}-{tag}.kernel"
 
 
 def read_kernel(path: Path) -> object | None:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import fields, replace
 from functools import reduce
 
-from baopen.advice.bury_candidates import SUIT_MASKS, TRUMP, Candidates, cards_of
-from baopen.advice.bury_figures import SOURCES, Figures
-from baopen.advice.phrases import counted, suit_name
+from baopen.advice.bury.candidates import SUIT_MASKS, TRUMP, Candidates, cards_of
+from baopen.advice.bury.figures import SOURCES, Figures
+from baopen.advice.remarks import counted, suit_name
 from baopen.advice.results import BuryChoice
 from baopen.cards import SUITS, Cards
 from baopen.messages import Message, message

@@ -3,9 +3,10 @@
 from typing import Any
 
 from llvmlite import ir
+from numba.core import types
 
-from baopen.engine.jit import instruction
-from baopen.engine.lanes import LANES_TYPE, WORDS, call_llvm, like
+from baopen.compiler.jit import instruction
+from baopen.compiler.lanes import LANES_TYPE, WORD, WORDS, call_llvm, like
 
 ZERO_IS_DEFINED = ir.IntType(1)(0)
 
@@ -62,3 +63,18 @@ def either(builder: Any, first: Any, second: Any) -> Any:
 @instruction(LANES_TYPE)
 def lanes_at(builder: Any, address: Any) -> Any:
     return builder.load(builder.inttoptr(address, WORDS.as_pointer()), align=8)
+
+
+@instruction()
+def draw(builder: Any, key: Any, number: Any) -> Any:
+    """The `number`th 64 random bits of `key`, by SplitMix64. They serve as a key in turn."""
+    state = builder.add(key, builder.mul(builder.add(number, WORD(1)), WORD(0x9E3779B97F4A7C15)))
+    for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB):
+        state = builder.mul(builder.xor(state, builder.lshr(state, WORD(shift))), WORD(factor))
+    return builder.xor(state, builder.lshr(state, WORD(31)))
+
+
+@instruction(types.uint64)
+def unsigned(builder: Any, index: Any) -> Any:
+    """An index that cannot count from the end, which saves numba's test for that."""
+    return index

@@ -1,4 +1,4 @@
-"""Mutable groups of named integers for kernels, declared once for numba and for mypy."""
+"""Structs: mutable groups of named integers for kernels, declared once for numba and for mypy."""
 
 from collections import namedtuple
 from collections.abc import Callable
@@ -9,11 +9,11 @@ import numpy as np
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
-from baopen.engine.jit import instruction
-from baopen.engine.lanes import LANES, LANES_TYPE, WORD, WORDS
+from baopen.compiler.jit import instruction
+from baopen.compiler.lanes import LANES, LANES_TYPE, WORD, WORDS
 
-Record = TypeVar("Record")
-CACHE_LINE = 64
+Struct = TypeVar("Struct")
+CACHE_LINE = 64  # bytes
 
 
 def layout_of(declaration: type) -> np.dtype[np.void]:
@@ -25,33 +25,33 @@ def layout_of(declaration: type) -> np.dtype[np.void]:
     return np.dtype(fields, align=True)
 
 
-def on_stack(declaration: type[Record]) -> Callable[[], Record]:
-    """A function that gives a kernel an unfilled record, which lasts until that kernel returns."""
-    record = numba.from_dtype(layout_of(declaration))
+def on_stack(declaration: type[Struct]) -> Callable[[], Struct]:
+    """A function that gives a kernel an unfilled struct, which lasts until that kernel returns."""
+    struct = numba.from_dtype(layout_of(declaration))
 
     def emit(context: Any, builder: Any, _signature: Any, _values: Any) -> Any:
         with builder.goto_entry_block():
-            memory = builder.alloca(context.get_data_type(record))
+            memory = builder.alloca(context.get_data_type(struct))
         memory.align = CACHE_LINE
         return memory
 
-    return cast(Callable[[], Record], intrinsic(lambda _context: (record(), emit)))
+    return cast(Callable[[], Struct], intrinsic(lambda _context: (struct(), emit)))
 
 
 @instruction(types.none)
-def copy_to_lane(builder: Any, address: Any, lane: Any, record: Any) -> Any:
-    """Puts a record of plain ints in one column of an array [field, lane]."""
-    fields = builder.bitcast(record, WORD.as_pointer())
+def copy_to_lane(builder: Any, address: Any, lane: Any, struct: Any) -> Any:
+    """Puts a struct of plain ints in one column of an array [field, lane]."""
+    fields = builder.bitcast(struct, WORD.as_pointer())
     column = builder.gep(builder.inttoptr(address, WORD.as_pointer()), [lane])
-    for field in range(record.type.pointee.count // 8):
+    for field in range(struct.type.pointee.count // 8):
         builder.store(
             builder.load(builder.gep(fields, [WORD(field)])), builder.gep(column, [WORD(field * LANES)])
         )
     return cgutils.get_null_value(cgutils.voidptr_t)
 
 
-def lanes_of(declaration: type[Record]) -> Callable[[int], Record]:
-    """A function that reads such an array, at an address, as one record whose fields are lanes."""
+def lanes_of(declaration: type[Struct]) -> Callable[[int], Struct]:
+    """A function that reads such an array, at an address, as one struct whose fields are lanes."""
     names = list(declaration.__annotations__)
     fields = types.NamedUniTuple(LANES_TYPE, len(names), namedtuple("Lanes", names))
 
@@ -60,4 +60,4 @@ def lanes_of(declaration: type[Record]) -> Callable[[int], Record]:
         rows = [builder.load(builder.gep(first, [WORD(field)]), align=8) for field in range(len(names))]
         return cgutils.pack_array(builder, rows)
 
-    return cast(Callable[[int], Record], instruction(fields)(emit))
+    return cast(Callable[[int], Struct], instruction(fields)(emit))

@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from baopen.advice.bury_beliefs import Round
-from baopen.advice.bury_candidates import ONCE, TRUMP, Candidates
+from baopen.advice.bury.candidates import ONCE, TRUMP, Candidates
+from baopen.advice.bury.model import RaceResult
 from baopen.advice.hidden_hands import Deals, HiddenHands
 from baopen.game.auction import USER
 from baopen.simulation.playout import Outcomes, play_out
@@ -41,12 +41,12 @@ class Track:
         """[deals, candidates]"""
         return self.play(deals, candidates).score(self.bid).reshape(-1, len(candidates))
 
-    def race(self, runner: Runner, stream: str, candidates: Candidates, deals: int) -> Round:
+    def race(self, runner: Runner, stream: str, candidates: Candidates, deals: int) -> RaceResult:
         """Play every candidate on the first `deals` deals of `stream`."""
         tally = runner.tally(partial(self._tally, stream, candidates), cut(deals, replays=len(candidates)))
         means = tally.scores.means
         covariance = tally.products / tally.scores.w[0] - np.outer(means, means)
-        return Round(candidates, means, covariance, tally.scores.effective_size(0))
+        return RaceResult(candidates, means, covariance, tally.scores.effective_size(0))
 
     def _tally(self, stream: str, candidates: Candidates, chunk: Chunk) -> _Scores:
         deals = self.hidden.draw(stream, chunk)

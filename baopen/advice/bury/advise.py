@@ -5,30 +5,29 @@ from functools import partial
 from typing import Unpack
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
-from baopen.advice.bury_candidates import ONCE, TRUMP, Burier, Candidates, cards_of, without_repeats
-from baopen.advice.bury_figures import STREAM, Figures, figure_chunks, measure
-from baopen.advice.bury_question import TriedBury, Try, read_cards_and_kitty, read_tries, read_trump
-from baopen.advice.bury_race import Track
-from baopen.advice.bury_reasons import describe
-from baopen.advice.bury_search import Search
-from baopen.advice.cautions import auction_cautions, sample_cautions
+from baopen.advice.bury.candidates import ONCE, TRUMP, Burier, Candidates, cards_of, without_repeats
+from baopen.advice.bury.figures import STREAM, Figures, figure_chunks, measure
+from baopen.advice.bury.question import TriedBury, Try, read_cards_and_kitty, read_tries, read_trump
+from baopen.advice.bury.race import Track
+from baopen.advice.bury.reasons import describe
+from baopen.advice.bury.search import Search
 from baopen.advice.hidden_hands import HiddenHands
+from baopen.advice.remarks import auction_cautions, sample_cautions
 from baopen.advice.results import BuryAdvice, seat_calls
 from baopen.advice.sample_records import first_records, record_deal, records_wanted
 from baopen.cards import Cards
+from baopen.engine.dealing import KITTY
 from baopen.game.auction import USER, Auction, auction_for_bury, declared_bid
 from baopen.game.record import DealRecord
+from baopen.limits import MAX_CHOICES
 from baopen.notation import card_warnings, parse_calls, parse_count
-from baopen.simulation.dealing import KITTY
 from baopen.simulation.runner import Chunk, Runner
 from baopen.simulation.settings import RunInfo, RunOptions, start_run
 
 BURY_DEALS = 250_000
 USUAL_CHOICES = 4
-MOST_CHOICES = 20
-SEARCH_SHARE = 0.56
+SEARCH_SHARE = 0.56  # leaves the figures of the usual five buries over 20,000 deals each
 # Finding trumps for the user's own buries is paid for by the figures, so the search is the same without them.
 TRY_SHARE, ALL_TRIES_SHARE = 0.025, 0.15
 
@@ -57,16 +56,15 @@ def advise_bury(
     finished = auction_for_bury(calls) if calls else Auction()
     won_at = declared_bid(finished, bid)
     attempts = read_tries(tries, held, named)
-    top = USUAL_CHOICES if top is None else parse_count(top, 1, MOST_CHOICES)
+    top = USUAL_CHOICES if top is None else parse_count(top, 1, MAX_CHOICES)
     records = records_wanted(records)
 
-    # The search's matrices are small, and idle BLAS threads would spin on the cores that play the deals.
-    with start_run(options, BURY_DEALS) as (settings, runner), threadpool_limits(1, "blas"):
+    with start_run(options, BURY_DEALS) as (settings, runner):
         track = Track(HiddenHands.after(finished, held, settings), won_at)
         burier = Burier(settings.player, held, settings.rules)
         builtin = burier.own(named)
         search = Search.run(track, runner, burier, named, int(SEARCH_SHARE * settings.deals))
-        searched = len(without_repeats(search.beliefs.played))
+        searched = len(without_repeats(search.model.played))
         # A tiny budget shows no more choices than it can play once each.
         room = min(top, settings.deals - runner.done - len(attempts) - 1)
         choices = search.best_plans(room) if room > 0 else builtin

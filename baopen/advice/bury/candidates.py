@@ -11,21 +11,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baopen.cards import BIT_OF, KITTY_SIZE, POINTS_OF_RANK, RANKS, SUITS, Cards
+from baopen.engine.dealing import deal_keys, uniforms
 from baopen.players.player import Player
 from baopen.rules import Rules
-from baopen.simulation.dealing import deal_keys, uniforms
 
 Candidates = NDArray[np.int64]
 TRUMP, ONCE, TWICE = range(3)
 SUIT_MASKS = tuple(Cards.of(suit + rank for rank in RANKS).once for suit in SUITS)
 _POINT_MASKS = [(Cards.of(s + rank for s in SUITS).once, points) for rank, points in POINTS_OF_RANK.items()]
 
+# These are set by hand; benchmarks/bury_challenge.py shows what the candidates miss.
 # A trump whose own bury is rated this far behind the best is raced with that bury alone.
 HOPELESS_TRUMP = 40
 # A plan is a bonus for burying each card, in points of rating.
 VOID_BONUS = 20.0
 POINTS_BONUSES = (0.0, 1.0, -1.0)
-WHIM_BONUS = 5.0
+RANDOM_BONUS = 5.0
 
 
 @dataclass(frozen=True)
@@ -53,12 +54,14 @@ class Burier:
         """Every bury that is one card away from one of these."""
         return self._swaps(candidates)[0]
 
-    def seeds(self, trump: int | None, whims: int) -> Candidates:
-        """For each trump: the player's own bury, and the best under each plan and `whims` random plans."""
+    def seeds(self, trump: int | None, random_starts: int) -> Candidates:
+        """For each trump: the player's own bury, and the best under each plan and some random ones."""
         own = np.concatenate([self.own(suit) for suit in (range(len(SUITS)) if trump is None else [trump])])
         ratings = self.rate(own)
         hopeful = own[ratings >= ratings.max() - HOPELESS_TRUMP]
-        climbs = [self._climb(start, np.array(list(self._plans(start[TRUMP], whims)))) for start in hopeful]
+        climbs = [
+            self._climb(start, np.array(list(self._plans(start[TRUMP], random_starts)))) for start in hopeful
+        ]
         return without_repeats(own, *climbs)
 
     @property
@@ -69,7 +72,7 @@ class Burier:
     def _bits(self) -> NDArray[np.int64]:
         return np.array([1 << BIT_OF[name] for name in self._names])
 
-    def _plans(self, trump: int, whims: int) -> Iterator[NDArray[np.float64]]:
+    def _plans(self, trump: int, random_starts: int) -> Iterator[NDArray[np.float64]]:
         """Each set of voids that 8 cards can make, with points buried, kept or left to the rating."""
         points = np.array([Cards.of([name]).points for name in self._names])
         sides = [mask for suit, mask in enumerate(SUIT_MASKS) if suit != trump and mask & self.cards.once]
@@ -77,9 +80,11 @@ class Burier:
             for mask in map(sum, combinations(sides, count)):
                 if len(Cards(self.cards.once & mask, self.cards.twice & mask)) <= KITTY_SIZE:
                     yield from (
-                        VOID_BONUS * (self._bits & mask > 0) + bonus * points for bonus in POINTS_BONUSES
+                        VOID_BONUS * ((self._bits & mask) > 0) + bonus * points for bonus in POINTS_BONUSES
                     )
-        yield from WHIM_BONUS * (2 * uniforms(deal_keys(0, "whims", 0, whims), "bonus", len(points)) - 1)
+        yield from RANDOM_BONUS * (
+            2 * uniforms(deal_keys(0, "whims", 0, random_starts), "bonus", len(points)) - 1
+        )
 
     def _climb(self, start: Candidates, plans: NDArray[np.float64]) -> Candidates:
         """Follow each plan from `start` by its best swap while one gains; give every bury on the way."""
@@ -101,12 +106,12 @@ class Burier:
         """The new candidates; and for each its source row, the card taken back and the card put in."""
         bits = self._bits
         once, twice = candidates[:, ONCE, None], candidates[:, TWICE, None]
-        buried = once & bits > 0
-        spare = (self.cards.once & ~once | self.cards.twice & ~twice) & bits > 0
+        buried = (once & bits) > 0
+        spare = (((self.cards.once & ~once) | (self.cards.twice & ~twice)) & bits) > 0
         source, taken, put = np.nonzero(buried[:, :, None] & spare[:, None, :] & (bits[:, None] != bits))
         trump, once, twice = candidates[source].T
         once, twice = once & ~(bits[taken] & ~twice), twice & ~bits[taken]
-        return np.column_stack([trump, once | bits[put], twice | once & bits[put]]), source, taken, put
+        return np.column_stack([trump, once | bits[put], twice | (once & bits[put])]), source, taken, put
 
 
 def without_repeats(*groups: Candidates) -> Candidates:

@@ -1,4 +1,4 @@
-"""The one place that sets compiler options and touches numba's private parts.
+"""The decorators that compile kernels, with their options and their cache.
 
 `@kernel` marks what Python calls; `@inlined` and `@outlined` mark what only kernels call. No kernel
 allocates or counts references: callers own the buffers.
@@ -6,7 +6,8 @@ allocates or counts references: callers own the buffers.
 
 from collections.abc import Callable
 from functools import cache, wraps
-from inspect import signature
+from inspect import getfile, signature
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -17,28 +18,34 @@ from numba.core.compiler import CompileResult, Flags, compile_extra
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic, lower_builtin, type_callable
 
-from baopen.engine.cache import announce_compile, kernel_path, read_kernel, write_kernel
-from baopen.engine.lanes import LANES_TYPE
+from baopen.compiler.cache import announce_compile, kernel_path, read_kernel, write_kernel
+from baopen.compiler.lanes import LANES_TYPE
+from baopen.errors import BaopenError
+from baopen.messages import Message
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "no_rewrites": True}
+# The environment's settings (NUMBA_ and then the name) that change the machine code.
+_SETTINGS = ("BOUNDSCHECK", "OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE", "ENABLE_AVX")
 
 
 class _KernelCache(NullCache):  # type: ignore[misc]
     """Replaces numba's cache, which misses edits to callees and trusts damaged files."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any], part: Message | None) -> None:
         self._function = function
+        self._part = part
 
     def _path(self, argument_types: Any, codegen: Any) -> Any:
-        variant = f"{argument_types} {numba.__version__} {codegen.magic_tuple()}"
-        return kernel_path(self._function.__module__, self._function.__name__, variant)
+        settings = [getattr(numba.config, name) for name in _SETTINGS]
+        variant = f"{argument_types} {numba.__version__} {settings} {codegen.magic_tuple()}"
+        return kernel_path(Path(getfile(self._function)), self._function.__name__, variant)
 
     def load_overload(self, argument_types: Any, context: Any) -> Any:
         stored: Any = read_kernel(self._path(argument_types, context.codegen()))
         if stored is None:
-            announce_compile()
+            announce_compile(self._part)
             return None
         return CompileResult._rebuild(context, *stored)
 
@@ -46,11 +53,22 @@ class _KernelCache(NullCache):  # type: ignore[misc]
         write_kernel(self._path(argument_types, result.codegen), serialize.dumps(result._reduce()))
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, part: Message | None = None) -> Function:
     """Compiled at its first call, cached on disk, and run without the GIL."""
+    if numba.config.DISABLE_JIT:
+        return cast(Function, _refuse_to_interpret)
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
-    dispatcher._cache = _KernelCache(function)
+    dispatcher._cache = _KernelCache(function, part)
     return cast(Function, dispatcher)
+
+
+def large_kernel(part: Message) -> Callable[[Function], Function]:
+    """A kernel that takes seconds to compile, so that users are told which `part` they are waiting for."""
+    return lambda function: kernel(function, part)
+
+
+def _refuse_to_interpret(*_arguments: object) -> None:
+    raise BaopenError("compiler.jit_disabled")
 
 
 class _HelperLibrary(JITCodeLibrary):  # type: ignore[misc]

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 from baopen.cards import HAND_SIZE, KITTY_SIZE, SUITS, Cards
 from baopen.errors import InputError
+from baopen.limits import MAX_TRIES
 from baopen.messages import message
 from baopen.notation import parse_exactly, parse_suit
-
-MOST_TRIES = 20
 
 TriedBury = str | Cards | tuple[str, str | Cards]
 
@@ -39,8 +38,8 @@ def read_cards_and_kitty(cards: str | Cards, kitty: str | Cards | None) -> tuple
 
 def read_tries(tries: Iterable[TriedBury], cards: Cards, trump: int | None) -> list[Try]:
     given = [tries] if isinstance(tries, str | Cards) else list(tries)
-    if len(given) > MOST_TRIES:
-        raise InputError("advice.too_many_tries", count=len(given), most=MOST_TRIES)
+    if len(given) > MAX_TRIES:
+        raise InputError("advice.too_many_tries", count=len(given), most=MAX_TRIES)
     read = []
     for number, entry in enumerate(given, 1):
         suit, text = entry if isinstance(entry, tuple) else (None, entry)

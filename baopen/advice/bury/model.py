@@ -6,12 +6,13 @@ can weigh thousands of buries while playing only the promising ones. Nothing her
 """
 
 from dataclasses import dataclass, field
+from math import log
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from baopen.advice.bury_candidates import (
+from baopen.advice.bury.candidates import (
     ONCE,
     SUIT_MASKS,
     TRUMP,
@@ -21,9 +22,11 @@ from baopen.advice.bury_candidates import (
     count_in,
     points_in,
 )
+from baopen.compiler.jit import kernel
 
 Matrix = NDArray[np.float64]
 
+# All these are set by hand; benchmarks/bury_regret.py measures a change.
 # How far the rating may be off, as standard deviations in points of score. These are shared by buries with
 # the same trump, and with that trump the same card, cards of a suit, length of a suit, or all 8 cards.
 TRUMP_ERROR, CARD_ERROR, SUIT_ERROR, LENGTH_ERROR, OWN_ERROR = 3.0, 0.5, 0.5, 0.6, 0.3
@@ -33,13 +36,13 @@ RATING_ERROR, POINTS_ERROR = 0.2, 0.08
 ERROR_FACTORS = (1.0, 1.6, 2.5, 4.0)
 LEVEL_ERROR = 200.0
 
-# The usual luck of one deal: for all buries, for those of one trump, and for each alone. It stands in for
-# this many deals beside the luck that a round measures.
-SHARED_LUCK, TRUMP_LUCK, OWN_LUCK = 35.0, 30.0, 25.0
-USUAL_LUCK_DEALS = 300
+# The usual noise of one deal: for all buries, for those of one trump, and for each alone. It stands in for
+# this many deals beside the noise that a round measures.
+SHARED_NOISE, TRUMP_NOISE, OWN_NOISE = 35.0, 30.0, 25.0
+USUAL_NOISE_DEALS = 300
 
 
-class Round(NamedTuple):
+class RaceResult(NamedTuple):
     """Mean scores on shared deals, worth `deals` unweighted ones, and their covariance on one deal."""
 
     candidates: Candidates
@@ -49,55 +52,67 @@ class Round(NamedTuple):
 
 
 @dataclass
-class Beliefs:
+class ScoreModel:
     burier: Burier
     reference: float  # The best rating; ratings are taken relative to it.
     played: Candidates = field(default_factory=lambda: np.empty((0, 3), np.int64))
     _errors: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))
-    _luck: Matrix = field(default_factory=lambda: np.empty((0, 0)))
+    _noise: Matrix = field(default_factory=lambda: np.empty((0, 0)))
     _precision: Matrix = field(default_factory=lambda: np.empty((0, 0)))
     _factor: float = ERROR_FACTORS[0]
 
-    def learn(self, result: Round) -> None:
+    def learn(self, result: RaceResult) -> None:
         trumps = result.candidates[:, TRUMP]
-        usual = SHARED_LUCK**2 + TRUMP_LUCK**2 * _same(trumps, trumps) + OWN_LUCK**2 * np.eye(len(trumps))
-        luck = (result.deals * result.covariance + USUAL_LUCK_DEALS * usual) / (
-            result.deals + USUAL_LUCK_DEALS
+        usual = SHARED_NOISE**2 + TRUMP_NOISE**2 * _same(trumps, trumps) + OWN_NOISE**2 * np.eye(len(trumps))
+        noise = (result.deals * result.covariance + USUAL_NOISE_DEALS * usual) / (
+            result.deals + USUAL_NOISE_DEALS
         )
         known = len(self.played)
-        self._luck = np.pad(self._luck, (0, len(trumps)))
-        self._luck[known:, known:] = luck / result.deals
+        self._noise = np.pad(self._noise, (0, len(trumps)))
+        self._noise[known:, known:] = noise / result.deals
         self._errors = np.concatenate([self._errors, result.means - self._ratings(result.candidates)])
         self.played = np.concatenate([self.played, result.candidates])
 
-        likeness = self._likeness(self.played, self.played)
-        spreads = {factor: factor**2 * likeness + LEVEL_ERROR**2 + self._luck for factor in ERROR_FACTORS}
-        self._factor = min(spreads, key=lambda factor: _surprise(self._errors, spreads[factor]))
-        self._precision = np.asarray(np.linalg.inv(spreads[self._factor]), np.float64)
+        similarity = self._similarity(self.played, self.played)
+        fits = {}
+        for factor in ERROR_FACTORS:
+            precision = factor**2 * similarity + LEVEL_ERROR**2 + self._noise
+            log_determinant = _invert(precision)
+            # Minus twice the log likelihood, up to a constant.
+            fits[factor] = (
+                np.einsum("i,ij,j", self._errors, precision, self._errors) + log_determinant,
+                precision,
+            )
+        self._factor = min(fits, key=lambda factor: fits[factor][0])
+        self._precision = fits[self._factor][1]
 
     def worth(self, candidates: Candidates) -> NDArray[np.float64]:
         """Expected scores, rounded so that equal buries rank alike whatever the machine's arithmetic."""
-        errors = self._prior(candidates, self.played) @ (self._precision @ self._errors)
-        return np.round(self._ratings(candidates) + errors, 4)
+        errors = np.einsum(
+            "ij,j->i",
+            self._prior(candidates, self.played),
+            np.einsum("ij,j->i", self._precision, self._errors),
+        )
+        return np.asarray(np.round(self._ratings(candidates) + errors, 4))
 
     def ranked(self, candidates: Candidates) -> Candidates:
         return candidates[np.argsort(-self.worth(candidates), kind="stable")]
 
-    def doubt(self, candidates: Candidates) -> Matrix:
+    def covariance(self, candidates: Candidates) -> Matrix:
         """The covariance that is left in the worth of these candidates."""
         shared = self._prior(candidates, self.played)
-        return self._prior(candidates, candidates) - shared @ self._precision @ shared.T
+        return self._prior(candidates, candidates) - _times(_times(shared, self._precision), shared.T)
 
     def _ratings(self, candidates: Candidates) -> NDArray[np.float64]:
         return self.burier.rate(candidates) - self.reference
 
     def _prior(self, some: Candidates, others: Candidates) -> Matrix:
-        return self._factor**2 * self._likeness(some, others) + LEVEL_ERROR**2
+        return self._factor**2 * self._similarity(some, others) + LEVEL_ERROR**2
 
-    def _likeness(self, some: Candidates, others: Candidates) -> Matrix:
+    def _similarity(self, some: Candidates, others: Candidates) -> Matrix:
         unlike = (some[:, ONCE, None] ^ others[:, ONCE]) | (some[:, TWICE, None] ^ others[:, TWICE])
         cards = sum(np.bitwise_count(some[:, plane, None] & others[:, plane]) for plane in (ONCE, TWICE))
-        suits = sum((unlike & mask == 0).view(np.int8) for mask in SUIT_MASKS)
+        suits = sum(((unlike & mask) == 0).view(np.int8) for mask in SUIT_MASKS)
         lengths = sum(
             _same(count_in(some, mask), count_in(others, mask)).view(np.int8) for mask in SUIT_MASKS
         )
@@ -119,6 +134,39 @@ def _same(some: NDArray[np.int64], others: NDArray[np.int64]) -> NDArray[np.bool
     return np.asarray(some[:, None] == others)
 
 
-def _surprise(errors: NDArray[np.float64], spread: Matrix) -> float:
-    """Minus twice the log likelihood, up to a constant."""
-    return float(errors @ np.linalg.solve(spread, errors) + np.linalg.slogdet(spread)[1])
+# The two kernels stand in for BLAS, whose idle threads would spin on the cores that play the deals. Those
+# can be limited only for the whole process, which is not a library's to set.
+
+
+@kernel
+def _invert(matrix: Matrix) -> float:
+    """Inverts a positive definite matrix in place, by Gauss-Jordan. Returns the log of its determinant."""
+    log_determinant = 0.0
+    for step in range(len(matrix)):
+        pivot_row = matrix[step]
+        pivot, pivot_row[step] = pivot_row[step], 1.0
+        log_determinant += log(pivot)
+        for column in range(len(pivot_row)):
+            pivot_row[column] /= pivot
+        for other in range(len(matrix)):
+            if other != step:
+                row = matrix[other]
+                multiple, row[step] = row[step], 0.0
+                for column in range(len(row)):
+                    row[column] -= multiple * pivot_row[column]
+    return log_determinant
+
+
+@kernel
+def _add_product(left: Matrix, right: Matrix, product: Matrix) -> None:
+    for i in range(len(left)):
+        for k in range(len(right)):
+            multiple, row, added = left[i, k], product[i], right[k]
+            for j in range(len(row)):
+                row[j] += multiple * added[j]
+
+
+def _times(left: Matrix, right: Matrix) -> Matrix:
+    product = np.zeros((len(left), right.shape[1]))
+    _add_product(np.ascontiguousarray(left), np.ascontiguousarray(right), product)
+    return product

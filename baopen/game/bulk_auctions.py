@@ -1,4 +1,7 @@
-"""Many auctions at once, among seats that each bid the minimum raise up to a ceiling."""
+"""Many auctions at once, among seats that each bid the minimum raise up to a ceiling.
+
+These are the array twins of `Auction.calls_up_to` and `Auction.next_first_bidder`; tests hold them equal.
+"""
 
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
@@ -7,13 +10,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from baopen.cards import SEATS
-from baopen.rules import BID_STEP, BIDS, LOWEST_BID
+from baopen.rules import BID_STEP, BIDS, NO_BID
+from baopen.settlement import is_made
 
 NOBODY = -1
-NO_BID = LOWEST_BID - BID_STEP
 
 
-class Contracts(NamedTuple):
+class AuctionResults(NamedTuple):
     """Who won each auction, and at what bid: NOBODY and NO_BID where all four passed."""
 
     declarer: NDArray[np.int64]
@@ -31,7 +34,7 @@ def finish_auctions(
     high_bid: int | None = None,
     high_bidder: int | None = None,
     passed: Collection[int] = (),
-) -> Contracts:
+) -> AuctionResults:
     """Run auctions to their end, from the start or from one under way, with seat `turn` to call.
 
     `ceilings` has one entry a seat (pass `array.T` for an array [n, 4]), and they are broadcast together:
@@ -50,11 +53,18 @@ def finish_auctions(
             level += raises
             leader += raises * (seat - leader)
         if np.array_equal(level, before):
-            return Contracts(leader.astype(np.int64), NO_BID + BID_STEP * level.astype(np.int64))
+            return AuctionResults(leader.astype(np.int64), NO_BID + BID_STEP * level.astype(np.int64))
 
 
-def hold_auctions(ceilings: NDArray[np.int64], first_bidder: NDArray[np.int64]) -> Contracts:
+def hold_auctions(ceilings: NDArray[np.int64], first_bidder: NDArray[np.int64]) -> AuctionResults:
     """Whole auctions from `ceilings` [..., 4], each with its own first bidder; the two are broadcast."""
     by_seat = np.moveaxis(ceilings, -1, 0)
     place, bid = finish_auctions(np.choose((first_bidder + step) % SEATS, by_seat) for step in range(SEATS))
-    return Contracts(np.where(place == NOBODY, NOBODY, (first_bidder + place) % SEATS), bid)
+    return AuctionResults(np.where(place == NOBODY, NOBODY, (first_bidder + place) % SEATS), bid)
+
+
+def next_first_bidders(
+    first_bidder: NDArray[np.int64], declarer: NDArray[np.int64], score: NDArray[np.int64]
+) -> NDArray[np.int64]:
+    after_play = np.where(is_made(score), declarer, declarer + 1)
+    return np.asarray(np.where(declarer == NOBODY, first_bidder + 1, after_play) % SEATS)

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from baopen.advice.bury_candidates import Candidates
-from baopen.advice.bury_race import Track
+from baopen.advice.bury.candidates import Candidates
+from baopen.advice.bury.race import Track
 from baopen.rules import ScoreCase
+from baopen.settlement import is_made
 from baopen.simulation.playout import Outcomes
 from baopen.simulation.runner import Chunk, cut
 from baopen.simulation.tallies import Tally, Weighted
@@ -51,7 +52,7 @@ def measure(track: Track, buries: Candidates, chunk: Chunk) -> Figures:
     event_weights = deals.weights[:, None] * (np.arange(len(buries)) < chunk.replays)
     weights = deals.weights[:, None] * (not missing)
     scores = sources.sum(axis=2)
-    made = (scores >= 0).astype(np.int64)
+    made = is_made(scores).astype(np.int64)
     return Figures(
         dealt=0 if missing else chunk.count,
         score=Weighted.of(scores, weights),

@@ -1,6 +1,6 @@
-"""Warnings that an answer rests on less than it seems to."""
+"""What answers say in words: warnings that one rests on less than it seems to, and small phrases."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.advice.rivals import RIVAL_SEATS
@@ -10,6 +10,7 @@ from baopen.messages import Message, message
 # With fewer deals a slam may well never come up, and an interval cannot allow for what it has not seen.
 FEWEST_SOUND_DEALS = 300
 LEAST_SOUND_SHARE = 0.1
+_COUNTED = ("trumps", "jokers", "twos", "pairs", "tractors", "aces")
 
 
 def auction_cautions(hidden: HiddenHands) -> Iterator[Message]:
@@ -25,3 +26,17 @@ def sample_cautions(dealt: int, effective: int) -> Iterator[Message]:
         yield message("advice.unlikely_auction", dealt=dealt, effective=effective)
     elif effective < FEWEST_SOUND_DEALS:
         yield message("advice.few_deals", effective=effective)
+
+
+def suit_name(suit: str) -> Message:
+    return message(f"answers.suit_{suit}")
+
+
+def counted(thing: str, count: int) -> Message:
+    """Such as "1 pair" or "3 pairs"."""
+    return message(f"advice.{thing}_one" if count == 1 else f"advice.{thing}", count=count)
+
+
+def features_in_words(suit: str, features: Mapping[str, int]) -> Message:
+    words = {name: counted(name, features[name]) for name in _COUNTED}
+    return Message("advice.features", {**features, **words, "suit": suit_name(suit)})

@@ -3,21 +3,22 @@
 from typing import Annotated
 
 from baopen.cards import SUITS
-from baopen.engine.bits import lanes_at
-from baopen.engine.jit import inlined
-from baopen.engine.lanes import LANES
+from baopen.compiler.bits import lanes_at, unsigned
+from baopen.compiler.jit import inlined
+from baopen.compiler.lanes import LANES
+from baopen.compiler.rows import ROW_BYTES
+from baopen.compiler.structs import lanes_of, on_stack
 from baopen.engine.planes import Ints, Planes
-from baopen.engine.records import lanes_of, on_stack
 from baopen.engine.table import Table
-from baopen.players.learned.network import ROW_BYTES
+from baopen.players.learned import features
 from baopen.players.learned.play_facts import Sight
 
-MAX_CANDIDATES = 64
-MAX_TABLES = 24
-MAX_CANDIDATE_TABLES = 8
+MAX_CANDIDATES = 64  # a power of two, as a candidate's place rides in the low bits of its value
+SHARED_TABLES = max(features.LEAD_HAND_TABLES, features.FOLLOW_SITUATION_TABLES)
+CANDIDATE_TABLES = max(features.LEAD_TABLES, features.FOLLOW_TABLES)
 
 
-class Questions:
+class DecisionBatch:
     """All are leads, or all are follows. The last index is the lane; a *place* numbers a candidate."""
 
     suit_sums: Annotated[Ints, (len(SUITS), ROW_BYTES // 8)]
@@ -34,13 +35,13 @@ class Questions:
     candidates: Annotated[Ints, (MAX_CANDIDATES, 2, LANES)]
     values: Annotated[Ints, (MAX_CANDIDATES, LANES)]
     tractor_ranks: Annotated[Ints, (MAX_CANDIDATES, LANES)]
-    shared_rows: Annotated[Ints, (MAX_TABLES, LANES)]
-    suit_rows: Annotated[Ints, (len(SUITS), MAX_CANDIDATE_TABLES, LANES)]
-    candidate_rows: Annotated[Ints, (MAX_CANDIDATES, MAX_CANDIDATE_TABLES, LANES)]
+    shared_rows: Annotated[Ints, (SHARED_TABLES, LANES)]
+    suit_rows: Annotated[Ints, (len(SUITS), features.LEAD_SUIT_TABLES, LANES)]
+    candidate_rows: Annotated[Ints, (MAX_CANDIDATES, CANDIDATE_TABLES, LANES)]
     size: int
 
 
-new_questions = on_stack(Questions)
+new_decision_batch = on_stack(DecisionBatch)
 table_lanes = lanes_of(Table)
 
 
@@ -55,20 +56,20 @@ def cards_lanes(planes: Ints) -> Planes:
 
 
 @inlined
-def sight_lanes(questions: Questions) -> Sight:
-    return Sight(cards_lanes(questions.hand), cards_lanes(questions.unseen), lanes(questions.masters))
+def sight_lanes(decisions: DecisionBatch) -> Sight:
+    return Sight(cards_lanes(decisions.hand), cards_lanes(decisions.unseen), lanes(decisions.masters))
 
 
 @inlined
 def cards_in_lane(planes: Ints, lane: int) -> Planes:
-    return Planes(planes[0, lane & LANES - 1], planes[1, lane & LANES - 1])
+    return Planes(planes[0, unsigned(lane)], planes[1, unsigned(lane)])
 
 
 @inlined
 def put_in_lane(planes: Ints, lane: int, cards: Planes) -> None:
-    planes[0, lane & LANES - 1], planes[1, lane & LANES - 1] = cards
+    planes[0, unsigned(lane)], planes[1, unsigned(lane)] = cards
 
 
 @inlined
-def candidate(questions: Questions, lane: int, place: int) -> Planes:
-    return cards_in_lane(questions.candidates[place & MAX_CANDIDATES - 1], lane)
+def candidate(decisions: DecisionBatch, lane: int, place: int) -> Planes:
+    return cards_in_lane(decisions.candidates[unsigned(place)], lane)

@@ -1,0 +1,128 @@
+"""Seeded, fair deals. Each has its own key, so it is the same in any chunk, thread or machine."""
+
+import hashlib
+from typing import Annotated
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS
+from baopen.compiler.bits import draw, lowest_bit
+from baopen.compiler.jit import inlined, kernel
+from baopen.compiler.structs import on_stack
+from baopen.engine.chance import below, uniform
+from baopen.engine.planes import (
+    DECK,
+    NO_CARDS,
+    Ints,
+    Planes,
+    add,
+    count,
+    each_deal,
+    load,
+    one_card,
+    remove,
+    store,
+)
+
+DEFAULT_SEED = 1
+KITTY = SEATS  # its row in a deal
+
+
+def _key_of(name: str) -> int:
+    return int.from_bytes(hashlib.blake2b(name.encode(), digest_size=8).digest(), "little", signed=True)
+
+
+def deal_keys(seed: int, stream: str, first: int, count: int) -> Ints:
+    """The keys of `count` deals from number `first`. Streams with other names are independent."""
+    keys = np.empty(count, np.int64)
+    _fill_keys(_key_of(f"{seed} {stream}"), int(first), keys)
+    return keys
+
+
+def deal_cards(keys: Ints, known: ArrayLike | None = None) -> Ints:
+    """Planes of shape [deal, row, 2], whose rows are the four seats and then the KITTY.
+
+    `known`, for all deals or for each, is seat 0's 25 cards, or those and the kitty. The rest is shuffled.
+    """
+    count = len(keys)
+    deals = np.empty((count, KITTY + 1, 2), np.int64)
+    _fill_deals(each_deal(keys, count), each_deal(0 if known is None else known, count, 2), deals)
+    return deals
+
+
+def uniforms(keys: Ints, purpose: str, draws: int) -> NDArray[np.float64]:
+    """`draws` numbers in (0, 1) for each deal, independent of its cards and of other purposes."""
+    numbers = np.empty((len(keys), draws))
+    _fill_uniforms(each_deal(keys, len(keys)), _key_of(purpose), numbers)
+    return numbers
+
+
+@kernel
+def _fill_keys(stream_key: int, first: int, keys: Ints) -> None:
+    for i in range(len(keys)):
+        keys[i] = draw(stream_key, first + i)
+
+
+@kernel
+def _fill_uniforms(keys: Ints, purpose: int, numbers: NDArray[np.float64]) -> None:
+    for i in range(len(keys)):
+        for j in range(numbers.shape[1]):
+            numbers[i, j] = uniform(draw(keys[i] ^ purpose, j))
+
+
+class Pack:
+    cards: Annotated[Ints, (SEATS * HAND_SIZE + KITTY_SIZE,)]
+
+
+new_pack = on_stack(Pack)
+
+
+@inlined
+def _stack(pack: Pack, cards: Planes) -> int:
+    size = 0
+    for plane in cards:
+        while plane:
+            pack.cards[size] = lowest_bit(plane)
+            plane &= plane - 1
+            size += 1
+    return size
+
+
+@inlined
+def _take(pack: Pack, size: int, number: int, key: int) -> Planes:
+    """Draws cards at random from the first `size` of the pack, and closes the gaps."""
+    taken = NO_CARDS
+    for last in range(size - 1, size - 1 - number, -1):
+        place = below(draw(key, last), last + 1)
+        taken = add(taken, one_card(pack.cards[place]))
+        pack.cards[place] = pack.cards[last]
+    return taken
+
+
+@inlined
+def _deal_around(known: Planes, key: int, deal: Ints) -> None:
+    """Fills four hands and the kitty. `known` is nothing, seat 0's hand, or that and the kitty."""
+    pack = new_pack()
+    rest = remove(Planes(DECK, DECK), known)
+    hand, kitty = known, NO_CARDS
+    if count(known) > HAND_SIZE:
+        for _ in range(KITTY_SIZE):
+            card = one_card(lowest_bit(hand.once))
+            hand, kitty = remove(hand, card), add(kitty, card)
+    size = _stack(pack, rest)
+    for row in 0, KITTY, 1, 2:
+        cards = hand if row == 0 else kitty if row == KITTY else NO_CARDS
+        if cards.once == 0:
+            number = KITTY_SIZE if row == KITTY else HAND_SIZE
+            cards = _take(pack, size, number, key)
+            size -= number
+            rest = remove(rest, cards)
+        store(deal, row, cards)
+    store(deal, 3, rest)
+
+
+@kernel
+def _fill_deals(keys: Ints, known: Ints, deals: Ints) -> None:
+    for i in range(len(keys)):
+        _deal_around(load(known, i), keys[i], deals[i])

@@ -1,0 +1,86 @@
+"""Where chunks of work run: threads, or a cluster. A pool knows nothing of the runs that share it."""
+
+import os
+import threading
+import weakref
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, Protocol
+
+from baopen.errors import BaopenError
+
+
+class Workers(Protocol):
+    look_ahead: int  # how many chunks a run should keep waiting
+
+    def watch(self) -> None:
+        """Called often while waiting; raises if the chunks can never finish."""
+
+    def submitter(self, job: Callable[[Any], Any]) -> Callable[[Any], Future[Any]]: ...
+
+    def close(self) -> None: ...
+
+
+class _Threads:
+    def __init__(self, threads: int) -> None:
+        self._executor = ThreadPoolExecutor(threads, thread_name_prefix="baopen")
+        self.look_ahead = 2 * threads + 1
+
+    def watch(self) -> None:
+        """Threads neither come nor go."""
+
+    def submitter(self, job: Callable[[Any], Any]) -> Callable[[Any], Future[Any]]:
+        return lambda chunk: self._executor.submit(job, chunk)
+
+    def close(self) -> None:
+        self._executor.shutdown(wait=False, cancel_futures=True)
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Pool:
+    """Workers that start when they are first needed, and again after `close` or in a forked child."""
+
+    def __init__(self) -> None:
+        self._workers: Workers | None = None
+        self._starting = threading.Lock()
+        self._forked_from_use = False
+        _POOLS.add(self)
+
+    def workers(self, threads: int, scheduler: str | None) -> Workers:
+        with self._starting:
+            if self._workers is None:
+                self._workers = _Threads(threads) if scheduler is None else self._connect(scheduler)
+            return self._workers
+
+    def close(self) -> None:
+        with self._starting:
+            workers, self._workers = self._workers, None
+        if workers:
+            workers.close()
+
+    def forget_parent(self) -> None:
+        """A forked child has none of its parent's threads, so work given to them would wait for ever."""
+        self._forked_from_use |= self._workers is not None
+        self._workers, self._starting = None, threading.Lock()
+
+    def _connect(self, scheduler: str) -> Workers:
+        if self._forked_from_use:  # Dask keeps state for the whole process, which a fork leaves broken.
+            raise BaopenError("runs.forked_cluster")
+        from baopen.simulation.cluster import Cluster
+
+        return Cluster(scheduler)
+
+
+_POOLS: weakref.WeakSet[Pool] = weakref.WeakSet()
+
+
+def _after_fork() -> None:
+    for pool in _POOLS:
+        pool.forget_parent()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)

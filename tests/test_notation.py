@@ -1,4 +1,5 @@
 import re
+import unicodedata
 from pathlib import Path
 from random import Random
 
@@ -10,6 +11,8 @@ from baopen.limits import MAX_TEXT_LENGTH
 from baopen.messages import message
 from baopen.notation import (
     card_warnings,
+    check_own_bid,
+    check_own_turn,
     parse_bid,
     parse_calls,
     parse_cards,
@@ -118,7 +121,12 @@ def test_text_has_a_limit():
 
 def test_a_wrong_number_of_cards_is_named_and_echoed():
     error = refusal(parse_exactly, "红桃A 大王", 8, message("play.the_kitty"))
-    assert str(error) == "Expected 8 cards in the kitty, but found 2: BJ HA"
+    counts = "jokers 1, spades 0, hearts 1, clubs 0, diamonds 0"
+    assert str(error) == f"Expected 8 cards in the kitty, but found 2 ({counts}): BJ HA"
+    assert error.message.render("zh").endswith(
+        "（王 1 张、黑桃 0 张、红桃 1 张、梅花 0 张、方块 0 张）：大王 ♥A"
+    )
+    assert error.arguments["cards"] == "BJ HA"
 
 
 @pytest.mark.parametrize(
@@ -235,3 +243,94 @@ def test_the_examples_in_the_manual():
     assert all(str(parse_cards(text)) == cards for text, cards in examples)
     assert all(refusal(parse_cards, text).key != "notation.unknown_card" for text in refused)
     assert str(refusal(parse_cards, "SA XK")) in page
+
+
+@pytest.mark.parametrize(
+    "case", load_cases("words"), ids=lambda case: ascii(case.get("hand") or case["auction"])
+)
+def test_shared_words(case):
+    if "cards" in case:
+        assert parse_cards(case["hand"]) == Cards.of(case["cards"].split())
+    elif "same_as" in case:
+        assert parse_calls(case["auction"]) == parse_calls(case["same_as"])
+    elif "hand" in case:
+        assert refusal(parse_cards, case["hand"]).key == "notation.joker_picture"
+    else:
+        assert refusal(parse_calls, case["auction"]).key == "notation.out_of_turn"
+
+
+def test_every_picture_of_a_card():
+    ranks = "ACE TWO THREE FOUR FIVE SIX SEVEN EIGHT NINE TEN JACK QUEEN KING"
+    for suit in ("SPADES", "HEARTS", "CLUBS", "DIAMONDS"):
+        for rank, name in zip("A23456789TJQK", ranks.split(), strict=True):
+            assert str(parse_cards(unicodedata.lookup(f"PLAYING CARD {name} OF {suit}"))) == suit[0] + rank
+        assert refusal(parse_cards, unicodedata.lookup(f"PLAYING CARD KNIGHT OF {suit}"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Hand  BJ LJ  ♠A  ♦10",
+        "手牌：大王 小\n      王 黑\n桃A 方块10",
+        "大★\ufe0e小☆\ufe0eA♠\ufe0e10♦\ufe0e",
+        "BJ\n★\nLJ\n☆\nA\n♠\n10\n♦",
+        ascii("大王 小王 黑桃A\xa0方块10")[1:-1],
+        "正副司令 🂡 D10",
+    ],
+    ids=range(6),
+)
+def test_cards_as_they_are_copied_from_a_screen_or_a_page(text):
+    assert str(parse_cards(text)) == "BJ LJ SA DT"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "叫分过程：下家 85，对家 不叫，上\n家 90，我 95，下家 不\n叫，上家 100。",
+        "Auction: next seat 85, opposite pass, previous\nseat 90, me 95, next seat pass, previous seat 100.",
+        "下家：85 对门弃权 上家叫90分 95 过 上家100",
+        "叫分  对家 85，上家 不叫，庄家 90，下家 95，对家 不叫，庄家 100",
+        "Auction  seat 3 85, seat 0 pass, seat 1 90, seat 2 95, seat 3 pass, seat 1 100",
+        "3 号位 85，0 号位 不叫，1 号位 90，2 号位 95，3 号位 不叫，1 号位 100",
+    ],
+    ids=range(6),
+)
+def test_auctions_with_their_seats(text):
+    assert parse_calls(text) == (85, "pass", 90, 95, "pass", 100)
+
+
+@pytest.mark.parametrize(
+    ("text", "key", "place"),
+    [
+        ("下家85 上家90", "out_of_turn", ">>上家<<"),
+        ("我过 下家85 对家90 上家95 我100", "out_of_turn", ">>我<<100"),
+        ("seat 0 85, seat 2 90", "out_of_turn", ">>seat 2<<"),
+        ("下家85 对家", "seat_without_call", ">>对家<<"),
+        ("下家 对家85", "seat_without_call", ">>下家<<"),
+        ("85 无 90", "unknown_call", ">>无<<"),
+        ("859095", "run_together", ">>859095<<"),
+        ("100105", "run_together", ">>100105<<"),
+        ("8.59095E+11", "run_together", ">>8.59095E+11<<"),
+    ],
+)
+def test_auctions_that_are_refused(text, key, place):
+    error = refusal(parse_calls, text)
+    assert error.key == f"notation.{key}"
+    assert place in str(error)
+
+
+def test_named_seats_must_fit_the_question():
+    for text in (None, "85 90", "对家85 上家90", "我85 下家90 对家过 上家过", "seat 1 85", "庄家85"):
+        check_own_turn(text)
+    for text in (None, "85 90", "上家85 我90", "上家85 庄家90 下家过"):
+        check_own_bid(text)
+    assert refusal(check_own_turn, "下家85").key == "notation.not_my_turn"
+    assert refusal(check_own_bid, "我85 下家90").key == "notation.not_my_bid"
+
+
+def test_chinese_errors_show_cards_as_players_know_them():
+    error = InputError("play.suit_due", seat=1, cards="BJ HT", lead="SA SA")
+    assert str(error) == "Seat 1 cannot play BJ HT: it must follow the suit of SA SA as far as it can."
+    assert error.message.render("zh").startswith("下家不能出 大王 ♥10：这一轮先出的是 ♠A ♠A")
+    assert "第三張 小王" in refusal(parse_cards, "LJ LJ LJ").message.render("zh-TW")
+    assert "SA SA S>>A<<" in refusal(parse_cards, "SA SA SA").message.render("zh")  # what was typed stays so

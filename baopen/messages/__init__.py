@@ -1,7 +1,7 @@
 """The message catalogue: every text that a user reads, in each language.
 
 The key `area.name` is the table `[name]` of `area.toml` in this folder, which holds one `str.format`
-template for each language. An area is read when it is first needed.
+template for each language. An area is read when it is first needed. `showing` fills the templates.
 """
 
 import tomllib
@@ -9,6 +9,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+
+from baopen.messages.showing import Showing
 
 LANGUAGES = ("en", "zh", "zh-TW")
 FOLDER = Path(__file__).parent
@@ -29,14 +31,18 @@ class Message:
     def render(self, lang: str = "en") -> str:
         check_language(lang)
         area, _, name = self.key.partition(".")
-        arguments = {
-            label: value.render(lang) if isinstance(value, Message) else value
-            for label, value in self.arguments.items()
-        }
-        return load_area(area)[name][lang].format(**arguments)
+        arguments = {label: _rendered(value, lang) for label, value in self.arguments.items()}
+        showing = Showing(lambda key, **given: text(key, lang, **given), arguments, chinese=lang != "en")
+        return showing.fill(load_area(area)[name][lang])
 
     def __str__(self) -> str:
         return self.render()
+
+
+def _rendered(value: object, lang: str) -> object:
+    if isinstance(value, tuple):
+        return tuple(_rendered(item, lang) for item in value)
+    return value.render(lang) if isinstance(value, Message) else value
 
 
 def check_language(lang: object) -> None:

@@ -1,9 +1,10 @@
-"""Bids and auctions from text: `85 pass 90`, `85,不叫,90`, `85p90`."""
+"""Bids and auctions from text: `85 pass 90`, `85,不叫,90`, `85p90`, `下家85 对家不叫 上家90`."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Final, Literal, TypeAlias
 
+from baopen.cards import SEATS
 from baopen.errors import InputError
 from baopen.notation.numbers import NUMERALS, parse_count
 from baopen.notation.typed import Typed, checked_text, fold
@@ -13,10 +14,26 @@ from baopen.rules import BID_STEP, BIDS, HIGHEST_BID, LOWEST_BID
 PASS: Final = "pass"
 Call: TypeAlias = int | Literal["pass"]
 
-_PASS = "passe[sd]|pass|no ?bid|p|不[叫要包抢搶]了?|不加了?|放[弃棄]|[过過]牌?"
+# Printed Chinese may wrap between any two characters, so the words that baopen prints allow a gap.
+_PASS = r"passe[sd]|pass|no ?bid|p|不\s*[叫要包抢搶加跟]了?|放[弃棄]|[弃棄][权權]|[过過]牌?"
 _BID = rf"(?:(?:bids?|叫分?|包) ?)?(?P<number>\d+(?:\.0+(?!\d))?|[{NUMERALS}]+)(?: ?(?:分|points|pts))?"
-_GAP = r"[\s,;.、。/|>→\-–—()\[\]'\"‘’“”]+"
-_WORD = re.compile(rf"(?P<bid>{_BID})|(?P<passes>(?:{_PASS})+(?![a-z]))|{_GAP}")
+_DECLARER = r"declarer|[庄莊](?:\s*家)?"
+_SEATS = (
+    rf"me|i(?![a-z])|you|我|你|自己|本家|{_DECLARER}",
+    r"next(?:\s+seat)?|下\s*家",
+    r"opposite(?:\s+seat)?|[对對]\s*[家门門]",
+    r"previous(?:\s+seat)?|上\s*家",
+)
+_NUMBERED_SEAT = r"seat\s*[0-3](?!\d)|座位\s*[0-3](?!\d)|[0-3]\s*[号號]\s*位"
+_GAP = r"[\s,;:.、。/|>→\-–—()\[\]'\"‘’“”]+"
+_WORD = re.compile(
+    rf"(?P<numbered>{_NUMBERED_SEAT})|(?P<seat>{'|'.join(_SEATS)})"
+    rf"|(?P<bid>{_BID})|(?P<passes>(?:{_PASS})+(?![a-z]))|{_GAP}"
+)
+_LABEL = re.compile(r"\s*(?:auction|叫分(?:[过過]程)?)")
+_NO_CALLS = re.compile(r"\s*(?:[无無]|[没沒]有|none)\s*")
+# What a spreadsheet makes of 85,90,95; a long auction comes out as 8.5909E+11.
+_RUN_TOGETHER = re.compile(r"(?:[89][05]|[12]\d[05]){2}\d*|[1289]\.\d+e\+?\d+")
 _UNKNOWN = re.compile(r"[^\s\d,;、]+|.", re.DOTALL)
 
 
@@ -44,7 +61,7 @@ def parse_call(text: str | int) -> Call:
 def parse_calls(text: str | int | Iterable[str | int]) -> tuple[Call, ...]:
     """Read calls in order. `baopen.game.auction.Auction` checks that they make an auction."""
     if isinstance(text, str):
-        return _from_text(Typed(text))
+        return tuple(_Spoken(Typed(text)).calls)
     if isinstance(text, int):
         return (parse_bid(text),)
     if not isinstance(text, Iterable) or isinstance(text, bytes | Mapping):
@@ -58,19 +75,90 @@ def parse_calls(text: str | int | Iterable[str | int]) -> tuple[Call, ...]:
     return tuple(calls)
 
 
-def _from_text(typed: Typed) -> tuple[Call, ...]:
-    calls: list[Call] = []
-    start = 0
-    while start < len(typed.folded):
-        word = _WORD.match(typed.folded, start)
-        if not word:
-            raise typed.error("notation.unknown_call", *next(_UNKNOWN.finditer(typed.folded, start)).span())
+def check_own_turn(text: str | None) -> None:
+    """Refuse calls whose seat names give the next turn to another than the user."""
+    spoken = _Spoken(Typed(text or ""))
+    # A replay names the seats from the declarer's chair, and any of them may be the one to ask.
+    if spoken.chair not in (None, spoken.turn) and not spoken.from_declarer and len(spoken.passed) < SEATS:
+        raise InputError("notation.not_my_turn")
+
+
+def check_own_bid(text: str | None) -> None:
+    """Refuse calls whose seat names give the last bid to another than the user."""
+    spoken = _Spoken(Typed(text or ""))
+    if None not in (spoken.chair, spoken.high_bidder) and spoken.chair != spoken.high_bidder:
+        raise InputError("notation.not_my_bid")
+
+
+class _Spoken:
+    """The calls of a text, checked against any seats that it names. Seats count from the first caller."""
+
+    def __init__(self, typed: Typed) -> None:
+        self.typed = typed
+        self.calls: list[Call] = []
+        self.turn = 0
+        self.passed: set[int] = set()
+        self.high_bidder: int | None = None
+        self._origins: dict[str, int] = {}  # where seat 0 of each way of naming sits
+        self.from_declarer = False
+        if not _NO_CALLS.fullmatch(typed.folded):
+            self._read()
+
+    @property
+    def chair(self) -> int | None:
+        """The seat from which the others are named, if any are."""
+        return self._origins.get("seat")
+
+    def _read(self) -> None:
+        named = None
+        for word in self._words():
+            if word["seat"] or word["numbered"]:
+                if named and named.lastgroup == word.lastgroup:
+                    break
+                self._check_seat(word)
+                named = word
+            elif word["passes"] or word["bid"]:
+                for call in self._calls_in(word):
+                    self._add(call)
+                named = None
+        if named:
+            raise self.typed.error("notation.seat_without_call", *named.span())
+
+    def _words(self) -> Iterator[re.Match[str]]:
+        text = self.typed.folded
+        start = label.end() if (label := _LABEL.match(text)) else 0
+        while start < len(text):
+            if lump := _RUN_TOGETHER.match(text, start):
+                raise self.typed.error("notation.run_together", *lump.span())
+            word = _WORD.match(text, start)
+            if not word:
+                raise self.typed.error("notation.unknown_call", *next(_UNKNOWN.finditer(text, start)).span())
+            yield word
+            start = word.end()
+
+    def _calls_in(self, word: re.Match[str]) -> list[Call]:
         if word["passes"]:
-            calls.extend(PASS for _ in re.finditer(_PASS, word[0]))
-        elif word["bid"]:
-            try:
-                calls.append(parse_bid(word["number"]))
-            except InputError as error:
-                raise typed.error("notation.at_place", *word.span(), problem=error.message) from None
-        start = word.end()
-    return tuple(calls)
+            return [PASS for _ in re.finditer(_PASS, word[0])]
+        try:
+            return [parse_bid(word["number"])]
+        except InputError as error:
+            raise self.typed.error("notation.at_place", *word.span(), problem=error.message) from None
+
+    def _check_seat(self, word: re.Match[str]) -> None:
+        if word["numbered"]:
+            naming, seat = "numbered", int(re.sub(r"\D", "", word[0]))
+        else:
+            naming, seat = "seat", next(n for n, names in enumerate(_SEATS) if re.fullmatch(names, word[0]))
+            self.from_declarer |= bool(re.fullmatch(_DECLARER, word[0]))
+        origin = (self.turn - seat) % SEATS
+        if self._origins.setdefault(naming, origin) != origin:
+            raise self.typed.error("notation.out_of_turn", *word.span())
+
+    def _add(self, call: Call) -> None:
+        self.calls.append(call)
+        if call == PASS:
+            self.passed.add(self.turn)
+        else:
+            self.high_bidder = self.turn
+        seats_on = ((self.turn + step) % SEATS for step in range(1, SEATS + 1))
+        self.turn = next((seat for seat in seats_on if seat not in self.passed), self.turn)

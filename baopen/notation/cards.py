@@ -12,7 +12,7 @@ from baopen.notation.words import SUIT_WORDS
 from baopen.quoting import quoted
 
 _MASK_OF = {name: 1 << bit for name, bit in BIT_OF.items()}
-_SUIT_OF = {word: suit for suit, words in SUIT_WORDS.items() for word in words.split()}
+_SUIT_OF = {word.replace("_", ""): suit for suit, words in SUIT_WORDS.items() for word in words.split()}
 
 
 def parse_cards(text: str | Cards) -> Cards:

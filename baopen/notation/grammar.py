@@ -10,16 +10,16 @@ from itertools import groupby
 from baopen.notation.typed import Typed
 from baopen.notation.words import Kind, Token, tokenize
 
-_CARD_KINDS = (Kind.RANK, Kind.JOKER)
+_CARD_KINDS = (Kind.RANK, Kind.CARD)
 
 
 def read_cards(typed: Typed) -> list[tuple[str, Token]]:
     """Each card's canonical name, with the word that gave it."""
     reader = _Reader(typed)
     tokens = _apply_pairs(typed, tokenize(typed))
-    for (_, jokers), run in groupby(tokens, lambda token: (token.run, token.kind is Kind.JOKER)):
-        if jokers:
-            reader.read_jokers(list(run))
+    for (_, whole), run in groupby(tokens, lambda token: (token.run, token.kind is Kind.CARD)):
+        if whole:
+            reader.read_whole_cards(list(run))
         else:
             reader.read_run(list(run))
     reader.close_suit()
@@ -74,10 +74,10 @@ class _Reader:
         self.waiting: list[Token] = []  # ranks whose suit has yet to follow
         self.loose_rank: Token | None = None  # the last word, if it was a rank standing apart from its suit
 
-    def read_jokers(self, jokers: list[Token]) -> None:
+    def read_whole_cards(self, cards: list[Token]) -> None:
         self.close_suit()
-        for joker in jokers:
-            self.cards.extend(_names(joker))
+        for card in cards:
+            self.cards.extend(_names(card))
 
     def read_run(self, run: list[Token]) -> None:
         if run[0].kind is Kind.RANK and run[-1].kind is Kind.SUIT:

@@ -11,6 +11,8 @@ from baopen.quoting import printable, quoted
 CONTEXT_LENGTH = 20
 # Emoji selectors, zero-width and direction marks, and byte-order marks come along with pasted text.
 _INVISIBLE = re.compile("[\ufe0e\ufe0f\ufeff\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069]")
+# A console that lacks a character prints its code, which may be pasted back.
+_CHARACTER = re.compile(r"\\u([0-9a-f]{4})|\\x(a0)|.", re.DOTALL)
 
 
 def fold(text: str) -> str:
@@ -26,17 +28,22 @@ def checked_text(value: object) -> str:
     return value
 
 
+def _character(found: re.Match[str]) -> str:
+    code = found[1] or found[2]
+    return chr(int(code, 16)) if code else found[0]
+
+
 class Typed:
     """A user's text and its folded form, whose positions lead back to what was typed."""
 
     def __init__(self, text: object) -> None:
         self.text = checked_text(text)
-        pieces = [fold(character) for character in self.text]
-        self.folded = "".join(pieces)
-        self._origins = [index for index, piece in enumerate(pieces) for _ in piece]
+        pieces = [(found.span(), fold(_character(found))) for found in _CHARACTER.finditer(self.text)]
+        self.folded = "".join(piece for _, piece in pieces)
+        self._origins = [span for span, piece in pieces for _ in piece]
 
     def span(self, start: int, end: int) -> tuple[int, int]:
-        return self._origins[start], self._origins[end - 1] + 1
+        return self._origins[start][0], self._origins[end - 1][1]
 
     def place(self, start: int, end: int) -> Message:
         """Where `folded[start:end]` stands, with its surroundings."""

@@ -1,4 +1,7 @@
-"""The words of card notation, and a text cut into them. Spellings are in folded form."""
+"""The words of card notation, and a text cut into them. Spellings are in folded form.
+
+In a spelling, `_` stands where a word may be broken: by a space or hyphen in English, or by a line's end.
+"""
 
 import re
 from dataclasses import dataclass
@@ -10,7 +13,7 @@ from baopen.notation.typed import Typed
 class Kind(Enum):
     SUIT = auto()
     RANK = auto()
-    JOKER = auto()
+    CARD = auto()  # needs no suit beside it: a joker, or the picture of a card
     PAIR = auto()  # 对, before or after its card
     TWICE = auto()  # ×2, after its card
     VOID = auto()
@@ -20,10 +23,10 @@ class Kind(Enum):
 
 
 SUIT_WORDS = {
-    "S": "s spade spades ♠ ♤ 黑桃 黑 黑心 葵扇",
-    "H": "h heart hearts ♥ ♡ ❤ 红桃 紅桃 红心 紅心 爱心 愛心 红 紅",
-    "C": "c club clubs ♣ ♧ 梅花 草花 黑梅 梅 草 花",
-    "D": "d diamond diamonds ♦ ♢ ◆ ◇ 方块 方塊 方片 方砖 方磚 方角 红方 紅方 阶砖 階磚 菱形 方 片",
+    "S": "s spade spades ♠ ♤ 黑_桃 黑 黑心 葵扇",
+    "H": "h heart hearts ♥ ♡ ❤ 红_桃 紅_桃 红心 紅_心 爱心 愛心 红 紅",
+    "C": "c club clubs ♣ ♧ 梅_花 草花 黑梅 梅 草 花",
+    "D": "d diamond diamonds ♦ ♢ ◆ ◇ 方_块 方_塊 方片 方砖 方磚 方角 红方 紅方 阶砖 階磚 菱形 方 片",
 }
 _RANK_WORDS = {
     **{digit: f"{digit} {numeral}" for digit, numeral in zip("23456789", "二三四五六七八九", strict=True)},
@@ -35,12 +38,22 @@ _RANK_WORDS = {
 }
 _JOKER_NOUNS = ("王", "鬼", "怪", "猫", "貓", "司令")
 _JOKER_WORDS = {
-    "BJ": "bj dw 正王 big_joker " + " ".join("大" + noun for noun in _JOKER_NOUNS),
-    "LJ": "lj xw 副王 little_joker small_joker " + " ".join("小" + noun for noun in _JOKER_NOUNS),
-    "BJ LJ": " ".join("大小" + noun for noun in _JOKER_NOUNS),
+    # The stars are the jokers' pips on baopen's pages.
+    "BJ": "bj dw big_joker bj_★ 大_★ " + " ".join(f"大_{noun} 正{noun}" for noun in _JOKER_NOUNS),
+    "LJ": "lj xw little_joker small_joker lj_☆ 小_☆ "
+    + " ".join(f"小_{noun} 副{noun}" for noun in _JOKER_NOUNS),
+    "BJ LJ": " ".join(f"大小{noun} 正副{noun}" for noun in _JOKER_NOUNS),
+}
+# Unicode's playing cards have a knight between the jack and the queen.
+_PICTURES = {
+    suit + rank: chr(ace + step)
+    for suit, ace in {"S": 0x1F0A1, "H": 0x1F0B1, "D": 0x1F0C1, "C": 0x1F0D1}.items()
+    for step, rank in enumerate("A23456789TJ-QK")
+    if rank != "-"
 }
 _REFUSED_WORDS = {
-    "notation.which_joker": "joker jokers jk 🃏 双王 雙王 红王 紅王 黑王 " + " ".join(_JOKER_NOUNS),
+    "notation.which_joker": "joker jokers jk 双王 雙王 红王 紅王 黑王 " + " ".join(_JOKER_NOUNS),
+    "notation.joker_picture": "🃏 🂿 🃟",
     "notation.red_joker": "rj",
     "notation.says_no_suit": "主 副 正 主2 副2 正2 主二 副二 正二 桃",
     "notation.no_such_rank": "1 11 12 13 14",
@@ -50,7 +63,7 @@ _VOCABULARY = {
     for kind, words in {
         Kind.SUIT: SUIT_WORDS,
         Kind.RANK: _RANK_WORDS,
-        Kind.JOKER: _JOKER_WORDS,
+        Kind.CARD: _JOKER_WORDS | _PICTURES,
         Kind.PAIR: {"": "对 對 一对 一對 1对 1對 两张 兩張 两个 兩個 2张 2張 2个 2個 pair"},
         Kind.TWICE: {"": "x2 ×2 *2"},
         Kind.VOID: {"": "- – — − 无 無 缺 缺门 缺門 没有 沒有 void none"},
@@ -66,10 +79,14 @@ _VOCABULARY = {
 def _pattern(spelling: str) -> str:
     # An English word must begin a word, or the cards in SJACK would be read as one jack.
     boundary = "(?<![a-z])" if spelling.isascii() and len(spelling) > 2 else ""
-    return boundary + re.escape(spelling).replace("_", "[ _-]?")
+    joint = r"[\s_-]?" if spelling.isascii() else r"(?: *\r?\n *)?"
+    return boundary + re.escape(spelling).replace("_", joint)
 
 
-_ANY_WORD = re.compile("|".join(map(_pattern, sorted(_VOCABULARY, key=len, reverse=True))) + r"|\s+")
+_LONGEST_FIRST = sorted(_VOCABULARY, key=lambda spelling: -len(spelling.replace("_", "")))
+_ANY_WORD = re.compile("|".join(map(_pattern, _LONGEST_FIRST)) + r"|\s+")
+# The labels that baopen prints before cards, which are easily copied with them.
+_LABEL = re.compile(r"\s*(?:(?:hand|cards|kitty|bury)\b|手牌|原?底牌|埋底)\s*:?")
 _MEANING = {spelling.replace("_", ""): meaning for spelling, meaning in _VOCABULARY.items()}
 _LETTERS = re.compile("[a-z]+|.", re.DOTALL)
 
@@ -87,7 +104,8 @@ class Token:
 def tokenize(typed: Typed) -> list[Token]:
     """The words of a text, without the gaps. Unknown and ambiguous words are refused here."""
     tokens: list[Token] = []
-    start = run = 0
+    label = _LABEL.match(typed.folded)
+    start, run = label.end() if label else 0, 0
     while start < len(typed.folded):
         found = _ANY_WORD.match(typed.folded, start)
         if not found:
@@ -107,4 +125,4 @@ def tokenize(typed: Typed) -> list[Token]:
 def _meaning(word: str) -> tuple[Kind, str]:
     if word.isspace():
         return Kind.GAP, ""
-    return _MEANING.get(word) or _MEANING[re.sub("[ _-]", "", word)]
+    return _MEANING.get(word) or _MEANING[re.sub(r"[\s_-]", "", word)]

@@ -11,6 +11,8 @@ from baopen.notation import parse_calls, parse_cards
 from baopen.quoting import printable
 from baopen_cli.command import TYPED_ARGUMENTS
 
+_MOST_WORDS = 120  # in the longest auction, with a seat's name before each call
+
 
 def joined_cards(ctx: click.Context, _argument: click.Parameter, words: Sequence[str]) -> str:
     """A click callback that joins the words of a hand, once it is sure that they are the hand's."""
@@ -32,7 +34,9 @@ def _check_for_spills(arguments: Sequence[str]) -> None:
 
 
 def _calls(words: list[str]) -> list[str]:
-    return list(takewhile(lambda word: _size(parse_calls, word), words))
+    """The most words that make up calls. A seat's name is a word that holds none by itself."""
+    sizes = [_size(parse_calls, " ".join(words[:end])) for end in range(min(len(words), _MOST_WORDS) + 1)]
+    return words[: sizes.index(max(sizes))]
 
 
 def _eight_cards(words: list[str]) -> list[str]:

@@ -1,0 +1,65 @@
+"""Cards, seats and lists inside a message, shown as the readers of each language know them.
+
+Callers pass canonical cards and seat numbers, which programs can rely on; only the rendered text differs.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping
+from string import Formatter
+
+_CARD_ARGUMENTS = ("card", "cards", "lead", "missing", "extra")
+_CANONICAL = re.compile(r"(?:(?:[SHCD][2-9TJQKA]|[BL]J)(?: |$))+")
+_SYMBOLS = {"S": "♠", "H": "♥", "C": "♣", "D": "♦"}
+_SEATS = ("auction.me", "auction.next", "auction.opposite", "auction.previous")
+
+
+class Showing(Formatter):
+    """Fills a template as `str.format` does, with three more formats.
+
+    `{cards:suits}` counts each suit, `{calls:calls}` translates the passes, and `{seat:role}` names a seat
+    from the chair of the argument `declarer`, or else from the user's. A tuple becomes a list in words. In
+    Chinese, the arguments that hold cards become 大王 and ♠A.
+    """
+
+    def __init__(self, say: Callable[..., str], arguments: Mapping[str, object], *, chinese: bool) -> None:
+        self.say = say
+        self.arguments = arguments
+        self.chinese = chinese
+
+    def fill(self, template: str) -> str:
+        pieces = []
+        for literal, label, spec, conversion in self.parse(template):
+            pieces.append(literal)
+            if label is not None:
+                value = self.convert_field(self.get_field(label, (), self.arguments)[0], conversion)
+                pieces.append(self._show(label, value, spec or ""))
+        return "".join(pieces)
+
+    def _show(self, label: str, value: object, spec: str) -> str:
+        if spec == "suits":
+            counts = Counter(card[0] for card in str(value).split())
+            suits = {suit: counts[suit] for suit in _SYMBOLS}
+            return self.say("cards.in_each_suit", jokers=counts["B"] + counts["L"], **suits)
+        if spec == "calls":
+            return str(value).replace("pass", self.say("auction.pass"))
+        if spec == "role":
+            return self._seat(int(str(value)))
+        if isinstance(value, tuple):
+            return self.say("answers.comma").join(map(str, value))
+        if self.chinese and label in _CARD_ARGUMENTS and _CANONICAL.fullmatch(str(value)):
+            return " ".join(map(self._card, str(value).split()))
+        return format(value, spec)
+
+    def _card(self, card: str) -> str:
+        if card[0] in _SYMBOLS:
+            return _SYMBOLS[card[0]] + card[1].replace("T", "10")
+        return self.say(f"cards.joker_{card}")
+
+    def _seat(self, seat: int) -> str:
+        declarer = self.arguments.get("declarer")
+        if not isinstance(declarer, int):
+            return self.say(_SEATS[seat])
+        if seat == declarer:
+            return self.say("play.declarer")
+        return self.say("play.from_declarer", seat=self.say(_SEATS[seat - declarer]))

@@ -3,9 +3,12 @@ from dataclasses import replace
 
 import pytest
 
+from baopen.cards import Cards
 from baopen.errors import InputError
 from baopen.game.record import DealRecord
-from baopen.game.record_files import read_records, write_records
+from baopen.game.record_files import check_record, read_records, write_records
+from baopen.game.record_parsing import parse_record
+from baopen.limits import MAX_LINE_LENGTH
 from tests.oracle.game import Options, without
 from tests.sample_deals import random_record
 
@@ -107,3 +110,62 @@ def test_an_empty_file(tmp_path):
     (tmp_path / "empty.jsonl").touch()
     with pytest.raises(InputError, match="no deal records"):
         list(read_records(tmp_path / "empty.jsonl"))
+
+
+RECORDS = [PLAYED, PASSED_OUT, PLAYED]
+AS_DICTS = [record.to_dict() for record in RECORDS]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        json.dumps(AS_DICTS),
+        json.dumps(AS_DICTS, indent=4),
+        "\n".join(json.dumps(record, indent=2) for record in AS_DICTS),
+        "".join(map(json.dumps, AS_DICTS)),
+        json.dumps(AS_DICTS[:2]) + "\n\ufeff[]" + json.dumps(AS_DICTS[2:], indent=0),
+    ],
+    ids=range(5),
+)
+def test_records_laid_out_by_another_program(tmp_path, text):
+    (tmp_path / "deals.json").write_text(text, encoding="utf-8")
+    assert [replay.record for replay in read_records(tmp_path / "deals.json")] == RECORDS
+
+
+def test_an_array_on_one_line_may_be_of_any_length(tmp_path):
+    count = 8 * MAX_LINE_LENGTH // len(PASSED_OUT.to_json())
+    (tmp_path / "deals.json").write_text(json.dumps([PASSED_OUT.to_dict()] * count), encoding="utf-8")
+    assert [replay.record for replay in read_records(tmp_path / "deals.json")] == [PASSED_OUT] * count
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ('"bid": 90,', '"bid": 90', "line {bid}: The JSON breaks off or goes wrong at character 14"),
+        ('"bid": 90,', '"bid": 95,', 'line 2: "bid"'),
+        ('"bid": 90,', f'"bid": 90, "note": "{"x" * 10 * MAX_LINE_LENGTH}",', "line 2: The record is longer"),
+        ("}\n]", "}", "closes its array"),
+    ],
+    ids=range(4),
+)
+def test_faults_in_a_pretty_printed_file_are_placed(tmp_path, old, new, words):
+    text = json.dumps([GOOD], indent=2)
+    (tmp_path / "deals.json").write_text(text.replace(old, new), encoding="utf-8")
+    with pytest.raises(InputError) as caught:
+        list(read_records(tmp_path / "deals.json"))
+    assert words.format(bid=text[: text.index('"bid"')].count("\n") + 1) in str(caught.value)
+
+
+@pytest.mark.parametrize("spell", [float, str])
+def test_seats_as_other_programs_write_them(spell):
+    seats = {"first_bidder": spell(0), "declarer": spell(2), "score": float(PLAYED.score)}
+    assert parse_record(json.dumps(GOOD | seats)).to_json() == PLAYED.to_json()
+    with pytest.raises(InputError, match="not a seat"):
+        parse_record(json.dumps(GOOD | {"first_bidder": spell(0.5)}))
+
+
+def test_chinese_names_a_seat_from_the_declarers_chair():
+    with pytest.raises(InputError) as caught:
+        check_record(replace(PLAYED, plays=(PLAYED.plays[0], Cards())))
+    assert "第 1 轮（第 2 次出牌）：庄家的下家" in caught.value.message.render("zh")
+    assert "Seat 3" in str(caught.value)

@@ -1,7 +1,11 @@
 """A guard for zip files (workbooks, weights), which can be tiny and unpack to any size."""
 
+import errno
 import io
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO
 
 from baopen.errors import InputError
 from baopen.limits import MAX_ARCHIVE_MEMBERS, MAX_UNPACKED_BYTES, MEGABYTE
@@ -10,20 +14,28 @@ from baopen.messages import Message
 _PIECE = MEGABYTE
 
 
-def check_archive(data: bytes, name: Message | str, limit: int = MAX_UNPACKED_BYTES) -> None:
+def check_archive(data: bytes | IO[bytes], name: Message | str, limit: int = MAX_UNPACKED_BYTES) -> None:
     """Refuse `data` unless it is a sound zip file that unpacks to at most `limit` bytes."""
-    too_large = InputError("files.unpacks_too_large", file=name, limit=limit // MEGABYTE)
+    stream = io.BytesIO(data) if isinstance(data, bytes) else data
+    with reporting_damage(name), zipfile.ZipFile(stream) as archive:
+        members = archive.infolist()
+        if len(members) > MAX_ARCHIVE_MEMBERS or sum(member.file_size for member in members) > limit:
+            raise InputError("files.unpacks_too_large", file=name, limit=limit // MEGABYTE)
+        for member in members:
+            _verify(archive, member)
+
+
+@contextmanager
+def reporting_damage(name: Message | str) -> Iterator[None]:
+    """Damage surfaces as any of a dozen types, from zipfile, zlib, struct, expat or a codec."""
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            members = archive.infolist()
-            fits = len(members) <= MAX_ARCHIVE_MEMBERS and sum(m.file_size for m in members) <= limit
-            if fits:
-                for member in members:
-                    _verify(archive, member)
-    except Exception:  # damage surfaces as any of a dozen types, from zipfile, zlib, struct or a codec
+        yield
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise  # the machine's trouble, as running out of memory is
         raise InputError("files.damaged", file=name) from None
-    if not fits:
-        raise too_large
 
 
 def _verify(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> None:

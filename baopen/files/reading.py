@@ -1,14 +1,14 @@
 """Users' files, or standard input, read within the limits."""
 
 import io
-import itertools
 import os
 import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeAlias
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any, TextIO, TypeAlias
 
 from baopen.errors import InputError
 from baopen.files.decoding import decode, guess_encoding
@@ -40,22 +40,42 @@ def read_text(source: Source, limit: int = MAX_FILE_BYTES) -> str:
     return decode(read_bytes(source, limit), source_name(source))
 
 
-def read_lines(source: Source) -> Iterator[tuple[int, str]]:
-    """The numbered lines of a text file of any size. A byte that cannot be decoded spoils only its line."""
+@contextmanager
+def copy_of(source: Source) -> Iterator[IO[bytes]]:
+    """A file's bytes, to be read any number of times even if they came by a pipe, and not held in memory."""
+    with SpooledTemporaryFile(MEGABYTE) as copy:
+        for piece in _pieces(source):
+            copy.write(piece)
+            if copy.tell() > MAX_FILE_BYTES:
+                raise InputError(
+                    "files.too_large", file=source_name(source), limit=MAX_FILE_BYTES // MEGABYTE
+                )
+        copy.seek(0)
+        yield copy
+
+
+@contextmanager
+def streamed_text(source: Source) -> Iterator[TextIO]:
+    """A text file of any size. A byte that cannot be decoded spoils only its own place."""
     with _opened(source) as stream:
         encoding = guess_encoding(stream.peek(_SNIFFED_BYTES), whole=False)
-        text = io.TextIOWrapper(stream, encoding, errors="replace")
-        for number in itertools.count(1):
-            line = text.readline(MAX_LINE_LENGTH + 1)
-            if not line:
-                return
-            check_line_length(line, number, source_name(source))
-            yield number, line.rstrip("\n").lstrip("\ufeff")  # joined files have a mark at each joint
+        with io.TextIOWrapper(stream, encoding, errors="replace") as text:
+            yield text
 
 
-def check_line_length(line: str, number: int, name: Message | str) -> None:
-    if len(line.rstrip("\n")) > MAX_LINE_LENGTH:
-        raise InputError("files.long_line", file=name, line=number, limit=MAX_LINE_LENGTH)
+def read_lines(source: Source) -> Iterator[tuple[int, str]]:
+    """The numbered lines of a text file of any size."""
+    with streamed_text(source) as text:
+        yield from numbered_lines(text, source_name(source))
+
+
+def numbered_lines(text: TextIO, name: Message | str) -> Iterator[tuple[int, str]]:
+    for number, ended in enumerate(iter(lambda: text.readline(MAX_LINE_LENGTH + 1), ""), 1):
+        line = ended.removesuffix("\n")
+        if len(line) > MAX_LINE_LENGTH:
+            raise InputError("files.long_line", file=name, line=number, limit=MAX_LINE_LENGTH)
+        # Joined files have a byte-order mark at each joint, and DOS ended a file with Ctrl-Z.
+        yield number, line.lstrip("\ufeff").removesuffix("\x1a")
 
 
 def check_nesting(text: str) -> None:
@@ -68,6 +88,11 @@ def check_nesting(text: str) -> None:
         depth = depth + 1 if bracket[0] in "[{" else max(0, depth - 1)
         if depth > MAX_NESTING:
             raise InputError("files.too_deep", limit=MAX_NESTING)
+
+
+def _pieces(source: Source) -> Iterator[bytes]:
+    with _opened(source) as stream:
+        yield from iter(lambda: stream.read(_SNIFFED_BYTES), b"")
 
 
 @contextmanager

@@ -1,14 +1,17 @@
-"""Files of deal records, one a line: written and read as streams, and replayed under the rules."""
+"""Files of deal records: written and read as streams, and replayed under the rules."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from baopen.cards import SEATS
 from baopen.errors import InputError
-from baopen.files import Source, read_lines, source_name, writing_text
+from baopen.files import Source, source_name, writing_text
+from baopen.files.reading import streamed_text
 from baopen.game.deal import Deal
 from baopen.game.record import DealRecord
 from baopen.game.record_parsing import in_key, in_play, parse_record
+from baopen.game.record_stream import RecordStream
 
 
 @dataclass(frozen=True)
@@ -23,30 +26,34 @@ class Replay:
 def write_records(path: Source, records: Iterable[DealRecord]) -> int:
     """Write records as they come, and return how many. The file appears only when it is complete."""
     count = 0
-    with writing_text(path) as stream:
+    with recording(path) as write:
         for record in records:
-            stream.write(record.to_json() + "\n")
+            write(record)
             count += 1
     return count
 
 
+@contextmanager
+def recording(path: Source) -> Iterator[Callable[[DealRecord], object]]:
+    """A function that writes one record. The file appears when the block ends."""
+    with writing_text(path) as stream:
+        yield lambda record: stream.write(record.to_json() + "\n")
+
+
 def read_records(source: Source) -> Iterator[Replay]:
     """Read and check the records of a file one by one, stopping with an error at the first broken one."""
-    empty = True
-    for number, line in read_lines(source):
-        if not line.strip():
-            continue
-        try:
-            record = parse_record(line)
-            deal = check_record(record)
-        except InputError as error:
-            raise InputError(
-                "files.in_line", file=source_name(source), line=number, problem=error.message
-            ) from None
-        empty = False
-        yield Replay(number, record, deal)
+    name, empty = source_name(source), True
+    with streamed_text(source) as text:
+        for line, value in RecordStream(text, name):
+            try:
+                record = parse_record(value)
+                deal = check_record(record)
+            except InputError as error:
+                raise InputError("files.in_line", file=name, line=line, problem=error.message) from None
+            empty = False
+            yield Replay(line, record, deal)
     if empty:
-        raise InputError("record.no_records", file=source_name(source))
+        raise InputError("record.no_records", file=name)
 
 
 def check_record(record: DealRecord) -> Deal | None:
@@ -62,10 +69,14 @@ def check_record(record: DealRecord) -> Deal | None:
         try:
             deal.play(play)
         except InputError as error:
-            raise in_key("plays", in_play(index, error)) from None
+            seated = InputError(error.key, **error.arguments, declarer=deal.declarer)
+            raise in_key("plays", in_play(index, seated)) from None
     if not deal.finished:
         trick = len(record.plays) // SEATS + 1
-        raise in_key("plays", InputError("record.plays_unfinished", trick=trick, seat=deal.turn))
+        unfinished = InputError(
+            "record.plays_unfinished", trick=trick, seat=deal.turn, declarer=deal.declarer
+        )
+        raise in_key("plays", unfinished)
     if deal.score != record.score:
         raise in_key("score", InputError("record.wrong_score", found=record.score, score=deal.score))
     return deal

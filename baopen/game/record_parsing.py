@@ -1,6 +1,7 @@
-"""A deal record from a line of JSON, checked in everything but the play of the cards."""
+"""A deal record from its JSON, checked in everything but the play of the cards."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -21,7 +22,7 @@ _KEYS_OF_PLAYED_DEAL = ("bid", "trump", "bury", "plays", "score")
 
 
 def parse_record(line: str) -> DealRecord:
-    """Read one line of a record file. `check_record` then replays it."""
+    """Read the text of one record. `check_record` then replays it."""
     entries = _parse_json(line)
     read = partial(_read_key, entries)
     read("format", _check_format)
@@ -58,7 +59,9 @@ def in_play(index: int, error: InputError) -> InputError:
 def _parse_json(line: str) -> Mapping[str, object]:
     check_nesting(line)
     try:
-        entries = json.loads(line, object_pairs_hook=_without_repeats, parse_int=_short_int)
+        entries = json.loads(
+            line, object_pairs_hook=_without_repeats, parse_int=_short_int, parse_float=_whole_if_so
+        )
     except json.JSONDecodeError as error:
         raise InputError("record.not_json", column=error.colno) from None
     if not isinstance(entries, dict):
@@ -76,6 +79,12 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
 
 def _short_int(digits: str) -> float:
     return int(digits) if len(digits) < 20 else float(digits)  # int() raises on thousands of digits
+
+
+def _whole_if_so(digits: str) -> float:
+    """Programs such as pandas write a seat or a score as 0.0."""
+    number = float(digits)
+    return int(number) if number.is_integer() and abs(number) < 1e19 else number
 
 
 def _read_key(entries: Mapping[str, object], key: str, parse: Callable[..., _T]) -> _T:
@@ -110,6 +119,8 @@ def _check_deck(piles: list[Cards]) -> None:
 
 
 def _seat(value: object) -> int:
+    if isinstance(value, str) and (digit := re.fullmatch(r"\s*([0-3])(?:\.0+)?\s*", value)):
+        return int(digit[1])
     if type(value) is not int or value not in range(SEATS):
         raise InputError("auction.not_seat", found=quoted(value))
     return value

@@ -33,10 +33,10 @@ def texts(words):
 
 
 CARDS = texts("S h ♦ 黑桃 A k 10 0 1 2 7 BJ SJ 大王 大小王 王 对 一对 x2 - : , ️ ⑩ İ")
-CALLS = texts("85 90 100 250 7 pass p 不叫 过 , . 分 一 百 十 零 ٩")
+CALLS = texts("85 90 100 250 7 pass p 不叫 过 , . 分 一 百 十 零 ٩ 我 下家 上家 seat 1 无")
 NUMBERS = texts("1 0 000 9 . , _ e - + k 万 亿 千 百 十 一 两 零 ² ٩")
 RULES = texts(" ".join(OPTIONS) + ' format rules = true false "lowest" " \' [ ] { } . # 1 1979-05-27 \\')
-TABLES = texts('hand name bid 手牌 SA , ; " \t \r # sep= \x00')
+TABLES = texts('hand name bid auction try 85 pass 手牌 SA , ; " \t \r # sep= \x00')
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.integers(0, 3) | st.floats() | CARDS | CALLS,
     lambda inner: (

@@ -1,43 +1,36 @@
 """A file of hands as rows to answer. A bad row spoils only itself."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from difflib import get_close_matches
-from typing import TypeVar
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, islice, pairwise
+from typing import IO, TypeVar
 
+from baopen.cards import HAND_SIZE, KITTY_SIZE, SUITS
 from baopen.errors import InputError
-from baopen.files import Source, decode, read_bytes, source_name
+from baopen.files import Source, source_name
+from baopen.files.reading import copy_of
+from baopen.files.spool import Spool
 from baopen.hand_file.delimited import text_rows
-from baopen.hand_file.grid import COLUMNS, HEADER_DEPTH, Row, column_named, find_header
-from baopen.hand_file.workbook import workbook_sheets
-from baopen.limits import MAX_ROWS, MAX_TEXT_LENGTH
+from baopen.hand_file.grid import HEADER_DEPTH, Row, column_letters, filled_rows
+from baopen.hand_file.headings import column_named, columns_named, names_hand_column, nearest_heading
+from baopen.hand_file.layout import POSITION_COLUMNS, HandRow, Layout, count_cards
+from baopen.limits import MAX_ROWS
 from baopen.messages import Message, message
 from baopen.quoting import quoted
 
 _Answer = TypeVar("_Answer")
 _ZIP_MARK = b"PK\x03\x04"
 _OLD_OFFICE_MARK = b"\xd0\xcf\x11\xe0"
-_BLANKS = ("", "-", "—", "na", "n/a", "#n/a", "nan", "null", "\\n")  # how other programs write an empty cell
-
-
-@dataclass(frozen=True)
-class HandRow:
-    """The cells of one row, as text for `evaluate`, `advise_bid` or `advise_bury`; None where empty."""
-
-    number: int
-    hand: str
-    name: str | None = None
-    auction: str | None = None
-    kitty: str | None = None
-    trump: str | None = None
-    bid: str | None = None
-    problem: Message | None = None
+_CARDS_LIKE_A_HAND = HAND_SIZE - KITTY_SIZE  # so that a hand with a few cards left out still counts as one
+_RANK = re.compile("[2-9AKQJT]|10")
+_SUIT_WITH_RANK = re.compile(r"[SHCD♠♥♣♦桃心花块塊片]\W{0,2}[1-9AKQJT](?![a-z])")
 
 
 @dataclass(frozen=True)
 class HandFile:
     name: Message | str
-    rows: tuple[HandRow, ...]
+    rows: Sequence[HandRow]
     warnings: tuple[Message, ...]
 
     def answers(self, answer: Callable[[HandRow], _Answer]) -> Iterator[tuple[HandRow, _Answer | InputError]]:
@@ -55,73 +48,157 @@ class HandFile:
         return InputError("hand_file.in_row", file=self.name, row=row.number, problem=problem)
 
 
-def read_hand_file(source: Source) -> HandFile:
-    """Read a text file, CSV, TSV or .xlsx, told apart by content; `-` is standard input."""
-    name, data = source_name(source), read_bytes(source)
-    if data.startswith(_OLD_OFFICE_MARK):
-        raise InputError("hand_file.old_workbook", file=name)
-    if data.startswith(_ZIP_MARK):
-        rows, warnings = _choose_sheet(workbook_sheets(data, name))
-    else:
-        rows, warnings = text_rows(decode(data, name), name), []
-    if header := find_header(rows):
-        places = _column_places(header, name)
-        warnings += _misspelt_headings(header, places)
-        below = (row for row in rows if row.number > header.number and row.cells != header.cells)
-        hands = [_hand_row(row, places) for row in below]
-    elif any(column_named(cell) for row in rows[:HEADER_DEPTH] for cell in row.cells):
-        raise InputError("hand_file.no_hand_column", file=name)
-    else:
-        hands = [HandRow(row.number, " ".join(row.cells).strip(), problem=row.problem) for row in rows]
+def read_hand_file(source: Source, columns: Collection[str] = POSITION_COLUMNS) -> HandFile:
+    """Read a text file, CSV, TSV or .xlsx, told apart by content; `-` is standard input.
+
+    `columns` are those that the question uses, besides the hand and the name. A warning names any other.
+    """
+    name = source_name(source)
+    with copy_of(source) as stream:
+        mark = stream.read(len(_ZIP_MARK))
+        if mark == _OLD_OFFICE_MARK:
+            raise InputError("hand_file.old_workbook", file=name)
+        if mark == _ZIP_MARK:
+            rows, warnings = _best_sheet(stream, name)
+        else:
+            rows, warnings = filled_rows(text_rows(stream, name), name), []
+        table = _Table(name, columns, ragged=mark != _ZIP_MARK)
+        hands = Spool(islice(table.hands(rows), MAX_ROWS + 1))
     if not hands:
         raise InputError("hand_file.no_hands", file=name)
     if len(hands) > MAX_ROWS:
         raise InputError("hand_file.too_many_rows", file=name, limit=MAX_ROWS)
-    return HandFile(name, tuple(hands), tuple(warnings))
+    return HandFile(name, hands, (*warnings, *table.warnings()))
 
 
-def _choose_sheet(sheets: Mapping[str, list[Row]]) -> tuple[list[Row], list[Message]]:
-    titles = [title for title, rows in sheets.items() if find_header(rows)]
-    titles = titles or [title for title, rows in sheets.items() if rows]
-    if not titles:
-        return [], []
-    first, *others = titles
-    skipped = [
-        message("hand_file.sheet_skipped", sheet=quoted(other), used=quoted(first)) for other in others
+def _best_sheet(stream: IO[bytes], name: Message | str) -> tuple[Iterator[Row], list[Message]]:
+    """The rows of the sheet that looks most like a table of hands, and a warning for each other that does."""
+    from baopen.hand_file.workbook import Workbook
+
+    book = Workbook(stream, name)
+    signs = {title: _signs(list(islice(book.glance(title), HEADER_DEPTH + 1))) for title in book.sheets}
+    if not signs:
+        return iter(()), []
+    best = max(signs, key=signs.__getitem__)
+    skipped = [title for title in signs if title != best and any(signs[title][:-2])]
+    warnings = [
+        message("hand_file.sheet_skipped", sheet=quoted(title), used=quoted(best)) for title in skipped
     ]
-    return sheets[first], skipped
+    return book.rows(best), warnings
 
 
-def _column_places(header: Row, name: Message | str) -> dict[str, int]:
-    places: dict[str, int] = {}
-    for place, heading in enumerate(header.cells):
-        column = column_named(heading)
-        if column and places.setdefault(column, place) != place:
-            first = quoted(header.cells[places[column]])
-            raise InputError("hand_file.column_twice", file=name, first=first, second=quoted(heading))
-    return places
+def _signs(top: Sequence[Row]) -> tuple[bool, ...]:
+    """What the top of a sheet has, the surest sign of hands first. A sheet of notes may have the last two."""
+    headers = [row for row in top if names_hand_column(row)]
+    places = {place for row in headers for place, cell in row.cells.items() if column_named(cell) == "hand"}
+    beneath = [row.cells[place] for row in top for place in places & row.cells.keys()]
+    return (
+        any(map(_is_hand, beneath)),
+        any(map(_holds_hand, top)),
+        any(map(count_cards, beneath)),
+        any(len(columns_named(row)) > 1 for row in headers),
+        bool(headers),
+        bool(top),
+    )
 
 
-def _misspelt_headings(header: Row, places: Mapping[str, int]) -> list[Message]:
-    absent = [column for column in COLUMNS if column not in places]
-    return [
-        message("hand_file.column_ignored", found=quoted(heading), name=near)
-        for heading in header.cells
-        if not column_named(heading)
-        for near in get_close_matches(quoted(heading).lower(), absent, n=1, cutoff=0.7)
-    ]
+def _holds_hand(row: Row) -> bool:
+    return any(map(_is_hand, (" ".join(row.cells.values()), *row.cells.values())))
 
 
-def _hand_row(row: Row, places: Mapping[str, int]) -> HandRow:
-    cells = {column: _cell(row.cells, place) for column, place in places.items()}
-    hand, name = cells.pop("hand"), cells.pop("name", "")
-    if len(name) > MAX_TEXT_LENGTH:
-        return HandRow(
-            row.number, hand, problem=message("notation.too_long", length=len(name), limit=MAX_TEXT_LENGTH)
+def _is_hand(text: str) -> bool:
+    """Whether a text is meant as a hand, even if a slip keeps it from being read."""
+    if count_cards(text) >= _CARDS_LIKE_A_HAND:
+        return True
+    suits = {found[0] for found in _SUIT_WITH_RANK.findall(text)}
+    return len(suits) >= len(SUITS) - 1 and len(_RANK.findall(text)) >= _CARDS_LIKE_A_HAND
+
+
+class _Table:
+    """Reads rows under the nearest header above them, as two tables may have been pasted together."""
+
+    def __init__(self, name: Message | str, columns: Collection[str], *, ragged: bool) -> None:
+        self._name = name
+        self._columns = columns
+        self._ragged = ragged
+        self._unused: dict[str | int, None] = {}  # headings, or the places that have none, in order
+
+    def hands(self, rows: Iterator[Row]) -> Iterator[HandRow]:
+        top = list(islice(rows, HEADER_DEPTH))
+        start = _first_header(top)
+        if start is not None:
+            above = message("hand_file.above_header", header=top[start].number)
+            yield from (HandRow(row.number, "", problem=above) for row in top[:start] if _holds_hand(row))
+            yield from self._under_headers(top[start], chain(top[start + 1 :], rows))
+        elif any(map(columns_named, top)):
+            raise InputError("hand_file.no_hand_column", file=self._name)
+        else:
+            for row in chain(top, rows):
+                yield HandRow(row.number, " ".join(row.cells.values()), problem=row.problem)
+
+    def warnings(self) -> Iterator[Message]:
+        if self._unused:
+            yield message("hand_file.columns_unused", columns=tuple(map(_column_label, self._unused)))
+
+    def _under_headers(self, header: Row, rows: Iterable[Row]) -> Iterator[HandRow]:
+        layout = self._layout(header)
+        for row, following in pairwise(chain(rows, [Row(0, {})])):
+            if _is_header(row, layout):
+                self._note_unused(layout)
+                layout = self._layout(self._stacked(layout.header, row))
+            elif not (_is_header(following, layout) and _is_title(row)):
+                yield layout.read(row)
+        self._note_unused(layout)
+
+    def _layout(self, header: Row) -> Layout:
+        return Layout(header, self._columns, self._name, ragged=self._ragged)
+
+    def _stacked(self, upper: Row, row: Row) -> Row:
+        """A new header, or the whole of one whose hand heading is merged from `upper` down to `row`."""
+        if not any(column_named(row.cells[place]) == "hand" for place in row.from_above):
+            return row
+        cells, widths = dict(row.cells), dict(row.widths)
+        for place, heading in upper.cells.items():
+            width = upper.widths.get(place, 1)
+            parts = [part for at, part in row.cells.items() if place <= at < place + width]
+            if not parts:
+                cells[place], widths[place] = heading, width
+            elif column_named(heading) and not any(map(column_named, parts)):
+                found = quoted(parts[0])
+                raise InputError("hand_file.heading_split", file=self._name, row=row.number, found=found)
+        return replace(row, cells=cells, widths=widths)
+
+    def _note_unused(self, layout: Layout) -> None:
+        self._unused |= dict.fromkeys(
+            layout.header.cells.get(place, place) for place in sorted(layout.unused)
         )
-    given = {column: cell for column, cell in cells.items() if cell.lower() not in _BLANKS}
-    return HandRow(row.number, hand, name or None, **given, problem=row.problem)
 
 
-def _cell(cells: Sequence[str], place: int) -> str:
-    return cells[place] if place < len(cells) else ""
+def _first_header(top: Sequence[Row]) -> int | None:
+    """The place of the first header. The bare word 手牌 may be a title, unless cards follow it."""
+    headers = [index for index, row in enumerate(top) if names_hand_column(row)]
+    for index, end in pairwise(headers):
+        beneath = [cell for row in top[index + 1 : end] for cell in row.cells.values()]
+        if len(columns_named(top[index])) > 1 or top[end].from_above or any(map(_is_cards, beneath)):
+            return index
+    return headers[-1] if headers else None
+
+
+def _is_header(row: Row, layout: Layout) -> bool:
+    return names_hand_column(row) and not _is_cards(layout.hand_in(row))
+
+
+def _is_title(row: Row) -> bool:
+    return len(row.cells) == 1 and not any(map(_is_cards, row.cells.values()))
+
+
+def _is_cards(text: str) -> bool:
+    return bool(count_cards(text)) or _is_hand(text)
+
+
+def _column_label(heading: str | int) -> Message:
+    if isinstance(heading, int):
+        return message("hand_file.column_without_heading", column=column_letters(heading))
+    if not column_named(heading) and (near := nearest_heading(heading)):
+        return message("hand_file.column_misspelt", found=quoted(heading), name=near)
+    return message("hand_file.column", found=quoted(heading))

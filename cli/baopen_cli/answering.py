@@ -1,10 +1,15 @@
 """What `evaluate`, `bid` and `bury` share: one hand or a file of them, in any format, with any files."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Collection, Generator, Iterable
+from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
+from inspect import GEN_CLOSED, getgeneratorstate
 from typing import TYPE_CHECKING, TypeAlias
 
 from baopen.errors import InputError
+from baopen.files.spool import Spool
 from baopen.hand_file import HandFile, HandRow, read_hand_file
 from baopen.messages import Message, message
 from baopen.quoting import printable
@@ -19,6 +24,7 @@ from baopen_cli.views.summary import show_result
 
 if TYPE_CHECKING:
     from baopen.advice.results import BidAdvice, BuryAdvice, Evaluation
+    from baopen.game.record import DealRecord
 
 Answer: TypeAlias = "Evaluation | BidAdvice | BuryAdvice"
 # Called with a row, and with `records` and the RunOptions as keywords.
@@ -27,7 +33,8 @@ Ask: TypeAlias = "Callable[..., Answer]"
 RECORDS_AN_ANSWER = 100
 
 
-def answer(ask: Ask, hand: str, options: Options) -> Status:
+def answer(ask: Ask, hand: str, options: Options, columns: Collection[str]) -> Status:
+    """`columns` are those of a file that `ask` uses, besides the hand and the name."""
     source = options["file"]
     if source and hand:
         raise InputError("cli.hand_and_file")
@@ -36,7 +43,7 @@ def answer(ask: Ask, hand: str, options: Options) -> Status:
     if (options["record"] or "").lower().endswith(".csv"):
         raise InputError("cli.record_is_no_csv")
     destinations = Destinations(options)
-    file = read_hand_file(source) if source else None
+    file = read_hand_file(source, columns) if source else None
     records = RECORDS_AN_ANSWER if destinations.record else 0
     with Simulator(options) as simulator:
 
@@ -44,45 +51,85 @@ def answer(ask: Ask, hand: str, options: Options) -> Status:
             return simulator.run(partial(ask, row, records=records), pilot=partial(ask, row))
 
         if file:
-            return _answer_file(file, run, simulator, destinations, options["format"])
+            return _Batch(file, simulator, destinations, options["format"]).answer(run)
         result = run(HandRow(1, hand))
     try:
         present(result, options["format"], result.to_rows())
     finally:
-        _save_records([result], destinations)
+        _save_records(result, destinations)
         destinations.draw(result, stopped=simulator.runner.cancelled)
     return simulator.status
 
 
-def _answer_file(
-    file: HandFile, run: "Callable[[HandRow], Answer]", simulator: Simulator, files: Destinations, form: str
-) -> Status:
-    """Answers each row as it comes. A bad row is reported, and spoils only the exit status."""
-    kept: list[tuple[str, Answer]] = []
-    bad_rows = 0
+class _Batch:
+    """Answers each row of a file as it comes. A bad row is reported, and spoils only the exit status."""
 
-    def answered() -> Iterator[tuple[HandRow, Answer]]:
-        nonlocal bad_rows
-        for row, result in file.answers(run):
+    def __init__(self, file: HandFile, simulator: Simulator, files: Destinations, form: str) -> None:
+        self.file = file
+        self.simulator = simulator
+        self.files = files
+        self.form = form
+        self.bad_rows = 0
+        self.drawn: Spool[tuple[str, Answer]] = Spool()
+        self.open_files = ExitStack()
+        self.write_record: Callable[[DealRecord], object] | None = None
+
+    def answer(self, run: "Callable[[HandRow], Answer]") -> Status:
+        warn(self.file.warnings)
+        ending: BaseException | None
+        with self.open_files:
+            try:
+                ending = self._print(self._answers(run))
+            except KeyboardInterrupt as interruption:  # The rows already answered keep their records.
+                ending = interruption
+        if self.files.record and self.write_record:
+            announce(self.files.record)
+        if self.drawn:
+            self.files.draw(
+                self.drawn, stopped=self.simulator.runner.cancelled or isinstance(ending, KeyboardInterrupt)
+            )
+        if self.bad_rows:
+            complain(message("cli.bad_rows", bad=self.bad_rows, total=len(self.file.rows)))
+        if ending:
+            raise ending
+        return self.simulator.status or (Status.BAD_INPUT if self.bad_rows else Status.SUCCESS)
+
+    def _print(self, answers: "Generator[tuple[HandRow, Answer], None, None]") -> OSError | None:
+        """The error of standard output, if any. The remaining rows are then answered for the files alone."""
+        try:
+            _print_rows(answers, self.form)
+        except OSError as error:
+            answering_failed = getgeneratorstate(answers) == GEN_CLOSED
+            if answering_failed or not (self.files.chart or self.files.report or self.files.record):
+                raise
+            deque(answers, maxlen=0)
+            return error
+        return None
+
+    def _answers(self, run: "Callable[[HandRow], Answer]") -> "Generator[tuple[HandRow, Answer], None, None]":
+        for row, result in self.file.answers(run):
             if isinstance(result, InputError):
-                bad_rows += 1
+                self.bad_rows += 1
                 complain(result.message)
                 continue
-            warn([_in_row(file, row, warning) for warning in warnings_of(result.run, form)])
-            if files.chart or files.report or files.record:
-                kept.append((_title(row), result))
+            warn([_in_row(self.file, row, warning) for warning in warnings_of(result.run, self.form)])
+            self._keep(row, result)
             yield row, result
-            if simulator.runner.cancelled:
+            if self.simulator.runner.cancelled:
                 return
 
-    warn(file.warnings)
-    _print_rows(answered(), form)
-    if kept:
-        _save_records([result for _, result in kept], files)
-        files.draw(kept, stopped=simulator.runner.cancelled)
-    if bad_rows:
-        complain(message("cli.bad_rows", bad=bad_rows, total=len(file.rows)))
-    return simulator.status or (Status.BAD_INPUT if bad_rows else Status.SUCCESS)
+    def _keep(self, row: HandRow, result: Answer) -> None:
+        if self.files.record:
+            from baopen.game.record_files import recording
+
+            # Opened late, so that a file without one good row leaves an old record file as it was.
+            self.write_record = self.write_record or self.open_files.enter_context(
+                recording(self.files.record)
+            )
+            for record in result.records:
+                self.write_record(record)
+        if self.files.chart or self.files.report:
+            self.drawn.append((_title(row), replace(result, records=())))
 
 
 def _print_rows(answers: "Iterable[tuple[HandRow, Answer]]", form: str) -> None:
@@ -113,9 +160,9 @@ def _in_row(file: HandFile, row: HandRow, warning: Message) -> Message:
     return message("hand_file.in_row", file=file.name, row=row.number, problem=warning)
 
 
-def _save_records(results: "Iterable[Answer]", destinations: Destinations) -> None:
+def _save_records(result: Answer, destinations: Destinations) -> None:
     if destinations.record:
         from baopen.game.record_files import write_records
 
-        write_records(destinations.record, (record for result in results for record in result.records))
+        write_records(destinations.record, result.records)
         announce(destinations.record)

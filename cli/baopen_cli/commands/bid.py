@@ -6,8 +6,10 @@ import click
 
 import baopen
 from baopen.cards import SEATS
+from baopen.errors import InputError
+from baopen.game.auction import auction_for_bid
 from baopen.hand_file import HandRow
-from baopen.notation import parse_bid
+from baopen.notation import check_own_turn, parse_bid, parse_count
 from baopen_cli.answering import Answer, answer
 from baopen_cli.command import command
 from baopen_cli.options import EVERY_OPTION, Options, shared
@@ -27,7 +29,22 @@ def bid(
 ) -> Status:
     def ask(row: HandRow, **settings: Any) -> Answer:
         if row.auction:
+            check_own_turn(row.auction)
+            _check_agreement(row)
             return baopen.advise_bid(row.hand, row.auction, **settings)
-        return baopen.advise_bid(row.hand, auction, high=high, passed=passed, **settings)
+        calls = None if row.high else auction
+        check_own_turn(calls)
+        return baopen.advise_bid(
+            row.hand, calls, high=row.high or high, passed=row.passed or passed, **settings
+        )
 
-    return answer(ask, hand, options)
+    return answer(ask, hand, options, columns=("auction", "high", "passed"))
+
+
+def _check_agreement(row: HandRow) -> None:
+    """A sheet may give the high bid and the passes beside the calls that they follow from."""
+    auction = auction_for_bid(row.auction)
+    if (row.high and parse_bid(row.high) != auction.high) or (
+        row.passed and parse_count(row.passed) != len(auction.passed)
+    ):
+        raise InputError("hand_file.high_differs")

@@ -20,4 +20,4 @@ def evaluate(hand: str, **options: Unpack[Options]) -> Status:
     def ask(row: HandRow, **settings: Any) -> Answer:
         return baopen.evaluate(row.hand, **settings)
 
-    return answer(ask, hand, options)
+    return answer(ask, hand, options, columns=())

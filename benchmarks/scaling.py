@@ -1,9 +1,10 @@
-"""Measure how runs scale with threads and with deals. Needs a Unix system, for peak memory.
+"""Measure how time and memory scale with deals, rows and records, and time with threads. Needs Unix.
 
-python benchmarks/scaling.py [--deals 1000000] [--records 5000]
+python benchmarks/scaling.py [--scale 1.0] [--only NAME]...
 
-Each command runs at a trivial size, at a tenth and at the full size. The trivial run's time, which is
-start-up, charts and the like, is taken off the other two before they are compared.
+Each command runs at a trivial size, at a small one and at ten times that. The trivial run's time, which is
+start-up, charts and the like, is taken off the other two before they are compared. No growth is given unless
+what is left of the small run stands well clear of the spread of the trivial runs.
 """
 
 import argparse
@@ -14,10 +15,16 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from pathlib import Path
+from random import Random
 from typing import NamedTuple
 
-SHORT_RUNS = 3
-THREAD_ROUNDS = 5
+from baopen.cards import DECK, HAND_SIZE
+
+TRIVIAL_RUNS, SMALL_RUNS = 3, 2
+CLEAR_OF_NOISE = 5
+THREAD_ROUNDS, THREAD_DEALS = 5, 200_000
+NOTE_COLUMNS = 160
 MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
@@ -26,26 +33,76 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def run(command: str, folder: str) -> Cost:
+class Case(NamedTuple):
+    """`command` takes the size, and runs in the folder where `prepare` has put its input."""
+
+    unit: str
+    small: int
+    command: str
+    prepare: Callable[[int, Path], object] = lambda size, folder: None
+    status: int = 0
+
+
+def write_hands(rows: int, folder: Path) -> None:
+    rng, deck = Random(1), list(DECK)
+    with (folder / f"{rows}.csv").open("w") as file:
+        file.write("name,hand\n")
+        file.writelines(f"{row},{' '.join(rng.sample(deck, HAND_SIZE))}\n" for row in range(rows))
+
+
+def write_wide_sheet(rows: int, folder: Path) -> None:
+    """Each hand is too short, so that the time is all in reading and none in simulating."""
+    with (folder / f"wide-{rows}.csv").open("w") as file:
+        file.write("hand" + "".join(f",note {column}" for column in range(NOTE_COLUMNS)) + "\n")
+        file.writelines("SA" + ",ab" * NOTE_COLUMNS + "\n" for _ in range(rows))
+
+
+def write_records(deals: int, folder: Path) -> None:
+    if not (folder / f"{deals}.jsonl").exists():
+        run(CASES["records"].command.format(deals), folder)
+
+
+CASES = {
+    "table": Case("deals", 200_000, "table --threads 2 --deals {0} --out table-{0}"),
+    "simulate": Case("deals", 150_000, "simulate --threads 2 --deals {0}"),
+    "records": Case("deals", 3000, "simulate --threads 2 --deals {0} --record {0}.jsonl"),
+    "replay": Case("deals", 3000, "replay {0}.jsonl", write_records),
+    "rows": Case("rows", 150, "evaluate --threads 2 --deals 100 --format json --file {0}.csv", write_hands),
+    "rows-recorded": Case(
+        "rows", 30, "evaluate --threads 2 --deals 100 --file {0}.csv --record rows.jsonl", write_hands
+    ),
+    "wide-rows": Case("rows", 5000, "evaluate --file wide-{0}.csv", write_wide_sheet, status=2),
+}
+
+
+def run(command: str, folder: Path, expected_status: int = 0) -> Cost:
     start = time.perf_counter()
     arguments = [sys.executable, "-m", "baopen_cli", *command.split()]
-    with subprocess.Popen(arguments, cwd=folder, stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"baopen {command} failed")
+    with tempfile.TemporaryFile("w+") as errors:
+        with subprocess.Popen(arguments, cwd=folder, stdout=subprocess.DEVNULL, stderr=errors) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+        if os.waitstatus_to_exitcode(status) != expected_status:
+            errors.seek(0)
+            raise SystemExit(f"baopen {command} failed:\n{errors.read(2000)}")
     return Cost(time.perf_counter() - start, usage.ru_maxrss * MAXRSS_UNIT / 2**20)
 
 
-def tenfold(name: str, command: Callable[[int], str], deals: int, folder: str) -> None:
-    # Short runs are noisy, and the first also fills the compile and font caches.
-    fixed, small = (min(run(command(size), folder) for _ in range(SHORT_RUNS)) for size in (1, deals // 10))
-    large = run(command(deals), folder)
-    growth = (large.seconds - fixed.seconds) / (small.seconds - fixed.seconds)
-    print(
-        f"{name}: {fixed.seconds:.1f} s fixed, and then {growth:.1f} times the time for ten times the deals"
-    )
-    for size, cost in ((deals // 10, small), (deals, large)):
-        print(f"  {size:>11,} deals: {cost.seconds:5.1f} s, {cost.megabytes:.0f} MB", flush=True)
+def tenfold(name: str, case: Case, scale: float, folder: Path) -> None:
+    def costs(size: int, runs: int) -> list[Cost]:
+        case.prepare(size, folder)
+        return sorted(run(case.command.format(size), folder, case.status) for _ in range(runs))
+
+    size = max(2, round(case.small * scale))
+    costs(1, 1)  # fills the compile and font caches
+    trivial, small, large = costs(1, TRIVIAL_RUNS), costs(size, SMALL_RUNS)[0], costs(10 * size, 1)[0]
+    fixed, noise = trivial[0].seconds, trivial[-1].seconds - trivial[0].seconds
+    if small.seconds - fixed > CLEAR_OF_NOISE * noise:
+        growth = f"{(large.seconds - fixed) / (small.seconds - fixed):.1f} times the time"
+    else:
+        growth = "too near the noise to say; raise --scale"
+    print(f"{name}: start-up {fixed:.1f} s, varying by {noise:.2f} s; ten times the {case.unit}: {growth}")
+    for count, cost in ((size, small), (10 * size, large)):
+        print(f"  {count:>11,} {case.unit}: {cost.seconds:5.1f} s, {cost.megabytes:.0f} MB", flush=True)
 
 
 def thread_speed_up(deals: int) -> None:
@@ -66,18 +123,19 @@ def thread_speed_up(deals: int) -> None:
 
 
 def main() -> None:
+    names = [*CASES, "threads"]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--deals", type=int, default=1_000_000)
-    parser.add_argument("--records", type=int, default=5000)
+    parser.add_argument("--scale", type=float, default=1.0, help="multiplies every size")
+    parser.add_argument("--only", action="append", choices=names)
     arguments = parser.parse_args()
+    chosen = arguments.only or names
 
     with tempfile.TemporaryDirectory() as folder:
-        tenfold("table", "table --threads 2 --deals {0} --out table-{0}".format, arguments.deals, folder)
-        tenfold("simulate", "simulate --threads 2 --deals {0}".format, arguments.deals, folder)
-        record = "simulate --threads 2 --deals {0} --record {0}.jsonl"
-        tenfold("simulate --record", record.format, arguments.records, folder)
-        tenfold("replay", "replay {0}.jsonl".format, arguments.records, folder)
-    thread_speed_up(arguments.deals // 3)
+        for name, case in CASES.items():
+            if name in chosen:
+                tenfold(name, case, arguments.scale, Path(folder))
+    if "threads" in chosen:
+        thread_speed_up(max(1, round(THREAD_DEALS * arguments.scale)))
 
 
 if __name__ == "__main__":

@@ -73,7 +73,8 @@ def test_records_come_before_the_rest_of_the_file_is_read(tmp_path):
         ("plays", PLAYS[:9], "stop in trick 3"),
         ("plays", [*PLAYS, "SA"], "all the cards are gone"),
         ("score", PLAYED.score + 5, f"the plays score {PLAYED.score}"),
-        ("score", "15", "whole number"),
+        ("score", "15.5", "whole number"),
+        ("score", True, "whole number"),
     ],
     ids=lambda value: value if isinstance(value, str) and value in GOOD else "",
 )
@@ -158,7 +159,7 @@ def test_faults_in_a_pretty_printed_file_are_placed(tmp_path, old, new, words):
 
 @pytest.mark.parametrize("spell", [float, str])
 def test_seats_as_other_programs_write_them(spell):
-    seats = {"first_bidder": spell(0), "declarer": spell(2), "score": float(PLAYED.score)}
+    seats = {"first_bidder": spell(0), "declarer": spell(2), "score": spell(PLAYED.score)}
     assert parse_record(json.dumps(GOOD | seats)).to_json() == PLAYED.to_json()
     with pytest.raises(InputError, match="not a seat"):
         parse_record(json.dumps(GOOD | {"first_bidder": spell(0.5)}))

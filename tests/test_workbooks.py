@@ -38,7 +38,8 @@ def read(tmp_path):
         with zipfile.ZipFile(saved) as archive:
             parts = {name: archive.read(name).decode() for name in archive.namelist()}
         for part, pattern, replacement in edits:
-            edited = {name: re.sub(pattern, replacement, parts[name]) for name in ([part] if part else parts)}
+            names = [part] if part else parts
+            edited = {name: re.sub(pattern, replacement, parts.get(name, "")) for name in names}
             assert parts | edited != parts
             parts |= edited
         with zipfile.ZipFile(tmp_path / "hands.xlsx", "w") as archive:
@@ -75,6 +76,21 @@ def cells(file):
 def test_only_the_values_matter(read, edits):
     file = read(book_of(), *edits)
     assert (cells(file), file.warnings) == (TABLE[1:], ())
+
+
+def test_text_from_the_table_of_shared_strings(read):
+    link = '<Relationship Id="own" Type="relationships/sharedStrings" Target="own.xml"/></Relationships>'
+    file = read(
+        book_of([[1, 2]]),
+        ("xl/_rels/workbook.xml.rels", "</Relationships>", link),
+        (
+            "xl/own.xml",
+            "^",
+            f"<sst><si/><si><t>{HAND}</t></si><si><r><t>手</t></r><r><t>牌</t></r></si></sst>",
+        ),
+        (SHEET, "<row.*</row>", '<row><c t="s"><v>2</v></c></row><row><c t="s"><v>1</v></c></row>'),
+    )
+    assert [(row.number, row.hand) for row in file.rows] == [(2, HAND)]
 
 
 def test_far_cells_and_other_sheets_do_no_harm(read):

@@ -59,9 +59,7 @@ def in_play(index: int, error: InputError) -> InputError:
 def _parse_json(line: str) -> Mapping[str, object]:
     check_nesting(line)
     try:
-        entries = json.loads(
-            line, object_pairs_hook=_without_repeats, parse_int=_short_int, parse_float=_whole_if_so
-        )
+        entries = json.loads(line, object_pairs_hook=_without_repeats, parse_int=_short_int)
     except json.JSONDecodeError as error:
         raise InputError("record.not_json", column=error.colno) from None
     if not isinstance(entries, dict):
@@ -81,10 +79,10 @@ def _short_int(digits: str) -> float:
     return int(digits) if len(digits) < 20 else float(digits)  # int() raises on thousands of digits
 
 
-def _whole_if_so(digits: str) -> float:
-    """Programs such as pandas write a seat or a score as 0.0."""
-    number = float(digits)
-    return int(number) if number.is_integer() and abs(number) < 1e19 else number
+def _whole(value: object) -> int | None:
+    """Other programs write a seat or a score as 0.0 or "0"."""
+    found = re.fullmatch(r"\s*([+-]?[0-9]{1,9})(?:\.0+)?\s*", str(value))
+    return int(found[1]) if found else None
 
 
 def _read_key(entries: Mapping[str, object], key: str, parse: Callable[..., _T]) -> _T:
@@ -119,11 +117,10 @@ def _check_deck(piles: list[Cards]) -> None:
 
 
 def _seat(value: object) -> int:
-    if isinstance(value, str) and (digit := re.fullmatch(r"\s*([0-3])(?:\.0+)?\s*", value)):
-        return int(digit[1])
-    if type(value) is not int or value not in range(SEATS):
+    seat = _whole(value)
+    if seat is None or seat not in range(SEATS):
         raise InputError("auction.not_seat", found=quoted(value))
-    return value
+    return seat
 
 
 def _auction(first_bidder: int, value: list[str | int]) -> Auction:
@@ -168,6 +165,6 @@ def _plays(value: object) -> tuple[Cards, ...]:
 
 
 def _score(value: object) -> int:
-    if type(value) is not int:
+    if (score := _whole(value)) is None:
         raise InputError("notation.not_whole", found=quoted(value))
-    return value
+    return score

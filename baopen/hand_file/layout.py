@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count, takewhile
 
 from baopen.cards import KITTY_SIZE
@@ -175,6 +176,7 @@ def _is_blank(text: str) -> bool:
     return fold(text) in _BLANKS
 
 
+@lru_cache(maxsize=64)  # each row asks several times
 def _calls(text: str) -> tuple[Call, ...]:
     with suppress(InputError):
         return parse_calls(text)

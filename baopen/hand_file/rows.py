@@ -108,6 +108,8 @@ def _holds_hand(row: Row) -> bool:
 
 def _is_hand(text: str) -> bool:
     """Whether a text is meant as a hand, even if a slip keeps it from being read."""
+    if len(text) < _CARDS_LIKE_A_HAND:
+        return False
     if count_cards(text) >= _CARDS_LIKE_A_HAND:
         return True
     suits = {found[0] for found in _SUIT_WITH_RANK.findall(text)}

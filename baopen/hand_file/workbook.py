@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, time
+from itertools import islice
 from typing import IO, NamedTuple
 from xml.etree.ElementTree import Element
 from zipfile import ZipFile
@@ -23,6 +24,7 @@ from baopen.files.archives import check_archive, reporting_damage
 from baopen.files.spool import Spool
 from baopen.hand_file.grid import Row, filled_rows
 from baopen.hand_file.xml_parts import Parts
+from baopen.limits import MAX_COLUMNS
 from baopen.messages import Message
 
 # Chinese versions of Excel and WPS number their own date formats so, without spelling them out.
@@ -57,9 +59,11 @@ class Workbook:
             self._date_styles = self._read_date_styles(part_of["styles"]) if "styles" in part_of else set()
 
     def glance(self, title: str) -> Iterator[Row]:
-        """The filled rows as they come, of any width and without their merged cells."""
+        """The filled rows as they come, cut to the limit of columns and without their merged cells."""
         with reporting_damage(self._name):
-            yield from (row for row in self._rows(title, []) if row.cells)
+            for row in self._rows(title, []):
+                if row.cells:
+                    yield Row(row.number, dict(islice(row.cells.items(), MAX_COLUMNS)))
 
     def rows(self, title: str) -> Iterator[Row]:
         """The filled rows. A sheet lists its merged cells last, so the rows wait for them."""

@@ -75,17 +75,17 @@ def parse_calls(text: str | int | Iterable[str | int]) -> tuple[Call, ...]:
     return tuple(calls)
 
 
-def check_own_turn(text: str | None) -> None:
+def check_own_turn(calls: object) -> None:
     """Refuse calls whose seat names give the next turn to another than the user."""
-    spoken = _Spoken(Typed(text or ""))
+    spoken = _Spoken(Typed(calls if isinstance(calls, str) else ""))
     # A replay names the seats from the declarer's chair, and any of them may be the one to ask.
     if spoken.chair not in (None, spoken.turn) and not spoken.from_declarer and len(spoken.passed) < SEATS:
         raise InputError("notation.not_my_turn")
 
 
-def check_own_bid(text: str | None) -> None:
+def check_own_bid(calls: object) -> None:
     """Refuse calls whose seat names give the last bid to another than the user."""
-    spoken = _Spoken(Typed(text or ""))
+    spoken = _Spoken(Typed(calls if isinstance(calls, str) else ""))
     if None not in (spoken.chair, spoken.high_bidder) and spoken.chair != spoken.high_bidder:
         raise InputError("notation.not_my_bid")
 

@@ -201,6 +201,7 @@ def test_tries_come_from_several_columns_and_lines(read):
         (FOR_BID, "auction,bid", "85,120", {"auction": "85"}, True),
         (FOR_BID, "auction,bid", ",85 90", {"auction": "85 90"}, False),
         (FOR_BID, "庄家叫分", "150", {}, True),
+        (FOR_BURY, "bid", "1.50E+02", {"bid": "1.50E+02"}, False),
         (FOR_BURY, "叫分", "150分", {"bid": "150分"}, False),
         (FOR_BURY, "叫分", "85 不叫 150", {"auction": "85 不叫 150"}, False),
         (FOR_BURY, "叫分,得分", "100,120", {"bid": "100"}, True),

@@ -13,32 +13,15 @@ from baopen.hand_file.grid import Row, column_letters
 from baopen.hand_file.headings import BID_OR_CALLS, column_named
 from baopen.limits import MAX_TEXT_LENGTH
 from baopen.messages import Message, message
-from baopen.notation import PASS, Call, parse_calls, parse_cards
+from baopen.notation import PASS, Call, parse_bid, parse_calls, parse_cards
 from baopen.notation.typed import fold
 from baopen.quoting import quoted
 
 POSITION_COLUMNS = ("auction", "high", "passed", "kitty", "trump", "bid", "try")
 # How people and other programs write an empty cell.
-_BLANKS = {
-    "",
-    "-",
-    "--",
-    "—",
-    "——",
-    "/",
-    "无",
-    "無",
-    "没有",
-    "沒有",
-    "none",
-    "na",
-    "n/a",
-    "#n/a",
-    "nan",
-    "null",
-    "\\n",
-}
+_BLANK = re.compile(r"[-—]{0,2}|/|[无無]|[没沒]有|none|na|#?n/a|nan|null|\\n")
 # Under such a heading, a number beside the calls is at home.
+_COLUMNS_OF_NUMBERS = ("name", "high", "bid", BID_OR_CALLS)
 _HEADING_OF_NUMBERS = re.compile("score|point|result|ceiling|limit|bid|[分数數号號]|[结結]果|上限")
 
 
@@ -152,9 +135,7 @@ class Layout:
             return  # not the same auction going on
         if "bid" in self._wanted and heading and set(later) == {PASS}:
             return  # closing passes tell a declarer nothing, and 过 may be a result
-        holds_numbers = column in ("name", "high", "bid", BID_OR_CALLS) or _HEADING_OF_NUMBERS.search(
-            fold(heading)
-        )
+        holds_numbers = column in _COLUMNS_OF_NUMBERS or _HEADING_OF_NUMBERS.search(fold(heading))
         if not holds_numbers or (len(own) == 1 and PASS in later):
             calls = " ".join(row.cells.get(place, "") for place in range(span.start, span.stop + len(after)))
             raise InputError("hand_file.calls_run_on", column=column_letters(span.stop), calls=quoted(calls))
@@ -173,11 +154,13 @@ def _given(row: Row, span: range) -> str:
 
 
 def _is_blank(text: str) -> bool:
-    return fold(text) in _BLANKS
+    return bool(_BLANK.fullmatch(fold(text)))
 
 
 @lru_cache(maxsize=64)  # each row asks several times
 def _calls(text: str) -> tuple[Call, ...]:
+    with suppress(InputError):
+        return (parse_bid(text),)  # alone, a bid may be spelled in more ways, such as 1.00E+02
     with suppress(InputError):
         return parse_calls(text)
     return ()

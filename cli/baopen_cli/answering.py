@@ -85,9 +85,8 @@ class _Batch:
         if self.files.record and self.write_record:
             announce(self.files.record)
         if self.drawn:
-            self.files.draw(
-                self.drawn, stopped=self.simulator.runner.cancelled or isinstance(ending, KeyboardInterrupt)
-            )
+            stopped = self.simulator.runner.cancelled or isinstance(ending, KeyboardInterrupt)
+            self.files.draw(self.drawn, stopped=stopped)
         if self.bad_rows:
             complain(message("cli.bad_rows", bad=self.bad_rows, total=len(self.file.rows)))
         if ending:
@@ -119,13 +118,12 @@ class _Batch:
                 return
 
     def _keep(self, row: HandRow, result: Answer) -> None:
-        if self.files.record:
+        if self.files.record and not self.write_record:
             from baopen.game.record_files import recording
 
             # Opened late, so that a file without one good row leaves an old record file as it was.
-            self.write_record = self.write_record or self.open_files.enter_context(
-                recording(self.files.record)
-            )
+            self.write_record = self.open_files.enter_context(recording(self.files.record))
+        if self.write_record:
             for record in result.records:
                 self.write_record(record)
         if self.files.chart or self.files.report:

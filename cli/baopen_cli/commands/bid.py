@@ -44,7 +44,6 @@ def bid(
 def _check_agreement(row: HandRow) -> None:
     """A sheet may give the high bid and the passes beside the calls that they follow from."""
     auction = auction_for_bid(row.auction)
-    if (row.high and parse_bid(row.high) != auction.high) or (
-        row.passed and parse_count(row.passed) != len(auction.passed)
-    ):
+    high_differs = row.high and parse_bid(row.high) != auction.high
+    if high_differs or (row.passed and parse_count(row.passed) != len(auction.passed)):
         raise InputError("hand_file.high_differs")

@@ -41,6 +41,7 @@ class Case(NamedTuple):
     command: str
     prepare: Callable[[int, Path], object] = lambda size, folder: None
     status: int = 0
+    trivial: int = 1
 
 
 def write_hands(rows: int, folder: Path) -> None:
@@ -63,7 +64,8 @@ def write_records(deals: int, folder: Path) -> None:
 
 
 CASES = {
-    "table": Case("deals", 200_000, "table --threads 2 --deals {0} --out table-{0}"),
+    # A table of one deal would leave its charts and sheets empty, and so understate the fixed cost.
+    "table": Case("deals", 200_000, "table --threads 2 --deals {0} --out table-{0}", trivial=4000),
     "simulate": Case("deals", 150_000, "simulate --threads 2 --deals {0}"),
     "records": Case("deals", 3000, "simulate --threads 2 --deals {0} --record {0}.jsonl"),
     "replay": Case("deals", 3000, "replay {0}.jsonl", write_records),
@@ -92,9 +94,10 @@ def tenfold(name: str, case: Case, scale: float, folder: Path) -> None:
         case.prepare(size, folder)
         return sorted(run(case.command.format(size), folder, case.status) for _ in range(runs))
 
-    size = max(2, round(case.small * scale))
-    costs(1, 1)  # fills the compile and font caches
-    trivial, small, large = costs(1, TRIVIAL_RUNS), costs(size, SMALL_RUNS)[0], costs(10 * size, 1)[0]
+    size = max(2 * case.trivial, round(case.small * scale))
+    costs(case.trivial, 1)  # fills the compile and font caches
+    trivial = costs(case.trivial, TRIVIAL_RUNS)
+    small, large = costs(size, SMALL_RUNS)[0], costs(10 * size, 1)[0]
     fixed, noise = trivial[0].seconds, trivial[-1].seconds - trivial[0].seconds
     if small.seconds - fixed > CLEAR_OF_NOISE * noise:
         growth = f"{(large.seconds - fixed) / (small.seconds - fixed):.1f} times the time"

@@ -1,6 +1,7 @@
-"""A deal record from a line of JSON, checked in everything but the play of the cards."""
+"""A deal record from its JSON, checked in everything but the play of the cards."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -21,7 +22,7 @@ _KEYS_OF_PLAYED_DEAL = ("bid", "trump", "bury", "plays", "score")
 
 
 def parse_record(line: str) -> DealRecord:
-    """Read one line of a record file. `check_record` then replays it."""
+    """Read the text of one record. `check_record` then replays it."""
     entries = _parse_json(line)
     read = partial(_read_key, entries)
     read("format", _check_format)
@@ -78,6 +79,12 @@ def _short_int(digits: str) -> float:
     return int(digits) if len(digits) < 20 else float(digits)  # int() raises on thousands of digits
 
 
+def _whole(value: object) -> int | None:
+    """Other programs write a seat or a score as 0.0 or "0"."""
+    found = re.fullmatch(r"\s*([+-]?[0-9]{1,9})(?:\.0+)?\s*", str(value))
+    return int(found[1]) if found else None
+
+
 def _read_key(entries: Mapping[str, object], key: str, parse: Callable[..., _T]) -> _T:
     if key not in entries:
         raise InputError("record.missing_key", name=key)
@@ -110,9 +117,10 @@ def _check_deck(piles: list[Cards]) -> None:
 
 
 def _seat(value: object) -> int:
-    if type(value) is not int or value not in range(SEATS):
+    seat = _whole(value)
+    if seat is None or seat not in range(SEATS):
         raise InputError("auction.not_seat", found=quoted(value))
-    return value
+    return seat
 
 
 def _auction(first_bidder: int, value: list[str | int]) -> Auction:
@@ -157,6 +165,6 @@ def _plays(value: object) -> tuple[Cards, ...]:
 
 
 def _score(value: object) -> int:
-    if type(value) is not int:
+    if (score := _whole(value)) is None:
         raise InputError("notation.not_whole", found=quoted(value))
-    return value
+    return score

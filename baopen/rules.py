@@ -1,11 +1,12 @@
-"""The rule options, the scale of bids and the cases of the score."""
+"""The rule options, the scale and order of bids, and the cases of the score."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, Literal
 
+from baopen.cards import SEATS
 from baopen.errors import InputError
 from baopen.quoting import quoted, suggestion
 
@@ -74,6 +75,15 @@ def checked_rules(rules: object) -> Rules:
     if not isinstance(rules, Rules):
         raise InputError("values.not_rules", found=quoted(rules))
     return rules
+
+
+def next_caller(seat: int, passed: Container[int], high_bidder: int | None, high: int | None) -> int | None:
+    """Whose turn it is to bid or pass after `seat` has called; None once the auction is over."""
+    for step in range(1, SEATS):
+        rival = (seat + step) % SEATS
+        if rival not in passed and rival != high_bidder and high != HIGHEST_BID:
+            return rival
+    return None
 
 
 class ScoreCase(IntEnum):

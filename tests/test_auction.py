@@ -2,9 +2,12 @@ from random import Random
 
 import pytest
 
+import baopen
+from baopen.advice.coaching import Entered
 from baopen.errors import InputError
 from baopen.game.auction import Auction, auction_for_bid, auction_for_bury, declared_bid, seat_name
 from baopen.notation import parse_calls
+from tests.cli.running import HAND, KITTY
 
 
 def auction(calls, first_bidder=0):
@@ -120,3 +123,17 @@ def test_the_declared_bid():
     ]
     with pytest.raises(InputError, match=r"95.*90"):
         declared_bid(won, 95)
+
+
+def test_seat_names_must_fit_the_question():
+    with pytest.raises(InputError) as refusal:
+        baopen.advise_bid(HAND, "下家85")
+    assert refusal.value.key == "notation.not_my_turn"
+    with pytest.raises(InputError) as refusal:
+        baopen.advise_bury(HAND, KITTY, auction="我85 下家90")
+    assert refusal.value.key == "notation.not_my_bid"
+
+    entered = Entered().with_hand(HAND).with_opening("2")
+    assert entered.with_calls("下家85").auction.high_bidder == 1
+    with pytest.raises(InputError, match="next seat"):
+        entered.with_calls("对家85")

@@ -9,7 +9,7 @@ from baopen.engine.dealing import KITTY, deal_cards, deal_keys
 from baopen.errors import InputError
 from baopen.game.auction import RELATIVE_SEATS, USER, Auction, auction_for_bid, seat_name
 from baopen.messages import LANGUAGES
-from baopen.notation import PASS, Call, parse_calls, parse_cards
+from baopen.notation import PASS, Call, check_first_caller, parse_calls, parse_cards
 from baopen.notation.typed import fold
 from baopen.players.player import Player
 from baopen.quoting import quoted
@@ -63,6 +63,7 @@ class Entered:
         if not calls:
             raise InputError("coach.call_wanted")
         auction = self.auction or Auction()
+        check_first_caller(line, auction.turn or USER)
         for call in calls:
             auction = auction.after(call)
         return replace(self, auction=auction)

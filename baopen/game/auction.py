@@ -11,9 +11,9 @@ from typing import NamedTuple
 from baopen.cards import SEATS
 from baopen.errors import InputError
 from baopen.messages import Message, message
-from baopen.notation import PASS, Call, parse_bid, parse_call, parse_calls, parse_count
+from baopen.notation import PASS, Call, check_own_turn, parse_bid, parse_call, parse_calls, parse_count
 from baopen.quoting import quoted
-from baopen.rules import BID_STEP, BIDS, HIGHEST_BID, NO_BID, USUAL_BID
+from baopen.rules import BID_STEP, BIDS, HIGHEST_BID, NO_BID, USUAL_BID, next_caller
 from baopen.settlement import is_made
 
 USER = 0
@@ -42,11 +42,7 @@ class _Bidding(NamedTuple):
             passed |= {seat}
         else:
             high, high_bidder = call, seat
-        for step in range(1, SEATS):
-            rival = (seat + step) % SEATS
-            if rival not in passed and rival != high_bidder and high != HIGHEST_BID:
-                return _Bidding(rival, high, high_bidder, passed)
-        return _Bidding(None, high, high_bidder, passed)
+        return _Bidding(next_caller(seat, passed, high_bidder, high), high, high_bidder, passed)
 
 
 @dataclass(frozen=True)
@@ -142,6 +138,7 @@ def auction_for_bid(
     Given only the `high` bid and how many have `passed`, the passes are taken to have come after that bid,
     which assumes the least about those hands.
     """
+    check_own_turn(calls)
     listed = parse_calls(() if calls is None else calls)
     order_known = high is None and passed is None
     if not order_known:
@@ -171,7 +168,7 @@ def auction_won_by(declarer: int, calls: Auction | str | Iterable[str | int]) ->
     if auction.declarer is None:
         raise InputError("game.auction_unfinished", calls=str(auction))
     if auction.declarer != declarer:
-        raise InputError("game.other_declarer", winner=auction.declarer, declarer=declarer)
+        raise InputError("game.other_declarer", winner=auction.declarer, given=declarer)
     return auction
 
 

@@ -3,6 +3,7 @@
 from baopen.notation.calls import (
     PASS,
     Call,
+    check_first_caller,
     check_own_bid,
     check_own_turn,
     parse_bid,
@@ -16,6 +17,7 @@ __all__ = [
     "PASS",
     "Call",
     "card_warnings",
+    "check_first_caller",
     "check_own_bid",
     "check_own_turn",
     "parse_bid",

@@ -9,7 +9,7 @@ from baopen.errors import InputError
 from baopen.notation.numbers import NUMERALS, parse_count
 from baopen.notation.typed import Typed, checked_text, fold
 from baopen.quoting import quoted
-from baopen.rules import BID_STEP, BIDS, HIGHEST_BID, LOWEST_BID
+from baopen.rules import BID_STEP, BIDS, HIGHEST_BID, LOWEST_BID, next_caller
 
 PASS: Final = "pass"
 Call: TypeAlias = int | Literal["pass"]
@@ -79,8 +79,15 @@ def check_own_turn(calls: object) -> None:
     """Refuse calls whose seat names give the next turn to another than the user."""
     spoken = _Spoken(Typed(calls if isinstance(calls, str) else ""))
     # A replay names the seats from the declarer's chair, and any of them may be the one to ask.
-    if spoken.chair not in (None, spoken.turn) and not spoken.from_declarer and len(spoken.passed) < SEATS:
+    if spoken.chair not in (None, spoken.turn) and spoken.turn is not None and not spoken.from_declarer:
         raise InputError("notation.not_my_turn")
+
+
+def check_first_caller(calls: str, seat: int) -> None:
+    """Refuse calls whose seat names give the first of them to another than this seat."""
+    spoken = _Spoken(Typed(calls))
+    if spoken.chair not in (None, -seat % SEATS) and not spoken.from_declarer:
+        raise InputError("notation.other_caller", seat=seat)
 
 
 def check_own_bid(calls: object) -> None:
@@ -96,7 +103,8 @@ class _Spoken:
     def __init__(self, typed: Typed) -> None:
         self.typed = typed
         self.calls: list[Call] = []
-        self.turn = 0
+        self.turn: int | None = 0
+        self.high: int | None = None
         self.passed: set[int] = set()
         self.high_bidder: int | None = None
         self._origins: dict[str, int] = {}  # where seat 0 of each way of naming sits
@@ -145,6 +153,8 @@ class _Spoken:
             raise self.typed.error("notation.at_place", *word.span(), problem=error.message) from None
 
     def _check_seat(self, word: re.Match[str]) -> None:
+        if self.turn is None:
+            return
         if word["numbered"]:
             naming, seat = "numbered", int(re.sub(r"\D", "", word[0]))
         else:
@@ -156,9 +166,10 @@ class _Spoken:
 
     def _add(self, call: Call) -> None:
         self.calls.append(call)
+        if self.turn is None:
+            return  # `Auction` names a call that comes after the end.
         if call == PASS:
             self.passed.add(self.turn)
         else:
-            self.high_bidder = self.turn
-        seats_on = ((self.turn + step) % SEATS for step in range(1, SEATS + 1))
-        self.turn = next((seat for seat in seats_on if seat not in self.passed), self.turn)
+            self.high, self.high_bidder = call, self.turn
+        self.turn = next_caller(self.turn, self.passed, self.high_bidder, self.high)

@@ -21,7 +21,7 @@ from baopen.engine.dealing import KITTY
 from baopen.game.auction import USER, Auction, auction_for_bury, declared_bid
 from baopen.game.record import DealRecord
 from baopen.limits import MAX_CHOICES
-from baopen.notation import card_warnings, parse_calls, parse_count
+from baopen.notation import card_warnings, check_own_bid, parse_calls, parse_count
 from baopen.simulation.runner import Chunk, Runner
 from baopen.simulation.settings import RunInfo, RunOptions, start_run
 
@@ -52,6 +52,7 @@ def advise_bury(
     """
     held, taken = read_cards_and_kitty(cards, kitty)
     named = read_trump(trump)
+    check_own_bid(auction)
     calls = parse_calls(() if auction is None else auction)
     finished = auction_for_bury(calls) if calls else Auction()
     won_at = declared_bid(finished, bid)

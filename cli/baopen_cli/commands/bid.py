@@ -9,7 +9,7 @@ from baopen.cards import SEATS
 from baopen.errors import InputError
 from baopen.game.auction import auction_for_bid
 from baopen.hand_file import HandRow
-from baopen.notation import check_own_turn, parse_bid, parse_count
+from baopen.notation import parse_bid, parse_count
 from baopen_cli.answering import Answer, answer
 from baopen_cli.command import command
 from baopen_cli.options import EVERY_OPTION, Options, shared
@@ -29,11 +29,9 @@ def bid(
 ) -> Status:
     def ask(row: HandRow, **settings: Any) -> Answer:
         if row.auction:
-            check_own_turn(row.auction)
             _check_agreement(row)
             return baopen.advise_bid(row.hand, row.auction, **settings)
         calls = None if row.high else auction
-        check_own_turn(calls)
         return baopen.advise_bid(
             row.hand, calls, high=row.high or high, passed=row.passed or passed, **settings
         )

@@ -7,7 +7,7 @@ import click
 import baopen
 from baopen.cards import SUITS
 from baopen.hand_file import HandRow
-from baopen.notation import check_own_bid, parse_bid, parse_suit
+from baopen.notation import parse_bid, parse_suit
 from baopen_cli.answering import Answer, answer
 from baopen_cli.command import command
 from baopen_cli.options import EVERY_OPTION, Options, shared
@@ -36,7 +36,6 @@ def bury(
     **options: Unpack[Options],
 ) -> Status:
     def ask(row: HandRow, **settings: Any) -> Answer:
-        check_own_bid(row.auction or auction)
         return baopen.advise_bury(
             row.hand,
             row.kitty or kitty,

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from baopen.cards import Cards
+from baopen_reports.wording.cards import PIPS
 from baopen_reports.wording.phrases import Voice
 
-PIPS = {"S": "♠", "H": "♥", "C": "♣", "D": "♦"}
 JOKER_PIPS = {"BJ": "★", "LJ": "☆"}
 
 

@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 @shared("format")
 def replay(file: str, number: int, format: str) -> None:
     checked, chosen = wait_for(partial(_check_all, file, number))
-    from baopen_cli.views.replay import outcome_fields, show_replay, trick_rows
+    from baopen_cli.views.replay import show_replay
+    from baopen_reports.replay_rows import outcome_fields, trick_rows
 
     if format == "json":
         shown = {"deal": number, "record": chosen.record.to_dict(), "tricks": trick_rows(chosen)}

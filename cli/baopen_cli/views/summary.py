@@ -35,21 +35,18 @@ def show_summary(summary: "Summary", *, brief: bool = False) -> None:
         screen.line()
         screen.fields((label, show_cards(cards)) for label, cards in summary.hands)
     for table in summary.tables:
-        _show_table(table)
+        show_table(table)
     screen.line()
     for line in summary.footer:
         screen.paragraph(line, dim=True)
 
 
-def _show_table(table: "Table") -> None:
+def show_table(table: "Table", trump: str | None = None) -> None:
+    def text(cell: str | Cards) -> str:
+        return show_cards(cell, trump, gap=" ") if isinstance(cell, Cards) else cell
+
     screen = out()
     screen.heading(table.title)
-    screen.table(
-        table.columns, [TableRow([*map(_cell, row.cells)], row.best, row.note) for row in table.rows]
-    )
+    screen.table(table.columns, [TableRow([*map(text, row.cells)], row.best, row.note) for row in table.rows])
     if table.note:
         screen.paragraph(table.note, indent=2, dim=True)
-
-
-def _cell(cell: str | Cards) -> str:
-    return show_cards(cell, gap=" ") if isinstance(cell, Cards) else cell

@@ -10,7 +10,7 @@ from baopen.advice.results import SeatCall
 from baopen.game.auction import seat_name
 from baopen.messages import Message, text
 from baopen.quoting import printable
-from baopen.rules import LOWEST_BID
+from baopen.rules import LOWEST_BID, Rules
 from baopen.simulation.settings import RunInfo
 from baopen.simulation.summaries import Chances
 from baopen_reports.wording.figures import percent
@@ -111,9 +111,12 @@ def run_line(run: RunInfo, say: Voice) -> str:
         parts.append(say("answers.run_opponents", opponents=printable(run.opponents)))
     if run.boldness:
         parts.append(say("answers.run_boldness", boldness=run.boldness))
-    changes = ", ".join(option_settings(run.rules.changes()))
-    parts.append(say("answers.run_rules", rules=changes) if changes else say("answers.run_usual_rules"))
-    return say.listed(parts, "answers.clause")
+    return say.listed([*parts, rules_in_brief(run.rules, say)], "answers.clause")
+
+
+def rules_in_brief(rules: Rules, say: Voice) -> str:
+    changes = ", ".join(option_settings(rules.changes()))
+    return say("answers.run_rules", rules=changes) if changes else say("answers.run_usual_rules")
 
 
 def option_settings(options: Mapping[str, bool | str]) -> list[str]:

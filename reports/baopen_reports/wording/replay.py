@@ -1,0 +1,115 @@
+"""A recorded deal in words: who held what, the auction, each trick, and how the score adds up."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from baopen.cards import SEATS, Cards
+from baopen.game.auction import Auction, call_name
+from baopen.game.deal import Deal
+from baopen.game.record import DealRecord
+from baopen.game.record_files import Replay
+from baopen.game.scoring import Settlement
+from baopen.rules import ScoreCase
+from baopen.settlement import account_of
+from baopen_reports.replay_rows import play_of, settlement_of
+from baopen_reports.wording.cards import spell_cards
+from baopen_reports.wording.phrases import Voice, rules_in_brief
+from baopen_reports.wording.summary import Row, Table
+
+SPECIAL_SCORES = (ScoreCase.SLAM, ScoreCase.HALF_SLAM, ScoreCase.NO_POINTS)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReplaySummary:
+    """In the order shown, with a label before each text or pile. A passed-out deal stops at `auction`."""
+
+    headline: str
+    piles: tuple[tuple[str, Cards], ...]
+    auction: tuple[str, str]
+    tricks: Table | None
+    scoring_title: str
+    scoring: tuple[tuple[str, str], ...]
+
+
+def summarize_replay(
+    replay: Replay, number: int, say: Voice, spell: Callable[[Cards], str] | None = None
+) -> ReplaySummary:
+    """Deal `number` of its file. `spell` writes the cards that stand in a sentence."""
+    record, deal = replay.record, replay.deal
+    spell = spell or partial(spell_cards, say=say, gap=" ")
+    return ReplaySummary(
+        headline=_headline(record, number, say),
+        piles=_piles(record, say),
+        auction=(say("replay.auction"), _calls(record, say)),
+        tricks=_tricks(deal, record, say, spell) if deal else None,
+        scoring_title=say("replay.scoring"),
+        scoring=_scoring(deal, record, say) if deal else (),
+    )
+
+
+def checked_line(checked: int, record: DealRecord, say: Voice) -> str:
+    """How many deals of the file were checked, and the rules of the one shown."""
+    return say("replay.checked", count=checked, rules=rules_in_brief(record.rules, say))
+
+
+def score_as_sum(settled: Settlement, record: DealRecord, say: Voice) -> str:
+    """Such as `120 (points) +50 (All trump points) -150 (bid) = +20`."""
+    special = settled.case in SPECIAL_SCORES
+    points = 0 if special else settled.points
+    bid = (record.bid or 0) * (not special or record.rules.special_scores_subtract_bid)
+    terms = [] if special else [say("replay.term_points", points=points)]
+    if settled.case != ScoreCase.ORDINARY:
+        name = say(f"answers.{settled.case.name.lower()}")
+        terms.append(say("replay.term_case", amount=settled.score - points + bid, name=name))
+    if bid:
+        terms.append(say("replay.term_bid", bid=bid))
+    return f"{' '.join(terms)} = {settled.score:+}"
+
+
+def _headline(record: DealRecord, number: int, say: Voice) -> str:
+    if record.declarer is None:
+        return say("replay.passed_out", number=number)
+    facts = {"seat": record.declarer, "bid": record.bid, "score": record.score}
+    return say("replay.headline", number=number, suit=say.suit(str(record.trump)), **facts)
+
+
+def _piles(record: DealRecord, say: Voice) -> tuple[tuple[str, Cards], ...]:
+    piles = [(say("replay.seat", seat=seat), hand) for seat, hand in enumerate(record.hands)]
+    piles += [(say("answers.kitty"), record.kitty), (say("answers.bury"), record.bury or Cards())]
+    return tuple((label, cards) for label, cards in piles if cards)
+
+
+def _calls(record: DealRecord, say: Voice) -> str:
+    auction = Auction(record.auction, record.first_bidder)
+    calls = zip(auction.callers, auction.calls, strict=True)
+    made = (say("replay.call", seat=seat, call=call_name(call)) for seat, call in calls)
+    return say.listed(made, "answers.clause")
+
+
+def _tricks(deal: Deal, record: DealRecord, say: Voice, spell: Callable[[Cards], str]) -> Table:
+    rows = []
+    for number, trick in enumerate(deal.tricks, 1):
+        plays = [play_of(seat, trick) for seat in range(SEATS)]
+        failed = len(trick.attempted) > len(trick.plays[0])
+        note = say("replay.failed_throw", cards=spell(trick.attempted)) if failed else ""
+        before, after = (str(number), str(trick.leader)), (str(trick.winner), str(trick.points or ""))
+        rows.append(Row((*before, *plays, *after), trick.winner == record.declarer, note))
+    seats = [say("replay.seat", seat=seat) for seat in range(SEATS)]
+    columns = ("#", say("replay.led"), *seats, *say.each("replay.won", "replay.points"))
+    return Table(say("replay.tricks"), columns, tuple(rows))
+
+
+def _scoring(deal: Deal, record: DealRecord, say: Voice) -> tuple[tuple[str, str], ...]:
+    outcome, settled = deal.outcome, settlement_of(deal, record)
+    kitty = "replay.kitty_saved" if outcome.last_trick else "replay.kitty_lost"
+    declarer, defender = (account_of(settled.score, declares) for declares in (True, False))
+    return (
+        (
+            say("replay.in_tricks"),
+            say("replay.of_which", points=outcome.trick_points, trump=outcome.trick_trump_points),
+        ),
+        (say("replay.buried"), say(kitty, points=outcome.buried_points, trump=outcome.buried_trump_points)),
+        (say("answers.score"), score_as_sum(settled, record, say)),
+        (say("replay.accounts"), say("replay.settled", declarer=declarer, each=defender)),
+    )

@@ -2,12 +2,14 @@
 
 from baopen.files.archives import check_archive
 from baopen.files.decoding import decode
+from baopen.files.drafts import discard
 from baopen.files.reading import STDIN, Source, read_bytes, read_lines, read_text, source_name
 from baopen.files.writing import (
     check_destination,
     check_folder,
     write_bytes,
     write_text,
+    write_together,
     writing,
     writing_text,
 )
@@ -19,12 +21,14 @@ __all__ = [
     "check_destination",
     "check_folder",
     "decode",
+    "discard",
     "read_bytes",
     "read_lines",
     "read_text",
     "source_name",
     "write_bytes",
     "write_text",
+    "write_together",
     "writing",
     "writing_text",
 ]

@@ -14,9 +14,13 @@ _KEYS = {
     errno.EROFS: "files.denied",
     errno.ENOSPC: "files.disk_full",
     errno.EDQUOT: "files.disk_full",
+    errno.EBUSY: "files.in_use",
+    errno.ENAMETOOLONG: "files.bad_name",
 }
+# Python folds these into EACCES, EINVAL and ENOENT, which say less.
+_WINDOWS_KEYS = {32: "files.in_use", 33: "files.in_use", 123: "files.bad_name", 206: "files.bad_name"}
 
 
 def reason(error: OSError) -> Message | str:
-    key = _KEYS.get(error.errno or errno.ENOENT)
+    key = _WINDOWS_KEYS.get(getattr(error, "winerror", 0)) or _KEYS.get(error.errno or errno.ENOENT)
     return message(key) if key else error.strerror or type(error).__name__

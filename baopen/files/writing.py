@@ -6,15 +6,18 @@ import os
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
 from baopen.errors import BaopenError, InputError
+from baopen.files.drafts import discard, draft_in, hidden_name, move, patiently
 from baopen.files.reading import STDIN, Source
 from baopen.files.reasons import reason
 from baopen.quoting import printable
 
+# Enough for a virus scanner to let go, and soon enough for someone who has left a workbook open.
+CHECK_SECONDS = 2.0
 _FAILING_DISK = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 
@@ -28,6 +31,7 @@ def check_destination(path: Source, inputs: Iterable[Source | None] = ()) -> Pat
             raise InputError("files.is_input", file=printable(os.fspath(path)))
         if not _is_device(target):
             _probe(target.parent)
+            patiently(lambda: _check_replaceable(target), CHECK_SECONDS)
     return Path(path).expanduser()
 
 
@@ -43,30 +47,34 @@ def check_folder(path: Source) -> Path:
 @contextmanager
 def writing(path: Source) -> Iterator[BinaryIO]:
     """A stream that becomes the file `path` when the block ends. After an exception `path` is as it was."""
-    with _reporting(path):
-        target = _target(path)
-        draft = None if _is_device(target) else _draft_in(target.parent)
-        stream = draft.open("xb") if draft else target.open("wb")
-    try:
+    with ExitStack() as cleanup:
+        output = _Output(path, cleanup)
         try:
-            yield stream
+            yield output.stream
         except OSError as error:
             if error.errno not in _FAILING_DISK:
                 raise  # the block's own trouble, not this file's
             raise _failure(path, error) from None
-        with _reporting(path):
-            stream.flush()
-            if draft:
-                os.fsync(stream.fileno())
-                stream.close()
-                with suppress(OSError):
-                    shutil.copymode(target, draft)
-                draft.replace(target)
-    finally:
-        with suppress(OSError):
-            stream.close()
-        if draft:
-            draft.unlink(missing_ok=True)
+        output.finish()
+        output.put_in_place()
+
+
+def write_together(files: Iterable[tuple[Source, bytes]]) -> None:
+    """Writes all of the files or, after any exception, leaves all of them as they were."""
+    with ExitStack() as cleanup:
+        outputs = []
+        for path, data in files:
+            outputs.append(output := _Output(path, cleanup))
+            with _reporting(path):
+                output.stream.write(data)
+            output.finish()
+        with ExitStack() as undo:
+            for output in outputs:
+                output.set_old_aside(undo)
+                output.put_in_place()
+            undo.pop_all()
+            for output in outputs:
+                cleanup.callback(discard, output.old)
 
 
 @contextmanager
@@ -88,6 +96,55 @@ def write_text(path: Source, text: str, encoding: str = "utf-8") -> None:
         stream.write(text)
 
 
+class _Output:
+    """A file on its way to `path`: a draft beside it, which `cleanup` removes, or the device itself."""
+
+    def __init__(self, path: Source, cleanup: ExitStack) -> None:
+        self._path = path
+        self._draft: Path | None = None
+        with _reporting(path):
+            self._target = _target(path)
+            if _is_device(self._target):
+                self.stream: BinaryIO = self._target.open("wb")
+                cleanup.callback(self._close_quietly)
+            else:
+                self._draft, self.stream = cleanup.enter_context(draft_in(self._target.parent))
+        self.old = hidden_name(self._target.parent)
+
+    def finish(self) -> None:
+        with _reporting(self._path):
+            self.stream.flush()
+            if self._draft:
+                os.fsync(self.stream.fileno())
+                self.stream.close()
+                with suppress(OSError):
+                    shutil.copymode(self._target, self._draft)
+
+    def set_old_aside(self, undo: ExitStack) -> None:
+        """Moves the file that is there to `old`, from where `undo` brings it back."""
+        if not self._draft:
+            return
+        with _reporting(self._path):
+            if self._target.exists():
+                undo.callback(self._restore)
+                move(self._target, self.old)
+            else:
+                undo.callback(discard, self._target)
+
+    def put_in_place(self) -> None:
+        if self._draft:
+            with _reporting(self._path):
+                move(self._draft, self._target)
+
+    def _restore(self) -> None:
+        with _reporting(self._path), suppress(FileNotFoundError):
+            move(self.old, self._target)
+
+    def _close_quietly(self) -> None:
+        with suppress(OSError):
+            self.stream.close()
+
+
 def _target(path: Source) -> Path:
     """The file that `path` leads to: writing through a link must not replace the link."""
     given = Path(path).expanduser()
@@ -103,17 +160,18 @@ def _is_device(path: Path) -> bool:
     return path.exists() and not path.is_file()
 
 
-def _draft_in(folder: Path) -> Path:
-    return folder / f".baopen-{os.urandom(6).hex()}.part"
-
-
 def _probe(folder: Path) -> None:
-    draft = _draft_in(folder)
-    try:
-        draft.write_bytes(b"\n")
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+    with draft_in(folder) as (_, stream):
+        stream.write(b"\n")
+        stream.flush()
+
+
+def _check_replaceable(target: Path) -> None:
+    """Fails, without changing the file, if its name is impossible or a program such as Excel holds it."""
+    with suppress(FileNotFoundError):
+        target.stat()
+        target.replace(target)
+        target.open("r+b").close()
 
 
 def _same_file(target: Path, source: Source) -> bool:

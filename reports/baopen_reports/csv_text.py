@@ -2,10 +2,11 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from baopen.files import writing_text
+from baopen.files import write_bytes
 
 Record = Mapping[str, object]
 
@@ -13,6 +14,8 @@ Record = Mapping[str, object]
 BOM = "\ufeff"
 DECIMALS = 6
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+# A terminal that shows the file would obey these. Tabs and line breaks are ordinary in a cell.
+_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 
 def csv_lines(records: Iterable[Record]) -> Iterator[str]:
@@ -38,9 +41,12 @@ def csv_text(records: Iterable[Record]) -> str:
     return "".join(csv_lines(records))
 
 
+def csv_bytes(records: Iterable[Record]) -> bytes:
+    return (BOM + csv_text(records)).encode(errors="backslashreplace")
+
+
 def write_csv(records: Iterable[Record], path: Path) -> None:
-    with writing_text(path) as file:
-        file.write(BOM + csv_text(records))
+    write_bytes(path, csv_bytes(records))
 
 
 def _cell(value: object) -> object:
@@ -48,6 +54,7 @@ def _cell(value: object) -> object:
         return str(value).lower()
     if isinstance(value, float):
         return round(value, DECIMALS) + 0.0  # adding 0.0 turns -0.0 into 0.0
-    if isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS):
-        return "'" + value
+    if isinstance(value, str):
+        text = _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], value)
+        return "'" + text if text.lstrip().startswith(_FORMULA_STARTS) else text
     return value

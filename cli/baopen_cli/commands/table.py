@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Unpack
 import click
 
 from baopen.advice.table.features import DEFAULT_FEATURES, FEATURES, parse_features
-from baopen.files import check_destination, check_folder
+from baopen.files import check_destination, check_folder, discard
 from baopen.quoting import printable
 from baopen_cli import language
 from baopen_cli.command import command
@@ -59,11 +59,11 @@ def table(out: str, by: tuple[str, ...], **options: Unpack[Options]) -> Status:
             note(say(key, deals=simulator.settings["deals"]))
         else:
             _publish(result, folder)
-            checkpoint.unlink(missing_ok=True)
+            discard(checkpoint)
     return simulator.status
 
 
 def _publish(result: "BidTable", folder: Path) -> None:
     warn(write_table_files(result, folder, language.current()))
-    (folder / PARTIAL_CSV).unlink(missing_ok=True)
+    discard(folder / PARTIAL_CSV)
     note(say("cli.table_files", count=len(TABLE_FILES), folder=printable(str(folder)), report=REPORT))

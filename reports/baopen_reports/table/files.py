@@ -1,15 +1,16 @@
 """Writing all the files of a table."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from baopen.advice.table.result import BidTable
-from baopen.files import check_folder, write_bytes, write_text
+from baopen.files import check_folder, write_together
 from baopen.messages import Message
 from baopen_reports.charts.fonts import Lettering, choose_lettering
 from baopen_reports.charts.games import winning_bid_plots
 from baopen_reports.charts.poster import partial_mark, poster
 from baopen_reports.charts.table import break_even_notes, break_even_plot, make_rate_plot, overall_scores_plot
-from baopen_reports.csv_text import write_csv
+from baopen_reports.csv_text import csv_bytes
 from baopen_reports.pages.table import count_card_page, report_page
 from baopen_reports.table.markdown import markdown_text
 from baopen_reports.table.names import COUNT_CARD, MARKDOWN, REPORT, WORKBOOK
@@ -20,20 +21,28 @@ from baopen_reports.wording.table import thin_note
 
 
 def write_files(table: BidTable, folder: Path, lang: str) -> list[Message]:
-    """The figures go first, so that nothing in the drawing can lose them."""
+    """The files are replaced as a set, so that a folder never holds parts of two tables."""
     folder, say = check_folder(folder), Voice(lang)
-    for name, records in tidy_records(table).items():
-        write_csv(records, folder / name)
-    write_text(folder / MARKDOWN, markdown_text(table, say))
-    write_bytes(folder / WORKBOOK, workbook_bytes(table, say))
-    write_text(folder / COUNT_CARD, count_card_page(table, say))
     lettering = choose_lettering(lang, [table.run.player, table.run.opponents])
-    write_text(folder / REPORT, report_page(table, say, lettering))
-    _write_charts(table, folder, lettering)
+    write_together((folder / name, data) for name, data in _contents(table, say, lettering))
     return list(lettering.warnings)
 
 
-def _write_charts(table: BidTable, folder: Path, lettering: Lettering) -> None:
+def _contents(table: BidTable, say: Voice, lettering: Lettering) -> Iterator[tuple[str, bytes]]:
+    for name, records in tidy_records(table).items():
+        yield name, csv_bytes(records)
+    yield MARKDOWN, _encoded(markdown_text(table, say))
+    yield WORKBOOK, workbook_bytes(table, say)
+    yield COUNT_CARD, _encoded(count_card_page(table, say))
+    yield REPORT, _encoded(report_page(table, say, lettering))
+    yield from _charts(table, lettering)
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="backslashreplace")
+
+
+def _charts(table: BidTable, lettering: Lettering) -> Iterator[tuple[str, bytes]]:
     say = lettering.say
     random_hands = [say("charts.random_hands")]
     thin = [thin_note(say)] if all(kind.declaring.thin for kind in table.kinds) else []
@@ -45,4 +54,4 @@ def _write_charts(table: BidTable, folder: Path, lettering: Lettering) -> None:
     }
     above = [partial_mark(lettering)] if table.run.partial else []
     for name, (plots, notes) in charts.items():
-        write_bytes(folder / name, poster(above, plots, [*notes, run_line(table.run, say)], lettering, "png"))
+        yield name, poster(above, plots, [*notes, run_line(table.run, say)], lettering, "png")

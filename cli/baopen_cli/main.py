@@ -1,37 +1,71 @@
 """The entry point: settles the language, runs a command, and turns every ending into an exit status."""
 
-import io
 import os
+import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NoReturn
 
 from baopen.errors import BaopenError, InputError
 from baopen.messages import Message, message
 from baopen_cli import language
 from baopen_cli.status import Status
+from baopen_cli.streams import prepared
+
+# From `kill` or a shutdown, from closing the terminal, and from Ctrl-Break on Windows.
+ENDING_SIGNALS = [
+    getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)
+]
+
+
+class Terminated(BaseException):
+    """Unwinds the main thread after one of ENDING_SIGNALS, so that it leaves its files as they were."""
+
+    def __init__(self, number: int) -> None:
+        self.number = number
 
 
 def main() -> NoReturn:
-    # A stream that the shell has closed is None.
-    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    sys.stdout, sys.stderr = prepared(sys.stdout), prepared(sys.stderr)
+    # One that is ignored, as under nohup, stays so.
+    caught = [number for number in ENDING_SIGNALS if signal.getsignal(number) == signal.SIG_DFL]
+
+    def handle_with(handler: Callable[[int, object], None] | signal.Handlers) -> None:
+        for number in caught:
+            signal.signal(number, handler)
+
+    def unwind(number: int, _frame: object) -> NoReturn:
+        handle_with(lambda *_: None)  # `timeout` sends it twice, and the second must not stop the tidying.
+        raise Terminated(number)
+
     status: int = Status.FAILURE
     try:
+        handle_with(unwind)
         status = run(sys.argv[1:])
         sys.stdout.flush()
         sys.stderr.flush()
+        handle_with(signal.SIG_DFL)
+    except Terminated as ending:
+        _leave_at_once(Status.FAILURE, by_signal=ending.number)
     except KeyboardInterrupt:
         status = Status.INTERRUPTED  # Once more, while the first was being reported.
     except OSError:
         # What could not be written would fail once more, noisily, as the interpreter shuts down.
-        os._exit(status)
+        _leave_at_once(status)
     if status == Status.INTERRUPTED:
         # A thread that is still compiling cannot be stopped, and a normal exit would wait for it.
-        os._exit(status)
+        _leave_at_once(status)
     sys.exit(status)
+
+
+def _leave_at_once(status: int, by_signal: int | None = None) -> NoReturn:
+    from baopen.files.drafts import without_drafts
+
+    with without_drafts():
+        if by_signal:
+            signal.signal(by_signal, signal.SIG_DFL)
+            signal.raise_signal(by_signal)
+        os._exit(status)
 
 
 def run(arguments: Sequence[str]) -> int:

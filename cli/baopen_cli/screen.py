@@ -15,6 +15,7 @@ from baopen.messages import Message
 from baopen_cli.columns import GAP, align, padded
 from baopen_cli.language import say, translate
 from baopen_cli.printable import printable, wrap
+from baopen_cli.streams import obeys_escape_codes
 
 PAGE_WIDTH = 80
 NARROWEST = 40
@@ -39,7 +40,7 @@ class Screen:
         self.is_terminal = stream.isatty()
         columns = shutil.get_terminal_size().columns if self.is_terminal else PAGE_WIDTH
         self.width = max(NARROWEST, min(columns, PAGE_WIDTH))
-        self.styled = self.is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        self.styled = self.is_terminal and not os.environ.get("NO_COLOR") and obeys_escape_codes(stream)
 
     def line(
         self, text: str = "", *, bold: bool = False, dim: bool = False, colour: str | None = None

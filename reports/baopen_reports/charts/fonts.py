@@ -13,6 +13,8 @@ from baopen_reports.wording.phrases import Voice
 
 BASE_FAMILY = "DejaVu Sans"  # ships with matplotlib, and has the four suits
 CHART_AREAS = ("answers", "charts", "findings")
+# Matplotlib draws a variable font at its default weight, which for Windows' Noto Sans SC is a hairline, 100.
+REGULAR, LIGHTEST = 400, 300
 _SIMPLIFIED = ("Noto Sans CJK SC", "Noto Sans SC", "Source Han Sans SC", "Microsoft YaHei", "PingFang SC")
 _TRADITIONAL = ("Noto Sans CJK TC", "Noto Sans TC", "Source Han Sans TC", "Microsoft JhengHei", "PingFang TC")
 # Older matplotlib sees only the first face of a collection, which for Noto is the Japanese one.
@@ -78,7 +80,7 @@ def _font_with(characters: set[int], lang: str) -> font_manager.FontEntry | None
 
 @cache
 def installed_fonts() -> tuple[font_manager.FontEntry, ...]:
-    """One face of each family, also of those installed since matplotlib cached its list."""
+    """One legible face of each family, also of those installed since matplotlib cached its list."""
     manager = font_manager.fontManager
     for path in sorted(set(font_manager.findSystemFonts()) - {font.fname for font in manager.ttflist}):
         with suppress(OSError, RuntimeError, ValueError):  # a damaged font, or one of bitmaps
@@ -87,10 +89,15 @@ def installed_fonts() -> tuple[font_manager.FontEntry, ...]:
 
 
 def _regular_last(fonts: list[font_manager.FontEntry]) -> Iterator[font_manager.FontEntry]:
-    for font in sorted(fonts, key=lambda font: (font.weight in (400, "normal"), font.fname)):
+    for font in sorted(fonts, key=lambda font: (-abs(_weight(font) - REGULAR), font.fname)):
         # The Last Resort font claims every character, and draws each as a box.
-        if font.style == "normal" and not font.name.replace(" ", "").lstrip(".").startswith("LastResort"):
+        boxes = font.name.replace(" ", "").lstrip(".").startswith("LastResort")
+        if font.style == "normal" and _weight(font) >= LIGHTEST and not boxes:
             yield font
+
+
+def _weight(font: font_manager.FontEntry) -> int:
+    return font_manager.weight_dict[font.weight] if isinstance(font.weight, str) else font.weight
 
 
 @cache

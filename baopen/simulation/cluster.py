@@ -5,9 +5,9 @@ import logging
 import pickle
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import CancelledError, Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from baopen.errors import BaopenError, InputError
@@ -15,8 +15,11 @@ from baopen.quoting import quoted
 from baopen.simulation.build import build_name
 
 CONNECT_SECONDS = 5
+CLOSE_SECONDS = 3
 WORKER_SECONDS = 20  # How long a cluster may be without any worker.
+ANSWER_SECONDS = 20  # A frozen scheduler keeps its socket open, so only its silence gives it away.
 RECOUNT_SECONDS = 2
+POLL_SECONDS = 0.1
 TASKS_A_THREAD = 4
 ADDRESS = re.compile(r"((tcp|tls)://)?([a-z0-9_.-]+|\[[0-9a-f:]+\]):(?P<port>[0-9]{1,5})", re.IGNORECASE)
 
@@ -36,6 +39,7 @@ class Cluster:
         self._client = _connect(address)
         self.look_ahead = TASKS_A_THREAD
         self._recount_at = 0.0
+        self._count: Future[Any] | None = None
         self._empty_since: float | None = None
         try:
             self._check_workers()
@@ -46,11 +50,13 @@ class Cluster:
     def watch(self) -> None:
         """Count the workers' threads now and then: they come and go during a long run."""
         now = time.monotonic()
-        if now < self._recount_at:
+        if self._count is None and now >= self._recount_at:
+            self._count = self._ask(self._client.nthreads)
+        if self._count is None or not self._count.done():  # Never wait here, where Ctrl-C would go unheard.
             return
-        self._recount_at = now + RECOUNT_SECONDS
+        count, self._count, self._recount_at = self._count, None, now + RECOUNT_SECONDS
         with self._explaining():
-            threads = sum(self._client.nthreads().values())
+            threads = sum(count.result().values())
         self.look_ahead = TASKS_A_THREAD * max(1, threads)
         self._empty_since = None if threads else self._empty_since or now
         if self._empty_since and now - self._empty_since > WORKER_SECONDS:
@@ -74,21 +80,38 @@ class Cluster:
         log = logging.getLogger("distributed.client")
         was_disabled, log.disabled = log.disabled, True
         try:
-            self._client.close()
+            with suppress(TimeoutError):
+                self._client.close(timeout=CLOSE_SECONDS)
         finally:
             log.disabled = was_disabled
+
+    def _ask(self, question: Callable[[], Awaitable[Any]]) -> Future[Any]:
+        """The scheduler's answer to a call of the client, which in its own loop is a coroutine."""
+
+        async def answer() -> Any:
+            try:
+                return await asyncio.wait_for(question(), ANSWER_SECONDS)
+            except OSError:  # The socket has closed, or the time is up.
+                raise ClusterError("cluster.lost", address=self._address) from None
+
+        return asyncio.run_coroutine_threadsafe(answer(), self._client.loop.asyncio_loop)
 
     async def _fetch(self, task: Any) -> Any:
         with self._explaining():
             return pickle.loads(await task)
 
     def _check_workers(self) -> None:
+        deadline = time.monotonic() + WORKER_SECONDS
         with self._explaining():
+            while not self._ask(self._client.nthreads).result():
+                if time.monotonic() > deadline:
+                    raise ClusterError("cluster.no_workers", address=self._address)
+                time.sleep(POLL_SECONDS)
             try:
-                self._client.wait_for_workers(1, timeout=WORKER_SECONDS)
-            except TimeoutError:
-                raise ClusterError("cluster.no_workers", address=self._address) from None
-            builds = self._client.run(build_name, on_error="return")
+                builds = self._ask(lambda: self._client.run(build_name, on_error="return")).result()
+            except ClusterError:
+                self._ask(self._client.nthreads).result()  # If it answers, the silence was a worker's.
+                raise ClusterError("cluster.silent_worker", address=self._address) from None
         for worker, build in builds.items():
             if not isinstance(build, str | OSError):  # An OSError is a worker that has just died.
                 raise ClusterError("cluster.not_installed", worker=worker, ours=build_name())

@@ -4,10 +4,12 @@ import asyncio
 import logging
 import pickle
 import re
+import threading
 import time
 from collections.abc import Awaitable, Callable, Iterator
-from concurrent.futures import CancelledError, Future
-from contextlib import contextmanager, suppress
+from concurrent.futures import CancelledError, Future, wait
+from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from baopen.errors import BaopenError, InputError
@@ -15,7 +17,7 @@ from baopen.quoting import quoted
 from baopen.simulation.build import build_name
 
 CONNECT_SECONDS = 5
-CLOSE_SECONDS = 3
+GRACE_SECONDS = 2  # For Dask to finish connecting or closing.
 WORKER_SECONDS = 20  # How long a cluster may be without any worker.
 ANSWER_SECONDS = 20  # A frozen scheduler keeps its socket open, so only its silence gives it away.
 RECOUNT_SECONDS = 2
@@ -80,8 +82,7 @@ class Cluster:
         log = logging.getLogger("distributed.client")
         was_disabled, log.disabled = log.disabled, True
         try:
-            with suppress(TimeoutError):
-                self._client.close(timeout=CLOSE_SECONDS)
+            wait([_in_background(lambda: self._client.close(timeout=None))], GRACE_SECONDS)
         finally:
             log.disabled = was_disabled
 
@@ -136,12 +137,29 @@ def _connect(address: str) -> Any:
         from distributed import Client
     except ImportError:
         raise ClusterError("cluster.missing_extra") from None
+    # Dask's timeout does not cover the greeting, which a frozen scheduler never returns.
+    client = _in_background(partial(Client, address, timeout=CONNECT_SECONDS, set_as_default=False))
     try:
-        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+        return client.result(CONNECT_SECONDS + GRACE_SECONDS)
     except OSError:
+        client.add_done_callback(lambda late: late.exception() or late.result().close())
         raise ClusterError("cluster.unreachable", address=address) from None
     except Exception as error:  # Something that is no scheduler answers, or TLS is not set up.
         raise ClusterError("cluster.failed", address=address, reason=str(error)) from error
+
+
+def _in_background(call: Callable[[], Any]) -> Future[Any]:
+    """For a call that may never return: unlike an executor's, its thread cannot keep the process alive."""
+    future: Future[Any] = Future()
+
+    def fulfil() -> None:
+        try:
+            future.set_result(call())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=fulfil, daemon=True).start()
+    return future
 
 
 def _run_chunk(build: str, job: bytes, chunk: bytes) -> bytes:

@@ -1,4 +1,5 @@
 import os
+import signal
 import socket
 import sys
 from dataclasses import replace
@@ -113,6 +114,28 @@ def test_a_cluster_that_cannot_be_used_says_why(tmp_path, monkeypatch) -> None:
             cluster.scheduler.wait()
             with pytest.raises(ClusterError, match="was lost"):
                 list(runner.map(abs, [-1]))
+        assert cluster.hosts() == {LOOPBACK}
+
+
+@pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="needs a way to freeze a process")
+def test_a_frozen_scheduler_or_worker_is_given_up_on(tmp_path, monkeypatch) -> None:
+    monkeypatch.setattr("baopen.simulation.cluster.RECOUNT_SECONDS", 0.1)
+    with LoopbackCluster(tmp_path) as cluster:
+        worker = cluster.add_worker()
+        with Runner(scheduler=cluster.address) as runner:
+            assert list(runner.map(abs, [-1])) == [1]
+            monkeypatch.setattr("baopen.simulation.cluster.ANSWER_SECONDS", 2)
+            worker.send_signal(signal.SIGSTOP)
+            with pytest.raises(ClusterError, match=r"A worker .* does not answer"):
+                simulate(deals=10, scheduler=cluster.address)
+            worker.send_signal(signal.SIGCONT)
+
+            cluster.scheduler.send_signal(signal.SIGSTOP)
+            with pytest.raises(ClusterError, match="was lost"):
+                list(runner.map(abs, [-1]))
+        monkeypatch.setattr("baopen.simulation.cluster.CONNECT_SECONDS", 0.2)
+        with pytest.raises(ClusterError, match="Cannot reach"):
+            simulate(deals=10, scheduler=cluster.address)
         assert cluster.hosts() == {LOOPBACK}
 
 

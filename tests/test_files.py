@@ -2,11 +2,21 @@ import errno
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from baopen.errors import BaopenError, InputError
-from baopen.files import check_destination, check_folder, read_bytes, read_text, write_text, writing_text
+from baopen.files import (
+    check_destination,
+    check_folder,
+    read_bytes,
+    read_text,
+    write_text,
+    write_together,
+    writing_text,
+)
+from baopen.files.drafts import draft_in, without_drafts
 from baopen.limits import MEGABYTE
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX links, modes or resource limits")
@@ -99,6 +109,69 @@ def test_an_input_is_never_a_destination(old, monkeypatch):
         monkeypatch.setattr(sys, "stdin", redirected)
         check_destination(old, ["-"])
     assert_untouched(old)
+
+
+@pytest.fixture
+def refusals(monkeypatch):
+    """How many more times each file name cannot be moved or replaced, as when another program holds it."""
+    left, replace = {}, os.replace
+
+    def replace_unless_held(source, target):
+        for name in {Path(source).name, Path(target).name}:
+            if left.get(name):
+                left[name] -= 1
+                raise PermissionError(errno.EACCES, "")
+        replace(source, target)
+
+    monkeypatch.setattr(Path, "replace", replace_unless_held)
+    return left
+
+
+def test_a_file_that_is_held_for_a_moment_is_waited_for(old, refusals):
+    refusals[old.name] = 3
+    check_destination(old)
+    refusals[old.name] = 3
+    write_text(old, "new")
+    assert (old.read_text(), list(old.parent.iterdir())) == ("new", [old])
+
+
+def test_a_file_that_stays_held_is_found_early_and_left_alone(old, refusals, monkeypatch):
+    monkeypatch.setattr("baopen.files.drafts.PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("baopen.files.drafts.GLANCE_SECONDS", 0)
+    refusals[old.name] = 2
+    with pytest.raises(InputError, match=r"out\.csv: .*another program"):
+        check_destination(old)
+    with pytest.raises(InputError, match=r"out\.csv: .*another program"):
+        write_text(old, "new")
+    assert_untouched(old)
+
+
+def test_a_set_of_files_is_replaced_together_or_not_at_all(old, refusals, monkeypatch):
+    monkeypatch.setattr("baopen.files.drafts.PATIENCE_SECONDS", 0)
+    files = {old: b"new", old.with_name("second"): b"2", old.with_name("third"): b"3"}
+
+    def interrupted():
+        yield from files.items()
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        write_together(interrupted())
+    assert_untouched(old)
+
+    refusals["third"] = 1
+    with pytest.raises(InputError, match="third"):
+        write_together(files.items())
+    assert_untouched(old)
+
+    write_together(files.items())
+    assert {path: path.read_bytes() for path in old.parent.iterdir()} == files
+
+
+def test_drafts_that_are_still_open_can_be_cleared_away(old):
+    with draft_in(old.parent) as (draft, _):
+        assert draft.exists()
+        with without_drafts():
+            assert_untouched(old)
 
 
 def test_folders_are_made(old):

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 PATIENCE_SECONDS = 10.0
+GLANCE_SECONDS = 2.0  # Before a run nothing is at stake, and someone is waiting to hear.
 PAUSE_SECONDS = 0.05
 _HELD = (errno.EACCES, errno.EPERM, errno.EBUSY)
 
@@ -21,9 +22,9 @@ _unfinished: dict[Path, BinaryIO] = {}
 _opening = threading.Lock()
 
 
-def patiently(step: Callable[[], object], seconds: float | None = None) -> None:
+def patiently(step: Callable[[], object], *, briefly: bool = False) -> None:
     """Takes `step`, again and again for as long as another program seems to hold its file."""
-    deadline = time.monotonic() + (PATIENCE_SECONDS if seconds is None else seconds)
+    deadline = time.monotonic() + (GLANCE_SECONDS if briefly else PATIENCE_SECONDS)
     while True:
         try:
             step()

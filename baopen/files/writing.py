@@ -16,8 +16,7 @@ from baopen.files.reading import STDIN, Source
 from baopen.files.reasons import reason
 from baopen.quoting import printable
 
-# Enough for a virus scanner to let go, and soon enough for someone who has left a workbook open.
-CHECK_SECONDS = 2.0
+LONGEST_NAME = 255
 _FAILING_DISK = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 
@@ -31,7 +30,7 @@ def check_destination(path: Source, inputs: Iterable[Source | None] = ()) -> Pat
             raise InputError("files.is_input", file=printable(os.fspath(path)))
         if not _is_device(target):
             _probe(target.parent)
-            patiently(lambda: _check_replaceable(target), CHECK_SECONDS)
+            patiently(lambda: _check_replaceable(target), briefly=True)
     return Path(path).expanduser()
 
 
@@ -168,6 +167,8 @@ def _probe(folder: Path) -> None:
 
 def _check_replaceable(target: Path) -> None:
     """Fails, without changing the file, if its name is impossible or a program such as Excel holds it."""
+    if len(target.name) > LONGEST_NAME:  # Windows may say only that there is no such file.
+        raise OSError(errno.ENAMETOOLONG, "")
     with suppress(FileNotFoundError):
         target.stat()
         target.replace(target)

@@ -51,7 +51,7 @@ class Finished:
 def baopen(*arguments, typed: Iterable[str] = (), encoding="utf-8") -> Finished:
     """Runs in this process, with the lines `typed` on standard input and a console in this `encoding`."""
     keyboard = io.TextIOWrapper(io.BytesIO("".join(f"{line}\n" for line in typed).encode(encoding)), encoding)
-    out, err = (io.TextIOWrapper(io.BytesIO(), encoding, write_through=True) for _ in range(2))
+    out, err = (io.TextIOWrapper(io.BytesIO(), encoding, newline="", write_through=True) for _ in range(2))
     with patch("sys.stdin", keyboard), redirect_stdout(out), redirect_stderr(err):
         status = run([str(argument) for argument in arguments])
     return Finished(status, *(stream.buffer.getvalue().decode(encoding) for stream in (out, err)))
@@ -64,7 +64,7 @@ def baopen_process(*arguments, stdout=subprocess.PIPE, **variables) -> Finished:
         stdout=stdout,
         stderr=subprocess.PIPE,
         env=os.environ | {"PYTHONIOENCODING": "utf-8"} | variables,
-        encoding=variables.get("PYTHONIOENCODING", "utf-8"),
+        encoding=variables.get("PYTHONIOENCODING") or "utf-8",
         timeout=PATIENCE_SECONDS,
     )
     return Finished(done.returncode, done.stdout or "", done.stderr)

@@ -1,5 +1,8 @@
 """Languages, encodings and the layout of text."""
 
+import os
+from pathlib import Path
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -63,6 +66,34 @@ def test_a_real_gbk_console_gets_errors_that_quote_suit_symbols():
     assert refused.status == 2
     assert refused.err.startswith("错误：")
     assert "第三张 SA" in refused.err
+
+
+def test_redirected_output_is_utf8_whatever_the_system_prefers():
+    Path("hands.csv").write_text(f"name,hand\n周五,{HAND}\n", encoding="utf-8")
+    legacy = {"PYTHONIOENCODING": "", "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    with Path("out.csv").open("wb") as file:
+        baopen_process("bid", "--file", "hands.csv", *FEW, "--format", "csv", stdout=file, **legacy)
+    assert Path("out.csv").read_text(encoding="utf-8").startswith("\ufeffname,")
+    assert "\n周五," in Path("out.csv").read_text(encoding="utf-8")
+    assert "♠A" in baopen_process("bid", HAND, *FEW, **legacy).out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "file"),
+    [
+        (("evaluate", HAND, "--record", "deals.jsonl"), "deals.jsonl"),
+        (("simulate", "--report", "games.html", "--format", "json"), "games.html"),
+        (("table", "--out", ".", "--format", "csv"), "report.html"),
+    ],
+)
+def test_a_closed_pipe_ends_quietly_and_the_files_are_still_written(arguments, file):
+    reader, writer = os.pipe()
+    os.close(reader)
+    ended = baopen_process(*arguments, *FEW, stdout=writer)
+    os.close(writer)
+    assert ended.status == 1
+    assert "Error" not in ended.err
+    assert Path(file).stat().st_size
 
 
 def test_help_loads_no_heavy_library():

@@ -44,8 +44,10 @@ def on_terminal(*arguments, streams=("stderr",), **variables):
         **{"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE} | dict.fromkeys(streams, screen),
         env=os.environ | {"TERM": "xterm"} | variables,
         encoding="utf-8",
-        # A test run started in the background would hand down its deafness to Ctrl-C.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        # A test run started in the background would hand down its deafness to Ctrl-C and to a hang-up.
+        preexec_fn=lambda: [
+            signal.signal(number, signal.SIG_DFL) for number in (signal.SIGINT, signal.SIGHUP)
+        ],
     )
     os.close(screen)
     try:
@@ -84,6 +86,17 @@ def test_ctrl_c_keeps_an_earlier_table_and_a_checkpoint():
     assert list(Path().glob("checkpoint*"))
 
 
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_killed_run_leaves_no_draft_and_the_old_file(name):
+    Path("deals.jsonl").write_text("earlier")
+    with on_terminal("simulate", *ENDLESS, "--record", "deals.jsonl") as terminal:
+        terminal.wait_for("deals a second")
+        assert len(list(Path().glob(".*.part"))) == 1
+        terminal.process.send_signal(signal.Signals[name])
+        assert terminal.process.wait(PATIENCE_SECONDS) == -signal.Signals[name]
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {"deals.jsonl": "earlier"}
+
+
 def test_a_first_run_says_that_it_compiles_and_can_be_stopped(tmp_path_factory):
     cache = str(tmp_path_factory.mktemp("cache"))
     with on_terminal("simulate", *ENDLESS, "--record", "deals.jsonl", BAOPEN_CACHE_DIR=cache) as terminal:
@@ -119,16 +132,6 @@ def test_messages_that_nobody_reads_do_not_stop_the_work():
     os.close(writer)
     assert ended.returncode == 0
     assert b"Deals 10," in ended.stdout
-
-
-def test_a_closed_pipe_ends_quietly_and_the_files_are_still_written():
-    reader, writer = os.pipe()
-    os.close(reader)
-    ended = baopen_process("evaluate", HAND, *FEW, "--record", "deals.jsonl", stdout=writer)
-    os.close(writer)
-    assert ended.status == 1
-    assert "Error" not in ended.err
-    assert Path("deals.jsonl").stat().st_size
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")

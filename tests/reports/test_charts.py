@@ -5,6 +5,8 @@ from pathlib import Path
 
 import matplotlib
 import pytest
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.ttGlyphPen import TTGlyphPen
 from matplotlib import font_manager
 
 from baopen_reports import write_chart, write_report
@@ -97,3 +99,28 @@ def test_a_font_installed_after_the_list_was_cached_is_found() -> None:
 def test_a_character_that_no_font_has_spoils_only_itself() -> None:
     name = "老王\N{CUNEIFORM SIGN A}"
     assert choose_lettering("en", [name]).printable(name) in (name, "老王?")
+
+
+def install_variable_font(folder: Path, family: str, default_weight: int) -> None:
+    """A font whose one character is 王."""
+    glyphs = [".notdef", "king"]
+    font = FontBuilder(1000)
+    font.setupGlyphOrder(glyphs)
+    font.setupCharacterMap({ord("王"): "king"})
+    font.setupGlyf({name: TTGlyphPen(None).glyph() for name in glyphs})
+    font.setupHorizontalMetrics(dict.fromkeys(glyphs, (1000, 0)))
+    font.setupHorizontalHeader()
+    font.setupNameTable({"familyName": family, "styleName": "Regular"})
+    font.setupOS2(usWeightClass=default_weight)
+    font.setupPost()
+    font.setupFvar([("wght", 100, default_weight, 900, "Weight")], [])
+    font.save(folder / f"{family}.ttf")
+    font_manager.fontManager.addfont(folder / f"{family}.ttf")
+
+
+@pytest.mark.usefixtures("no_fonts")
+@pytest.mark.parametrize(("weight", "chosen"), [(100, "SimHei"), (250, "SimHei"), (400, "Noto Sans SC")])
+def test_a_variable_font_that_is_thin_by_default_is_passed_over(tmp_path, weight: int, chosen: str) -> None:
+    install_variable_font(tmp_path, "Noto Sans SC", weight)
+    install_variable_font(tmp_path, "SimHei", 400)
+    assert choose_lettering("en", ["王"]).families[1:] == (chosen,)

@@ -25,3 +25,7 @@ def test_excel_is_told_the_encoding_and_names_survive(tmp_path: Path) -> None:
     assert data.startswith(codecs.BOM_UTF8)
     rows = csv.DictReader(io.StringIO(data.decode("utf-8-sig"), newline=""))
     assert [row["name"] for row in rows] == names
+
+
+def test_escape_codes_are_spelled_out() -> None:
+    assert csv_text([{"name": "\x1b[2J老王\x9b\x07\x00\t"}]) == "name\n\\x1b[2J老王\\x9b\\x07\\x00\t\n"

@@ -85,3 +85,17 @@ def test_any_features_and_any_size_give_every_file(tmp_path: Path, by: str, deal
         text = (tmp_path / name).read_text(encoding="utf-8")
         assert player in text
         assert Voice(lang)("charts.partial") in text
+
+
+def test_a_failure_in_the_last_chart_leaves_the_old_table_whole(table, tmp_path: Path, monkeypatch) -> None:
+    def poster(above, plots, *_):
+        if "Scores" in plots[0].title:
+            raise MemoryError
+        return b"new"
+
+    monkeypatch.setattr("baopen_reports.table.files.poster", poster)
+    for name in TABLE_FILES:
+        (tmp_path / name).write_text("old")
+    with pytest.raises(MemoryError):
+        write_table_files(table, tmp_path)
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == dict.fromkeys(TABLE_FILES, b"old")

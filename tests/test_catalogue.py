@@ -16,6 +16,7 @@ AREAS = sorted(path.stem for path in FOLDER.glob("*.toml"))
 CATALOGUE = {f"{area}.{name}": texts for area in AREAS for name, texts in load_area(area).items()}
 # File names and module names can look like keys.
 KEY = re.compile(rf"(?:{'|'.join(AREAS)})\.(?!(?:py|csv|png|html|toml|md|css|jsonl?|npz|j2)$)\w+")
+CHINESE_PAGES = ("README.zh.md", "docs/guide.zh.md")
 HAN = re.compile("[\u4e00-\u9fff]")
 
 
@@ -113,3 +114,24 @@ def test_every_use_gives_the_arguments_that_its_text_needs():
             if None not in given and (missing := placeholders(CATALOGUE[key]["en"]) - given):
                 lacking.append((path.name, key, missing))
     assert lacking == []
+
+
+@pytest.mark.parametrize(
+    ("banned", "instead"),
+    [
+        ("墩", "轮"),
+        # 两副牌 are the two decks, and 副 2 and 副牌 the side suits.
+        (r"[\d}每这這一几幾千万萬] ?副(?! ?2)|副[数數]", "局"),
+        (r"[号號]位|座位 ?[\d{]", "庄家, 下家, 对家 or 上家"),
+        ("抓分[够夠][数數]", "抓满所叫的分"),
+        ("速[选選]", "电脑"),
+        ("落[后後]", "差多少"),
+        ("[胜勝][过過]", "比……好"),
+        ("成交", "庄家叫到"),
+        ("收益", "输赢"),
+    ],
+)
+def test_chinese_has_one_word_for_each_thing(banned, instead):
+    offending = [key for key, texts in CATALOGUE.items() if re.search(banned, texts["zh"] + texts["zh-TW"])]
+    offending += [page for page in CHINESE_PAGES if re.search(banned, (PROJECT / page).read_text("utf-8"))]
+    assert offending == [], f"write {instead}"

@@ -121,6 +121,28 @@ def test_replay_shows_who_played_what_and_how_the_score_adds_up():
     assert failed_throws
 
 
+def test_chinese_names_the_seats_from_the_declarer_or_else_from_the_user():
+    games = baopen("simulate", "--deals", 8, "--player", "random", "--record", "deals.jsonl", "--lang", "zh")
+    assert re.findall(r"^  (\S+) +乱打", games.out, re.MULTILINE) == ["我", "下家", "对家", "上家"]
+    declarers = set()
+    for number in range(1, 9):
+        replayed = baopen("replay", "deals.jsonl", "--deal", number, *JSON).json
+        if (declarer := replayed["record"]["declarer"]) is None:
+            continue
+        declarers.add(declarer)
+        names = {(declarer + turn) % 4: name for turn, name in enumerate(["庄家", "下家", "对家", "上家"])}
+        shown = baopen("replay", "deals.jsonl", "--deal", number, "--lang", "zh")
+        hands = re.search(r"庄家\S* +([^：]*?)底牌", shown.prose.partition("得分")[2])[1]
+        held = re.split(r"[下对上]家\S*", hands)
+        assert [str(library.parse_cards(hand)) for hand in held] == [
+            replayed["record"]["hands"][s] for s in names
+        ]
+        assert f"{names[0]}（我）" in shown.out
+        turns = re.findall(r"^[> ] +\d+ +(.家) .* (.家)", shown.out, re.MULTILINE)
+        assert turns == [(names[trick["leader"]], names[trick["winner"]]) for trick in replayed["tricks"]]
+    assert len(declarers) > 1
+
+
 def test_replay_shows_a_deal_that_was_passed_out():
     baopen("simulate", "--deals", 1, "--record", "deal.jsonl")
     record = json.loads(Path("deal.jsonl").read_text())

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+import baopen
 from baopen_reports import write_report
 from baopen_reports.wording import summarize
 from baopen_reports.wording.summary import Result
@@ -45,6 +46,17 @@ def test_names_stay_text_and_a_partial_result_is_marked(results: dict[str, Resul
     assert "&lt;script&gt;x" in page
     assert not re.search("<script|<i>", page)
     assert "Partial result" in page
+
+
+@pytest.mark.parametrize(("lang", "rule"), [("en", "no 2s in tractors"), ("zh", "2 不连拖拉机")])
+def test_a_page_names_players_and_rules_in_words(tmp_path: Path, lang: str, rule: str) -> None:
+    games = baopen.simulate(deals=20, opponents="basic", rules=baopen.Rules(twos_in_tractors=False))
+    assert games.run.warnings
+    write_report(games, tmp_path / "games.html", lang)
+    body = (tmp_path / "games.html").read_text(encoding="utf-8").partition("<body>")[2]
+    words = re.sub("<.*?>", "", body)
+    assert rule in words
+    assert not re.search("default|[a-z]_[a-z]" if lang == "en" else "[a-z]", words.replace("baopen", ""))
 
 
 def test_every_link_in_a_table_report_leads_somewhere(table_folder: Path) -> None:

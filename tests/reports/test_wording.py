@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pytest
@@ -5,9 +6,11 @@ import pytest
 from baopen import Rules
 from baopen.advice.table.result import BidTable
 from baopen.messages import LANGUAGES
+from baopen.rules import OPTIONS
 from baopen.simulation.intervals import Estimate, rate_interval
 from baopen_reports.wording import summarize
 from baopen_reports.wording.figures import percent, signed
+from baopen_reports.wording.phrases import Voice, rules_in_brief, rules_in_full
 from baopen_reports.wording.summary import Result
 from baopen_reports.wording.table import weak_to_strong, worth_of_one_more
 
@@ -71,3 +74,16 @@ def test_a_freak_is_not_typical_however_many_deals_it_had(table: BidTable) -> No
     freak = replace(strongest, share=Estimate(1e-5, 0.0, 2e-5))
     assert others
     assert weak_to_strong([*others, freak], 100) == others
+
+
+@pytest.mark.parametrize(("percentile", "rank"), [(0.4, "Among the weakest 1%"), (1.9, "Better than 1% of")])
+def test_no_hand_is_said_to_be_better_than_none(results, percentile: float, rank: str) -> None:
+    assert summarize(replace(results["evaluate"], percentile=percentile)).headline.startswith(rank)
+
+
+def test_each_rule_option_has_words_for_the_value_that_is_not_the_default() -> None:
+    for key, (_, other) in OPTIONS.items():
+        rules, say = Rules(**{key: other}), Voice("zh")
+        assert not re.search(
+            "[a-z]", rules_in_brief(rules, say) + "".join(rules_in_full(rules, say).values())
+        )

@@ -31,7 +31,6 @@ _STYLE = {
     "axes.axisbelow": True,
     "axes.titlelocation": "left",
     "axes.titlesize": 11,
-    "axes.titleweight": "bold",
     "axes.titlepad": 10,
     "grid.color": FAINT,
     "xtick.color": GREY,
@@ -57,7 +56,8 @@ class Plot:
 @contextmanager
 def canvas(width: float, height: float, lettering: Lettering) -> Iterator[Figure]:
     """A figure to draw and to `render` within the block, untouched by the user's matplotlib settings."""
-    with style.context(["default", {**_STYLE, "font.family": list(lettering.families)}]):
+    fonts = {"font.family": list(lettering.families), "axes.titleweight": lettering.emphasis}
+    with style.context(["default", _STYLE | fonts]):
         yield Figure(figsize=(width, height), dpi=DPI, layout="constrained")
 
 

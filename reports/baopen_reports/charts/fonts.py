@@ -12,9 +12,9 @@ from baopen.messages import Message, load_area, message
 from baopen_reports.wording.phrases import Voice
 
 BASE_FAMILY = "DejaVu Sans"  # ships with matplotlib, and has the four suits
-CHART_AREAS = ("answers", "charts", "findings")
+CHART_AREAS = ("answers", "auction", "charts", "findings")
 # Matplotlib draws a variable font at its default weight, which for Windows' Noto Sans SC is a hairline, 100.
-REGULAR, LIGHTEST = 400, 300
+LIGHTEST, REGULAR, SEMIBOLD = 300, 400, 600
 _SIMPLIFIED = ("Noto Sans CJK SC", "Noto Sans SC", "Source Han Sans SC", "Microsoft YaHei", "PingFang SC")
 _TRADITIONAL = ("Noto Sans CJK TC", "Noto Sans TC", "Source Han Sans TC", "Microsoft JhengHei", "PingFang TC")
 # Older matplotlib sees only the first face of a collection, which for Noto is the Japanese one.
@@ -33,6 +33,12 @@ class Lettering:
     @property
     def say(self) -> Voice:
         return Voice(self.lang)
+
+    @property
+    def emphasis(self) -> str:
+        """Bold, unless a font lacks it: bold figures among light Chinese look like a fault."""
+        bold = {font.name for font in font_manager.fontManager.ttflist if _weight(font) >= SEMIBOLD}
+        return "bold" if bold.issuperset(self.families) else "normal"
 
     def can_draw(self, words: str) -> bool:
         return self.printable(words) == _visible(words)

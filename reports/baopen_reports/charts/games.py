@@ -25,7 +25,8 @@ def games_plots(games: Simulation, say: Voice) -> list[Plot]:
         looks = zip((BLUE, ORANGE, GREEN, PURPLE), ("-", "--", "-.", ":"), strict=True)
         for seat, (colour, dashes) in enumerate(looks):
             account = [standing.accounts[seat] for standing in games.standings]
-            axes.plot(deals, account, color=colour, linestyle=dashes, label=say("charts.seat", seat=seat))
+            label = say("charts.seat", seat=say.seat(seat))
+            axes.plot(deals, account, color=colour, linestyle=dashes, label=label)
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_formatter("{x:z,.0f}")
         axes.locator_params(nbins=5, integer=True)

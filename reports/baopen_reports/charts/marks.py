@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from matplotlib.transforms import Affine2D, ScaledTranslation
@@ -107,7 +108,7 @@ def flag(axes: Axes, x: float, label: str) -> None:
         textcoords="offset points",
         ha="right" if leftwards else "left",
         va="top",
-        weight="bold",
+        weight=rcParams["axes.titleweight"],
         size=9,
     )
 

@@ -95,7 +95,7 @@ def poster(
                     draw_cards(figure, block, inches, _CARD_WIDTH, lettering.say)
                 else:
                     text = figure.text(0, 0, block.words, transform=inches, va="center", color=block.colour)
-                    text.set(size=block.size, weight="bold" if block.bold else "normal")
+                    text.set(size=block.size, weight=lettering.emphasis if block.bold else "normal")
                 y -= _height(block)
         return render(figure, kind)
 

@@ -104,7 +104,11 @@ def _break_even_grid(table: BidTable, say: Voice) -> Plot:
         )
         axes.set(xlim=(-0.5, max(1, len(grid.columns)) - 0.5), ylim=(max(1, len(grid.rows)) - 0.5, -0.5))
         axes.set_xlabel(say(f"findings.{grid.across}"))
-        axes.set_ylabel(" / ".join(say(f"findings.{name}") for name in grid.down))
+        down = " / ".join(say(f"findings.{name}") for name in grid.down)
+        if say.is_english:
+            axes.set_ylabel(down)
+        else:  # Chinese is written downwards, never on its side.
+            axes.set_ylabel("\n".join(down.replace(" ", "")), rotation=0, va="center", labelpad=12)
         axes.xaxis.tick_top()
         axes.xaxis.set_label_position("top")
         axes.tick_params(length=0)

@@ -9,7 +9,7 @@ from baopen_reports.charts.fonts import choose_lettering
 from baopen_reports.charts.results import MAX_COMPARED, comparison_plot, plots_of
 from baopen_reports.pages.rendering import fill, picture
 from baopen_reports.wording import summarize
-from baopen_reports.wording.phrases import Voice, shared_run
+from baopen_reports.wording.phrases import Voice, shared_run, warnings_in_words
 from baopen_reports.wording.summary import Named, Result
 
 # Beyond so many hands, each goes without its charts and its longer tables, which take time and room.
@@ -25,7 +25,7 @@ def write_page(answers: Result | Sequence[Named], path: Path, lang: str) -> list
         {
             "name": name,
             "summary": summarize(result, lang),
-            "warnings": [warning.render(lang) for warning in result.run.warnings],
+            "warnings": warnings_in_words(result.run, Voice(lang)),
             "pictures": [picture(plot, lettering) for plot in plots_of(result, lettering.say) if illustrated],
         }
         for name, result in named

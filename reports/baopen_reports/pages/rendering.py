@@ -14,7 +14,7 @@ from baopen.simulation.settings import RunInfo
 from baopen_reports.charts.canvas import Plot, plot_as_svg
 from baopen_reports.charts.fonts import Lettering
 from baopen_reports.faces import fans
-from baopen_reports.wording.phrases import Voice, footer, option_settings
+from baopen_reports.wording.phrases import Voice, footer, rules_in_full
 
 _LANGUAGE_TAGS = {"en": "en", "zh": "zh-Hans", "zh-TW": "zh-Hant"}
 _MARGIN = re.compile(r" (±\d+(?:\.\d+)?|\([^ ()]+–\d+\)$)")
@@ -38,8 +38,8 @@ def fill(template: str, run: RunInfo, say: Voice, **context: object) -> str:
     return page.render(
         language=_LANGUAGE_TAGS[say.lang],
         run=run,
-        footer=footer(run, say),
-        options=option_settings(run.rules.to_dict()),
+        footer=footer(run, say, in_words=True),
+        rules=rules_in_full(run.rules, say),
         **context,
     )
 

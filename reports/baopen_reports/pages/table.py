@@ -15,7 +15,7 @@ from baopen_reports.wording import kinds as by_kind
 from baopen_reports.wording import table as findings
 from baopen_reports.wording.figures import percent, signed
 from baopen_reports.wording.games import winning_bids_table
-from baopen_reports.wording.phrases import Voice, chances_table
+from baopen_reports.wording.phrases import Voice, chances_table, warnings_in_words
 from baopen_reports.wording.summary import Table
 
 MAX_KINDS = 300
@@ -46,6 +46,7 @@ def report_page(table: BidTable, say: Voice, lettering: Lettering) -> str:
         table.run,
         say,
         table=table,
+        warnings=warnings_in_words(table.run, say),
         summary=findings.summarize_table(table, say),
         pictures={part: [picture(plot, lettering) for plot in shown] for part, shown in plots.items()},
         grid=Grid.of(table.by, kinds, MAX_KINDS) if len(table.by) > 1 else None,

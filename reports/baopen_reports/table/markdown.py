@@ -8,7 +8,7 @@ from baopen.rules import LOWEST_BID
 from baopen_reports.wording import kinds as by_kind
 from baopen_reports.wording.figures import percent, signed
 from baopen_reports.wording.games import winning_bids_table
-from baopen_reports.wording.phrases import Voice, chances_table
+from baopen_reports.wording.phrases import Voice, chances_table, footer, warnings_in_words
 from baopen_reports.wording.summary import Table
 from baopen_reports.wording.table import commonest, summarize_table, thin_note
 
@@ -29,7 +29,7 @@ def markdown_text(table: BidTable, say: Voice) -> str:
         f"**{_escaped(summary.headline)}**",
         "\n".join(f"- {_escaped(remark)}" for remark in summary.remarks),
         f"![{say('charts.break_even')}](break_even.png)",
-        _escaped(" ".join(notes)),
+        _escaped(say.sentences(*notes)),
         f"![{say('charts.make_by_hand')}](make_rate.png)",
         _table(
             by_kind.by_bid_table(say("pages.make_rates"), kinds, BIDS_SHOWN, lambda at: percent(at.make), say)
@@ -43,13 +43,13 @@ def markdown_text(table: BidTable, say: Voice) -> str:
         _table(chances_table(table.overall.chances, say)),
         f"![{say('answers.score')}](scores.png)",
         f"## {say('pages.count_title')}",
-        f"{say('pages.count_lead')} {say('pages.count_use')}",
+        say.sentences(*say.each("pages.count_lead", "pages.count_use")),
         _table(by_kind.weights_table(table.count, say), "###"),
         _table(by_kind.ladder_table(table.count, say), "###"),
         _escaped(by_kind.count_measure(table.count, say)),
         f"## {say('pages.method')}",
-        *(_escaped(warning.render(say.lang)) for warning in table.run.warnings),
-        *map(_escaped, summary.footer),
+        *map(_escaped, warnings_in_words(table.run, say)),
+        *map(_escaped, footer(table.run, say, in_words=True)),
         f"baopen {table.run.version}",
     ]
     return "\n\n".join(blocks) + "\n"

@@ -18,7 +18,7 @@ from baopen_reports.csv_text import Record
 from baopen_reports.palette import FAINT, balance_shade
 from baopen_reports.table.records import hand_records
 from baopen_reports.wording.kinds import count_measure
-from baopen_reports.wording.phrases import Voice, option_settings
+from baopen_reports.wording.phrases import Voice, footer, rules_in_full, warnings_in_words
 from baopen_reports.wording.table import THIN_MARK, commonest, summarize_table, thin_note
 
 MAX_KINDS = 1000
@@ -51,8 +51,8 @@ def _about(sheet: Worksheet, table: BidTable, kinds: int, say: Voice) -> None:
     lines += [say("findings.against_random", lowest=LOWEST_BID), thin_note(say)]
     if kinds < len(table.kinds):
         lines.append(say("pages.commonest_only", shown=kinds, kinds=len(table.kinds)))
-    lines += [warning.render(say.lang) for warning in table.run.warnings]
-    lines += [*summary.footer, *option_settings(table.run.rules.to_dict()), f"baopen {table.run.version}"]
+    lines += [*warnings_in_words(table.run, say), *footer(table.run, say, in_words=True)]
+    lines += [*rules_in_full(table.run.rules, say).values(), f"baopen {table.run.version}"]
     for number, line in enumerate(lines, 1):
         cell = sheet.cell(number, 1, line)
         cell.data_type = "s"  # never a formula, whatever a player's file is called

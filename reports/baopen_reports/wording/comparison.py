@@ -8,7 +8,7 @@ from baopen_reports.wording.summary import Row, Summary, Table
 
 
 def summarize_comparison(match: Comparison, say: Voice) -> Summary:
-    first, second = printable(match.run.player), printable(match.run.opponents)
+    first, second = map(printable if say.is_english else say.player, (match.run.player, match.run.opponents))
     if match.edge.low > 0:
         headline = say("players.stronger", first=first, second=second, edge=amount(match.edge))
     elif match.edge.high < 0:

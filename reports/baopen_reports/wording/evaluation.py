@@ -8,13 +8,11 @@ from baopen_reports.wording.summary import Row, Summary, Table
 
 
 def summarize_evaluation(result: Evaluation, say: Voice) -> Summary:
-    # Rounded down, so that no hand is said to beat 100% of hands.
-    decimals = 1 if result.percentile >= 99 else 0
-    beats = f"{min(int(result.percentile * 10**decimals) / 10**decimals, 99.9):.{decimals}f}"
+    rank = _rank(result.percentile, say)
     if result.break_even is None:
-        headline = say("answers.evaluated_weak", beats=beats, bid=LOWEST_BID)
+        headline = say("answers.evaluated_weak", rank=rank, bid=LOWEST_BID)
     else:
-        headline = say("answers.evaluated", beats=beats, bid=result.break_even)
+        headline = say("answers.evaluated", rank=rank, bid=result.break_even)
     outlook = say(
         "answers.outlook",
         bid=USUAL_BID,
@@ -30,6 +28,15 @@ def summarize_evaluation(result: Evaluation, say: Voice) -> Summary:
         footer=footer(result.run, say),
         partial=result.run.partial,
     )
+
+
+def _rank(percentile: float, say: Voice) -> str:
+    if percentile < 1:
+        return say("answers.among_weakest")
+    # Rounded down, so that no hand is said to beat 100% of hands.
+    decimals = 1 if percentile >= 99 else 0
+    share = min(int(percentile * 10**decimals) / 10**decimals, 99.9)
+    return say("answers.better_than", share=f"{share:.{decimals}f}")
 
 
 def _bids(result: Evaluation, say: Voice) -> Table:

@@ -1,6 +1,5 @@
 """The result of `simulate` in words."""
 
-from baopen.quoting import printable
 from baopen.simulation.games.result import Simulation
 from baopen.simulation.summaries import AuctionSummary
 from baopen_reports.wording.figures import amount, percent, signed
@@ -40,7 +39,15 @@ def winning_bids_table(auctions: AuctionSummary, say: Voice) -> Table:
 
 def _seats(games: Simulation, say: Voice) -> Table:
     rows = tuple(
-        Row((str(at.seat), printable(at.player), f"{at.account:+,}", signed(at.value), percent(at.declared)))
+        Row(
+            (
+                say.seat(at.seat),
+                say.player(at.player),
+                f"{at.account:+,}",
+                signed(at.value),
+                percent(at.declared),
+            )
+        )
         for at in games.seats
     )
     columns = say.each(

@@ -93,7 +93,8 @@ def ladder_table(count: CountCard, say: Voice) -> Table:
 def count_measure(count: CountCard, say: Voice) -> str:
     if not count.hands:
         return say("pages.count_unmeasured")
-    return f"{count_accuracy(count, say)} {say('pages.count_measured', hands=count.hands, deals=count.deals)}"
+    measured = say("pages.count_measured", hands=count.hands, deals=count.deals)
+    return say.sentences(count_accuracy(count, say), measured)
 
 
 def _by_kind(

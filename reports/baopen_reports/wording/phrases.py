@@ -7,6 +7,7 @@ from math import ceil
 from typing import TypeVar
 
 from baopen.advice.results import SeatCall
+from baopen.cards import SEATS
 from baopen.game.auction import seat_name
 from baopen.messages import Message, text
 from baopen.quoting import printable
@@ -18,6 +19,8 @@ from baopen_reports.wording.summary import Named, Row, Table
 
 Item = TypeVar("Item")
 
+NAMED_PLAYERS = ("default", "basic", "random")
+
 
 @dataclass(frozen=True)
 class Voice:
@@ -28,6 +31,10 @@ class Voice:
     def __call__(self, key: str, /, **arguments: object) -> str:
         return text(key, self.lang, **arguments)
 
+    @property
+    def is_english(self) -> bool:
+        return self.lang == "en"
+
     def each(self, *keys: str) -> tuple[str, ...]:
         return tuple(map(self, keys))
 
@@ -35,8 +42,23 @@ class Voice:
         words = (item.render(self.lang) if isinstance(item, Message) else item for item in items)
         return self(separator).join(words)
 
+    def sentences(self, *sentences: str) -> str:
+        """One after another. A Chinese full stop brings its own space."""
+        return (" " if self.is_english else "").join(filter(None, sentences))
+
     def suit(self, suit: str) -> str:
         return self(f"answers.suit_{suit}")
+
+    def seat(self, seat: int, declarer: int | None = None) -> str:
+        """Its number in English. Chinese names it from the declarer's chair, or else from the user's."""
+        if self.is_english:
+            return str(seat)
+        if seat == declarer:
+            return self("answers.declarer")
+        return seat_name((seat - (declarer or 0)) % SEATS).render(self.lang)
+
+    def player(self, name: str) -> str:
+        return self(f"answers.player_{name}") if name in NAMED_PLAYERS else printable(name)
 
     def ceiling(self, bid: int | None) -> str:
         return self("auction.pass") if bid is None else str(bid)
@@ -100,23 +122,34 @@ def shared_run(answers: Sequence[Named]) -> RunInfo:
     return replace(runs[0], deals=sum(run.deals for run in runs), partial=any(run.partial for run in runs))
 
 
-def run_line(run: RunInfo, say: Voice) -> str:
-    """The deals, seed, players and rules, on one line."""
+def run_line(run: RunInfo, say: Voice, *, in_words: bool = False) -> str:
+    """The deals, seed, players and rules, on one line. English gives them as typed, unless `in_words`."""
+    name = say.player if in_words or not say.is_english else printable
     parts = [
         say("answers.run_deals", deals=run.deals),
         say("answers.run_seed", seed=run.seed),
-        say("answers.run_player", player=printable(run.player)),
+        say("answers.run_player", player=name(run.player)),
     ]
     if run.opponents != run.player:
-        parts.append(say("answers.run_opponents", opponents=printable(run.opponents)))
+        parts.append(say("answers.run_opponents", opponents=name(run.opponents)))
     if run.boldness:
         parts.append(say("answers.run_boldness", boldness=run.boldness))
-    return say.listed([*parts, rules_in_brief(run.rules, say)], "answers.clause")
+    return say.listed([*parts, rules_in_brief(run.rules, say, in_words=in_words)], "answers.clause")
 
 
-def rules_in_brief(rules: Rules, say: Voice) -> str:
-    changes = ", ".join(option_settings(rules.changes()))
-    return say("answers.run_rules", rules=changes) if changes else say("answers.run_usual_rules")
+def rules_in_brief(rules: Rules, say: Voice, *, in_words: bool = False) -> str:
+    changes = rules.changes()
+    if not changes:
+        return say("answers.run_usual_rules")
+    if in_words or not say.is_english:
+        return say("answers.house_rules", rules=say.listed(say(f"answers.rule_{key}") for key in changes))
+    return say("answers.run_rules", rules=", ".join(option_settings(changes)))
+
+
+def rules_in_full(rules: Rules, say: Voice) -> dict[str, str]:
+    """A sentence for each rule option, by its setting."""
+    settings = option_settings(rules.to_dict())
+    return {setting: say(f"rulebook.{setting.replace('=', '_')}") for setting in settings}
 
 
 def option_settings(options: Mapping[str, bool | str]) -> list[str]:
@@ -126,5 +159,15 @@ def option_settings(options: Mapping[str, bool | str]) -> list[str]:
     ]
 
 
-def footer(run: RunInfo, say: Voice) -> tuple[str, ...]:
-    return say("answers.sampling_only"), run_line(run, say)
+def warnings_in_words(run: RunInfo, say: Voice) -> list[str]:
+    """A run's warnings for a page, whose reader may never have seen an option's name."""
+    return [
+        say("pages.other_rules", name=say.player(str(warning.arguments["name"])))
+        if warning.key == "players.other_rules"
+        else warning.render(say.lang)
+        for warning in run.warnings
+    ]
+
+
+def footer(run: RunInfo, say: Voice, *, in_words: bool = False) -> tuple[str, ...]:
+    return say("answers.sampling_only"), run_line(run, say, in_words=in_words)

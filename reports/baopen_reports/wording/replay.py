@@ -70,12 +70,22 @@ def score_as_sum(settled: Settlement, record: DealRecord, say: Voice) -> str:
 def _headline(record: DealRecord, number: int, say: Voice) -> str:
     if record.declarer is None:
         return say("replay.passed_out", number=number)
-    facts = {"seat": record.declarer, "bid": record.bid, "score": record.score}
+    facts = {"seat": say.seat(record.declarer, record.declarer), "bid": record.bid, "score": record.score}
     return say("replay.headline", number=number, suit=say.suit(str(record.trump)), **facts)
 
 
+def _seats(record: DealRecord, say: Voice) -> dict[int, str]:
+    """Each seat's name, in the order shown: by number in English, and from the declarer on in Chinese."""
+    first = 0 if say.is_english else record.declarer or 0
+    order = ((first + turn) % SEATS for turn in range(SEATS))
+    return {seat: say.seat(seat, record.declarer) for seat in order}
+
+
 def _piles(record: DealRecord, say: Voice) -> tuple[tuple[str, Cards], ...]:
-    piles = [(say("replay.seat", seat=seat), hand) for seat, hand in enumerate(record.hands)]
+    piles = [
+        (say("replay.seat" if seat else "replay.my_seat", seat=name), record.hands[seat])
+        for seat, name in _seats(record, say).items()
+    ]
     piles += [(say("answers.kitty"), record.kitty), (say("answers.bury"), record.bury or Cards())]
     return tuple((label, cards) for label, cards in piles if cards)
 
@@ -83,20 +93,22 @@ def _piles(record: DealRecord, say: Voice) -> tuple[tuple[str, Cards], ...]:
 def _calls(record: DealRecord, say: Voice) -> str:
     auction = Auction(record.auction, record.first_bidder)
     calls = zip(auction.callers, auction.calls, strict=True)
-    made = (say("replay.call", seat=seat, call=call_name(call)) for seat, call in calls)
+    made = (
+        say("replay.call", seat=say.seat(seat, record.declarer), call=call_name(call)) for seat, call in calls
+    )
     return say.listed(made, "answers.clause")
 
 
 def _tricks(deal: Deal, record: DealRecord, say: Voice, spell: Callable[[Cards], str]) -> Table:
-    rows = []
+    seats, rows = _seats(record, say), []
     for number, trick in enumerate(deal.tricks, 1):
-        plays = [play_of(seat, trick) for seat in range(SEATS)]
+        plays = [play_of(seat, trick) for seat in seats]
         failed = len(trick.attempted) > len(trick.plays[0])
         note = say("replay.failed_throw", cards=spell(trick.attempted)) if failed else ""
-        before, after = (str(number), str(trick.leader)), (str(trick.winner), str(trick.points or ""))
+        before, after = (str(number), seats[trick.leader]), (seats[trick.winner], str(trick.points or ""))
         rows.append(Row((*before, *plays, *after), trick.winner == record.declarer, note))
-    seats = [say("replay.seat", seat=seat) for seat in range(SEATS)]
-    columns = ("#", say("replay.led"), *seats, *say.each("replay.won", "replay.points"))
+    players = [say("replay.seat", seat=name) for name in seats.values()]
+    columns = ("#", say("replay.led"), *players, *say.each("replay.won", "replay.points"))
     return Table(say("replay.tricks"), columns, tuple(rows))
 
 

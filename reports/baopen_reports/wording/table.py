@@ -182,4 +182,4 @@ def _kinds(table: BidTable, say: Voice) -> Table:
     notes = [say("findings.against_random", lowest=LOWEST_BID)]
     if any(kind.declaring.thin for kind in shown):
         notes.append(thin_note(say))
-    return Table(say("findings.typical_hands"), columns, tuple(map(row, shown)), " ".join(notes))
+    return Table(say("findings.typical_hands"), columns, tuple(map(row, shown)), say.sentences(*notes))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self
 from baopen_cli.language import say
 from baopen_cli.printable import printable
 from baopen_cli.screen import err
+from baopen_cli.streams import obeys_escape_codes
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -50,5 +51,6 @@ def _new_bar() -> "Progress":
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
     columns = BarColumn(BAR_WIDTH), TaskProgressColumn(), TextColumn("{task.description}", markup=False)
-    console = Console(file=sys.stderr)
+    # Left to itself, rich asks standard output, which may be a file, what the Windows console can do.
+    console = Console(file=sys.stderr, legacy_windows=False if obeys_escape_codes(sys.stderr) else None)
     return Progress(*columns, console=console, auto_refresh=False, transient=True, redirect_stdout=False)

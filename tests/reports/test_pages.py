@@ -54,7 +54,7 @@ def test_a_page_names_players_and_rules_in_words(tmp_path: Path, lang: str, rule
     assert games.run.warnings
     write_report(games, tmp_path / "games.html", lang)
     body = (tmp_path / "games.html").read_text(encoding="utf-8").partition("<body>")[2]
-    words = re.sub("<.*?>", "", body)
+    words = unescape(re.sub("<.*?>", "", body))
     assert rule in words
     assert not re.search("default|[a-z]_[a-z]" if lang == "en" else "[a-z]", words.replace("baopen", ""))
 

@@ -12,7 +12,9 @@ from baopen.messages import Message, load_area, message
 from baopen_reports.wording.phrases import Voice
 
 BASE_FAMILY = "DejaVu Sans"  # ships with matplotlib, and has the four suits
-CHART_AREAS = ("answers", "charts", "findings")
+CHART_AREAS = ("answers", "auction", "charts", "findings")
+# Matplotlib draws a variable font at its default weight, which for Windows' Noto Sans SC is a hairline, 100.
+LIGHTEST, REGULAR, SEMIBOLD = 300, 400, 600
 _SIMPLIFIED = ("Noto Sans CJK SC", "Noto Sans SC", "Source Han Sans SC", "Microsoft YaHei", "PingFang SC")
 _TRADITIONAL = ("Noto Sans CJK TC", "Noto Sans TC", "Source Han Sans TC", "Microsoft JhengHei", "PingFang TC")
 # Older matplotlib sees only the first face of a collection, which for Noto is the Japanese one.
@@ -31,6 +33,12 @@ class Lettering:
     @property
     def say(self) -> Voice:
         return Voice(self.lang)
+
+    @property
+    def emphasis(self) -> str:
+        """Bold, unless a font lacks it: bold figures among light Chinese look like a fault."""
+        bold = {font.name for font in font_manager.fontManager.ttflist if _weight(font) >= SEMIBOLD}
+        return "bold" if bold.issuperset(self.families) else "normal"
 
     def can_draw(self, words: str) -> bool:
         return self.printable(words) == _visible(words)
@@ -78,7 +86,7 @@ def _font_with(characters: set[int], lang: str) -> font_manager.FontEntry | None
 
 @cache
 def installed_fonts() -> tuple[font_manager.FontEntry, ...]:
-    """One face of each family, also of those installed since matplotlib cached its list."""
+    """One legible face of each family, also of those installed since matplotlib cached its list."""
     manager = font_manager.fontManager
     for path in sorted(set(font_manager.findSystemFonts()) - {font.fname for font in manager.ttflist}):
         with suppress(OSError, RuntimeError, ValueError):  # a damaged font, or one of bitmaps
@@ -87,10 +95,15 @@ def installed_fonts() -> tuple[font_manager.FontEntry, ...]:
 
 
 def _regular_last(fonts: list[font_manager.FontEntry]) -> Iterator[font_manager.FontEntry]:
-    for font in sorted(fonts, key=lambda font: (font.weight in (400, "normal"), font.fname)):
+    for font in sorted(fonts, key=lambda font: (-abs(_weight(font) - REGULAR), font.fname)):
         # The Last Resort font claims every character, and draws each as a box.
-        if font.style == "normal" and not font.name.replace(" ", "").lstrip(".").startswith("LastResort"):
+        boxes = font.name.replace(" ", "").lstrip(".").startswith("LastResort")
+        if font.style == "normal" and _weight(font) >= LIGHTEST and not boxes:
             yield font
+
+
+def _weight(font: font_manager.FontEntry) -> int:
+    return font_manager.weight_dict[font.weight] if isinstance(font.weight, str) else font.weight
 
 
 @cache

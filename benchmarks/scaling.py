@@ -73,6 +73,13 @@ CASES = {
     "rows-recorded": Case(
         "rows", 30, "evaluate --threads 2 --deals 100 --file {0}.csv --record rows.jsonl", write_hands
     ),
+    "rows-reported": Case(
+        "rows",
+        100,
+        "evaluate --threads 2 --deals 100 --file {0}.csv --report rows.html",
+        write_hands,
+        trivial=20,
+    ),
     "wide-rows": Case("rows", 5000, "evaluate --file wide-{0}.csv", write_wide_sheet, status=2),
 }
 

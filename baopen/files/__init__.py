@@ -3,7 +3,7 @@
 from baopen.files.archives import check_archive
 from baopen.files.decoding import decode
 from baopen.files.drafts import discard
-from baopen.files.reading import STDIN, Source, read_bytes, read_lines, read_text, source_name
+from baopen.files.reading import STDIN, Source, read_bytes, read_text, source_name
 from baopen.files.writing import (
     check_destination,
     check_folder,
@@ -23,7 +23,6 @@ __all__ = [
     "decode",
     "discard",
     "read_bytes",
-    "read_lines",
     "read_text",
     "source_name",
     "write_bytes",

@@ -63,12 +63,6 @@ def streamed_text(source: Source) -> Iterator[TextIO]:
             yield text
 
 
-def read_lines(source: Source) -> Iterator[tuple[int, str]]:
-    """The numbered lines of a text file of any size."""
-    with streamed_text(source) as text:
-        yield from numbered_lines(text, source_name(source))
-
-
 def numbered_lines(text: TextIO, name: Message | str) -> Iterator[tuple[int, str]]:
     for number, ended in enumerate(iter(lambda: text.readline(MAX_LINE_LENGTH + 1), ""), 1):
         line = ended.removesuffix("\n")

@@ -3,6 +3,7 @@
 import errno
 
 from baopen.messages import Message, message
+from baopen.quoting import printable
 
 _KEYS = {
     errno.ENOENT: "files.missing",
@@ -14,6 +15,7 @@ _KEYS = {
     errno.EROFS: "files.denied",
     errno.ENOSPC: "files.disk_full",
     errno.EDQUOT: "files.disk_full",
+    errno.ENOMEM: "cli.out_of_memory",
     errno.EBUSY: "files.in_use",
     errno.ENAMETOOLONG: "files.bad_name",
 }
@@ -22,5 +24,6 @@ _WINDOWS_KEYS = {32: "files.in_use", 33: "files.in_use", 123: "files.bad_name", 
 
 
 def reason(error: OSError) -> Message | str:
-    key = _WINDOWS_KEYS.get(getattr(error, "winerror", 0)) or _KEYS.get(error.errno or errno.ENOENT)
-    return message(key) if key else error.strerror or type(error).__name__
+    number = errno.ENOENT if isinstance(error, FileNotFoundError) else error.errno
+    key = _WINDOWS_KEYS.get(getattr(error, "winerror", 0)) or _KEYS.get(number or 0)
+    return message(key) if key else error.strerror or printable(str(error)) or type(error).__name__

@@ -86,7 +86,9 @@ def _pattern(spelling: str) -> str:
 _LONGEST_FIRST = sorted(_VOCABULARY, key=lambda spelling: -len(spelling.replace("_", "")))
 _ANY_WORD = re.compile("|".join(map(_pattern, _LONGEST_FIRST)) + r"|\s+")
 # The labels that baopen prints before cards, which are easily copied with them.
-_LABEL = re.compile(r"\s*(?:(?:hand|cards|kitty|bury)\b|手牌|原?底牌|埋底)\s*:?")
+_LABEL = re.compile(
+    r"\s*(?:(?:hand|cards|kitty|bury|keep|lead)\b|手牌|留下的牌|第一[轮輪]出|原?底牌|埋底)\s*:?"
+)
 _MEANING = {spelling.replace("_", ""): meaning for spelling, meaning in _VOCABULARY.items()}
 _LETTERS = re.compile("[a-z]+|.", re.DOTALL)
 

@@ -14,7 +14,7 @@ from typing import Any
 
 from baopen.errors import BaopenError, InputError
 from baopen.quoting import quoted
-from baopen.simulation.build import build_name
+from baopen.sources import build_name
 
 CONNECT_SECONDS = 5
 GRACE_SECONDS = 2  # For Dask to finish connecting or closing.

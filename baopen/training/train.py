@@ -8,7 +8,7 @@ from typing import Any, Unpack
 
 from baopen.cards import SEATS
 from baopen.errors import InputError
-from baopen.files import Source, check_destination
+from baopen.files import Source, check_destination, discard
 from baopen.players.learned.features import ALL_ROWS
 from baopen.players.learned.weights import NO_MARGINS, Weights, save_weights
 from baopen.players.player import Player
@@ -92,7 +92,7 @@ def train(
             rows = learner.rounded if origin else learner.used_rows()
             weights = Weights(rows, origin.margins if origin else NO_MARGINS, course.rules)
             save_weights(_with_tuned_bidder(weights, bidder_deals, course.seed, runner), path)
-            checkpoint.unlink()
+            discard(checkpoint)
             played = runner.done
         if played == 0:
             raise Interrupted

@@ -6,6 +6,8 @@ import unicodedata
 
 from rich.cells import cell_len
 
+from baopen_cli.language import say
+
 GLUE = "\N{NO-BREAK SPACE}"
 STAND_INS = {"±": "+/-", "–": "-", "—": "-", "−": "-", "·": "|", "…": "...", "×": "x", "≥": ">=", "≤": "<="}
 STAND_INS |= {"“": '"', "”": '"', "‘": "'", "’": "'", "→": "->", "♠": "S", "♥": "H", "♣": "C", "♦": "D"}
@@ -35,7 +37,16 @@ def printable(text: str, encoding: str) -> str:
     text = _UNSAFE.sub(lambda found: _escaped(found[0]), text)
     if can_encode(text, encoding):
         return text
+    if re.search(f"[{_WIDE}]", text):  # Chinese readers know a suit by its name, not by its letter.
+        text = "".join(_named_suit(character, encoding) for character in text)
     return "".join(_stand_in(character, encoding) for character in text)
+
+
+def _named_suit(character: str, encoding: str) -> str:
+    if character not in "♠♥♣♦" or can_encode(character, encoding):
+        return character
+    name = say(f"answers.suit_{STAND_INS[character]}")
+    return name if not name.isascii() and can_encode(name, encoding) else character
 
 
 def _stand_in(character: str, encoding: str) -> str:

@@ -64,3 +64,13 @@ def test_seats_that_do_not_fit_the_question_are_refused():
 
 def test_an_auction_with_seats_needs_quotes_too():
     assert '--auction "对家 85 上家 90"' in baopen("bid", "--auction", "对家", 85, "上家", 90, HAND).err
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+@pytest.mark.parametrize("key", ["answers.hand", "answers.kept", "answers.opening_lead"])
+def test_cards_together_with_their_label(lang, key):
+    assert parse_cards(f"{text(key, lang)}  {HAND}") == parse_cards(HAND)
+
+
+def test_a_console_without_suit_symbols_names_them_in_a_chinese_error():
+    assert "大王 黑桃5" in baopen("evaluate", f"BJ {KITTY}", "--lang", "zh", encoding="gbk").err

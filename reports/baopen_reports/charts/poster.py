@@ -36,7 +36,7 @@ class Line:
 
 
 def write_poster(answers: Result | Sequence[Named], path: Path, lang: str) -> list[Message]:
-    named = list(answers) if isinstance(answers, Sequence) else [("", answers)]
+    named = answers if isinstance(answers, Sequence) else [("", answers)]
     run, shown = shared_run(named), named[:MAX_COMPARED]
     lettering = choose_lettering(lang, [run.player, run.opponents, *(name for name, _ in shown)])
     say, warnings = lettering.say, list(lettering.warnings)

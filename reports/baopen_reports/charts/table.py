@@ -4,7 +4,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 
 from baopen.advice.table.result import BidTable
-from baopen.rules import BID_STEP, BIDS, LOWEST_BID, USUAL_BID
+from baopen.rules import BIDS, NO_BID, USUAL_BID
 from baopen.simulation.intervals import Estimate
 from baopen_reports.charts import marks
 from baopen_reports.charts.canvas import PLOT_HEIGHT, Plot
@@ -15,7 +15,6 @@ from baopen_reports.wording.phrases import Voice
 from baopen_reports.wording.table import doubt_mark, kind_name, thin_note, weak_to_strong
 
 GRID_ROWS = 24
-_NO_BID = LOWEST_BID - BID_STEP
 
 
 def make_rate_plot(table: BidTable, say: Voice) -> Plot:
@@ -64,14 +63,14 @@ def _break_even_line(table: BidTable, say: Voice) -> Plot:
         for thin, colour, label in ((False, BLUE, "findings.break_even"), (True, GREY, "charts.thin")):
             if kinds := [kind for kind in table.kinds if kind.declaring.thin == thin]:
                 ranges = [kind.declaring.break_even for kind in kinds]
-                bids = [Estimate(at.bid or _NO_BID, at.low or _NO_BID, at.high or _NO_BID) for at in ranges]
+                bids = [Estimate(at.bid or NO_BID, at.low or NO_BID, at.high or NO_BID) for at in ranges]
                 marks.dots(axes, [kind.features[feature] for kind in kinds], bids, colour, say(label))
-        ceilings = [kind.declaring.ceiling.bid or _NO_BID for kind in table.kinds]
+        ceilings = [kind.declaring.ceiling.bid or NO_BID for kind in table.kinds]
         values = [kind.features[feature] for kind in table.kinds]
         axes.plot(values, ceilings, "--", color=ORANGE, label=say("findings.usual_ceiling"))
         axes.locator_params(axis="x", integer=True)
-        axes.set_yticks(ticks := range(_NO_BID, int(axes.get_ylim()[1]) + 1, 20))
-        axes.set_yticklabels([say.break_even(None if bid == _NO_BID else bid) for bid in ticks])
+        axes.set_yticks(ticks := range(NO_BID, int(axes.get_ylim()[1]) + 1, 20))
+        axes.set_yticklabels([say.break_even(None if bid == NO_BID else bid) for bid in ticks])
         axes.set_xlabel(say(f"findings.{feature}"))
         marks.legend_below(axes, columns=3)
 

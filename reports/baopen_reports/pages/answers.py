@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from baopen.files import write_text
+from baopen.files import writing_text
+from baopen.files.spool import Spool
 from baopen.messages import Message
 from baopen_reports.charts.fonts import choose_lettering
 from baopen_reports.charts.results import MAX_COMPARED, comparison_plot, plots_of
-from baopen_reports.pages.rendering import fill, picture
+from baopen_reports.pages.rendering import fill_in_pieces, picture
 from baopen_reports.wording import summarize
 from baopen_reports.wording.phrases import Voice, shared_run, warnings_in_words
 from baopen_reports.wording.summary import Named, Result
@@ -17,11 +18,11 @@ MAX_ILLUSTRATED = 6
 
 
 def write_page(answers: Result | Sequence[Named], path: Path, lang: str) -> list[Message]:
-    named = list(answers) if isinstance(answers, Sequence) else [("", answers)]
+    named = answers if isinstance(answers, Sequence) else [("", answers)]
     compared = named if 1 < len(named) <= MAX_COMPARED else []
     lettering = choose_lettering(lang, [name for name, _ in compared])
     illustrated = len(named) <= MAX_ILLUSTRATED
-    sections = [
+    sections = Spool(
         {
             "name": name,
             "summary": summarize(result, lang),
@@ -29,9 +30,9 @@ def write_page(answers: Result | Sequence[Named], path: Path, lang: str) -> list
             "pictures": [picture(plot, lettering) for plot in plots_of(result, lettering.say) if illustrated],
         }
         for name, result in named
-    ]
+    )
     comparison = [picture(comparison_plot(compared, lettering), lettering)] if compared else []
-    page = fill(
+    page = fill_in_pieces(
         "answers.html",
         shared_run(named),
         Voice(lang),
@@ -39,5 +40,6 @@ def write_page(answers: Result | Sequence[Named], path: Path, lang: str) -> list
         comparison=comparison,
         illustrated=illustrated,
     )
-    write_text(path, page)
+    with writing_text(path) as file:
+        file.writelines(page)
     return list(lettering.warnings)

@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64encode
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, partial
 
@@ -34,8 +35,13 @@ def picture(plot: Plot, lettering: Lettering) -> Picture:
 
 
 def fill(template: str, run: RunInfo, say: Voice, **context: object) -> str:
+    return "".join(fill_in_pieces(template, run, say, **context))
+
+
+def fill_in_pieces(template: str, run: RunInfo, say: Voice, **context: object) -> Iterator[str]:
+    """For a page that may be too long to hold."""
     page = _environment(say).get_template(template)
-    return page.render(
+    return page.generate(
         language=_LANGUAGE_TAGS[say.lang],
         run=run,
         footer=footer(run, say, in_words=True),

@@ -118,8 +118,10 @@ def chances_table(chances: Chances, say: Voice) -> Table:
 
 def shared_run(answers: Sequence[Named]) -> RunInfo:
     """The settings that several answers have in common, with all their deals."""
-    runs = [result.run for _, result in answers]
-    return replace(runs[0], deals=sum(run.deals for run in runs), partial=any(run.partial for run in runs))
+    deals, partial = 0, False
+    for _, result in answers:
+        deals, partial = deals + result.run.deals, partial or result.run.partial
+    return replace(answers[0][1].run, deals=deals, partial=partial)
 
 
 def run_line(run: RunInfo, say: Voice, *, in_words: bool = False) -> str:

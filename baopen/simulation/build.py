@@ -1,1 +1,0 @@
-from baopen.sources import build_name as build_name

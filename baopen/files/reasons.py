@@ -15,7 +15,6 @@ _KEYS = {
     errno.EROFS: "files.denied",
     errno.ENOSPC: "files.disk_full",
     errno.EDQUOT: "files.disk_full",
-    errno.ENOMEM: "cli.out_of_memory",
     errno.EBUSY: "files.in_use",
     errno.ENAMETOOLONG: "files.bad_name",
 }

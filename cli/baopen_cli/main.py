@@ -1,5 +1,6 @@
 """The entry point: settles the language, runs a command, and turns every ending into an exit status."""
 
+import errno
 import os
 import signal
 import sys
@@ -86,6 +87,8 @@ def run(arguments: Sequence[str]) -> int:
     except BaopenError as error:
         return _report(error.message, Status.FAILURE)
     except OSError as error:
+        if error.errno == errno.ENOMEM:
+            return _report(message("cli.out_of_memory"), Status.FAILURE)
         from baopen.files.reasons import reason
 
         return _report(message("cli.system_error", reason=reason(error)), Status.FAILURE)

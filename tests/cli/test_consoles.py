@@ -65,7 +65,7 @@ def test_a_real_gbk_console_gets_errors_that_quote_suit_symbols():
     refused = baopen_process("bid", "♠AAA", LANG="zh_CN.GBK", PYTHONIOENCODING="gbk")
     assert refused.status == 2
     assert refused.err.startswith("错误：")
-    assert "第三张 SA" in refused.err
+    assert "第三张 黑桃A" in refused.err
 
 
 def test_redirected_output_is_utf8_whatever_the_system_prefers():

@@ -1,5 +1,6 @@
 """Estimates with their 95% intervals. They are finite however few the deals."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import sqrt
 
@@ -53,6 +54,17 @@ def ratio_interval(w: float, wx: float, ww: float, wwx: float, wwxx: float) -> E
         return _around(0.0, 0.0, 0)
     mean = wx / w
     return _around(mean, (wwxx - 2 * mean * wwx + mean * mean * ww) / w / w, w * w / ww)
+
+
+def pooled_mean(means: Sequence[Estimate], counts: Sequence[int], weights: Sequence[float]) -> Estimate:
+    """The weighted mean of some results of `mean_interval`, each from its count of values."""
+    w = wx = ww = wwx = wwxx = 0.0
+    for part, count, weight in zip(means, counts, weights, strict=True):
+        spread = (part.margin / _student(count - 1)) ** 2 * (count - 1) if count > 1 else 0.0
+        square = weight * weight / count
+        w, wx, ww = w + weight, wx + weight * part.mean, ww + square
+        wwx, wwxx = wwx + square * part.mean, wwxx + square * (spread + part.mean**2)
+    return ratio_interval(w, wx, ww, wwx, wwxx)
 
 
 def _around(mean: float, variance: float, count: float) -> Estimate:

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from baopen.simulation.grouped import Groups
-from baopen.simulation.intervals import mean_interval, rate_interval, ratio_interval
+from baopen.simulation.intervals import mean_interval, pooled_mean, rate_interval, ratio_interval
 from baopen.simulation.tallies import Moments, Weighted
 
 
@@ -58,3 +58,10 @@ def test_grouped_sums_merge_by_key() -> None:
     assert list(total.items()) == [(-2, [1, 10]), (3, [1, 5]), (7, [3, 1101])]
     assert total[4] == total[99] == [0, 0]
     assert Groups(np.array([9, 4, 9])).histograms(np.array([2, 0, 2]), 3)[9] == [0, 0, 2]
+
+
+def test_pooling_means_by_their_counts_equals_one_mean_of_all() -> None:
+    groups = [np.array([3, 9, 40]), np.array([-7]), np.arange(30)]
+    counts = [len(group) for group in groups]
+    pooled = pooled_mean([Moments.of(group).estimate() for group in groups], counts, counts)
+    assert pooled.to_dict() == pytest.approx(Moments.of(np.concatenate(groups)).estimate().to_dict())

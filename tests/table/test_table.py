@@ -5,6 +5,7 @@ import pytest
 
 from baopen.advice.table.build import bid_table
 from baopen.advice.table.features import FEATURES, parse_features
+from baopen.advice.table.folding import fold_top
 from baopen.advice.table.result import THIN_BELOW
 from baopen.advice.table.tallies import DeclaringTally
 from baopen.errors import InputError
@@ -122,3 +123,16 @@ def test_features_are_read_forgivingly() -> None:
 def test_bad_features_are_named(by, named) -> None:
     with pytest.raises(InputError, match=named):
         bid_table(by)
+
+
+def test_the_thin_top_of_a_feature_folds_into_the_kind_that_counts_them_together() -> None:
+    table = bid_table("trumps", deals=20_000, player="basic")
+    kinds, lowest = fold_top(table.kinds, "trumps")
+    parts = [kind for kind in table.kinds if kind.features["trumps"] >= lowest]
+    assert len(parts) > 1
+    assert kinds[:-1] == list(table.kinds[: -len(parts)])
+    assert sum(kind.declaring.deals for kind in parts[1:]) < 400 <= kinds[-1].declaring.deals
+    scores = [kind.declaring.bids[3].score.mean for kind in parts]
+    expected = np.average(scores, weights=[kind.share.mean for kind in parts])
+    assert kinds[-1].declaring.bids[3].score.mean == pytest.approx(expected)
+    assert fold_top(kinds, "trumps") == (kinds, None)

@@ -1,6 +1,6 @@
 """The result of `bid_table`. Wherever a bid or a ceiling is None, it lies below the lowest bid: pass."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -30,6 +30,12 @@ class BidRange:
     bid: int | None
     low: int | None
     high: int | None
+
+
+def break_even_of(bids: Sequence[BidSuccess]) -> BidRange:
+    """The highest bid whose mean score is 0 or more, and the same for each end of the intervals."""
+    gaining = ([at.bid for at in bids if getattr(at.score, end) >= 0] for end in ("mean", "low", "high"))
+    return BidRange(*(max(some, default=None) for some in gaining))
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """The sums behind a table, and the figures that they give."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,7 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baopen.advice.table.count import Count
-from baopen.advice.table.result import THIN_BELOW, AuctionsWon, BidRange, BidSuccess, CountCard, Declaring
+from baopen.advice.table.result import (
+    THIN_BELOW,
+    AuctionsWon,
+    BidRange,
+    BidSuccess,
+    CountCard,
+    Declaring,
+    break_even_of,
+)
 from baopen.game.bulk_auctions import NOBODY, level_of
 from baopen.rules import BID_STEP, BIDS, HIGHEST_BID, NO_BID, ScoreCase
 from baopen.settlement import is_made, score_at
@@ -59,15 +66,8 @@ class DeclaringTally(Tally):
         )
         quartiles = np.searchsorted(np.cumsum(self.ceilings[kind]), deals * np.array([0.5, 0.25, 0.75]))
         ceiling = BidRange(*(BIDS[level - 1] if level else None for level in quartiles))
-        break_even = BidRange(
-            *(_last_gain(getattr(at.score, end) for at in bids) for end in ("mean", "low", "high"))
-        )
         special = chances(self.cases[kind], lost_kitties)
-        return Declaring(deals, deals < THIN_BELOW, bids, break_even, ceiling, special)
-
-
-def _last_gain(scores: Iterable[float]) -> int | None:
-    return max((bid for bid, score in zip(BIDS, scores, strict=True) if score >= 0), default=None)
+        return Declaring(deals, deals < THIN_BELOW, bids, break_even_of(bids), ceiling, special)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,8 @@
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 
-from baopen.advice.table.result import BidTable
+from baopen.advice.table.folding import fold_top
+from baopen.advice.table.result import BidTable, HandKind
 from baopen.rules import BIDS, NO_BID, USUAL_BID
 from baopen.simulation.intervals import Estimate
 from baopen_reports.charts import marks
@@ -47,28 +48,40 @@ def break_even_notes(table: BidTable, say: Voice) -> list[str]:
     if len(table.by) == 1:
         return [say("charts.random_hands")]
     notes = [say("charts.grid_note")]
-    grid = Grid.of(table.by, table.kinds, GRID_ROWS)
+    kinds, grid, _ = _folded_grid(table)
     shown = [kind for row in grid.rows.values() for kind in row if kind]
     if any(kind.declaring.thin for kind in shown):
         notes.append(thin_note(say))
-    if len(shown) < len(table.kinds):
+    if len(shown) < len(kinds):
         notes.append(say("charts.commonest_rows"))
     return notes
 
 
+def _folded_grid(table: BidTable) -> tuple[list[HandKind], Grid, int | None]:
+    """With the thin last rows made one, whose number comes last: a few deals would only mislead."""
+    down, *others = Grid.of(table.by, table.kinds, GRID_ROWS).down
+    kinds, folded = (list(table.kinds), None) if others else fold_top(table.kinds, down)
+    return kinds, Grid.of(table.by, kinds, GRID_ROWS), folded
+
+
 def _break_even_line(table: BidTable, say: Voice) -> Plot:
     (feature,) = table.by
+    shown, folded = fold_top(table.kinds, feature)
 
     def draw(axes: Axes) -> None:
         for thin, colour, label in ((False, BLUE, "findings.break_even"), (True, GREY, "charts.thin")):
-            if kinds := [kind for kind in table.kinds if kind.declaring.thin == thin]:
+            if kinds := [kind for kind in shown if kind.declaring.thin == thin]:
                 ranges = [kind.declaring.break_even for kind in kinds]
                 bids = [Estimate(at.bid or NO_BID, at.low or NO_BID, at.high or NO_BID) for at in ranges]
                 marks.dots(axes, [kind.features[feature] for kind in kinds], bids, colour, say(label))
-        ceilings = [kind.declaring.ceiling.bid or NO_BID for kind in table.kinds]
-        values = [kind.features[feature] for kind in table.kinds]
+        ceilings = [kind.declaring.ceiling.bid or NO_BID for kind in shown]
+        values = [kind.features[feature] for kind in shown]
         axes.plot(values, ceilings, "--", color=ORANGE, label=say("findings.usual_ceiling"))
         axes.locator_params(axis="x", integer=True)
+        if folded is not None:
+            usual = [round(tick) for tick in axes.get_xticks()]
+            marked = [tick for tick in usual if values[0] <= tick <= folded - (usual[1] - usual[0])]
+            axes.set_xticks([*marked, folded], [*map(str, marked), f"{folded}+"])
         axes.set_yticks(ticks := range(NO_BID, int(axes.get_ylim()[1]) + 1, 20))
         axes.set_yticklabels([say.break_even(None if bid == NO_BID else bid) for bid in ticks])
         axes.set_xlabel(say(f"findings.{feature}"))
@@ -78,7 +91,8 @@ def _break_even_line(table: BidTable, say: Voice) -> Plot:
 
 
 def _break_even_grid(table: BidTable, say: Voice) -> Plot:
-    grid = Grid.of(table.by, table.kinds, GRID_ROWS)
+    _, grid, folded = _folded_grid(table)
+    labels = [" / ".join(map(str, row)) + "+" * (row == (folded,)) for row in grid.rows]
 
     def draw(axes: Axes) -> None:
         squares, shades = [], []
@@ -98,9 +112,7 @@ def _break_even_grid(table: BidTable, say: Voice) -> Plot:
                 )
         axes.add_collection(PolyCollection(squares, facecolors=shades, edgecolors="white", linewidths=2))
         axes.set_xticks(range(len(grid.columns)), list(map(str, grid.columns)), weight="bold")
-        axes.set_yticks(
-            range(len(grid.rows)), [" / ".join(map(str, row)) for row in grid.rows], weight="bold"
-        )
+        axes.set_yticks(range(len(grid.rows)), labels, weight="bold")
         axes.set(xlim=(-0.5, max(1, len(grid.columns)) - 0.5), ylim=(max(1, len(grid.rows)) - 0.5, -0.5))
         axes.set_xlabel(say(f"findings.{grid.across}"))
         down = " / ".join(say(f"findings.{name}") for name in grid.down)

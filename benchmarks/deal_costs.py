@@ -8,17 +8,23 @@ import numpy as np
 
 from baopen.cards import HAND_SIZE, SEATS
 from baopen.compiler.jit import kernel
-from baopen.compiler.lanes import LANES
 from baopen.engine.dealing import KITTY, deal_cards, deal_keys
 from baopen.engine.planes import Ints, joined, load, with_trump
 from baopen.engine.tricks import make_play
 from baopen.players.learned.batch import new_decision_batch
+from baopen.players.learned.candidates import MAX_CANDIDATES
 from baopen.players.learned.decide import find_rows, weigh_candidates
 from baopen.players.player import Player
-from baopen.players.seat import choose_or_enqueue
 from baopen.simulation.playout import begin, play_out
 from baopen.simulation.runner import CHUNK_DEALS
-from baopen.simulation.side_by_side import SIDE_BY_SIDE, GameArrays, seat_to_play
+from baopen.simulation.side_by_side import (
+    FEWEST_CANDIDATES,
+    TURNS_AT_ONCE,
+    GameArrays,
+    enqueue_some,
+    new_turns,
+    offer_plays,
+)
 
 STAGES = ("tricks", "candidates", "features", "network")
 TRICKS, CANDIDATES, FEATURES, NETWORK = range(len(STAGES))
@@ -26,31 +32,32 @@ TRICKS, CANDIDATES, FEATURES, NETWORK = range(len(STAGES))
 
 @kernel
 def _replay(games: GameArrays, recorded: Ints, trumps: Ints, last_stage: int) -> None:
-    decisions = new_decision_batch()
-    for first in range(0, len(trumps), SIDE_BY_SIDE):
-        end = min(first + SIDE_BY_SIDE, len(trumps))
+    decisions, turns = new_decision_batch(), new_turns()
+    for first in range(0, len(trumps), TURNS_AT_ONCE):
         for step in range(SEATS * HAND_SIZE):
-            position = step % SEATS
-            decisions.size = 0
-            for game in range(first, end):
+            position, turns.size = step % SEATS, 0
+            for game in range(first, min(first + TURNS_AT_ONCE, len(trumps))):
+                turns.games[turns.size] = game
+                turns.size += games.tables[game].cards_left > 0
+            size = FEWEST_CANDIDATES if last_stage >= CANDIDATES else MAX_CANDIDATES
+            if last_stage >= CANDIDATES:
+                offer_plays(games, turns, False)
+            while size < MAX_CANDIDATES:
+                size = enqueue_some(games, turns, decisions, size)
+                if decisions.size and last_stage >= FEATURES:
+                    find_rows(decisions, position)
+                if last_stage >= NETWORK:
+                    weigh_candidates(decisions, position)
+            for game in turns.games[: turns.size]:
                 table = games.tables[game]
-                if table.cards_left:
-                    if last_stage >= CANDIDATES:
-                        choose_or_enqueue(table, seat_to_play(games, game), decisions, 0)
-                    play = load(recorded[game], SEATS * (HAND_SIZE - table.cards_left) + position)
-                    make_play(table, games.hands[game], with_trump(play, trumps[game]))
-                if decisions.size == LANES or (decisions.size and game == end - 1):
-                    if last_stage >= FEATURES:
-                        find_rows(decisions, position)
-                    if last_stage >= NETWORK:
-                        weigh_candidates(decisions, position)
-                    decisions.size = 0
+                play = load(recorded[game], SEATS * (HAND_SIZE - table.cards_left) + position)
+                make_play(table, games.hands[game], with_trump(play, trumps[game]))
 
 
 def _microseconds(work: Callable[..., object], *arguments: object) -> float:
-    start = time.perf_counter()
+    start = time.thread_time()
     work(*arguments)
-    return (time.perf_counter() - start) / CHUNK_DEALS * 1e6
+    return (time.thread_time() - start) / CHUNK_DEALS * 1e6
 
 
 def cost_of_stages(player: Player, rounds: int) -> dict[str, float]:

@@ -32,15 +32,13 @@ Contestant = Callable[[int], Trial]  # sets up a round's trial, off the clock
 
 
 def our_playouts(player: Player, number: int) -> Trial:
-    """Dealing and card play, with the strongest hand declaring. Trump and bury are chosen beforehand."""
+    """Whole deals: the shuffle, the trump and bury of the strongest hand, and the card play."""
     keys = deal_keys(1, "speed", number * CHUNK_DEALS, CHUNK_DEALS)
-    deals = deal_cards(keys)
-    declarers = player.worth(deals[:, :SEATS]).argmax(axis=1)
-    chosen = play_out(deals, keys, [player] * SEATS, None, declarers)
+    declarers = player.worth(deal_cards(keys)[:, :SEATS]).argmax(axis=1)
 
     def trial() -> int:
         fresh = deal_keys(1, "speed", number * CHUNK_DEALS, CHUNK_DEALS)
-        play_out(deal_cards(fresh), fresh, [player] * SEATS, None, declarers, chosen.trump, chosen.bury)
+        play_out(deal_cards(fresh), fresh, [player] * SEATS, None, declarers)
         return CARDS_A_DEAL * CHUNK_DEALS
 
     return trial

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 import numpy as np
 
 from baopen.cards import SEATS
-from baopen.engine.dealing import deal_cards, deal_keys
+from baopen.engine.dealing import deal_cards, deal_keys, seated_from
 from baopen.files import Source
 from baopen.players.bidding import counted_worth
 from baopen.players.player import Player
@@ -65,8 +65,7 @@ def compare(first: Player | Source, second: Player | Source, **options: Unpack[R
 def _play(settings: Settings, chunk: Chunk) -> Moments:
     keys = deal_keys(settings.seed, "compare", chunk.first, chunk.count)
     deals = deal_cards(keys)
-    strongest = counted_worth(deals[:, :SEATS]).argmax(axis=1)
-    deals[:, :SEATS] = deals[np.arange(chunk.count)[:, None], (strongest[:, None] + np.arange(SEATS)) % SEATS]
+    deals = seated_from(deals, counted_worth(deals[:, :SEATS]).argmax(axis=1))
 
     def scores(declarer: Player, defender: Player) -> Any:
         return play_out(deals, keys, [declarer, *[defender] * (SEATS - 1)], settings.rules).score(USUAL_BID)

@@ -39,6 +39,10 @@ def lowest_bit(builder: Any, bits: Any) -> Any:
 
 @instruction()
 def highest_bit(builder: Any, bits: Any) -> Any:
+    if bits.type == WORDS:  # Without AVX-512, smearing the bits downward beats counting zeros.
+        for shift in 1, 2, 4, 8, 16, 32:
+            bits = builder.or_(bits, builder.lshr(bits, like(bits, shift)))
+        return builder.xor(bits, builder.lshr(bits, like(bits, 1)))
     return builder.and_(bits, builder.lshr(like(bits, 1 << 63), _leading_zeros(builder, bits)))
 
 
@@ -74,7 +78,17 @@ def draw(builder: Any, key: Any, number: Any) -> Any:
     return builder.xor(state, builder.lshr(state, WORD(31)))
 
 
+@instruction()
+def swap_halves(builder: Any, bits: Any) -> Any:
+    return builder.or_(builder.shl(bits, like(bits, 32)), builder.lshr(bits, like(bits, 32)))
+
+
 @instruction(types.uint64)
 def unsigned(builder: Any, index: Any) -> Any:
     """An index that cannot count from the end, which saves numba's test for that."""
     return index
+
+
+@instruction()
+def word_at(builder: Any, address: Any) -> Any:
+    return builder.load(builder.inttoptr(address, WORD.as_pointer()), align=8)

@@ -87,6 +87,7 @@ def _comparison(sign: str) -> Callable[..., Any]:
 _BINARY: dict[Any, Callable[..., Any]] = {
     operator.and_: ir.IRBuilder.and_,
     operator.or_: ir.IRBuilder.or_,
+    operator.ior: ir.IRBuilder.or_,
     operator.xor: ir.IRBuilder.xor,
     operator.add: ir.IRBuilder.add,
     operator.sub: ir.IRBuilder.sub,
@@ -98,6 +99,7 @@ _BINARY: dict[Any, Callable[..., Any]] = {
     operator.gt: _comparison(">"),
     operator.ge: _comparison(">="),
     min: lambda builder, left, right: call_llvm(builder, "smin", left, right),
+    max: lambda builder, left, right: call_llvm(builder, "smax", left, right),
 }
 for _operation, _emit in _BINARY.items():
     _define(_operation, 2, _emit)

@@ -1,74 +1,108 @@
-"""Rows of a net's weights as vectors, and the lookup of a row from facts."""
+"""Rows of a net's weights as vectors, and the lookup of a row from facts.
+
+A weight is a byte, but sums need 16 bits, and widening bytes is slow. So a row is read as 16-bit words,
+each of two weights, and a sum is two vectors:
+
+    word        256 * high + low + LOW_BIAS      `high` is from the row's second half, `low` from its first
+    mixed       the sum of (word - LOW_BIAS), which wraps
+    highs       the sum of (word >> 8)
+    lows        mixed - 256 * highs, worked out once at the end
+"""
 
 from collections.abc import Callable, Sequence
-from functools import reduce
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
+from numpy.typing import NDArray
 
 from baopen.compiler.jit import instruction
-from baopen.compiler.lanes import LANES_TYPE, WORD, WORDS, VectorType, call_llvm, like
+from baopen.compiler.lanes import LANES, LANES_TYPE, WORD, WORDS, VectorType, call_llvm
 from baopen.compiler.structs import CACHE_LINE
 
 WIDTH = 64
-ROW_BYTES = 2 * WIDTH
+ROW_BYTES = WIDTH  # a weight takes a byte
+SUM_BYTES = 2 * WIDTH  # a sum, and a head, take two for each unit
+LOW_BIAS = 128
 
 Sum = int  # to Python; in a kernel, a whole row in vector registers
 Rows = tuple[int, ...]  # each in bytes from the start of its net
 FactTable = dict[str, int]  # each fact's name, and how many values it takes; higher ones count as the last
 RowFinder = Callable[[tuple[tuple[int, ...], ...]], Rows]
 
-_SHORT, _INT = ir.IntType(16), ir.IntType(32)
-_ROW, _WIDE_ROW = ir.VectorType(_SHORT, WIDTH), ir.VectorType(_INT, WIDTH)
-_SUM = VectorType(_ROW)
+_INT = ir.IntType(32)
+_SHORT = ir.IntType(16)
+_HALF, _SHORTS, _INTS = (
+    ir.VectorType(_SHORT, WIDTH // 2),
+    ir.VectorType(_SHORT, WIDTH),
+    ir.VectorType(_INT, WIDTH),
+)
+_SUM = types.UniTuple(VectorType(_HALF), 2)
+_SUM_IN_MEMORY = ir.ArrayType(_HALF, 2)
+_OFFSETS = ir.VectorType(_INT, LANES)
 
 
-def _row_at(builder: Any, net: Any, offset: Any) -> Any:
-    first = builder.inttoptr(net, ir.IntType(8).as_pointer())
-    return builder.bitcast(builder.gep(first, [offset]), _ROW.as_pointer())
+def _pointer(builder: Any, kind: Any, address: Any, offset: Any = None) -> Any:
+    first = builder.inttoptr(address, ir.IntType(8).as_pointer())
+    return builder.bitcast(builder.gep(first, [offset or WORD(0)]), kind.as_pointer())
+
+
+def _each(number: int) -> Any:
+    return _HALF([_SHORT(number)] * _HALF.count)
+
+
+def as_words(rows: NDArray[np.int16]) -> NDArray[np.int16]:
+    """Rows of weights that each fit in a byte, as `add_rows` reads them."""
+    lows, highs = np.split(rows, 2, axis=1)
+    return (highs << 8) + lows + LOW_BIAS
 
 
 @instruction(_SUM)
 def no_rows(builder: Any) -> Any:
-    return _ROW(None)
+    return _SUM_IN_MEMORY(None)
 
 
 @instruction(_SUM)
 def add_rows(builder: Any, total: Any, net: Any, rows: Any) -> Any:
     """`net` is the address of a net's first row. The sum wraps, so the caller must know that it fits."""
+    mixed, highs = cgutils.unpack_tuple(builder, total)
     for offset in cgutils.unpack_tuple(builder, rows):
-        total = builder.add(total, builder.load(_row_at(builder, net, offset), align=CACHE_LINE))
-    return total
-
-
-@instruction(_SUM)
-def add_sums(builder: Any, first: Any, second: Any) -> Any:
-    """Stops at the ends of the 16-bit range."""
-    return call_llvm(builder, "sadd.sat", first, second)
+        words = builder.load(_pointer(builder, _HALF, net, offset), align=CACHE_LINE)
+        mixed = builder.add(builder.add(mixed, words), _each(-LOW_BIAS))
+        highs = builder.add(highs, builder.ashr(words, _each(8)))
+    return cgutils.pack_array(builder, [mixed, highs])
 
 
 @instruction(types.none)
 def keep_sum(builder: Any, address: Any, total: Any) -> Any:
-    builder.store(total, _row_at(builder, address, WORD(0)), align=CACHE_LINE)
+    builder.store(total, _pointer(builder, _SUM_IN_MEMORY, address), align=CACHE_LINE)
     return cgutils.get_null_value(cgutils.voidptr_t)
+
+
+@instruction(_SUM)
+def kept_sum(builder: Any, address: Any) -> Any:
+    return builder.load(_pointer(builder, _SUM_IN_MEMORY, address), align=CACHE_LINE)
 
 
 @instruction(types.none)
 def keep_rows(builder: Any, address: Any, rows: Any) -> Any:
-    """Stores rows that were found for all lanes at once, table after table."""
-    first = builder.inttoptr(address, WORDS.as_pointer())
+    """Stores rows that were found for all lanes at once, table after table, as 32-bit numbers."""
+    first = builder.inttoptr(address, _OFFSETS.as_pointer())
     for table, lanes in enumerate(cgutils.unpack_tuple(builder, rows)):
-        builder.store(lanes, builder.gep(first, [WORD(table)]), align=CACHE_LINE)
+        builder.store(builder.trunc(lanes, _OFFSETS), builder.gep(first, [WORD(table)]), align=4)
     return cgutils.get_null_value(cgutils.voidptr_t)
 
 
 @instruction()
 def value_of(builder: Any, total: Any, net: Any) -> Any:
-    """The dot product of a net's first row with the positive part of a sum."""
-    active = builder.sext(call_llvm(builder, "smax", total, _ROW(None)), _WIDE_ROW)
-    head = builder.sext(builder.load(_row_at(builder, net, WORD(0)), align=CACHE_LINE), _WIDE_ROW)
+    """The dot product of the head, with which a net begins, and the positive part of a sum."""
+    mixed, highs = cgutils.unpack_tuple(builder, total)
+    lows = builder.sub(mixed, builder.shl(highs, _each(8)))
+    units = builder.shuffle_vector(lows, highs, _INTS([_INT(unit) for unit in range(WIDTH)]))
+    active = builder.sext(call_llvm(builder, "smax", units, _SHORTS(None)), _INTS)
+    head = builder.sext(builder.load(_pointer(builder, _SHORTS, net), align=CACHE_LINE), _INTS)
     return builder.sext(
         call_llvm(builder, "vector.reduce.add", builder.mul(active, head), returns=_INT), WORD
     )
@@ -108,9 +142,16 @@ def row_finder(tables: Sequence[tuple[int, FactTable]]) -> RowFinder:
 
 
 def _find_row(builder: Any, first: int, table: FactTable, facts: dict[str, Any]) -> Any:
-    terms, stride = [], ROW_BYTES
+    """Works in 32 bits: a CPU without AVX-512 can neither cap nor multiply vectors of 64."""
+    wide = next(iter(facts.values())).type
+    narrow = _OFFSETS if wide == WORDS else _INT
+
+    def constant(number: int) -> Any:
+        return _OFFSETS([_INT(number)] * LANES) if wide == WORDS else _INT(number)
+
+    row, stride = constant(ROW_BYTES * first), ROW_BYTES
     for name, size in reversed(table.items()):
-        capped = call_llvm(builder, "umin", facts[name], like(facts[name], size - 1))
-        terms.append(builder.mul(capped, like(capped, stride)))
+        capped = call_llvm(builder, "umin", builder.trunc(facts[name], narrow), constant(size - 1))
+        row = builder.add(row, builder.mul(capped, constant(stride)))
         stride *= size
-    return reduce(builder.add, terms, like(terms[0], ROW_BYTES * first))
+    return builder.zext(row, wide)

@@ -2,6 +2,7 @@
 
 from collections import namedtuple
 from collections.abc import Callable
+from itertools import count, islice
 from typing import Any, TypeVar, cast, get_args
 
 import numba
@@ -17,12 +18,16 @@ CACHE_LINE = 64  # bytes
 
 
 def layout_of(declaration: type) -> np.dtype[np.void]:
-    """Fields are `int`, or `Annotated[Ints, shape]` for an array."""
-    fields = [
-        (name, np.int64, get_args(hint)[1] if get_args(hint) else ())
-        for name, hint in declaration.__annotations__.items()
-    ]
+    """Fields are `int`, or `Annotated[array type, shape]`."""
+    fields = [(name, *_type_and_shape(hint)) for name, hint in declaration.__annotations__.items()]
     return np.dtype(fields, align=True)
+
+
+def _type_and_shape(hint: Any) -> tuple[Any, tuple[int, ...]]:
+    if hint is int:
+        return np.int64, ()
+    array, shape = get_args(hint)
+    return get_args(get_args(array)[-1])[0], shape
 
 
 def on_stack(declaration: type[Struct]) -> Callable[[], Struct]:
@@ -40,7 +45,7 @@ def on_stack(declaration: type[Struct]) -> Callable[[], Struct]:
 
 @instruction(types.none)
 def copy_to_lane(builder: Any, address: Any, lane: Any, struct: Any) -> Any:
-    """Puts a struct of plain ints in one column of an array [field, lane]."""
+    """Puts a struct of 64-bit words in one column of an array [word, lane]."""
     fields = builder.bitcast(struct, WORD.as_pointer())
     column = builder.gep(builder.inttoptr(address, WORD.as_pointer()), [lane])
     for field in range(struct.type.pointee.count // 8):
@@ -51,13 +56,22 @@ def copy_to_lane(builder: Any, address: Any, lane: Any, struct: Any) -> Any:
 
 
 def lanes_of(declaration: type[Struct]) -> Callable[[int], Struct]:
-    """A function that reads such an array, at an address, as one struct whose fields are lanes."""
-    names = list(declaration.__annotations__)
-    fields = types.NamedUniTuple(LANES_TYPE, len(names), namedtuple("Lanes", names))
+    """A function that reads such an array, at an address, as one struct whose fields are lanes.
+
+    A field that is a row of words becomes a tuple of lanes.
+    """
+    layout = layout_of(declaration)
+    shapes = {name: layout[name].shape for name in declaration.__annotations__}
+    kinds = [types.UniTuple(LANES_TYPE, *shape) if shape else LANES_TYPE for shape in shapes.values()]
+    fields = types.NamedTuple(kinds, namedtuple("Lanes", list(shapes)))
 
     def emit(builder: Any, address: Any) -> Any:
         first = builder.inttoptr(address, WORDS.as_pointer())
-        rows = [builder.load(builder.gep(first, [WORD(field)]), align=8) for field in range(len(names))]
-        return cgutils.pack_array(builder, rows)
+        rows = (builder.load(builder.gep(first, [WORD(word)]), align=8) for word in count())
+        values = [
+            cgutils.pack_array(builder, [*islice(rows, *shape)]) if shape else next(rows)
+            for shape in shapes.values()
+        ]
+        return cgutils.pack_struct(builder, values)
 
     return cast(Callable[[int], Struct], instruction(fields)(emit))

@@ -51,6 +51,13 @@ def deal_cards(keys: Ints, known: ArrayLike | None = None) -> Ints:
     return deals
 
 
+def seated_from(deals: Ints, first: Ints) -> Ints:
+    """The deals with their hands moved round, so that each one's `first` seat becomes seat 0."""
+    rows = np.column_stack([(first[:, None] + np.arange(SEATS)) % SEATS, np.full(len(deals), KITTY)])
+    seated: Ints = deals[np.arange(len(deals))[:, None], rows]
+    return seated
+
+
 def uniforms(keys: Ints, purpose: str, draws: int) -> NDArray[np.float64]:
     """`draws` numbers in (0, 1) for each deal, independent of its cards and of other purposes."""
     numbers = np.empty((len(keys), draws))

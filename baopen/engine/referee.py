@@ -75,7 +75,7 @@ def replay_as_seen(
         if table.position:
             make_follow(table, hands, stood)
         else:
-            make_lead(table, hands, stood)
+            make_lead(table, hands, with_trump(Planes(turns[i, 1], turns[i, 2]), trump), stood)
     return LEGAL, len(turns)
 
 

@@ -12,6 +12,8 @@ from baopen.compiler.structs import layout_of, on_stack
 from baopen.engine.planes import DECK, Ints, Planes, remove
 
 DECLARER = 0
+DEFENDERS = 0b1110  # a bit for each seat
+ALL_SEATS = 0b1111
 
 
 class Table:
@@ -20,7 +22,13 @@ class Table:
     unplayed_twice: int
     voids: int  # bit 4 * suit + seat: has shown that it is out of the suit
     pairless: int  # likewise: has shown that it holds no pair of the suit
-    declarer_played: int  # a byte for each suit: how many cards of it
+    led: int  # likewise: has led the suit
+    failed_throws: int  # likewise
+    shed: int  # likewise: has discarded from the suit, or trumped
+    dropped_points: int  # likewise: has played points of the suit to a trick that an opponent was winning
+    unlikely: Annotated[Ints, (SEATS,)]  # the cards that each seat seems to lack; see `signs`
+    declarer_played_once: int
+    declarer_played_twice: int
     declarer_fives: int
     declarer_trump_fives: int
     defender_fives: int
@@ -54,7 +62,10 @@ new_hands = on_stack(Hands)
 def start_deal(table: Table, options: int, hand_size: int) -> None:
     table.options = options
     table.unplayed_once = table.unplayed_twice = DECK
-    table.voids = table.pairless = table.declarer_played = 0
+    table.voids = table.pairless = table.led = table.failed_throws = table.shed = table.dropped_points = 0
+    for seat in range(SEATS):
+        table.unlikely[seat] = 0
+    table.declarer_played_once = table.declarer_played_twice = 0
     table.declarer_fives = table.declarer_trump_fives = 0
     table.defender_fives = table.defender_trump_fives = 0
     table.cards_left = hand_size
@@ -68,9 +79,26 @@ def unseen_cards(table: Table, hand: Planes, buried: Planes) -> Planes:
 
 
 @inlined
+def declarer_played(table: Table) -> Planes:
+    return Planes(table.declarer_played_once, table.declarer_played_twice)
+
+
+@inlined
+def seat_flag(seat: int, suit: int) -> int:
+    """A seat's bit in `voids` and its like."""
+    return 1 << (SEATS * suit + seat)
+
+
+@inlined
 def seats_shown(flags: int, suit: int) -> int:
-    """A bit for each seat, out of `voids` or `pairless`."""
+    """A bit for each seat, out of `voids` or its like."""
     return (flags >> (SEATS * suit)) & 15
+
+
+@inlined
+def others_have_shown(table: Table, flags: int, suit: int) -> bool:
+    """Whether all three other seats have, as the seat to play sees it."""
+    return (seats_shown(flags, suit) | (1 << table.turn)) == ALL_SEATS
 
 
 @inlined
@@ -87,4 +115,4 @@ def seats_to_play(table: Table) -> int:
 
 @inlined
 def opponents_of(seat: int) -> int:
-    return select(seat == DECLARER, 0b1110, 0b0001)
+    return select(seat == DECLARER, DEFENDERS, 1 << DECLARER)

@@ -10,6 +10,7 @@ from baopen.engine.planes import (
     TRUMPS,
     Planes,
     above,
+    add,
     count,
     fives_in,
     load,
@@ -21,7 +22,8 @@ from baopen.engine.planes import (
     suit_of,
     within,
 )
-from baopen.engine.table import DECLARER, Hands, Table
+from baopen.engine.signs import note_follow, note_lead
+from baopen.engine.table import DECLARER, Hands, Table, declarer_played, seat_flag
 from baopen.engine.tractors import (
     ANY_TOP,
     BIG_JOKER_STEP,
@@ -135,14 +137,16 @@ def _lay_down(table: Table, hands: Hands, play: Planes) -> None:
     )
     table.trick_fives += fives_in(play, DECK)
     table.trick_trump_fives += fives_in(play, TRUMPS)
-    table.declarer_played += select(seat == DECLARER, count(play) << (8 * suit_of(play.once)), 0)
+    by_declarer = within(play, select(seat == DECLARER, DECK, 0))
+    table.declarer_played_once, table.declarer_played_twice = add(declarer_played(table), by_declarer)
     table.turn = (seat + 1) & 3
     table.position += 1
 
 
 @inlined
-def make_lead(table: Table, hands: Hands, lead: Planes) -> None:
-    """Makes a lead that stands."""
+def make_lead(table: Table, hands: Hands, attempted: Planes, lead: Planes) -> None:
+    """Makes the `lead` that stood of an attempt."""
+    note_lead(table, attempted, lead)
     top = lead.once
     table.lead_tractors = 0
     if lead.once & (lead.once - 1):
@@ -174,9 +178,10 @@ def _gather_trick(table: Table) -> None:
 def make_follow(table: Table, hands: Hands, play: Planes) -> None:
     """Makes a legal play to the trick under way; the fourth ends it."""
     rank = rank_in_trick(table, play)
+    note_follow(table, play, rank > table.winning_rank)
     table.winner = select(rank > table.winning_rank, table.turn, table.winner)
     table.winning_rank = max(rank, table.winning_rank)
-    suit, flag = suit_mask(table.lead_suit), 1 << (SEATS * table.lead_suit + table.turn)
+    suit, flag = suit_mask(table.lead_suit), seat_flag(table.turn, table.lead_suit)
     off_suit = play.once & ~suit
     table.voids |= select(off_suit, flag, 0)
     table.pairless |= select(off_suit | (popcount(play.twice & suit) < table.lead_pairs), flag, 0)
@@ -186,12 +191,20 @@ def make_follow(table: Table, hands: Hands, play: Planes) -> None:
 
 
 @inlined
+def take_the_rest(table: Table, buried: Planes) -> None:
+    """Ends the deal as if the seat on lead had won every trick left."""
+    held = remove(Planes(table.unplayed_once, table.unplayed_twice), buried)
+    table.trick_fives, table.trick_trump_fives = fives_in(held, DECK), fives_in(held, TRUMPS)
+    table.winner, table.lead_size = table.turn, table.cards_left
+    _gather_trick(table)
+
+
+@inlined
 def make_play(table: Table, hands: Hands, play: Planes) -> Planes:
     """Makes a legal play, and returns what stood of it."""
     if table.position:
         make_follow(table, hands, play)
         return play
-    if play.once & (play.once - 1):
-        play = _lead_that_stands(table, hands, play)
-    make_lead(table, hands, play)
-    return play
+    stood = _lead_that_stands(table, hands, play) if play.once & (play.once - 1) else play
+    make_lead(table, hands, play, stood)
+    return stood

@@ -3,14 +3,16 @@
 A player is handed the public table, its own hand and, as declarer, its bury: there is nothing else to see.
 """
 
-from typing import NamedTuple
+from typing import Annotated
 
 from baopen.cards import SEATS, SUITS
 from baopen.compiler.bits import draw, select
 from baopen.compiler.jit import inlined, kernel, large_kernel
+from baopen.compiler.structs import on_stack
 from baopen.engine.chance import below
 from baopen.engine.planes import (
     DECK,
+    NO_CARDS,
     Ints,
     Planes,
     count,
@@ -21,57 +23,68 @@ from baopen.engine.planes import (
     with_trump,
     within,
 )
-from baopen.engine.table import Table, Tables
+from baopen.engine.table import Table, Tables, unseen_cards
 from baopen.messages import message
 from baopen.players.basic import basic_bury, basic_play
+from baopen.players.claims import claiming_lead
 from baopen.players.counts import longest_suit
 from baopen.players.learned.batch import DecisionBatch, new_decision_batch
-from baopen.players.learned.decide import enqueue, evaluate
+from baopen.players.learned.candidates import MAX_CANDIDATES
+from baopen.players.learned.decide import Offer, Seat, enqueue, evaluate, offer
 from baopen.players.learned.declare import ANY_TRUMP, NO_NOISE, bury_value, learned_declaration, worth_value
 from baopen.players.random_play import random_bury, random_play
 
 RANDOM, BASIC = range(2)
 
 
-class Seat(NamedTuple):
-    """The seat to play. `key` gives the random player its numbers."""
+class CandidateRoom:
+    plays: Annotated[Ints, (MAX_CANDIDATES, 2)]
 
-    hand: Planes
-    buried: Planes
-    policy: int
-    key: int
+
+new_room = on_stack(CandidateRoom)
 
 
 @inlined
-def choose_or_enqueue(table: Table, seat: Seat, decisions: DecisionBatch, game: int) -> Planes:
-    """A learned player may enqueue the decision, and then the play holds only until that is evaluated."""
+def claim_of(table: Table, seat: Seat) -> Planes:
+    """The lead with which a learned player starts to win all the rest, or no cards."""
+    if table.position or seat.policy <= BASIC:
+        return NO_CARDS
+    return claiming_lead(table, seat.hand, unseen_cards(table, seat.hand, seat.buried))
+
+
+@inlined
+def choose_or_offer(table: Table, seat: Seat, plays: Ints) -> Offer:
+    """A learned player may list candidates in `plays`, and leave the choice to `enqueue` and `evaluate`."""
     hand, buried, policy, key = seat
     if table.position:
         held = within(hand, select(table.cards_left == table.lead_size, DECK, suit_mask(table.lead_suit)))
         if count(held) == table.lead_size:
-            return held
+            return Offer(held, 0)
     if policy == BASIC:
-        return basic_play(table, hand, buried)
+        return Offer(basic_play(table, hand, buried), 0)
     if policy == RANDOM:
-        return random_play(table, hand, draw(key, SEATS * table.cards_left + table.position))
-    return enqueue(decisions, game, table, hand, buried, policy)
+        return Offer(random_play(table, hand, draw(key, SEATS * table.cards_left + table.position)), 0)
+    return offer(plays, table, hand, buried, policy)
 
 
 @inlined
-def choose_play(table: Table, seat: Seat, decisions: DecisionBatch, plays: Ints) -> Planes:
-    """For one game alone, with the first row of `plays` as a buffer."""
-    decisions.size = 0
-    store(plays, 0, choose_or_enqueue(table, seat, decisions, 0))
-    if decisions.size:
-        evaluate(decisions, table.position, plays)
-    return load(plays, 0)
+def choose_play(table: Table, seat: Seat, decisions: DecisionBatch) -> Planes:
+    """For one game alone. If a net chose the play, the decision is left in the first lane."""
+    decisions.size, room = 0, new_room()
+    claim = claim_of(table, seat)
+    offered = Offer(claim, 0) if claim.once else choose_or_offer(table, seat, room.plays)
+    if not offered.size:
+        return offered.cards
+    enqueue(decisions, 0, table, seat, offered, room.plays)
+    evaluate(decisions, table.position, room.plays)
+    return load(room.plays, 0)
 
 
 @large_kernel(message("compiler.single_plays"))
 def play_from_view(tables: Tables, known: Ints, trump: int, policy: int, key: int) -> tuple[int, int]:
     """`known` is the seat's hand, then its bury; they and the play are in the natural layout."""
     seat = Seat(with_trump(load(known, 0), trump), with_trump(load(known, 1), trump), policy, key)
-    play = natural(choose_play(tables[0], seat, new_decision_batch(), known), trump)
+    play = natural(choose_play(tables[0], seat, new_decision_batch()), trump)
     return play.once, play.twice
 
 

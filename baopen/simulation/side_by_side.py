@@ -16,15 +16,21 @@ from baopen.engine.dealing import KITTY
 from baopen.engine.planes import DECK, Ints, Planes, add, load, natural, remove, store, with_trump, within
 from baopen.engine.scoring import Outcome, Price, outcome_of, price_of
 from baopen.engine.table import DECLARER, HANDS_LAYOUT, TABLE_LAYOUT, Tables, start_deal
-from baopen.engine.tricks import make_play
+from baopen.engine.tricks import make_play, take_the_rest
 from baopen.messages import message
-from baopen.players.learned.batch import new_decision_batch
-from baopen.players.learned.decide import evaluate
+from baopen.players.learned.batch import DecisionBatch, new_decision_batch
+from baopen.players.learned.candidates import MAX_CANDIDATES
+from baopen.players.learned.decide import Offer, Seat, enqueue, evaluate
 from baopen.players.player import Player
-from baopen.players.seat import Seat, choose_or_enqueue
+from baopen.players.seat import choose_or_offer, claim_of
 
 PLAY_DRAW = -1  # keeps the random player's numbers apart from the shuffle's
-SIDE_BY_SIDE = 64  # enough to fill the lanes, and few enough for their tables to stay in the L1 cache
+# Many games keep each net in the cache while it is used. They start together, so that their hands shrink
+# together, and more join only once few are left. Of the sizes timed, larger ones were no faster.
+SIDE_BY_SIDE, FEWEST_SIDE_BY_SIDE = 1024, 64
+TURNS_AT_ONCE = 128  # their candidates take 140 KB of a thread's stack
+FEWEST_CANDIDATES = 2
+NO_TURN = -1
 RESULTS = Outcome._fields + Price._fields
 UNRECORDED = np.empty((0, 0, 2), np.int64)
 
@@ -70,14 +76,24 @@ class PlayoutBatch:
 
 
 class ActiveGames:
-    """The games being played side by side, and the play that each is about to make."""
+    """The games being played side by side."""
 
     games: Annotated[Ints, (SIDE_BY_SIDE,)]
-    plays: Annotated[Ints, (SIDE_BY_SIDE, 2)]
     size: int
 
 
-new_active_games = on_stack(ActiveGames)
+class Turns:
+    """Some games at the same position in their tricks, and the play that each is about to make."""
+
+    games: Annotated[Ints, (TURNS_AT_ONCE,)]
+    plays: Annotated[Ints, (TURNS_AT_ONCE, 2)]
+    candidates: Annotated[Ints, (TURNS_AT_ONCE, MAX_CANDIDATES, 2)]
+    first_of_size: Annotated[Ints, (MAX_CANDIDATES,)]
+    next_of_size: Annotated[Ints, (TURNS_AT_ONCE,)]
+    size: int
+
+
+new_active_games, new_turns = on_stack(ActiveGames), on_stack(Turns)
 
 
 @kernel
@@ -120,33 +136,73 @@ def seat_to_play(games: GameArrays, game: int) -> Seat:
     return Seat(load(games.hands[game].cards, seat), buried, games.policies[game, seat], games.keys[game])
 
 
+@inlined
+def offer_plays(games: GameArrays, turns: Turns, claims_end_games: bool) -> None:
+    """Makes each turn's offer, and chains the turns that have as many candidates."""
+    for size in range(MAX_CANDIDATES):
+        turns.first_of_size[size] = NO_TURN
+    for turn in range(turns.size):
+        game = unsigned(turns.games[turn])
+        table, seat = games.tables[game], seat_to_play(games, game)
+        offered = Offer(claim_of(table, seat), 0)
+        if not offered.cards.once:
+            offered = choose_or_offer(table, seat, turns.candidates[turn])
+        elif claims_end_games:
+            take_the_rest(table, load(games.buries, game))
+        store(turns.plays, turn, offered.cards)
+        turns.next_of_size[turn] = turns.first_of_size[unsigned(offered.size)]
+        turns.first_of_size[unsigned(offered.size)] = turn
+
+
+@inlined
+def enqueue_some(games: GameArrays, turns: Turns, decisions: DecisionBatch, size: int) -> int:
+    """Fills the batch with turns of `size` candidates or the next sizes up, and returns the size reached.
+
+    Lanes cost as much as the one with the most candidates, so like sizes go together.
+    """
+    decisions.size = 0
+    while size < MAX_CANDIDATES and decisions.size < LANES:
+        turn = turns.first_of_size[unsigned(size)]
+        if turn == NO_TURN:
+            size += 1
+            continue
+        turns.first_of_size[unsigned(size)] = turns.next_of_size[unsigned(turn)]
+        game, offered = unsigned(turns.games[turn]), Offer(load(turns.plays, turn), size)
+        enqueue(
+            decisions, turn, games.tables[game], seat_to_play(games, game), offered, turns.candidates[turn]
+        )
+    return size
+
+
 @outlined
+def _take_turns(games: GameArrays, turns: Turns, position: int, recorded: Ints) -> None:
+    offer_plays(games, turns, len(recorded) == 0)
+    decisions, size = new_decision_batch(), FEWEST_CANDIDATES
+    while size < MAX_CANDIDATES:
+        size = enqueue_some(games, turns, decisions, size)
+        if decisions.size:
+            evaluate(decisions, position, turns.plays)
+    for turn in range(turns.size):
+        game = unsigned(turns.games[turn])
+        table, play = games.tables[game], load(turns.plays, turn)
+        if len(recorded):
+            store(recorded[game], SEATS * (HAND_SIZE - table.cards_left) + position, play)
+        if table.cards_left:
+            make_play(table, games.hands[game], play)
+
+
+@inlined
 def _play_position(games: GameArrays, active: ActiveGames, position: int, recorded: Ints) -> None:
     """One play in each game whose trick has reached this position."""
-    decisions = new_decision_batch()
-    decisions.size = 0
+    turns = new_turns()
+    turns.size = 0
     for slot in range(active.size):
-        game = unsigned(active.games[slot])
-        if games.tables[game].position == position:
-            store(
-                active.plays,
-                slot,
-                choose_or_enqueue(games.tables[game], seat_to_play(games, game), decisions, slot),
-            )
-        if decisions.size == LANES or (decisions.size and slot == active.size - 1):
-            evaluate(decisions, position, active.plays)
-            decisions.size = 0
-    for slot in range(active.size):
-        game = unsigned(active.games[slot])
-        table = games.tables[game]
-        if table.position == position:
-            if len(recorded):
-                store(
-                    recorded[game],
-                    SEATS * (HAND_SIZE - table.cards_left) + position,
-                    load(active.plays, slot),
-                )
-            make_play(table, games.hands[game], load(active.plays, slot))
+        table = games.tables[unsigned(active.games[slot])]
+        turns.games[unsigned(turns.size)] = active.games[slot]
+        turns.size += (table.position == position) & (table.cards_left > 0)
+        if turns.size == TURNS_AT_ONCE or slot == active.size - 1:
+            _take_turns(games, turns, position, recorded)
+            turns.size = 0
 
 
 @large_kernel(message("compiler.playouts"))
@@ -158,7 +214,8 @@ def _finish_games(games: GameArrays, results: Ints, recorded: Ints) -> None:
     active, waiting = new_active_games(), 0
     active.size = 0
     while active.size or waiting < len(games.tables):
-        while active.size < SIDE_BY_SIDE and waiting < len(games.tables):
+        room = SIDE_BY_SIDE if active.size < FEWEST_SIDE_BY_SIDE else 0
+        while active.size < room and waiting < len(games.tables):
             active.games[active.size] = waiting
             active.size += games.tables[waiting].cards_left > 0
             waiting += 1

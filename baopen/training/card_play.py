@@ -3,6 +3,7 @@
 Only the scores depend on hidden cards. The rows that they are pinned to come from what the seat knew.
 """
 
+from collections.abc import Sequence
 from math import exp
 from typing import NamedTuple
 
@@ -14,20 +15,20 @@ from baopen.compiler.bits import draw
 from baopen.compiler.jit import inlined, large_kernel
 from baopen.compiler.rows import ROW_BYTES
 from baopen.engine.chance import uniform
-from baopen.engine.dealing import deal_cards, uniforms
+from baopen.engine.dealing import deal_cards, seated_from, uniforms
 from baopen.engine.planes import Ints, add, suit_of
-from baopen.engine.table import DECLARER
+from baopen.engine.table import DECLARER, Table
 from baopen.engine.tricks import make_play
 from baopen.messages import message
 from baopen.players.bidding import draw_ceilings
 from baopen.players.learned import features
 from baopen.players.learned.batch import (
-    MAX_CANDIDATES,
     DecisionBatch,
     candidate,
     cards_in_lane,
     new_decision_batch,
 )
+from baopen.players.learned.candidates import MAX_CANDIDATES
 from baopen.players.learned.network import VALUE_UNIT, RowLists, extend_list, start_list
 from baopen.players.player import Player
 from baopen.players.seat import choose_play
@@ -35,12 +36,14 @@ from baopen.rules import USUAL_BID, Rules
 from baopen.settlement import score_at
 from baopen.simulation.playout import begin
 from baopen.simulation.side_by_side import GameArrays, PlayoutBatch, fork_game, seat_to_play
+from baopen.training.hands import freak_hands
 from baopen.training.learner import Lessons, row_lists
 
 # These are set by hand, like the constants of `learner`.
 SURE_ODDS = 0.3  # a runner-up with longer odds than these against the choice is tried only now and then
 ROOM_A_DEAL = 400
 WEAK_DECLARERS = 0.2  # users ask about any hand, not only those that win auctions
+FREAK_HANDS = 0.02
 DECLARER_SEATS, DEFENDER_SEATS = 0b0001, 0b1110
 
 
@@ -51,21 +54,28 @@ class Trials(NamedTuple):
     games: Ints  # where its score is found: a deal's own game if it was chosen, or else a fork after those
     sides: Ints  # 1 for the declarer, -1 for a defender
     value_gaps: NDArray[np.float64]  # the net's value, less that of the chosen play
+    trusts: NDArray[np.float64]  # the weight of the lesson
 
 
-def play_lessons(player: Player, rules: Rules, keys: Ints, seats: int, temperature: float) -> Lessons:
-    """Moves the softmax over candidates toward better scores, less `temperature` points a nat of entropy."""
-    deals = deal_cards(keys)
+def play_lessons(
+    players: Sequence[Player], rules: Rules, keys: Ints, seats: int, temperature: float
+) -> Lessons:
+    """Moves the softmax over candidates toward better scores, less `temperature` points a nat of entropy.
+
+    `players` are the declarer and the defenders. Lessons are for the `seats` given, a bit each.
+    """
+    deals = deal_cards(keys, freak_hands(keys, FREAK_HANDS))
+    declarer, defender = players
+    judge = declarer if declarer.weights else defender
     draws = uniforms(keys, "declarer", SEATS + 1)
-    boldest = draw_ceilings(player.worth(deals[:, :SEATS]), draws[:, :SEATS]).argmax(axis=1)
-    batch, _ = begin(
-        deals, keys, [player] * SEATS, rules, np.where(draws[:, SEATS] < WEAK_DECLARERS, 0, boldest)
-    )
+    boldest = draw_ceilings(judge.worth(deals[:, :SEATS]), draws[:, :SEATS]).argmax(axis=1)
+    chosen = np.where(draws[:, SEATS] < WEAK_DECLARERS, 0, boldest)
+    batch, _ = begin(seated_from(deals, chosen), keys, [declarer, *[defender] * (SEATS - 1)], rules, DECLARER)
     room = ROOM_A_DEAL * len(keys)
-    trials = Trials(row_lists(room), np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room))
+    trials = Trials(row_lists(room), *np.empty((2, room), np.int64), *np.empty((2, room)))
     forks = PlayoutBatch.empty(room, batch.players)
-    size, forked = _try_plays(batch.games, seats, np.empty((1, 2), np.int64), trials, forks.games)
-    rows, played_in, sides, value_gaps = Trials._make(column[:size] for column in trials)
+    size, forked = _try_plays(batch.games, seats, trials, forks.games)
+    rows, played_in, sides, value_gaps, trusts = Trials._make(column[:size] for column in trials)
     results = batch.finish(), forks.first(forked).finish()
     scores = np.concatenate([score_at(result["base"], result["bid_factor"], USUAL_BID) for result in results])
 
@@ -73,8 +83,21 @@ def play_lessons(player: Player, rules: Rules, keys: Ints, seats: int, temperatu
     shares = np.maximum(np.exp(value_gaps), SURE_ODDS)  # the odds, over the chance of being tried
     shares /= np.bincount(decision, shares)[decision]
     gains = sides * scores[played_in] - temperature * value_gaps
-    slopes = shares * (gains - np.bincount(decision, shares * gains)[decision])
+    slopes = trusts * shares * (gains - np.bincount(decision, shares * gains)[decision])
     return Lessons(rows, slopes.astype(np.float32), len(scores))
+
+
+@inlined
+def _trust(table: Table) -> float:
+    """Less where one card can still swing hundreds of points, or such luck would drown all other lessons.
+
+    Two plays differ by about 17 points once each side has points and the declarer has trump points, 35 while
+    a slam is on or the declarer lacks trump points, and 60 while the declarer has nothing. The weight
+    depends on the public table alone, so it does not change which play is best.
+    """
+    if table.declarer_fives == 0:
+        return 0.25
+    return 0.4 if table.defender_fives == 0 or table.declarer_trump_fives == 0 else 1.3
 
 
 @inlined
@@ -91,9 +114,7 @@ def _list_rows(listed: RowLists, decisions: DecisionBatch, place: int, weights: 
 
 
 @large_kernel(message("compiler.play_lessons"))
-def _try_plays(
-    games: GameArrays, seats: int, buffer: Ints, trials: Trials, forks: GameArrays
-) -> tuple[int, int]:
+def _try_plays(games: GameArrays, seats: int, trials: Trials, forks: GameArrays) -> tuple[int, int]:
     """Plays the games to their end, forking each at its close decisions. Counts the trials and the forks."""
     decisions = new_decision_batch()
     size = forked = 0
@@ -102,7 +123,7 @@ def _try_plays(
         last_start = size + ROOM_A_DEAL - MAX_CANDIDATES
         while table.cards_left:
             seat = seat_to_play(games, game)
-            play = choose_play(table, seat, decisions, buffer)
+            play = choose_play(table, seat, decisions)
             if decisions.size and (seats >> table.turn) & 1 and size <= last_start:
                 best, first, key = decisions.best[0], size, draw(key, -1)
                 for step in range(decisions.offered[0]):
@@ -114,6 +135,7 @@ def _try_plays(
                             1 if table.turn == DECLARER else -1,
                             value_gap,
                         )
+                        trials.trusts[size] = _trust(table)
                         trials.games[size] = len(games.tables) + forked if step else game
                         size += 1
                         if step:

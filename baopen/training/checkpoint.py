@@ -5,15 +5,17 @@ from pathlib import Path
 
 import numpy as np
 
-from baopen.compiler.rows import WIDTH
 from baopen.errors import InputError
 from baopen.files import source_name
 from baopen.players.learned.archive import Header, read_archive, write_archive
-from baopen.players.learned.features import ALL_ROWS
+from baopen.players.learned.weights import is_same_choice, rearranged, table_starts
 from baopen.quoting import printable
 from baopen.training.learner import Learner
 
-FORMAT = "baopen-training-checkpoint/1"
+FORMAT = "baopen-training-checkpoint/2"
+# The first format did not say where its tables lie.
+FIRST_FORMAT = "baopen-training-checkpoint/1"
+FIRST_FORMAT_TABLES = Path(__file__).with_name("checkpoint_1_tables.json")
 ARRAYS = {"weights": "weights", "momentum": "momentum", "power": "variance"}  # in the file, and the learner
 
 
@@ -23,24 +25,30 @@ def checkpoint_of(out: Path) -> Path:
 
 def save_checkpoint(path: Path, settings: Header, learner: Learner, played: int) -> None:
     header = {"format": FORMAT, "settings": settings, "steps": learner.steps, "played": played}
+    header["tables"] = table_starts()
     write_archive(
         path, header, {name: getattr(learner, field) for name, field in ARRAYS.items()}, compress=False
     )
 
 
 def load_checkpoint(path: Path, settings: Header) -> tuple[Learner, int]:
-    """The learner and the deals played so far. One made with other settings is refused, and left alone."""
-    with read_archive(path, FORMAT) as (header, arrays):
-        differing = [
-            f"{key}={json.dumps(value)}"
-            for key, value in header["settings"].items()
-            if settings[key] != value
-        ]
+    """The learner and the deals played so far. One made with other settings is refused, and left alone.
+
+    Tables that came after the checkpoint start at zero.
+    """
+    with read_archive(path, FORMAT, FIRST_FORMAT) as (header, arrays):
+        theirs = header["settings"]
+        if header["format"] == FIRST_FORMAT:
+            header["tables"] = json.loads(FIRST_FORMAT_TABLES.read_text(encoding="utf-8"))
+            del theirs["rows"]
+        if is_same_choice(theirs["from"], settings["from"]):
+            del theirs["from"]
+        differing = [f"{key}={json.dumps(value)}" for key, value in theirs.items() if settings[key] != value]
         if differing:
             raise InputError(
                 "players.other_checkpoint", file=source_name(path), settings=printable(", ".join(differing))
             )
         weights, momentum, variance = (
-            arrays[name].astype(np.float32).reshape(ALL_ROWS, WIDTH) for name in ARRAYS
+            rearranged(arrays[name].astype(np.float32), header["tables"], path) for name in ARRAYS
         )
         return Learner(weights, momentum, variance, int(header["steps"])), int(header["played"])

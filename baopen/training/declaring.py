@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from baopen.cards import SEATS
+from baopen.cards import SEATS, SUITS
 from baopen.compiler.bits import draw
 from baopen.compiler.jit import inlined, kernel, large_kernel
 from baopen.engine.chance import below, random_cards
-from baopen.engine.dealing import KITTY, deal_cards, uniforms
+from baopen.engine.dealing import KITTY, deal_cards
 from baopen.engine.options import options_of
 from baopen.engine.planes import (
     SIDES,
@@ -23,72 +23,83 @@ from baopen.engine.planes import (
     within,
 )
 from baopen.messages import message
+from baopen.players.bidding import Floats
 from baopen.players.learned.declare import (
     ANY_TRUMP,
     BURY_TERMS,
+    NO_NOISE,
     POINTS_PER_VALUE,
     Noise,
+    best_bury,
     learned_declaration,
     list_bury_terms,
+    promise_rows,
     value_of_terms,
     worth_rows,
 )
 from baopen.players.learned.features import (
+    FIRST_TRUMP_ROW,
     FIRST_WORTH_ROW,
 )
-from baopen.players.learned.network import VALUE_UNIT, RowLists, extend_list, start_list
+from baopen.players.learned.network import VALUE_UNIT, RowLists, extend_list, start_list, value_of_list
 from baopen.players.player import POINTS_PER_UNIT, Player
 from baopen.rules import USUAL_BID, Rules
 from baopen.simulation.playout import play_out
+from baopen.training.hands import freak_hands, strong_hands
 from baopen.training.learner import Lessons, row_lists
 
 # These are set by hand, like the constants of `learner`.
 TRIES = 4
 NOISE = 12 * VALUE_UNIT // POINTS_PER_VALUE  # 12 points: enough to reorder a suit's better choices
-HANDS_TO_PICK_FROM = 3 * SEATS
+FREAK_HANDS = 0.1
+SLAMS_BEGIN, SLAMS_HALVE_TRUST = 140, 60  # in worth: slams make the lessons of strong hands noisy
+FAR_BEHIND = 40  # points
+TRUMP_LESSONS = 100  # a step: they hold no luck, so few will do
 ANY_TRUMP_ONE_IN, SWAP_ONE_IN = 16, 4
 
 
 def declaring_lessons(player: Player, rules: Rules, keys: Ints) -> Lessons:
     """The bury net learns the differences in score between the tries, and the worth net the score itself."""
     size, options = len(keys), options_of(rules)
-    hands = _varied_hands(player, keys)
+    freaks = freak_hands(keys, FREAK_HANDS)
+    hands = np.where(freaks[:, :1], freaks, strong_hands(player, keys))
     deals = np.repeat(deal_cards(keys, hands), TRIES, axis=0)
     try_keys = np.repeat(keys, TRIES)
     trumps, values = np.empty((2, size * TRIES), np.int64)
     buries, bury_lists = np.empty((size * TRIES, 2), np.int64), row_lists(size * TRIES, BURY_TERMS)
-    _propose(
-        joined(deals[:, 0], deals[:, KITTY]),
-        try_keys,
-        options,
-        player.policy,
-        trumps,
-        buries,
-        values,
-        bury_lists,
-    )
+    cards = joined(deals[:, 0], deals[:, KITTY])
+    _propose(cards, try_keys, options, player.policy, trumps, buries, values, bury_lists)
     scores = play_out(deals, try_keys, [player] * SEATS, rules, trump=trumps, bury=buries).score(USUAL_BID)
 
     guesses = POINTS_PER_UNIT * values.reshape(size, TRIES)
     errors = scores.reshape(size, TRIES) - guesses
     mean_errors = errors.mean(axis=1)
-    bury_slopes = np.repeat(errors - mean_errors[:, None], BURY_TERMS)
+    worth = player.worth(hands)
+    trusts = 1 / (1 + np.maximum(worth - SLAMS_BEGIN, 0) / SLAMS_HALVE_TRUST)
+    bury_slopes = np.repeat(trusts[:, None] * (errors - mean_errors[:, None]), BURY_TERMS)
     worth_lists = row_lists(size)
     _list_worth_rows(hands, options, worth_lists)
     # Every try tells of the score of the player's own bury, once its guessed gap is taken off.
-    worth_slopes = USUAL_BID + guesses[:, 0] + mean_errors - player.worth(hands)
-    rows = np.concatenate([bury_lists.reshape(len(bury_slopes), -1), worth_lists])
-    return Lessons(rows, np.concatenate([bury_slopes, worth_slopes]).astype(np.float32), size * TRIES)
+    worth_slopes = trusts * (USUAL_BID + guesses[:, 0] + mean_errors - worth)
+    trump_lists, trump_slopes = _trump_lessons(player, cards[::TRIES][:TRUMP_LESSONS].copy(), options)
+    rows = np.concatenate([bury_lists.reshape(len(bury_slopes), -1), worth_lists, trump_lists])
+    return Lessons(
+        rows, np.concatenate([bury_slopes, worth_slopes, trump_slopes]).astype(np.float32), size * TRIES
+    )
 
 
-def _varied_hands(player: Player, keys: Ints) -> Ints:
-    """Each is the best of a few, so that strong hands are common. Their rivals are dealt afresh."""
-    draws = uniforms(keys, "hands", HANDS_TO_PICK_FROM // SEATS + 1)
-    pool = deal_cards((draws[:, 1:].ravel() * 2**62).astype(np.int64))[:, :SEATS].reshape(len(keys), -1, 2)
-    allowed = np.arange(HANDS_TO_PICK_FROM) < HANDS_TO_PICK_FROM * draws[:, :1] ** 2
-    best = np.where(allowed, player.worth(pool), -np.inf).argmax(axis=1)
-    hands: Ints = pool[np.arange(len(keys)), best]
-    return hands
+def _trump_lessons(player: Player, cards: Ints, options: int) -> tuple[RowLists, Floats]:
+    """The trump net learns how far each trump's best bury is behind the best of all, unless far behind."""
+    promises, values = np.empty((2, len(cards), len(SUITS)), np.int64)
+    listed = row_lists(len(cards), len(SUITS))
+    _weigh_trumps(cards, options, player.policy, promises, values, listed)
+    best = np.arange(len(cards)), values.argmax(axis=1)
+    guessed, true = (
+        np.maximum(POINTS_PER_UNIT * (part - part[best][:, None]), -FAR_BEHIND) for part in (promises, values)
+    )
+    slopes = true - guessed
+    slopes[best] = -slopes.sum(axis=1)
+    return listed.reshape(slopes.size, -1), slopes.ravel()
 
 
 @inlined
@@ -131,5 +142,18 @@ def _propose(
 @kernel
 def _list_worth_rows(hands: Ints, options: int, listed: RowLists) -> None:
     for i in range(len(hands)):
-        rest, trumps = worth_rows(load(hands, i), options)
-        extend_list(listed[i], start_list(listed[i], FIRST_WORTH_ROW), rest + trumps)
+        extend_list(listed[i], start_list(listed[i], FIRST_WORTH_ROW), worth_rows(load(hands, i), options))
+
+
+@large_kernel(message("compiler.trump_lessons"))
+def _weigh_trumps(
+    cards: Ints, options: int, weights: int, promises: Ints, values: Ints, listed: RowLists
+) -> None:
+    for i in range(len(cards)):
+        for trump in range(len(SUITS)):
+            hand = with_trump(load(cards, i), trump)
+            extend_list(
+                listed[i, trump], start_list(listed[i, trump], FIRST_TRUMP_ROW), promise_rows(hand, options)
+            )
+            promises[i, trump] = value_of_list(listed[i, trump], weights)
+            values[i, trump] = best_bury(hand, options, weights, NO_NOISE)[0]

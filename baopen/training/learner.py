@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from baopen.compiler.jit import inlined, kernel
 from baopen.compiler.rows import WIDTH, add_float_row
-from baopen.players.learned.features import ALL_ROWS, DECLARE, LONGEST_ROW_LIST, NET_ROWS, NETS
+from baopen.players.learned.features import ALL_ROWS, FOLLOW, LEAD, LONGEST_ROW_LIST, NET_ROWS, NETS
 from baopen.players.learned.network import END, MAX_WEIGHT, WEIGHT_UNIT, RowLists
 
 Float32s = NDArray[np.float32]
@@ -20,6 +20,7 @@ BETA1, BETA2 = np.float32(0.8), np.float32(0.998)
 BOUND = np.float32(MAX_WEIGHT / WEIGHT_UNIT)
 EPSILON = np.float32(2)  # added to each gradient's typical size, so that rare rows take small steps
 UNUSED_VARIANCE = 1e-20
+IDLE = 1e-3  # a unit's head times its largest weight
 
 
 class Lessons(NamedTuple):
@@ -44,7 +45,7 @@ class Pace(NamedTuple):
 
 # The play nets only rank candidates. The others estimate points, and need steadier steps.
 PLAY_PACE, ESTIMATE_PACE = Pace(1, 0.012), Pace(0.25, 0.1)
-PACES = {net: ESTIMATE_PACE if layout is DECLARE else PLAY_PACE for net, layout in NETS.items()}
+PACES = {net: PLAY_PACE if layout in (LEAD, FOLLOW) else ESTIMATE_PACE for net, layout in NETS.items()}
 
 
 class Step(NamedTuple):
@@ -66,23 +67,35 @@ class Learner:
 
     @classmethod
     def starting_from(cls, rows: NDArray[np.int16] | None, seed: int) -> "Learner":
-        if rows is None:
-            weights = np.random.default_rng(seed).normal(0, FIRST_ROW_SPREAD, (ALL_ROWS, WIDTH))
-            weights[[net.start for net in NET_ROWS.values()]] *= FIRST_HEAD_SPREAD / FIRST_ROW_SPREAD
-        else:
-            weights = rows / WEIGHT_UNIT
-        momentum, variance = np.zeros((2, ALL_ROWS, WIDTH), np.float32)
-        return cls(weights.astype(np.float32), momentum, variance)
+        weights = np.zeros((ALL_ROWS, WIDTH)) if rows is None else rows / WEIGHT_UNIT
+        learner = cls(weights.astype(np.float32), *np.zeros((2, ALL_ROWS, WIDTH), np.float32))
+        learner.wake_units(NETS if rows is None else (), seed)
+        return learner
 
-    def used_rows(self) -> NDArray[np.int16]:
-        """The rounded rows, with zeros for the random start of those that never came up."""
-        return np.where(self.variance.max(axis=1, keepdims=True) > UNUSED_VARIANCE, self.rounded, np.int16(0))
+    def lacks(self, net: str) -> bool:
+        return not self.weights[NET_ROWS[net].start].any()
+
+    def wake_units(self, nets: Iterable[str], seed: int) -> None:
+        """Gives random weights to the units of these nets that add nothing, and so could never learn."""
+        for name in nets:
+            rows = self.weights[NET_ROWS[name].start : NET_ROWS[name].stop]
+            idle = np.abs(rows[0]) * np.abs(rows[1:]).max(axis=0) < IDLE
+            fresh = np.random.default_rng([seed, NET_ROWS[name].start]).normal(
+                0, FIRST_ROW_SPREAD, rows.shape
+            )
+            fresh[0] *= FIRST_HEAD_SPREAD / FIRST_ROW_SPREAD if idle.all() else 1
+            rows[:, idle] = fresh[:, idle]
+        self.rounded = np.rint(self.weights * WEIGHT_UNIT).astype(np.int16)
+
+    def used_rows(self, before: NDArray[np.int16] | None) -> NDArray[np.int16]:
+        """The rounded rows, but those that never came up as they were `before` any random start, or zeros."""
+        used = self.variance.max(axis=1, keepdims=True) > UNUSED_VARIANCE
+        return np.where(used, self.rounded, np.int16(0) if before is None else before)
 
     def learn(self, batch: Iterable[Lessons], nets: Iterable[str], rate: float) -> None:
         """One step for the named nets; the others stay exactly as they are."""
-        hidden, head = np.empty((2, WIDTH), np.float32)
         for lessons in batch:
-            _add_gradient(self.weights, lessons.rows, lessons.slopes, hidden, head, self._gradient)
+            add_gradient(self.weights, lessons, self._gradient)
         self.steps += 1
         bias_correction = 1 / (1 - float(BETA2) ** self.steps)
         for net in nets:
@@ -92,6 +105,11 @@ class Learner:
             floats = self.weights, self._gradient, self.momentum, self.variance
             weights, gradient, momentum, variance = (array[rows].ravel() for array in floats)
             _take_step(weights, gradient, momentum, variance, self.rounded[rows].ravel(), step)
+
+
+def add_gradient(weights: Float32s, lessons: Lessons, gradient: Float32s) -> None:
+    hidden, head = np.empty((2, WIDTH), np.float32)
+    _add_gradient(weights, lessons.rows, lessons.slopes, hidden, head, gradient)
 
 
 @inlined

@@ -9,6 +9,7 @@ from typing import Literal
 import numpy as np
 
 from baopen.engine.dealing import deal_keys
+from baopen.engine.planes import Ints
 from baopen.players.learned.features import NETS
 from baopen.players.learned.weights import NO_MARGINS, Weights
 from baopen.players.player import Player
@@ -18,7 +19,7 @@ from baopen.training.card_play import DECLARER_SEATS, DEFENDER_SEATS, play_lesso
 from baopen.training.declaring import declaring_lessons
 from baopen.training.learner import Learner, Lessons
 
-Job = Callable[[], Lessons | None]
+Job = Callable[[], Lessons | Player]
 Roles = Literal["all", "declarer", "defenders"]
 SEATS_OF: dict[Roles, int] = {
     "all": DECLARER_SEATS | DEFENDER_SEATS,
@@ -29,8 +30,8 @@ SEATS_OF: dict[Roles, int] = {
 STEPS_A_ROUND = 400  # between checkpoints
 # The rest are set by hand, like the constants of `learner`.
 WARM_UP_STEPS = 20
-SMALLEST_STEP, LARGEST_STEP = 20, 240
-DECLARING_TO_PLAY = 2
+SMALLEST_STEP, LARGEST_STEP = 20, 400
+STRANGERS_ONE_IN = 16  # each side also meets `basic`, so that it does not trust its own habits in others
 FIRST_TEMPERATURE, LAST_TEMPERATURE = 2.0, 0.4
 
 
@@ -48,7 +49,7 @@ class Course:
     @property
     def step_size(self) -> int:
         """The deals whose decisions make a step. Short courses need many steps, long ones steady steps."""
-        return min(max(isqrt(self.deals) // 60, SMALLEST_STEP), LARGEST_STEP)
+        return min(max(isqrt(self.deals) // 45, SMALLEST_STEP), LARGEST_STEP)
 
     @property
     def nets(self) -> list[str]:
@@ -61,38 +62,49 @@ class Course:
 def play_round(course: Course, learner: Learner, played: int, runner: Runner) -> int:
     """Returns the deals played in all. Each step's lessons are learnt while the next step's are played."""
     lessons: list[Lessons] = []
-    first = learner.steps
+    first, player = learner.steps, _player_of(learner, course)
     for step in range(first, first + STEPS_A_ROUND):
         left = 1 - played / course.deals
         if left <= 0:
             break
-        jobs = _lesson_jobs(course, learner, step, left, runner.threads)
+        jobs = _lesson_jobs(course, player, step, left, runner.threads)
         learning: list[Job] = [partial(_learn, course, learner, lessons, left)] if lessons else []
         results = list(runner.map(lambda job: job(), learning + jobs))
         if runner.cancelled:
             raise Interrupted
-        lessons = [result for result in results if result]
+        player = results[0] if isinstance(results[0], Player) else player
+        lessons = [result for result in results if isinstance(result, Lessons)]
         played += sum(lesson.deals for lesson in lessons)
         runner.expect(runner.total, played)
     _learn(course, learner, lessons, max(0, 1 - played / course.deals))
     return played
 
 
-def _lesson_jobs(course: Course, learner: Learner, step: int, left: float, threads: int) -> list[Job]:
-    player = Player("learner", weights=Weights(learner.rounded, NO_MARGINS, course.rules))
-    seats = SEATS_OF[course.roles]
+def _lesson_jobs(course: Course, player: Player, step: int, left: float, threads: int) -> list[Job]:
+    """The longest come first, so that the threads finish together."""
+    seats, size = SEATS_OF[course.roles], course.step_size
     temperature = LAST_TEMPERATURE + (course.first_temperature - LAST_TEMPERATURE) * left
-    keys = deal_keys(course.seed, "training play", step * course.step_size, course.step_size)
-    jobs: list[Job] = [
-        partial(play_lessons, player, course.rules, part, seats, temperature)
-        for part in np.array_split(keys, min(2 * threads, len(keys)))
-    ]
+
+    def keys(stream: str, count: int) -> Ints:
+        return deal_keys(course.seed, f"training {stream}", step * count, count)
+
+    jobs: list[Job] = []
     if seats & DECLARER_SEATS:
-        size = DECLARING_TO_PLAY * course.step_size
-        keys = deal_keys(course.seed, "training bury", step * size, size)
-        jobs.append(partial(declaring_lessons, player, course.rules, keys))
+        jobs.append(partial(declaring_lessons, player, course.rules, keys("bury", size)))
+    for part in np.array_split(keys("play", size), min(2 * threads, size)):
+        jobs.append(partial(play_lessons, (player, player), course.rules, part, seats, temperature))
+    stranger = Player("basic")
+    for side, players in (DEFENDER_SEATS, (stranger, player)), (DECLARER_SEATS, (player, stranger)):
+        if seats & side:
+            part = keys(f"strangers {side}", size // STRANGERS_ONE_IN)
+            jobs.append(partial(play_lessons, players, course.rules, part, side, temperature))
     return jobs
 
 
-def _learn(course: Course, learner: Learner, lessons: list[Lessons], left: float) -> None:
+def _learn(course: Course, learner: Learner, lessons: list[Lessons], left: float) -> Player:
     learner.learn(lessons, course.nets, course.rate * left * min(1, (learner.steps + 1) / WARM_UP_STEPS))
+    return _player_of(learner, course)
+
+
+def _player_of(learner: Learner, course: Course) -> Player:
+    return Player("learner", weights=Weights(learner.rounded, NO_MARGINS, course.rules))

@@ -9,7 +9,6 @@ from typing import Any, Unpack
 from baopen.cards import SEATS
 from baopen.errors import InputError
 from baopen.files import Source, check_destination, discard
-from baopen.players.learned.features import ALL_ROWS
 from baopen.players.learned.weights import NO_MARGINS, Weights, save_weights
 from baopen.players.player import Player
 from baopen.quoting import quoted
@@ -22,6 +21,7 @@ from baopen.training.self_play import FIRST_TEMPERATURE, LAST_TEMPERATURE, SEATS
 
 DEFAULT_DEALS = 30_000_000
 RATE_FROM_NOTHING, RATE_FROM_WEIGHTS = 0.025, 0.002
+TEMPERATURE_A_RATE = 100  # a run that may move far should also explore widely
 BIDDER_SHARE = 20  # one deal in so many tunes the bidder
 MOST_BIDDER_DEALS = 1_200_000
 
@@ -62,13 +62,14 @@ def train(
         if runner.scheduler:
             raise InputError("players.no_cluster")
         bidder_deals = min(settings.deals // BIDDER_SHARE, MOST_BIDDER_DEALS) // SEATS
+        first_rate = rate or (RATE_FROM_WEIGHTS if origin else RATE_FROM_NOTHING)
         course = Course(
             deals=settings.deals - SEATS * bidder_deals,
             seed=settings.seed,
             rules=settings.rules,
             roles=roles,
-            rate=rate or (RATE_FROM_WEIGHTS if origin else RATE_FROM_NOTHING),
-            first_temperature=LAST_TEMPERATURE if origin else FIRST_TEMPERATURE,
+            rate=first_rate,
+            first_temperature=min(FIRST_TEMPERATURE, LAST_TEMPERATURE + TEMPERATURE_A_RATE * first_rate),
         )
         identity = {
             "deals": settings.deals,
@@ -77,19 +78,20 @@ def train(
             "roles": roles,
             "rate": course.rate,
             "from": origin and origin.fingerprint,
-            "rows": ALL_ROWS,
         }
         if checkpoint.exists():
             learner, played = load_checkpoint(checkpoint, identity)
         else:
             learner, played = Learner.starting_from(origin.rows if origin else None, course.seed), 0
+        # An older checkpoint may lack a whole net.
+        learner.wake_units([net for net in course.nets if not played or learner.lacks(net)], course.seed)
         resumed = played
         runner.expect(settings.deals, played)
         with suppress(Interrupted):
             while played < course.deals:
                 played = play_round(course, learner, played, runner)
                 save_checkpoint(checkpoint, identity, learner, played)
-            rows = learner.rounded if origin else learner.used_rows()
+            rows = learner.used_rows(origin.rows if origin else None)
             weights = Weights(rows, origin.margins if origin else NO_MARGINS, course.rules)
             save_weights(_with_tuned_bidder(weights, bidder_deals, course.seed, runner), path)
             discard(checkpoint)

@@ -5,8 +5,11 @@ import numpy as np
 import pytest
 
 import baopen
+from baopen.advice.bury.advise import _plain_first
 from baopen.advice.bury.candidates import Burier, cards_of
+from baopen.advice.bury.figures import Figures
 from baopen.advice.bury.model import RaceResult, ScoreModel
+from baopen.simulation.tallies import Weighted
 from tests.advice.hands import FAIR, KITTY, renamed
 
 CARDS = FAIR + KITTY
@@ -126,3 +129,17 @@ def test_playouts_teach_about_buries_that_were_not_played():
     model.learn(RaceResult(buries[::2], truth[::2], 900 * np.eye(len(buries[::2])), deals=5000))
     learned = (model.worth(buries) - burier.rate(buries))[1::2]
     assert learned[keeps_king[1::2]].mean() - learned[~keeps_king[1::2]].mean() == pytest.approx(10, abs=2)
+
+
+def test_the_players_own_bury_goes_first_only_if_it_scored_the_same_on_every_deal():
+    buries = np.array([[0, 1, 0], [1, 2, 0], [1, 4, 0]])
+
+    def first_after(own_scores):
+        scores = np.column_stack([np.arange(400), np.zeros(400), own_scores])
+        score, gap = (Weighted.of(values, np.ones((400, 1))) for values in (scores, scores[:, :1] - scores))
+        ordered, figures = _plain_first(buries, Figures(400, score, score, gap, gap, gap, gap), buries[2:])
+        assert figures.score.means.tolist()[:2] == [199.5, 0]
+        return ordered[0].tolist()
+
+    assert first_after(np.arange(400)) == [1, 4, 0]
+    assert first_after(np.arange(400)[::-1]) == [0, 1, 0]

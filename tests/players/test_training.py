@@ -4,13 +4,20 @@ import numpy as np
 import pytest
 
 import baopen
-from baopen import InputError, Player, Rules, Runner
+from baopen import Cards, InputError, Player, Rules, Runner
+from baopen.engine.dealing import deal_keys
+from baopen.players.counts import count_features
 from baopen.players.learned.features import NET_ROWS
+from baopen.players.learned.network import END
 from baopen.players.learned.weights import NO_MARGINS, WORTH_MARKS, Weights
 from baopen.training import self_play
 from baopen.training.bidder import Prospects, tune_margins
+from baopen.training.card_play import play_lessons
 from baopen.training.checkpoint import checkpoint_of
+from baopen.training.declaring import declaring_lessons
+from baopen.training.hands import freak_hands
 from baopen.training.learner import Learner
+from baopen.training.self_play import SEATS_OF
 from tests.cli.running import baopen as command
 
 SHORT = 50_000
@@ -51,7 +58,7 @@ def test_an_interrupted_run_resumes_to_the_same_bytes_on_other_threads(tmp_path,
     ("roles", "changed"),
     [
         ("defenders", {"defender_lead", "defender_follow"}),
-        ("declarer", {"declarer_lead", "declarer_follow", "bury", "worth"}),
+        ("declarer", {"declarer_lead", "declarer_follow", "bury", "worth", "trump"}),
     ],
 )
 def test_training_one_role_leaves_the_other_alone_and_records_the_rules(tmp_path, roles, changed):
@@ -90,3 +97,22 @@ def test_the_commands_train_and_compare(tmp_path):
     for bad in ("--from", out), ("--from", "basic"), ("--rate", "0"):
         assert command("train", "--out", out, "--deals", "1000", *bad).status == 2
     assert out.read_bytes() == kept
+
+
+def test_freak_hands_are_whole_hands_and_reach_the_extremes():
+    hands = freak_hands(deal_keys(1, "freaks", 0, 4000), 0.5)
+    freaks = hands[hands[:, 0] != 0]
+    assert len(freaks) == pytest.approx(2000, abs=150)
+    assert {len(Cards.from_planes(hand)) for hand in freaks} == {25}
+    counts = count_features(freaks)
+    assert (counts["trumps"].max(), counts["jokers"].max()) == (25, 4)
+    assert counts["pairs"].max() >= 11
+
+
+def test_no_row_that_dealt_hands_reach_is_untrained():
+    player, keys = Player(), deal_keys(2, "reached", 0, 1500)
+    lessons = play_lessons((player, player), Rules(), keys[:300], SEATS_OF["all"], 0.4)
+    for lists in lessons.rows, declaring_lessons(player, Rules(), keys).rows:
+        reached = lists[np.cumsum(lists == END, axis=1) == 0]
+        assert len(reached) > 100_000
+        assert player.weights.rows[np.unique(reached)].any(axis=1).all()

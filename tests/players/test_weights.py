@@ -1,6 +1,5 @@
 """Weights files: they come back whole, and a bad one is refused with its reason."""
 
-import io
 import json
 import pickle
 import zipfile
@@ -9,16 +8,34 @@ import numpy as np
 import pytest
 
 from baopen import InputError, Player, Rules
+from baopen.compiler.jit import kernel
 from baopen.players.learned.archive import write_archive
-from baopen.players.learned.weights import FORMAT, SHIPPED, TABLE_ROWS, Weights, save_weights, shipped_weights
+from baopen.players.learned.features import NET_ROWS
+from baopen.players.learned.network import END, FIRST_TABLE_ROW, MAX_WEIGHT, VALUE_UNIT, value_of_list
+from baopen.players.learned.weights import (
+    FIRST_FORMAT,
+    FORMAT,
+    NO_MARGINS,
+    SHIPPED,
+    TABLE_ROWS,
+    Weights,
+    save_weights,
+    shipped_weights,
+)
 from tests.cli.running import FEW, HAND, baopen
 
 
+@kernel
+def value_in_bytes(listed, weights):
+    return value_of_list(listed, weights)
+
+
 def altered(path, rows=None, **changes):
+    """The shipped weights in the first format, which has them in one array."""
     with zipfile.ZipFile(SHIPPED) as archive:
-        header = json.loads(archive.read("header.json"))
-        stored = np.load(io.BytesIO(archive.read("rows.npy")))
-    write_archive(path, header | changes, {"rows": stored if rows is None else rows}, compress=False)
+        header = json.loads(archive.read("header.json")) | {"format": FIRST_FORMAT}
+    stored = shipped_weights().rows if rows is None else rows
+    write_archive(path, header | changes, {"rows": stored}, compress=False)
     return path
 
 
@@ -55,6 +72,7 @@ def test_tables_are_found_by_name_wherever_they_lie_and_a_missing_one_is_zero(tm
         ({"format": "baopen-player/99"}, "has the format baopen-player/99"),
         ({"tables": {"worth/moon_phase:8": 0}}, "moon_phase"),
         ({"tables": {"worth/head": 10**9}}, "damaged"),
+        ({"format": FORMAT}, "damaged"),
         ({"tables": {}}, "damaged"),
         ({"tables": []}, "damaged"),
         ({"margins": [0]}, "damaged"),
@@ -85,7 +103,7 @@ def test_pickled_arrays_are_never_loaded(tmp_path):
     path = tmp_path / "pickled.npz"
     np.savez(path, rows=np.array([{"a": 1}], dtype=object))
     with zipfile.ZipFile(path, "a") as archive:
-        archive.writestr("header.json", json.dumps({"format": FORMAT}))
+        archive.writestr("header.json", json.dumps({"format": FIRST_FORMAT}))
     with pytest.raises(InputError, match="damaged"):
         Player(path)
 
@@ -108,3 +126,17 @@ def test_other_rules_get_one_warning_and_an_answer():
 def test_a_misspelt_player_gets_a_suggestion():
     with pytest.raises(InputError, match=r"no player basik.*basic\?"):
         Player("basik")
+
+
+def test_weights_so_large_that_a_value_could_overflow_are_refused():
+    with pytest.raises(InputError, match="overflow"):
+        Weights(np.full_like(shipped_weights().rows, MAX_WEIGHT), NO_MARGINS, Rules())
+
+
+def test_a_value_in_bytes_is_that_of_the_stored_weights_but_for_rounding():
+    weights, rows, rng = shipped_weights(), NET_ROWS["defender_follow"], np.random.default_rng(1)
+    for _ in range(20):
+        chosen = rng.integers(rows.start + FIRST_TABLE_ROW, rows.stop, 40)
+        exact = weights.rows[rows.start].astype(int) @ np.maximum(weights.rows[chosen].sum(axis=0), 0)
+        found = value_in_bytes(np.array([rows.start, *chosen, END]), weights.address)
+        assert found / VALUE_UNIT == pytest.approx(exact / VALUE_UNIT, abs=0.3)

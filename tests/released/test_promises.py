@@ -10,8 +10,10 @@ import pytest
 
 import baopen
 from baopen.game.record_files import read_records
+from baopen.players.learned.features import NET_ROWS
 from baopen.rules_file import load_rules
 from baopen.simulation.signature import play_signature
+from tests.cli.running import baopen as command
 from tests.released.surface import surface
 
 HERE = Path(__file__).parent
@@ -38,10 +40,17 @@ def test_a_rules_file_opens():
     assert load_rules(HERE / "rules.toml") == HOUSE_RULES
 
 
-def test_weights_open_whole_and_play_as_they_did():
+def test_weights_open_whole_and_play_as_well_as_they_did():
     player = baopen.Player(HERE / "player.npz")
     assert player.fingerprint == "3cc4142ece1b7dc6"
-    assert play_signature(player) == "f0fcf4bd"
+    match = baopen.compare(player, "basic", deals=150_000, seed=98)
+    # What the release itself scored on these deals, less half a point for the luck of the plays that changed.
+    assert match.as_declarer.mean > 52.05 - 0.5
+    assert match.as_defenders.mean > 26.80 - 0.5
+
+
+def test_the_hand_written_player_plays_as_it_did():
+    assert play_signature(baopen.Player("basic")) == "be55fc88"
 
 
 def resume_table(path):
@@ -82,9 +91,25 @@ def test_a_table_checkpoint_with_an_option_that_is_not_known_is_refused(tmp_path
         resume_table(with_header(tmp_path / "newer", lambda header: header | {"pot_when_all_pass": True}))
 
 
+def test_a_table_checkpoint_of_the_former_default_player_gives_its_deals_as_a_partial_table(tmp_path):
+    checkpoint = Path(shutil.copy(HERE / "table_default.jsonl", tmp_path / "checkpoint.jsonl"))
+    done = command("table", "--out", tmp_path, "--by", "jokers", "--deals", 8000, "--format", "json")
+    table = json.loads(done.out)
+    assert (done.status, table["partial"], table["deals"]) == (2, True, 4000)
+    assert table["overall"]["bids"][3]["score"]["mean"] == pytest.approx(-14.546651617757712)
+    assert "To start afresh, delete the file" in done.err
+    assert "same command" not in done.err
+    assert (tmp_path / "bid_success.partial.csv").stat().st_size > 1000
+    assert checkpoint.read_bytes() == (HERE / "table_default.jsonl").read_bytes()
+
+
 def test_a_training_checkpoint_goes_on(tmp_path):
     out = tmp_path / "mine.npz"
     checkpoint = tmp_path / "mine.npz.checkpoint"
     checkpoint.write_bytes(lzma.decompress((HERE / "training.checkpoint.xz").read_bytes()))
     training = baopen.train(out, start=HERE / "beginner.npz", roles="defenders", deals=4000, seed=3)
     assert (training.resumed, training.run.partial, training.file) == (168, False, out)
+    before, after = (baopen.Player(file).weights.rows for file in (HERE / "beginner.npz", out))
+    untrained = NET_ROWS["declarer_follow"]
+    assert before[untrained].any()
+    assert (after[untrained] == before[untrained]).all()

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from baopen.advice.table.build import bid_table
+from baopen.advice.table.build import OUTDATED, bid_table
 from baopen.errors import InputError
 from baopen.players.learned.weights import save_weights, shipped_weights
 from baopen.rules import Rules
@@ -86,13 +86,16 @@ def test_other_settings_are_refused_and_the_checkpoint_kept(tmp_path, begun, cha
     assert path.read_bytes() == begun
 
 
-def test_only_a_release_that_plays_otherwise_is_refused(tmp_path, begun, monkeypatch) -> None:
+def test_a_release_that_plays_otherwise_gives_the_deals_so_far_and_adds_none(
+    tmp_path, begun, monkeypatch
+) -> None:
     path = tmp_path / "checkpoint"
     path.write_bytes(begun)
-    with monkeypatch.context() as later, pytest.raises(InputError, match="its play is"):
+    with monkeypatch.context() as later:
         later.setattr("baopen.players.bidding.BASIC_BASE", 0)
-        later.setattr("baopen.players.player.POINTS_PER_UNIT", 0.0)
-        bid_table(checkpoint=path, **OPTIONS)
+        run = bid_table(checkpoint=path, **OPTIONS).run
+    assert (run.partial, run.deals, [note.key for note in run.warnings]) == (True, 8000, [OUTDATED])
+    assert path.read_bytes() == begun
     assert bid_table(checkpoint=path, **OPTIONS).run.deals == OPTIONS["deals"]
 
 

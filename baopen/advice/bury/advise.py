@@ -13,7 +13,7 @@ from baopen.advice.bury.race import Track
 from baopen.advice.bury.reasons import describe
 from baopen.advice.bury.search import Search
 from baopen.advice.hidden_hands import HiddenHands
-from baopen.advice.remarks import auction_cautions, sample_cautions
+from baopen.advice.remarks import FEWEST_SOUND_DEALS, auction_cautions, sample_cautions
 from baopen.advice.results import BuryAdvice, seat_calls
 from baopen.advice.sample_records import first_records, record_deal, records_wanted
 from baopen.cards import Cards
@@ -22,6 +22,7 @@ from baopen.game.auction import USER, Auction, auction_for_bury, declared_bid
 from baopen.game.record import DealRecord
 from baopen.limits import MAX_CHOICES
 from baopen.notation import card_warnings, check_own_bid, parse_calls, parse_count
+from baopen.players.claims import is_lay_down
 from baopen.simulation.runner import Chunk, Runner
 from baopen.simulation.settings import RunInfo, RunOptions, start_run
 
@@ -69,10 +70,14 @@ def advise_bury(
         # A tiny budget shows no more choices than it can play once each.
         room = min(top, settings.deals - runner.done - len(attempts) - 1)
         choices = search.best_plans(room) if room > 0 else builtin
+        if settings.player.weights and is_lay_down(*held.planes, int(builtin[0, TRUMP])):
+            choices = without_repeats(builtin, choices)[: len(choices)]
         tried = list(_with_trumps(attempts, search, choices, settings.deals))
         buries = without_repeats(choices, *tried, builtin)
         figures, played = _measure_all(track, runner, buries)
 
+    buries, figures = _plain_first(buries, figures, builtin)
+    choices = buries[: len(choices)]
     shown = {tuple(row): describe(held, buries, figures, i, len(choices)) for i, row in enumerate(buries)}
     safer = _safer(figures)
     effective = round(figures.score.effective_size(0))
@@ -123,6 +128,19 @@ def _measure_all(track: Track, runner: Runner, buries: Candidates) -> tuple[Figu
         batch = next(chunks)
         return measure(track, buries, batch), runner.done + batch.deals
     return runner.tally(partial(measure, track, buries), chunks), runner.done
+
+
+def _plain_first(buries: Candidates, figures: Figures, builtin: Candidates) -> tuple[Candidates, Figures]:
+    """The player's own bury changes places with the first, if they scored the same on every deal.
+
+    The figures of the two are then equal, so those deals select nothing.
+    """
+    own = buries.tolist().index(builtin[0].tolist())
+    if figures.dealt < FEWEST_SOUND_DEALS or figures.gap.wwxx[own] > 0:
+        return buries, figures
+    order = np.arange(len(buries))
+    order[[0, own]] = own, 0
+    return buries[order], figures.reordered(order)
 
 
 def _safer(figures: Figures) -> int | None:

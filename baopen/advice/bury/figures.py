@@ -1,7 +1,7 @@
 """The figures shown for buries, from fresh deals that the search never saw."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,6 +30,12 @@ class Figures(Tally):
     make_gap: Weighted
     gap_by_source: Weighted  # [bury, source]
     events: Weighted  # [bury, field of Chances]
+
+    def reordered(self, columns: NDArray[np.int64]) -> "Figures":
+        tallies = (getattr(self, part.name) for part in fields(self)[1:])
+        return Figures(
+            self.dealt, *(Weighted(*(sums[columns] for sums in vars(tally).values())) for tally in tallies)
+        )
 
 
 def figure_chunks(buries: int, playouts: int) -> Iterator[Chunk]:

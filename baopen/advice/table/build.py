@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Unpack
@@ -12,12 +13,15 @@ from baopen.advice.table.plan import Plan, make_plan
 from baopen.advice.table.result import BidTable, HandKind
 from baopen.advice.table.sampling import sample_table
 from baopen.advice.table.tallies import TableTally
+from baopen.files import source_name
+from baopen.messages import message
 from baopen.simulation.contracts import score_shares
 from baopen.simulation.intervals import rate_interval
 from baopen.simulation.runner import Interrupted, cut
 from baopen.simulation.settings import RunInfo, RunOptions, start_run
 
 DEFAULT_DEALS = 1_000_000
+OUTDATED = "table.outdated_checkpoint"
 CHECKPOINT_NAME = "checkpoint.jsonl"
 
 
@@ -30,13 +34,19 @@ def bid_table(
     """Make rate and mean score at each bid, by the features `by`, from `deals` playouts in all.
 
     With a `checkpoint`, progress is saved to that file and a run with the same settings resumes from it.
-    The file is left for the caller to remove once the table is safely stored.
+    The file is left for the caller to remove once the table is safely stored. If a release that played
+    differently made it, the result is a partial table of its deals alone, with a warning.
     """
     features = parse_features(by)
     with start_run(options, DEFAULT_DEALS) as (settings, runner):
         store = None if checkpoint is None else Checkpoint(Path(checkpoint), settings, features)
         total = store.load() if store else None
         plan = make_plan(settings, features)
+        if checkpoint is not None and store and total and store.outdated:
+            note = message(OUTDATED, file=source_name(checkpoint), deals=total.deals)
+            return _table(
+                plan, total, replace(RunInfo.of(settings, runner, total.deals, [note]), partial=True)
+            )
         done = total.deals if total else 0
         runner.expect(settings.deals, done)
         try:

@@ -14,6 +14,7 @@ from baopen.advice.table.tallies import TableTally
 from baopen.errors import InputError
 from baopen.files import check_destination, read_bytes, source_name, write_bytes
 from baopen.limits import MAX_CHECKPOINT_BYTES, MAX_LINE_LENGTH
+from baopen.players.learned.weights import is_same_choice
 from baopen.quoting import quoted
 from baopen.rules import Rules
 from baopen.simulation.flatten import plain
@@ -21,6 +22,7 @@ from baopen.simulation.settings import Settings
 from baopen.simulation.signature import play_signature
 
 FORMAT = "baopen-table-checkpoint/1"
+PLAYER_KEYS = ("player", "opponents")
 SAVE_EVERY_SECONDS = 2.0  # the most work that a crash loses
 # A slow disk or a huge table makes saves rarer, so that they take at most this share of the time.
 SAVING_SHARE = 0.05
@@ -32,6 +34,7 @@ class Checkpoint:
     def __init__(self, path: Path, settings: Settings, by: tuple[str, ...]) -> None:
         self._path = check_destination(path)
         self._due = 0.0
+        self.outdated = False  # It was loaded from a release that played differently.
         self._header = {
             "format": FORMAT,
             "by": ",".join(by),
@@ -53,7 +56,7 @@ class Checkpoint:
         if not self._path.exists():
             return None
         data = read_bytes(self._path, MAX_CHECKPOINT_BYTES)
-        self._check_owner(data)
+        self.outdated = self._checked_header(data) != self._header
         body, _, digest = data.removesuffix(b"\n").rpartition(b"\n")
         try:
             if digest != _digest(body):
@@ -67,12 +70,15 @@ class Checkpoint:
         start = time.monotonic()
         if os.access(self._path, os.R_OK):  # Another run may have started in the same folder since this one.
             with self._path.open("rb") as stream:
-                self._check_owner(stream.readline(MAX_LINE_LENGTH))
+                play = self._checked_header(stream.readline(MAX_LINE_LENGTH)).get("play")
+            if play != self._header["play"]:
+                raise self._of_another_table("play", play, self._header["play"])
         body = f"{json.dumps(self._header)}\n{json.dumps(plain(tally), default=_array_as_json)}".encode()
         write_bytes(self._path, b"%b\n%b\n" % (body, _digest(body)))
         self._due = start + max(SAVE_EVERY_SECONDS, (time.monotonic() - start) / SAVING_SHARE)
 
-    def _check_owner(self, data: bytes) -> None:
+    def _checked_header(self, data: bytes) -> dict[str, object]:
+        """Refuses other settings. The play may differ, and so may what `default` stands for."""
         file = source_name(self._path)
         try:
             header = json.loads(data[:MAX_LINE_LENGTH].partition(b"\n")[0])
@@ -82,13 +88,18 @@ class Checkpoint:
             raise InputError("table.damaged_checkpoint", file=file)
         header = Rules().to_dict() | header  # An option that did not exist yet was played as its default.
         for name in header.keys() - self._header.keys():
-            raise InputError(
-                "table.other_checkpoint", file=file, name=quoted(name), theirs=quoted(header[name]), ours="-"
-            )
+            raise self._of_another_table(name, header[name], "-")
         for name, ours in self._header.items():
-            if header.get(name) != ours:
-                theirs = quoted(header.get(name))
-                raise InputError("table.other_checkpoint", file=file, name=name, theirs=theirs, ours=ours)
+            same = is_same_choice(header.get(name), ours) if name in PLAYER_KEYS else header.get(name) == ours
+            if not same and name != "play":
+                raise self._of_another_table(name, header.get(name), ours)
+        return header
+
+    def _of_another_table(self, name: str, theirs: object, ours: object) -> InputError:
+        file = source_name(self._path)
+        return InputError(
+            "table.other_checkpoint", file=file, name=quoted(name), theirs=quoted(theirs), ours=ours
+        )
 
 
 def _digest(body: bytes) -> bytes:

@@ -30,7 +30,9 @@ def write_archive(path: Source, header: Header, arrays: Mapping[str, NDArray[Any
 
 
 @contextmanager
-def read_archive(path: Source, format_name: str) -> Iterator[tuple[Header, Mapping[str, NDArray[Any]]]]:
+def read_archive(
+    path: Source, format_name: str, *older: str
+) -> Iterator[tuple[Header, Mapping[str, NDArray[Any]]]]:
     """Gives the header and the arrays. Whatever the block then finds missing or misshapen is damage too."""
     data, name = read_bytes(path), source_name(path)
     damaged = InputError("players.damaged", file=name, format=format_name)
@@ -40,7 +42,7 @@ def read_archive(path: Source, format_name: str) -> Iterator[tuple[Header, Mappi
     try:
         with np.load(io.BytesIO(data), allow_pickle=False) as archive:
             header = json.loads(archive["header.json"])
-            if header["format"] != format_name:
+            if header["format"] not in (format_name, *older):
                 found = quoted(header["format"])
                 raise InputError("players.unknown_format", file=name, found=found, format=format_name)
             yield header, archive

@@ -2,32 +2,34 @@
 
 from typing import Annotated
 
+import numpy as np
+from numpy.typing import NDArray
+
 from baopen.cards import SUITS
 from baopen.compiler.bits import lanes_at, unsigned
 from baopen.compiler.jit import inlined
 from baopen.compiler.lanes import LANES
-from baopen.compiler.rows import ROW_BYTES
+from baopen.compiler.rows import SUM_BYTES, Sum, add_rows
 from baopen.compiler.structs import lanes_of, on_stack
 from baopen.engine.planes import Ints, Planes
-from baopen.engine.table import Table
+from baopen.engine.table import TABLE_LAYOUT, Table
 from baopen.players.learned import features
-from baopen.players.learned.play_facts import Sight
+from baopen.players.learned.candidates import MAX_CANDIDATES
+from baopen.players.learned.play_facts import Sight, sight_of
 
-MAX_CANDIDATES = 64  # a power of two, as a candidate's place rides in the low bits of its value
 SHARED_TABLES = max(features.LEAD_HAND_TABLES, features.FOLLOW_SITUATION_TABLES)
 CANDIDATE_TABLES = max(features.LEAD_TABLES, features.FOLLOW_TABLES)
+Offsets = NDArray[np.int32]
 
 
 class DecisionBatch:
     """All are leads, or all are follows. The last index is the lane; a *place* numbers a candidate."""
 
-    suit_sums: Annotated[Ints, (len(SUITS), ROW_BYTES // 8)]
-    table: Annotated[Ints, (len(Table.__annotations__), LANES)]
+    suit_sums: Annotated[Ints, (len(SUITS), SUM_BYTES // 8)]
+    table: Annotated[Ints, (TABLE_LAYOUT.itemsize // 8, LANES)]
     hand: Annotated[Ints, (2, LANES)]
-    unseen: Annotated[Ints, (2, LANES)]
     buried: Annotated[Ints, (2, LANES)]
     forced: Annotated[Ints, (2, LANES)]  # cards that go with any candidate
-    masters: Annotated[Ints, (LANES,)]
     net: Annotated[Ints, (LANES,)]
     game: Annotated[Ints, (LANES,)]
     offered: Annotated[Ints, (LANES,)]
@@ -35,9 +37,9 @@ class DecisionBatch:
     candidates: Annotated[Ints, (MAX_CANDIDATES, 2, LANES)]
     values: Annotated[Ints, (MAX_CANDIDATES, LANES)]
     tractor_ranks: Annotated[Ints, (MAX_CANDIDATES, LANES)]
-    shared_rows: Annotated[Ints, (SHARED_TABLES, LANES)]
-    suit_rows: Annotated[Ints, (len(SUITS), features.LEAD_SUIT_TABLES, LANES)]
-    candidate_rows: Annotated[Ints, (MAX_CANDIDATES, CANDIDATE_TABLES, LANES)]
+    shared_rows: Annotated[Offsets, (SHARED_TABLES, LANES)]
+    suit_rows: Annotated[Offsets, (len(SUITS), features.LEAD_SUIT_TABLES, LANES)]
+    candidate_rows: Annotated[Offsets, (MAX_CANDIDATES, CANDIDATE_TABLES, LANES)]
     size: int
 
 
@@ -56,8 +58,8 @@ def cards_lanes(planes: Ints) -> Planes:
 
 
 @inlined
-def sight_lanes(decisions: DecisionBatch) -> Sight:
-    return Sight(cards_lanes(decisions.hand), cards_lanes(decisions.unseen), lanes(decisions.masters))
+def sight_lanes(decisions: DecisionBatch, table: Table) -> Sight:
+    return sight_of(table, cards_lanes(decisions.hand), cards_lanes(decisions.buried))
 
 
 @inlined
@@ -73,3 +75,10 @@ def put_in_lane(planes: Ints, lane: int, cards: Planes) -> None:
 @inlined
 def candidate(decisions: DecisionBatch, lane: int, place: int) -> Planes:
     return cards_in_lane(decisions.candidates[unsigned(place)], lane)
+
+
+@inlined
+def add_lane(total: Sum, net: int, rows: Offsets, tables: int, lane: int) -> Sum:
+    for table in range(tables):
+        total = add_rows(total, net, (int(rows[table, lane]),))
+    return total

@@ -2,24 +2,35 @@
 
 from typing import NamedTuple
 
-from baopen.compiler.bits import highest_bit, lowest_bit, popcount, select
+from baopen.compiler.bits import either, highest_bit, lowest_bit, popcount, select
 from baopen.compiler.jit import inlined
 from baopen.engine.planes import (
     DECK,
+    POINT_CARDS,
+    SIDES,
     TRUMP_SUIT,
     TRUMPS,
     Planes,
     above,
-    count,
     count_in,
+    count_in_suit,
     fives_in,
+    fives_in_suit,
     remove,
     suit_mask,
     suit_of,
 )
 from baopen.engine.table import Table, opponents_of, seats_shown
 from baopen.engine.tractors import has_tractor
-from baopen.players.learned.play_facts import Sight, card_number, side_suits_of
+from baopen.players.learned.play_facts import (
+    Sight,
+    beaters_in,
+    card_number,
+    likely_with,
+    opponent_room,
+    side_suits_of,
+    unseen_over,
+)
 
 
 class LeadFacts(NamedTuple):
@@ -37,32 +48,43 @@ class LeadFacts(NamedTuple):
     pairs_left: int
     points_left: int
     opponents_with_pairs: int  # in the suit, for all that is known
+    opponent_beaters: int  # `beaters` that an opponent may well hold
+    single_beaters: int  # unseen cards above the lowest single of a throw
+    over_left: int  # unseen, above the best that is left of the suit
+    guards_left: int  # cards of the suit without points
 
 
 @inlined
 def lead_facts(table: Table, sight: Sight, suit: int, lead: Planes) -> LeadFacts:
     hand, unseen, masters = sight
-    mask, size = suit_mask(suit), count(lead)
+    mask, size = suit_mask(suit), count_in_suit(lead, suit_mask(suit))
     tractor = has_tractor(lead.twice, table.options)
     throw = select(tractor, lead.once != lead.twice, (lead.once & (lead.once - 1)) != 0)
     lowest = lowest_bit(lead.once)
-    pair_beaters = popcount(unseen.twice & mask & above(lowest_bit(lead.twice)))
+    higher = mask & above(lowest_bit(either(lead.twice, lead.once)))
+    opponents = opponents_of(table.turn)
     left = remove(hand, lead)
     return LeadFacts(
         shape=3 * throw + (lead.twice != 0) + tractor,
         size=size,
         lead_pairs=popcount(lead.twice),
         card=card_number(lowest, suit),
-        beaters=select(lead.twice, pair_beaters, count_in(unseen, mask & above(lowest))),
-        point_beaters=fives_in(unseen, mask & above(lowest)),
-        points=fives_in(lead, DECK),
+        beaters=beaters_in(unseen, higher, lead.twice),
+        point_beaters=fives_in_suit(unseen, mask & above(lowest)),
+        points=fives_in_suit(lead, mask),
         breaks_pair=popcount(lead.once & left.once),
-        left=count_in(left, mask),
-        masters_left=count_in(left, mask & masters),
+        left=count_in_suit(left, mask),
+        masters_left=count_in_suit(left, mask & masters),
         cards_after=table.cards_left - size,
         pairs_left=popcount(left.twice & mask),
-        points_left=fives_in(left, mask),
-        opponents_with_pairs=popcount(opponents_of(table.turn) & ~seats_shown(table.pairless, suit)),
+        points_left=fives_in_suit(left, mask),
+        opponents_with_pairs=popcount(opponents & ~seats_shown(table.pairless, suit)),
+        opponent_beaters=beaters_in(unseen, higher & likely_with(table, opponents), lead.twice),
+        single_beaters=select(
+            throw, count_in_suit(unseen, mask & above(lowest_bit(lead.once ^ lead.twice))), 0
+        ),
+        over_left=unseen_over(unseen, mask, left.once),
+        guards_left=count_in_suit(left, mask & ~POINT_CARDS),
     )
 
 
@@ -87,6 +109,14 @@ class FollowFacts(NamedTuple):
     points_left: int
     point_beaters: int  # unseen points above the card
     others_void: int
+    over_left: int  # unseen, above the best that is left of the suit
+    guards_left: int  # cards of the suit without points
+    cards_after: int
+    opponent_room_there: int
+    spent_trumps: int
+    trumps_left: int
+    spent_side_masters: int
+    side_losers_left: int
 
 
 @inlined
@@ -103,19 +133,27 @@ def follow_facts(table: Table, sight: Sight, chosen: Planes, rank: int) -> Follo
         takes=takes,
         trumping=suit == TRUMP_SUIT,
         card=card_number(top, suit),
-        beaters=popcount(unseen.twice & rivals) + select(chosen.twice, 0, popcount(unseen.once & rivals)),
+        beaters=beaters_in(unseen, rivals, chosen.twice),
         points=points,
         stake=table.trick_fives + points,
-        spent_trump_points=fives_in(chosen, TRUMPS),
+        spent_trump_points=fives_in_suit(chosen, TRUMPS),
         spent_masters=count_in(chosen, masters),
         spent_pairs=popcount(chosen.once & hand.twice),
-        left=count_in(left, mask),
-        unseen_left=count_in(unseen, mask) >> 1,
+        left=count_in_suit(left, mask),
+        unseen_left=count_in_suit(unseen, mask) >> 1,
         declarer_void=seats_shown(table.voids, suit) & 1,
         suits_left=side_suits_of(left.once),
-        masters_left=count_in(left, mask & masters),
+        masters_left=count_in_suit(left, mask & masters),
         pairs_left=popcount(left.twice & mask),
-        points_left=fives_in(left, mask),
-        point_beaters=fives_in(unseen, rivals),
+        points_left=fives_in_suit(left, mask),
+        point_beaters=fives_in_suit(unseen, rivals),
         others_void=popcount(seats_shown(table.voids, suit) >> 1),
+        over_left=unseen_over(unseen, mask, left.once),
+        guards_left=count_in_suit(left, mask & ~POINT_CARDS),
+        cards_after=table.cards_left - table.lead_size,
+        opponent_room_there=opponent_room(table, unseen, mask),
+        spent_trumps=count_in_suit(chosen, TRUMPS),
+        trumps_left=count_in_suit(hand, TRUMPS) - count_in_suit(chosen, TRUMPS),
+        spent_side_masters=(chosen.once & masters & SIDES) != 0,
+        side_losers_left=popcount(left.once & SIDES & ~masters),
     )

@@ -1,9 +1,12 @@
 """The few sensible plays that the learned player chooses among. All are legal; a throw may fail.
 
-They go to the next free lane of the batch. `size` counts those offered so far.
+They go to the rows of `plays`. `size` counts those offered so far.
+
+A net values only the kinds of play that it was trained on, and the first weights files knew fewer. The
+others are masked by `newer`, which is all ones for a net that knows them and otherwise 0.
 """
 
-from baopen.cards import RANKS, SEATS
+from baopen.cards import RANKS
 from baopen.compiler.bits import highest_bit, lowest_bit, lowest_index, popcount, select, unsigned
 from baopen.compiler.jit import inlined
 from baopen.engine.planes import (
@@ -18,18 +21,21 @@ from baopen.engine.planes import (
     TRUMP_SUIT,
     TRUMP_TWO,
     TRUMPS,
+    TWOS,
+    Ints,
     Planes,
     above,
     count,
+    load,
     one_card,
     ranks,
     remove,
+    store,
     suit_mask,
     within,
 )
-from baopen.engine.table import Table, seats_shown
+from baopen.engine.table import Table, others_have_shown
 from baopen.engine.tractors import has_tractor, longest_tractor
-from baopen.players.learned.batch import MAX_CANDIDATES, DecisionBatch, candidate, put_in_lane
 from baopen.players.learned.play_facts import Sight
 from baopen.players.picks import (
     CHEAP,
@@ -47,44 +53,42 @@ from baopen.players.picks import (
 
 SIDE_THREES = ranks("3") & SIDES
 ABOVE_TRUMP_POINTS = TRUMPS & -(ACES & TRUMPS)
-ALL_SEATS = (1 << SEATS) - 1
 SINGLE, PAIR = 0, -1  # masks that make a card's second plane
-# Leads are the most: in each suit 5 singles, 3 pairs, a tractor and 3 throws. One more place is written.
-assert (TRUMP_SUIT + 1) * (5 + 3 + 1 + 3) < MAX_CANDIDATES
+# Leads are the most: in each suit 7 singles, 3 pairs, a tractor and 6 throws. One more place is written.
+MAX_CANDIDATES = (TRUMP_SUIT + 1) * (7 + 3 + 1 + 6) + 1
+SHORT_SUIT = 3  # up to so many cards, a whole suit is worth throwing in the hope that what beats it is buried
 
 
 @inlined
-def _offer(decisions: DecisionBatch, size: int, play: Planes, wanted: int) -> int:
+def _offer(plays: Ints, size: int, play: Planes, wanted: int) -> int:
     """Always writes the next place, and counts it only if `wanted`: a branch would cost more."""
-    put_in_lane(decisions.candidates[unsigned(size)], decisions.size, play)
+    store(plays, unsigned(size), play)
     return size + (wanted != 0)
 
 
 @inlined
-def _offer_new(decisions: DecisionBatch, size: int, play: Planes) -> int:
+def _offer_new(plays: Ints, size: int, play: Planes) -> int:
     new = True
     for place in range(size):
-        other = candidate(decisions, decisions.size, place)
+        other = load(plays, place)
         new &= ((other.once ^ play.once) | (other.twice ^ play.twice)) != 0
-    return _offer(decisions, size, play, new)
+    return _offer(plays, size, play, new)
 
 
 @inlined
-def _offer_each(decisions: DecisionBatch, cards: int, copies: int) -> int:
+def _offer_each(plays: Ints, cards: int, copies: int) -> int:
     size = popcount(cards)
     place = 0
     while place < size:  # four at a go, as a loop of unknown length costs more than a few empty places
         for _ in range(4):
             card = lowest_bit(cards)
-            place = _offer(decisions, place, Planes(card, card & copies), True)
+            place = _offer(plays, place, Planes(card, card & copies), True)
             cards ^= card
     return size
 
 
 @inlined
-def _offer_suit_leads(
-    decisions: DecisionBatch, size: int, held: Planes, masters: Planes, options: int
-) -> int:
+def _offer_suit_leads(plays: Ints, size: int, held: Planes, masters: Planes, options: int, newer: int) -> int:
     """`masters` are the ranks at which a single, and a pair, cannot be beaten."""
     loose, offered = held.once & ~held.twice, 0
     for card in (
@@ -93,8 +97,10 @@ def _offer_suit_leads(
         lowest_bit(loose & masters.once),
         highest_bit(loose & POINT_CARDS),
         lowest_bit(loose & ABOVE_TRUMP_POINTS),
+        lowest_bit(loose & POINT_CARDS) & newer,
+        lowest_bit(held.once & (TWOS | JOKERS)) & newer,
     ):
-        size = _offer(decisions, size, one_card(card), card & ~offered)
+        size = _offer(plays, size, one_card(card), card & ~offered)
         offered |= card
     offered = 0
     for card in (
@@ -102,36 +108,43 @@ def _offer_suit_leads(
         lowest_bit(held.twice & masters.twice),
         pointless(one_card(held.twice)),
     ):
-        size = _offer(decisions, size, Planes(card, card), card & ~offered)
+        size = _offer(plays, size, Planes(card, card), card & ~offered)
         offered |= card
     tractor = longest_tractor(held.twice, options) if has_tractor(held.twice, options) else 0
-    size = _offer(decisions, size, Planes(tractor, tractor), tractor)
+    size = _offer(plays, size, Planes(tractor, tractor), tractor)
 
     safe_pairs, previous = (held.twice & masters.twice) | tractor, tractor
     for pairs in safe_pairs, safe_pairs | highest_bit(held.twice & ~safe_pairs), held.twice:
         throw = (loose & masters.once) | pairs
-        size = _offer(
-            decisions, size, Planes(throw, pairs), ((throw & (throw - 1)) != 0) & (throw != previous)
-        )
+        size = _offer(plays, size, Planes(throw, pairs), ((throw & (throw - 1)) != 0) & (throw != previous))
         previous = throw
-    return size
+    singles = loose & masters.once
+    for throw, pairs in (singles, 0), (safe_pairs, safe_pairs):
+        part = (singles != 0) & (safe_pairs != 0) & (throw != tractor) & ((throw & (throw - 1)) != 0)
+        size = _offer(plays, size, Planes(throw, pairs), part & newer)
+    whole = (held.once != previous) & ((held.once & (held.once - 1)) != 0) & (count(held) <= SHORT_SUIT)
+    return _offer(plays, size, held, whole & newer)
 
 
 @inlined
 def _unless_all_shown(table: Table, flags: int, suit: int, masters: int) -> int:
     """Every rank is master once the other three seats have shown that they cannot compete."""
-    return select((seats_shown(flags, suit) | (1 << table.turn)) == ALL_SEATS, DECK, masters)
+    return select(others_have_shown(table, flags, suit), DECK, masters)
 
 
 @inlined
-def offer_leads(decisions: DecisionBatch, table: Table, sight: Sight) -> int:
+def offer_leads(plays: Ints, table: Table, sight: Sight, newer: int) -> int:
     pair_masters, size = master_ranks(sight.unseen.twice), 0
     for suit in range(TRUMP_SUIT + 1):
+        if not sight.hand.once & suit_mask(suit):
+            continue
         masters = Planes(
             _unless_all_shown(table, table.voids, suit, sight.masters),
             _unless_all_shown(table, table.pairless, suit, pair_masters),
         )
-        size = _offer_suit_leads(decisions, size, within(sight.hand, suit_mask(suit)), masters, table.options)
+        size = _offer_suit_leads(
+            plays, size, within(sight.hand, suit_mask(suit)), masters, table.options, newer
+        )
     return size
 
 
@@ -151,20 +164,26 @@ def _lowest_by_suit(first: int, second: int) -> int:
 
 
 @inlined
-def _single_discards(cards: Planes) -> int:
-    """The cheapest card of each side suit, and the richest."""
-    cheap = _lowest_by_suit(cards.once & ~cards.twice & PLAIN, cards.once)
-    return cheap | _lowest_by_suit(cards.once & TENS_AND_KINGS, cards.once & FIVES)
+def _single_discards(cards: Planes, newer: int) -> int:
+    """Of each side suit: the cheapest card, the richest, a 5, and a plain one even from a pair."""
+    loose = cards.once & ~cards.twice
+    cheap = _lowest_by_suit(loose & PLAIN, cards.once)
+    tens = cards.once & TENS_AND_KINGS
+    rich = _lowest_by_suit(select(newer, tens & loose, tens), select(newer, tens, cards.once & FIVES))
+    others = (cards.once & FIVES & SIDES) | _lowest_by_suit(loose & PLAIN, cards.once & PLAIN)
+    return cheap | rich | (others & newer)
 
 
 @inlined
-def _contenders(cards: Planes, masters: int, winning_rank: int) -> int:
+def _contenders(cards: Planes, masters: int, winning_rank: int, newer: int) -> int:
     """Cards of one suit worth playing in it: the cheapest, the points, and each way to win."""
     winners = cards.once & above(winning_rank)
     return (
         pointless(cards)
         | (cards.once & POINT_CARDS)
+        | lowest_bit(cards.once & ~cards.twice & ~POINT_CARDS & newer)
         | cheapest(within(cards, winners))
+        | highest_bit(winners & ~masters & ~cards.twice & newer)
         | lowest_bit(winners & ABOVE_TRUMP_POINTS)
         | lowest_bit(winners & (TRUMP_TWO | JOKERS))
         | select(winners & masters, lowest_bit(winners & masters), highest_bit(winners))
@@ -172,37 +191,40 @@ def _contenders(cards: Planes, masters: int, winning_rank: int) -> int:
 
 
 @inlined
-def _offer_matches(decisions: DecisionBatch, size: int, table: Table, suit_cards: Planes) -> int:
+def _offer_matches(plays: Ints, size: int, table: Table, suit_cards: Planes) -> int:
     deciding = select(table.lead_pairs, suit_cards.twice, suit_cards.once) & above(table.winning_rank)
     cheap = match_lead(table, suit_cards, CHEAP)
-    size = _offer_new(decisions, size, cheap)
+    size = _offer_new(plays, size, cheap)
     styles = (
         select(suit_cards.once & POINT_CARDS, 1 << RICH, 0)
         | select(cheap.once & POINT_CARDS, 1 << POINTLESS, 0)
         | select(deciding, (1 << WINNING) | (1 << HIGH), 0)
     )
     while styles:
-        size = _offer_new(decisions, size, match_lead(table, suit_cards, lowest_index(styles)))
+        size = _offer_new(plays, size, match_lead(table, suit_cards, lowest_index(styles)))
         styles &= styles - 1
     return size
 
 
 @inlined
-def _offer_discards(decisions: DecisionBatch, cards: Planes, number: int) -> int:
-    """The cheapest, the richest, the trump points, and those that go furthest toward each side void."""
-    size = _offer(decisions, 0, discards(cards, number, CHEAP, DECK), True)
+def _offer_discards(plays: Ints, cards: Planes, number: int, newer: int) -> int:
+    """The cheapest, the pointless, the richest, the trump points, and those toward each side void."""
+    cheap = discards(cards, number, CHEAP, DECK)
+    size = _offer(plays, 0, cheap, True)
+    if cheap.once & POINT_CARDS & newer:
+        size = _offer_new(plays, size, discards(cards, number, CHEAP, ~POINT_CARDS))
     if cards.once & POINT_CARDS:
-        size = _offer_new(decisions, size, discards(cards, number, RICH, DECK))
+        size = _offer_new(plays, size, discards(cards, number, RICH, DECK))
     if cards.once & POINT_CARDS & TRUMPS:
-        size = _offer_new(decisions, size, discards(cards, number, RICH, POINT_CARDS & TRUMPS))
+        size = _offer_new(plays, size, discards(cards, number, RICH, POINT_CARDS & TRUMPS))
     for suit in range(TRUMP_SUIT):
         if cards.once & suit_mask(suit):
-            size = _offer_new(decisions, size, discards(cards, number, CHEAP, suit_mask(suit)))
+            size = _offer_new(plays, size, discards(cards, number, CHEAP, suit_mask(suit)))
     return size
 
 
 @inlined
-def offer_follows(decisions: DecisionBatch, table: Table, sight: Sight) -> tuple[int, Planes]:
+def offer_follows(plays: Ints, table: Table, sight: Sight, newer: int) -> tuple[int, Planes]:
     """Also returns the cards that must go in any case, which the candidates leave out."""
     held = within(sight.hand, suit_mask(table.lead_suit))
     short = table.lead_size - count(held)
@@ -210,21 +232,21 @@ def offer_follows(decisions: DecisionBatch, table: Table, sight: Sight) -> tuple
     rest = remove(sight.hand, held)
     trumps = within(rest, TRUMPS)
     if (table.lead_size == 1) | (short == 1):
-        # A trump that cannot ruff goes only for want of side cards, or to give a partner its points.
+        # A trump that cannot ruff goes only for want of plain side cards, or to give a partner its points.
         spare_trumps = trumps.once & select(
-            (held.once == 0) | ((rest.once & SIDES) == 0), TRUMPS, POINT_CARDS
+            (held.once == 0) | ((rest.once & SIDES & (PLAIN | ~newer)) == 0), TRUMPS, POINT_CARDS
         )
         pool = within(sight.hand, select(short > 0, spare_trumps, held.once))
-        cards = _contenders(pool, sight.masters, table.winning_rank) | select(
-            short > 0, _single_discards(rest), 0
+        cards = _contenders(pool, sight.masters, table.winning_rank, newer) | select(
+            short > 0, _single_discards(rest, newer), 0
         )
-        return _offer_each(decisions, cards, SINGLE), forced
+        return _offer_each(plays, cards, SINGLE), forced
     if short < 0:
         if (table.lead_size == 2) & (table.lead_pairs > 0) & (held.twice != 0):
-            pairs = _contenders(one_card(held.twice), sight.masters, table.winning_rank)
-            return _offer_each(decisions, pairs, PAIR), forced
-        return _offer_matches(decisions, 0, table, held), forced
-    size = _offer_discards(decisions, rest, short)
+            pairs = _contenders(one_card(held.twice), sight.masters, table.winning_rank, newer)
+            return _offer_each(plays, pairs, PAIR), forced
+        return _offer_matches(plays, 0, table, held), forced
+    size = _offer_discards(plays, rest, short, newer)
     if (held.once == 0) & (count(trumps) >= short) & (popcount(trumps.twice) >= table.lead_pairs):
-        size = _offer_matches(decisions, size, table, trumps)
+        size = _offer_matches(plays, size, table, trumps)
     return size, forced

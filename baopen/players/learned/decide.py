@@ -1,18 +1,42 @@
-"""The learned player's choice of cards: `enqueue` the decisions of several games, then `evaluate` them."""
+"""The learned player's choice of cards: `offer` and `enqueue` in several games, then `evaluate`."""
+
+from typing import NamedTuple
 
 from baopen.cards import SUITS
-from baopen.compiler.bits import select, unsigned
+from baopen.compiler.bits import select, unsigned, word_at
 from baopen.compiler.jit import inlined, outlined
 from baopen.compiler.lanes import LANES
-from baopen.compiler.rows import ROW_BYTES, Sum, add_rows, keep_rows, keep_sum, no_rows, value_of
+from baopen.compiler.rows import (
+    ROW_BYTES,
+    SUM_BYTES,
+    Sum,
+    keep_rows,
+    keep_sum,
+    kept_sum,
+    no_rows,
+    value_of,
+)
 from baopen.compiler.structs import copy_to_lane
-from baopen.engine.planes import Ints, Planes, add, suit_of
-from baopen.engine.table import Table, unseen_cards
+from baopen.engine.planes import (
+    NO_CARDS,
+    TRUMP_SUIT,
+    TRUMPS,
+    Ints,
+    Planes,
+    above,
+    add,
+    load,
+    remove,
+    suit_mask,
+    suit_of,
+)
+from baopen.engine.table import Table, seats_to_play
 from baopen.engine.tricks import rank_in_trick, rank_without_tractors
+from baopen.players.claims import claiming_lead, may_claim
 from baopen.players.learned import features
 from baopen.players.learned.batch import (
-    MAX_CANDIDATES,
     DecisionBatch,
+    add_lane,
     candidate,
     cards_in_lane,
     cards_lanes,
@@ -22,49 +46,91 @@ from baopen.players.learned.batch import (
     table_lanes,
 )
 from baopen.players.learned.candidate_facts import follow_facts, lead_facts
-from baopen.players.learned.candidates import offer_follows, offer_leads
+from baopen.players.learned.candidates import MAX_CANDIDATES, offer_follows, offer_leads
+from baopen.players.learned.network import REPERTOIRE_ROW
 from baopen.players.learned.play_facts import (
+    HandFacts,
     Sight,
     hand_facts,
+    sight_of,
     suit_facts,
     trick_facts,
 )
-from baopen.players.picks import master_ranks
 
 WORST = -(1 << 62)
+PLACE_BITS = MAX_CANDIDATES.bit_length()  # a candidate's place rides in the low bits of its value
+
+
+class Seat(NamedTuple):
+    """The seat to play. `key` gives the random player its numbers."""
+
+    hand: Planes
+    buried: Planes
+    policy: int
+    key: int
+
+
+class Offer(NamedTuple):
+    """With no candidates, `cards` are the play. Otherwise they go with whichever is chosen."""
+
+    cards: Planes
+    size: int
+
+
+@outlined
+def _entry_to_claim(plays: Ints, table: Table, sight: Sight, offered: int) -> Planes:
+    """A candidate that is sure to win this trick and leaves a claim to the rest, or no cards."""
+    rivals = select(table.lead_pairs, sight.unseen.twice, sight.unseen.once)
+    rivals &= select(seats_to_play(table), suit_mask(table.lead_suit) | TRUMPS, 0)
+    for place in range(offered):
+        play = load(plays, place)
+        rank = rank_in_trick(table, play)
+        wins = rank > table.winning_rank and not rivals & above(rank)
+        if wins and claiming_lead(table, remove(sight.hand, play), sight.unseen).once:
+            return play
+    return NO_CARDS
+
+
+@inlined
+def _net_of(table: Table, weights: int) -> int:
+    first_row = select(table.position, features.FIRST_FOLLOW_ROW, features.FIRST_LEAD_ROW)
+    return weights + ROW_BYTES * (first_row + select(table.turn, features.DEFENDER_ROWS_AFTER, 0))
+
+
+@inlined
+def offer(plays: Ints, table: Table, hand: Planes, buried: Planes, weights: int) -> Offer:
+    """Lists the candidates in `plays`, unless one is clear. `weights` is the address of the player's rows."""
+    sight = sight_of(table, hand, buried)
+    newer = word_at(_net_of(table, weights) + ROW_BYTES * REPERTOIRE_ROW)
+    if table.position:
+        size, forced = offer_follows(plays, table, sight, newer)
+        if not forced.once and may_claim(table, hand, sight.unseen):
+            entry = _entry_to_claim(plays, table, sight, size)
+            if entry.once:
+                return Offer(entry, 0)
+    else:
+        size, forced = offer_leads(plays, table, sight, newer), NO_CARDS
+    return Offer(forced, size) if size > 1 else Offer(add(forced, load(plays, 0)), 0)
 
 
 @inlined
 def enqueue(
-    decisions: DecisionBatch, game: int, table: Table, hand: Planes, buried: Planes, weights: int
-) -> Planes:
-    """Returns a sensible play. If there are others, the decision joins the batch, and `evaluate` replaces it.
-
-    `weights` is the address of the player's rows.
-    """
+    decisions: DecisionBatch, game: int, table: Table, seat: Seat, offered: Offer, plays: Ints
+) -> None:
+    """Puts a decision in the next lane, which must be free."""
     lane = unsigned(decisions.size)
-    unseen = unseen_cards(table, hand, buried)
-    sight = Sight(hand, unseen, master_ranks(unseen.once))
-    if table.position:
-        offered, forced = offer_follows(decisions, table, sight)
-        first_row = features.FIRST_FOLLOW_ROW
-        if table.lead_tractors:
-            for place in range(offered):
-                decisions.tractor_ranks[place, lane] = rank_in_trick(table, candidate(decisions, lane, place))
-    else:
-        offered, forced = offer_leads(decisions, table, sight), Planes(0, 0)
-        first_row = features.FIRST_LEAD_ROW
+    for place in range(offered.size):
+        put_in_lane(decisions.candidates[place], lane, load(plays, place))
+    if table.position and table.lead_tractors:
+        for place in range(offered.size):
+            decisions.tractor_ranks[place, lane] = rank_in_trick(table, load(plays, place))
     copy_to_lane(decisions.table.ctypes.data, lane, table)
-    put_in_lane(decisions.hand, lane, hand)
-    put_in_lane(decisions.unseen, lane, unseen)
-    put_in_lane(decisions.buried, lane, buried)
-    put_in_lane(decisions.forced, lane, forced)
-    decisions.masters[lane], decisions.game[lane], decisions.offered[lane] = sight.masters, game, offered
-    decisions.net[lane] = weights + ROW_BYTES * (
-        first_row + select(table.turn, features.DEFENDER_ROWS_AFTER, 0)
-    )
-    decisions.size += offered > 1
-    return add(forced, candidate(decisions, lane, 0))
+    put_in_lane(decisions.hand, lane, seat.hand)
+    put_in_lane(decisions.buried, lane, seat.buried)
+    put_in_lane(decisions.forced, lane, offered.cards)
+    decisions.game[lane], decisions.offered[lane] = game, offered.size
+    decisions.net[lane] = _net_of(table, seat.policy)
+    decisions.size += 1
 
 
 @inlined
@@ -76,27 +142,31 @@ def _most_offered(decisions: DecisionBatch) -> int:
 
 
 @inlined
-def _add_lane(total: Sum, net: int, rows: Ints, tables: int, lane: int) -> Sum:
-    for table in range(tables):
-        total = add_rows(total, net, (rows[table, lane],))
-    return total
+def _note_value(decisions: DecisionBatch, lane: int, place: int, total: Sum) -> int:
+    """Returns a number whose maximum tells the place of the best value: the first, and plainest, on a tie."""
+    decisions.values[place, lane] = value = value_of(total, decisions.net[lane])
+    return (value << PLACE_BITS) - place
 
 
 @inlined
-def _note_value(decisions: DecisionBatch, lane: int, place: int, total: Sum) -> int:
-    """Returns a number whose maximum tells the place of the best value."""
-    decisions.values[place, lane] = value = value_of(total, decisions.net[lane])
-    return value * MAX_CANDIDATES + place
+def _find_suit_rows(
+    decisions: DecisionBatch, table: Table, sight: Sight, outlook: HandFacts, suit: int
+) -> None:
+    rows = features.lead_suit_rows((outlook, suit_facts(table, sight, suit)))
+    keep_rows(decisions.suit_rows[suit].ctypes.data, rows)
 
 
 @outlined
 def _find_lead_rows(decisions: DecisionBatch) -> None:
-    table, sight = table_lanes(decisions.table.ctypes.data), sight_lanes(decisions)
+    table = table_lanes(decisions.table.ctypes.data)
+    sight = sight_lanes(decisions, table)
     outlook = hand_facts(table, sight, cards_lanes(decisions.buried))
     keep_rows(decisions.shared_rows.ctypes.data, features.lead_hand_rows((outlook,)))
-    for suit in range(len(SUITS)):
-        rows = features.lead_suit_rows((outlook, suit_facts(table, sight, suit)))
-        keep_rows(decisions.suit_rows[suit].ctypes.data, rows)
+    # Spelt out, since facts of a constant suit take far fewer instructions.
+    _find_suit_rows(decisions, table, sight, outlook, 0)
+    _find_suit_rows(decisions, table, sight, outlook, 1)
+    _find_suit_rows(decisions, table, sight, outlook, 2)
+    _find_suit_rows(decisions, table, sight, outlook, TRUMP_SUIT)
     for place in range(_most_offered(decisions)):
         lead = cards_lanes(decisions.candidates[place])
         suits = suit_of(lead.once)
@@ -109,22 +179,23 @@ def _weigh_leads(decisions: DecisionBatch) -> None:
     suit_sums = decisions.suit_sums.ctypes.data
     for lane in range(decisions.size):
         net, best = decisions.net[lane], WORST
-        shared = _add_lane(no_rows(), net, decisions.shared_rows, features.LEAD_HAND_TABLES, lane)
+        shared = add_lane(no_rows(), net, decisions.shared_rows, features.LEAD_HAND_TABLES, lane)
         for suit in range(len(SUITS)):
-            total = _add_lane(shared, net, decisions.suit_rows[suit], features.LEAD_SUIT_TABLES, lane)
-            keep_sum(suit_sums + ROW_BYTES * suit, total)
+            if not decisions.hand[0, lane] & suit_mask(suit):
+                continue
+            total = add_lane(shared, net, decisions.suit_rows[suit], features.LEAD_SUIT_TABLES, lane)
+            keep_sum(suit_sums + SUM_BYTES * suit, total)
         for place in range(decisions.offered[lane]):
-            total = add_rows(
-                no_rows(), suit_sums, (ROW_BYTES * suit_of(decisions.candidates[place, 0, lane]),)
-            )
-            total = _add_lane(total, net, decisions.candidate_rows[place], features.LEAD_TABLES, lane)
+            total = kept_sum(suit_sums + SUM_BYTES * suit_of(decisions.candidates[place, 0, lane]))
+            total = add_lane(total, net, decisions.candidate_rows[place], features.LEAD_TABLES, lane)
             best = max(best, _note_value(decisions, lane, place, total))
-        decisions.best[lane] = best & (MAX_CANDIDATES - 1)
+        decisions.best[lane] = -best & ((1 << PLACE_BITS) - 1)
 
 
 @outlined
 def _find_follow_rows(decisions: DecisionBatch) -> None:
-    table, sight = table_lanes(decisions.table.ctypes.data), sight_lanes(decisions)
+    table = table_lanes(decisions.table.ctypes.data)
+    sight = sight_lanes(decisions, table)
     outlook, trick = hand_facts(table, sight, cards_lanes(decisions.buried)), trick_facts(table, sight)
     in_suit = suit_facts(table, sight, table.lead_suit)
     keep_rows(decisions.shared_rows.ctypes.data, features.follow_situation_rows((outlook, in_suit, trick)))
@@ -144,11 +215,11 @@ def _find_follow_rows(decisions: DecisionBatch) -> None:
 def _weigh_follows(decisions: DecisionBatch) -> None:
     for lane in range(decisions.size):
         net, best = decisions.net[lane], WORST
-        shared = _add_lane(no_rows(), net, decisions.shared_rows, features.FOLLOW_SITUATION_TABLES, lane)
+        shared = add_lane(no_rows(), net, decisions.shared_rows, features.FOLLOW_SITUATION_TABLES, lane)
         for place in range(decisions.offered[lane]):
-            total = _add_lane(shared, net, decisions.candidate_rows[place], features.FOLLOW_TABLES, lane)
+            total = add_lane(shared, net, decisions.candidate_rows[place], features.FOLLOW_TABLES, lane)
             best = max(best, _note_value(decisions, lane, place, total))
-        decisions.best[lane] = best & (MAX_CANDIDATES - 1)
+        decisions.best[lane] = -best & ((1 << PLACE_BITS) - 1)
 
 
 @inlined

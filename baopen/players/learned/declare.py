@@ -2,7 +2,7 @@
 
 A bury's value is the sum of the net's values for what each suit keeps, plus one more if it holds no points
 (only then is a full slam possible). So each suit's ways to give up cards are valued apart, and a small
-knapsack joins the best of them into eight cards.
+knapsack joins the best of them into eight cards. A smaller net first drops the trumps that are hopeless.
 """
 
 from typing import Annotated, NamedTuple
@@ -10,7 +10,19 @@ from typing import Annotated, NamedTuple
 from baopen.cards import KITTY_SIZE, SUITS
 from baopen.compiler.bits import draw, lowest_bit, popcount, select
 from baopen.compiler.jit import inlined, outlined
-from baopen.compiler.rows import ROW_BYTES, Rows, Sum, add_rows, add_sums, no_rows, value_of
+from baopen.compiler.lanes import LANES
+from baopen.compiler.rows import (
+    ROW_BYTES,
+    SUM_BYTES,
+    Rows,
+    Sum,
+    add_rows,
+    keep_rows,
+    keep_sum,
+    kept_sum,
+    no_rows,
+    value_of,
+)
 from baopen.compiler.structs import on_stack
 from baopen.engine.chance import below
 from baopen.engine.planes import (
@@ -31,21 +43,28 @@ from baopen.engine.planes import (
     with_trump,
     within,
 )
+from baopen.players.claims import lay_down_bury
 from baopen.players.counts import longest_suit
+from baopen.players.learned.batch import Offsets, add_lane, cards_in_lane, cards_lanes, put_in_lane
 from baopen.players.learned.declare_facts import kept_facts, strength_facts
 from baopen.players.learned.features import (
     FIRST_BURY_ROW,
+    FIRST_TRUMP_ROW,
     FIRST_WORTH_ROW,
+    KEPT_TABLES,
     LONGEST_ROW_LIST,
     kept_rows,
     pointless_bury_rows,
     strength_rows,
+    trump_rows,
 )
-from baopen.players.learned.network import RowLists, extend_list, start_list, value_of_list
+from baopen.players.learned.network import VALUE_UNIT, RowLists, extend_list, start_list, value_of_list
 from baopen.players.picks import cheapest
 
-POINTS_PER_VALUE = 32  # about the spread of a score between two buries, so that a net works near 1
+POINTS_PER_VALUE = 32  # about the spread of a score, so that a net works near 1
 BURY_TERMS = len(SUITS) + 1
+# 12 points behind at the first look. Set by hand; tests/players/test_declaring.py measures what it costs.
+HOPELESS_TRUMP = 12 * VALUE_UNIT // POINTS_PER_VALUE
 ANY_TRUMP = -1
 IMPOSSIBLE = -(1 << 40)
 SIZES = KITTY_SIZE + 1
@@ -66,6 +85,10 @@ NO_NOISE = Noise(0, 0)
 class Shortlist:
     """For ANY_POINTS and NO_POINTS, each suit and each number of cards: the best to bury."""
 
+    strength: Annotated[Ints, (SUM_BYTES // 8,)]  # the sum that all ways share; first, so that it is aligned
+    waiting: Annotated[Ints, (2, LANES)]
+    rows: Annotated[Offsets, (KEPT_TABLES, LANES)]
+    size: int
     values: Annotated[Ints, (2, len(SUITS), SIZES)]
     cards: Annotated[Ints, (2, len(SUITS), SIZES, 2)]
     totals: Annotated[Ints, (SIZES,)]
@@ -75,14 +98,11 @@ class Terms:
     lists: Annotated[Ints, (BURY_TERMS, LONGEST_ROW_LIST)]
 
 
-new_shortlist, new_terms = on_stack(Shortlist), on_stack(Terms)
+class Promises:
+    values: Annotated[Ints, (len(SUITS),)]
 
 
-@inlined
-def _suit_value(strength: Sum, net: int, cards: Planes, buried: Planes, suit: int) -> int:
-    return value_of(
-        add_rows(strength, net, kept_rows((kept_facts(remove(cards, buried), buried, suit),))), net
-    )
+new_shortlist, new_terms, new_promises = on_stack(Shortlist), on_stack(Terms), on_stack(Promises)
 
 
 @inlined
@@ -94,8 +114,26 @@ def _keep_if_best(shortlist: Shortlist, kind: int, suit: int, buried: Planes, va
     shortlist.cards[kind, suit, size, 1] = select(better, buried.twice, shortlist.cards[kind, suit, size, 1])
 
 
+@outlined
+def _weigh_waiting(shortlist: Shortlist, net: int, held: Planes, suit: int, noise: Noise) -> None:
+    """Values the waiting ways to give up cards of a suit, whose facts are worked out a lane each."""
+    ways = cards_lanes(shortlist.waiting)
+    keep_rows(shortlist.rows.ctypes.data, kept_rows((kept_facts(remove(held, ways), ways, suit),)))
+    strength = kept_sum(shortlist.strength.ctypes.data)
+    for lane in range(shortlist.size):
+        buried = cards_in_lane(shortlist.waiting, lane)
+        value = value_of(add_lane(strength, net, shortlist.rows, KEPT_TABLES, lane), net)
+        if noise.spread:
+            value += below(draw(draw(noise.key, buried.once), buried.twice + suit), noise.spread)
+        _keep_if_best(shortlist, ANY_POINTS, suit, buried, value)
+        _keep_if_best(
+            shortlist, NO_POINTS, suit, buried, select(buried.once & POINT_CARDS, IMPOSSIBLE, value)
+        )
+    shortlist.size = 0
+
+
 @inlined
-def _list_suit(shortlist: Shortlist, strength: Sum, net: int, cards: Planes, suit: int, noise: Noise) -> None:
+def _list_suit(shortlist: Shortlist, net: int, cards: Planes, suit: int, noise: Noise) -> None:
     """Tries each set of the suit's point cards and pairs, with ever more of its lowest other cards."""
     held = within(cards, suit_mask(suit))
     special = (held.once & POINT_CARDS) | (held.twice & ~ACES)
@@ -105,27 +143,25 @@ def _list_suit(shortlist: Shortlist, strength: Sum, net: int, cards: Planes, sui
         most = max(KITTY_SIZE - count_in(cards, SIDES), 0)
     for size in range(SIZES):
         shortlist.values[ANY_POINTS, suit, size] = shortlist.values[NO_POINTS, suit, size] = IMPOSSIBLE
-    chosen = special
+    chosen, shortlist.size = special, 0
     while True:
         buried, others = within(held, chosen), within(held, ~special)
         # A pair without points goes only once the small singles have gone, all but one.
         spare = 1 if chosen & ~POINT_CARDS else KITTY_SIZE * len(SUITS)
         while count(buried) <= KITTY_SIZE:
-            if popcount(others.once & ~ACES) <= spare:
-                value = _suit_value(strength, net, held, buried, suit)
-                if noise.spread:
-                    value += below(draw(draw(noise.key, buried.once), buried.twice + suit), noise.spread)
-                _keep_if_best(shortlist, ANY_POINTS, suit, buried, value)
-                _keep_if_best(
-                    shortlist, NO_POINTS, suit, buried, select(buried.once & POINT_CARDS, IMPOSSIBLE, value)
-                )
+            put_in_lane(shortlist.waiting, shortlist.size, buried)
+            shortlist.size += popcount(others.once & ~ACES) <= spare
+            if shortlist.size == LANES:
+                _weigh_waiting(shortlist, net, held, suit, noise)
             if others.once == 0 or count(buried) >= most:
                 break
             card = one_card(cheapest(others) if suit == TRUMP_SUIT else lowest_bit(others.once))
             buried, others = add(buried, card), remove(others, card)
         if chosen == 0:
-            return
-        chosen = (chosen - 1) & special
+            break
+        chosen = (chosen - 1) & special  # the next smaller subset
+    if shortlist.size:
+        _weigh_waiting(shortlist, net, held, suit, noise)
 
 
 @inlined
@@ -158,12 +194,13 @@ def _strength_and_bonus(net: int, cards: Planes, options: int) -> tuple[Sum, int
 
 
 @outlined
-def _best_bury(cards: Planes, options: int, weights: int, noise: Noise) -> tuple[int, Planes]:
+def best_bury(cards: Planes, options: int, weights: int, noise: Noise) -> tuple[int, Planes]:
     net = weights + ROW_BYTES * FIRST_BURY_ROW
     strength, bonus = _strength_and_bonus(net, cards, options)
     shortlist = new_shortlist()
+    keep_sum(shortlist.strength.ctypes.data, strength)
     for suit in range(len(SUITS)):
-        _list_suit(shortlist, strength, net, cards, suit, noise)
+        _list_suit(shortlist, net, cards, suit, noise)
     best_value, best = IMPOSSIBLE, NO_CARDS
     for kind in range(2):
         value, buried = _join(shortlist, kind)
@@ -174,14 +211,41 @@ def _best_bury(cards: Planes, options: int, weights: int, noise: Noise) -> tuple
 
 
 @inlined
+def promise_rows(cards: Planes, options: int) -> Rows:
+    return trump_rows((strength_facts(cards, options),))
+
+
+@inlined
+def trump_promise(cards: Planes, options: int, weights: int) -> int:
+    """A quick guess at the value of the best bury under a trump, up to a constant for these cards."""
+    net = weights + ROW_BYTES * FIRST_TRUMP_ROW
+    return value_of(add_rows(no_rows(), net, promise_rows(cards, options)), net)
+
+
+@inlined
 def learned_declaration(
     cards: Planes, trump: int, options: int, weights: int, noise: Noise
 ) -> tuple[int, Planes]:
-    """The trump, unless one is given, and the bury. Cards are in the natural layout."""
-    best_value, best_trump, best = IMPOSSIBLE, 0, NO_CARDS
-    for suit in range(len(SUITS)):
+    """The trump, unless one is given, and the bury. Cards are in the natural layout.
+
+    A certain slam comes before the nets' opinion, and of equal trumps the longest is named.
+    """
+    promises, longest = new_promises(), longest_suit(cards)
+    most_promising = IMPOSSIBLE
+    for step in range(len(SUITS)):
+        suit = (longest + step) & 3
+        promises.values[suit] = IMPOSSIBLE
         if trump in (suit, ANY_TRUMP):
-            value, buried = _best_bury(with_trump(cards, suit), options, weights, noise)
+            buried = lay_down_bury(with_trump(cards, suit))
+            if buried.once:
+                return suit, natural(buried, suit)
+            promises.values[suit] = trump_promise(with_trump(cards, suit), options, weights)
+            most_promising = max(most_promising, promises.values[suit])
+    best_value, best_trump, best = IMPOSSIBLE, 0, NO_CARDS
+    for step in range(len(SUITS)):
+        suit = (longest + step) & 3
+        if promises.values[suit] >= most_promising - HOPELESS_TRUMP:
+            value, buried = best_bury(with_trump(cards, suit), options, weights, noise)
             if value > best_value:
                 best_value, best_trump, best = value, suit, buried
     return best_trump, natural(best, best_trump)
@@ -216,12 +280,11 @@ def bury_value(cards: Planes, buried: Planes, options: int, weights: int) -> int
 
 
 @inlined
-def worth_rows(hand: Planes, options: int) -> tuple[Rows, Rows]:
-    """For 25 cards in the natural layout: the rows of their strength and side suits, and of their trumps."""
+def worth_rows(hand: Planes, options: int) -> Rows:
+    """For 25 cards in the natural layout, with their longest suit as trump."""
     cards = with_trump(hand, longest_suit(hand))
-    rows = strength_rows((strength_facts(cards, options),))
     sides = _held_rows(cards, 0) + _held_rows(cards, 1) + _held_rows(cards, 2)
-    return rows + sides, _held_rows(cards, TRUMP_SUIT)
+    return strength_rows((strength_facts(cards, options),)) + sides + _held_rows(cards, TRUMP_SUIT)
 
 
 @inlined
@@ -233,5 +296,4 @@ def _held_rows(cards: Planes, suit: int) -> Rows:
 def worth_value(hand: Planes, options: int, weights: int) -> int:
     """The mean score at the usual bid."""
     net = weights + ROW_BYTES * FIRST_WORTH_ROW
-    rest, trumps = worth_rows(hand, options)
-    return value_of(add_sums(add_rows(no_rows(), net, rest), add_rows(no_rows(), net, trumps)), net)
+    return value_of(add_rows(no_rows(), net, worth_rows(hand, options)), net)

@@ -2,24 +2,33 @@
 
 from typing import NamedTuple
 
-from baopen.cards import SUIT_STRIDE
-from baopen.compiler.bits import popcount
+from baopen.cards import KITTY_SIZE, SUIT_STRIDE
+from baopen.compiler.bits import highest_bit, popcount
 from baopen.compiler.jit import inlined
 from baopen.engine.planes import (
     ACES,
     BIG_JOKER,
+    FIVES,
+    JOKERS,
     LITTLE_JOKER,
     SIDE_TWOS,
     SIDES,
     TRUMP_SUIT,
     TRUMP_TWO,
     TRUMPS,
+    TWOS,
     Planes,
+    add,
     count_in,
+    count_in_suit,
     fives_in,
+    fives_in_suit,
+    ranks,
     suit_mask,
 )
 from baopen.engine.tractors import ladder
+
+KINGS, TENS = ranks("K"), ranks("T")
 
 
 class StrengthFacts(NamedTuple):
@@ -39,6 +48,9 @@ class StrengthFacts(NamedTuple):
     side_tens: int  # points in tens
     shortest_side: int
     longest_side: int
+    top_trumps: int  # 2s and jokers
+    trumps_in_fours: int
+    side_losers: int  # loose cards below the ace, in twos, past the first four
 
 
 @inlined
@@ -67,6 +79,9 @@ def strength_facts(cards: Planes, options: int) -> StrengthFacts:
         side_tens=fives_in(cards, SIDES) >> 1,
         shortest_side=min(first, second, third),
         longest_side=max(first, second, third),
+        top_trumps=count_in(cards, TWOS | JOKERS),
+        trumps_in_fours=count_in(cards, TRUMPS) >> 2,
+        side_losers=max(popcount(cards.once & ~cards.twice & SIDES & ~ACES) - KITTY_SIZE // 2, 0) >> 1,
     )
 
 
@@ -85,6 +100,9 @@ class KeptFacts(NamedTuple):
     points: int
     buried: int
     buried_points: int
+    kept_point_cards: int  # copies of the king, 10 and 5, in base three
+    winners: int  # cards that nothing outside these 33 beats, when pairs are led as pairs
+    losers: int
 
 
 @inlined
@@ -96,17 +114,28 @@ def _four_ranks(cards: Planes, lowest: int) -> int:
 def kept_facts(kept: Planes, buried: Planes, suit: int) -> KeptFacts:
     mask, three = suit_mask(suit), SUIT_STRIDE * suit
     pairs = kept.twice & mask
+    held = add(kept, buried)
+    over_singles, over_pairs = highest_bit(mask & ~held.twice), highest_bit(mask & ~held.once)
+    winners = count_in_suit(kept, mask & (-over_singles | (pairs & -over_pairs)))
+    kings, tens, fives = (
+        count_in_suit(kept, mask & KINGS),
+        count_in_suit(kept, mask & TENS),
+        count_in_suit(kept, mask & FIVES),
+    )
     return KeptFacts(
         is_trump=int(suit == TRUMP_SUIT),
         high=_four_ranks(kept, three + 8),
         middle=_four_ranks(kept, three + 4),
         low=_four_ranks(kept, three),
-        length=count_in(kept, mask),
+        length=count_in_suit(kept, mask),
         pairs=popcount(pairs),
         singles_below_king=popcount(((kept.once & ~pairs) >> three) & ((1 << 10) - 1)),
         links=popcount(pairs & (pairs << 1)),
-        aces=count_in(kept, mask & ACES),
-        points=fives_in(kept, mask),
-        buried=count_in(buried, mask),
-        buried_points=fives_in(buried, mask),
+        aces=count_in_suit(kept, mask & ACES),
+        points=fives_in_suit(kept, mask),
+        buried=count_in_suit(buried, mask),
+        buried_points=fives_in_suit(buried, mask),
+        kept_point_cards=9 * kings + 3 * tens + fives,
+        winners=winners,
+        losers=count_in_suit(kept, mask) - winners,
     )

@@ -1,8 +1,11 @@
-"""A network of one hidden layer, in 16-bit integers so that every CPU computes the same.
+"""A network of one hidden layer, in integers so that every CPU computes the same.
 
-A net is a block of rows of WIDTH weights. Its first row is the head; the others form tables, each with a row
-for every combination of a few facts. The value of some facts is `head . relu(sum of their rows)`. Rows that
-all candidates share are summed once.
+A net is a block of rows of WIDTH weights. It begins with the head; the other rows form tables, each with a
+row for every combination of a few facts. The value of some facts is `head . relu(sum of their rows)`. Rows
+that all candidates share are summed once.
+
+Weights are stored in 16 bits, but play is bound by the speed of the cache, so it uses bytes. Each unit's
+weights are divided by what makes them fit, and its head multiplied by the same, which a relu allows.
 """
 
 from math import prod
@@ -14,27 +17,34 @@ from numpy.typing import NDArray
 from baopen.compiler.jit import inlined
 from baopen.compiler.rows import (
     ROW_BYTES,
-    WIDTH,
+    SUM_BYTES,
     FactTable,
     RowFinder,
     Rows,
     add_rows,
+    as_words,
     no_rows,
     row_finder,
     value_of,
 )
-from baopen.engine.planes import Ints
 
 WEIGHT_UNIT = 256
 VALUE_UNIT = WEIGHT_UNIT**2
 MAX_WEIGHT = 1000
-MAX_SUM = np.iinfo(np.int16).max
-assert np.iinfo(np.int32).max >= WIDTH * MAX_SUM * MAX_WEIGHT, "a value must fit in 32 bits"
-MOST_ROWS_A_SUM = MAX_SUM // MAX_WEIGHT
+MAX_BYTE = 127
+HEAD_ROWS = SUM_BYTES // ROW_BYTES
+REPERTOIRE_ROW = HEAD_ROWS  # all ones if the net has learnt the newer candidates
+FIRST_TABLE_ROW = REPERTOIRE_ROW + 1
+MOST_ROWS_A_SUM = np.iinfo(np.int16).max // MAX_BYTE
+assert np.iinfo(np.int16).max >= MAX_WEIGHT**2 / MAX_BYTE, "a scaled head must fit in 16 bits"
 
 # A row list spells out one value for training: the number of the head, then those of the rows, then END.
 RowLists = NDArray[np.signedinteger[Any]]
 END = -1
+
+
+def table_name(table: FactTable) -> str:
+    return " ".join(f"{fact}:{size}" for fact, size in table.items())
 
 
 class Net:
@@ -42,7 +52,7 @@ class Net:
 
     def __init__(self) -> None:
         self.tables = {"head": range(1)}
-        self.size = 1
+        self.size = FIRST_TABLE_ROW
         self.group_sizes: list[int] = []  # how many tables each call of `add` gave
 
     def add(self, *tables: FactTable) -> RowFinder:
@@ -51,12 +61,27 @@ class Net:
         return row_finder([(self._place(table), table) for table in tables])
 
     def _place(self, table: FactTable) -> int:
-        name = " ".join(f"{fact}:{size}" for fact, size in table.items())
+        name = table_name(table)
         assert name not in self.tables, f"a weights file could not tell two tables {name} apart"
         first = self.size
         self.size += prod(table.values())
         self.tables[name] = range(first, self.size)
         return first
+
+
+def pack_net(stored: NDArray[np.int16], packed: NDArray[np.int16], knows_newer: bool) -> None:
+    """Fills a net's rows for play from its stored ones."""
+    tables = stored[FIRST_TABLE_ROW:]
+    scales = np.maximum(np.abs(tables).max(axis=0) / MAX_BYTE, 1).astype(np.float32)
+    packed[FIRST_TABLE_ROW:] = as_words(np.rint(tables / scales).astype(np.int16))
+    packed[:HEAD_ROWS] = np.rint(stored[0] * scales).reshape(HEAD_ROWS, -1)
+    packed[REPERTOIRE_ROW] = -int(knows_newer)
+
+
+def largest_value(packed: NDArray[np.int16], rows: int) -> int:
+    """A bound on what a net can give for a sum of so many rows."""
+    head = packed[:HEAD_ROWS].astype(np.int64)
+    return int(max(head[head > 0].sum(), -head[head < 0].sum())) * rows * MAX_BYTE
 
 
 @inlined
@@ -67,7 +92,7 @@ def start_list(listed: RowLists, head: int) -> int:
 
 
 @inlined
-def extend_list(listed: RowLists, size: int, rows: Rows | Ints) -> int:
+def extend_list(listed: RowLists, size: int, rows: Rows | RowLists) -> int:
     for row in rows:
         listed[size] = listed[0] + row // ROW_BYTES
         size += 1

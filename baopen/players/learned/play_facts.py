@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from baopen.cards import RANKS, SUIT_STRIDE
-from baopen.compiler.bits import highest_bit, highest_index, popcount, select
+from baopen.compiler.bits import highest_bit, lowest_index, popcount, select
 from baopen.compiler.jit import inlined
 from baopen.engine.planes import (
     ABOVE_SIDE_ACES,
@@ -12,6 +12,7 @@ from baopen.engine.planes import (
     FIRST_TRUMP,
     JOKERS,
     LITTLE_JOKER,
+    POINT_CARDS,
     SIDES,
     TRUMP_SUIT,
     TRUMPS,
@@ -19,12 +20,24 @@ from baopen.engine.planes import (
     Planes,
     above,
     count_in,
+    count_in_suit,
     fives_in,
+    fives_in_suit,
     rank_of,
     suit_mask,
     suit_of,
+    within,
 )
-from baopen.engine.table import DECLARER, Table, opponents_of, seats_shown, seats_to_play
+from baopen.engine.table import (
+    DECLARER,
+    Table,
+    declarer_played,
+    opponents_of,
+    seats_shown,
+    seats_to_play,
+    unseen_cards,
+)
+from baopen.players.picks import master_ranks
 
 DECLARER_IN_SIDE_SUITS = 0x111  # of `voids`
 
@@ -33,6 +46,12 @@ class Sight(NamedTuple):
     hand: Planes
     unseen: Planes  # in other hands or, for a defender, buried
     masters: int  # ranks that no unseen card beats
+
+
+@inlined
+def sight_of(table: Table, hand: Planes, buried: Planes) -> Sight:
+    unseen = unseen_cards(table, hand, buried)
+    return Sight(hand, unseen, master_ranks(unseen.once))
 
 
 class HandFacts(NamedTuple):
@@ -64,11 +83,16 @@ class HandFacts(NamedTuple):
     point_race: int  # likewise for any points
     buried_points: int
     buried_trump_points: int
+    second_trumps_over: int  # unseen, above this hand's second best
+    trump_guards: int  # trumps without points
+    trump_point_pairs: int
+    declarer_sides_played: int
+    declarer_side_room: int  # `opponent_room` in the side suits, in twos; or the declarer's own side cards
 
 
 @inlined
 def _jokers(cards: Planes) -> int:
-    return 3 * count_in(cards, BIG_JOKER) + count_in(cards, LITTLE_JOKER)
+    return 3 * count_in_suit(cards, BIG_JOKER) + count_in_suit(cards, LITTLE_JOKER)
 
 
 @inlined
@@ -84,37 +108,64 @@ def side_suits_of(cards: int) -> int:
 
 
 @inlined
+def unseen_over(unseen: Planes, mask: int, held: int) -> int:
+    """The unseen cards of a suit above the best of `held` in it; all of them if there is none."""
+    return count_in_suit(unseen, mask & select(held & mask, above(highest_bit(held & mask)), DECK))
+
+
+@inlined
+def likely_with(table: Table, seats: int) -> int:
+    """The mask of what any of these seats may well hold."""
+    cards = select(seats & 1, ~table.unlikely[0], 0) | select(seats & 2, ~table.unlikely[1], 0)
+    return cards | select(seats & 4, ~table.unlikely[2], 0) | select(seats & 8, ~table.unlikely[3], 0)
+
+
+@inlined
+def opponent_room(table: Table, unseen: Planes, mask: int) -> int:
+    """How many unseen ranks of a mask each opponent may well hold. With few, one of them is short."""
+    defenders = table.unlikely[1] | table.unlikely[2] | table.unlikely[3]
+    return popcount(unseen.once & mask & ~select(table.turn, table.unlikely[DECLARER], defenders))
+
+
+@inlined
 def hand_facts(table: Table, sight: Sight, buried: Planes) -> HandFacts:
     hand, unseen, masters = sight
+    played, top = declarer_played(table), highest_bit(hand.once)
+    side_cards = count_in(hand, SIDES)
     return HandFacts(
         seat=table.turn,
         cards_left=table.cards_left,
-        trumps=count_in(hand, TRUMPS),
+        trumps=count_in_suit(hand, TRUMPS),
         trump_pairs=popcount(hand.twice & TRUMPS),
-        high_trumps=count_in(hand, TWOS | JOKERS),
+        high_trumps=count_in_suit(hand, TWOS | JOKERS),
         jokers=_jokers(hand),
-        top_trumps=count_in(hand, TRUMPS & masters),
-        trumps_over=count_in(unseen, TRUMPS & above(highest_bit(hand.once))),
-        unseen_trumps=count_in(unseen, TRUMPS),
-        unseen_high_trumps=count_in(unseen, TWOS | JOKERS),
+        top_trumps=count_in_suit(hand, TRUMPS & masters),
+        trumps_over=count_in_suit(unseen, TRUMPS & above(top)),
+        unseen_trumps=count_in_suit(unseen, TRUMPS),
+        unseen_high_trumps=count_in_suit(unseen, TWOS | JOKERS),
         unseen_jokers=_jokers(unseen),
         unseen_trump_pairs=popcount(unseen.twice & TRUMPS),
         trump_voids=seats_shown(table.voids, TRUMP_SUIT),
         trump_pairless=seats_shown(table.pairless, TRUMP_SUIT),
-        declarer_trumps_played=table.declarer_played >> (8 * TRUMP_SUIT),
+        declarer_trumps_played=count_in_suit(played, TRUMPS),
         declarer_voids=popcount(table.voids & DECLARER_IN_SIDE_SUITS),
-        side_cards=count_in(hand, SIDES),
+        side_cards=side_cards,
         side_losers=popcount(hand.once & ~hand.twice & SIDES & ~masters),
         side_pairs=popcount(hand.twice & SIDES),
         side_suits=side_suits_of(hand.once),
         side_points=fives_in(hand, SIDES),
         unseen_side_points=fives_in(unseen, SIDES),
-        trump_points=fives_in(hand, TRUMPS),
-        unseen_trump_points=fives_in(unseen, TRUMPS),
+        trump_points=fives_in_suit(hand, TRUMPS),
+        unseen_trump_points=fives_in_suit(unseen, TRUMPS),
         trump_point_race=(table.declarer_trump_fives > 0) + 2 * (table.defender_trump_fives > 0),
         point_race=(table.declarer_fives > 0) + 2 * (table.defender_fives > 0),
         buried_points=fives_in(buried, DECK),
-        buried_trump_points=fives_in(buried, TRUMPS),
+        buried_trump_points=fives_in_suit(buried, TRUMPS),
+        second_trumps_over=unseen_over(unseen, TRUMPS, (hand.once ^ top) | hand.twice),
+        trump_guards=count_in_suit(hand, TRUMPS & ~POINT_CARDS),
+        trump_point_pairs=popcount(hand.twice & TRUMPS & POINT_CARDS),
+        declarer_sides_played=count_in(played, SIDES),
+        declarer_side_room=select(table.turn, (opponent_room(table, unseen, SIDES) + 1) >> 1, side_cards),
     )
 
 
@@ -136,12 +187,18 @@ class SuitFacts(NamedTuple):
     ruff_threat: int  # 1 if an opponent still to play is a ruffer, plus 2 if such a partner is
     declarer_played: int
     own_top: int  # copies of the suit's three top cards, in base three
+    second_over: int  # unseen, above this hand's second best
+    opponent_room: int
+    declarer_signs: int  # 1 for having led the suit, plus 2 for having dropped points or discarded in it
+    short_signs: int  # a bit for each seat that has dropped points or discarded in it
+    throw_failed: int  # 1 for an opponent's, and 2 or more if one of this side has
+    ruff_signs: int  # `ruff_threat`, counting only those who have been seen to trump
 
 
 @inlined
 def _top_three(cards: Planes, suit: int) -> int:
     top = highest_bit(suit_mask(suit))
-    return 9 * count_in(cards, top) + 3 * count_in(cards, top >> 1) + count_in(cards, top >> 2)
+    return 9 * count_in_suit(cards, top) + 3 * count_in_suit(cards, top >> 1) + count_in_suit(cards, top >> 2)
 
 
 @inlined
@@ -150,29 +207,39 @@ def suit_facts(table: Table, sight: Sight, suit: int) -> SuitFacts:
     mask = suit_mask(suit)
     ruffers = seats_shown(table.voids, suit) & ~seats_shown(table.voids, TRUMP_SUIT)
     later, opponents = ruffers & seats_to_play(table), opponents_of(table.turn)
+    held, top = within(hand, mask), highest_bit(hand.once & mask)
+    leaders, failed = seats_shown(table.led, suit), seats_shown(table.failed_throws, suit)
+    short = seats_shown(table.shed | table.dropped_points, suit)
+    seen_ruffing = later & seats_shown(table.shed, TRUMP_SUIT)
     return SuitFacts(
         is_trump=suit == TRUMP_SUIT,
-        length=count_in(hand, mask),
+        length=count_in_suit(hand, mask),
         pairs=popcount(hand.twice & mask),
-        suit_points=fives_in(hand, mask),
-        suit_masters=count_in(hand, mask & masters),
-        suit_over=count_in(unseen, mask & above(highest_bit(hand.once & mask))),
-        unseen_length=count_in(unseen, mask),
+        suit_points=fives_in_suit(hand, mask),
+        suit_masters=count_in_suit(hand, mask & masters),
+        suit_over=count_in_suit(unseen, mask & above(top)),
+        unseen_length=count_in_suit(unseen, mask),
         unseen_pairs=popcount(unseen.twice & mask),
-        unseen_points=fives_in(unseen, mask),
+        unseen_points=fives_in_suit(unseen, mask),
         voids=seats_shown(table.voids, suit),
         ruffers=ruffers,
         pairless=seats_shown(table.pairless, suit),
         ruff_threat=((later & opponents) != 0) + 2 * ((later & ~opponents) != 0),
-        declarer_played=(table.declarer_played >> (8 * suit)) & 255,
+        declarer_played=count_in_suit(declarer_played(table), mask),
         own_top=_top_three(hand, suit),
+        second_over=unseen_over(unseen, mask, (held.once ^ top) | held.twice),
+        opponent_room=opponent_room(table, unseen, mask),
+        declarer_signs=(leaders & 1) + 2 * (short & 1),
+        short_signs=short,
+        throw_failed=((failed & opponents) != 0) + 2 * ((failed & ~opponents) != 0),
+        ruff_signs=((seen_ruffing & opponents) != 0) + 2 * ((seen_ruffing & ~opponents) != 0),
     )
 
 
 @inlined
 def card_number(card: int, suit: int) -> int:
     """0 to 11 for a side card, and from 12 up for a trump."""
-    return highest_index(rank_of(card)) - select(
+    return lowest_index(rank_of(card)) - select(
         suit == TRUMP_SUIT, FIRST_TRUMP - len(RANKS), SUIT_STRIDE * suit
     )
 
@@ -189,13 +256,14 @@ class TrickFacts(NamedTuple):
     winner_beaters: int
     winning_card: int
     opponents_to_come: int  # leaving out those known to be harmless
+    opponent_beaters: int  # of the winning play, that an opponent still to play may well hold
+    partner_beaters: int
 
 
 @inlined
-def _beaters(table: Table, unseen: Planes, rank: int) -> int:
-    """Unseen cards of its own suit that beat a play, or pairs if the lead holds one."""
-    higher = suit_mask(suit_of(rank)) & above(rank)
-    return popcount(unseen.twice & higher) + select(table.lead_pairs, 0, popcount(unseen.once & higher))
+def beaters_in(unseen: Planes, higher: int, by_pairs: int) -> int:
+    """The unseen cards, or else pairs, within a mask of higher cards of one suit."""
+    return count_in_suit(Planes(select(by_pairs, 0, unseen.once), unseen.twice), higher)
 
 
 @inlined
@@ -205,6 +273,8 @@ def trick_facts(table: Table, sight: Sight) -> TrickFacts:
     lacking = select(table.lead_pairs, table.pairless, table.voids)
     harmless = seats_shown(lacking, table.lead_suit) & seats_shown(lacking, TRUMP_SUIT)
     paired = select(table.lead_size == 2, 1, 3)
+    higher = suit_mask(suit_of(table.winning_rank)) & above(table.winning_rank)
+    opponents = opponents_of(table.turn)
     return TrickFacts(
         position=table.position - 1,
         winner=table.winner,
@@ -214,7 +284,13 @@ def trick_facts(table: Table, sight: Sight) -> TrickFacts:
         table_points=table.trick_fives,
         table_trump_points=table.trick_trump_fives,
         ruffed=(table.winning_rank > SIDES) & (table.lead_suit != TRUMP_SUIT),
-        winner_beaters=_beaters(table, sight.unseen, table.winning_rank),
+        winner_beaters=beaters_in(sight.unseen, higher, table.lead_pairs),
         winning_card=card_number(table.winning_rank, suit_of(table.winning_rank)),
-        opponents_to_come=popcount(later & opponents_of(table.turn) & ~harmless),
+        opponents_to_come=popcount(later & opponents & ~harmless),
+        opponent_beaters=beaters_in(
+            sight.unseen, higher & likely_with(table, later & opponents), table.lead_pairs
+        ),
+        partner_beaters=beaters_in(
+            sight.unseen, higher & likely_with(table, later & ~opponents), table.lead_pairs
+        ),
     )

@@ -42,13 +42,14 @@ PARTIAL_CSV = "bid_success.partial.csv"
 @shared(*RUN_OPTIONS, "format")
 def table(out: str, by: tuple[str, ...], **options: Unpack[Options]) -> Status:
     with Simulator(options) as simulator:
-        from baopen.advice.table.build import CHECKPOINT_NAME, bid_table
+        from baopen.advice.table.build import CHECKPOINT_NAME, OUTDATED, bid_table
 
         folder = check_folder(out)
         for name in (*TABLE_FILES, PARTIAL_CSV, CHECKPOINT_NAME):
             check_destination(folder / name, inputs_of(options))
         checkpoint = folder / CHECKPOINT_NAME
         result = simulator.run(partial(bid_table, by, checkpoint=checkpoint), pilot=partial(bid_table, by))
+    outdated = any(warning.key == OUTDATED for warning in result.run.warnings)
     try:
         present(result, options["format"], result.rows())
     finally:
@@ -56,11 +57,12 @@ def table(out: str, by: tuple[str, ...], **options: Unpack[Options]) -> Status:
             write_csv(result.rows(), folder / PARTIAL_CSV)
             announce(folder / PARTIAL_CSV)
             key = "cli.table_resumes_timed" if options["seconds"] else "cli.table_resumes"
-            note(say(key, deals=simulator.settings["deals"]))
+            if not outdated:
+                note(say(key, deals=simulator.settings["deals"]))
         else:
             _publish(result, folder)
             discard(checkpoint)
-    return simulator.status
+    return Status.BAD_INPUT if outdated else simulator.status
 
 
 def _publish(result: "BidTable", folder: Path) -> None:

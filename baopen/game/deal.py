@@ -84,8 +84,21 @@ class Deal:
         """What a seat knows; by default the seat to play."""
         seat = self.turn if seat is None else checked_seat(seat)
         bury, kitty = (self.bury, self.kitty) if seat == self.declarer else (Cards(), Cards())
-        known = seat, self._play.hand(seat), bury, self.declarer, self.bid, self.trump, self.rules
-        return View(*known, self.history, auction=self.auction, kitty=kitty)
+        tables = self._play.tables.copy()
+        tables.flags.writeable = False
+        return View.trusted(
+            seat=seat,
+            hand=self._play.hand(seat),
+            bury=bury,
+            declarer=self.declarer,
+            bid=self.bid,
+            trump=self.trump,
+            rules=self.rules,
+            history=self.history,
+            tables=tables,
+            auction=self.auction,
+            kitty=kitty,
+        )
 
     def play(self, cards: str | Cards) -> Cards:
         """Plays for the seat whose turn it is, and returns what stood. An `IllegalPlay` changes nothing."""

@@ -39,7 +39,7 @@ class View:
     trump: str | None
     rules: Rules
     history: tuple[Turn, ...] = ()
-    # The engine's digest of `history`, always worked out afresh.
+    # The engine's digest of `history`. One that is given is worked out afresh.
     tables: Tables = field(default_factory=lambda: np.zeros(0, TABLE_LAYOUT), compare=False, repr=False)
     auction: Auction | None = None
     kitty: Cards = field(default_factory=Cards)
@@ -60,6 +60,13 @@ class View:
         for name, value in checked.items():
             object.__setattr__(self, name, value)
         object.__setattr__(self, "tables", self._replayed())
+
+    @classmethod
+    def trusted(cls, **known: object) -> "View":
+        """For a `Deal`, which has checked every play and keeps the digest: a replay would be slow."""
+        view = object.__new__(cls)
+        vars(view).update(known)
+        return view
 
     @property
     def stage(self) -> Stage:

@@ -33,7 +33,7 @@ HELD_ORDER = ("BJ", "LJ", *(s + "2" for s in SUITS), *(s + r for s in SUITS for 
 POINTS_OF_RANK = {"5": 5, "T": 10, "K": 10}
 
 _HELD_BITS = tuple((card, 1 << BIT_OF[card]) for card in HELD_ORDER)
-EVERY_CARD = sum(bit for _, bit in _HELD_BITS)
+NO_CARD = ~sum(bit for _, bit in _HELD_BITS)  # the bits that stand for none
 
 
 def _mask_of(name: str) -> int:
@@ -54,7 +54,7 @@ class Cards:
         # Kernels trust their cards: a bit that is no card could keep one searching for ever.
         if type(self.once) is not int or type(self.twice) is not int:
             self._make_ints()
-        if self.once & ~EVERY_CARD or self.twice & ~self.once:
+        if self.once & NO_CARD or self.twice & ~self.once:
             raise InputError("values.not_planes", found=quoted(self.planes))
 
     def _make_ints(self) -> None:

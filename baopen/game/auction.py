@@ -95,12 +95,15 @@ class Auction:
 
     def calls_up_to(self, ceilings: Sequence[int]) -> Iterator[Call]:
         """The remaining calls, if each seat makes the least raise while that is within its ceiling."""
-        state = _Bidding(self.turn, self.high, self.high_bidder, self.passed)
-        while state.turn is not None:
-            least = (state.high or NO_BID) + BID_STEP
-            call: Call = least if least <= ceilings[state.turn] else PASS
-            yield call
-            state = state.after(state.turn, call)
+        turn, high, high_bidder, passed = self.turn, self.high or NO_BID, self.high_bidder, set(self.passed)
+        while turn is not None:
+            if high + BID_STEP <= ceilings[turn]:
+                high, high_bidder = high + BID_STEP, turn
+                yield high
+            else:
+                passed.add(turn)
+                yield PASS
+            turn = next_caller(turn, passed, high_bidder, high)
 
     def finished_up_to(self, ceilings: Sequence[int]) -> "Auction":
         return Auction((*self.calls, *self.calls_up_to(ceilings)), self.first_bidder, self.order_known)

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
 from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS, SUITS, Cards
 from baopen.engine.referee import final_outcome
+from baopen.engine.table import TABLE_LAYOUT
 from baopen.errors import IllegalPlay, InputError
 from baopen.game.auction import Auction, auction_won_by, checked_seat, declared_bid
 from baopen.game.play import CardPlay, PlayedTrick, Turn, check_one_each
@@ -84,8 +87,8 @@ class Deal:
         """What a seat knows; by default the seat to play."""
         seat = self.turn if seat is None else checked_seat(seat)
         bury, kitty = (self.bury, self.kitty) if seat == self.declarer else (Cards(), Cards())
-        tables = self._play.tables.copy()
-        tables.flags.writeable = False
+        # A read-only copy, and much faster than numpy's, which goes field by field.
+        tables = np.frombuffer(self._play.tables.tobytes(), TABLE_LAYOUT)
         return View.trusted(
             seat=seat,
             hand=self._play.hand(seat),

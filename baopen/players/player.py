@@ -192,7 +192,7 @@ class Player:
         view.check_turn("play")
         known = np.array([view.hand.planes, view.bury.planes], np.int64)
         key = self._key(*view.hand.planes)
-        return Cards(*play_from_view(view.tables.copy(), known, SUITS.index(view.trump), self.policy, key))
+        return Cards(*play_from_view(view.tables, known, SUITS.index(view.trump), self.policy, key))
 
     def _key(self, once: int, twice: int) -> int:
         return hash((self.seed, once, twice))

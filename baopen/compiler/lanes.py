@@ -51,7 +51,7 @@ def call_llvm(builder: Any, name: str, *values: Any, returns: Any = None) -> Any
     """Calls the form of an LLVM intrinsic that suits its first value."""
     kind = values[0].type
     name = (
-        f"llvm.{name}.v{kind.count}{kind.element}"
+        f"llvm.{name}.v{kind.count}{kind.element.intrinsic_name}"
         if isinstance(kind, ir.VectorType)
         else f"llvm.{name}.{kind}"
     )

@@ -10,7 +10,7 @@ each of two weights, and a sum is two vectors:
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from llvmlite import ir
@@ -64,15 +64,43 @@ def no_rows(builder: Any) -> Any:
     return _SUM_IN_MEMORY(None)
 
 
+def _in_order(builder: Any, total: Any) -> Any:
+    """Stops LLVM from regrouping a long sum, which spills every row. The only such fence is for floats."""
+    floats = builder.bitcast(total, ir.VectorType(ir.FloatType(), _HALF.count // 2))
+    return builder.bitcast(call_llvm(builder, "arithmetic.fence", floats), _HALF)
+
+
 @instruction(_SUM)
 def add_rows(builder: Any, total: Any, net: Any, rows: Any) -> Any:
     """`net` is the address of a net's first row. The sum wraps, so the caller must know that it fits."""
     mixed, highs = cgutils.unpack_tuple(builder, total)
     for offset in cgutils.unpack_tuple(builder, rows):
         words = builder.load(_pointer(builder, _HALF, net, offset), align=CACHE_LINE)
-        mixed = builder.add(builder.add(mixed, words), _each(-LOW_BIAS))
-        highs = builder.add(highs, builder.ashr(words, _each(8)))
-    return cgutils.pack_array(builder, [mixed, highs])
+        mixed = _in_order(builder, builder.add(mixed, words))
+        highs = _in_order(builder, builder.add(highs, builder.ashr(words, _each(8))))
+    return cgutils.pack_array(builder, [builder.sub(mixed, _each(LOW_BIAS * rows.type.count)), highs])
+
+
+@instruction()
+def prefetch(builder: Any, address: Any) -> Any:
+    """Starts bringing a row into the second-level cache."""
+    row = _pointer(builder, ir.IntType(8), address)
+    kind = ir.FunctionType(ir.VoidType(), [row.type, _INT, _INT, _INT])
+    for_reading, second_level, of_data = _INT(0), _INT(2), _INT(1)
+    function = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
+    builder.call(function, [row, for_reading, second_level, of_data])
+    return address
+
+
+def rows_in_lane(tables: int) -> Callable[[int, int], Rows]:
+    """A function that reads one lane's rows from the address where `keep_rows` stored so many tables."""
+
+    def emit(builder: Any, address: Any, lane: Any) -> Any:
+        first = builder.gep(builder.inttoptr(address, _INT.as_pointer()), [lane])
+        offsets = (builder.load(builder.gep(first, [WORD(LANES * table)])) for table in range(tables))
+        return cgutils.pack_array(builder, [builder.zext(offset, WORD) for offset in offsets])
+
+    return cast(Callable[[int, int], Rows], instruction(types.UniTuple(types.int64, tables))(emit))
 
 
 @instruction(types.none)

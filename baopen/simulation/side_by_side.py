@@ -27,8 +27,8 @@ from baopen.players.seat import choose_or_offer, claim_of
 PLAY_DRAW = -1  # keeps the random player's numbers apart from the shuffle's
 # Many games keep each net in the cache while it is used. They start together, so that their hands shrink
 # together, and more join only once few are left. Of the sizes timed, larger ones were no faster.
-SIDE_BY_SIDE, FEWEST_SIDE_BY_SIDE = 1024, 64
-TURNS_AT_ONCE = 128  # their candidates take 140 KB of a thread's stack
+SIDE_BY_SIDE, FEWEST_SIDE_BY_SIDE = 4096, 64
+TURNS_AT_ONCE = 256  # their candidates take 280 KB of a thread's stack
 FEWEST_CANDIDATES = 2
 NO_TURN = -1
 RESULTS = Outcome._fields + Price._fields

@@ -9,7 +9,7 @@ from baopen.cards import SUITS
 from baopen.compiler.bits import lanes_at, unsigned
 from baopen.compiler.jit import inlined
 from baopen.compiler.lanes import LANES
-from baopen.compiler.rows import SUM_BYTES, Sum, add_rows
+from baopen.compiler.rows import SUM_BYTES, prefetch
 from baopen.compiler.structs import lanes_of, on_stack
 from baopen.engine.planes import Ints, Planes
 from baopen.engine.table import TABLE_LAYOUT, Table
@@ -78,7 +78,8 @@ def candidate(decisions: DecisionBatch, lane: int, place: int) -> Planes:
 
 
 @inlined
-def add_lane(total: Sum, net: int, rows: Offsets, tables: int, lane: int) -> Sum:
-    for table in range(tables):
-        total = add_rows(total, net, (int(rows[table, lane]),))
-    return total
+def prefetch_rows(decisions: DecisionBatch, rows: Offsets, tables: int) -> None:
+    """The nets outgrow the cache, so rows are sent for while the next facts are worked out."""
+    for lane in range(decisions.size):
+        for table in range(tables):
+            prefetch(decisions.net[lane] + rows[table, lane])

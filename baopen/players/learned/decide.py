@@ -10,10 +10,12 @@ from baopen.compiler.rows import (
     ROW_BYTES,
     SUM_BYTES,
     Sum,
+    add_rows,
     keep_rows,
     keep_sum,
     kept_sum,
     no_rows,
+    rows_in_lane,
     value_of,
 )
 from baopen.compiler.structs import copy_to_lane
@@ -36,11 +38,11 @@ from baopen.players.claims import claiming_lead, may_claim
 from baopen.players.learned import features
 from baopen.players.learned.batch import (
     DecisionBatch,
-    add_lane,
     candidate,
     cards_in_lane,
     cards_lanes,
     lanes,
+    prefetch_rows,
     put_in_lane,
     sight_lanes,
     table_lanes,
@@ -59,6 +61,9 @@ from baopen.players.learned.play_facts import (
 
 WORST = -(1 << 62)
 PLACE_BITS = MAX_CANDIDATES.bit_length()  # a candidate's place rides in the low bits of its value
+
+_hand_rows, _suit_rows, _lead_rows = map(rows_in_lane, features.LEAD.group_sizes)
+_situation_rows, _follow_rows = map(rows_in_lane, features.FOLLOW.group_sizes)
 
 
 class Seat(NamedTuple):
@@ -154,6 +159,7 @@ def _find_suit_rows(
 ) -> None:
     rows = features.lead_suit_rows((outlook, suit_facts(table, sight, suit)))
     keep_rows(decisions.suit_rows[suit].ctypes.data, rows)
+    prefetch_rows(decisions, decisions.suit_rows[suit], features.LEAD_SUIT_TABLES)
 
 
 @outlined
@@ -162,6 +168,7 @@ def _find_lead_rows(decisions: DecisionBatch) -> None:
     sight = sight_lanes(decisions, table)
     outlook = hand_facts(table, sight, cards_lanes(decisions.buried))
     keep_rows(decisions.shared_rows.ctypes.data, features.lead_hand_rows((outlook,)))
+    prefetch_rows(decisions, decisions.shared_rows, features.LEAD_HAND_TABLES)
     # Spelt out, since facts of a constant suit take far fewer instructions.
     _find_suit_rows(decisions, table, sight, outlook, 0)
     _find_suit_rows(decisions, table, sight, outlook, 1)
@@ -172,6 +179,7 @@ def _find_lead_rows(decisions: DecisionBatch) -> None:
         suits = suit_of(lead.once)
         facts = outlook, suit_facts(table, sight, suits), lead_facts(table, sight, suits, lead)
         keep_rows(decisions.candidate_rows[place].ctypes.data, features.lead_rows(facts))
+        prefetch_rows(decisions, decisions.candidate_rows[place], features.LEAD_TABLES)
 
 
 @outlined
@@ -179,15 +187,15 @@ def _weigh_leads(decisions: DecisionBatch) -> None:
     suit_sums = decisions.suit_sums.ctypes.data
     for lane in range(decisions.size):
         net, best = decisions.net[lane], WORST
-        shared = add_lane(no_rows(), net, decisions.shared_rows, features.LEAD_HAND_TABLES, lane)
+        shared = add_rows(no_rows(), net, _hand_rows(decisions.shared_rows.ctypes.data, lane))
         for suit in range(len(SUITS)):
             if not decisions.hand[0, lane] & suit_mask(suit):
                 continue
-            total = add_lane(shared, net, decisions.suit_rows[suit], features.LEAD_SUIT_TABLES, lane)
+            total = add_rows(shared, net, _suit_rows(decisions.suit_rows[suit].ctypes.data, lane))
             keep_sum(suit_sums + SUM_BYTES * suit, total)
         for place in range(decisions.offered[lane]):
             total = kept_sum(suit_sums + SUM_BYTES * suit_of(decisions.candidates[place, 0, lane]))
-            total = add_lane(total, net, decisions.candidate_rows[place], features.LEAD_TABLES, lane)
+            total = add_rows(total, net, _lead_rows(decisions.candidate_rows[place].ctypes.data, lane))
             best = max(best, _note_value(decisions, lane, place, total))
         decisions.best[lane] = -best & ((1 << PLACE_BITS) - 1)
 
@@ -199,6 +207,7 @@ def _find_follow_rows(decisions: DecisionBatch) -> None:
     outlook, trick = hand_facts(table, sight, cards_lanes(decisions.buried)), trick_facts(table, sight)
     in_suit = suit_facts(table, sight, table.lead_suit)
     keep_rows(decisions.shared_rows.ctypes.data, features.follow_situation_rows((outlook, in_suit, trick)))
+    prefetch_rows(decisions, decisions.shared_rows, features.FOLLOW_SITUATION_TABLES)
     for place in range(_most_offered(decisions)):
         chosen = cards_lanes(decisions.candidates[place])
         rank = select(
@@ -209,15 +218,16 @@ def _find_follow_rows(decisions: DecisionBatch) -> None:
             decisions.candidate_rows[place].ctypes.data,
             features.follow_rows((outlook, in_suit, trick, follow)),
         )
+        prefetch_rows(decisions, decisions.candidate_rows[place], features.FOLLOW_TABLES)
 
 
 @outlined
 def _weigh_follows(decisions: DecisionBatch) -> None:
     for lane in range(decisions.size):
         net, best = decisions.net[lane], WORST
-        shared = add_lane(no_rows(), net, decisions.shared_rows, features.FOLLOW_SITUATION_TABLES, lane)
+        shared = add_rows(no_rows(), net, _situation_rows(decisions.shared_rows.ctypes.data, lane))
         for place in range(decisions.offered[lane]):
-            total = add_lane(shared, net, decisions.candidate_rows[place], features.FOLLOW_TABLES, lane)
+            total = add_rows(shared, net, _follow_rows(decisions.candidate_rows[place].ctypes.data, lane))
             best = max(best, _note_value(decisions, lane, place, total))
         decisions.best[lane] = -best & ((1 << PLACE_BITS) - 1)
 

@@ -21,6 +21,7 @@ from baopen.compiler.rows import (
     keep_sum,
     kept_sum,
     no_rows,
+    rows_in_lane,
     value_of,
 )
 from baopen.compiler.structs import on_stack
@@ -45,7 +46,7 @@ from baopen.engine.planes import (
 )
 from baopen.players.claims import lay_down_bury
 from baopen.players.counts import longest_suit
-from baopen.players.learned.batch import Offsets, add_lane, cards_in_lane, cards_lanes, put_in_lane
+from baopen.players.learned.batch import Offsets, cards_in_lane, cards_lanes, put_in_lane
 from baopen.players.learned.declare_facts import kept_facts, strength_facts
 from baopen.players.learned.features import (
     FIRST_BURY_ROW,
@@ -103,6 +104,7 @@ class Promises:
 
 
 new_shortlist, new_terms, new_promises = on_stack(Shortlist), on_stack(Terms), on_stack(Promises)
+_waiting_rows = rows_in_lane(KEPT_TABLES)
 
 
 @inlined
@@ -122,7 +124,7 @@ def _weigh_waiting(shortlist: Shortlist, net: int, held: Planes, suit: int, nois
     strength = kept_sum(shortlist.strength.ctypes.data)
     for lane in range(shortlist.size):
         buried = cards_in_lane(shortlist.waiting, lane)
-        value = value_of(add_lane(strength, net, shortlist.rows, KEPT_TABLES, lane), net)
+        value = value_of(add_rows(strength, net, _waiting_rows(shortlist.rows.ctypes.data, lane)), net)
         if noise.spread:
             value += below(draw(draw(noise.key, buried.once), buried.twice + suit), noise.spread)
         _keep_if_best(shortlist, ANY_POINTS, suit, buried, value)

@@ -15,9 +15,7 @@ from baopen.players.learned.batch import new_decision_batch
 from baopen.players.learned.candidates import MAX_CANDIDATES
 from baopen.players.learned.decide import find_rows, weigh_candidates
 from baopen.players.player import Player
-from baopen.simulation.playout import begin, play_out
-from baopen.simulation.runner import CHUNK_DEALS
-from baopen.simulation.side_by_side import (
+from baopen.players.side_by_side import (
     FEWEST_CANDIDATES,
     TURNS_AT_ONCE,
     GameArrays,
@@ -25,6 +23,8 @@ from baopen.simulation.side_by_side import (
     new_turns,
     offer_plays,
 )
+from baopen.simulation.playout import begin, play_out
+from baopen.simulation.runner import CHUNK_DEALS
 
 STAGES = ("tricks", "candidates", "features", "network")
 TRICKS, CANDIDATES, FEATURES, NETWORK = range(len(STAGES))

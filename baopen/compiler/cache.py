@@ -20,8 +20,9 @@ KERNEL_SOURCES = (
     "rules.py",
     "compiler/*.py",
     "engine/*.py",
-    "players/**/*.py",
-    "simulation/side_by_side.py",
+    "players/*.py",
+    "players/learned/*.py",
+    "simulation/positions.py",
 )
 DIGEST_SIZE = hashlib.sha256().digest_size
 

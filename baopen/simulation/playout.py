@@ -13,14 +13,10 @@ from baopen.engine.planes import Ints, each_deal, joined
 from baopen.players.learned.declare import ANY_TRUMP
 from baopen.players.player import Player
 from baopen.players.seat import declare_all
+from baopen.players.side_by_side import PlayoutBatch
 from baopen.rules import Rules
 from baopen.settlement import score_at
-from baopen.simulation.side_by_side import (
-    Declarations,
-    PlayoutBatch,
-    restore_suits,
-    start_games,
-)
+from baopen.simulation.positions import Declarations, restore_suits, start_games
 
 
 @dataclass(frozen=True)

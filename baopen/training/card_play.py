@@ -32,10 +32,11 @@ from baopen.players.learned.candidates import MAX_CANDIDATES
 from baopen.players.learned.network import VALUE_UNIT, RowLists, extend_list, start_list
 from baopen.players.player import Player
 from baopen.players.seat import choose_play
+from baopen.players.side_by_side import GameArrays, PlayoutBatch, seat_to_play
 from baopen.rules import USUAL_BID, Rules
 from baopen.settlement import score_at
 from baopen.simulation.playout import begin
-from baopen.simulation.side_by_side import GameArrays, PlayoutBatch, fork_game, seat_to_play
+from baopen.simulation.positions import fork_game
 from baopen.training.hands import freak_hands
 from baopen.training.learner import Lessons, row_lists
 

@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from baopen.cards import SUITS
-from baopen.compiler.bits import select, unsigned, word_at
+from baopen.compiler.bits import draw, select, unsigned, word_at
 from baopen.compiler.jit import inlined, outlined
 from baopen.compiler.lanes import LANES
 from baopen.compiler.rows import (
@@ -49,7 +51,7 @@ from baopen.players.learned.batch import (
 )
 from baopen.players.learned.candidate_facts import follow_facts, lead_facts
 from baopen.players.learned.candidates import MAX_CANDIDATES, offer_follows, offer_leads
-from baopen.players.learned.network import REPERTOIRE_ROW
+from baopen.players.learned.network import REPERTOIRE_ROW, VALUE_UNIT
 from baopen.players.learned.play_facts import (
     HandFacts,
     Sight,
@@ -61,6 +63,8 @@ from baopen.players.learned.play_facts import (
 
 WORST = -(1 << 62)
 PLACE_BITS = MAX_CANDIDATES.bit_length()  # a candidate's place rides in the low bits of its value
+# Its quantiles, for a temperature of one percent. The best value after such noise is a draw from the softmax.
+GUMBEL_NOISE = np.rint(-np.log(-np.log((np.arange(256) + 0.5) / 256)) * VALUE_UNIT / 100).astype(np.int64)
 
 _hand_rows, _suit_rows, _lead_rows = map(rows_in_lane, features.LEAD.group_sizes)
 _situation_rows, _follow_rows = map(rows_in_lane, features.FOLLOW.group_sizes)
@@ -154,6 +158,11 @@ def _note_value(decisions: DecisionBatch, lane: int, place: int, total: Sum) -> 
 
 
 @inlined
+def _place_in(noted: int) -> int:
+    return -noted & ((1 << PLACE_BITS) - 1)
+
+
+@inlined
 def _find_suit_rows(
     decisions: DecisionBatch, table: Table, sight: Sight, outlook: HandFacts, suit: int
 ) -> None:
@@ -197,7 +206,7 @@ def _weigh_leads(decisions: DecisionBatch) -> None:
             total = kept_sum(suit_sums + SUM_BYTES * suit_of(decisions.candidates[place, 0, lane]))
             total = add_rows(total, net, _lead_rows(decisions.candidate_rows[place].ctypes.data, lane))
             best = max(best, _note_value(decisions, lane, place, total))
-        decisions.best[lane] = -best & ((1 << PLACE_BITS) - 1)
+        decisions.best[lane] = _place_in(best)
 
 
 @outlined
@@ -229,7 +238,7 @@ def _weigh_follows(decisions: DecisionBatch) -> None:
         for place in range(decisions.offered[lane]):
             total = add_rows(shared, net, _follow_rows(decisions.candidate_rows[place].ctypes.data, lane))
             best = max(best, _note_value(decisions, lane, place, total))
-        decisions.best[lane] = -best & ((1 << PLACE_BITS) - 1)
+        decisions.best[lane] = _place_in(best)
 
 
 @inlined
@@ -249,10 +258,29 @@ def weigh_candidates(decisions: DecisionBatch, position: int) -> None:
 
 
 @inlined
+def waver(decisions: DecisionBatch, lane: int, wavering: int, key: int) -> None:
+    """Draws a decision afresh from the softmax of its values, at a temperature of `wavering` percent.
+
+    A play gets the same noise wherever `key` is the same, so that close lines of play stay alike.
+    """
+    best = WORST
+    for place in range(decisions.offered[lane]):
+        play = candidate(decisions, lane, place)
+        noise = GUMBEL_NOISE[draw(key, play.once + play.twice) & (len(GUMBEL_NOISE) - 1)]
+        best = max(best, ((decisions.values[place, lane] + wavering * noise) << PLACE_BITS) - place)
+    decisions.best[lane] = _place_in(best)
+
+
+@inlined
+def take_best(decisions: DecisionBatch, plays: Ints) -> None:
+    for lane in range(decisions.size):
+        play = add(cards_in_lane(decisions.forced, lane), candidate(decisions, lane, decisions.best[lane]))
+        plays[decisions.game[lane], 0], plays[decisions.game[lane], 1] = play
+
+
+@inlined
 def evaluate(decisions: DecisionBatch, position: int, plays: Ints) -> None:
     """Puts each decision's best play in its game's row of `plays`."""
     find_rows(decisions, position)
     weigh_candidates(decisions, position)
-    for lane in range(decisions.size):
-        play = add(cards_in_lane(decisions.forced, lane), candidate(decisions, lane, decisions.best[lane]))
-        plays[decisions.game[lane], 0], plays[decisions.game[lane], 1] = play
+    take_best(decisions, plays)

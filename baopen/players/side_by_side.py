@@ -2,29 +2,29 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, NamedTuple, Self
+from typing import TYPE_CHECKING, Annotated, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from baopen.cards import HAND_SIZE, SEATS
 from baopen.compiler.bits import draw, select, unsigned
-from baopen.compiler.jit import inlined, kernel, large_kernel, outlined
+from baopen.compiler.jit import inlined, large_kernel, outlined
 from baopen.compiler.lanes import LANES
 from baopen.compiler.structs import on_stack
-from baopen.engine.dealing import KITTY
-from baopen.engine.planes import DECK, Ints, Planes, add, load, natural, remove, store, with_trump, within
+from baopen.engine.planes import DECK, Ints, load, store, within
 from baopen.engine.scoring import Outcome, Price, outcome_of, price_of
-from baopen.engine.table import DECLARER, HANDS_LAYOUT, TABLE_LAYOUT, Tables, start_deal
+from baopen.engine.table import DECLARER, HANDS_LAYOUT, TABLE_LAYOUT, Tables
 from baopen.engine.tricks import make_play, take_the_rest
 from baopen.messages import message
 from baopen.players.learned.batch import DecisionBatch, new_decision_batch
 from baopen.players.learned.candidates import MAX_CANDIDATES
-from baopen.players.learned.decide import Offer, Seat, enqueue, evaluate
-from baopen.players.player import Player
+from baopen.players.learned.decide import Offer, Seat, enqueue, evaluate, take_best, waver
 from baopen.players.seat import choose_or_offer, claim_of
 
-PLAY_DRAW = -1  # keeps the random player's numbers apart from the shuffle's
+if TYPE_CHECKING:
+    from baopen.players.player import Player
+
 # Many games keep each net in the cache while it is used. They start together, so that their hands shrink
 # together, and more join only once few are left. Of the sizes timed, larger ones were no faster.
 SIDE_BY_SIDE, FEWEST_SIDE_BY_SIDE = 4096, 64
@@ -33,12 +33,15 @@ FEWEST_CANDIDATES = 2
 NO_TURN = -1
 RESULTS = Outcome._fields + Price._fields
 UNRECORDED = np.empty((0, 0, 2), np.int64)
+STEADY = (0,) * SEATS
 
 
-class Declarations(NamedTuple):
-    declarers: Ints
-    trumps: Ints
-    buries: Ints
+class Manner(NamedTuple):
+    """How a batch is played. Each game stops once its hands hold `stop` cards or fewer."""
+
+    recorded: Ints  # unless empty, a game's plays go to its rows in order, with gaps
+    wavering: Ints  # for each seat; see `waver`
+    stop: int
 
 
 class GameArrays(NamedTuple):
@@ -56,11 +59,11 @@ class PlayoutBatch:
     """Deals under way. A policy may be the address of a player's weights, so the players are held here."""
 
     games: GameArrays
-    players: tuple[Player, ...]
+    players: tuple["Player", ...]
 
     @classmethod
-    def empty(cls, count: int, players: Sequence[Player]) -> Self:
-        """Room for `start_games` or `fork_game` to fill."""
+    def empty(cls, count: int, players: Sequence["Player"]) -> Self:
+        """Room for a kernel to fill."""
         numbers = (np.empty(shape, np.int64) for shape in ((count, 2), (count, SEATS), count))
         games = GameArrays(np.empty(count, TABLE_LAYOUT), np.empty(count, HANDS_LAYOUT), *numbers)
         return cls(games, tuple(players))
@@ -68,10 +71,12 @@ class PlayoutBatch:
     def first(self, count: int) -> Self:
         return type(self)(GameArrays._make(column[:count] for column in self.games), self.players)
 
-    def finish(self, recorded: Ints = UNRECORDED) -> dict[str, Ints]:
-        """Plays every game to its end, and gives each of RESULTS for each."""
+    def finish(
+        self, recorded: Ints = UNRECORDED, wavering: Sequence[int] = STEADY, stop: int = 0
+    ) -> dict[str, Ints]:
+        """Plays every game to its end, or to the `stop`, and gives each of RESULTS for each."""
         results = np.empty((len(RESULTS), len(self.games.tables)), np.int64)
-        _finish_games(self.games, results, recorded)
+        _finish_games(self.games, results, Manner(recorded, np.array(wavering, np.int64), stop))
         return dict(zip(RESULTS, results, strict=True))
 
 
@@ -94,38 +99,6 @@ class Turns:
 
 
 new_active_games, new_turns = on_stack(ActiveGames), on_stack(Turns)
-
-
-@kernel
-def start_games(
-    deals: Ints, keys: Ints, declarations: Declarations, policies: Ints, options: int, games: GameArrays
-) -> None:
-    for i in range(len(deals)):
-        declarer, trump, buried = (
-            declarations.declarers[i],
-            declarations.trumps[i],
-            load(declarations.buries, i),
-        )
-        for seat in range(SEATS):
-            hand = load(deals[i], (declarer + seat) & 3)
-            if seat == DECLARER:
-                hand = remove(add(hand, load(deals[i], KITTY)), buried)
-            store(games.hands[i].cards, seat, with_trump(hand, trump))
-            games.policies[i, seat] = policies[(declarer + seat) & 3]
-        store(games.buries, i, with_trump(buried, trump))
-        games.keys[i] = draw(keys[i], PLAY_DRAW)
-        start_deal(games.tables[i], options, HAND_SIZE)
-
-
-@inlined
-def fork_game(games: GameArrays, game: int, forks: GameArrays, fork: int, play: Planes) -> None:
-    """Copies a game as it stands into the row `fork` of `forks`, and makes a legal play there."""
-    forks.tables[fork], forks.hands[fork] = games.tables[game], games.hands[game]
-    forks.keys[fork] = games.keys[game]
-    store(forks.buries, fork, load(games.buries, game))
-    for seat in range(SEATS):
-        forks.policies[fork, seat] = games.policies[game, seat]
-    make_play(forks.tables[fork], forks.hands[fork], play)
 
 
 @inlined
@@ -175,13 +148,26 @@ def enqueue_some(games: GameArrays, turns: Turns, decisions: DecisionBatch, size
 
 
 @outlined
-def _take_turns(games: GameArrays, turns: Turns, position: int, recorded: Ints) -> None:
+def _waver_all(games: GameArrays, turns: Turns, decisions: DecisionBatch, wavering: Ints) -> None:
+    for lane in range(decisions.size):
+        game = unsigned(turns.games[decisions.game[lane]])
+        table = games.tables[game]
+        key = draw(games.keys[game], SEATS * table.cards_left + table.turn)
+        waver(decisions, lane, wavering[table.turn & 3], key)
+    take_best(decisions, turns.plays)
+
+
+@outlined
+def _take_turns(games: GameArrays, turns: Turns, position: int, manner: Manner) -> None:
+    recorded, wavering, _ = manner
     offer_plays(games, turns, len(recorded) == 0)
     decisions, size = new_decision_batch(), FEWEST_CANDIDATES
     while size < MAX_CANDIDATES:
         size = enqueue_some(games, turns, decisions, size)
         if decisions.size:
             evaluate(decisions, position, turns.plays)
+            if wavering[0] | wavering[1] | wavering[2] | wavering[3]:
+                _waver_all(games, turns, decisions, wavering)
     for turn in range(turns.size):
         game = unsigned(turns.games[turn])
         table, play = games.tables[game], load(turns.plays, turn)
@@ -192,39 +178,36 @@ def _take_turns(games: GameArrays, turns: Turns, position: int, recorded: Ints) 
 
 
 @inlined
-def _play_position(games: GameArrays, active: ActiveGames, position: int, recorded: Ints) -> None:
+def _play_position(games: GameArrays, active: ActiveGames, position: int, manner: Manner) -> None:
     """One play in each game whose trick has reached this position."""
     turns = new_turns()
     turns.size = 0
     for slot in range(active.size):
         table = games.tables[unsigned(active.games[slot])]
         turns.games[unsigned(turns.size)] = active.games[slot]
-        turns.size += (table.position == position) & (table.cards_left > 0)
+        turns.size += (table.position == position) & (table.cards_left > manner.stop)
         if turns.size == TURNS_AT_ONCE or slot == active.size - 1:
-            _take_turns(games, turns, position, recorded)
+            _take_turns(games, turns, position, manner)
             turns.size = 0
 
 
 @large_kernel(message("compiler.playouts"))
-def _finish_games(games: GameArrays, results: Ints, recorded: Ints) -> None:
-    """Plays on from any point, and fills a column of `results` with each game's Outcome and Price.
-
-    Unless `recorded` is empty, a game's plays go to its rows in order, with gaps.
-    """
+def _finish_games(games: GameArrays, results: Ints, manner: Manner) -> None:
+    """Plays on from any point, and fills a column of `results` with each game's Outcome and Price."""
     active, waiting = new_active_games(), 0
     active.size = 0
     while active.size or waiting < len(games.tables):
         room = SIDE_BY_SIDE if active.size < FEWEST_SIDE_BY_SIDE else 0
         while active.size < room and waiting < len(games.tables):
             active.games[active.size] = waiting
-            active.size += games.tables[waiting].cards_left > 0
+            active.size += games.tables[waiting].cards_left > manner.stop
             waiting += 1
         for position in range(SEATS):
-            _play_position(games, active, position, recorded)
+            _play_position(games, active, position, manner)
         unfinished = 0
         for slot in range(active.size):
             active.games[unfinished] = active.games[slot]
-            unfinished += games.tables[active.games[slot]].cards_left > 0
+            unfinished += games.tables[active.games[slot]].cards_left > manner.stop
         active.size = unfinished
     for i in range(len(games.tables)):
         outcome = outcome_of(games.tables[i], load(games.buries, i))
@@ -232,10 +215,3 @@ def _finish_games(games: GameArrays, results: Ints, recorded: Ints) -> None:
         results[5, i], results[6, i], results[7, i], results[8, i] = price_of(
             outcome, games.tables[i].options
         )
-
-
-@kernel
-def restore_suits(recorded: Ints, trumps: Ints) -> None:
-    for i in range(len(recorded)):
-        for play in range(recorded.shape[1]):
-            store(recorded[i], play, natural(load(recorded[i], play), trumps[i]))

@@ -85,7 +85,7 @@ def on_all_cores(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Res
 
 def sizes(description: str | None, **defaults: int) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=description)
-    for name, default in {**defaults, "seed": 1}.items():
+    for name, default in {"seed": 1, **defaults}.items():
         parser.add_argument(
             f"--{name.replace('_', '-')}", type=int, default=default, help=f"default {default}"
         )

@@ -16,8 +16,8 @@ import numpy as np
 
 from baopen import Player, Runner
 from baopen.engine.dealing import deal_keys
+from baopen.players.learned.features import PLAYING
 from baopen.players.learned.network import WEIGHT_UNIT
-from baopen.players.learned.weights import TABLE_ROWS
 from baopen.training.card_play import play_lessons
 from baopen.training.learner import add_gradient
 from baopen.training.self_play import LAST_TEMPERATURE, SEATS_OF
@@ -59,7 +59,7 @@ def main() -> None:
         )
     noise = sum((part**2).sum(axis=1) for part in parts)
     signals = ((sum(parts) ** 2).sum(axis=1) - noise) / (noise + RARE)
-    by_table = {name: signals[rows] for name, rows in TABLE_ROWS.items() if ":" in name}
+    by_table = {name: signals[rows] for name, rows in PLAYING.table_rows.items() if ":" in name}
     for name in sorted(by_table, key=lambda name: -by_table[name].sum())[: arguments.top]:
         net, table = name.split("/")
         print(f"{by_table[name].sum():5.0f}  {net}: {table}")

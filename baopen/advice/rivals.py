@@ -11,9 +11,8 @@ from numpy.typing import NDArray
 
 from baopen.cards import SEATS
 from baopen.game.auction import Auction
-from baopen.notation import PASS
-from baopen.players.bidding import chance_of_reaching
-from baopen.rules import BID_STEP, LOWEST_BID
+from baopen.players.bidding import bids_shown, chance_of_reaching
+from baopen.rules import BID_STEP
 
 RIVAL_SEATS = range(1, SEATS)
 # These two allowances are guesses: no auctions between people have been measured.
@@ -68,17 +67,8 @@ class Rival:
 
 def read_rivals(auction: Auction, boldness: int, limits: NDArray[np.float64]) -> tuple[Rival, ...]:
     """Seats 1 to 3, given the `limits` of a fair sample of the hands that they may hold."""
-    reached: dict[int, int] = {}
-    refused: dict[int, int] = {}
-    next_bid = LOWEST_BID
-    for seat, call in zip(auction.callers, auction.calls, strict=True):
-        if call == PASS:
-            refused[seat] = next_bid
-        else:
-            reached[seat], next_bid = call, call + BID_STEP
-    return tuple(
-        _explain(Rival(reached.get(seat), refused.get(seat), boldness), limits) for seat in RIVAL_SEATS
-    )
+    shown = bids_shown(auction)
+    return tuple(_explain(Rival(*shown[seat], boldness), limits) for seat in RIVAL_SEATS)
 
 
 def _explain(rival: Rival, limits: NDArray[np.float64]) -> Rival:

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from baopen.cards import FIRST_TWO, RANKS, SUIT_STRIDE
 from baopen.compiler.bits import lowest_index, popcount, select, swap_halves
-from baopen.compiler.jit import inlined
+from baopen.compiler.jit import inlined, kernel
 
 Ints = NDArray[np.int64]
 
@@ -187,6 +187,25 @@ def load(rows: Ints, row: int) -> Planes:
 @inlined
 def store(rows: Ints, row: int, cards: Planes) -> None:
     rows[row, 0], rows[row, 1] = cards
+
+
+@kernel
+def _change_layout(rows: Ints, trump: int, to_trump: bool) -> None:
+    for row in range(len(rows)):
+        store(rows, row, with_trump(load(rows, row), trump) if to_trump else natural(load(rows, row), trump))
+
+
+def in_trump_layout(planes: ArrayLike, trump: int) -> Ints:
+    """`with_trump` for an array [..., 2]."""
+    changed = np.array(planes, np.int64, order="C")
+    _change_layout(changed.reshape(-1, 2), trump, True)
+    return changed
+
+
+def in_natural_layout(planes: ArrayLike, trump: int) -> Ints:
+    changed = np.array(planes, np.int64, order="C")
+    _change_layout(changed.reshape(-1, 2), trump, False)
+    return changed
 
 
 def each_deal(values: ArrayLike, *shape: int) -> Ints:

@@ -74,7 +74,7 @@ def _ordinary_tops(length: int, options: int) -> int:
 
 
 @outlined
-def _lead_that_stands(table: Table, hands: Hands, lead: Planes) -> Planes:
+def lead_that_stands(table: Table, hands: Hands, lead: Planes) -> Planes:
     """The lead itself, or the part that a failed throw forces."""
     suit, options = suit_mask(suit_of(lead.once)), table.options
     loose_pairs, beaten_tractor = lead.twice, 0
@@ -205,6 +205,6 @@ def make_play(table: Table, hands: Hands, play: Planes) -> Planes:
     if table.position:
         make_follow(table, hands, play)
         return play
-    stood = _lead_that_stands(table, hands, play) if play.once & (play.once - 1) else play
+    stood = lead_that_stands(table, hands, play) if play.once & (play.once - 1) else play
     make_lead(table, hands, play, stood)
     return stood

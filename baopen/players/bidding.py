@@ -3,12 +3,17 @@
 The noise stands for a player's misjudgement. It is logistic, so the chance of any call has a closed form.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from baopen.cards import SEATS
 from baopen.engine.planes import Ints
+from baopen.game.auction import Auction
+from baopen.notation import PASS
 from baopen.players.counts import count_features
-from baopen.rules import BID_STEP, HIGHEST_BID, NO_BID
+from baopen.rules import BID_STEP, HIGHEST_BID, LOWEST_BID, NO_BID
 
 Floats = NDArray[np.float64]
 
@@ -24,6 +29,23 @@ BASIC_COUNT = {
     "trump_pairs": 17,
     "aces": 3,
 }
+
+
+class Shown(NamedTuple):
+    """What a seat's calls show of its ceiling: the highest bid it `reached`, and the raise it `refused`."""
+
+    reached: int | None = None
+    refused: int | None = None
+
+
+def bids_shown(auction: Auction) -> list[Shown]:
+    shown, next_bid = [Shown()] * SEATS, LOWEST_BID
+    for seat, call in zip(auction.callers, auction.calls, strict=True):
+        if call == PASS:
+            shown[seat] = Shown(shown[seat].reached, next_bid)
+        else:
+            shown[seat], next_bid = Shown(call), call + BID_STEP
+    return shown
 
 
 def usual_ceilings(limits: ArrayLike) -> Ints:

@@ -25,6 +25,7 @@ from baopen.players.seat import choose_or_offer, claim_of
 if TYPE_CHECKING:
     from baopen.players.player import Player
 
+PLAY_DRAW = -1  # keeps the players' random numbers apart from the shuffle's
 # Many games keep each net in the cache while it is used. They start together, so that their hands shrink
 # together, and more join only once few are left. Of the sizes timed, larger ones were no faster.
 SIDE_BY_SIDE, FEWEST_SIDE_BY_SIDE = 4096, 64

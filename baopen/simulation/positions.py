@@ -9,9 +9,7 @@ from baopen.engine.dealing import KITTY
 from baopen.engine.planes import Ints, Planes, add, load, natural, remove, store, with_trump
 from baopen.engine.table import DECLARER, start_deal
 from baopen.engine.tricks import make_play
-from baopen.players.side_by_side import GameArrays
-
-PLAY_DRAW = -1  # keeps the players' random numbers apart from the shuffle's
+from baopen.players.side_by_side import PLAY_DRAW, GameArrays
 
 
 class Declarations(NamedTuple):

@@ -8,7 +8,8 @@ import numpy as np
 from baopen.errors import InputError
 from baopen.files import source_name
 from baopen.players.learned.archive import Header, read_archive, write_archive
-from baopen.players.learned.weights import is_same_choice, rearranged, table_starts
+from baopen.players.learned.features import PLAYING
+from baopen.players.learned.weights import is_same_choice, rearranged
 from baopen.quoting import printable
 from baopen.training.learner import Learner
 
@@ -25,7 +26,7 @@ def checkpoint_of(out: Path) -> Path:
 
 def save_checkpoint(path: Path, settings: Header, learner: Learner, played: int) -> None:
     header = {"format": FORMAT, "settings": settings, "steps": learner.steps, "played": played}
-    header["tables"] = table_starts()
+    header["tables"] = PLAYING.table_starts
     write_archive(
         path, header, {name: getattr(learner, field) for name, field in ARRAYS.items()}, compress=False
     )
@@ -49,6 +50,6 @@ def load_checkpoint(path: Path, settings: Header) -> tuple[Learner, int]:
                 "players.other_checkpoint", file=source_name(path), settings=printable(", ".join(differing))
             )
         weights, momentum, variance = (
-            rearranged(arrays[name].astype(np.float32), header["tables"], path) for name in ARRAYS
+            rearranged(PLAYING, arrays[name].astype(np.float32), header["tables"], path) for name in ARRAYS
         )
         return Learner(weights, momentum, variance, int(header["steps"])), int(header["played"])

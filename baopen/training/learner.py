@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from baopen.compiler.jit import inlined, kernel
 from baopen.compiler.rows import WIDTH, add_float_row
-from baopen.players.learned.features import ALL_ROWS, FOLLOW, LEAD, LONGEST_ROW_LIST, NET_ROWS, NETS
-from baopen.players.learned.network import END, MAX_WEIGHT, WEIGHT_UNIT, RowLists
+from baopen.players.learned.features import FOLLOW, LEAD, LONGEST_ROW_LIST, PLAYING
+from baopen.players.learned.network import END, MAX_WEIGHT, WEIGHT_UNIT, RowLists, Stack
 
 Float32s = NDArray[np.float32]
 
@@ -43,9 +43,8 @@ class Pace(NamedTuple):
     decay: float
 
 
-# The play nets only rank candidates. The others estimate points, and need steadier steps.
+# The play nets only rank candidates. The others estimate points or odds, and need steadier steps.
 PLAY_PACE, ESTIMATE_PACE = Pace(1, 0.012), Pace(0.25, 0.1)
-PACES = {net: PLAY_PACE if layout in (LEAD, FOLLOW) else ESTIMATE_PACE for net, layout in NETS.items()}
 
 
 class Step(NamedTuple):
@@ -60,29 +59,30 @@ class Learner:
     momentum: Float32s
     variance: Float32s
     steps: int = 0
+    stack: Stack = PLAYING
 
     def __post_init__(self) -> None:
         self._gradient = np.zeros_like(self.weights)
         self.rounded = np.rint(self.weights * WEIGHT_UNIT).astype(np.int16)
 
     @classmethod
-    def starting_from(cls, rows: NDArray[np.int16] | None, seed: int) -> "Learner":
-        weights = np.zeros((ALL_ROWS, WIDTH)) if rows is None else rows / WEIGHT_UNIT
-        learner = cls(weights.astype(np.float32), *np.zeros((2, ALL_ROWS, WIDTH), np.float32))
-        learner.wake_units(NETS if rows is None else (), seed)
+    def starting_from(cls, rows: NDArray[np.int16] | None, seed: int, stack: Stack = PLAYING) -> "Learner":
+        weights = np.zeros((stack.size, WIDTH)) if rows is None else rows / WEIGHT_UNIT
+        momentum, variance = np.zeros((2, stack.size, WIDTH), np.float32)
+        learner = cls(weights.astype(np.float32), momentum, variance, stack=stack)
+        learner.wake_units(stack.nets if rows is None else (), seed)
         return learner
 
     def lacks(self, net: str) -> bool:
-        return not self.weights[NET_ROWS[net].start].any()
+        return not self.weights[self.stack.net_rows[net].start].any()
 
     def wake_units(self, nets: Iterable[str], seed: int) -> None:
         """Gives random weights to the units of these nets that add nothing, and so could never learn."""
         for name in nets:
-            rows = self.weights[NET_ROWS[name].start : NET_ROWS[name].stop]
+            net = self.stack.net_rows[name]
+            rows = self.weights[net.start : net.stop]
             idle = np.abs(rows[0]) * np.abs(rows[1:]).max(axis=0) < IDLE
-            fresh = np.random.default_rng([seed, NET_ROWS[name].start]).normal(
-                0, FIRST_ROW_SPREAD, rows.shape
-            )
+            fresh = np.random.default_rng([seed, net.start]).normal(0, FIRST_ROW_SPREAD, rows.shape)
             fresh[0] *= FIRST_HEAD_SPREAD / FIRST_ROW_SPREAD if idle.all() else 1
             rows[:, idle] = fresh[:, idle]
         self.rounded = np.rint(self.weights * WEIGHT_UNIT).astype(np.int16)
@@ -99,9 +99,9 @@ class Learner:
         self.steps += 1
         bias_correction = 1 / (1 - float(BETA2) ** self.steps)
         for net in nets:
-            share, decay = PACES[net]
+            share, decay = PLAY_PACE if self.stack.nets[net] in (LEAD, FOLLOW) else ESTIMATE_PACE
             step = Step(*np.array([rate * share, 1 - rate * share * decay, bias_correction], np.float32))
-            rows = slice(NET_ROWS[net].start, NET_ROWS[net].stop)
+            rows = slice(self.stack.net_rows[net].start, self.stack.net_rows[net].stop)
             floats = self.weights, self._gradient, self.momentum, self.variance
             weights, gradient, momentum, variance = (array[rows].ravel() for array in floats)
             _take_step(weights, gradient, momentum, variance, self.rounded[rows].ravel(), step)

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any, Literal, Unpack
 
 from baopen.cards import SEATS
 from baopen.errors import InputError
@@ -16,6 +16,7 @@ from baopen.simulation.runner import Interrupted, Runner, cut
 from baopen.simulation.settings import RunInfo, RunOptions, start_run
 from baopen.training.bidder import Prospects, prospects, tune_margins
 from baopen.training.checkpoint import checkpoint_of, load_checkpoint, save_checkpoint
+from baopen.training.guessing import learn_guessing
 from baopen.training.learner import Learner
 from baopen.training.self_play import FIRST_TEMPERATURE, LAST_TEMPERATURE, SEATS_OF, Course, Roles, play_round
 
@@ -24,6 +25,9 @@ RATE_FROM_NOTHING, RATE_FROM_WEIGHTS = 0.025, 0.002
 TEMPERATURE_A_RATE = 100  # a run that may move far should also explore widely
 BIDDER_SHARE = 20  # one deal in so many tunes the bidder
 MOST_BIDDER_DEALS = 1_200_000
+# Guessing is learnt last, from one more game for so many deals. With too few it would only get worse.
+GUESSING_SHARE = 400
+FEWEST_GUESSING_GAMES, USUAL_GUESSING_GAMES, MOST_GUESSING_GAMES = 20_000, 1_000_000, 2_000_000
 
 
 @dataclass(frozen=True)
@@ -42,25 +46,27 @@ def train(
     out: Source,
     *,
     start: Player | Source | None = None,
-    roles: Roles = "all",
+    roles: Roles | Literal["guesses"] = "all",
     rate: float | None = None,
     **options: Unpack[RunOptions],
 ) -> Training:
     """Learns a player, from nothing or from the weights of `start`, and writes it to `out`.
 
-    `roles` may be "declarer" or "defenders", which leaves the other role as it was. The run goes on from
-    the checkpoint beside `out` if there is one, and may overshoot `deals` by a step.
+    `roles` may be "declarer" or "defenders", which leaves the other role as it was, or "guesses", for the
+    nets that guess hidden cards alone. The run goes on from the checkpoint beside `out` if there is one,
+    and may overshoot `deals` by a step.
     """
     origin = _weights_of(start)
-    if roles not in SEATS_OF:
+    if roles not in (*SEATS_OF, "guesses"):
         raise InputError("players.unknown_roles", roles=quoted(roles))
     if rate is not None and not 0 < rate <= 1:
         raise InputError("players.bad_rate", rate=quoted(rate))
     path = check_destination(out)
+    if roles == "guesses":
+        return _train_guessing(path, origin, rate, options)
     checkpoint = check_destination(checkpoint_of(path))
     with start_run(options, DEFAULT_DEALS) as (settings, runner):
-        if runner.scheduler:
-            raise InputError("players.no_cluster")
+        _refuse_cluster(runner)
         bidder_deals = min(settings.deals // BIDDER_SHARE, MOST_BIDDER_DEALS) // SEATS
         first_rate = rate or (RATE_FROM_WEIGHTS if origin else RATE_FROM_NOTHING)
         course = Course(
@@ -92,15 +98,35 @@ def train(
                 played = play_round(course, learner, played, runner)
                 save_checkpoint(checkpoint, identity, learner, played)
             rows = learner.used_rows(origin.rows if origin else None)
-            weights = Weights(rows, origin.margins if origin else NO_MARGINS, course.rules)
-            save_weights(_with_tuned_bidder(weights, bidder_deals, course.seed, runner), path)
+            margins, guessing = (origin.margins, origin.guessing) if origin else (NO_MARGINS, None)
+            weights = Weights(rows, margins, course.rules, guessing)
+            weights = _with_tuned_bidder(weights, bidder_deals, course.seed, runner)
+            in_all, games = runner.done, min(settings.deals // GUESSING_SHARE, MOST_GUESSING_GAMES)
+            if roles == "all" and games >= FEWEST_GUESSING_GAMES:
+                weights = learn_guessing(weights, games, course.seed, runner)
+            save_weights(weights, path)
             discard(checkpoint)
-            played = runner.done
+            played = in_all
         if played == 0:
             raise Interrupted
         unfinished = checkpoint.exists()
         run = RunInfo(played, course.seed, str(out), str(out), 0, course.rules, partial=unfinished)
         return Training(checkpoint if unfinished else path, resumed, run)
+
+
+def _train_guessing(path: Path, origin: Weights | None, rate: float | None, options: RunOptions) -> Training:
+    if origin is None:
+        raise InputError("guessing.needs_start")
+    with start_run(options, USUAL_GUESSING_GAMES) as (settings, runner):
+        _refuse_cluster(runner)
+        weights = replace(origin, rules=settings.rules)
+        save_weights(learn_guessing(weights, settings.deals, settings.seed, runner, rate), path)
+        return Training(path, 0, RunInfo(runner.done, settings.seed, str(path), str(path), 0, settings.rules))
+
+
+def _refuse_cluster(runner: Runner) -> None:
+    if runner.scheduler:
+        raise InputError("players.no_cluster")
 
 
 def _weights_of(start: Player | Source | None) -> Weights | None:

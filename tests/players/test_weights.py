@@ -10,14 +10,13 @@ import pytest
 from baopen import InputError, Player, Rules
 from baopen.compiler.jit import kernel
 from baopen.players.learned.archive import write_archive
-from baopen.players.learned.features import NET_ROWS
+from baopen.players.learned.features import NET_ROWS, PLAYING
 from baopen.players.learned.network import END, FIRST_TABLE_ROW, MAX_WEIGHT, VALUE_UNIT, value_of_list
 from baopen.players.learned.weights import (
     FIRST_FORMAT,
     FORMAT,
     NO_MARGINS,
     SHIPPED,
-    TABLE_ROWS,
     Weights,
     save_weights,
     shipped_weights,
@@ -58,7 +57,7 @@ def test_a_saved_player_comes_back_the_same_and_travels_without_its_file(tmp_pat
 
 def test_tables_are_found_by_name_wherever_they_lie_and_a_missing_one_is_zero(tmp_path):
     rows = shipped_weights().rows
-    *kept, (_, dropped) = TABLE_ROWS.items()
+    *kept, (_, dropped) = PLAYING.table_rows.items()
     moved = np.concatenate([np.ones((3, rows.shape[1]), np.int16), rows])
     path = altered(tmp_path / "older.npz", moved, tables={name: place.start + 3 for name, place in kept})
     expected = rows.copy()

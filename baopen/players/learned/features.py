@@ -4,7 +4,7 @@ A weights file names its tables, so one that is added here starts at zero and ch
 """
 
 from baopen.cards import SUITS
-from baopen.players.learned.network import MOST_ROWS_A_SUM, Net
+from baopen.players.learned.network import MOST_ROWS_A_SUM, Net, Stack
 
 HAND_TABLES = (
     {"cards_left": 26, "point_race": 4},
@@ -137,18 +137,8 @@ NETS = {
     "worth": DECLARE,
     "trump": TRUMP,
 }
-
-
-def _stack_nets() -> dict[str, range]:
-    rows, first = {}, 0
-    for name, net in NETS.items():
-        rows[name] = range(first, first + net.size)
-        first += net.size
-    return rows
-
-
-NET_ROWS = _stack_nets()
-ALL_ROWS = sum(net.size for net in NETS.values())
+PLAYING = Stack(NETS, MOST_ROWS)
+NET_ROWS = PLAYING.net_rows
 FIRST_LEAD_ROW = NET_ROWS["declarer_lead"].start
 FIRST_FOLLOW_ROW = NET_ROWS["declarer_follow"].start
 DEFENDER_ROWS_AFTER = NET_ROWS["defender_lead"].start - FIRST_LEAD_ROW

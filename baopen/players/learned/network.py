@@ -8,6 +8,7 @@ Weights are stored in 16 bits, but play is bound by the speed of the cache, so i
 weights are divided by what makes them fit, and its head multiplied by the same, which a relu allows.
 """
 
+from collections.abc import Mapping
 from math import prod
 from typing import Any
 
@@ -67,6 +68,25 @@ class Net:
         self.size += prod(table.values())
         self.tables[name] = range(first, self.size)
         return first
+
+
+class Stack:
+    """Nets that lie one after another in an array of rows. A value sums at most `most_rows` of them."""
+
+    def __init__(self, nets: Mapping[str, Net], most_rows: int) -> None:
+        self.nets, self.most_rows = nets, most_rows
+        self.net_rows: dict[str, range] = {}
+        self.table_rows: dict[str, slice] = {}
+        self.size = 0
+        for name, net in nets.items():
+            self.net_rows[name] = range(self.size, self.size + net.size)
+            for table, rows in net.tables.items():
+                self.table_rows[f"{name}/{table}"] = slice(self.size + rows.start, self.size + rows.stop)
+            self.size += net.size
+
+    @property
+    def table_starts(self) -> dict[str, int]:
+        return {table: rows.start for table, rows in self.table_rows.items()}
 
 
 def pack_net(stored: NDArray[np.int16], packed: NDArray[np.int16], knows_newer: bool) -> None:

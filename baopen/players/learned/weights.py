@@ -15,9 +15,10 @@ from baopen.compiler.structs import CACHE_LINE
 from baopen.errors import InputError
 from baopen.files import source_name
 from baopen.files.reading import Source
+from baopen.players.guessing.features import GUESSING
 from baopen.players.learned.archive import read_archive, write_archive
-from baopen.players.learned.features import ALL_ROWS, ENDING_TABLE, MOST_ROWS, NET_ROWS, NETS
-from baopen.players.learned.network import MAX_WEIGHT, largest_value, pack_net, table_name
+from baopen.players.learned.features import ENDING_TABLE, PLAYING
+from baopen.players.learned.network import MAX_WEIGHT, Stack, largest_value, pack_net, table_name
 from baopen.quoting import quoted
 from baopen.rules import Rules
 
@@ -28,62 +29,80 @@ FORMER_DEFAULTS = ("3cc4142ece1b7dc6",)
 WORTH_MARKS = (50, 75, 100, 125, 150, 200, 300)
 NO_MARGINS = (0.0,) * len(WORTH_MARKS)
 
-TABLE_ROWS = {
-    f"{name}/{table}": slice(NET_ROWS[name].start + rows.start, NET_ROWS[name].start + rows.stop)
-    for name, net in NETS.items()
-    for table, rows in net.tables.items()
-}
+Rows = NDArray[np.int16]
 
 
-def _packed(rows: NDArray[np.int16]) -> NDArray[np.int16]:
-    """The rows of all nets as kernels take them, placed for vector loads."""
-    memory = np.empty(ALL_ROWS * ROW_BYTES + CACHE_LINE, np.int8)
+def packed_rows(stack: Stack, rows: Rows) -> Rows:
+    """The rows of a stack's nets as kernels take them, placed for vector loads."""
+    memory = np.empty(stack.size * ROW_BYTES + CACHE_LINE, np.int8)
     start = -memory.ctypes.data % CACHE_LINE
-    packed = memory[start : start + ALL_ROWS * ROW_BYTES].view(np.int16).reshape(ALL_ROWS, -1)
-    for name, net in NET_ROWS.items():
-        mark = TABLE_ROWS.get(f"{name}/{table_name(ENDING_TABLE)}", slice(0))
+    packed = memory[start : start + stack.size * ROW_BYTES].view(np.int16).reshape(stack.size, -1)
+    for name, net in stack.net_rows.items():
+        mark = stack.table_rows.get(f"{name}/{table_name(ENDING_TABLE)}", slice(0))
         pack_net(rows[net.start : net.stop], packed[net.start : net.stop], bool(rows[mark].any()))
-        if largest_value(packed[net.start :], MOST_ROWS) > np.iinfo(np.int32).max:
+        if largest_value(packed[net.start :], stack.most_rows) > np.iinfo(np.int32).max:
             raise InputError("values.weights_too_large")
     return packed
 
 
-def _within_range(rows: NDArray[np.int16]) -> bool:
+def _within_range(rows: Rows) -> bool:
     return bool(rows.min() >= -MAX_WEIGHT and rows.max() <= MAX_WEIGHT)
+
+
+def _checked_rows(stack: Stack, given: Rows) -> Rows:
+    if np.shape(given) != (stack.size, WIDTH) or not _within_range(given):
+        raise InputError("values.not_weights", rows=stack.size, width=WIDTH, most=MAX_WEIGHT)
+    rows = np.array(given, np.int16)
+    rows.flags.writeable = False
+    return rows
 
 
 @dataclass(frozen=True, eq=False)
 class Weights:
-    """`margins` say how far above its worth a hand bids, at each of WORTH_MARKS."""
+    """`margins` say how far above its worth a hand bids, at each of WORTH_MARKS.
 
-    rows: NDArray[np.int16]
+    `guessing` holds the rows of the nets that guess hidden cards, if the player has its own.
+    """
+
+    rows: Rows
     margins: tuple[float, ...]
     rules: Rules
-    _packed: NDArray[np.int16] = field(init=False, repr=False)
+    guessing: Rows | None = None
+    _packed: dict[Stack, Rows] = field(init=False, repr=False, default_factory=dict)
 
     def __post_init__(self) -> None:
-        if np.shape(self.rows) != (ALL_ROWS, WIDTH) or not _within_range(self.rows):
-            raise InputError("values.not_weights", rows=ALL_ROWS, width=WIDTH, most=MAX_WEIGHT)
-        rows = np.array(self.rows, np.int16)
-        rows.flags.writeable = False
-        object.__setattr__(self, "rows", rows)
-        object.__setattr__(self, "_packed", _packed(rows))
+        for name, stack in ("rows", PLAYING), ("guessing", GUESSING):
+            if stack is PLAYING or self.guessing is not None:
+                object.__setattr__(self, name, rows := _checked_rows(stack, getattr(self, name)))
+                self._packed[stack] = packed_rows(stack, rows)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Weights, (self.rows, self.margins, self.rules)  # packs the rows again
+        return Weights, (self.rows, self.margins, self.rules, self.guessing)  # packs the rows again
 
     @property
     def address(self) -> int:
         """For kernels; good for as long as this object lives."""
-        return self._packed.ctypes.data
+        return self._packed[PLAYING].ctypes.data
+
+    @property
+    def guessing_address(self) -> int:
+        """Likewise. Weights without guessing nets borrow the shipped ones."""
+        return (shipped_weights() if self.guessing is None else self)._packed[GUESSING].ctypes.data
 
     @cached_property
     def fingerprint(self) -> str:
+        """Of all that bears on a simulated game, which the guessing nets do not."""
         digest = hashlib.sha256(repr(self.margins).encode())
-        for rows in TABLE_ROWS.values():
+        for rows in PLAYING.table_rows.values():
             if self.rows[rows].any():
                 digest.update(self.rows[rows].astype("<i2").tobytes())
         return digest.hexdigest()[:16]
+
+
+def _split(rows: Rows, prefix: str) -> dict[str, NDArray[np.int8]]:
+    """Nearly all weights fit in their low byte, so the two bytes compress far better apart."""
+    lows = rows.astype(np.int8)
+    return {f"{prefix}lows": lows, f"{prefix}highs": ((rows - lows) >> 8).astype(np.int8)}
 
 
 def save_weights(weights: Weights, path: Source) -> None:
@@ -91,33 +110,30 @@ def save_weights(weights: Weights, path: Source) -> None:
         "format": FORMAT,
         "rules": weights.rules.to_dict(),
         "margins": weights.margins,
-        "tables": table_starts(),
+        "tables": PLAYING.table_starts,
     }
-    # Nearly all weights fit in their low byte, so the two bytes compress far better apart.
-    lows = weights.rows.astype(np.int8)
-    highs = ((weights.rows - lows) >> 8).astype(np.int8)
-    write_archive(path, header, {"lows": lows, "highs": highs}, compress=True)
+    arrays = _split(weights.rows, "")
+    if weights.guessing is not None:
+        header["guessing_tables"] = GUESSING.table_starts
+        arrays |= _split(weights.guessing, "guessing_")
+    write_archive(path, header, arrays, compress=True)
 
 
-def table_starts() -> dict[str, int]:
-    return {table: rows.start for table, rows in TABLE_ROWS.items()}
-
-
-def rearranged(stored: NDArray[Any], starts: Mapping[str, int], path: Source) -> NDArray[Any]:
+def rearranged(stack: Stack, stored: NDArray[Any], starts: Mapping[str, int], path: Source) -> NDArray[Any]:
     """A file's rows in today's order. Tables are found by name, and those that it lacks are zeros."""
-    rows = np.zeros((ALL_ROWS, WIDTH), stored.dtype.type)
+    rows = np.zeros((stack.size, WIDTH), stored.dtype.type)
     for table, first in starts.items():
-        if table not in TABLE_ROWS:
+        if table not in stack.table_rows:
             raise InputError("players.unknown_table", file=source_name(path), table=quoted(table))
-        target = rows[TABLE_ROWS[table]]
+        target = rows[stack.table_rows[table]]
         target[:] = stored[first : first + len(target)].reshape(target.shape)
     # Without a trump net, every trump is weighed in full.
-    if not all(f"{name}/head" in starts for name in NETS.keys() - {"trump"}):
+    if not all(f"{name}/head" in starts for name in stack.nets.keys() - {"trump"}):
         raise ValueError("a net is missing")
     return rows
 
 
-def _joined(lows: NDArray[np.int8], highs: NDArray[np.int8]) -> NDArray[np.int16]:
+def _joined(lows: NDArray[np.int8], highs: NDArray[np.int8]) -> Rows:
     if lows.dtype != np.int8 or highs.dtype != np.int8 or lows.shape != highs.shape:
         raise ValueError("not the two bytes of each weight")
     return (highs.astype(np.int16) << 8) + lows
@@ -125,15 +141,21 @@ def _joined(lows: NDArray[np.int8], highs: NDArray[np.int8]) -> NDArray[np.int16
 
 def load_weights(path: Source) -> Weights:
     with read_archive(path, FORMAT, FIRST_FORMAT) as (header, arrays):
-        stored = (
-            arrays["rows"] if header["format"] == FIRST_FORMAT else _joined(arrays["lows"], arrays["highs"])
-        )
+        is_first = header["format"] == FIRST_FORMAT
+
+        def rows_of(stack: Stack, prefix: str) -> Rows:
+            stored = (
+                arrays["rows"] if is_first else _joined(arrays[f"{prefix}lows"], arrays[f"{prefix}highs"])
+            )
+            if stored.dtype.str[1:] != "i2" or not _within_range(stored):
+                raise ValueError("weights out of range")
+            return rearranged(stack, stored, header[f"{prefix}tables"], path)
+
         margins = tuple(map(float, header["margins"]))
-        sound = stored.dtype.str[1:] == "i2" and _within_range(stored)
-        if not (sound and len(margins) == len(WORTH_MARKS) and np.isfinite(margins).all()):
-            raise ValueError("weights out of range")
-        rows = rearranged(stored, header["tables"], path)
-        return Weights(rows, margins, Rules.from_dict(header["rules"]))
+        if len(margins) != len(WORTH_MARKS) or not np.isfinite(margins).all():
+            raise ValueError("margins out of range")
+        guessing = rows_of(GUESSING, "guessing_") if "guessing_tables" in header and not is_first else None
+        return Weights(rows_of(PLAYING, ""), margins, Rules.from_dict(header["rules"]), guessing)
 
 
 @cache

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Literal, Unpack
 
 import click
 
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 @click.option(
     "--roles",
     metavar="ROLES",
-    type=one_of("all", "declarer", "defenders"),
+    type=one_of("all", "declarer", "defenders", "guesses"),
     default="all",
     help="players.option_roles",
 )
@@ -41,7 +41,11 @@ if TYPE_CHECKING:
 )
 @shared("deals", "seconds", "seed", *RULE_OPTIONS, "threads")
 def train(
-    out: str, start: str | None, roles: "Roles", rate: float | None, **options: Unpack[Options]
+    out: str,
+    start: str | None,
+    roles: "Roles | Literal['guesses']",
+    rate: float | None,
+    **options: Unpack[Options],
 ) -> Status:
     check_destination(out, [*inputs_of(options), start])
     with Simulator(options) as simulator, TemporaryDirectory() as scratch:

@@ -1,0 +1,158 @@
+"""What a seat knows for certain of the other piles.
+
+Nothing here restates a rule. A past turn is simply judged again, by the engine, with guessed cards.
+"""
+
+from typing import Annotated
+
+from baopen.cards import KITTY_SIZE, SEATS
+from baopen.compiler.bits import lowest_bit
+from baopen.compiler.jit import inlined, kernel, outlined
+from baopen.compiler.structs import layout_of, on_stack
+from baopen.engine.planes import (
+    NO_CARDS,
+    Ints,
+    Planes,
+    add,
+    count,
+    load,
+    remove,
+    store,
+    suit_mask,
+    suit_of,
+)
+from baopen.engine.table import DECLARER, new_hands, unseen_cards
+from baopen.engine.tricks import LEGAL, fault_of, lead_that_stands
+from baopen.players.guessing.history import BURY, MOST_TURNS, PILES, History
+
+# TOO_STRONG: the seat would have had to follow otherwise, or a lesser part of the throw would have failed.
+# TOO_WEAK: nobody could have beaten the part that did fail. More cards only move a turn toward TOO_STRONG.
+FITS, TOO_STRONG, TOO_WEAK = range(3)
+
+
+class Knowledge:
+    """Each pile holds its `least`, and nothing beyond its `most`. For a pile in sight they are the same."""
+
+    least: Annotated[Ints, (PILES, 2)]
+    most: Annotated[Ints, (PILES, 2)]
+    sizes: Annotated[Ints, (PILES,)]
+    hidden_piles: int  # a bit for each
+    # Tractors and failed throws bind several cards at once, so these turns are judged for every guess.
+    open_turns: Annotated[Ints, (MOST_TURNS,)]
+    open_count: int
+
+
+class Piles:
+    cards: Annotated[Ints, (PILES, 2)]
+
+
+KNOWLEDGE_LAYOUT = layout_of(Knowledge)
+new_knowledge, new_piles = on_stack(Knowledge), on_stack(Piles)
+
+
+@inlined
+def suit_led(history: History, turn: int) -> int:
+    """The mask of the only cards that bear on a turn."""
+    return suit_mask(suit_of(history.stood[turn - history.tables[turn].position, 0]))
+
+
+@inlined
+def _forced_first(part: Planes, other: Planes) -> bool:
+    """Whether a throw in which both parts are beaten must play `part`."""
+    if count(part) != count(other):
+        return count(part) < count(other)
+    return lowest_bit(part.once) < lowest_bit(other.once)
+
+
+@outlined
+def judge_turn(history: History, turn: int, piles: Ints) -> int:
+    """FITS, TOO_STRONG or TOO_WEAK, if the piles hold these cards now."""
+    table, hands, stood = history.tables[turn], new_hands(), load(history.stood, turn)
+    for seat in range(SEATS):
+        store(hands.cards, seat, add(load(piles, seat), load(history.later[turn], seat)))
+    if table.position:
+        return FITS if fault_of(table, load(hands.cards, table.turn), stood) == LEGAL else TOO_STRONG
+    would_stand = lead_that_stands(table, hands, load(history.attempted, turn))
+    if would_stand.once == stood.once and would_stand.twice == stood.twice:
+        return FITS
+    return TOO_STRONG if _forced_first(would_stand, stood) else TOO_WEAK
+
+
+@kernel
+def verdict_on(history: History, turn: int, piles: Ints) -> int:
+    return judge_turn(history, turn, piles)
+
+
+@kernel
+def suit_of_turn(history: History, turn: int) -> int:
+    return suit_led(history, turn)
+
+
+@kernel
+def judge_turns(history: History, piles: Ints, verdicts: Ints) -> None:
+    for turn in range(len(verdicts)):
+        verdicts[turn] = judge_turn(history, turn, piles)
+
+
+@inlined
+def open_turns_fit(history: History, known: Knowledge, piles: Ints, moved: int) -> bool:
+    """For piles that fitted before the cards of the mask `moved` changed places."""
+    for place in range(known.open_count):
+        turn = known.open_turns[place]
+        if suit_led(history, turn) & moved and judge_turn(history, turn, piles) != FITS:
+            return False
+    return True
+
+
+@inlined
+def _rule_out(history: History, turn: int, known: Knowledge, seat: int) -> None:
+    """Takes from a seat's `most` each card, and each pair, that would alone have changed the turn."""
+    probe = new_piles()
+    for pile in range(SEATS):
+        store(probe.cards, pile, NO_CARDS)
+    cards = known.most[seat, 0] & suit_led(history, turn)
+    while cards:
+        card = lowest_bit(cards)
+        cards ^= card
+        for copy in range(2):
+            store(probe.cards, seat, Planes(card, card * copy))
+            if known.most[seat, copy] & card and judge_turn(history, turn, probe.cards) == TOO_STRONG:
+                known.most[seat, copy] &= ~card
+                known.most[seat, 1] &= ~card
+
+
+@inlined
+def _learn_from(history: History, turn: int, known: Knowledge) -> None:
+    table, attempted = history.tables[turn], load(history.attempted, turn)
+    if table.position == 0:
+        shown = remove(attempted, load(history.later[turn], table.turn))
+        known.least[table.turn, 0] |= shown.once
+        known.least[table.turn, 1] |= shown.twice
+    is_throw = table.position == 0 and attempted.once & (attempted.once - 1)
+    for seat in range(SEATS):
+        is_bound = seat != table.turn if is_throw else seat == table.turn and table.position > 0
+        if is_bound and (known.hidden_piles >> seat) & 1:
+            _rule_out(history, turn, known, seat)
+
+
+@outlined
+def gather_knowledge(history: History, seat: int, hand: Planes, buried: Planes, known: Knowledge) -> None:
+    turns = len(history.stood)
+    unseen = unseen_cards(history.tables[turns], hand, buried)
+    known.hidden_piles = 0
+    for pile in range(PILES):
+        in_sight = pile == seat or (pile == BURY and seat == DECLARER)
+        known.hidden_piles |= (not in_sight) << pile
+        seen = buried if pile == BURY else hand
+        store(known.least, pile, seen if in_sight else NO_CARDS)
+        store(known.most, pile, seen if in_sight else unseen)
+    for pile in range(SEATS):
+        known.sizes[pile] = history.tables[0].cards_left - count(load(history.later[0], pile))
+    known.sizes[BURY] = KITTY_SIZE
+    for turn in range(turns):
+        _learn_from(history, turn, known)
+    known.open_count = 0
+    for turn in range(turns):
+        known.open_turns[known.open_count] = turn
+        weakest, strongest = judge_turn(history, turn, known.least), judge_turn(history, turn, known.most)
+        known.open_count += weakest != FITS or strongest != FITS

@@ -1,0 +1,144 @@
+"""Drawing likely deals by a Metropolis chain, in which hidden cards change places.
+
+Most steps propose to swap two cards. Voids can leave suits that only three piles together can trade, and a
+failed throw a pair that must stay whole, so some steps rotate three cards and some exchange two pairs.
+"""
+
+from typing import Annotated
+
+import numpy as np
+
+from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS, SUITS
+from baopen.compiler.bits import draw, lowest_bit, lowest_index, unsigned
+from baopen.compiler.jit import inlined, outlined
+from baopen.compiler.structs import on_stack
+from baopen.engine.planes import Ints, add, count_in, load, one_card, remove, store, suit_mask, suit_of
+from baopen.engine.table import DECLARER
+from baopen.players.guessing.certain import Knowledge, open_turns_fit
+from baopen.players.guessing.history import BURY, PILES, History
+from baopen.players.guessing.odds import bury_place, card_place, length_place
+from baopen.players.learned.network import VALUE_UNIT
+
+MOST_HIDDEN = (SEATS - 1) * HAND_SIZE + KITTY_SIZE
+ROTATION, PAIRS = 0, 1  # of eight kinds of step; the rest are swaps
+# The quantiles of the log of a uniform number, so that a step needs no floats and is the same on every CPU.
+THRESHOLDS = np.rint(np.log((np.arange(4096) + 0.5) / 4096) * VALUE_UNIT).astype(np.int32)
+
+
+class Chain:
+    """A *slot* is one hidden card. The two copies of a card, if both are hidden, are each other's twins."""
+
+    piles: Annotated[Ints, (PILES, 2)]
+    lengths: Annotated[Ints, (len(SUITS), PILES)]
+    length_odds: Annotated[Ints, (len(SUITS),)]
+    cards: Annotated[Ints, (MOST_HIDDEN,)]
+    owners: Annotated[Ints, (MOST_HIDDEN,)]
+    twins: Annotated[Ints, (MOST_HIDDEN,)]  # or else its own slot
+    slots: int
+    steps: int
+    key: int
+
+
+new_chain = on_stack(Chain)
+
+
+@inlined
+def _length_odds(chain: Chain, odds: Ints, suit: int) -> int:
+    lengths = chain.lengths[unsigned(suit)]
+    total: int = odds[bury_place(suit, lengths[DECLARER], lengths[BURY])]
+    for seat in range(SEATS):
+        total += odds[length_place(seat, suit, lengths[seat])]
+    return total
+
+
+@outlined
+def start_chain(chain: Chain, known: Knowledge, odds: Ints, piles: Ints, key: int) -> None:
+    """`piles` are a deal that fits all that is `known`."""
+    chain.slots, chain.steps, chain.key = 0, 0, key
+    cards = 0
+    for pile in range(PILES):
+        store(chain.piles, pile, load(piles, pile))
+        cards |= piles[pile, 0]
+        for suit in range(len(SUITS)):
+            chain.lengths[suit, pile] = count_in(load(piles, pile), suit_mask(suit))
+    for suit in range(len(SUITS)):
+        chain.length_odds[suit] = _length_odds(chain, odds, suit)
+    while cards:
+        card, first = lowest_bit(cards), chain.slots
+        cards ^= card
+        for pile in range(PILES):
+            for _ in range(count_in(load(piles, pile), card) * ((known.hidden_piles >> pile) & 1)):
+                slot = chain.slots
+                chain.cards[slot], chain.owners[slot] = card, pile
+                chain.twins[first], chain.twins[slot] = slot, first
+                chain.slots += 1
+
+
+@inlined
+def _hand_over(chain: Chain, odds: Ints, slot: int, pile: int) -> int:
+    """Moves a card to a pile, and returns the change in the deal's log weight."""
+    card, owner = chain.cards[unsigned(slot)], chain.owners[unsigned(slot)]
+    giver, taker, index, suit = unsigned(owner), unsigned(pile), lowest_index(card), suit_of(card)
+    change: int = -odds[card_place(owner, index, (chain.piles[giver, 1] >> index) & 1)]
+    store(chain.piles, giver, remove(load(chain.piles, giver), one_card(card)))
+    change += odds[card_place(pile, index, (chain.piles[taker, 0] >> index) & 1)]
+    store(chain.piles, taker, add(load(chain.piles, taker), one_card(card)))
+    chain.owners[unsigned(slot)] = pile
+    chain.lengths[unsigned(suit), giver] -= 1
+    chain.lengths[unsigned(suit), taker] += 1
+    change -= chain.length_odds[unsigned(suit)]
+    chain.length_odds[unsigned(suit)] = after = _length_odds(chain, odds, suit)
+    return change + after
+
+
+@inlined
+def _swap(chain: Chain, odds: Ints, one: int, other: int) -> int:
+    """Doing it again undoes it."""
+    owner = chain.owners[unsigned(one)]
+    return _hand_over(chain, odds, one, chain.owners[unsigned(other)]) + _hand_over(chain, odds, other, owner)
+
+
+@inlined
+def _is_paired(chain: Chain, slot: int) -> bool:
+    twin = chain.twins[unsigned(slot)]
+    return bool(twin != slot and chain.owners[unsigned(twin)] == chain.owners[unsigned(slot)])
+
+
+@inlined
+def _slot_from(chain: Chain, bits: int) -> int:
+    return ((bits & 0xFFFF) * chain.slots) >> 16
+
+
+@inlined
+def _step(chain: Chain, history: History, known: Knowledge, odds: Ints, bits: int) -> None:
+    """Every proposal is one swap or two, and is as likely as the one that undoes it."""
+    one, other, kind = _slot_from(chain, bits), _slot_from(chain, bits >> 16), (bits >> 60) & 7
+    if chain.owners[unsigned(one)] == chain.owners[unsigned(other)]:
+        return
+    third = fourth = one
+    if kind == ROTATION:
+        third, fourth = other, _slot_from(chain, bits >> 32)
+        if chain.owners[fourth] in (chain.owners[one], chain.owners[other]):
+            return
+    elif kind == PAIRS:
+        third, fourth = chain.twins[one], chain.twins[other]
+        if not (_is_paired(chain, one) and _is_paired(chain, other)):
+            return
+    change = _swap(chain, odds, one, other)
+    if third != fourth:
+        change += _swap(chain, odds, third, fourth)
+    moved = chain.cards[unsigned(one)] | chain.cards[unsigned(other)] | chain.cards[unsigned(fourth)]
+    threshold = THRESHOLDS[unsigned((bits >> 48) & (len(THRESHOLDS) - 1))]
+    if change < threshold or not open_turns_fit(history, known, chain.piles, moved):
+        if third != fourth:
+            _swap(chain, odds, third, fourth)
+        _swap(chain, odds, one, other)
+
+
+@outlined
+def advance(chain: Chain, history: History, known: Knowledge, odds: Ints, sweeps: int) -> None:
+    """A sweep is a step for each hidden card."""
+    first = chain.steps
+    chain.steps += sweeps * chain.slots
+    for step in range(first, chain.steps):
+        _step(chain, history, known, odds, draw(chain.key, step))

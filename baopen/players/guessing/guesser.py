@@ -1,0 +1,141 @@
+"""From what a seat knows to guesses at the whole deal."""
+
+from bisect import bisect_left
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baopen.cards import SEATS, SUITS
+from baopen.compiler.jit import kernel, large_kernel
+from baopen.engine.options import options_of
+from baopen.engine.planes import Ints, Planes, in_trump_layout, load, store
+from baopen.engine.table import Tables
+from baopen.errors import InputError
+from baopen.game.auction import checked_seat
+from baopen.game.view import View
+from baopen.messages import message
+from baopen.players.guessing.certain import KNOWLEDGE_LAYOUT, gather_knowledge
+from baopen.players.guessing.chain import advance, new_chain, start_chain
+from baopen.players.guessing.first_deal import Bounds, Dealer
+from baopen.players.guessing.history import BURY, PILES, History, call_levels, empty_history, retrace
+from baopen.players.guessing.odds import PLACES, Terms, fill_odds, list_terms, room_for_terms
+from baopen.players.learned.weights import Weights, shipped_weights
+
+# A chain's draws are a little alike, so intervals are taken across chains. See benchmarks/guesses.py.
+DRAWS_A_CHAIN = 8
+SWEEPS_BEFORE, SWEEPS_BETWEEN = 32, 5
+# No step moves a whole tractor, so where a failed throw has shown one, chains start from several deals.
+STARTS_FOR_A_TRACTOR = 16
+
+
+@dataclass(frozen=True)
+class Guesser:
+    """One seat's position, ready to draw deals for."""
+
+    seat: int
+    history: History
+    known: NDArray[np.void]
+    odds: Ints
+    starts: Ints
+
+    @classmethod
+    def of(cls, view: View, weights: Weights | None, boldness: int = 0) -> Self:
+        """An impossible history is refused. Without `weights`, the shipped ones do the guessing."""
+        history, known = _knowledge_of(view)
+        history.calls[:] = call_levels(view.auction, boldness)
+        showed_tractor = any(len(stood) > 2 and stood != attempted for _, attempted, stood in view.history)
+        starts = [
+            _first_deal(history, known, seed) for seed in range(STARTS_FOR_A_TRACTOR if showed_tractor else 1)
+        ]
+        if starts[0] is None:
+            raise _impossible(view)
+        odds = np.empty(PLACES, np.int64)
+        _weigh(history, known, room_for_terms(), (weights or shipped_weights()).guessing_address, odds)
+        return cls(
+            _seat_of(view), history, known, odds, np.array([start for start in starts if start is not None])
+        )
+
+    @property
+    def tables(self) -> Tables:
+        """The table as it stands, alone in an array."""
+        return self.history.tables[-1:]
+
+    @property
+    def seen(self) -> Ints:
+        """The seat's hand, and what it knows of the bury."""
+        seen: Ints = self.known["least"][0, [self.seat, BURY]]
+        return seen
+
+    def draw(self, keys: Ints) -> Ints:
+        """Planes [deal, pile, 2]: DRAWS_A_CHAIN deals in a row from the chain of each key."""
+        deals = np.empty((len(keys) * DRAWS_A_CHAIN, PILES, 2), np.int64)
+        _draw_deals(self.history, self.known, self.odds, self.starts, keys, deals)
+        return deals
+
+
+def _seat_of(view: View) -> int:
+    return (view.seat - checked_seat(view.declarer)) % SEATS
+
+
+def _knowledge_of(view: View) -> tuple[History, NDArray[np.void]]:
+    history, known = empty_history(len(view.history)), np.zeros(1, KNOWLEDGE_LAYOUT)
+    trump = SUITS.index(view.trump)
+    plays = [(attempted.planes, stood.planes) for _, attempted, stood in view.history]
+    history.attempted[:], history.stood[:] = in_trump_layout(plays, trump).reshape(-1, 2, 2).swapaxes(0, 1)
+    seen = in_trump_layout([view.hand.planes, view.bury.planes], trump)
+    _study(history, options_of(view.rules), _seat_of(view), seen, known)
+    return history, known
+
+
+def _first_deal(history: History, known: NDArray[np.void], seed: int) -> Ints | None:
+    least, most = (tuple(map(Planes._make, known[name][0].tolist())) for name in Bounds._fields)
+    unplayed = Planes(*history.tables[["unplayed_once", "unplayed_twice"]][-1].item())
+    return Dealer(history, unplayed, known["sizes"][0].tolist(), Random(seed)).deal(Bounds(least, most))
+
+
+def _impossible(view: View) -> InputError:
+    """Names the first play after which no deal fits."""
+
+    def fits_none(turn: int) -> bool:
+        own = [stood for seat, _, stood in view.history[turn + 1 :] if seat == view.seat]
+        earlier = replace(view, hand=sum(own, view.hand), history=view.history[: turn + 1])
+        return _first_deal(*_knowledge_of(earlier), 0) is None
+
+    turn = bisect_left(range(len(view.history) - 1), True, key=fits_none)
+    seat, attempted, stood = view.history[turn]
+    key = (
+        "guessing.no_follow"
+        if turn % SEATS
+        else "guessing.no_throw"
+        if attempted == stood
+        else "guessing.no_failure"
+    )
+    return InputError(key, trick=turn // SEATS + 1, seat=(seat - view.seat) % SEATS, cards=str(attempted))
+
+
+@large_kernel(message("guessing.compiling_knowledge"))
+def _study(history: History, options: int, seat: int, seen: Ints, known: NDArray[np.void]) -> None:
+    retrace(history, options)
+    gather_knowledge(history, seat, load(seen, 0), load(seen, 1), known[0])
+
+
+@large_kernel(message("guessing.compiling_odds"))
+def _weigh(history: History, known: NDArray[np.void], terms: Terms, weights: int, odds: Ints) -> None:
+    fill_odds(known[0], terms, list_terms(history, known[0], terms), weights, odds)
+
+
+@kernel
+def _draw_deals(
+    history: History, known: NDArray[np.void], odds: Ints, starts: Ints, keys: Ints, deals: Ints
+) -> None:
+    chain = new_chain()
+    for number in range(len(keys)):
+        start_chain(chain, known[0], odds, starts[keys[number] % len(starts)], keys[number])
+        advance(chain, history, known[0], odds, SWEEPS_BEFORE)
+        for deal in range(DRAWS_A_CHAIN * number, DRAWS_A_CHAIN * (number + 1)):
+            advance(chain, history, known[0], odds, SWEEPS_BETWEEN)
+            for pile in range(PILES):
+                store(deals[deal], pile, load(chain.piles, pile))

@@ -1,0 +1,71 @@
+"""The public story of a deal, in the form that kernels read."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from baopen.cards import HAND_SIZE, SEATS
+from baopen.compiler.jit import inlined
+from baopen.engine.planes import NO_CARDS, Ints, add, load, store
+from baopen.engine.table import TABLE_LAYOUT, Tables, new_hands, start_deal
+from baopen.engine.tricks import make_follow, make_lead
+from baopen.game.auction import Auction
+from baopen.players.bidding import bids_shown
+from baopen.rules import BID_STEP, LOWEST_BID
+
+BURY = SEATS
+PILES = SEATS + 1
+MOST_TURNS = SEATS * HAND_SIZE
+NO_AUCTION, NO_SUCH_CALL, FIRST_LEVEL = range(3)
+LEVEL = 2 * BID_STEP
+
+
+class History(NamedTuple):
+    """`tables` and `later` have a row for the start of each turn, and a last one for now."""
+
+    attempted: Ints
+    stood: Ints
+    tables: Tables
+    later: Ints  # [turn, seat]: all that the seat plays from that turn on
+    calls: Ints  # [seat]: the levels of its highest bid, and of the raise that it refused
+
+
+def empty_history(turns: int) -> History:
+    plays = np.zeros((2, turns, 2), np.int64)
+    later, calls = np.zeros((turns + 1, SEATS, 2), np.int64), np.zeros((SEATS, 2), np.int64)
+    return History(plays[0], plays[1], np.zeros(turns + 1, TABLE_LAYOUT), later, calls)
+
+
+def call_levels(auction: Auction | None, boldness: int = 0) -> list[list[int]]:
+    """`History.calls` for a finished auction, if its seats bid `boldness` above the simulated ones."""
+    if auction is None or auction.declarer is None:
+        return [[NO_AUCTION] * 2] * SEATS
+    shown = bids_shown(auction)
+    return [
+        [
+            NO_SUCH_CALL if bid is None else FIRST_LEVEL + max(0, bid - boldness - LOWEST_BID) // LEVEL
+            for bid in shown[(auction.declarer + seat) % SEATS]
+        ]
+        for seat in range(SEATS)
+    ]
+
+
+@inlined
+def retrace(history: History, options: int) -> None:
+    """Fills `tables` and `later` from the plays."""
+    attempted, stood, tables, later, _ = history
+    no_hands = new_hands()
+    for seat in range(SEATS):
+        store(no_hands.cards, seat, NO_CARDS)
+        store(later[len(stood)], seat, NO_CARDS)
+    start_deal(tables[0], options, HAND_SIZE)
+    for turn in range(len(stood)):
+        tables[turn + 1] = tables[turn]
+        if tables[turn].position:
+            make_follow(tables[turn + 1], no_hands, load(stood, turn))
+        else:
+            make_lead(tables[turn + 1], no_hands, load(attempted, turn), load(stood, turn))
+    for turn in range(len(stood) - 1, -1, -1):
+        for seat in range(SEATS):
+            played = load(stood, turn) if seat == tables[turn].turn else NO_CARDS
+            store(later[turn], seat, add(load(later[turn + 1], seat), played))

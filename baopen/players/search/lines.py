@@ -1,0 +1,75 @@
+"""Lines of play: each of some plays, made on each of some deals, and played out by the fast players."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from baopen.cards import SEATS
+from baopen.compiler.bits import draw
+from baopen.compiler.jit import kernel
+from baopen.engine.planes import Ints, load, store
+from baopen.engine.table import DECLARER, Tables
+from baopen.engine.tricks import make_play
+from baopen.players.guessing.history import BURY
+from baopen.players.side_by_side import PLAY_DRAW, GameArrays, PlayoutBatch
+from baopen.settlement import score_at
+
+if TYPE_CHECKING:
+    from baopen.players.player import Player
+
+# The others draw their plays from their nets' own softmax, so that no play is chosen for what it makes one
+# fixed opponent do. It costs the declarer about 2 points a deal, and the defenders 3.
+WAVERING = 100
+
+
+@dataclass(frozen=True)
+class Lines:
+    """`tables` holds the one table that all lines start from."""
+
+    tables: Tables
+    bid: int
+    player: "Player"
+    others: "Player"
+    others_waver: int = WAVERING
+
+    @property
+    def seat(self) -> int:
+        return int(self.tables["turn"][0])
+
+    @property
+    def side(self) -> int:
+        """What a point of the declarer's score is worth to the seat to play."""
+        return 1 if self.seat == DECLARER else -1
+
+    @property
+    def wavering(self) -> list[int]:
+        return [0 if seat == self.seat else self.others_waver for seat in range(SEATS)]
+
+    def begin(self, deals: Ints, keys: Ints, plays: Ints) -> PlayoutBatch:
+        """Every play on the first deal, then every play on the second, and so on."""
+        players = [self.player if seat == self.seat else self.others for seat in range(SEATS)]
+        batch = PlayoutBatch.empty(len(deals) * len(plays), players)
+        policies = np.array([player.policy for player in players], np.int64)
+        _begin_lines(self.tables, deals, keys, np.ascontiguousarray(plays), policies, batch.games)
+        return batch
+
+    def gains(self, deals: Ints, keys: Ints, plays: Ints) -> Ints:
+        """[deal, play]: the score, from the side of the seat to play."""
+        results = self.begin(deals, keys, plays).finish(wavering=self.wavering)
+        scores: Ints = score_at(results["base"], results["bid_factor"], self.bid)
+        return self.side * scores.reshape(len(deals), len(plays))
+
+
+@kernel
+def _begin_lines(
+    tables: Tables, deals: Ints, keys: Ints, plays: Ints, policies: Ints, games: GameArrays
+) -> None:
+    for game in range(len(games.tables)):
+        deal, play = divmod(game, len(plays))
+        games.tables[game], games.keys[game] = tables[0], draw(keys[deal], PLAY_DRAW)
+        for seat in range(SEATS):
+            store(games.hands[game].cards, seat, load(deals[deal], seat))
+            games.policies[game, seat] = policies[seat]
+        store(games.buries, game, load(deals[deal], BURY))
+        make_play(games.tables[game], games.hands[game], load(plays, play))

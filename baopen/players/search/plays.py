@@ -1,0 +1,221 @@
+"""The plays worth trying: the fast player's own and its shortlist, and then the legal plays around those."""
+
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from baopen.compiler.bits import highest_bit, lowest_bit, lowest_index, popcount, select
+from baopen.compiler.jit import inlined, kernel, large_kernel, outlined
+from baopen.compiler.structs import on_stack
+from baopen.engine.planes import (
+    NO_CARDS,
+    SIDE_TWOS,
+    Ints,
+    Planes,
+    above,
+    add,
+    count,
+    count_in,
+    fives_in,
+    load,
+    one_card,
+    rank_of,
+    remove,
+    store,
+    suit_mask,
+    suit_of,
+    within,
+)
+from baopen.engine.table import Table, Tables, unseen_cards
+from baopen.engine.tractors import has_tractor, tractor_tops, tractor_under
+from baopen.engine.tricks import LEGAL, fault_of
+from baopen.messages import message
+from baopen.players.learned.batch import new_decision_batch
+from baopen.players.learned.decide import Offer, Seat, enqueue, evaluate, offer
+from baopen.players.learned.network import VALUE_UNIT
+from baopen.players.random_play import random_play
+from baopen.players.seat import claim_of, new_room
+
+MOST_PLAYS = 600
+RANDOM_FOLLOWS = 16  # these reach the tractors that no small change does
+
+
+class Plays(NamedTuple):
+    """No two are equivalent. `values` are the net's, in nats, and the first `shortlisted` are its own."""
+
+    cards: Ints
+    values: np.ndarray[tuple[int], np.dtype[np.float64]]
+    shortlisted: int
+    is_claim: bool  # the first is sure to win all the rest
+
+
+class Listing:
+    forms: Annotated[Ints, (MOST_PLAYS, 2)]
+    lower_equal: Annotated[Ints, (64,)]  # for each card held, the next one down that is equivalent, or 0
+    size: int
+
+
+new_listing = on_stack(Listing)
+
+
+def list_plays(tables: Tables, seen: Ints, weights: int) -> Plays:
+    """`seen` is the hand and the bury of the seat to play, and `weights` the address of a player's rows."""
+    cards, values = np.empty((MOST_PLAYS, 2), np.int64), np.zeros(MOST_PLAYS, np.int64)
+    size, shortlisted, is_claim = _list_plays(tables, seen, weights, cards, values)
+    return Plays(cards[:size], values[:size] / VALUE_UNIT, shortlisted, is_claim)
+
+
+@inlined
+def _in_tractor(pairs: int, card: int, options: int) -> bool:
+    others = pairs & ~card
+    while others and pairs & card:
+        if has_tractor(card | lowest_bit(others), options):
+            return True
+        others &= others - 1
+    return False
+
+
+@inlined
+def _are_equivalent(table: Table, hand: Planes, live: int, low: int, high: int) -> bool:
+    """Alike in points and copies, with no `live` card to tell their ranks apart."""
+    between = -select(low & SIDE_TWOS, lowest_bit(SIDE_TWOS), low) & ~above(high)
+    return (
+        suit_of(low) == suit_of(high)
+        and (rank_of(low) == rank_of(high) or not live & between)
+        and fives_in(one_card(low), low) == fives_in(one_card(high), high)
+        and count_in(hand, low) == count_in(hand, high)
+        and not _in_tractor(hand.twice, low, table.options)
+        and not _in_tractor(hand.twice, high, table.options)
+    )
+
+
+@outlined
+def _start_listing(listing: Listing, table: Table, hand: Planes, buried: Planes) -> None:
+    live = unseen_cards(table, hand, buried).once | select(table.position, table.winning_rank, 0)
+    listing.size, cards = 0, hand.once
+    while cards:
+        card = highest_bit(cards)
+        cards ^= card
+        lower = cards
+        while lower and not _are_equivalent(table, hand, live, highest_bit(lower), card):
+            lower ^= highest_bit(lower)
+        listing.lower_equal[lowest_index(card)] = highest_bit(lower)
+
+
+@inlined
+def _exchanged(plane: int, both: int) -> int:
+    return plane ^ both if popcount(plane & both) == 1 else plane
+
+
+@outlined
+def _lowest_form(listing: Listing, play: Planes) -> Planes:
+    """The same play in the lowest of equivalent cards, which is the same for all equivalent plays."""
+    cards = play.once
+    while cards:
+        card = lowest_bit(cards)
+        lower = listing.lower_equal[lowest_index(card)]
+        cards ^= card
+        if lower and count_in(play, lower) < count_in(play, card):
+            play = Planes(_exchanged(play.once, card | lower), _exchanged(play.twice, card | lower))
+            cards = play.once
+    return play
+
+
+@outlined
+def _list(listing: Listing, plays: Ints, table: Table, hand: Planes, play: Planes) -> None:
+    """Adds a play, if it is legal and new."""
+    if listing.size == MOST_PLAYS or fault_of(table, hand, play) != LEGAL:
+        return
+    form = _lowest_form(listing, play)
+    for place in range(listing.size):
+        if listing.forms[place, 0] == form.once and listing.forms[place, 1] == form.twice:
+            return
+    store(listing.forms, listing.size, form)
+    store(plays, listing.size, play)
+    listing.size += 1
+
+
+@inlined
+def _list_other_leads(listing: Listing, plays: Ints, table: Table, hand: Planes) -> None:
+    """Every single, pair and tractor, and each shortlisted throw with a card more or fewer."""
+    shortlisted, cards = listing.size, hand.once
+    while cards:
+        card = lowest_bit(cards)
+        cards ^= card
+        _list(listing, plays, table, hand, one_card(card))
+        _list(listing, plays, table, hand, Planes(card, card))
+        for place in range(shortlisted):
+            lead = load(plays, place)
+            if lead.once & (lead.once - 1) and suit_of(lead.once) == suit_of(card):
+                changed = within(lead, ~card) if lead.once & card else add(lead, within(hand, card))
+                _list(listing, plays, table, hand, changed)
+    for length in range(2, popcount(hand.twice) + 1):
+        tops = tractor_tops(hand.twice, length, table.options)
+        while tops:
+            tractor = tractor_under(lowest_bit(tops), length, hand.twice)
+            _list(listing, plays, table, hand, Planes(tractor, tractor))
+            tops &= tops - 1
+
+
+@inlined
+def _list_other_follows(listing: Listing, plays: Ints, table: Table, hand: Planes) -> None:
+    """Each shortlisted follow with one card, or one pair, changed for another."""
+    for place in range(listing.size):
+        play = load(plays, place)
+        outs, rest = play.once, remove(hand, play)
+        while outs:
+            out, ins = lowest_bit(outs), rest.once
+            outs ^= out
+            while ins:
+                card = lowest_bit(ins)
+                ins ^= card
+                _list(listing, plays, table, hand, add(remove(play, one_card(out)), one_card(card)))
+                if play.twice & out and rest.twice & card:
+                    _list(listing, plays, table, hand, add(within(play, ~out), Planes(card, card)))
+    for key in range(RANDOM_FOLLOWS if table.lead_tractors else 0):
+        _list(listing, plays, table, hand, random_play(table, hand, key))
+
+
+@inlined
+def _value_plays(table: Table, seat: Seat, plays: Ints, values: Ints) -> None:
+    """As for the shortlist, the net is not shown the cards that must go in any case."""
+    held = within(seat.hand, suit_mask(table.lead_suit)) if table.position else NO_CARDS
+    forced = held if count(held) < table.lead_size else NO_CARDS
+    decisions, room = new_decision_batch(), new_room()
+    for place in range(len(plays)):
+        decisions.size = 0
+        store(room.plays, 0, remove(load(plays, place), forced))
+        enqueue(decisions, 0, table, seat, Offer(forced, 1), room.plays)
+        evaluate(decisions, table.position, room.plays)
+        values[place] = decisions.values[0, 0]
+
+
+@large_kernel(message("guessing.compiling_plays"))
+def _list_plays(tables: Tables, seen: Ints, weights: int, plays: Ints, values: Ints) -> tuple[int, int, bool]:
+    table, seat = tables[0], Seat(load(seen, 0), load(seen, 1), weights, 0)
+    listing, room = new_listing(), new_room()
+    _start_listing(listing, table, seat.hand, seat.buried)
+    claim = claim_of(table, seat)
+    _list(listing, plays, table, seat.hand, claim)
+    offered = offer(room.plays, table, seat.hand, seat.buried, weights)
+    if not offered.size:
+        _list(listing, plays, table, seat.hand, offered.cards)
+    for place in range(offered.size):
+        _list(listing, plays, table, seat.hand, add(offered.cards, load(room.plays, place)))
+    shortlisted = listing.size
+    if table.position:
+        _list_other_follows(listing, plays, table, seat.hand)
+    else:
+        _list_other_leads(listing, plays, table, seat.hand)
+    if listing.size > 1:
+        _value_plays(table, seat, plays[: listing.size], values)
+    return listing.size, shortlisted, claim.once != 0
+
+
+@kernel
+def lowest_forms(tables: Tables, seen: Ints, plays: Ints, forms: Ints) -> None:
+    """Equivalent legal plays get equal `forms`."""
+    listing = new_listing()
+    _start_listing(listing, tables[0], load(seen, 0), load(seen, 1))
+    for place in range(len(plays)):
+        store(forms, place, _lowest_form(listing, load(plays, place)))

@@ -1,0 +1,183 @@
+"""Lessons in guessing: the terms of the true deal are raised, and those of guessed deals lowered.
+
+That is the gradient of the true deal's likelihood. Where it is nothing, guesses have each term as often as
+true deals do, and so are calibrated. The chains start from the true deal, which the nets never see.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Annotated
+
+import numpy as np
+
+from baopen.cards import SEATS
+from baopen.compiler.bits import draw
+from baopen.compiler.jit import inlined, large_kernel
+from baopen.compiler.structs import on_stack
+from baopen.engine.chance import below
+from baopen.engine.dealing import deal_cards, deal_keys, seated_from, uniforms
+from baopen.engine.planes import NO_CARDS, Ints, load, store
+from baopen.engine.table import DECLARER
+from baopen.engine.tricks import make_play
+from baopen.game.auction import Auction
+from baopen.messages import message
+from baopen.players.bidding import draw_ceilings
+from baopen.players.guessing.certain import gather_knowledge, new_knowledge, new_piles
+from baopen.players.guessing.chain import advance, new_chain, start_chain
+from baopen.players.guessing.features import GUESSING, LONGEST_ROW_LIST
+from baopen.players.guessing.history import BURY, MOST_TURNS, History, call_levels, empty_history, retrace
+from baopen.players.guessing.odds import PLACES, Terms, count_terms, fill_odds, list_terms, room_for_terms
+from baopen.players.learned.network import END, RowLists
+from baopen.players.learned.weights import Rows, Weights, packed_rows
+from baopen.players.player import Player
+from baopen.players.side_by_side import GameArrays
+from baopen.rules import Rules
+from baopen.simulation.playout import begin
+from baopen.simulation.runner import Interrupted, Runner
+from baopen.training.learner import Float32s, Learner, Lessons
+
+# These are set by hand; benchmarks/guesses.py measures a change.
+RATE_FROM_NOTHING, RATE_FROM_WEIGHTS = 0.02, 0.002
+GAMES_A_PART = 32
+# The parts of a step: how far the players waver, in percent, and who is `basic` instead. People are not our
+# players, so no play may be read as proof.
+LINE_UPS = (
+    *[(0, ())] * 4,
+    *[(100, ())] * 2,
+    (0, (DECLARER,)),
+    (200, (1, 2, 3)),
+)
+GAMES_A_STEP = GAMES_A_PART * len(LINE_UPS)
+SWEEPS_BEFORE, SWEEPS_BETWEEN, DRAWS = 10, 3, 8
+ROOM_A_GAME = 600  # terms; most positions have half as many
+AUCTIONS_HEARD = 0.5
+
+
+class Counts:
+    odds: Annotated[Ints, (PLACES,)]
+    surplus: Annotated[Ints, (PLACES,)]  # how much more often the true deal has a term than the guesses
+
+
+new_counts = on_stack(Counts)
+
+
+def learn_guessing(
+    weights: Weights, games: int, seed: int, runner: Runner, rate: float | None = None
+) -> Weights:
+    """The weights with their guessing nets trained on, or made, from one position of each game."""
+    start = weights.guessing
+    learner = Learner.starting_from(start, seed, GUESSING)
+    teacher = _Teacher(Player("learner", weights=weights), weights.rules, seed)
+    steps = max(1, games // GAMES_A_STEP)
+    first_rate = rate or (RATE_FROM_NOTHING if start is None else RATE_FROM_WEIGHTS)
+    lessons: list[Lessons] = []
+    for step in range(steps + 1):
+        # As in self-play, each step's lessons are learnt while the next step's are played.
+        nets, rate = packed_rows(GUESSING, learner.rounded), first_rate * (1 - (step - 1) / steps)
+        jobs: list[Callable[[], Lessons | None]] = [
+            partial(learner.learn, lessons, GUESSING.nets, rate)
+        ] * bool(lessons)
+        jobs += [partial(teacher.lessons, nets, step, part) for part in range(len(LINE_UPS) * (step < steps))]
+        lessons = [result for result in runner.map(lambda job: job(), jobs) if result]
+        if runner.cancelled:
+            raise Interrupted
+        runner.expect(steps * GAMES_A_STEP, step * GAMES_A_STEP)
+    return replace(weights, guessing=learner.used_rows(start))
+
+
+@dataclass(frozen=True)
+class _Teacher:
+    player: Player
+    rules: Rules
+    seed: int
+
+    def lessons(self, nets: Rows, step: int, part: int) -> Lessons:
+        keys = deal_keys(self.seed, f"guessing {part}", step * GAMES_A_PART, GAMES_A_PART)
+        wavering, strangers = LINE_UPS[part]
+        seats = [Player("basic") if seat in strangers else self.player for seat in range(SEATS)]
+        deals, calls = self._auctioned(keys)
+        batch, _ = begin(deals, keys, seats, self.rules, DECLARER)
+        games = GameArrays._make(column.copy() for column in batch.games)
+        recorded = np.zeros((len(keys), MOST_TURNS, 2), np.int64)
+        batch.finish(recorded, [wavering] * SEATS)
+        room = ROOM_A_GAME * len(keys)
+        rows, slopes = np.empty((room, LONGEST_ROW_LIST), np.int32), np.empty(room, np.float32)
+        history, terms = empty_history(MOST_TURNS), room_for_terms()
+        size = _contrast(games, recorded, calls, nets.ctypes.data, history, terms, rows, slopes)
+        return Lessons(rows[:size], slopes[:size], len(keys))
+
+    def _auctioned(self, keys: Ints) -> tuple[Ints, Ints]:
+        """Deals with the declarer in seat 0, and their `History.calls`. Users often leave the auction out."""
+        deals = deal_cards(keys)
+        ceilings = draw_ceilings(self.player.limit(deals[:, :SEATS]), uniforms(keys, "ceilings", SEATS))
+        declarers, calls = ceilings.argmax(axis=1), []
+        for game, heard in enumerate(uniforms(keys, "heard", 1)[:, 0] < AUCTIONS_HEARD):
+            auction = Auction().finished_up_to(ceilings[game].tolist()) if heard else None
+            if auction and auction.declarer is not None:
+                declarers[game] = auction.declarer
+            calls.append(call_levels(auction))
+        return seated_from(deals, declarers), np.array(calls, np.int64)
+
+
+@inlined
+def _play_to_a_random_turn(games: GameArrays, game: int, recorded: Ints, room: History) -> History:
+    plays = 0
+    for place in range(len(recorded)):
+        store(room.attempted, plays, load(recorded, place))
+        plays += recorded[place, 0] != 0
+    turns = below(draw(games.keys[game], -1), plays)
+    for turn in range(turns):
+        store(room.stood, turn, make_play(games.tables[game], games.hands[game], load(room.attempted, turn)))
+    attempted, stood, tables, later, calls = room
+    return History(attempted[:turns], stood[:turns], tables[: turns + 1], later[: turns + 1], calls)
+
+
+@inlined
+def _copy_list(source: RowLists, target: RowLists) -> None:
+    for place in range(len(source)):
+        target[place] = source[place]
+        if source[place] == END:
+            break
+
+
+@large_kernel(message("guessing.compiling_lessons"))
+def _contrast(
+    games: GameArrays,
+    recorded: Ints,
+    calls: Ints,
+    nets: int,
+    room: History,
+    terms: Terms,
+    rows: RowLists,
+    slopes: Float32s,
+) -> int:
+    """Fills `rows` and `slopes` from the view of the seat to play in each game, and counts them."""
+    known, truth, chain, counts = new_knowledge(), new_piles(), new_chain(), new_counts()
+    size = 0
+    for game in range(len(games.tables)):
+        history = _play_to_a_random_turn(games, game, recorded[game], room)
+        retrace(history, games.tables[game].options)
+        for seat in range(SEATS):
+            store(history.calls, seat, load(calls[game], seat))
+            store(truth.cards, seat, load(games.hands[game].cards, seat))
+        store(truth.cards, BURY, load(games.buries, game))
+        seat = games.tables[game].turn
+        buried = load(truth.cards, BURY) if seat == DECLARER else NO_CARDS
+        gather_knowledge(history, seat, load(truth.cards, seat), buried, known)
+        listed = list_terms(history, known, terms)
+        fill_odds(known, terms, listed, nets, counts.odds)
+        for place in range(PLACES):
+            counts.surplus[place] = 0
+        count_terms(truth.cards, counts.surplus, DRAWS)
+        start_chain(chain, known, counts.odds, truth.cards, games.keys[game])
+        advance(chain, history, known, counts.odds, SWEEPS_BEFORE)
+        for _ in range(DRAWS):
+            advance(chain, history, known, counts.odds, SWEEPS_BETWEEN)
+            count_terms(chain.piles, counts.surplus, -1)
+        for term in range(listed):
+            if counts.surplus[terms.places[term]] and size < len(rows):
+                _copy_list(terms.rows[term], rows[size])
+                slopes[size] = counts.surplus[terms.places[term]]
+                size += 1
+    return size

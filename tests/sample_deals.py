@@ -6,6 +6,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+import baopen
 from baopen.cards import Cards
 from baopen.game.record import DealRecord
 from baopen.rules import Rules
@@ -45,3 +46,13 @@ def oracle_deal(record: DealRecord) -> oracle.Deal:
     game = Game(record.trump, Options(**record.rules.to_dict()))
     hands = [list(hand) for hand in record.hands]
     return oracle.Deal(game, hands, list(record.kitty), record.declarer, list(record.bury))
+
+
+def random_game(seed: int, rules: Rules | None = None, declarer: int = DECLARER) -> baopen.Game:
+    """A finished game of the `random` player, who often fails a throw."""
+    game, player = baopen.Game(seed, rules, first_bidder=(declarer - DECLARER) % 4), baopen.Player("random")
+    for call in AUCTION:
+        game.call(call)
+    while not game.finished:
+        player.take_turn(game)
+    return game

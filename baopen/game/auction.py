@@ -11,7 +11,16 @@ from typing import NamedTuple
 from baopen.cards import SEATS
 from baopen.errors import InputError
 from baopen.messages import Message, message
-from baopen.notation import PASS, Call, check_own_turn, parse_bid, parse_call, parse_calls, parse_count
+from baopen.notation import (
+    PASS,
+    Call,
+    check_last_bidder,
+    check_own_turn,
+    parse_bid,
+    parse_call,
+    parse_calls,
+    parse_count,
+)
 from baopen.quoting import quoted
 from baopen.rules import BID_STEP, BIDS, HIGHEST_BID, NO_BID, USUAL_BID, next_caller
 from baopen.settlement import is_made
@@ -172,6 +181,16 @@ def auction_won_by(declarer: int, calls: Auction | str | Iterable[str | int]) ->
         raise InputError("game.auction_unfinished", calls=str(auction))
     if auction.declarer != declarer:
         raise InputError("game.other_declarer", winner=auction.declarer, given=declarer)
+    return auction
+
+
+def auction_as_told(declarer: int, calls: str | Iterable[str | int]) -> Auction:
+    """The auction that `declarer` won, in the user's words. Any seats that those name must agree."""
+    listed = parse_calls(calls)
+    if all(call == PASS for call in listed):
+        raise InputError("auction.nobody_bid")
+    auction = auction_won_by(declarer, listed)
+    check_last_bidder(calls, declarer)
     return auction
 
 

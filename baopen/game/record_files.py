@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 
 from baopen.cards import SEATS
 from baopen.errors import InputError
@@ -12,15 +11,7 @@ from baopen.game.deal import Deal
 from baopen.game.record import DealRecord
 from baopen.game.record_parsing import in_key, in_play, parse_record
 from baopen.game.record_stream import RecordStream
-
-
-@dataclass(frozen=True)
-class Replay:
-    """A record that holds under the rules, with its deal played to the end (None if all four passed)."""
-
-    line: int
-    record: DealRecord
-    deal: Deal | None
+from baopen.game.replay import Replay
 
 
 def write_records(path: Source, records: Iterable[DealRecord]) -> int:

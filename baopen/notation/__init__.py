@@ -1,9 +1,10 @@
-"""Cards, suits, calls and numbers, read as players type them."""
+"""Cards, suits, calls, plays, seats and numbers, read as players type them."""
 
 from baopen.notation.calls import (
     PASS,
     Call,
     check_first_caller,
+    check_last_bidder,
     check_own_bid,
     check_own_turn,
     parse_bid,
@@ -12,12 +13,17 @@ from baopen.notation.calls import (
 )
 from baopen.notation.cards import card_warnings, parse_cards, parse_exactly, parse_suit
 from baopen.notation.numbers import parse_count, parse_number
+from baopen.notation.plays import Play, Plays, parse_plays
+from baopen.notation.seats import parse_seat
 
 __all__ = [
     "PASS",
     "Call",
+    "Play",
+    "Plays",
     "card_warnings",
     "check_first_caller",
+    "check_last_bidder",
     "check_own_bid",
     "check_own_turn",
     "parse_bid",
@@ -27,5 +33,7 @@ __all__ = [
     "parse_count",
     "parse_exactly",
     "parse_number",
+    "parse_plays",
+    "parse_seat",
     "parse_suit",
 ]

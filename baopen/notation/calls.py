@@ -7,6 +7,7 @@ from typing import Final, Literal, TypeAlias
 from baopen.cards import SEATS
 from baopen.errors import InputError
 from baopen.notation.numbers import NUMERALS, parse_count
+from baopen.notation.seats import SEAT_WORDS
 from baopen.notation.typed import Typed, checked_text, fold
 from baopen.quoting import quoted
 from baopen.rules import BID_STEP, BIDS, HIGHEST_BID, LOWEST_BID, next_caller
@@ -18,12 +19,7 @@ Call: TypeAlias = int | Literal["pass"]
 _PASS = r"passe[sd]|pass|no ?bid|p|不\s*[叫要包抢搶加跟]了?|放[弃棄]|[弃棄][权權]|[过過]牌?"
 _BID = rf"(?:(?:bids?|叫分?|包) ?)?(?P<number>\d+(?:\.0+(?!\d))?|[{NUMERALS}]+)(?: ?(?:分|points|pts))?"
 _DECLARER = r"declarer|[庄莊](?:\s*家)?"
-_SEATS = (
-    rf"me|i(?![a-z])|you|我|你|自己|本家|{_DECLARER}",
-    r"next(?:\s+seat)?|下\s*家",
-    r"opposite(?:\s+seat)?|[对對]\s*[家门門]",
-    r"previous(?:\s+seat)?|上\s*家",
-)
+_SEATS = (f"{SEAT_WORDS[0]}|{_DECLARER}", *SEAT_WORDS[1:])
 _NUMBERED_SEAT = r"seat\s*[0-3](?!\d)|座位\s*[0-3](?!\d)|[0-3]\s*[号號]\s*位"
 _GAP = r"[\s,;:.、。/|>→\-–—()\[\]'\"‘’“”]+"
 _WORD = re.compile(
@@ -97,6 +93,15 @@ def check_own_bid(calls: object) -> None:
         raise InputError("notation.not_my_bid")
 
 
+def check_last_bidder(calls: object, seat: int) -> None:
+    """Refuse calls whose seat names or numbers give the last bid to another than this seat."""
+    spoken = _Spoken(Typed(calls if isinstance(calls, str) else ""))
+    for naming, origin in spoken.origins.items():
+        expected = 0 if naming == "seat" and spoken.from_declarer else seat
+        if spoken.high_bidder not in (None, (origin + expected) % SEATS):
+            raise InputError("notation.other_bidder", seat=seat)
+
+
 class _Spoken:
     """The calls of a text, checked against any seats that it names. Seats count from the first caller."""
 
@@ -107,7 +112,7 @@ class _Spoken:
         self.high: int | None = None
         self.passed: set[int] = set()
         self.high_bidder: int | None = None
-        self._origins: dict[str, int] = {}  # where seat 0 of each way of naming sits
+        self.origins: dict[str, int] = {}  # where seat 0 of each way of naming sits
         self.from_declarer = False
         if not _NO_CALLS.fullmatch(typed.folded):
             self._read()
@@ -115,7 +120,7 @@ class _Spoken:
     @property
     def chair(self) -> int | None:
         """The seat from which the others are named, if any are."""
-        return self._origins.get("seat")
+        return self.origins.get("seat")
 
     def _read(self) -> None:
         named = None
@@ -161,7 +166,7 @@ class _Spoken:
             naming, seat = "seat", next(n for n, names in enumerate(_SEATS) if re.fullmatch(names, word[0]))
             self.from_declarer |= bool(re.fullmatch(_DECLARER, word[0]))
         origin = (self.turn - seat) % SEATS
-        if self._origins.setdefault(naming, origin) != origin:
+        if self.origins.setdefault(naming, origin) != origin:
             raise self.typed.error("notation.out_of_turn", *word.span())
 
     def _add(self, call: Call) -> None:

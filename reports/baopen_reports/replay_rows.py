@@ -4,7 +4,7 @@ from baopen.cards import SEATS, Cards
 from baopen.game.deal import Deal
 from baopen.game.play import PlayedTrick
 from baopen.game.record import DealRecord
-from baopen.game.record_files import Replay
+from baopen.game.replay import Replay
 from baopen.game.scoring import Settlement, settle
 
 

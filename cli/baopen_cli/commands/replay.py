@@ -14,7 +14,7 @@ from baopen_cli.values import count, path
 from baopen_cli.waiting import wait_for
 
 if TYPE_CHECKING:
-    from baopen.game.record_files import Replay
+    from baopen.game.replay import Replay
 
 
 @command

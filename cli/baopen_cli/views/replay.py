@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from baopen.game.record_files import Replay
+from baopen.game.replay import Replay
 from baopen_cli import language
 from baopen_cli.screen import out
 from baopen_cli.views.cards import show_cards

@@ -8,7 +8,7 @@ from baopen.cards import SEATS, Cards
 from baopen.game.auction import Auction, call_name
 from baopen.game.deal import Deal
 from baopen.game.record import DealRecord
-from baopen.game.record_files import Replay
+from baopen.game.replay import Replay
 from baopen.game.scoring import Settlement
 from baopen.rules import ScoreCase
 from baopen.settlement import account_of

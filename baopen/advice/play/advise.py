@@ -1,0 +1,132 @@
+"""Which cards now?"""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Unpack
+
+import numpy as np
+
+from baopen.advice.likely import LikelyHands, under_its_rules
+from baopen.advice.play.contest import FIGURES_STREAM, Contest
+from baopen.advice.play.counter import count_cards, holdings_of
+from baopen.advice.play.reasons import describe, purpose_of
+from baopen.advice.remarks import sample_cautions
+from baopen.advice.results import PlayAdvice, seat_calls
+from baopen.advice.sample_records import first_records, records_wanted
+from baopen.cards import SEATS, SUITS, Cards
+from baopen.engine.planes import Ints, in_natural_layout, in_trump_layout
+from baopen.errors import IllegalPlay, InputError
+from baopen.game.auction import auction_for_bury, checked_seat
+from baopen.game.play import check_play
+from baopen.game.record import DealRecord
+from baopen.game.view import View
+from baopen.limits import MAX_CHOICES, MAX_TRIES
+from baopen.messages import message
+from baopen.notation import parse_cards, parse_count
+from baopen.players.guessing.guesser import DRAWS_A_CHAIN
+from baopen.players.guessing.history import BURY, MOST_TURNS
+from baopen.players.search.lines import Lines
+from baopen.players.search.plays import distinct_plays, list_plays
+from baopen.players.search.race import Race
+from baopen.simulation.runner import Chunk
+from baopen.simulation.settings import RunInfo, RunOptions, start_run
+
+PLAY_DEALS = 100_000
+FORCED_DEALS = 2000
+USUAL_CHOICES = 4
+RACE_SHARE = 0.6
+
+
+def advise_play(
+    view: View,
+    *,
+    tries: Iterable[str | Cards] = (),
+    top: int | None = None,
+    records: int = 0,
+    **options: Unpack[RunOptions],
+) -> PlayAdvice:
+    """The `top` different plays for the seat of the `view`, whose turn it must be, under the view's rules.
+
+    Each of `tries` is a legal play, to be scored too. `records` asks for that many of the deals played with
+    the first choice, in which the view's seat is seat 0.
+    """
+    options = under_its_rules(view, options)
+    view.check_turn("play")
+    attempts = _read_tries(view, tries)
+    top = USUAL_CHOICES if top is None else parse_count(top, 1, MAX_CHOICES)
+    records = records_wanted(records)
+
+    with start_run(options, PLAY_DEALS) as (settings, runner):
+        hidden, trump = LikelyHands.of(view, settings), SUITS.index(view.trump)
+        guesser, own = hidden.guesser, settings.player.play(view)
+        contest = Contest(hidden, Lines.of(view, settings.player, settings.opponents))
+        listed = list_plays(view, settings.player, own)
+        forced = len(listed.cards) == 1
+        if forced and options.get("deals") is None:
+            runner.expect(FORCED_DEALS)
+        race = Race(listed, int(RACE_SHARE * runner.total), DRAWS_A_CHAIN)
+        contest.run(race, runner)
+        choices = race.ranking()[:top]
+        asked = [*attempts, own]
+        wanted = np.vstack([choices, in_trump_layout([cards.planes for cards in asked], trump)])
+        plays, columns = distinct_plays(view, wanted)
+        figures, played = contest.figures(plays, runner.total - runner.done, runner)
+
+    cards = [*map(Cards.from_planes, in_natural_layout(choices, trump)), *asked]
+    shown = [describe(view, play, figures, column, hidden.group) for play, column in zip(cards, columns, strict=True)]
+    purpose = "obey" if forced else "claim" if listed.is_claim else purpose_of(view, cards[0], figures)
+    chunks = contest.chunks(figures.dealt * len(plays), len(plays))
+    return PlayAdvice(
+        hand=view.hand,
+        trump=SUITS[trump],
+        declarer=-guesser.seat % SEATS,
+        bid=contest.lines.bid,
+        auction=seat_calls(view.auction.seen_from(view.seat)) if view.auction else (),
+        trick=len(view.history) // SEATS + 1,
+        table=tuple(turn.stood for turn in view.history[len(view.history) // SEATS * SEATS :]),
+        purpose=message(f"playing.to_{purpose}"),
+        forced=forced,
+        choices=tuple(shown[: len(choices)]),
+        tried=tuple(shown[len(choices) : -1]),
+        builtin=shown[-1],
+        searched=race.entrants,
+        counter=count_cards(view),
+        holdings=tuple(holdings_of(view, guesser, figures)),
+        run=RunInfo.of(settings, runner, played, sample_cautions(figures.dealt, figures.dealt)),
+        records=first_records(records, chunks, partial(_records, view, contest, plays[:1])),
+    )
+
+
+def _read_tries(view: View, tries: Iterable[str | Cards]) -> list[Cards]:
+    given = [tries] if isinstance(tries, str | Cards) else list(tries)
+    if len(given) > MAX_TRIES:
+        raise InputError("playing.too_many_tries", count=len(given), most=MAX_TRIES)
+    plays = []
+    for number, text in enumerate(given, 1):
+        try:
+            plays.append(parse_cards(text))
+            check_play(view, plays[-1])
+        except InputError as error:
+            raise InputError("playing.bad_try", number=number, problem=error.message) from None
+    return plays
+
+
+def _records(view: View, contest: Contest, play: Ints, chunk: Chunk) -> Iterator[DealRecord]:
+    """A defender does not know the kitty, so the bury stands in for it."""
+    lines, trump = contest.lines, SUITS.index(view.trump)
+    declarer = (checked_seat(view.declarer) - view.seat) % SEATS
+    deals, keys, _ = contest.hidden.draw(FIGURES_STREAM, chunk)
+    recorded = np.zeros((len(deals), MOST_TURNS, 2), np.int64)
+    scores = lines.scores(lines.begin(deals, keys, play).finish(recorded, lines.wavering))
+    auction = view.auction.seen_from(view.seat) if view.auction else auction_for_bury([lines.bid]).seen_from(-declarer)
+    so_far = (*(turn.attempted for turn in view.history), Cards.from_planes(in_natural_layout(play, trump)[0]))
+    for deal, rest, score in zip(in_natural_layout(deals, trump), recorded, scores.tolist(), strict=True):
+        hands = [Cards.from_planes(deal[(seat - declarer) % SEATS]) for seat in range(SEATS)]
+        for seat, _, stood in view.history:
+            hands[(seat - view.seat) % SEATS] += stood
+        bury = Cards.from_planes(deal[BURY])
+        kitty = view.kitty or bury
+        hands[declarer] = hands[declarer] + bury - kitty
+        plays = (*so_far, *map(Cards.from_planes, in_natural_layout(rest[rest[:, 0] != 0], trump)))
+        dealt = view.rules, tuple(hands), kitty, auction.first_bidder, auction.calls
+        yield DealRecord(*dealt, declarer, lines.bid, view.trump, bury, plays, score)

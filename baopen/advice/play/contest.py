@@ -1,0 +1,152 @@
+"""Plays tried on the same deals: a race that chooses among them, and fresh deals for the figures shown."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baopen.advice.score_parts import events_of, parts_of_score
+from baopen.cards import SEATS, SUITS
+from baopen.engine.planes import SUIT_MASKS, Ints
+from baopen.engine.table import DECLARER, Tables
+from baopen.players.search.lines import Lines
+from baopen.players.search.race import Gains, Race
+from baopen.settlement import is_made
+from baopen.simulation.playout import Outcomes
+from baopen.simulation.runner import CHUNK_DEALS, Chunk, Interrupted, Runner, cut
+from baopen.simulation.tallies import Tally, Weighted
+
+FIGURES_STREAM = "play figures"
+
+
+class Sample(NamedTuple):
+    """Planes [deal, pile, 2] from the declarer on, laid out for the trump; a key and a weight for each."""
+
+    deals: Ints
+    keys: Ints
+    weights: NDArray[np.float64]
+
+
+class Hidden(Protocol):
+    """A source of deals that fit a position. Only whole groups of them are independent."""
+
+    @property
+    def group(self) -> int: ...
+
+    def draw(self, stream: str, chunk: Chunk) -> Sample: ...
+
+
+class TrickEvents(NamedTuple):
+    """What a play does in its own trick. Points are those of the whole trick."""
+
+    stands: int = 0
+    leads: int = 1  # beats all that was played before it
+    wins: int = 2
+    side_wins: int = 3
+    points_won: int = 4
+    points_lost: int = 5
+
+
+TRICK = TrickEvents()
+HOLDING = LENGTH, VOID, PAIR = range(3)
+
+
+@dataclass(frozen=True)
+class Figures(Tally):
+    """One column for each play. A gap is what the seat's side loses to the first play, deal by deal."""
+
+    dealt: int
+    score: Weighted
+    make: Weighted
+    gap: Weighted
+    gap_by_part: Weighted  # [play, part of the score]
+    events: Weighted  # [play, field of Chances]
+    trick: Weighted  # [play, field of TRICK]
+    holdings: Weighted  # [seat, suit, one of HOLDING]
+
+
+@dataclass(frozen=True)
+class Contest:
+    hidden: Hidden
+    lines: Lines
+
+    def chunks(self, playouts: int, plays: int) -> Iterator[Chunk]:
+        """Whole groups of deals for at most so many playouts, but one group at least."""
+        group = self.hidden.group
+        deals = group * max(1, playouts // plays // group)
+        return cut(deals, replays=plays, size=plays * group * max(1, CHUNK_DEALS // plays // group))
+
+    def run(self, race: Race, runner: Runner) -> None:
+        """Plays the race's rounds until it is over, or cancelled."""
+        while (heat := race.next_round()) and not runner.cancelled:
+            job = partial(self._gains, f"play {heat.number}", heat.plays)
+            try:
+                race.learn(runner.tally(job, self.chunks(heat.deals * len(heat.plays), len(heat.plays))))
+            except Interrupted:
+                return
+
+    def figures(self, plays: Ints, playouts: int, runner: Runner) -> tuple[Figures, int]:
+        """Also gives the playouts of the whole run so far."""
+        chunks = self.chunks(playouts, len(plays))
+        if runner.cancelled:
+            # The race's own figures would flatter its choice, so one batch of fresh deals is played anyway.
+            batch = next(chunks)
+            return self._measure(plays, batch), runner.done + batch.deals
+        return runner.tally(partial(self._measure, plays), chunks), runner.done
+
+    def _gains(self, stream: str, plays: Ints, chunk: Chunk) -> Gains:
+        deals, keys, weights = self.hidden.draw(stream, chunk)
+        return Gains.of(weights[:, None] * self.lines.gains(deals, keys, plays))
+
+    def _measure(self, plays: Ints, chunk: Chunk) -> Figures:
+        lines, group = self.lines, self.hidden.group
+        deals, keys, weights = self.hidden.draw(FIGURES_STREAM, chunk)
+        batch = lines.begin(deals, keys, plays)
+        played = batch.games.tables.copy()
+        batch.finish(wavering=lines.wavering, stop=int(lines.tables["cards_left"][0]) - 1)
+        trick = _trick_events(lines, np.tile(plays, (chunk.count, 1)), played, batch.games.tables)
+        outcomes = Outcomes.of(batch.finish(wavering=lines.wavering))
+        parts, events, trick = (
+            table.reshape(chunk.count, len(plays), -1)
+            for table in (parts_of_score(outcomes, lines.bid), events_of(outcomes), trick)
+        )
+        scores = parts.sum(axis=2)
+
+        def tally(values: NDArray[np.generic]) -> Weighted:
+            means = values.reshape(-1, group, *values.shape[1:]).mean(axis=1)
+            return Weighted.of(means, weights[::group].reshape(-1, *[1] * (means.ndim - 1)))
+
+        return Figures(
+            dealt=chunk.count,
+            score=tally(scores),
+            make=tally(is_made(scores)),
+            gap=tally(lines.side * (scores[:, :1] - scores)),
+            gap_by_part=tally(lines.side * (parts[:, :1] - parts)),
+            events=tally(events),
+            trick=tally(trick),
+            holdings=tally(_holdings(deals)),
+        )
+
+
+def _trick_events(lines: Lines, plays: Ints, played: Tables, ended: Tables) -> Ints:
+    """From the tables just after each play, and at the end of its trick."""
+    before = lines.tables[0]
+    won, lost = (5 * (ended[side] - before[side]) for side in ("declarer_fives", "defender_fives"))
+    return np.column_stack(
+        [
+            played["lead_size"] == np.bitwise_count(plays).sum(axis=1),
+            played["winner"] == lines.seat,
+            ended["winner"] == lines.seat,
+            (ended["winner"] == DECLARER) == (lines.seat == DECLARER),
+            *((won, lost) if lines.seat == DECLARER else (lost, won)),
+        ]
+    )
+
+
+def _holdings(deals: Ints) -> Ints:
+    by_suit = deals[:, :SEATS, None, :] & np.array(SUIT_MASKS).reshape(len(SUITS), 1)
+    lengths = np.bitwise_count(by_suit).sum(axis=3, dtype=np.int64)
+    return np.stack([lengths, lengths == 0, by_suit[..., 1] != 0], axis=3)

@@ -1,0 +1,55 @@
+"""The count that a good player keeps: what is certain, and what the guessed deals add to it."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from baopen.advice.play.contest import LENGTH, PAIR, VOID, Figures
+from baopen.advice.results import CardCount, Holding, UnseenSuit
+from baopen.cards import DECK, SEATS, SUITS, Cards
+from baopen.engine.planes import SUIT_MASKS, TRUMP_SUIT
+from baopen.game.view import View
+from baopen.players.guessing.guesser import DRAWS_A_CHAIN, Guesser
+
+TRUMPS = "trumps"
+TOP_CARDS = 4
+
+
+def _suits(trump: str | None) -> list[tuple[int, str | None]]:
+    """Trumps, as None, and then the side suits; each with its number in the engine."""
+    return [(TRUMP_SUIT, None), *enumerate(suit for suit in SUITS if suit != trump)]
+
+
+def count_cards(view: View) -> CardCount:
+    table = view.tables[0]
+    unseen = DECK - sum((turn.stood for turn in view.history), view.hand + view.bury)
+    return CardCount(
+        declarer_points=5 * int(table["declarer_fives"]),
+        declarer_trump_points=5 * int(table["declarer_trump_fives"]),
+        defender_points=5 * int(table["defender_fives"]),
+        defender_trump_points=5 * int(table["defender_trump_fives"]),
+        table_points=5 * int(table["trick_fives"]),
+        held_points=view.hand.points,
+        buried_points=view.bury.points if view.bury else None,
+        unseen_points=unseen.points,
+        suits=tuple(_unseen_suit(unseen, suit, view.trump) for _, suit in _suits(view.trump)),
+    )
+
+
+def _unseen_suit(unseen: Cards, suit: str | None, trump: str | None) -> UnseenSuit:
+    cards = unseen.in_suit(suit, trump)
+    from_the_top = sorted(cards, key=lambda card: card not in ("BJ", "LJ", f"{trump}2"))
+    return UnseenSuit(suit or TRUMPS, len(cards), cards.points, Cards.of(islice(from_the_top, TOP_CARDS)))
+
+
+def holdings_of(view: View, guesser: Guesser, figures: Figures) -> Iterator[Holding]:
+    for step in range(1, SEATS):
+        pile = (guesser.seat + step) % SEATS
+        for number, suit in _suits(view.trump):
+            yield Holding(
+                seat=step,
+                suit=suit or TRUMPS,
+                length=figures.holdings.estimate((pile, number, LENGTH)),
+                void=figures.holdings.grouped_rate((pile, number, VOID), DRAWS_A_CHAIN),
+                pair=figures.holdings.grouped_rate((pile, number, PAIR), DRAWS_A_CHAIN),
+                known_void=not guesser.known["most"][0, pile, 0] & SUIT_MASKS[number],
+            )

@@ -1,0 +1,37 @@
+"""Where a score comes from, so that advice can say why one choice is behind another."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baopen.messages import Message, message
+from baopen.rules import ScoreCase
+from baopen.simulation.playout import Outcomes
+from baopen.simulation.summaries import Chances
+
+PARTS = ("tricks", "kitty", "trump_points", "slams")
+
+
+def parts_of_score(outcomes: Outcomes, bid: int) -> NDArray[np.int64]:
+    """[deal, one of PARTS]; they add up to the score."""
+    bonus = outcomes.score(bid) - (outcomes.points - bid)
+    for_trump_points = bonus * np.isin(outcomes.case, (ScoreCase.ALL_TRUMP_POINTS, ScoreCase.NO_TRUMP_POINTS))
+    saved = outcomes.points - outcomes.trick_points
+    return np.column_stack([outcomes.trick_points - bid, saved, for_trump_points, bonus - for_trump_points])
+
+
+def events_of(outcomes: Outcomes) -> NDArray[np.bool_]:
+    """[deal, field of Chances]"""
+    return np.column_stack([outcomes.case[:, None] == np.arange(ScoreCase.ORDINARY), ~outcomes.last_trick])
+
+
+def prospects(chances: Chances, least: float) -> Iterator[Message]:
+    """The declarer's bonuses and penalties that have at least this chance."""
+    for key, chance in (
+        ("advice.all_trump_points", chances.all_trump_points.mean),
+        ("advice.no_trump_points", chances.no_trump_points.mean),
+        ("advice.slams", chances.slam.mean + chances.half_slam.mean),
+    ):
+        if chance >= least:
+            yield message(key, chance=chance)

@@ -49,6 +49,11 @@ def load_rules(file: Source | None = None, settings: Iterable[str] = ()) -> Rule
     rules = (
         Rules() if source is None else parse_rules(read_text(source, MAX_RULES_BYTES), source_name(source))
     )
+    return with_settings(rules, settings)
+
+
+def with_settings(rules: Rules, settings: Iterable[str]) -> Rules:
+    """`rules`, changed by `KEY=VALUE` settings."""
     changes: dict[str, object] = {}
     for setting in settings:
         _add_option(changes, *_split_setting(setting))

@@ -132,6 +132,7 @@ def test_whose_turn_it_is():
     ("plays", "play", "why"),
     [
         ("SK SK, S3", "Trick 1, S3 from the opposite seat", "needs 2 in reply, not 1"),
+        ("SK SQ, S3", "Trick 1, S3 from the opposite seat", "If that throw failed, write SK SQ > SQ."),
         ("SK S2", "Trick 1, S2 SK from the next seat", "of one suit"),
         ("SK, S7", "Trick 1, S7 from the opposite seat", "third S7, but two decks hold only two"),
         ("SA, S3, SA", "Trick 1, SA from the previous seat", "you began with, trick 1 from the next seat."),
@@ -176,7 +177,7 @@ def test_whose_turn_it_is():
             "the previous seat still held DA (see trick 2)",
         ),
     ],
-    ids=range(20),
+    ids=range(21),
 )
 def test_a_fault_names_its_trick_seat_and_play_and_says_why(plays, play, why):
     problem = str(refusal(defending, plays))

@@ -18,8 +18,8 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_GAME_WORDS = re.compile("手牌|底牌|黑桃|[红紅][桃心]|梅花|方[块塊片]|[大小][王鬼]|不叫")
-_CONTROLS = re.compile("[\x00-\x08\x0e-\x19]")
+_GAME_WORDS = re.compile("手牌|底牌|黑桃|[红紅][桃心]|梅花|方[块塊片]|[大小][王鬼]|不叫|[庄莊]家")
+CONTROLS = re.compile("[\x00-\x08\x0e-\x19]")
 _RUN_OF_HIGH_BYTES = re.compile(rb"[\x80-\xff]{3}")
 _ACCENT = re.compile(rb"[A-Za-z][\xc0-\xff](?![\x80-\xff0-9])")
 # Anything of three bytes, as Chinese is; a Latin letter in a word; a sign that stands alone.
@@ -92,7 +92,7 @@ def _check_text(stream: IO[bytes], encoding: str, name: Message | str) -> None:
             before = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
             line += before.decode(encoding, "replace").count("\n")
             raise InputError("files.bad_encoding", file=name, line=line) from None
-        if _CONTROLS.search(text):
+        if CONTROLS.search(text):
             raise InputError("files.not_text", file=name)
         line += text.count("\n")
 

@@ -11,7 +11,7 @@ from tempfile import SpooledTemporaryFile
 from typing import IO, Any, TextIO, TypeAlias
 
 from baopen.errors import InputError
-from baopen.files.decoding import decode, guess_encoding
+from baopen.files.decoding import CONTROLS, decode, guess_encoding
 from baopen.files.reasons import reason
 from baopen.limits import MAX_FILE_BYTES, MAX_LINE_LENGTH, MAX_NESTING, MEGABYTE
 from baopen.messages import Message, message
@@ -55,12 +55,13 @@ def copy_of(source: Source) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def streamed_text(source: Source) -> Iterator[TextIO]:
-    """A text file of any size. A byte that cannot be decoded spoils only its own place."""
+def streamed_text(source: Source) -> Iterator[tuple[TextIO, str]]:
+    """A text file of any size, and how it begins. A byte that cannot be decoded spoils only its own place."""
     with _opened(source) as stream:
-        encoding = guess_encoding(stream.peek(_SNIFFED_BYTES), whole=False)
+        beginning = stream.peek(_SNIFFED_BYTES)
+        encoding = guess_encoding(beginning, whole=False)
         with io.TextIOWrapper(stream, encoding, errors="replace") as text:
-            yield text
+            yield text, beginning.decode(encoding, "ignore")
 
 
 def numbered_lines(text: TextIO, name: Message | str) -> Iterator[tuple[int, str]]:
@@ -70,6 +71,16 @@ def numbered_lines(text: TextIO, name: Message | str) -> Iterator[tuple[int, str
             raise InputError("files.long_line", file=name, line=number, limit=MAX_LINE_LENGTH)
         # Joined files have a byte-order mark at each joint, and DOS ended a file with Ctrl-Z.
         yield number, line.lstrip("\ufeff").removesuffix("\x1a")
+
+
+def checked_lines(text: TextIO, name: Message | str) -> Iterator[tuple[int, str]]:
+    """`numbered_lines` of a streamed text, refusing it where it turns out not to be one."""
+    for number, line in numbered_lines(text, name):
+        if CONTROLS.search(line):
+            raise InputError("files.not_text", file=name)
+        if "\N{REPLACEMENT CHARACTER}" in line.partition("#")[0]:
+            raise InputError("files.bad_encoding", file=name, line=number)
+        yield number, line
 
 
 def check_nesting(text: str) -> None:

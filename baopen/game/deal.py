@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS, SUITS, Cards
+from baopen.cards import HAND_SIZE, SEATS, SUITS, Cards
 from baopen.engine.referee import final_outcome
 from baopen.engine.table import TABLE_LAYOUT
 from baopen.errors import IllegalPlay, InputError
@@ -13,7 +13,7 @@ from baopen.game.play import CardPlay, PlayedTrick, Turn, check_one_each
 from baopen.game.scoring import Outcome, settle
 from baopen.game.view import View
 from baopen.messages import message
-from baopen.notation import parse_bid, parse_cards, parse_exactly, parse_suit
+from baopen.notation import parse_bid, parse_bury, parse_cards, parse_exactly, parse_kitty, parse_suit
 from baopen.quoting import quoted
 from baopen.rules import Rules, checked_rules
 
@@ -22,7 +22,7 @@ def read_dealt(hands: Sequence[str | Cards], kitty: str | Cards) -> tuple[tuple[
     """Four hands and a kitty that make up the two decks."""
     check_one_each(hands, "play.four_hands")
     held = [parse_exactly(hand, HAND_SIZE, message("play.hand_of", seat=s)) for s, hand in enumerate(hands)]
-    rest = parse_exactly(kitty, KITTY_SIZE, message("play.the_kitty"))
+    rest = parse_kitty(kitty)
     sum(held, rest)  # refuses a third copy
     return tuple(held), rest
 
@@ -51,7 +51,7 @@ class Deal:
         self.auction = None if auction is None else auction_won_by(self.declarer, auction)
         self.bid = declared_bid(self.auction, parse_bid(bid))
         self.trump = parse_suit(trump)
-        self.bury = parse_exactly(bury, KITTY_SIZE, message("play.the_bury"))
+        self.bury = parse_bury(bury)
         self.rules = checked_rules(rules)
         held = list(dealt)
         cards = held[self.declarer] + self.kitty

@@ -71,15 +71,18 @@ class CardPlay:
 
     @property
     def tricks(self) -> list[PlayedTrick]:
-        """The finished tricks."""
-        tricks = []
-        for end in range(SEATS, len(self.history) + 1, SEATS):
-            turns = self.history[end - SEATS : end]
-            plays = tuple(turn.stood for turn in turns)
-            winner = self.history[end].seat if end < len(self.history) else self.turn
-            points = sum(play.points for play in plays)
-            tricks.append(PlayedTrick(turns[0].seat, turns[0].attempted, plays, winner, points))
-        return tricks
+        return finished_tricks(self.history, self.turn)
+
+
+def finished_tricks(history: Sequence[Turn], next_seat: int) -> list[PlayedTrick]:
+    tricks = []
+    for end in range(SEATS, len(history) + 1, SEATS):
+        turns = history[end - SEATS : end]
+        plays = tuple(turn.stood for turn in turns)
+        winner = history[end].seat if end < len(history) else next_seat
+        points = sum(play.points for play in plays)
+        tricks.append(PlayedTrick(turns[0].seat, turns[0].attempted, plays, winner, points))
+    return tricks
 
 
 def check_one_each(items: Sequence[object], key: str) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from baopen.cards import KITTY_SIZE, SEATS, Cards
+from baopen.cards import SEATS, Cards
 from baopen.errors import InputError
 from baopen.files import Source, source_name
 from baopen.game.auction import USER, auction_as_told, declared_bid
@@ -15,9 +15,9 @@ from baopen.game.view import View
 from baopen.messages import message
 from baopen.notation import (
     Plays,
+    parse_bury,
     parse_cards,
     parse_count,
-    parse_exactly,
     parse_plays,
     parse_seat,
     parse_suit,
@@ -61,13 +61,20 @@ def check_users_turn(view: View) -> None:
 
 
 def view_from_file(
-    source: Source, deal: str | int = 1, trick: str | int | None = None, seat: str | int = USER
+    source: Source,
+    deal: str | int = 1,
+    trick: str | int | None = None,
+    seat: str | int = USER,
+    rules: Rules | None = None,
 ) -> View:
-    """What `seat` knew at its turn in a trick of the file's Kth deal; by default where that deal stops."""
+    """What `seat` knew at its turn in a trick of the file's Kth deal; by default where that deal stops.
+
+    `rules` are for a deal that names none.
+    """
     number, seat = parse_count(deal, lowest=1), parse_seat(seat)
     trick = None if trick is None else parse_count(trick, lowest=1)
     count = 0
-    for count, replay in enumerate(read_records(source), 1):
+    for count, replay in enumerate(read_records(source, rules), 1):
         if count == number:
             try:
                 return _view_at_turn(replay, trick, seat)
@@ -93,15 +100,14 @@ def _bury(text: str | Cards | None, declarer: int) -> Cards:
         return Cards()
     if text is None:
         raise InputError("position.bury_needed")
-    return parse_exactly(text, KITTY_SIZE, message("play.the_bury"))
+    return parse_bury(text)
 
 
 def _view_at_turn(replay: Replay, trick: int | None, seat: int) -> View:
     if replay.record.declarer is None:
         raise InputError("position.passed_out")
-    played = len(replay.history)
-    stop = replay.view(seat, played)
-    last = trick_of(played - 1 if stop.turn is None else played)
+    stop = replay.view(seat, len(replay.history))
+    last = len(replay.tricks) + (stop.turn is not None)
     if trick is not None and trick > last:
         raise InputError("position.no_such_trick", trick=trick, last=last)
     for index, turn in enumerate(replay.history):

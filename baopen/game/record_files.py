@@ -1,20 +1,29 @@
 """Files of deal records: written and read as streams, and replayed under the rules."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from typing import TextIO
 
 from baopen.cards import SEATS
 from baopen.errors import InputError
 from baopen.files import Source, source_name, writing_text
 from baopen.files.reading import streamed_text
 from baopen.game.deal import Deal
-from baopen.game.record import DealRecord
+from baopen.game.partial_records import replay_partial
+from baopen.game.record import DealRecord, Record
 from baopen.game.record_parsing import in_key, in_play, parse_record
 from baopen.game.record_stream import RecordStream
 from baopen.game.replay import Replay
+from baopen.game.seen_plays import PlayError
+from baopen.game.typed_deals import read_typed_deals
+from baopen.messages import Message
+from baopen.rules import Rules, checked_rules
+
+_BEGINS_AS_TYPED = re.compile(r"[\s\ufeff]*[^\s\ufeff{\[]")
 
 
-def write_records(path: Source, records: Iterable[DealRecord]) -> int:
+def write_records(path: Source, records: Iterable[Record]) -> int:
     """Write records as they come, and return how many. The file appears only when it is complete."""
     count = 0
     with recording(path) as write:
@@ -25,26 +34,44 @@ def write_records(path: Source, records: Iterable[DealRecord]) -> int:
 
 
 @contextmanager
-def recording(path: Source) -> Iterator[Callable[[DealRecord], object]]:
+def recording(path: Source) -> Iterator[Callable[[Record], object]]:
     """A function that writes one record. The file appears when the block ends."""
     with writing_text(path) as stream:
         yield lambda record: stream.write(record.to_json() + "\n")
 
 
-def read_records(source: Source) -> Iterator[Replay]:
-    """Read and check the records of a file one by one, stopping with an error at the first broken one."""
+def read_records(source: Source, rules: Rules | None = None) -> Iterator[Replay]:
+    """Read and check a file's records or typed deals one by one, stopping with an error at a broken one.
+
+    `rules` are for the deals that name none.
+    """
     name, empty = source_name(source), True
-    with streamed_text(source) as text:
-        for line, value in RecordStream(text, name):
-            try:
-                record = parse_record(value)
-                deal = check_record(record)
-            except InputError as error:
-                raise InputError("files.in_line", file=name, line=line, problem=error.message) from None
+    with streamed_text(source) as (text, beginning):
+        read = read_typed_deals if _BEGINS_AS_TYPED.match(beginning) else _read_json
+        for replay in read(text, name, checked_rules(rules)):
             empty = False
-            yield Replay(line, record, deal)
+            yield replay
     if empty:
         raise InputError("record.no_records", file=name)
+
+
+def _read_json(text: TextIO, name: Message | str, rules: Rules) -> Iterator[Replay]:
+    for line, value in RecordStream(text, name):
+        try:
+            replay = replay_record(parse_record(value, rules), line)
+        except InputError as error:
+            raise InputError("files.in_line", file=name, line=line, problem=error.message) from None
+        yield replay
+
+
+def replay_record(record: Record, line: int) -> Replay:
+    """Check a record of either kind."""
+    if isinstance(record, DealRecord):
+        return Replay(line, record, check_record(record))
+    try:
+        return replay_partial(record, line)
+    except PlayError as error:
+        raise in_key("plays", error) from None
 
 
 def check_record(record: DealRecord) -> Deal | None:

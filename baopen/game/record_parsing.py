@@ -3,32 +3,48 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import TypeVar
 
-from baopen.cards import DECK, HAND_SIZE, KITTY_SIZE, SEATS, Cards
+from baopen.cards import DECK, HAND_SIZE, SEATS, Cards
 from baopen.errors import InputError
 from baopen.files.reading import check_nesting
-from baopen.game.auction import Auction
-from baopen.game.record import FORMAT, DealRecord
+from baopen.game.auction import Auction, auction_as_told, declared_bid
+from baopen.game.record import FORMAT, PARTIAL_FORMAT, DealRecord, PartialRecord, Record
+from baopen.game.seen_plays import forcible_parts
 from baopen.messages import message
-from baopen.notation import parse_bid, parse_calls, parse_cards, parse_exactly, parse_suit
+from baopen.notation import (
+    Play,
+    parse_bid,
+    parse_bury,
+    parse_calls,
+    parse_cards,
+    parse_exactly,
+    parse_kitty,
+    parse_plays,
+    parse_suit,
+)
 from baopen.quoting import quoted
-from baopen.rules import Rules
+from baopen.rules import Rules, checked_rules
 
 _T = TypeVar("_T")
 _KEYS_OF_PLAYED_DEAL = ("bid", "trump", "bury", "plays", "score")
 
 
-def parse_record(line: str) -> DealRecord:
-    """Read the text of one record. `check_record` then replays it."""
+def parse_record(line: str, rules: Rules | None = None) -> Record:
+    """Read the text of one record, which `replay_record` then checks. `rules` stand in for unknown ones."""
     entries = _parse_json(line)
+    if _read_key(entries, "format", _format) == FORMAT:
+        return _whole_record(entries)
+    return _partial_record(entries, checked_rules(rules))
+
+
+def _whole_record(entries: Mapping[str, object]) -> DealRecord:
     read = partial(_read_key, entries)
-    read("format", _check_format)
     rules = read("rules", Rules.from_dict)
     hands = read("hands", _hands)
-    kitty = read("kitty", partial(parse_exactly, size=KITTY_SIZE, what=message("play.the_kitty")))
+    kitty = read("kitty", parse_kitty)
     _check_deck([*hands, kitty])
     auction = read("auction", partial(_auction, read("first_bidder", _seat)))
     declarer = read("declarer", partial(_declarer, auction))
@@ -45,6 +61,27 @@ def parse_record(line: str) -> DealRecord:
         bury=read("bury", partial(_bury, hands[declarer] + kitty)),
         plays=read("plays", _plays),
         score=read("score", _score),
+    )
+
+
+def _partial_record(entries: Mapping[str, object], usual_rules: Rules) -> PartialRecord:
+    read, read_if_known = partial(_read_key, entries), partial(_read_if_known, entries)
+    rules = read_if_known("rules", Rules.from_dict) or usual_rules
+    declarer, trump = read("declarer", _seat), read("trump", parse_suit)
+    auction = read_if_known("auction", partial(auction_as_told, declarer))
+    first_bidder = read_if_known("first_bidder", partial(_first_bidder, auction))
+    return PartialRecord(
+        rules=rules,
+        hands=read_if_known("hands", _known_hands) or (None,) * SEATS,
+        kitty=read_if_known("kitty", parse_kitty),
+        first_bidder=auction.first_bidder if auction else first_bidder,
+        auction=auction.calls if auction else None,
+        declarer=declarer,
+        bid=read("bid", lambda value: declared_bid(auction, parse_bid(value))),
+        trump=trump,
+        bury=read_if_known("bury", parse_bury),
+        plays=read_if_known("plays", partial(_marked_plays, trump, rules)) or (),
+        score=read_if_known("score", _score),
     )
 
 
@@ -94,17 +131,32 @@ def _read_key(entries: Mapping[str, object], key: str, parse: Callable[..., _T])
         raise in_key(key, error) from None
 
 
-def _check_format(value: object) -> None:
-    if value != FORMAT:
-        raise InputError("files.unknown_format", found=quoted(value), known=FORMAT)
+def _read_if_known(entries: Mapping[str, object], key: str, parse: Callable[..., _T]) -> _T | None:
+    return _read_key(entries, key, lambda value: None if value is None else parse(value))
+
+
+def _format(value: object) -> object:
+    if value not in (FORMAT, PARTIAL_FORMAT):
+        raise InputError("files.unknown_format", found=quoted(value), known=(FORMAT, PARTIAL_FORMAT))
+    return value
 
 
 def _hands(value: object) -> tuple[Cards, ...]:
+    return tuple(_hand(seat, hand) for seat, hand in _by_seat(value))
+
+
+def _known_hands(value: object) -> tuple[Cards | None, ...]:
+    return tuple(None if hand is None else _hand(seat, hand) for seat, hand in _by_seat(value))
+
+
+def _by_seat(value: object) -> Iterable[tuple[int, str]]:
     if not isinstance(value, list) or len(value) != SEATS:
         raise InputError("record.not_four_hands")
-    return tuple(
-        parse_exactly(hand, HAND_SIZE, message("play.hand_of", seat=seat)) for seat, hand in enumerate(value)
-    )
+    return enumerate(value)
+
+
+def _hand(seat: int, value: str) -> Cards:
+    return parse_exactly(value, HAND_SIZE, message("play.hand_of", seat=seat))
 
 
 def _check_deck(piles: list[Cards]) -> None:
@@ -130,6 +182,13 @@ def _auction(first_bidder: int, value: list[str | int]) -> Auction:
     return auction
 
 
+def _first_bidder(auction: Auction | None, value: object) -> int:
+    seat = _seat(value)
+    if auction and seat != auction.first_bidder:
+        raise InputError("record.wrong_first_bidder", found=seat, seat=auction.first_bidder)
+    return seat
+
+
 def _declarer(auction: Auction, value: object) -> int | None:
     if (None if value is None else _seat(value)) == auction.declarer:
         return auction.declarer
@@ -146,7 +205,7 @@ def _bid(auction: Auction, value: str | int) -> int:
 
 
 def _bury(held: Cards, value: str) -> Cards:
-    bury = parse_exactly(value, KITTY_SIZE, message("play.the_bury"))
+    bury = parse_bury(value)
     if not bury <= held:
         raise InputError("play.bury_not_held", missing=str(bury - held))
     return bury
@@ -161,6 +220,18 @@ def _plays(value: object) -> tuple[Cards, ...]:
             plays.append(parse_cards(play))
         except InputError as error:
             raise in_play(index, error) from None
+    return tuple(plays)
+
+
+def _marked_plays(trump: str, rules: Rules, value: object) -> tuple[Play, ...]:
+    """A failed throw may lack its `>`, as in a whole record: the size of the next play tells what stood."""
+    if not isinstance(value, list):
+        raise InputError("record.not_plays", found=quoted(value))
+    plays = list(parse_plays(value))
+    for index in range(0, len(plays) - 1, SEATS):
+        (attempted, stood), size = plays[index], len(plays[index + 1].stood)
+        if stood == attempted and size < len(stood):
+            plays[index] = Play(attempted, forcible_parts(attempted, trump, rules).get(size, stood))
     return tuple(plays)
 
 

@@ -4,34 +4,56 @@ from dataclasses import dataclass
 
 from baopen.cards import Cards
 from baopen.errors import InputError
-from baopen.game.auction import Auction
+from baopen.game.auction import Auction, checked_seat
 from baopen.game.deal import Deal
-from baopen.game.play import Turn
-from baopen.game.record import DealRecord
-from baopen.game.seen_plays import seat_in_prose
+from baopen.game.play import PlayedTrick, Turn, finished_tricks
+from baopen.game.record import Record
+from baopen.game.seen_plays import SeenPlays, seat_in_prose
 from baopen.game.shown_cards import played_by
 from baopen.game.view import View
 
 
+def auction_of(record: Record) -> Auction | None:
+    if record.auction is None or record.first_bidder is None:
+        return None
+    return Auction(record.auction, record.first_bidder)
+
+
 @dataclass(frozen=True)
 class Replay:
-    """A checked record, which starts on `line` of its file. `deal` is played to the end, or else None."""
+    """A checked record, which starts on `line` of its file.
+
+    `deal` is played to the end. It is None if all four passed, or if the plays are `unfinished`.
+    """
 
     line: int
-    record: DealRecord
+    record: Record
     deal: Deal | None
+    unfinished: SeenPlays | None = None
 
     @property
     def history(self) -> tuple[Turn, ...]:
-        return self.deal.history if self.deal else ()
+        play = self.deal or self.unfinished
+        return tuple(play.history) if play else ()
+
+    @property
+    def tricks(self) -> list[PlayedTrick]:
+        """The finished tricks."""
+        play = self.deal or self.unfinished
+        return finished_tricks(play.history, play.turn) if play else []
+
+    @property
+    def turn(self) -> int | None:
+        """The seat to play where an unfinished deal stops."""
+        return self.unfinished.turn if self.unfinished else None
 
     @property
     def auction(self) -> Auction | None:
-        return Auction(self.record.auction, self.record.first_bidder)
+        return auction_of(self.record)
 
     def view(self, seat: int, plays: int) -> View:
         """What `seat` knew after the first `plays` plays."""
-        record, history = self.record, self.history[:plays]
+        record, seat, history = self.record, checked_seat(seat), self.history[:plays]
         hand, kitty, bury = record.hands[seat], Cards(), Cards()
         if hand is None:
             raise InputError("position.hand_unknown", seat=seat_in_prose(seat))

@@ -91,9 +91,12 @@ class SeenPlays:
         lead = self.lead_before(index)
         if play.stood != play.attempted:
             return message("history.follow_cannot_fail")
-        if self.judge(index, play.stood, {self.turn: play.stood}).fault != LEGAL:
-            return message("history.wrong_count", lead=str(lead), count=len(lead), found=len(play.stood))
-        return None
+        if self.judge(index, play.stood, {self.turn: play.stood}).fault == LEGAL:
+            return None
+        counts = {"lead": str(lead), "count": len(lead), "found": len(play.stood)}
+        if index % SEATS == 1 and (part := forcible_parts(lead, self.trump, self.rules).get(len(play.stood))):
+            return message("history.wrong_count_for_throw", cards=str(part), **counts)
+        return message("history.wrong_count", **counts)
 
     def _lead_problem(self, index: int, play: Play) -> Message | None:
         attempted, stood = play
@@ -110,8 +113,8 @@ class SeenPlays:
         parts = forcible_parts(attempted, self.trump, self.rules)
         if not parts:
             return message("history.cannot_fail")
-        if stood not in parts:
-            choices = tuple(message("history.cards", cards=str(part)) for part in parts)
+        if stood not in parts.values():
+            choices = tuple(message("history.cards", cards=str(part)) for part in parts.values())
             return message("history.stood_not_forced", lead=str(stood), parts=choices)
         return None
 
@@ -123,7 +126,7 @@ class SeenPlays:
         return Verdict(fault, Cards(once, twice))
 
 
-def forcible_parts(throw: Cards, trump: str, rules: Rules) -> list[Cards]:
+def forcible_parts(throw: Cards, trump: str, rules: Rules) -> dict[int, Cards]:
     """What may stand if a throw fails: its lowest part of each size. Empty for a lead that cannot fail."""
     opening, rest = SeenPlays((), 0, trump, rules), throw
     parts: dict[int, Cards] = {}
@@ -131,4 +134,4 @@ def forcible_parts(throw: Cards, trump: str, rules: Rules) -> list[Cards]:
     while (part := opening.judge(0, rest, {0: rest, 1: DECK}).stood) and part != throw:
         parts.setdefault(len(part), part)
         rest -= part
-    return list(parts.values())
+    return parts

@@ -11,7 +11,14 @@ from baopen.notation.calls import (
     parse_call,
     parse_calls,
 )
-from baopen.notation.cards import card_warnings, parse_cards, parse_exactly, parse_suit
+from baopen.notation.cards import (
+    card_warnings,
+    parse_bury,
+    parse_cards,
+    parse_exactly,
+    parse_kitty,
+    parse_suit,
+)
 from baopen.notation.numbers import parse_count, parse_number
 from baopen.notation.plays import Play, Plays, parse_plays
 from baopen.notation.seats import parse_seat
@@ -27,11 +34,13 @@ __all__ = [
     "check_own_bid",
     "check_own_turn",
     "parse_bid",
+    "parse_bury",
     "parse_call",
     "parse_calls",
     "parse_cards",
     "parse_count",
     "parse_exactly",
+    "parse_kitty",
     "parse_number",
     "parse_plays",
     "parse_seat",

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from baopen.cards import BIT_OF, Cards
+from baopen.cards import BIT_OF, KITTY_SIZE, Cards
 from baopen.errors import InputError
 from baopen.limits import MAX_TEXT_LENGTH
 from baopen.messages import Message, message
@@ -41,6 +41,14 @@ def parse_exactly(text: str | Cards, size: int, what: Message) -> Cards:
     if len(cards) != size:
         raise InputError("notation.wrong_number", what=what, size=size, count=len(cards), cards=str(cards))
     return cards
+
+
+def parse_kitty(text: str | Cards) -> Cards:
+    return parse_exactly(text, KITTY_SIZE, message("play.the_kitty"))
+
+
+def parse_bury(text: str | Cards) -> Cards:
+    return parse_exactly(text, KITTY_SIZE, message("play.the_bury"))
 
 
 def card_warnings(text: str | Cards) -> list[Message]:

@@ -11,7 +11,7 @@ from baopen.notation.typed import checked_text, fold
 from baopen.quoting import quoted
 
 END_OF_PLAY = re.compile("[,;/，；／﹐﹔]")
-_FAILED = re.compile("[>＞﹥》→]")  # a Chinese keyboard types 》 for >
+THROW_FAILED = re.compile("[>＞﹥》→]")  # a Chinese keyboard types 》 for >
 
 
 class Play(NamedTuple):
@@ -54,7 +54,7 @@ def _split(text: str) -> Iterator[str]:
 
 def _parse_play(item: str | Cards | Play) -> Play:
     text = str(item) if isinstance(item, Cards | Play) else checked_text(item)
-    sides = [parse_cards(side) for side in _FAILED.split(text)]
+    sides = [parse_cards(side) for side in THROW_FAILED.split(text)]
     if len(sides) == 1 and not sides[0]:
         raise InputError("notation.empty_play")
     if len(sides) > 1 and (len(sides) > 2 or not all(sides) or sides[0] == sides[1]):

@@ -1,26 +1,45 @@
 """A recorded deal as data for JSON and CSV, the same in every language."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 from baopen.cards import SEATS, Cards
 from baopen.game.deal import Deal
-from baopen.game.play import PlayedTrick
-from baopen.game.record import DealRecord
 from baopen.game.replay import Replay
 from baopen.game.scoring import Settlement, settle
+
+
+class ShownTrick(NamedTuple):
+    """`plays` are by seat. A trick that is still under way lacks some, and has no `winner` or `points`."""
+
+    leader: int
+    attempted: Cards
+    plays: dict[int, Cards]
+    winner: int | None = None
+    points: int | None = None
+
+
+def shown_tricks(replay: Replay) -> Iterator[ShownTrick]:
+    history, finished = replay.history, replay.tricks
+    for number, start in enumerate(range(0, len(history), SEATS)):
+        lead, plays = history[start], {turn.seat: turn.stood for turn in history[start : start + SEATS]}
+        result = (finished[number].winner, finished[number].points) if len(plays) == SEATS else ()
+        yield ShownTrick(lead.seat, lead.attempted, plays, *result)
 
 
 def trick_rows(replay: Replay) -> list[dict[str, object]]:
     return [
         {"trick": number, "leader": trick.leader, "attempted": str(trick.attempted)}
-        | {f"seat_{seat}": str(play_of(seat, trick)) for seat in range(SEATS)}
+        | {f"seat_{seat}": str(trick.plays[seat]) if seat in trick.plays else None for seat in range(SEATS)}
         | {"winner": trick.winner, "points": trick.points}
-        for number, trick in enumerate(replay.deal.tricks if replay.deal else (), 1)
+        for number, trick in enumerate(shown_tricks(replay), 1)
     ]
 
 
 def outcome_fields(replay: Replay) -> dict[str, object]:
     if replay.deal is None:
         return dict.fromkeys(("outcome", "case", "points", "score"))
-    settled = settlement_of(replay.deal, replay.record)
+    settled = settlement_of(replay.deal)
     return {
         "outcome": replay.deal.outcome._asdict(),
         "case": settled.case.name.lower(),
@@ -29,9 +48,5 @@ def outcome_fields(replay: Replay) -> dict[str, object]:
     }
 
 
-def settlement_of(deal: Deal, record: DealRecord) -> Settlement:
-    return settle(deal.outcome, record.bid or 0, record.rules)
-
-
-def play_of(seat: int, trick: PlayedTrick) -> Cards:
-    return trick.plays[(seat - trick.leader) % SEATS]
+def settlement_of(deal: Deal) -> Settlement:
+    return settle(deal.outcome, deal.bid, deal.rules)

@@ -1,4 +1,4 @@
-"""`baopen replay`: check recorded deals, and show one."""
+"""`baopen replay`: check recorded or typed deals, and show one."""
 
 from functools import partial
 from typing import TYPE_CHECKING
@@ -7,40 +7,53 @@ import click
 
 from baopen.errors import InputError
 from baopen.files import source_name
+from baopen.messages import message
+from baopen.rules import Rules
+from baopen.rules_file import load_rules
 from baopen_cli.command import command
 from baopen_cli.options import shared
 from baopen_cli.output import print_csv, print_json, without_run
-from baopen_cli.values import count, path
+from baopen_cli.screen import warn
+from baopen_cli.values import count, one_of, path
 from baopen_cli.waiting import wait_for
 
 if TYPE_CHECKING:
     from baopen.game.replay import Replay
 
+FORMATS = one_of("table", "json", "csv", "text")
+
 
 @command
 @click.argument("file", type=path())
 @click.option("--deal", "number", metavar="K", type=count(), default="1", help="option.deal")
-@shared("format")
-def replay(file: str, number: int, format: str) -> None:
-    checked, chosen = wait_for(partial(_check_all, file, number))
-    from baopen_cli.views.replay import show_replay
+@shared("rule", rules="option.rules_of_typed_deals")
+@click.option("--format", metavar="FORMAT", type=FORMATS, default="table", help="option.format_of_deal")
+def replay(file: str, number: int, rules: str | None, rule: tuple[str, ...], format: str) -> None:
+    in_force = load_rules(rules, rule)
+    checked, chosen = wait_for(partial(_check_all, file, number, in_force))
+    from baopen_cli.views.replay import show_replay, show_typed_deal
     from baopen_reports.replay_rows import outcome_fields, trick_rows
 
+    if (rules or rule) and chosen.record.rules != in_force:
+        warn([message("replay.own_rules", number=number)])
     if format == "json":
         shown = {"deal": number, "record": chosen.record.to_dict(), "tricks": trick_rows(chosen)}
-        print_json(shown | outcome_fields(chosen) | without_run(chosen.record.rules, checked))
+        state = {"turn": chosen.turn} | outcome_fields(chosen)
+        print_json(shown | state | without_run(chosen.record.rules, checked))
     elif format == "csv":
         print_csv(trick_rows(chosen))
+    elif format == "text":
+        show_typed_deal(chosen)
     else:
         show_replay(chosen, number, checked)
 
 
-def _check_all(file: str, number: int) -> "tuple[int, Replay]":
+def _check_all(file: str, number: int, rules: Rules) -> "tuple[int, Replay]":
     """How many deals the file holds, all of them sound, and the one with this number."""
     from baopen.game.record_files import read_records
 
     checked, chosen = 0, None
-    for checked, replayed in enumerate(read_records(file), 1):
+    for checked, replayed in enumerate(read_records(file, rules), 1):
         if checked == number:
             chosen = replayed
     if chosen is None:

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import partial
 
 from baopen.cards import SEATS, Cards
-from baopen.game.auction import Auction, call_name
+from baopen.game.auction import USER, Auction, call_name
 from baopen.game.deal import Deal
-from baopen.game.record import DealRecord
+from baopen.game.record import Record
 from baopen.game.replay import Replay
 from baopen.game.scoring import Settlement
 from baopen.rules import ScoreCase
 from baopen.settlement import account_of
-from baopen_reports.replay_rows import play_of, settlement_of
+from baopen_reports.replay_rows import settlement_of, shown_tricks
 from baopen_reports.wording.cards import spell_cards
 from baopen_reports.wording.phrases import Voice, rules_in_brief
 from baopen_reports.wording.summary import Row, Table
@@ -22,11 +22,11 @@ SPECIAL_SCORES = (ScoreCase.SLAM, ScoreCase.HALF_SLAM, ScoreCase.NO_POINTS)
 
 @dataclass(frozen=True, kw_only=True)
 class ReplaySummary:
-    """In the order shown, with a label before each text or pile. A passed-out deal stops at `auction`."""
+    """In the order shown, with a label before each text or pile. What a deal lacks is None or empty."""
 
     headline: str
     piles: tuple[tuple[str, Cards], ...]
-    auction: tuple[str, str]
+    auction: tuple[str, str] | None
     tricks: Table | None
     scoring_title: str
     scoring: tuple[tuple[str, str], ...]
@@ -36,24 +36,24 @@ def summarize_replay(
     replay: Replay, number: int, say: Voice, spell: Callable[[Cards], str] | None = None
 ) -> ReplaySummary:
     """Deal `number` of its file. `spell` writes the cards that stand in a sentence."""
-    record, deal = replay.record, replay.deal
+    record, deal, auction = replay.record, replay.deal, replay.auction
     spell = spell or partial(spell_cards, say=say, gap=" ")
     return ReplaySummary(
-        headline=_headline(record, number, say),
+        headline=_headline(replay, number, say),
         piles=_piles(record, say),
-        auction=(say("replay.auction"), _calls(record, say)),
-        tricks=_tricks(deal, record, say, spell) if deal else None,
+        auction=(say("replay.auction"), _calls(auction, say)) if auction else None,
+        tricks=_tricks(replay, say, spell) if replay.history else None,
         scoring_title=say("replay.scoring"),
         scoring=_scoring(deal, record, say) if deal else (),
     )
 
 
-def checked_line(checked: int, record: DealRecord, say: Voice) -> str:
+def checked_line(checked: int, record: Record, say: Voice) -> str:
     """How many deals of the file were checked, and the rules of the one shown."""
     return say("replay.checked", count=checked, rules=rules_in_brief(record.rules, say))
 
 
-def score_as_sum(settled: Settlement, record: DealRecord, say: Voice) -> str:
+def score_as_sum(settled: Settlement, record: Record, say: Voice) -> str:
     """Such as `120 (points) +50 (All trump points) -150 (bid) = +20`."""
     special = settled.case in SPECIAL_SCORES
     points = 0 if special else settled.points
@@ -67,53 +67,65 @@ def score_as_sum(settled: Settlement, record: DealRecord, say: Voice) -> str:
     return f"{' '.join(terms)} = {settled.score:+}"
 
 
-def _headline(record: DealRecord, number: int, say: Voice) -> str:
+def _headline(replay: Replay, number: int, say: Voice) -> str:
+    record = replay.record
     if record.declarer is None:
         return say("replay.passed_out", number=number)
-    facts = {"seat": say.seat(record.declarer, record.declarer), "bid": record.bid, "score": record.score}
-    return say("replay.headline", number=number, suit=say.suit(str(record.trump)), **facts)
+    facts = {
+        "seat": say.seat(record.declarer, record.declarer),
+        "bid": record.bid,
+        "suit": say.suit(str(record.trump)),
+    }
+    if replay.turn is None:
+        return say("replay.headline", number=number, score=record.score, **facts)
+    turn = say(
+        "replay.my_turn" if replay.turn == USER else "replay.turn",
+        seat=say.seat(replay.turn, record.declarer),
+    )
+    return say("replay.unfinished", number=number, trick=len(replay.tricks) + 1, turn=turn, **facts)
 
 
-def _seats(record: DealRecord, say: Voice) -> dict[int, str]:
+def _seats(record: Record, say: Voice) -> dict[int, str]:
     """Each seat's name, in the order shown: by number in English, and from the declarer on in Chinese."""
     first = 0 if say.is_english else record.declarer or 0
     order = ((first + turn) % SEATS for turn in range(SEATS))
     return {seat: say.seat(seat, record.declarer) for seat in order}
 
 
-def _piles(record: DealRecord, say: Voice) -> tuple[tuple[str, Cards], ...]:
+def _piles(record: Record, say: Voice) -> tuple[tuple[str, Cards], ...]:
     piles = [
         (say("replay.seat" if seat else "replay.my_seat", seat=name), record.hands[seat])
         for seat, name in _seats(record, say).items()
     ]
-    piles += [(say("answers.kitty"), record.kitty), (say("answers.bury"), record.bury or Cards())]
+    piles += [(say("answers.kitty"), record.kitty), (say("answers.bury"), record.bury)]
     return tuple((label, cards) for label, cards in piles if cards)
 
 
-def _calls(record: DealRecord, say: Voice) -> str:
-    auction = Auction(record.auction, record.first_bidder)
+def _calls(auction: Auction, say: Voice) -> str:
     calls = zip(auction.callers, auction.calls, strict=True)
     made = (
-        say("replay.call", seat=say.seat(seat, record.declarer), call=call_name(call)) for seat, call in calls
+        say("replay.call", seat=say.seat(seat, auction.declarer), call=call_name(call))
+        for seat, call in calls
     )
     return say.listed(made, "answers.clause")
 
 
-def _tricks(deal: Deal, record: DealRecord, say: Voice, spell: Callable[[Cards], str]) -> Table:
-    seats, rows = _seats(record, say), []
-    for number, trick in enumerate(deal.tricks, 1):
-        plays = [play_of(seat, trick) for seat in seats]
-        failed = len(trick.attempted) > len(trick.plays[0])
+def _tricks(replay: Replay, say: Voice, spell: Callable[[Cards], str]) -> Table:
+    seats, rows = _seats(replay.record, say), []
+    for number, trick in enumerate(shown_tricks(replay), 1):
+        plays = [trick.plays.get(seat, Cards()) for seat in seats]
+        failed = trick.attempted != trick.plays[trick.leader]
         note = say("replay.failed_throw", cards=spell(trick.attempted)) if failed else ""
-        before, after = (str(number), seats[trick.leader]), (seats[trick.winner], str(trick.points or ""))
-        rows.append(Row((*before, *plays, *after), trick.winner == record.declarer, note))
+        winner = "" if trick.winner is None else seats[trick.winner]
+        before, after = (str(number), seats[trick.leader]), (winner, str(trick.points or ""))
+        rows.append(Row((*before, *plays, *after), trick.winner == replay.record.declarer, note))
     players = [say("replay.seat", seat=name) for name in seats.values()]
     columns = ("#", say("replay.led"), *players, *say.each("replay.won", "replay.points"))
     return Table(say("replay.tricks"), columns, tuple(rows))
 
 
-def _scoring(deal: Deal, record: DealRecord, say: Voice) -> tuple[tuple[str, str], ...]:
-    outcome, settled = deal.outcome, settlement_of(deal, record)
+def _scoring(deal: Deal, record: Record, say: Voice) -> tuple[tuple[str, str], ...]:
+    outcome, settled = deal.outcome, settlement_of(deal)
     kitty = "replay.kitty_saved" if outcome.last_trick else "replay.kitty_lost"
     declarer, defender = (account_of(settled.score, declares) for declares in (True, False))
     return (

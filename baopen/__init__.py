@@ -14,9 +14,12 @@ if TYPE_CHECKING:
     from baopen.advice.compare import Comparison as Comparison
     from baopen.advice.compare import compare as compare
     from baopen.advice.evaluate import evaluate as evaluate
+    from baopen.advice.likely import likely_deals as likely_deals
+    from baopen.advice.play.advise import advise_play as advise_play
     from baopen.advice.results import BidAdvice as BidAdvice
     from baopen.advice.results import BuryAdvice as BuryAdvice
     from baopen.advice.results import Evaluation as Evaluation
+    from baopen.advice.results import PlayAdvice as PlayAdvice
     from baopen.advice.table.build import bid_table as bid_table
     from baopen.advice.table.result import BidTable as BidTable
     from baopen.cards import Cards as Cards
@@ -45,6 +48,9 @@ _MODULE_OF = {
     "Comparison": "advice.compare",
     "compare": "advice.compare",
     "evaluate": "advice.evaluate",
+    "likely_deals": "advice.likely",
+    "advise_play": "advice.play.advise",
+    "PlayAdvice": "advice.results",
     "BidAdvice": "advice.results",
     "BuryAdvice": "advice.results",
     "Evaluation": "advice.results",

@@ -89,6 +89,12 @@ class Cards:
     def points(self) -> int:
         return sum(POINTS_OF_RANK.get(card[1], 0) for card in self)
 
+    def in_suit(self, suit: str | None, trump: str | None) -> "Cards":
+        """Those of a side suit, or for None the trumps, which include all jokers and 2s."""
+        of_its_ranks = ((1 << len(RANKS)) - 1) << (SUIT_STRIDE * SUITS.index(suit or trump))
+        mask = of_its_ranks if suit else of_its_ranks | (-1 << FIRST_TWO)
+        return Cards(self.once & mask, self.twice & mask)
+
     def count(self, card: str) -> int:
         return sum(bool(plane & _mask_of(card)) for plane in self.planes)
 

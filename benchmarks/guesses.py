@@ -54,7 +54,7 @@ def measure(seed: int, others: str, number: int) -> dict | None:
     if found is None:
         return None
     view, truth = found
-    guesser, keys = Guesser.of(view, None), deal_keys(number, "guesses", 0, CHAINS)
+    guesser, keys = Guesser.of(view, None), deal_keys(number, "guesses", 0, CHAINS * DRAWS_A_CHAIN)
     deals = guesser.draw(keys)
     shuffles = replace(guesser, odds=guesser.odds * (abs(guesser.odds) == CERTAIN)).draw(keys)
     hidden = [pile for pile in range(5) if guesser.known["hidden_piles"][0] >> pile & 1]

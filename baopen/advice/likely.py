@@ -91,8 +91,11 @@ def likely_deals(view: View, count: int = 1000, **options: Unpack[RunOptions]) -
         raise TypeError("likely_deals takes a count in place of `deals`")
     count = parse_count(count, highest=MAX_GUESSES)
     chunks = cut(max(1, -(-count // DRAWS_A_CHAIN)) * DRAWS_A_CHAIN, size=GUESSES_A_CHUNK)
-    with start_run(options, count) as (settings, runner):
-        drawn = [sample.deals for sample in runner.map(partial(LikelyHands.of(view, settings).draw, "likely"), chunks)]
+    with start_run(options, max(1, count)) as (settings, runner):
+        drawn = [
+            sample.deals
+            for sample in runner.map(partial(LikelyHands.of(view, settings).draw, "likely"), chunks)
+        ]
     if not drawn:
         raise Interrupted
     piles = [*((seat - checked_seat(view.declarer)) % SEATS for seat in range(SEATS)), BURY]

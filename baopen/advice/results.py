@@ -1,4 +1,4 @@
-"""What `evaluate`, `advise_bid` and `advise_bury` return.
+"""What `evaluate`, `advise_bid`, `advise_bury` and `advise_play` return.
 
 Throughout, `make` is the chance of a score of 0 or more, `score` is the declarer's score, and `value` is the
 user's account: three times the score as declarer, minus the score as defender. The user sits in seat 0.
@@ -167,6 +167,26 @@ class BidAdvice(Answer):
 
 
 @dataclass(frozen=True)
+class PlayChoice:
+    """A play. `behind` is what the user's side loses by it against the first choice, on the same deals.
+
+    `tied` marks a play, other than the first choice, not shown to be worse.
+    """
+
+    cards: Cards
+    score: Estimate
+    make: Estimate
+    behind: Estimate
+    tied: bool
+    stands: Estimate  # Below 1 for a throw that may fail.
+    wins_trick: Estimate  # This and the points are for the user's side, in this trick.
+    points_won: Estimate
+    points_lost: Estimate
+    chances: Chances
+    reasons: tuple[Message, ...]  # Short phrases, to be joined into one line.
+
+
+@dataclass(frozen=True)
 class BuryChoice:
     """A trump and a bury. `behind` is the first choice's score less this one's, on the same deals.
 
@@ -200,6 +220,7 @@ class BuryAdvice(Answer):
     tried: tuple[BuryChoice, ...]
     builtin: BuryChoice
     opening_lead: Cards  # What the simulated declarer leads after the first choice.
+    leads: tuple[PlayChoice, ...] = ()  # The best opening leads after it; none on a small budget.
     safer: BuryChoice | None  # A bury above that clearly makes the bid more often than the first choice.
     searched: int  # How many buries were played out in the search.
     effective_deals: int  # How many unweighted fresh deals each figure is worth.
@@ -215,6 +236,77 @@ class BuryAdvice(Answer):
             | flat(choice, without=("voids", "chances", "reasons"))
             | {"voids": " ".join(choice.voids)}
             | flat(choice.chances)
+            for kind, choices in kinds.items()
+            for choice in choices
+        ]
+
+
+@dataclass(frozen=True)
+class UnseenSuit:
+    """The cards of a side suit, or of "trumps", that the user has not seen; `top` are the highest few."""
+
+    suit: str
+    cards: int
+    points: int
+    top: Cards
+
+
+@dataclass(frozen=True)
+class CardCount:
+    """Where the 200 points are, and what is unseen. A defender has not seen the bury."""
+
+    declarer_points: int
+    declarer_trump_points: int
+    defender_points: int
+    defender_trump_points: int
+    table_points: int
+    held_points: int
+    buried_points: int | None
+    buried_trump_points: int | None
+    unseen_points: int
+    suits: tuple[UnseenSuit, ...]
+
+
+@dataclass(frozen=True)
+class Holding:
+    """Another seat's cards in a side suit or in "trumps": how many, and the chances of none or a pair."""
+
+    seat: int
+    suit: str
+    length: Estimate
+    void: Estimate
+    pair: Estimate
+    known_void: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlayAdvice(Answer):
+    """Which cards to play now. Seats count from the user's."""
+
+    hand: Cards
+    trump: str
+    declarer: int
+    bid: int
+    auction: tuple[SeatCall, ...]
+    trick: int  # Counted from 1.
+    table: tuple[Cards, ...]  # The plays to this trick so far, the lead first.
+    purpose: Message  # Of the first choice.
+    forced: bool  # Every legal play is equivalent to it.
+    choices: tuple[PlayChoice, ...]
+    tried: tuple[PlayChoice, ...]
+    builtin: PlayChoice
+    searched: int  # How many plays were raced.
+    counter: CardCount
+    holdings: tuple[Holding, ...]
+
+    @property
+    def best(self) -> PlayChoice:
+        return self.choices[0]
+
+    def to_rows(self) -> list[dict[str, Any]]:
+        kinds = {"choice": self.choices, "tried": self.tried, "builtin": (self.builtin,)}
+        return [
+            {"kind": kind} | flat(choice, without=("chances", "reasons")) | flat(choice.chances)
             for kind, choices in kinds.items()
             for choice in choices
         ]

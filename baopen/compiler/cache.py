@@ -21,6 +21,7 @@ KERNEL_SOURCES = (
     "compiler/*.py",
     "engine/*.py",
     "players/*.py",
+    "players/guessing/*.py",
     "players/learned/*.py",
     "simulation/positions.py",
 )

@@ -38,6 +38,7 @@ def ranks(names: str) -> int:
 DECK = ranks(RANKS) | TWOS | JOKERS
 TRUMPS = (DECK >> FIRST_TRUMP) << FIRST_TRUMP
 SIDES = DECK & ~TRUMPS
+SUIT_MASKS = (*(ONE_SUIT << (SUIT_STRIDE * suit) for suit in range(TRUMP_SUIT)), TRUMPS)
 ACES = ranks("A")
 ABOVE_SIDE_ACES = (ACES & SIDES) << 1  # in the gaps, where sums carry to
 FIVES = ranks("5")

@@ -2,7 +2,11 @@
 
 from collections.abc import Iterable
 
-from baopen.cards import SEATS, Cards
+import numpy as np
+
+from baopen.cards import SEATS, SUITS, Cards
+from baopen.engine.referee import try_play
+from baopen.engine.tricks import FAULTS, LEGAL
 from baopen.errors import InputError
 from baopen.files import Source, source_name
 from baopen.game.auction import USER, auction_as_told, declared_bid
@@ -58,6 +62,23 @@ def check_users_turn(view: View) -> None:
     if view.turn != view.seat:
         turn = seat_in_prose((view.turn - view.seat) % SEATS)
         raise InputError("position.not_your_turn", seat=turn, trick=trick_of(len(view.history)))
+
+
+def check_play(view: View, cards: Cards) -> None:
+    """Refuses a play that the seat of the view may not make now, in words for its player."""
+    view.check_turn("play")
+    held = np.tile(np.array(view.hand.planes, np.int64), (SEATS, 1))
+    fault, _, _ = try_play(view.tables.copy(), held, SUITS.index(view.trump), *cards.planes)
+    if fault != LEGAL:
+        played = len(view.history) % SEATS
+        lead = view.history[-played].stood if played else Cards()
+        about = {
+            "cards": str(cards),
+            "missing": str(cards - view.hand),
+            "lead": str(lead),
+            "count": len(lead),
+        }
+        raise InputError(f"playing.illegal_{FAULTS[fault]}", **about)
 
 
 def view_from_file(

@@ -22,12 +22,14 @@ from baopen.players.bidding import Floats, arbitrary_limits, counted_worth, draw
 from baopen.players.learned.declare import ANY_TRUMP, POINTS_PER_VALUE
 from baopen.players.learned.network import VALUE_UNIT
 from baopen.players.learned.weights import NO_MARGINS, WORTH_MARKS, Weights, load_weights, shipped_weights
+from baopen.players.search.player import searched_play
 from baopen.players.seat import BASIC, RANDOM, declare_all, play_from_view, value_buries, value_hands
 from baopen.quoting import quoted, suggestion
 from baopen.rules import USUAL_BID, Rules, checked_rules
 
 HAND_WRITTEN = {"basic": BASIC, "random": RANDOM}
-NAMES = ("default", *HAND_WRITTEN)
+SEARCH = "search"
+NAMES = ("default", *HAND_WRITTEN, SEARCH)
 POINTS_PER_UNIT = POINTS_PER_VALUE / VALUE_UNIT
 
 
@@ -59,8 +61,10 @@ def _checked_trumps(trumps: ArrayLike, lowest: int = 0) -> Ints:
 
 
 class Player:
-    """`default`, `basic`, `random`, or the path of a weights file. `seed` varies the `random` player,
-    and the noise in any player's calls.
+    """`default`, `basic`, `random`, `search`, or the path of a weights file. `seed` varies the `random`
+    player, the guesses of `search`, and the noise in any player's calls.
+
+    `search` bids and buries as `default` does, but tries each play on guessed deals before it chooses.
 
     A player keeps no state: the same view always gets the same play.
     """
@@ -88,6 +92,15 @@ class Player:
         return self.weights.address if self.weights else HAND_WRITTEN[self.name]
 
     mind = policy  # its name in the first release
+
+    @property
+    def searches(self) -> bool:
+        return self.name == SEARCH
+
+    def check_fast(self) -> None:
+        """Refuses a player that cannot run inside playouts."""
+        if self.searches:
+            raise InputError("playing.search_too_slow")
 
     @property
     def fingerprint(self) -> str:
@@ -190,6 +203,8 @@ class Player:
     def play(self, view: View) -> Cards:
         check_type("view", view, View)
         view.check_turn("play")
+        if self.searches:
+            return searched_play(view, Player("default", self.seed, self.weights))
         known = np.array([view.hand.planes, view.bury.planes], np.int64)
         key = self._key(*view.hand.planes)
         return Cards(*play_from_view(view.tables, known, SUITS.index(view.trump), self.policy, key))

@@ -15,7 +15,7 @@ from baopen.rules import ScoreCase
 from baopen.settlement import account_of, is_made, score_at
 from baopen.simulation.grouped import Grouped, Groups
 from baopen.simulation.intervals import mean_interval, rate_interval
-from baopen.simulation.playout import Outcomes, play_out
+from baopen.simulation.playout import PlayedDeals, play_out
 from baopen.simulation.settings import Settings
 from baopen.simulation.summaries import AuctionSummary, Chances, ScoreShare, WinningBid
 from baopen.simulation.tallies import Tally
@@ -48,7 +48,7 @@ class Played:
     bid: NDArray[np.int64]
     score: NDArray[np.int64]
     row: NDArray[np.int64]
-    outcomes: Outcomes
+    outcomes: PlayedDeals
 
     @classmethod
     def of(cls, settings: Settings, dealt: Dealt, auctions: AuctionResults, record: bool = False) -> Self:

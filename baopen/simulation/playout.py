@@ -1,7 +1,8 @@
 """Playing a batch of deals to the end."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -23,8 +24,6 @@ from baopen.simulation.positions import Declarations, restore_suits, start_games
 class Outcomes:
     """An entry for each deal. No player looks at the bid, so one playout prices every bid."""
 
-    trump: Ints
-    bury: Ints
     trick_points: Ints
     trick_trump_points: Ints
     buried_points: Ints
@@ -34,10 +33,24 @@ class Outcomes:
     points: Ints
     base: Ints
     bid_factor: Ints
-    recorded: Ints
+
+    @classmethod
+    def of(cls, results: Mapping[str, Ints], **more: Ints) -> Self:
+        """From what `PlayoutBatch.finish` gives."""
+        columns: dict[str, Any] = {**results, **more, "last_trick": results["last_trick"] == 1}
+        return cls(**columns)
 
     def score(self, bid: int | Ints) -> Ints:
         return score_at(self.base, self.bid_factor, bid)
+
+
+@dataclass(frozen=True)
+class PlayedDeals(Outcomes):
+    """Of deals played from the bury on."""
+
+    trump: Ints
+    bury: Ints
+    recorded: Ints
 
     def plays(self, deal: int) -> list[Cards]:
         """The plays of a recorded deal in order, with a failed throw as it was attempted."""
@@ -53,7 +66,7 @@ def play_out(
     trump: ArrayLike | None = None,
     bury: ArrayLike | None = None,
     record: bool = False,
-) -> Outcomes:
+) -> PlayedDeals:
     """Plays what `deal_cards` dealt, with a player for each seat.
 
     `declarer`, `trump` and `bury` hold for all deals or for each. The declarer's player chooses those
@@ -64,10 +77,7 @@ def play_out(
     columns = batch.finish(recorded)
     if record:
         restore_suits(recorded, declarations.trumps)
-    last_trick = columns.pop("last_trick") == 1
-    return Outcomes(
-        declarations.trumps, declarations.buries, last_trick=last_trick, recorded=recorded, **columns
-    )
+    return PlayedDeals.of(columns, trump=declarations.trumps, bury=declarations.buries, recorded=recorded)
 
 
 def begin(
@@ -80,6 +90,8 @@ def begin(
     bury: ArrayLike | None = None,
 ) -> tuple[PlayoutBatch, Declarations]:
     """The games of `play_out` as they stand before the opening lead."""
+    for player in players:
+        player.check_fast()
     count, options = len(keys), options_of(rules)
     deals, keys = each_deal(deals, count, KITTY + 1, 2), each_deal(keys, count)
     policies = each_deal([player.policy for player in players], SEATS)

@@ -55,15 +55,18 @@ class Settings:
     rules: Rules
 
     @classmethod
-    def of(cls, options: RunOptions, default_deals: int) -> "Settings":
+    def of(cls, options: RunOptions, default_deals: int, *, may_search: bool = False) -> "Settings":
         for unknown in options.keys() - RunOptions.__annotations__.keys():
             raise TypeError(f"unexpected keyword argument {unknown!r}")
-        player = _player(options.get("player"), "default")
+        player = player_of(options.get("player"), "default")
+        opponents = player_of(options.get("opponents"), player)
+        for seated in (player, opponents) * (not may_search):
+            seated.check_fast()
         return cls(
             deals=_whole("deals", options.get("deals"), default_deals, 1, MAX_DEALS),
             seed=_whole("seed", options.get("seed"), DEFAULT_SEED, 0, MAX_SEED),
             player=player,
-            opponents=_player(options.get("opponents"), player),
+            opponents=opponents,
             boldness=_whole("boldness", options.get("boldness"), 0, -MAX_BOLDNESS, MAX_BOLDNESS),
             rules=checked_rules(options.get("rules")),
         )
@@ -111,9 +114,11 @@ class RunInfo:
 
 
 @contextmanager
-def start_run(options: RunOptions, default_deals: int) -> Iterator[tuple[Settings, Runner]]:
+def start_run(
+    options: RunOptions, default_deals: int, *, may_search: bool = False
+) -> Iterator[tuple[Settings, Runner]]:
     """Check the options, and give this run its own runner, which counts towards the deals asked for."""
-    settings = Settings.of(options, default_deals)
+    settings = Settings.of(options, default_deals, may_search=may_search)
     given = options.get("runner")
     check_type("runner", given, Runner, NoneType)
     with given.branch() if given else Runner(options.get("threads"), options.get("scheduler")) as runner:
@@ -121,7 +126,7 @@ def start_run(options: RunOptions, default_deals: int) -> Iterator[tuple[Setting
         yield settings, runner
 
 
-def _player(given: Player | str | os.PathLike[str] | None, default: Player | str) -> Player:
+def player_of(given: Player | str | os.PathLike[str] | None, default: Player | str) -> Player:
     chosen = default if given is None else given
     return chosen if isinstance(chosen, Player) else Player(chosen)
 

@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from baopen.simulation.intervals import Estimate, mean_interval, rate_interval, ratio_interval
+from baopen.simulation.intervals import Estimate, Z, mean_interval, rate_interval, ratio_interval
 
 Index = int | tuple[int, ...]
 
@@ -81,3 +81,14 @@ class Weighted(Tally):
         """For values from 0 to 1: Wilson's interval at the effective size."""
         size = self.effective_size(index)
         return rate_interval(self.estimate(index).mean * size, size)
+
+    def grouped_rate(self, index: Index, group: int) -> Estimate:
+        """`rate`, where each value is the mean of a `group` of deals that may be alike.
+
+        A group counts as one deal at least, and as so many independent ones as would vary as little.
+        """
+        found, size = self.estimate(index), self.effective_size(index)
+        spread = found.mean * (1 - found.mean)
+        worth = spread * (Z / found.margin) ** 2 if found.margin > 0 else size
+        size = min(max(worth, size), group * size)
+        return rate_interval(found.mean * size, size)

@@ -1,4 +1,4 @@
-"""What `evaluate`, `bid` and `bury` share: one hand or a file of them, in any format, with any files."""
+"""What the commands that advise share: one hand or a file of them, in any format, with any files."""
 
 from collections import deque
 from collections.abc import Callable, Collection, Generator, Iterable
@@ -23,10 +23,10 @@ from baopen_cli.status import Status
 from baopen_cli.views.summary import show_result
 
 if TYPE_CHECKING:
-    from baopen.advice.results import BidAdvice, BuryAdvice, Evaluation
+    from baopen.advice.results import BidAdvice, BuryAdvice, Evaluation, PlayAdvice
     from baopen.game.record import DealRecord
 
-Answer: TypeAlias = "Evaluation | BidAdvice | BuryAdvice"
+Answer: TypeAlias = "Evaluation | BidAdvice | BuryAdvice | PlayAdvice"
 # Called with a row, and with `records` and the RunOptions as keywords.
 Ask: TypeAlias = "Callable[..., Answer]"
 
@@ -40,25 +40,36 @@ def answer(ask: Ask, hand: str, options: Options, columns: Collection[str]) -> S
         raise InputError("cli.hand_and_file")
     if not source and not hand.strip():
         raise InputError("cli.no_hand")
-    if (options["record"] or "").lower().endswith(".csv"):
-        raise InputError("cli.record_is_no_csv")
-    destinations = Destinations(options)
-    file = read_hand_file(source, columns) if source else None
-    records = RECORDS_AN_ANSWER if destinations.record else 0
+    if not source:
+        return answer_one(partial(ask, HandRow(1, hand)), options)
+    destinations = _destinations(options)
+    file = read_hand_file(source, columns)
     with Simulator(options) as simulator:
+        batch = _Batch(file, simulator, destinations, options["format"])
+        return batch.answer(lambda row: _run(partial(ask, row), simulator, destinations))
 
-        def run(row: HandRow) -> Answer:
-            return simulator.run(partial(ask, row, records=records), pilot=partial(ask, row))
 
-        if file:
-            return _Batch(file, simulator, destinations, options["format"]).answer(run)
-        result = run(HandRow(1, hand))
+def answer_one(ask: Ask, options: Options) -> Status:
+    """Here `ask` takes no row."""
+    destinations = _destinations(options)
+    with Simulator(options) as simulator:
+        result = _run(ask, simulator, destinations)
     try:
         present(result, options["format"], result.to_rows())
     finally:
         _save_records(result, destinations)
         destinations.draw(result, stopped=simulator.runner.cancelled)
     return simulator.status
+
+
+def _destinations(options: Options) -> Destinations:
+    if (options["record"] or "").lower().endswith(".csv"):
+        raise InputError("cli.record_is_no_csv")
+    return Destinations(options)
+
+
+def _run(ask: Ask, simulator: Simulator, destinations: Destinations) -> Answer:
+    return simulator.run(partial(ask, records=RECORDS_AN_ANSWER if destinations.record else 0), pilot=ask)
 
 
 class _Batch:

@@ -20,7 +20,19 @@ from baopen_cli.language import language_of, listing, say
 from baopen_cli.screen import out
 
 # Each is the function of that name in the module of that name under `commands`, imported when it is run.
-COMMANDS = ("evaluate", "bid", "bury", "coach", "table", "simulate", "replay", "compare", "train", "rules")
+COMMANDS = (
+    "evaluate",
+    "bid",
+    "bury",
+    "play",
+    "coach",
+    "table",
+    "simulate",
+    "replay",
+    "compare",
+    "train",
+    "rules",
+)
 TYPED_ARGUMENTS = "baopen.typed_arguments"
 
 

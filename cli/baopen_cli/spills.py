@@ -8,6 +8,7 @@ import click
 from baopen.cards import KITTY_SIZE
 from baopen.errors import InputError
 from baopen.notation import parse_calls, parse_cards
+from baopen.notation.plays import END_OF_PLAY
 from baopen.quoting import printable
 from baopen_cli.command import TYPED_ARGUMENTS
 
@@ -53,6 +54,14 @@ def _eight_cards(words: list[str]) -> list[str]:
     return belong
 
 
+def _plays(words: list[str]) -> list[str]:
+    """The words up to the last end of a play, and one more if the next play is to come."""
+    ends = [at for at, word in enumerate(words) if END_OF_PLAY.search(word)]
+    if not ends:
+        return words[:1]
+    return words[: ends[-1] + 1 + bool(END_OF_PLAY.match(words[ends[-1]][-1]) and len(words[0].split()) == 1)]
+
+
 def _size(parse: Callable[[str], Sized], text: str) -> int:
     try:
         return len(parse(text))
@@ -60,4 +69,10 @@ def _size(parse: Callable[[str], Sized], text: str) -> int:
         return 0
 
 
-_WORDS_THAT_BELONG = {"--auction": _calls, "--kitty": _eight_cards, "--try": _eight_cards}
+_WORDS_THAT_BELONG = {
+    "--auction": _calls,
+    "--kitty": _eight_cards,
+    "--bury": _eight_cards,
+    "--try": _eight_cards,
+    "--plays": _plays,
+}

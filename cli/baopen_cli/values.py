@@ -8,7 +8,7 @@ from click.shell_completion import CompletionItem
 
 from baopen.errors import InputError
 from baopen.limits import MAX_SECONDS, MAX_SEED
-from baopen.notation import parse_count, parse_number
+from baopen.notation import parse_count, parse_number, parse_seat
 from baopen.quoting import quoted
 from baopen_cli.command import label_of
 from baopen_cli.language import listing
@@ -70,3 +70,6 @@ def path(*suffixes: str) -> Parsed:
         return text
 
     return Parsed(parse, is_path=True)
+
+
+SEAT = Parsed(parse_seat, ("me", "next", "opposite", "previous"))

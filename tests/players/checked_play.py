@@ -11,6 +11,7 @@ from baopen.players.learned.batch import new_decision_batch
 from tests.agreement import TABLES, check_games
 from tests.cli.running import HAND, KITTY
 from tests.oracle.game import ALL_OPTIONS
+from tests.positions import deal_under_way
 
 
 @inlined
@@ -33,7 +34,12 @@ def main(folder):
         while not game.finished:
             player.take_turn(game)
     baopen.advise_bury(HAND, KITTY, deals=2000)
+    for seed in range(60):
+        baopen.advise_play(
+            deal_under_way(seed, seed, "random", clumped=seed % 2).view(), deals=200, threads=1
+        )
     baopen.train(Path(folder, "player.npz"), deals=10_000)
+    baopen.train(Path(folder, "player.npz"), start="default", roles="guesses", deals=500)
     print("played")
     try:
         read_past_a_buffer(np.int64(8))

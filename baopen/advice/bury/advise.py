@@ -8,6 +8,7 @@ import numpy as np
 
 from baopen.advice.bury.candidates import ONCE, TRUMP, Burier, Candidates, cards_of, without_repeats
 from baopen.advice.bury.figures import STREAM, Figures, figure_chunks, measure
+from baopen.advice.bury.leads import compare_leads
 from baopen.advice.bury.question import TriedBury, Try, read_cards_and_kitty, read_tries, read_trump
 from baopen.advice.bury.race import Track
 from baopen.advice.bury.reasons import describe
@@ -26,9 +27,12 @@ from baopen.players.claims import is_lay_down
 from baopen.simulation.runner import Chunk, Runner
 from baopen.simulation.settings import RunInfo, RunOptions, start_run
 
-BURY_DEALS = 250_000
+BURY_DEALS = 280_000
 USUAL_CHOICES = 4
-SEARCH_SHARE = 0.56  # leaves the figures of the usual five buries over 20,000 deals each
+SEARCH_SHARE, LEADS_SHARE = (
+    0.5,
+    0.1,
+)  # which leaves the figures of the usual five buries over 20,000 deals each
 # Finding trumps for the user's own buries is paid for by the figures, so the search is the same without them.
 TRY_SHARE, ALL_TRIES_SHARE = 0.025, 0.15
 
@@ -74,6 +78,10 @@ def advise_bury(
             choices = without_repeats(builtin, choices)[: len(choices)]
         tried = list(_with_trumps(attempts, search, choices, settings.deals))
         buries = without_repeats(choices, *tried, builtin)
+        first = choices[0]
+        leads = compare_leads(
+            track, int(first[TRUMP]), cards_of(first), int(LEADS_SHARE * settings.deals), runner
+        )
         figures, played = _measure_all(track, runner, buries)
 
     buries, figures = _plain_first(buries, figures, builtin)
@@ -97,6 +105,7 @@ def advise_bury(
         tried=tuple(shown[tuple(row)] for (row,) in tried),
         builtin=shown[tuple(builtin[0])],
         opening_lead=replayed[0].plays[0],
+        leads=leads if (choices[0] == first).all() else (),
         safer=None if safer is None else shown[tuple(buries[safer])],
         searched=searched,
         effective_deals=effective,

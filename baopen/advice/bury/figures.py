@@ -8,15 +8,12 @@ from numpy.typing import NDArray
 
 from baopen.advice.bury.candidates import Candidates
 from baopen.advice.bury.race import Track
-from baopen.rules import ScoreCase
+from baopen.advice.score_parts import events_of, parts_of_score
 from baopen.settlement import is_made
-from baopen.simulation.playout import Outcomes
 from baopen.simulation.runner import Chunk, cut
 from baopen.simulation.tallies import Tally, Weighted
 
 STREAM = "bury figures"
-# The parts of a score, which add up to it.
-SOURCES = ("tricks", "kitty", "trump_points", "slams")
 
 
 @dataclass(frozen=True)
@@ -28,7 +25,7 @@ class Figures(Tally):
     make: Weighted
     gap: Weighted
     make_gap: Weighted
-    gap_by_source: Weighted  # [bury, source]
+    gap_by_part: Weighted  # [bury, part of the score]
     events: Weighted  # [bury, field of Chances]
 
     def reordered(self, columns: NDArray[np.int64]) -> "Figures":
@@ -51,13 +48,13 @@ def measure(track: Track, buries: Candidates, chunk: Chunk) -> Figures:
     deals = track.hidden.draw(STREAM, chunk)
     outcomes = track.play(deals, buries[: chunk.replays])
     missing = len(buries) - chunk.replays
-    sources, events = (
+    parts, events = (
         np.pad(table.reshape(chunk.count, chunk.replays, -1), [(0, 0), (0, missing), (0, 0)])
-        for table in (_sources(outcomes, track.bid), _events(outcomes))
+        for table in (parts_of_score(outcomes, track.bid), events_of(outcomes))
     )
     event_weights = deals.weights[:, None] * (np.arange(len(buries)) < chunk.replays)
     weights = deals.weights[:, None] * (not missing)
-    scores = sources.sum(axis=2)
+    scores = parts.sum(axis=2)
     made = is_made(scores).astype(np.int64)
     return Figures(
         dealt=0 if missing else chunk.count,
@@ -65,17 +62,6 @@ def measure(track: Track, buries: Candidates, chunk: Chunk) -> Figures:
         make=Weighted.of(made, weights),
         gap=Weighted.of(scores[:, :1] - scores, weights),
         make_gap=Weighted.of(made[:, :1] - made, weights),
-        gap_by_source=Weighted.of(np.subtract(sources[:, :1], sources), weights[:, :, None]),
+        gap_by_part=Weighted.of(np.subtract(parts[:, :1], parts), weights[:, :, None]),
         events=Weighted.of(events, event_weights[:, :, None]),
     )
-
-
-def _events(outcomes: Outcomes) -> NDArray[np.bool_]:
-    return np.column_stack([outcomes.case[:, None] == np.arange(ScoreCase.ORDINARY), ~outcomes.last_trick])
-
-
-def _sources(outcomes: Outcomes, bid: int) -> NDArray[np.int64]:
-    bonus = outcomes.score(bid) - (outcomes.points - bid)
-    for_trump_points = bonus * np.isin(outcomes.case, (ScoreCase.ALL_TRUMP_POINTS, ScoreCase.NO_TRUMP_POINTS))
-    saved = outcomes.points - outcomes.trick_points
-    return np.column_stack([outcomes.trick_points - bid, saved, for_trump_points, bonus - for_trump_points])

@@ -37,7 +37,9 @@ class _AfterBury:
         return Sample(in_trump_layout(cards, self.trump), keys, weights)
 
 
-def compare_leads(track: Track, trump: int, bury: Cards, playouts: int, runner: Runner) -> tuple[PlayChoice, ...]:
+def compare_leads(
+    track: Track, trump: int, bury: Cards, playouts: int, runner: Runner
+) -> tuple[PlayChoice, ...]:
     """The best few, among them a trump lead and a side lead; or none, if the playouts are too few."""
     if playouts < FEWEST_PLAYOUTS or runner.cancelled:
         return ()
@@ -46,7 +48,7 @@ def compare_leads(track: Track, trump: int, bury: Cards, playouts: int, runner: 
     # Nobody wavers, so that these scores can be set beside the bury's.
     lines = Lines.of(view, settings.player, settings.opponents, others_waver=0)
     contest = Contest(_AfterBury(track.hidden, trump, bury), lines)
-    race = Race(list_plays(view, settings.player, settings.player.play(view)), playouts // 2, 1)
+    race = Race(list_plays(view, settings.player.weights, settings.player.play(view)), playouts // 2, 1)
     contest.run(race, runner)
     if runner.cancelled:
         return ()

@@ -5,9 +5,10 @@ from dataclasses import fields, replace
 from functools import reduce
 
 from baopen.advice.bury.candidates import SUIT_MASKS, TRUMP, Candidates, cards_of
-from baopen.advice.bury.figures import SOURCES, Figures
+from baopen.advice.bury.figures import Figures
 from baopen.advice.remarks import counted, suit_name
 from baopen.advice.results import BuryChoice
+from baopen.advice.score_parts import PARTS, prospects
 from baopen.cards import SUITS, Cards
 from baopen.messages import Message, message
 from baopen.simulation.intervals import Estimate
@@ -50,7 +51,7 @@ def _shape(choice: BuryChoice) -> Iterator[Message]:
         yield message("advice.voids", suits=listed)
     else:
         yield message("advice.no_void")
-    trumps = sum(card[0] == choice.trump or card in ("BJ", "LJ") or card[1] == "2" for card in choice.bury)
+    trumps = len(choice.bury.in_suit(None, choice.trump))
     if trumps:
         yield message("advice.buries_trumps", trumps=counted("trumps", trumps))
 
@@ -61,16 +62,10 @@ def _prospects(choice: BuryChoice) -> Iterator[Message]:
         yield message("advice.buries_points", points=choice.buried_points, lost=chances.lost_kitty.mean)
     else:
         yield message("advice.buries_no_points")
-    for key, chance in (
-        ("advice.all_trump_points", chances.all_trump_points.mean),
-        ("advice.no_trump_points", chances.no_trump_points.mean),
-        ("advice.slams", chances.slam.mean + chances.half_slam.mean),
-    ):
-        if chance >= WORTH_A_MENTION:
-            yield message(key, chance=chance)
+    yield from prospects(chances, WORTH_A_MENTION)
 
 
 def _shortfall(choice: BuryChoice, figures: Figures, column: int) -> Iterator[Message]:
     """Where a bury that is clearly behind loses most."""
     if choice.behind.low > 0:
-        yield message(f"advice.behind_on_{SOURCES[figures.gap_by_source.means[column].argmax()]}")
+        yield message(f"advice.behind_on_{PARTS[figures.gap_by_part.means[column].argmax()]}")

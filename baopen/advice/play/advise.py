@@ -15,9 +15,9 @@ from baopen.advice.results import PlayAdvice, seat_calls
 from baopen.advice.sample_records import first_records, records_wanted
 from baopen.cards import SEATS, SUITS, Cards
 from baopen.engine.planes import Ints, in_natural_layout, in_trump_layout
-from baopen.errors import IllegalPlay, InputError
+from baopen.errors import InputError
 from baopen.game.auction import auction_for_bury, checked_seat
-from baopen.game.play import check_play
+from baopen.game.position import check_play
 from baopen.game.record import DealRecord
 from baopen.game.view import View
 from baopen.limits import MAX_CHOICES, MAX_TRIES
@@ -31,10 +31,10 @@ from baopen.players.search.race import Race
 from baopen.simulation.runner import Chunk
 from baopen.simulation.settings import RunInfo, RunOptions, start_run
 
-PLAY_DEALS = 100_000
+PLAY_DEALS = 64_000
 FORCED_DEALS = 2000
 USUAL_CHOICES = 4
-RACE_SHARE = 0.6
+RACE_SHARE = 0.65  # at most; what a clear race leaves goes to the figures
 
 
 def advise_play(
@@ -60,11 +60,13 @@ def advise_play(
         hidden, trump = LikelyHands.of(view, settings), SUITS.index(view.trump)
         guesser, own = hidden.guesser, settings.player.play(view)
         contest = Contest(hidden, Lines.of(view, settings.player, settings.opponents))
-        listed = list_plays(view, settings.player, own)
+        listed = list_plays(view, settings.player.weights, own)
         forced = len(listed.cards) == 1
         if forced and options.get("deals") is None:
             runner.expect(FORCED_DEALS)
-        race = Race(listed, int(RACE_SHARE * runner.total), DRAWS_A_CHAIN)
+        fewest_for_figures = DRAWS_A_CHAIN * (top + len(attempts) + 1)
+        racing = max(0, min(int(RACE_SHARE * runner.total), runner.total - fewest_for_figures))
+        race = Race(listed, racing, DRAWS_A_CHAIN)
         contest.run(race, runner)
         choices = race.ranking()[:top]
         asked = [*attempts, own]
@@ -73,7 +75,10 @@ def advise_play(
         figures, played = contest.figures(plays, runner.total - runner.done, runner)
 
     cards = [*map(Cards.from_planes, in_natural_layout(choices, trump)), *asked]
-    shown = [describe(view, play, figures, column, hidden.group) for play, column in zip(cards, columns, strict=True)]
+    shown = [
+        describe(view, play, figures, column, hidden.group)
+        for play, column in zip(cards, columns, strict=True)
+    ]
     purpose = "obey" if forced else "claim" if listed.is_claim else purpose_of(view, cards[0], figures)
     chunks = contest.chunks(figures.dealt * len(plays), len(plays))
     return PlayAdvice(
@@ -118,8 +123,15 @@ def _records(view: View, contest: Contest, play: Ints, chunk: Chunk) -> Iterator
     deals, keys, _ = contest.hidden.draw(FIGURES_STREAM, chunk)
     recorded = np.zeros((len(deals), MOST_TURNS, 2), np.int64)
     scores = lines.scores(lines.begin(deals, keys, play).finish(recorded, lines.wavering))
-    auction = view.auction.seen_from(view.seat) if view.auction else auction_for_bury([lines.bid]).seen_from(-declarer)
-    so_far = (*(turn.attempted for turn in view.history), Cards.from_planes(in_natural_layout(play, trump)[0]))
+    auction = (
+        view.auction.seen_from(view.seat)
+        if view.auction
+        else auction_for_bury([lines.bid]).seen_from(-declarer)
+    )
+    so_far = (
+        *(turn.attempted for turn in view.history),
+        Cards.from_planes(in_natural_layout(play, trump)[0]),
+    )
     for deal, rest, score in zip(in_natural_layout(deals, trump), recorded, scores.tolist(), strict=True):
         hands = [Cards.from_planes(deal[(seat - declarer) % SEATS]) for seat in range(SEATS)]
         for seat, _, stood in view.history:

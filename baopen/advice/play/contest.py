@@ -39,19 +39,9 @@ class Hidden(Protocol):
     def draw(self, stream: str, chunk: Chunk) -> Sample: ...
 
 
-class TrickEvents(NamedTuple):
-    """What a play does in its own trick. Points are those of the whole trick."""
-
-    stands: int = 0
-    leads: int = 1  # beats all that was played before it
-    wins: int = 2
-    side_wins: int = 3
-    points_won: int = 4
-    points_lost: int = 5
-
-
-TRICK = TrickEvents()
-HOLDING = LENGTH, VOID, PAIR = range(3)
+# What a play does in its own trick. It LEADS if it beats all that came before it.
+STANDS, LEADS, WINS, SIDE_WINS, POINTS_WON, POINTS_LOST = range(6)
+LENGTH, VOID, PAIR = range(3)
 
 
 @dataclass(frozen=True)
@@ -64,8 +54,8 @@ class Figures(Tally):
     gap: Weighted
     gap_by_part: Weighted  # [play, part of the score]
     events: Weighted  # [play, field of Chances]
-    trick: Weighted  # [play, field of TRICK]
-    holdings: Weighted  # [seat, suit, one of HOLDING]
+    trick: Weighted  # [play, STANDS and the rest]
+    holdings: Weighted  # [seat, suit, LENGTH, VOID or PAIR]
 
 
 @dataclass(frozen=True)
@@ -109,10 +99,8 @@ class Contest:
         batch.finish(wavering=lines.wavering, stop=int(lines.tables["cards_left"][0]) - 1)
         trick = _trick_events(lines, np.tile(plays, (chunk.count, 1)), played, batch.games.tables)
         outcomes = Outcomes.of(batch.finish(wavering=lines.wavering))
-        parts, events, trick = (
-            table.reshape(chunk.count, len(plays), -1)
-            for table in (parts_of_score(outcomes, lines.bid), events_of(outcomes), trick)
-        )
+        by_deal = chunk.count, len(plays), -1
+        parts = parts_of_score(outcomes, lines.bid).reshape(by_deal)
         scores = parts.sum(axis=2)
 
         def tally(values: NDArray[np.generic]) -> Weighted:
@@ -125,8 +113,8 @@ class Contest:
             make=tally(is_made(scores)),
             gap=tally(lines.side * (scores[:, :1] - scores)),
             gap_by_part=tally(lines.side * (parts[:, :1] - parts)),
-            events=tally(events),
-            trick=tally(trick),
+            events=tally(events_of(outcomes).reshape(by_deal)),
+            trick=tally(trick.reshape(by_deal)),
             holdings=tally(_holdings(deals)),
         )
 

@@ -30,6 +30,7 @@ def count_cards(view: View) -> CardCount:
         table_points=5 * int(table["trick_fives"]),
         held_points=view.hand.points,
         buried_points=view.bury.points if view.bury else None,
+        buried_trump_points=view.bury.in_suit(None, view.trump).points if view.bury else None,
         unseen_points=unseen.points,
         suits=tuple(_unseen_suit(unseen, suit, view.trump) for _, suit in _suits(view.trump)),
     )

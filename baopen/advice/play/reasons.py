@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import fields, replace
 
-from baopen.advice.play.contest import TRICK, Figures
+from baopen.advice.play.contest import LEADS, POINTS_LOST, POINTS_WON, SIDE_WINS, STANDS, WINS, Figures
 from baopen.advice.results import PlayChoice
 from baopen.advice.score_parts import PARTS, prospects
 from baopen.cards import SEATS, Cards
@@ -27,14 +27,17 @@ def describe(view: View, cards: Cards, figures: Figures, column: int, group: int
         make=figures.make.grouped_rate(column, group),
         behind=behind,
         tied=column > 0 and behind.low <= 0,
-        stands=figures.trick.grouped_rate((column, TRICK.stands), group),
-        wins_trick=figures.trick.grouped_rate((column, TRICK.side_wins), group),
-        points_won=figures.trick.estimate((column, TRICK.points_won)),
-        points_lost=figures.trick.estimate((column, TRICK.points_lost)),
+        stands=figures.trick.grouped_rate((column, STANDS), group),
+        wins_trick=figures.trick.grouped_rate((column, SIDE_WINS), group),
+        points_won=figures.trick.estimate((column, POINTS_WON)),
+        points_lost=figures.trick.estimate((column, POINTS_LOST)),
         chances=Chances(*chances),
         reasons=(),
     )
-    reasons = [*_in_the_trick(choice, view.seat == view.declarer), *prospects(choice.chances, WORTH_A_MENTION)]
+    reasons = [
+        *_in_the_trick(choice, view.seat == view.declarer),
+        *prospects(choice.chances, WORTH_A_MENTION),
+    ]
     if choice.chances.lost_kitty.mean >= WORTH_A_MENTION:
         reasons.append(message("playing.last_trick", chance=choice.chances.lost_kitty.mean))
     if behind.low > 0:
@@ -48,7 +51,9 @@ def _in_the_trick(choice: PlayChoice, declares: bool) -> Iterator[Message]:
     if choice.wins_trick.mean == 0:
         yield message("playing.loses_trick")
     else:
-        yield message("playing.wins_trick" if declares else "playing.side_wins", chance=choice.wins_trick.mean)
+        yield message(
+            "playing.wins_trick" if declares else "playing.side_wins", chance=choice.wins_trick.mean
+        )
     for key, points in ("playing.points_won", choice.points_won), ("playing.points_lost", choice.points_lost):
         if points.mean >= LEAST_POINTS_MENTIONED:
             yield message(key, points=points.mean)
@@ -56,7 +61,7 @@ def _in_the_trick(choice: PlayChoice, declares: bool) -> Iterator[Message]:
 
 def purpose_of(view: View, cards: Cards, figures: Figures) -> str:
     """What the first play is for, as the last word of a key `playing.to_…`."""
-    leads, wins, side_wins = figures.trick.means[0, [TRICK.leads, TRICK.wins, TRICK.side_wins]]
+    leads, wins, side_wins = figures.trick.means[0, [LEADS, WINS, SIDE_WINS]]
     trumps = cards.in_suit(None, view.trump)
     played = len(view.history) % SEATS
     if not played:

@@ -87,7 +87,8 @@ def _hand_over(chain: Chain, odds: Ints, slot: int, pile: int) -> int:
     chain.lengths[unsigned(suit), giver] -= 1
     chain.lengths[unsigned(suit), taker] += 1
     change -= chain.length_odds[unsigned(suit)]
-    chain.length_odds[unsigned(suit)] = after = _length_odds(chain, odds, suit)
+    after = _length_odds(chain, odds, suit)
+    chain.length_odds[unsigned(suit)] = after
     return change + after
 
 

@@ -176,7 +176,7 @@ class AlternativeFacts(NamedTuple):
 @inlined
 def was_alternative(history: History, turn: int, card: int) -> bool:
     led = suit_mask(history.tables[turn + 1].lead_suit)
-    return history.tables[turn].position == 0 or ((card & led) | (history.stood[turn, 0] & ~led)) != 0
+    return bool(history.tables[turn].position == 0 or (card & led) | (history.stood[turn, 0] & ~led))
 
 
 @inlined

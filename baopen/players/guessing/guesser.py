@@ -12,7 +12,6 @@ from baopen.cards import SEATS, SUITS
 from baopen.compiler.jit import kernel, large_kernel
 from baopen.engine.options import options_of
 from baopen.engine.planes import Ints, Planes, in_trump_layout, load, store
-from baopen.engine.table import Tables
 from baopen.errors import InputError
 from baopen.game.auction import checked_seat
 from baopen.game.view import View
@@ -20,7 +19,7 @@ from baopen.messages import message
 from baopen.players.guessing.certain import KNOWLEDGE_LAYOUT, gather_knowledge
 from baopen.players.guessing.chain import advance, new_chain, start_chain
 from baopen.players.guessing.first_deal import Bounds, Dealer
-from baopen.players.guessing.history import BURY, PILES, History, call_levels, empty_history, retrace
+from baopen.players.guessing.history import PILES, History, call_levels, empty_history, retrace
 from baopen.players.guessing.odds import PLACES, Terms, fill_odds, list_terms, room_for_terms
 from baopen.players.learned.weights import Weights, shipped_weights
 
@@ -58,20 +57,11 @@ class Guesser:
             _seat_of(view), history, known, odds, np.array([start for start in starts if start is not None])
         )
 
-    @property
-    def tables(self) -> Tables:
-        """The table as it stands, alone in an array."""
-        return self.history.tables[-1:]
-
-    @property
-    def seen(self) -> Ints:
-        """The seat's hand, and what it knows of the bury."""
-        seen: Ints = self.known["least"][0, [self.seat, BURY]]
-        return seen
-
     def draw(self, keys: Ints) -> Ints:
-        """Planes [deal, pile, 2]: DRAWS_A_CHAIN deals in a row from the chain of each key."""
-        deals = np.empty((len(keys) * DRAWS_A_CHAIN, PILES, 2), np.int64)
+        """Planes [deal, pile, 2]: a deal for each key. They must make whole chains, of DRAWS_A_CHAIN."""
+        if len(keys) % DRAWS_A_CHAIN:
+            raise ValueError("a chain is cut short")
+        deals = np.empty((len(keys), PILES, 2), np.int64)
         _draw_deals(self.history, self.known, self.odds, self.starts, keys, deals)
         return deals
 
@@ -132,10 +122,10 @@ def _draw_deals(
     history: History, known: NDArray[np.void], odds: Ints, starts: Ints, keys: Ints, deals: Ints
 ) -> None:
     chain = new_chain()
-    for number in range(len(keys)):
-        start_chain(chain, known[0], odds, starts[keys[number] % len(starts)], keys[number])
+    for first in range(0, len(keys), DRAWS_A_CHAIN):
+        start_chain(chain, known[0], odds, starts[keys[first] % len(starts)], keys[first])
         advance(chain, history, known[0], odds, SWEEPS_BEFORE)
-        for deal in range(DRAWS_A_CHAIN * number, DRAWS_A_CHAIN * (number + 1)):
+        for deal in range(first, first + DRAWS_A_CHAIN):
             advance(chain, history, known[0], odds, SWEEPS_BETWEEN)
             for pile in range(PILES):
                 store(deals[deal], pile, load(chain.piles, pile))

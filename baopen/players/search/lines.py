@@ -1,7 +1,8 @@
 """Lines of play: each of some plays, made on each of some deals, and played out by the fast players."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
@@ -11,8 +12,10 @@ from baopen.compiler.jit import kernel
 from baopen.engine.planes import Ints, load, store
 from baopen.engine.table import DECLARER, Tables
 from baopen.engine.tricks import make_play
+from baopen.game.view import View
 from baopen.players.guessing.history import BURY
 from baopen.players.side_by_side import PLAY_DRAW, GameArrays, PlayoutBatch
+from baopen.rules import USUAL_BID
 from baopen.settlement import score_at
 
 if TYPE_CHECKING:
@@ -31,7 +34,11 @@ class Lines:
     bid: int
     player: "Player"
     others: "Player"
-    others_waver: int = WAVERING
+    others_waver: int
+
+    @classmethod
+    def of(cls, view: View, player: "Player", others: "Player", others_waver: int = WAVERING) -> Self:
+        return cls(view.tables.copy(), view.bid or USUAL_BID, player, others, others_waver)
 
     @property
     def seat(self) -> int:
@@ -57,8 +64,11 @@ class Lines:
     def gains(self, deals: Ints, keys: Ints, plays: Ints) -> Ints:
         """[deal, play]: the score, from the side of the seat to play."""
         results = self.begin(deals, keys, plays).finish(wavering=self.wavering)
+        return self.side * self.scores(results).reshape(len(deals), len(plays))
+
+    def scores(self, results: Mapping[str, Ints]) -> Ints:
         scores: Ints = score_at(results["base"], results["bid_factor"], self.bid)
-        return self.side * scores.reshape(len(deals), len(plays))
+        return scores
 
 
 @kernel

@@ -3,7 +3,9 @@
 from typing import Annotated, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from baopen.cards import SUITS, Cards
 from baopen.compiler.bits import highest_bit, lowest_bit, lowest_index, popcount, select
 from baopen.compiler.jit import inlined, kernel, large_kernel, outlined
 from baopen.compiler.structs import on_stack
@@ -17,6 +19,7 @@ from baopen.engine.planes import (
     count,
     count_in,
     fives_in,
+    in_trump_layout,
     load,
     one_card,
     rank_of,
@@ -29,23 +32,25 @@ from baopen.engine.planes import (
 from baopen.engine.table import Table, Tables, unseen_cards
 from baopen.engine.tractors import has_tractor, tractor_tops, tractor_under
 from baopen.engine.tricks import LEGAL, fault_of
+from baopen.game.view import View
 from baopen.messages import message
 from baopen.players.learned.batch import new_decision_batch
-from baopen.players.learned.decide import Offer, Seat, enqueue, evaluate, offer
+from baopen.players.learned.decide import Offer, Seat, enqueue, evaluate
 from baopen.players.learned.network import VALUE_UNIT
+from baopen.players.learned.weights import Weights, shipped_weights
 from baopen.players.random_play import random_play
-from baopen.players.seat import claim_of, new_room
+from baopen.players.seat import choose_or_offer, claim_of, new_room
 
 MOST_PLAYS = 600
 RANDOM_FOLLOWS = 16  # these reach the tractors that no small change does
 
 
 class Plays(NamedTuple):
-    """No two are equivalent. `values` are the net's, in nats, and the first `shortlisted` are its own."""
+    """The player's own, and then the rest by their `values` to the net, in nats. No two are equivalent."""
 
     cards: Ints
-    values: np.ndarray[tuple[int], np.dtype[np.float64]]
-    shortlisted: int
+    values: NDArray[np.float64]
+    shortlisted: NDArray[np.bool_]  # the net was trained on no others
     is_claim: bool  # the first is sure to win all the rest
 
 
@@ -58,11 +63,27 @@ class Listing:
 new_listing = on_stack(Listing)
 
 
-def list_plays(tables: Tables, seen: Ints, weights: int) -> Plays:
-    """`seen` is the hand and the bury of the seat to play, and `weights` the address of a player's rows."""
+def list_plays(view: View, weights: Weights | None, own: Cards) -> Plays:
+    """For the seat to play. Without `weights`, the shipped ones make the shortlist."""
     cards, values = np.empty((MOST_PLAYS, 2), np.int64), np.zeros(MOST_PLAYS, np.int64)
-    size, shortlisted, is_claim = _list_plays(tables, seen, weights, cards, values)
-    return Plays(cards[:size], values[:size] / VALUE_UNIT, shortlisted, is_claim)
+    address = (weights or shipped_weights()).address
+    size, shortlisted, is_claim = _list_plays(view.tables.copy(), _seen(view, own), address, cards, values)
+    order = np.array([0, *1 + np.argsort(-values[1:size], kind="stable")])
+    return Plays(cards[order], values[order] / VALUE_UNIT, order < shortlisted, is_claim)
+
+
+def distinct_plays(view: View, plays: Ints) -> tuple[Ints, list[int]]:
+    """Legal plays without those equivalent to an earlier one, and where each is now found."""
+    forms = np.empty_like(plays)
+    _find_forms(view.tables.copy(), _seen(view), plays, forms)
+    listed = forms.tolist()
+    firsts = [listed.index(form) for form in listed]
+    kept = sorted(set(firsts))
+    return plays[kept], [kept.index(first) for first in firsts]
+
+
+def _seen(view: View, *more: Cards) -> Ints:
+    return in_trump_layout([cards.planes for cards in (view.hand, view.bury, *more)], SUITS.index(view.trump))
 
 
 @inlined
@@ -195,9 +216,10 @@ def _list_plays(tables: Tables, seen: Ints, weights: int, plays: Ints, values: I
     table, seat = tables[0], Seat(load(seen, 0), load(seen, 1), weights, 0)
     listing, room = new_listing(), new_room()
     _start_listing(listing, table, seat.hand, seat.buried)
-    claim = claim_of(table, seat)
+    own, claim = load(seen, 2), claim_of(table, seat)
+    _list(listing, plays, table, seat.hand, own)
     _list(listing, plays, table, seat.hand, claim)
-    offered = offer(room.plays, table, seat.hand, seat.buried, weights)
+    offered = choose_or_offer(table, seat, room.plays)
     if not offered.size:
         _list(listing, plays, table, seat.hand, offered.cards)
     for place in range(offered.size):
@@ -209,12 +231,11 @@ def _list_plays(tables: Tables, seen: Ints, weights: int, plays: Ints, values: I
         _list_other_leads(listing, plays, table, seat.hand)
     if listing.size > 1:
         _value_plays(table, seat, plays[: listing.size], values)
-    return listing.size, shortlisted, claim.once != 0
+    return listing.size, shortlisted, claim.once == own.once and claim.twice == own.twice
 
 
 @kernel
-def lowest_forms(tables: Tables, seen: Ints, plays: Ints, forms: Ints) -> None:
-    """Equivalent legal plays get equal `forms`."""
+def _find_forms(tables: Tables, seen: Ints, plays: Ints, forms: Ints) -> None:
     listing = new_listing()
     _start_listing(listing, tables[0], load(seen, 0), load(seen, 1))
     for place in range(len(plays)):

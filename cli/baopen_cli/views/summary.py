@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from baopen.cards import Cards
 from baopen_cli import language
 from baopen_cli.screen import TableRow, out
-from baopen_cli.views.cards import show_cards
+from baopen_cli.views.cards import console_voice, show_cards
 
 if TYPE_CHECKING:
     from baopen_reports.wording.summary import Result, Summary, Table
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 def show_result(result: "Result", *, brief: bool = False) -> None:
     from baopen_reports.wording import summarize
 
-    show_summary(summarize(result, language.current()), brief=brief)
+    show_summary(summarize(result, console_voice()), brief=brief)
 
 
 def show_summary(summary: "Summary", *, brief: bool = False) -> None:
@@ -33,9 +33,9 @@ def show_summary(summary: "Summary", *, brief: bool = False) -> None:
         return
     if summary.hands:
         screen.line()
-        screen.fields((label, show_cards(cards)) for label, cards in summary.hands)
+        screen.fields((label, show_cards(cards, summary.trump)) for label, cards in summary.hands)
     for table in summary.tables:
-        show_table(table)
+        show_table(table, summary.trump)
     screen.line()
     for line in summary.footer:
         screen.paragraph(line, dim=True)

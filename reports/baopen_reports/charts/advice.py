@@ -1,8 +1,11 @@
-"""The plots of `evaluate`, `bid` and `bury`."""
+"""The plots of `evaluate`, `bid`, `bury` and `play`."""
+
+from collections.abc import Sequence
 
 from matplotlib.axes import Axes
 
-from baopen.advice.results import BidAdvice, BuryAdvice, Evaluation
+from baopen.advice.results import BidAdvice, BuryAdvice, Evaluation, PlayAdvice
+from baopen.cards import Cards
 from baopen.rules import BID_STEP, LOWEST_BID, USUAL_BID
 from baopen.simulation.intervals import Estimate
 from baopen_reports.charts import marks
@@ -11,6 +14,7 @@ from baopen_reports.charts.games import scores_plot
 from baopen_reports.palette import BLUE, GREY, ORANGE, SKY, VERMILION
 from baopen_reports.wording.bury import labelled_choices
 from baopen_reports.wording.phrases import Voice
+from baopen_reports.wording.play import labelled_plays, seat_labels, suit_label
 
 
 def evaluation_plots(result: Evaluation, say: Voice) -> list[Plot]:
@@ -82,21 +86,51 @@ def bury_plots(advice: BuryAdvice, say: Voice) -> list[Plot]:
     choices = [choice for _, choice in labelled]
     names = [f"{label}\n{say.suit(choice.trump)}" for label, choice in labelled]
     colours = [BLUE] * len(advice.choices) + [VERMILION] * len(advice.tried) + [GREY]
-
-    def gaps(axes: Axes) -> None:
-        ahead = [Estimate(-at.behind.mean, -at.behind.high, -at.behind.low) for at in choices]
-        marks.rows(axes, names, ahead, colours)
-        marks.buries_beside_rows(axes, [choice.bury for choice in choices], say)
-        axes.axvline(0, color=GREY, linewidth=0.9)
-        axes.set_xlabel(say("charts.score_gap"))
+    buries = [choice.bury for choice in choices]
 
     def make_rates(axes: Axes) -> None:
         marks.rows(axes, names, [choice.make for choice in choices], colours)
         axes.xaxis.set_major_formatter(lambda rate, _: f"{round(100 * rate, 3):g}%")
         axes.set_xlabel(say("answers.make"))
 
-    height = 0.7 + marks.ROW_HEIGHT * len(choices)
-    return [
-        Plot(say("charts.gaps"), gaps, height),
-        Plot(say("charts.make_at", bid=advice.bid), make_rates, height),
-    ]
+    gaps = _gaps_plot(say("charts.gaps"), names, buries, [at.behind for at in choices], colours, say)
+    return [gaps, Plot(say("charts.make_at", bid=advice.bid), make_rates, gaps.height)]
+
+
+def play_plots(advice: PlayAdvice, say: Voice) -> list[Plot]:
+    names, choices = zip(*labelled_plays(advice, say), strict=True)
+    colours = ([BLUE] * len(advice.choices) + [VERMILION] * len(advice.tried) + [GREY])[: len(choices)]
+    plays, behind = [at.cards for at in choices], [at.behind for at in choices]
+
+    def lengths(axes: Axes) -> None:
+        suits = [unseen.suit for unseen in advice.counter.suits]
+        for seat, (label, colour) in enumerate(
+            zip(seat_labels(advice, say), (BLUE, SKY, ORANGE), strict=True), 1
+        ):
+            held = [holding.length for holding in advice.holdings if holding.seat == seat]
+            marks.columns(
+                axes, [place + (seat - 2) / 4 for place in range(len(suits))], held, 1 / 4, colour, label
+            )
+        axes.set_xticks(range(len(suits)), [suit_label(suit, say) for suit in suits])
+        axes.set_ylim(bottom=0)
+        marks.legend_below(axes, 3)
+
+    gaps = _gaps_plot(say("playing.chart_gaps"), names, plays, behind, colours, say)
+    return [gaps, Plot(say("playing.chart_lengths"), lengths)]
+
+
+def _gaps_plot(
+    title: str,
+    names: Sequence[str],
+    cards: Sequence[Cards],
+    behind: Sequence[Estimate],
+    colours: Sequence[str],
+    say: Voice,
+) -> Plot:
+    def draw(axes: Axes) -> None:
+        marks.rows(axes, names, [Estimate(-gap.mean, -gap.high, -gap.low) for gap in behind], colours)
+        marks.cards_beside_rows(axes, cards, say)
+        axes.axvline(0, color=GREY, linewidth=0.9)
+        axes.set_xlabel(say("charts.score_gap"))
+
+    return Plot(title, draw, 0.7 + marks.ROW_HEIGHT * len(names))

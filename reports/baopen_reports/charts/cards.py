@@ -16,7 +16,7 @@ _POINTS_AN_INCH = 72
 
 def row_width(cards: int, width: float) -> float:
     """The most that so many cards of this width take up."""
-    return width * (cards + 4 * _GAP_BETWEEN_SUITS)
+    return width * (cards + min(cards - 1, 4) * _GAP_BETWEEN_SUITS)
 
 
 def draw_cards(figure: Figure, cards: Cards, inches: Transform, width: float, say: Voice) -> None:

@@ -41,11 +41,17 @@ def dots(
     axes.errorbar(xs, [at.mean for at in estimates], _arms(estimates), fmt="o", color=colour, label=label)
 
 
+def columns(
+    axes: Axes, xs: Sequence[float], heights: Sequence[Estimate], width: float, colour: str, label: str = ""
+) -> None:
+    axes.bar(xs, [at.mean for at in heights], width * 0.86, color=colour, label=label)
+    axes.vlines(xs, [at.low for at in heights], [at.high for at in heights], color=INK, linewidth=0.8)
+
+
 def bars(
     axes: Axes, xs: Sequence[float], shares: Sequence[Estimate], width: float, colour: str, label: str = ""
 ) -> None:
-    axes.bar(xs, [at.mean for at in shares], width * 0.86, color=colour, label=label)
-    axes.vlines(xs, [at.low for at in shares], [at.high for at in shares], color=INK, linewidth=0.8)
+    columns(axes, xs, shares, width, colour, label)
     percent_axis(axes)
 
 
@@ -60,16 +66,18 @@ def rows(axes: Axes, labels: Sequence[str], estimates: Sequence[Estimate], colou
     axes.spines["left"].set_visible(False)
 
 
-def buries_beside_rows(axes: Axes, buries: Sequence[Cards], say: Voice) -> None:
+def cards_beside_rows(axes: Axes, beside: Sequence[Cards], say: Voice) -> None:
     """Each row's cards, between its label and the axes."""
     figure = axes.get_figure(root=True)
     assert figure is not None
-    room = row_width(KITTY_SIZE, _SMALL_CARD) + 0.05
+    most = max(map(len, beside))
+    width = _SMALL_CARD * min(1, (KITTY_SIZE + 2) / most)
+    room = row_width(most, width) + 0.05
     axes.tick_params(axis="y", pad=72 * room + 5)
-    for place, bury in enumerate(buries):
+    for place, cards in enumerate(beside):
         at_row = ScaledTranslation(0, place, axes.get_yaxis_transform())  # type: ignore[arg-type]
         inches = Affine2D().translate(-room, 0) + figure.dpi_scale_trans + at_row
-        draw_cards(figure, bury, inches, _SMALL_CARD, say)
+        draw_cards(figure, cards, inches, width, say)
 
 
 def percent_axis(axes: Axes) -> None:

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from matplotlib.axes import Axes
 
-from baopen.advice.results import BidAdvice, BuryAdvice, Evaluation
+from baopen.advice.results import BidAdvice, BuryAdvice, Evaluation, PlayAdvice
 from baopen.rules import USUAL_BID
 from baopen.simulation.games.result import Simulation
 from baopen.simulation.intervals import Estimate
 from baopen_reports.charts import marks
-from baopen_reports.charts.advice import bid_plots, bury_plots, evaluation_plots
+from baopen_reports.charts.advice import bid_plots, bury_plots, evaluation_plots, play_plots
 from baopen_reports.charts.canvas import Plot
 from baopen_reports.charts.fonts import Lettering
 from baopen_reports.charts.games import games_plots
@@ -30,6 +30,8 @@ def plots_of(result: Result, say: Voice) -> list[Plot]:
             return bid_plots(result, say)
         case BuryAdvice():
             return bury_plots(result, say)
+        case PlayAdvice():
+            return play_plots(result, say)
         case Simulation():
             return games_plots(result, say)
     return [break_even_plot(result, say), make_rate_plot(result, say)]
@@ -47,7 +49,7 @@ def comparison_plot(answers: Sequence[Named], lettering: Lettering) -> Plot:
         marks.rows(axes, labels, estimates, [BLUE] * len(answers))
         axes.axvline(0, color=GREY, linewidth=0.9)
         if buries := [result.best.bury for _, result in answers if isinstance(result, BuryAdvice)]:
-            marks.buries_beside_rows(axes, buries, say)
+            marks.cards_beside_rows(axes, buries, say)
 
     return Plot(titles[0], draw, 0.6 + marks.ROW_HEIGHT * len(answers))
 

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from baopen.advice.results import BuryAdvice, BuryChoice
 from baopen_reports.wording.figures import NO_FIGURE, amount, percent, signed
 from baopen_reports.wording.phrases import Voice, auction_echo, footer
+from baopen_reports.wording.play import plays_table
 from baopen_reports.wording.summary import Row, Summary, Table
 
 
 def summarize_bury(advice: BuryAdvice, say: Voice) -> Summary:
     best = advice.best
-    hands = [(say("answers.kept"), best.kept), (say("answers.opening_lead"), advice.opening_lead)]
+    lead = advice.leads[0].cards if advice.leads else advice.opening_lead
+    hands = [(say("answers.kept"), best.kept), (say("answers.opening_lead"), lead)]
     if advice.kitty:
         hands.append((say("answers.kitty"), advice.kitty))
     return Summary(
@@ -18,7 +20,7 @@ def summarize_bury(advice: BuryAdvice, say: Voice) -> Summary:
         pick=best.bury,
         remarks=tuple(_remarks(advice, say)),
         hands=tuple(hands),
-        tables=(_choices(advice, say),),
+        tables=(_choices(advice, say), *_leads(advice, say)),
         footer=footer(advice.run, say),
         partial=advice.run.partial,
     )
@@ -69,6 +71,12 @@ def _choices(advice: BuryAdvice, say: Voice) -> Table:
         tuple(rows),
         say("answers.buries_note", searched=advice.searched),
     )
+
+
+def _leads(advice: BuryAdvice, say: Voice) -> Iterator[Table]:
+    if advice.leads:
+        numbered = [(str(place), lead) for place, lead in enumerate(advice.leads, 1)]
+        yield plays_table(say("playing.leads"), numbered, "", say)
 
 
 def _same(one: BuryChoice, other: BuryChoice) -> bool:

@@ -1,6 +1,5 @@
 """Cards as players hold them, in a form that can be typed back in."""
 
-from collections.abc import Callable
 from itertools import groupby
 
 from baopen.cards import Cards
@@ -17,15 +16,14 @@ def spell_cards(
     trump: str | None = None,
     *,
     gap: str = "  ",
-    can_show: Callable[[str], bool] = lambda _: True,
 ) -> str:
     """Such as `BJ  ♠2 ♥2  ♠A A K  ♥10 9`, with any trump suit first.
 
-    A suit is named where its symbol fails `can_show`, as it does on a GBK console.
+    A suit is named where its symbol cannot be shown, as on a GBK console.
     """
 
     def mark(suit: str) -> str:
-        if can_show(PIPS[suit]):
+        if say.can_show(PIPS[suit]):
             return PIPS[suit]
         name = say.suit(suit)
         return name + NO_BREAK if name.isascii() else name

@@ -1,8 +1,8 @@
 """Words and small tables that several kinds of result share."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from math import ceil
 from typing import TypeVar
 
@@ -19,14 +19,15 @@ from baopen_reports.wording.summary import Named, Row, Table
 
 Item = TypeVar("Item")
 
-NAMED_PLAYERS = ("default", "basic", "random")
+NAMED_PLAYERS = ("default", "search", "basic", "random")
 
 
 @dataclass(frozen=True)
 class Voice:
-    """Speaks one language: `say("answers.hand")`."""
+    """Speaks one language: `say("answers.hand")`. `can_show` says whether the screen has a symbol."""
 
     lang: str
+    can_show: Callable[[str], bool] = field(default=lambda _: True, compare=False)
 
     def __call__(self, key: str, /, **arguments: object) -> str:
         return text(key, self.lang, **arguments)

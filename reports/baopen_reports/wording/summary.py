@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from baopen.advice.results import BidAdvice, BuryAdvice, Evaluation
+from baopen.advice.results import BidAdvice, BuryAdvice, Evaluation, PlayAdvice
 from baopen.advice.table.result import BidTable
 from baopen.cards import Cards
 from baopen.simulation.games.result import Simulation
 
-Result: TypeAlias = Evaluation | BidAdvice | BuryAdvice | Simulation | BidTable
+Result: TypeAlias = Evaluation | BidAdvice | BuryAdvice | PlayAdvice | Simulation | BidTable
 Named: TypeAlias = tuple[str, Result]
 
 
@@ -40,6 +40,7 @@ class Summary:
     pick: Cards | None = None
     remarks: tuple[str, ...]
     hands: tuple[tuple[str, Cards], ...] = ()
+    trump: str | None = None  # whose suit comes first among cards
     tables: tuple[Table, ...]
     footer: tuple[str, ...]
     partial: bool

@@ -1,0 +1,97 @@
+"""`baopen play`: which cards now?"""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Unpack
+
+import click
+
+import baopen
+from baopen.cards import SUITS
+from baopen.errors import InputError
+from baopen.messages import message
+from baopen.notation import card_warnings, parse_bid, parse_suit
+from baopen.rules import Rules
+from baopen_cli.answering import Answer, answer_one
+from baopen_cli.command import command
+from baopen_cli.options import RUN_OPTIONS, Options, shared
+from baopen_cli.spills import joined_cards
+from baopen_cli.status import Status
+from baopen_cli.values import SEAT, Parsed, count, path
+
+if TYPE_CHECKING:
+    from baopen.game.view import View
+
+
+@command
+@click.argument("hand", nargs=-1, metavar="HAND", callback=joined_cards)
+@click.option("--trump", metavar="SUIT", type=Parsed(parse_suit, SUITS), help="playing.option_trump")
+@click.option("--declarer", metavar="SEAT", type=SEAT, help="playing.option_declarer")
+@click.option("--bury", metavar="CARDS", help="playing.option_bury")
+@click.option("--bid", metavar="N", type=Parsed(parse_bid), help="playing.option_bid")
+@click.option("--auction", metavar="CALLS", help="playing.option_auction")
+@click.option("--plays", metavar="PLAYS", help="playing.option_plays")
+@click.option("--from", "source", metavar="FILE", type=path(), help="playing.option_from")
+@click.option("--deal", metavar="K", type=count(), help="playing.option_deal")
+@click.option("--trick", metavar="T", type=count(), help="playing.option_trick")
+@click.option("--seat", metavar="SEAT", type=SEAT, help="playing.option_seat")
+@click.option("--try", "tries", metavar="CARDS", multiple=True, help="playing.option_try")
+@click.option("--top", metavar="N", type=count(), help="playing.option_top")
+@shared(*RUN_OPTIONS, "format", "chart", "report", "record")
+def play(
+    hand: str,
+    trump: str | None,
+    declarer: int | None,
+    bury: str | None,
+    bid: int | None,
+    auction: str | None,
+    plays: str | None,
+    source: str | None,
+    deal: int | None,
+    trick: int | None,
+    seat: int | None,
+    tries: tuple[str, ...],
+    top: int | None,
+    **options: Unpack[Options],
+) -> Status:
+    typed = _given(trump=trump, declarer=declarer, bury=bury, bid=bid, auction=auction, plays=plays)
+    in_file = _given(deal=deal, trick=trick, seat=seat)
+    _check_one_position(hand, typed, source, in_file)
+
+    def position(rules: Rules) -> "View":
+        from baopen.game.position import check_users_turn, view_after, view_from_file
+
+        view = (
+            view_from_file(source, rules=rules, **in_file)
+            if source
+            else view_after(hand, rules=rules, **typed)
+        )
+        check_users_turn(view)
+        return view
+
+    def ask(rules: Rules, **settings: Any) -> Answer:
+        view = position(rules)
+        advice = baopen.advise_play(view, tries=tries, top=top, **settings)
+        warnings = [*card_warnings(hand), *card_warnings(bury or "")]
+        if (options["rules"] or options["rule"]) and view.rules != rules:
+            warnings.append(message("replay.own_rules", number=deal or 1))
+        return replace(advice, run=replace(advice.run, warnings=(*warnings, *advice.run.warnings)))
+
+    options["file"] = source  # so that nothing is written over it
+    return answer_one(ask, options)
+
+
+def _given(**values: object) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _check_one_position(
+    hand: str, typed: dict[str, Any], source: str | None, in_file: dict[str, Any]
+) -> None:
+    if source and (hand or typed):
+        raise InputError(
+            "cli.not_together", first="--from", second=f"--{next(iter(typed))}" if typed else "HAND"
+        )
+    if not source and in_file:
+        raise InputError("playing.needs_from", option=f"--{next(iter(in_file))}")
+    if not source and not (hand.strip() and "trump" in typed):
+        raise InputError("playing.no_position")

@@ -1,0 +1,171 @@
+"""The answer of `play` in words."""
+
+from collections.abc import Iterator, Sequence
+
+from baopen.advice.play.counter import TRUMPS
+from baopen.advice.results import Holding, PlayAdvice, PlayChoice, UnseenSuit
+from baopen.cards import SEATS
+from baopen.game.auction import USER, seat_name
+from baopen_reports.wording.cards import spell_cards
+from baopen_reports.wording.figures import NO_FIGURE, amount, percent, signed
+from baopen_reports.wording.phrases import Voice, auction_echo, footer
+from baopen_reports.wording.summary import Row, Summary, Table
+
+MAY_BE_VOID = 0.2
+
+
+def summarize_play(advice: PlayAdvice, say: Voice) -> Summary:
+    first = -len(advice.table) % SEATS
+    on_the_table = [(_seat(advice, first + place, say), cards) for place, cards in enumerate(advice.table)]
+    cards = spell_cards(advice.best.cards, say, advice.trump, gap=" ")
+    title = say("playing.choices", trick=advice.trick)
+    note = say.sentences(say("playing.choices_note"), say("playing.builtin_note"))
+    return Summary(
+        headline=say("playing.play_these", play=cards, purpose=advice.purpose),
+        remarks=tuple(_remarks(advice, say)),
+        hands=((say("answers.hand"), advice.hand), *on_the_table),
+        trump=advice.trump,
+        tables=(
+            plays_table(title, labelled_plays(advice, say), note, say),
+            _points(advice, say),
+            _suits(advice, say),
+        ),
+        footer=footer(advice.run, say),
+        partial=advice.run.partial,
+    )
+
+
+def labelled_plays(advice: PlayAdvice, say: Voice) -> list[tuple[str, PlayChoice]]:
+    """The choices by number, the user's own plays, and the player's unsearched one if it is not listed."""
+    several = len(advice.tried) > 1
+    listed = [
+        (
+            f"{place} {say('answers.builtin')}" if choice == advice.builtin and place > 1 else str(place),
+            choice,
+        )
+        for place, choice in enumerate(advice.choices, 1)
+    ]
+    tried = [
+        (say("answers.yours") + f" {place}" * several, choice) for place, choice in enumerate(advice.tried, 1)
+    ]
+    return [
+        *listed,
+        *tried,
+        *[(say("answers.builtin"), advice.builtin)] * (advice.builtin not in advice.choices),
+    ]
+
+
+def plays_table(title: str, labelled: Sequence[tuple[str, PlayChoice]], note: str, say: Voice) -> Table:
+    rows: list[Row] = []
+    for label, choice in labelled:
+        is_best = _is_first(choice)
+        cells = (
+            label,
+            choice.cards,
+            signed(choice.score),
+            percent(choice.make),
+            NO_FIGURE if is_best else amount(choice.behind),
+        )
+        reasons = [say("answers.too_close")] * choice.tied + [why.render(say.lang) for why in choice.reasons]
+        beneath = (
+            say("answers.same_as_first") if rows and is_best else say.listed(reasons, "answers.semicolon")
+        )
+        is_repeat = any(row.cells[1] == choice.cards for row in rows) and not is_best
+        rows.append(Row(cells, best=not rows, note="" if is_repeat else beneath))
+    columns = say.each("playing.play", "answers.score", "answers.make", "answers.behind")
+    return Table(title, ("#", *columns), tuple(rows), note)
+
+
+def _is_first(choice: PlayChoice) -> bool:
+    """The first choice, or a play equivalent to it."""
+    return not choice.tied and choice.behind.high == 0
+
+
+def _seat(advice: PlayAdvice, seat: int, say: Voice) -> str:
+    name = say(f"playing.seat_{seat}")
+    return say("playing.declaring_seat", seat=name) if seat == advice.declarer else name
+
+
+def _remarks(advice: PlayAdvice, say: Voice) -> Iterator[str]:
+    best = advice.best
+    outlook = {"bid": advice.bid, "make": percent(best.make), "score": signed(best.score)}
+    if advice.declarer == USER:
+        yield say("playing.your_outlook", suit=say.suit(advice.trump), **outlook)
+    else:
+        yield say(
+            "playing.their_outlook", suit=say.suit(advice.trump), seat=seat_name(advice.declarer), **outlook
+        )
+    for place, choice in enumerate(advice.tried, 1):
+        number = f" {place}" * (len(advice.tried) > 1)
+        if _is_first(choice):
+            yield say("playing.tried_best", number=number)
+        elif choice.behind.high < 0:
+            yield say("playing.tried_ahead", number=number)
+        elif choice.tied:
+            yield say("playing.tried_tied", number=number)
+        else:
+            yield say("playing.tried_behind", number=number, behind=amount(choice.behind))
+    if advice.auction:
+        yield auction_echo(advice.auction, say)
+
+
+def _points(advice: PlayAdvice, say: Voice) -> Table:
+    count, trump = advice.counter, advice.trump
+    places = (
+        ("playing.with_declarer", count.declarer_points, count.declarer_trump_points),
+        ("playing.with_defenders", count.defender_points, count.defender_trump_points),
+        (
+            "playing.on_the_table",
+            count.table_points,
+            sum(play.in_suit(None, trump).points for play in advice.table),
+        ),
+        ("playing.in_your_hand", count.held_points, advice.hand.in_suit(None, trump).points),
+        ("playing.buried", count.buried_points, count.buried_trump_points),
+        (
+            "playing.unseen" if advice.declarer == USER else "playing.unseen_or_buried",
+            count.unseen_points,
+            count.suits[0].points,
+        ),
+    )
+    rows = tuple(
+        Row((say(key), str(points), str(of_trumps)))
+        for key, points, of_trumps in places
+        if points is not None
+    )
+    return Table(
+        say("playing.points"), say.each("playing.where", "playing.all_points", "playing.trump_points"), rows
+    )
+
+
+def suit_label(suit: str, say: Voice) -> str:
+    return say("playing.trumps") if suit == TRUMPS else say.suit(suit)
+
+
+def seat_labels(advice: PlayAdvice, say: Voice) -> list[str]:
+    return [_seat(advice, seat, say) for seat in range(1, SEATS)]
+
+
+def _suits(advice: PlayAdvice, say: Voice) -> Table:
+    def row(suit: UnseenSuit) -> Row:
+        holdings = [holding for holding in advice.holdings if holding.suit == suit.suit]
+        lengths = (say("playing.void") if at.known_void else amount(at.length) for at in holdings)
+        return Row(
+            (suit_label(suit.suit, say), str(suit.cards), *lengths),
+            note=_about(suit, holdings, advice.trump, say),
+        )
+
+    columns = *say.each("playing.suit", "playing.unseen_cards"), *seat_labels(advice, say)
+    note = say("playing.suits_note" if advice.declarer == USER else "playing.suits_note_buried")
+    return Table(say("playing.suits"), columns, tuple(map(row, advice.counter.suits)), note)
+
+
+def _about(suit: UnseenSuit, holdings: Sequence[Holding], trump: str, say: Voice) -> str:
+    if not suit.cards:
+        return ""
+    parts = [say("playing.top_unseen", play=spell_cards(suit.top, say, trump, gap=" "))]
+    parts += [
+        say("playing.may_be_void", seat=seat_name(at.seat), chance=percent(at.void))
+        for at in holdings
+        if at.void.mean >= MAY_BE_VOID and not at.known_void
+    ]
+    return say.listed(parts, "answers.semicolon")

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from baopen.advice.results import BuryAdvice as BuryAdvice
     from baopen.advice.results import Evaluation as Evaluation
     from baopen.advice.results import PlayAdvice as PlayAdvice
+    from baopen.advice.review.deal import review as review
+    from baopen.advice.review.result import Review as Review
     from baopen.advice.table.build import bid_table as bid_table
     from baopen.advice.table.result import BidTable as BidTable
     from baopen.cards import Cards as Cards
@@ -54,6 +56,8 @@ _MODULE_OF = {
     "BidAdvice": "advice.results",
     "BuryAdvice": "advice.results",
     "Evaluation": "advice.results",
+    "review": "advice.review.deal",
+    "Review": "advice.review.result",
     "bid_table": "advice.table.build",
     "BidTable": "advice.table.result",
     "Cards": "cards",

@@ -83,7 +83,7 @@ def choose_ceiling(values: Weighted, hidden: HiddenHands) -> int:
     auction = hidden.auction
     limit = float(hidden.settings.player.limit(np.array([hidden.known.planes]))[0])
     opinion = np.cumsum([0.0, *(SEATS * (limit - bid) for bid in auction.open_bids)])
-    merit = values.means * values.effective_size(0) + OPINION_DEALS * opinion
+    merit = values.means[: len(opinion)] * values.effective_size(0) + OPINION_DEALS * opinion
     # With every rival out, the lowest bid wins and there is nothing to go up to.
     return int(np.argmax(merit if is_contested(auction) else merit[:2]))
 

@@ -75,11 +75,16 @@ def price_chunks(auction: Auction, playouts: int) -> Iterator[Chunk]:
     yield from cut(playouts % replays, first=playouts // replays)
 
 
-def price_ceilings(hidden: HiddenHands, chunk: Chunk) -> Prices:
+def price_ceilings(hidden: HiddenHands, chunk: Chunk, jump: int | None = None) -> Prices:
+    """A `jump` adds a column to the values for each ceiling from it up: that bid now, then minimum raises."""
     settings, auction = hidden.settings, hidden.auction
     deals = hidden.draw(STREAM, chunk)
     rivalry = _rivalry(hidden, deals)
     results = _finish(auction, np.array([NO_BID, *auction.open_bids])[:, None], rivalry)
+    if jump:
+        ceilings = np.array([bid for bid in auction.open_bids if bid >= jump])[:, None]
+        after = finish_auctions([ceilings, *rivalry.ceilings], RIVAL_SEATS[0], jump, USER, auction.passed)
+        results = AuctionResults._make(map(np.vstack, zip(results, after, strict=True)))
 
     own = play_out(deals.cards, deals.keys, settings.seats, settings.rules, USER)
     value = np.where(results.declarer == USER, account_of(own.score(results.bid), declares=True), 0)

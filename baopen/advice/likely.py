@@ -18,7 +18,7 @@ from baopen.limits import MAX_GUESSES
 from baopen.notation import parse_count
 from baopen.players.guessing.guesser import DRAWS_A_CHAIN, Guesser
 from baopen.players.guessing.history import BURY
-from baopen.rules import checked_rules
+from baopen.rules import Rules, checked_rules
 from baopen.simulation.runner import Chunk, Interrupted, cut
 from baopen.simulation.settings import RunOptions, Settings, start_run
 
@@ -43,12 +43,11 @@ class LikelyHands:
         return Sample(self.guesser.draw(keys), keys, np.ones(chunk.count))
 
 
-def under_its_rules(view: View, options: RunOptions) -> RunOptions:
-    """A view's past plays were judged under its own rules, so a run may have no others."""
-    check_type("view", view, View)
-    if options.get("rules") is not None and checked_rules(options["rules"]) != view.rules:
+def under_rules(rules: Rules, options: RunOptions) -> RunOptions:
+    """A deal's past plays were judged under its own `rules`, so a run on it may have no others."""
+    if options.get("rules") is not None and checked_rules(options["rules"]) != rules:
         raise InputError("playing.other_rules")
-    return options | {"rules": view.rules}
+    return options | {"rules": rules}
 
 
 class Guess(NamedTuple):
@@ -84,7 +83,8 @@ def likely_deals(view: View, count: int = 1000, **options: Unpack[RunOptions]) -
 
     Each run of eight comes from one chain, and is a little alike. A cancelled run gives those so far.
     """
-    options = under_its_rules(view, options)
+    check_type("view", view, View)
+    options = under_rules(view.rules, options)
     if view.trump is None:
         raise wrong_stage(view.stage)
     if options.get("deals") is not None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import sqrt
+from math import fsum, hypot, sqrt
 
 Z = 1.959963984540054
 # The margin of a mean whose spread is unknown: no deal moves an account by more (three times -500 - 250).
@@ -21,6 +21,10 @@ class Estimate:
     @property
     def margin(self) -> float:
         return (self.high - self.low) / 2
+
+    def times(self, factor: float) -> "Estimate":
+        low, high = sorted((factor * self.low, factor * self.high))
+        return Estimate(factor * self.mean, low, high)
 
     def to_dict(self) -> dict[str, float]:
         return {"mean": self.mean, "low": self.low, "high": self.high}
@@ -65,6 +69,12 @@ def pooled_mean(means: Sequence[Estimate], counts: Sequence[int], weights: Seque
         w, wx, ww = w + weight, wx + weight * part.mean, ww + square
         wwx, wwxx = wwx + square * part.mean, wwxx + square * (spread + part.mean**2)
     return ratio_interval(w, wx, ww, wwx, wwxx)
+
+
+def sum_of(parts: Sequence[Estimate]) -> Estimate:
+    """The sum of independent means."""
+    total, margin = fsum(part.mean for part in parts), hypot(*(part.margin for part in parts))
+    return Estimate(total, total - margin, total + margin)
 
 
 def _around(mean: float, variance: float, count: float) -> Estimate:

@@ -81,6 +81,7 @@ class Runner:
         self._cancelled_at: float | None = None
         self._pool = Pool()
         self._trunk: Runner | None = None
+        self._share_of_trunk: tuple[int, int] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -97,6 +98,12 @@ class Runner:
         branch = Runner(self.threads, self.scheduler, on_progress)
         branch._pool, branch._trunk = self._pool, self
         return branch
+
+    def stage(self, before: int, total: int) -> "Runner":
+        """A branch for one stage of a run, whose progress counts here from `before` towards `total`."""
+        stage = self.branch()
+        stage._share_of_trunk = before, total
+        return stage
 
     @property
     def cancelled(self) -> bool:
@@ -163,7 +170,8 @@ class Runner:
         if self.on_progress:
             self.on_progress(done, max(done, total))
         if self._trunk:
-            self._trunk._report(done, total)
+            before, total = self._share_of_trunk or (0, total)
+            self._trunk._report(before + done, total)
 
     def _workers(self) -> Workers:
         return self._pool.workers(self.threads, self.scheduler)

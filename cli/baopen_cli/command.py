@@ -25,6 +25,7 @@ COMMANDS = (
     "bid",
     "bury",
     "play",
+    "review",
     "coach",
     "table",
     "simulate",

@@ -11,10 +11,18 @@ from baopen.messages import Message
 from baopen_reports.table.names import TABLE_FILES
 
 if TYPE_CHECKING:
+    from baopen.advice.review.result import Review
     from baopen.advice.table.result import BidTable
     from baopen_reports.wording.summary import Named, Result
 
-__all__ = ["CHART_SUFFIXES", "TABLE_FILES", "write_chart", "write_report", "write_table_files"]
+__all__ = [
+    "CHART_SUFFIXES",
+    "TABLE_FILES",
+    "write_chart",
+    "write_report",
+    "write_review_report",
+    "write_table_files",
+]
 
 CHART_SUFFIXES = (".png", ".svg", ".pdf")
 
@@ -31,6 +39,13 @@ def write_report(answers: "Result | Sequence[Named]", path: Path, lang: str = "e
     from baopen_reports.pages.answers import write_page
 
     return write_page(answers, Path(path), lang)
+
+
+def write_review_report(reviews: "Review | Sequence[Review]", path: Path, lang: str = "en") -> list[Message]:
+    """Write one self-contained HTML page that steps through one reviewed deal, or through several."""
+    from baopen_reports.pages.review import write_page
+
+    return write_page(reviews, Path(path), lang)
 
 
 def write_table_files(table: "BidTable", folder: Path, lang: str = "en") -> list[Message]:

@@ -1,6 +1,5 @@
 """Advice on the play of the cards, and the player that searches."""
 
-
 import numpy as np
 import pytest
 

@@ -6,7 +6,7 @@ from typing import Unpack
 
 import numpy as np
 
-from baopen.advice.likely import LikelyHands, under_its_rules
+from baopen.advice.likely import LikelyHands, under_rules
 from baopen.advice.play.contest import FIGURES_STREAM, Contest
 from baopen.advice.play.counter import count_cards, holdings_of
 from baopen.advice.play.reasons import describe, purpose_of
@@ -15,7 +15,7 @@ from baopen.advice.results import PlayAdvice, seat_calls
 from baopen.advice.sample_records import first_records, records_wanted
 from baopen.cards import SEATS, SUITS, Cards
 from baopen.engine.planes import Ints, in_natural_layout, in_trump_layout
-from baopen.errors import InputError
+from baopen.errors import InputError, check_type
 from baopen.game.auction import auction_for_bury, checked_seat
 from baopen.game.position import check_play
 from baopen.game.record import DealRecord
@@ -50,7 +50,8 @@ def advise_play(
     Each of `tries` is a legal play, to be scored too. `records` asks for that many of the deals played with
     the first choice, in which the view's seat is seat 0.
     """
-    options = under_its_rules(view, options)
+    check_type("view", view, View)
+    options = under_rules(view.rules, options)
     view.check_turn("play")
     attempts = _read_tries(view, tries)
     top = USUAL_CHOICES if top is None else parse_count(top, 1, MAX_CHOICES)

@@ -59,9 +59,9 @@ def _in_the_trick(choice: PlayChoice, declares: bool) -> Iterator[Message]:
             yield message(key, points=points.mean)
 
 
-def purpose_of(view: View, cards: Cards, figures: Figures) -> str:
-    """What the first play is for, as the last word of a key `playing.to_…`."""
-    leads, wins, side_wins = figures.trick.means[0, [LEADS, WINS, SIDE_WINS]]
+def purpose_of(view: View, cards: Cards, figures: Figures, column: int = 0) -> str:
+    """What a play is for, as the last word of a key `playing.to_…`."""
+    leads, wins, side_wins = figures.trick.means[column, [LEADS, WINS, SIDE_WINS]]
     trumps = cards.in_suit(None, view.trump)
     played = len(view.history) % SEATS
     if not played:

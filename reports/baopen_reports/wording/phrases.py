@@ -96,6 +96,10 @@ def leading_up_to(items: Sequence[Item], centre: int) -> tuple[Item, ...]:
 
 
 def auction_echo(calls: Sequence[SeatCall], say: Voice) -> str:
+    return say("answers.auction", calls=calls_in_words(calls, say))
+
+
+def calls_in_words(calls: Sequence[SeatCall], say: Voice) -> str:
     made = (
         say(
             "answers.call",
@@ -104,7 +108,7 @@ def auction_echo(calls: Sequence[SeatCall], say: Voice) -> str:
         )
         for made in calls
     )
-    return say("answers.auction", calls=say.listed(made, "answers.clause"))
+    return say.listed(made, "answers.clause")
 
 
 def chances_table(chances: Chances, say: Voice) -> Table:

@@ -81,9 +81,14 @@ def _is_first(choice: PlayChoice) -> bool:
     return not choice.tied and choice.behind.high == 0
 
 
-def _seat(advice: PlayAdvice, seat: int, say: Voice) -> str:
+def seat_label(seat: int, declares: bool, say: Voice) -> str:
+    """For a seat counted from the user's."""
     name = say(f"playing.seat_{seat}")
-    return say("playing.declaring_seat", seat=name) if seat == advice.declarer else name
+    return say("playing.declaring_seat", seat=name) if declares else name
+
+
+def _seat(advice: PlayAdvice, seat: int, say: Voice) -> str:
+    return seat_label(seat, seat == advice.declarer, say)
 
 
 def _remarks(advice: PlayAdvice, say: Voice) -> Iterator[str]:

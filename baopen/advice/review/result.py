@@ -1,0 +1,80 @@
+"""What `review` returns. Values and losses are in the seat's account: for a declarer, 3 times the score."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from baopen.advice.results import Answer
+from baopen.cards import Cards
+from baopen.game.replay import Replay
+from baopen.messages import Message
+from baopen.notation import Call
+from baopen.simulation.flatten import flat, plain
+from baopen.simulation.intervals import Estimate
+
+Stage = Literal["call", "bury", "play"]
+Grade = Literal["forced", "best", "fine", "inaccuracy", "mistake", "blunder"]
+# The least loss for each grade of error, worst first.
+ERRORS: dict[Grade, int] = {"blunder": 30, "mistake": 10, "inaccuracy": 3}
+NO_LOSS = Estimate(0.0, 0.0, 0.0)
+
+
+def grade_of(loss: Estimate) -> Grade:
+    """For a choice other than the best. A loss whose interval reaches 0 is never an error."""
+    return next((grade for grade, least in ERRORS.items() if loss.low > 0 and loss.mean >= least), "fine")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decision:
+    """One call, bury or play. `value` is what the seat could expect with the best choice."""
+
+    stage: Stage
+    trick: int | None = None
+    move: int  # Its place among the deal's calls, or among its plays, from 0.
+    hand: Cards  # As held then.
+    chosen: Call | Cards
+    best: Call | Cards
+    chosen_trump: str | None = None  # These two are for a bury.
+    best_trump: str | None = None
+    loss: Estimate
+    grade: Grade
+    value: Estimate
+    kind: str | None = None  # Of an error: what the seat failed to do.
+    reasons: tuple[Message, ...] = ()  # What the best choice does, then where the chosen one falls behind.
+
+    @property
+    def is_error(self) -> bool:
+        return self.grade in ERRORS
+
+
+@dataclass(frozen=True, kw_only=True)
+class Review(Answer):
+    """One seat's decisions in one deal. `par - loss + luck` is the `account`, what the seat got.
+
+    An unfinished deal has no score, account or luck; a seat with nothing to judge has no par either.
+    """
+
+    deal: int
+    seat: int
+    declarer: int | None
+    score: int | None
+    account: int | None
+    decisions: tuple[Decision, ...]
+    par: Estimate | None
+    loss: Estimate
+    luck: float | None
+    notes: tuple[Message, ...]  # What could not be judged.
+    replay: Replay = field(repr=False, compare=False)
+
+    @property
+    def errors(self) -> list[Decision]:
+        """The costliest first."""
+        return sorted((made for made in self.decisions if made.is_error), key=lambda made: -made.loss.mean)
+
+    def to_dict(self) -> dict[str, Any]:
+        return dict(plain(self, without=("run", "records", "replay"))) | self.run.to_dict()
+
+    def to_rows(self) -> list[dict[str, Any]]:
+        return [
+            {"deal": self.deal, "seat": self.seat} | flat(made, without=("reasons",))
+            for made in self.decisions
+        ]

@@ -1,0 +1,64 @@
+"""What a seat loses over many deals, and which errors it keeps making."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baopen.advice.review.result import NO_LOSS, Decision, Review
+from baopen.simulation.intervals import Estimate, mean_interval, sum_of
+
+PHASES = ("bidding", "burying", "declaring", "defending")
+
+
+def phase_of(decision: Decision, review: Review) -> str:
+    if decision.stage == "play":
+        return "declaring" if review.seat == review.declarer else "defending"
+    return "bidding" if decision.stage == "call" else "burying"
+
+
+class PhaseLoss(NamedTuple):
+    """The mean loss over the `deals` in which the seat had such decisions."""
+
+    deals: int
+    mean: Estimate
+
+
+class Habit(NamedTuple):
+    kind: str
+    times: int
+    loss: Estimate  # in all
+
+
+@dataclass
+class SeatTotals:
+    """Takes the same memory however many reviews are added."""
+
+    deals: int = 0
+    _sums: dict[str, NDArray[np.float64]] = field(default_factory=dict)
+    _habits: dict[str, Habit] = field(default_factory=dict)
+
+    def add(self, review: Review) -> None:
+        self.deals += 1
+        losses: dict[str, float] = {}
+        for made in review.decisions:
+            phase = phase_of(made, review)
+            losses[phase] = losses.get(phase, 0) + made.loss.mean
+            if made.kind:
+                _, times, loss = self._habits.get(made.kind, Habit(made.kind, 0, NO_LOSS))
+                self._habits[made.kind] = Habit(made.kind, times + 1, sum_of([loss, made.loss]))
+        for phase, lost in losses.items():
+            self._sums[phase] = self._sums.get(phase, 0) + np.array([1, lost, lost * lost])
+
+    @property
+    def phases(self) -> dict[str, PhaseLoss]:
+        sums = ((phase, *self._sums[phase]) for phase in PHASES if phase in self._sums)
+        return {phase: PhaseLoss(int(deals), mean_interval(deals, *rest)) for phase, deals, *rest in sums}
+
+    @property
+    def habits(self) -> list[Habit]:
+        """The kinds of error that came more than once, the costliest first."""
+        return sorted(
+            (habit for habit in self._habits.values() if habit.times > 1), key=lambda habit: -habit.loss.mean
+        )

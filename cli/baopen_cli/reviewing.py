@@ -1,0 +1,130 @@
+"""Reviewing the deals of a file as they are read, keeping the finished ones whatever ends the run."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import baopen
+from baopen.errors import InputError
+from baopen.files import source_name
+from baopen.files.spool import Spool
+from baopen.messages import Message, message
+from baopen.rules import Rules
+from baopen_cli import language
+from baopen_cli.destinations import Destinations, announce
+from baopen_cli.options import Options
+from baopen_cli.output import print_csv, print_json
+from baopen_cli.screen import complain, warn
+from baopen_cli.simulator import Simulator
+from baopen_cli.status import Status
+from baopen_cli.waiting import wait_for
+from baopen_reports import write_review_report
+
+if TYPE_CHECKING:
+    from baopen.advice.review.result import Review
+    from baopen.advice.review.totals import SeatTotals
+    from baopen.game.replay import Replay
+    from baopen.simulation.settings import RunInfo
+
+
+class Reviewing:
+    """A seat that cannot be reviewed spoils only the exit status. A broken file ends the run."""
+
+    def __init__(self, source: str, number: int | None, seats: list[int], options: Options) -> None:
+        self.source, self.number, self.seats, self.options = source, number, seats, options
+        self.report = Destinations(options).report
+        self.kept: Spool[Review] = Spool()
+        self.totals: dict[int, SeatTotals] = {}
+        self.in_all: RunInfo | None = None
+        self.warned: list[Message] = []
+        self.ending: BaseException | None = None
+        self.skipped = False
+
+    def run(self) -> Status:
+        with Simulator(self.options) as simulator:
+            reviews = self._until_stopped(simulator)
+            try:
+                self._print(reviews)
+            except OSError as error:  # Standard output has closed; the report is still wanted.
+                self.ending = error
+                deque(reviews if self.report else (), maxlen=0)
+        if self.report and self.kept:
+            warn(write_review_report(self.kept, self.report, language.current()))
+            announce(self.report)
+        if self.ending:
+            raise self.ending
+        return Status.BAD_INPUT if self.skipped else Status.SUCCESS
+
+    def _print(self, reviews: "Iterator[Review]") -> None:
+        if self.options["format"] == "csv":
+            print_csv(row for review in reviews for row in review.to_rows())
+            return
+        for review in reviews:
+            if self.options["format"] == "json":
+                print_json(review.to_dict(), one_line=True)
+            else:
+                from baopen_cli.views.review import show_review
+
+                show_review(review)
+        if self.in_all and self.options["format"] == "table":
+            from baopen_cli.views.review import show_ending
+
+            show_ending(self.totals, self.in_all)
+
+    def _until_stopped(self, simulator: Simulator) -> "Iterator[Review]":
+        try:
+            for number, replay in self._deals(simulator.settings["rules"]):
+                for seat in self.seats:
+                    if review := self._review(simulator, replay, number, seat):
+                        self._keep(review)
+                        yield review
+        except (InputError, KeyboardInterrupt) as error:
+            self.ending = error
+
+    def _deals(self, rules: Rules | None) -> "Iterator[tuple[int, Replay]]":
+        def open_file() -> "Iterator[Replay]":
+            from baopen.game.record_files import read_records
+
+            return read_records(self.source, rules)
+
+        replays, count = wait_for(open_file), 0
+        while count != self.number and (replay := wait_for(partial(next, replays, None))):
+            count += 1
+            if self.number in (None, count):
+                if (self.options["rules"] or self.options["rule"]) and replay.record.rules != rules:
+                    warn([message("replay.own_rules", number=count)])
+                yield count, replay
+        if self.number and count < self.number:
+            raise InputError(
+                "replay.no_such_deal", number=self.number, file=source_name(self.source), count=count
+            )
+
+    def _review(self, simulator: Simulator, replay: "Replay", number: int, seat: int) -> "Review | None":
+        def work(**settings: Any) -> "Review":
+            return baopen.review(replay, seat, number=number, **{**settings, "rules": None})
+
+        try:
+            return simulator.run(work)
+        except InputError as error:
+            if error.key == "playing.search_too_slow":
+                raise
+            complain(
+                message(
+                    "position.in_deal", problem=error.message, file=source_name(self.source), number=number
+                )
+            )
+            self.skipped = True
+            return None
+
+    def _keep(self, review: "Review") -> None:
+        from baopen.advice.review.totals import SeatTotals
+
+        news = [warning for warning in review.run.warnings if warning not in self.warned]
+        warn(news)
+        self.warned += news
+        self.totals.setdefault(review.seat, SeatTotals()).add(review)
+        self.in_all = replace(review.run, deals=review.run.deals + (self.in_all.deals if self.in_all else 0))
+        if self.report:
+            self.kept.append(review)

@@ -1,0 +1,193 @@
+"""A review in words: the verdict, the costliest decisions, every decision, and the totals of many deals."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from baopen.advice.results import seat_calls
+from baopen.advice.review.result import Decision, Review
+from baopen.advice.review.totals import SeatTotals
+from baopen.cards import SEATS, Cards
+from baopen.game.auction import Auction, seat_name
+from baopen_reports.wording.cards import spell_cards
+from baopen_reports.wording.figures import NO_FIGURE, amount, signed
+from baopen_reports.wording.phrases import Voice, calls_in_words
+from baopen_reports.wording.play import seat_label
+from baopen_reports.wording.summary import Row, Table
+
+COSTLIEST = 3
+NOTABLE_LUCK = 15  # points of account
+HABITS_SHOWN = 5
+FEWEST_FOR_A_MEAN = 3  # deals; with fewer, the interval says nothing
+NOT_OF_PLAY = ("underbid", "overbid", "jump", "trump", "bury")
+
+
+@dataclass(frozen=True)
+class Moment:
+    """An error: where it stood, what was chosen and what was better, as labelled cards or words, and why."""
+
+    title: str
+    position: tuple[tuple[str, str | Cards], ...]
+    reason: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """In the order shown."""
+
+    title: str
+    headline: str
+    remarks: tuple[str, ...]
+    costliest: tuple[Moment, ...]
+    decisions: Table
+    trump: str | None
+
+
+def verdict_of(review: Review, say: Voice) -> Verdict:
+    return Verdict(
+        title=_title(review, say),
+        headline=_headline(review, say),
+        remarks=(*_account(review, say), *(note.render(say.lang) for note in review.notes)),
+        costliest=tuple(moment_of(error, review, say) for error in review.errors[:COSTLIEST]),
+        decisions=_decisions(review, say),
+        trump=review.replay.record.trump,
+    )
+
+
+def _title(review: Review, say: Voice) -> str:
+    record, place = review.replay.record, {"number": review.deal, "seat": seat_name(review.seat)}
+    if review.declarer is None or record.trump is None:
+        return say("review.title_passed", **place)
+    key = "review.title_declaring" if review.seat == review.declarer else "review.title_defending"
+    return say(key, bid=record.bid, suit=say.suit(record.trump), **place)
+
+
+def _headline(review: Review, say: Voice) -> str:
+    errors, luck = len(review.errors), review.luck or 0
+    if not review.decisions:
+        return say("review.nothing_to_judge")
+    if not errors:
+        mood = "clean" if abs(luck) < NOTABLE_LUCK else "clean_lucky" if luck > 0 else "clean_unlucky"
+        return say(f"review.{mood}")
+    count = say("review.one_error") if errors == 1 else say("review.errors", count=errors)
+    mood = (
+        "faulty"
+        if abs(luck) < max(NOTABLE_LUCK, review.loss.mean)
+        else "faulty_lucky"
+        if luck > 0
+        else "faulty_unlucky"
+    )
+    return say(f"review.{mood}", errors=count)
+
+
+def _account(review: Review, say: Voice) -> Iterator[str]:
+    if review.par is None:
+        return
+    yield say("review.worth_and_cost", par=signed(review.par), loss=amount(review.loss))
+    if review.luck is None:
+        yield say("review.unfinished")
+    else:
+        yield say(
+            "review.luck",
+            luck=f"{review.luck:+z.1f}",
+            account=f"{review.account:+}" if review.account else "0",
+        )
+
+
+def when(made: Decision, say: Voice) -> str:
+    return say(f"review.at_{made.stage}", trick=made.trick)
+
+
+def choice_in_words(choice: str | int | Cards, trump: str | None, review: Review, say: Voice) -> str:
+    """A call, a play, or a bury with its `trump`."""
+    if not isinstance(choice, Cards):
+        return say.ceiling(choice if isinstance(choice, int) else None)
+    cards = spell_cards(choice, say, trump or review.replay.record.trump, gap=" ")
+    return say("review.trump_and_bury", suit=say.suit(trump), bury=cards) if trump else cards
+
+
+def moment_of(made: Decision, review: Review, say: Voice) -> Moment:
+    def choice(key: str, chosen: str | int | Cards, trump: str | None) -> tuple[str, str | Cards]:
+        label = say("review.with_trump", label=say(key), suit=say.suit(trump)) if trump else say(key)
+        return label, chosen if isinstance(chosen, Cards) else choice_in_words(chosen, None, review, say)
+
+    *gains, behind = (reason.render(say.lang) for reason in made.reasons)
+    return Moment(
+        say(
+            "review.moment",
+            when=when(made, say),
+            grade=say(f"review.grade_{made.grade}"),
+            loss=amount(made.loss),
+        ),
+        (
+            (say("answers.hand"), made.hand),
+            *_before(made, review, say),
+            choice("review.chosen", made.chosen, made.chosen_trump),
+            choice("review.better", made.best, made.best_trump),
+        ),
+        say("review.reason", gains=say.listed(gains, "answers.semicolon"), behind=behind)
+        if gains
+        else behind,
+    )
+
+
+def _before(made: Decision, review: Review, say: Voice) -> Iterator[tuple[str, str | Cards]]:
+    """The calls, or this trick's plays, that the seat had seen."""
+    auction = review.replay.auction
+    if made.stage == "call" and auction and made.move:
+        so_far = Auction(auction.calls[: made.move], auction.first_bidder).seen_from(review.seat)
+        yield say("review.calls"), calls_in_words(seat_calls(so_far), say)
+    if made.stage == "play":
+        for seat, _, stood in review.replay.history[made.move // SEATS * SEATS : made.move]:
+            yield seat_label((seat - review.seat) % SEATS, seat == review.declarer, say), stood
+
+
+def _decisions(review: Review, say: Voice) -> Table:
+    def row(made: Decision) -> Row:
+        is_best, chosen = (
+            made.grade in ("forced", "best"),
+            choice_in_words(made.chosen, made.chosen_trump, review, say),
+        )
+        cells = (
+            when(made, say),
+            chosen,
+            say(f"review.grade_{made.grade}"),
+            NO_FIGURE if is_best else amount(made.loss),
+        )
+        better = say("review.better_was", choice=choice_in_words(made.best, made.best_trump, review, say))
+        return Row(cells, best=made.is_error, note=better if made.is_error else "")
+
+    columns = say.each("review.when", "review.chosen", "review.grade", "review.loss")
+    return Table(
+        say("review.decisions"), columns, tuple(map(row, review.decisions)), say("review.decisions_note")
+    )
+
+
+def totals_tables(seat: int, totals: SeatTotals, say: Voice) -> Iterator[Table]:
+    rows = tuple(
+        Row(
+            (
+                say(f"review.phase_{phase}"),
+                str(deals),
+                amount(mean) if deals >= FEWEST_FOR_A_MEAN else say("review.too_few"),
+            )
+        )
+        for phase, (deals, mean) in totals.phases.items()
+    )
+    title = say("review.totals", seat=seat_name(seat), deals=totals.deals)
+    yield Table(title, say.each("review.phase", "review.deals", "review.loss_a_deal"), rows)
+    if totals.habits:
+        rows = tuple(
+            Row((_habit(kind, say), str(times), amount(loss)))
+            for kind, times, loss in totals.habits[:HABITS_SHOWN]
+        )
+        yield Table(
+            say("review.habits"), say.each("review.habit", "review.times", "review.loss_in_all"), rows
+        )
+
+
+def _habit(kind: str, say: Voice) -> str:
+    return (
+        say(f"review.kind_{kind}")
+        if kind in NOT_OF_PLAY
+        else say("review.missed", purpose=say(f"playing.to_{kind}"))
+    )

@@ -43,10 +43,7 @@ class Case:
 
 
 def declarers(count: int, seed: int) -> list[Case]:
-    """The first `count` games of a simulation that were not passed out."""
-    games: list[baopen.DealRecord] = []
-    baopen.simulate(deals=count + count // 4 + 20, seed=GAMES_SEED + seed, on_record=games.append)
-    cases = [
+    return [
         Case(
             number,
             game.hands[game.declarer],
@@ -55,10 +52,19 @@ def declarers(count: int, seed: int) -> list[Case]:
             game.bid,
             game.score,
         )
-        for number, game in enumerate(games)
-        if game.declarer is not None
+        for number, game in enumerate(games_played(count, seed))
     ]
-    return cases[:count]
+
+
+def games_played(count: int, seed: int) -> list[baopen.DealRecord]:
+    """The first `count` games of a simulation that were not passed out."""
+    games: list[baopen.DealRecord] = []
+    baopen.simulate(deals=count + count // 4 + 20, seed=GAMES_SEED + seed, on_record=games.append)
+    return [game for game in games if game.declarer is not None][:count]
+
+
+def view_at(game: baopen.DealRecord, turn: int) -> baopen.View:
+    return baopen.Game.from_record(game, len(game.auction) + 1 + turn).view()
 
 
 def hidden_hands(auction: Auction, known: baopen.Cards, seed: int) -> HiddenHands:

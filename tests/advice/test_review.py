@@ -1,0 +1,188 @@
+"""Reviewing a played deal."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import baopen
+from baopen import Estimate, Game, InputError, Player, Rules
+from baopen.advice.review.result import grade_of
+from baopen.advice.review.totals import SeatTotals
+from baopen.game.record_files import read_records
+from baopen.simulation.runner import Interrupted
+from tests.advice.hands import checked_json
+
+CASES = Path(__file__).parents[1] / "cases"
+TYPED = (CASES / "typed_deal.txt").read_text(encoding="utf-8")
+(RECORDED,) = (replay.record for replay in read_records(CASES / "typed_deal.jsonl"))
+FEW = 3000
+
+
+def finished(game, weak_seat=None):
+    while not game.finished:
+        Player("random" if game.turn == weak_seat and game.stage != "call" else "default").take_turn(game)
+    return game
+
+
+@pytest.fixture(scope="module")
+def careless():
+    """A declarer who buries and plays at random."""
+    declarer = finished(Game(4)).declarer
+    return baopen.review(finished(Game(4), declarer).record(), declarer, deals=FEW)
+
+
+def test_par_less_loss_plus_luck_is_what_the_seat_got(careless):
+    assert careless.account == 3 * careless.score
+    assert careless.par == careless.decisions[0].value
+    assert careless.loss.mean == pytest.approx(sum(made.loss.mean for made in careless.decisions))
+    assert careless.par.mean - careless.loss.mean + careless.luck == pytest.approx(careless.account)
+    assert careless.loss.low > 100
+
+
+def test_every_decision_of_the_seat_is_there_in_order(careless):
+    replay, stages = careless.replay, [made.stage for made in careless.decisions]
+    assert stages == ["call"] * replay.auction.callers.count(careless.seat) + ["bury"] + ["play"] * len(
+        replay.tricks
+    )
+    plays = [made for made in careless.decisions if made.stage == "play"]
+    assert [made.chosen for made in plays] == [
+        turn.attempted for turn in replay.history if turn.seat == careless.seat
+    ]
+    assert [made.trick for made in plays] == list(range(1, len(plays) + 1))
+    assert plays[-1].grade == "forced" or len(plays[-1].hand) > 1
+    assert set(json.loads(checked_json(careless))["decisions"][0]) >= {
+        "stage",
+        "trick",
+        "chosen",
+        "best",
+        "loss",
+        "grade",
+    }
+
+
+def test_an_error_has_a_clear_loss_a_better_choice_and_a_reason(careless):
+    assert careless.errors[0].stage == "bury"
+    assert len(careless.errors) > 3
+    for made in careless.decisions:
+        assert (
+            made.is_error
+            == (made.loss.low > 0 and made.loss.mean >= 3)
+            == bool(made.reasons)
+            == bool(made.kind)
+        )
+        assert (made.grade in ("best", "forced")) == (made.chosen == made.best)
+
+
+@pytest.mark.parametrize(
+    ("loss", "margin", "grade"),
+    [
+        (2.9, 1, "fine"),
+        (3, 1, "inaccuracy"),
+        (10, 1, "mistake"),
+        (30, 1, "blunder"),
+        (50, 50, "fine"),
+        (-9, 1, "fine"),
+    ],
+)
+def test_grades_follow_the_loss_unless_its_interval_reaches_zero(loss, margin, grade):
+    assert grade_of(Estimate(loss, loss - margin, loss + margin)) == grade
+
+
+def test_no_decision_is_judged_with_hindsight():
+    """The same deal, cut short so that the other hands are unknown, gets the same judgements."""
+    whole = baopen.review(TYPED, deals=FEW)
+    hand = RECORDED.hands[0]
+    cut_short = TYPED.split("\n7.")[0].replace("主牌：黑桃", f"主牌：黑桃\n手牌：{hand}")
+    part = baopen.review(cut_short, deals=FEW, threads=1)
+    assert part.decisions == whole.decisions[:6]
+    assert (part.score, part.luck, whole.score) == (None, None, RECORDED.score)
+    with pytest.raises(InputError, match="hand"):
+        baopen.review(cut_short, "next", deals=FEW)
+
+
+def test_what_cannot_be_judged_is_skipped_with_a_note():
+    typed, recorded = baopen.review(TYPED, deals=200), baopen.review(RECORDED, deals=200)
+    assert [note.key for note in typed.notes] == ["review.no_auction"]
+    assert {made.stage for made in typed.decisions} == {"play"}
+    assert (recorded.notes, recorded.decisions[0].stage) == ((), "call")
+    heard = TYPED.replace("叫分：110", "叫分过程：" + " ".join(map(str, RECORDED.auction)))
+    declarer = baopen.review(heard, "上家", deals=200)
+    assert [note.key for note in declarer.notes] == ["review.no_dealt_hand"]
+    assert declarer.decisions[0].stage == "bury"
+
+
+def first_call(seed, call):
+    game = Game(seed, first_bidder=0)
+    game.call(call)
+    return baopen.review(finished(game).record(), deals=FEW).decisions[0]
+
+
+def test_calls_are_judged_and_so_are_jumps():
+    worth = {seed: Player().worth([Game(seed).dealt[0].planes])[0] for seed in range(60)}
+    weak, strong = min(worth, key=worth.get), max(worth, key=worth.get)
+    judged = [
+        first_call(*case)
+        for case in ((strong, "pass"), (strong, 85), (strong, 250), (weak, 130), (weak, "pass"))
+    ]
+    assert [(made.best, made.kind) for made in judged] == [
+        (85, "underbid"),
+        (85, None),
+        (85, "jump"),
+        ("pass", "overbid"),
+        ("pass", None),
+    ]
+
+
+def test_a_passed_out_deal_has_only_its_call():
+    game = Game(2)
+    for _ in range(4):
+        game.call("pass")
+    review = baopen.review(game.record(), deals=FEW)
+    assert (len(review.decisions), review.score, review.account) == (1, None, 0)
+
+
+def test_totals_count_each_part_of_the_game_and_the_errors_that_recur(careless):
+    totals = SeatTotals()
+    for review in careless, careless, baopen.review(RECORDED, deals=200):
+        totals.add(review)
+    assert {phase: lost.deals for phase, lost in totals.phases.items()} == {
+        "bidding": 3,
+        "burying": 2,
+        "declaring": 2,
+        "defending": 1,
+    }
+    assert totals.phases["burying"].mean.mean == pytest.approx(careless.errors[0].loss.mean)
+    habit = next(habit for habit in totals.habits if habit.kind == careless.errors[0].kind)
+    assert (habit.times, habit.loss.mean) == (2, pytest.approx(2 * careless.errors[0].loss.mean))
+
+
+def test_progress_runs_once_through_the_deal_and_cancelling_gives_no_half_verdict():
+    seen = []
+    with baopen.Runner(threads=1, on_progress=lambda *progress: seen.append(progress)) as runner:
+        review = baopen.review(RECORDED, deals=400, runner=runner)
+    assert seen == sorted(seen)
+    assert seen[-1][1] == 400 * len(review.decisions)
+    with (
+        baopen.Runner(threads=1, on_progress=lambda done, _: done > 900 and runner.cancel()) as runner,
+        pytest.raises(Interrupted),
+    ):
+        baopen.review(RECORDED, deals=400, runner=runner)
+
+
+@pytest.mark.parametrize(
+    ("record", "keywords", "complaint"),
+    [
+        ("", {}, "exactly one"),
+        (TYPED + TYPED, {}, "exactly one"),
+        (TYPED.replace("♠J3", "♠J"), {}, "line 6"),
+        (5, {}, "record"),
+        (RECORDED, {"seat": 4}, "4"),
+        (RECORDED, {"rules": Rules(twos_in_tractors=False)}, "own rules"),
+        (replace(RECORDED, score=5), {}, "score"),
+    ],
+)
+def test_bad_questions_are_refused(record, keywords, complaint):
+    with pytest.raises(InputError, match=complaint):
+        baopen.review(record, **keywords)

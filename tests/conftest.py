@@ -1,4 +1,4 @@
-"""Keeps tests away from the user's own settings. The compile cache, slow to fill, stays shared."""
+"""Keeps tests away from the user's own settings and deals. The compile cache, slow to fill, stays shared."""
 
 from collections.abc import Iterator
 
@@ -14,4 +14,5 @@ def _without_user_settings(tmp_path_factory: pytest.TempPathFactory) -> Iterator
             patch.delenv(name, raising=False)
         patch.setenv("LANG", "C.UTF-8")
         patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
+        patch.setenv("BAOPEN_DATA_DIR", str(tmp_path_factory.mktemp("data")))
         yield

@@ -117,6 +117,16 @@ def test_ctrl_c_leaves_the_prompt():
         terminal.wait_for("Stopped.")
 
 
+def test_ctrl_c_saves_the_coachs_deal():
+    arguments = ("coach", *FEW, "--record", "deals.jsonl")
+    with on_terminal(*arguments, streams=("stdin", "stdout", "stderr")) as terminal:
+        os.write(terminal.keyboard, f"{HAND}\n2\n85 p p p\nhearts\nC3\n".encode())
+        terminal.wait_for("Trick 1, opposite>")
+        terminal.interrupt(then_type=b"\n")
+        terminal.wait_for("baopen review deals.jsonl --deal 1")
+    assert json.loads(Path("deals.jsonl").read_text())["plays"] == ["C3"]
+
+
 @pytest.mark.parametrize(("variables", "styled"), [({}, True), ({"NO_COLOR": "1"}, False)])
 def test_a_terminal_gets_styles_unless_no_color_is_set(variables, styled):
     with on_terminal("rules", streams=("stdout",), **variables) as terminal:

@@ -11,20 +11,23 @@ from baopen.errors import InputError
 from baopen.limits import MAX_LINE_LENGTH
 from baopen.notation.typed import fold
 from baopen.quoting import quoted
+from baopen_cli.language import say
 from baopen_cli.printable import printable
 from baopen_cli.screen import complain, out, warn
 from baopen_cli.simulator import Simulator
 from baopen_cli.views.summary import show_result
 
 if TYPE_CHECKING:
-    from baopen.advice.results import BidAdvice, BuryAdvice
+    from baopen.advice.results import BidAdvice, BuryAdvice, PlayAdvice
 
 Reading = TypeVar("Reading")
-Advice = TypeVar("Advice", "BidAdvice", "BuryAdvice")
+Advice = TypeVar("Advice", "BidAdvice", "BuryAdvice", "PlayAdvice")
 
 # A lone Q is a queen that lacks its suit, and must not cost the user the hand.
 QUIT_WORDS = frozenset({"quit", "exit", "退出", "结束", "結束"})
 UNDO_WORDS = frozenset({"undo", "u", "back", "撤销", "撤銷", "撤回", "返回"})
+HELP_WORDS = frozenset({"help", "?", "帮助", "幫助"})
+MORE_WORDS = frozenset({"more", "why", "count", "详细", "詳細", "记牌", "記牌"})
 
 
 class Quit(Exception):
@@ -35,18 +38,33 @@ class Undo(Exception):
     """The user takes back the last entry."""
 
 
-def ask(question: str, read: Callable[[str], Reading]) -> Reading:
-    """What `read` makes of a line. Any InputError is shown, and the question is put again."""
+def ask(
+    question: str, about: str, read: Callable[[str], Reading], more: Callable[[], None] | None = None
+) -> Reading:
+    """What `read` makes of a line. Any InputError is shown, and the question is put again.
+
+    `about` is the help for this prompt, and `more` shows what lies behind it.
+    """
     while True:
         line = _read_line(f"{question}> ").strip()
-        if fold(line) in QUIT_WORDS:
+        word = fold(line)
+        if word in QUIT_WORDS:
             raise Quit
-        if fold(line) in UNDO_WORDS:
+        if word in UNDO_WORDS:
             raise Undo
-        try:
-            return read(line)
-        except InputError as error:
-            complain(error.message)
+        if word in HELP_WORDS:
+            out().paragraph(about, indent=2)
+        elif word not in MORE_WORDS:
+            try:
+                return read(line)
+            except InputError as error:
+                complain(error.message)
+        elif more:
+            out().line()
+            more()
+            out().line()
+        else:
+            out().paragraph(say("coach.no_more"))
 
 
 def _read_line(prompt: str) -> str:
@@ -70,10 +88,15 @@ def _read_line(prompt: str) -> str:
         raise Quit from None
 
 
-def advise(simulator: Simulator, work: Callable[..., Advice]) -> Advice:
-    """The advice, after its warnings. Ctrl-C shows what there is so far, and ends the dialogue."""
+def advise(simulator: Simulator, work: Callable[..., Advice], heard: set[str] | None = None) -> Advice:
+    """The advice, after its warnings. Ctrl-C shows what there is so far, and ends the dialogue.
+
+    `heard` collects the kinds of warning given, so that a series of questions gets each only once.
+    """
     advice = simulator.run(work)
-    warn(advice.run.warnings)
+    heard = set() if heard is None else heard
+    warn([warning for warning in advice.run.warnings if warning.key not in heard])
+    heard.update(warning.key for warning in advice.run.warnings)
     if simulator.runner.cancelled:
         show_result(advice, brief=True)
         raise KeyboardInterrupt

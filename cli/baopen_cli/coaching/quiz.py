@@ -1,79 +1,118 @@
-"""Practice: dealt hands, the user's ceiling and bury, and what each answer costs."""
+"""Practice: the user's ceiling, bury and play on dealt hands, and what each answer costs."""
 
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import partial
 from itertools import count
 
 import baopen
-from baopen.advice.coaching import Mark, mark_bury, mark_ceiling, quiz_hand
-from baopen.advice.results import BuryAdvice
+from baopen.advice.coaching.entered import read_bury
+from baopen.advice.coaching.marks import Mark, mark_bury, mark_ceiling, mark_play
+from baopen.advice.coaching.questions import QuizHand, quiz_hand, quiz_position
 from baopen.cards import Cards
+from baopen.game.position import check_play
+from baopen.game.seen_plays import trick_of
 from baopen.notation import parse_call, parse_cards, parse_suit
-from baopen.rules import USUAL_BID
-from baopen_cli import language
-from baopen_cli.coaching.prompting import Undo, advise, ask
+from baopen_cli.coaching.prompting import Reading, Undo, advise, ask
+from baopen_cli.coaching.verdict import show_mark
 from baopen_cli.screen import out
 from baopen_cli.simulator import Simulator
-from baopen_cli.views.cards import show_cards
-from baopen_cli.views.summary import show_result
+from baopen_cli.views.cards import console_voice, show_cards
+from baopen_cli.views.summary import show_result, show_table
 from baopen_cli.waiting import wait_for
-from baopen_reports.wording.coaching import quiz_totals, verdict
-from baopen_reports.wording.phrases import Voice
+from baopen_reports.wording import coaching as words
+from baopen_reports.wording.play import summarize_play
+
+CHOICES_SHOWN = 3
 
 
 class Quiz:
     def __init__(self, simulator: Simulator, seed: int) -> None:
         self.simulator = simulator
         self.seed = seed
-        self.say = Voice(language.current())
+        self.say = console_voice()
         self.marks: list[Mark] = []
 
-    def run(self) -> None:
+    def run(self, topics: Collection[str]) -> None:
         out().paragraph(self.say("coach.quiz_welcome", seed=self.seed))
         try:
             for number in count(1):
-                hand, kitty = wait_for(partial(quiz_hand, self.simulator.player, self.seed, number))
-                out().heading(self.say("coach.quiz_hand", number=number))
-                self._ask_ceiling(hand)
-                self._ask_bury(hand, kitty)
+                dealt = wait_for(partial(quiz_hand, self.simulator.player, self.seed, number))
+                if "call" in topics:
+                    self._ask_ceiling(dealt, number)
+                if "bury" in topics:
+                    self._ask_bury(dealt)
+                if "play" in topics:
+                    self._ask_play(number)
         finally:
-            for line in quiz_totals(self.marks, self.say):
+            for line in words.quiz_totals(self.marks, self.say):
                 out().paragraph(line)
 
-    def _ask_ceiling(self, hand: Cards) -> None:
-        out().paragraph(show_cards(hand), indent=2)
-        while True:
-            try:
-                call = ask(self.say("coach.ask_ceiling"), lambda line: parse_call(line) if line else None)
-                break
-            except Undo:
-                out().paragraph(self.say("coach.nothing_to_undo"))
-        if call is not None:
-            advice = advise(self.simulator, partial(baopen.advise_bid, hand))
-            self._mark(mark_ceiling(advice, call))
-            show_result(advice, brief=True)
+    def _ask(self, asked: str, read: Callable[[str], Reading]) -> Reading | None:
+        """None if the user skips the question."""
+        question, about = self.say(f"coach.ask_{asked}"), words.quiz_help(asked, self.say)
+        return ask(question, about, lambda line: read(line) if line else None)
 
-    def _ask_bury(self, hand: Cards, kitty: Cards) -> None:
-        out().heading(self.say("coach.quiz_declare", bid=USUAL_BID, kitty=show_cards(kitty)))
-        out().paragraph(show_cards(hand + kitty), indent=2)
-        advice = self._bury_advice(hand, kitty)
-        if advice:
-            self._mark(mark_bury(advice))
-            show_result(advice)
-
-    def _bury_advice(self, hand: Cards, kitty: Cards) -> BuryAdvice | None:
-        def judge(trump: str, bury: str) -> BuryAdvice:
-            tries = [(trump, parse_cards(bury))]
-            return advise(self.simulator, partial(baopen.advise_bury, hand, kitty, tries=tries, top=3))
-
+    def _ask_first(self, asked: str, read: Callable[[str], Reading]) -> Reading | None:
+        """A question's first prompt, before which there is nothing to undo."""
         while True:
             with suppress(Undo):
-                trump = ask(self.say("coach.ask_trump"), lambda line: parse_suit(line) if line else None)
-                return ask(self.say("coach.ask_bury"), partial(judge, trump)) if trump else None
+                return self._ask(asked, read)
+            out().paragraph(self.say("coach.nothing_to_undo"))
 
-    def _mark(self, mark: Mark) -> None:
+    def _ask_ceiling(self, dealt: QuizHand, number: int) -> None:
+        calls = dealt.so_far.calls
+        out().heading(self.say("coach.quiz_auction" if calls else "coach.quiz_hand", number=number))
+        out().paragraph(show_cards(dealt.hand), indent=2)
+        if calls:
+            out().paragraph(words.calls_so_far(dealt.so_far, self.say))
+        if call := self._ask_first("ceiling", parse_call):
+            advice = advise(self.simulator, partial(baopen.advise_bid, dealt.hand, calls))
+            self._mark(mark_ceiling(advice, call))
+            out().line()
+            show_result(advice, brief=True)
+
+    def _ask_bury(self, dealt: QuizHand) -> None:
+        hand, kitty, _, won = dealt
+        out().heading(self.say("coach.quiz_declare", bid=won.high, kitty=show_cards(kitty)))
+        out().paragraph(show_cards(hand + kitty), indent=2)
+        out().paragraph(words.calls_so_far(won, self.say))
+        if answer := self._trump_and_bury(hand + kitty):
+            work = partial(
+                baopen.advise_bury, hand, kitty, auction=won.calls, tries=[answer], top=CHOICES_SHOWN
+            )
+            advice = advise(self.simulator, work)
+            if mark := mark_bury(advice, *answer):
+                self._mark(mark, answer[0])
+            out().line()
+            show_result(advice)
+
+    def _trump_and_bury(self, held: Cards) -> tuple[str, Cards] | None:
+        while trump := self._ask_first("trump", parse_suit):
+            with suppress(Undo):
+                bury = self._ask("bury", partial(read_bury, held=held))
+                return (trump, bury) if bury else None
+        return None
+
+    def _ask_play(self, number: int) -> None:
+        simulator = self.simulator
+        view = wait_for(partial(quiz_position, simulator.player, self.seed, number, simulator.settings))
+
+        def read(line: str) -> Cards:
+            check_play(view, cards := parse_cards(line))
+            return cards
+
+        out().heading(self.say("coach.quiz_play", number=number, trick=trick_of(len(view.history))))
+        out().paragraph(words.contract(view, self.say))
+        if view.auction:
+            out().paragraph(words.calls_so_far(view.auction, self.say))
+        out().fields(words.position(view, self.say), indent=2)
+        if play := self._ask_first("play", read):
+            advice = advise(simulator, partial(baopen.advise_play, view, tries=[play], top=CHOICES_SHOWN))
+            self._mark(mark_play(advice), view.trump)
+            show_table(summarize_play(advice, self.say).tables[0], view.trump)
+
+    def _mark(self, mark: Mark, trump: str | None = None) -> None:
         self.marks.append(mark)
         out().line()
-        out().paragraph(
-            verdict(mark, self.say), bold=True, colour="green" if mark.best or mark.tied else "yellow"
-        )
+        show_mark(mark, trump)

@@ -43,16 +43,21 @@ def _remarks(advice: BidAdvice, say: Voice) -> Iterator[str]:
         if advice.contested:
             yield say("answers.declares", declares=percent(advice.declares))
     if advice.tied_ceilings:
-        yield say("answers.tied_ceilings", ceilings=say.listed(_tied_stretches(advice, say)))
+        yield say("answers.tied_ceilings", ceilings=say.listed(_tied_ways(advice, say), "answers.semicolon"))
     if advice.auction:
         yield auction_echo(advice.auction, say)
     if advice.order_assumed:
         yield say("answers.order_assumed")
 
 
-def _tied_stretches(advice: BidAdvice, say: Voice) -> Iterator[str]:
+def _tied_ways(advice: BidAdvice, say: Voice) -> Iterator[str]:
     if advice.pass_tied:
-        yield say.ceiling(None)
+        yield say("answers.passing")
+    if stretches := say.listed(_tied_stretches(advice)):
+        yield say("answers.going_up_to", ceilings=stretches)
+
+
+def _tied_stretches(advice: BidAdvice) -> Iterator[str]:
     for tied, options in groupby(advice.bids, key=lambda option: option.tied):
         first, *others = (option.bid for option in options)
         if tied:

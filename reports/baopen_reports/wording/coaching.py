@@ -1,27 +1,62 @@
 """What a coach says."""
 
 from collections.abc import Iterator, Sequence
-from statistics import fmean
 
-from baopen.advice.coaching import Entered, Mark
-from baopen.cards import HAND_SIZE, KITTY_SIZE
+from baopen.advice.coaching.entered import Entered
+from baopen.advice.coaching.marks import Mark, mean_cost
+from baopen.advice.results import PlayAdvice, seat_calls
+from baopen.cards import DECK, HAND_SIZE, KITTY_SIZE, SEATS, Cards
 from baopen.game.auction import USER, Auction, call_name, seat_name
+from baopen.game.deal import Deal
+from baopen.game.play import PlayedTrick, Turn, finished_tricks
+from baopen.game.seen_plays import seat_in_prose, trick_of
+from baopen.game.view import View
+from baopen.messages import Message, message
 from baopen.notation import Call
-from baopen_reports.wording.figures import amount
-from baopen_reports.wording.phrases import Voice
+from baopen.settlement import account_of
+from baopen_reports.wording.cards import NO_BREAK, spell_cards
+from baopen_reports.wording.figures import amount, percent, signed
+from baopen_reports.wording.phrases import Voice, auction_echo
+
+Field = tuple[str, str]  # a label and its text
 
 
-def question(entered: Entered, say: Voice, advised: Call | None = None) -> str:
-    """Asks for the next entry. On the user's turn to call, it offers the `advised` call."""
-    if entered.wanted == "hand":
-        return f"{say('answers.hand')} {len(entered.hand)}/{HAND_SIZE}"
+def question(entered: Entered, say: Voice, advised: Call | Cards | None = None) -> str:
+    """Asks for the next entry. On the user's turn, it offers the `advised` call or cards."""
+    if isinstance(advised, Cards):
+        offer = _spell(advised, entered.trump, say).replace(NO_BREAK, " ")
+    else:
+        offer = say.listed([call_name(advised)]) if advised else ""
+    match entered.wanted:
+        case "hand":
+            return f"{say('answers.hand')} {len(entered.hand)}/{HAND_SIZE}"
+        case "kitty":
+            return f"{say('answers.kitty')} {len(entered.kitty)}/{KITTY_SIZE}"
+        case "declaration":
+            return say("coach.your_declaration")
+        case "bury":
+            return say("coach.your_bury")
+        case "trump":
+            return say("coach.their_trump")
+        case "play":
+            trick = trick_of(len(entered.plays))
+            if offer:
+                return say("coach.your_play", trick=trick, play=offer)
+            return say("coach.their_play", trick=trick, seat=_seat(entered.view.turn, entered.view, say))
     if entered.auction is None:
         return say("coach.who_first")
-    if entered.auction.turn is None:
-        return f"{say('answers.kitty')} {len(entered.kitty)}/{KITTY_SIZE}"
-    if advised is None:
-        return say("coach.their_call", seat=seat_name(entered.auction.turn))
-    return say("coach.your_call", call=call_name(advised))
+    if offer:
+        return say("coach.your_call", call=offer)
+    return say("coach.their_call", seat=seat_name(entered.auction.turn or USER))
+
+
+def companion_help(entered: Entered, say: Voice) -> str:
+    """What can be typed at the prompt for the next entry."""
+    return "\n".join([say(f"coach.about_{entered.wanted}"), say("coach.about_words")])
+
+
+def quiz_help(asked: str, say: Voice) -> str:
+    return "\n".join([say(f"coach.quiz_about_{asked}"), say("coach.quiz_words")])
 
 
 def auction_ending(auction: Auction, say: Voice) -> str:
@@ -32,12 +67,114 @@ def auction_ending(auction: Auction, say: Voice) -> str:
     return say("coach.you_defend", seat=seat_name(auction.declarer), bid=auction.high)
 
 
+def calls_so_far(auction: Auction, say: Voice) -> str:
+    return auction_echo(seat_calls(auction), say)
+
+
+def declaration(trump: str, bury: Cards, say: Voice) -> str:
+    return say("coach.declared", suit=say.suit(trump), bury=_spell(bury, trump, say))
+
+
+def contract(view: View, say: Voice) -> str:
+    facts = {"bid": view.bid, "suit": say.suit(str(view.trump))}
+    if view.declarer == USER:
+        return say("coach.your_contract", **facts)
+    return say("coach.their_contract", seat=seat_in_prose(view.declarer or USER), **facts)
+
+
+def table_and_hand(view: View, say: Voice) -> list[Field]:
+    """What the user has in front of them."""
+    table = view.history[len(view.history) // SEATS * SEATS :]
+    played = [(say("coach.table"), _plays(table, view, say))] if table else []
+    return [*played, (say("answers.hand"), spell_cards(view.hand, say, view.trump))]
+
+
+def position(view: View, say: Voice) -> list[Field]:
+    """The finished tricks, the points taken, the bury, the table and the hand."""
+    starts = range(0, len(view.history) - SEATS + 1, SEATS)
+    fields = [
+        (say("coach.trick", trick=trick_of(start)), _plays(view.history[start : start + SEATS], view, say))
+        for start in starts
+    ]
+    if fields:
+        fields.append((say("coach.points"), _points_taken(view, say)))
+    if view.bury:
+        fields.append((say("answers.bury"), spell_cards(view.bury, say, view.trump)))
+    return [*fields, *table_and_hand(view, say)]
+
+
+def unseen_cards(view: View, say: Voice) -> Field:
+    unseen = DECK - sum((turn.stood for turn in view.history), view.hand + view.bury)
+    return say("playing.unseen_cards"), spell_cards(unseen, say, view.trump)
+
+
+def play_in_brief(advice: PlayAdvice, say: Voice) -> tuple[str, str]:
+    """The play with its purpose, and the outlook after it."""
+    best = advice.best
+    key = "coach.your_outlook" if advice.declarer == USER else "coach.their_outlook"
+    return (
+        say("playing.play_these", play=_spell(best.cards, advice.trump, say), purpose=advice.purpose),
+        say(key, make=percent(best.make), score=signed(best.score)),
+    )
+
+
+def only_play(cards: Cards, trump: str | None, say: Voice) -> str:
+    return say("playing.play_these", play=_spell(cards, trump, say), purpose=message("playing.to_obey"))
+
+
+def trick_endings(tricks: Sequence[PlayedTrick], known: int, say: Voice) -> Iterator[str]:
+    """Who took each trick after the first `known`."""
+    for number, trick in enumerate(tricks[known:], known + 1):
+        key = "coach.trick_won" if trick.points else "coach.empty_trick_won"
+        yield say(key, trick=number, seat=seat_in_prose(trick.winner), points=trick.points)
+
+
+def deal_ending(deal: Deal, say: Voice) -> str:
+    declares = deal.declarer == USER
+    key = "coach.you_scored" if declares else "coach.declarer_scored"
+    return say(key, score=deal.score, account=account_of(deal.score, declares))
+
+
 def verdict(mark: Mark, say: Voice) -> str:
     key = "coach.right" if mark.best else "coach.as_good" if mark.tied else f"coach.{mark.kind}_costs"
     return say(key, cost=amount(mark.cost))
 
 
+def misjudgements(mark: Mark, trump: str | None, say: Voice) -> Iterator[str]:
+    for error in mark.misjudged:
+        spelled = {
+            name: _spell(value, trump, say) if isinstance(value, Cards) else value
+            for name, value in error.arguments.items()
+        }
+        yield Message(error.key, spelled).render(say.lang)
+
+
 def quiz_totals(marks: Sequence[Mark], say: Voice) -> Iterator[str]:
-    for kind in "ceiling", "bury":
-        if costs := [mark.cost.mean for mark in marks if mark.kind == kind]:
-            yield say(f"coach.{kind}_total", count=len(costs), mean=fmean(costs))
+    for kind in "ceiling", "bury", "play":
+        if answered := [mark for mark in marks if mark.kind == kind]:
+            yield say(f"coach.{kind}_total", count=len(answered), mean=amount(mean_cost(answered)))
+
+
+def _spell(cards: Cards, trump: str | None, say: Voice) -> str:
+    return spell_cards(cards, say, trump, gap=" ")
+
+
+def _seat(seat: int | None, view: View, say: Voice) -> str:
+    name = seat_name(seat or USER).render(say.lang)
+    return say("playing.declaring_seat", seat=name) if seat == view.declarer else name
+
+
+def _plays(turns: Sequence[Turn], view: View, say: Voice) -> str:
+    def play(turn: Turn) -> str:
+        sides = dict.fromkeys((turn.attempted, turn.stood))
+        cards = " > ".join(_spell(side, view.trump, say) for side in sides)
+        # A line must not break between a seat and its cards.
+        return f"{seat_name(turn.seat).render(say.lang)} {cards}".replace(" ", NO_BREAK)
+
+    return say.listed(map(play, turns), "answers.clause")
+
+
+def _points_taken(view: View, say: Voice) -> str:
+    tricks = finished_tricks(view.history, view.turn or USER)
+    declarer = sum(trick.points for trick in tricks if trick.winner == view.declarer)
+    return say("coach.taken", own=declarer, others=sum(trick.points for trick in tricks) - declarer)

@@ -1,0 +1,87 @@
+"""What a user's choice costs against the advice, and what the user misjudged."""
+
+from collections.abc import Iterator, Sequence
+from math import hypot
+from statistics import fmean
+from typing import Literal, NamedTuple
+
+from baopen.advice.remarks import counted, suit_name
+from baopen.advice.results import BidAdvice, BuryAdvice, BuryChoice, PlayAdvice
+from baopen.cards import Cards
+from baopen.messages import Message, message
+from baopen.notation import PASS, Call
+from baopen.simulation.intervals import Estimate
+
+
+class Mark(NamedTuple):
+    """`misjudged` holds sentences, and is empty unless the choice is clearly worse than the advice."""
+
+    kind: Literal["ceiling", "bury", "play"]
+    cost: Estimate
+    best: bool
+    tied: bool
+    misjudged: tuple[Message, ...] = ()
+
+
+def mark_ceiling(advice: BidAdvice, call: Call) -> Mark:
+    """A ceiling that is already outbid is a pass, and with every rival out any other is the lowest bid."""
+    lowest = advice.bids[0].bid
+    ceiling = None if call == PASS or call < lowest else call if advice.contested else lowest
+    best, tied = ceiling == advice.ceiling, ceiling in advice.tied_ceilings
+    misjudged = () if best or tied else (_ceiling_error(ceiling, advice.ceiling),)
+    return Mark("ceiling", advice.cost_of(ceiling), best, tied, misjudged)
+
+
+def _ceiling_error(yours: int | None, advised: int | None) -> Message:
+    if advised is None:
+        return message("coach.should_pass")
+    if yours is None:
+        return message("coach.should_bid", ceiling=advised)
+    key = "coach.too_high" if yours > advised else "coach.too_low"
+    return message(key, gap=abs(yours - advised), ceiling=advised)
+
+
+def mark_bury(advice: BuryAdvice, trump: str, bury: Cards) -> Mark | None:
+    """None if the advice has not measured this trump and bury."""
+    for yours in (*advice.choices, *advice.tried, advice.builtin):
+        if (yours.trump, yours.bury) == (trump, bury):
+            best = yours == advice.best
+            misjudged = () if best or yours.tied else tuple(_bury_errors(yours, advice.best))
+            return Mark("bury", yours.behind, best, yours.tied, misjudged)
+    return None
+
+
+def _bury_errors(yours: BuryChoice, best: BuryChoice) -> Iterator[Message]:
+    if yours.trump != best.trump:
+        # The rest of a bury follows from its trump, so it is not compared.
+        yield message("coach.wrong_trump", yours=suit_name(yours.trump), advised=suit_name(best.trump))
+        return
+    if missed := tuple(suit_name(suit) for suit in best.voids if suit not in yours.voids):
+        yield message("coach.void_missed", suits=missed)
+    if yours.buried_points != best.buried_points:
+        key = "coach.points_risked" if yours.buried_points > best.buried_points else "coach.points_kept"
+        yield message(key, yours=yours.buried_points, advised=best.buried_points)
+    if trumps := (yours.bury - best.bury).in_suit(None, best.trump):
+        yield message("coach.trumps_buried", trumps=counted("trumps", len(trumps)))
+    yield message("coach.swap", keep=yours.bury - best.bury, instead=best.bury - yours.bury)
+    yield message("coach.bury_shortfall", reason=yours.reasons[-1])
+
+
+def mark_play(advice: PlayAdvice) -> Mark:
+    """The answer is the one play that was tried."""
+    (yours,) = advice.tried
+    # The last reason of a play that is clearly behind says where it loses most.
+    misjudged = (
+        message("coach.better_play", play=advice.best.cards, purpose=advice.purpose),
+        message("coach.play_shortfall", play=yours.cards, reason=yours.reasons[-1]),
+    )
+    if yours.behind.low > 0:
+        return Mark("play", yours.behind, best=False, tied=False, misjudged=misjudged)
+    return Mark("play", yours.behind, best=not yours.tied, tied=yours.tied)
+
+
+def mean_cost(marks: Sequence[Mark]) -> Estimate:
+    """Each cost was measured on deals of its own, so their errors are independent."""
+    mean = fmean(mark.cost.mean for mark in marks)
+    margin = hypot(*(mark.cost.margin for mark in marks)) / len(marks)
+    return Estimate(mean, mean - margin, mean + margin)

@@ -1,0 +1,107 @@
+"""A quiz's questions. The same seed and number give the same question."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import NamedTuple
+
+from baopen.advice.play.advise import advise_play
+from baopen.cards import SEATS, Cards
+from baopen.engine.dealing import KITTY, deal_cards, deal_keys
+from baopen.game.auction import USER, Auction
+from baopen.game.deal import Deal
+from baopen.game.position import view_after
+from baopen.game.view import View
+from baopen.notation import Play
+from baopen.players.player import Player
+from baopen.players.search.plays import list_plays
+from baopen.rules import BID_STEP, HIGHEST_BID, Rules
+from baopen.simulation.settings import RunOptions
+
+OPENING_EVERY = 3  # hands; in the others the auction is under way
+FEWEST_CARDS = 3  # With fewer in hand there is little to think about.
+# Up to this many positions of a deal get a short simulation, until one has this many points at stake.
+POSITIONS_SCREENED, SCREENING_DEALS, CLEAR_STAKE = 8, 3000, 3.0
+
+
+class QuizHand(NamedTuple):
+    """The user calls after `so_far`, and buries after `won`, which goes on from it."""
+
+    hand: Cards
+    kitty: Cards
+    so_far: Auction
+    won: Auction
+
+
+class _Dealt(NamedTuple):
+    """A deal from the chair of the seat that is to win the auction; `limit` is that hand's own ceiling."""
+
+    hands: tuple[Cards, ...]
+    kitty: Cards
+    auction: Auction
+    limit: int
+
+
+def quiz_hand(player: Player, seed: int, number: int) -> QuizHand:
+    """The best hand of a deal and the second best by turns, as most others simply pass."""
+    chance = Random(f"hand {seed} {number}")
+    opens = number % OPENING_EVERY == 1
+    first_bidder = USER if opens else chance.randrange(1, SEATS)
+    hands, kitty, won, limit = _deal(player, seed, "quiz", number, (number - 1) % 2, first_bidder)
+    turns = [Auction(won.calls[:at], first_bidder) for at, seat in enumerate(won.callers) if seat == USER]
+    # Beyond its limit a hand would have passed already.
+    contested = [turn for turn in turns if turn.high and turn.high <= limit]
+    return QuizHand(hands[USER], kitty, turns[0] if opens or not contested else chance.choice(contested), won)
+
+
+def quiz_position(player: Player, seed: int, number: int, options: RunOptions) -> View:
+    """A position from a simulated deal in which the choice matters: as declarer and defender by turns."""
+    chance = Random(f"play {seed} {number}")
+    views = list(_choices_in_play(player, seed, number, options.get("rules"), chance.randrange(SEATS)))
+    chance.shuffle(views)
+    declares = number % 2 == 1
+    on_side = [view for view in views if (view.seat == view.declarer) == declares] or views
+    screening = options | {"deals": min(options.get("deals") or SCREENING_DEALS, SCREENING_DEALS)}
+    stakes = []
+    for view in on_side[:POSITIONS_SCREENED]:
+        stakes.append(advise_play(view, top=3, **screening).choices[-1].behind.low)
+        if stakes[-1] >= CLEAR_STAKE:
+            break
+    return _from_its_chair(on_side[stakes.index(max(stakes))])
+
+
+def _deal(player: Player, seed: int, stream: str, number: int, rank: int, first_bidder: int) -> _Dealt:
+    """Seat 0 gets the hand of this `rank`, and outbids rivals who each go up to their own limit."""
+    dealt = deal_cards(deal_keys(seed, stream, number, 1))[0]
+    chair = player.worth(dealt[:SEATS]).argsort()[::-1][rank]
+    planes = dealt[[(chair + seat) % SEATS for seat in range(SEATS)]]
+    limit, *rivals = (min(round(own), HIGHEST_BID - BID_STEP) for own in player.limit(planes).tolist())
+    auction = Auction(first_bidder=first_bidder).finished_up_to([HIGHEST_BID, *rivals])
+    return _Dealt(tuple(map(Cards.from_planes, planes)), Cards.from_planes(dealt[KITTY]), auction, limit)
+
+
+def _choices_in_play(
+    player: Player, seed: int, number: int, rules: Rules | None, first_bidder: int
+) -> Iterator[View]:
+    """Each turn of a simulated deal at which the seat has different plays to choose from."""
+    hands, kitty, auction, _ = _deal(player, seed, "quiz play", number, 0, first_bidder)
+    trump, bury = player.declare(hands[USER] + kitty, rules=rules)
+    deal = Deal(hands, kitty, USER, auction.high or HIGHEST_BID, trump, bury, rules, auction)
+    while not deal.finished:
+        view = deal.view()
+        play = player.play(view)
+        if len(view.hand) >= FEWEST_CARDS and len(list_plays(view, player.weights, play).cards) > 1:
+            yield view
+        deal.play(play)
+
+
+def _from_its_chair(view: View) -> View:
+    """The same view of a deal that seat 0 declared, with the seats renumbered so that it is the user's."""
+    return view_after(
+        view.hand,
+        str(view.trump),
+        declarer=-view.seat % SEATS,
+        bury=view.bury,
+        auction=view.auction.calls if view.auction else None,
+        plays=[Play(attempted, stood) for _, attempted, stood in view.history],
+        rules=view.rules,
+    )

@@ -1,0 +1,107 @@
+"""A quiz's questions, and what a mark says was misjudged."""
+
+from dataclasses import replace
+
+import pytest
+
+import baopen
+from baopen.advice.coaching.marks import Mark, mark_bury, mark_ceiling, mark_play, mean_cost
+from baopen.advice.coaching.questions import quiz_hand, quiz_position
+from baopen.data_folder import data_folder
+from baopen.game.position import view_after
+from baopen.simulation.intervals import Estimate
+from baopen_reports.wording.bid import summarize_bid
+from baopen_reports.wording.coaching import misjudgements
+from baopen_reports.wording.phrases import Voice
+from tests.cli.running import HAND, KITTY
+
+BEHIND = Estimate(10, 8, 12)
+
+
+def told(mark):
+    return [" ".join(line.split()) for line in misjudgements(mark, "H", Voice("en"))]
+
+
+def advice_to_bid(ceiling, tied=(), auction="85 90"):
+    advice = baopen.advise_bid(HAND, auction, deals=100)
+    bids = tuple(replace(option, tied=option.bid in tied) for option in advice.bids)
+    return replace(advice, ceiling=ceiling, bids=bids, pass_tied=None in tied)
+
+
+@pytest.mark.parametrize(
+    ("ceiling", "call", "said"),
+    [
+        (120, 135, ["Too high by 15: stop at 120."]),
+        (120, 100, ["Too low by 20: you can go up to 120."]),
+        (120, "pass", ["Too low: this hand is worth bidding, up to 120."]),
+        (120, 85, ["Too low: this hand is worth bidding, up to 120."]),
+        (None, 95, ["Too high: this hand does better to pass."]),
+        (120, 120, []),
+        (120, 115, []),
+    ],
+)
+def test_a_ceiling_is_too_high_or_too_low(ceiling, call, said):
+    assert told(mark_ceiling(advice_to_bid(ceiling, tied=[115]), call)) == said
+
+
+def test_with_every_rival_out_any_ceiling_is_the_lowest_bid():
+    assert mark_ceiling(advice_to_bid(85, auction="p p p"), 130).best
+
+
+def test_tied_ceilings_are_called_ceilings():
+    advice = advice_to_bid(105, tied=[None, 110])
+    remarks = [remark for lang in ("en", "zh") for remark in summarize_bid(advice, Voice(lang)).remarks]
+    assert "Too close to tell from the advice: passing; going up to 110." in remarks
+    assert "和建议分不出高下的叫法：不叫；最高叫到 110。" in remarks
+
+
+def test_a_bury_is_told_its_missed_void_and_its_points():
+    voiding, yours = map(baopen.parse_cards, ("C:AK8543 D:64", "C:K5 D:KT764 S5"))
+    advice = baopen.advise_bury(HAND, KITTY, tries=[("H", voiding), ("H", yours)], deals=200)
+    best, tried = advice.tried
+    advice = replace(advice, choices=(best,), tried=(replace(tried, behind=BEHIND, tied=False),))
+    assert told(mark_bury(advice, "H", yours))[:3] == [
+        "A void missed: the advice keeps no clubs.",
+        "More points at risk: you bury 40, and the advice 15.",
+        "Keep ♠5 ♦K 10 7, and bury ♣A 8 4 3 instead.",
+    ]
+    assert mark_bury(advice, "H", voiding).best
+    assert mark_bury(advice, "C", yours) is None
+
+
+def test_a_play_is_told_the_better_ones_purpose_and_where_it_loses():
+    advice = baopen.advise_play(view_after(HAND, "H", bury=KITTY), tries=["H5"], deals=2000)
+    better, shortfall = told(mark_play(advice))
+    assert better.startswith("Better is ")
+    assert better.endswith(f": {advice.purpose}.")
+    assert shortfall.startswith("Your ♥5 is behind mostly on ")
+    assert mark_play(replace(advice, tried=(advice.best,))).best
+
+
+def test_the_mean_cost_has_the_interval_of_independent_errors():
+    marks = [Mark("play", cost, False, False) for cost in (Estimate(2, -1, 5), Estimate(10, 6, 14))]
+    assert mean_cost(marks) == Estimate(6, 3.5, 8.5)
+
+
+@pytest.mark.parametrize("player", ["default", "random"])
+def test_a_quiz_has_auctions_under_way_and_buries_at_many_bids(player):
+    hands = [quiz_hand(baopen.Player(player), 3, number) for number in range(1, 13)]
+    assert [bool(hand.so_far.calls) for hand in hands] == [False, True, True] * 4
+    assert {(hand.so_far.turn, hand.won.declarer) for hand in hands} == {(0, 0)}
+    assert len({hand.won.high for hand in hands}) > 2
+
+
+def test_a_quiz_has_plays_as_declarer_and_as_defender():
+    views = [quiz_position(baopen.Player(), 3, number, {"deals": 400}) for number in (1, 2)]
+    assert [(view.turn, view.declarer == 0, bool(view.bury)) for view in views] == [
+        (0, True, True),
+        (0, False, False),
+    ]
+    assert not any(baopen.advise_play(view, deals=100).forced for view in views)
+
+
+def test_the_data_folder_is_the_variables_or_the_usual_one(monkeypatch, tmp_path):
+    monkeypatch.setenv("BAOPEN_DATA_DIR", str(tmp_path))
+    assert data_folder() == tmp_path
+    monkeypatch.delenv("BAOPEN_DATA_DIR")
+    assert data_folder().name == "baopen"

@@ -1,8 +1,6 @@
 """What a user's choice costs against the advice, and what the user misjudged."""
 
 from collections.abc import Iterator, Sequence
-from math import hypot
-from statistics import fmean
 from typing import Literal, NamedTuple
 
 from baopen.advice.remarks import counted, suit_name
@@ -10,7 +8,7 @@ from baopen.advice.results import BidAdvice, BuryAdvice, BuryChoice, PlayAdvice
 from baopen.cards import Cards
 from baopen.messages import Message, message
 from baopen.notation import PASS, Call
-from baopen.simulation.intervals import Estimate
+from baopen.simulation.intervals import Estimate, sum_of
 
 
 class Mark(NamedTuple):
@@ -82,6 +80,4 @@ def mark_play(advice: PlayAdvice) -> Mark:
 
 def mean_cost(marks: Sequence[Mark]) -> Estimate:
     """Each cost was measured on deals of its own, so their errors are independent."""
-    mean = fmean(mark.cost.mean for mark in marks)
-    margin = hypot(*(mark.cost.margin for mark in marks)) / len(marks)
-    return Estimate(mean, mean - margin, mean + margin)
+    return sum_of([mark.cost for mark in marks]).times(1 / len(marks))

@@ -79,17 +79,17 @@ def _hand_over(chain: Chain, odds: Ints, slot: int, pile: int) -> int:
     """Moves a card to a pile, and returns the change in the deal's log weight."""
     card, owner = chain.cards[unsigned(slot)], chain.owners[unsigned(slot)]
     giver, taker, index, suit = unsigned(owner), unsigned(pile), lowest_index(card), suit_of(card)
-    change: int = -odds[card_place(owner, index, (chain.piles[giver, 1] >> index) & 1)]
+    lost: int = odds[card_place(owner, index, (chain.piles[giver, 1] >> index) & 1)]
     store(chain.piles, giver, remove(load(chain.piles, giver), one_card(card)))
-    change += odds[card_place(pile, index, (chain.piles[taker, 0] >> index) & 1)]
+    gained: int = odds[card_place(pile, index, (chain.piles[taker, 0] >> index) & 1)]
     store(chain.piles, taker, add(load(chain.piles, taker), one_card(card)))
     chain.owners[unsigned(slot)] = pile
     chain.lengths[unsigned(suit), giver] -= 1
     chain.lengths[unsigned(suit), taker] += 1
-    change -= chain.length_odds[unsigned(suit)]
+    before: int = chain.length_odds[unsigned(suit)]
     after = _length_odds(chain, odds, suit)
     chain.length_odds[unsigned(suit)] = after
-    return change + after
+    return (gained - lost) + (after - before)
 
 
 @inlined

@@ -18,9 +18,16 @@ class Face:
     red: bool
 
 
-def fans(cards: Cards, say: Voice) -> list[list[Face]]:
-    """The cards as they are held: the jokers and 2s together, and then each suit."""
-    groups = groupby(cards, key=lambda card: "" if card in JOKER_PIPS or card[1] == "2" else card[0])
+def fans(cards: Cards, say: Voice, trump: str | None = None) -> list[list[Face]]:
+    """The cards as they are held: the jokers, the 2s and any trump suit together, and then each suit."""
+
+    def side_suit(card: str) -> str:
+        return "" if card in JOKER_PIPS or card[1] == "2" or card[0] == trump else card[0]
+
+    def place(card: str) -> tuple[bool, ...]:
+        return card not in JOKER_PIPS, card != f"{trump}2", bool(side_suit(card))
+
+    groups = groupby(sorted(cards, key=place), key=side_suit)
     return [[_face(card, say) for card in group] for _, group in groups]
 
 

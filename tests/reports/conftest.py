@@ -8,6 +8,7 @@ import pytest
 
 import baopen
 from baopen.advice.table.result import BidTable
+from baopen.game.position import view_after
 from baopen_reports import write_table_files
 from baopen_reports.wording.summary import Result
 from tests.advice.hands import FAIR, KITTY, STRONG
@@ -27,6 +28,9 @@ def results() -> dict[str, Result]:
         "evaluate": baopen.evaluate(FAIR, deals=2000),
         "bid": baopen.advise_bid(STRONG, "85 pass 90", deals=2000),
         "bury": baopen.advise_bury(FAIR, KITTY, tries=["S3 S4 S5 S8 D3 D5 D6 D8"], deals=4000),
+        "play": baopen.advise_play(
+            view_after(FAIR, trump="H", declarer="opposite", plays="CQ, C3"), deals=2000
+        ),
         "simulate": baopen.simulate(deals=500),
     }
 

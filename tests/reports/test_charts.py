@@ -42,6 +42,8 @@ def no_fonts(stale_font_list: None, monkeypatch: pytest.MonkeyPatch) -> None:
     [
         pytest.param("evaluate", "zh", marks=needs_chinese),
         pytest.param("bury", "zh-TW", marks=needs_chinese),
+        pytest.param("play", "zh", marks=needs_chinese),
+        ("play", "en"),
         ("simulate", "en"),
     ],
 )
@@ -52,6 +54,13 @@ def test_a_chart_gives_the_answer(
     summary = summarize(results[command], lang)
     assert summary.headline in words_in(tmp_path / "chart.svg")
     assert summary.footer[-1] in words_in(tmp_path / "chart.svg")
+
+
+def test_a_chart_on_play_names_those_who_have_played(results: dict[str, Result], tmp_path: Path) -> None:
+    write_chart(results["play"], tmp_path / "chart.svg")
+    words = words_in(tmp_path / "chart.svg").splitlines()
+    # Each seat is in the legend, and those who have played also stand over their cards.
+    assert [words.count(seat) for seat in ("Next", "Opposite (declarer)", "Previous")] == [1, 2, 2]
 
 
 @pytest.mark.parametrize(("suffix", "start"), [("PNG", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")])

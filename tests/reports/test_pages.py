@@ -1,7 +1,6 @@
 import json
 import os
 import re
-import shutil
 import subprocess
 from dataclasses import replace
 from html import escape, unescape
@@ -13,10 +12,8 @@ import baopen
 from baopen_reports import write_report
 from baopen_reports.wording import summarize
 from baopen_reports.wording.summary import Result
+from tests.reports.browser import BROWSER, OFFLINE_FLAGS, PHONE_WIDTH, needs_browser
 
-BROWSER = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-needs_browser = pytest.mark.skipif(BROWSER is None, reason="Chromium is not installed")
-PHONE_WIDTH = 360
 # A headless window cannot be as narrow as a phone, but a frame can.
 MEASURE = """<pre></pre><script>onload = () => {
   document.querySelector("pre").textContent = JSON.stringify(Array.from(window).map(frame => ({
@@ -36,6 +33,17 @@ def test_a_page_draws_the_cards_and_fetches_nothing(results: dict[str, Result], 
     assert {address[:5] for address in re.findall('(?:src|href)="(.*?)"', page)} == {"data:"}
     assert "twos_in_tractors=true" in page
     assert "Partial" not in page
+
+
+def test_a_page_on_play_draws_the_trick_and_holds_trumps_together(results, tmp_path: Path) -> None:
+    advice = results["play"]
+    write_report(advice, tmp_path / "play.html")
+    page = (tmp_path / "play.html").read_text(encoding="utf-8")
+    drawn = [advice.hand, *advice.table, *(choice.cards for choice in advice.choices)]
+    assert re.findall('aria-label="(.*?)"', page)[: len(drawn)] == list(map(str, drawn))
+    first_fan = page.split('<span class="fan">')[1]
+    assert "".join(re.findall("<b>(.*?)</b>(.)", first_fan)[2]) == "2♥"
+    assert first_fan.count("<b>") == len(advice.hand.in_suit(None, "H"))
 
 
 def test_names_stay_text_and_a_partial_result_is_marked(results: dict[str, Result], tmp_path: Path) -> None:
@@ -69,7 +77,9 @@ def test_every_link_in_a_table_report_leads_somewhere(table_folder: Path) -> Non
 @needs_browser
 def test_pages_load_in_a_browser_and_fit_a_phone(results, table, table_folder: Path, tmp_path: Path) -> None:
     write_report(results["bid"], tmp_path / "bid.html", "zh")
-    pages = [table_folder / "report.html", table_folder / "count_card.html", tmp_path / "bid.html"]
+    write_report(results["play"], tmp_path / "play.html")
+    pages = [table_folder / "report.html", table_folder / "count_card.html"]
+    pages += [tmp_path / "bid.html", tmp_path / "play.html"]
     frames = (
         f'<iframe width={PHONE_WIDTH} srcdoc="{escape(page.read_text("utf-8"))}"></iframe>' for page in pages
     )
@@ -77,14 +87,15 @@ def test_pages_load_in_a_browser_and_fit_a_phone(results, table, table_folder: P
         '<meta charset="utf-8">' + "".join(frames) + MEASURE, encoding="utf-8"
     )
 
-    report, card, bid = json.loads(
+    report, card, bid, play = json.loads(
         unescape(re.findall("<pre>(.*?)</pre>", _browse(tmp_path / "phones.html", tmp_path, "--dump-dom"))[0])
     )
 
     assert report["headline"] == summarize(table).headline
     assert bid["headline"] == summarize(results["bid"], "zh").headline
-    assert (report["images"], bid["images"]) == ([True] * 5, [True] * 2)
-    assert max(page["overflow"] for page in (report, card, bid)) <= 0
+    assert play["headline"] == summarize(results["play"]).headline
+    assert (report["images"], bid["images"], play["images"]) == ([True] * 5, [True] * 2, [True] * 2)
+    assert max(page["overflow"] for page in (report, card, bid, play)) <= 0
 
 
 @needs_browser
@@ -94,9 +105,8 @@ def test_the_count_card_prints_on_one_page(table_folder: Path, tmp_path: Path) -
 
 
 def _browse(page: Path, scratch: Path, action: str) -> str:
-    flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
-    flags += ["--disable-background-networking", "--disable-component-update"]
-    flags += ["--host-resolver-rules=MAP * ~NOTFOUND", f"--user-data-dir={scratch / 'profile'}"]
+    flags = ["--headless", "--disable-gpu", "--no-first-run", *OFFLINE_FLAGS]
+    flags.append(f"--user-data-dir={scratch / 'profile'}")
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         flags.append("--no-sandbox")  # Chromium refuses to start as root without it
     command = [str(BROWSER), *flags, action, page.as_uri()]

@@ -25,7 +25,7 @@ def test_no_figure_looks_exact() -> None:
 def test_every_row_fills_its_columns(results: dict[str, Result], table: BidTable, lang: str) -> None:
     for result in (*results.values(), table):
         summary = summarize(result, lang)
-        assert summary.headline.replace("±", "").isascii() == (lang == "en")
+        assert re.sub("[±♠♥♣♦]", "", summary.headline).isascii() == (lang == "en")
         for shown in summary.tables:
             assert {len(row.cells) for row in shown.rows + shown.all_rows} == {len(shown.columns)}
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
 
 from baopen.advice.results import BidAdvice, BuryAdvice, Evaluation, PlayAdvice
 from baopen.cards import Cards
@@ -93,7 +94,8 @@ def bury_plots(advice: BuryAdvice, say: Voice) -> list[Plot]:
         axes.xaxis.set_major_formatter(lambda rate, _: f"{round(100 * rate, 3):g}%")
         axes.set_xlabel(say("answers.make"))
 
-    gaps = _gaps_plot(say("charts.gaps"), names, buries, [at.behind for at in choices], colours, say)
+    behind = [choice.behind for choice in choices]
+    gaps = _gaps_plot(say("charts.gaps"), names, buries, advice.best.trump, behind, colours, say)
     return [gaps, Plot(say("charts.make_at", bid=advice.bid), make_rates, gaps.height)]
 
 
@@ -113,9 +115,10 @@ def play_plots(advice: PlayAdvice, say: Voice) -> list[Plot]:
             )
         axes.set_xticks(range(len(suits)), [suit_label(suit, say) for suit in suits])
         axes.set_ylim(bottom=0)
+        axes.yaxis.set_major_locator(MaxNLocator(integer=True))
         marks.legend_below(axes, 3)
 
-    gaps = _gaps_plot(say("playing.chart_gaps"), names, plays, behind, colours, say)
+    gaps = _gaps_plot(say("playing.chart_gaps"), names, plays, advice.trump, behind, colours, say)
     return [gaps, Plot(say("playing.chart_lengths"), lengths)]
 
 
@@ -123,13 +126,14 @@ def _gaps_plot(
     title: str,
     names: Sequence[str],
     cards: Sequence[Cards],
+    trump: str,
     behind: Sequence[Estimate],
     colours: Sequence[str],
     say: Voice,
 ) -> Plot:
     def draw(axes: Axes) -> None:
         marks.rows(axes, names, [Estimate(-gap.mean, -gap.high, -gap.low) for gap in behind], colours)
-        marks.cards_beside_rows(axes, cards, say)
+        marks.cards_beside_rows(axes, cards, say, trump)
         axes.axvline(0, color=GREY, linewidth=0.9)
         axes.set_xlabel(say("charts.score_gap"))
 

@@ -19,10 +19,12 @@ def row_width(cards: int, width: float) -> float:
     return width * (cards + min(cards - 1, 4) * _GAP_BETWEEN_SUITS)
 
 
-def draw_cards(figure: Figure, cards: Cards, inches: Transform, width: float, say: Voice) -> None:
+def draw_cards(
+    figure: Figure, cards: Cards, inches: Transform, width: float, say: Voice, trump: str | None = None
+) -> None:
     """A row of cards, each `width` inches wide, rightwards from the origin of `inches` and centred on it."""
     height, x = width * ASPECT, 0.0
-    for fan in fans(cards, say):
+    for fan in fans(cards, say, trump):
         for face in fan:
             shape = f"round,pad=0,rounding_size={width * 0.14}"
             outline = FancyBboxPatch((x, -height / 2), width * 0.94, height, shape, transform=inches)

@@ -66,7 +66,7 @@ def rows(axes: Axes, labels: Sequence[str], estimates: Sequence[Estimate], colou
     axes.spines["left"].set_visible(False)
 
 
-def cards_beside_rows(axes: Axes, beside: Sequence[Cards], say: Voice) -> None:
+def cards_beside_rows(axes: Axes, beside: Sequence[Cards], say: Voice, trump: str | None = None) -> None:
     """Each row's cards, between its label and the axes."""
     figure = axes.get_figure(root=True)
     assert figure is not None
@@ -77,7 +77,7 @@ def cards_beside_rows(axes: Axes, beside: Sequence[Cards], say: Voice) -> None:
     for place, cards in enumerate(beside):
         at_row = ScaledTranslation(0, place, axes.get_yaxis_transform())  # type: ignore[arg-type]
         inches = Affine2D().translate(-room, 0) + figure.dpi_scale_trans + at_row
-        draw_cards(figure, cards, inches, width, say)
+        draw_cards(figure, cards, inches, width, say, trump)
 
 
 def percent_axis(axes: Axes) -> None:

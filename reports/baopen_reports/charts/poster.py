@@ -6,23 +6,27 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from unicodedata import east_asian_width
 
+from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
-from matplotlib.transforms import Affine2D
+from matplotlib.transforms import Affine2D, Transform
 
 from baopen.cards import Cards
 from baopen.files import write_bytes
 from baopen.messages import Message, message
 from baopen_reports.charts.canvas import PLOT_WIDTH, Plot, canvas, render
-from baopen_reports.charts.cards import ASPECT, draw_cards
+from baopen_reports.charts.cards import ASPECT, draw_cards, row_width
 from baopen_reports.charts.fonts import Lettering, choose_lettering
 from baopen_reports.charts.results import MAX_COMPARED, comparison_plot, plots_of
 from baopen_reports.palette import GREY, INK, VERMILION
 from baopen_reports.wording import summarize
+from baopen_reports.wording.cards import NO_BREAK
 from baopen_reports.wording.phrases import run_line, shared_run
 from baopen_reports.wording.summary import Named, Result
 
 _MARGIN = 0.25
 _CARD_WIDTH = 0.32
+_CARDS_HEIGHT = _CARD_WIDTH * ASPECT + 0.16
+_LEAST_PILE_WIDTH = 1.4  # room for a label
 _TITLE_HEIGHT = 0.45
 _LINE_SPACING = 1.45
 
@@ -35,12 +39,24 @@ class Line:
     bold: bool = False
 
 
+@dataclass(frozen=True)
+class Piles:
+    """Piles of cards side by side, each under its label, if it has one."""
+
+    labelled: tuple[tuple[str, Cards], ...]
+    trump: str | None
+
+
+Block = Line | Piles
+_LABEL = Line("", 9, GREY)
+
+
 def write_poster(answers: Result | Sequence[Named], path: Path, lang: str) -> list[Message]:
     named = answers if isinstance(answers, Sequence) else [("", answers)]
     run, shown = shared_run(named), named[:MAX_COMPARED]
     lettering = choose_lettering(lang, [run.player, run.opponents, *(name for name, _ in shown)])
     say, warnings = lettering.say, list(lettering.warnings)
-    above: list[Line | Cards] = [partial_mark(lettering)] if run.partial else []
+    above: list[Block] = [partial_mark(lettering)] if run.partial else []
     if len(named) > 1:
         plots = [comparison_plot(shown, lettering)]
         if len(shown) < len(named):
@@ -50,10 +66,9 @@ def write_poster(answers: Result | Sequence[Named], path: Path, lang: str) -> li
         ((name, result),) = named
         summary, plots = summarize(result, say.lang), plots_of(result, say)
         above += [Line(name, 11, GREY), Line(summary.headline, 17, bold=True)]
-        above += [summary.pick] if summary.pick else []
+        above += [Piles((("", summary.pick),), summary.trump)] if summary.pick else []
         above += [Line(remark) for remark in summary.remarks[:1] if lettering.can_draw(remark)]
-        for label, cards in summary.hands[:1]:
-            above += [Line(label, 9, GREY), cards]
+        above += [Piles(hands, summary.trump) for hands in (summary.hands[:1], summary.hands[1:]) if hands]
     kind = path.suffix.lower().removeprefix(".")
     write_bytes(path, poster(above, plots, [say("charts.intervals"), run_line(run, say)], lettering, kind))
     return warnings
@@ -64,7 +79,7 @@ def partial_mark(lettering: Lettering) -> Line:
 
 
 def poster(
-    above: Sequence[Line | Cards],
+    above: Sequence[Block],
     plots: Sequence[Plot],
     notes: Sequence[str],
     lettering: Lettering,
@@ -72,7 +87,7 @@ def poster(
 ) -> bytes:
     """The plots, two abreast, between what stands `above` them and the `notes`."""
     columns = min(2, len(plots))
-    width = 2 * PLOT_WIDTH + 2 * _MARGIN if columns == 2 or any(isinstance(b, Cards) for b in above) else 7.2
+    width = 2 * PLOT_WIDTH + 2 * _MARGIN if columns == 2 or any(isinstance(b, Piles) for b in above) else 7.2
     head = _wrapped(above, width, lettering)
     foot = _wrapped([Line(note, 8, GREY) for note in notes], width, lettering)
     row_heights = [max(plot.height for plot in plots[at : at + 2]) for at in range(0, len(plots), 2)]
@@ -90,29 +105,51 @@ def poster(
             plot.draw(axes)
         for blocks, y in ((head, height - _MARGIN * 0.7), (foot, bottom - _MARGIN * 0.4)):
             for block in blocks:
-                inches = Affine2D().translate(_MARGIN, y - _height(block) / 2) + figure.dpi_scale_trans
-                if isinstance(block, Cards):
-                    draw_cards(figure, block, inches, _CARD_WIDTH, lettering.say)
+                if isinstance(block, Piles):
+                    _draw_piles(figure, block, y, lettering)
                 else:
-                    text = figure.text(0, 0, block.words, transform=inches, va="center", color=block.colour)
-                    text.set(size=block.size, weight=lettering.emphasis if block.bold else "normal")
+                    _draw_line(figure, block, _MARGIN, y, lettering)
                 y -= _height(block)
         return render(figure, kind)
 
 
-def _height(block: Line | Cards) -> float:
-    return _CARD_WIDTH * ASPECT + 0.16 if isinstance(block, Cards) else block.size * _LINE_SPACING / 72 + 0.02
+def _draw_line(figure: Figure, line: Line, x: float, top: float, lettering: Lettering) -> None:
+    inches = _inches(figure, x, top - _height(line) / 2)
+    text = figure.text(0, 0, line.words, transform=inches, va="center", color=line.colour)
+    text.set(size=line.size, weight=lettering.emphasis if line.bold else "normal")
 
 
-def _wrapped(blocks: Sequence[Line | Cards], width: float, lettering: Lettering) -> list[Line | Cards]:
+def _draw_piles(figure: Figure, piles: Piles, top: float, lettering: Lettering) -> None:
+    """Long throws are drawn smaller, so that all fit."""
+    room = figure.get_figwidth() - 2 * _MARGIN
+    widths = [max(_LEAST_PILE_WIDTH, row_width(len(cards) + 1, _CARD_WIDTH)) for _, cards in piles.labelled]
+    scale, x, middle = min(1, room / sum(widths)), _MARGIN, top - _height(piles) + _CARDS_HEIGHT / 2
+    for (label, cards), width in zip(piles.labelled, widths, strict=True):
+        _draw_line(figure, replace(_LABEL, words=label), x, top, lettering)
+        draw_cards(figure, cards, _inches(figure, x, middle), scale * _CARD_WIDTH, lettering.say, piles.trump)
+        x += scale * width
+
+
+def _inches(figure: Figure, x: float, y: float) -> Transform:
+    return Affine2D().translate(x, y) + figure.dpi_scale_trans
+
+
+def _height(block: Block) -> float:
+    if isinstance(block, Line):
+        return block.size * _LINE_SPACING / 72 + 0.02
+    return _CARDS_HEIGHT + _height(_LABEL) * any(label for label, _ in block.labelled)
+
+
+def _wrapped(blocks: Sequence[Block], width: float, lettering: Lettering) -> list[Block]:
     """Matplotlib breaks lines only at spaces, of which Chinese has too few."""
-    wrapped: list[Line | Cards] = []
+    wrapped: list[Block] = []
     for block in blocks:
-        if isinstance(block, Cards):
+        if isinstance(block, Piles):
             wrapped.append(block)
         elif words := lettering.printable(block.words):
             narrow = 0.62 if block.bold else 0.55
             ems = sum(1 if east_asian_width(character) in "WF" else narrow for character in words)
             fitting = int((width - 2 * _MARGIN) * 72 / block.size * len(words) / ems)
-            wrapped += [replace(block, words=line) for line in textwrap.wrap(words, fitting)]
+            lines = textwrap.wrap(words.replace(" ±", NO_BREAK + "±"), fitting)
+            wrapped += [replace(block, words=line.replace(NO_BREAK + "±", " ±")) for line in lines]
     return wrapped

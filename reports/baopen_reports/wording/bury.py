@@ -20,6 +20,7 @@ def summarize_bury(advice: BuryAdvice, say: Voice) -> Summary:
         pick=best.bury,
         remarks=tuple(_remarks(advice, say)),
         hands=tuple(hands),
+        trump=best.trump,
         tables=(_choices(advice, say), *_leads(advice, say)),
         footer=footer(advice.run, say),
         partial=advice.run.partial,

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from math import ceil
 from typing import TypeVar
 
@@ -123,10 +124,12 @@ def chances_table(chances: Chances, say: Voice) -> Table:
 
 def shared_run(answers: Sequence[Named]) -> RunInfo:
     """The settings that several answers have in common, with all their deals."""
-    deals, partial = 0, False
-    for _, result in answers:
-        deals, partial = deals + result.run.deals, partial or result.run.partial
-    return replace(answers[0][1].run, deals=deals, partial=partial)
+    return reduce(joined_run, (result.run for _, result in answers))
+
+
+def joined_run(first: RunInfo, second: RunInfo) -> RunInfo:
+    """The settings of the first, with the deals of both."""
+    return replace(first, deals=first.deals + second.deals, partial=first.partial or second.partial)
 
 
 def run_line(run: RunInfo, say: Voice, *, in_words: bool = False) -> str:

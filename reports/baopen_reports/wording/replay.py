@@ -44,7 +44,7 @@ def summarize_replay(
         auction=(say("replay.auction"), _calls(auction, say)) if auction else None,
         tricks=_tricks(replay, say, spell) if replay.history else None,
         scoring_title=say("replay.scoring"),
-        scoring=_scoring(deal, record, say) if deal else (),
+        scoring=scoring_lines(deal, record, say) if deal else (),
     )
 
 
@@ -124,7 +124,7 @@ def _tricks(replay: Replay, say: Voice, spell: Callable[[Cards], str]) -> Table:
     return Table(say("replay.tricks"), columns, tuple(rows))
 
 
-def _scoring(deal: Deal, record: Record, say: Voice) -> tuple[tuple[str, str], ...]:
+def scoring_lines(deal: Deal, record: Record, say: Voice) -> tuple[tuple[str, str], ...]:
     outcome, settled = deal.outcome, settlement_of(deal)
     kitty = "replay.kitty_saved" if outcome.last_trick else "replay.kitty_lost"
     declarer, defender = (account_of(settled.score, declares) for declares in (True, False))

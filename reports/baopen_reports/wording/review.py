@@ -105,12 +105,22 @@ def choice_in_words(choice: str | int | Cards, trump: str | None, review: Review
     return say("review.trump_and_bury", suit=say.suit(trump), bury=cards) if trump else cards
 
 
-def moment_of(made: Decision, review: Review, say: Voice) -> Moment:
-    def choice(key: str, chosen: str | int | Cards, trump: str | None) -> tuple[str, str | Cards]:
-        label = say("review.with_trump", label=say(key), suit=say.suit(trump)) if trump else say(key)
-        return label, chosen if isinstance(chosen, Cards) else choice_in_words(chosen, None, review, say)
+def labelled_choice(
+    label: str, choice: str | int | Cards, trump: str | None, review: Review, say: Voice
+) -> tuple[str, str | Cards]:
+    """Cards stay cards, so a bury's `trump` goes into the label."""
+    label = say("review.with_trump", label=label, suit=say.suit(trump)) if trump else label
+    return label, choice if isinstance(choice, Cards) else choice_in_words(choice, None, review, say)
 
-    *gains, behind = (reason.render(say.lang) for reason in made.reasons)
+
+def reason_of(error: Decision, say: Voice) -> str:
+    *gains, behind = (reason.render(say.lang) for reason in error.reasons)
+    if not gains:
+        return behind
+    return say("review.reason", gains=say.listed(gains, "answers.semicolon"), behind=behind)
+
+
+def moment_of(made: Decision, review: Review, say: Voice) -> Moment:
     return Moment(
         say(
             "review.moment",
@@ -121,12 +131,10 @@ def moment_of(made: Decision, review: Review, say: Voice) -> Moment:
         (
             (say("answers.hand"), made.hand),
             *_before(made, review, say),
-            choice("review.chosen", made.chosen, made.chosen_trump),
-            choice("review.better", made.best, made.best_trump),
+            labelled_choice(say("review.chosen"), made.chosen, made.chosen_trump, review, say),
+            labelled_choice(say("review.better"), made.best, made.best_trump, review, say),
         ),
-        say("review.reason", gains=say.listed(gains, "answers.semicolon"), behind=behind)
-        if gains
-        else behind,
+        reason_of(made, say),
     )
 
 

@@ -1,0 +1,169 @@
+"""A reviewed deal a step at a time, from the seat's chair: its calls, the bury, each trick and the score."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from baopen.advice.review.result import Decision, Review
+from baopen.cards import SEATS, Cards
+from baopen.game.auction import call_name
+from baopen_reports.replay_rows import ShownTrick, shown_tricks
+from baopen_reports.wording.cards import spell_cards
+from baopen_reports.wording.figures import amount
+from baopen_reports.wording.phrases import Voice
+from baopen_reports.wording.play import seat_label
+from baopen_reports.wording.replay import scoring_lines
+from baopen_reports.wording.review import labelled_choice, reason_of
+
+Fact = tuple[str, str | Cards]  # with its label first
+
+
+@dataclass(frozen=True)
+class Place:
+    """A seat at the table, and its calls or its play."""
+
+    name: str
+    shown: str | Cards
+    opening: str = ""  # for the seat that called first or led
+    won: bool = False
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """`loss` and `best` are empty if the best choice was made, and `reason` unless it was an error."""
+
+    decision: Decision
+    grade: str
+    loss: str = ""
+    best: Fact | None = None
+    reason: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    """In the order shown. `places` run from the reviewed seat in the order of play."""
+
+    title: str
+    status: str = ""
+    places: tuple[Place, ...] = ()
+    facts: tuple[Fact, ...] = ()
+    note: str = ""
+    hand: Cards | None = None
+    trump: str | None = None  # once it has been named
+    judgement: Judgement | None = None
+
+
+def steps_of(review: Review, say: Voice) -> list[Step]:
+    """Each of the seat's decisions is judged in one step, and they come in the same order."""
+    steps = list(_calls(review, say))
+    if review.declarer is not None:
+        steps += [_bury(review, review.declarer, say), *_tricks(review, say), *_scoring(review, say)]
+    return steps
+
+
+def _calls(review: Review, say: Voice) -> Iterator[Step]:
+    """A step that ends with each judged call, and one for any calls after those."""
+    auction = review.replay.auction
+    if auction is None:
+        return
+    calls = list(zip(auction.callers, auction.calls, strict=True))
+    judged = {made.move + 1: made for made in review.decisions if made.stage == "call"}
+    hand = review.decisions[0].hand if judged else None
+    for end in sorted({*judged, len(calls)}):
+        is_over = end == len(calls)
+        declarer = review.declarer if is_over else None
+        places = (
+            Place(
+                _name(seat, declarer, review, say),
+                say.listed(call_name(call) for caller, call in calls[:end] if caller == seat),
+                opening=say("steps.called_first") if seat == auction.first_bidder else "",
+                won=seat == declarer,
+            )
+            for seat in _seats(review)
+        )
+        yield Step(
+            title=say("review.at_call"),
+            status=say("steps.auction_over") if is_over else "",
+            places=tuple(places),
+            hand=hand,
+            judgement=_judgement(judged[end], review, say) if end in judged else None,
+        )
+
+
+def _bury(review: Review, declarer: int, say: Voice) -> Step:
+    """A defender sees only the contract."""
+    record = review.replay.record
+    made = next((made for made in review.decisions if made.stage == "bury"), None)
+    facts: list[tuple[str, str | Cards | None]] = [
+        (say("answers.bid"), str(record.bid)),
+        (say("answers.trump"), say.suit(str(record.trump))),
+    ]
+    if made:
+        facts += [(say("answers.kitty"), record.kitty), (say("answers.bury"), record.bury)]
+    return Step(
+        title=say("review.at_bury"),
+        status=_name(declarer, declarer, review, say),
+        facts=tuple((label, what) for label, what in facts if what),
+        hand=made.hand if made else review.replay.view(review.seat, 0).hand,
+        trump=record.trump,
+        judgement=_judgement(made, review, say) if made else None,
+    )
+
+
+def _tricks(review: Review, say: Voice) -> Iterator[Step]:
+    replay, trump = review.replay, review.replay.record.trump
+    judged = {made.trick: made for made in review.decisions}
+    hand, taken = replay.view(review.seat, 0).hand, 0
+    for number, trick in enumerate(shown_tricks(replay), 1):
+        if trick.winner == review.declarer:
+            taken += trick.points or 0
+        places = (
+            Place(
+                _name(seat, review.declarer, review, say),
+                trick.plays.get(seat, ""),
+                opening=say("replay.led") if seat == trick.leader else "",
+                won=seat == trick.winner,
+            )
+            for seat in _seats(review)
+        )
+        yield Step(
+            title=say("review.at_play", trick=number),
+            status=say("steps.under_way")
+            if trick.points is None
+            else say("steps.points", points=trick.points, taken=taken),
+            places=tuple(places),
+            note=_failed_throw(trick, trump, say),
+            hand=hand,
+            trump=trump,
+            judgement=_judgement(judged[number], review, say) if number in judged else None,
+        )
+        hand -= trick.plays.get(review.seat, Cards())
+
+
+def _failed_throw(trick: ShownTrick, trump: str | None, say: Voice) -> str:
+    if trick.attempted == trick.plays[trick.leader]:
+        return ""
+    return say("replay.failed_throw", cards=spell_cards(trick.attempted, say, trump, gap=" "))
+
+
+def _scoring(review: Review, say: Voice) -> Iterator[Step]:
+    deal, record = review.replay.deal, review.replay.record
+    if deal:
+        facts: tuple[Fact, ...] = ((say("answers.bury"), deal.bury), *scoring_lines(deal, record, say))
+        yield Step(title=say("replay.scoring"), facts=facts, trump=record.trump)
+
+
+def _judgement(made: Decision, review: Review, say: Voice) -> Judgement:
+    grade = say(f"review.grade_{made.grade}")
+    if made.grade in ("forced", "best"):
+        return Judgement(made, grade)
+    label = say("review.better" if made.is_error else "steps.perhaps_better")
+    best = labelled_choice(label, made.best, made.best_trump, review, say)
+    return Judgement(made, grade, amount(made.loss), best, reason_of(made, say) if made.is_error else "")
+
+
+def _seats(review: Review) -> list[int]:
+    return [(review.seat + turn) % SEATS for turn in range(SEATS)]
+
+
+def _name(seat: int, declarer: int | None, review: Review, say: Voice) -> str:
+    return seat_label((seat - review.seat) % SEATS, seat == declarer, say)

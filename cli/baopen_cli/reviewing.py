@@ -67,7 +67,7 @@ class Reviewing:
             else:
                 from baopen_cli.views.review import show_review
 
-                show_review(review)
+                show_review(review, (self.in_all or review.run).rules)
         if self.in_all and self.options["format"] == "table":
             from baopen_cli.views.review import show_ending
 
@@ -125,6 +125,7 @@ class Reviewing:
         warn(news)
         self.warned += news
         self.totals.setdefault(review.seat, SeatTotals()).add(review)
-        self.in_all = replace(review.run, deals=review.run.deals + (self.in_all.deals if self.in_all else 0))
+        first = self.in_all or replace(review.run, deals=0)
+        self.in_all = replace(first, deals=first.deals + review.run.deals)
         if self.report:
             self.kept.append(review)

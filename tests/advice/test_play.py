@@ -38,7 +38,7 @@ def test_points_are_kept_from_the_declarers_trick():
     advice = advise_play(last_to_play("DA, D4, D6"), tries=["DK"], deals=FEW)
     assert (advice.best.cards.points, str(advice.purpose)) == (0, "give no points away")
     assert advice.tried[0].behind.low > 0
-    assert list(map(str, advice.tried[0].reasons[:2])) == ["loses the trick", "gives up 10 points"]
+    assert list(map(str, advice.tried[0].reasons[:2])) == ["loses the trick", "points given up 10"]
 
 
 def test_the_last_winners_are_cashed():

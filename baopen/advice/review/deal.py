@@ -49,7 +49,8 @@ def review(
     options = under_rules(replay.record.rules, options)
     judges, notes = _judges(replay, seat)
     with start_run(options, REVIEW_DEALS) as (settings, runner):
-        decisions, played, total = [], 0, len(judges) * settings.deals
+        decisions: list[Decision] = []
+        played, total = 0, len(judges) * settings.deals
         # Seeds of their own make the losses independent, so that their intervals add up.
         for judge, seed in zip(
             judges, deal_keys(settings.seed, "review", 0, len(judges)).tolist(), strict=True

@@ -53,8 +53,8 @@ class SeatTotals:
 
     @property
     def phases(self) -> dict[str, PhaseLoss]:
-        sums = ((phase, *self._sums[phase]) for phase in PHASES if phase in self._sums)
-        return {phase: PhaseLoss(int(deals), mean_interval(deals, *rest)) for phase, deals, *rest in sums}
+        sums = {phase: self._sums[phase].tolist() for phase in PHASES if phase in self._sums}
+        return {phase: PhaseLoss(int(of[0]), mean_interval(*of)) for phase, of in sums.items()}
 
     @property
     def habits(self) -> list[Habit]:

@@ -5,21 +5,25 @@ from collections.abc import Mapping
 from baopen.advice.review.result import Review
 from baopen.advice.review.totals import SeatTotals
 from baopen.cards import Cards
+from baopen.rules import Rules
 from baopen.simulation.settings import RunInfo
 from baopen_cli.screen import out
 from baopen_cli.views.cards import console_voice, show_cards
 from baopen_cli.views.summary import show_table
-from baopen_reports.wording.phrases import footer
+from baopen_reports.wording.phrases import footer, rules_in_brief
 from baopen_reports.wording.review import totals_tables, verdict_of
 
 
-def show_review(review: Review) -> None:
+def show_review(review: Review, usual: Rules) -> None:
+    """The rules are named if they differ from the `usual` ones, which the ending names."""
     screen, verdict = out(), verdict_of(review, console_voice())
     screen.paragraph(verdict.title, dim=True)
     screen.paragraph(verdict.headline, bold=True)
     screen.line()
     for remark in verdict.remarks:
         screen.paragraph(remark)
+    if review.run.rules != usual:
+        screen.paragraph(rules_in_brief(review.run.rules, console_voice()), dim=True)
     for moment in verdict.costliest:
         screen.heading(moment.title)
         fields = (

@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 from scipy.stats import chi2
 
-from baopen.advice.bid_prices import price_ceilings
+from baopen.advice.bid_prices import price_bids
 from baopen.simulation.runner import Chunk
 from baopen.simulation.tallies import Moments
 from benchmarks.advice_cases import Case, declarers, hidden_hands, on_all_cores, sizes
@@ -25,7 +25,7 @@ def predictions(size, case: Case) -> list[float]:
     makes = []
     for run, deals in enumerate((size.deals // 4, size.deals)):
         settings = replace(hidden.settings, seed=(size.seed * 2 + run) * 10**9 + case.number)
-        makes.append(float(price_ceilings(replace(hidden, settings=settings), Chunk(0, deals)).make.means[0]))
+        makes.append(float(price_bids(replace(hidden, settings=settings), Chunk(0, deals)).make.means[0]))
     return makes
 
 

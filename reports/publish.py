@@ -1,6 +1,7 @@
-"""Remakes reports/published with the shipped player. Run it whenever that player's play changes."""
+"""Remakes reports/published, and the package's copy of its count, whenever the shipped player changes."""
 
 import argparse
+import csv
 import json
 import os
 import shlex
@@ -11,6 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from baopen import Player
+from baopen.advice.table.standard_count import STORED
 from baopen.simulation.signature import play_signature
 from baopen.version import __version__
 from baopen_reports.table.names import CHART_FILES, COUNT_CARD, CSV_FILES, MARKDOWN
@@ -43,6 +45,17 @@ def publish(folder: Path, deals: int) -> None:
         shutil.copytree(kept, folder, dirs_exist_ok=True)
 
 
+def standard_count_text(folder: Path) -> str:
+    """The count of the table in `folder`, as the package stores it."""
+    rows = list(csv.DictReader((folder / "count.csv").read_text(encoding="utf-8-sig").splitlines()))
+    count = {
+        "fingerprint": json.loads((folder / MADE_WITH).read_text(encoding="utf-8"))["fingerprint"],
+        "weights": {row["feature"]: int(row["weight"]) for row in rows if row["feature"]},
+        "least_counts": {row["ceiling"]: int(row["count"]) for row in rows if row["ceiling"]},
+    }
+    return json.dumps(count, indent=2) + "\n"
+
+
 def _run_table(scratch: Path, lang: str, deals: int) -> str:
     arguments = ["table", "--out", lang, "--deals", str(deals), "--lang", lang]
     # An empty config folder keeps the publisher's own house rules out of the standard table.
@@ -57,3 +70,5 @@ if __name__ == "__main__":
     parser.add_argument("--out", type=Path, default=PUBLISHED)
     options = parser.parse_args()
     publish(options.out, options.deals)
+    if options.out.resolve() == PUBLISHED.resolve():
+        STORED.write_text(standard_count_text(PUBLISHED), encoding="utf-8")

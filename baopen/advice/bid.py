@@ -4,24 +4,21 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Unpack
 
-import numpy as np
-
-from baopen.advice.bid_prices import Prices, advised_records, is_contested, price_ceilings, price_chunks
+from baopen.advice.bid_choice import choose_plan
+from baopen.advice.bid_plans import PASSING, Plan, PlanValues
+from baopen.advice.bid_prices import Prices, advised_records, is_contested, price_bids, price_chunks
+from baopen.advice.bid_spread import spread_at
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.advice.remarks import FEWEST_SOUND_DEALS, auction_cautions, sample_cautions
-from baopen.advice.results import BidAdvice, BidOption, seat_calls
+from baopen.advice.results import BidAdvice, BidOption, CallOption, seat_calls
 from baopen.advice.sample_records import first_records, records_wanted
-from baopen.cards import HAND_SIZE, SEATS, Cards
+from baopen.cards import HAND_SIZE, Cards
 from baopen.game.auction import Auction, auction_for_bid
 from baopen.messages import Message, message
-from baopen.notation import PASS, card_warnings, parse_exactly
+from baopen.notation import PASS, Call, card_warnings, parse_exactly
 from baopen.simulation.settings import RunInfo, RunOptions, start_run
-from baopen.simulation.tallies import Weighted
 
 BID_DEALS = 100_000
-# At each step of the bidding, the player's own opinion of the hand counts for this many simulated deals.
-# It is set by hand; benchmarks/ceiling_regret.py measures a change.
-OPINION_DEALS = 20
 
 
 def advise_bid(
@@ -33,7 +30,7 @@ def advise_bid(
     records: int = 0,
     **options: Unpack[RunOptions],
 ) -> BidAdvice:
-    """Price passing and every ceiling for `hand`, whose turn it is after the calls of `auction`.
+    """Price every call and every ceiling for `hand`, whose turn it is after the calls of `auction`.
 
     Without the calls, give the `high` bid and how many have `passed`. `records` asks for that many of the
     deals played, with the user following the advice.
@@ -43,65 +40,66 @@ def advise_bid(
     records = records_wanted(records)
     with start_run(options, BID_DEALS) as (settings, runner):
         hidden = HiddenHands.after(so_far, cards, settings)
-        prices = runner.tally(partial(price_ceilings, hidden), price_chunks(so_far, settings.deals))
+        prices = runner.tally(partial(price_bids, hidden), price_chunks(so_far, settings.deals))
 
-    ceilings = (None, *so_far.open_bids)
-    best = choose_ceiling(prices.choosing, hidden)
-    bids = tuple(_options(prices, so_far, best))
-    effective = round(prices.value.effective_size(best))
+    best = choose_plan(prices.choosing, hidden)
+    by_ceiling = [_going_up_to(bid, best, so_far) for bid in so_far.open_bids]
+    by_call: dict[Call, Plan] = {PASS: PASSING}
+    by_call |= {bid: best.opening_with(bid) for bid in so_far.open_bids}
+    values = PlanValues(prices.shown, so_far, [*by_ceiling, *by_call.values()])
+    bids = tuple(_options(prices, values, so_far, by_ceiling, best))
+    calls = tuple(
+        CallOption(call, values.value(plan).estimate(), values.behind(best, plan))
+        for call, plan in by_call.items()
+    )
+    passes, passing = best == PASSING, calls[0]
+    place = 0 if passes else so_far.open_bids.index(best.ceiling)
+    effective = round(values.value(best).effective_size())
     warnings = [*card_warnings(hand), *auction_cautions(hidden), *sample_cautions(prices.dealt, effective)]
-    if best and effective >= FEWEST_SOUND_DEALS:
-        warnings += _standing_cautions(bids[best - 1])
-    pass_behind = prices.gap(best, 0)
-    replay = partial(advised_records, hidden, ceilings[best])
+    if not passes and effective >= FEWEST_SOUND_DEALS:
+        warnings += _standing_cautions(bids[place])
+    replay = partial(advised_records, hidden, best)
     return BidAdvice(
         hand=cards,
         auction=seat_calls(so_far),
         order_assumed=not so_far.order_known,
         contested=is_contested(so_far),
-        call=so_far.open_bids[0] if best else PASS,
-        ceiling=ceilings[best],
-        value=prices.value.estimate(best),
-        declares=prices.declares.rate(best),
-        pass_value=prices.value.estimate(0),
-        pass_behind=pass_behind,
-        pass_tied=best > 0 and pass_behind.low <= 0,
+        call=PASS if passes else best.call,
+        ceiling=None if passes else best.ceiling,
+        value=values.value(best).estimate(),
+        declares=values.declares(best).rate(),
+        pass_value=passing.value,
+        pass_behind=passing.behind,
+        pass_tied=not passes and not passing.behind.clearly_positive,
         bids=bids,
+        calls=calls,
+        spread=spread_at(bids[place].bid, place, prices.choosing_scores, prices.shown_scores),
         effective_deals=effective,
         run=RunInfo.of(settings, runner, warnings=warnings),
         records=first_records(records, price_chunks(so_far, runner.done), replay),
     )
 
 
-def choose_ceiling(values: Weighted, hidden: HiddenHands) -> int:
-    """The column of the best ceiling.
-
-    Few deals or none tell some ceilings apart: those above every rival, those between the user's turns, and
-    all of them on a tiny budget. There the player's own limit decides. A point of bid is worth three to the
-    declarer and one to a defender, so each step below the limit gains four times its distance from it.
-    """
-    auction = hidden.auction
-    limit = float(hidden.settings.player.limit(np.array([hidden.known.planes]))[0])
-    opinion = np.cumsum([0.0, *(SEATS * (limit - bid) for bid in auction.open_bids)])
-    merit = values.means[: len(opinion)] * values.effective_size(0) + OPINION_DEALS * opinion
-    # With every rival out, the lowest bid wins and there is nothing to go up to.
-    return int(np.argmax(merit if is_contested(auction) else merit[:2]))
+def _going_up_to(ceiling: int, best: Plan, auction: Auction) -> Plan:
+    """After the advised call where that is within the ceiling, so that the advice is among these plans."""
+    return Plan(best.call if best != PASSING and best.call <= ceiling else auction.open_bids[0], ceiling)
 
 
-def _options(prices: Prices, auction: Auction, best: int) -> Iterator[BidOption]:
-    for index, bid in enumerate(auction.open_bids):
-        column = index + 1
-        behind = prices.gap(best, column)
+def _options(
+    prices: Prices, values: PlanValues, auction: Auction, plans: Iterable[Plan], best: Plan
+) -> Iterator[BidOption]:
+    for index, plan in enumerate(plans):
+        behind = values.behind(best, plan)
         could_matter = is_contested(auction) or index == 0
         yield BidOption(
-            bid=bid,
+            bid=plan.ceiling,
             make=prices.make.rate(index),
             score=prices.score.estimate(index),
-            value=prices.value.estimate(column),
+            value=values.value(plan).estimate(),
             behind=behind,
             stands=prices.stands.rate(index),
             effective_deals=round(prices.score.effective_size(index)),
-            tied=column != best and could_matter and behind.low <= 0,
+            tied=plan != best and could_matter and not behind.clearly_positive,
         )
 
 

@@ -1,7 +1,7 @@
-"""Pricing every ceiling of the user's, passing among them, on one chunk of deals.
+"""Playing out one chunk of deals for the advice on bidding.
 
 A deal is played twice: with the user declaring, and with the rival who would win the auction without the
-user. For each ceiling the auction is finished in minimum raises; its winner and price pick the outcome.
+user. `bid_plans` finishes the auctions, whose winner and price pick the outcome.
 """
 
 from collections.abc import Iterator
@@ -9,24 +9,26 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
+from baopen.advice.bid_plans import PASSING, Ledger, Plan, terms_of
+from baopen.advice.bid_spread import ScoreWeights
 from baopen.advice.hidden_hands import Deals, HiddenHands
 from baopen.advice.rivals import RIVAL_SEATS
 from baopen.advice.sample_records import record_deal
 from baopen.engine.dealing import uniforms
 from baopen.game.auction import USER, Auction
-from baopen.game.bulk_auctions import NOBODY, AuctionResults, finish_auctions
+from baopen.game.bulk_auctions import finish_auctions
 from baopen.game.record import DealRecord
+from baopen.notation import PASS
 from baopen.rules import BID_STEP, NO_BID
-from baopen.settlement import account_of, is_made
-from baopen.simulation.intervals import Estimate, ratio_interval
-from baopen.simulation.playout import play_out
+from baopen.settlement import is_made
+from baopen.simulation.playout import Outcomes, play_out
 from baopen.simulation.runner import Chunk, cut
 from baopen.simulation.tallies import Tally, Weighted
 
 STREAM = "bid"
-# Every third deal chooses the ceiling. The figures come from the other two.
+# Every third deal chooses the call and the ceiling. The figures come from the other two.
 CHOOSING_STEP = 3
 # A bid that no simulated rival would pass over is priced on all the deals alike.
 LEAST_CHANCE_TO_STAND = 1e-5
@@ -34,33 +36,20 @@ LEAST_CHANCE_TO_STAND = 1e-5
 
 @dataclass(frozen=True)
 class Prices(Tally):
-    """`make`, `score` and `stands` have a column for each open bid; the rest have passing in front."""
+    """`make`, `score` and `stands` have a column for each open bid."""
 
     dealt: int
-    choosing: Weighted
-    value: Weighted
-    products: NDArray[np.float64]  # Σ w² value[i] value[j], so that any two ceilings can be paired.
-    declares: Weighted
+    choosing: Ledger
+    shown: Ledger
+    choosing_scores: ScoreWeights
+    shown_scores: ScoreWeights
     make: Weighted
     score: Weighted
     stands: Weighted
 
-    def gap(self, ahead: int, behind: int) -> Estimate:
-        """The value of one ceiling less that of another, on the same deals."""
-        value, products = self.value, self.products
-        if ahead == behind:
-            return Estimate(0.0, 0.0, 0.0)
-        return ratio_interval(
-            float(value.w[ahead]),
-            float(value.wx[ahead] - value.wx[behind]),
-            float(value.ww[ahead]),
-            float(value.wwx[ahead] - value.wwx[behind]),
-            float(products[ahead, ahead] - 2 * products[ahead, behind] + products[behind, behind]),
-        )
-
 
 class _Rivalry(NamedTuple):
-    ceilings: list[NDArray[np.int64]]  # by rival, then deal
+    ceilings: NDArray[np.int64]  # [rivals, deals]
     stands: NDArray[np.float64]  # [deals, open bids]: the chance that every rival passes over the bid
 
 
@@ -75,54 +64,61 @@ def price_chunks(auction: Auction, playouts: int) -> Iterator[Chunk]:
     yield from cut(playouts % replays, first=playouts // replays)
 
 
-def price_ceilings(hidden: HiddenHands, chunk: Chunk, jump: int | None = None) -> Prices:
-    """A `jump` adds a column to the values for each ceiling from it up: that bid now, then minimum raises."""
-    settings, auction = hidden.settings, hidden.auction
+def price_bids(hidden: HiddenHands, chunk: Chunk) -> Prices:
     deals = hidden.draw(STREAM, chunk)
     rivalry = _rivalry(hidden, deals)
-    results = _finish(auction, np.array([NO_BID, *auction.open_bids])[:, None], rivalry)
-    if jump:
-        ceilings = np.array([bid for bid in auction.open_bids if bid >= jump])[:, None]
-        after = finish_auctions([ceilings, *rivalry.ceilings], RIVAL_SEATS[0], jump, USER, auction.passed)
-        results = AuctionResults._make(map(np.vstack, zip(results, after, strict=True)))
-
-    own = play_out(deals.cards, deals.keys, settings.seats, settings.rules, USER)
-    value = np.where(results.declarer == USER, account_of(own.score(results.bid), declares=True), 0)
-    value_weights = deals.weights[:, None]
-    if chunk.replays > 1:
-        # Where nobody would bid, any rival will do: that playout is never picked.
-        boldest = np.maximum(results.declarer[0], RIVAL_SEATS[0])
-        theirs = play_out(deals.cards, deals.keys, settings.seats, settings.rules, boldest)
-        defending = account_of(theirs.score(results.bid), declares=False)
-        value += np.where(np.isin(results.declarer, (USER, NOBODY)), 0, defending)
-    elif is_contested(auction):
-        value_weights = np.zeros_like(value_weights)
+    own, terms, value_weights = _play(hidden, deals, rivalry, chunk.replays)
+    scores = own.score(np.array(hidden.auction.open_bids)[:, None]).T
+    weights_if_standing = deals.weights[:, None] * (rivalry.stands + LEAST_CHANCE_TO_STAND)
 
     chooses = _chooses(chunk)
     shown = ~chooses
-    scores = own.score(np.array(auction.open_bids)[:, None]).T[shown]
-    weights = deals.weights[shown, None]
-    weights_if_standing = weights * (rivalry.stands[shown] + LEAST_CHANCE_TO_STAND)
-    weighted_value = value_weights[shown] * value.T[shown]
+    shown_scores, shown_weights = scores[shown], weights_if_standing[shown]
     return Prices(
-        dealt=len(scores),
-        choosing=Weighted.of(value.T[chooses], value_weights[chooses]),
-        value=Weighted.of(value.T[shown], value_weights[shown]),
-        products=np.einsum("di,dj->ij", weighted_value, weighted_value),
-        declares=Weighted.of(results.declarer.T[shown] == USER, weights),
-        make=Weighted.of(is_made(scores), weights_if_standing),
-        score=Weighted.of(scores, weights_if_standing),
-        stands=Weighted.of(rivalry.stands[shown], weights),
+        dealt=len(shown_scores),
+        choosing=Ledger.of(rivalry.ceilings[:, chooses], terms[:, chooses], value_weights[chooses]),
+        shown=Ledger.of(rivalry.ceilings[:, shown], terms[:, shown], value_weights[shown]),
+        choosing_scores=ScoreWeights.of(scores[chooses], weights_if_standing[chooses]),
+        shown_scores=ScoreWeights.of(shown_scores, shown_weights),
+        make=Weighted.of(is_made(shown_scores), shown_weights),
+        score=Weighted.of(shown_scores, shown_weights),
+        stands=Weighted.of(rivalry.stands[shown], deals.weights[shown, None]),
     )
 
 
-def advised_records(hidden: HiddenHands, ceiling: int | None, chunk: Chunk) -> Iterator[DealRecord]:
-    """The chunk's reported deals as they go when the user bids up to `ceiling`."""
+def choosing_ledger(hidden: HiddenHands, chunk: Chunk) -> Ledger:
+    """The `choosing` of `price_bids`, without playing the other deals."""
+    deals = Deals._make(part[_chooses(chunk)] for part in hidden.draw(STREAM, chunk))
+    rivalry = _rivalry(hidden, deals)
+    _, terms, weights = _play(hidden, deals, rivalry, chunk.replays)
+    return Ledger.of(rivalry.ceilings, terms, weights)
+
+
+def advised_records(hidden: HiddenHands, plan: Plan, chunk: Chunk) -> Iterator[DealRecord]:
+    """The chunk's reported deals as they go when the user follows the plan."""
     deals = hidden.draw(STREAM, chunk)
     rivalry = _rivalry(hidden, deals)
+    called = hidden.auction.after(PASS if plan == PASSING else plan.call)
     for index in np.flatnonzero(~_chooses(chunk)).tolist():
-        ceilings = [ceiling or NO_BID, *(of_rival[index] for of_rival in rivalry.ceilings)]
-        yield record_deal(hidden.settings, deals, index, hidden.auction.finished_up_to(ceilings))
+        ceilings = [plan.ceiling, *rivalry.ceilings[:, index].tolist()]
+        yield record_deal(hidden.settings, deals, index, called.finished_up_to(ceilings))
+
+
+def _play(
+    hidden: HiddenHands, deals: Deals, rivalry: _Rivalry, replays: int
+) -> tuple[Outcomes, NDArray[np.int64], NDArray[np.float64]]:
+    """The user's outcomes as declarer, then the terms and the weights for a ledger."""
+    settings, auction = hidden.settings, hidden.auction
+    own = play_out(deals.cards, deals.keys, settings.seats, settings.rules, USER)
+    if replays == 1:
+        # Without a rival's playout, a deal counts only if no rival can declare.
+        return own, terms_of(own, own), deals.weights * (not is_contested(auction))
+    ceilings = [NO_BID, *rivalry.ceilings]
+    winner, _ = finish_auctions(ceilings, USER, auction.high, auction.high_bidder, auction.passed)
+    # Where nobody would bid, any rival will do: that playout is never picked.
+    boldest = np.maximum(winner, RIVAL_SEATS[0])
+    theirs = play_out(deals.cards, deals.keys, settings.seats, settings.rules, boldest)
+    return own, terms_of(own, theirs), deals.weights
 
 
 def _chooses(chunk: Chunk) -> NDArray[np.bool_]:
@@ -138,9 +134,4 @@ def _rivalry(hidden: HiddenHands, deals: Deals) -> _Rivalry:
         going_to = rival.chance_of_going_to(limits, bids)
         ceilings.append(bids[0] + BID_STEP * ((going_to > draws).sum(axis=0) - 1))
         stands[:-1] *= 1 - going_to[1:]
-    return _Rivalry(ceilings, stands.T)
-
-
-def _finish(auction: Auction, own_ceilings: ArrayLike, rivalry: _Rivalry) -> AuctionResults:
-    ceilings = [own_ceilings, *rivalry.ceilings]
-    return finish_auctions(ceilings, USER, auction.high, auction.high_bidder, auction.passed)
+    return _Rivalry(np.array(ceilings), stands.T)

@@ -3,15 +3,21 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Unpack
+from itertools import zip_longest
+from typing import NamedTuple, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
 
+from baopen.advice.bid import BID_DEALS
+from baopen.advice.bid_choice import choose_plan
+from baopen.advice.bid_plans import PASSING, Ledger
+from baopen.advice.bid_prices import choosing_ledger, price_chunks
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.advice.remarks import features_in_words, sample_cautions
 from baopen.advice.results import BidOutlook, Evaluation, PointsShare, TrumpOutlook
 from baopen.advice.sample_records import first_records, record_deal, records_wanted
+from baopen.advice.table.standard_count import standard_count
 from baopen.cards import HAND_SIZE, SEATS, SUITS, Cards
 from baopen.engine.dealing import deal_cards, deal_keys
 from baopen.engine.options import options_of
@@ -51,29 +57,55 @@ class _Declared(Tally):
     scores_seen: Grouped
 
 
+@dataclass(frozen=True)
+class _Findings(Tally):
+    declared: _Declared
+    opening: Ledger
+
+
+class _Stint(NamedTuple):
+    """A chunk of each job, so that a run cut short has done some of both."""
+
+    declaring: Chunk
+    opening: Chunk
+
+    @property
+    def deals(self) -> int:
+        return self.declaring.deals
+
+
 def evaluate(hand: str | Cards, *, records: int = 0, **options: Unpack[RunOptions]) -> Evaluation:
     """Let `hand` take the kitty and declare against random hands, and price every bid.
 
-    `records` asks for that many of the deals played, recorded at a bid of 100.
+    The ceiling is that of `advise_bid` for the first bidder with the same options; the deals that choose it
+    are played besides `deals`. `records` asks for that many of the deals played, recorded at a bid of 100.
     """
     cards = parse_exactly(hand, HAND_SIZE, message("advice.the_hand"))
     records = records_wanted(records)
     with start_run(options, EVALUATE_DEALS) as (settings, runner):
         hidden = HiddenHands.after(Auction(), cards, settings)
-        tally = runner.tally(partial(_declare, hidden), cut(settings.deals))
+        opening = price_chunks(hidden.auction, BID_DEALS if options.get("deals") is None else settings.deals)
+        stints = map(_Stint._make, zip_longest(cut(settings.deals), opening, fillvalue=Chunk(0, 0)))
+        findings = runner.tally(partial(_examine, hidden), stints)
+        tally = findings.declared
         played = tally.points.count
         run = RunInfo.of(settings, runner, warnings=[*card_warnings(hand), *sample_cautions(played, played)])
 
     counts = count_features(np.array([cards.planes]), options_of(settings.rules))
-    features = {name: int(count[0]) for name, count in counts.items()}
+    features = {name: int(held[0]) for name, held in counts.items()}
     long_suit = SUITS[features.pop("suit")]
     bids = tuple(
         BidOutlook(bid, tally.make.rate(i), tally.score.estimate(i), tally.reach.rate(i))
         for i, bid in enumerate(BIDS)
     )
     usual = bids[BIDS.index(USUAL_BID)]
+    plan = choose_plan(findings.opening, hidden)
+    count, count_applies = standard_count(cards, settings)
     return Evaluation(
         hand=cards,
+        ceiling=None if plan == PASSING else plan.ceiling,
+        count=count,
+        count_applies=count_applies,
         percentile=_percentile(settings.player, cards),
         features=features,
         long_suit=long_suit,
@@ -93,6 +125,10 @@ def evaluate(hand: str | Cards, *, records: int = 0, **options: Unpack[RunOption
         run=run,
         records=first_records(records, cut(played), partial(_records, hidden)),
     )
+
+
+def _examine(hidden: HiddenHands, stint: _Stint) -> _Findings:
+    return _Findings(_declare(hidden, stint.declaring), choosing_ledger(hidden, stint.opening))
 
 
 def _declare(hidden: HiddenHands, chunk: Chunk) -> _Declared:

@@ -86,11 +86,33 @@ class PointsShare:
     share: Estimate
 
 
+@dataclass(frozen=True)
+class CountTerm:
+    """A row of the count card: the hand has `held` of the feature, which at `weight` each add `adds`."""
+
+    feature: str
+    held: int
+    weight: int
+    adds: int
+
+
+@dataclass(frozen=True)
+class HandCount:
+    """A hand on the count card: the sum of its `terms`, and the card's ceiling for it (None is a pass)."""
+
+    total: int
+    ceiling: int | None
+    terms: tuple[CountTerm, ...]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Evaluation(Answer):
     """How 25 cards fare when they take the kitty and declare against random hands."""
 
     hand: Cards
+    ceiling: int | None  # How high to go as first bidder, as `advise_bid` has it. None is a pass.
+    count: HandCount
+    count_applies: bool  # The count card was made for this player and these rules.
     percentile: float
     features: Mapping[str, int]  # Counted with `long_suit` as trump.
     long_suit: str
@@ -114,8 +136,9 @@ class BidOption:
     """One bid that is still open.
 
     `make` and `score` assume that every rival passes over it, which has the chance `stands` and rests on
-    `effective_deals`. `value` is for raising up to it and no further, and `behind` is the advice's value
-    less this one, on the same deals. `tied` marks an option, other than the advice, not shown to be worse.
+    `effective_deals`. `value` is for raising up to it and no further, after the advised jump if that is no
+    higher, and `behind` is the advice's value less this one, on the same deals. `tied` marks an option, other
+    than the advice, not shown to be worse.
     """
 
     bid: int
@@ -126,6 +149,25 @@ class BidOption:
     stands: Estimate
     effective_deals: int
     tied: bool
+
+
+@dataclass(frozen=True)
+class CallOption:
+    """A call that is legal now, followed by minimum raises up to the advised ceiling."""
+
+    call: Call
+    value: Estimate
+    behind: Estimate
+
+
+@dataclass(frozen=True)
+class Spread:
+    """If `bid` stands, the declarer's score is from `lowest` to `highest` in this `share` of deals."""
+
+    bid: int
+    lowest: int
+    highest: int
+    share: Estimate
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -144,7 +186,13 @@ class BidAdvice(Answer):
     pass_behind: Estimate
     pass_tied: bool
     bids: tuple[BidOption, ...]
+    calls: tuple[CallOption, ...]  # Passing, then each of `bids`.
+    spread: Spread | None  # At the ceiling, or at the lowest bid if the advice is to pass.
     effective_deals: int  # How many unweighted deals the values are worth.
+
+    @property
+    def jumps(self) -> bool:
+        return self.call not in (self.calls[0].call, self.bids[0].bid)
 
     @property
     def tied_ceilings(self) -> tuple[int | None, ...]:
@@ -163,7 +211,11 @@ class BidAdvice(Answer):
             "tied": self.pass_tied,
             "advised": not self.ceiling,
         }
-        return [passing | self.pass_value.columns("value") | self.pass_behind.columns("behind"), *rows]
+        passing |= self.pass_value.columns("value") | self.pass_behind.columns("behind")
+        return [
+            row | now.value.columns("call_value") | now.behind.columns("call_behind")
+            for row, now in zip([passing, *rows], self.calls, strict=True)
+        ]
 
 
 @dataclass(frozen=True)

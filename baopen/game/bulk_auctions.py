@@ -31,7 +31,7 @@ def level_of(bids: ArrayLike) -> NDArray[np.int64]:
 def finish_auctions(
     ceilings: Iterable[ArrayLike],
     turn: int = 0,
-    high_bid: int | None = None,
+    high_bid: ArrayLike | None = None,
     high_bidder: int | None = None,
     passed: Collection[int] = (),
 ) -> AuctionResults:
@@ -39,11 +39,11 @@ def finish_auctions(
 
     `ceilings` has one entry a seat (pass `array.T` for an array [n, 4]), and they are broadcast together:
     [34, 1] for one seat and [n] for the others tries 34 ceilings on n deals. The highest ceiling wins; only
-    ties and the price depend on the order of calling.
+    ties and the price depend on the order of calling. `high_bid` may be an array too.
     """
     tops = [level_of(top).astype(np.int8) * np.int8(seat not in passed) for seat, top in enumerate(ceilings)]
     shape = np.broadcast_shapes(*(top.shape for top in tops))
-    level = np.full(shape, level_of(high_bid or NO_BID), np.int8)
+    level = np.full(shape, level_of(NO_BID if high_bid is None else high_bid), np.int8)
     leader = np.full(shape, NOBODY if high_bidder is None else high_bidder, np.int8)
     # A seat that passed need not be remembered: the bid only rises, so it would pass again.
     while True:

@@ -1,4 +1,4 @@
-"""Whole-number sums kept apart by a key, such as a bid or a kind of hand. Only keys that occur take room."""
+"""Sums kept apart by a key, such as a bid or a kind of hand. Only keys that occur take room."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,11 +13,11 @@ class Grouped:
     """One row of `sums` for each of the rising `keys`."""
 
     keys: NDArray[np.int64]
-    sums: NDArray[np.int64]
+    sums: NDArray[Any]  # whole numbers, unless from `real_sums`
 
     def __add__(self, other: "Grouped") -> "Grouped":
         keys = np.union1d(self.keys, other.keys)
-        sums = np.zeros((len(keys), self.sums.shape[1]), np.int64)
+        sums = np.zeros((len(keys), self.sums.shape[1]), self.sums.dtype)
         for part in (self, other):
             sums[np.searchsorted(keys, part.keys)] += part.sums
         return Grouped(keys, sums)
@@ -46,6 +46,11 @@ class Groups:
         # A chunk's sums are far below 2**53, so bincount's floats are exact.
         sums = [np.bincount(self._group, column, len(self._keys)) for column in (None, *columns)]
         return Grouped(self._keys, np.stack(sums, axis=1).astype(np.int64))
+
+    def real_sums(self, *columns: NDArray[np.float64]) -> Grouped:
+        """Each row is the sum of each column."""
+        sums = [np.bincount(self._group, column, len(self._keys)) for column in columns]
+        return Grouped(self._keys, np.stack(sums, axis=1, dtype=np.float64))
 
     def histograms(self, values: NDArray[np.int64], bins: int) -> Grouped:
         """Each row counts the deals with each value from 0 to `bins` - 1."""

@@ -3,10 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import fsum, hypot, sqrt
+from typing import ClassVar
 
 Z = 1.959963984540054
 # The margin of a mean whose spread is unknown: no deal moves an account by more (three times -500 - 250).
 WIDEST_MARGIN = 2250.0
+# Fewer deals say too little about their own spread. Deals that all came out alike say still less.
+FEWEST_DEALS, FEWEST_EQUAL_DEALS = 10, 30
+_ROUNDING = 1e-4  # a margin that sums of equal values can leave
 _T_FOR_FEW = (12.706, 4.303, 3.182, 2.776)
 
 
@@ -17,14 +21,27 @@ class Estimate:
     mean: float
     low: float
     high: float
+    rough: ClassVar[bool] = False
 
     @property
     def margin(self) -> float:
         return (self.high - self.low) / 2
 
+    @property
+    def never_varied(self) -> bool:
+        return self.margin < _ROUNDING
+
+    @property
+    def clearly_positive(self) -> bool:
+        return self.low > 0 and not self.rough
+
+    @property
+    def clearly_negative(self) -> bool:
+        return self.high < 0 and not self.rough
+
     def times(self, factor: float) -> "Estimate":
         low, high = sorted((factor * self.low, factor * self.high))
-        return Estimate(factor * self.mean, low, high)
+        return type(self)(factor * self.mean, low, high)
 
     def to_dict(self) -> dict[str, float]:
         return {"mean": self.mean, "low": self.low, "high": self.high}
@@ -32,6 +49,17 @@ class Estimate:
     def columns(self, name: str) -> dict[str, float]:
         """The three cells of a flat row."""
         return {name: self.mean, f"{name}_low": self.low, f"{name}_high": self.high}
+
+
+class RoughEstimate(Estimate):
+    """From too few deals for its interval to be shown to people. To programs it is any other estimate."""
+
+    __slots__ = ()
+    rough = True
+    __hash__ = Estimate.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Estimate) and self.to_dict() == other.to_dict()
 
 
 def mean_interval(count: float, total: float, squares: float) -> Estimate:
@@ -44,12 +72,13 @@ def mean_interval(count: float, total: float, squares: float) -> Estimate:
 def rate_interval(hits: float, count: float) -> Estimate:
     """Wilson's interval, which stays honest for rates near 0 and 1."""
     if count <= 0:
-        return Estimate(0.0, 0.0, 1.0)
+        return RoughEstimate(0.0, 0.0, 1.0)
     rate = min(1.0, max(0.0, hits / count))
     pull = Z * Z / count
     centre = (rate + pull / 2) / (1 + pull)
     margin = sqrt(pull * (rate * (1 - rate) + pull / 4)) / (1 + pull)
-    return Estimate(rate, max(0.0, min(rate, centre - margin)), min(1.0, max(rate, centre + margin)))
+    kind = RoughEstimate if round(count) < FEWEST_DEALS else Estimate
+    return kind(rate, max(0.0, min(rate, centre - margin)), min(1.0, max(rate, centre + margin)))
 
 
 def ratio_interval(w: float, wx: float, ww: float, wwx: float, wwxx: float) -> Estimate:
@@ -74,7 +103,8 @@ def pooled_mean(means: Sequence[Estimate], counts: Sequence[int], weights: Seque
 def sum_of(parts: Sequence[Estimate]) -> Estimate:
     """The sum of independent means."""
     total, margin = fsum(part.mean for part in parts), hypot(*(part.margin for part in parts))
-    return Estimate(total, total - margin, total + margin)
+    kind = RoughEstimate if any(part.rough for part in parts) else Estimate
+    return kind(total, total - margin, total + margin)
 
 
 def _around(mean: float, variance: float, count: float) -> Estimate:
@@ -83,7 +113,8 @@ def _around(mean: float, variance: float, count: float) -> Estimate:
         margin = WIDEST_MARGIN
     else:
         margin = _student(count - 1) * sqrt(max(0.0, variance) * count / (count - 1))
-    return Estimate(mean, mean - margin, mean + margin)
+    fewest = FEWEST_EQUAL_DEALS if margin < _ROUNDING else FEWEST_DEALS
+    return (RoughEstimate if round(count) < fewest else Estimate)(mean, mean - margin, mean + margin)
 
 
 def _student(freedom: float) -> float:

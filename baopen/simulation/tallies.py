@@ -66,6 +66,12 @@ class Weighted(Tally):
         sums = (part.sum(axis=0) for part in (w, wx, w * w, w * wx, wx * wx))
         return cls(*(np.broadcast_to(part, wx.shape[1:]) for part in sums))
 
+    @classmethod
+    def of_hits(cls, w: NDArray[np.float64], ww: NDArray[np.float64], hits: NDArray[np.bool_]) -> Self:
+        """From the sums of w and w² over some groups of deals, whose values are 1 in the `hits` or else 0."""
+        sums = w.sum(), w[hits].sum(), ww.sum(), ww[hits].sum(), ww[hits].sum()
+        return cls(*map(np.asarray, sums))
+
     @property
     def means(self) -> NDArray[np.float64]:
         return np.asarray(self.wx / np.where(self.w > 0, self.w, 1))

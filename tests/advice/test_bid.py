@@ -105,3 +105,29 @@ def test_renaming_suits_changes_nothing_beyond_noise():
     first, second = (baopen.advise_bid(hand, "85 pass", deals=12_000) for hand in (FAIR, renamed(FAIR)))
     assert abs(first.ceiling - second.ceiling) <= 10
     assert first.value.mean == pytest.approx(second.value.mean, abs=2.5 * first.value.margin)
+
+
+def test_every_legal_call_is_priced_against_the_advice():
+    advice = baopen.advise_bid(FAIR, "85 pass 90", deals=4000)
+    assert [option.call for option in advice.calls] == ["pass", *(bid for bid in BIDS if bid > 90)]
+    assert advice.to_dict()["calls"][0].keys() == {"call", "value", "behind"}
+    assert (advice.calls[0].value, advice.calls[1].value) == (advice.pass_value, advice.value)
+    for option in advice.calls:
+        assert option.behind.mean == pytest.approx(advice.value.mean - option.value.mean, abs=1e-6)
+    assert advice.calls[-1].behind.low > 200
+
+
+def test_after_three_passes_each_needless_step_costs_three_times_the_score():
+    advice = baopen.advise_bid(FAIR, passed=3, deals=2000)
+    for now, declaring in zip(advice.calls[1:], advice.bids, strict=True):
+        assert now.value.mean == pytest.approx(3 * declaring.score.mean)
+    assert 10 < advice.calls[2].behind.mean <= 15
+
+
+def test_the_spread_holds_about_eight_scores_in_ten():
+    advice = baopen.advise_bid(FAIR, passed=3, deals=1500, records=1000)
+    spread = advice.spread
+    inside = [spread.lowest <= record.score <= spread.highest for record in advice.records]
+    assert spread.bid == advice.ceiling
+    assert spread.share.mean == pytest.approx(sum(inside) / 1000)
+    assert 0.75 < spread.share.mean < 0.88

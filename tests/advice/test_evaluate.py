@@ -49,3 +49,31 @@ def test_features_are_put_in_words():
         "With hearts as trump: 12 trumps, including 2 jokers (1 big) and 2 twos"
     )
     assert "主牌 12 张" in description.render("zh")
+
+
+@pytest.mark.parametrize("deals", [1, 4003, 9000])
+@pytest.mark.parametrize("hand", [FAIR, FLAT], ids=["fair", "flat"])
+def test_the_ceiling_is_the_one_that_bid_gives_the_first_bidder(hand, deals):
+    options = {"deals": deals, "seed": deals, "boldness": 10}
+    assert baopen.evaluate(hand, **options).ceiling == baopen.advise_bid(hand, **options).ceiling
+
+
+def test_the_ceiling_has_the_default_budget_of_bid_and_the_figures_keep_their_own(monkeypatch):
+    monkeypatch.setattr("baopen.advice.evaluate.EVALUATE_DEALS", 100)
+    monkeypatch.setattr("baopen.advice.evaluate.BID_DEALS", 9000)
+    result = baopen.evaluate(FAIR)
+    assert result.ceiling == baopen.advise_bid(FAIR, deals=9000).ceiling
+    assert result.run.deals == sum(bar.deals for bar in result.distribution) == 100
+
+
+def test_the_count_is_the_sum_of_its_terms():
+    result = baopen.evaluate(FAIR, deals=1)
+    terms = result.count.terms
+    assert [term.held for term in terms] == [result.features[term.feature] for term in terms]
+    assert result.count.total == sum(term.held * term.weight for term in terms) == sum(t.adds for t in terms)
+    assert baopen.evaluate(FLAT, deals=1).count.ceiling is None
+
+
+def test_the_count_card_is_for_the_standard_player_and_rules():
+    others = {}, {"player": "basic"}, {"rules": baopen.Rules(twos_in_tractors=False)}
+    assert [baopen.evaluate(FAIR, deals=1, **other).count_applies for other in others] == [True, False, False]

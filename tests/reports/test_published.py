@@ -4,8 +4,11 @@ import csv
 import json
 from pathlib import Path
 
-from baopen import Player, Rules
+from baopen import Player, Rules, evaluate
+from baopen.advice.table.standard_count import STORED
 from baopen.simulation.signature import play_signature
+from reports.publish import standard_count_text
+from tests.advice.hands import FAIR
 
 PUBLISHED = Path(__file__).parents[2] / "reports" / "published"
 
@@ -21,3 +24,17 @@ def test_it_is_a_whole_standard_run() -> None:
     assert int(run["deals"]) >= 20_000_000
     assert (run["player"], run["opponents"], run["partial"]) == ("default", "default", "false")
     assert all(run[option] == str(value).lower() for option, value in Rules().to_dict().items())
+
+
+def test_the_package_stores_its_count() -> None:
+    assert STORED.read_text(encoding="utf-8") == standard_count_text(PUBLISHED), (
+        "run python reports/publish.py"
+    )
+
+
+def test_evaluate_reads_a_hand_off_the_published_card() -> None:
+    rows = list(csv.DictReader((PUBLISHED / "count.csv").read_text(encoding="utf-8-sig").splitlines()))
+    result = evaluate(FAIR, deals=1)
+    total = sum(int(row["weight"]) * result.features[row["feature"]] for row in rows if row["feature"])
+    ceiling = max(int(row["ceiling"]) for row in rows if row["count"] and int(row["count"]) <= total)
+    assert (result.count.total, result.count.ceiling) == (total, ceiling)

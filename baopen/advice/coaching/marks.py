@@ -73,7 +73,7 @@ def mark_play(advice: PlayAdvice) -> Mark:
         message("coach.better_play", play=advice.best.cards, purpose=advice.purpose),
         message("coach.play_shortfall", play=yours.cards, reason=yours.reasons[-1]),
     )
-    if yours.behind.low > 0:
+    if yours.behind.clearly_positive:
         return Mark("play", yours.behind, best=False, tied=False, misjudged=misjudged)
     return Mark("play", yours.behind, best=not yours.tied, tied=yours.tied)
 

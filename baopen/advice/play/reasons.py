@@ -26,7 +26,7 @@ def describe(view: View, cards: Cards, figures: Figures, column: int, group: int
         score=figures.score.estimate(column),
         make=figures.make.grouped_rate(column, group),
         behind=behind,
-        tied=column > 0 and behind.low <= 0,
+        tied=column > 0 and not behind.clearly_positive,
         stands=figures.trick.grouped_rate((column, STANDS), group),
         wins_trick=figures.trick.grouped_rate((column, SIDE_WINS), group),
         points_won=figures.trick.estimate((column, POINTS_WON)),
@@ -40,7 +40,7 @@ def describe(view: View, cards: Cards, figures: Figures, column: int, group: int
     ]
     if choice.chances.lost_kitty.mean >= WORTH_A_MENTION:
         reasons.append(message("playing.last_trick", chance=choice.chances.lost_kitty.mean))
-    if behind.low > 0:
+    if behind.clearly_positive:
         reasons.append(message(f"playing.behind_on_{PARTS[figures.gap_by_part.means[column].argmax()]}"))
     return replace(choice, reasons=tuple(reasons))
 

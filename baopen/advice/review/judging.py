@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from baopen.advice.bid import choose_ceiling
-from baopen.advice.bid_prices import price_ceilings, price_chunks
+from baopen.advice.bid_choice import choose_plan
+from baopen.advice.bid_plans import PASSING, Plan, PlanValues
+from baopen.advice.bid_prices import price_bids, price_chunks
 from baopen.advice.bury.advise import advise_bury
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.advice.likely import LikelyHands
@@ -25,6 +26,7 @@ from baopen.players.search.lines import Lines
 from baopen.players.search.plays import Plays, list_plays
 from baopen.players.search.race import Race
 from baopen.settlement import account_of
+from baopen.simulation.intervals import Estimate
 from baopen.simulation.runner import Runner
 from baopen.simulation.settings import Settings
 
@@ -33,35 +35,37 @@ SCREENING, CONFIRMING = (0.14, 0.04), (0.42, 0.4)
 
 
 def judge_call(hand: Cards, auction: Auction, call: Call, settings: Settings, runner: Runner) -> Decision:
-    """`auction` is seen from the caller. A bid is taken to be followed by the best raises."""
-    hidden, bids = HiddenHands.after(auction, hand, settings), auction.open_bids
-    jump = None if call in (PASS, bids[0]) else int(call)
-    prices = runner.tally(partial(price_ceilings, hidden, jump=jump), price_chunks(auction, settings.deals))
-    best = choose_ceiling(prices.choosing, hidden)
-    if jump:
-        chosen = len(bids) + 1 + max(0, best - 1 - bids.index(jump))
-    else:
-        chosen = 0 if call == PASS else max(1, best)
-    loss = prices.gap(best, chosen)
-    reason = (
-        message("review.worth_up_to", ceiling=bids[best - 1])
-        if best
-        else message("review.worth_no_bid", bid=bids[0])
+    """`auction` is seen from the caller. A bid is taken to be followed by raises up to the best ceiling."""
+    hidden = HiddenHands.after(auction, hand, settings)
+    prices = runner.tally(partial(price_bids, hidden), price_chunks(auction, settings.deals))
+    best = choose_plan(prices.choosing, hidden)
+    chosen = PASSING if call == PASS else best.opening_with(int(call))
+    values = PlanValues(prices.shown, auction, [best, chosen])
+    decision = Decision(
+        stage="call",
+        move=len(auction.calls),
+        hand=hand,
+        chosen=call,
+        best=PASS if best == PASSING else best.call,
+        loss=values.behind(best, chosen),
+        grade="best",
+        value=values.value(best).estimate(),
     )
-    return _graded(
-        Decision(
-            stage="call",
-            move=len(auction.calls),
-            hand=hand,
-            chosen=call,
-            best=bids[0] if best else PASS,
-            loss=loss,
-            grade="best",
-            value=prices.value.estimate(best),
-        ),
-        "jump" if jump and best else "underbid" if call == PASS else "overbid",
-        reason,
-    )
+    return _graded(decision, _kind_of_error(chosen, best), _case_for(best, auction.open_bids[0]))
+
+
+def _kind_of_error(chosen: Plan, best: Plan) -> str:
+    if PASSING in (chosen, best):
+        return "underbid" if chosen == PASSING else "overbid"
+    return "jump" if chosen.call > best.call else "no_jump"
+
+
+def _case_for(best: Plan, lowest: int) -> Message:
+    if best == PASSING:
+        return message("review.worth_no_bid", bid=lowest)
+    if best.call == lowest:
+        return message("review.worth_up_to", ceiling=best.ceiling)
+    return message("review.worth_a_jump", call=best.call, ceiling=best.ceiling)
 
 
 def judge_bury(view: View, settings: Settings, runner: Runner) -> Decision:
@@ -103,7 +107,7 @@ def judge_play(view: View, made: Cards, settings: Settings, runner: Runner) -> D
     listed, stake = list_plays(view, settings.player.weights, made), account_of(1, view.seat == view.declarer)
     hidden, lines = LikelyHands.of(view, settings), Lines.of(view, settings.player, settings.opponents)
     plays, figures = _try(Contest(hidden, lines), listed, SCREENING, settings.deals, runner)
-    if len(plays) > 1 and figures.gap.estimate(1).high * abs(stake) >= min(ERRORS.values()):
+    if len(plays) > 1 and _may_be_an_error(figures.gap.estimate(1).times(abs(stake))):
         again = Contest(replace(hidden, seed=~settings.seed), lines)
         plays, figures = _try(again, listed, CONFIRMING, settings.deals, runner)
     best = Cards.from_planes(in_natural_layout(plays[0], SUITS.index(view.trump)))
@@ -123,6 +127,10 @@ def judge_play(view: View, made: Cards, settings: Settings, runner: Runner) -> D
         purpose = "keep"
     behind = describe(view, made, figures, last, hidden.group).reasons[-1]
     return _graded(decision, purpose, message(f"playing.to_{purpose}"), behind)
+
+
+def _may_be_an_error(loss: Estimate) -> bool:
+    return loss.rough or loss.high >= min(ERRORS.values())
 
 
 def _try(contest: Contest, listed: Plays, shares: tuple[float, float], deals: int, runner: Runner) -> _Trial:

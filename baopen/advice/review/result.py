@@ -20,7 +20,9 @@ NO_LOSS = Estimate(0.0, 0.0, 0.0)
 
 def grade_of(loss: Estimate) -> Grade:
     """For a choice other than the best. A loss whose interval reaches 0 is never an error."""
-    return next((grade for grade, least in ERRORS.items() if loss.low > 0 and loss.mean >= least), "fine")
+    if not loss.clearly_positive:
+        return "fine"
+    return next((grade for grade, least in ERRORS.items() if loss.mean >= least), "fine")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,9 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from baopen.advice.results import CountTerm, HandCount
 from baopen.advice.table.result import Rung
+from baopen.cards import Cards
+from baopen.engine.options import options_of
 from baopen.players.bidding import usual_ceilings
-from baopen.rules import NO_BID
+from baopen.players.counts import count_features
+from baopen.rules import NO_BID, Rules
 
 Features = Mapping[str, NDArray[np.int64]]
 
@@ -35,6 +39,13 @@ class Count:
     def ceilings(self, features: Features) -> NDArray[np.int64]:
         rung = np.searchsorted([rung.count for rung in self.ladder], self.of(features), side="right")
         return np.array([NO_BID, *(rung.ceiling for rung in self.ladder)], np.int64)[rung]
+
+    def of_hand(self, hand: Cards, rules: Rules) -> HandCount:
+        features = count_features(np.array([hand.planes]), options_of(rules))
+        held = {name: int(features[name][0]) for name in self.weights}
+        terms = (CountTerm(name, held[name], each, held[name] * each) for name, each in self.weights.items())
+        ceiling = int(self.ceilings(features)[0])
+        return HandCount(int(self.of(features)[0]), None if ceiling == NO_BID else ceiling, tuple(terms))
 
 
 def fit_count(features: Features, limits: NDArray[np.float64]) -> Count:

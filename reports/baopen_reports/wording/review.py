@@ -18,7 +18,7 @@ COSTLIEST = 3
 NOTABLE_LUCK = 15  # points of account
 HABITS_SHOWN = 5
 FEWEST_FOR_A_MEAN = 3  # deals; with fewer, the interval says nothing
-NOT_OF_PLAY = ("underbid", "overbid", "jump", "trump", "bury")
+NOT_OF_PLAY = ("underbid", "overbid", "jump", "no_jump", "trump", "bury")
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,113 @@
+"""What any way of bidding is worth, from one set of playouts.
+
+How an auction ends depends only on the user's plan and the rivals' ceilings, and the account is then linear
+in four numbers from the playouts. So sums of those, kept apart by the rivals' ceilings, price every plan.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baopen.advice.rivals import RIVAL_SEATS
+from baopen.game.auction import USER, Auction
+from baopen.game.bulk_auctions import finish_auctions, level_of
+from baopen.rules import BID_STEP, BIDS, NO_BID
+from baopen.settlement import account_of, score_at
+from baopen.simulation.grouped import Grouped, Groups
+from baopen.simulation.intervals import Estimate
+from baopen.simulation.playout import Outcomes
+from baopen.simulation.tallies import Tally, Weighted
+
+_LEVELS = (1 + len(BIDS),) * len(RIVAL_SEATS)
+# The terms are the base and the bid factor of the user's score as declarer, then those of the rival's.
+_TERMS = 4
+_TERM_PAIRS = tuple(combinations_with_replacement(range(_TERMS), 2))
+
+
+class Plan(NamedTuple):
+    """Bid `call` now, and then make minimum raises up to `ceiling`."""
+
+    call: int
+    ceiling: int
+
+    def opening_with(self, call: int) -> "Plan":
+        """Another call now, and the same ceiling unless the call is past it."""
+        return PASSING if call == NO_BID else Plan(call, max(call, self.ceiling))
+
+
+PASSING = Plan(NO_BID, NO_BID)
+
+
+@dataclass(frozen=True)
+class Ledger(Tally):
+    """Sums over deals with weights w and terms x, by the rivals' ceilings."""
+
+    weights: Grouped  # w and w²
+    terms: Grouped  # wx, then w²x
+    products: Grouped  # w² times each of _TERM_PAIRS
+
+    @classmethod
+    def of(cls, ceilings: NDArray[np.int64], terms: NDArray[np.int64], weights: NDArray[np.float64]) -> Self:
+        """`ceilings` are [rival, deal], and `terms` are as `terms_of` gives them."""
+        groups = Groups(np.asarray(np.ravel_multi_index(tuple(level_of(ceilings)), _LEVELS), np.int64))
+        weighted = weights * terms
+        return cls(
+            groups.real_sums(weights, weights * weights),
+            groups.real_sums(*weighted, *(weights * weighted)),
+            groups.real_sums(*(weighted[i] * weighted[j] for i, j in _TERM_PAIRS)),
+        )
+
+
+def terms_of(own: Outcomes, theirs: Outcomes) -> NDArray[np.int64]:
+    return np.array([own.base, own.bid_factor, theirs.base, theirs.bid_factor])
+
+
+class PlanValues:
+    """The user's account under some plans, all on the same deals. Passing is always one of them."""
+
+    def __init__(self, ledger: Ledger, auction: Auction, plans: Sequence[Plan]) -> None:
+        self._w, self._ww = ledger.weights.sums.T.copy()
+        self._wx, self._wwx = np.split(ledger.terms.sums.T.copy(), 2)
+        self._wwxx = ledger.products.sums.T.copy()
+        rivals = NO_BID + BID_STEP * np.array(np.unravel_index(ledger.weights.keys, _LEVELS))
+        bidding = [plan for plan in dict.fromkeys(plans) if plan != PASSING]
+        calls, ceilings = np.array(bidding, np.int64).reshape(-1, 2).T[:, :, None]
+        after_bids = finish_auctions([ceilings, *rivals], RIVAL_SEATS[0], calls, USER, auction.passed)
+        self._endings = dict(zip(bidding, zip(*after_bids, strict=True), strict=True))
+        self._endings[PASSING] = finish_auctions(
+            [NO_BID, *rivals], USER, auction.high, auction.high_bidder, auction.passed
+        )
+
+    def value(self, plan: Plan) -> Weighted:
+        return self._sums(self._factors(plan))
+
+    def behind(self, best: Plan, other: Plan) -> Estimate:
+        """The value of the one less that of the other, deal by deal."""
+        if best == other:
+            return Estimate(0.0, 0.0, 0.0)
+        return self._sums(self._factors(best) - self._factors(other)).estimate()
+
+    def declares(self, plan: Plan) -> Weighted:
+        wins = self._endings[plan][0] == USER
+        return Weighted.of_hits(self._w, self._ww, wins)
+
+    def _factors(self, plan: Plan) -> NDArray[np.int64]:
+        """[term, group]: what one unit of each term adds to the account."""
+        declarer, bid = self._endings[plan]
+        one, none = np.ones_like(bid), np.zeros_like(bid)
+        unit_scores = np.array([score_at(one, none, bid), score_at(none, one, bid)])
+        declaring = account_of(unit_scores, declares=True) * (declarer == USER)
+        defending = account_of(unit_scores, declares=False) * (declarer >= RIVAL_SEATS[0])
+        return np.vstack([declaring, defending])
+
+    def _sums(self, factors: NDArray[np.int64]) -> Weighted:
+        squares = sum(
+            (1 if i == j else 2) * (factors[i] * factors[j] * products).sum()
+            for (i, j), products in zip(_TERM_PAIRS, self._wwxx, strict=True)
+        )
+        sums = self._w.sum(), (factors * self._wx).sum(), self._ww.sum(), (factors * self._wwx).sum(), squares
+        return Weighted(*map(np.asarray, sums))

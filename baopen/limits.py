@@ -4,6 +4,7 @@ MEGABYTE = 1 << 20
 
 MAX_TRIES = 20  # buries, or plays, of the user's own in one question
 MAX_CHOICES = 20  # buries, or plays, shown
+MAX_FACTS = 30  # given about the unseen cards, in one question
 MAX_GUESSES = 10_000_000  # in one call of `likely_deals`, at 80 bytes each
 
 MAX_TEXT_LENGTH = 10_000  # characters in one hand, auction, number or name

@@ -1,5 +1,6 @@
-"""Dealing the cards that the user cannot see, as the auction makes them likely."""
+"""Dealing the cards that the user cannot see, as the auction makes them likely and any facts allow."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import permutations
 from math import ceil, inf
@@ -8,10 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from baopen.advice.given.before_play import FittingShuffles
 from baopen.advice.rivals import RIVAL_SEATS, Rival, read_rivals
 from baopen.cards import SEATS, Cards
 from baopen.engine.dealing import deal_cards, deal_keys, uniforms
 from baopen.game.auction import Auction
+from baopen.notation.facts import Fact
 from baopen.simulation.runner import Chunk
 from baopen.simulation.settings import Settings
 
@@ -44,13 +47,20 @@ class HiddenHands:
     rivals: tuple[Rival, ...]
     shuffles: int = 1  # wanted for each deal kept, so that the deals kept weigh about the same
     heaviest: float = inf
+    fitting: FittingShuffles | None = None  # where facts are given
 
     @classmethod
-    def after(cls, auction: Auction, known: Cards, settings: Settings) -> "HiddenHands":
+    def after(
+        cls, auction: Auction, known: Cards, settings: Settings, facts: Sequence[Fact] = ()
+    ) -> "HiddenHands":
         # The survey is part of the model, so it ignores the seed: every run estimates the same quantity.
-        cards = deal_cards(deal_keys(0, "survey", 0, SURVEY_DEALS), np.array(known.planes))
-        limits = settings.opponents.limit(cards[:, 1:SEATS])
+        keys = deal_keys(0, "survey", 0, SURVEY_DEALS)
+        limits = settings.opponents.limit(deal_cards(keys, np.array(known.planes))[:, 1:SEATS])
         hidden = cls(settings, known, auction, read_rivals(auction, settings.boldness, limits.ravel()))
+        if facts:
+            # The rivals are read without the facts, which only rule deals out.
+            hidden = replace(hidden, fitting=FittingShuffles.of(known, facts))
+            limits = settings.opponents.limit(hidden._shuffle(keys)[:, 1:SEATS])
         weights = hidden._likelihood_of_seatings(limits).mean(axis=0)
         # Capping lowers the average and so the cap, which settles within a few passes.
         for _ in range(10):
@@ -62,25 +72,33 @@ class HiddenHands:
         """The chunk's deals. They depend on the seed, the stream and the chunk, and on nothing else."""
         shuffles = min(self.shuffles, SHUFFLES_PER_PLAYOUT * chunk.replays, MOST_SHUFFLES)
         keys = deal_keys(self.settings.seed, stream, chunk.first * MOST_SHUFFLES, chunk.count * shuffles)
-        cards = deal_cards(keys, np.array(self.known.planes))
+        cards = self._shuffle(keys)
         limits = self.settings.opponents.limit(cards[:, 1:SEATS])
         if all(rival.silent for rival in self.rivals):
             return Deals(cards, keys, limits, np.ones(chunk.count))
 
-        # One shuffle gives six deals, by seating its three hands in every order; at most one is kept.
+        # One shuffle gives a deal for each seating of its three hands; at most one is kept.
         cumulative = self._likelihood_of_seatings(limits).cumsum(axis=0)
         draws = uniforms(keys, "keep", 2)
-        likelihood = np.minimum(cumulative[-1] / len(_SEATINGS), self.heaviest)
+        likelihood = np.minimum(cumulative[-1] / len(cumulative), self.heaviest)
         kept, weights = _keep_likeliest(likelihood, draws[:, 0], chunk.count)
-        seating = _SEATINGS[(cumulative[:, kept] < draws[kept, 1] * cumulative[-1, kept]).sum(axis=0)]
+        seating = self._seatings[(cumulative[:, kept] < draws[kept, 1] * cumulative[-1, kept]).sum(axis=0)]
         seated = cards[kept]
         seated[:, 1:SEATS] = cards[kept[:, None], 1 + seating]
         return Deals(seated, keys[kept], limits[kept[:, None], seating], weights / shuffles)
 
+    @property
+    def _seatings(self) -> NDArray[np.int64]:
+        """Facts tie each hand to its seat."""
+        return _SEATINGS[:1] if self.fitting else _SEATINGS
+
+    def _shuffle(self, keys: NDArray[np.int64]) -> NDArray[np.int64]:
+        return self.fitting.deal(keys) if self.fitting else deal_cards(keys, np.array(self.known.planes))
+
     def _likelihood_of_seatings(self, limits: NDArray[np.float64]) -> NDArray[np.float64]:
         by_hand = np.ascontiguousarray(limits.T)
-        likelihood = np.ones((len(_SEATINGS), len(limits)))
-        for rival, hands in zip(self.rivals, _SEATINGS.T, strict=True):
+        likelihood = np.ones((len(self._seatings), len(limits)))
+        for rival, hands in zip(self.rivals, self._seatings.T, strict=True):
             if not rival.silent:
                 likelihood *= rival.likelihood(by_hand)[hands]
         return likelihood

@@ -7,6 +7,7 @@ from typing import ClassVar, NamedTuple, Self, Unpack, overload
 
 import numpy as np
 
+from baopen.advice.given.during_play import narrowed
 from baopen.advice.play.contest import Sample
 from baopen.cards import SEATS, SUITS, Cards
 from baopen.engine.dealing import deal_keys
@@ -16,6 +17,7 @@ from baopen.game.auction import checked_seat
 from baopen.game.view import View, wrong_stage
 from baopen.limits import MAX_GUESSES
 from baopen.notation import parse_count
+from baopen.notation.facts import Fact, Given, parse_facts
 from baopen.players.guessing.guesser import DRAWS_A_CHAIN, Guesser
 from baopen.players.guessing.history import BURY
 from baopen.rules import Rules, checked_rules
@@ -34,9 +36,10 @@ class LikelyHands:
     group: ClassVar[int] = DRAWS_A_CHAIN
 
     @classmethod
-    def of(cls, view: View, settings: Settings) -> Self:
+    def of(cls, view: View, settings: Settings, facts: Sequence[Fact] = ()) -> Self:
         """The plays to be read are the others', so it is their player's nets that guess."""
-        return cls(Guesser.of(view, settings.opponents.weights, settings.boldness), settings.seed)
+        guesser = Guesser.of(view, settings.opponents.weights, settings.boldness)
+        return cls(narrowed(guesser, view.trump, facts), settings.seed)
 
     def draw(self, stream: str, chunk: Chunk) -> Sample:
         keys = deal_keys(self.seed, stream, chunk.first, chunk.count)
@@ -78,10 +81,13 @@ class Guesses(Sequence[Guess]):
         return Guess(tuple(hands), bury)
 
 
-def likely_deals(view: View, count: int = 1000, **options: Unpack[RunOptions]) -> Guesses:
+def likely_deals(
+    view: View, count: int = 1000, *, given: Given = None, **options: Unpack[RunOptions]
+) -> Guesses:
     """`count` equally weighted guesses at the four hands and the bury, for any seat's view of the play.
 
     Each run of eight comes from one chain, and is a little alike. A cancelled run gives those so far.
+    `given` are facts about the cards held now, with seats named from the view's.
     """
     check_type("view", view, View)
     options = under_rules(view.rules, options)
@@ -90,12 +96,11 @@ def likely_deals(view: View, count: int = 1000, **options: Unpack[RunOptions]) -
     if options.get("deals") is not None:
         raise TypeError("likely_deals takes a count in place of `deals`")
     count = parse_count(count, highest=MAX_GUESSES)
+    facts = parse_facts(given)
     chunks = cut(max(1, -(-count // DRAWS_A_CHAIN)) * DRAWS_A_CHAIN, size=GUESSES_A_CHUNK)
     with start_run(options, max(1, count)) as (settings, runner):
-        drawn = [
-            sample.deals
-            for sample in runner.map(partial(LikelyHands.of(view, settings).draw, "likely"), chunks)
-        ]
+        hidden = LikelyHands.of(view, settings, facts)
+        drawn = [sample.deals for sample in runner.map(partial(hidden.draw, "likely"), chunks)]
     if not drawn:
         raise Interrupted
     piles = [*((seat - checked_seat(view.declarer)) % SEATS for seat in range(SEATS)), BURY]

@@ -14,6 +14,7 @@ from baopen.game.auction import Auction
 from baopen.game.record import DealRecord
 from baopen.messages import Message
 from baopen.notation import Call
+from baopen.notation.facts import Fact
 from baopen.simulation.flatten import flat, plain
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.settings import RunInfo
@@ -25,14 +26,23 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class Answer(ABC):
-    """`run` says how the answer was made and holds its warnings; `records` are some deals behind it."""
+    """`run` says how the answer was made and holds its warnings; `records` are some deals behind it.
+
+    `given` are the facts about unseen cards that all its deals fit.
+    """
 
     run: RunInfo
+    given: tuple[Fact, ...] = ()
     records: tuple[DealRecord, ...] = field(default=(), repr=False)
 
     def to_dict(self) -> dict[str, Any]:
-        """The answer as JSON, with any messages in English."""
-        return dict(plain(self, without=("run", "records"))) | self.run.to_dict()
+        """The answer as JSON, with any messages in English. `given` and `versus` are there only if asked."""
+        answer = dict(plain(self, without=("run", "given", "records")))
+        if answer.get("versus") is None:
+            answer.pop("versus", None)
+        if self.given:
+            answer["given"] = list(map(str, self.given))
+        return answer | self.run.to_dict()
 
     @abstractmethod
     def to_rows(self) -> list[dict[str, Any]]:
@@ -274,6 +284,7 @@ class BuryAdvice(Answer):
     opening_lead: Cards  # What the simulated declarer leads after the first choice.
     leads: tuple[PlayChoice, ...] = ()  # The best opening leads after it; none on a small budget.
     safer: BuryChoice | None  # A bury above that clearly makes the bid more often than the first choice.
+    safer_by: Estimate | None = None  # How much more often, on deals that did not pick it.
     searched: int  # How many buries were played out in the search.
     effective_deals: int  # How many unweighted fresh deals each figure is worth.
 

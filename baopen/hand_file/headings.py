@@ -7,6 +7,7 @@ from baopen.hand_file.grid import Row
 from baopen.notation.typed import fold
 
 BID_OR_CALLS = "bid or calls"
+REPEATABLE = ("try", "given")
 _LONGEST_HEADING = 60
 # In simplified characters; `_plain` turns traditional ones into these.
 _HEADINGS = {
@@ -25,13 +26,15 @@ _HEADINGS = {
     "bid": "winningbid finalbid contract 庄家叫分 坐庄叫分 坐庄分 最终叫分 最后叫分 成交分 包分 定约",
     BID_OR_CALLS: "bid 叫分",
     "try": "try tries bury mybury 试埋 埋底 埋牌 埋的牌 我的埋底 我的埋法 埋法 扣底 扣牌",
+    "given": "given fact facts 已知 已知条件 假设",
 }
 _COLUMN_OF = {heading: column for column, headings in _HEADINGS.items() for heading in headings.split()}
 _SIMPLIFIED = str.maketrans(
-    "稱過記錄紀順經況歷當數幾棄權張將莊終後約試裡裏暱", "称过记录记顺经况历当数几弃权张将庄终后约试里里昵"
+    "稱過記錄紀順經況歷當數幾棄權張將莊終後約試裡裏暱條設",
+    "称过记录记顺经况历当数几弃权张将庄终后约试里里昵条设",
 )
 _PART_OF_HAND_HEADING = re.compile("hand|cards|牌")
-_SUGGESTED = {"hand", "name", "auction", "high", "passed", "kitty", "trump", "bid", "try"}
+_SUGGESTED = {"hand", "name", "auction", "high", "passed", "kitty", "trump", "bid", "try", "given"}
 
 
 def column_named(heading: str) -> str | None:
@@ -41,9 +44,8 @@ def column_named(heading: str) -> str | None:
     first, *notes = re.split(r"[(/\[【]", _plain(heading))
     if any(re.search("[,;|]", note.partition(")")[2]) for note in notes):
         return None  # several headings that have not been split apart
-    if _COLUMN_OF.get(re.sub(r"\.?\d+$", "", first)) == "try":  # the one column that may be repeated
-        return "try"
-    return _COLUMN_OF.get(first)
+    numbered = _COLUMN_OF.get(re.sub(r"\.?\d+$", "", first))
+    return numbered if numbered in REPEATABLE else _COLUMN_OF.get(first)
 
 
 def columns_named(row: Row) -> set[str]:

@@ -10,14 +10,14 @@ from itertools import count, takewhile
 from baopen.cards import KITTY_SIZE
 from baopen.errors import InputError
 from baopen.hand_file.grid import Row, column_letters
-from baopen.hand_file.headings import BID_OR_CALLS, column_named
+from baopen.hand_file.headings import BID_OR_CALLS, REPEATABLE, column_named
 from baopen.limits import MAX_TEXT_LENGTH
 from baopen.messages import Message, message
 from baopen.notation import PASS, Call, parse_bid, parse_calls, parse_cards
 from baopen.notation.typed import fold
 from baopen.quoting import quoted
 
-POSITION_COLUMNS = ("auction", "high", "passed", "kitty", "trump", "bid", "try")
+POSITION_COLUMNS = ("auction", "high", "passed", "kitty", "trump", "bid", "try", "given")
 # How people and other programs write an empty cell.
 _BLANK = re.compile(r"[-—]{0,2}|/|[无無]|[没沒]有|none|na|#?n/a|nan|null|\\n")
 # Under such a heading, a number beside the calls is at home.
@@ -40,6 +40,7 @@ class HandRow:
     high: str | None = None
     passed: str | None = None
     tries: tuple[str, ...] = ()
+    given: tuple[str, ...] = ()
 
 
 def count_cards(text: str) -> int:
@@ -65,7 +66,7 @@ class Layout:
                 spans = self._places.setdefault(column, [])
                 if spans and column == "name":
                     continue  # a second name changes no answer
-                if spans and column != "try" and self._reads(column):
+                if spans and column not in REPEATABLE and self._reads(column):
                     first = quoted(header.cells[spans[0].start])
                     raise InputError("hand_file.column_twice", file=name, first=first, second=quoted(heading))
                 spans.append(range(place, place + header.widths.get(place, 1)))
@@ -85,15 +86,22 @@ class Layout:
             cells = self._position(row)
         except InputError as error:
             return HandRow(row.number, hand, name or None, problem=error.message)
-        tries = self._places.get("try", ()) if "try" in self._wanted else ()
-        buries = tuple(bury for span in tries for bury in _buries(_given(row, span)))
-        return HandRow(row.number, hand, name or None, **cells, problem=row.problem, tries=buries)
+        buries = tuple(bury for text in self._each(row, "try") for bury in _buries(text))
+        facts = self._each(row, "given")
+        return HandRow(
+            row.number, hand, name or None, **cells, problem=row.problem, tries=buries, given=facts
+        )
+
+    def _each(self, row: Row, column: str) -> tuple[str, ...]:
+        """The filled cells of a column that may be repeated."""
+        spans = self._places.get(column, ()) if self._reads(column) else ()
+        return tuple(text for span in spans if (text := _given(row, span)))
 
     def _reads(self, column: str) -> bool:
         return ("auction" if column == BID_OR_CALLS else column) in self._wanted
 
     def _position(self, row: Row) -> dict[str, str]:
-        """The cells that describe the position, but for the tries, by the option that each stands for."""
+        """The single cells that describe the position, by the option that each stands for."""
         spans = {column: spans[0] for column, spans in self._places.items() if self._reads(column)}
         cells = {column: text for column, span in spans.items() if (text := _given(row, span))}
         for column in cells.keys() & {"auction", BID_OR_CALLS}:
@@ -110,7 +118,7 @@ class Layout:
                 raise InputError("hand_file.columns_differ", first=first, second=second)
         others = row.cells.keys() - self.unused - self._places_read
         self.unused.update(place for place in others if not _is_blank(row.cells[place]))
-        return {column: text for column, text in cells.items() if column not in ("hand", "name", "try")}
+        return {column: text for column, text in cells.items() if column not in ("hand", "name", *REPEATABLE)}
 
     def _meaning(self, text: str, cells: Mapping[str, str]) -> str:
         """叫分 holds calls or one bid. To a bidder that bid is the auction so far, if no more is told."""

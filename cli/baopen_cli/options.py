@@ -6,6 +6,9 @@ from typing import Any, TypedDict, TypeVar
 import click
 
 from baopen.limits import MAX_BOLDNESS, MAX_DEALS, MAX_THREADS
+from baopen.notation.facts import parse_facts
+from baopen.rules import Rules
+from baopen.rules_file import with_settings
 from baopen_cli.values import Parsed, count, one_of, parse_seconds, path
 from baopen_reports import CHART_SUFFIXES
 
@@ -64,6 +67,26 @@ RUN_OPTIONS = (
     "threads",
     "scheduler",
 )
+
+
+def given_option(help_key: str = "given.option") -> Callable[[Function], Function]:
+    """`--given`. Its facts are read at once, so that a slip is not reported again for each row of a file."""
+
+    def checked(text: str) -> str:
+        parse_facts(text)
+        return text
+
+    return click.option("--given", metavar='"SEAT: FACT"', type=Parsed(checked), multiple=True, help=help_key)
+
+
+def versus_option() -> Callable[[Function], Function]:
+    def checked(setting: str) -> str:
+        with_settings(Rules(), [setting])
+        return setting
+
+    return click.option(
+        "--versus", metavar="KEY=VALUE", type=Parsed(checked), multiple=True, help="versus.option"
+    )
 
 
 def shared(*names: str, **help_keys: str) -> Callable[[Function], Function]:

@@ -5,12 +5,20 @@ import numpy as np
 import pytest
 
 import baopen
-from baopen.advice.bury.advise import _plain_first
+from baopen.advice.bury.advise import _plain_first, _safer
 from baopen.advice.bury.candidates import Burier, cards_of
-from baopen.advice.bury.figures import Figures
+from baopen.advice.bury.figures import Figures, measure
 from baopen.advice.bury.model import RaceResult, ScoreModel
+from baopen.advice.bury.plans import best_of_each_shape, with_other_ideas
+from baopen.advice.bury.race import Track
+from baopen.advice.hidden_hands import HiddenHands
+from baopen.advice.score_parts import PARTS, parts_of_score
+from baopen.game.auction import Auction
+from baopen.rules import ScoreCase
+from baopen.simulation.runner import Chunk
+from baopen.simulation.settings import Settings
 from baopen.simulation.tallies import Weighted
-from tests.advice.hands import FAIR, KITTY, renamed
+from tests.advice.hands import FAIR, FLAT, KITTY, renamed
 
 CARDS = FAIR + KITTY
 FOLLY = "BJ LJ H2 S2 HA SA SA CA"
@@ -27,7 +35,7 @@ def test_choices_are_legal_and_really_different(advice):
         assert len(choice.bury) == 8
         assert choice.kept + choice.bury == CARDS
     for one, other in combinations(advice.choices, 2):
-        assert one.trump != other.trump or len(one.bury - other.bury) >= 2
+        assert (one.trump, one.voids) != (other.trump, other.voids) or len(one.bury - other.bury) >= 2
     assert advice.best.trump == "H"
     assert advice.opening_lead <= advice.best.kept
 
@@ -78,7 +86,72 @@ def test_a_safer_bury_is_pointed_out_only_when_it_is_clear(advice):
     ask = partial(baopen.advise_bury, CARDS, top=1, deals=2000)
     in_diamonds = ask(trump="D", tries=[("H", advice.best.bury)])
     assert in_diamonds.safer == in_diamonds.tried[0]
+    assert in_diamonds.safer_by.low > 0
     assert ask(deals=1).safer is None
+
+
+def track_of(cards, **options):
+    return Track(HiddenHands.after(Auction(), cards, Settings.of(options, default_deals=1)), 100)
+
+
+def rows(*buries, trump=1):
+    return np.array([[trump, *baopen.parse_cards(bury).planes] for bury in buries])
+
+
+def test_a_deal_either_chooses_the_safer_bury_or_tests_it():
+    figures = measure(track_of(CARDS), rows(KITTY, FOLLY), Chunk(0, 90, replays=2))
+    assert figures.make_gap.w.tolist() == [[30, 60], [30, 60]]
+    assert figures.make_gap.wx[1].sum() == pytest.approx(figures.make.wx[0] - figures.make.wx[1])
+
+
+def test_the_bury_chosen_as_safer_must_pass_on_the_other_deals():
+    def safer(choosing, testing):
+        gains = np.array([[0, 0], *zip(choosing, testing, strict=True)])
+        gap = Weighted.of(-(np.arange(1000)[:, None, None] < gains).astype(int), np.ones((1000, 1, 1)))
+        return _safer(Figures(1000, *[gap] * 6))
+
+    assert safer(choosing=(200, 100), testing=(0, 300)) == (None, None)
+    column, gain = safer(choosing=(200, 100), testing=(50, 300))
+    assert (column, gain.mean) == (1, pytest.approx(0.05))
+
+
+def test_the_best_bury_with_a_void_is_listed_beside_those_without():
+    hand, kitty = "BJ LJ S:AK92 H:AKQQ9952 C:A864 D:KJ87332", "S:A5 H:K10 C:K3 D:106"
+    choices = baopen.advise_bury(hand, kitty, bid=120, deals=20_000).choices
+    assert {("H", ()), ("H", ("C",))} <= {(choice.trump, choice.voids) for choice in choices}
+
+
+def test_a_plan_is_another_shape_or_two_cards_that_matter():
+    ranked = rows(
+        "S3 S4 S5 S8 D3 D6 D8 D9",
+        "S3 S4 S5 S8 D3 D6 D8 C4",  # one card from the first
+        "S3 S4 S5 S8 D3 D6 CK CT",  # 20 points more
+        "CA CK CT C7 C6 C4 S3 S4",  # voids clubs
+        "CA CK CT C7 C6 C4 D3 D6",
+    )
+    ranked = np.vstack([ranked, rows("S3 S4 S5 S8 D3 D6 D8 D9", trump=2)])
+    assert best_of_each_shape(CARDS, ranked).tolist() == [0, 3, 5]
+    assert with_other_ideas(CARDS, ranked, [0, 3], 3) == [0, 2, 3]
+    assert with_other_ideas(CARDS, ranked, [0], 20) == [0, 2, 3, 4, 5]
+
+
+@pytest.mark.parametrize("rules", [baopen.Rules(), baopen.Rules(special_scores_subtract_bid=True)])
+def test_the_parts_of_a_score_add_up_and_keep_slams_apart_from_no_points(rules):
+    bury = baopen.parse_cards("S8 H7 H4 C9 C6 D3 D3 S3")
+    track = track_of(FLAT + bury, rules=rules)
+    outcomes = track.play(track.hidden.draw("test", Chunk(0, 300)), rows(bury))
+    parts = dict(zip(PARTS, parts_of_score(outcomes, 100).T, strict=True))
+    assert (sum(parts.values()) == outcomes.score(100)).all()
+    assert ((parts["no_points"] < 0) == (outcomes.case == ScoreCase.NO_POINTS)).all()
+    assert parts["no_points"].any()
+    assert not parts["slams"].any()
+
+
+def test_a_hopeless_hand_is_told_of_the_risk_of_no_points():
+    cards = FLAT + baopen.parse_cards("S8 H7 H4 C9 C6 D3 D3 S3")
+    advice = baopen.advise_bury(cards, tries=[("D", "D:J9876433")], top=1, deals=3000)
+    reasons = [reason.key for reason in advice.tried[0].reasons]
+    assert reasons[-2:] == ["advice.no_points", "advice.behind_on_no_points"]
 
 
 def test_the_auction_gives_the_bid_and_weighs_the_deals():

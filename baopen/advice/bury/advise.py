@@ -7,7 +7,7 @@ from typing import Unpack
 import numpy as np
 
 from baopen.advice.bury.candidates import ONCE, TRUMP, Burier, Candidates, cards_of, without_repeats
-from baopen.advice.bury.figures import STREAM, Figures, figure_chunks, measure
+from baopen.advice.bury.figures import CHOOSING, STREAM, TESTING, Figures, figure_chunks, measure
 from baopen.advice.bury.leads import compare_leads
 from baopen.advice.bury.question import TriedBury, Try, read_cards_and_kitty, read_tries, read_trump
 from baopen.advice.bury.race import Track
@@ -23,7 +23,9 @@ from baopen.game.auction import USER, Auction, auction_for_bury, declared_bid
 from baopen.game.record import DealRecord
 from baopen.limits import MAX_CHOICES
 from baopen.notation import card_warnings, check_own_bid, parse_calls, parse_count
+from baopen.notation.facts import Given, parse_facts
 from baopen.players.claims import is_lay_down
+from baopen.simulation.intervals import Estimate
 from baopen.simulation.runner import Chunk, Runner
 from baopen.simulation.settings import RunInfo, RunOptions, start_run
 
@@ -46,14 +48,15 @@ def advise_bury(
     auction: str | Iterable[str | int] | None = None,
     tries: Iterable[TriedBury] = (),
     top: int | None = None,
+    given: Given = None,
     records: int = 0,
     **options: Unpack[RunOptions],
 ) -> BuryAdvice:
     """Search for the `top` different choices of trump and bury from 33 `cards`, or from 25 and the `kitty`.
 
     The bid is the last of the `auction`, or `bid`, or 100. Each of `tries` is 8 cards, scored under
-    `trump` or else its best trump, or a pair of a trump and 8 cards. `records` asks for that many of the
-    deals played with the first choice.
+    `trump` or else its best trump, or a pair of a trump and 8 cards. `given` are facts about the other
+    hands. `records` asks for that many of the deals played with the first choice.
     """
     held, taken = read_cards_and_kitty(cards, kitty)
     named = read_trump(trump)
@@ -63,10 +66,11 @@ def advise_bury(
     won_at = declared_bid(finished, bid)
     attempts = read_tries(tries, held, named)
     top = USUAL_CHOICES if top is None else parse_count(top, 1, MAX_CHOICES)
+    facts = parse_facts(given)
     records = records_wanted(records)
 
     with start_run(options, BURY_DEALS) as (settings, runner):
-        track = Track(HiddenHands.after(finished, held, settings), won_at)
+        track = Track(HiddenHands.after(finished, held, settings, facts), won_at)
         burier = Burier(settings.player, held, settings.rules)
         builtin = burier.own(named)
         search = Search.run(track, runner, burier, named, int(SEARCH_SHARE * settings.deals))
@@ -87,7 +91,7 @@ def advise_bury(
     buries, figures = _plain_first(buries, figures, builtin)
     choices = buries[: len(choices)]
     shown = {tuple(row): describe(held, buries, figures, i, len(choices)) for i, row in enumerate(buries)}
-    safer = _safer(figures)
+    safer, safer_by = _safer(figures)
     effective = round(figures.score.effective_size(0))
     warnings = [*card_warnings(cards), *card_warnings(kitty or Cards()), *auction_cautions(track.hidden)]
     warnings += sample_cautions(figures.dealt, effective)
@@ -107,8 +111,10 @@ def advise_bury(
         opening_lead=replayed[0].plays[0],
         leads=leads if (choices[0] == first).all() else (),
         safer=None if safer is None else shown[tuple(buries[safer])],
+        safer_by=safer_by,
         searched=searched,
         effective_deals=effective,
+        given=facts,
         run=RunInfo.of(settings, runner, played, warnings),
         records=replayed[:records],
     )
@@ -152,10 +158,15 @@ def _plain_first(buries: Candidates, figures: Figures, builtin: Candidates) -> t
     return buries[order], figures.reordered(order)
 
 
-def _safer(figures: Figures) -> int | None:
-    """The column that makes the bid most often, if that is clearly more often than the first."""
-    column = int(figures.make.means.argmax())
-    return column if figures.make_gap.estimate(column).high < 0 else None
+def _safer(figures: Figures) -> tuple[int, Estimate] | tuple[None, None]:
+    """The other column that makes the bid most often on some deals, and its gain on the rest, if clear."""
+    gaps = figures.make_gap.means[1:, CHOOSING]
+    if not len(gaps):
+        return None, None
+    column = 1 + int(gaps.argmin())
+    gain = figures.make_gap.estimate((column, TESTING)).times(-1)
+    # A few deals may all fall alike, and leave an interval of no width.
+    return (column, gain) if 0 < gain.low < gain.high else (None, None)
 
 
 def _records(track: Track, kitty: Cards | None, choice: Candidates, chunk: Chunk) -> Iterator[DealRecord]:

@@ -14,6 +14,9 @@ from baopen.simulation.runner import Chunk, cut
 from baopen.simulation.tallies import Tally, Weighted
 
 STREAM = "bury figures"
+# Every third deal chooses which bury may be safer than the first, and the other two test it.
+CHOOSING_STEP = 3
+CHOOSING, TESTING = range(2)
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,7 @@ class Figures(Tally):
     score: Weighted
     make: Weighted
     gap: Weighted
-    make_gap: Weighted
+    make_gap: Weighted  # [bury, CHOOSING or TESTING]
     gap_by_part: Weighted  # [bury, part of the score]
     events: Weighted  # [bury, field of Chances]
 
@@ -56,12 +59,14 @@ def measure(track: Track, buries: Candidates, chunk: Chunk) -> Figures:
     weights = deals.weights[:, None] * (not missing)
     scores = parts.sum(axis=2)
     made = is_made(scores).astype(np.int64)
+    chooses = np.arange(chunk.first, chunk.first + chunk.count) % CHOOSING_STEP == 0
+    weights_by_use = (weights * np.column_stack([chooses, ~chooses]))[:, None]
     return Figures(
         dealt=0 if missing else chunk.count,
         score=Weighted.of(scores, weights),
         make=Weighted.of(made, weights),
         gap=Weighted.of(scores[:, :1] - scores, weights),
-        make_gap=Weighted.of(made[:, :1] - made, weights),
+        make_gap=Weighted.of((made[:, :1] - made)[:, :, None], weights_by_use),
         gap_by_part=Weighted.of(np.subtract(parts[:, :1], parts), weights[:, :, None]),
         events=Weighted.of(events, event_weights[:, :, None]),
     )

@@ -5,19 +5,11 @@ from math import sqrt
 
 import numpy as np
 
-from baopen.advice.bury.candidates import (
-    ONCE,
-    SUIT_MASKS,
-    TRUMP,
-    Burier,
-    Candidates,
-    count_in,
-    points_in,
-    without_repeats,
-)
+from baopen.advice.bury.candidates import Burier, Candidates, without_repeats
 from baopen.advice.bury.model import OWN_NOISE, ScoreModel
+from baopen.advice.bury.plans import best_of_each_shape, with_other_ideas
 from baopen.advice.bury.race import Track
-from baopen.cards import KITTY_SIZE, SUITS, Cards
+from baopen.cards import SUITS, Cards
 from baopen.simulation.runner import Runner
 
 # These are set by hand; benchmarks/bury_regret.py measures a change.
@@ -27,6 +19,8 @@ USUAL_PLAYOUTS = 140_000
 ROUND_WIDTHS = (48, 32, 24, 16, 8, 10, 6, 4)
 # This round plays the best different plans instead of the leader's rivals, to order the runners-up.
 PLANS_ROUND = 4
+# A shape that is expected to lose more points than this is no real plan, and has no claim to a place.
+REAL_PLAN_GAP = 8.0
 RANDOM_STARTS = 12
 SHORTLIST = 200
 LEADERS_SWAPPED = 4
@@ -57,16 +51,19 @@ class Search:
             if runner.cancelled:
                 break
             model.learn(track.race(runner, f"bury {number}", field, share // len(field)))
-            search.pool = model.ranked(search.pool)
+            search.pool = model.ranked(without_repeats(search.pool, field))
         return search
 
     def best_plans(self, count: int) -> Candidates:
-        """The best `count` that really differ; failing that, the best of the rest too."""
+        """The best bury of each real plan, and other ideas up to `count`; failing those, near variants."""
         played = self.model.played
         leader = self.model.ranked(played)[:1] if len(played) else self.pool[:1]
-        order = without_repeats(leader, self.pool, self.model.burier.swaps(leader))
-        plans = _different_plans(self.model.burier.cards, order[: len(self.pool)], count)
-        return without_repeats(plans, order)[:count]
+        burier, order = self.model.burier, without_repeats(leader, self.pool)
+        # The rounds refine only the leaders, so the best of another shape may be a swap away from the pool.
+        swaps = burier.swaps(order[self._real_plans(order, count)[1:]])
+        order = without_repeats(leader, self.model.ranked(without_repeats(self.pool, swaps)))
+        plans = order[with_other_ideas(burier.cards, order, self._real_plans(order, count), count)]
+        return without_repeats(plans, order, burier.swaps(leader))[:count]
 
     def best_trump(self, bury: Cards, playouts: int) -> Candidates:
         """The one row for `bury` under the trump that suits it, from a race of at most `playouts`."""
@@ -77,6 +74,12 @@ class Search:
             if deals and not self.runner.cancelled:
                 self.model.learn(self.track.race(self.runner, f"try {width} {bury}", field, deals))
         return self.model.ranked(field)[:1]
+
+    def _real_plans(self, ranked: Candidates, count: int) -> list[int]:
+        """Places in `ranked`. Of three or more, one is left for the best other idea, whatever its shape."""
+        places = best_of_each_shape(self.model.burier.cards, ranked)[: count - (count > 2)]
+        worth = self.model.worth(ranked[places])
+        return [int(place) for place in places[worth >= worth[0] - REAL_PLAN_GAP]]
 
     def _widen(self, seeds: Candidates, widening: float) -> None:
         swaps = self.model.burier.swaps(self.pool[: round(LEADERS_SWAPPED * widening)])
@@ -107,22 +110,3 @@ class Search:
             explained[turn] = unexplained / sqrt(variances[pick] + OWN_NOISE**2 / deals)
             variances -= explained[turn] ** 2
         return pool[picked]
-
-
-def _different_plans(cards: Cards, ranked: Candidates, count: int) -> Candidates:
-    """From the top down, those that a player would call another plan than each one taken before.
-
-    That is another trump; or two cards changed, with other voids, other lengths or 10 points more or less.
-    """
-    lengths = np.column_stack([count_in(ranked, mask) for mask in SUIT_MASKS])
-    voids = lengths == [len(Cards(cards.once & mask, cards.twice & mask)) for mask in SUIT_MASKS]
-    points = points_in(ranked)
-    is_new = np.ones(len(ranked), np.bool_)
-    taken: list[int] = []
-    while len(taken) < count and is_new.any():
-        taken.append(best := int(is_new.argmax()))
-        changed = KITTY_SIZE - np.bitwise_count(ranked[:, ONCE:] & ranked[best, ONCE:]).sum(axis=1)
-        reshaped = (voids != voids[best]).any(axis=1) | (np.abs(lengths - lengths[best]).sum(axis=1) >= 4)
-        other_idea = (changed >= 2) & (reshaped | (np.abs(points - points[best]) >= 10))
-        is_new &= other_idea | (ranked[:, TRUMP] != ranked[best, TRUMP])
-    return ranked[taken]

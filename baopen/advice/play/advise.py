@@ -23,6 +23,7 @@ from baopen.game.view import View
 from baopen.limits import MAX_CHOICES, MAX_TRIES
 from baopen.messages import message
 from baopen.notation import parse_cards, parse_count
+from baopen.notation.facts import Given, parse_facts
 from baopen.players.guessing.guesser import DRAWS_A_CHAIN
 from baopen.players.guessing.history import BURY, MOST_TURNS
 from baopen.players.search.lines import Lines
@@ -42,23 +43,26 @@ def advise_play(
     *,
     tries: Iterable[str | Cards] = (),
     top: int | None = None,
+    given: Given = None,
     records: int = 0,
     **options: Unpack[RunOptions],
 ) -> PlayAdvice:
     """The `top` different plays for the seat of the `view`, whose turn it must be, under the view's rules.
 
-    Each of `tries` is a legal play, to be scored too. `records` asks for that many of the deals played with
-    the first choice, in which the view's seat is seat 0.
+    Each of `tries` is a legal play, to be scored too. `given` are facts about the cards held now, with seats
+    named from the view's. `records` asks for that many of the deals played with the first choice, in which
+    the view's seat is seat 0.
     """
     check_type("view", view, View)
     options = under_rules(view.rules, options)
     view.check_turn("play")
     attempts = _read_tries(view, tries)
     top = USUAL_CHOICES if top is None else parse_count(top, 1, MAX_CHOICES)
+    facts = parse_facts(given)
     records = records_wanted(records)
 
     with start_run(options, PLAY_DEALS) as (settings, runner):
-        hidden, trump = LikelyHands.of(view, settings), SUITS.index(view.trump)
+        hidden, trump = LikelyHands.of(view, settings, facts), SUITS.index(view.trump)
         guesser, own = hidden.guesser, settings.player.play(view)
         contest = Contest(hidden, Lines.of(view, settings.player, settings.opponents))
         listed = list_plays(view, settings.player.weights, own)
@@ -98,6 +102,7 @@ def advise_play(
         searched=race.entrants,
         counter=count_cards(view),
         holdings=tuple(holdings_of(view, guesser, figures)),
+        given=facts,
         run=RunInfo.of(settings, runner, played, sample_cautions(figures.dealt, figures.dealt)),
         records=first_records(records, chunks, partial(_records, view, contest, plays[:1])),
     )

@@ -7,6 +7,7 @@ from baopen.simulation.flatten import plain
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.settings import RunInfo
 from baopen.simulation.summaries import AuctionSummary
+from baopen.simulation.versus import Versus
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -39,13 +40,19 @@ class Simulation:
     seats: tuple[SeatSummary, ...]
     standings: tuple[Standing, ...]
     run: RunInfo
+    versus: Versus | None = None
 
     def to_dict(self) -> dict[str, Any]:
         accounts = {"seats": plain(self.seats), "standings": plain(self.standings)}
-        return {**plain(self.auctions), **accounts, **self.run.to_dict()}
+        versus = {"versus": plain(self.versus)} if self.versus else {}
+        return {**plain(self.auctions), **accounts, **versus, **self.run.to_dict()}
+
+    def to_rows(self) -> list[dict[str, Any]]:
+        """One for each bid that won an auction. The cells of `versus` are for all the bids together."""
+        versus = self.versus.columns() if self.versus else {}
+        return [bid.to_row() | versus for bid in self.auctions.winning_bids]
 
     def to_frame(self) -> "pd.DataFrame":
-        """One row for each bid that won an auction."""
         import pandas as pd
 
-        return pd.DataFrame([bid.to_row() for bid in self.auctions.winning_bids])
+        return pd.DataFrame(self.to_rows())

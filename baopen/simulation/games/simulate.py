@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baopen.cards import SEATS
+from baopen.game.bulk_auctions import NOBODY
 from baopen.game.record import DealRecord
 from baopen.simulation.contracts import AuctionTally
 from baopen.simulation.games.result import SeatSummary, Simulation, Standing
@@ -17,6 +18,7 @@ from baopen.simulation.games.sequence import play_games
 from baopen.simulation.runner import CHUNK_DEALS, Chunk, Interrupted, cut
 from baopen.simulation.settings import RunInfo, RunOptions, Settings, start_run
 from baopen.simulation.tallies import Moments, Tally
+from baopen.simulation.versus import OtherRules, VersusTally, other_settings, versus_cautions
 
 DEFAULT_DEALS = 100_000
 MOST_STANDINGS = 200
@@ -31,6 +33,7 @@ class _GamesTally(Tally):
     auctions: AuctionTally
     accounts: Moments
     declared: Moments
+    versus: VersusTally  # of no deals, unless other rules are asked for
 
 
 class _Stretch(NamedTuple):
@@ -46,14 +49,17 @@ def simulate(
     *,
     on_record: Callable[[DealRecord], object] | None = None,
     on_row: Callable[[Row], object] | None = None,
+    versus: OtherRules = None,
     **options: Unpack[RunOptions],
 ) -> Simulation:
     """Play `deals` deals in a row, passed-out ones included, with `player` in seat 0.
 
-    `on_record` and `on_row` are given every deal, in order, as a record and as a flat row.
+    `on_record` and `on_row` are given every deal, in order, as a record and as a flat row. `versus`, such
+    as "twos_in_tractors=false", has the same deals played again under those rules.
     """
     with start_run(options, DEFAULT_DEALS) as (settings, runner):
-        job = partial(_play_stretch, settings, on_record is not None, on_row is not None)
+        other = other_settings(settings, versus)
+        job = partial(_play_stretch, settings, other, on_record is not None, on_row is not None)
         size = STREAMED_CHUNK_DEALS if on_record or on_row else CHUNK_DEALS
         total = None
         standings = [Standing(0, (0,) * SEATS)]
@@ -74,18 +80,26 @@ def simulate(
             SeatSummary(seat, player.name, account, total.accounts.estimate(seat), total.declared.rate(seat))
             for seat, (player, account) in enumerate(zip(settings.seats, last.accounts, strict=True))
         )
-        return Simulation(total.auctions.summary(), seats, tuple(standings), RunInfo.of(settings, runner))
+        run = RunInfo.of(settings, runner, warnings=versus_cautions(settings, other))
+        changes = total.versus.summary(other.rules) if other else None
+        return Simulation(total.auctions.summary(), seats, tuple(standings), run, changes)
 
 
-def _play_stretch(settings: Settings, with_records: bool, with_rows: bool, chunk: Chunk) -> _Stretch:
+def _play_stretch(
+    settings: Settings, other: Settings | None, with_records: bool, with_rows: bool, chunk: Chunk
+) -> _Stretch:
     games = play_games(settings, chunk, with_records)
     accounts = games.played.accounts
     declared = games.played.declarer[:, None] == np.arange(SEATS)
     running = accounts.cumsum(axis=0)
     stride = -(-settings.deals // MOST_STANDINGS)
     sampled = range(-(chunk.first + 1) % stride, chunk.count, stride)
+    # Ceilings ignore the rules, so the same deals are passed out under both.
+    paired = (games.played.declarer != NOBODY) & (other is not None)
+    again = play_games(other, chunk) if other else games
+    versus = VersusTally.of(games.played.score[paired], again.played.score[paired])
     return _Stretch(
-        _GamesTally(AuctionTally.of(games.played), Moments.of(accounts), Moments.of(declared)),
+        _GamesTally(AuctionTally.of(games.played), Moments.of(accounts), Moments.of(declared), versus),
         {chunk.first + deal + 1: running[deal] for deal in sampled},
         list(deal_records(games, settings.rules)) if with_records else [],
         list(deal_rows(games, settings.rules)) if with_rows else [],

@@ -12,7 +12,7 @@ from baopen.hand_file import HandRow
 from baopen.notation import parse_bid, parse_count
 from baopen_cli.answering import Answer, answer
 from baopen_cli.command import command
-from baopen_cli.options import EVERY_OPTION, Options, shared
+from baopen_cli.options import EVERY_OPTION, Options, given_option, shared
 from baopen_cli.spills import joined_cards
 from baopen_cli.status import Status
 from baopen_cli.values import Parsed, count
@@ -23,11 +23,18 @@ from baopen_cli.values import Parsed, count
 @click.option("--auction", metavar="CALLS", help="option.auction_so_far")
 @click.option("--high", metavar="N", type=Parsed(parse_bid), help="option.high")
 @click.option("--passed", metavar="K", type=count(0, SEATS - 1), help="option.passed")
+@given_option()
 @shared(*EVERY_OPTION)
 def bid(
-    hand: str, auction: str | None, high: int | None, passed: int | None, **options: Unpack[Options]
+    hand: str,
+    auction: str | None,
+    high: int | None,
+    passed: int | None,
+    given: tuple[str, ...],
+    **options: Unpack[Options],
 ) -> Status:
     def ask(row: HandRow, **settings: Any) -> Answer:
+        settings["given"] = given + row.given
         if row.auction:
             _check_agreement(row)
             return baopen.advise_bid(row.hand, row.auction, **settings)
@@ -36,7 +43,7 @@ def bid(
             row.hand, calls, high=row.high or high, passed=row.passed or passed, **settings
         )
 
-    return answer(ask, hand, options, columns=("auction", "high", "passed"))
+    return answer(ask, hand, options, columns=("auction", "high", "passed", "given"))
 
 
 def _check_agreement(row: HandRow) -> None:

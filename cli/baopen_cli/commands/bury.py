@@ -10,7 +10,7 @@ from baopen.hand_file import HandRow
 from baopen.notation import parse_bid, parse_suit
 from baopen_cli.answering import Answer, answer
 from baopen_cli.command import command
-from baopen_cli.options import EVERY_OPTION, Options, shared
+from baopen_cli.options import EVERY_OPTION, Options, given_option, shared
 from baopen_cli.spills import joined_cards
 from baopen_cli.status import Status
 from baopen_cli.values import Parsed, count
@@ -24,6 +24,7 @@ from baopen_cli.values import Parsed, count
 @click.option("--auction", metavar="CALLS", help="option.auction_won")
 @click.option("--try", "tries", metavar="CARDS", multiple=True, help="option.try")
 @click.option("--top", metavar="N", type=count(), help="option.top")
+@given_option("given.option_bury")
 @shared(*EVERY_OPTION)
 def bury(
     cards: str,
@@ -33,6 +34,7 @@ def bury(
     auction: str | None,
     tries: tuple[str, ...],
     top: int | None,
+    given: tuple[str, ...],
     **options: Unpack[Options],
 ) -> Status:
     def ask(row: HandRow, **settings: Any) -> Answer:
@@ -44,7 +46,8 @@ def bury(
             auction=row.auction or auction,
             tries=row.tries or tries,
             top=top,
+            given=given + row.given,
             **settings,
         )
 
-    return answer(ask, cards, options, columns=("kitty", "trump", "bid", "auction", "try"))
+    return answer(ask, cards, options, columns=("kitty", "trump", "bid", "auction", "try", "given"))

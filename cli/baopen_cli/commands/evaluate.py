@@ -8,16 +8,20 @@ import baopen
 from baopen.hand_file import HandRow
 from baopen_cli.answering import Answer, answer
 from baopen_cli.command import command
-from baopen_cli.options import EVERY_OPTION, Options, shared
+from baopen_cli.options import EVERY_OPTION, Options, given_option, shared, versus_option
 from baopen_cli.spills import joined_cards
 from baopen_cli.status import Status
 
 
 @command
 @click.argument("hand", nargs=-1, metavar="HAND", callback=joined_cards)
+@given_option()
+@versus_option()
 @shared(*EVERY_OPTION)
-def evaluate(hand: str, **options: Unpack[Options]) -> Status:
+def evaluate(
+    hand: str, given: tuple[str, ...], versus: tuple[str, ...], **options: Unpack[Options]
+) -> Status:
     def ask(row: HandRow, **settings: Any) -> Answer:
-        return baopen.evaluate(row.hand, **settings)
+        return baopen.evaluate(row.hand, given=given + row.given, versus=versus, **settings)
 
-    return answer(ask, hand, options, columns=())
+    return answer(ask, hand, options, columns=("given",))

@@ -13,7 +13,7 @@ from baopen.notation import card_warnings, parse_bid, parse_suit
 from baopen.rules import Rules
 from baopen_cli.answering import Answer, answer_one
 from baopen_cli.command import command
-from baopen_cli.options import RUN_OPTIONS, Options, shared
+from baopen_cli.options import RUN_OPTIONS, Options, given_option, shared
 from baopen_cli.spills import joined_cards
 from baopen_cli.status import Status
 from baopen_cli.values import SEAT, Parsed, count, path
@@ -36,6 +36,7 @@ if TYPE_CHECKING:
 @click.option("--seat", metavar="SEAT", type=SEAT, help="playing.option_seat")
 @click.option("--try", "tries", metavar="CARDS", multiple=True, help="playing.option_try")
 @click.option("--top", metavar="N", type=count(), help="playing.option_top")
+@given_option("given.option_play")
 @shared(*RUN_OPTIONS, "format", "chart", "report", "record")
 def play(
     hand: str,
@@ -51,10 +52,11 @@ def play(
     seat: int | None,
     tries: tuple[str, ...],
     top: int | None,
+    given: tuple[str, ...],
     **options: Unpack[Options],
 ) -> Status:
-    typed = _given(trump=trump, declarer=declarer, bury=bury, bid=bid, auction=auction, plays=plays)
-    in_file = _given(deal=deal, trick=trick, seat=seat)
+    typed = _filled(trump=trump, declarer=declarer, bury=bury, bid=bid, auction=auction, plays=plays)
+    in_file = _filled(deal=deal, trick=trick, seat=seat)
     _check_one_position(hand, typed, source, in_file)
 
     def position(rules: Rules) -> "View":
@@ -70,7 +72,7 @@ def play(
 
     def ask(rules: Rules, **settings: Any) -> Answer:
         view = position(rules)
-        advice = baopen.advise_play(view, tries=tries, top=top, **settings)
+        advice = baopen.advise_play(view, tries=tries, top=top, given=given, **settings)
         warnings = [*card_warnings(hand), *card_warnings(bury or "")]
         if (options["rules"] or options["rule"]) and view.rules != rules:
             warnings.append(message("replay.own_rules", number=deal or 1))
@@ -80,7 +82,7 @@ def play(
     return answer_one(ask, options)
 
 
-def _given(**values: object) -> dict[str, Any]:
+def _filled(**values: object) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 

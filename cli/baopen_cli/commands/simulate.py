@@ -10,25 +10,27 @@ from typing import Any, Unpack
 from baopen.files import writing_text
 from baopen_cli.command import command
 from baopen_cli.destinations import Destinations, announce
-from baopen_cli.options import RUN_OPTIONS, Options, shared
+from baopen_cli.options import RUN_OPTIONS, Options, shared, versus_option
 from baopen_cli.output import present
 from baopen_cli.simulator import Simulator
 from baopen_cli.status import Status
 
 
 @command
+@versus_option()
 @shared(*RUN_OPTIONS, "format", "chart", "report", record="option.record_all")
-def simulate(**options: Unpack[Options]) -> Status:
+def simulate(versus: tuple[str, ...], **options: Unpack[Options]) -> Status:
     destinations = Destinations(options)
     record = destinations.record
     with Simulator(options) as simulator, _recorder(record) as recorder:
-        from baopen.simulation.games.simulate import simulate as play_games
+        from baopen.simulation.games.simulate import simulate as simulate_games
 
+        play_games = partial(simulate_games, versus=versus)
         # Putting a deal into text costs more than playing it, so the pilot does that too.
         discarder: dict[str, Any] = dict.fromkeys(recorder, repr)
         result = simulator.run(partial(play_games, **recorder), pilot=partial(play_games, **discarder))
     try:
-        present(result, options["format"], (bid.to_row() for bid in result.auctions.winning_bids))
+        present(result, options["format"], result.to_rows())
     finally:
         if record:
             announce(record)

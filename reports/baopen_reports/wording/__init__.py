@@ -6,10 +6,12 @@ from baopen_reports.wording.bid import summarize_bid
 from baopen_reports.wording.bury import summarize_bury
 from baopen_reports.wording.evaluation import summarize_evaluation
 from baopen_reports.wording.games import summarize_games
+from baopen_reports.wording.given import with_facts
 from baopen_reports.wording.phrases import Voice
 from baopen_reports.wording.play import summarize_play
 from baopen_reports.wording.summary import Result, Row, Summary, Table
 from baopen_reports.wording.table import summarize_table
+from baopen_reports.wording.versus import with_versus
 
 __all__ = ["Row", "Summary", "Table", "summarize"]
 
@@ -18,13 +20,14 @@ def summarize(result: Result, lang: str | Voice = "en") -> Summary:
     say = lang if isinstance(lang, Voice) else Voice(lang)
     match result:
         case Evaluation():
-            return summarize_evaluation(result, say)
+            summary = with_versus(summarize_evaluation(result, say), result, say)
+            return with_facts(summary, result.given, None, say)
         case BidAdvice():
-            return summarize_bid(result, say)
+            return with_facts(summarize_bid(result, say), result.given, None, say)
         case BuryAdvice():
-            return summarize_bury(result, say)
+            return with_facts(summarize_bury(result, say), result.given, None, say)
         case PlayAdvice():
-            return summarize_play(result, say)
+            return with_facts(summarize_play(result, say), result.given, result.trump, say)
         case Simulation():
-            return summarize_games(result, say)
+            return with_versus(summarize_games(result, say), result, say)
     return summarize_table(result, say)

@@ -42,9 +42,9 @@ def _numbered_tries(advice: BuryAdvice) -> list[tuple[str, BuryChoice]]:
 def _remarks(advice: BuryAdvice, say: Voice) -> Iterator[str]:
     best = advice.best
     yield say("answers.bury_worth", bid=advice.bid, make=percent(best.make), score=signed(best.score))
-    if safer := advice.safer:
+    if (safer := advice.safer) and (gain := advice.safer_by):
         label = next(label for label, choice in labelled_choices(advice, say) if _same(choice, safer))
-        yield say("answers.safer", label=label, make=percent(safer.make), score=signed(safer.score))
+        yield say("advice.safer", label=label, gain=amount(gain.times(100)), score=signed(safer.score))
     for number, choice in _numbered_tries(advice):
         if _same(choice, best):
             yield say("answers.tried_best", number=number)

@@ -1,0 +1,170 @@
+"""Facts about unseen cards, from text: `next: BJ BJ`, `对家: 没有红桃`, `previous: S>=9`."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from baopen.cards import HAND_SIZE, SEATS, Cards
+from baopen.errors import InputError
+from baopen.limits import MAX_FACTS
+from baopen.notation.cards import parse_cards, parse_suit
+from baopen.notation.numbers import NUMERALS, parse_count
+from baopen.notation.seats import SEAT_WORDS
+from baopen.notation.typed import Typed, checked_text
+from baopen.notation.words import Kind, tokenize
+from baopen.quoting import quoted
+
+KITTY = SEATS  # as the holder of cards
+TRUMPS = "trumps"
+HOLDERS = ("me", "next", "opposite", "previous", "kitty")
+
+_HOLDER_WORDS = (
+    *(rf"{words}|(?:seat\s*)?{seat}(?=\s*:)" for seat, words in enumerate(SEAT_WORDS)),
+    r"(?:the\s+)?(?:kitty|bury)|底牌|埋底",
+)
+_HOLDER = re.compile(
+    rf"\s*(?:{'|'.join(f'({words})' for words in _HOLDER_WORDS)})(?![a-z])(?:手?[里裡上])?\s*:?"
+)
+_HAS = re.compile(r"\s*(?:(?:has|holds|is)\b|有)?\s*")
+_NONE = r"void(?:\s+in)?\b|none\b|no\b|[没沒]有?|[无無]|[缺绝絕][门門]?"
+_LACKS = re.compile(rf"(?:{_NONE})\s*(?P<what>.+)|(?P<suit>.+?)[\s:]*(?:{_NONE}|[-–—])")
+# How a length may stand to the number given: the least and the most that it may be above that.
+_COMPARISONS = {
+    r">=|≥|at\s+least|至少有?|最少有?": (0, HAND_SIZE),
+    r"<=|≤|at\s+most|最多有?|至多有?": (-HAND_SIZE, 0),
+    r">": (1, HAND_SIZE),
+    r"<": (-HAND_SIZE, -1),
+    r"==?|exactly|正好有?|只?有": (0, 0),
+}
+_COMPARISON = "|".join(_COMPARISONS)
+_NUMBER = rf"(?P<number>\d+|[{NUMERALS}]+)"
+_LENGTHS = tuple(
+    re.compile(pattern)
+    for pattern in (
+        rf"(?P<suit>.+?)\s*(?P<comparison>{_COMPARISON})\s*{_NUMBER}\s*[张張]?",
+        rf"(?P<comparison>{_COMPARISON})?\s*{_NUMBER}(?:\s*[张張]|\s+(?=[a-z]{{4}}s\b|[a-z]{{5,}}))\s*(?P<suit>.+)",
+        rf"(?P<suit>.+?)\s*{_NUMBER}\s*[张張]",
+    )
+)
+_TRUMP_WORDS = re.compile(r"trumps?|主牌?|[将將]牌")
+
+
+@dataclass(frozen=True)
+class Holds:
+    """A seat, or the KITTY, has at least these cards."""
+
+    holder: int
+    cards: Cards
+    typed: str = field(default="", compare=False, repr=False)
+
+    def __str__(self) -> str:
+        return f"{HOLDERS[self.holder]}: {self.cards}"
+
+
+@dataclass(frozen=True)
+class Lacks:
+    """It has none of these cards; or, of one that is named twice, not the pair."""
+
+    holder: int
+    cards: Cards
+    typed: str = field(default="", compare=False, repr=False)
+
+    def __str__(self) -> str:
+        return f"{HOLDERS[self.holder]}: no {self.cards}"
+
+
+@dataclass(frozen=True)
+class Length:
+    """It has from `fewest` to `most` cards of a suit, or of TRUMPS. One of the two is open, or they meet."""
+
+    holder: int
+    suit: str
+    fewest: int
+    most: int
+    typed: str = field(default="", compare=False, repr=False)
+
+    def __str__(self) -> str:
+        if self.most == 0:
+            return f"{HOLDERS[self.holder]}: no {self.suit}"
+        exact, floor = self.fewest == self.most, self.fewest > 0
+        bound = f"={self.most}" if exact else f">={self.fewest}" if floor else f"<={self.most}"
+        return f"{HOLDERS[self.holder]}: {self.suit}{bound}"
+
+
+Fact: TypeAlias = Holds | Lacks | Length
+Given: TypeAlias = str | Iterable[str | Fact] | None
+
+
+def parse_facts(given: Given) -> tuple[Fact, ...]:
+    """Read facts, each once. In one text, a semicolon or a line break ends a fact."""
+    if given is None:
+        return ()
+    entries = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    facts: dict[Fact, None] = {}
+    for entry in entries:
+        facts |= dict.fromkeys([entry] if isinstance(entry, Fact) else _facts_in(checked_text(entry)))
+        if len(facts) > MAX_FACTS:
+            raise InputError("given.too_many", most=MAX_FACTS)
+    return tuple(facts)
+
+
+def _facts_in(text: str) -> Iterator[Fact]:
+    parts = [part.strip() for part in re.split("[;；\n]", text) if part.strip()]
+    for part in parts or [text]:
+        try:
+            yield _fact(part)
+        except InputError as error:
+            raise InputError("given.in_fact", fact=quoted(part), problem=error.message) from None
+
+
+def _fact(text: str) -> Fact:
+    typed = Typed(text)
+    named = _HOLDER.match(typed.folded)
+    if not named or not named.lastindex:
+        raise InputError("given.no_holder")
+    holder = named.lastindex - 1
+    has = _HAS.match(typed.folded, named.end())
+    start = has.end() if has else named.end()
+    claim = typed.folded[start:].rstrip(" .。")
+    if not claim:
+        raise InputError("given.no_claim")
+    for pattern in _LENGTHS:
+        if (found := pattern.fullmatch(claim)) and (suit := _suit(found["suit"])):
+            bounds = _bounds(found.groupdict().get("comparison") or "=", found["number"])
+            return Length(holder, suit, *bounds, text)
+    lacks = _LACKS.fullmatch(claim)
+    if lacks and (suit := _suit(lacks["what"] or lacks["suit"])):
+        return Length(holder, suit, 0, 0, text)
+    if re.search("[<>≤≥]", claim):
+        raise InputError("given.bad_length")
+    if lacks and lacks["what"]:
+        return Lacks(holder, _cards(typed, start + lacks.start("what")), text)
+    return Holds(holder, _cards(typed, start), text)
+
+
+def _suit(word: str) -> str | None:
+    if _TRUMP_WORDS.fullmatch(word.strip()):
+        return TRUMPS
+    try:
+        return parse_suit(word)
+    except InputError:
+        return None
+
+
+def _bounds(comparison: str, number: str) -> tuple[int, int]:
+    length = parse_count(number, highest=HAND_SIZE)
+    low, high = next(span for words, span in _COMPARISONS.items() if re.fullmatch(words, comparison))
+    fewest, most = max(0, length + low), min(HAND_SIZE, length + high)
+    if fewest > most:
+        raise InputError("given.bad_length")
+    return fewest, most
+
+
+def _cards(typed: Typed, start: int) -> Cards:
+    text = typed.text[typed.span(start, start + 1)[0] :]
+    cards = parse_cards(text)
+    # In a hand a void says nothing, so `parse_cards` passes over it; here it would be a fact lost.
+    if not cards or any(token.kind is Kind.VOID for token in tokenize(Typed(text))):
+        raise InputError("given.one_at_a_time")
+    return cards

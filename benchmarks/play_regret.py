@@ -20,7 +20,7 @@ from baopen.cards import SUITS
 from baopen.engine.planes import in_natural_layout, in_trump_layout
 from baopen.players.guessing.guesser import DRAWS_A_CHAIN
 from baopen.players.search.lines import Lines
-from baopen.players.search.plays import distinct_plays, list_plays
+from baopen.players.search.plays import distinct_plays, in_plain_form, list_plays
 from baopen.players.search.race import Race
 from baopen.settlement import account_of
 from baopen.simulation.settings import Settings
@@ -40,7 +40,7 @@ def real_choice(game: baopen.DealRecord) -> baopen.View:
 def measure(times: int, game: baopen.DealRecord) -> tuple[float, float, list[bool], list[bool]]:
     """The losses of the advice and of the fast player; whether the best, and those far behind, are errors."""
     view, player, runner = real_choice(game), baopen.Player(), baopen.Runner(threads=1)
-    trump, listed = SUITS.index(view.trump), list_plays(view, None, player.play(view))
+    trump, listed = SUITS.index(view.trump), list_plays(view, None, in_plain_form(view, player.play(view)))
 
     def settings(seed: int) -> Settings:
         return Settings.of({"seed": seed}, REVIEW_DEALS)

@@ -16,6 +16,7 @@ from baopen.cards import HAND_SIZE, Cards
 from baopen.game.auction import Auction, auction_for_bid
 from baopen.messages import Message, message
 from baopen.notation import PASS, Call, card_warnings, parse_exactly
+from baopen.notation.facts import Given, parse_facts
 from baopen.simulation.settings import RunInfo, RunOptions, start_run
 
 BID_DEALS = 100_000
@@ -27,19 +28,21 @@ def advise_bid(
     *,
     high: str | int | None = None,
     passed: str | int | None = None,
+    given: Given = None,
     records: int = 0,
     **options: Unpack[RunOptions],
 ) -> BidAdvice:
     """Price every call and every ceiling for `hand`, whose turn it is after the calls of `auction`.
 
-    Without the calls, give the `high` bid and how many have `passed`. `records` asks for that many of the
-    deals played, with the user following the advice.
+    Without the calls, give the `high` bid and how many have `passed`. `given` are facts about unseen cards.
+    `records` asks for that many of the deals played, with the user following the advice.
     """
     cards = parse_exactly(hand, HAND_SIZE, message("advice.the_hand"))
     so_far = auction_for_bid(auction, high, passed)
+    facts = parse_facts(given)
     records = records_wanted(records)
     with start_run(options, BID_DEALS) as (settings, runner):
-        hidden = HiddenHands.after(so_far, cards, settings)
+        hidden = HiddenHands.after(so_far, cards, settings, facts)
         prices = runner.tally(partial(price_bids, hidden), price_chunks(so_far, settings.deals))
 
     best = choose_plan(prices.choosing, hidden)
@@ -75,6 +78,7 @@ def advise_bid(
         calls=calls,
         spread=spread_at(bids[place].bid, place, prices.choosing_scores, prices.shown_scores),
         effective_deals=effective,
+        given=facts,
         run=RunInfo.of(settings, runner, warnings=warnings),
         records=first_records(records, price_chunks(so_far, runner.done), replay),
     )

@@ -25,6 +25,7 @@ from baopen.game.auction import Auction, auction_for_bury
 from baopen.game.record import DealRecord
 from baopen.messages import message
 from baopen.notation import card_warnings, parse_exactly
+from baopen.notation.facts import Given, parse_facts
 from baopen.players.counts import count_features
 from baopen.players.player import Player
 from baopen.rules import BIDS, USUAL_BID, ScoreCase
@@ -34,8 +35,9 @@ from baopen.simulation.grouped import Grouped, Groups
 from baopen.simulation.intervals import rate_interval
 from baopen.simulation.playout import play_out
 from baopen.simulation.runner import Chunk, cut
-from baopen.simulation.settings import RunInfo, RunOptions, start_run
+from baopen.simulation.settings import RunInfo, RunOptions, Settings, start_run
 from baopen.simulation.tallies import Moments, Tally, Weighted
+from baopen.simulation.versus import OtherRules, VersusTally, other_settings, versus_cautions
 
 EVALUATE_DEALS = 80_000
 PERCENTILE_DEALS = 10_000
@@ -55,6 +57,7 @@ class _Declared(Tally):
     make_by_trump: Weighted
     points_seen: NDArray[np.int64]
     scores_seen: Grouped
+    versus: VersusTally
 
 
 @dataclass(frozen=True)
@@ -74,22 +77,34 @@ class _Stint(NamedTuple):
         return self.declaring.deals
 
 
-def evaluate(hand: str | Cards, *, records: int = 0, **options: Unpack[RunOptions]) -> Evaluation:
+def evaluate(
+    hand: str | Cards,
+    *,
+    given: Given = None,
+    versus: OtherRules = None,
+    records: int = 0,
+    **options: Unpack[RunOptions],
+) -> Evaluation:
     """Let `hand` take the kitty and declare against random hands, and price every bid.
 
     The ceiling is that of `advise_bid` for the first bidder with the same options; the deals that choose it
-    are played besides `deals`. `records` asks for that many of the deals played, recorded at a bid of 100.
+    are played besides `deals`. `given` are facts about unseen cards. `versus`, such as
+    "twos_in_tractors=false", has the same deals played again under those rules. `records` asks for that many
+    of the deals played, recorded at a bid of 100.
     """
     cards = parse_exactly(hand, HAND_SIZE, message("advice.the_hand"))
+    facts = parse_facts(given)
     records = records_wanted(records)
     with start_run(options, EVALUATE_DEALS) as (settings, runner):
-        hidden = HiddenHands.after(Auction(), cards, settings)
+        other = other_settings(settings, versus)
+        hidden = HiddenHands.after(Auction(), cards, settings, facts)
         opening = price_chunks(hidden.auction, BID_DEALS if options.get("deals") is None else settings.deals)
         stints = map(_Stint._make, zip_longest(cut(settings.deals), opening, fillvalue=Chunk(0, 0)))
-        findings = runner.tally(partial(_examine, hidden), stints)
+        findings = runner.tally(partial(_examine, hidden, other), stints)
         tally = findings.declared
         played = tally.points.count
-        run = RunInfo.of(settings, runner, warnings=[*card_warnings(hand), *sample_cautions(played, played)])
+        warnings = [*card_warnings(hand), *sample_cautions(played, played), *versus_cautions(settings, other)]
+        run = RunInfo.of(settings, runner, warnings=warnings)
 
     counts = count_features(np.array([cards.planes]), options_of(settings.rules))
     features = {name: int(held[0]) for name, held in counts.items()}
@@ -122,20 +137,23 @@ def evaluate(hand: str | Cards, *, records: int = 0, **options: Unpack[RunOption
             for points, seen in zip(POINTS, tally.points_seen.tolist(), strict=True)
         ),
         scores=score_shares(tally.scores_seen),
+        versus=tally.versus.summary(other.rules) if other else None,
+        given=facts,
         run=run,
         records=first_records(records, cut(played), partial(_records, hidden)),
     )
 
 
-def _examine(hidden: HiddenHands, stint: _Stint) -> _Findings:
-    return _Findings(_declare(hidden, stint.declaring), choosing_ledger(hidden, stint.opening))
+def _examine(hidden: HiddenHands, other: Settings | None, stint: _Stint) -> _Findings:
+    return _Findings(_declare(hidden, other, stint.declaring), choosing_ledger(hidden, stint.opening))
 
 
-def _declare(hidden: HiddenHands, chunk: Chunk) -> _Declared:
+def _declare(hidden: HiddenHands, other: Settings | None, chunk: Chunk) -> _Declared:
     deals = hidden.draw(STREAM, chunk)
     outcomes = play_out(deals.cards, deals.keys, hidden.settings.seats, hidden.settings.rules)
     scores = outcomes.score(np.array(BIDS)[:, None]).T
     usual = outcomes.score(USUAL_BID)
+    again = play_out(deals.cards, deals.keys, other.seats, other.rules) if other else outcomes
     named = outcomes.trump[:, None] == np.arange(len(SUITS))
     return _Declared(
         score=Moments.of(scores),
@@ -148,6 +166,7 @@ def _declare(hidden: HiddenHands, chunk: Chunk) -> _Declared:
         make_by_trump=Weighted.of(is_made(usual[:, None]), named),
         points_seen=np.bincount(outcomes.points // POINTS.step, minlength=len(POINTS)),
         scores_seen=Groups(usual).sums(),
+        versus=VersusTally.of(usual, again.score(USUAL_BID)),
     )
 
 

@@ -19,6 +19,7 @@ from baopen.simulation.flatten import flat, plain
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.settings import RunInfo
 from baopen.simulation.summaries import Chances, ScoreShare
+from baopen.simulation.versus import Versus
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -123,6 +124,7 @@ class Evaluation(Answer):
     ceiling: int | None  # How high to go as first bidder, as `advise_bid` has it. None is a pass.
     count: HandCount
     count_applies: bool  # The count card was made for this player and these rules.
+    versus: Versus | None = None  # At a bid of 100.
     percentile: float
     features: Mapping[str, int]  # Counted with `long_suit` as trump.
     long_suit: str
@@ -138,7 +140,9 @@ class Evaluation(Answer):
     scores: tuple[ScoreShare, ...]  # Those that came up, in rising order.
 
     def to_rows(self) -> list[dict[str, Any]]:
-        return [flat(row) for row in self.bids]
+        """One for each bid, with the cells that are for the hand as a whole."""
+        whole = {"ceiling": self.ceiling, "count": self.count.total}
+        return [flat(row) | whole | (self.versus.columns() if self.versus else {}) for row in self.bids]
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from baopen.engine.planes import (
     DECK,
     JOKERS,
     ONE_SUIT,
+    TRUMP_SUIT,
     TRUMPS,
     TWOS,
     Ints,
@@ -33,6 +34,7 @@ COUNTS = (
     "tractors",
     "aces",
     "points",
+    "second_suit",
 )
 
 
@@ -56,6 +58,14 @@ def longest_suit(cards: Planes) -> int:
     return best
 
 
+@inlined
+def _longest_side_suit(hand: Planes) -> int:
+    length = 0
+    for side in range(TRUMP_SUIT):
+        length = max(length, count_in(hand, ONE_SUIT << (SUIT_STRIDE * side)))
+    return length
+
+
 @kernel
 def _count_features(hands: Ints, options: int, counts: Ints) -> None:
     for i in range(len(hands)):
@@ -73,6 +83,7 @@ def _count_features(hands: Ints, options: int, counts: Ints) -> None:
             popcount(steps & (steps << 1) & ~(steps >> 1)),
             count_in(hand, ACES),
             5 * fives_in(hand, DECK),
+            _longest_side_suit(hand),
         )
         for column in range(len(features)):
             counts[column, i] = features[column]

@@ -63,7 +63,7 @@ def _escaped(character: str) -> str:
 def wrap(text: str, width: int) -> list[str]:
     """Lines of at most `width` cells. GLUE joins words, and a word, which may be a path, is never cut."""
     lines: list[str] = []
-    for paragraph in text.split("\n"):
+    for paragraph in text.replace(" ±", f"{GLUE}±").split("\n"):
         line = ""
         for word in _WORD.findall(paragraph):
             if line and cell_len(line + word) > width:

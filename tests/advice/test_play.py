@@ -8,7 +8,7 @@ from baopen import Cards, InputError, Player, advise_play
 from baopen.engine.planes import in_natural_layout
 from baopen.game.position import check_play, view_after
 from baopen.game.record_files import check_record
-from baopen.players.search.plays import Plays, list_plays
+from baopen.players.search.plays import Plays, in_plain_form, list_plays
 from baopen.players.search.race import Gains, Race
 from tests.advice.hands import FAIR, KITTY, checked_json
 from tests.positions import deal_under_way, ending, replayed
@@ -145,6 +145,16 @@ def test_a_throw_that_may_fail_says_so():
     (tried,) = advise_play(view, tries=["HA HK"], top=1, deals=2000).tried
     assert tried.stands.mean == 0
     assert str(tried.reasons[0]) == "the throw fails 100%"
+
+
+def test_a_throw_that_the_declarer_knows_will_fail_is_never_advised(monkeypatch):
+    view = view_after("BJ LJ S:AAK92 H:AKKQQT9952 C:A D:J876332", "H", bury="S5 CK C8 C6 C4 C3 DK DT")
+    doomed = baopen.parse_cards("LJ HK HK HQ HQ")
+    monkeypatch.setattr(Player, "play", lambda *_: doomed)
+    advice = advise_play(view, top=20, deals=8000)
+    assert (advice.builtin.cards, advice.builtin.stands.mean) == (doomed, 0)
+    assert all(choice.stands.mean > 0 for choice in advice.choices)
+    assert str(in_plain_form(view, doomed)) == "LJ"
 
 
 def test_records_are_legal_deals_that_go_on_from_the_position():

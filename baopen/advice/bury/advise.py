@@ -165,8 +165,7 @@ def _safer(figures: Figures) -> tuple[int, Estimate] | tuple[None, None]:
         return None, None
     column = 1 + int(gaps.argmin())
     gain = figures.make_gap.estimate((column, TESTING)).times(-1)
-    # A few deals may all fall alike, and leave an interval of no width.
-    return (column, gain) if 0 < gain.low < gain.high else (None, None)
+    return (column, gain) if gain.clearly_positive else (None, None)
 
 
 def _records(track: Track, kitty: Cards | None, choice: Candidates, chunk: Chunk) -> Iterator[DealRecord]:

@@ -16,7 +16,7 @@ from baopen.engine.planes import TRUMPS, in_natural_layout, in_trump_layout
 from baopen.game.auction import USER
 from baopen.game.view import View
 from baopen.players.search.lines import Lines
-from baopen.players.search.plays import list_plays
+from baopen.players.search.plays import in_plain_form, list_plays
 from baopen.players.search.race import Race
 from baopen.simulation.runner import Chunk, Runner
 
@@ -48,7 +48,8 @@ def compare_leads(
     # Nobody wavers, so that these scores can be set beside the bury's.
     lines = Lines.of(view, settings.player, settings.opponents, others_waver=0)
     contest = Contest(_AfterBury(track.hidden, trump, bury), lines)
-    race = Race(list_plays(view, settings.player.weights, settings.player.play(view)), playouts // 2, 1)
+    own = in_plain_form(view, settings.player.play(view))
+    race = Race(list_plays(view, settings.player.weights, own), playouts // 2, 1)
     contest.run(race, runner)
     if runner.cancelled:
         return ()

@@ -29,7 +29,7 @@ def describe(cards: Cards, buries: Candidates, figures: Figures, column: int, ch
         score=figures.score.estimate(column),
         make=figures.make.rate(column),
         behind=behind,
-        tied=column > 0 and behind.low <= 0,
+        tied=column > 0 and not behind.clearly_positive,
         rank=1 + (column if column < choices else int((scores[:choices] >= scores[column]).sum())),
         kept=kept,
         voids=tuple(
@@ -67,5 +67,5 @@ def _prospects(choice: BuryChoice) -> Iterator[Message]:
 
 def _shortfall(choice: BuryChoice, figures: Figures, column: int) -> Iterator[Message]:
     """Where a bury that is clearly behind loses most."""
-    if choice.behind.low > 0:
+    if choice.behind.clearly_positive:
         yield message(f"advice.behind_on_{PARTS[figures.gap_by_part.means[column].argmax()]}")

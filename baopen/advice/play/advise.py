@@ -27,7 +27,7 @@ from baopen.notation.facts import Given, parse_facts
 from baopen.players.guessing.guesser import DRAWS_A_CHAIN
 from baopen.players.guessing.history import BURY, MOST_TURNS
 from baopen.players.search.lines import Lines
-from baopen.players.search.plays import distinct_plays, list_plays
+from baopen.players.search.plays import distinct_plays, in_plain_form, list_plays
 from baopen.players.search.race import Race
 from baopen.simulation.runner import Chunk
 from baopen.simulation.settings import RunInfo, RunOptions, start_run
@@ -65,7 +65,7 @@ def advise_play(
         hidden, trump = LikelyHands.of(view, settings, facts), SUITS.index(view.trump)
         guesser, own = hidden.guesser, settings.player.play(view)
         contest = Contest(hidden, Lines.of(view, settings.player, settings.opponents))
-        listed = list_plays(view, settings.player.weights, own)
+        listed = list_plays(view, settings.player.weights, in_plain_form(view, own))
         forced = len(listed.cards) == 1
         if forced and options.get("deals") is None:
             runner.expect(FORCED_DEALS)

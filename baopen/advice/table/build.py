@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Unpack
 
 from baopen.advice.table.checkpoint import Checkpoint
+from baopen.advice.table.count import WEIGHED
 from baopen.advice.table.features import DEFAULT_FEATURES, parse_features
 from baopen.advice.table.plan import Plan, make_plan
 from baopen.advice.table.result import BidTable, HandKind
@@ -41,7 +42,7 @@ def bid_table(
     with start_run(options, DEFAULT_DEALS) as (settings, runner):
         store = None if checkpoint is None else Checkpoint(Path(checkpoint), settings, features)
         total = store.load() if store else None
-        plan = make_plan(settings, features)
+        plan = make_plan(settings, features, store.weighed if store else WEIGHED)
         if checkpoint is not None and store and total and store.outdated:
             note = message(OUTDATED, file=source_name(checkpoint), deals=total.deals)
             return _table(

@@ -10,6 +10,7 @@ from typing import Any, get_type_hints
 
 import numpy as np
 
+from baopen.advice.table.count import FIRST_WEIGHED, WEIGHED
 from baopen.advice.table.tallies import TableTally
 from baopen.errors import InputError
 from baopen.files import check_destination, read_bytes, source_name, write_bytes
@@ -23,6 +24,7 @@ from baopen.simulation.signature import play_signature
 
 FORMAT = "baopen-table-checkpoint/1"
 PLAYER_KEYS = ("player", "opponents")
+RELEASE_KEYS = ("play", "weighed")  # These may differ between releases, whatever the settings.
 SAVE_EVERY_SECONDS = 2.0  # the most work that a crash loses
 # A slow disk or a huge table makes saves rarer, so that they take at most this share of the time.
 SAVING_SHARE = 0.05
@@ -35,7 +37,7 @@ class Checkpoint:
         self._path = check_destination(path)
         self._due = 0.0
         self.outdated = False  # It was loaded from a release that played differently.
-        self._header = {
+        self._header: dict[str, object] = {
             "format": FORMAT,
             "by": ",".join(by),
             "deals": settings.deals,
@@ -44,6 +46,7 @@ class Checkpoint:
             "opponents": settings.opponents.fingerprint,
             "boldness": settings.boldness,
             **settings.rules.to_dict(),
+            "weighed": ",".join(WEIGHED),
             # Not the version: a later release may go on, as long as it deals and plays the same.
             "play": f"{play_signature(settings.player)} {play_signature(settings.opponents)}",
         }
@@ -52,11 +55,18 @@ class Checkpoint:
     def is_due(self) -> bool:
         return time.monotonic() >= self._due
 
+    @property
+    def weighed(self) -> tuple[str, ...]:
+        """The features of the count that the tally was made with."""
+        return tuple(str(self._header["weighed"]).split(","))
+
     def load(self) -> TableTally | None:
         if not self._path.exists():
             return None
         data = read_bytes(self._path, MAX_CHECKPOINT_BYTES)
-        self.outdated = self._checked_header(data) != self._header
+        header = self._checked_header(data)
+        self._header["weighed"] = header["weighed"]
+        self.outdated = header != self._header
         body, _, digest = data.removesuffix(b"\n").rpartition(b"\n")
         try:
             if digest != _digest(body):
@@ -70,15 +80,16 @@ class Checkpoint:
         start = time.monotonic()
         if os.access(self._path, os.R_OK):  # Another run may have started in the same folder since this one.
             with self._path.open("rb") as stream:
-                play = self._checked_header(stream.readline(MAX_LINE_LENGTH)).get("play")
-            if play != self._header["play"]:
-                raise self._of_another_table("play", play, self._header["play"])
+                header = self._checked_header(stream.readline(MAX_LINE_LENGTH))
+            for name in RELEASE_KEYS:
+                if header.get(name) != self._header[name]:
+                    raise self._of_another_table(name, header.get(name), self._header[name])
         body = f"{json.dumps(self._header)}\n{json.dumps(plain(tally), default=_array_as_json)}".encode()
         write_bytes(self._path, b"%b\n%b\n" % (body, _digest(body)))
         self._due = start + max(SAVE_EVERY_SECONDS, (time.monotonic() - start) / SAVING_SHARE)
 
     def _checked_header(self, data: bytes) -> dict[str, object]:
-        """Refuses other settings. The play may differ, and so may what `default` stands for."""
+        """Refuses other settings. RELEASE_KEYS may differ, and so may what `default` stands for."""
         file = source_name(self._path)
         try:
             header = json.loads(data[:MAX_LINE_LENGTH].partition(b"\n")[0])
@@ -87,11 +98,14 @@ class Checkpoint:
         if not isinstance(header, dict) or "format" not in header:
             raise InputError("table.damaged_checkpoint", file=file)
         header = Rules().to_dict() | header  # An option that did not exist yet was played as its default.
+        counts = [",".join(weighed) for weighed in (FIRST_WEIGHED, WEIGHED)]
+        if header.setdefault("weighed", counts[0]) not in counts:
+            raise self._of_another_table("weighed", header["weighed"], self._header["weighed"])
         for name in header.keys() - self._header.keys():
             raise self._of_another_table(name, header[name], "-")
         for name, ours in self._header.items():
             same = is_same_choice(header.get(name), ours) if name in PLAYER_KEYS else header.get(name) == ours
-            if not same and name != "play":
+            if not same and name not in RELEASE_KEYS:
                 raise self._of_another_table(name, header.get(name), ours)
         return header
 

@@ -1,6 +1,6 @@
 """The count: small whole-number weights that stand in for the bidder, as high-card points do in bridge."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +16,9 @@ from baopen.rules import NO_BID, Rules
 
 Features = Mapping[str, NDArray[np.int64]]
 
-WEIGHED = ("trumps", "jokers", "big_jokers", "twos", "pairs", "trump_pairs", "tractors", "aces")
+# What the count of the first release weighed. A table that it began is finished with these alone.
+FIRST_WEIGHED = ("trumps", "jokers", "big_jokers", "twos", "pairs", "trump_pairs", "tractors", "aces")
+WEIGHED = (*FIRST_WEIGHED, "second_suit")
 # These are set by hand. A table measures the count that they give, as `error` and `loss`.
 LARGEST_WEIGHT = 9
 # The weights are fitted to the better hands: the rest seldom win an auction, however they are counted.
@@ -48,9 +50,9 @@ class Count:
         return HandCount(int(self.of(features)[0]), None if ceiling == NO_BID else ceiling, tuple(terms))
 
 
-def fit_count(features: Features, limits: NDArray[np.float64]) -> Count:
+def fit_count(features: Features, limits: NDArray[np.float64], weighed: Sequence[str] = WEIGHED) -> Count:
     """The count that best gives these hands' bidding limits."""
-    table = np.array([*(features[name] for name in WEIGHED), limits])
+    table = np.array([*(features[name] for name in weighed), limits])
     # Hands are picked by what their features promise; picking by the limit itself would flatten the fit.
     promise = _slopes(np.cov(table)) @ table[:-1]
     better = promise >= np.quantile(promise, 1 - FITTED_SHARE)
@@ -58,7 +60,7 @@ def fit_count(features: Features, limits: NDArray[np.float64]) -> Count:
     fits = [_whole_weights(covariance, largest) for largest in range(1, LARGEST_WEIGHT + 1)]
     errors = np.array([_unexplained(covariance, fit) for fit in fits])
     weights = fits[int(np.argmax(errors <= errors.min() * TOLERANCE))]
-    named = {name: weight for name, weight in zip(WEIGHED, weights.tolist(), strict=True) if weight}
+    named = {name: weight for name, weight in zip(weighed, weights.tolist(), strict=True) if weight}
     return Count(named, _ladder(Count(named, ()).of(features), limits))
 
 

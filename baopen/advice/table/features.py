@@ -18,6 +18,7 @@ FEATURE_BOUNDS = {
     "tractors": 7,
     "aces": 9,
     "points": 201,
+    "second_suit": 13,
     "count": 1000,
 }
 FEATURES = tuple(FEATURE_BOUNDS)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from baopen.advice.table.count import Count, Features, fit_count
+from baopen.advice.table.count import WEIGHED, Count, Features, fit_count
 from baopen.advice.table.features import FEATURE_BOUNDS
 from baopen.engine.options import options_of
 from baopen.errors import InputError
@@ -60,9 +60,11 @@ class Plan:
         return np.where(self.surveyed[place] == kinds, self.keep[place], 1.0)
 
 
-def make_plan(settings: Settings, by: tuple[str, ...]) -> Plan:
+def make_plan(settings: Settings, by: tuple[str, ...], weighed: tuple[str, ...] = WEIGHED) -> Plan:
     hands = Dealt.of(SURVEY_SEED, "table survey", 0, SURVEY_HANDS).cards[:, 0]
-    count = fit_count(count_features(hands, options_of(settings.rules)), settings.player.limit(hands))
+    count = fit_count(
+        count_features(hands, options_of(settings.rules)), settings.player.limit(hands), weighed
+    )
     kinds = Kinds(by, count, settings.rules)
     surveyed, sizes = np.unique(kinds.of(hands), return_counts=True)
     if min(len(surveyed), settings.deals) > MAX_TABLE_KINDS:

@@ -19,6 +19,7 @@ from baopen.engine.planes import (
     count,
     count_in,
     fives_in,
+    in_natural_layout,
     in_trump_layout,
     load,
     one_card,
@@ -29,7 +30,7 @@ from baopen.engine.planes import (
     suit_of,
     within,
 )
-from baopen.engine.table import Table, Tables, unseen_cards
+from baopen.engine.table import DECLARER, Table, Tables, unseen_cards
 from baopen.engine.tractors import has_tractor, tractor_tops, tractor_under
 from baopen.engine.tricks import LEGAL, fault_of
 from baopen.game.view import View
@@ -80,6 +81,13 @@ def distinct_plays(view: View, plays: Ints) -> tuple[Ints, list[int]]:
     firsts = [listed.index(form) for form in listed]
     kept = sorted(set(firsts))
     return plays[kept], [kept.index(first) for first in firsts]
+
+
+def in_plain_form(view: View, play: Cards) -> Cards:
+    """The play, or the single that it must come to if it is a throw that the declarer knows will fail."""
+    seen = _seen(view, play)
+    _make_plain(view.tables.copy(), seen)
+    return Cards.from_planes(in_natural_layout(seen[2], SUITS.index(view.trump)))
 
 
 def _seen(view: View, *more: Cards) -> Ints:
@@ -157,7 +165,23 @@ def _list(listing: Listing, plays: Ints, table: Table, hand: Planes, play: Plane
 
 
 @inlined
-def _list_other_leads(listing: Listing, plays: Ints, table: Table, hand: Planes) -> None:
+def _is_doomed(lead: Planes, unseen: Planes) -> bool:
+    """A throw with a single below an unseen card, which stands only if all such cards are buried.
+
+    It can win a race by what its failure makes simulated seats believe, which is no advice for people.
+    """
+    single = lowest_bit(lead.once & ~lead.twice)
+    return count(lead) > 1 and single != 0 and (unseen.once & suit_mask(suit_of(single)) & above(single)) != 0
+
+
+@inlined
+def _is_known_to_fail(table: Table, play: Planes, unseen: Planes) -> bool:
+    """Only the declarer knows what is buried."""
+    return table.turn == DECLARER and table.position == 0 and _is_doomed(play, unseen)
+
+
+@inlined
+def _list_other_leads(listing: Listing, plays: Ints, table: Table, hand: Planes, unseen: Planes) -> None:
     """Every single, pair and tractor, and each shortlisted throw with a card more or fewer."""
     shortlisted, cards = listing.size, hand.once
     while cards:
@@ -169,7 +193,8 @@ def _list_other_leads(listing: Listing, plays: Ints, table: Table, hand: Planes)
             lead = load(plays, place)
             if lead.once & (lead.once - 1) and suit_of(lead.once) == suit_of(card):
                 changed = within(lead, ~card) if lead.once & card else add(lead, within(hand, card))
-                _list(listing, plays, table, hand, changed)
+                if not _is_doomed(changed, unseen):
+                    _list(listing, plays, table, hand, changed)
     for length in range(2, popcount(hand.twice) + 1):
         tops = tractor_tops(hand.twice, length, table.options)
         while tops:
@@ -222,16 +247,26 @@ def _list_plays(tables: Tables, seen: Ints, weights: int, plays: Ints, values: I
     offered = choose_or_offer(table, seat, room.plays)
     if not offered.size:
         _list(listing, plays, table, seat.hand, offered.cards)
+    unseen = unseen_cards(table, seat.hand, seat.buried)
     for place in range(offered.size):
-        _list(listing, plays, table, seat.hand, add(offered.cards, load(room.plays, place)))
+        play = add(offered.cards, load(room.plays, place))
+        if not _is_known_to_fail(table, play, unseen):
+            _list(listing, plays, table, seat.hand, play)
     shortlisted = listing.size
     if table.position:
         _list_other_follows(listing, plays, table, seat.hand)
     else:
-        _list_other_leads(listing, plays, table, seat.hand)
+        _list_other_leads(listing, plays, table, seat.hand, unseen)
     if listing.size > 1:
         _value_plays(table, seat, plays[: listing.size], values)
     return listing.size, shortlisted, claim.once == own.once and claim.twice == own.twice
+
+
+@kernel
+def _make_plain(tables: Tables, seen: Ints) -> None:
+    play = load(seen, 2)
+    if _is_known_to_fail(tables[0], play, unseen_cards(tables[0], load(seen, 0), load(seen, 1))):
+        store(seen, 2, one_card(lowest_bit(play.once & ~play.twice)))
 
 
 @kernel

@@ -66,7 +66,8 @@ def bid_plots(advice: BidAdvice, say: Voice) -> list[Plot]:
     def values(axes: Axes) -> None:
         marks.curve(axes, bids, [at.value for at in shown], label=say("charts.bidding"))
         passing = advice.pass_value
-        axes.axhspan(passing.low, passing.high, color=ORANGE, alpha=0.2, linewidth=0)
+        if not passing.rough:
+            axes.axhspan(passing.low, passing.high, color=ORANGE, alpha=0.2, linewidth=0)
         axes.axhline(passing.mean, color=ORANGE, linestyle="--", label=say("charts.passing"))
         axes.use_sticky_edges = False
         axes.margins(y=0.16)
@@ -132,7 +133,7 @@ def _gaps_plot(
     say: Voice,
 ) -> Plot:
     def draw(axes: Axes) -> None:
-        marks.rows(axes, names, [Estimate(-gap.mean, -gap.high, -gap.low) for gap in behind], colours)
+        marks.rows(axes, names, [gap.times(-1) for gap in behind], colours)
         marks.cards_beside_rows(axes, cards, say, trump)
         axes.axvline(0, color=GREY, linewidth=0.9)
         axes.set_xlabel(say("charts.score_gap"))

@@ -1,6 +1,7 @@
-"""Estimates drawn with their intervals: as curves, bars and rows."""
+"""Estimates drawn with their intervals: as curves, bars and rows. One from too few deals has none."""
 
 from collections.abc import Sequence
+from math import nan
 
 from matplotlib import rcParams
 from matplotlib.axes import Axes
@@ -29,8 +30,7 @@ def curve(
     dashed: bool = False,
 ) -> None:
     """A line in a band."""
-    lows, highs = [at.low for at in estimates], [at.high for at in estimates]
-    axes.fill_between(xs, lows, highs, color=colour, alpha=0.2, linewidth=0)
+    axes.fill_between(xs, *_ends(estimates), color=colour, alpha=0.2, linewidth=0)
     means = [at.mean for at in estimates]
     axes.plot(xs, means, color=colour, label=label, marker=marker, linestyle="--" if dashed else "-")
 
@@ -45,7 +45,7 @@ def columns(
     axes: Axes, xs: Sequence[float], heights: Sequence[Estimate], width: float, colour: str, label: str = ""
 ) -> None:
     axes.bar(xs, [at.mean for at in heights], width * 0.86, color=colour, label=label)
-    axes.vlines(xs, [at.low for at in heights], [at.high for at in heights], color=INK, linewidth=0.8)
+    axes.vlines(xs, *_ends(heights), color=INK, linewidth=0.8)
 
 
 def bars(
@@ -127,8 +127,14 @@ def legend_below(axes: Axes, columns: int = 2) -> None:
     )
 
 
+def _ends(estimates: Sequence[Estimate]) -> tuple[list[float], list[float]]:
+    return [nan if at.rough else at.low for at in estimates], [
+        nan if at.rough else at.high for at in estimates
+    ]
+
+
 def _arms(estimates: Sequence[Estimate]) -> list[list[float]]:
     return [
-        [max(0.0, at.mean - at.low) for at in estimates],
-        [max(0.0, at.high - at.mean) for at in estimates],
+        [nan if at.rough else max(0.0, at.mean - at.low) for at in estimates],
+        [nan if at.rough else max(0.0, at.high - at.mean) for at in estimates],
     ]

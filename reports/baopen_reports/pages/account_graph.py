@@ -6,6 +6,7 @@ from math import ceil, floor
 from typing import NamedTuple
 
 from baopen.advice.review.result import Decision, Review
+from baopen.simulation.intervals import Estimate
 
 _MOST_GRID_STEPS = 5
 _LEAST_SPAN = 20  # points of account, so that noise does not look like a swing
@@ -52,7 +53,7 @@ def account_graph(review: Review) -> AccountGraph | None:
         return None
     heights: list[float] = [0, *accounts]
     for made in decisions:
-        heights += [made.value.low, made.value.high, made.value.mean - made.loss.mean]
+        heights += [*_ends(made.value), made.value.mean - made.loss.mean]
     frame, levels = Frame(), _round_levels(min(heights), max(heights))
     column_width = (frame.right - frame.left) / columns
 
@@ -68,8 +69,8 @@ def account_graph(review: Review) -> AccountGraph | None:
             made,
             x(column),
             before=y(made.value.mean),
-            low=y(made.value.low),
-            high=y(made.value.high),
+            low=y(_ends(made.value)[0]),
+            high=y(_ends(made.value)[1]),
             after=y(made.value.mean - made.loss.mean),
         )
         for column, made in enumerate(decisions)
@@ -83,6 +84,11 @@ def account_graph(review: Review) -> AccountGraph | None:
         tricks=dict(tricks[:: ceil(_TRICK_LABEL_WIDTH / column_width)]),
         play_starts=x(len(marks) - len(tricks) - 0.5),
     )
+
+
+def _ends(value: Estimate) -> tuple[float, float]:
+    """Too few deals give no interval to draw."""
+    return (value.mean, value.mean) if value.rough else (value.low, value.high)
 
 
 def _round_levels(low: float, high: float) -> range:

@@ -18,7 +18,7 @@ from baopen_reports.faces import fans
 from baopen_reports.wording.phrases import Voice, footer, rules_in_full
 
 _LANGUAGE_TAGS = {"en": "en", "zh": "zh-Hans", "zh-TW": "zh-Hant"}
-_MARGIN = re.compile(r" (±\d+(?:\.\d+)?|\([^ ()]+–\d+\)$)")
+_MARGIN = re.compile(r" (±\d+(?:\.\d+)?|\([^ ()]+–\d+(?:\.\d+)?\)$)")
 _COUNTED = re.compile(r"(?:^|(?<=, )|(?<=、))(\d+) ")
 
 

@@ -13,7 +13,7 @@ from baopen.messages import Message
 from baopen.rules import Rules
 from baopen_reports.pages.account_graph import AccountGraph, account_graph
 from baopen_reports.pages.rendering import fill_in_pieces
-from baopen_reports.wording.figures import NO_FIGURE, amount
+from baopen_reports.wording.figures import NO_FIGURE
 from baopen_reports.wording.phrases import Voice, joined_run, rules_in_brief, warnings_in_words
 from baopen_reports.wording.review import Verdict, totals_tables, verdict_of
 from baopen_reports.wording.steps import Step, steps_of
@@ -72,7 +72,7 @@ def write_page(reviews: Review | Sequence[Review], path: Path, lang: str) -> lis
 
 def _index_entry(review: Review, say: Voice) -> IndexEntry:
     verdict = verdict_of(review, say)
-    loss = amount(review.loss) if review.decisions else NO_FIGURE
+    loss = say.amount(review.loss) if review.decisions else NO_FIGURE
     return IndexEntry(
         verdict.title, verdict.headline, loss, review.errors[0].grade if review.errors else None
     )

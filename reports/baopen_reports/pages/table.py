@@ -11,6 +11,7 @@ from baopen_reports.charts.table import break_even_plot, make_rate_plot, overall
 from baopen_reports.pages.rendering import fill, picture
 from baopen_reports.palette import balance_shade, bid_shade
 from baopen_reports.table.grid import Grid
+from baopen_reports.wording import count
 from baopen_reports.wording import kinds as by_kind
 from baopen_reports.wording import table as findings
 from baopen_reports.wording.figures import percent, signed
@@ -89,7 +90,9 @@ def _sheets(kinds: Sequence[HandKind], say: Voice) -> dict[str, Sheet]:
 
 def _count(table: BidTable, say: Voice) -> dict[str, object]:
     return {
-        "weights": by_kind.weights_table(table.count, say),
-        "ladder": by_kind.ladder_table(table.count, say),
-        "accuracy": by_kind.count_measure(table.count, say),
+        "weights": count.weights_table(table.count, say),
+        "ladder": count.ladder_table(table.count, say),
+        "hand": count.EXAMPLE_HAND,
+        "example": count.example_table(table, say),
+        "accuracy": count.count_measure(table.count, say),
     }

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from baopen.advice.table.result import BidTable
 from baopen.rules import LOWEST_BID
+from baopen_reports.wording import count
 from baopen_reports.wording import kinds as by_kind
 from baopen_reports.wording.figures import percent, signed
 from baopen_reports.wording.games import winning_bids_table
@@ -23,6 +25,7 @@ def markdown_text(table: BidTable, say: Voice) -> str:
     notes = [say("findings.against_random", lowest=LOWEST_BID), thin_note(say)]
     if len(kinds) < len(table.kinds):
         notes.append(say("pages.commonest_only", shown=len(kinds), kinds=len(table.kinds)))
+    example = count.example_table(table, say)
     blocks = [
         f"# {say('pages.table_title')}",
         *[f"**{say('charts.partial')}**"] * summary.partial,
@@ -44,9 +47,10 @@ def markdown_text(table: BidTable, say: Voice) -> str:
         f"![{say('answers.score')}](scores.png)",
         f"## {say('pages.count_title')}",
         say.sentences(*say.each("pages.count_lead", "pages.count_use")),
-        _table(by_kind.weights_table(table.count, say), "###"),
-        _table(by_kind.ladder_table(table.count, say), "###"),
-        _escaped(by_kind.count_measure(table.count, say)),
+        _table(count.weights_table(table.count, say), "###"),
+        _table(count.ladder_table(table.count, say), "###"),
+        _table(replace(example, title=f"{example.title}: {count.EXAMPLE_HAND}"), "###"),
+        _escaped(count.count_measure(table.count, say)),
         f"## {say('pages.method')}",
         *map(_escaped, warnings_in_words(table.run, say)),
         *map(_escaped, footer(table.run, say, in_words=True)),

@@ -14,12 +14,14 @@ from openpyxl.writer.excel import ExcelWriter
 
 from baopen.advice.table.result import BidSuccess, BidTable, HandKind
 from baopen.rules import BIDS, LOWEST_BID
+from baopen.simulation.intervals import Estimate
 from baopen_reports.csv_text import Record
 from baopen_reports.palette import FAINT, balance_shade
 from baopen_reports.table.records import hand_records
-from baopen_reports.wording.kinds import count_measure
+from baopen_reports.wording.count import count_measure
+from baopen_reports.wording.figures import THIN_MARK
 from baopen_reports.wording.phrases import Voice, footer, rules_in_full, warnings_in_words
-from baopen_reports.wording.table import THIN_MARK, commonest, summarize_table, thin_note
+from baopen_reports.wording.table import commonest, summarize_table, thin_note
 
 MAX_KINDS = 1000
 # The earliest date that a zip file holds. With no real dates, the same table gives the same bytes.
@@ -32,17 +34,21 @@ def workbook_bytes(table: BidTable, say: Voice) -> bytes:
     book.remove(book.worksheets[0])
     _about(book.create_sheet(say("pages.findings")), table, len(kinds), say)
 
-    def by_bid(title: str, figure: Callable[[BidSuccess], float], scale: Sequence[int] = ()) -> None:
+    def by_bid(title: str, figure: Callable[[BidSuccess], float | None], scale: Sequence[int] = ()) -> None:
         _by_bid(book.create_sheet(say(title)), table.by, kinds, figure, scale, say)
 
     by_bid("pages.sheet_make", lambda at: 100 * at.make.mean, (0, 50, 100))
-    by_bid("pages.sheet_make_margin", lambda at: max(0.1, 100 * at.make.margin))
+    by_bid("pages.sheet_make_margin", lambda at: _margin(at.make.times(100)))
     by_bid("pages.sheet_score", lambda at: at.score.mean, (-100, 0, 100))
-    by_bid("pages.sheet_score_margin", lambda at: max(0.1, at.score.margin))
+    by_bid("pages.sheet_score_margin", lambda at: _margin(at.score))
     _tidy(book.create_sheet(say("answers.hand")), hand_records(kinds))
     _tidy(book.create_sheet(say("charts.winning_bid")), (bid.to_row() for bid in table.auctions.winning_bids))
     _count(book.create_sheet(say("findings.count")), table, say)
     return _saved(book)
+
+
+def _margin(estimate: Estimate) -> float | None:
+    return None if estimate.rough else max(0.1, estimate.margin)
 
 
 def _about(sheet: Worksheet, table: BidTable, kinds: int, say: Voice) -> None:
@@ -65,7 +71,7 @@ def _by_bid(
     sheet: Worksheet,
     by: Sequence[str],
     kinds: Sequence[HandKind],
-    figure: Callable[[BidSuccess], float],
+    figure: Callable[[BidSuccess], float | None],
     scale: Sequence[int],
     say: Voice,
 ) -> None:
@@ -73,7 +79,7 @@ def _by_bid(
     sheet.append([*labels, *BIDS])
     for kind in kinds:
         declaring = kind.declaring
-        figures = [round(figure(at), 1) for at in declaring.bids]
+        figures = [THIN_MARK if cell is None else round(cell, 1) for cell in map(figure, declaring.bids)]
         sheet.append(
             [*kind.features.values(), declaring.deals, THIN_MARK if declaring.thin else None, *figures]
         )

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from baopen.advice.results import BuryAdvice, BuryChoice
-from baopen_reports.wording.figures import NO_FIGURE, amount, percent, signed
-from baopen_reports.wording.phrases import Voice, auction_echo, footer
+from baopen_reports.wording.figures import NO_FIGURE
+from baopen_reports.wording.phrases import Voice, auction_echo, doubt_about, footer
 from baopen_reports.wording.play import plays_table
 from baopen_reports.wording.summary import Row, Summary, Table
 
@@ -41,17 +41,23 @@ def _numbered_tries(advice: BuryAdvice) -> list[tuple[str, BuryChoice]]:
 
 def _remarks(advice: BuryAdvice, say: Voice) -> Iterator[str]:
     best = advice.best
-    yield say("answers.bury_worth", bid=advice.bid, make=percent(best.make), score=signed(best.score))
+    yield say("answers.bury_worth", bid=advice.bid, make=say.percent(best.make), score=say.signed(best.score))
     if (safer := advice.safer) and (gain := advice.safer_by):
         label = next(label for label, choice in labelled_choices(advice, say) if _same(choice, safer))
-        yield say("advice.safer", label=label, gain=amount(gain.times(100)), score=signed(safer.score))
+        yield say(
+            "advice.safer", label=label, gain=say.amount(gain.times(100)), score=say.signed(safer.score)
+        )
     for number, choice in _numbered_tries(advice):
         if _same(choice, best):
             yield say("answers.tried_best", number=number)
+        elif choice.behind.clearly_negative:
+            yield say("answers.tried_ahead", number=number)
         elif choice.tied:
             yield say("answers.tried_tied", number=number)
         else:
-            yield say("answers.tried_behind", number=number, rank=choice.rank, behind=amount(choice.behind))
+            yield say(
+                "answers.tried_behind", number=number, rank=choice.rank, behind=say.amount(choice.behind)
+            )
     if advice.auction:
         yield auction_echo(advice.auction, say)
 
@@ -60,9 +66,16 @@ def _choices(advice: BuryAdvice, say: Voice) -> Table:
     rows: list[Row] = []
     for label, choice in labelled_choices(advice, say):
         is_best = _same(choice, advice.best)
-        gap = NO_FIGURE if is_best else amount(choice.behind)
-        cells = (label, say.suit(choice.trump), choice.bury, signed(choice.score), percent(choice.make), gap)
-        reasons = [say("answers.too_close")] * choice.tied + [why.render(say.lang) for why in choice.reasons]
+        gap = NO_FIGURE if is_best else say.amount(choice.behind)
+        cells = (
+            label,
+            say.suit(choice.trump),
+            choice.bury,
+            say.signed(choice.score),
+            say.percent(choice.make),
+            gap,
+        )
+        reasons = doubt_about(choice, say) + [why.render(say.lang) for why in choice.reasons]
         note = say("answers.same_as_first") if rows and is_best else say.listed(reasons, "answers.semicolon")
         rows.append(Row(cells, best=not rows, note=note))
     columns = say.each("answers.trump", "answers.bury", "answers.score", "answers.make", "answers.behind")

@@ -15,7 +15,6 @@ from baopen.messages import Message, message
 from baopen.notation import Call
 from baopen.settlement import account_of
 from baopen_reports.wording.cards import NO_BREAK, spell_cards
-from baopen_reports.wording.figures import amount, percent, signed
 from baopen_reports.wording.phrases import Voice, auction_echo
 
 Field = tuple[str, str]  # a label and its text
@@ -114,7 +113,7 @@ def play_in_brief(advice: PlayAdvice, say: Voice) -> tuple[str, str]:
     key = "coach.your_outlook" if advice.declarer == USER else "coach.their_outlook"
     return (
         say("playing.play_these", play=_spell(best.cards, advice.trump, say), purpose=advice.purpose),
-        say(key, make=percent(best.make), score=signed(best.score)),
+        say(key, make=say.percent(best.make), score=say.signed(best.score)),
     )
 
 
@@ -137,7 +136,7 @@ def deal_ending(deal: Deal, say: Voice) -> str:
 
 def verdict(mark: Mark, say: Voice) -> str:
     key = "coach.right" if mark.best else "coach.as_good" if mark.tied else f"coach.{mark.kind}_costs"
-    return say(key, cost=amount(mark.cost))
+    return say(key, cost=say.amount(mark.cost))
 
 
 def misjudgements(mark: Mark, trump: str | None, say: Voice) -> Iterator[str]:
@@ -152,7 +151,7 @@ def misjudgements(mark: Mark, trump: str | None, say: Voice) -> Iterator[str]:
 def quiz_totals(marks: Sequence[Mark], say: Voice) -> Iterator[str]:
     for kind in "ceiling", "bury", "play":
         if answered := [mark for mark in marks if mark.kind == kind]:
-            yield say(f"coach.{kind}_total", count=len(answered), mean=amount(mean_cost(answered)))
+            yield say(f"coach.{kind}_total", count=len(answered), mean=say.amount(mean_cost(answered)))
 
 
 def _spell(cards: Cards, trump: str | None, say: Voice) -> str:

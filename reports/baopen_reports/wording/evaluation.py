@@ -1,33 +1,42 @@
 """The answer of `evaluate` in words."""
 
 from baopen.advice.results import Evaluation
-from baopen.rules import BIDS, LOWEST_BID, USUAL_BID
-from baopen_reports.wording.figures import NO_FIGURE, amount, percent, signed
+from baopen.rules import BIDS, LOWEST_BID, NO_BID, USUAL_BID
+from baopen_reports.wording.count import terms_table
+from baopen_reports.wording.figures import NO_FIGURE
 from baopen_reports.wording.phrases import Voice, chances_table, footer, leading_up_to
 from baopen_reports.wording.summary import Row, Summary, Table
 
 
 def summarize_evaluation(result: Evaluation, say: Voice) -> Summary:
-    rank = _rank(result.percentile, say)
-    if result.break_even is None:
-        headline = say("answers.evaluated_weak", rank=rank, bid=LOWEST_BID)
-    else:
-        headline = say("answers.evaluated", rank=rank, bid=result.break_even)
+    key = "answers.evaluated" if result.ceiling else "answers.evaluated_weak"
+    headline = say(key, rank=_rank(result.percentile, say), ceiling=result.ceiling)
+    caution = say("answers.count_is_rough" if result.count_applies else "answers.count_is_standard")
+    count = terms_table(say("answers.count_title"), result.count, say, caution)
     outlook = say(
         "answers.outlook",
         bid=USUAL_BID,
-        make=percent(result.make),
-        score=signed(result.score),
-        points=amount(result.points),
+        make=say.percent(result.make),
+        score=say.signed(result.score),
+        points=say.amount(result.points),
     )
     return Summary(
         headline=headline,
-        remarks=(result.description.render(say.lang), outlook),
+        remarks=(_break_even(result, say), result.description.render(say.lang), outlook),
         hands=((say("answers.hand"), result.hand),),
-        tables=(_bids(result, say), _trumps(result, say), chances_table(result.chances, say)),
+        tables=(count, _bids(result, say), _trumps(result, say), chances_table(result.chances, say)),
         footer=footer(result.run, say),
         partial=result.run.partial,
     )
+
+
+def _break_even(result: Evaluation, say: Voice) -> str:
+    """With the main reason why the ceiling is another bid."""
+    even, ceiling = result.break_even or NO_BID, result.ceiling or NO_BID
+    why = "ceiling_lower" if ceiling < even else "ceiling_higher" if ceiling > even else "ceiling_same"
+    if result.break_even:
+        return say("answers.breaks_even", bid=even, why=say(f"answers.{why}"))
+    return say("answers.never_even", bid=LOWEST_BID, why=say(f"answers.{why}"))
 
 
 def _rank(percentile: float, say: Voice) -> str:
@@ -41,7 +50,10 @@ def _rank(percentile: float, say: Voice) -> str:
 
 def _bids(result: Evaluation, say: Voice) -> Table:
     rows = tuple(
-        Row((str(at.bid), percent(at.make), signed(at.score), percent(at.reach)), at.bid == result.break_even)
+        Row(
+            (str(at.bid), say.percent(at.make), say.signed(at.score), say.percent(at.reach)),
+            at.bid == result.break_even,
+        )
         for at in result.bids
     )
     return Table(
@@ -58,9 +70,9 @@ def _trumps(result: Evaluation, say: Voice) -> Table:
         Row(
             (
                 say.suit(suit.trump),
-                percent(suit.share),
-                percent(suit.make) if suit.make else NO_FIGURE,
-                signed(suit.score) if suit.score else NO_FIGURE,
+                say.percent(suit.share),
+                say.percent(suit.make) if suit.make else NO_FIGURE,
+                say.signed(suit.score) if suit.score else NO_FIGURE,
             )
         )
         for suit in result.trumps

@@ -2,7 +2,6 @@
 
 from baopen.simulation.games.result import Simulation
 from baopen.simulation.summaries import AuctionSummary
-from baopen_reports.wording.figures import amount, percent, signed
 from baopen_reports.wording.phrases import Voice, around, chances_table, footer
 from baopen_reports.wording.summary import Row, Summary, Table
 
@@ -10,11 +9,11 @@ from baopen_reports.wording.summary import Row, Summary, Table
 def summarize_games(games: Simulation, say: Voice) -> Summary:
     auctions = games.auctions
     tables = [_seats(games, say)]
-    remarks = [say("answers.passed_out", passed_out=percent(auctions.passed_out))]
+    remarks = [say("answers.passed_out", passed_out=say.percent(auctions.passed_out))]
     headline = say("answers.all_passed")
     if auctions.played:
-        headline = say("answers.games", bid=amount(auctions.bid), make=percent(auctions.make))
-        remarks.insert(0, say("answers.declarer_scores", score=signed(auctions.score)))
+        headline = say("answers.games", bid=say.amount(auctions.bid), make=say.percent(auctions.make))
+        remarks.insert(0, say("answers.declarer_scores", score=say.signed(auctions.score)))
         tables += [winning_bids_table(auctions, say), chances_table(auctions.chances, say)]
     return Summary(
         headline=headline,
@@ -27,7 +26,9 @@ def summarize_games(games: Simulation, say: Voice) -> Summary:
 
 def winning_bids_table(auctions: AuctionSummary, say: Voice) -> Table:
     bids = auctions.winning_bids
-    rows = tuple(Row((str(at.bid), percent(at.share), percent(at.make), signed(at.score))) for at in bids)
+    rows = tuple(
+        Row((str(at.bid), say.percent(at.share), say.percent(at.make), say.signed(at.score))) for at in bids
+    )
     commonest = max(range(len(bids)), key=lambda place: bids[place].deals, default=0)
     return Table(
         say("answers.winning_bids"),
@@ -44,8 +45,8 @@ def _seats(games: Simulation, say: Voice) -> Table:
                 say.seat(at.seat),
                 say.player(at.player),
                 f"{at.account:+,}",
-                signed(at.value),
-                percent(at.declared),
+                say.signed(at.value),
+                say.percent(at.declared),
             )
         )
         for at in games.seats

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from baopen.advice.table.result import BidSuccess, CountCard, HandKind
+from baopen.advice.table.result import BidSuccess, HandKind
 from baopen.rules import BIDS, LOWEST_BID
 from baopen.simulation.summaries import Chances
-from baopen_reports.wording.figures import NO_FIGURE, amount, percent, signed
+from baopen_reports.wording.figures import NO_FIGURE, THIN_MARK, amount, percent, signed
 from baopen_reports.wording.phrases import Voice, around
 from baopen_reports.wording.summary import Row, Table
-from baopen_reports.wording.table import THIN_MARK, break_even_text, ceiling_text, count_accuracy, kind_name
+from baopen_reports.wording.table import break_even_text, ceiling_text, kind_name
 
 
 def ceilings_table(kinds: Sequence[HandKind], say: Voice) -> Table:
@@ -18,7 +18,7 @@ def ceilings_table(kinds: Sequence[HandKind], say: Voice) -> Table:
         declaring, won = kind.declaring, kind.auctions
         fared: tuple[str, ...] = (NO_FIGURE,) * 4
         if won:
-            mark = f" {THIN_MARK}" if won.thin else ""
+            mark = f" {THIN_MARK}" if won.thin and not won.make.rough else ""
             fared = (
                 percent(won.won),
                 *(f + mark for f in (amount(won.bid), percent(won.make), signed(won.score))),
@@ -67,34 +67,6 @@ def kind_table(kind: HandKind, say: Voice) -> Table:
         ceiling=ceiling_text(kind.declaring.ceiling, say),
     )
     return Table(kind_name(kind, say), say.each("answers.bid", "answers.make", "answers.score"), rows, note)
-
-
-def weights_table(count: CountCard, say: Voice) -> Table:
-    rows = tuple(
-        Row((say(f"findings.{name}"), f"{weight:+}"), note=say(f"pages.meaning_{name}"))
-        for name, weight in count.weights.items()
-        if weight
-    )
-    return Table(say("pages.count_add"), say.each("pages.count_what", "pages.count_each"), rows)
-
-
-def ladder_table(count: CountCard, say: Voice) -> Table:
-    rungs = count.ladder
-    rows = [Row((f"<{rung.count}", say.ceiling(None))) for rung in rungs[:1]]
-    for rung, above in zip(rungs, [*rungs[1:], None], strict=False):
-        last = above.count - 1 if above else None
-        counts = (
-            f"{rung.count}+" if last is None else f"{rung.count}–{last}" if last > rung.count else str(last)
-        )
-        rows.append(Row((counts, str(rung.ceiling))))
-    return Table(say("pages.count_read"), say.each("findings.count", "answers.up_to"), tuple(rows))
-
-
-def count_measure(count: CountCard, say: Voice) -> str:
-    if not count.hands:
-        return say("pages.count_unmeasured")
-    measured = say("pages.count_measured", hands=count.hands, deals=count.deals)
-    return say.sentences(count_accuracy(count, say), measured)
 
 
 def _by_kind(

@@ -7,15 +7,16 @@ from functools import reduce
 from math import ceil
 from typing import TypeVar
 
-from baopen.advice.results import SeatCall
+from baopen.advice.results import BuryChoice, PlayChoice, SeatCall
 from baopen.cards import SEATS
 from baopen.game.auction import seat_name
 from baopen.messages import Message, text
 from baopen.quoting import printable
 from baopen.rules import LOWEST_BID, Rules
+from baopen.simulation.intervals import Estimate
 from baopen.simulation.settings import RunInfo
 from baopen.simulation.summaries import Chances
-from baopen_reports.wording.figures import percent
+from baopen_reports.wording import figures
 from baopen_reports.wording.summary import Named, Row, Table
 
 Item = TypeVar("Item")
@@ -47,6 +48,15 @@ class Voice:
     def sentences(self, *sentences: str) -> str:
         """One after another. A Chinese full stop brings its own space."""
         return (" " if self.is_english else "").join(filter(None, sentences))
+
+    def percent(self, rate: Estimate) -> str:
+        return figures.percent(rate, self("answers.too_few"))
+
+    def signed(self, estimate: Estimate) -> str:
+        return figures.signed(estimate, *self.each("answers.too_few", "answers.always"))
+
+    def amount(self, estimate: Estimate) -> str:
+        return figures.amount(estimate, *self.each("answers.too_few", "answers.always"))
 
     def suit(self, suit: str) -> str:
         return self(f"answers.suit_{suit}")
@@ -113,13 +123,18 @@ def calls_in_words(calls: Sequence[SeatCall], say: Voice) -> str:
 
 
 def chances_table(chances: Chances, say: Voice) -> Table:
-    rows = tuple(Row((say(f"answers.{name}"), percent(rate))) for name, rate in vars(chances).items())
+    rows = tuple(Row((say(f"answers.{name}"), say.percent(rate))) for name, rate in vars(chances).items())
     return Table(
         say("answers.chances"),
         say.each("answers.outcome", "answers.how_often"),
         rows,
         say("answers.chances_note"),
     )
+
+
+def doubt_about(choice: BuryChoice | PlayChoice, say: Voice) -> list[str]:
+    """What to say of a choice that was not shown to be behind the first."""
+    return [say("answers.ahead" if choice.behind.clearly_negative else "answers.too_close")] * choice.tied
 
 
 def shared_run(answers: Sequence[Named]) -> RunInfo:

@@ -7,8 +7,8 @@ from baopen.advice.results import Holding, PlayAdvice, PlayChoice, UnseenSuit
 from baopen.cards import SEATS
 from baopen.game.auction import USER, seat_name
 from baopen_reports.wording.cards import spell_cards
-from baopen_reports.wording.figures import NO_FIGURE, amount, percent, signed
-from baopen_reports.wording.phrases import Voice, auction_echo, footer
+from baopen_reports.wording.figures import NO_FIGURE
+from baopen_reports.wording.phrases import Voice, auction_echo, doubt_about, footer
 from baopen_reports.wording.summary import Row, Summary, Table
 
 MAY_BE_VOID = 0.2
@@ -62,11 +62,11 @@ def plays_table(title: str, labelled: Sequence[tuple[str, PlayChoice]], note: st
         cells = (
             label,
             choice.cards,
-            signed(choice.score),
-            percent(choice.make),
-            NO_FIGURE if is_best else amount(choice.behind),
+            say.signed(choice.score),
+            say.percent(choice.make),
+            NO_FIGURE if is_best else say.amount(choice.behind),
         )
-        reasons = [say("answers.too_close")] * choice.tied + [why.render(say.lang) for why in choice.reasons]
+        reasons = doubt_about(choice, say) + [why.render(say.lang) for why in choice.reasons]
         beneath = (
             say("answers.same_as_first") if rows and is_best else say.listed(reasons, "answers.semicolon")
         )
@@ -93,7 +93,7 @@ def _seat(advice: PlayAdvice, seat: int, say: Voice) -> str:
 
 def _remarks(advice: PlayAdvice, say: Voice) -> Iterator[str]:
     best = advice.best
-    outlook = {"bid": advice.bid, "make": percent(best.make), "score": signed(best.score)}
+    outlook = {"bid": advice.bid, "make": say.percent(best.make), "score": say.signed(best.score)}
     if advice.declarer == USER:
         yield say("playing.your_outlook", suit=say.suit(advice.trump), **outlook)
     else:
@@ -104,12 +104,12 @@ def _remarks(advice: PlayAdvice, say: Voice) -> Iterator[str]:
         number = f" {place}" * (len(advice.tried) > 1)
         if _is_first(choice):
             yield say("playing.tried_best", number=number)
-        elif choice.behind.high < 0:
+        elif choice.behind.clearly_negative:
             yield say("playing.tried_ahead", number=number)
         elif choice.tied:
             yield say("playing.tried_tied", number=number)
         else:
-            yield say("playing.tried_behind", number=number, behind=amount(choice.behind))
+            yield say("playing.tried_behind", number=number, behind=say.amount(choice.behind))
     if advice.auction:
         yield auction_echo(advice.auction, say)
 
@@ -153,7 +153,7 @@ def seat_labels(advice: PlayAdvice, say: Voice) -> list[str]:
 def _suits(advice: PlayAdvice, say: Voice) -> Table:
     def row(suit: UnseenSuit) -> Row:
         holdings = [holding for holding in advice.holdings if holding.suit == suit.suit]
-        lengths = (say("playing.void") if at.known_void else amount(at.length) for at in holdings)
+        lengths = (say("playing.void") if at.known_void else say.amount(at.length) for at in holdings)
         return Row(
             (suit_label(suit.suit, say), str(suit.cards), *lengths),
             note=_about(suit, holdings, advice.trump, say),
@@ -169,7 +169,7 @@ def _about(suit: UnseenSuit, holdings: Sequence[Holding], trump: str, say: Voice
         return ""
     parts = [say("playing.top_unseen", play=spell_cards(suit.top, say, trump, gap=" "))]
     parts += [
-        say("playing.may_be_void", seat=seat_name(at.seat), chance=percent(at.void))
+        say("playing.may_be_void", seat=seat_name(at.seat), chance=say.percent(at.void))
         for at in holdings
         if at.void.mean >= MAY_BE_VOID and not at.known_void
     ]

@@ -9,7 +9,7 @@ from baopen.advice.review.totals import SeatTotals
 from baopen.cards import SEATS, Cards
 from baopen.game.auction import Auction, seat_name
 from baopen_reports.wording.cards import spell_cards
-from baopen_reports.wording.figures import NO_FIGURE, amount, signed
+from baopen_reports.wording.figures import NO_FIGURE
 from baopen_reports.wording.phrases import Voice, calls_in_words
 from baopen_reports.wording.play import seat_label
 from baopen_reports.wording.summary import Row, Table
@@ -17,7 +17,6 @@ from baopen_reports.wording.summary import Row, Table
 COSTLIEST = 3
 NOTABLE_LUCK = 15  # points of account
 HABITS_SHOWN = 5
-FEWEST_FOR_A_MEAN = 3  # deals; with fewer, the interval says nothing
 NOT_OF_PLAY = ("underbid", "overbid", "jump", "no_jump", "trump", "bury")
 
 
@@ -82,7 +81,7 @@ def _headline(review: Review, say: Voice) -> str:
 def _account(review: Review, say: Voice) -> Iterator[str]:
     if review.par is None:
         return
-    yield say("review.worth_and_cost", par=signed(review.par), loss=amount(review.loss))
+    yield say("review.worth_and_cost", par=say.signed(review.par), loss=say.amount(review.loss))
     if review.luck is None:
         yield say("review.unfinished")
     else:
@@ -126,7 +125,7 @@ def moment_of(made: Decision, review: Review, say: Voice) -> Moment:
             "review.moment",
             when=when(made, say),
             grade=say(f"review.grade_{made.grade}"),
-            loss=amount(made.loss),
+            loss=say.amount(made.loss),
         ),
         (
             (say("answers.hand"), made.hand),
@@ -159,7 +158,7 @@ def _decisions(review: Review, say: Voice) -> Table:
             when(made, say),
             chosen,
             say(f"review.grade_{made.grade}"),
-            NO_FIGURE if is_best else amount(made.loss),
+            NO_FIGURE if is_best else say.amount(made.loss),
         )
         better = say("review.better_was", choice=choice_in_words(made.best, made.best_trump, review, say))
         return Row(cells, best=made.is_error, note=better if made.is_error else "")
@@ -176,7 +175,7 @@ def totals_tables(seat: int, totals: SeatTotals, say: Voice) -> Iterator[Table]:
             (
                 say(f"review.phase_{phase}"),
                 str(deals),
-                amount(mean) if deals >= FEWEST_FOR_A_MEAN else say("review.too_few"),
+                say.amount(mean),
             )
         )
         for phase, (deals, mean) in totals.phases.items()
@@ -185,7 +184,7 @@ def totals_tables(seat: int, totals: SeatTotals, say: Voice) -> Iterator[Table]:
     yield Table(title, say.each("review.phase", "review.deals", "review.loss_a_deal"), rows)
     if totals.habits:
         rows = tuple(
-            Row((_habit(kind, say), str(times), amount(loss)))
+            Row((_habit(kind, say), str(times), say.amount(loss)))
             for kind, times, loss in totals.habits[:HABITS_SHOWN]
         )
         yield Table(

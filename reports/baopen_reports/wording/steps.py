@@ -8,7 +8,6 @@ from baopen.cards import SEATS, Cards
 from baopen.game.auction import call_name
 from baopen_reports.replay_rows import ShownTrick, shown_tricks
 from baopen_reports.wording.cards import spell_cards
-from baopen_reports.wording.figures import amount
 from baopen_reports.wording.phrases import Voice
 from baopen_reports.wording.play import seat_label
 from baopen_reports.wording.replay import scoring_lines
@@ -158,7 +157,7 @@ def _judgement(made: Decision, review: Review, say: Voice) -> Judgement:
         return Judgement(made, grade)
     label = say("review.better" if made.is_error else "steps.perhaps_better")
     best = labelled_choice(label, made.best, made.best_trump, review, say)
-    return Judgement(made, grade, amount(made.loss), best, reason_of(made, say) if made.is_error else "")
+    return Judgement(made, grade, say.amount(made.loss), best, reason_of(made, say) if made.is_error else "")
 
 
 def _seats(review: Review) -> list[int]:

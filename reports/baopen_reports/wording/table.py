@@ -16,11 +16,10 @@ from baopen.advice.table.result import (
 )
 from baopen.rules import BIDS, LOWEST_BID, USUAL_BID
 from baopen.simulation.intervals import Estimate
-from baopen_reports.wording.figures import amount, percent, signed
+from baopen_reports.wording.figures import THIN_MARK
 from baopen_reports.wording.phrases import Voice, footer
 from baopen_reports.wording.summary import Row, Summary, Table
 
-THIN_MARK = "?"
 TYPICAL_HANDS = 10
 FREAK_SHARE = 0.002  # the rarest kinds, up to this share of all hands, are never shown as typical
 
@@ -108,9 +107,9 @@ def thin_note(say: Voice) -> str:
 def count_accuracy(count: CountCard, say: Voice) -> str:
     return say(
         "findings.count_accuracy",
-        within=percent(count.within_step),
-        error=amount(count.error),
-        loss=amount(count.loss),
+        within=say.percent(count.within_step),
+        error=say.amount(count.error),
+        loss=say.amount(count.loss),
     )
 
 
@@ -127,7 +126,9 @@ def _headline(table: BidTable, say: Voice) -> str:
     ]
     seen = [kind for kind in ladder if kind.share.mean >= 0.002] or ladder
     if len(seen) < 2:
-        return say("findings.random_hand", bid=USUAL_BID, make=percent(at_usual_bid(table.overall.bids).make))
+        return say(
+            "findings.random_hand", bid=USUAL_BID, make=say.percent(at_usual_bid(table.overall.bids).make)
+        )
     common, strong = max(seen[:-1], key=lambda kind: kind.share.mean), seen[-1]
     return say(
         "findings.headline",
@@ -140,9 +141,11 @@ def _headline(table: BidTable, say: Voice) -> str:
 
 def _findings(table: BidTable, say: Voice) -> Iterator[str]:
     overall = at_usual_bid(table.overall.bids)
-    yield say("findings.overall", bid=USUAL_BID, make=percent(overall.make), score=signed(overall.score))
+    yield say(
+        "findings.overall", bid=USUAL_BID, make=say.percent(overall.make), score=say.signed(overall.score)
+    )
     worths = [
-        say("findings.worth", one=say(f"findings.one_{name}"), worth=signed(worth))
+        say("findings.worth", one=say(f"findings.one_{name}"), worth=say.signed(worth))
         for name in table.by
         if (worth := worth_of_one_more(table, name))
     ]
@@ -152,9 +155,9 @@ def _findings(table: BidTable, say: Voice) -> Iterator[str]:
     if auctions.played:
         yield say(
             "findings.auctions",
-            bid=amount(auctions.bid),
-            make=percent(auctions.make),
-            score=signed(auctions.score),
+            bid=say.amount(auctions.bid),
+            make=say.percent(auctions.make),
+            score=say.signed(auctions.score),
         )
     if table.count.hands:
         yield count_accuracy(table.count, say)
@@ -166,8 +169,8 @@ def _kinds(table: BidTable, say: Voice) -> Table:
         return Row(
             (
                 kind_name(kind, say),
-                percent(kind.share),
-                percent(at_usual_bid(declaring.bids).make),
+                say.percent(kind.share),
+                say.percent(at_usual_bid(declaring.bids).make),
                 break_even_text(declaring.break_even, say),
                 say.ceiling(declaring.ceiling.bid),
             )

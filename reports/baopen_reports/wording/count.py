@@ -1,0 +1,59 @@
+"""The count in words: the card, and a hand added up on it."""
+
+from baopen.advice.results import HandCount
+from baopen.advice.table.count import Count
+from baopen.advice.table.result import BidTable, CountCard
+from baopen.notation import parse_cards
+from baopen_reports.wording.phrases import Voice
+from baopen_reports.wording.summary import Row, Table
+from baopen_reports.wording.table import count_accuracy
+
+EXAMPLE_HAND = parse_cards("BJ LJ S:AK92 H:AKQQ9952 C:A864 D:KJ87332")
+
+
+def weights_table(count: CountCard, say: Voice) -> Table:
+    rows = tuple(
+        Row((say(f"findings.{name}"), f"{weight:+}"), note=say(f"pages.meaning_{name}"))
+        for name, weight in count.weights.items()
+        if weight
+    )
+    return Table(say("pages.count_add"), say.each("pages.count_what", "pages.count_each"), rows)
+
+
+def ladder_table(count: CountCard, say: Voice) -> Table:
+    rungs = count.ladder
+    rows = [Row((f"<{rung.count}", say.ceiling(None))) for rung in rungs[:1]]
+    for rung, above in zip(rungs, [*rungs[1:], None], strict=False):
+        last = above.count - 1 if above else None
+        counts = (
+            f"{rung.count}+" if last is None else f"{rung.count}–{last}" if last > rung.count else str(last)
+        )
+        rows.append(Row((counts, str(rung.ceiling))))
+    return Table(say("pages.count_read"), say.each("findings.count", "answers.up_to"), tuple(rows))
+
+
+def count_measure(count: CountCard, say: Voice) -> str:
+    if not count.hands:
+        return say("pages.count_unmeasured")
+    measured = say("pages.count_measured", hands=count.hands, deals=count.deals)
+    return say.sentences(count_accuracy(count, say), measured)
+
+
+def example_table(table: BidTable, say: Voice) -> Table:
+    """EXAMPLE_HAND, on this table's card."""
+    counted = Count(table.count.weights, table.count.ladder).of_hand(EXAMPLE_HAND, table.run.rules)
+    return terms_table(say("pages.count_example"), counted, say)
+
+
+def terms_table(title: str, count: HandCount, say: Voice, caution: str = "") -> Table:
+    rows = [
+        Row((say(f"findings.{term.feature}"), str(term.held), f"×{term.weight}", str(term.adds)))
+        for term in count.terms
+    ]
+    key = "pages.count_says" if count.ceiling else "pages.count_says_pass"
+    return Table(
+        title,
+        say.each("pages.count_what", "pages.count_held", "pages.count_each", "pages.count_adds"),
+        (*rows, Row((say("pages.count_total"), "", "", str(count.total)), best=True)),
+        say.sentences(say(key, count=count.total, ceiling=count.ceiling), caution),
+    )

@@ -1,6 +1,6 @@
 """How often the 95% intervals of short runs cover the value from a run 100 times longer.
 
-The runs are shared among several declarers' hands, each after its own auction.
+The runs are shared among declarers' hands, each after its own auction, so all deals are weighted.
 """
 
 from functools import partial
@@ -8,52 +8,71 @@ from functools import partial
 import numpy as np
 
 import baopen
+from baopen.advice.bid_plans import PASSING, Plan, PlanValues
 from baopen.advice.bury.candidates import without_repeats
+from baopen.advice.bury.figures import figure_chunks, measure
 from baopen.cards import SUITS
 from baopen.simulation.intervals import rate_interval
-from benchmarks.advice_cases import Case, declarers, on_all_cores, sizes, track_of
+from benchmarks.advice_cases import Case, declarers, hidden_hands, on_all_cores, sizes, track_of
+from benchmarks.ceiling_regret import price
 
 TIMES = 100
+Hits = dict[str, bool]
 
 
-def covers(estimate: baopen.Estimate, truth: float) -> bool:
-    return estimate.low <= truth <= estimate.high
+def covers(estimate: baopen.Estimate, truth: baopen.Estimate) -> bool:
+    return estimate.low <= truth.mean <= estimate.high
 
 
-def coverage(size, case: Case) -> list[list[bool]]:
-    first_seed = (size.seed * 1000 + case.number) * 100_000
-    seeds = range(first_seed + 1, first_seed + 1 + size.runs // size.hands)
-    bid = partial(baopen.advise_bid, case.hand, case.before_call(-1).calls, threads=1)
-    longer = bid(deals=TIMES * size.deals, seed=first_seed)
-    values = {None: longer.pass_value.mean} | {option.bid: option.value.mean for option in longer.bids}
-    bids = [bid(deals=size.deals, seed=seed) for seed in seeds]
+def of_bids(case: Case, deals: int, seeds: range) -> list[Hits]:
+    auction = case.before_call(-1)
+    longer = price(hidden_hands(auction, case.hand, seeds.stop), TIMES * deals)
 
-    bury = partial(baopen.advise_bury, case.hand, case.kitty, auction=case.auction.calls, threads=1)
-    buries = [bury(deals=size.deals, seed=seed) for seed in seeds]
-    firsts = [[SUITS.index(advice.best.trump), *advice.best.bury.planes] for advice in buries]
+    def hits(advice) -> Hits:
+        plan = Plan(advice.call, advice.ceiling) if advice.ceiling else PASSING
+        truth, place = PlanValues(longer.shown, auction, [plan]), auction.open_bids.index(case.bid)
+        return {
+            "bid: pass_value": covers(advice.pass_value, truth.value(PASSING).estimate()),
+            "bid: the advice's value": covers(advice.value, truth.value(plan).estimate()),
+            "bid: the make rate of the winning bid": covers(advice.bids[place].make, longer.make.rate(place)),
+        }
+
+    ask = partial(baopen.advise_bid, case.hand, auction.calls, deals=deals, threads=1)
+    return [hits(ask(seed=seed)) for seed in seeds]
+
+
+def of_buries(case: Case, deals: int, seeds: range) -> list[Hits]:
+    ask = partial(baopen.advise_bury, case.hand, case.kitty, auction=case.auction.calls, threads=1)
+    answers = [ask(deals=deals, seed=seed) for seed in seeds]
+    firsts = [[SUITS.index(advice.best.trump), *advice.best.bury.planes] for advice in answers]
     different = without_repeats(np.array(firsts))
-    deals = TIMES * max(advice.effective_deals for advice in buries)
+    playouts = TIMES * max(advice.effective_deals for advice in answers) * len(different)
     with baopen.Runner(threads=1) as runner:
-        scores = track_of(case, first_seed).race(runner, "truth", different, deals).means
+        job = partial(measure, track_of(case, seeds.stop), different)
+        truth = runner.tally(job, figure_chunks(playouts, len(different)))
     return [
-        [covers(advice.pass_value, values[None]) for advice in bids],
-        [covers(advice.value, values[advice.ceiling]) for advice in bids],
-        [
-            covers(advice.best.score, scores[different.tolist().index(first)])
-            for advice, first in zip(buries, firsts, strict=True)
-        ],
+        {
+            "bury: the first choice's score": covers(advice.best.score, truth.score.estimate(column)),
+            "bury: its make rate": covers(advice.best.make, truth.make.rate(column)),
+        }
+        for advice, column in zip(answers, map(different.tolist().index, firsts), strict=True)
     ]
 
 
+def coverage(size, case: Case) -> list[Hits]:
+    first_seed = (size.seed * 1000 + case.number) * 100_000
+    seeds = range(first_seed, first_seed + size.runs // size.hands)
+    both = zip(of_bids(case, size.deals, seeds), of_buries(case, size.deals, seeds), strict=True)
+    return [of_bid | of_bury for of_bid, of_bury in both]
+
+
 def main() -> None:
-    size = sizes(__doc__, runs=1000, hands=4, deals=4000)
+    size = sizes(__doc__, runs=1000, hands=40, deals=4000)
     contested = [case for case in declarers(10 * size.hands, size.seed) if case.before_call(-1).high]
-    covered = np.concatenate(on_all_cores(partial(coverage, size), contested[: size.hands]), axis=1)
-    for name, hits in zip(
-        ("pass_value", "the ceiling's value", "the first bury's score"), covered, strict=True
-    ):
-        rate = rate_interval(hits.sum(), len(hits))
-        print(f"{name}: {rate.mean:.1%} ({rate.low:.1%} to {rate.high:.1%}) of {len(hits):,} runs")
+    runs = [run for some in on_all_cores(partial(coverage, size), contested[: size.hands]) for run in some]
+    for name in runs[0]:
+        rate = rate_interval(sum(run[name] for run in runs), len(runs))
+        print(f"{name}: {rate.mean:.1%} ({rate.low:.1%} to {rate.high:.1%}) of {len(runs):,} runs")
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from baopen.advice.bury.race import Track
 from baopen.cards import SUITS, Cards
 from baopen.simulation.runner import Runner
 
-# These are set by hand; benchmarks/bury_regret.py measures a change.
+# These are set by hand; benchmarks/bury_plans.py measures a change.
 # The buries in each round, and the other sizes, for a search of USUAL_PLAYOUTS. Rounds cost the same.
 # They grow with the square root of the playouts, up to MOST_WIDENING times.
 USUAL_PLAYOUTS = 140_000

@@ -49,7 +49,7 @@ def of_buries(case: Case, deals: int, seeds: range) -> list[Hits]:
     playouts = TIMES * max(advice.effective_deals for advice in answers) * len(different)
     with baopen.Runner(threads=1) as runner:
         job = partial(measure, track_of(case, seeds.stop), different)
-        truth = runner.tally(job, figure_chunks(playouts, len(different)))
+        truth = runner.tally(job, figure_chunks(len(different), playouts))
     return [
         {
             "bury: the first choice's score": covers(advice.best.score, truth.score.estimate(column)),

@@ -26,7 +26,7 @@ from baopen.compiler.jit import kernel
 
 Matrix = NDArray[np.float64]
 
-# All these are set by hand; benchmarks/bury_regret.py measures a change.
+# All these are set by hand; benchmarks/bury_plans.py measures a change.
 # How far the rating may be off, as standard deviations in points of score. These are shared by buries with
 # the same trump, and with that trump the same card, cards of a suit, length of a suit, or all 8 cards.
 TRUMP_ERROR, CARD_ERROR, SUIT_ERROR, LENGTH_ERROR, OWN_ERROR = 3.0, 0.5, 0.5, 0.6, 0.3

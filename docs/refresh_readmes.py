@@ -1,4 +1,4 @@
-"""Rerun the command of each `console` block in the READMEs, and put its real output beneath it.
+"""Rerun the command of each `console` block in the READMEs, and put the start of its real output beneath it.
 
 python docs/refresh_readmes.py
 """
@@ -11,6 +11,7 @@ import sys
 from pathlib import Path
 
 BLOCK = re.compile(r"^```console\n\$ baopen (.*)\n(?s:.*?)^```", re.MULTILINE)
+PARAGRAPHS = 2  # the answer and its remarks, without the tables
 
 
 def rerun(block: re.Match[str]) -> str:
@@ -28,7 +29,8 @@ def rerun(block: re.Match[str]) -> str:
     output = subprocess.check_output(
         command, env=os.environ | {"PYTHONIOENCODING": "utf-8"}, encoding="utf-8"
     )
-    return f"```console\n$ baopen {block[1]}\n{output}```"
+    answer = "\n\n".join(output.split("\n\n")[:PARAGRAPHS])
+    return f"```console\n$ baopen {block[1]}\n{answer}\n...\n```"
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from tests.cli.examples import run_example
 from tests.cli.running import baopen
 
 PROJECT = Path(__file__).parents[2]
-PAGES = ("README.md", "README.zh.md", "docs/commands.md", "docs/guide.zh.md")
+PAGES = ("README.md", "README.zh.md", "docs/commands.md", "docs/guide.zh.md", "docs/questions.md")
 
 
 def blocks(page, kinds):

@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 
 import baopen
+from baopen.advice.table import plan
+from baopen.advice.table.count import fit_count
 from baopen.game.record_files import read_records
 from baopen.players.learned.features import NET_ROWS
 from baopen.rules_file import load_rules
@@ -72,6 +74,15 @@ def with_header(path, change):
 def test_a_table_checkpoint_resumes_to_the_table_that_the_release_made(tmp_path):
     overall = resume_table(shutil.copy(HERE / "table_basic.jsonl", tmp_path)).overall
     assert (overall.deals, overall.bids[3].score.mean) == (6257, pytest.approx(-46.714080230142244))
+
+
+def test_a_table_checkpoint_goes_on_with_the_count_that_it_began_with(tmp_path, monkeypatch):
+    fitted = []
+    monkeypatch.setattr(plan, "fit_count", lambda *given: fitted.append(given[-1]) or fit_count(*given))
+    path = shutil.copy(HERE / "table_basic.jsonl", tmp_path)
+    assert resume_table(path) == resume_table(path)
+    resume_table(tmp_path / "fresh")
+    assert ["second_suit" in weighed for weighed in fitted] == [False, False, True]
 
 
 def test_a_table_checkpoint_from_before_a_rule_option_reads_it_as_its_default(tmp_path):

@@ -1,24 +1,89 @@
 import re
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
-from baopen import Rules
+from baopen import Rules, advise_bid, advise_bury, evaluate
 from baopen.advice.table.result import BidTable
 from baopen.messages import LANGUAGES
 from baopen.rules import OPTIONS
-from baopen.simulation.intervals import Estimate, rate_interval
+from baopen.simulation.intervals import Estimate, mean_interval, rate_interval
 from baopen_reports.wording import summarize
 from baopen_reports.wording.figures import percent, signed
 from baopen_reports.wording.phrases import Voice, rules_in_brief, rules_in_full
 from baopen_reports.wording.summary import Result
 from baopen_reports.wording.table import weak_to_strong, worth_of_one_more
+from tests.advice.hands import FAIR, KITTY
 
 
-def test_no_figure_looks_exact() -> None:
-    assert percent(rate_interval(0, 1_000_000)) == "0.0% ±0.1"
-    assert percent(rate_interval(0, 10)) == "0.0% ±28"
+def test_no_rate_looks_exact_or_passes_its_ends() -> None:
+    assert percent(rate_interval(0, 1_000_000)) == "0.00% (0–0.01)"
+    assert percent(rate_interval(10**6, 10**6)) == "100.0% (99.9–100)"
+    assert percent(rate_interval(0, 10)) == "0.0% (0–27.8)"
+    assert percent(rate_interval(620, 1000)) == "62.0% ±3.0"
     assert signed(Estimate(-0.01, -0.02, 0.0)) == "+0.0 ±0.1"
+
+
+def test_too_few_deals_are_named_in_place_of_an_interval() -> None:
+    say = Voice("en")
+    assert say.percent(rate_interval(1, 1)) == "100% (too few deals)"
+    assert say.signed(mean_interval(1, 15, 225)) == "+15.0 (too few deals)"
+    assert say.signed(mean_interval(20, 300, 4500)) == "+15.0 (too few deals)"
+    assert say.signed(mean_interval(100, 1500, 22500)) == "+15.0 (every deal)"
+    assert Voice("zh").amount(mean_interval(2, 30, 450)) == "15.0（局数太少）"
+
+
+@pytest.mark.parametrize("mean", [0.02, 0.33, 0.34, -0.34, 9.97, 10.4, 10.6])
+@pytest.mark.parametrize("margin", [0.01, 0.33, 0.335, 9.96, 10.45, 10.55])
+def test_a_printed_interval_reaches_zero_when_the_real_one_does(mean, margin) -> None:
+    shown, shown_margin = map(float, signed(Estimate(mean, mean - margin, mean + margin)).split(" ±"))
+    assert (abs(shown) <= shown_margin) == (abs(mean) <= margin)
+
+
+@pytest.mark.parametrize("ask", [evaluate, advise_bid, partial(advise_bury, kitty=KITTY)])
+@pytest.mark.parametrize("deals", [1, 2, 6])
+def test_a_tiny_run_shows_no_interval(ask, deals) -> None:
+    summary = summarize(ask(FAIR, deals=deals))
+    shown = f"{summary.headline} {summary.remarks} {[table.rows for table in summary.tables]}"
+    assert "too few deals" in shown
+    assert "±" not in shown
+
+
+def test_ceilings_that_cannot_differ_share_a_row() -> None:
+    advice = advise_bid(FAIR, "85 pass 90", deals=3000)
+    ceilings, calls = summarize(advice).tables
+    assert [row.cells[0].split()[0] for row in ceilings.all_rows[:3]] == ["pass", "95–100", "105"]
+    assert len(calls.all_rows) == len(advice.to_dict()["bids"]) == 32
+
+
+def test_after_three_passes_overbidding_has_its_price() -> None:
+    (calls,) = summarize(advise_bid(FAIR, passed=3, deals=2000)).tables
+    gaps = [float(row.cells[2].split()[0]) for row in calls.rows[2:]]
+    assert 10 < gaps[0] < gaps[1] < gaps[2]
+
+
+def test_a_choice_that_is_clearly_ahead_is_not_too_close_to_call(results) -> None:
+    advice = results["bury"]
+    ahead = replace(advice.choices[1], behind=Estimate(-2, -3, -1), tied=True)
+    note = summarize(replace(advice, choices=(advice.best, ahead), safer=None)).tables[0].rows[1].note
+    assert note.startswith("ahead of the first choice")
+
+
+@pytest.mark.parametrize(
+    ("ceiling", "even", "headline", "why"),
+    [
+        (115, 135, "As first bidder, go up to 115.", "rivals who push the bid"),
+        (95, None, "As first bidder, go up to 95.", "rivals who pass"),
+        (None, None, "As first bidder, pass.", "changes nothing"),
+    ],
+)
+def test_evaluate_leads_with_the_ceiling_and_explains_the_break_even(results, ceiling, even, headline, why):
+    summary = summarize(replace(results["evaluate"], ceiling=ceiling, break_even=even))
+    assert summary.headline.startswith(headline)
+    assert why in summary.remarks[0]
+    *terms, total = (int(row.cells[-1]) for row in summary.tables[0].rows)
+    assert sum(terms) == total == results["evaluate"].count.total
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)
@@ -39,13 +104,13 @@ def test_every_row_fills_its_columns(results: dict[str, Result], table: BidTable
         ("pass", None, True, "Pass"),
     ],
 )
-def test_the_advice_is_one_line_and_one_marked_row(results, call, ceiling, contested, headline) -> None:
-    summary = summarize(replace(results["bid"], call=call, ceiling=ceiling, contested=contested))
+def test_the_advice_is_one_line_and_one_marked_row(call, ceiling, contested, headline) -> None:
+    advice = advise_bid(FAIR, "85 pass 90" if contested else "pass pass pass", deals=3000)
+    summary = summarize(replace(advice, call=call, ceiling=ceiling))
     assert summary.headline == headline
     if contested:
-        assert [row.cells[0].split()[0] for row in summary.tables[0].rows if row.best] == [
-            str(ceiling or "pass")
-        ]
+        marked = [row.cells[0].split("–")[0] for row in summary.tables[0].rows if row.best]
+        assert marked == [str(ceiling or "pass")]
 
 
 def test_the_footer_names_whatever_is_unusual(results: dict[str, Result]) -> None:
@@ -78,7 +143,7 @@ def test_a_freak_is_not_typical_however_many_deals_it_had(table: BidTable) -> No
 
 @pytest.mark.parametrize(("percentile", "rank"), [(0.4, "Among the weakest 1%"), (1.9, "Better than 1% of")])
 def test_no_hand_is_said_to_be_better_than_none(results, percentile: float, rank: str) -> None:
-    assert summarize(replace(results["evaluate"], percentile=percentile)).headline.startswith(rank)
+    assert f". {rank}" in summarize(replace(results["evaluate"], percentile=percentile)).headline
 
 
 def test_each_rule_option_has_words_for_the_value_that_is_not_the_default() -> None:

@@ -8,6 +8,7 @@ from baopen.advice.table.count import LARGEST_WEIGHT, Count, fit_count
 from baopen.advice.table.plan import make_plan
 from baopen.advice.table.result import Rung
 from baopen.advice.table.sampling import sample_table
+from baopen.notation import parse_cards
 from baopen.players.bidding import usual_ceilings
 from baopen.players.counts import count_features
 from baopen.rules import NO_BID
@@ -56,3 +57,8 @@ def test_a_reckless_count_is_measured_as_a_loss() -> None:
     assert card.loss.low > 10
     assert card.error.low > 50
     assert card.within_step.high < 0.1
+
+
+def test_the_second_suit_leaves_out_twos() -> None:
+    hand = parse_cards("LJ S:AAKQJ998762 H:AKKQT88532 C:7 D:94")
+    assert count_features(np.array([hand.planes]))["second_suit"].tolist() == [9]

@@ -93,6 +93,6 @@ def _count(table: BidTable, say: Voice) -> dict[str, object]:
         "weights": count.weights_table(table.count, say),
         "ladder": count.ladder_table(table.count, say),
         "hand": count.EXAMPLE_HAND,
-        "example": count.example_table(table, say),
+        "example": count.worked_example(table, say),
         "accuracy": count.count_measure(table.count, say),
     }

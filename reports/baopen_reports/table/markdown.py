@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 
 from baopen.advice.table.result import BidTable
 from baopen.rules import LOWEST_BID
@@ -25,7 +24,6 @@ def markdown_text(table: BidTable, say: Voice) -> str:
     notes = [say("findings.against_random", lowest=LOWEST_BID), thin_note(say)]
     if len(kinds) < len(table.kinds):
         notes.append(say("pages.commonest_only", shown=len(kinds), kinds=len(table.kinds)))
-    example = count.example_table(table, say)
     blocks = [
         f"# {say('pages.table_title')}",
         *[f"**{say('charts.partial')}**"] * summary.partial,
@@ -49,7 +47,9 @@ def markdown_text(table: BidTable, say: Voice) -> str:
         say.sentences(*say.each("pages.count_lead", "pages.count_use")),
         _table(count.weights_table(table.count, say), "###"),
         _table(count.ladder_table(table.count, say), "###"),
-        _table(replace(example, title=f"{example.title}: {count.EXAMPLE_HAND}"), "###"),
+        f"### {say('pages.count_example')}",
+        f"`{count.EXAMPLE_HAND}`",
+        _escaped(count.worked_example(table, say)),
         _escaped(count.count_measure(table.count, say)),
         f"## {say('pages.method')}",
         *map(_escaped, warnings_in_words(table.run, say)),

@@ -39,21 +39,28 @@ def count_measure(count: CountCard, say: Voice) -> str:
     return say.sentences(count_accuracy(count, say), measured)
 
 
-def example_table(table: BidTable, say: Voice) -> Table:
-    """EXAMPLE_HAND, on this table's card."""
-    counted = Count(table.count.weights, table.count.ladder).of_hand(EXAMPLE_HAND, table.run.rules)
-    return terms_table(say("pages.count_example"), counted, say)
+def worked_example(table: BidTable, say: Voice) -> str:
+    """EXAMPLE_HAND, added up on this table's card."""
+    count = Count(table.count.weights, table.count.ladder).of_hand(EXAMPLE_HAND, table.run.rules)
+    terms = (f"{say.holding({term.feature: term.held})} ×{term.weight}" for term in count.terms if term.held)
+    return say.sentences(
+        say("pages.count_sum", terms=" + ".join(terms) or 0, count=count.total), _reading(count, say)
+    )
 
 
-def terms_table(title: str, count: HandCount, say: Voice, caution: str = "") -> Table:
+def terms_table(count: HandCount, caution: str, say: Voice) -> Table:
     rows = [
         Row((say(f"findings.{term.feature}"), str(term.held), f"×{term.weight}", str(term.adds)))
         for term in count.terms
     ]
-    key = "pages.count_says" if count.ceiling else "pages.count_says_pass"
     return Table(
-        title,
+        say("answers.count_title"),
         say.each("pages.count_what", "pages.count_held", "pages.count_each", "pages.count_adds"),
         (*rows, Row((say("pages.count_total"), "", "", str(count.total)), best=True)),
-        say.sentences(say(key, count=count.total, ceiling=count.ceiling), caution),
+        say.sentences(_reading(count, say), caution),
     )
+
+
+def _reading(count: HandCount, say: Voice) -> str:
+    key = "pages.count_says" if count.ceiling else "pages.count_says_pass"
+    return say(key, count=count.total, ceiling=count.ceiling)

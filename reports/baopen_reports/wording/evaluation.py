@@ -12,7 +12,7 @@ def summarize_evaluation(result: Evaluation, say: Voice) -> Summary:
     key = "answers.evaluated" if result.ceiling else "answers.evaluated_weak"
     headline = say(key, rank=_rank(result.percentile, say), ceiling=result.ceiling)
     caution = say("answers.count_is_rough" if result.count_applies else "answers.count_is_standard")
-    count = terms_table(say("answers.count_title"), result.count, say, caution)
+    count = terms_table(result.count, caution, say)
     outlook = say(
         "answers.outlook",
         bid=USUAL_BID,

@@ -129,5 +129,6 @@ def test_the_spread_holds_about_eight_scores_in_ten():
     spread = advice.spread
     inside = [spread.lowest <= record.score <= spread.highest for record in advice.records]
     assert spread.bid == advice.ceiling
-    assert spread.share.mean == pytest.approx(sum(inside) / 1000)
+    # Records carry no weights, so they agree only roughly.
+    assert spread.share.mean == pytest.approx(sum(inside) / 1000, abs=spread.share.margin)
     assert 0.75 < spread.share.mean < 0.88

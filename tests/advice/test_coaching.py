@@ -24,8 +24,15 @@ def told(mark):
 
 def advice_to_bid(ceiling, tied=(), auction="85 90"):
     advice = baopen.advise_bid(HAND, auction, deals=100)
-    bids = tuple(replace(option, tied=option.bid in tied) for option in advice.bids)
-    return replace(advice, ceiling=ceiling, bids=bids, pass_tied=None in tied)
+
+    def behind(bid):
+        return Estimate(1, -1, 3) if bid in tied else BEHIND
+
+    bids = tuple(
+        replace(at, value=BEHIND.times(at.bid), behind=behind(at.bid), tied=at.bid in tied)
+        for at in advice.bids
+    )
+    return replace(advice, ceiling=ceiling, bids=bids, pass_behind=behind(None), pass_tied=None in tied)
 
 
 @pytest.mark.parametrize(

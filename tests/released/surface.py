@@ -98,7 +98,7 @@ def attributes():
                     waiting[f"{path}.{name}"] = getattr(value, name)
 
 
-LEAVES = ("Cards", "Estimate", "Message", "Rules", "BidSuccess")
+LEAVES = ("Cards", "Estimate", "RoughEstimate", "Message", "Rules", "BidSuccess")
 
 
 def options():

@@ -4,6 +4,7 @@ import hashlib
 import json
 import lzma
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -80,8 +81,9 @@ def test_a_table_checkpoint_goes_on_with_the_count_that_it_began_with(tmp_path, 
     fitted = []
     monkeypatch.setattr(plan, "fit_count", lambda *given: fitted.append(given[-1]) or fit_count(*given))
     path = shutil.copy(HERE / "table_basic.jsonl", tmp_path)
-    assert resume_table(path) == resume_table(path)
-    resume_table(tmp_path / "fresh")
+    table = partial(baopen.bid_table, "jokers", deals=8000, player="basic")
+    assert resume_table(path) == table(checkpoint=path)
+    table(checkpoint=tmp_path / "fresh")
     assert ["second_suit" in weighed for weighed in fitted] == [False, False, True]
 
 

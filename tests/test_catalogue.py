@@ -11,7 +11,7 @@ import pytest
 from baopen.messages import FOLDER, LANGUAGES, load_area
 
 PROJECT = Path(__file__).parents[1]
-SOURCE_FOLDERS = ("baopen", "cli", "reports/baopen_reports")
+SOURCE_FOLDERS = ("baopen", "cli", "reports/baopen_reports", "web")
 AREAS = sorted(path.stem for path in FOLDER.glob("*.toml"))
 CATALOGUE = {f"{area}.{name}": texts for area in AREAS for name, texts in load_area(area).items()}
 # File names and module names can look like keys.
@@ -38,11 +38,14 @@ def key_of(node):
 
 @cache
 def spelled_keys():
-    """The keys that stand whole in the Python source or in a page's template."""
+    """The keys that stand whole in the Python source, a report's template or a script of the page."""
     nodes = [node for _, node in source_nodes()]
     fragments = {id(part) for node in nodes if isinstance(node, ast.JoinedStr) for part in node.values}
     keys = {key_of(node) for node in nodes if id(node) not in fragments}
-    for path in (PROJECT / "reports/baopen_reports").rglob("templates/*"):
+    for path in (
+        *PROJECT.glob("reports/baopen_reports/templates/*"),
+        *PROJECT.glob("web/baopen_web/**/*.js"),
+    ):
         quoted = re.findall(r"[\"']([\w.]+)[\"'](?! *~)", path.read_text(encoding="utf-8"))
         keys.update(filter(KEY.fullmatch, quoted))
     return keys - {None}

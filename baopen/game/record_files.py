@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from io import StringIO
 from typing import TextIO
 
 from baopen.cards import SEATS
@@ -45,12 +46,20 @@ def read_records(source: Source, rules: Rules | None = None) -> Iterator[Replay]
 
     `rules` are for the deals that name none.
     """
-    name, empty = source_name(source), True
     with streamed_text(source) as (text, beginning):
-        read = read_typed_deals if _BEGINS_AS_TYPED.match(beginning) else _read_json
-        for replay in read(text, name, checked_rules(rules)):
-            empty = False
-            yield replay
+        yield from _read(text, beginning, source_name(source), rules)
+
+
+def parse_records(text: str, name: Message | str, rules: Rules | None = None) -> Iterator[Replay]:
+    """`read_records` for a text in memory, which errors call by `name`."""
+    return _read(StringIO(text.removeprefix("\N{BYTE ORDER MARK}"), newline=None), text, name, rules)
+
+
+def _read(text: TextIO, beginning: str, name: Message | str, rules: Rules | None) -> Iterator[Replay]:
+    read, empty = read_typed_deals if _BEGINS_AS_TYPED.match(beginning) else _read_json, True
+    for replay in read(text, name, checked_rules(rules)):
+        empty = False
+        yield replay
     if empty:
         raise InputError("record.no_records", file=name)
 

@@ -27,6 +27,7 @@ COMMANDS = (
     "play",
     "review",
     "coach",
+    "serve",
     "table",
     "simulate",
     "replay",

@@ -4,6 +4,7 @@ import shlex
 
 from baopen_cli.root import root
 from tests.cli.running import Finished, baopen
+from tests.web.serving import stopping_at_once
 
 SMALL_BUDGETS = {"--deals": "1000"}
 
@@ -16,4 +17,7 @@ def run_example(line: str) -> Finished:
     for option, small in SMALL_BUDGETS.items():
         if option in options and "--seconds" not in arguments:
             arguments += [option, small]
+    if name == "serve":
+        with stopping_at_once():
+            return baopen(*arguments, "--port", "0")
     return baopen(*arguments)

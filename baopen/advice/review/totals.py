@@ -1,5 +1,6 @@
 """What a seat loses over many deals, and which errors it keeps making."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -16,6 +17,18 @@ def phase_of(decision: Decision, review: Review) -> str:
     if decision.stage == "play":
         return "declaring" if review.seat == review.declarer else "defending"
     return "bidding" if decision.stage == "call" else "burying"
+
+
+class Loss(NamedTuple):
+    """All that the totals need of a decision. Only an error has a `kind`."""
+
+    phase: str
+    kind: str | None
+    amount: Estimate
+
+
+def losses_of(review: Review) -> list[Loss]:
+    return [Loss(phase_of(made, review), made.kind, made.loss) for made in review.decisions]
 
 
 class PhaseLoss(NamedTuple):
@@ -40,14 +53,16 @@ class SeatTotals:
     _habits: dict[str, Habit] = field(default_factory=dict)
 
     def add(self, review: Review) -> None:
+        self.add_losses(losses_of(review))
+
+    def add_losses(self, of_one_deal: Iterable[Loss]) -> None:
         self.deals += 1
         losses: dict[str, float] = {}
-        for made in review.decisions:
-            phase = phase_of(made, review)
-            losses[phase] = losses.get(phase, 0) + made.loss.mean
-            if made.kind:
-                _, times, loss = self._habits.get(made.kind, Habit(made.kind, 0, NO_LOSS))
-                self._habits[made.kind] = Habit(made.kind, times + 1, sum_of([loss, made.loss]))
+        for phase, kind, amount in of_one_deal:
+            losses[phase] = losses.get(phase, 0) + amount.mean
+            if kind:
+                _, times, loss = self._habits.get(kind, Habit(kind, 0, NO_LOSS))
+                self._habits[kind] = Habit(kind, times + 1, sum_of([loss, amount]))
         for phase, lost in losses.items():
             self._sums[phase] = self._sums.get(phase, 0) + np.array([1, lost, lost * lost])
 

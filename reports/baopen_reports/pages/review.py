@@ -1,7 +1,7 @@
 """The page that steps through one reviewed deal, or through many."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -41,6 +41,13 @@ class Section:
 
 
 def write_page(reviews: Review | Sequence[Review], path: Path, lang: str) -> list[Message]:
+    page = page_in_pieces(reviews, lang)
+    with writing_text(path) as file:
+        file.writelines(page)
+    return []
+
+
+def page_in_pieces(reviews: Review | Sequence[Review], lang: str) -> Iterator[str]:
     """Goes through the reviews twice, so as never to hold more than one."""
     reviews, say = [reviews] if isinstance(reviews, Review) else reviews, Voice(lang)
     totals: defaultdict[int, SeatTotals] = defaultdict(SeatTotals)
@@ -52,7 +59,7 @@ def write_page(reviews: Review | Sequence[Review], path: Path, lang: str) -> lis
         totals[review.seat].add(review)
         index.append(_index_entry(review, say))
         warnings |= dict.fromkeys(warnings_in_words(review.run, say))
-    page = fill_in_pieces(
+    return fill_in_pieces(
         "review.html",
         run,
         say,
@@ -65,9 +72,6 @@ def write_page(reviews: Review | Sequence[Review], path: Path, lang: str) -> lis
         index=index,
         sections=(_section(review, run.rules, say) for review in reviews),
     )
-    with writing_text(path) as file:
-        file.writelines(page)
-    return []
 
 
 def _index_entry(review: Review, say: Voice) -> IndexEntry:

@@ -1,0 +1,71 @@
+"""`baopen serve`: the page."""
+
+import io
+import secrets
+import threading
+import webbrowser
+from typing import Unpack
+
+import click
+
+from baopen.data_folder import data_folder
+from baopen.quoting import printable
+from baopen.rules_file import load_rules
+from baopen.simulation.runner import Runner
+from baopen_cli import language
+from baopen_cli.command import command
+from baopen_cli.language import say
+from baopen_cli.options import RULE_OPTIONS, Options, shared
+from baopen_cli.screen import out
+from baopen_cli.status import Status
+from baopen_cli.values import count
+from baopen_cli.waiting import GLANCE_SECONDS
+
+USUAL_PORT = 8585
+HIGHEST_PORT = 65_535
+KEY_BYTES = 16
+
+
+@command
+@click.option("--port", metavar="N", type=count(0, HIGHEST_PORT), default=USUAL_PORT, help="web.option_port")
+@click.option("--lan", is_flag=True, help="web.option_lan")
+@click.option("--no-open", is_flag=True, help="web.option_no_open")
+@shared(*RULE_OPTIONS, "threads", deals="web.option_deals")
+def serve(port: int, lan: bool, no_open: bool, **options: Unpack[Options]) -> Status:
+    from baopen_web.deals.store import Store
+    from baopen_web.server import LOOPBACK, lan_addresses, listen, serving
+    from baopen_web.site import Site
+
+    rules, folder = load_rules(options["rules"], options["rule"]), data_folder().expanduser()
+    key, hosts = (secrets.token_urlsafe(KEY_BYTES), lan_addresses()) if lan else (None, [])
+    with listen(port, lan=lan) as listener, Runner(options["threads"]) as runner:
+        rest = f":{listener.getsockname()[1]}/" + (f"?key={key}" if key else "")
+        address, *for_phones = (f"http://{host}{rest}" for host in (LOOPBACK, *hosts))
+        site = Site(Store(folder), runner, language.current(), rules, options["deals"], key)
+        with serving(site, listener) as server:
+            out().line(say("web.serving", address=address), bold=True)
+            if for_phones:
+                _invite(for_phones)
+            out().paragraph(say("web.kept_in", folder=printable(str(folder))))
+            site.warm_up.start(runner)
+            if not no_open:
+                # Some browsers return only when they are closed.
+                threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+            while server.is_alive():
+                server.join(GLANCE_SECONDS)
+    return Status.SUCCESS
+
+
+def _invite(addresses: list[str]) -> None:
+    import segno
+
+    screen, code = out(), io.StringIO()
+    segno.make_qr(addresses[0]).terminal(code, compact=True)
+    screen.paragraph(say("web.scan"))
+    drawing = code.getvalue()
+    if drawing.encode(screen.encoding, "ignore").decode(screen.encoding) == drawing:
+        click.echo(drawing, screen.stream, nl=False)
+    elif screen.styled:  # This larger form needs only escape codes.
+        segno.make_qr(addresses[0]).terminal(screen.stream)
+    for address in addresses:
+        screen.line(address)

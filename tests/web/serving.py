@@ -1,0 +1,118 @@
+"""Servers for tests, all on loopback, and a client that plays on one."""
+
+import json
+import re
+import subprocess
+import threading
+from contextlib import contextmanager
+from unittest.mock import patch
+
+import httpx
+
+import baopen
+from baopen_web import server
+from baopen_web.deals.store import Store
+from baopen_web.deals.stored import moves_of
+from baopen_web.site import Site
+from tests.cli.running import COMMAND, PATIENCE_SECONDS
+
+BUDGET = 300
+PHONE_ADDRESS = "192.168.1.23"  # only ever printed, or named in a header
+
+
+@contextmanager
+def serving(folder, deals=BUDGET, **settings):
+    """The address of a server in this process."""
+    with server.listen(0) as listener, baopen.Runner(threads=1) as runner:
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        with server.serving(Site(Store(folder), runner, deals=deals, **settings), listener) as thread:
+            yield address
+        thread.join(PATIENCE_SECONDS)
+
+
+@contextmanager
+def serving_process(*options, **popen):
+    """The command in a process of its own, and the address that it printed."""
+    command = [*COMMAND, "serve", "--port", "0", "--no-open", *options]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **popen) as process:
+        try:
+            yield process, re.search(r"http://\S+", process.stdout.readline())[0]
+        finally:
+            process.kill()
+
+
+@contextmanager
+def stopping_at_once():
+    """Lets `baopen serve` return, and keeps `--lan` on loopback. Gives the mock that stands for a browser."""
+
+    @contextmanager
+    def stopped(_site, _listener):
+        thread = threading.Thread()
+        thread.start()
+        yield thread
+
+    with (
+        patch.object(server, "serving", stopped),
+        patch.object(server, "EVERY_ADDRESS", server.LOOPBACK),
+        patch.object(server, "lan_addresses", lambda: [PHONE_ADDRESS]),
+        patch("baopen_web.warm_up.WarmUp.start"),
+        patch("webbrowser.open") as browser,
+    ):
+        yield browser
+
+
+class Client(httpx.Client):
+    def __init__(self, address):
+        super().__init__(base_url=address, timeout=PATIENCE_SECONDS, trust_env=False)
+
+    def ask(self, path, body=None):
+        """The JSON of a request that must succeed, or a job's result."""
+        response = self.get(f"/api/{path}") if body is None else self.post(f"/api/{path}", json=body)
+        assert response.status_code == 200, response.text
+        last = json.loads(response.text.splitlines()[-1])
+        assert "error" not in last, last
+        return last.get("result", last)
+
+    def start(self, **choices):
+        return self.ask(f"deals/{self.ask('deals', choices)['id']}")
+
+    def act(self, deal, action, **values):
+        return self.ask(f"deals/{deal['id']}/{action}", {"revision": deal["revision"], **values})
+
+    def until_my_turn(self, deal):
+        while deal["turn"]:
+            deal = self.act(deal, "bot")
+        return deal
+
+    def as_declarer(self, **choices):
+        """A deal at the bury, which the highest bid wins."""
+        return self.act(self.start(first=0, **choices), "move", move="250")
+
+
+def next_move(folder, deal, player="default"):
+    """What a bot would do in the user's seat."""
+    stored = Store(folder).load(deal["id"])
+    game = stored.game()
+    baopen.Player(player, stored.seed).take_turn(game)
+    return moves_of(game)[-1]
+
+
+def positions(client, folder, deal, player="default"):
+    """Each position from this one to the end."""
+    yield deal
+    while deal["turn"] is not None:
+        mine = deal["turn"] == 0
+        deal = (
+            client.act(deal, "move", move=next_move(folder, deal, player))
+            if mine
+            else client.act(deal, "bot")
+        )
+        yield deal
+
+
+def finished(client, folder, deal, player="default"):
+    return list(positions(client, folder, deal, player))[-1]
+
+
+def cards_of(shown):
+    return [card for group in shown["groups"] for card in group]

@@ -1,0 +1,48 @@
+"""What the page needs before it can show anything, and whether it has to wait."""
+
+from dataclasses import asdict
+
+from baopen.cards import DECK, HAND_SIZE, HELD_ORDER, KITTY_SIZE, SEATS, SUITS, Cards
+from baopen.messages import LANGUAGES, load_area, text
+from baopen.rules import OPTIONS
+from baopen_reports.faces import fans
+from baopen_reports.wording.cards import PIPS
+from baopen_reports.wording.phrases import option_settings
+from baopen_reports.wording.play import seat_label
+from baopen_web.deals.dealing import STRENGTHS
+from baopen_web.fields import Fields
+from baopen_web.limits import MAX_UPLOAD_BYTES
+from baopen_web.refusals import Json
+from baopen_web.site import Site
+
+AREAS = ("web", "answers", "pages", "replay")  # of the catalogue, for the scripts
+
+
+def setup(site: Site, fields: Fields) -> Json:
+    say = fields.say
+    others = option_settings({key: other for key, (_, other) in OPTIONS.items()})
+    return {
+        "lang": say.lang,
+        "languages": [{"value": lang, "label": text("web.language_name", lang)} for lang in LANGUAGES],
+        "texts": {
+            f"{area}.{name}": texts[say.lang] for area in AREAS for name, texts in load_area(area).items()
+        },
+        "deck": [[asdict(face) for face in fan] for fan in fans(Cards.of(HELD_ORDER), say)],
+        "copies": len(DECK) // len(HELD_ORDER),
+        "handSize": HAND_SIZE,
+        "kittySize": KITTY_SIZE,
+        "maxUploadBytes": MAX_UPLOAD_BYTES,
+        "suits": [{"value": suit, "pip": PIPS[suit], "label": say.suit(suit)} for suit in SUITS],
+        "seats": [{"value": str(seat), "label": seat_label(seat, False, say)} for seat in range(SEATS)],
+        "strengths": [{"value": name, "label": say.player(name)} for name in STRENGTHS],
+        "houseRules": [
+            {"value": setting, "label": say(f"answers.rule_{key}")}
+            for key, setting in zip(OPTIONS, others, strict=True)
+        ],
+        "rules": " ".join(option_settings(site.rules.changes())),
+    }
+
+
+def status(site: Site, fields: Fields) -> Json:
+    part = site.warm_up.compiling
+    return {"wait": fields.say("compiler.compiling", part=part) if part else ""}

@@ -1,0 +1,1 @@
+"""What the browser is sent, as JSON in the language of the request."""

@@ -1,0 +1,83 @@
+"""A deal from the user's chair. Every card comes from that seat's `View`, so no hidden one can be sent."""
+
+from collections.abc import Iterator
+
+from baopen.advice.play.counter import count_cards
+from baopen.cards import SEATS, SUITS
+from baopen.game.auction import USER, Auction
+from baopen.game.play import finished_tricks
+from baopen.game.view import View
+from baopen_reports.wording import Row, Table
+from baopen_reports.wording.cards import spell_cards
+from baopen_reports.wording.phrases import Voice
+from baopen_reports.wording.play import seat_label, suit_label
+from baopen_web.deals.moving import forced_cards
+from baopen_web.refusals import Json
+from baopen_web.shown.auction import shown_auction
+from baopen_web.shown.cards import shown_cards
+from baopen_web.shown.summary import shown_pile, shown_table
+
+
+def shown_position(view: View, next_seat: int, say: Voice) -> Json:
+    """`next_seat` is the one to play, or once the deal is over the winner of the last trick."""
+    burying = view.stage == "bury" and view.turn == USER
+    forced = forced_cards(view)
+    tricks = list(_last_tricks(view, next_seat, say))
+    return {
+        "stage": view.stage,
+        "turn": view.turn,
+        "seats": [seat_label(seat, seat == view.declarer, say) for seat in range(SEATS)],
+        "facts": list(_facts(view, say)),
+        "auction": shown_auction(view.auction or Auction(), say),
+        "hand": shown_cards(view.hand, view.trump, say),
+        "handByTrump": {suit: shown_cards(view.hand, suit, say) for suit in SUITS if burying},
+        "kitty": shown_cards(view.kitty, None, say) if burying else None,
+        "forced": forced and str(forced),
+        "trick": tricks[-1] if tricks else None,
+        "lastTrick": next((trick for trick in reversed(tricks) if trick["winner"] is not None), None),
+        "bury": shown_pile(say("answers.bury"), view.bury, view.trump, say) if view.bury else None,
+        "counter": shown_table(_counter(view, say), view.trump, say) if view.trump else None,
+    }
+
+
+def _facts(view: View, say: Voice) -> Iterator[str]:
+    if view.bid:
+        yield say("web.fact_bid", bid=view.bid)
+    if view.trump:
+        count = count_cards(view)
+        yield say("web.fact_trump", suit=say.suit(view.trump))
+        yield say("web.fact_declarer", points=count.declarer_points, trump=count.declarer_trump_points)
+        yield say("web.fact_defenders", points=count.defender_points, trump=count.defender_trump_points)
+
+
+def _last_tricks(view: View, next_seat: int, say: Voice) -> Iterator[Json]:
+    """The last two, of which the second may be under way."""
+    finished = finished_tricks(view.history, next_seat)
+    for start in range(0, len(view.history), SEATS)[-2:]:
+        turns = view.history[start : start + SEATS]
+        trick = finished[start // SEATS] if len(turns) == SEATS else None
+        notes = []
+        if turns[0].attempted != turns[0].stood:
+            attempt = spell_cards(turns[0].attempted, say, view.trump, gap=" ")
+            notes.append(say("replay.failed_throw", cards=attempt))
+        if trick:
+            winner = seat_label(trick.winner, trick.winner == view.declarer, say)
+            notes.append(say("web.trick_won", seat=winner, points=trick.points))
+        yield {
+            "plays": [
+                {"seat": seat, "cards": shown_cards(stood, view.trump, say)} for seat, _, stood in turns
+            ],
+            "winner": trick.winner if trick else None,
+            "note": say.sentences(*notes),
+        }
+
+
+def _counter(view: View, say: Voice) -> Table:
+    """Only what is certain: guesses belong to a hint."""
+    rows = [
+        Row((suit_label(suit.suit, say), str(suit.cards), str(suit.points), suit.top))
+        for suit in count_cards(view).suits
+    ]
+    title = say("playing.unseen" if view.declarer == USER else "playing.unseen_or_buried")
+    columns = say.each("playing.suit", "web.cards", "playing.all_points", "web.highest")
+    return Table(title, columns, tuple(rows))

@@ -1,0 +1,114 @@
+/** Building elements. Text only ever becomes text nodes, so nothing that a user typed can be markup. */
+
+/** @import {Option} from "./types.js" */
+/** @typedef {Node | string | null | undefined | false} Child */
+/**
+ * @template Kind
+ * @typedef {Partial<Omit<Kind, keyof Node>>} Properties
+ */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Properties<HTMLElementTagNameMap[Tag]>} properties
+ * @param {Child[]} children
+ */
+export function element(tag, properties = {}, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...present(children));
+  return node;
+}
+
+/** @param {Child[]} children */
+function present(children) {
+  return children.flatMap((child) => child || []);
+}
+
+/**
+ * Replaces the children. If that removes the focused control, the focus goes to its successor, or else
+ * stays in the parent, so that the keyboard keeps its place.
+ * @param {HTMLElement} parent
+ * @param {Child[]} children
+ */
+export function fill(parent, ...children) {
+  const focused = parent.contains(document.activeElement) ? document.activeElement : null;
+  parent.replaceChildren(...present(children));
+  if (!focused) return;
+  const twin = [...parent.querySelectorAll("button")].find((node) => node.isEqualNode(focused));
+  parent.tabIndex = -1;
+  (focused instanceof HTMLElement && focused.isConnected ? focused : (twin ?? parent)).focus({
+    preventScroll: true,
+  });
+}
+
+/**
+ * @param {string} className
+ * @param {Child[]} children
+ */
+export const div = (className, ...children) => element("div", { className }, ...children);
+
+/**
+ * @param {string} className
+ * @param {Child[]} children
+ */
+export const paragraph = (className, ...children) => element("p", { className }, ...children);
+
+/**
+ * @param {string} title
+ * @param {Child[]} children
+ */
+export const box = (title, ...children) =>
+  element("section", { className: "box" }, element("h3", {}, title), ...children);
+
+/**
+ * @param {string} title
+ * @param {Child[]} children
+ */
+export const folded = (title, ...children) =>
+  element("details", {}, element("summary", {}, title), ...children);
+
+/**
+ * @param {string} label
+ * @param {Child} control
+ */
+export const labelled = (label, control) => element("label", {}, element("span", {}, label), control);
+
+/**
+ * @param {string} label
+ * @param {() => unknown} onclick
+ * @param {Properties<HTMLButtonElement>} properties
+ */
+export const button = (label, onclick, properties = {}) =>
+  element("button", { onclick, ...properties }, label);
+
+/**
+ * @param {string} label
+ * @param {string} href
+ */
+export const linkButton = (label, href, className = "") =>
+  element("a", { href, className: `button ${className}` }, label);
+
+/**
+ * @param {Option[]} options
+ * @param {string | undefined} chosen
+ * @param {(value: string) => unknown} onChange
+ */
+export function select(options, chosen, onChange = () => {}) {
+  const items = options.map(({ value, label }) =>
+    element("option", { value, selected: value === chosen }, label),
+  );
+  const node = element("select", {}, ...items);
+  node.onchange = () => onChange(node.value);
+  return node;
+}
+
+/**
+ * @param {string} label
+ * @param {boolean} checked
+ * @param {(checked: boolean) => unknown} onChange
+ */
+export function checkbox(label, checked, onChange) {
+  const input = element("input", { type: "checkbox", checked });
+  input.onchange = () => onChange(input.checked);
+  return element("label", { className: "check" }, input, label);
+}

@@ -1,0 +1,27 @@
+/** The table: the four seats, each with its account, and its last call or its cards in a trick. */
+
+import { shownCards } from "../cards.js";
+import { div, element, paragraph } from "../dom.js";
+
+/** @import {Deal, Trick} from "../types.js" */
+
+/**
+ * @param {Deal} deal
+ * @param {Trick | null} trick
+ */
+export function felt(deal, trick) {
+  const seats = deal.seats.map((name, seat) => {
+    const play = trick?.plays.find((made) => made.seat === seat);
+    const call = trick ? null : deal.auction.calls.filter((made) => made.seat === seat).at(-1);
+    const node = div(
+      `seat seat-${seat}`,
+      paragraph("name", name, element("small", {}, ` ${deal.accounts[seat]}`)),
+      play && shownCards(play.cards),
+      call && element("span", { className: "chip" }, call.words),
+    );
+    node.classList.toggle("on-turn", trick === deal.trick && seat === deal.turn);
+    node.classList.toggle("winner", seat === trick?.winner);
+    return node;
+  });
+  return div("felt", ...seats, paragraph("remark", trick?.note));
+}

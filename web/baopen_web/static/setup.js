@@ -1,0 +1,18 @@
+/** What the server says once: the texts in the user's language, the faces of the cards, and the choices. */
+
+/** @import {Setup} from "./types.js" */
+
+/** @type {Setup} */
+export const setup = await (await fetch(`api/setup?lang=${localStorage.getItem("lang")}`)).json();
+
+/** The user's seat. */
+export const ME = 0;
+
+/**
+ * A text of the catalogue.
+ * @param {string} key
+ * @param {Record<string, string | number>} values
+ */
+export function say(key, values = {}) {
+  return setup.texts[key].replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
+}

@@ -39,21 +39,21 @@ class Question:
 
     @property
     def wants_bury(self) -> bool:
-        is_whole = len(self.hand + self.kitty) == HAND_SIZE + KITTY_SIZE
-        return is_whole and self.auction.high_bidder in (USER, None)
+        return len(self.hand + self.kitty) == HAND_SIZE + KITTY_SIZE
 
     @property
     def lack(self) -> str | None:
         """The catalogue key that says why there is nothing to answer yet."""
-        if self.wants_bury:
-            return None
+        auction = self.auction
         if len(self.hand) < HAND_SIZE:
             return "web.enter_hand"
-        if self.auction.finished and self.auction.declarer != USER:
+        if USER in auction.passed or auction.declarer not in (USER, None):
             return "web.not_declarer"
-        if self.auction.finished or len(self.hand + self.kitty) not in (HAND_SIZE, HAND_SIZE + KITTY_SIZE):
+        if self.wants_bury:
+            return None if auction.high_bidder in (USER, None) else "web.enter_own_bid"
+        if auction.finished or len(self.hand + self.kitty) > HAND_SIZE:
             return "web.enter_kitty"
-        return None if self.auction.turn == USER else "web.enter_calls"
+        return None if auction.turn == USER else "web.enter_calls"
 
     def advice(self, options: RunOptions, tries: list[str | tuple[str, str]]) -> BidAdvice | BuryAdvice:
         if not self.wants_bury:

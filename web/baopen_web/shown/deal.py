@@ -16,11 +16,12 @@ from baopen_web.shown.table import shown_position
 
 def shown_deal(deal: StoredDeal, say: Voice) -> Json:
     game = deal.game()
+    accounts = running_accounts(deal, game)
     return shown_position(game.view(USER), game.deal.turn if game.deal else USER, say) | {
         "id": deal.id,
         "revision": deal.revision,
         "title": say("web.deal_number", number=deal.number),
-        "accounts": [*map(gain, running_accounts(deal, game))],
+        "accounts": [gain(account) if any(accounts) else "" for account in accounts],
         "canUndo": USER in game.auction.callers,
         "ending": deal.ending and _ending(deal, deal.ending, game, say),
     }
@@ -33,7 +34,7 @@ def gain(account: int) -> str:
 def contract_in_words(ending: Ending, say: Voice) -> str:
     if ending.declarer is None or ending.trump is None:
         return say("web.passed_out")
-    seat = seat_label(ending.declarer, True, say)
+    seat = seat_label(ending.declarer, False, say)
     return say("web.contract", seat=seat, bid=ending.bid, suit=say.suit(ending.trump))
 
 

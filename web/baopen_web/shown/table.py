@@ -27,7 +27,9 @@ def shown_position(view: View, next_seat: int, say: Voice) -> Json:
         "stage": view.stage,
         "turn": view.turn,
         "seats": [seat_label(seat, seat == view.declarer, say) for seat in range(SEATS)],
-        "facts": list(_facts(view, say)),
+        "trump": view.trump,
+        "bid": view.bid,
+        "points": _points_taken(view, say),
         "auction": shown_auction(view.auction or Auction(), say),
         "hand": shown_cards(view.hand, view.trump, say),
         "handByTrump": {suit: shown_cards(view.hand, suit, say) for suit in SUITS if burying},
@@ -40,14 +42,18 @@ def shown_position(view: View, next_seat: int, say: Voice) -> Json:
     }
 
 
-def _facts(view: View, say: Voice) -> Iterator[str]:
-    if view.bid:
-        yield say("web.fact_bid", bid=view.bid)
-    if view.trump:
-        count = count_cards(view)
-        yield say("web.fact_trump", suit=say.suit(view.trump))
-        yield say("web.fact_declarer", points=count.declarer_points, trump=count.declarer_trump_points)
-        yield say("web.fact_defenders", points=count.defender_points, trump=count.defender_trump_points)
+def _points_taken(view: View, say: Voice) -> list[Json]:
+    if not view.trump:
+        return []
+    count = count_cards(view)
+    sides = (
+        (say("web.fact_declarer"), count.declarer_points, count.declarer_trump_points),
+        (say("web.fact_defenders"), count.defender_points, count.defender_trump_points),
+    )
+    return [
+        {"label": label, "value": str(points), "note": say("web.fact_trump_points", points=trump_points)}
+        for label, points, trump_points in sides
+    ]
 
 
 def _last_tricks(view: View, next_seat: int, say: Voice) -> Iterator[Json]:
@@ -61,7 +67,7 @@ def _last_tricks(view: View, next_seat: int, say: Voice) -> Iterator[Json]:
             attempt = spell_cards(turns[0].attempted, say, view.trump, gap=" ")
             notes.append(say("replay.failed_throw", cards=attempt))
         if trick:
-            winner = seat_label(trick.winner, trick.winner == view.declarer, say)
+            winner = seat_label(trick.winner, False, say)
             notes.append(say("web.trick_won", seat=winner, points=trick.points))
         yield {
             "plays": [

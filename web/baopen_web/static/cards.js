@@ -8,6 +8,22 @@ import { say, setup } from "./setup.js";
 const FACES = Object.fromEntries(setup.deck.flat().map((face) => [face.card, face]));
 
 /**
+ * The variation selector keeps phones from drawing a pip as an emoji.
+ * @param {string} pip
+ */
+export const asText = (pip) => `${pip}\uFE0E`;
+
+/**
+ * English messages name cards as they are typed, such as `DT`; here they become ♦10.
+ * @param {string} words
+ */
+export function withPips(words) {
+  return words.replace(/\b[SHCD]\w\b/g, (name) =>
+    name in FACES ? asText(FACES[name].pip) + FACES[name].rank : name,
+  );
+}
+
+/**
  * What a screen reader says.
  * @param {string} card
  */
@@ -24,8 +40,7 @@ export function nameOf(card) {
  */
 export function cardElement(tag, card, isTrump = false) {
   const { rank, pip, red } = FACES[card];
-  // The variation selector keeps phones from drawing the pip as an emoji.
-  const node = element(tag, {}, element("b", {}, rank), `${pip}\uFE0E`);
+  const node = element(tag, {}, element("b", {}, rank), asText(pip));
   node.className = ["card", red && "red", isTrump && "trump"].filter(Boolean).join(" ");
   node.ariaLabel = nameOf(card);
   node.role = tag === "span" ? "img" : null;
@@ -44,28 +59,4 @@ export function shownCards({ groups, trumps }, size = "") {
 /** @param {Pile} pile */
 export function shownPile({ label, cards }) {
   return div("", paragraph("eyebrow", label), shownCards(cards));
-}
-
-/**
- * Buttons that are one stop for Tab, and among which the arrow keys move.
- * @param {HTMLElement} group
- */
-export function withArrowKeys(group) {
-  const buttons = () => [...group.querySelectorAll("button")];
-  group.addEventListener("focusin", ({ target }) => {
-    buttons().forEach(
-      (node, place) => (node.tabIndex = node === target || (target === group && !place) ? 0 : -1),
-    );
-  });
-  group.addEventListener("keydown", (event) => {
-    const all = buttons();
-    const at = all.findIndex((node) => node === event.target);
-    const [next, previous] = [Math.min(at + 1, all.length - 1), Math.max(at - 1, 0)];
-    const moves = { ArrowRight: next, ArrowDown: next, ArrowLeft: previous, ArrowUp: previous };
-    const to = { ...moves, Home: 0, End: all.length - 1 }[event.key];
-    if (to === undefined) return;
-    event.preventDefault();
-    all[to]?.focus();
-  });
-  return group;
 }

@@ -12,6 +12,7 @@
  * @param {Tag} tag
  * @param {Properties<HTMLElementTagNameMap[Tag]>} properties
  * @param {Child[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
  */
 export function element(tag, properties = {}, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
@@ -75,7 +76,7 @@ export const labelled = (label, control) => element("label", {}, element("span",
 
 /**
  * @param {string} label
- * @param {() => unknown} onclick
+ * @param {(event: MouseEvent) => unknown} onclick
  * @param {Properties<HTMLButtonElement>} properties
  */
 export const button = (label, onclick, properties = {}) =>

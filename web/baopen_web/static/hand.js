@@ -1,6 +1,7 @@
 /** A hand from which cards are chosen. */
 
-import { cardElement, withArrowKeys } from "./cards.js";
+import { withArrowKeys } from "./arrow_keys.js";
+import { cardElement } from "./cards.js";
 import { element, fill } from "./dom.js";
 import { say } from "./setup.js";
 

@@ -45,8 +45,8 @@ export async function showHistory(main, values, signal) {
       paragraph("note", say("web.losses_note")),
       unreviewed.length > 0 && button(say("web.review_rest", { count: unreviewed.length }), reviewAll),
       working,
+      ...tables.map(shownTable),
     ),
-    ...tables.map(shownTable),
   );
   const canExport = deals.some(({ account }) => account !== null);
   const list = box(

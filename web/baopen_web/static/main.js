@@ -59,7 +59,11 @@ languages.ariaLabel = say("web.language");
 // The key of `--lan` is in a cookie by now, and must not travel on in a shared link.
 history.replaceState(null, "", location.pathname + location.hash);
 document.documentElement.lang = setup.lang;
-document.body.append(element("nav", {}, ...links, languages), notices, main);
+document.body.append(
+  element("nav", {}, element("b", { className: "brand" }, say("pages.game")), ...links, languages),
+  notices,
+  main,
+);
 addEventListener("hashchange", (event) => {
   rememberPlace(event);
   showPart();

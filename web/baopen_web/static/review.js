@@ -40,13 +40,14 @@ function reviewForm(signal) {
     placeholder: say("web.typed_example"),
     ariaLabel: say("web.typed_deal"),
   });
-  const file = element("input", { type: "file" });
+  const file = element("input", { type: "file", hidden: true });
   const seat = select(setup.seats, undefined);
   const number = element("input", { type: "number", min: "1", value: "1" });
 
   file.onchange = oneAtATime(async () => {
     const chosen = file.files?.[0];
     if (!chosen) return;
+    file.value = ""; // so that the same file can be chosen again
     if (chosen.size > setup.maxUploadBytes) throw new Error(say("web.file_too_large", { name: chosen.name }));
     const bytes = new Uint8Array(await chosen.arrayBuffer());
     const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
@@ -65,13 +66,14 @@ function reviewForm(signal) {
     say("web.typed_deal"),
     paragraph("note", say("web.typed_deal_note")),
     text,
-    labelled(say("web.upload"), file),
     div(
       "controls",
+      button(say("web.upload"), () => file.click()),
+      file,
       labelled(say("answers.seat"), seat),
       labelled(say("web.which_deal"), number),
-      button(say("web.start_review"), start, { className: "primary" }),
     ),
+    div("controls", button(say("web.start_review"), start, { className: "primary" })),
   );
   return div("stack", div("narrow", form), result);
 }

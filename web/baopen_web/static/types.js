@@ -9,6 +9,7 @@
 /** @typedef {{calls: {seat: number, words: string}[], turn: number | null, openBids: number[]}} Auction */
 /** @typedef {{plays: {seat: number, cards: Cards}[], winner: number | null, note: string}} Trick */
 /** @typedef {{hand: string[], kitty: string[], auction: Auction, lack: string}} Question */
+/** @typedef {{label: string, value: string, note?: string}} Fact */
 /** @typedef {{name: string, problem: string}} Reviewed */
 
 /**
@@ -60,7 +61,9 @@
  * @property {number | null} turn
  * @property {string[]} seats
  * @property {string[]} accounts
- * @property {string[]} facts
+ * @property {string | null} trump
+ * @property {number | null} bid
+ * @property {Fact[]} points
  * @property {Auction} auction
  * @property {Cards} hand
  * @property {Record<string, Cards>} handByTrump

@@ -1,6 +1,7 @@
 /** Entering cards: the hand first, and then the kitty. */
 
-import { cardElement, nameOf, withArrowKeys } from "../cards.js";
+import { withArrowKeys } from "../arrow_keys.js";
+import { cardElement, nameOf } from "../cards.js";
 import { div, element, fill, paragraph } from "../dom.js";
 import { say, setup } from "../setup.js";
 

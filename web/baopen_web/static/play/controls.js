@@ -1,6 +1,6 @@
 /** What the user can do on turn: call, name the trump and bury, or play. */
 
-import { shownCards } from "../cards.js";
+import { asText, shownCards } from "../cards.js";
 import { callButtons } from "../choices.js";
 import { button, div, paragraph } from "../dom.js";
 import { ME, say, setup } from "../setup.js";
@@ -25,7 +25,7 @@ export function turnControls(deal, { cards, trump }, { move, chooseTrump }) {
     return [div("controls", play)];
   }
   const suits = setup.suits.map(({ value, label, pip }) =>
-    button(`${pip}\uFE0E`, () => chooseTrump(value), {
+    button(asText(pip), () => chooseTrump(value), {
       className: `suit suit-${value}`,
       ariaLabel: label,
       ariaPressed: String(value === trump),

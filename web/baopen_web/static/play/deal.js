@@ -3,7 +3,7 @@
 import { addressOf } from "../address.js";
 import { shownAnswer, shownTable } from "../answer.js";
 import { job, MovedOn, Refusal, request } from "../api.js";
-import { shownPile } from "../cards.js";
+import { shownPile, withPips } from "../cards.js";
 import { box, button, div, element, fill, linkButton } from "../dom.js";
 import { Hand } from "../hand.js";
 import { clearComplaint, complain } from "../notices.js";
@@ -13,6 +13,7 @@ import { kittyTaken, turnControls } from "./controls.js";
 import { shownEnding } from "./ending.js";
 import { felt } from "./felt.js";
 import { pace, playsForced, preferences } from "./preferences.js";
+import { scoreboard } from "./scoreboard.js";
 
 /** @import {Answer, Deal, Part} from "../types.js" */
 
@@ -24,14 +25,15 @@ export async function showDeal(main, { id }, signal) {
 }
 
 class DealScreen {
-  #facts = div("facts");
+  #scoreboard = div("scoreboard");
   #table = element("div", { ariaLive: "polite" });
   #turn = div("turn");
   #hand = new Hand(() => this.#showTurn());
-  #panel = div("panel");
+  #panel = div("panel stack");
   #tools = {
     hint: button(say("web.hint"), () => this.#hint()),
-    undo: button(say("web.undo"), () => this.#send("undo")),
+    // A double tap takes back one move, not two.
+    undo: button(say("web.undo"), ({ detail }) => detail < 2 && this.#send("undo")),
     lastTrick: button(say("web.last_trick"), () => this.#toggle("lastTrick")),
     counter: button(say("web.counter"), () => this.#toggle("counter")),
   };
@@ -54,13 +56,13 @@ class DealScreen {
     this.hints = new Latest(signal);
     const tools = div("controls tools", ...Object.values(this.#tools));
     const more = div(
-      "box",
-      preferences(() => this.#scheduleNext()),
+      "box settings",
+      ...preferences(() => this.#scheduleNext()),
       linkButton(say("web.new_game"), addressOf("play")),
     );
     this.node = div(
       "columns deal",
-      div("", this.#facts, this.#table, this.#turn, this.#hand.node, tools),
+      div("table-side", this.#scoreboard, this.#table, this.#turn, this.#hand.node, tools),
       div("stack", this.#panel, more),
     );
     signal.addEventListener("abort", () => clearTimeout(this.#timer));
@@ -82,7 +84,7 @@ class DealScreen {
 
   #show() {
     const { deal } = this;
-    fill(this.#facts, ...[deal.title, ...deal.facts].map((fact) => element("span", {}, fact)));
+    fill(this.#scoreboard, ...scoreboard(deal));
     fill(this.#table, deal.kitty ? kittyTaken(deal.kitty) : felt(deal, deal.trick));
     this.node.classList.toggle("finished", Boolean(deal.ending));
     this.#tools.hint.disabled = deal.turn !== ME;
@@ -132,15 +134,18 @@ class DealScreen {
     clearTimeout(this.#timer);
     const { turn, forced, trick } = this.deal;
     const pause = trick && trick.winner !== null ? pace().trick : pace().move;
-    if (turn !== null && turn !== ME) this.#timer = setTimeout(() => this.#send("bot"), pause);
-    else if (forced && playsForced()) this.#timer = setTimeout(() => this.#send("move", forced), pause);
+    /** @param {"move" | "bot"} action */
+    const sendLater = (action, move = "") => setTimeout(() => this.#send(action, move, true), pause);
+    if (turn !== null && turn !== ME) this.#timer = sendLater("bot");
+    else if (forced && playsForced()) this.#timer = sendLater("move", forced);
   }
 
   /**
    * @param {"move" | "bot" | "undo"} action
-   * @param {string} [move]
+   * @param {string} move
+   * @param {boolean} unasked Whether the page makes the request by itself.
    */
-  async #send(action, move) {
+  async #send(action, move = "", unasked = false) {
     if (this.#sending) return;
     this.#sending = true;
     clearTimeout(this.#timer);
@@ -149,10 +154,10 @@ class DealScreen {
         revision: this.deal.revision,
         move,
       });
-      if (action !== "bot") clearComplaint();
+      if (!unasked) clearComplaint();
       this.#adopt(deal);
     } catch (error) {
-      this.#recover(error, action === "bot");
+      this.#recover(error, unasked);
     } finally {
       this.#sending = false;
     }
@@ -160,15 +165,16 @@ class DealScreen {
 
   /**
    * @param {unknown} error
-   * @param {boolean} unasked Whether the page made the request by itself.
+   * @param {boolean} unasked
    */
   #recover(error, unasked) {
     if (error instanceof MovedOn) {
       if (!unasked) complain(error);
       this.#reload();
+    } else if (error instanceof Refusal && !unasked) {
+      complain(withPips(error.message));
     } else {
-      // After a refused move the user simply chooses again; otherwise the game stands still.
-      complain(error, error instanceof Refusal && !unasked ? undefined : () => this.#reload());
+      complain(error, () => this.#reload());
     }
   }
 

@@ -2,8 +2,11 @@
 
 import { shownCards } from "../cards.js";
 import { div, element, paragraph } from "../dom.js";
+import { say } from "../setup.js";
 
 /** @import {Deal, Trick} from "../types.js" */
+
+const ledMark = () => element("small", { className: "led" }, say("replay.led"));
 
 /**
  * @param {Deal} deal
@@ -15,8 +18,8 @@ export function felt(deal, trick) {
     const call = trick ? null : deal.auction.calls.filter((made) => made.seat === seat).at(-1);
     const node = div(
       `seat seat-${seat}`,
-      paragraph("name", name, element("small", {}, ` ${deal.accounts[seat]}`)),
-      play && shownCards(play.cards),
+      paragraph("name", name, deal.accounts[seat] && element("small", {}, ` ${deal.accounts[seat]}`)),
+      play && div("played", shownCards(play.cards), play === trick?.plays[0] && ledMark()),
       call && element("span", { className: "chip" }, call.words),
     );
     node.classList.toggle("on-turn", trick === deal.trick && seat === deal.turn);

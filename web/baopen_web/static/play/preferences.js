@@ -1,6 +1,6 @@
 /** How a game runs in this browser. */
 
-import { checkbox, div, labelled, select } from "../dom.js";
+import { checkbox, labelled, select } from "../dom.js";
 import { say } from "../setup.js";
 
 /** Milliseconds before a bot's move, and for a look at a finished trick. */
@@ -21,9 +21,8 @@ export function preferences(onChange) {
     localStorage.setItem(name, String(value));
     onChange();
   };
-  return div(
-    "",
+  return [
     checkbox(say("web.play_forced"), playsForced(), keep("forced")),
     labelled(say("web.pace"), select(PACES, pace().value, keep("pace"))),
-  );
+  ];
 }

@@ -43,8 +43,7 @@ export async function showStart(main, values, signal) {
   const form = box(
     say("web.new_game"),
     paragraph("note", say("web.new_game_note")),
-    labelled(say("web.strength"), strength),
-    labelled(say("web.seed"), seed),
+    div("fields", labelled(say("web.strength"), strength), labelled(say("web.seed"), seed)),
     houseRules(rules, (settings) => (rules = settings)),
     div("controls", button(say("web.deal"), start, { className: "primary" })),
   );

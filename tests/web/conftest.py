@@ -1,5 +1,12 @@
+import threading
+
 import pytest
 
+import baopen
+from baopen.simulation.runner import Interrupted
+from tests.cli.running import PATIENCE_SECONDS
+from tests.reports.browser import PHONE_WIDTH
+from tests.web.browsing import chromium, new_page
 from tests.web.serving import Client, serving
 
 
@@ -13,3 +20,48 @@ def address(tmp_path):
 def client(address):
     with Client(address) as client:
         yield client
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser):
+    """On a phone, and at the fast pace. An uncaught error in a script fails the test."""
+    page, errors = new_page(browser, PHONE_WIDTH, pace="fast"), []
+    page.on("pageerror", errors.append)
+    yield page
+    page.context.close()
+    assert not errors
+
+
+class EndlessAdvice:
+    """Stands for `advise_bid`: it gets half way, and then waits to be cancelled."""
+
+    def __init__(self):
+        self.started, self.cancelled = threading.Semaphore(0), threading.Semaphore(0)
+        self.test_is_over = threading.Event()
+
+    def __call__(self, *_question, runner, **_options):
+        runner.expect(total=2, done=1)
+        self.started.release()
+        while not (runner.cancelled or self.test_is_over.wait(0.01)):
+            pass
+        self.cancelled.release()
+        raise Interrupted
+
+    def has_started(self):
+        return self.started.acquire(timeout=PATIENCE_SECONDS)
+
+    def was_cancelled(self):
+        return self.cancelled.acquire(timeout=PATIENCE_SECONDS)
+
+
+@pytest.fixture
+def endless_advice(monkeypatch):
+    monkeypatch.setattr(baopen, "advise_bid", advice := EndlessAdvice())
+    yield advice
+    advice.test_is_over.set()

@@ -5,6 +5,7 @@ import re
 import subprocess
 import threading
 from contextlib import contextmanager
+from pathlib import Path
 from unittest.mock import patch
 
 import httpx
@@ -17,6 +18,7 @@ from baopen_web.site import Site
 from tests.cli.running import COMMAND, PATIENCE_SECONDS
 
 BUDGET = 300
+TYPED_DEAL = Path(__file__).parents[1] / "cases" / "typed_deal.txt"
 PHONE_ADDRESS = "192.168.1.23"  # only ever printed, or named in a header
 
 
@@ -36,7 +38,7 @@ def serving_process(*options, **popen):
     command = [*COMMAND, "serve", "--port", "0", "--no-open", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **popen) as process:
         try:
-            yield process, re.search(r"http://\S+", process.stdout.readline())[0]
+            yield process, re.search(r"http://[^/]+", process.stdout.readline())[0]
         finally:
             process.kill()
 
@@ -65,19 +67,33 @@ class Client(httpx.Client):
     def __init__(self, address):
         super().__init__(base_url=address, timeout=PATIENCE_SECONDS, trust_env=False)
 
+    def _call(self, path, body):
+        return self.get(f"/api/{path}") if body is None else self.post(f"/api/{path}", json=body)
+
     def ask(self, path, body=None):
         """The JSON of a request that must succeed, or a job's result."""
-        response = self.get(f"/api/{path}") if body is None else self.post(f"/api/{path}", json=body)
+        response = self._call(path, body)
         assert response.status_code == 200, response.text
         last = json.loads(response.text.splitlines()[-1])
         assert "error" not in last, last
         return last.get("result", last)
 
+    def refusal(self, path, body=None):
+        """The status and the message of a request that must fail."""
+        response = self._call(path, body)
+        return response.status_code, json.loads(response.text.splitlines()[-1])["error"]
+
     def start(self, **choices):
-        return self.ask(f"deals/{self.ask('deals', choices)['id']}")
+        return self.opened(self.ask("deals", choices))
+
+    def opened(self, deal):
+        return self.ask(f"deals/{deal['id']}")
 
     def act(self, deal, action, **values):
         return self.ask(f"deals/{deal['id']}/{action}", {"revision": deal["revision"], **values})
+
+    def refused(self, deal, action, **values):
+        return self.refusal(f"deals/{deal['id']}/{action}", {"revision": deal["revision"], **values})
 
     def until_my_turn(self, deal):
         while deal["turn"]:
@@ -89,30 +105,37 @@ class Client(httpx.Client):
         return self.act(self.start(first=0, **choices), "move", move="250")
 
 
-def next_move(folder, deal, player="default"):
+def next_move(folder, deal):
     """What a bot would do in the user's seat."""
     stored = Store(folder).load(deal["id"])
     game = stored.game()
-    baopen.Player(player, stored.seed).take_turn(game)
+    baopen.Player("default", stored.seed).take_turn(game)
     return moves_of(game)[-1]
 
 
-def positions(client, folder, deal, player="default"):
+def positions(client, folder, deal):
     """Each position from this one to the end."""
     yield deal
     while deal["turn"] is not None:
         mine = deal["turn"] == 0
-        deal = (
-            client.act(deal, "move", move=next_move(folder, deal, player))
-            if mine
-            else client.act(deal, "bot")
-        )
+        deal = client.act(deal, "move", move=next_move(folder, deal)) if mine else client.act(deal, "bot")
         yield deal
 
 
-def finished(client, folder, deal, player="default"):
-    return list(positions(client, folder, deal, player))[-1]
+def finished(client, folder, deal):
+    return list(positions(client, folder, deal))[-1]
+
+
+def reaching(client, folder, deal, wanted):
+    """The first position from this one on that is `wanted`."""
+    return next(filter(wanted, positions(client, folder, deal)))
 
 
 def cards_of(shown):
     return [card for group in shown["groups"] for card in group]
+
+
+def is_my_choice(deal):
+    """Whether the user must follow to a trick, and has more than one way to."""
+    following = deal["trick"] and deal["trick"]["winner"] is None
+    return deal["turn"] == 0 and following and not deal["forced"]

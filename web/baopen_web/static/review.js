@@ -70,9 +70,8 @@ function reviewForm(signal) {
       "controls",
       button(say("web.upload"), () => file.click()),
       file,
-      labelled(say("answers.seat"), seat),
-      labelled(say("web.which_deal"), number),
     ),
+    div("controls", labelled(say("answers.seat"), seat), labelled(say("web.which_deal"), number)),
     div("controls", button(say("web.start_review"), start, { className: "primary" })),
   );
   return div("stack", div("narrow", form), result);

@@ -19,6 +19,6 @@ export function scoreboard({ title, bid, trump, points }) {
 
 /** @param {Fact} fact */
 function shownFact({ label, value, note }, className = "") {
-  const figure = element("b", { className }, value, note && element("small", {}, ` ${note}`));
-  return div("fact", element("small", {}, label), figure);
+  const figure = element("b", { className }, value);
+  return div("fact", element("small", {}, label), figure, note && element("small", {}, note));
 }

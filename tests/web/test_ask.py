@@ -1,0 +1,69 @@
+"""Questions, and that their answers are the commands' own."""
+
+import re
+
+import pytest
+
+from baopen.messages import text
+from tests.cli.running import BURY, HAND, KITTY, baopen
+from tests.web.serving import BUDGET, finished, is_my_choice, reaching
+
+FIGURE = re.compile(r"[-+]?[\d.]+%? ±[\d.]+")
+
+
+def assert_same_figures(answer, *command):
+    rows = [row for table in answer["tables"] for row in table["rows"]]
+    cells = [cell for row in rows for cell in row["cells"] if isinstance(cell, str)]
+    printed = baopen(*command, "--deals", BUDGET).prose
+    assert answer["headline"] in printed
+    figures = FIGURE.findall(" ".join([*answer["remarks"], *cells]))
+    assert len(figures) > 3
+    assert set(figures) <= set(FIGURE.findall(printed))
+
+
+def test_a_bid_has_the_figures_of_the_command(client):
+    answer = client.ask("answer", {"hand": HAND, "calls": "85 pass 90", "first": 1, "seed": 5})
+    assert_same_figures(answer, "bid", HAND, "--auction", "85 pass 90", "--seed", 5)
+
+
+def test_a_bury_and_ones_own_have_the_figures_of_the_command(client):
+    rule = "twos_in_tractors=false"
+    question = {"hand": HAND, "kitty": KITTY, "calls": "85 90", "first": 3, "rules": rule}
+    answer = client.ask("answer", question | {"bury": BURY})
+    options = "--kitty", KITTY, "--auction", "85 90", "--try", BURY, "--rule", rule
+    assert_same_figures(answer, "bury", HAND, *options)
+    assert len(answer["choice"]["cards"]) == 8
+
+
+def test_a_hint_has_the_figures_of_the_command(client, tmp_path):
+    deal = reaching(client, tmp_path, client.as_declarer(seed=7), is_my_choice)
+    hint = client.act(deal, "hint")
+    finished(client, tmp_path, deal)
+    trick = re.search(r"\d+", hint["tables"][0]["title"])[0]
+    assert_same_figures(hint, "play", "--from", tmp_path / "played" / f"{deal['id']}.jsonl", "--trick", trick)
+
+
+@pytest.mark.parametrize(
+    ("question", "lack"),
+    [
+        ({"hand": "BJ"}, "web.enter_hand"),
+        ({"hand": HAND, "first": 1}, "web.enter_calls"),
+        ({"hand": HAND, "calls": "250"}, "web.enter_kitty"),
+        ({"hand": HAND, "kitty": "S5"}, "web.enter_kitty"),
+        ({"hand": HAND, "calls": "pass"}, "web.not_declarer"),
+        ({"hand": HAND, "kitty": KITTY, "calls": "85 250"}, "web.not_declarer"),
+        ({"hand": HAND, "kitty": KITTY, "calls": "85", "first": 3}, "web.enter_own_bid"),
+    ],
+)
+def test_a_question_that_is_not_whole_says_what_it_lacks(client, question, lack):
+    assert client.ask("question", question)["lack"] == text(lack, "en")
+    assert client.refusal("answer", question) == (400, text(lack, "en"))
+
+
+def test_a_hand_pasted_with_its_kitty_gets_a_bury(client):
+    assert client.ask("answer", {"hand": f"{HAND} {KITTY}"})["choice"]
+
+
+def test_cards_are_read_as_the_commands_read_them(client):
+    assert client.ask("cards", {"text": "大王 黑桃AA"})["cards"] == ["BJ", "SA", "SA"]
+    assert client.refusal("question", {"hand": HAND, "kitty": "SA"})[0] == 400  # a third copy

@@ -1,0 +1,88 @@
+"""No confirmed move is lost, and none is played twice."""
+
+import errno
+import json
+import os
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from unittest.mock import patch
+
+import pytest
+
+from tests.web.serving import Client, finished, is_my_choice, next_move, reaching, serving, serving_process
+
+FIRST_FORMAT = Path(__file__).parent / "stored"
+
+
+def test_a_killed_server_loses_no_confirmed_move(tmp_path, monkeypatch):
+    monkeypatch.setenv("BAOPEN_DATA_DIR", str(tmp_path))
+    with serving_process() as (process, address), Client(address) as client:
+        deal = reaching(client, tmp_path, client.as_declarer(seed=7), is_my_choice)
+        process.kill()
+    with serving(tmp_path) as address, Client(address) as client:
+        assert client.opened(deal) == deal
+        assert finished(client, tmp_path, deal)["ending"]
+
+
+@pytest.mark.parametrize(("action", "first_bidder"), [("move", 0), ("bot", 1)])
+def test_of_many_taps_at_once_one_is_played(client, action, first_bidder):
+    deal = client.start(seed=7, first=first_bidder)
+
+    def tap(_):
+        body = {"revision": deal["revision"], "move": "85"}
+        return client.post(f"/api/deals/{deal['id']}/{action}", json=body).status_code
+
+    with ThreadPoolExecutor(6) as threads:
+        assert sorted(threads.map(tap, range(6))) == [200, *[409] * 5]
+    assert len(client.opened(deal)["auction"]["calls"]) == 1
+
+
+def test_a_tab_that_is_behind_is_refused_even_after_an_undo(client):
+    behind = client.start(seed=7, first=0)
+    current = client.act(client.act(behind, "move", move="250"), "undo")
+    assert client.refused(behind, "move", move="85")[0] == 409
+    assert client.opened(behind) == current
+
+
+def test_a_full_disk_refuses_the_move_and_keeps_the_deal(client, tmp_path):
+    deal = client.as_declarer(seed=7)
+    move = next_move(tmp_path, deal)
+    with patch("os.fsync", side_effect=OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))):
+        status, words = client.refused(deal, "move", move=move)
+        assert status == 500
+        assert "full" in words
+        assert client.opened(deal) == deal
+    assert [path.suffix for path in (tmp_path / "page").iterdir()] == [".state"]
+    assert client.act(deal, "move", move=move)["stage"] == "play"
+
+
+@pytest.mark.parametrize(
+    ("spoil", "told"),
+    [
+        (lambda _: b"", "damaged"),
+        (lambda content: content[:100], "damaged"),
+        (lambda content: b"\xff" + content, "damaged"),
+        (lambda content: content.replace(b'"250"', b'"245"'), "damaged"),
+        (lambda content: content.replace(b"page-deal/1", b"page-deal/9"), "format"),
+    ],
+)
+def test_a_spoilt_file_gets_a_message_and_the_rest_still_opens(client, tmp_path, spoil, told):
+    spoilt, whole = client.as_declarer(seed=7), client.start(seed=8)
+    path = tmp_path / "page" / f"{spoilt['id']}.state"
+    path.write_bytes(spoil(path.read_bytes()))
+    history = client.ask("history")
+    assert [entry["id"] for entry in history["deals"]] == [whole["id"]]
+    assert history["problems"] == [client.refusal(f"deals/{spoilt['id']}")[1]]
+    assert told in history["problems"][0].replace(str(tmp_path), "")
+    assert client.opened(whole) == whole
+
+
+def test_the_first_stored_format_still_opens(client, tmp_path):
+    shutil.copytree(FIRST_FORMAT, tmp_path / "page")
+    history = client.ask("history")
+    ongoing, ended = map(client.opened, history["deals"])
+    assert history["tables"]
+    assert json.loads(client.get("/records").text)["format"] == "baopen-deal/1"
+    assert ended["ending"]
+    assert finished(client, tmp_path, ongoing)["ending"]

@@ -1,0 +1,85 @@
+"""Reviews, the history, the export, and the user against the bot."""
+
+from base64 import b64encode
+
+import numpy as np
+import pytest
+
+import baopen as library
+from baopen.messages import text
+from baopen_reports.pages.review import page_in_pieces
+from baopen_web.deals.store import Store
+from tests.cli.running import baopen
+from tests.web.serving import BUDGET, TYPED_DEAL, finished
+
+NONE_COUNTS = text("web.versus_too_few", "en", deals=0, needed=3)
+
+
+def test_review_reads_the_export_and_the_stored_records(client, tmp_path):
+    end = finished(client, tmp_path, client.start(seed=3))
+    client.start(seed=4)
+    export = tmp_path / "export.jsonl"
+    export.write_bytes(client.get("/records").content)
+    assert export.read_bytes() == (tmp_path / "played" / f"{end['id']}.jsonl").read_bytes()
+
+    printed = baopen("review", export, "--deals", BUDGET, "--json")
+    client.act(end, "review")
+    losses = [loss.amount.mean for loss in Store(tmp_path).load(end["id"]).losses]
+    assert losses == pytest.approx([made["loss"]["mean"] for made in printed.json["decisions"]], abs=0.01)
+
+
+def test_the_history_adds_up_the_reviewed_deals(client, tmp_path):
+    end, open_deal = finished(client, tmp_path, client.as_declarer(seed=7)), client.start(seed=4)
+    before = client.ask("history")
+    assert [entry["id"] for entry in before["deals"]] == [open_deal["id"], end["id"]]
+    assert (before["unreviewed"], before["tables"]) == ([end["id"]], [])
+    client.act(end, "review")
+    after = client.ask("history")
+    assert after["tables"]
+    assert not after["unreviewed"]
+
+
+def test_an_uploaded_deal_gets_the_usual_report(client):
+    typed = TYPED_DEAL.read_text(encoding="utf-8")
+    in_gbk = b64encode(typed.translate(str.maketrans("♠♥♣♦", "SHCD")).encode("gbk")).decode()
+    uploaded = client.ask("upload", {"name": "deal.txt", "base64": in_gbk})["text"]
+    name = client.ask("reviews", {"text": uploaded, "seat": "next"})["name"]
+    expected = "".join(page_in_pieces(library.review(typed, "next", deals=BUDGET), "zh"))
+    assert client.get(f"/reviews/{name}?lang=zh").text == expected
+
+
+@pytest.mark.parametrize("body", [{"text": ""}, {"text": "{"}, {"text": "bid: 7"}, {"seat": "nobody"}])
+def test_a_deal_that_cannot_be_read_gets_a_message(client, body):
+    assert text("cli.internal_error", "en", reason="")[:20] not in client.refusal("reviews", body)[1]
+
+
+def test_the_user_is_measured_against_the_bot_in_the_same_seat(client, tmp_path):
+    gaps = []
+    for seed in 1, 2, 3:
+        end = finished(client, tmp_path, client.as_declarer(seed=seed, strength="basic"))
+        game = library.Game(seed, first_bidder=0)
+        while not game.finished:
+            library.Player("basic" if game.turn else "default", seed).take_turn(game)
+        gaps.append(int(end["accounts"][0]) - game.accounts[0])
+    assert f"{np.mean(gaps):+.1f} ±" in client.ask("history")["versus"]
+
+
+@pytest.mark.parametrize("aid", ["hint", "undo", "known seed"])
+def test_a_deal_with_help_does_not_count(client, tmp_path, aid):
+    deal = client.as_declarer(seed=7)
+    if aid == "known seed":
+        deal = client.start(seed=7)
+    else:
+        client.act(deal, aid)
+    finished(client, tmp_path, client.opened(deal))
+    assert client.ask("history")["versus"] == NONE_COUNTS
+
+
+def test_a_replay_does_not_count(client, tmp_path):
+    end = finished(client, tmp_path, client.start(seed=3))
+    before = client.ask("history")
+    last_decision = end["ending"]["decisions"][-1]["value"]
+    finished(client, tmp_path, client.opened(client.act(end, "replay", moves=last_decision)))
+    after = client.ask("history")
+    assert before["versus"] == after["versus"] != NONE_COUNTS
+    assert after["unreviewed"] == [end["id"]]

@@ -16,6 +16,13 @@ def address(tmp_path):
         yield address
 
 
+@pytest.fixture(scope="module")
+def shared_client(tmp_path_factory):
+    """For tests that store nothing, or do not mind what others have stored."""
+    with serving(tmp_path_factory.mktemp("deals")) as address, Client(address) as client:
+        yield client
+
+
 @pytest.fixture
 def client(address):
     with Client(address) as client:

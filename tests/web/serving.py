@@ -1,11 +1,13 @@
 """Servers for tests, all on loopback, and a client that plays on one."""
 
 import json
+import os
 import re
 import subprocess
 import threading
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import httpx
@@ -41,6 +43,15 @@ def serving_process(*options, **popen):
             yield process, re.search(r"http://[^/]+", process.stdout.readline())[0]
         finally:
             process.kill()
+
+
+@contextmanager
+def serving_new_folder():
+    """`serving_process` under the standard rules, and the empty data folder that it was given."""
+    with TemporaryDirectory() as folder:
+        variables = os.environ | {"BAOPEN_DATA_DIR": folder}
+        with serving_process("--rules", os.devnull, env=variables) as (process, address):
+            yield process, address, Path(folder)
 
 
 @contextmanager
@@ -105,25 +116,29 @@ class Client(httpx.Client):
         return self.act(self.start(first=0, **choices), "move", move="250")
 
 
-def next_move(folder, deal):
+def next_move(folder, deal, player="default"):
     """What a bot would do in the user's seat."""
     stored = Store(folder).load(deal["id"])
     game = stored.game()
-    baopen.Player("default", stored.seed).take_turn(game)
+    baopen.Player(player, stored.seed).take_turn(game)
     return moves_of(game)[-1]
 
 
-def positions(client, folder, deal):
+def positions(client, folder, deal, player="default"):
     """Each position from this one to the end."""
     yield deal
     while deal["turn"] is not None:
         mine = deal["turn"] == 0
-        deal = client.act(deal, "move", move=next_move(folder, deal)) if mine else client.act(deal, "bot")
+        deal = (
+            client.act(deal, "move", move=next_move(folder, deal, player))
+            if mine
+            else client.act(deal, "bot")
+        )
         yield deal
 
 
-def finished(client, folder, deal):
-    return list(positions(client, folder, deal))[-1]
+def finished(client, folder, deal, player="default"):
+    return list(positions(client, folder, deal, player))[-1]
 
 
 def reaching(client, folder, deal, wanted):

@@ -55,9 +55,9 @@ def test_a_hint_has_the_figures_of_the_command(client, tmp_path):
         ({"hand": HAND, "kitty": KITTY, "calls": "85", "first": 3}, "web.enter_own_bid"),
     ],
 )
-def test_a_question_that_is_not_whole_says_what_it_lacks(client, question, lack):
-    assert client.ask("question", question)["lack"] == text(lack, "en")
-    assert client.refusal("answer", question) == (400, text(lack, "en"))
+def test_a_question_that_is_not_whole_says_what_it_lacks(shared_client, question, lack):
+    assert shared_client.ask("question", question)["lack"] == text(lack, "en")
+    assert shared_client.refusal("answer", question) == (400, text(lack, "en"))
 
 
 def test_a_hand_pasted_with_its_kitty_gets_a_bury(client):

@@ -10,6 +10,11 @@ PATHS = ("/", "/main.js", "/api/setup", "/api/history", "/records", "/nowhere")
 
 
 @pytest.fixture
+def client(shared_client):
+    return shared_client
+
+
+@pytest.fixture
 def phone(tmp_path):
     with serving(tmp_path, key=KEY) as address, Client(address) as client:
         client.headers["host"] = PHONE_ADDRESS

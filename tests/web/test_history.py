@@ -22,7 +22,7 @@ def test_review_reads_the_export_and_the_stored_records(client, tmp_path):
     export.write_bytes(client.get("/records").content)
     assert export.read_bytes() == (tmp_path / "played" / f"{end['id']}.jsonl").read_bytes()
 
-    printed = baopen("review", export, "--deals", BUDGET, "--json")
+    printed = baopen("review", export, "--deals", BUDGET, "--format", "json")
     client.act(end, "review")
     losses = [loss.amount.mean for loss in Store(tmp_path).load(end["id"]).losses]
     assert losses == pytest.approx([made["loss"]["mean"] for made in printed.json["decisions"]], abs=0.01)

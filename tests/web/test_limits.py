@@ -10,6 +10,11 @@ from baopen_web.limits import MAX_BODY_BYTES, MAX_BUDGET, MAX_JOBS
 from tests.cli.running import HAND
 
 
+@pytest.fixture
+def client(shared_client):
+    return shared_client
+
+
 @pytest.mark.parametrize(
     "body", [b"{", b"[]", b"\xff", b"[" * 100_000, b'{"hand": ["BJ"]}', b'{"hand": null}']
 )

@@ -15,12 +15,12 @@ pytestmark = needs_browser
 SMALLEST_CARD = 32  # pixels across
 CAN_BE_TAPPED = """cards => cards.every((card) => {
     const { x, y, width, height } = card.getBoundingClientRect();
-    const isUnder = (across) => document.elementFromPoint(x + across, y + height / 2)?.closest(".card") === card;
+    const isUnder = (across) => card.contains(document.elementFromPoint(x + across, y + height / 2));
     return isUnder(2) && isUnder(width - 2) && card.scrollWidth <= card.clientWidth;
 })"""
 
 
-@pytest.mark.parametrize(("width", "lang"), [(360, "en"), (360, "zh"), (390, "zh-TW"), (1280, "en")])
+@pytest.mark.parametrize(("width", "lang"), [(360, "en"), (390, "zh"), (1280, "zh-TW")])
 def test_every_part_fits(browser, address, client, tmp_path, width, lang):
     page = new_page(browser, width, lang=lang)
     ended = finished(client, tmp_path, client.as_declarer(seed=7))

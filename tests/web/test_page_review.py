@@ -24,7 +24,7 @@ def test_a_deal_is_uploaded_or_pasted(page, address):
     visit(page, address, "review")
     page.locator("[type=file]").set_input_files(TYPED_DEAL)
     expect(page.locator("textarea")).to_have_value(TYPED_DEAL.read_text(encoding="utf-8"))
-    page.locator("textarea").fill("bid: <i>x</i>")
+    page.locator("textarea").fill("declarer: me\nbid: <i>x</i>\ntrump: spades")
     button(page, "Review it").click()
     expect(page.get_by_role("alert")).to_contain_text("<i>x</i>")
     page.locator("textarea").fill(text("web.typed_example", "en"))

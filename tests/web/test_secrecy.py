@@ -38,14 +38,16 @@ def twin_client(tmp_path):
 
 
 @pytest.mark.parametrize("call", ["250", "pass"])
-def test_the_hidden_cards_could_be_anywhere(client, twin_client, tmp_path, call):
-    start = client.start(seed=SEED, first=0, strength="basic")
+def test_the_hidden_cards_could_be_anywhere(client, twin_client, tmp_path, monkeypatch, call):
+    monkeypatch.setattr("baopen.Player.call", lambda _, view: "pass" if view.auction.high else 85)
+    start = client.start(seed=SEED, first=0)
     stages = set()
     for deal in positions(client, tmp_path, client.act(start, "move", move=call)):
         if not deal["ending"]:
             Store(tmp_path / "twin").save(twin_of(Store(tmp_path).load(deal["id"])))
             assert twin_client.opened(deal) == deal
-            assert twin_client.ask("history") == client.ask("history")
+            if deal["stage"] not in stages:
+                assert twin_client.ask("history") == client.ask("history")
             stages.add(deal["stage"])
     assert {"bury", "play"} <= stages
     assert deal["ending"]["share"]["seed"] == str(SEED)

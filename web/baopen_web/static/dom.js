@@ -35,7 +35,9 @@ export function fill(parent, ...children) {
   const focused = parent.contains(document.activeElement) ? document.activeElement : null;
   parent.replaceChildren(...present(children));
   if (!focused) return;
-  const twin = [...parent.querySelectorAll("button")].find((node) => node.isEqualNode(focused));
+  const twin = [...parent.querySelectorAll("button")].find(
+    (node) => node.textContent === focused.textContent,
+  );
   parent.tabIndex = -1;
   (focused instanceof HTMLElement && focused.isConnected ? focused : (twin ?? parent)).focus({
     preventScroll: true,

@@ -1,0 +1,58 @@
+"""Make the READMEs' pictures of the page: Ask, Play and Review on a phone, side by side.
+
+python docs/screenshots.py
+"""
+
+import io
+from collections.abc import Iterator
+from pathlib import Path
+
+from PIL import Image
+from playwright.sync_api import Page
+
+from tests.web.browsing import chromium, new_page, visit
+from tests.web.serving import Client, finished, is_my_choice, reaching, serving_new_folder
+
+PICTURES = {"en": "page.png", "zh": "page.zh.png"}
+HAND = "BJ LJ S:AK92 H:AKQQ9952 C:A864 D:KJ87332"
+WIDTH, HEIGHT, SCALE, GAP = 390, 760, 1.25, 12
+BACKGROUND = "#98a2ad"
+
+
+def screens(page: Page, address: str, under_way: str, ended: str) -> Iterator[bytes]:
+    visit(page, address, "ask", hand=HAND, calls="85 pass 90", first=1)
+    page.wait_for_selector(".answer")
+    page.locator(".entered").first.evaluate("hand => hand.scrollIntoView()")
+    yield page.screenshot()
+    visit(page, address, "play", id=under_way)
+    page.locator(".tools button").first.click()
+    page.wait_for_selector(".answer")
+    page.mouse.move(0, 0)
+    page.evaluate("scrollTo(0, 0)")
+    yield page.screenshot()
+    visit(page, address, "review", id=ended)
+    page.frame_locator("iframe").locator("footer").wait_for()
+    yield page.screenshot()
+
+
+def side_by_side(shots: Iterator[bytes]) -> Image.Image:
+    images = [Image.open(io.BytesIO(shot)) for shot in shots]
+    width, height = images[0].size
+    picture = Image.new("RGB", ((width + GAP) * len(images) + GAP, height + 2 * GAP), BACKGROUND)
+    for place, image in enumerate(images):
+        picture.paste(image, (GAP + place * (width + GAP), GAP))
+    return picture.quantize()
+
+
+def main() -> None:
+    with serving_new_folder() as (_, address, folder), Client(address) as client, chromium() as browser:
+        under_way = reaching(client, folder, client.start(seed=13, first=0), is_my_choice)
+        ended = finished(client, folder, client.start(seed=6, first=0), player="basic")
+        for lang, name in PICTURES.items():
+            page = new_page(browser, WIDTH, HEIGHT, SCALE, lang=lang)
+            picture = side_by_side(screens(page, address, under_way["id"], ended["id"]))
+            picture.save(Path(__file__).parent / name, optimize=True)
+
+
+if __name__ == "__main__":
+    main()

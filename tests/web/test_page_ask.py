@@ -68,5 +68,6 @@ def test_what_the_user_types_stays_text(page, address):
 def test_moving_on_cancels_the_question(page, address, endless_advice):
     visit(page, address, "ask", hand=HAND)
     expect(page.locator("progress")).to_have_attribute("value", "0.5")
+    expect(page.locator("progress")).to_be_in_viewport()
     page.get_by_role("link", name="History").click()
     assert endless_advice.was_cancelled()

@@ -57,8 +57,9 @@ def test_a_lost_server_gets_a_message_and_the_game_goes_on_after_it(page, addres
     expect(page.get_by_role("alert")).to_contain_text(text("web.lost", "en"))
     page.unroute("**/api/**")
     button(page, "Try again").click()
-    button(page, "85").click()
-    expect(page.locator(".seat-0 .chip")).to_have_text("85")
+    with page.expect_response("**/move?*") as moved:
+        button(page, "85").click()
+    assert moved.value.json()["revision"] == 1
 
 
 @pytest.mark.usefixtures("endless_advice")

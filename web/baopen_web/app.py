@@ -17,7 +17,8 @@ from baopen_web.fields import Fields, language_of
 from baopen_web.guard import Guard
 from baopen_web.jobs import Job, JobResponse, Jobs
 from baopen_web.page_files import file_routes
-from baopen_web.refusals import Json, json_response, refusal_response
+from baopen_web.refusals import refusal_response
+from baopen_web.replies import Json, json_response
 from baopen_web.site import Site
 
 Handler: TypeAlias = Callable[[Site, Fields], Json | Response | Job]

@@ -12,7 +12,8 @@ from starlette.types import Receive, Scope, Send
 
 from baopen.simulation.runner import Runner
 from baopen_web.limits import MAX_JOBS
-from baopen_web.refusals import Json, Refusal, problem_of, refusal_response
+from baopen_web.refusals import Refusal, problem_of, refusal_response
+from baopen_web.replies import Json
 
 Job: TypeAlias = Callable[[Runner], Json]
 

@@ -1,15 +1,12 @@
 """How a failure reaches the page: an HTTP status, and a message in the user's language."""
 
-import json
 from http import HTTPStatus
-from typing import Any, TypeAlias
 
 from starlette.responses import Response
 
 from baopen.errors import BaopenError, InputError
 from baopen.messages import Message, message
-
-Json: TypeAlias = dict[str, Any]
+from baopen_web.replies import json_response
 
 
 class Refusal(BaopenError):
@@ -18,10 +15,6 @@ class Refusal(BaopenError):
     def __init__(self, key: str, /, status: HTTPStatus, **arguments: object) -> None:
         super().__init__(key, **arguments)
         self.status = status
-
-
-def json_response(content: Json, status: int = HTTPStatus.OK) -> Response:
-    return Response(json.dumps(content), status, media_type="application/json")
 
 
 def problem_of(error: Exception) -> Message:

@@ -14,7 +14,7 @@ from baopen.simulation.settings import RunOptions
 from baopen_web.fields import Fields
 from baopen_web.jobs import Job
 from baopen_web.limits import MAX_BUDGET
-from baopen_web.refusals import Json
+from baopen_web.replies import Json
 from baopen_web.shown.auction import shown_auction
 from baopen_web.shown.summary import shown_answer
 from baopen_web.site import Site

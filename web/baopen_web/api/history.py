@@ -13,7 +13,7 @@ from baopen_reports.wording.phrases import Voice
 from baopen_reports.wording.review import FEWEST_FOR_A_MEAN, totals_tables
 from baopen_web.deals.stored import StoredDeal
 from baopen_web.fields import Fields
-from baopen_web.refusals import Json
+from baopen_web.replies import Json
 from baopen_web.shown.deal import contract_in_words, gain
 from baopen_web.shown.summary import shown_table
 from baopen_web.site import Site

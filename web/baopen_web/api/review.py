@@ -23,7 +23,7 @@ from baopen_reports.pages.review import page_in_pieces
 from baopen_web.deals.dealing import finished_game
 from baopen_web.fields import Fields
 from baopen_web.jobs import Job
-from baopen_web.refusals import Json
+from baopen_web.replies import Json
 from baopen_web.site import Site
 
 

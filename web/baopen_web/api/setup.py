@@ -12,7 +12,7 @@ from baopen_reports.wording.play import seat_label
 from baopen_web.deals.dealing import STRENGTHS
 from baopen_web.fields import Fields
 from baopen_web.limits import MAX_UPLOAD_BYTES
-from baopen_web.refusals import Json
+from baopen_web.replies import Json
 from baopen_web.site import Site
 
 AREAS = ("web", "answers", "pages", "replay")  # of the catalogue, for the scripts

@@ -2,7 +2,7 @@
 
 from baopen.game.auction import Auction
 from baopen_reports.wording.phrases import Voice
-from baopen_web.refusals import Json
+from baopen_web.replies import Json
 
 
 def shown_auction(auction: Auction, say: Voice) -> Json:

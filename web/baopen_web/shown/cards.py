@@ -3,7 +3,7 @@
 from baopen.cards import Cards
 from baopen_reports.faces import fans
 from baopen_reports.wording.phrases import Voice
-from baopen_web.refusals import Json
+from baopen_web.replies import Json
 
 
 def shown_cards(cards: Cards, trump: str | None, say: Voice) -> Json:

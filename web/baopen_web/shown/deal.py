@@ -9,7 +9,7 @@ from baopen_reports.wording.replay import scoring_lines
 from baopen_web.deals.dealing import running_accounts
 from baopen_web.deals.moving import decisions_of
 from baopen_web.deals.stored import Ending, StoredDeal
-from baopen_web.refusals import Json
+from baopen_web.replies import Json
 from baopen_web.shown.summary import shown_pile
 from baopen_web.shown.table import shown_position
 

@@ -4,7 +4,7 @@ from baopen.advice.results import BidAdvice, BuryAdvice, PlayAdvice
 from baopen.cards import Cards
 from baopen_reports.wording import Row, Table, summarize
 from baopen_reports.wording.phrases import Voice, warnings_in_words
-from baopen_web.refusals import Json
+from baopen_web.replies import Json
 from baopen_web.shown.cards import shown_cards
 
 

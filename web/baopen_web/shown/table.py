@@ -12,7 +12,7 @@ from baopen_reports.wording.cards import spell_cards
 from baopen_reports.wording.phrases import Voice
 from baopen_reports.wording.play import seat_label, suit_label
 from baopen_web.deals.moving import forced_cards
-from baopen_web.refusals import Json
+from baopen_web.replies import Json
 from baopen_web.shown.auction import shown_auction
 from baopen_web.shown.cards import shown_cards
 from baopen_web.shown.summary import shown_pile, shown_table

@@ -15,7 +15,7 @@ export function callButtons(openBids, onCall) {
   const higher = select([{ value: "", label: say("web.higher") }, ...jumps], "");
   higher.ariaLabel = say("web.higher");
   // A list fires `change` at each arrow key, so choosing from it is not yet the call.
-  const jump = button(say("web.bid"), () => onCall(higher.value), { className: "primary", hidden: true });
+  const jump = button(say("answers.bid"), () => onCall(higher.value), { className: "primary", hidden: true });
   higher.onchange = () => (jump.hidden = !higher.value);
   return div(
     "controls calls",

@@ -27,7 +27,7 @@ export class Latest {
 /** @param {string} label */
 export function progress(label) {
   const bar = element("progress", { ariaLabel: label });
-  return { bar, node: div("box", paragraph("", label), bar) };
+  return { bar, node: div("box working", paragraph("", label), bar) };
 }
 
 /**

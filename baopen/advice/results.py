@@ -14,10 +14,12 @@ from baopen.game.auction import Auction
 from baopen.game.record import DealRecord
 from baopen.messages import Message
 from baopen.notation import Call
+from baopen.notation.facts import Fact
 from baopen.simulation.flatten import flat, plain
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.settings import RunInfo
 from baopen.simulation.summaries import Chances, ScoreShare
+from baopen.simulation.versus import Versus
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,14 +27,23 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class Answer(ABC):
-    """`run` says how the answer was made and holds its warnings; `records` are some deals behind it."""
+    """`run` says how the answer was made and holds its warnings; `records` are some deals behind it.
+
+    `given` are the facts about unseen cards that all its deals fit.
+    """
 
     run: RunInfo
+    given: tuple[Fact, ...] = ()
     records: tuple[DealRecord, ...] = field(default=(), repr=False)
 
     def to_dict(self) -> dict[str, Any]:
-        """The answer as JSON, with any messages in English."""
-        return dict(plain(self, without=("run", "records"))) | self.run.to_dict()
+        """The answer as JSON, with any messages in English. `given` and `versus` are there only if asked."""
+        answer = dict(plain(self, without=("run", "given", "records")))
+        if answer.get("versus") is None:
+            answer.pop("versus", None)
+        if self.given:
+            answer["given"] = list(map(str, self.given))
+        return answer | self.run.to_dict()
 
     @abstractmethod
     def to_rows(self) -> list[dict[str, Any]]:
@@ -86,11 +97,34 @@ class PointsShare:
     share: Estimate
 
 
+@dataclass(frozen=True)
+class CountTerm:
+    """A row of the count card: the hand has `held` of the feature, which at `weight` each add `adds`."""
+
+    feature: str
+    held: int
+    weight: int
+    adds: int
+
+
+@dataclass(frozen=True)
+class HandCount:
+    """A hand on the count card: the sum of its `terms`, and the card's ceiling for it (None is a pass)."""
+
+    total: int
+    ceiling: int | None
+    terms: tuple[CountTerm, ...]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Evaluation(Answer):
     """How 25 cards fare when they take the kitty and declare against random hands."""
 
     hand: Cards
+    ceiling: int | None  # How high to go as first bidder, as `advise_bid` has it. None is a pass.
+    count: HandCount
+    count_applies: bool  # The count card was made for this player and these rules.
+    versus: Versus | None = None  # At a bid of 100.
     percentile: float
     features: Mapping[str, int]  # Counted with `long_suit` as trump.
     long_suit: str
@@ -106,7 +140,9 @@ class Evaluation(Answer):
     scores: tuple[ScoreShare, ...]  # Those that came up, in rising order.
 
     def to_rows(self) -> list[dict[str, Any]]:
-        return [flat(row) for row in self.bids]
+        """One for each bid, with the cells that are for the hand as a whole."""
+        whole = {"ceiling": self.ceiling, "count": self.count.total}
+        return [flat(row) | whole | (self.versus.columns() if self.versus else {}) for row in self.bids]
 
 
 @dataclass(frozen=True)
@@ -114,8 +150,9 @@ class BidOption:
     """One bid that is still open.
 
     `make` and `score` assume that every rival passes over it, which has the chance `stands` and rests on
-    `effective_deals`. `value` is for raising up to it and no further, and `behind` is the advice's value
-    less this one, on the same deals. `tied` marks an option, other than the advice, not shown to be worse.
+    `effective_deals`. `value` is for raising up to it and no further, after the advised jump if that is no
+    higher, and `behind` is the advice's value less this one, on the same deals. `tied` marks an option, other
+    than the advice, not shown to be worse.
     """
 
     bid: int
@@ -126,6 +163,25 @@ class BidOption:
     stands: Estimate
     effective_deals: int
     tied: bool
+
+
+@dataclass(frozen=True)
+class CallOption:
+    """A call that is legal now, followed by minimum raises up to the advised ceiling."""
+
+    call: Call
+    value: Estimate
+    behind: Estimate
+
+
+@dataclass(frozen=True)
+class Spread:
+    """If `bid` stands, the declarer's score is from `lowest` to `highest` in this `share` of deals."""
+
+    bid: int
+    lowest: int
+    highest: int
+    share: Estimate
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -144,7 +200,13 @@ class BidAdvice(Answer):
     pass_behind: Estimate
     pass_tied: bool
     bids: tuple[BidOption, ...]
+    calls: tuple[CallOption, ...]  # Passing, then each of `bids`.
+    spread: Spread | None  # At the ceiling, or at the lowest bid if the advice is to pass.
     effective_deals: int  # How many unweighted deals the values are worth.
+
+    @property
+    def jumps(self) -> bool:
+        return self.call not in (self.calls[0].call, self.bids[0].bid)
 
     @property
     def tied_ceilings(self) -> tuple[int | None, ...]:
@@ -163,7 +225,11 @@ class BidAdvice(Answer):
             "tied": self.pass_tied,
             "advised": not self.ceiling,
         }
-        return [passing | self.pass_value.columns("value") | self.pass_behind.columns("behind"), *rows]
+        passing |= self.pass_value.columns("value") | self.pass_behind.columns("behind")
+        return [
+            row | now.value.columns("call_value") | now.behind.columns("call_behind")
+            for row, now in zip([passing, *rows], self.calls, strict=True)
+        ]
 
 
 @dataclass(frozen=True)
@@ -222,6 +288,7 @@ class BuryAdvice(Answer):
     opening_lead: Cards  # What the simulated declarer leads after the first choice.
     leads: tuple[PlayChoice, ...] = ()  # The best opening leads after it; none on a small budget.
     safer: BuryChoice | None  # A bury above that clearly makes the bid more often than the first choice.
+    safer_by: Estimate | None = None  # How much more often, on deals that did not pick it.
     searched: int  # How many buries were played out in the search.
     effective_deals: int  # How many unweighted fresh deals each figure is worth.
 

@@ -1,18 +1,24 @@
 """The count: small whole-number weights that stand in for the bidder, as high-card points do in bridge."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from baopen.advice.results import CountTerm, HandCount
 from baopen.advice.table.result import Rung
+from baopen.cards import Cards
+from baopen.engine.options import options_of
 from baopen.players.bidding import usual_ceilings
-from baopen.rules import NO_BID
+from baopen.players.counts import count_features
+from baopen.rules import NO_BID, Rules
 
 Features = Mapping[str, NDArray[np.int64]]
 
-WEIGHED = ("trumps", "jokers", "big_jokers", "twos", "pairs", "trump_pairs", "tractors", "aces")
+# What the count of the first release weighed. A table that it began is finished with these alone.
+FIRST_WEIGHED = ("trumps", "jokers", "big_jokers", "twos", "pairs", "trump_pairs", "tractors", "aces")
+WEIGHED = (*FIRST_WEIGHED, "second_suit")
 # These are set by hand. A table measures the count that they give, as `error` and `loss`.
 LARGEST_WEIGHT = 9
 # The weights are fitted to the better hands: the rest seldom win an auction, however they are counted.
@@ -36,10 +42,17 @@ class Count:
         rung = np.searchsorted([rung.count for rung in self.ladder], self.of(features), side="right")
         return np.array([NO_BID, *(rung.ceiling for rung in self.ladder)], np.int64)[rung]
 
+    def of_hand(self, hand: Cards, rules: Rules) -> HandCount:
+        features = count_features(np.array([hand.planes]), options_of(rules))
+        held = {name: int(features[name][0]) for name in self.weights}
+        terms = (CountTerm(name, held[name], each, held[name] * each) for name, each in self.weights.items())
+        ceiling = int(self.ceilings(features)[0])
+        return HandCount(int(self.of(features)[0]), None if ceiling == NO_BID else ceiling, tuple(terms))
 
-def fit_count(features: Features, limits: NDArray[np.float64]) -> Count:
+
+def fit_count(features: Features, limits: NDArray[np.float64], weighed: Sequence[str] = WEIGHED) -> Count:
     """The count that best gives these hands' bidding limits."""
-    table = np.array([*(features[name] for name in WEIGHED), limits])
+    table = np.array([*(features[name] for name in weighed), limits])
     # Hands are picked by what their features promise; picking by the limit itself would flatten the fit.
     promise = _slopes(np.cov(table)) @ table[:-1]
     better = promise >= np.quantile(promise, 1 - FITTED_SHARE)
@@ -47,7 +60,7 @@ def fit_count(features: Features, limits: NDArray[np.float64]) -> Count:
     fits = [_whole_weights(covariance, largest) for largest in range(1, LARGEST_WEIGHT + 1)]
     errors = np.array([_unexplained(covariance, fit) for fit in fits])
     weights = fits[int(np.argmax(errors <= errors.min() * TOLERANCE))]
-    named = {name: weight for name, weight in zip(WEIGHED, weights.tolist(), strict=True) if weight}
+    named = {name: weight for name, weight in zip(weighed, weights.tolist(), strict=True) if weight}
     return Count(named, _ladder(Count(named, ()).of(features), limits))
 
 

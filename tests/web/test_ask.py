@@ -8,7 +8,7 @@ from baopen.messages import text
 from tests.cli.running import BURY, HAND, KITTY, baopen
 from tests.web.serving import BUDGET, finished, is_my_choice, reaching
 
-FIGURE = re.compile(r"[-+]?[\d.]+%? ±[\d.]+")
+FIGURE = re.compile(r"[-+]?\d+\.\d+%?(?: ±[\d.]*\d)?")
 
 
 def assert_same_figures(answer, *command):

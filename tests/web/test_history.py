@@ -1,8 +1,8 @@
 """Reviews, the history, the export, and the user against the bot."""
 
 from base64 import b64encode
+from dataclasses import replace
 
-import numpy as np
 import pytest
 
 import baopen as library
@@ -12,7 +12,7 @@ from baopen_web.deals.store import Store
 from tests.cli.running import baopen
 from tests.web.serving import BUDGET, TYPED_DEAL, finished
 
-NONE_COUNTS = text("web.versus_too_few", "en", deals=0, needed=3)
+NONE_COUNTS = text("web.versus_none", "en")
 
 
 def test_review_reads_the_export_and_the_stored_records(client, tmp_path):
@@ -54,14 +54,20 @@ def test_a_deal_that_cannot_be_read_gets_a_message(client, body):
 
 
 def test_the_user_is_measured_against_the_bot_in_the_same_seat(client, tmp_path):
-    gaps = []
-    for seed in 1, 2, 3:
-        end = finished(client, tmp_path, client.as_declarer(seed=seed, strength="basic"))
-        game = library.Game(seed, first_bidder=0)
-        while not game.finished:
-            library.Player("basic" if game.turn else "default", seed).take_turn(game)
-        gaps.append(int(end["accounts"][0]) - game.accounts[0])
-    assert f"{np.mean(gaps):+.1f} ±" in client.ask("history")["versus"]
+    end = finished(client, tmp_path, client.as_declarer(seed=1, strength="basic"))
+    game = library.Game(1, first_bidder=0)
+    while not game.finished:
+        library.Player("basic" if game.turn else "default", seed=1).take_turn(game)
+    assert f"{int(end['accounts'][0]) - game.accounts[0]:+.1f}" in client.ask("history")["versus"]
+
+
+def test_the_mean_against_the_bot_has_its_interval(client, tmp_path):
+    store = Store(tmp_path)
+    deal = store.load(finished(client, tmp_path, client.start(seed=3))["id"])
+    for number in range(10):
+        ending = replace(deal.ending, account=10 * number, bot_account=5)
+        store.save(replace(deal, id=f"{number:016x}" if number else deal.id, ending=ending))
+    assert "+40.0 ±22" in client.ask("history")["versus"]
 
 
 @pytest.mark.parametrize("aid", ["hint", "undo", "known seed"])

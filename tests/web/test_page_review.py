@@ -36,7 +36,7 @@ def test_the_history_lists_reviews_and_exports(page, address, client, tmp_path):
     finished(client, tmp_path, client.start(seed=3))
     visit(page, address, "history")
     expect(page.locator(".deals li")).to_have_count(1)
-    expect(page.locator(".versus")).to_contain_text("so far: 1")
+    expect(page.locator(".versus")).to_contain_text("Deals that count: 1")
     button(page, "Review the rest (1)").click()
     expect(page.locator("table").first).to_contain_text("Bidding")
     with page.expect_download() as export:

@@ -8,9 +8,8 @@ from baopen.advice.review.totals import SeatTotals
 from baopen.game.auction import USER
 from baopen.messages import Message
 from baopen.simulation.intervals import mean_interval
-from baopen_reports.wording.figures import signed
 from baopen_reports.wording.phrases import Voice
-from baopen_reports.wording.review import FEWEST_FOR_A_MEAN, totals_tables
+from baopen_reports.wording.review import totals_tables
 from baopen_web.deals.stored import StoredDeal
 from baopen_web.fields import Fields
 from baopen_web.replies import Json
@@ -56,7 +55,7 @@ def _entry(deal: StoredDeal, say: Voice) -> Json:
 def _versus(deals: Sequence[StoredDeal], say: Voice) -> str:
     endings = [deal.ending for deal in deals if deal.ending]
     gaps = [ending.account - ending.bot_account for ending in endings if ending.bot_account is not None]
-    if len(gaps) < FEWEST_FOR_A_MEAN:
-        return say("web.versus_too_few", deals=len(gaps), needed=FEWEST_FOR_A_MEAN)
+    if not gaps:
+        return say("web.versus_none")
     mean = mean_interval(len(gaps), sum(gaps), sum(gap * gap for gap in gaps))
-    return say("web.versus", gap=signed(mean), deals=len(gaps))
+    return say("web.versus", gap=say.signed(mean), deals=len(gaps))

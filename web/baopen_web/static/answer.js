@@ -9,11 +9,11 @@ import { say } from "./setup.js";
 const MOST_CARDS_IN_A_ROW = 4;
 
 /**
- * Sets the margins of the figures smaller.
+ * Sets the intervals of the figures smaller: `±0.5`, or `(99.5–100)`.
  * @param {string} words
  */
 export function withMargins(words) {
-  const pieces = words.split(/ (±\d+(?:\.\d+)?)/);
+  const pieces = words.split(/ (±\d+(?:\.\d+)?|\([\d.]+–[\d.]+\))/);
   return pieces.map((piece, place) => (place % 2 ? element("small", {}, `\u00A0${piece}`) : piece));
 }
 

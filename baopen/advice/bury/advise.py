@@ -29,12 +29,9 @@ from baopen.simulation.intervals import Estimate
 from baopen.simulation.runner import Chunk, Runner
 from baopen.simulation.settings import RunInfo, RunOptions, start_run
 
-BURY_DEALS = 280_000
+BURY_DEALS = 180_000
 USUAL_CHOICES = 4
-SEARCH_SHARE, LEADS_SHARE = (
-    0.5,
-    0.1,
-)  # which leaves the figures of the usual five buries over 20,000 deals each
+SEARCH_SHARE, LEADS_SHARE = 0.5, 0.1  # The rest gives the usual five buries over 14,000 fresh deals each
 # Finding trumps for the user's own buries is paid for by the figures, so the search is the same without them.
 TRY_SHARE, ALL_TRIES_SHARE = 0.025, 0.15
 

@@ -32,7 +32,7 @@ from baopen.players.search.race import Race
 from baopen.simulation.runner import Chunk
 from baopen.simulation.settings import RunInfo, RunOptions, start_run
 
-PLAY_DEALS = 64_000
+PLAY_DEALS = 48_000
 FORCED_DEALS = 2000
 USUAL_CHOICES = 4
 RACE_SHARE = 0.65  # at most; what a clear race leaves goes to the figures

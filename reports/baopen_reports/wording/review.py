@@ -180,7 +180,8 @@ def totals_tables(seat: int, totals: SeatTotals, say: Voice) -> Iterator[Table]:
         )
         for phase, (deals, mean) in totals.phases.items()
     )
-    title = say("review.totals", seat=seat_name(seat), deals=totals.deals)
+    key = "review.totals_of_one" if totals.deals == 1 else "review.totals"
+    title = say(key, seat=seat_name(seat), deals=totals.deals)
     yield Table(title, say.each("review.phase", "review.deals", "review.loss_a_deal"), rows)
     if totals.habits:
         rows = tuple(

@@ -1,7 +1,7 @@
 """Check this checkout on other Pythons, on the oldest libraries it declares, on Windows and on ARM.
 
 Each platform must give the same JSON as the first one named, to within rounding. All but ARM, which is
-slow under emulation, also run the tests of files, consoles and reports. It needs x86-64 Linux with micromamba
+slow under emulation, also run the tests of files, consoles, reports and the server. It needs x86-64 Linux with micromamba
 and uv, and for Windows and ARM Debian's wine, wine64, qemu-user-static and libc6-arm64-cross.
 """
 
@@ -22,7 +22,15 @@ HAND = "BJ LJ S:AK92 H:AKQQ9952 C:A864 D:KJ87332"
 BID = ("bid", HAND, "--auction", "85 pass 90", "--deals", "2000")
 BURY = ("bury", HAND, "--kitty", "S:A5 H:K10 C:K3 D:106", "--deals", "2000")
 TABLE_TEST = "tests/reports/test_table_files.py::test_the_workbook_holds_the_figures_as_numbers"
-TESTS = ("tests/test_files.py", "tests/test_hand_file.py", "tests/cli/test_consoles.py", TABLE_TEST)
+SERVER_TESTS = ("tests/web/test_command.py", "tests/web/test_play.py")
+TESTS = (
+    "tests/test_files.py",
+    "tests/test_hand_file.py",
+    "tests/cli/test_consoles.py",
+    TABLE_TEST,
+    *SERVER_TESTS,
+)
+TEST_TOOLS = ("pytest", "hypothesis", "httpx", "playwright")
 WINDOWS_TESTS = "tests/cli/test_windows.py"
 
 
@@ -67,7 +75,7 @@ class Environment:
 
     def run(self, *arguments: str) -> str:
         """Runs its Python, on pipes because Wine fails on files. A failure's output is in the exception."""
-        paths = [PROJECT, PROJECT / "cli", PROJECT / "reports", self.folder / "libraries"]
+        paths = [PROJECT, PROJECT / "cli", PROJECT / "reports", PROJECT / "web", self.folder / "libraries"]
         variables = {"PYTHONPATH": os.pathsep.join(map(str, paths)), "BAOPEN_CONFIG_DIR": str(self.folder)}
         python = [self.folder / "bin/python"]
         if self.platform.conda == "linux-aarch64":
@@ -96,7 +104,7 @@ def requirements(*, oldest: bool) -> list[str]:
     """What baopen and its tests need; if `oldest`, exactly the declared lower bounds."""
     project = tomllib.loads((PROJECT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     extras = project["optional-dependencies"]
-    needed = project["dependencies"] + [n for n in extras["dev"] if n.startswith(("pytest", "hypothesis"))]
+    needed = project["dependencies"] + [n for n in extras["dev"] if n.startswith(TEST_TOOLS)]
     return [name.replace(">=", "==") for name in needed + extras["cluster"]] if oldest else needed
 
 

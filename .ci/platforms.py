@@ -1,8 +1,8 @@
 """Check this checkout on other Pythons, on the oldest libraries it declares, on Windows and on ARM.
 
 Each platform must give the same JSON as the first one named, to within rounding. All but ARM, which is
-slow under emulation, also run the tests of files, consoles, reports and the server. It needs x86-64 Linux with micromamba
-and uv, and for Windows and ARM Debian's wine, wine64, qemu-user-static and libc6-arm64-cross.
+slow under emulation, also run the tests of files, consoles, reports and the server. It needs x86-64 Linux
+with micromamba and uv, and for Windows and ARM Debian's wine, wine64, qemu-user-static and libc6-arm64-cross.
 """
 
 import argparse

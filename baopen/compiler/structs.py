@@ -26,8 +26,11 @@ def layout_of(declaration: type) -> np.dtype[np.void]:
 def _type_and_shape(hint: Any) -> tuple[Any, tuple[int, ...]]:
     if hint is int:
         return np.int64, ()
-    array, shape = get_args(hint)
-    return get_args(get_args(array)[-1])[0], shape
+    element, shape = get_args(hint)
+    # The element type is innermost, and how deep that is depends on numpy's version.
+    while inner := get_args(element):
+        element = inner[-1]
+    return element, shape
 
 
 def on_stack(declaration: type[Struct]) -> Callable[[], Struct]:

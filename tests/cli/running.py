@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import signal
 import subprocess
 import sys
 from collections.abc import Iterable
@@ -68,3 +69,9 @@ def baopen_process(*arguments, stdout=subprocess.PIPE, **variables) -> Finished:
         timeout=PATIENCE_SECONDS,
     )
     return Finished(done.returncode, done.stdout or "", done.stderr)
+
+
+def hear_signals():
+    """Tests started in the background would hand a child their deafness to Ctrl-C and to a hang-up."""
+    for number in signal.SIGINT, signal.SIGHUP:
+        signal.signal(number, signal.SIG_DFL)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli.running import COMMAND, FEW, HAND, PATIENCE_SECONDS, baopen, baopen_process
+from tests.cli.running import COMMAND, FEW, HAND, PATIENCE_SECONDS, baopen, baopen_process, hear_signals
 
 pty = pytest.importorskip("pty", reason="needs a Unix terminal")
 ENDLESS = ("--deals", "1e11")
@@ -44,10 +44,7 @@ def on_terminal(*arguments, streams=("stderr",), **variables):
         **{"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE} | dict.fromkeys(streams, screen),
         env=os.environ | {"TERM": "xterm"} | variables,
         encoding="utf-8",
-        # A test run started in the background would hand down its deafness to Ctrl-C and to a hang-up.
-        preexec_fn=lambda: [
-            signal.signal(number, signal.SIG_DFL) for number in (signal.SIGINT, signal.SIGHUP)
-        ],
+        preexec_fn=hear_signals,
     )
     os.close(screen)
     try:

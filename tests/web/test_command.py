@@ -9,13 +9,16 @@ import threading
 import pytest
 
 from baopen_web import server
-from tests.cli.running import PATIENCE_SECONDS, baopen
+from tests.cli.running import PATIENCE_SECONDS, baopen, hear_signals
 from tests.web.serving import PHONE_ADDRESS, Client, serving_process, stopping_at_once
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_it_serves_in_the_chosen_language_until_ctrl_c():
-    with serving_process("--lang", "zh", stderr=subprocess.PIPE) as (process, address):
+    with serving_process("--lang", "zh", stderr=subprocess.PIPE, preexec_fn=hear_signals) as (
+        process,
+        address,
+    ):
         with Client(address) as client:
             assert client.ask("setup")["lang"] == "zh"
         process.send_signal(signal.SIGINT)

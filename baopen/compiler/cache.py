@@ -23,6 +23,7 @@ KERNEL_SOURCES = (
     "players/*.py",
     "players/guessing/*.py",
     "players/learned/*.py",
+    "players/search/*.py",
     "simulation/positions.py",
 )
 DIGEST_SIZE = hashlib.sha256().digest_size

@@ -11,7 +11,7 @@ from baopen.errors import InputError
 from baopen.files import Source, source_name
 from baopen.game.auction import USER, auction_as_told, declared_bid
 from baopen.game.hindsight import check_in_hindsight
-from baopen.game.record_files import read_records
+from baopen.game.record_files import deal_numbered, read_records
 from baopen.game.replay import Replay
 from baopen.game.seen_plays import SeenPlays, seat_in_prose, trick_of
 from baopen.game.shown_cards import cards_shown, hand_at_start, played_by
@@ -94,15 +94,12 @@ def view_from_file(
     """
     number, seat = parse_count(deal, lowest=1), parse_seat(seat)
     trick = None if trick is None else parse_count(trick, lowest=1)
-    count = 0
-    for count, replay in enumerate(read_records(source, rules), 1):
-        if count == number:
-            try:
-                return _view_at_turn(replay, trick, seat)
-            except InputError as error:
-                place = {"file": source_name(source), "number": number}
-                raise InputError("position.in_deal", problem=error.message, **place) from None
-    raise InputError("replay.no_such_deal", number=number, file=source_name(source), count=count)
+    replay = deal_numbered(number, read_records(source, rules), source_name(source))
+    try:
+        return _view_at_turn(replay, trick, seat)
+    except InputError as error:
+        place = {"file": source_name(source), "number": number}
+        raise InputError("position.in_deal", problem=error.message, **place) from None
 
 
 def _hand(text: str | Cards) -> Cards:

@@ -55,6 +55,15 @@ def parse_records(text: str, name: Message | str, rules: Rules | None = None) ->
     return _read(StringIO(text.removeprefix("\N{BYTE ORDER MARK}"), newline=None), text, name, rules)
 
 
+def deal_numbered(number: int, replays: Iterable[Replay], name: Message | str) -> Replay:
+    """Counting from 1, and reading no further. An error calls the deals by `name`."""
+    count = 0
+    for count, replay in enumerate(replays, 1):
+        if count == number:
+            return replay
+    raise InputError("replay.no_such_deal", number=number, file=name, count=count)
+
+
 def _read(text: TextIO, beginning: str, name: Message | str, rules: Rules | None) -> Iterator[Replay]:
     read, empty = read_typed_deals if _BEGINS_AS_TYPED.match(beginning) else _read_json, True
     for replay in read(text, name, checked_rules(rules)):

@@ -128,9 +128,9 @@ def legend_below(axes: Axes, columns: int = 2) -> None:
 
 
 def _ends(estimates: Sequence[Estimate]) -> tuple[list[float], list[float]]:
-    return [nan if at.rough else at.low for at in estimates], [
-        nan if at.rough else at.high for at in estimates
-    ]
+    lows = [nan if at.rough else at.low for at in estimates]
+    highs = [nan if at.rough else at.high for at in estimates]
+    return lows, highs
 
 
 def _arms(estimates: Sequence[Estimate]) -> list[list[float]]:

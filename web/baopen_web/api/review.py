@@ -14,7 +14,7 @@ from baopen.errors import BaopenError, InputError
 from baopen.files import decode
 from baopen.game.auction import USER
 from baopen.game.record import Record
-from baopen.game.record_files import parse_records
+from baopen.game.record_files import deal_numbered, parse_records
 from baopen.messages import message
 from baopen.notation import parse_seat
 from baopen.quoting import quoted
@@ -51,11 +51,9 @@ def review_typed(site: Site, fields: Fields) -> Job:
     )
 
     def job(runner: Runner) -> Json:
-        source, count = message("review.the_text"), 0
-        for count, replay in enumerate(parse_records(text, source, site.rules), 1):
-            if count == number:
-                return {"name": _reviewed(site, replay.record, seat, number, runner)[0], "problem": ""}
-        raise InputError("replay.no_such_deal", number=number, file=source, count=count)
+        source = message("review.the_text")
+        replay = deal_numbered(number, parse_records(text, source, site.rules), source)
+        return {"name": _reviewed(site, replay.record, seat, number, runner)[0], "problem": ""}
 
     return job
 

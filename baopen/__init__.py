@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from baopen.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from baopen.advice.advise import advise as advise
     from baopen.advice.bid import advise_bid as advise_bid
     from baopen.advice.bury.advise import advise_bury as advise_bury
     from baopen.advice.compare import Comparison as Comparison
@@ -31,13 +32,14 @@ if TYPE_CHECKING:
     from baopen.game.deal import Deal as Deal
     from baopen.game.game import Game as Game
     from baopen.game.play import judge_trick as judge_trick
+    from baopen.game.progress import DealInProgress as DealInProgress
     from baopen.game.record import DealRecord as DealRecord
     from baopen.game.view import View as View
     from baopen.messages import Message as Message
     from baopen.notation import parse_cards as parse_cards
     from baopen.players.player import Player as Player
     from baopen.rules import Rules as Rules
-    from baopen.simulation.games.result import Simulation as Simulation
+    from baopen.simulation.games.simulate import Simulation as Simulation
     from baopen.simulation.games.simulate import simulate as simulate
     from baopen.simulation.intervals import Estimate as Estimate
     from baopen.simulation.runner import Runner as Runner
@@ -45,6 +47,8 @@ if TYPE_CHECKING:
     from baopen.training.train import train as train
 
 _MODULE_OF = {
+    "advise": "advice.advise",
+    "DealInProgress": "game.progress",
     "advise_bid": "advice.bid",
     "advise_bury": "advice.bury.advise",
     "Comparison": "advice.compare",

@@ -6,7 +6,6 @@
 This natural layout is the engine's layout with diamonds as trump.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from operator import index
@@ -109,11 +108,13 @@ class Cards:
         return self.once.bit_count() + self.twice.bit_count()
 
     def __add__(self, other: "Cards") -> "Cards":
-        return Cards.of([*self, *other])
+        if third := (self.twice & other.once) | (self.once & other.twice):
+            raise InputError("cards.third_copy", card=next(iter(Cards(third))))
+        return Cards(self.once | other.once, self.twice | other.twice | (self.once & other.once))
 
     def __sub__(self, other: "Cards") -> "Cards":
         """These cards without those of `other`; any that are not here are ignored."""
-        return Cards.of((Counter(self) - Counter(other)).elements())
+        return Cards((self.once & ~other.once) | (self.twice & ~other.twice), self.twice & ~other.once)
 
     def __le__(self, other: "Cards") -> bool:
         return not (self.once & ~other.once or self.twice & ~other.twice)

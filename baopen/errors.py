@@ -1,34 +1,13 @@
-"""Errors that a user can mend. Each carries a catalogue key and arguments, so that it can be translated."""
+"""Errors that a user can mend.
 
-from functools import partial
+The base classes are defined in `baopen.messages`, as they carry a `Message`, and a message can raise one.
+"""
+
 from types import NoneType
-from typing import Any
 
-from baopen.messages import Message
+from baopen.messages import BaopenError as BaopenError
+from baopen.messages import InputError as InputError
 from baopen.quoting import quoted
-
-
-class BaopenError(Exception):
-    """A failure with a message for the user."""
-
-    def __init__(self, key: str, /, **arguments: object) -> None:
-        super().__init__(key)
-        self.key = key
-        self.arguments = arguments
-
-    @property
-    def message(self) -> Message:
-        return Message(self.key, self.arguments)
-
-    def __str__(self) -> str:
-        return self.message.render()
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return partial(type(self), self.key, **self.arguments), ()
-
-
-class InputError(BaopenError, ValueError):
-    """Something that the user gave cannot be used."""
 
 
 class IllegalPlay(InputError):

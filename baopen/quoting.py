@@ -1,10 +1,6 @@
 """Users' values, made fit to stand in a message."""
 
 import reprlib
-from collections.abc import Iterable
-from difflib import get_close_matches
-
-from baopen.messages import Message, message
 
 QUOTED_LENGTH = 60
 
@@ -20,9 +16,3 @@ def quoted(value: object) -> str:
         return "..."
     text = value if isinstance(value, str) else reprlib.repr(value)
     return printable(text[:QUOTED_LENGTH]) + ("..." if len(text) > QUOTED_LENGTH else "")
-
-
-def suggestion(word: str, known: Iterable[str]) -> Message | str:
-    """A "did you mean" sentence if one of `known` is near `word`, and otherwise nothing."""
-    near = get_close_matches(word[:QUOTED_LENGTH], list(known), n=1)
-    return message("notation.did_you_mean", name=near[0]) if near else ""

@@ -8,7 +8,8 @@ from typing import Any, Literal
 
 from baopen.cards import SEATS
 from baopen.errors import InputError
-from baopen.quoting import quoted, suggestion
+from baopen.messages import suggestion
+from baopen.quoting import quoted
 
 LOWEST_BID = 85
 HIGHEST_BID = 250

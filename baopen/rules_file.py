@@ -12,9 +12,9 @@ from baopen.errors import InputError
 from baopen.files import Source, read_text, source_name
 from baopen.files.reading import check_nesting
 from baopen.limits import MAX_RULES_BYTES
-from baopen.messages import Message
+from baopen.messages import Message, suggestion
 from baopen.notation.typed import checked_text, fold
-from baopen.quoting import quoted, suggestion
+from baopen.quoting import quoted
 from baopen.rules import OPTIONS, Rules
 
 FORMAT = "baopen-rules/1"

@@ -11,7 +11,7 @@ PACKAGE = Path(__file__).parent
 
 @cache
 def source_digest(folder: Path, *patterns: str) -> str:
-    """Of the files in `folder` that match. It is the same on every system."""
+    """A hash of the files in `folder` that match, which is the same on every system."""
     files = {path.as_posix(): path for pattern in patterns for path in folder.glob(pattern)}
     digest = hashlib.sha256()
     for name in sorted(files):

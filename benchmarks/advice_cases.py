@@ -12,8 +12,8 @@ import numpy as np
 
 import baopen
 from baopen.advice.bury.advise import SEARCH_SHARE
-from baopen.advice.bury.candidates import Burier
-from baopen.advice.bury.race import Track
+from baopen.advice.bury.candidates import BuryCandidates
+from baopen.advice.bury.evaluator import BuryEvaluator
 from baopen.advice.bury.search import Search
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.game.auction import Auction
@@ -71,14 +71,14 @@ def hidden_hands(auction: Auction, known: baopen.Cards, seed: int) -> HiddenHand
     return HiddenHands.after(auction, known, Settings.of({"seed": seed}, default_deals=1))
 
 
-def track_of(case: Case, seed: int) -> Track:
-    return Track(hidden_hands(case.auction, case.hand + case.kitty, seed), case.bid)
+def track_of(case: Case, seed: int) -> BuryEvaluator:
+    return BuryEvaluator(hidden_hands(case.auction, case.hand + case.kitty, seed), case.bid)
 
 
 def search_bury(case: Case, deals: int, seed: int, trump: int | None = None) -> Search:
     """The search of `advise_bury` at this budget, without the figures that would follow it."""
     track = track_of(case, seed)
-    burier = Burier(baopen.Player(), track.hidden.known, baopen.Rules())
+    burier = BuryCandidates(baopen.Player(), track.hidden.known, baopen.Rules())
     with baopen.Runner(threads=1) as runner:
         return Search.run(track, runner, burier, trump, int(SEARCH_SHARE * deals))
 

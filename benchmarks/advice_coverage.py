@@ -10,7 +10,7 @@ import numpy as np
 import baopen
 from baopen.advice.bid_plans import PASSING, Plan, PlanValues
 from baopen.advice.bury.candidates import without_repeats
-from baopen.advice.bury.figures import figure_chunks, measure
+from baopen.advice.bury.evaluator import figure_chunks, measure
 from baopen.cards import SUITS
 from baopen.simulation.intervals import rate_interval
 from benchmarks.advice_cases import Case, declarers, hidden_hands, on_all_cores, sizes, track_of

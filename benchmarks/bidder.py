@@ -15,7 +15,7 @@ from baopen.rules import USUAL_BID, Rules
 from baopen.simulation.playout import play_out
 from baopen.simulation.runner import Runner, cut
 from baopen.simulation.tallies import Moments
-from baopen.training.bidder import Prospects, prospects
+from baopen.training.bidder import BiddingDeals, prospects
 
 SEED = 20_000_003
 SHIFTS = (-20, -10, -5, 5, 10, 20)
@@ -42,7 +42,7 @@ def main() -> None:
         job = partial(simulated_worth, player, hands, arguments.deals_a_hand)
         worth, noise = np.array(list(runner.map(job, range(len(hands))))).T
         chunks = cut(arguments.auctions, replays=SEATS)
-        deals = Prospects.joined(list(runner.map(partial(prospects, player, Rules(), SEED), chunks)))
+        deals = BiddingDeals.joined(list(runner.map(partial(prospects, player, Rules(), SEED), chunks)))
     missed = np.mean((worth - player.worth(hands)) ** 2)
     print(f"worth: spread {worth.std():.1f}, error {missed**0.5:.1f}, sampling {noise.mean() ** 0.5:.1f}")
     print(f"variance explained: {1 - missed / worth.var():.1%}")

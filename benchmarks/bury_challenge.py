@@ -11,8 +11,8 @@ import numpy as np
 
 import baopen
 from baopen.advice.bury.advise import BURY_DEALS
-from baopen.advice.bury.candidates import TRUMP, Burier, Candidates, without_repeats
-from baopen.advice.bury.race import Track
+from baopen.advice.bury.candidates import TRUMP, BuryCandidates, Candidates, without_repeats
+from baopen.advice.bury.evaluator import BuryEvaluator
 from baopen.cards import KITTY_SIZE, SUITS, Cards
 from baopen.simulation.intervals import Z
 from baopen.simulation.runner import Chunk
@@ -34,7 +34,7 @@ def plausible_buries(cards: Cards, trump: int, count: int, seed: int) -> Candida
     return without_repeats(np.array(rows))[:count]
 
 
-def halving_winner(track: Track, field: Candidates, playouts: int) -> Candidates:
+def halving_winner(track: BuryEvaluator, field: Candidates, playouts: int) -> Candidates:
     rounds = max(1, ceil(log2(len(field))))
     totals = np.zeros(len(field))
     for number in range(rounds):
@@ -47,7 +47,7 @@ def halving_winner(track: Track, field: Candidates, playouts: int) -> Candidates
 
 
 def challenge(size, case: Case) -> str:
-    burier = Burier(baopen.Player(), case.hand + case.kitty, baopen.Rules())
+    burier = BuryCandidates(baopen.Player(), case.hand + case.kitty, baopen.Rules())
     trump = int(burier.own(None)[0, TRUMP])
     advised = search_bury(case, size.deals, size.seed, trump).best_plans(1)
     track = track_of(case, size.seed + 1)

@@ -12,8 +12,7 @@ import numpy as np
 import baopen
 from baopen.advice.bury.advise import BURY_DEALS, USUAL_CHOICES
 from baopen.advice.bury.candidates import without_repeats
-from baopen.advice.bury.plans import best_of_each_shape
-from baopen.advice.bury.search import REAL_PLAN_GAP
+from baopen.advice.bury.search import REAL_PLAN_GAP, best_of_each_shape
 from baopen.simulation.intervals import Z
 from benchmarks.advice_cases import Case, declarers, on_all_cores, print_mean, search_bury, sizes, track_of
 

@@ -11,8 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 import baopen
-from baopen.advice.bid import BID_DEALS
-from baopen.advice.bid_choice import choose_plan
+from baopen.advice.bid import BID_DEALS, choose_plan
 from baopen.advice.bid_plans import PASSING, Plan, PlanValues
 from baopen.game.auction import Auction
 from baopen.players.bidding import usual_ceilings

@@ -7,8 +7,7 @@ Hands are those of simulated declarers, at their first turn and at their last, b
 from functools import partial
 
 import baopen
-from baopen.advice.bid import BID_DEALS
-from baopen.advice.bid_choice import choose_plan
+from baopen.advice.bid import BID_DEALS, choose_plan
 from baopen.advice.bid_plans import PlanValues
 from baopen.advice.bid_prices import CHOOSING_STEP, Prices, price_bids, price_chunks
 from baopen.advice.hidden_hands import HiddenHands

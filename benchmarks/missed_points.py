@@ -18,7 +18,7 @@ from baopen import Player, Runner
 from baopen.engine.dealing import deal_keys
 from baopen.players.learned.features import PLAYING
 from baopen.players.learned.network import WEIGHT_UNIT
-from baopen.training.card_play import play_lessons
+from baopen.training.card_play import play_gradients
 from baopen.training.learner import add_gradient
 from baopen.training.self_play import LAST_TEMPERATURE, SEATS_OF
 
@@ -32,7 +32,7 @@ def gradient_of(player: Player, playouts: int, part: int) -> np.ndarray:
     gradient = np.zeros_like(weights)
     for first in count(0, DEALS_A_STEP):
         keys = deal_keys(SEED, f"missed {part}", first, DEALS_A_STEP)
-        lessons = play_lessons(
+        lessons = play_gradients(
             (player, player), player.weights.rules, keys, SEATS_OF["all"], LAST_TEMPERATURE
         )
         add_gradient(weights, lessons, gradient)

@@ -13,7 +13,7 @@ import numpy as np
 import baopen
 from baopen.advice.likely import LikelyHands
 from baopen.advice.play.advise import PLAY_DEALS, RACE_SHARE
-from baopen.advice.play.contest import Contest
+from baopen.advice.play.evaluator import PlayEvaluator
 from baopen.advice.review.deal import REVIEW_DEALS
 from baopen.advice.review.judging import judge_play
 from baopen.cards import SUITS
@@ -45,8 +45,8 @@ def measure(times: int, game: baopen.DealRecord) -> tuple[float, float, list[boo
     def settings(seed: int) -> Settings:
         return Settings.of({"seed": seed}, REVIEW_DEALS)
 
-    def contest(seed: int) -> Contest:
-        return Contest(LikelyHands.of(view, settings(seed)), Lines.of(view, player, player))
+    def contest(seed: int) -> PlayEvaluator:
+        return PlayEvaluator(LikelyHands.of(view, settings(seed)), Lines.of(view, player, player))
 
     def winner(playouts: int, seed: int) -> baopen.Cards:
         """The first choice of `advise_play`, without the figures that would follow it."""

@@ -9,7 +9,7 @@ import numpy as np
 
 import baopen
 from baopen.advice.likely import LikelyHands
-from baopen.advice.play.contest import Contest
+from baopen.advice.play.evaluator import PlayEvaluator
 from baopen.cards import SEATS, SUITS
 from baopen.engine.planes import in_trump_layout
 from baopen.players.search.lines import Lines
@@ -33,7 +33,7 @@ def measure(numbered: tuple[int, baopen.DealRecord]) -> tuple[bool, float, float
             made = own = default.play(view)
             if view.seat == seat and (made := basic.play(view)) != own:
                 settings = Settings.of({"seed": 100 * number + len(view.history)}, PLAYOUTS_A_GAP)
-                contest = Contest(LikelyHands.of(view, settings), Lines.of(view, default, default))
+                contest = PlayEvaluator(LikelyHands.of(view, settings), Lines.of(view, default, default))
                 plays = in_trump_layout([own.planes, made.planes], SUITS.index(view.trump))
                 gaps += abs(stake) * contest.figures(plays, PLAYOUTS_A_GAP, runner)[0].gap.means[1]
             game.play(made)

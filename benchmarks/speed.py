@@ -17,9 +17,8 @@ import pyspiel
 from baopen.cards import HAND_SIZE, SEATS
 from baopen.engine.dealing import deal_cards, deal_keys
 from baopen.players.player import Player
-from baopen.simulation.playout import play_out
+from baopen.simulation.playout import play_out, play_signature
 from baopen.simulation.runner import CHUNK_DEALS
-from baopen.simulation.signature import play_signature
 from benchmarks.deal_costs import cost_of_stages
 from tests.oracle.deal import play_random_deal
 

@@ -12,8 +12,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from baopen import Player
-from baopen.advice.table.standard_count import STORED
-from baopen.simulation.signature import play_signature
+from baopen.advice.table.count import STORED
+from baopen.simulation.playout import play_signature
 from baopen.version import __version__
 from baopen_reports.table.names import CHART_FILES, COUNT_CARD, CSV_FILES, MARKDOWN
 

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 import baopen
-from baopen.advice.coaching.entered import Entered
+from baopen.advice.coaching.entries import with_calls
 from baopen.errors import InputError
 from baopen.game.auction import Auction, auction_for_bid, auction_for_bury, declared_bid, seat_name
 from baopen.notation import parse_calls
@@ -133,7 +133,7 @@ def test_seat_names_must_fit_the_question():
         baopen.advise_bury(HAND, KITTY, auction="我85 下家90")
     assert refusal.value.key == "notation.not_my_bid"
 
-    entered = Entered().with_hand(HAND).with_opening("2")
-    assert entered.with_calls("下家85").auction.high_bidder == 1
+    deal = baopen.DealInProgress([HAND, None, None, None], first_bidder=1)
+    assert with_calls(deal, "下家85").auction.high_bidder == 1
     with pytest.raises(InputError, match="next seat"):
-        entered.with_calls("对家85")
+        with_calls(deal, "对家85")

@@ -12,8 +12,9 @@ from random import Random
 import pytest
 
 from baopen.cards import Cards
+from baopen.engine.scoring import Outcome
 from baopen.errors import IllegalPlay
-from baopen.game.scoring import Outcome, settle
+from baopen.game.deal import settle
 from baopen.players.player import Player
 from baopen.rules import ScoreCase
 from tests.agreement import TABLES, check_games, check_tricks, engine_deal, replay_in_step, rules_of

@@ -4,15 +4,22 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Unpack
 
-from baopen.advice.bid_choice import choose_plan
-from baopen.advice.bid_plans import PASSING, Plan, PlanValues
-from baopen.advice.bid_prices import Prices, advised_records, is_contested, price_bids, price_chunks
-from baopen.advice.bid_spread import spread_at
+import numpy as np
+
+from baopen.advice.bid_plans import PASSING, BidPlan, PlanSums, PlanValues
+from baopen.advice.bid_prices import (
+    Prices,
+    advised_records,
+    is_contested,
+    price_bids,
+    price_chunks,
+    spread_at,
+)
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.advice.remarks import FEWEST_SOUND_DEALS, auction_cautions, sample_cautions
 from baopen.advice.results import BidAdvice, BidOption, CallOption, seat_calls
 from baopen.advice.sample_records import first_records, records_wanted
-from baopen.cards import HAND_SIZE, Cards
+from baopen.cards import HAND_SIZE, SEATS, Cards
 from baopen.game.auction import Auction, auction_for_bid
 from baopen.messages import Message, message
 from baopen.notation import PASS, Call, card_warnings, parse_exactly
@@ -20,6 +27,12 @@ from baopen.notation.facts import Given, parse_facts
 from baopen.simulation.settings import RunInfo, RunOptions, start_run
 
 BID_DEALS = 100_000
+# At each step of the bidding, the player's own opinion of the hand counts for this many simulated deals.
+# It is set by hand; benchmarks/ceiling_regret.py measures a change.
+OPINION_DEALS = 20
+# A jump must gain this many points of account at the low end of its interval. Slivers come from the order of
+# the simulated rivals' raises, which people would not keep to.
+LEAST_JUMP_GAIN = 1.0
 
 
 def advise_bid(
@@ -47,7 +60,7 @@ def advise_bid(
 
     best = choose_plan(prices.choosing, hidden)
     by_ceiling = [_going_up_to(bid, best, so_far) for bid in so_far.open_bids]
-    by_call: dict[Call, Plan] = {PASS: PASSING}
+    by_call: dict[Call, BidPlan] = {PASS: PASSING}
     by_call |= {bid: best.opening_with(bid) for bid in so_far.open_bids}
     values = PlanValues(prices.shown, so_far, [*by_ceiling, *by_call.values()])
     bids = tuple(_options(prices, values, so_far, by_ceiling, best))
@@ -84,13 +97,13 @@ def advise_bid(
     )
 
 
-def _going_up_to(ceiling: int, best: Plan, auction: Auction) -> Plan:
-    """After the advised call where that is within the ceiling, so that the advice is among these plans."""
-    return Plan(best.call if best != PASSING and best.call <= ceiling else auction.open_bids[0], ceiling)
+def _going_up_to(ceiling: int, best: BidPlan, auction: Auction) -> BidPlan:
+    """Begins with the advised call if that is within the ceiling, so that the advice is among the plans."""
+    return BidPlan(best.call if best != PASSING and best.call <= ceiling else auction.open_bids[0], ceiling)
 
 
 def _options(
-    prices: Prices, values: PlanValues, auction: Auction, plans: Iterable[Plan], best: Plan
+    prices: Prices, values: PlanValues, auction: Auction, plans: Iterable[BidPlan], best: BidPlan
 ) -> Iterator[BidOption]:
     for index, plan in enumerate(plans):
         behind = values.behind(best, plan)
@@ -110,3 +123,33 @@ def _options(
 def _standing_cautions(option: BidOption) -> Iterator[Message]:
     if option.effective_deals < FEWEST_SOUND_DEALS or option.stands.mean < 0.001:
         yield message("advice.seldom_stands", bid=option.bid)
+
+
+def choose_plan(sums: PlanSums, hidden: HiddenHands) -> BidPlan:
+    """Chooses minimum raises up to the best ceiling, unless a jump clearly gains on them."""
+    steady = _best_ceiling(sums, hidden)
+    jumps = [steady.opening_with(bid) for bid in hidden.auction.open_bids[1:]]
+    values = PlanValues(sums, hidden.auction, [steady, *jumps])
+    if values.value(steady).effective_size() < FEWEST_SOUND_DEALS:
+        return steady
+    gains = {jump: values.behind(jump, steady).low for jump in jumps}
+    paying = [jump for jump, gain in gains.items() if gain >= LEAST_JUMP_GAIN]
+    return max(paying, key=gains.__getitem__, default=steady)
+
+
+def _best_ceiling(sums: PlanSums, hidden: HiddenHands) -> BidPlan:
+    """Few deals or none tell some ceilings apart: those above every rival, those between the user's turns,
+    and all of them on a tiny budget. There the player's own limit decides.
+
+    A point of bid is worth three to the declarer and one to a defender, so each step below the limit gains
+    four times its distance from it.
+    """
+    auction = hidden.auction
+    # With every rival out, the lowest bid wins and there is nothing to go up to.
+    bids = auction.open_bids if is_contested(auction) else auction.open_bids[:1]
+    plans = [PASSING, *(BidPlan(bids[0], ceiling) for ceiling in bids)]
+    values = PlanValues(sums, auction, plans)
+    means = np.array([values.value(plan).means for plan in plans])
+    limit = float(hidden.settings.player.limit(np.array([hidden.known.planes]))[0])
+    opinion = np.cumsum([0.0, *(SEATS * (limit - bid) for bid in bids)])
+    return plans[int(np.argmax(means * values.value(PASSING).effective_size() + OPINION_DEALS * opinion))]

@@ -17,10 +17,9 @@ from baopen.game.auction import USER, Auction
 from baopen.game.bulk_auctions import finish_auctions, level_of
 from baopen.rules import BID_STEP, BIDS, NO_BID
 from baopen.settlement import account_of, score_at
-from baopen.simulation.grouped import Grouped, Groups
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.playout import Outcomes
-from baopen.simulation.tallies import Tally, Weighted
+from baopen.simulation.tallies import Grouped, Groups, Tally, Weighted
 
 _LEVELS = (1 + len(BIDS),) * len(RIVAL_SEATS)
 # The terms are the base and the bid factor of the user's score as declarer, then those of the rival's.
@@ -28,22 +27,22 @@ _TERMS = 4
 _TERM_PAIRS = tuple(combinations_with_replacement(range(_TERMS), 2))
 
 
-class Plan(NamedTuple):
+class BidPlan(NamedTuple):
     """Bid `call` now, and then make minimum raises up to `ceiling`."""
 
     call: int
     ceiling: int
 
-    def opening_with(self, call: int) -> "Plan":
+    def opening_with(self, call: int) -> "BidPlan":
         """Another call now, and the same ceiling unless the call is past it."""
-        return PASSING if call == NO_BID else Plan(call, max(call, self.ceiling))
+        return PASSING if call == NO_BID else BidPlan(call, max(call, self.ceiling))
 
 
-PASSING = Plan(NO_BID, NO_BID)
+PASSING = BidPlan(NO_BID, NO_BID)
 
 
 @dataclass(frozen=True)
-class Ledger(Tally):
+class PlanSums(Tally):
     """Sums over deals with weights w and terms x, by the rivals' ceilings."""
 
     weights: Grouped  # w and w²
@@ -69,11 +68,11 @@ def terms_of(own: Outcomes, theirs: Outcomes) -> NDArray[np.int64]:
 class PlanValues:
     """The user's account under some plans, all on the same deals. Passing is always one of them."""
 
-    def __init__(self, ledger: Ledger, auction: Auction, plans: Sequence[Plan]) -> None:
-        self._w, self._ww = ledger.weights.sums.T.copy()
-        self._wx, self._wwx = np.split(ledger.terms.sums.T.copy(), 2)
-        self._wwxx = ledger.products.sums.T.copy()
-        rivals = NO_BID + BID_STEP * np.array(np.unravel_index(ledger.weights.keys, _LEVELS))
+    def __init__(self, sums: PlanSums, auction: Auction, plans: Sequence[BidPlan]) -> None:
+        self._w, self._ww = sums.weights.sums.T.copy()
+        self._wx, self._wwx = np.split(sums.terms.sums.T.copy(), 2)
+        self._wwxx = sums.products.sums.T.copy()
+        rivals = NO_BID + BID_STEP * np.array(np.unravel_index(sums.weights.keys, _LEVELS))
         bidding = [plan for plan in dict.fromkeys(plans) if plan != PASSING]
         calls, ceilings = np.array(bidding, np.int64).reshape(-1, 2).T[:, :, None]
         after_bids = finish_auctions([ceilings, *rivals], RIVAL_SEATS[0], calls, USER, auction.passed)
@@ -82,21 +81,21 @@ class PlanValues:
             [NO_BID, *rivals], USER, auction.high, auction.high_bidder, auction.passed
         )
 
-    def value(self, plan: Plan) -> Weighted:
+    def value(self, plan: BidPlan) -> Weighted:
         return self._sums(self._factors(plan))
 
-    def behind(self, best: Plan, other: Plan) -> Estimate:
+    def behind(self, best: BidPlan, other: BidPlan) -> Estimate:
         """The value of the one less that of the other, deal by deal."""
         if best == other:
             return Estimate(0.0, 0.0, 0.0)
         return self._sums(self._factors(best) - self._factors(other)).estimate()
 
-    def declares(self, plan: Plan) -> Weighted:
+    def declares(self, plan: BidPlan) -> Weighted:
         wins = self._endings[plan][0] == USER
         return Weighted.of_hits(self._w, self._ww, wins)
 
-    def _factors(self, plan: Plan) -> NDArray[np.int64]:
-        """[term, group]: what one unit of each term adds to the account."""
+    def _factors(self, plan: BidPlan) -> NDArray[np.int64]:
+        """What one unit of each term adds to the account, by term and group."""
         declarer, bid = self._endings[plan]
         one, none = np.ones_like(bid), np.zeros_like(bid)
         unit_scores = np.array([score_at(one, none, bid), score_at(none, one, bid)])

@@ -6,14 +6,14 @@ user. `bid_plans` finishes the auctions, whose winner and price pick the outcome
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from baopen.advice.bid_plans import PASSING, Ledger, Plan, terms_of
-from baopen.advice.bid_spread import ScoreWeights
-from baopen.advice.hidden_hands import Deals, HiddenHands
+from baopen.advice.bid_plans import PASSING, BidPlan, PlanSums, terms_of
+from baopen.advice.hidden_hands import HiddenHands, WeightedDeals
+from baopen.advice.results import Spread
 from baopen.advice.rivals import RIVAL_SEATS
 from baopen.advice.sample_records import record_deal
 from baopen.engine.dealing import uniforms
@@ -32,6 +32,36 @@ STREAM = "bid"
 CHOOSING_STEP = 3
 # A bid that no simulated rival would pass over is priced on all the deals alike.
 LEAST_CHANCE_TO_STAND = 1e-5
+# Every score that the rules allow: from no points at the highest bid, to a slam.
+SCORES = range(-750, 501, 5)
+TAIL = 0.1  # the share of deals left out at each end
+
+
+@dataclass(frozen=True)
+class ScoreWeights(Tally):
+    """The sums of the deals' weights and of their squares, by bid and by each of SCORES."""
+
+    w: NDArray[np.float64]
+    ww: NDArray[np.float64]
+
+    @classmethod
+    def of(cls, scores: NDArray[np.int64], weights: NDArray[np.float64]) -> Self:
+        """Both are [deal, bid]."""
+        shape = scores.shape[1], len(SCORES)
+        cells = ((scores - SCORES.start) // SCORES.step + len(SCORES) * np.arange(shape[0])).ravel()
+        sums = (np.bincount(cells, part.ravel(), shape[0] * shape[1]) for part in (weights, weights**2))
+        return cls(*(part.astype(np.float64).reshape(shape) for part in sums))
+
+
+def spread_at(bid: int, index: int, choosing: ScoreWeights, shown: ScoreWeights) -> Spread | None:
+    """The range comes from the choosing deals, and the share within it from the others."""
+    running = choosing.w[index].cumsum()
+    if not running[-1]:
+        return None
+    low, high = (SCORES[np.searchsorted(running, share * running[-1])] for share in (TAIL, 1 - TAIL))
+    inside = np.array([low <= score <= high for score in SCORES])
+    within = Weighted.of_hits(shown.w[index], shown.ww[index], inside).rate()
+    return None if within.rough else Spread(bid, low, high, within)
 
 
 @dataclass(frozen=True)
@@ -39,8 +69,8 @@ class Prices(Tally):
     """`make`, `score` and `stands` have a column for each open bid."""
 
     dealt: int
-    choosing: Ledger
-    shown: Ledger
+    choosing: PlanSums
+    shown: PlanSums
     choosing_scores: ScoreWeights
     shown_scores: ScoreWeights
     make: Weighted
@@ -76,8 +106,8 @@ def price_bids(hidden: HiddenHands, chunk: Chunk) -> Prices:
     shown_scores, shown_weights = scores[shown], weights_if_standing[shown]
     return Prices(
         dealt=len(shown_scores),
-        choosing=Ledger.of(rivalry.ceilings[:, chooses], terms[:, chooses], value_weights[chooses]),
-        shown=Ledger.of(rivalry.ceilings[:, shown], terms[:, shown], value_weights[shown]),
+        choosing=PlanSums.of(rivalry.ceilings[:, chooses], terms[:, chooses], value_weights[chooses]),
+        shown=PlanSums.of(rivalry.ceilings[:, shown], terms[:, shown], value_weights[shown]),
         choosing_scores=ScoreWeights.of(scores[chooses], weights_if_standing[chooses]),
         shown_scores=ScoreWeights.of(shown_scores, shown_weights),
         make=Weighted.of(is_made(shown_scores), shown_weights),
@@ -86,15 +116,15 @@ def price_bids(hidden: HiddenHands, chunk: Chunk) -> Prices:
     )
 
 
-def choosing_ledger(hidden: HiddenHands, chunk: Chunk) -> Ledger:
+def choosing_sums(hidden: HiddenHands, chunk: Chunk) -> PlanSums:
     """The `choosing` of `price_bids`, without playing the other deals."""
-    deals = Deals._make(part[_chooses(chunk)] for part in hidden.draw(STREAM, chunk))
+    deals = WeightedDeals._make(part[_chooses(chunk)] for part in hidden.draw(STREAM, chunk))
     rivalry = _rivalry(hidden, deals)
     _, terms, weights = _play(hidden, deals, rivalry, chunk.replays)
-    return Ledger.of(rivalry.ceilings, terms, weights)
+    return PlanSums.of(rivalry.ceilings, terms, weights)
 
 
-def advised_records(hidden: HiddenHands, plan: Plan, chunk: Chunk) -> Iterator[DealRecord]:
+def advised_records(hidden: HiddenHands, plan: BidPlan, chunk: Chunk) -> Iterator[DealRecord]:
     """The chunk's reported deals as they go when the user follows the plan."""
     deals = hidden.draw(STREAM, chunk)
     rivalry = _rivalry(hidden, deals)
@@ -105,9 +135,9 @@ def advised_records(hidden: HiddenHands, plan: Plan, chunk: Chunk) -> Iterator[D
 
 
 def _play(
-    hidden: HiddenHands, deals: Deals, rivalry: _Rivalry, replays: int
+    hidden: HiddenHands, deals: WeightedDeals, rivalry: _Rivalry, replays: int
 ) -> tuple[Outcomes, NDArray[np.int64], NDArray[np.float64]]:
-    """The user's outcomes as declarer, then the terms and the weights for a ledger."""
+    """The user's outcomes as declarer, then the terms and the weights for a sums."""
     settings, auction = hidden.settings, hidden.auction
     own = play_out(deals.cards, deals.keys, settings.seats, settings.rules, USER)
     if replays == 1:
@@ -125,7 +155,7 @@ def _chooses(chunk: Chunk) -> NDArray[np.bool_]:
     return np.asarray(np.arange(1, chunk.count + 1) % CHOOSING_STEP == 0)
 
 
-def _rivalry(hidden: HiddenHands, deals: Deals) -> _Rivalry:
+def _rivalry(hidden: HiddenHands, deals: WeightedDeals) -> _Rivalry:
     bids = hidden.auction.open_bids
     draws_by_deal = uniforms(deals.keys, "ceilings", len(hidden.rivals))
     ceilings = []

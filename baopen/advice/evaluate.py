@@ -9,18 +9,17 @@ from typing import NamedTuple, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from baopen.advice.bid import BID_DEALS
-from baopen.advice.bid_choice import choose_plan
-from baopen.advice.bid_plans import PASSING, Ledger
-from baopen.advice.bid_prices import choosing_ledger, price_chunks
+from baopen.advice.bid import BID_DEALS, choose_plan
+from baopen.advice.bid_plans import PASSING, PlanSums
+from baopen.advice.bid_prices import choosing_sums, price_chunks
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.advice.remarks import features_in_words, sample_cautions
 from baopen.advice.results import BidOutlook, Evaluation, PointsShare, TrumpOutlook
 from baopen.advice.sample_records import first_records, record_deal, records_wanted
-from baopen.advice.table.standard_count import standard_count
+from baopen.advice.table.count import standard_count
 from baopen.cards import HAND_SIZE, SEATS, SUITS, Cards
 from baopen.engine.dealing import deal_cards, deal_keys
-from baopen.engine.options import options_of
+from baopen.engine.table import options_of
 from baopen.game.auction import Auction, auction_for_bury
 from baopen.game.record import DealRecord
 from baopen.messages import message
@@ -31,12 +30,11 @@ from baopen.players.player import Player
 from baopen.rules import BIDS, USUAL_BID, ScoreCase
 from baopen.settlement import is_made
 from baopen.simulation.contracts import chances, score_shares
-from baopen.simulation.grouped import Grouped, Groups
 from baopen.simulation.intervals import rate_interval
 from baopen.simulation.playout import play_out
 from baopen.simulation.runner import Chunk, cut
 from baopen.simulation.settings import RunInfo, RunOptions, Settings, start_run
-from baopen.simulation.tallies import Moments, Tally, Weighted
+from baopen.simulation.tallies import Grouped, Groups, Moments, Tally, Weighted
 from baopen.simulation.versus import OtherRules, VersusTally, other_settings, versus_cautions
 
 EVALUATE_DEALS = 80_000
@@ -63,10 +61,10 @@ class _Declared(Tally):
 @dataclass(frozen=True)
 class _Findings(Tally):
     declared: _Declared
-    opening: Ledger
+    opening: PlanSums
 
 
-class _Stint(NamedTuple):
+class _ChunkPair(NamedTuple):
     """A chunk of each job, so that a run cut short has done some of both."""
 
     declaring: Chunk
@@ -99,8 +97,8 @@ def evaluate(
         other = other_settings(settings, versus)
         hidden = HiddenHands.after(Auction(), cards, settings, facts)
         opening = price_chunks(hidden.auction, BID_DEALS if options.get("deals") is None else settings.deals)
-        stints = map(_Stint._make, zip_longest(cut(settings.deals), opening, fillvalue=Chunk(0, 0)))
-        findings = runner.tally(partial(_examine, hidden, other), stints)
+        pairs = map(_ChunkPair._make, zip_longest(cut(settings.deals), opening, fillvalue=Chunk(0, 0)))
+        findings = runner.tally(partial(_examine, hidden, other), pairs)
         tally = findings.declared
         played = tally.points.count
         warnings = [*card_warnings(hand), *sample_cautions(played, played), *versus_cautions(settings, other)]
@@ -144,8 +142,8 @@ def evaluate(
     )
 
 
-def _examine(hidden: HiddenHands, other: Settings | None, stint: _Stint) -> _Findings:
-    return _Findings(_declare(hidden, other, stint.declaring), choosing_ledger(hidden, stint.opening))
+def _examine(hidden: HiddenHands, other: Settings | None, chunks: _ChunkPair) -> _Findings:
+    return _Findings(_declare(hidden, other, chunks.declaring), choosing_sums(hidden, chunks.opening))
 
 
 def _declare(hidden: HiddenHands, other: Settings | None, chunk: Chunk) -> _Declared:
@@ -179,7 +177,7 @@ def _trumps(tally: _Declared) -> Iterator[TrumpOutlook]:
 
 
 def _percentile(player: Player, hand: Cards) -> float:
-    """Among one fixed sample of random hands, so that it does not change with the seed; ties count half."""
+    """Ranks a hand in one fixed sample, so that the seed does not matter. Ties count half."""
     others = player.worth(deal_cards(deal_keys(0, "percentile", 0, PERCENTILE_DEALS))[:, :SEATS])
     worth = player.worth(np.array([hand.planes]))
     return round(50 * float((others < worth).mean() + (others <= worth).mean()), 1)

@@ -28,7 +28,7 @@ HEAVIEST_SHUFFLE = 600
 _SEATINGS = np.array(list(permutations(range(len(RIVAL_SEATS)))))
 
 
-class Deals(NamedTuple):
+class WeightedDeals(NamedTuple):
     """Deals with their random keys, the rivals' bidding limits [n, 3], and their weights in any mean."""
 
     cards: NDArray[np.int64]
@@ -68,14 +68,14 @@ class HiddenHands:
         unevenness = float((weights**2).mean() / weights.mean() ** 2)
         return replace(hidden, shuffles=ceil(2 * unevenness - 1.2), heaviest=heaviest)
 
-    def draw(self, stream: str, chunk: Chunk) -> Deals:
+    def draw(self, stream: str, chunk: Chunk) -> WeightedDeals:
         """The chunk's deals. They depend on the seed, the stream and the chunk, and on nothing else."""
         shuffles = min(self.shuffles, SHUFFLES_PER_PLAYOUT * chunk.replays, MOST_SHUFFLES)
         keys = deal_keys(self.settings.seed, stream, chunk.first * MOST_SHUFFLES, chunk.count * shuffles)
         cards = self._shuffle(keys)
         limits = self.settings.opponents.limit(cards[:, 1:SEATS])
         if all(rival.silent for rival in self.rivals):
-            return Deals(cards, keys, limits, np.ones(chunk.count))
+            return WeightedDeals(cards, keys, limits, np.ones(chunk.count))
 
         # One shuffle gives a deal for each seating of its three hands; at most one is kept.
         cumulative = self._likelihood_of_seatings(limits).cumsum(axis=0)
@@ -85,7 +85,7 @@ class HiddenHands:
         seating = self._seatings[(cumulative[:, kept] < draws[kept, 1] * cumulative[-1, kept]).sum(axis=0)]
         seated = cards[kept]
         seated[:, 1:SEATS] = cards[kept[:, None], 1 + seating]
-        return Deals(seated, keys[kept], limits[kept[:, None], seating], weights / shuffles)
+        return WeightedDeals(seated, keys[kept], limits[kept[:, None], seating], weights / shuffles)
 
     @property
     def _seatings(self) -> NDArray[np.int64]:

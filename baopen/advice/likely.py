@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple, Self, Unpack, overload
 import numpy as np
 
 from baopen.advice.given.during_play import narrowed
-from baopen.advice.play.contest import Sample
+from baopen.advice.play.evaluator import Sample
 from baopen.cards import SEATS, SUITS, Cards
 from baopen.engine.dealing import deal_keys
 from baopen.engine.planes import Ints, in_natural_layout

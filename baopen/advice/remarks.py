@@ -21,7 +21,7 @@ def auction_cautions(hidden: HiddenHands) -> Iterator[Message]:
 
 
 def sample_cautions(dealt: int, effective: int) -> Iterator[Message]:
-    """For figures from `dealt` weighted deals, which are worth `effective` unweighted ones."""
+    """Warns if the `dealt` weighted deals are worth too few `effective` unweighted ones."""
     if effective < LEAST_SOUND_SHARE * dealt and dealt >= FEWEST_SOUND_DEALS:
         yield message("advice.unlikely_auction", dealt=dealt, effective=effective)
     elif effective < FEWEST_SOUND_DEALS:
@@ -33,7 +33,7 @@ def suit_name(suit: str) -> Message:
 
 
 def counted(thing: str, count: int) -> Message:
-    """Such as "1 pair" or "3 pairs"."""
+    """A count with its noun, such as "1 pair" or "3 pairs"."""
     return message(f"advice.{thing}_one" if count == 1 else f"advice.{thing}", count=count)
 
 

@@ -4,10 +4,9 @@ Throughout, `make` is the chance of a score of 0 or more, `score` is the declare
 user's account: three times the score as declarer, minus the score as defender. The user sits in seat 0.
 """
 
-from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any, TypeAlias
 
 from baopen.cards import Cards
 from baopen.game.auction import Auction
@@ -15,18 +14,14 @@ from baopen.game.record import DealRecord
 from baopen.messages import Message
 from baopen.notation import Call
 from baopen.notation.facts import Fact
-from baopen.simulation.flatten import flat, plain
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.settings import RunInfo
-from baopen.simulation.summaries import Chances, ScoreShare
+from baopen.simulation.summaries import Chances, ScoreShare, Tabular, flat, plain
 from baopen.simulation.versus import Versus
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @dataclass(frozen=True, kw_only=True)
-class Answer(ABC):
+class Answer(Tabular):
     """`run` says how the answer was made and holds its warnings; `records` are some deals behind it.
 
     `given` are the facts about unseen cards that all its deals fit.
@@ -44,15 +39,6 @@ class Answer(ABC):
         if self.given:
             answer["given"] = list(map(str, self.given))
         return answer | self.run.to_dict()
-
-    @abstractmethod
-    def to_rows(self) -> list[dict[str, Any]]:
-        """The answer's main table, with flat rows."""
-
-    def to_frame(self) -> "pd.DataFrame":
-        import pandas as pd
-
-        return pd.DataFrame(self.to_rows())
 
 
 @dataclass(frozen=True)
@@ -377,3 +363,6 @@ class PlayAdvice(Answer):
             for kind, choices in kinds.items()
             for choice in choices
         ]
+
+
+Advice: TypeAlias = BidAdvice | BuryAdvice | PlayAdvice

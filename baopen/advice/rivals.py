@@ -53,7 +53,7 @@ class Rival:
         return BLUFF + (1 - BLUFF) / self.chance * self.chance_of_calls(limits)
 
     def chance_of_going_to(self, limits: NDArray[np.float64], bids: tuple[int, ...]) -> NDArray[np.float64]:
-        """[bids, hands]: the chance that the seat's ceiling reaches each higher bid, given its calls."""
+        """The chance that the seat's ceiling reaches each higher bid given its calls, by bid and hand."""
         if self.refused is not None:
             return np.zeros((len(bids), len(limits)))
         reaching = np.array([chance_of_reaching(limits + self.boldness, bid) for bid in bids])

@@ -6,7 +6,7 @@ from itertools import chain, islice
 import numpy as np
 from numpy.typing import NDArray
 
-from baopen.advice.hidden_hands import Deals
+from baopen.advice.hidden_hands import WeightedDeals
 from baopen.cards import SEATS, SUITS, Cards
 from baopen.engine.dealing import KITTY
 from baopen.game.auction import Auction
@@ -31,7 +31,7 @@ def first_records(
 
 def record_deal(
     settings: Settings,
-    deals: Deals,
+    deals: WeightedDeals,
     index: int,
     auction: Auction,
     declaration: tuple[int, NDArray[np.int64]] | None = None,

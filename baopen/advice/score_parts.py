@@ -14,7 +14,7 @@ PARTS = ("tricks", "kitty", "trump_points", "slams", "no_points")
 
 
 def parts_of_score(outcomes: Outcomes, bid: int) -> NDArray[np.int64]:
-    """[deal, one of PARTS]; they add up to the score."""
+    """Splits each deal's score into its PARTS."""
     bonus = outcomes.score(bid) - (outcomes.points - bid)
     for_trump_points = bonus * np.isin(outcomes.case, (ScoreCase.ALL_TRUMP_POINTS, ScoreCase.NO_TRUMP_POINTS))
     for_slams = bonus * np.isin(outcomes.case, (ScoreCase.SLAM, ScoreCase.HALF_SLAM))
@@ -24,7 +24,7 @@ def parts_of_score(outcomes: Outcomes, bid: int) -> NDArray[np.int64]:
 
 
 def events_of(outcomes: Outcomes) -> NDArray[np.bool_]:
-    """[deal, field of Chances]"""
+    """Whether each of the `Chances` came about in each deal."""
     return np.column_stack([outcomes.case[:, None] == np.arange(ScoreCase.ORDINARY), ~outcomes.last_trick])
 
 

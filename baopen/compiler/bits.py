@@ -18,7 +18,7 @@ def popcount(builder: Any, bits: Any) -> Any:
 
 @instruction()
 def lowest_index(builder: Any, bits: Any) -> Any:
-    """64 for no bits."""
+    """The index of the lowest bit, or 64 if there is none."""
     return call_llvm(builder, "cttz", bits, ZERO_IS_DEFINED)
 
 
@@ -28,7 +28,7 @@ def _leading_zeros(builder: Any, bits: Any) -> Any:
 
 @instruction()
 def highest_index(builder: Any, bits: Any) -> Any:
-    """0 for no bits."""
+    """The index of the highest bit, or 0 if there is none."""
     return builder.xor(_leading_zeros(builder, bits), like(bits, 63))
 
 

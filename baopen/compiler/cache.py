@@ -24,7 +24,6 @@ KERNEL_SOURCES = (
     "players/guessing/*.py",
     "players/learned/*.py",
     "players/search/*.py",
-    "simulation/positions.py",
 )
 DIGEST_SIZE = hashlib.sha256().digest_size
 

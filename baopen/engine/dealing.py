@@ -1,4 +1,7 @@
-"""Seeded, fair deals. Each has its own key, so it is the same in any chunk, thread or machine."""
+"""Seeded random numbers, and fair deals.
+
+Each is a pure function of a key and a count, so it is the same in any chunk, thread or machine.
+"""
 
 import hashlib
 from typing import Annotated
@@ -7,10 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS
-from baopen.compiler.bits import draw, lowest_bit
+from baopen.compiler.bits import draw, lowest_bit, popcount
 from baopen.compiler.jit import inlined, kernel
 from baopen.compiler.structs import on_stack
-from baopen.engine.chance import below, uniform
 from baopen.engine.planes import (
     DECK,
     NO_CARDS,
@@ -27,6 +29,34 @@ from baopen.engine.planes import (
 
 DEFAULT_SEED = 1
 KITTY = SEATS  # its row in a deal
+
+
+@inlined
+def below(bits: int, limit: int) -> int:
+    """A number in range(limit) from the low 32 of some random bits."""
+    return ((bits & 0xFFFFFFFF) * limit) >> 32
+
+
+@inlined
+def uniform(bits: int) -> float:
+    """A number strictly between 0 and 1."""
+    return ((bits & ((1 << 52) - 1)) + 0.5) / (1 << 52)
+
+
+@inlined
+def random_bit(bits: int, key: int) -> int:
+    for _ in range(below(key, popcount(bits))):
+        bits &= bits - 1
+    return lowest_bit(bits)
+
+
+@inlined
+def random_cards(cards: Planes, number: int, key: int) -> Planes:
+    """Any `number` of the cards, though not all equally likely."""
+    left = cards
+    for i in range(min(number, count(cards))):
+        left = remove(left, one_card(random_bit(left.once, draw(key, i))))
+    return remove(cards, left)
 
 
 def _key_of(name: str) -> int:

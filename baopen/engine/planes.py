@@ -18,6 +18,7 @@ from baopen.compiler.bits import lowest_index, popcount, select, swap_halves
 from baopen.compiler.jit import inlined, kernel
 
 Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
 
 TRUMP_SUIT = 3
 FIRST_TRUMP = SUIT_STRIDE * TRUMP_SUIT
@@ -137,7 +138,7 @@ def above(card: int) -> int:
 
 @inlined
 def _raise_field(bits: int, field: int, stride: int) -> int:
-    """Of four fields, moves one to the top and closes the gap: with field 1, D C H S becomes H D C S."""
+    """Moves one of four fields to the top and closes the gap: with field 1, D C H S becomes H D C S."""
     start, whole = stride * field, (1 << stride) - 1
     return (
         (bits & ((1 << start) - 1))
@@ -171,7 +172,7 @@ def _natural_plane(bits: int, trump: int) -> int:
 
 @inlined
 def with_trump(cards: Planes, trump: int) -> Planes:
-    """From the natural layout of `baopen.cards` to that of a trump suit."""
+    """Converts from the natural layout of `baopen.cards` to that of a trump suit."""
     return Planes(_plane_with_trump(cards.once, trump), _plane_with_trump(cards.twice, trump))
 
 

@@ -1,11 +1,15 @@
 """The rules of play for Python callers, one play at a time. Cards are in the natural layout."""
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from baopen.cards import HAND_SIZE, SEATS
 from baopen.compiler.jit import inlined, kernel, large_kernel
 from baopen.engine.planes import DECK, NO_CARDS, Ints, Planes, add, count, load, natural, store, with_trump
 from baopen.engine.scoring import Outcome, Price, outcome_of, price_of
 from baopen.engine.table import Hands, Tables, new_hands, start_deal
 from baopen.engine.tricks import FAULTS, LEGAL, NOT_HELD, fault_of, make_follow, make_lead, make_play
+from baopen.errors import InputError
 from baopen.messages import message
 
 OUT_OF_TURN = len(FAULTS)
@@ -80,7 +84,7 @@ def replay_as_seen(
 
 
 @kernel
-def first_misfit(rows: Ints, size: int) -> int:
+def _first_misfit(rows: Ints, size: int) -> int:
     """The first row that is not the planes of `size` cards, or else the number of rows."""
     for i in range(len(rows)):
         cards = load(rows, i)
@@ -97,3 +101,13 @@ def final_outcome(tables: Tables, trump: int, buried_once: int, buried_twice: in
 @kernel
 def price(outcome: Outcome, options: int) -> Price:
     return price_of(outcome, options)
+
+
+def checked_planes(cards: ArrayLike, size: int) -> Ints:
+    """An array [..., 2] as rows for a kernel, each of `size` cards."""
+    given = np.asarray(cards)
+    if given.dtype.kind in "iu" and given.shape[-1:] == (2,):
+        rows = np.array(given, np.int64, order="C").reshape(-1, 2)
+        if _first_misfit(rows, size) == len(rows):
+            return rows
+    raise InputError("values.not_hands", size=size)

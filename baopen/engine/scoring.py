@@ -3,13 +3,14 @@
 from typing import NamedTuple
 
 from baopen.compiler.jit import inlined
-from baopen.engine.options import (
+from baopen.engine.planes import DECK, TRUMPS, Planes, fives_in
+from baopen.engine.table import (
     BURIED_TRUMP_POINTS_VOID,
+    DECLARER,
     HALF_SLAM_NEEDS_LAST_TRICK,
     SPECIAL_SCORES_SUBTRACT_BID,
+    Table,
 )
-from baopen.engine.planes import DECK, TRUMPS, Planes, fives_in
-from baopen.engine.table import DECLARER, Table
 from baopen.rules import ScoreCase
 
 ALL_POINTS = 200

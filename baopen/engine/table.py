@@ -10,10 +10,17 @@ from baopen.compiler.bits import select
 from baopen.compiler.jit import inlined
 from baopen.compiler.structs import layout_of, on_stack
 from baopen.engine.planes import DECK, Ints, Planes, remove
+from baopen.rules import Rules, checked_rules
 
 DECLARER = 0
 DEFENDERS = 0b1110  # a bit for each seat
 ALL_SEATS = 0b1111
+# The rule options, as flags in `Table.options`. The standard rules are 0.
+TWOS_JOIN_NO_TRACTOR = 1
+DRAWN_JOKERS_LOWEST = 2
+BURIED_TRUMP_POINTS_VOID = 4
+HALF_SLAM_NEEDS_LAST_TRICK = 8
+SPECIAL_SCORES_SUBTRACT_BID = 16
 
 
 class Table:
@@ -116,3 +123,14 @@ def seats_to_play(table: Table) -> int:
 @inlined
 def opponents_of(seat: int) -> int:
     return select(seat == DECLARER, DEFENDERS, 1 << DECLARER)
+
+
+def options_of(rules: Rules | None) -> int:
+    rules = checked_rules(rules)
+    return (
+        (TWOS_JOIN_NO_TRACTOR * (not rules.twos_in_tractors))
+        | (DRAWN_JOKERS_LOWEST * (rules.drawn_joker_tractor == "lowest"))
+        | (BURIED_TRUMP_POINTS_VOID * (not rules.buried_trump_points_count))
+        | (HALF_SLAM_NEEDS_LAST_TRICK * rules.half_slam_needs_last_trick)
+        | (SPECIAL_SCORES_SUBTRACT_BID * rules.special_scores_subtract_bid)
+    )

@@ -3,7 +3,6 @@
 from baopen.cards import SEATS
 from baopen.compiler.bits import either, highest_bit, lowest_bit, popcount, select
 from baopen.compiler.jit import inlined, outlined
-from baopen.engine.options import DRAWN_JOKERS_LOWEST
 from baopen.engine.planes import (
     DECK,
     FIRST_TRUMP,
@@ -23,7 +22,7 @@ from baopen.engine.planes import (
     within,
 )
 from baopen.engine.signs import note_follow, note_lead
-from baopen.engine.table import DECLARER, Hands, Table, declarer_played, seat_flag
+from baopen.engine.table import DECLARER, DRAWN_JOKERS_LOWEST, Hands, Table, declarer_played, seat_flag
 from baopen.engine.tractors import (
     ANY_TOP,
     BIG_JOKER_STEP,

@@ -24,7 +24,7 @@ class AuctionResults(NamedTuple):
 
 
 def level_of(bids: ArrayLike) -> NDArray[np.int64]:
-    """0 below the lowest bid, 1 for the lowest, and so on to 34 for the highest."""
+    """Numbers the bids: 0 below the lowest, 1 for the lowest, and so on to 34 for the highest."""
     return np.asarray(np.clip((np.asarray(bids) - NO_BID) // BID_STEP, 0, len(BIDS)), np.int64)
 
 

@@ -1,21 +1,35 @@
 """One deal, from the bury to the score."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from baopen.cards import HAND_SIZE, SEATS, SUITS, Cards
-from baopen.engine.referee import final_outcome
-from baopen.engine.table import TABLE_LAYOUT
+from baopen.engine.referee import final_outcome, price
+from baopen.engine.scoring import Outcome
+from baopen.engine.table import TABLE_LAYOUT, options_of
 from baopen.errors import IllegalPlay, InputError
 from baopen.game.auction import Auction, auction_won_by, checked_seat, declared_bid
 from baopen.game.play import CardPlay, PlayedTrick, Turn, check_one_each
-from baopen.game.scoring import Outcome, settle
 from baopen.game.view import View
 from baopen.messages import message
 from baopen.notation import parse_bid, parse_bury, parse_cards, parse_exactly, parse_kitty, parse_suit
 from baopen.quoting import quoted
-from baopen.rules import Rules, checked_rules
+from baopen.rules import Rules, ScoreCase, checked_rules
+from baopen.settlement import score_at
+
+
+class Settlement(NamedTuple):
+    case: ScoreCase
+    points: int
+    score: int
+
+
+def settle(outcome: Outcome, bid: int, rules: Rules | None = None) -> Settlement:
+    """Applies the first row of the score table that fits."""
+    case, points, base, bid_factor = price(outcome, options_of(rules))
+    return Settlement(ScoreCase(case), points, score_at(base, bid_factor, bid))
 
 
 def read_dealt(hands: Sequence[str | Cards], kitty: str | Cards) -> tuple[tuple[Cards, ...], Cards]:

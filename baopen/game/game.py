@@ -108,12 +108,7 @@ class Game:
         seat = (self.turn or 0) if seat is None else checked_seat(seat)
         if self.deal:
             return self.deal.view(seat)
-        bid = self.auction.high if self.auction.finished else None
-        kitty = self.kitty if seat == self.declarer else Cards()
-        hand = self.hands[seat]
-        return View(
-            seat, hand, Cards(), self.declarer, bid, None, self.rules, auction=self.auction, kitty=kitty
-        )
+        return View.before_play(seat, self.dealt[seat], self.kitty, self.auction, self.rules)
 
     def call(self, call: str | int) -> None:
         """Bids or passes for the seat whose turn it is."""

@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from baopen.cards import SEATS, SUITS, Cards
-from baopen.engine.options import options_of
 from baopen.engine.referee import open_table, try_play
-from baopen.engine.table import TABLE_LAYOUT
+from baopen.engine.table import TABLE_LAYOUT, options_of
 from baopen.engine.tricks import FAULTS, LEGAL
 from baopen.errors import IllegalPlay, InputError
 from baopen.notation import parse_cards, parse_suit
@@ -55,15 +54,8 @@ class CardPlay:
         seat = self.turn
         fault, once, twice = try_play(self.tables, self._held, self._trump, cards.once, cards.twice)
         if fault != LEGAL:
-            played = len(self.history) % SEATS
-            lead = self.history[-played].stood if played else Cards()
             raise IllegalPlay(
-                f"play.{FAULTS[fault]}",
-                seat,
-                cards=str(cards),
-                missing=str(cards - self.hand(seat)),
-                lead=str(lead),
-                count=len(lead),
+                f"play.{FAULTS[fault]}", seat, **about_fault(cards, self.hand(seat), self.history)
             )
         stood = Cards(once, twice)
         self.history.append(Turn(seat, cards, stood))
@@ -72,6 +64,13 @@ class CardPlay:
     @property
     def tricks(self) -> list[PlayedTrick]:
         return finished_tricks(self.history, self.turn)
+
+
+def about_fault(cards: Cards, hand: Cards, history: Sequence[Turn]) -> dict[str, object]:
+    """The arguments of a message that refuses a play."""
+    played = len(history) % SEATS
+    lead = history[-played].stood if played else Cards()
+    return {"cards": str(cards), "missing": str(cards - hand), "lead": str(lead), "count": len(lead)}
 
 
 def finished_tricks(history: Sequence[Turn], next_seat: int) -> list[PlayedTrick]:

@@ -11,6 +11,7 @@ from baopen.errors import InputError
 from baopen.files import Source, source_name
 from baopen.game.auction import USER, auction_as_told, declared_bid
 from baopen.game.hindsight import check_in_hindsight
+from baopen.game.play import about_fault
 from baopen.game.record_files import deal_numbered, read_records
 from baopen.game.replay import Replay
 from baopen.game.seen_plays import SeenPlays, seat_in_prose, trick_of
@@ -61,7 +62,7 @@ def check_users_turn(view: View) -> None:
         raise InputError("play.finished")
     if view.turn != view.seat:
         turn = seat_in_prose((view.turn - view.seat) % SEATS)
-        raise InputError("position.not_your_turn", seat=turn, trick=trick_of(len(view.history)))
+        raise InputError("position.not_your_turn", seat=turn, trick=view.trick)
 
 
 def check_play(view: View, cards: Cards) -> None:
@@ -70,15 +71,7 @@ def check_play(view: View, cards: Cards) -> None:
     held = np.tile(np.array(view.hand.planes, np.int64), (SEATS, 1))
     fault, _, _ = try_play(view.tables.copy(), held, SUITS.index(view.trump), *cards.planes)
     if fault != LEGAL:
-        played = len(view.history) % SEATS
-        lead = view.history[-played].stood if played else Cards()
-        about = {
-            "cards": str(cards),
-            "missing": str(cards - view.hand),
-            "lead": str(lead),
-            "count": len(lead),
-        }
-        raise InputError(f"playing.illegal_{FAULTS[fault]}", **about)
+        raise InputError(f"playing.illegal_{FAULTS[fault]}", **about_fault(cards, view.hand, view.history))
 
 
 def view_from_file(

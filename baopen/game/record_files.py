@@ -56,7 +56,7 @@ def parse_records(text: str, name: Message | str, rules: Rules | None = None) ->
 
 
 def deal_numbered(number: int, replays: Iterable[Replay], name: Message | str) -> Replay:
-    """Counting from 1, and reading no further. An error calls the deals by `name`."""
+    """Finds a deal, counting from 1, and reads no further. An error calls the deals by `name`."""
     count = 0
     for count, replay in enumerate(replays, 1):
         if count == number:

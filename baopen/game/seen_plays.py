@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from baopen.cards import DECK, HAND_SIZE, SEATS, SUITS, Cards
-from baopen.engine.options import options_of
 from baopen.engine.referee import open_table, try_play
-from baopen.engine.table import TABLE_LAYOUT, Tables
+from baopen.engine.table import TABLE_LAYOUT, Tables, options_of
 from baopen.engine.tricks import LEGAL
 from baopen.errors import InputError
 from baopen.game.auction import RELATIVE_SEATS
@@ -26,7 +25,7 @@ class PlayError(InputError):
         self.index = index
 
 
-class Verdict(NamedTuple):
+class Ruling(NamedTuple):
     """`fault` is one of the engine's; if that is LEGAL, `stood` is what stands of the play."""
 
     fault: int
@@ -39,7 +38,7 @@ def trick_of(index: int) -> int:
 
 
 def seat_in_prose(seat: int) -> Message:
-    """Such as "you" or "the next seat", where `seat_name` gives a label."""
+    """A seat for a sentence, such as "you" or "the next seat", where `seat_name` gives a label."""
     return message(f"history.seat_{RELATIVE_SEATS[seat]}")
 
 
@@ -66,7 +65,7 @@ class SeenPlays:
     def lead_before(self, index: int) -> Cards:
         return self.history[index - index % SEATS].stood
 
-    def judge(self, index: int, cards: Cards, hands: Mapping[int, Cards]) -> Verdict:
+    def judge(self, index: int, cards: Cards, hands: Mapping[int, Cards]) -> Ruling:
         """What the referee says to `cards` as the play at `index`, if the seats hold only these cards."""
         return self._try(self._tables[index].copy(), cards, hands)
 
@@ -118,12 +117,12 @@ class SeenPlays:
             return message("history.stood_not_forced", lead=str(stood), parts=choices)
         return None
 
-    def _try(self, tables: Tables, cards: Cards, hands: Mapping[int, Cards]) -> Verdict:
+    def _try(self, tables: Tables, cards: Cards, hands: Mapping[int, Cards]) -> Ruling:
         held = np.zeros((SEATS, 2), np.int64)
         for seat, hand in hands.items():
             held[(seat - self.declarer) % SEATS] = hand.planes
         fault, once, twice = try_play(tables, held, SUITS.index(self.trump), *cards.planes)
-        return Verdict(fault, Cards(once, twice))
+        return Ruling(fault, Cards(once, twice))
 
 
 def forcible_parts(throw: Cards, trump: str, rules: Rules) -> dict[int, Cards]:

@@ -5,14 +5,13 @@ from typing import Literal
 
 import numpy as np
 
-from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS, SUITS, Cards
-from baopen.engine.options import options_of
+from baopen.cards import DECK, HAND_SIZE, KITTY_SIZE, SEATS, SUITS, Cards
 from baopen.engine.referee import OUT_OF_TURN, replay_as_seen
-from baopen.engine.table import TABLE_LAYOUT, Tables
+from baopen.engine.table import TABLE_LAYOUT, Tables, options_of
 from baopen.engine.tricks import LEGAL
 from baopen.errors import InputError
 from baopen.game.auction import Auction, checked_seat
-from baopen.game.play import Turn
+from baopen.game.play import PlayedTrick, Turn, finished_tricks
 from baopen.messages import message
 from baopen.notation import parse_cards, parse_exactly, parse_suit
 from baopen.rules import Rules, checked_rules
@@ -45,9 +44,8 @@ class View:
     kitty: Cards = field(default_factory=Cards)
 
     def __post_init__(self) -> None:
-        declares = self.seat == self.declarer
-        buried = KITTY_SIZE if declares and self.trump is not None else 0
-        size = HAND_SIZE + (KITTY_SIZE if declares else 0) - buried
+        buried = KITTY_SIZE if self.declares and self.trump is not None else 0
+        size = HAND_SIZE + (KITTY_SIZE if self.declares else 0) - buried
         size -= sum(len(turn.stood) for turn in self.history if turn.seat == self.seat)
         checked = {
             "seat": checked_seat(self.seat),
@@ -62,8 +60,19 @@ class View:
         object.__setattr__(self, "tables", self._replayed())
 
     @classmethod
+    def before_play(cls, seat: int, dealt: Cards, kitty: Cards, auction: Auction, rules: Rules) -> "View":
+        """During the auction, or at the bury. Only the declarer takes the `kitty`."""
+        kitty, bid = (
+            kitty if seat == auction.declarer else Cards(),
+            auction.high if auction.finished else None,
+        )
+        return cls(
+            seat, dealt + kitty, Cards(), auction.declarer, bid, None, rules, auction=auction, kitty=kitty
+        )
+
+    @classmethod
     def trusted(cls, **known: object) -> "View":
-        """For a `Deal`, which has checked every play and keeps the digest: a replay would be slow."""
+        """Skips the checks for a `Deal`, which has checked every play and keeps the digest."""
         view = object.__new__(cls)
         vars(view).update(known)
         return view
@@ -84,6 +93,30 @@ class View:
         if self.declarer is None:
             return self.auction.turn if self.auction else self.seat
         return (self.declarer + int(self.tables["turn"][0])) % SEATS
+
+    @property
+    def declares(self) -> bool:
+        return self.seat == self.declarer
+
+    @property
+    def trick(self) -> int:
+        """The number of the trick under way, from 1."""
+        return len(self.history) // SEATS + 1
+
+    @property
+    def on_table(self) -> tuple[Turn, ...]:
+        """The plays to the trick under way, the lead first."""
+        return self.history[len(self.history) // SEATS * SEATS :]
+
+    @property
+    def tricks(self) -> list[PlayedTrick]:
+        """The finished tricks."""
+        return finished_tricks(self.history, ((self.declarer or 0) + int(self.tables["turn"][0])) % SEATS)
+
+    @property
+    def unseen(self) -> Cards:
+        """The cards in the other hands and, for a defender, in the bury."""
+        return DECK - sum((turn.stood for turn in self.history), self.hand + self.bury)
 
     def check_turn(self, stage: Stage) -> None:
         """Refuses unless it is this seat's turn, at this stage."""

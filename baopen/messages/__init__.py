@@ -5,12 +5,15 @@ template for each language. An area is read when it is first needed. `showing` f
 """
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from difflib import get_close_matches
+from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 from baopen.messages.showing import Showing
+from baopen.quoting import QUOTED_LENGTH, quoted
 
 LANGUAGES = ("en", "zh", "zh-TW")
 FOLDER = Path(__file__).parent
@@ -39,6 +42,29 @@ class Message:
         return self.render()
 
 
+class BaopenError(Exception):
+    """A failure with a message for the user."""
+
+    def __init__(self, key: str, /, **arguments: object) -> None:
+        super().__init__(key)
+        self.key = key
+        self.arguments = arguments
+
+    @property
+    def message(self) -> Message:
+        return Message(self.key, self.arguments)
+
+    def __str__(self) -> str:
+        return self.message.render()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(type(self), self.key, **self.arguments), ()
+
+
+class InputError(BaopenError, ValueError):
+    """Something that the user gave cannot be used."""
+
+
 def _rendered(value: object, lang: str) -> object:
     if isinstance(value, tuple):
         return tuple(_rendered(item, lang) for item in value)
@@ -47,10 +73,6 @@ def _rendered(value: object, lang: str) -> object:
 
 def check_language(lang: object) -> None:
     if not isinstance(lang, str) or lang not in LANGUAGES:
-        # Both are built on messages.
-        from baopen.errors import InputError
-        from baopen.quoting import quoted
-
         raise InputError("values.unknown_language", found=quoted(lang), known=", ".join(LANGUAGES))
 
 
@@ -60,3 +82,9 @@ def message(key: str, /, **arguments: object) -> Message:
 
 def text(key: str, lang: str, /, **arguments: object) -> str:
     return Message(key, arguments).render(lang)
+
+
+def suggestion(word: str, known: Iterable[str]) -> Message | str:
+    """A "did you mean" sentence if one of `known` is near `word`, and otherwise nothing."""
+    near = get_close_matches(word[:QUOTED_LENGTH], list(known), n=1)
+    return message("notation.did_you_mean", name=near[0]) if near else ""

@@ -20,8 +20,7 @@ from baopen.notation.cards import (
     parse_suit,
 )
 from baopen.notation.numbers import parse_count, parse_number
-from baopen.notation.plays import Play, Plays, parse_plays
-from baopen.notation.seats import parse_seat
+from baopen.notation.plays import Play, Plays, parse_plays, parse_seat
 
 __all__ = [
     "PASS",

@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from baopen.cards import HAND_SIZE
 from baopen.errors import InputError
-from baopen.messages import LANGUAGES, Message, message
+from baopen.messages import LANGUAGES, Message, message, suggestion
 from baopen.notation.numbers import parse_count
 from baopen.notation.plays import END_OF_PLAY, THROW_FAILED
 from baopen.notation.typed import Typed, fold
 from baopen.notation.words import tokenize
-from baopen.quoting import quoted, suggestion
+from baopen.quoting import quoted
 
 KEYS = ("declarer", "bid", "trump", "auction", "hand", "kitty", "bury", "rules")
 _CARD_KEYS = frozenset({"hand", "kitty", "bury"})

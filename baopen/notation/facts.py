@@ -10,7 +10,7 @@ from baopen.errors import InputError
 from baopen.limits import MAX_FACTS
 from baopen.notation.cards import parse_cards, parse_suit
 from baopen.notation.numbers import NUMERALS, parse_count
-from baopen.notation.seats import SEAT_WORDS
+from baopen.notation.plays import SEAT_WORDS
 from baopen.notation.typed import Typed, checked_text
 from baopen.notation.words import Kind, tokenize
 from baopen.quoting import quoted

@@ -1,17 +1,25 @@
-"""Plays from text: `SA SA, S4 S3; ♠9 ♠8 / 黑桃对5`, and a failed throw as `S9 S8 S7 S7 > S8`."""
+"""Plays and seats from text: `SA SA, S4 S3; ♠9 ♠8`, a failed throw as `S9 S8 S7 S7 > S8`, and `对家`."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from numbers import Integral
 from typing import NamedTuple, TypeAlias
 
 from baopen.cards import SEATS, Cards
 from baopen.errors import InputError
 from baopen.notation.cards import parse_cards
-from baopen.notation.typed import checked_text, fold
+from baopen.notation.typed import Typed, checked_text, fold
 from baopen.quoting import quoted
 
 END_OF_PLAY = re.compile("[,;/，；／﹐﹔]")
 THROW_FAILED = re.compile("[>＞﹥》→]")  # a Chinese keyboard types 》 for >
+# Printed Chinese may wrap between any two characters, so the words that baopen prints allow a gap.
+SEAT_WORDS = (
+    r"me|i(?![a-z])|you|我|你|自己|本家",
+    r"next(?:\s+seat)?|下\s*家",
+    r"opposite(?:\s+seat)?|[对對]\s*[家门門]",
+    r"previous(?:\s+seat)?|上\s*家",
+)
 
 
 class Play(NamedTuple):
@@ -60,3 +68,13 @@ def _parse_play(item: str | Cards | Play) -> Play:
     if len(sides) > 1 and (len(sides) > 2 or not all(sides) or sides[0] == sides[1]):
         raise InputError("notation.not_failed_throw", found=quoted(text))
     return Play(sides[0], sides[-1])
+
+
+def parse_seat(text: str | int) -> int:
+    """Read a seat as its number. The user is 0, and the others follow in the order of play."""
+    word = Typed(text).folded.strip().strip("'\"“”‘’.。") if isinstance(text, str) else ""
+    is_number = isinstance(text, Integral) and not isinstance(text, bool)
+    for seat, words in enumerate(SEAT_WORDS):
+        if re.fullmatch(rf"{words}|(?:seat\s*)?{seat}", word) or (is_number and text == seat):
+            return seat
+    raise InputError("notation.not_seat", found=quoted(text))

@@ -3,19 +3,23 @@
 The noise stands for a player's misjudgement. It is logistic, so the chance of any call has a closed form.
 """
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from baopen.cards import SEATS
-from baopen.engine.planes import Ints
+from baopen.cards import HAND_SIZE, SEATS
+from baopen.compiler.jit import kernel
+from baopen.engine.planes import Floats, Ints, load
+from baopen.engine.referee import checked_planes
+from baopen.engine.table import options_of
 from baopen.game.auction import Auction
 from baopen.notation import PASS
 from baopen.players.counts import count_features
-from baopen.rules import BID_STEP, HIGHEST_BID, LOWEST_BID, NO_BID
-
-Floats = NDArray[np.float64]
+from baopen.players.learned.declare import POINTS_PER_UNIT, worth_value
+from baopen.players.learned.weights import NO_MARGINS, WORTH_MARKS, Weights
+from baopen.rules import BID_STEP, HIGHEST_BID, LOWEST_BID, NO_BID, USUAL_BID
 
 NOISE_SCALE = 2.5  # half a step of the bidding: a chosen allowance, not one fitted to people
 # The point count of `basic`. It also picks the declarer in `compare`, so it stays as it is.
@@ -29,6 +33,24 @@ BASIC_COUNT = {
     "trump_pairs": 17,
     "aces": 3,
 }
+
+
+@dataclass(frozen=True)
+class Bidder:
+    """The part of a player that bids: by its `weights`, or without them by the point count."""
+
+    weights: Weights | None
+
+    def worth(self, hands: Ints) -> Floats:
+        rows = checked_planes(hands, HAND_SIZE)
+        if self.weights is None:
+            return counted_worth(hands)
+        values = np.empty(len(rows), np.int64)
+        _value_hands(rows, options_of(self.weights.rules), self.weights.address, values)
+        return (USUAL_BID + POINTS_PER_UNIT * values).reshape(np.shape(hands)[:-1])
+
+    def margin(self, worth: Floats) -> Floats:
+        return np.interp(worth, WORTH_MARKS, self.weights.margins if self.weights else NO_MARGINS)
 
 
 class Shown(NamedTuple):
@@ -75,3 +97,9 @@ def arbitrary_limits(hands: Ints) -> Floats:
     prime = 1009
     scrambled = (hands[..., 0] % prime + hands[..., 1] % prime + 1) % prime + 1
     return np.asarray(NO_BID - 20 - 28 * np.log(scrambled / prime), float)
+
+
+@kernel
+def _value_hands(hands: Ints, options: int, weights: int, values: Ints) -> None:
+    for i in range(len(hands)):
+        values[i] = worth_value(load(hands, i), options, weights)

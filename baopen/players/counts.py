@@ -48,7 +48,7 @@ def count_features(hands: Ints, options: int = 0) -> dict[str, Ints]:
 
 @inlined
 def longest_suit(cards: Planes) -> int:
-    """Of cards in the natural layout; on a tie the suit with more pairs, and then the first."""
+    """The longest suit in the natural layout. A tie goes to more pairs, and then to the first."""
     best = best_size = 0
     for suit in range(len(SUITS)):
         mask = ONE_SUIT << (SUIT_STRIDE * suit)

@@ -103,7 +103,7 @@ def tractors_due(table: Table, pairs: int, high: bool) -> int:
 
 @outlined
 def match_lead(table: Table, suit_cards: Planes, style: int) -> Planes:
-    """As much of the lead's shape as these cards allow; they are of one suit, and enough.
+    """Matches the lead's shape as far as these cards allow. They are of one suit, and enough.
 
     WINNING and HIGH apply to the part that decides the trick, and the rest is CHEAP.
     """

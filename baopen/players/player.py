@@ -1,6 +1,7 @@
 """A simulated player: its bids, its trump and bury, and its play."""
 
 import os
+from functools import cached_property
 from types import NoneType
 from typing import Any
 
@@ -9,28 +10,27 @@ from numpy.typing import ArrayLike
 
 from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS, SUITS, Cards
 from baopen.engine.dealing import uniforms
-from baopen.engine.options import options_of
-from baopen.engine.planes import Ints, each_deal
-from baopen.engine.referee import first_misfit
+from baopen.engine.planes import Floats, Ints
+from baopen.engine.referee import checked_planes
 from baopen.errors import InputError, check_type
 from baopen.game.auction import Auction
 from baopen.game.game import Game
+from baopen.game.progress import Declaration
 from baopen.game.view import View
-from baopen.messages import Message, message
+from baopen.messages import Message, message, suggestion
 from baopen.notation import Call, parse_bid, parse_exactly, parse_suit
-from baopen.players.bidding import Floats, arbitrary_limits, counted_worth, draw_ceilings
-from baopen.players.learned.declare import ANY_TRUMP, POINTS_PER_VALUE
-from baopen.players.learned.network import VALUE_UNIT
-from baopen.players.learned.weights import NO_MARGINS, WORTH_MARKS, Weights, load_weights, shipped_weights
-from baopen.players.search.player import searched_play
-from baopen.players.seat import BASIC, RANDOM, declare_all, play_from_view, value_buries, value_hands
-from baopen.quoting import quoted, suggestion
+from baopen.players.bidding import Bidder, arbitrary_limits, draw_ceilings
+from baopen.players.declaring import Declarer
+from baopen.players.learned.weights import Weights, load_weights, shipped_weights
+from baopen.players.search.player import Search
+from baopen.players.seat import BASIC, RANDOM, Policy
+from baopen.quoting import quoted
 from baopen.rules import USUAL_BID, Rules, checked_rules
 
 HAND_WRITTEN = {"basic": BASIC, "random": RANDOM}
-SEARCH = "search"
-NAMES = ("default", *HAND_WRITTEN, SEARCH)
-POINTS_PER_UNIT = POINTS_PER_VALUE / VALUE_UNIT
+NAMES = ("default", *HAND_WRITTEN, "search")
+# The methods that kernels do not call, by the stage at which a subclass's own would take effect.
+MOVE_METHODS = {"call": ("call",), "bury": ("declare", "choose_buries"), "play": ("play",)}
 
 
 def _weights_of(name: str | os.PathLike[str]) -> Weights | None:
@@ -43,62 +43,83 @@ def _weights_of(name: str | os.PathLike[str]) -> Weights | None:
     return load_weights(name)
 
 
-def _checked_planes(cards: ArrayLike, size: int) -> Ints:
-    """An array [..., 2] as rows for a kernel, each of `size` cards."""
-    given = np.asarray(cards)
-    if given.dtype.kind in "iu" and given.shape[-1:] == (2,):
-        rows = np.array(given, np.int64, order="C").reshape(-1, 2)
-        if first_misfit(rows, size) == len(rows):
-            return rows
-    raise InputError("values.not_hands", size=size)
-
-
-def _checked_trumps(trumps: ArrayLike, lowest: int = 0) -> Ints:
-    given = np.asarray(trumps)
-    if given.dtype.kind not in "iu" or ((given < lowest) | (given >= len(SUITS))).any():
-        raise InputError("values.not_trump_index", found=quoted(trumps))
-    return given
-
-
 class Player:
-    """`default`, `basic`, `random`, `search`, or the path of a weights file. `seed` varies the `random`
-    player, the guesses of `search`, and the noise in any player's calls.
+    """`default`, `basic`, `random`, `search`, or the path of a weights file.
 
-    `search` bids and buries as `default` does, but tries each play on guessed deals before it chooses.
+    A player is a `bidder`, a `declarer` and a `card_player`. With `search=True` the last tries each play on
+    guessed deals; the name `search` is short for `default` with that. `seed` varies the `random` player, the
+    guesses, and the noise in any player's calls. The same view always gets the same move.
 
-    A player keeps no state: the same view always gets the same play.
+    A subclass may override `call`, `declare` and `play`.
     """
 
+    name, seed, searches = "default", 0, False  # for a subclass with an `__init__` of its own
+
     def __init__(
-        self, name: str | os.PathLike[str] = "default", seed: int = 0, weights: Weights | None = None
+        self,
+        name: str | os.PathLike[str] = "default",
+        seed: int = 0,
+        weights: Weights | None = None,
+        *,
+        search: bool = False,
     ) -> None:
         check_type("player", name, str, os.PathLike)
         check_type("weights", weights, Weights, NoneType)
-        self.name = os.fspath(name)
-        self.seed = seed
-        # None for a hand-written player. Holding them here keeps their address good for kernels.
+        self.name, self.seed, self.searches = os.fspath(name), seed, search or name == "search"
         self.weights = weights or _weights_of(name)
 
     def __repr__(self) -> str:
-        return f"Player({self.name!r})"
+        return f"{type(self).__name__}({self.name!r})"
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """A user's weights travel with the player, as a cluster's workers cannot see the file."""
-        return Player, (self.name, self.seed, None if self.weights is shipped_weights() else self.weights)
+    @cached_property
+    def weights(self) -> Weights | None:
+        """The learned weights, or None for a hand-written player."""
+        return _weights_of(self.name)
+
+    @property
+    def fast(self) -> Policy:
+        """How it plays inside playouts."""
+        return Policy(self.weights, HAND_WRITTEN.get(self.name, BASIC), self.seed)
+
+    @property
+    def bidder(self) -> Bidder:
+        return Bidder(self.weights)
+
+    @property
+    def declarer(self) -> Declarer:
+        return Declarer(self.fast)
+
+    @property
+    def card_player(self) -> Policy | Search:
+        return Search(self.fast) if self.searches else self.fast
 
     @property
     def policy(self) -> int:
         """How kernels know this player."""
-        return self.weights.address if self.weights else HAND_WRITTEN[self.name]
+        return self.fast.number
 
     mind = policy  # its name in the first release
 
+    def overrides(self, *methods: str) -> bool:
+        """Whether a subclass, or an attribute, replaces any of these methods."""
+        return any(
+            getattr(getattr(self, name), "__func__", None) is not vars(Player)[name] for name in methods
+        )
+
     @property
-    def searches(self) -> bool:
-        return self.name == SEARCH
+    def own_stages(self) -> set[str]:
+        """The stages at which a subclass makes its own moves."""
+        return {stage for stage, methods in MOVE_METHODS.items() if self.overrides(*methods)}
+
+    @property
+    def label(self) -> str:
+        """What results call it."""
+        return type(self).__name__ if self.own_stages else self.name
 
     def check_fast(self) -> None:
         """Refuses a player that cannot run inside playouts."""
+        if self.own_stages or self.overrides("move", "take_turn"):
+            raise InputError("players.subclass_too_slow", name=type(self).__name__)
         if self.searches:
             raise InputError("playing.search_too_slow")
 
@@ -117,40 +138,39 @@ class Player:
         return message("players.other_rules", name=quoted(self.name), rules=differences)
 
     def worth(self, hands: Ints) -> Floats:
-        """For 25 cards declaring against random hands: the estimated mean score at 100, plus 100."""
-        rows = _checked_planes(hands, HAND_SIZE)
-        if self.weights is None:
-            return counted_worth(hands)
-        values = np.empty(len(rows), np.int64)
-        value_hands(rows, options_of(self.weights.rules), self.weights.address, values)
-        return (USUAL_BID + POINTS_PER_UNIT * values).reshape(np.shape(hands)[:-1])
+        """The estimated mean score at 100, plus 100, for 25 cards that declare against random hands."""
+        return self.bidder.worth(hands)
 
     def limit(self, hands: Ints) -> Floats:
         """The highest bid for each hand, before noise and rounding."""
         if self.policy == RANDOM:
-            return arbitrary_limits(_checked_planes(hands, HAND_SIZE).reshape(np.shape(hands)))
+            return arbitrary_limits(checked_planes(hands, HAND_SIZE).reshape(np.shape(hands)))
         worth = self.worth(hands)
         return worth + self.margin(worth)
 
     def margin(self, worth: Floats) -> Floats:
         """How far above its worth a hand bids."""
-        return np.interp(worth, WORTH_MARKS, self.weights.margins if self.weights else NO_MARGINS)
+        return self.bidder.margin(worth)
+
+    def move(self, view: View) -> Call | Declaration | Cards:
+        """The `call`, `declare` or `play` that the view's stage asks for."""
+        if view.stage == "call":
+            return self.call(view)
+        return Declaration(*self.declare(view)) if view.stage == "bury" else self.play(view)
 
     def take_turn(self, game: Game) -> None:
         """Makes the game's next move, whatever its kind, from the view of the seat whose turn it is."""
-        view = game.view()
-        if view.stage == "call":
-            game.call(self.call(view))
-        elif view.stage == "bury":
-            game.declare(*self.declare(view))
+        move: Any = self.move(game.view())
+        if game.stage == "bury":
+            game.declare(*move)
         else:
-            game.play(self.play(view))
+            (game.call if game.stage == "call" else game.play)(move)
 
     def call(self, view: View) -> Call:
         """The least raise, if that is within the hand's ceiling, or else a pass."""
         check_type("view", view, View)
         view.check_turn("call")
-        noise = uniforms(np.array([self._key(*view.hand.planes)]), "ceilings", 1)[0]
+        noise = uniforms(np.array([self.fast.key(*view.hand.planes)]), "ceilings", 1)[0]
         (ceiling,) = draw_ceilings(self.limit(np.array([view.hand.planes])), noise).tolist()
         return next((view.auction or Auction()).calls_up_to([ceiling] * SEATS))
 
@@ -176,38 +196,13 @@ class Player:
 
     def choose_buries(self, cards: Ints, trump: ArrayLike | None, rules: Rules | None) -> tuple[Ints, Ints]:
         """`declare` for the planes of many hands."""
-        cards = _checked_planes(cards, HAND_SIZE + KITTY_SIZE)
-        count = len(cards)
-        trumps = each_deal(ANY_TRUMP if trump is None else _checked_trumps(trump, ANY_TRUMP), count)
-        buries = each_deal(0, count, 2)
-        keys = each_deal(
-            [self._key(*planes) for planes in cards.tolist()] if self.policy == RANDOM else 0, count
-        )
-        declare_all(cards, each_deal(self.policy, count), keys, options_of(rules), trumps, buries)
-        return trumps, buries
+        return self.declarer.choose_buries(cards, trump, rules)
 
     def rate_buries(self, cards: ArrayLike, trump: int, buries: Ints) -> Floats:
         """A quick guess in points, up to a constant for these 33 cards. Hand-written players borrow it."""
-        weights = self.weights or shipped_weights()
-        held, buries = _checked_planes(cards, HAND_SIZE + KITTY_SIZE), _checked_planes(buries, KITTY_SIZE)
-        if len(held) != 1:
-            raise InputError("values.not_hands", size=HAND_SIZE + KITTY_SIZE)
-        if (stray := buries[(buries & ~held).any(axis=1)]).size:
-            missing = Cards.from_planes(stray[0]) - Cards.from_planes(held[0])
-            raise InputError("play.bury_not_held", missing=str(missing))
-        values = np.empty(len(buries), np.int64)
-        options = options_of(weights.rules)
-        value_buries(held, int(_checked_trumps(trump)), buries, options, weights.address, values)
-        return POINTS_PER_UNIT * values.astype(np.float64)
+        return self.declarer.rate_buries(cards, trump, buries)
 
     def play(self, view: View) -> Cards:
         check_type("view", view, View)
         view.check_turn("play")
-        if self.searches:
-            return searched_play(view, Player("default", self.seed, self.weights))
-        known = np.array([view.hand.planes, view.bury.planes], np.int64)
-        key = self._key(*view.hand.planes)
-        return Cards(*play_from_view(view.tables, known, SUITS.index(view.trump), self.policy, key))
-
-    def _key(self, once: int, twice: int) -> int:
-        return hash((self.seed, once, twice))
+        return self.card_player.play(view)

@@ -3,7 +3,7 @@
 from baopen.cards import KITTY_SIZE
 from baopen.compiler.bits import draw, popcount
 from baopen.compiler.jit import outlined
-from baopen.engine.chance import below, random_bit, random_cards
+from baopen.engine.dealing import below, random_bit, random_cards
 from baopen.engine.planes import Planes, add, count, one_card, remove, suit_mask, suit_of, within
 from baopen.engine.table import Table
 from baopen.engine.tractors import best_arrangement

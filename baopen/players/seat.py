@@ -1,15 +1,17 @@
-"""What any player does on its turn. A *policy* is RANDOM, BASIC, or the address of a learned player's rows.
+"""How a fast player picks its cards. Kernels know a policy as RANDOM, BASIC, or the address of weights.
 
 A player is handed the public table, its own hand and, as declarer, its bury: there is nothing else to see.
 """
 
+from dataclasses import dataclass
 from typing import Annotated
 
-from baopen.cards import SEATS, SUITS
+import numpy as np
+
+from baopen.cards import SEATS, SUITS, Cards
 from baopen.compiler.bits import draw, select
-from baopen.compiler.jit import inlined, kernel, large_kernel
+from baopen.compiler.jit import inlined, large_kernel
 from baopen.compiler.structs import on_stack
-from baopen.engine.chance import below
 from baopen.engine.planes import (
     DECK,
     NO_CARDS,
@@ -18,23 +20,44 @@ from baopen.engine.planes import (
     count,
     load,
     natural,
-    store,
     suit_mask,
     with_trump,
     within,
 )
 from baopen.engine.table import Table, Tables, unseen_cards
+from baopen.game.view import View
 from baopen.messages import message
-from baopen.players.basic import basic_bury, basic_play
+from baopen.players.basic import basic_play
 from baopen.players.claims import claiming_lead
-from baopen.players.counts import longest_suit
 from baopen.players.learned.batch import DecisionBatch, new_decision_batch
 from baopen.players.learned.candidates import MAX_CANDIDATES
 from baopen.players.learned.decide import Offer, Seat, enqueue, evaluate, offer
-from baopen.players.learned.declare import ANY_TRUMP, NO_NOISE, bury_value, learned_declaration, worth_value
-from baopen.players.random_play import random_bury, random_play
+from baopen.players.learned.weights import Weights
+from baopen.players.random_play import random_play
 
 RANDOM, BASIC = range(2)
+
+
+@dataclass(frozen=True)
+class Policy:
+    """A way to play that kernels can run: by `weights`, or without them by the hand-written `rule`."""
+
+    weights: Weights | None
+    rule: int = BASIC
+    seed: int = 0
+
+    @property
+    def number(self) -> int:
+        """How kernels know it. An address is good for as long as this object lives."""
+        return self.weights.address if self.weights else self.rule
+
+    def key(self, once: int, twice: int) -> int:
+        """The key of the random numbers for a hand."""
+        return hash((self.seed, once, twice))
+
+    def play(self, view: View) -> Cards:
+        known, key = np.array([view.hand.planes, view.bury.planes], np.int64), self.key(*view.hand.planes)
+        return Cards(*_play_from_view(view.tables, known, SUITS.index(view.trump), self.number, key))
 
 
 class CandidateRoom:
@@ -69,7 +92,7 @@ def choose_or_offer(table: Table, seat: Seat, plays: Ints) -> Offer:
 
 @inlined
 def choose_play(table: Table, seat: Seat, decisions: DecisionBatch) -> Planes:
-    """For one game alone. If a net chose the play, the decision is left in the first lane."""
+    """Chooses in one game alone. If a net chose the play, the decision is left in the first lane."""
     decisions.size, room = 0, new_room()
     claim = claim_of(table, seat)
     offered = Offer(claim, 0) if claim.once else choose_or_offer(table, seat, room.plays)
@@ -81,39 +104,8 @@ def choose_play(table: Table, seat: Seat, decisions: DecisionBatch) -> Planes:
 
 
 @large_kernel(message("compiler.single_plays"))
-def play_from_view(tables: Tables, known: Ints, trump: int, policy: int, key: int) -> tuple[int, int]:
+def _play_from_view(tables: Tables, known: Ints, trump: int, policy: int, key: int) -> tuple[int, int]:
     """`known` is the seat's hand, then its bury; they and the play are in the natural layout."""
     seat = Seat(with_trump(load(known, 0), trump), with_trump(load(known, 1), trump), policy, key)
     play = natural(choose_play(tables[0], seat, new_decision_batch()), trump)
     return play.once, play.twice
-
-
-@inlined
-def _declare(cards: Planes, trump: int, options: int, policy: int, key: int) -> tuple[int, Planes]:
-    if policy == RANDOM:
-        return below(key, len(SUITS)) if trump == ANY_TRUMP else trump, random_bury(cards, draw(key, -1))
-    if policy == BASIC:
-        trump = longest_suit(cards) if trump == ANY_TRUMP else trump
-        return trump, natural(basic_bury(with_trump(cards, trump)), trump)
-    return learned_declaration(cards, trump, options, policy, NO_NOISE)
-
-
-@large_kernel(message("compiler.declaring"))
-def declare_all(cards: Ints, policies: Ints, keys: Ints, options: int, trumps: Ints, buries: Ints) -> None:
-    """Fills `buries`, and those `trumps` that are ANY_TRUMP."""
-    for i in range(len(cards)):
-        trumps[i], buried = _declare(load(cards, i), trumps[i], options, policies[i], keys[i])
-        store(buries, i, buried)
-
-
-@kernel
-def value_buries(cards: Ints, trump: int, buries: Ints, options: int, weights: int, values: Ints) -> None:
-    hand = with_trump(load(cards, 0), trump)
-    for i in range(len(buries)):
-        values[i] = bury_value(hand, with_trump(load(buries, i), trump), options, weights)
-
-
-@kernel
-def value_hands(hands: Ints, options: int, weights: int, values: Ints) -> None:
-    for i in range(len(hands)):
-        values[i] = worth_value(load(hands, i), options, weights)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, NamedTuple, Self
+from typing import Annotated, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,18 +12,15 @@ from baopen.compiler.bits import draw, select, unsigned
 from baopen.compiler.jit import inlined, large_kernel, outlined
 from baopen.compiler.lanes import LANES
 from baopen.compiler.structs import on_stack
-from baopen.engine.planes import DECK, Ints, load, store, within
+from baopen.engine.planes import DECK, Ints, Planes, load, store, within
 from baopen.engine.scoring import Outcome, Price, outcome_of, price_of
 from baopen.engine.table import DECLARER, HANDS_LAYOUT, TABLE_LAYOUT, Tables
 from baopen.engine.tricks import make_play, take_the_rest
 from baopen.messages import message
 from baopen.players.learned.batch import DecisionBatch, new_decision_batch
 from baopen.players.learned.candidates import MAX_CANDIDATES
-from baopen.players.learned.decide import Offer, Seat, enqueue, evaluate, take_best, waver
-from baopen.players.seat import choose_or_offer, claim_of
-
-if TYPE_CHECKING:
-    from baopen.players.player import Player
+from baopen.players.learned.decide import Offer, Seat, enqueue, evaluate, sample_softmax, take_best
+from baopen.players.seat import Policy, choose_or_offer, claim_of
 
 PLAY_DRAW = -1  # keeps the players' random numbers apart from the shuffle's
 # Many games keep each net in the cache while it is used. They start together, so that their hands shrink
@@ -34,14 +31,14 @@ FEWEST_CANDIDATES = 2
 NO_TURN = -1
 RESULTS = Outcome._fields + Price._fields
 UNRECORDED = np.empty((0, 0, 2), np.int64)
-STEADY = (0,) * SEATS
+GREEDY = (0,) * SEATS
 
 
-class Manner(NamedTuple):
+class PlayoutOptions(NamedTuple):
     """How a batch is played. Each game stops once its hands hold `stop` cards or fewer."""
 
     recorded: Ints  # unless empty, a game's plays go to its rows in order, with gaps
-    wavering: Ints  # for each seat; see `waver`
+    temperatures: Ints  # for each seat; see `sample_softmax`
     stop: int
 
 
@@ -57,13 +54,13 @@ class GameArrays(NamedTuple):
 
 @dataclass(frozen=True)
 class PlayoutBatch:
-    """Deals under way. A policy may be the address of a player's weights, so the players are held here."""
+    """Deals under way. The `players` are held here, since the games hold only their weights' addresses."""
 
     games: GameArrays
-    players: tuple["Player", ...]
+    players: tuple[Policy, ...]
 
     @classmethod
-    def empty(cls, count: int, players: Sequence["Player"]) -> Self:
+    def empty(cls, count: int, players: Sequence[Policy]) -> Self:
         """Room for a kernel to fill."""
         numbers = (np.empty(shape, np.int64) for shape in ((count, 2), (count, SEATS), count))
         games = GameArrays(np.empty(count, TABLE_LAYOUT), np.empty(count, HANDS_LAYOUT), *numbers)
@@ -73,11 +70,11 @@ class PlayoutBatch:
         return type(self)(GameArrays._make(column[:count] for column in self.games), self.players)
 
     def finish(
-        self, recorded: Ints = UNRECORDED, wavering: Sequence[int] = STEADY, stop: int = 0
+        self, recorded: Ints = UNRECORDED, temperatures: Sequence[int] = GREEDY, stop: int = 0
     ) -> dict[str, Ints]:
         """Plays every game to its end, or to the `stop`, and gives each of RESULTS for each."""
         results = np.empty((len(RESULTS), len(self.games.tables)), np.int64)
-        _finish_games(self.games, results, Manner(recorded, np.array(wavering, np.int64), stop))
+        _finish_games(self.games, results, PlayoutOptions(recorded, np.array(temperatures, np.int64), stop))
         return dict(zip(RESULTS, results, strict=True))
 
 
@@ -108,6 +105,17 @@ def seat_to_play(games: GameArrays, game: int) -> Seat:
     seat = games.tables[game].turn & 3
     buried = within(load(games.buries, game), select(seat == DECLARER, DECK, 0))
     return Seat(load(games.hands[game].cards, seat), buried, games.policies[game, seat], games.keys[game])
+
+
+@inlined
+def fork_game(games: GameArrays, game: int, forks: GameArrays, fork: int, play: Planes) -> None:
+    """Copies a game as it stands into the row `fork` of `forks`, and makes a legal play there."""
+    forks.tables[fork], forks.hands[fork] = games.tables[game], games.hands[game]
+    forks.keys[fork] = games.keys[game]
+    store(forks.buries, fork, load(games.buries, game))
+    for seat in range(SEATS):
+        forks.policies[fork, seat] = games.policies[game, seat]
+    make_play(forks.tables[fork], forks.hands[fork], play)
 
 
 @inlined
@@ -149,26 +157,26 @@ def enqueue_some(games: GameArrays, turns: Turns, decisions: DecisionBatch, size
 
 
 @outlined
-def _waver_all(games: GameArrays, turns: Turns, decisions: DecisionBatch, wavering: Ints) -> None:
+def _sample_all(games: GameArrays, turns: Turns, decisions: DecisionBatch, temperatures: Ints) -> None:
     for lane in range(decisions.size):
         game = unsigned(turns.games[decisions.game[lane]])
         table = games.tables[game]
         key = draw(games.keys[game], SEATS * table.cards_left + table.turn)
-        waver(decisions, lane, wavering[table.turn & 3], key)
+        sample_softmax(decisions, lane, temperatures[table.turn & 3], key)
     take_best(decisions, turns.plays)
 
 
 @outlined
-def _take_turns(games: GameArrays, turns: Turns, position: int, manner: Manner) -> None:
-    recorded, wavering, _ = manner
+def _take_turns(games: GameArrays, turns: Turns, position: int, options: PlayoutOptions) -> None:
+    recorded, temperatures, _ = options
     offer_plays(games, turns, len(recorded) == 0)
     decisions, size = new_decision_batch(), FEWEST_CANDIDATES
     while size < MAX_CANDIDATES:
         size = enqueue_some(games, turns, decisions, size)
         if decisions.size:
             evaluate(decisions, position, turns.plays)
-            if wavering[0] | wavering[1] | wavering[2] | wavering[3]:
-                _waver_all(games, turns, decisions, wavering)
+            if temperatures[0] | temperatures[1] | temperatures[2] | temperatures[3]:
+                _sample_all(games, turns, decisions, temperatures)
     for turn in range(turns.size):
         game = unsigned(turns.games[turn])
         table, play = games.tables[game], load(turns.plays, turn)
@@ -179,21 +187,21 @@ def _take_turns(games: GameArrays, turns: Turns, position: int, manner: Manner) 
 
 
 @inlined
-def _play_position(games: GameArrays, active: ActiveGames, position: int, manner: Manner) -> None:
+def _play_position(games: GameArrays, active: ActiveGames, position: int, options: PlayoutOptions) -> None:
     """One play in each game whose trick has reached this position."""
     turns = new_turns()
     turns.size = 0
     for slot in range(active.size):
         table = games.tables[unsigned(active.games[slot])]
         turns.games[unsigned(turns.size)] = active.games[slot]
-        turns.size += (table.position == position) & (table.cards_left > manner.stop)
+        turns.size += (table.position == position) & (table.cards_left > options.stop)
         if turns.size == TURNS_AT_ONCE or slot == active.size - 1:
-            _take_turns(games, turns, position, manner)
+            _take_turns(games, turns, position, options)
             turns.size = 0
 
 
 @large_kernel(message("compiler.playouts"))
-def _finish_games(games: GameArrays, results: Ints, manner: Manner) -> None:
+def _finish_games(games: GameArrays, results: Ints, options: PlayoutOptions) -> None:
     """Plays on from any point, and fills a column of `results` with each game's Outcome and Price."""
     active, waiting = new_active_games(), 0
     active.size = 0
@@ -201,14 +209,14 @@ def _finish_games(games: GameArrays, results: Ints, manner: Manner) -> None:
         room = SIDE_BY_SIDE if active.size < FEWEST_SIDE_BY_SIDE else 0
         while active.size < room and waiting < len(games.tables):
             active.games[active.size] = waiting
-            active.size += games.tables[waiting].cards_left > manner.stop
+            active.size += games.tables[waiting].cards_left > options.stop
             waiting += 1
         for position in range(SEATS):
-            _play_position(games, active, position, manner)
+            _play_position(games, active, position, options)
         unfinished = 0
         for slot in range(active.size):
             active.games[unfinished] = active.games[slot]
-            unfinished += games.tables[active.games[slot]].cards_left > manner.stop
+            unfinished += games.tables[active.games[slot]].cards_left > options.stop
         active.size = unfinished
     for i in range(len(games.tables)):
         outcome = outcome_of(games.tables[i], load(games.buries, i))

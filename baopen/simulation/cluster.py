@@ -149,7 +149,7 @@ def _connect(address: str) -> Any:
 
 
 def _in_background(call: Callable[[], Any]) -> Future[Any]:
-    """For a call that may never return: unlike an executor's, its thread cannot keep the process alive."""
+    """Makes a call that may never return, in a thread that cannot keep the process alive."""
     future: Future[Any] = Future()
 
     def fulfil() -> None:

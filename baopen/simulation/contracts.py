@@ -13,12 +13,11 @@ from baopen.game.bulk_auctions import NOBODY, AuctionResults
 from baopen.players.bidding import draw_ceilings
 from baopen.rules import ScoreCase
 from baopen.settlement import account_of, is_made, score_at
-from baopen.simulation.grouped import Grouped, Groups
 from baopen.simulation.intervals import mean_interval, rate_interval
 from baopen.simulation.playout import PlayedDeals, play_out
 from baopen.simulation.settings import Settings
 from baopen.simulation.summaries import AuctionSummary, Chances, ScoreShare, WinningBid
-from baopen.simulation.tallies import Tally
+from baopen.simulation.tallies import Grouped, Groups, Tally
 
 
 @dataclass(frozen=True)
@@ -123,7 +122,7 @@ class AuctionTally(Tally):
 
 
 def chances(cases: Sequence[int], lost_kitties: int) -> Chances:
-    """From the number of deals in each `ScoreCase`."""
+    """The rates, from the number of deals in each `ScoreCase`."""
     deals = sum(cases)
     rates = {case.name.lower(): rate_interval(cases[case], deals) for case in ScoreCase}
     del rates["ordinary"]

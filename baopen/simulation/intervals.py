@@ -52,7 +52,7 @@ class Estimate:
 
 
 class RoughEstimate(Estimate):
-    """From too few deals for its interval to be shown to people. To programs it is any other estimate."""
+    """An estimate from too few deals to show people its interval. To programs it is like any other."""
 
     __slots__ = ()
     rough = True

@@ -1,23 +1,39 @@
 """Playing a batch of deals to the end."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from baopen.cards import HAND_SIZE, SEATS, Cards
-from baopen.engine.dealing import KITTY
-from baopen.engine.options import options_of
-from baopen.engine.planes import Ints, each_deal, joined
+from baopen.cards import HAND_SIZE, SEATS, SUITS, Cards
+from baopen.compiler.bits import draw
+from baopen.compiler.jit import kernel
+from baopen.engine.dealing import KITTY, deal_cards, deal_keys
+from baopen.engine.planes import (
+    Ints,
+    add,
+    each_deal,
+    joined,
+    load,
+    natural,
+    remove,
+    store,
+    with_trump,
+)
+from baopen.engine.referee import price
+from baopen.engine.table import DECLARER, options_of, start_deal
+from baopen.game.deal import Deal
+from baopen.players.declaring import declare_all
 from baopen.players.learned.declare import ANY_TRUMP
 from baopen.players.player import Player
-from baopen.players.seat import declare_all
-from baopen.players.side_by_side import PlayoutBatch
+from baopen.players.side_by_side import PLAY_DRAW, RESULTS, GameArrays, PlayoutBatch
 from baopen.rules import Rules
 from baopen.settlement import score_at
-from baopen.simulation.positions import Declarations, restore_suits, start_games
+
+SIGNATURE_DEALS = 2000
 
 
 @dataclass(frozen=True)
@@ -36,7 +52,7 @@ class Outcomes:
 
     @classmethod
     def of(cls, results: Mapping[str, Ints], **more: Ints) -> Self:
-        """From what `PlayoutBatch.finish` gives."""
+        """Wraps what `PlayoutBatch.finish` gives."""
         columns: dict[str, Any] = {**results, **more, "last_trick": results["last_trick"] == 1}
         return cls(**columns)
 
@@ -46,15 +62,32 @@ class Outcomes:
 
 @dataclass(frozen=True)
 class PlayedDeals(Outcomes):
-    """Of deals played from the bury on."""
+    """The outcomes of deals played from the bury on."""
 
     trump: Ints
     bury: Ints
     recorded: Ints
 
+    @classmethod
+    def of_deals(cls, deals: Sequence[Deal]) -> Self:
+        """Gathers finished deals that were played a move at a time."""
+        rows = [(*deal.outcome, *price(deal.outcome, options_of(deal.rules))) for deal in deals]
+        results = dict(zip(RESULTS, np.array(rows, np.int64).reshape(-1, len(RESULTS)).T, strict=True))
+        recorded = np.zeros((len(deals), SEATS * HAND_SIZE, 2), np.int64)
+        for plays, deal in zip(recorded, deals, strict=True):
+            plays[: len(deal.history)] = [turn.attempted.planes for turn in deal.history]
+        trumps, buries = [SUITS.index(deal.trump) for deal in deals], [deal.bury.planes for deal in deals]
+        return cls.of(results, trump=np.array(trumps), bury=np.array(buries), recorded=recorded)
+
     def plays(self, deal: int) -> list[Cards]:
         """The plays of a recorded deal in order, with a failed throw as it was attempted."""
         return [Cards(once, twice) for once, twice in self.recorded[deal].tolist() if once]
+
+
+class Declarations(NamedTuple):
+    declarers: Ints
+    trumps: Ints
+    buries: Ints
 
 
 def play_out(
@@ -107,6 +140,44 @@ def begin(
         )
     elif trump is None or (declarations.buries & ~cards).any():
         raise ValueError("a bury needs its trump, and must come from the declarer's cards")
-    batch = PlayoutBatch.empty(count, players)
+    batch = PlayoutBatch.empty(count, [player.fast for player in players])
     start_games(deals, keys, declarations, policies, options, batch.games)
     return batch, declarations
+
+
+@kernel
+def start_games(
+    deals: Ints, keys: Ints, declarations: Declarations, policies: Ints, options: int, games: GameArrays
+) -> None:
+    for i in range(len(deals)):
+        declarer, trump, buried = (
+            declarations.declarers[i],
+            declarations.trumps[i],
+            load(declarations.buries, i),
+        )
+        for seat in range(SEATS):
+            hand = load(deals[i], (declarer + seat) & 3)
+            if seat == DECLARER:
+                hand = remove(add(hand, load(deals[i], KITTY)), buried)
+            store(games.hands[i].cards, seat, with_trump(hand, trump))
+            games.policies[i, seat] = policies[(declarer + seat) & 3]
+        store(games.buries, i, with_trump(buried, trump))
+        games.keys[i] = draw(keys[i], PLAY_DRAW)
+        start_deal(games.tables[i], options, HAND_SIZE)
+
+
+@kernel
+def restore_suits(recorded: Ints, trumps: Ints) -> None:
+    for i in range(len(recorded)):
+        for play in range(recorded.shape[1]):
+            store(recorded[i], play, natural(load(recorded[i], play), trumps[i]))
+
+
+def play_signature(player: Player) -> str:
+    """A short hash of the cards, bidding limits, trumps, buries and plays of some fixed deals."""
+    keys = deal_keys(1, "signature", 0, SIGNATURE_DEALS)
+    deals = deal_cards(keys)
+    played = play_out(deals, keys, [player] * SEATS, None, record=True)
+    plays = played.recorded[played.recorded[..., 0] != 0]
+    parts = player.limit(deals[:, 0]).round(), played.trump, played.bury, plays
+    return hashlib.sha256(b"".join(part.astype("<i8").tobytes() for part in parts)).hexdigest()[:8]

@@ -36,6 +36,26 @@ class _Threads:
         self._executor.shutdown(wait=False, cancel_futures=True)
 
 
+class CallingThread:
+    """Runs each chunk as it is handed over, so strictly in order."""
+
+    look_ahead = 1
+
+    def watch(self) -> None:
+        """Nothing is ever waited for."""
+
+    def submitter(self, job: Callable[[Any], Any]) -> Callable[[Any], Future[Any]]:
+        def submit(chunk: object) -> Future[Any]:
+            finished: Future[Any] = Future()
+            finished.set_result(job(chunk))
+            return finished
+
+        return submit
+
+    def close(self) -> None:
+        """Nothing was started."""
+
+
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -43,8 +63,8 @@ def usable_cores() -> int:
 class Pool:
     """Workers that start when they are first needed, and again after `close` or in a forked child."""
 
-    def __init__(self) -> None:
-        self._workers: Workers | None = None
+    def __init__(self, workers: Workers | None = None) -> None:
+        self._workers = workers
         self._starting = threading.Lock()
         self._forked_from_use = False
         _POOLS.add(self)

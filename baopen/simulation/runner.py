@@ -10,14 +10,16 @@ from types import NoneType
 from typing import Any, Protocol, Self, TypeVar
 
 from baopen.errors import BaopenError, InputError, check_type
-from baopen.limits import MAX_THREADS
+from baopen.limits import MAX_DEALS, MAX_SECONDS, MAX_THREADS
 from baopen.quoting import quoted
-from baopen.simulation.pool import Pool, Workers, usable_cores
+from baopen.simulation.pool import CallingThread, Pool, Workers, usable_cores
 
 CHUNK_DEALS = 4000  # long beside the cost of handing it out, and short beside a wait for Ctrl-C
 POLL_SECONDS = 0.05
 # How long after a cancellation a stage may still wait for its first chunk, so that it has something to show.
 GRACE_SECONDS = 0.6
+FEWEST_PILOT_DEALS = 2000
+PILOT_GROWTH = 4
 
 
 class Mergeable(Protocol):
@@ -99,6 +101,12 @@ class Runner:
         branch._pool, branch._trunk = self._pool, self
         return branch
 
+    def in_this_thread(self) -> "Runner":
+        """A branch that runs its chunks one after another, in the thread that asks."""
+        branch = self.branch()
+        branch._pool = Pool(CallingThread())
+        return branch
+
     def stage(self, before: int, total: int) -> "Runner":
         """A branch for one stage of a run, whose progress counts here from `before` towards `total`."""
         stage = self.branch()
@@ -175,3 +183,28 @@ class Runner:
 
     def _workers(self) -> Workers:
         return self._pool.workers(self.threads, self.scheduler)
+
+
+def deals_for_seconds(
+    run: Callable[[int], object], seconds: float, clock: Callable[[], float] = time.perf_counter
+) -> int:
+    """The deals, to two figures, for which `run(deals)` takes about `seconds`."""
+    if not 0 < seconds <= MAX_SECONDS:
+        raise InputError("runs.seconds", value=seconds, high=MAX_SECONDS)
+
+    def timed(deals: int) -> float:
+        start = clock()
+        run(deals)
+        return clock() - start
+
+    run(FEWEST_PILOT_DEALS)  # Compiling and loading happen here, off the clock.
+    smallest = elapsed = timed(FEWEST_PILOT_DEALS)
+    deals = FEWEST_PILOT_DEALS
+    # The smallest run stands for the fixed costs; the pilot grows until the rest is long enough to measure.
+    enough = min(1.0, max(0.1, seconds / 20))
+    while elapsed - smallest < enough and deals < MAX_DEALS:
+        deals *= PILOT_GROWTH
+        elapsed = timed(deals)
+    rate = (deals - FEWEST_PILOT_DEALS) / max(enough, elapsed - smallest)
+    wanted = FEWEST_PILOT_DEALS + int(rate * max(0.0, seconds - smallest))
+    return min(MAX_DEALS, round(wanted, 2 - len(str(wanted))))

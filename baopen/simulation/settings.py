@@ -21,8 +21,8 @@ from baopen.messages import Message
 from baopen.players.player import Player
 from baopen.quoting import quoted
 from baopen.rules import Rules, checked_rules
-from baopen.simulation.flatten import plain
 from baopen.simulation.runner import Runner
+from baopen.simulation.summaries import plain
 from baopen.version import __version__
 
 
@@ -55,13 +55,11 @@ class Settings:
     rules: Rules
 
     @classmethod
-    def of(cls, options: RunOptions, default_deals: int, *, may_search: bool = False) -> "Settings":
+    def of(cls, options: RunOptions, default_deals: int) -> "Settings":
         for unknown in options.keys() - RunOptions.__annotations__.keys():
             raise TypeError(f"unexpected keyword argument {unknown!r}")
         player = player_of(options.get("player"), "default")
         opponents = player_of(options.get("opponents"), player)
-        for seated in (player, opponents) * (not may_search):
-            seated.check_fast()
         return cls(
             deals=_whole("deals", options.get("deals"), default_deals, 1, MAX_DEALS),
             seed=_whole("seed", options.get("seed"), DEFAULT_SEED, 0, MAX_SEED),
@@ -75,6 +73,11 @@ class Settings:
     def seats(self) -> tuple[Player, Player, Player, Player]:
         """The players by seat; the user's is seat 0."""
         return self.player, self.opponents, self.opponents, self.opponents
+
+    @property
+    def has_subclass(self) -> bool:
+        """Whether some seat makes its moves in Python."""
+        return bool(self.player.own_stages or self.opponents.own_stages)
 
 
 @dataclass(frozen=True)
@@ -101,8 +104,8 @@ class RunInfo:
         return cls(
             deals=runner.done if deals is None else deals,
             seed=settings.seed,
-            player=settings.player.name,
-            opponents=settings.opponents.name,
+            player=settings.player.label,
+            opponents=settings.opponents.label,
             boldness=settings.boldness,
             rules=settings.rules,
             partial=runner.cancelled,
@@ -114,16 +117,29 @@ class RunInfo:
 
 
 @contextmanager
-def start_run(
-    options: RunOptions, default_deals: int, *, may_search: bool = False
-) -> Iterator[tuple[Settings, Runner]]:
-    """Check the options, and give this run its own runner, which counts towards the deals asked for."""
-    settings = Settings.of(options, default_deals, may_search=may_search)
+def start_run(options: RunOptions, default_deals: int) -> Iterator[tuple[Settings, Runner]]:
+    """Checks the options of a run of playouts, and gives it a runner of its own."""
+    settings = Settings.of(options, default_deals)
+    settings.player.check_fast()
+    settings.opponents.check_fast()
+    with runner_for(settings, options) as runner:
+        yield settings, runner
+
+
+@contextmanager
+def runner_for(settings: Settings, options: RunOptions) -> Iterator[Runner]:
+    """It counts towards the deals asked for. A subclass may keep state, so it is called from one thread."""
     given = options.get("runner")
     check_type("runner", given, Runner, NoneType)
-    with given.branch() if given else Runner(options.get("threads"), options.get("scheduler")) as runner:
+    for player in settings.player, settings.opponents:
+        if player.overrides("move", "take_turn"):
+            raise InputError("players.overrides_take_turn", name=type(player).__name__)
+    with given.branch() if given else Runner(options.get("threads"), options.get("scheduler")) as shared:
+        if settings.has_subclass and shared.scheduler:
+            raise InputError("players.subclass_on_cluster")
+        runner = shared.in_this_thread() if settings.has_subclass else shared
         runner.expect(settings.deals)
-        yield settings, runner
+        yield runner
 
 
 def player_of(given: Player | str | os.PathLike[str] | None, default: Player | str) -> Player:

@@ -1,9 +1,54 @@
-"""What is reported about many played deals, by `simulate` and by the table alike."""
+"""What results share: their forms as JSON and as rows, and the summaries of many played deals."""
 
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, is_dataclass
+from typing import TYPE_CHECKING, Any
 
-from baopen.simulation.flatten import flat
+from baopen.cards import Cards
+from baopen.messages import Message
 from baopen.simulation.intervals import Estimate
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Tabular(ABC):
+    """A result with a main table."""
+
+    @abstractmethod
+    def to_rows(self) -> list[dict[str, Any]]:
+        """The main table, with flat rows."""
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.to_rows())
+
+
+def plain(value: object, without: tuple[str, ...] = ()) -> Any:
+    """Dataclasses, mappings and tuples, however nested, `without` some of the outermost fields.
+
+    Cards become their canonical text, and messages English.
+    """
+    if isinstance(value, Cards | Message):
+        return str(value)
+    if is_dataclass(value):
+        return {
+            part.name: plain(getattr(value, part.name)) for part in fields(value) if part.name not in without
+        }
+    if isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items()}
+    return [plain(item) for item in value] if isinstance(value, tuple) else value
+
+
+def flat(value: object, without: tuple[str, ...] = ()) -> dict[str, Any]:
+    """A dataclass as one row, with three cells for each estimate."""
+    row: dict[str, Any] = {}
+    for name, cell in plain(value, without).items():
+        part = getattr(value, name)
+        row |= part.columns(name) if isinstance(part, Estimate) else {name: cell}
+    return row
 
 
 @dataclass(frozen=True)

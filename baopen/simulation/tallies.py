@@ -3,6 +3,7 @@
 Whole numbers are summed exactly. Weighted sums avoid BLAS, whose rounding differs between machines.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
@@ -44,13 +45,13 @@ class Moments(Tally):
         return mean_interval(self.count, float(self.total[index]), float(self.squares[index]))
 
     def rate(self, index: Index = ()) -> Estimate:
-        """For values that are 0 or 1."""
+        """The rate of values that are 0 or 1."""
         return rate_interval(float(self.total[index]), self.count)
 
 
 @dataclass(frozen=True)
 class Weighted(Tally):
-    """Like `Moments`, for values x with weights w: each field is the sum of the product that names it."""
+    """Sums of values x with weights w. Each field is the sum of the product that names it."""
 
     w: NDArray[np.float64]
     wx: NDArray[np.float64]
@@ -68,7 +69,7 @@ class Weighted(Tally):
 
     @classmethod
     def of_hits(cls, w: NDArray[np.float64], ww: NDArray[np.float64], hits: NDArray[np.bool_]) -> Self:
-        """From the sums of w and w² over some groups of deals, whose values are 1 in the `hits` or else 0."""
+        """Takes the sums of w and w² over groups of deals, whose values are 1 in the `hits` and else 0."""
         sums = w.sum(), w[hits].sum(), ww.sum(), ww[hits].sum(), ww[hits].sum()
         return cls(*map(np.asarray, sums))
 
@@ -84,7 +85,7 @@ class Weighted(Tally):
         return ratio_interval(*(float(getattr(self, part.name)[index]) for part in fields(self)))
 
     def rate(self, index: Index = ()) -> Estimate:
-        """For values from 0 to 1: Wilson's interval at the effective size."""
+        """The rate of values from 0 to 1, with Wilson's interval at the effective size."""
         size = self.effective_size(index)
         return rate_interval(self.estimate(index).mean * size, size)
 
@@ -98,3 +99,53 @@ class Weighted(Tally):
         worth = spread * (Z / found.margin) ** 2 if found.margin > 0 else size
         size = min(max(worth, size), group * size)
         return rate_interval(found.mean * size, size)
+
+
+@dataclass(frozen=True)
+class Grouped:
+    """One row of `sums` for each of the rising `keys`."""
+
+    keys: NDArray[np.int64]
+    sums: NDArray[Any]  # whole numbers, unless from `real_sums`
+
+    def __add__(self, other: "Grouped") -> "Grouped":
+        keys = np.union1d(self.keys, other.keys)
+        sums = np.zeros((len(keys), self.sums.shape[1]), self.sums.dtype)
+        for part in (self, other):
+            sums[np.searchsorted(keys, part.keys)] += part.sums
+        return Grouped(keys, sums)
+
+    def __getitem__(self, key: int) -> list[int]:
+        """A key's row; zeros if it never occurred."""
+        place = np.searchsorted(self.keys, key)
+        found = place < len(self.keys) and self.keys[place] == key
+        return list(self.sums[place].tolist()) if found else [0] * self.sums.shape[1]
+
+    def items(self) -> Iterator[tuple[int, list[int]]]:
+        return zip(self.keys.tolist(), self.sums.tolist(), strict=True)
+
+    def totals(self) -> list[int]:
+        return list(self.sums.sum(axis=0).tolist())
+
+
+class Groups:
+    """Some deals, sorted by a key for each."""
+
+    def __init__(self, keys: NDArray[np.int64]) -> None:
+        self._keys, self._group = np.unique(keys, return_inverse=True)
+
+    def sums(self, *columns: NDArray[Any]) -> Grouped:
+        """Each row is the number of deals, then the sum of each column."""
+        # A chunk's sums are far below 2**53, so bincount's floats are exact.
+        sums = [np.bincount(self._group, column, len(self._keys)) for column in (None, *columns)]
+        return Grouped(self._keys, np.stack(sums, axis=1).astype(np.int64))
+
+    def real_sums(self, *columns: NDArray[np.float64]) -> Grouped:
+        """Each row is the sum of each column."""
+        sums = [np.bincount(self._group, column, len(self._keys)) for column in columns]
+        return Grouped(self._keys, np.stack(sums, axis=1, dtype=np.float64))
+
+    def histograms(self, values: NDArray[np.int64], bins: int) -> Grouped:
+        """Each row counts the deals with each value from 0 to `bins` - 1."""
+        counts = np.bincount(self._group * bins + values, minlength=len(self._keys) * bins)
+        return Grouped(self._keys, counts.reshape(-1, bins).astype(np.int64, copy=False))

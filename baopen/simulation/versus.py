@@ -12,9 +12,9 @@ from baopen.messages import Message, message
 from baopen.rules import Rules
 from baopen.rules_file import with_settings
 from baopen.settlement import is_made
-from baopen.simulation.flatten import flat
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.settings import Settings
+from baopen.simulation.summaries import flat
 from baopen.simulation.tallies import Moments, Tally
 
 # `KEY=VALUE` settings that change the rules in force, or whole rules.

@@ -7,9 +7,9 @@ import numpy as np
 
 from baopen.cards import SEATS
 from baopen.engine.dealing import deal_cards, deal_keys, uniforms
-from baopen.engine.planes import Ints
+from baopen.engine.planes import Floats, Ints
 from baopen.game.bulk_auctions import NOBODY, finish_auctions
-from baopen.players.bidding import Floats, draw_ceilings
+from baopen.players.bidding import draw_ceilings
 from baopen.players.learned.weights import WORTH_MARKS
 from baopen.players.player import Player
 from baopen.rules import BID_STEP, Rules
@@ -22,7 +22,7 @@ PRIOR_AUCTIONS = 200  # a mark that few auctions turn on moves slowly
 
 
 @dataclass(frozen=True)
-class Prospects:
+class BiddingDeals:
     """Arrays [deal, seat]: each hand's worth, the draw for its noise, and its score as declarer."""
 
     worth: Floats
@@ -31,7 +31,7 @@ class Prospects:
     bid_factor: Ints
 
     @classmethod
-    def joined(cls, parts: Sequence["Prospects"]) -> "Prospects":
+    def joined(cls, parts: Sequence["BiddingDeals"]) -> "BiddingDeals":
         return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
 
     def accounts(self, limits: Floats, seat: int) -> Ints:
@@ -42,7 +42,7 @@ class Prospects:
         return account_of(score, declarer == seat)
 
     def gains(self, limits: Floats, shift: int) -> Ints:
-        """[deal, seat]: what that seat gains by shifting its limits while the others keep theirs."""
+        """What each seat gains on each deal by shifting its limits while the others keep theirs."""
         shifts = shift * np.eye(SEATS)
         gains = [
             self.accounts(limits + shifts[seat], seat) - self.accounts(limits, seat) for seat in range(SEATS)
@@ -50,11 +50,11 @@ class Prospects:
         return np.stack(gains, axis=1)
 
 
-def prospects(player: Player, rules: Rules, seed: int, chunk: Chunk) -> Prospects:
+def prospects(player: Player, rules: Rules, seed: int, chunk: Chunk) -> BiddingDeals:
     keys = deal_keys(seed, "bidder", chunk.first, chunk.count)
     deals = deal_cards(keys)
     played = [play_out(deals, keys, [player] * SEATS, rules, seat) for seat in range(SEATS)]
-    return Prospects(
+    return BiddingDeals(
         player.worth(deals[:, :SEATS]),
         uniforms(keys, "ceilings", SEATS),
         np.stack([outcomes.base for outcomes in played], axis=1),
@@ -62,7 +62,7 @@ def prospects(player: Player, rules: Rules, seed: int, chunk: Chunk) -> Prospect
     )
 
 
-def tune_margins(deals: Prospects, margins: Sequence[float]) -> tuple[float, ...]:
+def tune_margins(deals: BiddingDeals, margins: Sequence[float]) -> tuple[float, ...]:
     """Moves each margin toward the side on which a lone seat would gain.
 
     An auction that a step turns is worth about four times the limit's error: three shares won as

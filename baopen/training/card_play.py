@@ -1,4 +1,4 @@
-"""Lessons in card play: at each close decision, the runners-up are played out on the true deal too.
+"""Gradients for card play: at each close decision, the runners-up are played out on the true deal too.
 
 Only the scores depend on hidden cards. The rows that they are pinned to come from what the seat knew.
 """
@@ -14,8 +14,7 @@ from baopen.cards import SEATS
 from baopen.compiler.bits import draw
 from baopen.compiler.jit import inlined, large_kernel
 from baopen.compiler.rows import ROW_BYTES
-from baopen.engine.chance import uniform
-from baopen.engine.dealing import deal_cards, seated_from, uniforms
+from baopen.engine.dealing import deal_cards, seated_from, uniform, uniforms
 from baopen.engine.planes import Ints, add, suit_of
 from baopen.engine.table import DECLARER, Table
 from baopen.engine.tricks import make_play
@@ -32,13 +31,12 @@ from baopen.players.learned.candidates import MAX_CANDIDATES
 from baopen.players.learned.network import VALUE_UNIT, RowLists, extend_list, start_list
 from baopen.players.player import Player
 from baopen.players.seat import choose_play
-from baopen.players.side_by_side import GameArrays, PlayoutBatch, seat_to_play
+from baopen.players.side_by_side import GameArrays, PlayoutBatch, fork_game, seat_to_play
 from baopen.rules import USUAL_BID, Rules
 from baopen.settlement import score_at
 from baopen.simulation.playout import begin
-from baopen.simulation.positions import fork_game
 from baopen.training.hands import freak_hands
-from baopen.training.learner import Lessons, row_lists
+from baopen.training.learner import GradientBatch, row_lists
 
 # These are set by hand, like the constants of `learner`.
 SURE_ODDS = 0.3  # a runner-up with longer odds than these against the choice is tried only now and then
@@ -55,15 +53,15 @@ class Trials(NamedTuple):
     games: Ints  # where its score is found: a deal's own game if it was chosen, or else a fork after those
     sides: Ints  # 1 for the declarer, -1 for a defender
     value_gaps: NDArray[np.float64]  # the net's value, less that of the chosen play
-    trusts: NDArray[np.float64]  # the weight of the lesson
+    sample_weights: NDArray[np.float64]
 
 
-def play_lessons(
+def play_gradients(
     players: Sequence[Player], rules: Rules, keys: Ints, seats: int, temperature: float
-) -> Lessons:
+) -> GradientBatch:
     """Moves the softmax over candidates toward better scores, less `temperature` points a nat of entropy.
 
-    `players` are the declarer and the defenders. Lessons are for the `seats` given, a bit each.
+    `players` are the declarer and the defenders. Gradients are for the `seats` given, a bit each.
     """
     deals = deal_cards(keys, freak_hands(keys, FREAK_HANDS))
     declarer, defender = players
@@ -76,7 +74,7 @@ def play_lessons(
     trials = Trials(row_lists(room), *np.empty((2, room), np.int64), *np.empty((2, room)))
     forks = PlayoutBatch.empty(room, batch.players)
     size, forked = _try_plays(batch.games, seats, trials, forks.games)
-    rows, played_in, sides, value_gaps, trusts = Trials._make(column[:size] for column in trials)
+    rows, played_in, sides, value_gaps, sample_weights = Trials._make(column[:size] for column in trials)
     results = batch.finish(), forks.first(forked).finish()
     scores = np.concatenate([score_at(result["base"], result["bid_factor"], USUAL_BID) for result in results])
 
@@ -84,13 +82,13 @@ def play_lessons(
     shares = np.maximum(np.exp(value_gaps), SURE_ODDS)  # the odds, over the chance of being tried
     shares /= np.bincount(decision, shares)[decision]
     gains = sides * scores[played_in] - temperature * value_gaps
-    slopes = trusts * shares * (gains - np.bincount(decision, shares * gains)[decision])
-    return Lessons(rows, slopes.astype(np.float32), len(scores))
+    gradients = sample_weights * shares * (gains - np.bincount(decision, shares * gains)[decision])
+    return GradientBatch(rows, gradients.astype(np.float32), len(scores))
 
 
 @inlined
-def _trust(table: Table) -> float:
-    """Less where one card can still swing hundreds of points, or such luck would drown all other lessons.
+def _sample_weight(table: Table) -> float:
+    """Is low where one card can still swing hundreds of points, as such luck would drown the rest.
 
     Two plays differ by about 17 points once each side has points and the declarer has trump points, 35 while
     a slam is on or the declarer lacks trump points, and 60 while the declarer has nothing. The weight
@@ -136,7 +134,7 @@ def _try_plays(games: GameArrays, seats: int, trials: Trials, forks: GameArrays)
                             1 if table.turn == DECLARER else -1,
                             value_gap,
                         )
-                        trials.trusts[size] = _trust(table)
+                        trials.sample_weights[size] = _sample_weight(table)
                         trials.games[size] = len(games.tables) + forked if step else game
                         size += 1
                         if step:

@@ -1,15 +1,14 @@
-"""Lessons in trump, bury and worth: one deal is played with the player's own bury and with a few others."""
+"""Gradients for trump, bury and worth: a deal is played with the player's own bury and with a few others."""
 
 import numpy as np
 
 from baopen.cards import SEATS, SUITS
 from baopen.compiler.bits import draw
 from baopen.compiler.jit import inlined, kernel, large_kernel
-from baopen.engine.chance import below, random_cards
-from baopen.engine.dealing import KITTY, deal_cards
-from baopen.engine.options import options_of
+from baopen.engine.dealing import KITTY, below, deal_cards, random_cards
 from baopen.engine.planes import (
     SIDES,
+    Floats,
     Ints,
     Planes,
     add,
@@ -22,18 +21,19 @@ from baopen.engine.planes import (
     with_trump,
     within,
 )
+from baopen.engine.table import options_of
 from baopen.messages import message
-from baopen.players.bidding import Floats
 from baopen.players.learned.declare import (
     ANY_TRUMP,
     BURY_TERMS,
     NO_NOISE,
+    POINTS_PER_UNIT,
     POINTS_PER_VALUE,
     Noise,
     best_bury,
     learned_declaration,
     list_bury_terms,
-    promise_rows,
+    trump_estimate_rows,
     value_of_terms,
     worth_rows,
 )
@@ -42,23 +42,23 @@ from baopen.players.learned.features import (
     FIRST_WORTH_ROW,
 )
 from baopen.players.learned.network import VALUE_UNIT, RowLists, extend_list, start_list, value_of_list
-from baopen.players.player import POINTS_PER_UNIT, Player
+from baopen.players.player import Player
 from baopen.rules import USUAL_BID, Rules
 from baopen.simulation.playout import play_out
 from baopen.training.hands import freak_hands, strong_hands
-from baopen.training.learner import Lessons, row_lists
+from baopen.training.learner import GradientBatch, row_lists
 
 # These are set by hand, like the constants of `learner`.
 TRIES = 4
 NOISE = 12 * VALUE_UNIT // POINTS_PER_VALUE  # 12 points: enough to reorder a suit's better choices
 FREAK_HANDS = 0.1
-SLAMS_BEGIN, SLAMS_HALVE_TRUST = 140, 60  # in worth: slams make the lessons of strong hands noisy
+SLAMS_BEGIN, SLAMS_HALVE_WEIGHT = 140, 60  # in worth: slams make the scores of strong hands noisy
 FAR_BEHIND = 40  # points
-TRUMP_LESSONS = 100  # a step: they hold no luck, so few will do
+TRUMP_SAMPLES = 100  # a step: they hold no luck, so few will do
 ANY_TRUMP_ONE_IN, SWAP_ONE_IN = 16, 4
 
 
-def declaring_lessons(player: Player, rules: Rules, keys: Ints) -> Lessons:
+def declaring_gradients(player: Player, rules: Rules, keys: Ints) -> GradientBatch:
     """The bury net learns the differences in score between the tries, and the worth net the score itself."""
     size, options = len(keys), options_of(rules)
     freaks = freak_hands(keys, FREAK_HANDS)
@@ -75,31 +75,34 @@ def declaring_lessons(player: Player, rules: Rules, keys: Ints) -> Lessons:
     errors = scores.reshape(size, TRIES) - guesses
     mean_errors = errors.mean(axis=1)
     worth = player.worth(hands)
-    trusts = 1 / (1 + np.maximum(worth - SLAMS_BEGIN, 0) / SLAMS_HALVE_TRUST)
-    bury_slopes = np.repeat(trusts[:, None] * (errors - mean_errors[:, None]), BURY_TERMS)
+    sample_weights = 1 / (1 + np.maximum(worth - SLAMS_BEGIN, 0) / SLAMS_HALVE_WEIGHT)
+    bury_gradients = np.repeat(sample_weights[:, None] * (errors - mean_errors[:, None]), BURY_TERMS)
     worth_lists = row_lists(size)
     _list_worth_rows(hands, options, worth_lists)
     # Every try tells of the score of the player's own bury, once its guessed gap is taken off.
-    worth_slopes = trusts * (USUAL_BID + guesses[:, 0] + mean_errors - worth)
-    trump_lists, trump_slopes = _trump_lessons(player, cards[::TRIES][:TRUMP_LESSONS].copy(), options)
-    rows = np.concatenate([bury_lists.reshape(len(bury_slopes), -1), worth_lists, trump_lists])
-    return Lessons(
-        rows, np.concatenate([bury_slopes, worth_slopes, trump_slopes]).astype(np.float32), size * TRIES
+    worth_gradients = sample_weights * (USUAL_BID + guesses[:, 0] + mean_errors - worth)
+    trump_lists, trump_gradients = _trump_gradients(player, cards[::TRIES][:TRUMP_SAMPLES].copy(), options)
+    rows = np.concatenate([bury_lists.reshape(len(bury_gradients), -1), worth_lists, trump_lists])
+    return GradientBatch(
+        rows,
+        np.concatenate([bury_gradients, worth_gradients, trump_gradients]).astype(np.float32),
+        size * TRIES,
     )
 
 
-def _trump_lessons(player: Player, cards: Ints, options: int) -> tuple[RowLists, Floats]:
+def _trump_gradients(player: Player, cards: Ints, options: int) -> tuple[RowLists, Floats]:
     """The trump net learns how far each trump's best bury is behind the best of all, unless far behind."""
-    promises, values = np.empty((2, len(cards), len(SUITS)), np.int64)
+    estimates, values = np.empty((2, len(cards), len(SUITS)), np.int64)
     listed = row_lists(len(cards), len(SUITS))
-    _weigh_trumps(cards, options, player.policy, promises, values, listed)
+    _weigh_trumps(cards, options, player.policy, estimates, values, listed)
     best = np.arange(len(cards)), values.argmax(axis=1)
     guessed, true = (
-        np.maximum(POINTS_PER_UNIT * (part - part[best][:, None]), -FAR_BEHIND) for part in (promises, values)
+        np.maximum(POINTS_PER_UNIT * (part - part[best][:, None]), -FAR_BEHIND)
+        for part in (estimates, values)
     )
-    slopes = true - guessed
-    slopes[best] = -slopes.sum(axis=1)
-    return listed.reshape(slopes.size, -1), slopes.ravel()
+    gradients = true - guessed
+    gradients[best] = -gradients.sum(axis=1)
+    return listed.reshape(gradients.size, -1), gradients.ravel()
 
 
 @inlined
@@ -147,13 +150,15 @@ def _list_worth_rows(hands: Ints, options: int, listed: RowLists) -> None:
 
 @large_kernel(message("compiler.trump_lessons"))
 def _weigh_trumps(
-    cards: Ints, options: int, weights: int, promises: Ints, values: Ints, listed: RowLists
+    cards: Ints, options: int, weights: int, estimates: Ints, values: Ints, listed: RowLists
 ) -> None:
     for i in range(len(cards)):
         for trump in range(len(SUITS)):
             hand = with_trump(load(cards, i), trump)
             extend_list(
-                listed[i, trump], start_list(listed[i, trump], FIRST_TRUMP_ROW), promise_rows(hand, options)
+                listed[i, trump],
+                start_list(listed[i, trump], FIRST_TRUMP_ROW),
+                trump_estimate_rows(hand, options),
             )
-            promises[i, trump] = value_of_list(listed[i, trump], weights)
+            estimates[i, trump] = value_of_list(listed[i, trump], weights)
             values[i, trump] = best_bury(hand, options, weights, NO_NOISE)[0]

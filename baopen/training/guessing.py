@@ -1,4 +1,4 @@
-"""Lessons in guessing: the terms of the true deal are raised, and those of guessed deals lowered.
+"""Gradients for guessing: the terms of the true deal are raised, and those of guessed deals lowered.
 
 That is the gradient of the true deal's likelihood. Where it is nothing, guesses have each term as often as
 true deals do, and so are calibrated. The chains start from the true deal, which the nets never see.
@@ -15,8 +15,7 @@ from baopen.cards import SEATS
 from baopen.compiler.bits import draw
 from baopen.compiler.jit import inlined, large_kernel
 from baopen.compiler.structs import on_stack
-from baopen.engine.chance import below
-from baopen.engine.dealing import deal_cards, deal_keys, seated_from, uniforms
+from baopen.engine.dealing import below, deal_cards, deal_keys, seated_from, uniforms
 from baopen.engine.planes import NO_CARDS, Ints, load, store
 from baopen.engine.table import DECLARER
 from baopen.engine.tricks import make_play
@@ -29,18 +28,18 @@ from baopen.players.guessing.features import GUESSING, LONGEST_ROW_LIST
 from baopen.players.guessing.history import BURY, MOST_TURNS, History, call_levels, empty_history, retrace
 from baopen.players.guessing.odds import PLACES, Terms, count_terms, fill_odds, list_terms, room_for_terms
 from baopen.players.learned.network import END, RowLists
-from baopen.players.learned.weights import Rows, Weights, packed_rows
+from baopen.players.learned.weights import WeightRows, Weights, packed_rows
 from baopen.players.player import Player
 from baopen.players.side_by_side import GameArrays
 from baopen.rules import Rules
 from baopen.simulation.playout import begin
 from baopen.simulation.runner import Interrupted, Runner
-from baopen.training.learner import Float32s, Learner, Lessons
+from baopen.training.learner import Float32s, GradientBatch, Learner
 
 # These are set by hand; benchmarks/guesses.py measures a change.
 RATE_FROM_NOTHING, RATE_FROM_WEIGHTS = 0.02, 0.002
 GAMES_A_PART = 32
-# The parts of a step: how far the players waver, in percent, and who is `basic` instead. People are not our
+# The parts of a step: the players' temperature, in percent, and who is `basic` instead. People are not our
 # players, so no play may be read as proof.
 LINE_UPS = (
     *[(0, ())] * 4,
@@ -68,18 +67,20 @@ def learn_guessing(
     """The weights with their guessing nets trained on, or made, from one position of each game."""
     start = weights.guessing
     learner = Learner.starting_from(start, seed, GUESSING)
-    teacher = _Teacher(Player("learner", weights=weights), weights.rules, seed)
+    sampler = _GuessSampler(Player("learner", weights=weights), weights.rules, seed)
     steps = max(1, games // GAMES_A_STEP)
     first_rate = rate or (RATE_FROM_NOTHING if start is None else RATE_FROM_WEIGHTS)
-    lessons: list[Lessons] = []
+    batches: list[GradientBatch] = []
     for step in range(steps + 1):
-        # As in self-play, each step's lessons are learnt while the next step's are played.
+        # As in self-play, each step's gradients are applied while the next step's are played.
         nets, rate = packed_rows(GUESSING, learner.rounded), first_rate * (1 - (step - 1) / steps)
-        jobs: list[Callable[[], Lessons | None]] = [
-            partial(learner.learn, lessons, GUESSING.nets, rate)
-        ] * bool(lessons)
-        jobs += [partial(teacher.lessons, nets, step, part) for part in range(len(LINE_UPS) * (step < steps))]
-        lessons = [result for result in runner.map(lambda job: job(), jobs) if result]
+        jobs: list[Callable[[], GradientBatch | None]] = [
+            partial(learner.learn, batches, GUESSING.nets, rate)
+        ] * bool(batches)
+        jobs += [
+            partial(sampler.gradients, nets, step, part) for part in range(len(LINE_UPS) * (step < steps))
+        ]
+        batches = [result for result in runner.map(lambda job: job(), jobs) if result]
         if runner.cancelled:
             raise Interrupted
         runner.expect(steps * GAMES_A_STEP, step * GAMES_A_STEP)
@@ -87,25 +88,25 @@ def learn_guessing(
 
 
 @dataclass(frozen=True)
-class _Teacher:
+class _GuessSampler:
     player: Player
     rules: Rules
     seed: int
 
-    def lessons(self, nets: Rows, step: int, part: int) -> Lessons:
+    def gradients(self, nets: WeightRows, step: int, part: int) -> GradientBatch:
         keys = deal_keys(self.seed, f"guessing {part}", step * GAMES_A_PART, GAMES_A_PART)
-        wavering, strangers = LINE_UPS[part]
+        temperatures, strangers = LINE_UPS[part]
         seats = [Player("basic") if seat in strangers else self.player for seat in range(SEATS)]
         deals, calls = self._auctioned(keys)
         batch, _ = begin(deals, keys, seats, self.rules, DECLARER)
         games = GameArrays._make(column.copy() for column in batch.games)
         recorded = np.zeros((len(keys), MOST_TURNS, 2), np.int64)
-        batch.finish(recorded, [wavering] * SEATS)
+        batch.finish(recorded, [temperatures] * SEATS)
         room = ROOM_A_GAME * len(keys)
-        rows, slopes = np.empty((room, LONGEST_ROW_LIST), np.int32), np.empty(room, np.float32)
+        rows, gradients = np.empty((room, LONGEST_ROW_LIST), np.int32), np.empty(room, np.float32)
         history, terms = empty_history(MOST_TURNS), room_for_terms()
-        size = _contrast(games, recorded, calls, nets.ctypes.data, history, terms, rows, slopes)
-        return Lessons(rows[:size], slopes[:size], len(keys))
+        size = _contrast(games, recorded, calls, nets.ctypes.data, history, terms, rows, gradients)
+        return GradientBatch(rows[:size], gradients[:size], len(keys))
 
     def _auctioned(self, keys: Ints) -> tuple[Ints, Ints]:
         """Deals with the declarer in seat 0, and their `History.calls`. Users often leave the auction out."""
@@ -150,9 +151,9 @@ def _contrast(
     room: History,
     terms: Terms,
     rows: RowLists,
-    slopes: Float32s,
+    gradients: Float32s,
 ) -> int:
-    """Fills `rows` and `slopes` from the view of the seat to play in each game, and counts them."""
+    """Fills `rows` and `gradients` from the view of the seat to play in each game, and counts them."""
     known, truth, chain, counts = new_knowledge(), new_piles(), new_chain(), new_counts()
     size = 0
     for game in range(len(games.tables)):
@@ -178,6 +179,6 @@ def _contrast(
         for term in range(listed):
             if counts.surplus[terms.places[term]] and size < len(rows):
                 _copy_list(terms.rows[term], rows[size])
-                slopes[size] = counts.surplus[terms.places[term]]
+                gradients[size] = counts.surplus[terms.places[term]]
                 size += 1
     return size

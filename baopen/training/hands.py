@@ -18,7 +18,7 @@ _HEIGHT = np.where(_ALWAYS_TRUMP, 1, _BITS % BIT_OF["H3"] / BIT_OF["SA"])
 
 
 def freak_hands(keys: Ints, share: float) -> Ints:
-    """For that share of the deals a long, two-suited, high or paired hand, and for the rest no cards."""
+    """Gives that share of the deals a long, two-suited, high or paired hand, and the rest no cards."""
     chosen = uniforms(keys, "freak", 1)[:, 0] < share
     draws = uniforms(keys[chosen], "freak cards", 7 + 3 * len(_BITS))
     first, second, long_suit, second_suit, tops, high, paired = draws[:, :7].T[:, :, None]

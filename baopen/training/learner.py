@@ -14,7 +14,7 @@ from baopen.players.learned.network import END, MAX_WEIGHT, WEIGHT_UNIT, RowList
 
 Float32s = NDArray[np.float32]
 
-# These and the paces below are set by hand. Judge a change by two training runs and `compare`.
+# These and the tunings below are set by hand. Judge a change by two training runs and `compare`.
 FIRST_ROW_SPREAD, FIRST_HEAD_SPREAD = 0.04, 0.2
 BETA1, BETA2 = np.float32(0.8), np.float32(0.998)
 BOUND = np.float32(MAX_WEIGHT / WEIGHT_UNIT)
@@ -23,14 +23,14 @@ UNUSED_VARIANCE = 1e-20
 IDLE = 1e-3  # a unit's head times its largest weight
 
 
-class Lessons(NamedTuple):
+class GradientBatch(NamedTuple):
     """What self-play hands to the learner. Each list of `rows` is one value that a net gave.
 
-    Its `slope` says how much that value should rise. `deals` were played to find out.
+    Its entry in `gradients` says how much that value should rise. `deals` were played to find out.
     """
 
     rows: RowLists
-    slopes: Float32s
+    gradients: Float32s
     deals: int
 
 
@@ -38,16 +38,16 @@ def row_lists(*shape: int) -> RowLists:
     return np.empty((*shape, LONGEST_ROW_LIST), np.int32)
 
 
-class Pace(NamedTuple):
+class Tuning(NamedTuple):
     share: float  # of the learning rate
     decay: float
 
 
 # The play nets only rank candidates. The others estimate points or odds, and need steadier steps.
-PLAY_PACE, ESTIMATE_PACE = Pace(1, 0.012), Pace(0.25, 0.1)
+PLAY_TUNING, ESTIMATE_TUNING = Tuning(1, 0.012), Tuning(0.25, 0.1)
 
 
-class Step(NamedTuple):
+class AdamStep(NamedTuple):
     rate: np.float32
     shrink: np.float32
     bias_correction: np.float32  # for averages that began at zero
@@ -92,24 +92,24 @@ class Learner:
         used = self.variance.max(axis=1, keepdims=True) > UNUSED_VARIANCE
         return np.where(used, self.rounded, np.int16(0) if before is None else before)
 
-    def learn(self, batch: Iterable[Lessons], nets: Iterable[str], rate: float) -> None:
+    def learn(self, batches: Iterable[GradientBatch], nets: Iterable[str], rate: float) -> None:
         """One step for the named nets; the others stay exactly as they are."""
-        for lessons in batch:
-            add_gradient(self.weights, lessons, self._gradient)
+        for batch in batches:
+            add_gradient(self.weights, batch, self._gradient)
         self.steps += 1
         bias_correction = 1 / (1 - float(BETA2) ** self.steps)
         for net in nets:
-            share, decay = PLAY_PACE if self.stack.nets[net] in (LEAD, FOLLOW) else ESTIMATE_PACE
-            step = Step(*np.array([rate * share, 1 - rate * share * decay, bias_correction], np.float32))
+            share, decay = PLAY_TUNING if self.stack.nets[net] in (LEAD, FOLLOW) else ESTIMATE_TUNING
+            step = AdamStep(*np.array([rate * share, 1 - rate * share * decay, bias_correction], np.float32))
             rows = slice(self.stack.net_rows[net].start, self.stack.net_rows[net].stop)
             floats = self.weights, self._gradient, self.momentum, self.variance
             weights, gradient, momentum, variance = (array[rows].ravel() for array in floats)
             _take_step(weights, gradient, momentum, variance, self.rounded[rows].ravel(), step)
 
 
-def add_gradient(weights: Float32s, lessons: Lessons, gradient: Float32s) -> None:
+def add_gradient(weights: Float32s, batch: GradientBatch, gradient: Float32s) -> None:
     hidden, head = np.empty((2, WIDTH), np.float32)
-    _add_gradient(weights, lessons.rows, lessons.slopes, hidden, head, gradient)
+    _add_gradient(weights, batch.rows, batch.gradients, hidden, head, gradient)
 
 
 @inlined
@@ -132,14 +132,19 @@ def _add_to_rows(gradient: Float32s, rows: RowLists, change: Float32s) -> None:
 
 @kernel
 def _add_gradient(
-    weights: Float32s, lists: RowLists, slopes: Float32s, hidden: Float32s, head: Float32s, gradient: Float32s
+    weights: Float32s,
+    lists: RowLists,
+    gradients: Float32s,
+    hidden: Float32s,
+    head: Float32s,
+    gradient: Float32s,
 ) -> None:
     for i in range(len(lists)):
         _sum_rows(weights, lists[i, :1], head)
         _sum_rows(weights, lists[i, 1:], hidden)
         for unit in range(WIDTH):
-            slope = slopes[i] * np.float32(hidden[unit] > 0)
-            head[unit], hidden[unit] = slope * hidden[unit], slope * head[unit]
+            partial = gradients[i] * np.float32(hidden[unit] > 0)
+            head[unit], hidden[unit] = partial * hidden[unit], partial * head[unit]
         _add_to_rows(gradient, lists[i, :1], head)
         _add_to_rows(gradient, lists[i, 1:], hidden)
 
@@ -151,14 +156,14 @@ def _take_step(
     momentum: Float32s,
     variance: Float32s,
     rounded: NDArray[np.int16],
-    step: Step,
+    step: AdamStep,
 ) -> None:
     one, tiny = np.float32(1), np.float32(1e-12)  # `tiny` keeps unused rows clear of slow denormal numbers
     for i in range(len(weights)):
-        slope = gradient[i] + tiny
+        partial = gradient[i] + tiny
         gradient[i] = 0
-        momentum[i] = BETA1 * momentum[i] + (one - BETA1) * slope
-        variance[i] = BETA2 * variance[i] + (one - BETA2) * slope * slope
+        momentum[i] = BETA1 * momentum[i] + (one - BETA1) * partial
+        variance[i] = BETA2 * variance[i] + (one - BETA2) * partial * partial
         change = step.rate * momentum[i] / (np.sqrt(variance[i] * step.bias_correction) + EPSILON)
         weights[i] = min(max(step.shrink * weights[i] + change, -BOUND), BOUND)
         rounded[i] = np.int32(np.rint(weights[i] * np.float32(WEIGHT_UNIT)))

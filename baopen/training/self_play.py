@@ -15,11 +15,11 @@ from baopen.players.learned.weights import NO_MARGINS, Weights
 from baopen.players.player import Player
 from baopen.rules import Rules
 from baopen.simulation.runner import Interrupted, Runner
-from baopen.training.card_play import DECLARER_SEATS, DEFENDER_SEATS, play_lessons
-from baopen.training.declaring import declaring_lessons
-from baopen.training.learner import Learner, Lessons
+from baopen.training.card_play import DECLARER_SEATS, DEFENDER_SEATS, play_gradients
+from baopen.training.declaring import declaring_gradients
+from baopen.training.learner import GradientBatch, Learner
 
-Job = Callable[[], Lessons | Player]
+Job = Callable[[], GradientBatch | Player]
 Roles = Literal["all", "declarer", "defenders"]
 SEATS_OF: dict[Roles, int] = {
     "all": DECLARER_SEATS | DEFENDER_SEATS,
@@ -36,7 +36,7 @@ FIRST_TEMPERATURE, LAST_TEMPERATURE = 2.0, 0.4
 
 
 @dataclass(frozen=True)
-class Course:
+class Schedule:
     """The learning rate falls evenly from `rate` to nothing over `deals`."""
 
     deals: int
@@ -48,7 +48,7 @@ class Course:
 
     @property
     def step_size(self) -> int:
-        """The deals whose decisions make a step. Short courses need many steps, long ones steady steps."""
+        """The deals whose decisions make a step. Short schedules need many steps, long ones steady steps."""
         return min(max(isqrt(self.deals) // 45, SMALLEST_STEP), LARGEST_STEP)
 
     @property
@@ -59,52 +59,52 @@ class Course:
         ]
 
 
-def play_round(course: Course, learner: Learner, played: int, runner: Runner) -> int:
-    """Returns the deals played in all. Each step's lessons are learnt while the next step's are played."""
-    lessons: list[Lessons] = []
-    first, player = learner.steps, _player_of(learner, course)
+def play_round(schedule: Schedule, learner: Learner, played: int, runner: Runner) -> int:
+    """Returns the deals played in all. Each step's gradients are applied while the next step's are played."""
+    batches: list[GradientBatch] = []
+    first, player = learner.steps, _player_of(learner, schedule)
     for step in range(first, first + STEPS_A_ROUND):
-        left = 1 - played / course.deals
+        left = 1 - played / schedule.deals
         if left <= 0:
             break
-        jobs = _lesson_jobs(course, player, step, left, runner.threads)
-        learning: list[Job] = [partial(_learn, course, learner, lessons, left)] if lessons else []
+        jobs = _gradient_jobs(schedule, player, step, left, runner.threads)
+        learning: list[Job] = [partial(_learn, schedule, learner, batches, left)] if batches else []
         results = list(runner.map(lambda job: job(), learning + jobs))
         if runner.cancelled:
             raise Interrupted
         player = results[0] if isinstance(results[0], Player) else player
-        lessons = [result for result in results if isinstance(result, Lessons)]
-        played += sum(lesson.deals for lesson in lessons)
+        batches = [result for result in results if isinstance(result, GradientBatch)]
+        played += sum(batch.deals for batch in batches)
         runner.expect(runner.total, played)
-    _learn(course, learner, lessons, max(0, 1 - played / course.deals))
+    _learn(schedule, learner, batches, max(0, 1 - played / schedule.deals))
     return played
 
 
-def _lesson_jobs(course: Course, player: Player, step: int, left: float, threads: int) -> list[Job]:
+def _gradient_jobs(schedule: Schedule, player: Player, step: int, left: float, threads: int) -> list[Job]:
     """The longest come first, so that the threads finish together."""
-    seats, size = SEATS_OF[course.roles], course.step_size
-    temperature = LAST_TEMPERATURE + (course.first_temperature - LAST_TEMPERATURE) * left
+    seats, size = SEATS_OF[schedule.roles], schedule.step_size
+    temperature = LAST_TEMPERATURE + (schedule.first_temperature - LAST_TEMPERATURE) * left
 
     def keys(stream: str, count: int) -> Ints:
-        return deal_keys(course.seed, f"training {stream}", step * count, count)
+        return deal_keys(schedule.seed, f"training {stream}", step * count, count)
 
     jobs: list[Job] = []
     if seats & DECLARER_SEATS:
-        jobs.append(partial(declaring_lessons, player, course.rules, keys("bury", size)))
+        jobs.append(partial(declaring_gradients, player, schedule.rules, keys("bury", size)))
     for part in np.array_split(keys("play", size), min(2 * threads, size)):
-        jobs.append(partial(play_lessons, (player, player), course.rules, part, seats, temperature))
+        jobs.append(partial(play_gradients, (player, player), schedule.rules, part, seats, temperature))
     stranger = Player("basic")
     for side, players in (DEFENDER_SEATS, (stranger, player)), (DECLARER_SEATS, (player, stranger)):
         if seats & side:
             part = keys(f"strangers {side}", size // STRANGERS_ONE_IN)
-            jobs.append(partial(play_lessons, players, course.rules, part, side, temperature))
+            jobs.append(partial(play_gradients, players, schedule.rules, part, side, temperature))
     return jobs
 
 
-def _learn(course: Course, learner: Learner, lessons: list[Lessons], left: float) -> Player:
-    learner.learn(lessons, course.nets, course.rate * left * min(1, (learner.steps + 1) / WARM_UP_STEPS))
-    return _player_of(learner, course)
+def _learn(schedule: Schedule, learner: Learner, batches: list[GradientBatch], left: float) -> Player:
+    learner.learn(batches, schedule.nets, schedule.rate * left * min(1, (learner.steps + 1) / WARM_UP_STEPS))
+    return _player_of(learner, schedule)
 
 
-def _player_of(learner: Learner, course: Course) -> Player:
-    return Player("learner", weights=Weights(learner.rounded, NO_MARGINS, course.rules))
+def _player_of(learner: Learner, schedule: Schedule) -> Player:
+    return Player("learner", weights=Weights(learner.rounded, NO_MARGINS, schedule.rules))

@@ -14,11 +14,18 @@ from baopen.players.player import Player
 from baopen.quoting import quoted
 from baopen.simulation.runner import Interrupted, Runner, cut
 from baopen.simulation.settings import RunInfo, RunOptions, start_run
-from baopen.training.bidder import Prospects, prospects, tune_margins
+from baopen.training.bidder import BiddingDeals, prospects, tune_margins
 from baopen.training.checkpoint import checkpoint_of, load_checkpoint, save_checkpoint
 from baopen.training.guessing import learn_guessing
 from baopen.training.learner import Learner
-from baopen.training.self_play import FIRST_TEMPERATURE, LAST_TEMPERATURE, SEATS_OF, Course, Roles, play_round
+from baopen.training.self_play import (
+    FIRST_TEMPERATURE,
+    LAST_TEMPERATURE,
+    SEATS_OF,
+    Roles,
+    Schedule,
+    play_round,
+)
 
 DEFAULT_DEALS = 30_000_000
 RATE_FROM_NOTHING, RATE_FROM_WEIGHTS = 0.025, 0.002
@@ -69,7 +76,7 @@ def train(
         _refuse_cluster(runner)
         bidder_deals = min(settings.deals // BIDDER_SHARE, MOST_BIDDER_DEALS) // SEATS
         first_rate = rate or (RATE_FROM_WEIGHTS if origin else RATE_FROM_NOTHING)
-        course = Course(
+        schedule = Schedule(
             deals=settings.deals - SEATS * bidder_deals,
             seed=settings.seed,
             rules=settings.rules,
@@ -79,38 +86,38 @@ def train(
         )
         identity = {
             "deals": settings.deals,
-            "seed": course.seed,
-            "rules": course.rules.changes(),
+            "seed": schedule.seed,
+            "rules": schedule.rules.changes(),
             "roles": roles,
-            "rate": course.rate,
+            "rate": schedule.rate,
             "from": origin and origin.fingerprint,
         }
         if checkpoint.exists():
             learner, played = load_checkpoint(checkpoint, identity)
         else:
-            learner, played = Learner.starting_from(origin.rows if origin else None, course.seed), 0
+            learner, played = Learner.starting_from(origin.rows if origin else None, schedule.seed), 0
         # An older checkpoint may lack a whole net.
-        learner.wake_units([net for net in course.nets if not played or learner.lacks(net)], course.seed)
+        learner.wake_units([net for net in schedule.nets if not played or learner.lacks(net)], schedule.seed)
         resumed = played
         runner.expect(settings.deals, played)
         with suppress(Interrupted):
-            while played < course.deals:
-                played = play_round(course, learner, played, runner)
+            while played < schedule.deals:
+                played = play_round(schedule, learner, played, runner)
                 save_checkpoint(checkpoint, identity, learner, played)
             rows = learner.used_rows(origin.rows if origin else None)
             margins, guessing = (origin.margins, origin.guessing) if origin else (NO_MARGINS, None)
-            weights = Weights(rows, margins, course.rules, guessing)
-            weights = _with_tuned_bidder(weights, bidder_deals, course.seed, runner)
+            weights = Weights(rows, margins, schedule.rules, guessing)
+            weights = _with_tuned_bidder(weights, bidder_deals, schedule.seed, runner)
             in_all, games = runner.done, min(settings.deals // GUESSING_SHARE, MOST_GUESSING_GAMES)
             if roles == "all" and games >= FEWEST_GUESSING_GAMES:
-                weights = learn_guessing(weights, games, course.seed, runner)
+                weights = learn_guessing(weights, games, schedule.seed, runner)
             save_weights(weights, path)
             discard(checkpoint)
             played = in_all
         if played == 0:
             raise Interrupted
         unfinished = checkpoint.exists()
-        run = RunInfo(played, course.seed, str(out), str(out), 0, course.rules, partial=unfinished)
+        run = RunInfo(played, schedule.seed, str(out), str(out), 0, schedule.rules, partial=unfinished)
         return Training(checkpoint if unfinished else path, resumed, run)
 
 
@@ -133,6 +140,8 @@ def _weights_of(start: Player | Source | None) -> Weights | None:
     if start is None:
         return None
     player = start if isinstance(start, Player) else Player(start)
+    if player.own_stages:
+        player.check_fast()
     if player.weights is None:
         raise InputError("players.not_learned", name=player.name)
     return player.weights
@@ -144,5 +153,7 @@ def _with_tuned_bidder(weights: Weights, deals: int, seed: int, runner: Runner) 
     if runner.cancelled:
         raise Interrupted
     return (
-        replace(weights, margins=tune_margins(Prospects.joined(parts), weights.margins)) if parts else weights
+        replace(weights, margins=tune_margins(BiddingDeals.joined(parts), weights.margins))
+        if parts
+        else weights
     )

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 from baopen.errors import InputError
 from baopen.rules_file import load_rules
-from baopen.simulation.pilot import deals_for_seconds
-from baopen.simulation.runner import Interrupted, Runner
+from baopen.simulation.runner import Interrupted, Runner, deals_for_seconds
 from baopen_cli.language import say
 from baopen_cli.options import Options
 from baopen_cli.screen import note

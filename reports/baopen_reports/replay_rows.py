@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from baopen.cards import SEATS, Cards
-from baopen.game.deal import Deal
+from baopen.game.deal import Deal, Settlement, settle
 from baopen.game.replay import Replay
-from baopen.game.scoring import Settlement, settle
 
 
 class ShownTrick(NamedTuple):

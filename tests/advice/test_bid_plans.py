@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import baopen
-from baopen.advice.bid_choice import choose_plan
-from baopen.advice.bid_plans import PASSING, Ledger, Plan, PlanValues
+from baopen.advice.bid import choose_plan
+from baopen.advice.bid_plans import PASSING, BidPlan, PlanSums, PlanValues
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.game.auction import auction_for_bid
 from baopen.game.record_files import check_record
@@ -29,8 +29,16 @@ def test_a_ledger_prices_each_plan_as_the_auctions_held_one_by_one_do(calls):
             own, theirs = bases[:, deal] - factors[:, deal] * (end.high or 0)
             yield 0 if end.declarer is None else 3 * own if end.declarer == 0 else -theirs
 
-    plans = [PASSING, Plan(auction.open_bids[0], 110), Plan(105, 105), Plan(105, 120), Plan(250, 250)]
-    first, second = (Ledger.of(ceilings[:, at], terms[:, at], weights[at]) for at in (np.s_[:50], np.s_[50:]))
+    plans = [
+        PASSING,
+        BidPlan(auction.open_bids[0], 110),
+        BidPlan(105, 105),
+        BidPlan(105, 120),
+        BidPlan(250, 250),
+    ]
+    first, second = (
+        PlanSums.of(ceilings[:, at], terms[:, at], weights[at]) for at in (np.s_[:50], np.s_[50:])
+    )
     values, slow = PlanValues(first + second, auction, plans), [np.array([*accounts(plan)]) for plan in plans]
     for plan, gains in zip(plans, slow, strict=True):
         value, gap = (Weighted.of(part, weights).estimate().to_dict() for part in (gains, slow[1] - gains))
@@ -48,11 +56,11 @@ def test_a_jump_is_chosen_only_where_it_clearly_pays(going_to_100, deals, call):
     ceilings = np.full((3, deals), 90)
     ceilings[2, : round(going_to_100 * deals)] = 100
     terms = np.tile([[150], [1], [100], [1]], deals)
-    assert choose_plan(Ledger.of(ceilings, terms, np.ones(deals)), hidden).call == call
+    assert choose_plan(PlanSums.of(ceilings, terms, np.ones(deals)), hidden).call == call
 
 
 def test_an_advised_jump_is_the_call_in_every_figure_record_and_word(monkeypatch):
-    monkeypatch.setattr("baopen.advice.bid.choose_plan", lambda *_: Plan(105, 115))
+    monkeypatch.setattr("baopen.advice.bid.choose_plan", lambda *_: BidPlan(105, 115))
     advice = baopen.advise_bid(FAIR, "pass pass 85", deals=600, records=1000)
     assert (advice.call, advice.ceiling, advice.jumps) == (105, 115, True)
     assert next(option.value for option in advice.calls if option.call == 105) == advice.value
@@ -63,7 +71,7 @@ def test_an_advised_jump_is_the_call_in_every_figure_record_and_word(monkeypatch
 
 
 def test_a_review_may_name_a_jump_as_best(monkeypatch):
-    monkeypatch.setattr("baopen.advice.review.judging.choose_plan", lambda *_: Plan(105, 250))
+    monkeypatch.setattr("baopen.advice.review.judging.choose_plan", lambda *_: BidPlan(105, 250))
     worth = {seed: baopen.Player().worth([baopen.Game(seed).dealt[0].planes])[0] for seed in range(60)}
     game = baopen.Game(max(worth, key=worth.get), first_bidder=0)
     for _ in range(4):

@@ -6,11 +6,10 @@ import pytest
 
 import baopen
 from baopen.advice.bury.advise import _plain_first, _safer
-from baopen.advice.bury.candidates import Burier, cards_of
-from baopen.advice.bury.figures import Figures, measure
+from baopen.advice.bury.candidates import BuryCandidates, cards_of
+from baopen.advice.bury.evaluator import BuryEvaluator, Figures, measure
 from baopen.advice.bury.model import RaceResult, ScoreModel
-from baopen.advice.bury.plans import best_of_each_shape, with_other_ideas
-from baopen.advice.bury.race import Track
+from baopen.advice.bury.search import best_of_each_shape, with_other_ideas
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.advice.score_parts import PARTS, parts_of_score
 from baopen.game.auction import Auction
@@ -91,7 +90,7 @@ def test_a_safer_bury_is_pointed_out_only_when_it_is_clear(advice):
 
 
 def track_of(cards, **options):
-    return Track(HiddenHands.after(Auction(), cards, Settings.of(options, default_deals=1)), 100)
+    return BuryEvaluator(HiddenHands.after(Auction(), cards, Settings.of(options, default_deals=1)), 100)
 
 
 def rows(*buries, trump=1):
@@ -138,8 +137,8 @@ def test_a_plan_is_another_shape_or_two_cards_that_matter():
 @pytest.mark.parametrize("rules", [baopen.Rules(), baopen.Rules(special_scores_subtract_bid=True)])
 def test_the_parts_of_a_score_add_up_and_keep_slams_apart_from_no_points(rules):
     bury = baopen.parse_cards("S8 H7 H4 C9 C6 D3 D3 S3")
-    track = track_of(FLAT + bury, rules=rules)
-    outcomes = track.play(track.hidden.draw("test", Chunk(0, 300)), rows(bury))
+    evaluator = track_of(FLAT + bury, rules=rules)
+    outcomes = evaluator.play(evaluator.hidden.draw("test", Chunk(0, 300)), rows(bury))
     parts = dict(zip(PARTS, parts_of_score(outcomes, 100).T, strict=True))
     assert (sum(parts.values()) == outcomes.score(100)).all()
     assert ((parts["no_points"] < 0) == (outcomes.case == ScoreCase.NO_POINTS)).all()
@@ -187,14 +186,14 @@ def test_bad_questions_are_refused(arguments, complaint):
 
 def test_swaps_are_exactly_the_buries_one_card_away():
     bury = baopen.parse_cards("SA SA HQ S5 S3 CK C4 D5")
-    swaps = Burier(baopen.Player(), CARDS, baopen.Rules()).swaps(np.array([[1, *bury.planes]]))
+    swaps = BuryCandidates(baopen.Player(), CARDS, baopen.Rules()).swaps(np.array([[1, *bury.planes]]))
     one = baopen.parse_cards
     expected = {bury - one(taken) + one(put) for taken in bury for put in CARDS - bury} - {bury}
     assert sorted(map(str, map(cards_of, swaps))) == sorted(map(str, expected))
 
 
 def test_playouts_teach_about_buries_that_were_not_played():
-    burier = Burier(baopen.Player(), CARDS, baopen.Rules())
+    burier = BuryCandidates(baopen.Player(), CARDS, baopen.Rules())
     buries = burier.swaps(np.array([[1, *KITTY.planes]]))
     keeps_king = np.array([not cards_of(row).count("CK") for row in buries])
     truth = burier.rate(buries) + 10 * keeps_king

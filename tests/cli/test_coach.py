@@ -10,7 +10,7 @@ from baopen.game.record_files import read_records
 from tests.cli.running import BURY, FEW, HAND, KITTY, baopen
 
 DECLARING = (HAND, "", "85 p p p", KITTY)
-DEFENDING = (HAND, "2", "85 p p p", "hearts")
+DEFENDING = (HAND, "1", "85 p p p", "hearts")
 
 
 @pytest.fixture(autouse=True)
@@ -49,11 +49,11 @@ def entries_of(game):
     contract = [game.kitty, f"{deal.trump}, {deal.bury}"] if game.declarer == 0 else [deal.trump]
     plays = [str(tried) if tried == stood else f"{tried} > {stood}" for _, tried, stood in deal.history]
     tricks = [", ".join(plays[start : start + 4]) for start in range(0, len(plays), 4)]
-    return [game.dealt[0], game.auction.first_bidder + 1, game.auction, *contract, *tricks]
+    return [game.dealt[0], game.auction.first_bidder, game.auction, *contract, *tricks]
 
 
 def test_a_whole_deal_gets_the_advice_of_bid_and_bury():
-    dialogue = coach(*HAND.split(), "4", "85", "90", "pass", "p 95", "100", "pass", KITTY, "new", "quit")
+    dialogue = coach(*HAND.split(), "3", "85", "90", "pass", "p 95", "100", "pass", KITTY, "new", "quit")
     assert re.findall(r"Hand (\d+)/25>", dialogue.out) == ["0", "1", "2", "6", "15", "20", "0"]
     assert baopen("bid", HAND, "--auction", "85", *FEW).lines[0] in dialogue.lines
     assert "You declare at 100. Type the kitty." in dialogue.lines
@@ -63,7 +63,7 @@ def test_a_whole_deal_gets_the_advice_of_bid_and_bury():
 
 def test_a_typo_is_asked_for_again_and_loses_nothing():
     suits = HAND.split()
-    clean = coach(*suits, "2", "85", "pass", "pass", "")
+    clean = coach(*suits, "1", "85", "pass", "pass", "")
     typos = coach(
         *suits[:3],
         "XK",
@@ -73,7 +73,7 @@ def test_a_typo_is_asked_for_again_and_loses_nothing():
         "D:AKQJ98",
         suits[5],
         "7",
-        "2",
+        "1",
         "87",
         "85",
         "",
@@ -86,7 +86,7 @@ def test_a_typo_is_asked_for_again_and_loses_nothing():
 
 
 def test_undo_takes_back_one_entry_at_a_time():
-    dialogue = coach("undo", "SA SK", "H5", "undo", "undo", HAND, "3", "250", "undo", "pass")
+    dialogue = coach("undo", "SA SK", "H5", "undo", "undo", HAND, "2", "250", "undo", "pass")
     assert re.findall(r"Hand (\d+)/25>", dialogue.out) == ["0", "0", "2", "3", "2", "0"]
     assert "Which suit did the declarer name as trump?> undo" in dialogue.lines
     assert dialogue.out.count("Call from opposite>") == 2

@@ -19,7 +19,7 @@ from tests.cli.running import FEW, HAND, PATIENCE_SECONDS, baopen, baopen_proces
 
 SMALL_KERNEL = (
     "from baopen.compiler.cache import on_compile; on_compile(lambda _: print('compiling'));"
-    "from baopen.game.scoring import Outcome, settle; print(settle(Outcome(110, 25, 0, 0, True), 100).score)"
+    "from baopen.game.deal import Outcome, settle; print(settle(Outcome(110, 25, 0, 0, True), 100).score)"
 )
 
 

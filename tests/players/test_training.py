@@ -11,10 +11,10 @@ from baopen.players.learned.features import NET_ROWS
 from baopen.players.learned.network import END
 from baopen.players.learned.weights import NO_MARGINS, WORTH_MARKS, Weights
 from baopen.training import self_play
-from baopen.training.bidder import Prospects, tune_margins
-from baopen.training.card_play import play_lessons
+from baopen.training.bidder import BiddingDeals, tune_margins
+from baopen.training.card_play import play_gradients
 from baopen.training.checkpoint import checkpoint_of
-from baopen.training.declaring import declaring_lessons
+from baopen.training.declaring import declaring_gradients
 from baopen.training.hands import freak_hands
 from baopen.training.learner import Learner
 from baopen.training.self_play import SEATS_OF
@@ -72,7 +72,7 @@ def test_training_one_role_leaves_the_other_alone_and_records_the_rules(tmp_path
 def test_tuning_corrects_a_bidder_that_overrates_its_hands():
     luck = np.random.default_rng(1)
     worth = luck.normal(110, 25, (20_000, 4))
-    deals = Prospects(worth + 20, luck.random(worth.shape), worth.astype(int), np.ones(worth.shape, int))
+    deals = BiddingDeals(worth + 20, luck.random(worth.shape), worth.astype(int), np.ones(worth.shape, int))
     margins = dict(zip(WORTH_MARKS, tune_margins(deals, NO_MARGINS), strict=True))
     assert margins[150] == pytest.approx(-20, abs=5)
 
@@ -111,8 +111,8 @@ def test_freak_hands_are_whole_hands_and_reach_the_extremes():
 
 def test_no_row_that_dealt_hands_reach_is_untrained():
     player, keys = Player(), deal_keys(2, "reached", 0, 1500)
-    lessons = play_lessons((player, player), Rules(), keys[:300], SEATS_OF["all"], 0.4)
-    for lists in lessons.rows, declaring_lessons(player, Rules(), keys).rows:
+    lessons = play_gradients((player, player), Rules(), keys[:300], SEATS_OF["all"], 0.4)
+    for lists in lessons.rows, declaring_gradients(player, Rules(), keys).rows:
         reached = lists[np.cumsum(lists == END, axis=1) == 0]
         assert len(reached) > 100_000
         assert player.weights.rows[np.unique(reached)].any(axis=1).all()

@@ -15,7 +15,7 @@ from baopen.advice.table.count import fit_count
 from baopen.game.record_files import read_records
 from baopen.players.learned.features import NET_ROWS
 from baopen.rules_file import load_rules
-from baopen.simulation.signature import play_signature
+from baopen.simulation.playout import play_signature
 from tests.cli.running import baopen as command
 from tests.released.surface import surface
 

@@ -5,8 +5,8 @@ import json
 from pathlib import Path
 
 from baopen import Player, Rules, evaluate
-from baopen.advice.table.standard_count import STORED
-from baopen.simulation.signature import play_signature
+from baopen.advice.table.count import STORED
+from baopen.simulation.playout import play_signature
 from reports.publish import standard_count_text
 from tests.advice.hands import FAIR
 

@@ -9,9 +9,8 @@ import pytest
 
 import baopen
 from baopen.errors import InputError
-from baopen.simulation.pilot import deals_for_seconds
 from baopen.simulation.pool import Pool
-from baopen.simulation.runner import Chunk, Interrupted, Runner, cut
+from baopen.simulation.runner import Chunk, Interrupted, Runner, cut, deals_for_seconds
 from tests.cli.running import HAND, KITTY
 
 

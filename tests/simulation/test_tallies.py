@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from baopen.simulation.grouped import Groups
 from baopen.simulation.intervals import mean_interval, pooled_mean, rate_interval, ratio_interval
-from baopen.simulation.tallies import Moments, Weighted
+from baopen.simulation.tallies import Groups, Moments, Weighted
 
 
 @pytest.mark.parametrize("count", [2, 3, 5, 6, 12, 100, 5000])

@@ -5,8 +5,7 @@ import pytest
 
 from baopen.advice.table.build import bid_table
 from baopen.advice.table.features import FEATURES, parse_features
-from baopen.advice.table.folding import fold_top
-from baopen.advice.table.result import THIN_BELOW
+from baopen.advice.table.result import THIN_BELOW, fold_top
 from baopen.advice.table.tallies import DeclaringTally
 from baopen.errors import InputError
 from baopen.rules import BIDS, Rules, ScoreCase

@@ -15,7 +15,6 @@ import httpx
 import baopen
 from baopen_web import server
 from baopen_web.deals.store import Store
-from baopen_web.deals.stored import moves_of
 from baopen_web.site import Site
 from tests.cli.running import COMMAND, PATIENCE_SECONDS
 
@@ -119,9 +118,19 @@ class Client(httpx.Client):
 def next_move(folder, deal, player="default"):
     """What a bot would do in the user's seat."""
     stored = Store(folder).load(deal["id"])
-    game = stored.game()
-    baopen.Player(player, stored.seed).take_turn(game)
-    return moves_of(game)[-1]
+    return str(baopen.Player(player, stored.seed).move(stored.progress.view()))
+
+
+def game_of(stored):
+    """A stored deal, played again by the library's own referee."""
+    rules = baopen.Rules.from_dict(stored.rules)
+    game = baopen.Game(rules=rules, first_bidder=stored.first_bidder, hands=stored.hands, kitty=stored.kitty)
+    for move in stored.moves:
+        if game.stage == "bury":
+            game.declare(*move.split(" ", 1))
+        else:
+            (game.call if game.stage == "call" else game.play)(move)
+    return game
 
 
 def positions(client, folder, deal, player="default"):

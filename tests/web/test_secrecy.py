@@ -6,14 +6,14 @@ import pytest
 
 import baopen
 from baopen_web.deals.store import Store
-from tests.web.serving import Client, finished, is_my_choice, positions, reaching, serving
+from tests.web.serving import Client, finished, game_of, is_my_choice, positions, reaching, serving
 
 SEED = 123_456_789_012
 
 
 def twin_of(stored):
     """The same deal from the user's chair, with another seed and the hidden cards elsewhere."""
-    game, stored = stored.game(), replace(stored, seed=1)
+    game, stored = game_of(stored), replace(stored, seed=1)
     if game.deal is None:
         mine, *others = stored.hands
         if game.declarer == 0:

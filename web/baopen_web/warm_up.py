@@ -6,6 +6,7 @@ import baopen
 from baopen.compiler.cache import on_compile
 from baopen.messages import Message
 from baopen.players.player import Player
+from baopen.rules import LOWEST_BID
 from baopen.simulation.runner import Runner
 
 TOKEN_DEALS = 200
@@ -34,13 +35,10 @@ class WarmUp:
 def _use_every_kernel(runner: Runner) -> None:
     """What a game needs comes first."""
     game, player = baopen.Game(first_bidder=0), Player()
-    player.call(game.view())
-    for call in "85", "pass", "pass", "pass":
-        game.call(call)
-    player.take_turn(game)
-    opening = game.view()
+    first_views: dict[str, baopen.View] = {}
+    game.call(LOWEST_BID)
     while not game.finished:
+        first_views.setdefault(game.stage, game.view())
         player.take_turn(game)
-    baopen.advise_play(opening, deals=TOKEN_DEALS, runner=runner)
-    baopen.advise_bid(game.dealt[0], "85", deals=TOKEN_DEALS, runner=runner)
-    baopen.advise_bury(game.dealt[0], game.kitty, deals=TOKEN_DEALS, runner=runner)
+    for view in reversed(first_views.values()):
+        baopen.advise(view, deals=TOKEN_DEALS, runner=runner)

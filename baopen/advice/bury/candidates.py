@@ -30,7 +30,7 @@ RANDOM_BONUS = 5.0
 
 
 @dataclass(frozen=True)
-class Burier:
+class BuryCandidates:
     """One player's ideas for one set of 33 cards."""
 
     player: Player
@@ -55,7 +55,7 @@ class Burier:
         return self._swaps(candidates)[0]
 
     def seeds(self, trump: int | None, random_starts: int) -> Candidates:
-        """For each trump: the player's own bury, and the best under each plan and some random ones."""
+        """The player's own bury under each trump, and the best under each plan and some random ones."""
         own = np.concatenate([self.own(suit) for suit in (range(len(SUITS)) if trump is None else [trump])])
         ratings = self.rate(own)
         hopeful = own[ratings >= ratings.max() - HOPELESS_TRUMP]

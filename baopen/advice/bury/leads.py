@@ -5,9 +5,9 @@ from typing import ClassVar
 
 import numpy as np
 
-from baopen.advice.bury.race import Track
+from baopen.advice.bury.evaluator import BuryEvaluator
 from baopen.advice.hidden_hands import HiddenHands
-from baopen.advice.play.contest import Contest, Sample
+from baopen.advice.play.evaluator import PlayEvaluator, Sample
 from baopen.advice.play.reasons import describe
 from baopen.advice.results import PlayChoice
 from baopen.cards import SUITS, Cards
@@ -38,19 +38,19 @@ class _AfterBury:
 
 
 def compare_leads(
-    track: Track, trump: int, bury: Cards, playouts: int, runner: Runner
+    buries: BuryEvaluator, trump: int, bury: Cards, playouts: int, runner: Runner
 ) -> tuple[PlayChoice, ...]:
     """The best few, among them a trump lead and a side lead; or none, if the playouts are too few."""
     if playouts < FEWEST_PLAYOUTS or runner.cancelled:
         return ()
-    settings, end = track.hidden.settings, runner.done + playouts
-    view = View(USER, track.hidden.known - bury, bury, USER, track.bid, SUITS[trump], settings.rules)
-    # Nobody wavers, so that these scores can be set beside the bury's.
-    lines = Lines.of(view, settings.player, settings.opponents, others_waver=0)
-    contest = Contest(_AfterBury(track.hidden, trump, bury), lines)
+    settings, end = buries.hidden.settings, runner.done + playouts
+    view = View(USER, buries.hidden.known - bury, bury, USER, buries.bid, SUITS[trump], settings.rules)
+    # Everybody plays its best, so that these scores can be set beside the bury's.
+    lines = Lines.of(view, settings.player.fast, settings.opponents.fast, others_temperature=0)
+    evaluator = PlayEvaluator(_AfterBury(buries.hidden, trump, bury), lines)
     own = in_plain_form(view, settings.player.play(view))
     race = Race(list_plays(view, settings.player.weights, own), playouts // 2, 1)
-    contest.run(race, runner)
+    evaluator.run(race, runner)
     if runner.cancelled:
         return ()
     ranked = race.ranking()
@@ -58,6 +58,6 @@ def compare_leads(
     best_of_each_kind = [int(is_trump.argmax()), int(is_trump.argmin())]
     places = list(dict.fromkeys([*best_of_each_kind, *range(len(ranked))]))[:LEADS_SHOWN]
     leads = ranked[np.sort(places)]
-    figures, _ = contest.figures(leads, end - runner.done, runner)
+    figures, _ = evaluator.figures(leads, end - runner.done, runner)
     cards = map(Cards.from_planes, in_natural_layout(leads, trump))
     return tuple(describe(view, lead, figures, column, 1) for column, lead in enumerate(cards))

@@ -17,7 +17,7 @@ from baopen.advice.bury.candidates import (
     SUIT_MASKS,
     TRUMP,
     TWICE,
-    Burier,
+    BuryCandidates,
     Candidates,
     count_in,
     points_in,
@@ -53,7 +53,7 @@ class RaceResult(NamedTuple):
 
 @dataclass
 class ScoreModel:
-    burier: Burier
+    generator: BuryCandidates
     reference: float  # The best rating; ratings are taken relative to it.
     played: Candidates = field(default_factory=lambda: np.empty((0, 3), np.int64))
     _errors: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))
@@ -104,7 +104,7 @@ class ScoreModel:
         return self._prior(candidates, candidates) - _times(_times(shared, self._precision), shared.T)
 
     def _ratings(self, candidates: Candidates) -> NDArray[np.float64]:
-        return self.burier.rate(candidates) - self.reference
+        return self.generator.rate(candidates) - self.reference
 
     def _prior(self, some: Candidates, others: Candidates) -> Matrix:
         return self._factor**2 * self._similarity(some, others) + LEVEL_ERROR**2

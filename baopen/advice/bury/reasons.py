@@ -5,7 +5,7 @@ from dataclasses import fields, replace
 from functools import reduce
 
 from baopen.advice.bury.candidates import SUIT_MASKS, TRUMP, Candidates, cards_of
-from baopen.advice.bury.figures import Figures
+from baopen.advice.bury.evaluator import BuryFigures
 from baopen.advice.remarks import counted, suit_name
 from baopen.advice.results import BuryChoice
 from baopen.advice.score_parts import PARTS, prospects
@@ -17,7 +17,7 @@ from baopen.simulation.summaries import Chances
 WORTH_A_MENTION = 0.01
 
 
-def describe(cards: Cards, buries: Candidates, figures: Figures, column: int, choices: int) -> BuryChoice:
+def describe(cards: Cards, buries: Candidates, figures: BuryFigures, column: int, choices: int) -> BuryChoice:
     """The bury in `column`; the first `choices` columns are the search's choices, in its order."""
     trump, bury = SUITS[buries[column, TRUMP]], cards_of(buries[column])
     kept = cards - bury
@@ -65,7 +65,7 @@ def _prospects(choice: BuryChoice) -> Iterator[Message]:
     yield from prospects(chances, WORTH_A_MENTION)
 
 
-def _shortfall(choice: BuryChoice, figures: Figures, column: int) -> Iterator[Message]:
+def _shortfall(choice: BuryChoice, figures: BuryFigures, column: int) -> Iterator[Message]:
     """Where a bury that is clearly behind loses most."""
     if choice.behind.clearly_positive:
         yield message(f"advice.behind_on_{PARTS[figures.gap_by_part.means[column].argmax()]}")

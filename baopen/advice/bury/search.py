@@ -1,15 +1,27 @@
-"""Searching trump and bury together, in rounds that play fewer and fewer buries on more and more deals."""
+"""Searching trump and bury together, in rounds that play fewer and fewer buries on more and more deals.
+
+A bury's *shape* is its trump and the side suits that it voids. Buries of other shapes are other plans.
+"""
 
 from dataclasses import dataclass
 from math import sqrt
 
 import numpy as np
+from numpy.typing import NDArray
 
-from baopen.advice.bury.candidates import Burier, Candidates, without_repeats
+from baopen.advice.bury.candidates import (
+    ONCE,
+    SUIT_MASKS,
+    TRUMP,
+    BuryCandidates,
+    Candidates,
+    count_in,
+    points_in,
+    without_repeats,
+)
+from baopen.advice.bury.evaluator import BuryEvaluator
 from baopen.advice.bury.model import OWN_NOISE, ScoreModel
-from baopen.advice.bury.plans import best_of_each_shape, with_other_ideas
-from baopen.advice.bury.race import Track
-from baopen.cards import SUITS, Cards
+from baopen.cards import KITTY_SIZE, SUITS, Cards
 from baopen.simulation.runner import Runner
 
 # These are set by hand; benchmarks/bury_plans.py measures a change.
@@ -31,26 +43,33 @@ OPTIMISM = 2.0
 
 
 @dataclass
-class Search:
-    track: Track
+class BurySearch:
+    evaluator: BuryEvaluator
     runner: Runner
     model: ScoreModel
     pool: Candidates  # Best first.
 
     @classmethod
-    def run(cls, track: Track, runner: Runner, burier: Burier, trump: int | None, playouts: int) -> "Search":
+    def run(
+        cls,
+        evaluator: BuryEvaluator,
+        runner: Runner,
+        generator: BuryCandidates,
+        trump: int | None,
+        playouts: int,
+    ) -> "BurySearch":
         """Play at most `playouts`; with very few, the ratings alone give the order."""
         widening = min(MOST_WIDENING, sqrt(playouts / USUAL_PLAYOUTS))
-        seeds = burier.seeds(trump, round(RANDOM_STARTS * max(1.0, widening)))
-        model = ScoreModel(burier, float(burier.rate(seeds).max()))
-        search = cls(track, runner, model, model.ranked(seeds))
+        seeds = generator.seeds(trump, round(RANDOM_STARTS * max(1.0, widening)))
+        model = ScoreModel(generator, float(generator.rate(seeds).max()))
+        search = cls(evaluator, runner, model, model.ranked(seeds))
         for number in range(len(ROUND_WIDTHS) if playouts >= FEWEST_PLAYOUTS else 0):
             share = playouts // len(ROUND_WIDTHS)
             search._widen(seeds, max(1.0, widening))
             field = search._field_for(number, widening, share)
             if runner.cancelled:
                 break
-            model.learn(track.race(runner, f"bury {number}", field, share // len(field)))
+            model.learn(evaluator.race(runner, f"bury {number}", field, share // len(field)))
             search.pool = model.ranked(without_repeats(search.pool, field))
         return search
 
@@ -58,12 +77,12 @@ class Search:
         """The best bury of each real plan, and other ideas up to `count`; failing those, near variants."""
         played = self.model.played
         leader = self.model.ranked(played)[:1] if len(played) else self.pool[:1]
-        burier, order = self.model.burier, without_repeats(leader, self.pool)
+        generator, order = self.model.generator, without_repeats(leader, self.pool)
         # The rounds refine only the leaders, so the best of another shape may be a swap away from the pool.
-        swaps = burier.swaps(order[self._real_plans(order, count)[1:]])
+        swaps = generator.swaps(order[self._real_plans(order, count)[1:]])
         order = without_repeats(leader, self.model.ranked(without_repeats(self.pool, swaps)))
-        plans = order[with_other_ideas(burier.cards, order, self._real_plans(order, count), count)]
-        return without_repeats(plans, order, burier.swaps(leader))[:count]
+        plans = order[with_other_ideas(generator.cards, order, self._real_plans(order, count), count)]
+        return without_repeats(plans, order, generator.swaps(leader))[:count]
 
     def best_trump(self, bury: Cards, playouts: int) -> Candidates:
         """The one row for `bury` under the trump that suits it, from a race of at most `playouts`."""
@@ -72,17 +91,17 @@ class Search:
             field = self.model.ranked(field)[:width]
             deals = playouts // 2 // width
             if deals and not self.runner.cancelled:
-                self.model.learn(self.track.race(self.runner, f"try {width} {bury}", field, deals))
+                self.model.learn(self.evaluator.race(self.runner, f"try {width} {bury}", field, deals))
         return self.model.ranked(field)[:1]
 
     def _real_plans(self, ranked: Candidates, count: int) -> list[int]:
         """Places in `ranked`. Of three or more, one is left for the best other idea, whatever its shape."""
-        places = best_of_each_shape(self.model.burier.cards, ranked)[: count - (count > 2)]
+        places = best_of_each_shape(self.model.generator.cards, ranked)[: count - (count > 2)]
         worth = self.model.worth(ranked[places])
         return [int(place) for place in places[worth >= worth[0] - REAL_PLAN_GAP]]
 
     def _widen(self, seeds: Candidates, widening: float) -> None:
-        swaps = self.model.burier.swaps(self.pool[: round(LEADERS_SWAPPED * widening)])
+        swaps = self.model.generator.swaps(self.pool[: round(LEADERS_SWAPPED * widening)])
         ranked = self.model.ranked(without_repeats(self.pool, swaps))
         shortlist = ranked[: round(SHORTLIST * widening)]
         self.pool = self.model.ranked(without_repeats(shortlist, self.model.played, seeds))
@@ -94,7 +113,7 @@ class Search:
         return self.best_plans(width) if number == PLANS_ROUND else self._contenders(width, playouts // width)
 
     def _contenders(self, width: int, deals: int) -> Candidates:
-        """The leader and its likeliest conquerors, each picked allowing for what the others will teach."""
+        """Picks the leader and those likeliest to beat it, allowing for what each pick will teach."""
         pool = self.pool
         worth, covariance = self.model.worth(pool), self.model.covariance(pool)
         gap_covariance = covariance - covariance[0] - covariance[:, :1] + covariance[0, 0]
@@ -110,3 +129,39 @@ class Search:
             explained[turn] = unexplained / sqrt(variances[pick] + OWN_NOISE**2 / deals)
             variances -= explained[turn] ** 2
         return pool[picked]
+
+
+def best_of_each_shape(cards: Cards, ranked: Candidates) -> NDArray[np.int64]:
+    """Their places in `ranked`, in its order."""
+    _, firsts = np.unique(_shapes(cards, ranked), return_index=True)
+    return np.sort(firsts)
+
+
+def with_other_ideas(cards: Cards, ranked: Candidates, places: list[int], count: int) -> list[int]:
+    """`places`, filled up to `count` from the top down with buries unlike each one taken before.
+
+    That is another shape; or two cards changed, with other lengths or 10 points more or less.
+    """
+    shapes, lengths, points = _shapes(cards, ranked), _lengths(ranked), points_in(ranked)
+
+    def unlike(place: int) -> NDArray[np.bool_]:
+        changed = KITTY_SIZE - np.bitwise_count(ranked[:, ONCE:] & ranked[place, ONCE:]).sum(axis=1)
+        other_lengths = np.abs(lengths - lengths[place]).sum(axis=1) >= 4
+        other_points = np.abs(points - points[place]) >= 10
+        return np.asarray((shapes != shapes[place]) | ((changed >= 2) & (other_lengths | other_points)))
+
+    taken, is_new = list(places), np.logical_and.reduce([unlike(place) for place in places])
+    while len(taken) < count and is_new.any():
+        taken.append(int(is_new.argmax()))
+        is_new &= unlike(taken[-1])
+    return sorted(taken)
+
+
+def _lengths(buries: Candidates) -> NDArray[np.int64]:
+    return np.column_stack([count_in(buries, mask) for mask in SUIT_MASKS])
+
+
+def _shapes(cards: Cards, buries: Candidates) -> NDArray[np.int64]:
+    """A number for each shape: the trump, above a bit for each void."""
+    voids = _lengths(buries) == [len(Cards(cards.once & mask, cards.twice & mask)) for mask in SUIT_MASKS]
+    return np.asarray((buries[:, TRUMP] << len(SUIT_MASKS)) + voids @ (1 << np.arange(len(SUIT_MASKS))))

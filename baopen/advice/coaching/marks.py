@@ -40,7 +40,7 @@ def _ceiling_error(yours: int | None, advised: int | None) -> Message:
 
 
 def mark_bury(advice: BuryAdvice, trump: str, bury: Cards) -> Mark | None:
-    """None if the advice has not measured this trump and bury."""
+    """Marks a trump and bury, or gives None if the advice has not measured them."""
     for yours in (*advice.choices, *advice.tried, advice.builtin):
         if (yours.trump, yours.bury) == (trump, bury):
             best = yours == advice.best

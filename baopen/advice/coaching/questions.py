@@ -32,7 +32,7 @@ class QuizHand(NamedTuple):
     won: Auction
 
 
-class _Dealt(NamedTuple):
+class _QuizDeal(NamedTuple):
     """A deal from the chair of the seat that is to win the auction; `limit` is that hand's own ceiling."""
 
     hands: tuple[Cards, ...]
@@ -59,7 +59,7 @@ def quiz_position(player: Player, seed: int, number: int, options: RunOptions) -
     views = list(_choices_in_play(player, seed, number, options.get("rules"), chance.randrange(SEATS)))
     chance.shuffle(views)
     declares = number % 2 == 1
-    on_side = [view for view in views if (view.seat == view.declarer) == declares] or views
+    on_side = [view for view in views if (view.declares) == declares] or views
     screening = options | {"deals": min(options.get("deals") or SCREENING_DEALS, SCREENING_DEALS)}
     stakes = []
     for view in on_side[:POSITIONS_SCREENED]:
@@ -69,14 +69,14 @@ def quiz_position(player: Player, seed: int, number: int, options: RunOptions) -
     return _from_its_chair(on_side[stakes.index(max(stakes))])
 
 
-def _deal(player: Player, seed: int, stream: str, number: int, rank: int, first_bidder: int) -> _Dealt:
+def _deal(player: Player, seed: int, stream: str, number: int, rank: int, first_bidder: int) -> _QuizDeal:
     """Seat 0 gets the hand of this `rank`, and outbids rivals who each go up to their own limit."""
     dealt = deal_cards(deal_keys(seed, stream, number, 1))[0]
     chair = player.worth(dealt[:SEATS]).argsort()[::-1][rank]
     planes = dealt[[(chair + seat) % SEATS for seat in range(SEATS)]]
     limit, *rivals = (min(round(own), HIGHEST_BID - BID_STEP) for own in player.limit(planes).tolist())
     auction = Auction(first_bidder=first_bidder).finished_up_to([HIGHEST_BID, *rivals])
-    return _Dealt(tuple(map(Cards.from_planes, planes)), Cards.from_planes(dealt[KITTY]), auction, limit)
+    return _QuizDeal(tuple(map(Cards.from_planes, planes)), Cards.from_planes(dealt[KITTY]), auction, limit)
 
 
 def _choices_in_play(

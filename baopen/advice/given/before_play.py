@@ -40,7 +40,7 @@ class FittingShuffles:
         return cls(known, ways)
 
     def deal(self, keys: Ints) -> Ints:
-        """As `deal_cards` gives them."""
+        """Deals in the form that `deal_cards` gives."""
         deals = np.repeat(deal_cards(keys[:1], np.array(self.known.planes)), len(keys), axis=0)
         unseen = np.flatnonzero(self.ways.sizes)
         deals[:, np.take(_HOLDERS, unseen)] = self.ways.draw(keys)[:, unseen]

@@ -39,7 +39,7 @@ def demands_of(
 
 
 def conflict(facts: Sequence[Fact], fits: Callable[[Sequence[Fact]], bool], beside: Message) -> InputError:
-    """For facts that no deal `fits`: names some that none fits, and of which none can be spared."""
+    """An error that names a smallest set of the facts which no deal `fits`."""
     needed = list(facts)
     for fact in facts:
         others = [other for other in needed if other != fact]

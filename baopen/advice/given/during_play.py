@@ -43,8 +43,8 @@ def narrowed(guesser: Guesser, trump: str | None, facts: Sequence[Fact]) -> Gues
         if not (known["hidden_piles"][0] >> pile_of[fact.holder]) & 1:
             raise InputError("given.in_sight", fact=name_of(fact))
 
-    def dealer_for(some: Sequence[Fact]) -> _Dealer:
-        return _Dealer(guesser, demands_of(some, pile_of, known["least"][0], known["most"][0], trump))
+    def dealer_for(some: Sequence[Fact]) -> _LengthDealer:
+        return _LengthDealer(guesser, demands_of(some, pile_of, known["least"][0], known["most"][0], trump))
 
     dealer = dealer_for(facts)
     if (first := dealer.first_deal()) is None:
@@ -57,7 +57,7 @@ def narrowed(guesser: Guesser, trump: str | None, facts: Sequence[Fact]) -> Gues
     return replace(guesser, known=known, odds=_ruling_out(guesser.odds, dealer.demands), starts=starts)
 
 
-class _Dealer(Dealer):
+class _LengthDealer(Dealer):
     """Keeps to lengths too, which bounds on single cards cannot express."""
 
     def __init__(self, guesser: Guesser, demands: Demands) -> None:

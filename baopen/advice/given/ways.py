@@ -1,8 +1,8 @@
 """Counting the ways to deal cards into piles within bounds, and drawing one of them at random.
 
-A *share* says how many of some cards each of four piles gets. The cards are joined two lots at a time into
-a tree, and each lot counts its ways for every share, leaving out those that break a bound. To draw, the
-whole's share is split between its two lots in proportion to their ways, and so on down. No deal is ever
+A *share* says how many of some cards each of four piles gets. The cards are joined two groups at a time into
+a tree, and each group counts its ways for every share, leaving out those that break a bound. To draw, the
+whole's share is split between its two groups in proportion to their ways, and so on down. No deal is ever
 thrown away, so a rare fact costs no more than a common one.
 """
 
@@ -18,12 +18,12 @@ from numpy.typing import NDArray
 from baopen.cards import DECK, HAND_SIZE
 from baopen.compiler.bits import draw
 from baopen.compiler.jit import kernel
-from baopen.engine.chance import below, uniform
+from baopen.engine.dealing import below, uniform
 from baopen.engine.planes import Ints, Planes, add, each_deal, load, one_card, store
 
 PILES = 4
-# A lot's ways by the shares of the first three piles; the fourth has the rest.
-Counts = NDArray[np.float64]
+# A group's ways by the shares of the first three piles; the fourth has the rest.
+WayCounts = NDArray[np.float64]
 _FACTORIALS = np.array([float(factorial(number)) for number in range(len(DECK) + 1)])
 
 
@@ -40,41 +40,41 @@ class Demands(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Lot:
+class _CardGroup:
     """Either some `cards` that no bound tells apart, or two `parts`."""
 
     size: int
-    ways: Counts
+    ways: WayCounts
     cards: tuple[int, ...] = ()
-    parts: tuple["_Lot", ...] = ()
+    parts: tuple["_CardGroup", ...] = ()
 
     @classmethod
-    def of(cls, cards: Sequence[int], sizes: Ints) -> "_Lot":
+    def of(cls, cards: Sequence[int], sizes: Ints) -> "_CardGroup":
         shares = _shares(sizes, len(cards))
         orders = _FACTORIALS[len(cards)] / _FACTORIALS[np.maximum(0, shares)].prod(axis=-1)
         return cls(len(cards), orders, tuple(cards)).within(sizes, 0, sizes)
 
-    def within(self, sizes: Ints, fewest: Ints | int, most: Ints) -> "_Lot":
+    def within(self, sizes: Ints, fewest: Ints | int, most: Ints) -> "_CardGroup":
         shares = _shares(sizes, self.size)
         fits = ((fewest <= shares) & (shares <= np.minimum(most, sizes))).all(axis=-1)
-        return _Lot(self.size, self.ways * fits, self.cards, self.parts)
+        return _CardGroup(self.size, self.ways * fits, self.cards, self.parts)
 
-    def __add__(self, other: "_Lot") -> "_Lot":
-        sparse, dense = sorted((self, other), key=lambda lot: np.count_nonzero(lot.ways))
+    def __add__(self, other: "_CardGroup") -> "_CardGroup":
+        sparse, dense = sorted((self, other), key=lambda group: np.count_nonzero(group.ways))
         ways, (deep, high, wide) = np.zeros_like(self.ways), self.ways.shape
         for a, b, c in np.argwhere(sparse.ways).tolist():
             ways[a:, b:, c:] += sparse.ways[a, b, c] * dense.ways[: deep - a, : high - b, : wide - c]
-        return _Lot(self.size + other.size, ways, parts=(sparse, dense))
+        return _CardGroup(self.size + other.size, ways, parts=(sparse, dense))
 
 
-class _Step(NamedTuple):
-    """One lot of the tree as the kernels take it: its cards, or its first part's shares and both ways."""
+class _TreeNode(NamedTuple):
+    """One group of the tree as the kernels take it: its cards, or its first part's shares and both ways."""
 
     cards: Ints
     options: Ints
     weights: NDArray[np.float64]
-    other_ways: Counts
-    ways: Counts
+    other_ways: WayCounts
+    ways: WayCounts
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class Ways:
 
     sizes: Ints
     count: float  # with the two copies of a card told apart, as a shuffle does
-    _steps: tuple[_Step, ...]
+    _steps: tuple[_TreeNode, ...]
 
     @classmethod
     def of(cls, cards: Planes, sizes: Ints, demands: Demands) -> Self:
@@ -91,18 +91,22 @@ class Ways:
         fewest, most = _copies(demands.least), np.minimum(_copies(demands.most), copies)
         is_bound = np.asarray(((fewest > 0) | (most < np.minimum(copies, sizes[:, None]))).any(axis=0))
 
-        def lots(mask: int) -> Iterator[_Lot]:
+        def groups(mask: int) -> Iterator[_CardGroup]:
             bits = [bit for bit in range(len(copies)) if (mask >> bit) & 1]
-            yield _Lot.of([1 << bit for bit in bits if not is_bound[bit] for _ in range(copies[bit])], sizes)
+            yield _CardGroup.of(
+                [1 << bit for bit in bits if not is_bound[bit] for _ in range(copies[bit])], sizes
+            )
             for bit in (bit for bit in bits if is_bound[bit]):
-                yield _Lot.of([1 << bit] * copies[bit], sizes).within(sizes, fewest[:, bit], most[:, bit])
+                yield _CardGroup.of([1 << bit] * copies[bit], sizes).within(
+                    sizes, fewest[:, bit], most[:, bit]
+                )
 
         measured, rest = [], DECK.once
         for mask, lengths in zip(demands.suits, demands.lengths.swapaxes(0, 1), strict=True):
             if (lengths != (0, HAND_SIZE)).any():
-                measured.append(reduce(_Lot.__add__, lots(mask)).within(sizes, *lengths.T))
+                measured.append(reduce(_CardGroup.__add__, groups(mask)).within(sizes, *lengths.T))
                 rest &= ~mask
-        whole = reduce(_Lot.__add__, [*lots(rest), *measured])
+        whole = reduce(_CardGroup.__add__, [*groups(rest), *measured])
         return cls(sizes, float(whole.ways[tuple(sizes[:-1])]), tuple(_steps(whole)))
 
     def draw(self, keys: Ints) -> Ints:
@@ -123,34 +127,36 @@ class Ways:
 
 
 def _copies(planes: Ints) -> Ints:
-    """From [..., plane] to [..., card's bit]."""
+    """Counts the copies of each card, turning [..., plane] into [..., card's bit]."""
     return np.asarray(((planes[..., None] >> np.arange(DECK.once.bit_length())) & 1).sum(axis=-2))
 
 
 def _shares(sizes: Ints, cards: int) -> Ints:
-    """The share that each cell of a lot's `Counts` stands for."""
+    """The share that each cell of a group's `WayCounts` stands for."""
     first = np.moveaxis(np.indices(tuple(sizes[:-1] + 1)), 0, -1)
     return np.concatenate([first, cards - first.sum(axis=-1, keepdims=True)], axis=-1)
 
 
-def _steps(lot: _Lot) -> Iterator[_Step]:
-    """A lot comes before its first part, and that before its second."""
-    if not lot.parts:
+def _steps(group: _CardGroup) -> Iterator[_TreeNode]:
+    """Visits the tree in pre-order."""
+    if not group.parts:
         no_options = np.empty((0, PILES), np.int64)
-        yield _Step(np.array(lot.cards, np.int64), no_options, np.empty(0), lot.ways[:0], lot.ways[:0])
+        yield _TreeNode(
+            np.array(group.cards, np.int64), no_options, np.empty(0), group.ways[:0], group.ways[:0]
+        )
         return
-    first, second = lot.parts
+    first, second = group.parts
     shares = _shares(np.array([*first.ways.shape, 0]) - 1, first.size)[first.ways > 0]
     weights = first.ways[first.ways > 0]
     likeliest = np.argsort(-weights, kind="stable")  # so that a draw ends early
-    yield _Step(np.empty(0, np.int64), shares[likeliest], weights[likeliest], second.ways, lot.ways)
+    yield _TreeNode(np.empty(0, np.int64), shares[likeliest], weights[likeliest], second.ways, group.ways)
     yield from _steps(first)
     yield from _steps(second)
 
 
 @kernel
-def _split(step: _Step, shares: Ints, keys: Ints, number: int, first: Ints) -> None:
-    """Draws the first part's share out of each of the lot's `shares`."""
+def _split(step: _TreeNode, shares: Ints, keys: Ints, number: int, first: Ints) -> None:
+    """Draws the first part's share out of each of the group's `shares`."""
     options, weights, other_ways = step.options, step.weights, step.other_ways
     for deal in range(len(keys)):
         a, b, c = shares[deal, 0], shares[deal, 1], shares[deal, 2]

@@ -7,8 +7,8 @@ from typing import Unpack
 import numpy as np
 
 from baopen.advice.likely import LikelyHands, under_rules
-from baopen.advice.play.contest import FIGURES_STREAM, Contest
 from baopen.advice.play.counter import count_cards, holdings_of
+from baopen.advice.play.evaluator import FIGURES_STREAM, PlayEvaluator
 from baopen.advice.play.reasons import describe, purpose_of
 from baopen.advice.remarks import sample_cautions
 from baopen.advice.results import PlayAdvice, seat_calls
@@ -64,7 +64,7 @@ def advise_play(
     with start_run(options, PLAY_DEALS) as (settings, runner):
         hidden, trump = LikelyHands.of(view, settings, facts), SUITS.index(view.trump)
         guesser, own = hidden.guesser, settings.player.play(view)
-        contest = Contest(hidden, Lines.of(view, settings.player, settings.opponents))
+        evaluator = PlayEvaluator(hidden, Lines.of(view, settings.player.fast, settings.opponents.fast))
         listed = list_plays(view, settings.player.weights, in_plain_form(view, own))
         forced = len(listed.cards) == 1
         if forced and options.get("deals") is None:
@@ -72,12 +72,12 @@ def advise_play(
         fewest_for_figures = DRAWS_A_CHAIN * (top + len(attempts) + 1)
         racing = max(0, min(int(RACE_SHARE * runner.total), runner.total - fewest_for_figures))
         race = Race(listed, racing, DRAWS_A_CHAIN)
-        contest.run(race, runner)
+        evaluator.run(race, runner)
         choices = race.ranking()[:top]
         asked = [*attempts, own]
         wanted = np.vstack([choices, in_trump_layout([cards.planes for cards in asked], trump)])
         plays, columns = distinct_plays(view, wanted)
-        figures, played = contest.figures(plays, runner.total - runner.done, runner)
+        figures, played = evaluator.figures(plays, runner.total - runner.done, runner)
 
     cards = [*map(Cards.from_planes, in_natural_layout(choices, trump)), *asked]
     shown = [
@@ -85,15 +85,15 @@ def advise_play(
         for play, column in zip(cards, columns, strict=True)
     ]
     purpose = "obey" if forced else "claim" if listed.is_claim else purpose_of(view, cards[0], figures)
-    chunks = contest.chunks(figures.dealt * len(plays), len(plays))
+    chunks = evaluator.chunks(figures.dealt * len(plays), len(plays))
     return PlayAdvice(
         hand=view.hand,
         trump=SUITS[trump],
         declarer=-guesser.seat % SEATS,
-        bid=contest.lines.bid,
+        bid=evaluator.lines.bid,
         auction=seat_calls(view.auction.seen_from(view.seat)) if view.auction else (),
-        trick=len(view.history) // SEATS + 1,
-        table=tuple(turn.stood for turn in view.history[len(view.history) // SEATS * SEATS :]),
+        trick=view.trick,
+        table=tuple(turn.stood for turn in view.on_table),
         purpose=message(f"playing.to_{purpose}"),
         forced=forced,
         choices=tuple(shown[: len(choices)]),
@@ -104,7 +104,7 @@ def advise_play(
         holdings=tuple(holdings_of(view, guesser, figures)),
         given=facts,
         run=RunInfo.of(settings, runner, played, sample_cautions(figures.dealt, figures.dealt)),
-        records=first_records(records, chunks, partial(_records, view, contest, plays[:1])),
+        records=first_records(records, chunks, partial(_records, view, evaluator, plays[:1])),
     )
 
 
@@ -122,13 +122,13 @@ def _read_tries(view: View, tries: Iterable[str | Cards]) -> list[Cards]:
     return plays
 
 
-def _records(view: View, contest: Contest, play: Ints, chunk: Chunk) -> Iterator[DealRecord]:
+def _records(view: View, evaluator: PlayEvaluator, play: Ints, chunk: Chunk) -> Iterator[DealRecord]:
     """A defender does not know the kitty, so the bury stands in for it."""
-    lines, trump = contest.lines, SUITS.index(view.trump)
+    lines, trump = evaluator.lines, SUITS.index(view.trump)
     declarer = (checked_seat(view.declarer) - view.seat) % SEATS
-    deals, keys, _ = contest.hidden.draw(FIGURES_STREAM, chunk)
+    deals, keys, _ = evaluator.hidden.draw(FIGURES_STREAM, chunk)
     recorded = np.zeros((len(deals), MOST_TURNS, 2), np.int64)
-    scores = lines.scores(lines.begin(deals, keys, play).finish(recorded, lines.wavering))
+    scores = lines.scores(lines.begin(deals, keys, play).finish(recorded, lines.temperatures))
     auction = (
         view.auction.seen_from(view.seat)
         if view.auction

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from baopen.advice.play.contest import LENGTH, PAIR, VOID, Figures
+from baopen.advice.play.evaluator import LENGTH, PAIR, VOID, PlayFigures
 from baopen.advice.results import CardCount, Holding, UnseenSuit
-from baopen.cards import DECK, SEATS, SUITS, Cards
+from baopen.cards import SEATS, SUITS, Cards
 from baopen.engine.planes import SUIT_MASKS, TRUMP_SUIT
 from baopen.game.view import View
 from baopen.players.guessing.guesser import DRAWS_A_CHAIN, Guesser
@@ -21,7 +21,7 @@ def _suits(trump: str | None) -> list[tuple[int, str | None]]:
 
 def count_cards(view: View) -> CardCount:
     table = view.tables[0]
-    unseen = DECK - sum((turn.stood for turn in view.history), view.hand + view.bury)
+    unseen = view.unseen
     return CardCount(
         declarer_points=5 * int(table["declarer_fives"]),
         declarer_trump_points=5 * int(table["declarer_trump_fives"]),
@@ -42,7 +42,7 @@ def _unseen_suit(unseen: Cards, suit: str | None, trump: str | None) -> UnseenSu
     return UnseenSuit(suit or TRUMPS, len(cards), cards.points, Cards.of(islice(from_the_top, TOP_CARDS)))
 
 
-def holdings_of(view: View, guesser: Guesser, figures: Figures) -> Iterator[Holding]:
+def holdings_of(view: View, guesser: Guesser, figures: PlayFigures) -> Iterator[Holding]:
     for step in range(1, SEATS):
         pile = (guesser.seat + step) % SEATS
         for number, suit in _suits(view.trump):

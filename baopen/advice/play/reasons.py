@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import fields, replace
 
-from baopen.advice.play.contest import LEADS, POINTS_LOST, POINTS_WON, SIDE_WINS, STANDS, WINS, Figures
+from baopen.advice.play.evaluator import LEADS, POINTS_LOST, POINTS_WON, SIDE_WINS, STANDS, WINS, PlayFigures
 from baopen.advice.results import PlayChoice
 from baopen.advice.score_parts import PARTS, prospects
 from baopen.cards import SEATS, Cards
@@ -17,7 +17,7 @@ LIKELY, NEARLY_SURE = 0.5, 0.8
 LEAST_POINTS_MENTIONED = 0.5
 
 
-def describe(view: View, cards: Cards, figures: Figures, column: int, group: int) -> PlayChoice:
+def describe(view: View, cards: Cards, figures: PlayFigures, column: int, group: int) -> PlayChoice:
     """The play in `column`, the first being the advice. The figures' deals came in groups of `group`."""
     behind = figures.gap.estimate(column) if column else Estimate(0.0, 0.0, 0.0)
     chances = (figures.events.grouped_rate((column, event), group) for event in range(len(fields(Chances))))
@@ -35,7 +35,7 @@ def describe(view: View, cards: Cards, figures: Figures, column: int, group: int
         reasons=(),
     )
     reasons = [
-        *_in_the_trick(choice, view.seat == view.declarer),
+        *_in_the_trick(choice, view.declares),
         *prospects(choice.chances, WORTH_A_MENTION),
     ]
     if choice.chances.lost_kitty.mean >= WORTH_A_MENTION:
@@ -59,13 +59,13 @@ def _in_the_trick(choice: PlayChoice, declares: bool) -> Iterator[Message]:
             yield message(key, points=points.mean)
 
 
-def purpose_of(view: View, cards: Cards, figures: Figures, column: int = 0) -> str:
+def purpose_of(view: View, cards: Cards, figures: PlayFigures, column: int = 0) -> str:
     """What a play is for, as the last word of a key `playing.to_…`."""
     leads, wins, side_wins = figures.trick.means[column, [LEADS, WINS, SIDE_WINS]]
     trumps = cards.in_suit(None, view.trump)
     played = len(view.history) % SEATS
     if not played:
-        if trumps and view.seat == view.declarer and len(trumps) < len(view.hand):
+        if trumps and view.declares and len(trumps) < len(view.hand):
             return "draw_trumps"
         if wins >= NEARLY_SURE:
             return "cash"

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from baopen.advice.bid_choice import choose_plan
-from baopen.advice.bid_plans import PASSING, Plan, PlanValues
+from baopen.advice.bid import choose_plan
+from baopen.advice.bid_plans import PASSING, BidPlan, PlanValues
 from baopen.advice.bid_prices import price_bids, price_chunks
 from baopen.advice.bury.advise import advise_bury
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.advice.likely import LikelyHands
-from baopen.advice.play.contest import Contest, Figures
+from baopen.advice.play.evaluator import PlayEvaluator, PlayFigures
 from baopen.advice.play.reasons import describe, purpose_of
 from baopen.advice.review.result import ERRORS, NO_LOSS, Decision, grade_of
-from baopen.cards import SEATS, SUITS, Cards
+from baopen.cards import SUITS, Cards
 from baopen.engine.planes import Ints, in_natural_layout
 from baopen.game.auction import Auction
 from baopen.game.view import View
@@ -54,13 +54,13 @@ def judge_call(hand: Cards, auction: Auction, call: Call, settings: Settings, ru
     return _graded(decision, _kind_of_error(chosen, best), _case_for(best, auction.open_bids[0]))
 
 
-def _kind_of_error(chosen: Plan, best: Plan) -> str:
+def _kind_of_error(chosen: BidPlan, best: BidPlan) -> str:
     if PASSING in (chosen, best):
         return "underbid" if chosen == PASSING else "overbid"
     return "jump" if chosen.call > best.call else "no_jump"
 
 
-def _case_for(best: Plan, lowest: int) -> Message:
+def _case_for(best: BidPlan, lowest: int) -> Message:
     if best == PASSING:
         return message("review.worth_no_bid", bid=lowest)
     if best.call == lowest:
@@ -99,21 +99,24 @@ class _Trial(NamedTuple):
     """The best play and then the one made, or that alone if it is the best; and their fresh figures."""
 
     plays: Ints
-    figures: Figures
+    figures: PlayFigures
 
 
 def judge_play(view: View, made: Cards, settings: Settings, runner: Runner) -> Decision:
     """Every play is screened cheaply. One that may be an error is raced and measured again on fresh deals."""
-    listed, stake = list_plays(view, settings.player.weights, made), account_of(1, view.seat == view.declarer)
-    hidden, lines = LikelyHands.of(view, settings), Lines.of(view, settings.player, settings.opponents)
-    plays, figures = _try(Contest(hidden, lines), listed, SCREENING, settings.deals, runner)
+    listed, stake = list_plays(view, settings.player.weights, made), account_of(1, view.declares)
+    hidden, lines = (
+        LikelyHands.of(view, settings),
+        Lines.of(view, settings.player.fast, settings.opponents.fast),
+    )
+    plays, figures = _try(PlayEvaluator(hidden, lines), listed, SCREENING, settings.deals, runner)
     if len(plays) > 1 and _may_be_an_error(figures.gap.estimate(1).times(abs(stake))):
-        again = Contest(replace(hidden, seed=~settings.seed), lines)
+        again = PlayEvaluator(replace(hidden, seed=~settings.seed), lines)
         plays, figures = _try(again, listed, CONFIRMING, settings.deals, runner)
     best = Cards.from_planes(in_natural_layout(plays[0], SUITS.index(view.trump)))
     decision = Decision(
         stage="play",
-        trick=len(view.history) // SEATS + 1,
+        trick=view.trick,
         move=len(view.history),
         hand=view.hand,
         chosen=made,
@@ -133,14 +136,16 @@ def _may_be_an_error(loss: Estimate) -> bool:
     return loss.rough or loss.high >= min(ERRORS.values())
 
 
-def _try(contest: Contest, listed: Plays, shares: tuple[float, float], deals: int, runner: Runner) -> _Trial:
+def _try(
+    evaluator: PlayEvaluator, listed: Plays, shares: tuple[float, float], deals: int, runner: Runner
+) -> _Trial:
     """The play made runs as the race's own, so it stays the best unless another clearly beats it."""
     racing, measuring = (int(share * deals) for share in shares)
     race = Race(listed, racing, DRAWS_A_CHAIN)
-    contest.run(race, runner)
+    evaluator.run(race, runner)
     best = race.ranking()[0]
     plays = listed.cards[:1] if (best == listed.cards[0]).all() else np.array([best, listed.cards[0]])
-    return _Trial(plays, contest.figures(plays, measuring * len(plays) // 2, runner)[0])
+    return _Trial(plays, evaluator.figures(plays, measuring * len(plays) // 2, runner)[0])
 
 
 def _graded(decision: Decision, kind: str, *reasons: Message) -> Decision:

@@ -8,10 +8,10 @@ from baopen.cards import Cards
 from baopen.game.replay import Replay
 from baopen.messages import Message
 from baopen.notation import Call
-from baopen.simulation.flatten import flat, plain
 from baopen.simulation.intervals import Estimate
+from baopen.simulation.summaries import flat, plain
 
-Stage = Literal["call", "bury", "play"]
+DecisionStage = Literal["call", "bury", "play"]
 Grade = Literal["forced", "best", "fine", "inaccuracy", "mistake", "blunder"]
 # The least loss for each grade of error, worst first.
 ERRORS: dict[Grade, int] = {"blunder": 30, "mistake": 10, "inaccuracy": 3}
@@ -19,7 +19,7 @@ NO_LOSS = Estimate(0.0, 0.0, 0.0)
 
 
 def grade_of(loss: Estimate) -> Grade:
-    """For a choice other than the best. A loss whose interval reaches 0 is never an error."""
+    """Grades a choice other than the best. A loss whose interval reaches 0 is never an error."""
     if not loss.clearly_positive:
         return "fine"
     return next((grade for grade, least in ERRORS.items() if loss.mean >= least), "fine")
@@ -29,7 +29,7 @@ def grade_of(loss: Estimate) -> Grade:
 class Decision:
     """One call, bury or play. `value` is what the seat could expect with the best choice."""
 
-    stage: Stage
+    stage: DecisionStage
     trick: int | None = None
     move: int  # Its place among the deal's calls, or among its plays, from 0.
     hand: Cards  # As held then.

@@ -10,7 +10,7 @@ from typing import Unpack
 from baopen.advice.table.checkpoint import Checkpoint
 from baopen.advice.table.count import WEIGHED
 from baopen.advice.table.features import DEFAULT_FEATURES, parse_features
-from baopen.advice.table.plan import Plan, make_plan
+from baopen.advice.table.plan import TablePlan, make_plan
 from baopen.advice.table.result import BidTable, HandKind
 from baopen.advice.table.sampling import sample_table
 from baopen.advice.table.tallies import TableTally
@@ -63,7 +63,7 @@ def bid_table(
         return _table(plan, total, RunInfo.of(settings, runner, total.deals))
 
 
-def _table(plan: Plan, tally: TableTally, run: RunInfo) -> BidTable:
+def _table(plan: TablePlan, tally: TableTally, run: RunInfo) -> BidTable:
     (seen,) = tally.seen.totals()
     kinds = tuple(
         HandKind(

@@ -18,9 +18,9 @@ from baopen.limits import MAX_CHECKPOINT_BYTES, MAX_LINE_LENGTH
 from baopen.players.learned.weights import is_same_choice
 from baopen.quoting import quoted
 from baopen.rules import Rules
-from baopen.simulation.flatten import plain
+from baopen.simulation.playout import play_signature
 from baopen.simulation.settings import Settings
-from baopen.simulation.signature import play_signature
+from baopen.simulation.summaries import plain
 
 FORMAT = "baopen-table-checkpoint/1"
 PLAYER_KEYS = ("player", "opponents")

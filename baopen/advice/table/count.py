@@ -1,7 +1,9 @@
 """The count: small whole-number weights that stand in for the bidder, as high-card points do in bridge."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,10 +11,11 @@ from numpy.typing import NDArray
 from baopen.advice.results import CountTerm, HandCount
 from baopen.advice.table.result import Rung
 from baopen.cards import Cards
-from baopen.engine.options import options_of
+from baopen.engine.table import options_of
 from baopen.players.bidding import usual_ceilings
 from baopen.players.counts import count_features
 from baopen.rules import NO_BID, Rules
+from baopen.simulation.settings import Settings
 
 Features = Mapping[str, NDArray[np.int64]]
 
@@ -27,6 +30,7 @@ FITTED_SHARE = 0.6
 TOLERANCE = 1.04
 # A count seen in fewer hands than this takes its ceiling more from the straight line than from those hands.
 TRUSTED_HANDS = 20
+STORED = Path(__file__).with_name("standard_count.json")  # the published count, from reports/publish.py
 
 
 @dataclass(frozen=True)
@@ -98,3 +102,11 @@ def _ladder(counts: NDArray[np.int64], limits: NDArray[np.float64]) -> tuple[Run
     smoothed = line + np.bincount(counts, limits - line[counts]) / (hands + TRUSTED_HANDS)
     ceilings, lowest = np.unique(usual_ceilings(np.maximum.accumulate(smoothed)), return_index=True)
     return tuple(Rung(int(n), int(top)) for n, top in zip(lowest, ceilings, strict=True) if top != NO_BID)
+
+
+def standard_count(hand: Cards, settings: Settings) -> tuple[HandCount, bool]:
+    """The hand's count, and whether the card was made for this player and these rules."""
+    stored = json.loads(STORED.read_text(encoding="utf-8"))
+    ladder = tuple(Rung(least, int(ceiling)) for ceiling, least in stored["least_counts"].items())
+    applies = settings.player.fingerprint == stored["fingerprint"] and settings.rules == Rules()
+    return Count(stored["weights"], ladder).of_hand(hand, settings.rules), applies

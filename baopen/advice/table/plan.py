@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from baopen.advice.table.count import WEIGHED, Count, Features, fit_count
 from baopen.advice.table.features import FEATURE_BOUNDS
-from baopen.engine.options import options_of
+from baopen.engine.table import options_of
 from baopen.errors import InputError
 from baopen.limits import MAX_TABLE_KINDS
 from baopen.players.counts import count_features
@@ -47,7 +47,7 @@ class Kinds:
 
 
 @dataclass(frozen=True)
-class Plan:
+class TablePlan:
     """`keep` is the chance that the top-up plays a hand of each `surveyed` kind. Any other kind always is."""
 
     settings: Settings
@@ -60,7 +60,7 @@ class Plan:
         return np.where(self.surveyed[place] == kinds, self.keep[place], 1.0)
 
 
-def make_plan(settings: Settings, by: tuple[str, ...], weighed: tuple[str, ...] = WEIGHED) -> Plan:
+def make_plan(settings: Settings, by: tuple[str, ...], weighed: tuple[str, ...] = WEIGHED) -> TablePlan:
     hands = Dealt.of(SURVEY_SEED, "table survey", 0, SURVEY_HANDS).cards[:, 0]
     count = fit_count(
         count_features(hands, options_of(settings.rules)), settings.player.limit(hands), weighed
@@ -69,7 +69,7 @@ def make_plan(settings: Settings, by: tuple[str, ...], weighed: tuple[str, ...] 
     surveyed, sizes = np.unique(kinds.of(hands), return_counts=True)
     if min(len(surveyed), settings.deals) > MAX_TABLE_KINDS:
         raise InputError("table.too_many_kinds", by=", ".join(by), kinds=len(surveyed), limit=MAX_TABLE_KINDS)
-    return Plan(settings, kinds, surveyed, np.minimum(1.0, _even_share(sizes) / sizes))
+    return TablePlan(settings, kinds, surveyed, np.minimum(1.0, _even_share(sizes) / sizes))
 
 
 def _even_share(sizes: NDArray[np.int64]) -> float:

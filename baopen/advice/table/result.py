@@ -1,16 +1,14 @@
 """The result of `bid_table`. Wherever a bid or a ceiling is None, it lies below the lowest bid: pass."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, replace
+from typing import Any
 
-from baopen.simulation.flatten import plain
-from baopen.simulation.intervals import Estimate
+from baopen.rules import BIDS
+from baopen.simulation.intervals import Estimate, pooled_mean, rate_interval
 from baopen.simulation.settings import RunInfo
-from baopen.simulation.summaries import AuctionSummary, Chances, ScoreShare
-
-if TYPE_CHECKING:
-    import pandas as pd
+from baopen.simulation.summaries import AuctionSummary, Chances, ScoreShare, Tabular, plain
 
 # With fewer deals than this, a make rate can be out by more than five percentage points.
 THIN_BELOW = 400
@@ -103,7 +101,7 @@ class CountCard:
 
 
 @dataclass(frozen=True)
-class BidTable:
+class BidTable(Tabular):
     """`kinds` are sorted by their features. `overall` and `scores` (at a bid of 100) leave out the top-up."""
 
     by: tuple[str, ...]
@@ -127,10 +125,48 @@ class BidTable:
                     "thin": kind.declaring.thin,
                 }
 
-    def to_frame(self) -> "pd.DataFrame":
-        import pandas as pd
-
-        return pd.DataFrame(self.rows())
+    def to_rows(self) -> list[dict[str, Any]]:
+        return list(self.rows())
 
     def to_dict(self) -> dict[str, Any]:
         return dict(plain(self, without=("run",))) | self.run.to_dict()
+
+
+def fold_top(kinds: Sequence[HandKind], feature: str) -> tuple[list[HandKind], int | None]:
+    """The kinds with the thin top values of `feature` made one, and that value; None if none were joined.
+
+    A joined kind has its deals, its figures at each bid and its break-even pooled, and the rest as in its
+    commonest part.
+    """
+    values = sorted({kind.features[feature] for kind in kinds}, reverse=True)
+    for lowest in values[:-1]:
+        groups: defaultdict[tuple[tuple[str, int], ...], list[HandKind]] = defaultdict(list)
+        for kind in kinds:
+            if kind.features[feature] >= lowest:
+                groups[tuple({**kind.features, feature: lowest}.items())].append(kind)
+        if any(sum(kind.declaring.deals for kind in group) >= THIN_BELOW for group in groups.values()):
+            if lowest == values[0]:
+                break
+            joined = [_joined(dict(features), group) for features, group in sorted(groups.items())]
+            return [kind for kind in kinds if kind.features[feature] < lowest] + joined, lowest
+    return list(kinds), None
+
+
+def _joined(features: dict[str, int], kinds: Sequence[HandKind]) -> HandKind:
+    # A table plays rare kinds more than their share, so each counts by how often it is dealt.
+    shares, sizes = [kind.share.mean for kind in kinds], [kind.declaring.deals for kind in kinds]
+    bids = []
+    for place, bid in enumerate(BIDS):
+        at = [kind.declaring.bids[place] for kind in kinds]
+        made = sum(share * each.make.mean for share, each in zip(shares, at, strict=True)) / sum(shares)
+        score = pooled_mean([each.score for each in at], sizes, shares)
+        bids.append(BidSuccess(bid, rate_interval(made * sum(sizes), sum(sizes)), score))
+    commonest = max(kinds, key=lambda kind: kind.share.mean)
+    declaring = replace(
+        commonest.declaring,
+        deals=sum(sizes),
+        thin=sum(sizes) < THIN_BELOW,
+        bids=tuple(bids),
+        break_even=break_even_of(bids),
+    )
+    return replace(commonest, features=features, declaring=declaring)

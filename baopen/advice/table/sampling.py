@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from baopen.advice.table.plan import Plan
+from baopen.advice.table.plan import TablePlan
 from baopen.advice.table.tallies import CountTally, DeclaringTally, TableTally, WinnersTally
 from baopen.cards import SEATS
 from baopen.engine.dealing import uniforms
@@ -11,9 +11,9 @@ from baopen.game.bulk_auctions import NOBODY, AuctionResults, hold_auctions
 from baopen.players.bidding import usual_ceilings
 from baopen.rules import USUAL_BID
 from baopen.simulation.contracts import AuctionTally, Dealt, Played
-from baopen.simulation.grouped import Groups
 from baopen.simulation.playout import play_out
 from baopen.simulation.runner import Chunk
+from baopen.simulation.tallies import Groups
 
 # For each playout of the budget. Random hands get whatever these leave, which is never less than a fifth.
 AUCTIONS = 1 / 6
@@ -22,7 +22,7 @@ TOP_UP_HANDS = 3  # Looked through; the plan keeps about one in thirty.
 MOST_TOP_UP = 1 / 5
 
 
-def sample_table(plan: Plan, chunk: Chunk) -> TableTally:
+def sample_table(plan: TablePlan, chunk: Chunk) -> TableTally:
     """Spend exactly `chunk.count` playouts."""
     settings = plan.settings
     seated = Dealt.of(settings.seed, "table auctions", chunk.first, int(chunk.count * AUCTIONS))
@@ -49,7 +49,7 @@ def sample_table(plan: Plan, chunk: Chunk) -> TableTally:
     )
 
 
-def _deal_rare_hands(plan: Plan, chunk: Chunk) -> tuple[Dealt, NDArray[np.int64]]:
+def _deal_rare_hands(plan: TablePlan, chunk: Chunk) -> tuple[Dealt, NDArray[np.int64]]:
     """The deals to top up with, and the kinds of all that were looked through.
 
     Whether a deal is kept depends on nothing but its kind, so within a kind those kept are a fair sample.
@@ -63,7 +63,7 @@ def _deal_rare_hands(plan: Plan, chunk: Chunk) -> tuple[Dealt, NDArray[np.int64]
     return Dealt(dealt.keys[kept], dealt.cards[kept]), kinds
 
 
-def _try_count(plan: Plan, chunk: Chunk) -> tuple[CountTally, int]:
+def _try_count(plan: TablePlan, chunk: Chunk) -> tuple[CountTally, int]:
     """Seat 0 bids each deal to its usual ceiling and to the count's: the tally, and the playouts spent."""
     settings = plan.settings
     dealt = Dealt.of(settings.seed, "table count", chunk.first, int(chunk.count * COUNT_TRIALS))

@@ -20,17 +20,16 @@ from baopen.game.bulk_auctions import NOBODY, level_of
 from baopen.rules import BID_STEP, BIDS, HIGHEST_BID, NO_BID, ScoreCase
 from baopen.settlement import is_made, score_at
 from baopen.simulation.contracts import AuctionTally, Played, chances
-from baopen.simulation.grouped import Grouped, Groups
 from baopen.simulation.intervals import mean_interval, rate_interval
 from baopen.simulation.playout import Outcomes
-from baopen.simulation.tallies import Moments, Tally
+from baopen.simulation.tallies import Grouped, Groups, Moments, Tally
 
 LEVELS = len(BIDS) + 1
 
 
 @dataclass(frozen=True)
 class DeclaringTally(Tally):
-    """By kind of hand. The score is linear in the bid, so four sums give its moments at every bid."""
+    """Sums by kind of hand. The score is linear in the bid, so four of them give its moments at every bid."""
 
     sums: Grouped
     highest_made: Grouped
@@ -39,7 +38,7 @@ class DeclaringTally(Tally):
 
     @classmethod
     def of(cls, kinds: NDArray[np.int64], outcomes: Outcomes, ceilings: NDArray[np.int64]) -> Self:
-        """Of the first `len(kinds)` outcomes."""
+        """Tallies the first `len(kinds)` outcomes."""
         first = slice(len(kinds))
         base, factor = outcomes.base[first], outcomes.bid_factor[first]
         highest_made = np.where(factor, base, np.where(is_made(base), HIGHEST_BID, NO_BID))
@@ -72,7 +71,7 @@ class DeclaringTally(Tally):
 
 @dataclass(frozen=True)
 class WinnersTally(Tally):
-    """By kind of hand: how many sat in a whole auction, and how those that won it fared."""
+    """How many hands of each kind sat in a whole auction, and how those that won it fared."""
 
     seated: Grouped
     won: Grouped
@@ -109,7 +108,7 @@ class CountTally(Tally):
 
     @classmethod
     def of(cls, usual: NDArray[np.int64], counted: NDArray[np.int64], loss: NDArray[np.int64]) -> Self:
-        """From the player's ceilings and the count's."""
+        """Compares the player's ceilings with the count's."""
         error = np.abs(usual - counted)[np.maximum(usual, counted) > NO_BID]
         return cls(Moments.of(error), Moments.of(error <= BID_STEP), Moments.of(loss))
 

@@ -96,7 +96,7 @@ def judge_turns(history: History, piles: Ints, verdicts: Ints) -> None:
 
 @inlined
 def open_turns_fit(history: History, known: Knowledge, piles: Ints, moved: int) -> bool:
-    """For piles that fitted before the cards of the mask `moved` changed places."""
+    """Checks piles that fitted before the cards of the mask `moved` changed places."""
     for place in range(known.open_count):
         turn = known.open_turns[place]
         if suit_led(history, turn) & moved and judge_turn(history, turn, piles) != FITS:

@@ -58,7 +58,7 @@ def pile_facts(history: History, pile: int) -> PileFacts:
 
 @inlined
 def _kind_of(card: int) -> int:
-    """Plain, points or an ace; the same in trumps, with side 2s as aces; the trump 2; a joker."""
+    """A card is plain, points or an ace, in a side suit or in trumps; or the trump 2, or a joker."""
     if card & (TRUMP_TWO | JOKERS):
         return 7 if card & JOKERS else 6
     return 3 * ((card & TRUMPS) != 0) + (2 if card & (ACES | SIDE_TWOS) else (card & POINT_CARDS) != 0)
@@ -66,7 +66,7 @@ def _kind_of(card: int) -> int:
 
 @inlined
 def _unplayed_over(table: Table, card: int, by_pairs: int) -> int:
-    """In twos, rounded up."""
+    """Counts the unplayed cards above a card in twos, rounded up."""
     unplayed = Planes(table.unplayed_once, table.unplayed_twice)
     return (beaters_in(unplayed, suit_mask(suit_of(card)) & above(card), by_pairs) + 1) >> 1
 
@@ -79,12 +79,12 @@ def _copy_beside(played: Planes, card: int, copy: int) -> int:
 
 @inlined
 def _shape_of(cards: Planes) -> int:
-    """None, singles, or some pair."""
+    """Tells apart no cards, singles alone, and some pair."""
     return (cards.once != 0) + (cards.twice != 0)
 
 
 class CardFacts(NamedTuple):
-    """Of the first or second copy of a card in a pile. The bury's plays are the declarer's."""
+    """Facts about the first or second copy of a card in a pile. The bury's plays are the declarer's."""
 
     card: int
     kind: int
@@ -114,7 +114,7 @@ def card_facts(history: History, pile: int, card: int, copy: int) -> CardFacts:
 
 
 class PlayFacts(NamedTuple):
-    """Of a past play, which its highest card stands for."""
+    """Facts about a past play, which its highest card stands for."""
 
     takes: int
     play_kind: int
@@ -163,7 +163,7 @@ def play_facts(history: History, turn: int) -> PlayFacts:
 
 
 class AlternativeFacts(NamedTuple):
-    """Of a card that the seat could have used for a past play, if it held it."""
+    """Facts about a card that the seat could have used for a past play, if it held it."""
 
     relation: int  # in the play's suit: lower, in it, higher; or in another side suit, or a trump
     is_lower: int
@@ -199,7 +199,7 @@ def alternative_facts(history: History, turn: int, card: int, copy: int) -> Alte
 
 
 class LengthFacts(NamedTuple):
-    """Of a seat's length in a suit; for the bury, of the declarer's, and of the cards `buried` from it."""
+    """Facts about a seat's length in a suit. The bury has the declarer's, and the cards `buried` from it."""
 
     is_trump: int
     length: int

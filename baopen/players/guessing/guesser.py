@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from baopen.cards import SEATS, SUITS
 from baopen.compiler.jit import kernel, large_kernel
-from baopen.engine.options import options_of
 from baopen.engine.planes import Ints, Planes, in_trump_layout, load, store
+from baopen.engine.table import options_of
 from baopen.errors import InputError
 from baopen.game.auction import checked_seat
 from baopen.game.view import View

@@ -89,7 +89,7 @@ def lead_facts(table: Table, sight: Sight, suit: int, lead: Planes) -> LeadFacts
 
 
 class FollowFacts(NamedTuple):
-    """Of the cards that a follower is free to choose; `card` is their highest, and sets the suit."""
+    """Facts about the cards that a follower is free to choose. Their highest, `card`, sets the suit."""
 
     takes: int
     trumping: int

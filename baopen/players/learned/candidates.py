@@ -150,7 +150,7 @@ def offer_leads(plays: Ints, table: Table, sight: Sight, newer: int) -> int:
 
 @inlined
 def _lowest_by_suit(first: int, second: int) -> int:
-    """In each side suit, the lowest of `first`, or else of `second`. Each suit works within its gap bit:
+    """Picks each side suit's lowest of `first`, or else of `second`. A suit works within its gap bit:
 
                              gap  A K Q J T 9 8 7 6 5 4 3
     first                      0  0 1 0 0 0 1 0 0 0 0 0 0
@@ -165,7 +165,7 @@ def _lowest_by_suit(first: int, second: int) -> int:
 
 @inlined
 def _single_discards(cards: Planes, newer: int) -> int:
-    """Of each side suit: the cheapest card, the richest, a 5, and a plain one even from a pair."""
+    """Picks each side suit's cheapest card, the richest, a 5, and a plain one even from a pair."""
     loose = cards.once & ~cards.twice
     cheap = _lowest_by_suit(loose & PLAIN, cards.once)
     tens = cards.once & TENS_AND_KINGS
@@ -225,7 +225,7 @@ def _offer_discards(plays: Ints, cards: Planes, number: int, newer: int) -> int:
 
 @inlined
 def offer_follows(plays: Ints, table: Table, sight: Sight, newer: int) -> tuple[int, Planes]:
-    """Also returns the cards that must go in any case, which the candidates leave out."""
+    """Counts the candidates, and returns the cards that must go in any case, which they leave out."""
     held = within(sight.hand, suit_mask(table.lead_suit))
     short = table.lead_size - count(held)
     forced = within(held, select(short > 0, DECK, 0))

@@ -25,7 +25,7 @@ from baopen.compiler.rows import (
     value_of,
 )
 from baopen.compiler.structs import on_stack
-from baopen.engine.chance import below
+from baopen.engine.dealing import below
 from baopen.engine.planes import (
     ACES,
     NO_CARDS,
@@ -63,6 +63,7 @@ from baopen.players.learned.network import VALUE_UNIT, RowLists, extend_list, st
 from baopen.players.picks import cheapest
 
 POINTS_PER_VALUE = 32  # about the spread of a score, so that a net works near 1
+POINTS_PER_UNIT = POINTS_PER_VALUE / VALUE_UNIT
 BURY_TERMS = len(SUITS) + 1
 # 12 points behind at the first look. Set by hand; tests/players/test_declaring.py measures what it costs.
 HOPELESS_TRUMP = 12 * VALUE_UNIT // POINTS_PER_VALUE
@@ -84,7 +85,7 @@ NO_NOISE = Noise(0, 0)
 
 
 class Shortlist:
-    """For ANY_POINTS and NO_POINTS, each suit and each number of cards: the best to bury."""
+    """The best cards to bury from each suit, by their number, for ANY_POINTS and for NO_POINTS."""
 
     strength: Annotated[Ints, (SUM_BYTES // 8,)]  # the sum that all ways share; first, so that it is aligned
     waiting: Annotated[Ints, (2, LANES)]
@@ -95,15 +96,19 @@ class Shortlist:
     totals: Annotated[Ints, (SIZES,)]
 
 
-class Terms:
+class BuryTerms:
     lists: Annotated[Ints, (BURY_TERMS, LONGEST_ROW_LIST)]
 
 
-class Promises:
+class TrumpEstimates:
     values: Annotated[Ints, (len(SUITS),)]
 
 
-new_shortlist, new_terms, new_promises = on_stack(Shortlist), on_stack(Terms), on_stack(Promises)
+new_shortlist, new_terms, new_trump_estimates = (
+    on_stack(Shortlist),
+    on_stack(BuryTerms),
+    on_stack(TrumpEstimates),
+)
 _waiting_rows = rows_in_lane(KEPT_TABLES)
 
 
@@ -213,15 +218,15 @@ def best_bury(cards: Planes, options: int, weights: int, noise: Noise) -> tuple[
 
 
 @inlined
-def promise_rows(cards: Planes, options: int) -> Rows:
+def trump_estimate_rows(cards: Planes, options: int) -> Rows:
     return trump_rows((strength_facts(cards, options),))
 
 
 @inlined
-def trump_promise(cards: Planes, options: int, weights: int) -> int:
+def trump_estimate(cards: Planes, options: int, weights: int) -> int:
     """A quick guess at the value of the best bury under a trump, up to a constant for these cards."""
     net = weights + ROW_BYTES * FIRST_TRUMP_ROW
-    return value_of(add_rows(no_rows(), net, promise_rows(cards, options)), net)
+    return value_of(add_rows(no_rows(), net, trump_estimate_rows(cards, options)), net)
 
 
 @inlined
@@ -232,21 +237,21 @@ def learned_declaration(
 
     A certain slam comes before the nets' opinion, and of equal trumps the longest is named.
     """
-    promises, longest = new_promises(), longest_suit(cards)
-    most_promising = IMPOSSIBLE
+    estimates, longest = new_trump_estimates(), longest_suit(cards)
+    best_estimate = IMPOSSIBLE
     for step in range(len(SUITS)):
         suit = (longest + step) & 3
-        promises.values[suit] = IMPOSSIBLE
+        estimates.values[suit] = IMPOSSIBLE
         if trump in (suit, ANY_TRUMP):
             buried = lay_down_bury(with_trump(cards, suit))
             if buried.once:
                 return suit, natural(buried, suit)
-            promises.values[suit] = trump_promise(with_trump(cards, suit), options, weights)
-            most_promising = max(most_promising, promises.values[suit])
+            estimates.values[suit] = trump_estimate(with_trump(cards, suit), options, weights)
+            best_estimate = max(best_estimate, estimates.values[suit])
     best_value, best_trump, best = IMPOSSIBLE, 0, NO_CARDS
     for step in range(len(SUITS)):
         suit = (longest + step) & 3
-        if promises.values[suit] >= most_promising - HOPELESS_TRUMP:
+        if estimates.values[suit] >= best_estimate - HOPELESS_TRUMP:
             value, buried = best_bury(with_trump(cards, suit), options, weights, noise)
             if value > best_value:
                 best_value, best_trump, best = value, suit, buried
@@ -283,7 +288,7 @@ def bury_value(cards: Planes, buried: Planes, options: int, weights: int) -> int
 
 @inlined
 def worth_rows(hand: Planes, options: int) -> Rows:
-    """For 25 cards in the natural layout, with their longest suit as trump."""
+    """The worth net's rows for 25 cards in the natural layout, with their longest suit as trump."""
     cards = with_trump(hand, longest_suit(hand))
     sides = _held_rows(cards, 0) + _held_rows(cards, 1) + _held_rows(cards, 2)
     return strength_rows((strength_facts(cards, options),)) + sides + _held_rows(cards, TRUMP_SUIT)

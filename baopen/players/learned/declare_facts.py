@@ -86,7 +86,7 @@ def strength_facts(cards: Planes, options: int) -> StrengthFacts:
 
 
 class KeptFacts(NamedTuple):
-    """Of one suit after the bury."""
+    """Facts about one suit after the bury."""
 
     is_trump: int
     high: int  # the two planes of A K Q J, side by side

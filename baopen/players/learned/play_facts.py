@@ -170,7 +170,7 @@ def hand_facts(table: Table, sight: Sight, buried: Planes) -> HandFacts:
 
 
 class SuitFacts(NamedTuple):
-    """Of the suit led, or the suit that might be."""
+    """Facts about the suit led, or the suit that might be."""
 
     is_trump: int
     length: int
@@ -238,7 +238,7 @@ def suit_facts(table: Table, sight: Sight, suit: int) -> SuitFacts:
 
 @inlined
 def card_number(card: int, suit: int) -> int:
-    """0 to 11 for a side card, and from 12 up for a trump."""
+    """Numbers side cards from 0 to 11, and trumps from 12 up."""
     return lowest_index(rank_of(card)) - select(
         suit == TRUMP_SUIT, FIRST_TRUMP - len(RANKS), SUIT_STRIDE * suit
     )

@@ -29,10 +29,10 @@ FORMER_DEFAULTS = ("3cc4142ece1b7dc6",)
 WORTH_MARKS = (50, 75, 100, 125, 150, 200, 300)
 NO_MARGINS = (0.0,) * len(WORTH_MARKS)
 
-Rows = NDArray[np.int16]
+WeightRows = NDArray[np.int16]
 
 
-def packed_rows(stack: Stack, rows: Rows) -> Rows:
+def packed_rows(stack: Stack, rows: WeightRows) -> WeightRows:
     """The rows of a stack's nets as kernels take them, placed for vector loads."""
     memory = np.empty(stack.size * ROW_BYTES + CACHE_LINE, np.int8)
     start = -memory.ctypes.data % CACHE_LINE
@@ -45,11 +45,11 @@ def packed_rows(stack: Stack, rows: Rows) -> Rows:
     return packed
 
 
-def _within_range(rows: Rows) -> bool:
+def _within_range(rows: WeightRows) -> bool:
     return bool(rows.min() >= -MAX_WEIGHT and rows.max() <= MAX_WEIGHT)
 
 
-def _checked_rows(stack: Stack, given: Rows) -> Rows:
+def _checked_rows(stack: Stack, given: WeightRows) -> WeightRows:
     if np.shape(given) != (stack.size, WIDTH) or not _within_range(given):
         raise InputError("values.not_weights", rows=stack.size, width=WIDTH, most=MAX_WEIGHT)
     rows = np.array(given, np.int16)
@@ -64,11 +64,11 @@ class Weights:
     `guessing` holds the rows of the nets that guess hidden cards, if the player has its own.
     """
 
-    rows: Rows
+    rows: WeightRows
     margins: tuple[float, ...]
     rules: Rules
-    guessing: Rows | None = None
-    _packed: dict[Stack, Rows] = field(init=False, repr=False, default_factory=dict)
+    guessing: WeightRows | None = None
+    _packed: dict[Stack, WeightRows] = field(init=False, repr=False, default_factory=dict)
 
     def __post_init__(self) -> None:
         for name, stack in ("rows", PLAYING), ("guessing", GUESSING):
@@ -77,21 +77,24 @@ class Weights:
                 self._packed[stack] = packed_rows(stack, rows)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Weights, (self.rows, self.margins, self.rules, self.guessing)  # packs the rows again
+        """A user's weights travel whole, as a cluster's workers cannot see the file."""
+        if self is shipped_weights():
+            return shipped_weights, ()
+        return Weights, (self.rows, self.margins, self.rules, self.guessing)
 
     @property
     def address(self) -> int:
-        """For kernels; good for as long as this object lives."""
+        """Where kernels find the playing nets, for as long as this object lives."""
         return self._packed[PLAYING].ctypes.data
 
     @property
     def guessing_address(self) -> int:
-        """Likewise. Weights without guessing nets borrow the shipped ones."""
+        """Where kernels find the guessing nets. Weights without any borrow the shipped ones."""
         return (shipped_weights() if self.guessing is None else self)._packed[GUESSING].ctypes.data
 
     @cached_property
     def fingerprint(self) -> str:
-        """Of all that bears on a simulated game, which the guessing nets do not."""
+        """A hash of the playing weights and the margins."""
         digest = hashlib.sha256(repr(self.margins).encode())
         for rows in PLAYING.table_rows.values():
             if self.rows[rows].any():
@@ -99,7 +102,7 @@ class Weights:
         return digest.hexdigest()[:16]
 
 
-def _split(rows: Rows, prefix: str) -> dict[str, NDArray[np.int8]]:
+def _split(rows: WeightRows, prefix: str) -> dict[str, NDArray[np.int8]]:
     """Nearly all weights fit in their low byte, so the two bytes compress far better apart."""
     lows = rows.astype(np.int8)
     return {f"{prefix}lows": lows, f"{prefix}highs": ((rows - lows) >> 8).astype(np.int8)}
@@ -133,7 +136,7 @@ def rearranged(stack: Stack, stored: NDArray[Any], starts: Mapping[str, int], pa
     return rows
 
 
-def _joined(lows: NDArray[np.int8], highs: NDArray[np.int8]) -> Rows:
+def _joined(lows: NDArray[np.int8], highs: NDArray[np.int8]) -> WeightRows:
     if lows.dtype != np.int8 or highs.dtype != np.int8 or lows.shape != highs.shape:
         raise ValueError("not the two bytes of each weight")
     return (highs.astype(np.int16) << 8) + lows
@@ -143,7 +146,7 @@ def load_weights(path: Source) -> Weights:
     with read_archive(path, FORMAT, FIRST_FORMAT) as (header, arrays):
         is_first = header["format"] == FIRST_FORMAT
 
-        def rows_of(stack: Stack, prefix: str) -> Rows:
+        def rows_of(stack: Stack, prefix: str) -> WeightRows:
             stored = (
                 arrays["rows"] if is_first else _joined(arrays[f"{prefix}lows"], arrays[f"{prefix}highs"])
             )

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 
@@ -14,16 +14,14 @@ from baopen.engine.table import DECLARER, Tables
 from baopen.engine.tricks import make_play
 from baopen.game.view import View
 from baopen.players.guessing.history import BURY
+from baopen.players.seat import Policy
 from baopen.players.side_by_side import PLAY_DRAW, GameArrays, PlayoutBatch
 from baopen.rules import USUAL_BID
 from baopen.settlement import score_at
 
-if TYPE_CHECKING:
-    from baopen.players.player import Player
-
 # The others draw their plays from their nets' own softmax, so that no play is chosen for what it makes one
 # fixed opponent do. It costs the declarer about 2 points a deal, and the defenders 3.
-WAVERING = 100
+TEMPERATURE = 100
 
 
 @dataclass(frozen=True)
@@ -32,13 +30,13 @@ class Lines:
 
     tables: Tables
     bid: int
-    player: "Player"
-    others: "Player"
-    others_waver: int
+    player: Policy
+    others: Policy
+    others_temperature: int
 
     @classmethod
-    def of(cls, view: View, player: "Player", others: "Player", others_waver: int = WAVERING) -> Self:
-        return cls(view.tables.copy(), view.bid or USUAL_BID, player, others, others_waver)
+    def of(cls, view: View, player: Policy, others: Policy, others_temperature: int = TEMPERATURE) -> Self:
+        return cls(view.tables.copy(), view.bid or USUAL_BID, player, others, others_temperature)
 
     @property
     def seat(self) -> int:
@@ -50,20 +48,20 @@ class Lines:
         return 1 if self.seat == DECLARER else -1
 
     @property
-    def wavering(self) -> list[int]:
-        return [0 if seat == self.seat else self.others_waver for seat in range(SEATS)]
+    def temperatures(self) -> list[int]:
+        return [0 if seat == self.seat else self.others_temperature for seat in range(SEATS)]
 
     def begin(self, deals: Ints, keys: Ints, plays: Ints) -> PlayoutBatch:
         """Every play on the first deal, then every play on the second, and so on."""
         players = [self.player if seat == self.seat else self.others for seat in range(SEATS)]
         batch = PlayoutBatch.empty(len(deals) * len(plays), players)
-        policies = np.array([player.policy for player in players], np.int64)
+        policies = np.array([player.number for player in players], np.int64)
         _begin_lines(self.tables, deals, keys, np.ascontiguousarray(plays), policies, batch.games)
         return batch
 
     def gains(self, deals: Ints, keys: Ints, plays: Ints) -> Ints:
-        """[deal, play]: the score, from the side of the seat to play."""
-        results = self.begin(deals, keys, plays).finish(wavering=self.wavering)
+        """The score from the side of the seat to play, by deal and play."""
+        results = self.begin(deals, keys, plays).finish(temperatures=self.temperatures)
         return self.side * self.scores(results).reshape(len(deals), len(plays))
 
     def scores(self, results: Mapping[str, Ints]) -> Ints:

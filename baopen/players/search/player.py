@@ -1,6 +1,6 @@
-"""How `Player("search")` plays a card: a small race, on one thread, for a bot's move."""
+"""Card play by search: a small race, on one thread, for a bot's move."""
 
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 from baopen.cards import SUITS, Cards
 from baopen.engine.dealing import deal_keys
@@ -10,24 +10,27 @@ from baopen.players.guessing.guesser import DRAWS_A_CHAIN, Guesser
 from baopen.players.search.lines import Lines
 from baopen.players.search.plays import list_plays
 from baopen.players.search.race import Gains, Race
-
-if TYPE_CHECKING:
-    from baopen.players.player import Player
+from baopen.players.seat import Policy
 
 # The most for one decision, in cards played out by each seat: late in a deal, that is more playouts.
 SEARCH_CARDS = 20_000
 MOST_PLAYOUTS = 3000
 
 
-def searched_play(view: View, fast: "Player") -> Cards:
-    """The `fast` player makes the first suggestion, and plays every seat of the playouts."""
-    own = fast.play(view)
-    listed = list_plays(view, fast.weights, own)
-    if len(listed.cards) == 1 or listed.is_claim:
-        return own
-    guesser, lines = Guesser.of(view, fast.weights), Lines.of(view, fast, fast)
-    race = Race(listed, min(MOST_PLAYOUTS, SEARCH_CARDS // len(view.hand)), DRAWS_A_CHAIN)
-    while heat := race.next_round():
-        keys = deal_keys(fast.seed, f"search {len(view.history)} {heat.number}", 0, heat.deals)
-        race.learn(Gains.of(lines.gains(guesser.draw(keys), keys, heat.plays)))
-    return Cards.from_planes(in_natural_layout(race.ranking()[0], SUITS.index(view.trump)))
+@dataclass(frozen=True)
+class Search:
+    """The `fast` policy makes the first suggestion, and plays every seat of the playouts."""
+
+    fast: Policy
+
+    def play(self, view: View) -> Cards:
+        fast, own = self.fast, self.fast.play(view)
+        listed = list_plays(view, fast.weights, own)
+        if len(listed.cards) == 1 or listed.is_claim:
+            return own
+        guesser, lines = Guesser.of(view, fast.weights), Lines.of(view, fast, fast)
+        race = Race(listed, min(MOST_PLAYOUTS, SEARCH_CARDS // len(view.hand)), DRAWS_A_CHAIN)
+        while round_ := race.next_round():
+            keys = deal_keys(fast.seed, f"search {len(view.history)} {round_.number}", 0, round_.deals)
+            race.learn(Gains.of(lines.gains(guesser.draw(keys), keys, round_.plays)))
+        return Cards.from_planes(in_natural_layout(race.ranking()[0], SUITS.index(view.trump)))

@@ -40,7 +40,7 @@ from baopen.players.learned.decide import Offer, Seat, enqueue, evaluate
 from baopen.players.learned.network import VALUE_UNIT
 from baopen.players.learned.weights import Weights, shipped_weights
 from baopen.players.random_play import random_play
-from baopen.players.seat import choose_or_offer, claim_of, new_room
+from baopen.players.seat import Policy, choose_or_offer, claim_of, new_room
 
 MOST_PLAYS = 600
 RANDOM_FOLLOWS = 16  # these reach the tractors that no small change does
@@ -65,12 +65,18 @@ new_listing = on_stack(Listing)
 
 
 def list_plays(view: View, weights: Weights | None, own: Cards) -> Plays:
-    """For the seat to play. Without `weights`, the shipped ones make the shortlist."""
+    """Lists the plays of the seat on turn. Without `weights`, the shipped ones make the shortlist."""
     cards, values = np.empty((MOST_PLAYS, 2), np.int64), np.zeros(MOST_PLAYS, np.int64)
     address = (weights or shipped_weights()).address
     size, shortlisted, is_claim = _list_plays(view.tables.copy(), _seen(view, own), address, cards, values)
     order = np.array([0, *1 + np.argsort(-values[1:size], kind="stable")])
     return Plays(cards[order], values[order] / VALUE_UNIT, order < shortlisted, is_claim)
+
+
+def forced_play(view: View, policy: Policy) -> Cards | None:
+    """The play, if every legal one comes to the same. It takes no simulation."""
+    own = policy.play(view)
+    return own if len(list_plays(view, policy.weights, own).cards) == 1 else None
 
 
 def distinct_plays(view: View, plays: Ints) -> tuple[Ints, list[int]]:
@@ -106,7 +112,7 @@ def _in_tractor(pairs: int, card: int, options: int) -> bool:
 
 @inlined
 def _are_equivalent(table: Table, hand: Planes, live: int, low: int, high: int) -> bool:
-    """Alike in points and copies, with no `live` card to tell their ranks apart."""
+    """Whether two cards are alike in points and copies, with no `live` card to tell their ranks apart."""
     between = -select(low & SIDE_TWOS, lowest_bit(SIDE_TWOS), low) & ~above(high)
     return (
         suit_of(low) == suit_of(high)

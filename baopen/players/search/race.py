@@ -5,12 +5,10 @@ from math import erfc, exp, pi, sqrt
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from baopen.engine.planes import Ints
+from baopen.engine.planes import Floats, Ints
 from baopen.players.search.plays import Plays
-
-Floats = NDArray[np.float64]
 
 # These were fitted to long playouts of 1,300 positions; benchmarks/play_regret.py measures a change.
 POINTS_A_NAT = 0.3  # how far behind a play turns out, for each nat that the net puts it behind

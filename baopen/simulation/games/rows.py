@@ -5,16 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from baopen.cards import SEATS, SUITS, Cards
-from baopen.engine.options import options_of
-from baopen.game.auction import Auction
+from baopen.cards import SUITS, Cards
+from baopen.engine.table import options_of
 from baopen.game.record import DealRecord
 from baopen.players.counts import COUNTS, count_features
 from baopen.rules import Rules, ScoreCase
 from baopen.settlement import is_made
 from baopen.simulation.games.sequence import GameSeries
 
-Row = dict[str, int | str | None]
+DealRow = dict[str, int | str | None]
 
 HAND_COLUMNS = tuple(name for name in COUNTS if name not in ("suit", "second_suit"))
 PLAY_COLUMNS = ("trick_points", "trick_trump_points", "buried_points", "buried_trump_points")
@@ -22,16 +21,15 @@ ROW_COLUMNS = (
     *("deal", "first_bidder", "declarer", "hand", *HAND_COLUMNS, "bid", "trump", "bury", *PLAY_COLUMNS),
     *("last_trick", "points_won", "case", "made", "score"),
 )
-_OPENINGS = [Auction(first_bidder=seat) for seat in range(SEATS)]
 
 
-def deal_rows(games: GameSeries, rules: Rules) -> Iterator[Row]:
+def deal_rows(games: GameSeries, rules: Rules) -> Iterator[DealRow]:
     """The hand is the declarer's 25 cards. A passed-out deal has only its number and its first bidder."""
     played, outcomes = games.played, games.played.outcomes
     hands = games.dealt.cards[np.arange(len(played.declarer)), played.declarer]
     features = count_features(hands, options_of(rules))
     for deal, at in enumerate(played.row.tolist()):
-        row: Row = dict.fromkeys(ROW_COLUMNS)
+        row: DealRow = dict.fromkeys(ROW_COLUMNS)
         row.update(deal=games.first + deal + 1, first_bidder=int(games.first_bidder[deal]))
         if at >= 0:
             row.update({name: int(features[name][deal]) for name in HAND_COLUMNS})
@@ -55,9 +53,7 @@ def deal_records(games: GameSeries, rules: Rules) -> Iterator[DealRecord]:
     played, outcomes = games.played, games.played.outcomes
     for deal, at in enumerate(played.row.tolist()):
         *hands, kitty = map(Cards.from_planes, games.dealt.cards[deal].tolist())
-        first_bidder = int(games.first_bidder[deal])
-        calls = tuple(_OPENINGS[first_bidder].calls_up_to(games.ceilings[deal].tolist()))
-        record = DealRecord(rules, tuple(hands), kitty, first_bidder, calls)
+        record = DealRecord(rules, tuple(hands), kitty, int(games.first_bidder[deal]), games.calls(deal))
         if at >= 0:
             record = replace(
                 record,

@@ -2,23 +2,22 @@
 
 from collections.abc import Callable
 from functools import lru_cache, partial
-from typing import NamedTuple
+from itertools import count
+from typing import Any
 
-import baopen
-from baopen.advice.coaching.entered import Entered, forced_play, is_whole_hand
+from baopen.advice.coaching import entries
 from baopen.advice.coaching.marks import mark_bury
-from baopen.advice.results import BuryAdvice, PlayAdvice
 from baopen.cards import HAND_SIZE, KITTY_SIZE, Cards
 from baopen.errors import InputError
-from baopen.game.auction import USER, Auction
+from baopen.game.auction import USER
+from baopen.game.progress import DealInProgress, Declaration
 from baopen.game.replay import Replay
 from baopen.game.view import View
 from baopen.notation import Call, card_warnings
 from baopen.notation.typed import fold
-from baopen.rules import checked_rules
-from baopen_cli.coaching.prompting import Undo, advise, ask
+from baopen.players.search.plays import forced_play
+from baopen_cli.coaching.prompting import Undo, advise, ask, show_mark
 from baopen_cli.coaching.saving import Saver
-from baopen_cli.coaching.verdict import show_mark
 from baopen_cli.screen import note, out, warn
 from baopen_cli.simulator import Simulator
 from baopen_cli.views.cards import console_voice, show_cards
@@ -37,195 +36,161 @@ class NewDeal(Exception):
         self.hand = hand
 
 
-class Step(NamedTuple):
-    """What was known after one entry, of the sitting's `deal`th deal."""
-
-    deal: int
-    entered: Entered
-
-
 class Companion:
     def __init__(self, simulator: Simulator, file: str | None) -> None:
         self.simulator = simulator
         self.saver = Saver(file)
         self.say = console_voice()
-        self.blank = Entered(checked_rules(simulator.settings["rules"]))
-        self.steps = [Step(1, self.blank)]
-        self.deals_begun = 1
+        self.blank = DealInProgress(rules=simulator.settings["rules"])
+        self.numbers = count(1)
+        # After each line typed: the number of the deal, and how it stood. Undo drops the last.
+        self.history = [(next(self.numbers), self.blank)]
         self.warnings_in_play: set[str] = set()
-        # Several prompts in a row rest on the same search.
-        self._bury_advice = lru_cache(maxsize=4)(self._search_buries)
+        self._advice = lru_cache(maxsize=4)(self._advise)  # Several prompts in a row rest on one search.
 
     def run(self) -> None:
-        """Deal after deal. However it ends, the deal under way is saved."""
+        """Follows deal after deal. However it ends, the deal under way is saved."""
         out().paragraph(self.say("coach.welcome"))
         try:
             while True:
                 self._step()
         finally:
-            self._save(self.steps[-1])
+            self._save()
 
     def _step(self) -> None:
-        deal, before = self.steps[-1]
+        number, before = self.history[-1]
         try:
-            entered = self._next(before)
+            deal = self._next(before)
         except Undo:
-            out().paragraph(self.say("coach.undone" if self.steps[1:] else "coach.nothing_to_undo"))
-            self.steps = self.steps[:-1] or self.steps
+            out().paragraph(self.say("coach.undone" if self.history[1:] else "coach.nothing_to_undo"))
+            self.history = self.history[:-1] or self.history
         except NewDeal as new:
-            self._save(self.steps[-1])
+            self._save()
             self._begin_deal(new.hand)
         else:
             # It is kept before anything is said of it, so that Ctrl-C cannot lose it.
-            self.steps.append(Step(deal, entered))
-            self._acknowledge(before, entered)
-            if not entered.wanted:
-                self._save(self.steps[-1])
-                self.steps.pop()  # Undo then returns to the deal's last prompt.
+            self.history.append((number, deal))
+            self._acknowledge(before, deal)
+            if not deal.wanted:
+                self._save()
+                self.history.pop()  # Undo then returns to the deal's last prompt.
                 self._begin_deal()
 
     def _begin_deal(self, hand: str = "") -> None:
-        self.deals_begun += 1
-        self.steps.append(Step(self.deals_begun, self.blank.with_hand(hand) if hand else self.blank))
+        deal = entries.with_cards(self.blank, hand) if hand else self.blank
+        self.history.append((next(self.numbers), deal))
         if hand:
             out().line()
-            self._acknowledge(self.blank, self.steps[-1].entered)
+            self._acknowledge(self.blank, deal)
         else:
             out().heading(self.say("coach.next_deal"))
 
-    def _save(self, step: Step) -> None:
-        entered = step.entered
-        if entered.replay:
-            self.saver.save(step.deal, entered.replay)
-        elif entered.wanted and entered.auction and entered.auction.calls:
+    def _save(self) -> None:
+        number, deal = self.history[-1]
+        if deal.replay:
+            self.saver.save(number, deal.replay)
+        elif deal.wanted and deal.moves:
             note(self.say("coach.too_early_to_save"))
 
     def _ask(
         self,
-        entered: Entered,
-        add: Callable[[str], Entered],
+        deal: DealInProgress,
+        add: Callable[[DealInProgress, str], DealInProgress],
         advised: Call | Cards | None = None,
         more: Callable[[], None] | None = None,
-    ) -> Entered:
-        def read(line: str) -> Entered:
+    ) -> DealInProgress:
+        def read(line: str) -> DealInProgress:
             if fold(line) in NEW_WORDS:
                 raise NewDeal
             try:
-                added = wait_for(partial(add, line))
+                added = wait_for(partial(add, deal, line))
             except InputError:
-                if entered.wanted != "hand" and is_whole_hand(line):
+                if deal.wanted != "hand" and entries.is_whole_hand(line):
                     raise NewDeal(line) from None
                 raise
-            if entered.wanted in ("hand", "kitty"):
+            if deal.wanted in ("hand", "kitty"):
                 warn(card_warnings(line))
             return added
 
-        about = words.companion_help(entered, self.say)
-        return ask(words.question(entered, self.say, advised), about, read, more)
+        return ask(words.question(deal, self.say, advised), words.companion_help(deal, self.say), read, more)
 
-    def _next(self, entered: Entered) -> Entered:
-        if entered.wanted == "hand":
-            return self._ask(entered, entered.with_hand)
-        if entered.auction is None:
-            return self._ask(entered, entered.with_opening)
-        match entered.wanted:
-            case "call":
-                return self._ask_call(entered, entered.auction)
-            case "kitty":
-                return self._ask(entered, entered.with_kitty)
-            case "declaration" | "bury":
-                return self._ask_bury(entered)
-            case "trump":
-                return self._ask(entered, entered.with_trump)
-        return self._ask_play(entered)
+    def _next(self, deal: DealInProgress) -> DealInProgress:
+        match deal.wanted, deal.turn == USER:
+            case "hand" | "kitty", _:
+                return self._ask(deal, entries.with_cards)
+            case "first_bidder", _:
+                return self._ask(deal, entries.with_opening)
+            case "call", False:
+                return self._ask(deal, entries.with_calls)
+            case "declaration", False:
+                return self._ask(deal, entries.with_trump)
+            case "play", False:
+                return self._ask(deal, entries.with_plays, more=partial(self._show_position, deal.view()))
+            case "play", True:
+                return self._ask_play(deal)
+        return self._ask_call_or_bury(deal)
 
-    def _ask_call(self, entered: Entered, auction: Auction) -> Entered:
-        if auction.turn != USER:
-            return self._ask(entered, entered.with_calls)
-        advice = advise(self.simulator, partial(baopen.advise_bid, entered.hand, auction.calls))
+    def _advise(self, view: View, **more: Any) -> Any:
+        return advise(self.simulator, view, self.warnings_in_play if view.trump else None, **more)
+
+    def _ask_call_or_bury(self, deal: DealInProgress) -> DealInProgress:
+        advice = self._advice(deal.view())
+        if deal.declaration and deal.declaration.trump != advice.best.trump:
+            advice = self._advice(deal.view(), trump=deal.declaration.trump)
         out().line()
-        show_result(advice, brief=True)
+        show_result(advice, brief=deal.wanted != "declaration")
         out().line()
-        add = partial(entered.with_calls, default=advice.call)
-        return self._ask(entered, add, advice.call, partial(show_result, advice))
+        more = partial(show_result, advice)
+        if deal.wanted == "call":
+            return self._ask(deal, partial(entries.with_calls, default=advice.call), advice.call, more)
+        advised = Declaration(advice.best.trump, advice.best.bury)
+        return self._ask(deal, partial(entries.with_declaration, advised=advised), more=more)
 
-    def _ask_bury(self, entered: Entered) -> Entered:
-        cards = entered.hand, entered.kitty, entered.auction
-        advice = self._bury_advice(*cards)
-        if entered.trump not in (None, advice.best.trump):
-            advice = self._bury_advice(*cards, entered.trump)
-        best = advice.best
-
-        def add(line: str) -> Entered:
-            if entered.trump:
-                return entered.with_bury(line or best.bury)
-            return entered.with_declaration(line, best.trump, best.bury)
-
-        out().line()
-        show_result(advice, brief=entered.trump is not None)
-        out().line()
-        return self._ask(entered, add, more=partial(show_result, advice))
-
-    def _search_buries(
-        self, hand: Cards, kitty: Cards, auction: Auction, trump: str | None = None, bury: Cards | None = None
-    ) -> BuryAdvice:
-        """A `trump` alone narrows the search. With a `bury`, the two are scored beside the whole search."""
-        work = partial(baopen.advise_bury, hand, kitty, auction=auction.calls)
-        if trump and bury:
-            return advise(self.simulator, partial(work, tries=[(trump, bury)]))
-        return advise(self.simulator, partial(work, trump=trump))
-
-    def _ask_play(self, entered: Entered) -> Entered:
-        view = entered.view
-        if view.turn != USER:
-            return self._ask(entered, entered.with_plays, more=partial(self._show_position, view))
+    def _ask_play(self, deal: DealInProgress) -> DealInProgress:
+        view = deal.view()
         out().line()
         out().fields(words.table_and_hand(view, self.say))
-        advice = None
-        if play := wait_for(partial(forced_play, view, self.simulator.player)):
+        if play := wait_for(partial(forced_play, view, self.simulator.player.fast)):
             out().paragraph(words.only_play(play, view.trump, self.say), bold=True)
         else:
-            advice = self._play_advice(view)
+            advice = self._advice(view)
             play, (headline, outlook) = advice.best.cards, words.play_in_brief(advice, self.say)
             out().paragraph(headline, bold=True)
             out().paragraph(outlook)
-        add = partial(entered.with_plays, default=play)
-        return self._ask(entered, add, play, lambda: show_result(advice or self._play_advice(view)))
-
-    def _play_advice(self, view: View) -> PlayAdvice:
-        return advise(self.simulator, partial(baopen.advise_play, view), self.warnings_in_play)
+        add = partial(entries.with_plays, default=play)
+        return self._ask(deal, add, play, lambda: show_result(self._advice(view)))
 
     def _show_position(self, view: View) -> None:
         out().paragraph(words.contract(view, self.say))
         out().fields([*words.position(view, self.say), words.unseen_cards(view, self.say)])
 
-    def _acknowledge(self, before: Entered, entered: Entered) -> None:
+    def _acknowledge(self, before: DealInProgress, deal: DealInProgress) -> None:
         """Says what an entry came to."""
         if before.wanted in ("hand", "kitty"):
-            cards, size = (entered.kitty, KITTY_SIZE) if entered.kitty else (entered.hand, HAND_SIZE)
+            cards, size = (deal.kitty, KITTY_SIZE) if deal.kitty else (deal.hands[USER], HAND_SIZE)
             out().fields([(f"{len(cards)}/{size}", show_cards(cards))], indent=2)
-        elif before.wanted == "call" and entered.auction and entered.auction.finished:
-            out().paragraph(words.auction_ending(entered.auction, self.say), bold=True)
-        elif before.replay and entered.replay:
-            self._show_plays(entered, entered.replay, len(before.replay.tricks))
-        elif entered.replay:
-            if entered.trump and entered.bury:
-                self._score_bury(entered, entered.trump)
+        elif before.wanted == "call" and deal.auction and deal.auction.finished:
+            out().paragraph(words.auction_ending(deal.auction, self.say), bold=True)
+        elif before.replay and deal.replay:
+            self._show_plays(deal, deal.replay, len(before.replay.tricks))
+        elif deal.replay and deal.declaration:
+            if deal.declaration.bury:
+                self._score_bury(before.view(), deal.declaration.trump, deal.declaration.bury)
             out().paragraph(self.say("coach.play_begins"))
 
-    def _score_bury(self, entered: Entered, trump: str) -> None:
-        out().paragraph(words.declaration(trump, entered.bury, self.say))
-        cards, yours = (entered.hand, entered.kitty, entered.auction), (trump, entered.bury)
-        mark = mark_bury(self._bury_advice(*cards), *yours)
-        if mark := mark or mark_bury(self._bury_advice(*cards, *yours), *yours):
+    def _score_bury(self, view: View, trump: str, bury: Cards) -> None:
+        """A bury that the advice did not measure is scored beside the same search."""
+        out().paragraph(words.declaration(trump, bury, self.say))
+        mark = mark_bury(self._advice(view), trump, bury)
+        if mark := mark or mark_bury(self._advice(view, tries=((trump, bury),)), trump, bury):
             show_mark(mark, trump)
         out().line()
 
-    def _show_plays(self, entered: Entered, replay: Replay, tricks_known: int) -> None:
+    def _show_plays(self, deal: DealInProgress, replay: Replay, tricks_known: int) -> None:
         for line in words.trick_endings(replay.tricks, tricks_known, self.say):
             out().paragraph(line, indent=2)
         # The user enters a throw before making it, and the others' once their fate is known.
-        if entered.throw_may_fail and replay.history[-1].seat == USER:
+        if entries.throw_may_fail(deal) and replay.history[-1].seat == USER:
             out().paragraph(self.say("coach.if_throw_failed"), indent=2, dim=True)
         if replay.deal:
             out().heading(words.deal_ending(replay.deal, self.say))

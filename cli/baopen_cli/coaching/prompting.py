@@ -4,10 +4,14 @@ import io
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING, TypeVar
+from typing import Any, TypeVar
 
+import baopen
+from baopen.advice.coaching.marks import Mark
 from baopen.errors import InputError
+from baopen.game.view import View
 from baopen.limits import MAX_LINE_LENGTH
 from baopen.notation.typed import fold
 from baopen.quoting import quoted
@@ -15,13 +19,11 @@ from baopen_cli.language import say
 from baopen_cli.printable import printable
 from baopen_cli.screen import complain, out, warn
 from baopen_cli.simulator import Simulator
+from baopen_cli.views.cards import console_voice
 from baopen_cli.views.summary import show_result
-
-if TYPE_CHECKING:
-    from baopen.advice.results import BidAdvice, BuryAdvice, PlayAdvice
+from baopen_reports.wording.coaching import misjudgements, verdict
 
 Reading = TypeVar("Reading")
-Advice = TypeVar("Advice", "BidAdvice", "BuryAdvice", "PlayAdvice")
 
 # A lone Q is a queen that lacks its suit, and must not cost the user the hand.
 QUIT_WORDS = frozenset({"quit", "exit", "退出", "结束", "結束"})
@@ -88,12 +90,12 @@ def _read_line(prompt: str) -> str:
         raise Quit from None
 
 
-def advise(simulator: Simulator, work: Callable[..., Advice], heard: set[str] | None = None) -> Advice:
-    """The advice, after its warnings. Ctrl-C shows what there is so far, and ends the dialogue.
+def advise(simulator: Simulator, view: View, heard: set[str] | None = None, **more: Any) -> Any:
+    """`baopen.advise`, after its warnings. Ctrl-C shows what there is so far, and ends the dialogue.
 
     `heard` collects the kinds of warning given, so that a series of questions gets each only once.
     """
-    advice = simulator.run(work)
+    advice = simulator.run(partial(baopen.advise, view, **more))
     heard = set() if heard is None else heard
     warn([warning for warning in advice.run.warnings if warning.key not in heard])
     heard.update(warning.key for warning in advice.run.warnings)
@@ -101,3 +103,11 @@ def advise(simulator: Simulator, work: Callable[..., Advice], heard: set[str] | 
         show_result(advice, brief=True)
         raise KeyboardInterrupt
     return advice
+
+
+def show_mark(mark: Mark, trump: str | None = None) -> None:
+    """Tells the user how a choice compares with the advice."""
+    say = console_voice()
+    out().paragraph(verdict(mark, say), bold=True, colour="green" if mark.best or mark.tied else "yellow")
+    for line in misjudgements(mark, trump, say):
+        out().paragraph(line, indent=2)

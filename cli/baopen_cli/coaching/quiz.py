@@ -5,16 +5,16 @@ from contextlib import suppress
 from functools import partial
 from itertools import count
 
-import baopen
-from baopen.advice.coaching.entered import read_bury
+from baopen.advice.coaching.entries import read_bury
 from baopen.advice.coaching.marks import Mark, mark_bury, mark_ceiling, mark_play
 from baopen.advice.coaching.questions import QuizHand, quiz_hand, quiz_position
 from baopen.cards import Cards
+from baopen.game.auction import USER, Auction
 from baopen.game.position import check_play
-from baopen.game.seen_plays import trick_of
+from baopen.game.view import View
 from baopen.notation import parse_call, parse_cards, parse_suit
-from baopen_cli.coaching.prompting import Reading, Undo, advise, ask
-from baopen_cli.coaching.verdict import show_mark
+from baopen.rules import checked_rules
+from baopen_cli.coaching.prompting import Reading, Undo, advise, ask, show_mark
 from baopen_cli.screen import out
 from baopen_cli.simulator import Simulator
 from baopen_cli.views.cards import console_voice, show_cards
@@ -49,7 +49,7 @@ class Quiz:
                 out().paragraph(line)
 
     def _ask(self, asked: str, read: Callable[[str], Reading]) -> Reading | None:
-        """None if the user skips the question."""
+        """Reads an answer, or gives None if the user skips the question."""
         question, about = self.say(f"coach.ask_{asked}"), words.quiz_help(asked, self.say)
         return ask(question, about, lambda line: read(line) if line else None)
 
@@ -60,6 +60,10 @@ class Quiz:
                 return self._ask(asked, read)
             out().paragraph(self.say("coach.nothing_to_undo"))
 
+    def _view(self, dealt: QuizHand, auction: Auction) -> View:
+        rules = checked_rules(self.simulator.settings["rules"])
+        return View.before_play(USER, dealt.hand, dealt.kitty, auction, rules)
+
     def _ask_ceiling(self, dealt: QuizHand, number: int) -> None:
         calls = dealt.so_far.calls
         out().heading(self.say("coach.quiz_auction" if calls else "coach.quiz_hand", number=number))
@@ -67,7 +71,7 @@ class Quiz:
         if calls:
             out().paragraph(words.calls_so_far(dealt.so_far, self.say))
         if call := self._ask_first("ceiling", parse_call):
-            advice = advise(self.simulator, partial(baopen.advise_bid, dealt.hand, calls))
+            advice = advise(self.simulator, self._view(dealt, dealt.so_far))
             self._mark(mark_ceiling(advice, call))
             out().line()
             show_result(advice, brief=True)
@@ -78,10 +82,7 @@ class Quiz:
         out().paragraph(show_cards(hand + kitty), indent=2)
         out().paragraph(words.calls_so_far(won, self.say))
         if answer := self._trump_and_bury(hand + kitty):
-            work = partial(
-                baopen.advise_bury, hand, kitty, auction=won.calls, tries=[answer], top=CHOICES_SHOWN
-            )
-            advice = advise(self.simulator, work)
+            advice = advise(self.simulator, self._view(dealt, won), tries=[answer], top=CHOICES_SHOWN)
             if mark := mark_bury(advice, *answer):
                 self._mark(mark, answer[0])
             out().line()
@@ -102,13 +103,13 @@ class Quiz:
             check_play(view, cards := parse_cards(line))
             return cards
 
-        out().heading(self.say("coach.quiz_play", number=number, trick=trick_of(len(view.history))))
+        out().heading(self.say("coach.quiz_play", number=number, trick=view.trick))
         out().paragraph(words.contract(view, self.say))
         if view.auction:
             out().paragraph(words.calls_so_far(view.auction, self.say))
         out().fields(words.position(view, self.say), indent=2)
         if play := self._ask_first("play", read):
-            advice = advise(simulator, partial(baopen.advise_play, view, tries=[play], top=CHOICES_SHOWN))
+            advice = advise(simulator, view, tries=[play], top=CHOICES_SHOWN)
             self._mark(mark_play(advice), view.trump)
             show_table(summarize_play(advice, self.say).tables[0], view.trump)
 

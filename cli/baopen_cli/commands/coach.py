@@ -7,7 +7,6 @@ from typing import Unpack
 import click
 
 from baopen.errors import InputError
-from baopen_cli.coaching.prompting import Quit
 from baopen_cli.command import command
 from baopen_cli.options import RUN_OPTIONS, Options, shared
 from baopen_cli.simulator import Simulator
@@ -27,6 +26,8 @@ def coach(quiz: bool, topic: tuple[str, ...], **options: Unpack[Options]) -> Non
     quiz = quiz or bool(topic)
     seed = secrets.randbelow(QUIZ_SEEDS) if quiz and options["seed"] is None else options["seed"]
     options["seed"] = seed
+    from baopen_cli.coaching.prompting import Quit
+
     with Simulator(options) as simulator, suppress(Quit):
         simulator.player.check_fast()
         if quiz:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from matplotlib.axes import Axes
 
 from baopen.rules import BID_STEP
-from baopen.simulation.games.result import Simulation
+from baopen.simulation.games.simulate import Simulation
 from baopen.simulation.intervals import rate_interval
 from baopen.simulation.summaries import AuctionSummary, ScoreShare
 from baopen_reports.charts import marks

@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 
 from baopen.advice.results import BidAdvice, BuryAdvice, Evaluation, PlayAdvice
 from baopen.rules import USUAL_BID
-from baopen.simulation.games.result import Simulation
+from baopen.simulation.games.simulate import Simulation
 from baopen.simulation.intervals import Estimate
 from baopen_reports.charts import marks
 from baopen_reports.charts.advice import bid_plots, bury_plots, evaluation_plots, play_plots

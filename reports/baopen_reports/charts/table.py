@@ -3,8 +3,7 @@
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 
-from baopen.advice.table.folding import fold_top
-from baopen.advice.table.result import BidTable, HandKind
+from baopen.advice.table.result import BidTable, HandKind, fold_top
 from baopen.rules import BIDS, NO_BID, USUAL_BID
 from baopen.simulation.intervals import Estimate
 from baopen_reports.charts import marks

@@ -1,7 +1,7 @@
 """Results in words, shared by the terminal and the files so that both say the same."""
 
 from baopen.advice.results import BidAdvice, BuryAdvice, Evaluation, PlayAdvice
-from baopen.simulation.games.result import Simulation
+from baopen.simulation.games.simulate import Simulation
 from baopen_reports.wording.bid import summarize_bid
 from baopen_reports.wording.bury import summarize_bury
 from baopen_reports.wording.evaluation import summarize_evaluation

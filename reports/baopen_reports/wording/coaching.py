@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from baopen.advice.coaching.entered import Entered
 from baopen.advice.coaching.marks import Mark, mean_cost
 from baopen.advice.results import PlayAdvice, seat_calls
-from baopen.cards import DECK, HAND_SIZE, KITTY_SIZE, SEATS, Cards
+from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS, Cards
 from baopen.game.auction import USER, Auction, call_name, seat_name
 from baopen.game.deal import Deal
-from baopen.game.play import PlayedTrick, Turn, finished_tricks
+from baopen.game.play import PlayedTrick, Turn
+from baopen.game.progress import DealInProgress
 from baopen.game.seen_plays import seat_in_prose, trick_of
 from baopen.game.view import View
 from baopen.messages import Message, message
@@ -20,38 +20,34 @@ from baopen_reports.wording.phrases import Voice, auction_echo
 Field = tuple[str, str]  # a label and its text
 
 
-def question(entered: Entered, say: Voice, advised: Call | Cards | None = None) -> str:
+def question(deal: DealInProgress, say: Voice, advised: Call | Cards | None = None) -> str:
     """Asks for the next entry. On the user's turn, it offers the `advised` call or cards."""
-    if isinstance(advised, Cards):
-        offer = _spell(advised, entered.trump, say).replace(NO_BREAK, " ")
-    else:
-        offer = say.listed([call_name(advised)]) if advised else ""
-    match entered.wanted:
-        case "hand":
-            return f"{say('answers.hand')} {len(entered.hand)}/{HAND_SIZE}"
-        case "kitty":
-            return f"{say('answers.kitty')} {len(entered.kitty)}/{KITTY_SIZE}"
-        case "declaration":
-            return say("coach.your_declaration")
-        case "bury":
+    match deal.wanted, advised:
+        case "hand", _:
+            return f"{say('answers.hand')} {len(deal.hands[USER])}/{HAND_SIZE}"
+        case "first_bidder", _:
+            return say("coach.who_first")
+        case "call", None:
+            return say("coach.their_call", seat=seat_name(deal.turn or USER))
+        case "call", int() | "pass":
+            return say("coach.your_call", call=call_name(advised))
+        case "kitty", _:
+            return f"{say('answers.kitty')} {len(deal.kitty)}/{KITTY_SIZE}"
+        case "declaration", _:
+            return say("coach.your_declaration" if deal.declarer == USER else "coach.their_trump")
+        case "bury", _:
             return say("coach.your_bury")
-        case "trump":
-            return say("coach.their_trump")
-        case "play":
-            trick = trick_of(len(entered.plays))
-            if offer:
-                return say("coach.your_play", trick=trick, play=offer)
-            return say("coach.their_play", trick=trick, seat=_seat(entered.view.turn, entered.view, say))
-    if entered.auction is None:
-        return say("coach.who_first")
-    if offer:
-        return say("coach.your_call", call=offer)
-    return say("coach.their_call", seat=seat_name(entered.auction.turn or USER))
+    view = deal.view()
+    if isinstance(advised, Cards):
+        offer = _spell(advised, view.trump, say).replace(NO_BREAK, " ")
+        return say("coach.your_play", trick=view.trick, play=offer)
+    return say("coach.their_play", trick=view.trick, seat=_seat(view.turn, view, say))
 
 
-def companion_help(entered: Entered, say: Voice) -> str:
+def companion_help(deal: DealInProgress, say: Voice) -> str:
     """What can be typed at the prompt for the next entry."""
-    return "\n".join([say(f"coach.about_{entered.wanted}"), say("coach.about_words")])
+    entry = "trump" if deal.wanted == "declaration" and deal.declarer != USER else deal.wanted
+    return "\n".join([say(f"coach.about_{entry}"), say("coach.about_words")])
 
 
 def quiz_help(asked: str, say: Voice) -> str:
@@ -83,7 +79,7 @@ def contract(view: View, say: Voice) -> str:
 
 def table_and_hand(view: View, say: Voice) -> list[Field]:
     """What the user has in front of them."""
-    table = view.history[len(view.history) // SEATS * SEATS :]
+    table = view.on_table
     played = [(say("coach.table"), _plays(table, view, say))] if table else []
     return [*played, (say("answers.hand"), spell_cards(view.hand, say, view.trump))]
 
@@ -103,8 +99,7 @@ def position(view: View, say: Voice) -> list[Field]:
 
 
 def unseen_cards(view: View, say: Voice) -> Field:
-    unseen = DECK - sum((turn.stood for turn in view.history), view.hand + view.bury)
-    return say("playing.unseen_cards"), spell_cards(unseen, say, view.trump)
+    return say("playing.unseen_cards"), spell_cards(view.unseen, say, view.trump)
 
 
 def play_in_brief(advice: PlayAdvice, say: Voice) -> tuple[str, str]:
@@ -174,6 +169,6 @@ def _plays(turns: Sequence[Turn], view: View, say: Voice) -> str:
 
 
 def _points_taken(view: View, say: Voice) -> str:
-    tricks = finished_tricks(view.history, view.turn or USER)
+    tricks = view.tricks
     declarer = sum(trick.points for trick in tricks if trick.winner == view.declarer)
     return say("coach.taken", own=declarer, others=sum(trick.points for trick in tricks) - declarer)

@@ -1,6 +1,6 @@
 """The result of `simulate` in words."""
 
-from baopen.simulation.games.result import Simulation
+from baopen.simulation.games.simulate import Simulation
 from baopen.simulation.summaries import AuctionSummary
 from baopen_reports.wording.phrases import Voice, around, chances_table, footer
 from baopen_reports.wording.summary import Row, Summary, Table

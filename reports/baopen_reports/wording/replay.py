@@ -6,10 +6,9 @@ from functools import partial
 
 from baopen.cards import SEATS, Cards
 from baopen.game.auction import USER, Auction, call_name
-from baopen.game.deal import Deal
+from baopen.game.deal import Deal, Settlement
 from baopen.game.record import Record
 from baopen.game.replay import Replay
-from baopen.game.scoring import Settlement
 from baopen.rules import ScoreCase
 from baopen.settlement import account_of
 from baopen_reports.replay_rows import settlement_of, shown_tricks

@@ -6,7 +6,7 @@ from typing import TypeAlias
 from baopen.advice.results import BidAdvice, BuryAdvice, Evaluation, PlayAdvice
 from baopen.advice.table.result import BidTable
 from baopen.cards import Cards
-from baopen.simulation.games.result import Simulation
+from baopen.simulation.games.simulate import Simulation
 
 Result: TypeAlias = Evaluation | BidAdvice | BuryAdvice | PlayAdvice | Simulation | BidTable
 Named: TypeAlias = tuple[str, Result]

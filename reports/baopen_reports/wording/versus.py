@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from baopen.advice.results import Evaluation
 from baopen.rules import USUAL_BID
-from baopen.simulation.games.result import Simulation
+from baopen.simulation.games.simulate import Simulation
 from baopen.simulation.versus import Versus
 from baopen_reports.wording.phrases import Voice, rules_in_brief
 from baopen_reports.wording.summary import Row, Summary, Table

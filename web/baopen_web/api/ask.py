@@ -1,97 +1,83 @@
 """Ask: a hand, the calls and the kitty, and the advice that they call for."""
 
-from dataclasses import dataclass
-from typing import Self
+from itertools import islice
 
 import baopen
-from baopen.advice.results import BidAdvice, BuryAdvice
 from baopen.cards import HAND_SIZE, KITTY_SIZE, Cards
 from baopen.errors import InputError
-from baopen.game.auction import USER, Auction
+from baopen.game.auction import USER, Auction, auction_for_bury
+from baopen.game.progress import DealInProgress
+from baopen.game.view import View
 from baopen.notation import parse_calls, parse_cards, parse_seat
-from baopen.simulation.runner import Runner
-from baopen.simulation.settings import RunOptions
+from baopen.rules import Rules
 from baopen_web.fields import Fields
 from baopen_web.jobs import Job
 from baopen_web.limits import MAX_BUDGET
 from baopen_web.replies import Json
-from baopen_web.shown.auction import shown_auction
-from baopen_web.shown.summary import shown_answer
+from baopen_web.shown.summary import shown_answer, shown_auction
 from baopen_web.site import Site
 
 
-@dataclass(frozen=True)
-class Question:
-    """As far as it has been entered. A `hand` that was pasted whole may hold the kitty too."""
+def _entered(fields: Fields, rules: Rules) -> tuple[Cards, Cards, DealInProgress]:
+    """The hand and the kitty as sent, and their deal. A hand that was pasted whole may hold the kitty too."""
+    hand, kitty = parse_cards(fields.text("hand")), parse_cards(fields.text("kitty"))
+    if len(hand + kitty) > HAND_SIZE + KITTY_SIZE:
+        raise InputError("web.too_many_cards", count=len(hand + kitty), most=HAND_SIZE + KITTY_SIZE)
+    dealt = Cards.of(islice(hand, HAND_SIZE))
+    drawn = Cards.of(islice(hand + kitty - dealt, KITTY_SIZE))
+    auction = Auction(parse_calls(fields.text("calls")), parse_seat(fields.text("first") or USER))
+    return (
+        hand,
+        kitty,
+        DealInProgress((dealt, None, None, None), drawn, auction.first_bidder, auction.calls, rules),
+    )
 
-    hand: Cards
-    kitty: Cards
-    auction: Auction
 
-    @classmethod
-    def of(cls, fields: Fields) -> Self:
-        hand, kitty = parse_cards(fields.text("hand")), parse_cards(fields.text("kitty"))
-        if len(hand + kitty) > HAND_SIZE + KITTY_SIZE:
-            raise InputError("web.too_many_cards", count=len(hand + kitty), most=HAND_SIZE + KITTY_SIZE)
-        return cls(
-            hand, kitty, Auction(parse_calls(fields.text("calls")), parse_seat(fields.text("first") or USER))
-        )
+def _lack(deal: DealInProgress) -> str | None:
+    """The catalogue key that says why there is nothing to answer yet."""
+    auction = deal.auction or Auction()
+    if deal.wanted == "hand":
+        return "web.enter_hand"
+    if USER in auction.passed or deal.declarer not in (USER, None):
+        return "web.not_declarer"
+    if len(deal.kitty) == KITTY_SIZE:
+        return None if auction.high_bidder in (USER, None) else "web.enter_own_bid"
+    if deal.kitty or deal.wanted == "kitty":
+        return "web.enter_kitty"
+    return None if deal.turn == USER else "web.enter_calls"
 
-    @property
-    def wants_bury(self) -> bool:
-        return len(self.hand + self.kitty) == HAND_SIZE + KITTY_SIZE
 
-    @property
-    def lack(self) -> str | None:
-        """The catalogue key that says why there is nothing to answer yet."""
-        auction = self.auction
-        if len(self.hand) < HAND_SIZE:
-            return "web.enter_hand"
-        if USER in auction.passed or auction.declarer not in (USER, None):
-            return "web.not_declarer"
-        if self.wants_bury:
-            return None if auction.high_bidder in (USER, None) else "web.enter_own_bid"
-        if auction.finished or len(self.hand + self.kitty) > HAND_SIZE:
-            return "web.enter_kitty"
-        return None if auction.turn == USER else "web.enter_calls"
-
-    def advice(self, options: RunOptions, tries: list[str | tuple[str, str]]) -> BidAdvice | BuryAdvice:
-        if not self.wants_bury:
-            return baopen.advise_bid(self.hand, self.auction.calls, **options)
-        calls = self.auction.calls if self.auction.high else None
-        if len(self.hand) == HAND_SIZE:
-            return baopen.advise_bury(self.hand, self.kitty, auction=calls, tries=tries, **options)
-        return baopen.advise_bury(self.hand + self.kitty, auction=calls, tries=tries, **options)
+def _view_asked(deal: DealInProgress, kitty_is_known: bool) -> View:
+    """All 33 cards ask for the bury, though the closing passes or the whole auction were left out."""
+    if not deal.kitty:
+        return deal.view()
+    auction = auction_for_bury(deal.auction.calls) if deal.auction and deal.auction.high else None
+    cards, kitty = deal.hands[USER] + deal.kitty, deal.kitty if kitty_is_known else Cards()
+    bid = auction.high if auction else None
+    return View(USER, cards, Cards(), USER, bid, None, deal.rules, auction=auction, kitty=kitty)
 
 
 def read_cards(_site: Site, fields: Fields) -> Json:
     return {"cards": list(parse_cards(fields.text("text")))}
 
 
-def read_question(_site: Site, fields: Fields) -> Json:
-    question = Question.of(fields)
+def read_question(site: Site, fields: Fields) -> Json:
+    hand, kitty, deal = _entered(fields, site.rules)
     return {
-        "hand": list(question.hand),
-        "kitty": list(question.kitty),
-        "auction": shown_auction(question.auction, fields.say),
-        "lack": fields.say(question.lack) if question.lack else "",
+        "hand": list(hand),
+        "kitty": list(kitty),
+        "auction": shown_auction(deal.auction or Auction(), fields.say),
+        "lack": fields.say(lack) if (lack := _lack(deal)) else "",
     }
 
 
 def answer(site: Site, fields: Fields) -> Job:
-    question, bury, trump = Question.of(fields), fields.text("bury"), fields.text("trump")
-    if question.lack:
-        raise InputError(question.lack)
-    options: RunOptions = {
-        "deals": fields.count("deals", 1, MAX_BUDGET) or site.deals,
-        "seed": fields.count("seed"),
-        "rules": fields.rules(site.rules),
-    }
-
-    def job(runner: Runner) -> Json:
-        advice = question.advice(
-            {**options, "runner": runner}, [(trump, bury) if trump else bury] if bury else []
-        )
-        return shown_answer(advice, fields.say)
-
-    return job
+    hand, _, deal = _entered(fields, fields.rules(site.rules))
+    if lack := _lack(deal):
+        raise InputError(lack)
+    view, bury, trump = _view_asked(deal, len(hand) == HAND_SIZE), fields.text("bury"), fields.text("trump")
+    tries = [(trump, bury) if trump else bury] if bury and view.stage == "bury" else []
+    deals, seed = fields.count("deals", 1, MAX_BUDGET) or site.deals, fields.count("seed")
+    return lambda runner: shown_answer(
+        baopen.advise(view, tries=tries, deals=deals, seed=seed, runner=runner), fields.say
+    )

@@ -37,7 +37,7 @@ def history(site: Site, fields: Fields) -> Json:
 
 
 def records(site: Site, _fields: Fields) -> Response:
-    lines = "".join(f"{deal.game().record().to_json()}\n" for deal in site.store.deals() if deal.ending)
+    lines = "".join(f"{deal.record().to_json()}\n" for deal in site.store.deals() if deal.ending)
     headers = {"content-disposition": 'attachment; filename="baopen-deals.jsonl"'}
     return Response(lines, headers=headers, media_type="application/x-ndjson")
 

@@ -5,12 +5,8 @@ from http import HTTPStatus
 
 import baopen
 from baopen.cards import SEATS
-from baopen.game.auction import USER
-from baopen.simulation.runner import Runner
-from baopen.simulation.settings import RunOptions
-from baopen_web.api.ask import Question
 from baopen_web.deals.dealing import deal_after, new_deal, replayed
-from baopen_web.deals.moving import after_bots_move, after_undo, after_users_move, aided, users_turn
+from baopen_web.deals.moving import after_bots_move, after_undo, after_users_move, aided, check_users_turn
 from baopen_web.deals.stored import StoredDeal
 from baopen_web.fields import Fields
 from baopen_web.jobs import Job
@@ -63,20 +59,11 @@ def undo(site: Site, fields: Fields) -> Json:
 
 def hint(site: Site, fields: Fields) -> Job:
     def hinted(deal: StoredDeal) -> StoredDeal:
-        users_turn(deal)
+        check_users_turn(deal)
         return aided(deal, "hint")
 
-    game = _change(site, fields, hinted).game()
-    view = game.view(USER)
-
-    def job(runner: Runner) -> Json:
-        options: RunOptions = {"deals": site.deals, "rules": view.rules, "runner": runner}
-        if view.stage == "play":
-            return shown_answer(baopen.advise_play(view, **options), fields.say)
-        question = Question(view.hand - view.kitty, view.kitty, game.auction)
-        return shown_answer(question.advice(options, tries=[]), fields.say)
-
-    return job
+    view = _change(site, fields, hinted).progress.view()
+    return lambda runner: shown_answer(baopen.advise(view, deals=site.deals, runner=runner), fields.say)
 
 
 def _change(site: Site, fields: Fields, change: Callable[[StoredDeal], StoredDeal]) -> StoredDeal:

@@ -20,7 +20,6 @@ from baopen.notation import parse_seat
 from baopen.quoting import quoted
 from baopen.simulation.runner import Runner
 from baopen_reports.pages.review import page_in_pieces
-from baopen_web.deals.dealing import finished_game
 from baopen_web.fields import Fields
 from baopen_web.jobs import Job
 from baopen_web.replies import Json
@@ -29,7 +28,7 @@ from baopen_web.site import Site
 
 def review_played(site: Site, fields: Fields) -> Job:
     deal = site.store.load(fields.text("id"))
-    record = finished_game(deal).record()
+    record = deal.record()
 
     def job(runner: Runner) -> Json:
         name, review = _reviewed(site, record, USER, deal.number, runner)

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from baopen.cards import SEATS
 from baopen.errors import InputError
+from baopen.game.auction import USER, Auction
 from baopen.game.game import Game
 from baopen.quoting import quoted
 from baopen.rules import Rules
-from baopen_web.deals.moving import decisions_of
 from baopen_web.deals.store import ID_BYTES
 from baopen_web.deals.stored import StoredDeal
 
@@ -44,19 +44,21 @@ def new_deal(
 
 def deal_after(deal: StoredDeal) -> StoredDeal:
     """Its id follows from this one's, so asking twice leads to the same deal."""
-    game = finished_game(deal)
+    record = deal.record()
+    first_bidder = (deal.progress.auction or Auction()).next_first_bidder(record.score or 0)
     return replace(
-        new_deal(deal.strength, game.rules, first_bidder=game.auction.next_first_bidder(game.score)),
+        new_deal(deal.strength, record.rules, first_bidder=first_bidder),
         id=hashlib.sha256(deal.id.encode()).digest()[:ID_BYTES].hex(),
         number=deal.number + 1,
-        accounts_before=running_accounts(deal, game),
+        accounts_before=deal.accounts,
     )
 
 
 def replayed(deal: StoredDeal, moves: int | None) -> StoredDeal:
     """A copy that stands at one of the user's decisions. The original stays as it was."""
-    finished_game(deal)
-    if moves not in [decision.moves for decision in decisions_of(deal)]:
+    if deal.ending is None:
+        raise InputError("web.unfinished")
+    if moves not in dict(deal.progress.turns_of(USER)):
         raise InputError("web.bad_request")
     return replace(
         deal,
@@ -67,14 +69,3 @@ def replayed(deal: StoredDeal, moves: int | None) -> StoredDeal:
         ending=None,
         losses=None,
     )
-
-
-def finished_game(deal: StoredDeal) -> Game:
-    if deal.ending is None:
-        raise InputError("web.unfinished")
-    return deal.game()
-
-
-def running_accounts(deal: StoredDeal, game: Game) -> list[int]:
-    gains = game.accounts if game.finished else [0] * SEATS
-    return [before + gain for before, gain in zip(deal.accounts_before, gains, strict=True)]

@@ -47,7 +47,7 @@ class Store:
     def save(self, deal: StoredDeal) -> None:
         """The record goes first, so that no deal is ever finished without one."""
         if deal.ending:
-            write_records(_made(self._records) / f"{deal.id}.jsonl", [deal.game().record()])
+            write_records(_made(self._records) / f"{deal.id}.jsonl", [deal.record()])
         _made(self._states)
         write_text(self._path(deal.id), deal.to_json())
 

@@ -3,11 +3,13 @@
 import hashlib
 import json
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Any, Literal, Self
 
 from baopen.advice.review.totals import Loss
-from baopen.errors import BaopenError
-from baopen.game.game import Game
+from baopen.errors import BaopenError, InputError
+from baopen.game.progress import DealInProgress
+from baopen.game.record import Record
 from baopen.quoting import quoted
 from baopen.rules import Rules
 from baopen.simulation.intervals import Estimate
@@ -31,8 +33,8 @@ class Ending:
 class StoredDeal:
     """The cards are kept beside their seed, which another version might deal differently.
 
-    A move is a call, the trump followed by the bury, or a play. `revision` counts every change to the moves,
-    so that a request which was made for an earlier position can be told and refused.
+    The cards, moves and rules are those of `DealInProgress.to_dict`. `revision` counts every change to the
+    moves, so that a request which was made for an earlier position can be told and refused.
     """
 
     id: str
@@ -51,13 +53,21 @@ class StoredDeal:
     ending: Ending | None = None
     losses: list[Loss] | None = None  # once reviewed
 
-    def game(self, moves: int | None = None) -> Game:
-        """The position after that many moves, or all."""
+    @cached_property
+    def progress(self) -> DealInProgress:
+        """It is worked out only when needed, as the history lists deals by the hundred."""
         rules = Rules.from_dict(self.rules)
-        game = Game(rules=rules, first_bidder=self.first_bidder, hands=self.hands, kitty=self.kitty)
-        for move in self.moves[:moves]:
-            make_move(game, move)
-        return game
+        return DealInProgress(self.hands, self.kitty, self.first_bidder, self.moves, rules)
+
+    @property
+    def accounts(self) -> list[int]:
+        """Each seat's account in the whole game so far."""
+        return [sum(both) for both in zip(self.accounts_before, self.progress.accounts, strict=True)]
+
+    def record(self) -> Record:
+        if self.ending is None:
+            raise InputError("web.unfinished")
+        return self.progress.record()
 
     def to_json(self) -> str:
         deal = asdict(self)
@@ -79,23 +89,6 @@ class StoredDeal:
             Loss(phase, kind, Estimate(**amount)) for phase, kind, amount in deal["losses"]
         ]
         return cls(**deal | {"ending": ending, "losses": losses})
-
-
-def make_move(game: Game, move: str) -> None:
-    if game.stage == "call":
-        game.call(move)
-    elif game.stage == "bury":
-        trump, _, bury = move.partition(" ")
-        game.declare(trump, bury)
-    else:
-        game.play(move)
-
-
-def moves_of(game: Game) -> list[str]:
-    moves = [str(call) for call in game.auction.calls]
-    if deal := game.deal:
-        moves += [f"{deal.trump} {deal.bury}", *(str(turn.attempted) for turn in deal.history)]
-    return moves
 
 
 def _digest(deal: Any) -> str:

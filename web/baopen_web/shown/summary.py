@@ -1,14 +1,15 @@
-"""Any answer, in the words that the terminal and the reports use."""
+"""Answers, tables and calls, in the words of the terminal. Cards go as their names, in groups."""
 
-from baopen.advice.results import BidAdvice, BuryAdvice, PlayAdvice
+from baopen.advice.results import Advice, BidAdvice, BuryAdvice
 from baopen.cards import Cards
+from baopen.game.auction import Auction
+from baopen_reports.faces import fans
 from baopen_reports.wording import Row, Table, summarize
 from baopen_reports.wording.phrases import Voice, warnings_in_words
 from baopen_web.replies import Json
-from baopen_web.shown.cards import shown_cards
 
 
-def shown_answer(advice: BidAdvice | BuryAdvice | PlayAdvice, say: Voice) -> Json:
+def shown_answer(advice: Advice, say: Voice) -> Json:
     summary = summarize(advice, say)
     return {
         "headline": summary.headline,
@@ -40,7 +41,7 @@ def shown_table(table: Table, trump: str | None, say: Voice) -> Json:
     }
 
 
-def _choice(advice: BidAdvice | BuryAdvice | PlayAdvice, say: Voice) -> Json | None:
+def _choice(advice: Advice, say: Voice) -> Json | None:
     """The advised cards, to be marked on the hand."""
     if isinstance(advice, BidAdvice):
         return None
@@ -49,3 +50,18 @@ def _choice(advice: BidAdvice | BuryAdvice | PlayAdvice, say: Voice) -> Json | N
     else:
         trump, cards, hand = advice.trump, advice.best.cards, advice.hand
     return {"trump": trump, "cards": list(cards), "hand": shown_cards(hand, trump, say)}
+
+
+def shown_auction(auction: Auction, say: Voice) -> Json:
+    calls = [
+        {"seat": seat, "words": say.ceiling(call if isinstance(call, int) else None)}
+        for seat, call in zip(auction.callers, auction.calls, strict=True)
+    ]
+    return {"calls": calls, "turn": auction.turn, "openBids": auction.open_bids}
+
+
+def shown_cards(cards: Cards, trump: str | None, say: Voice) -> Json:
+    return {
+        "groups": [[face.card for face in fan] for fan in fans(cards, say, trump)],
+        "trumps": list(cards.in_suit(None, trump)) if trump else [],
+    }

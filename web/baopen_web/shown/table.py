@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from baopen.advice.play.counter import count_cards
 from baopen.cards import SEATS, SUITS
 from baopen.game.auction import USER, Auction
-from baopen.game.play import finished_tricks
 from baopen.game.view import View
 from baopen_reports.wording import Row, Table
 from baopen_reports.wording.cards import spell_cards
@@ -13,16 +12,13 @@ from baopen_reports.wording.phrases import Voice
 from baopen_reports.wording.play import seat_label, suit_label
 from baopen_web.deals.moving import forced_cards
 from baopen_web.replies import Json
-from baopen_web.shown.auction import shown_auction
-from baopen_web.shown.cards import shown_cards
-from baopen_web.shown.summary import shown_pile, shown_table
+from baopen_web.shown.summary import shown_auction, shown_cards, shown_pile, shown_table
 
 
-def shown_position(view: View, next_seat: int, say: Voice) -> Json:
-    """`next_seat` is the one to play, or once the deal is over the winner of the last trick."""
+def shown_position(view: View, say: Voice) -> Json:
     burying = view.stage == "bury" and view.turn == USER
     forced = forced_cards(view)
-    tricks = list(_last_tricks(view, next_seat, say))
+    tricks = list(_last_tricks(view, say))
     return {
         "stage": view.stage,
         "turn": view.turn,
@@ -56,9 +52,9 @@ def _points_taken(view: View, say: Voice) -> list[Json]:
     ]
 
 
-def _last_tricks(view: View, next_seat: int, say: Voice) -> Iterator[Json]:
+def _last_tricks(view: View, say: Voice) -> Iterator[Json]:
     """The last two, of which the second may be under way."""
-    finished = finished_tricks(view.history, next_seat)
+    finished = view.tricks
     for start in range(0, len(view.history), SEATS)[-2:]:
         turns = view.history[start : start + SEATS]
         trick = finished[start // SEATS] if len(turns) == SEATS else None
@@ -79,7 +75,7 @@ def _last_tricks(view: View, next_seat: int, say: Voice) -> Iterator[Json]:
 
 
 def _counter(view: View, say: Voice) -> Table:
-    """Only what is certain: guesses belong to a hint."""
+    """Counts only what is certain, as guesses belong to a hint."""
     rows = [
         Row((suit_label(suit.suit, say), str(suit.cards), str(suit.points), suit.top))
         for suit in count_cards(view).suits

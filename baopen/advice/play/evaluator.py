@@ -30,7 +30,7 @@ class Sample(NamedTuple):
     weights: NDArray[np.float64]
 
 
-class Hidden(Protocol):
+class DealSource(Protocol):
     """A source of deals that fit a position. Only whole groups of them are independent."""
 
     @property
@@ -45,7 +45,7 @@ LENGTH, VOID, PAIR = range(3)
 
 
 @dataclass(frozen=True)
-class Figures(Tally):
+class PlayFigures(Tally):
     """One column for each play. A gap is what the seat's side loses to the first play, deal by deal."""
 
     dealt: int
@@ -59,8 +59,8 @@ class Figures(Tally):
 
 
 @dataclass(frozen=True)
-class Contest:
-    hidden: Hidden
+class PlayEvaluator:
+    hidden: DealSource
     lines: Lines
 
     def chunks(self, playouts: int, plays: int) -> Iterator[Chunk]:
@@ -71,15 +71,17 @@ class Contest:
 
     def run(self, race: Race, runner: Runner) -> None:
         """Plays the race's rounds until it is over, or cancelled."""
-        while (heat := race.next_round()) and not runner.cancelled:
-            job = partial(self._gains, f"play {heat.number}", heat.plays)
+        while (round_ := race.next_round()) and not runner.cancelled:
+            job = partial(self._gains, f"play {round_.number}", round_.plays)
             try:
-                race.learn(runner.tally(job, self.chunks(heat.deals * len(heat.plays), len(heat.plays))))
+                race.learn(
+                    runner.tally(job, self.chunks(round_.deals * len(round_.plays), len(round_.plays)))
+                )
             except Interrupted:
                 return
 
-    def figures(self, plays: Ints, playouts: int, runner: Runner) -> tuple[Figures, int]:
-        """Also gives the playouts of the whole run so far."""
+    def figures(self, plays: Ints, playouts: int, runner: Runner) -> tuple[PlayFigures, int]:
+        """Measures the plays on fresh deals, and also counts the playouts of the whole run so far."""
         chunks = self.chunks(playouts, len(plays))
         if runner.cancelled:
             # The race's own figures would flatter its choice, so one batch of fresh deals is played anyway.
@@ -91,14 +93,14 @@ class Contest:
         deals, keys, weights = self.hidden.draw(stream, chunk)
         return Gains.of(weights[:, None] * self.lines.gains(deals, keys, plays))
 
-    def _measure(self, plays: Ints, chunk: Chunk) -> Figures:
+    def _measure(self, plays: Ints, chunk: Chunk) -> PlayFigures:
         lines, group = self.lines, self.hidden.group
         deals, keys, weights = self.hidden.draw(FIGURES_STREAM, chunk)
         batch = lines.begin(deals, keys, plays)
         played = batch.games.tables.copy()
-        batch.finish(wavering=lines.wavering, stop=int(lines.tables["cards_left"][0]) - 1)
+        batch.finish(temperatures=lines.temperatures, stop=int(lines.tables["cards_left"][0]) - 1)
         trick = _trick_events(lines, np.tile(plays, (chunk.count, 1)), played, batch.games.tables)
-        outcomes = Outcomes.of(batch.finish(wavering=lines.wavering))
+        outcomes = Outcomes.of(batch.finish(temperatures=lines.temperatures))
         by_deal = chunk.count, len(plays), -1
         parts = parts_of_score(outcomes, lines.bid).reshape(by_deal)
         scores = parts.sum(axis=2)
@@ -107,7 +109,7 @@ class Contest:
             means = values.reshape(-1, group, *values.shape[1:]).mean(axis=1)
             return Weighted.of(means, weights[::group].reshape(-1, *[1] * (means.ndim - 1)))
 
-        return Figures(
+        return PlayFigures(
             dealt=chunk.count,
             score=tally(scores),
             make=tally(is_made(scores)),
@@ -120,7 +122,7 @@ class Contest:
 
 
 def _trick_events(lines: Lines, plays: Ints, played: Tables, ended: Tables) -> Ints:
-    """From the tables just after each play, and at the end of its trick."""
+    """Reads what each play did from the tables just after it and at the end of its trick."""
     before = lines.tables[0]
     won, lost = (5 * (ended[side] - before[side]) for side in ("declarer_fives", "defender_fives"))
     return np.column_stack(

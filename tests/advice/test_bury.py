@@ -7,7 +7,7 @@ import pytest
 import baopen
 from baopen.advice.bury.advise import _plain_first, _safer
 from baopen.advice.bury.candidates import BuryCandidates, cards_of
-from baopen.advice.bury.evaluator import BuryEvaluator, Figures, measure
+from baopen.advice.bury.evaluator import BuryEvaluator, BuryFigures, measure
 from baopen.advice.bury.model import RaceResult, ScoreModel
 from baopen.advice.bury.search import best_of_each_shape, with_other_ideas
 from baopen.advice.hidden_hands import HiddenHands
@@ -107,7 +107,7 @@ def test_the_bury_chosen_as_safer_must_pass_on_the_other_deals():
     def safer(choosing, testing):
         gains = np.array([[0, 0], *zip(choosing, testing, strict=True)])
         gap = Weighted.of(-(np.arange(1000)[:, None, None] < gains).astype(int), np.ones((1000, 1, 1)))
-        return _safer(Figures(1000, *[gap] * 6))
+        return _safer(BuryFigures(1000, *[gap] * 6))
 
     assert safer(choosing=(200, 100), testing=(0, 300)) == (None, None)
     column, gain = safer(choosing=(200, 100), testing=(50, 300))
@@ -209,7 +209,9 @@ def test_the_players_own_bury_goes_first_only_if_it_scored_the_same_on_every_dea
     def first_after(own_scores):
         scores = np.column_stack([np.arange(400), np.zeros(400), own_scores])
         score, gap = (Weighted.of(values, np.ones((400, 1))) for values in (scores, scores[:, :1] - scores))
-        ordered, figures = _plain_first(buries, Figures(400, score, score, gap, gap, gap, gap), buries[2:])
+        ordered, figures = _plain_first(
+            buries, BuryFigures(400, score, score, gap, gap, gap, gap), buries[2:]
+        )
         assert figures.score.means.tolist()[:2] == [199.5, 0]
         return ordered[0].tolist()
 

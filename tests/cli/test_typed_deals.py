@@ -85,7 +85,12 @@ def test_the_users_rules_apply_to_a_deal_that_names_none(tmp_path, monkeypatch):
 
 def test_a_passed_out_deal_has_no_typed_form():
     passed_out = baopen(
-        "replay", Path(__file__).parents[1] / "released/records.jsonl", "--deal", 3, "--format", "text"
+        "replay",
+        Path(__file__).parents[1] / "released/851e7f6/records.jsonl",
+        "--deal",
+        3,
+        "--format",
+        "text",
     )
     assert (passed_out.status, passed_out.out) == (2, "")
     assert "All four passed" in passed_out.err

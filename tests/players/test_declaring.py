@@ -23,7 +23,7 @@ def ratings_and_choices(player):
 
 
 def test_without_a_trump_net_no_other_trump_is_rated_above_the_one_chosen():
-    ratings, chosen = ratings_and_choices(Player(Path(__file__).parents[1] / "released" / "player.npz"))
+    ratings, chosen = ratings_and_choices(Player(Path(__file__).parents[1] / "released/851e7f6/player.npz"))
     assert (np.choose(chosen, np.transpose(ratings)) == np.max(ratings, axis=1)).all()
 
 

@@ -20,7 +20,7 @@ from baopen.players.learned.weights import shipped_weights
 from tests.oracle.game import Game, Options, without
 from tests.oracle.tricks import judge
 from tests.positions import deal_under_way, replayed
-from tests.released.test_promises import HERE as RELEASED
+from tests.released.test_851e7f6 import HERE as RELEASED
 
 HAND = "BJ LJ S:AK92 H:AKQQ9952 C:A864 D:KJ87332"
 HOUSE_RULES = {"twos_in_tractors": False, "drawn_joker_tractor": "lowest"}

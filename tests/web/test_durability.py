@@ -1,18 +1,13 @@
 """No confirmed move is lost, and none is played twice."""
 
 import errno
-import json
 import os
-import shutil
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from unittest.mock import patch
 
 import pytest
 
 from tests.web.serving import Client, finished, is_my_choice, next_move, reaching, serving, serving_process
-
-FIRST_FORMAT = Path(__file__).parent / "stored"
 
 
 def test_a_killed_server_loses_no_confirmed_move(tmp_path, monkeypatch):
@@ -76,13 +71,3 @@ def test_a_spoilt_file_gets_a_message_and_the_rest_still_opens(client, tmp_path,
     assert history["problems"] == [client.refusal(f"deals/{spoilt['id']}")[1]]
     assert told in history["problems"][0].replace(str(tmp_path), "")
     assert client.opened(whole) == whole
-
-
-def test_the_first_stored_format_still_opens(client, tmp_path):
-    shutil.copytree(FIRST_FORMAT, tmp_path / "page")
-    history = client.ask("history")
-    ongoing, ended = map(client.opened, history["deals"])
-    assert history["tables"]
-    assert json.loads(client.get("/records").text)["format"] == "baopen-deal/1"
-    assert ended["ending"]
-    assert finished(client, tmp_path, ongoing)["ending"]

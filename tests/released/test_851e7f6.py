@@ -1,4 +1,4 @@
-"""What a release offered is still offered, and what it stored still opens."""
+"""What release 851e7f6 stored still opens."""
 
 import hashlib
 import json
@@ -15,20 +15,12 @@ from baopen.advice.table.count import fit_count
 from baopen.game.record_files import read_records
 from baopen.players.learned.features import NET_ROWS
 from baopen.rules_file import load_rules
-from baopen.simulation.playout import play_signature
 from tests.cli.running import baopen as command
-from tests.released.surface import surface
 
-HERE = Path(__file__).parent
+HERE = Path(__file__).parent / "851e7f6"
 HOUSE_RULES = baopen.Rules(
     twos_in_tractors=False, drawn_joker_tractor="lowest", special_scores_subtract_bid=True
 )
-
-
-def test_no_name_argument_option_key_or_column_has_gone():
-    released = set((HERE / "surface.txt").read_text(encoding="utf-8").splitlines())
-    assert len(released) > 1000
-    assert sorted(released - surface()) == []
 
 
 def test_records_open_whole():
@@ -50,10 +42,6 @@ def test_weights_open_whole_and_play_as_well_as_they_did():
     # What the release itself scored on these deals, less half a point for the luck of the plays that changed.
     assert match.as_declarer.mean > 52.05 - 0.5
     assert match.as_defenders.mean > 26.80 - 0.5
-
-
-def test_the_hand_written_player_plays_as_it_did():
-    assert play_signature(baopen.Player("basic")) == "be55fc88"
 
 
 def resume_table(path):

@@ -1,4 +1,4 @@
-"""Players play as they did, card for card."""
+"""Released players play as they did, card for card, and a version names one way to play."""
 
 from pathlib import Path
 
@@ -8,6 +8,18 @@ import baopen
 from baopen.simulation.playout import play_signature
 
 HERE = Path(__file__).parent
+# How the default player of each version plays. Lines are only ever added.
+DEFAULT_SIGNATURES = [
+    ("0.1.0", "f0fcf4bd"),  # 851e7f6
+    ("0.1.0", "4cc226a3"),  # afd8aee
+    ("0.2.0", "4cc226a3"),
+]
+
+
+def test_the_version_changes_when_the_default_player_does():
+    signature = play_signature(baopen.Player("default"))
+    listed = [known for version, known in DEFAULT_SIGNATURES if version == baopen.__version__]
+    assert listed == [signature], f"Raise the version, and add a line for it with {signature}."
 
 
 @pytest.mark.parametrize(

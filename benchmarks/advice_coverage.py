@@ -5,16 +5,12 @@ The runs are shared among declarers' hands, each after its own auction, so all d
 
 from functools import partial
 
-import numpy as np
-
 import baopen
-from baopen.advice.bid_plans import PASSING, Plan, PlanValues
+from baopen.advice.bid_plans import PASSING, PlanValues
 from baopen.advice.bury.candidates import without_repeats
 from baopen.advice.bury.evaluator import figure_chunks, measure
-from baopen.cards import SUITS
 from baopen.simulation.intervals import rate_interval
-from benchmarks.advice_cases import Case, declarers, hidden_hands, on_all_cores, sizes, track_of
-from benchmarks.ceiling_regret import price
+from benchmarks.common import Case, bid_judge, bury_judge, bury_rows, declarers, on_all_cores, plan_of, sizes
 
 TIMES = 100
 Hits = dict[str, bool]
@@ -26,10 +22,10 @@ def covers(estimate: baopen.Estimate, truth: baopen.Estimate) -> bool:
 
 def of_bids(case: Case, deals: int, seeds: range) -> list[Hits]:
     auction = case.before_call(-1)
-    longer = price(hidden_hands(auction, case.hand, seeds.stop), TIMES * deals)
+    longer = bid_judge(case.hand, auction, TIMES * deals, seeds.stop)
 
     def hits(advice) -> Hits:
-        plan = Plan(advice.call, advice.ceiling) if advice.ceiling else PASSING
+        plan = plan_of(advice)
         truth, place = PlanValues(longer.shown, auction, [plan]), auction.open_bids.index(case.bid)
         return {
             "bid: pass_value": covers(advice.pass_value, truth.value(PASSING).estimate()),
@@ -42,20 +38,19 @@ def of_bids(case: Case, deals: int, seeds: range) -> list[Hits]:
 
 
 def of_buries(case: Case, deals: int, seeds: range) -> list[Hits]:
-    ask = partial(baopen.advise_bury, case.hand, case.kitty, auction=case.auction.calls, threads=1)
-    answers = [ask(deals=deals, seed=seed) for seed in seeds]
-    firsts = [[SUITS.index(advice.best.trump), *advice.best.bury.planes] for advice in answers]
-    different = without_repeats(np.array(firsts))
+    answers = [case.advise_bury(deals=deals, seed=seed) for seed in seeds]
+    firsts = bury_rows(advice.best for advice in answers)
+    different = without_repeats(firsts)
     playouts = TIMES * max(advice.effective_deals for advice in answers) * len(different)
     with baopen.Runner(threads=1) as runner:
-        job = partial(measure, track_of(case, seeds.stop), different)
+        job = partial(measure, bury_judge(case, seeds.stop), different)
         truth = runner.tally(job, figure_chunks(len(different), playouts))
     return [
         {
             "bury: the first choice's score": covers(advice.best.score, truth.score.estimate(column)),
             "bury: its make rate": covers(advice.best.make, truth.make.rate(column)),
         }
-        for advice, column in zip(answers, map(different.tolist().index, firsts), strict=True)
+        for advice, column in zip(answers, map(different.tolist().index, firsts.tolist()), strict=True)
     ]
 
 

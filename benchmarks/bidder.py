@@ -1,9 +1,5 @@
-"""How well the bidder knows a hand's worth, and whether one seat can gain by bidding otherwise.
+"""How well the bidder knows a hand's worth, and whether one seat can gain by bidding otherwise."""
 
-python benchmarks/bidder.py [--player default] [--hands 1500] [--deals-a-hand 1000] [--auctions 500000]
-"""
-
-import argparse
 from functools import partial
 
 import numpy as np
@@ -16,33 +12,30 @@ from baopen.simulation.playout import play_out
 from baopen.simulation.runner import Runner, cut
 from baopen.simulation.tallies import Moments
 from baopen.training.bidder import BiddingDeals, prospects
+from benchmarks.common import sizes
 
-SEED = 20_000_003
 SHIFTS = (-20, -10, -5, 5, 10, 20)
 
 
-def simulated_worth(player: Player, hands: np.ndarray, deals: int, number: int) -> tuple[float, float]:
+def simulated_worth(
+    player: Player, hands: np.ndarray, deals: int, seed: int, number: int
+) -> tuple[float, float]:
     """The mean, and its variance."""
-    keys = deal_keys(SEED, "worth", number * deals, deals)
+    keys = deal_keys(seed, "worth", number * deals, deals)
     scores = play_out(deal_cards(keys, hands[number]), keys, [player] * SEATS, None).score(USUAL_BID)
     return USUAL_BID + scores.mean(), scores.var(ddof=1) / deals
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--player", type=Player, default="default")
-    parser.add_argument("--hands", type=int, default=1500)
-    parser.add_argument("--deals-a-hand", type=int, default=1000)
-    parser.add_argument("--auctions", type=int, default=500_000)
-    arguments = parser.parse_args()
-    player = arguments.player
+    size = sizes(__doc__, player="default", hands=1500, deals_a_hand=1000, auctions=500_000, seed=20_000_003)
+    player = Player(size.player)
 
-    hands = deal_cards(deal_keys(SEED, "hands", 0, arguments.hands))[:, 0]
+    hands = deal_cards(deal_keys(size.seed, "hands", 0, size.hands))[:, 0]
     with Runner() as runner:
-        job = partial(simulated_worth, player, hands, arguments.deals_a_hand)
+        job = partial(simulated_worth, player, hands, size.deals_a_hand, size.seed)
         worth, noise = np.array(list(runner.map(job, range(len(hands))))).T
-        chunks = cut(arguments.auctions, replays=SEATS)
-        deals = BiddingDeals.joined(list(runner.map(partial(prospects, player, Rules(), SEED), chunks)))
+        chunks = cut(size.auctions, replays=SEATS)
+        deals = BiddingDeals.joined(list(runner.map(partial(prospects, player, Rules(), size.seed), chunks)))
     missed = np.mean((worth - player.worth(hands)) ** 2)
     print(f"worth: spread {worth.std():.1f}, error {missed**0.5:.1f}, sampling {noise.mean() ** 0.5:.1f}")
     print(f"variance explained: {1 - missed / worth.var():.1%}")

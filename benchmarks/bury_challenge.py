@@ -16,7 +16,7 @@ from baopen.advice.bury.evaluator import BuryEvaluator
 from baopen.cards import KITTY_SIZE, SUITS, Cards
 from baopen.simulation.intervals import Z
 from baopen.simulation.runner import Chunk
-from benchmarks.advice_cases import Case, declarers, on_all_cores, search_bury, sizes, track_of
+from benchmarks.common import Case, bury_judge, bury_rows, declarers, on_all_cores, sizes
 
 
 def plausible_buries(cards: Cards, trump: int, count: int, seed: int) -> Candidates:
@@ -34,33 +34,33 @@ def plausible_buries(cards: Cards, trump: int, count: int, seed: int) -> Candida
     return without_repeats(np.array(rows))[:count]
 
 
-def halving_winner(track: BuryEvaluator, field: Candidates, playouts: int) -> Candidates:
+def halving_winner(judge: BuryEvaluator, field: Candidates, playouts: int) -> Candidates:
     rounds = max(1, ceil(log2(len(field))))
     totals = np.zeros(len(field))
     for number in range(rounds):
         deals = max(2, playouts // rounds // len(field))
-        shared = track.hidden.draw(f"halving {number}", Chunk(0, deals, len(field)))
-        totals += deals * np.average(track.scores(shared, field), axis=0, weights=shared.weights)
+        shared = judge.hidden.draw(f"halving {number}", Chunk(0, deals, len(field)))
+        totals += deals * np.average(judge.scores(shared, field), axis=0, weights=shared.weights)
         best = np.argsort(-totals)[: ceil(len(field) / 2)]
         field, totals = field[best], totals[best]
     return field[:1]
 
 
 def challenge(size, case: Case) -> str:
-    burier = BuryCandidates(baopen.Player(), case.hand + case.kitty, baopen.Rules())
-    trump = int(burier.own(None)[0, TRUMP])
-    advised = search_bury(case, size.deals, size.seed, trump).best_plans(1)
-    track = track_of(case, size.seed + 1)
+    candidates = BuryCandidates(baopen.Player(), case.hand + case.kitty, baopen.Rules())
+    trump = int(candidates.own(None)[0, TRUMP])
+    advised = bury_rows([case.advise_bury(trump=SUITS[trump], deals=size.deals, seed=size.seed).best])
+    judge = bury_judge(case, size.seed + 1)
     fields = {
-        "swaps": burier.swaps(advised),
-        "random": plausible_buries(burier.cards, trump, size.random, size.seed),
+        "swaps": candidates.swaps(advised),
+        "random": plausible_buries(candidates.cards, trump, size.random, size.seed),
     }
     verdicts = []
     for kind, field in fields.items():
         field = field[(field != advised).any(axis=1)]
-        winner = halving_winner(track, field, size.playouts)
+        winner = halving_winner(judge, field, size.playouts)
         with baopen.Runner(threads=1) as runner:
-            final = track.race(runner, "judge", np.concatenate([winner, advised]), size.judge)
+            final = judge.race(runner, "judge", np.concatenate([winner, advised]), size.judge)
         margin = Z * np.sqrt([1, -1] @ final.covariance @ [1, -1] / final.deals)
         verdicts.append(
             f"best of {len(field):,} {kind} {final.means[0] - final.means[1]:+.2f} ± {margin:.2f}"

@@ -1,7 +1,10 @@
-"""How often the default `bury` lists the second-best plan of a search on 20 times the budget.
+"""How good the default `bury` is, on fresh deals.
+
+unsearched  What the simulated player's own bury loses to the advice.
+plans       What the advice loses to that of a far larger budget, and whether it lists that run's second plan.
 
 A plan is a trump and a set of voids. One that is not listed still counts if a listed bury other than the
-first ties with it or beats it, on as many fresh deals as `bury` shows. The first choices are compared too.
+first ties with it or beats it, on as many fresh deals as `bury` shows.
 """
 
 from functools import partial
@@ -10,53 +13,71 @@ from typing import NamedTuple
 import numpy as np
 
 import baopen
-from baopen.advice.bury.advise import BURY_DEALS, USUAL_CHOICES
+from baopen.advice.bury.advise import BURY_DEALS
 from baopen.advice.bury.candidates import without_repeats
-from baopen.advice.bury.search import REAL_PLAN_GAP, best_of_each_shape
 from baopen.simulation.intervals import Z
-from benchmarks.advice_cases import Case, declarers, on_all_cores, print_mean, search_bury, sizes, track_of
+from benchmarks.common import Case, bury_judge, bury_rows, declarers, on_all_cores, print_mean, sizes
 
 
-class Verdict(NamedTuple):
+class SecondPlan(NamedTuple):
     listed: bool
     tied: bool
-    real: bool  # The plan is within REAL_PLAN_GAP of the best.
-    second_loss: float
-    first_loss: float
+    loss: float  # Of the best listed bury other than the first.
 
 
-def judge(size, case: Case) -> Verdict:
-    cards = case.hand + case.kitty
-    shown = search_bury(case, size.deals, size.seed).best_plans(USUAL_CHOICES)
-    longer = search_bury(case, size.times * size.deals, size.seed + 1)
-    ranked = without_repeats(longer.best_plans(2 * USUAL_CHOICES), longer.pool)
-    first, second = ranked[best_of_each_shape(cards, ranked)[:2]]
-    buries = without_repeats(shown, [first, second])
+def unsearched_loss(size, case: Case) -> float:
+    return case.advise_bury(deals=size.deals, seed=size.seed).builtin.behind.mean
+
+
+def plan_of(choice) -> tuple:
+    return choice.trump, choice.voids
+
+
+def against_longer(size, case: Case) -> tuple[float, SecondPlan | None]:
+    """The first choice's loss, and what became of the second plan if the long run shows one."""
+    shown = case.advise_bury(deals=size.deals, seed=size.seed).choices
+    first, *others = case.advise_bury(deals=size.times * size.deals, seed=size.seed + 1).choices
+    second = next((choice for choice in others if plan_of(choice) != plan_of(first)), None)
+    rows = bury_rows([*shown, first, second or first])
+    buries = without_repeats(rows)
     with baopen.Runner(threads=1) as runner:
-        _, means, covariance, deals = track_of(case, size.seed + 2).race(runner, "judge", buries, size.judge)
-    best, wanted = (buries.tolist().index(bury.tolist()) for bury in (first, second))
-    others = np.arange(1, len(shown))
-    gaps = means[wanted] - means[others]
-    variances = covariance[wanted, wanted] + covariance[others, others] - 2 * covariance[wanted, others]
-    return Verdict(
-        listed=len(shown) not in best_of_each_shape(cards, np.vstack([shown, second])),
+        _, means, covariance, deals = bury_judge(case, size.seed + 2).race(
+            runner, "judge", buries, size.judge
+        )
+    advised, *listed, best, wanted = map(buries.tolist().index, rows.tolist())
+    first_loss = means[best] - means[advised]
+    if second is None:
+        return first_loss, None
+    gaps = means[wanted] - means[listed]
+    variances = covariance[wanted, wanted] + covariance[listed, listed] - 2 * covariance[wanted, listed]
+    return first_loss, SecondPlan(
+        listed=plan_of(second) in map(plan_of, shown),
         tied=bool((gaps <= Z * np.sqrt(np.maximum(0, variances) / deals)).any()),
-        real=means[best] - means[wanted] <= REAL_PLAN_GAP,
-        second_loss=max(0.0, gaps.min()),
-        first_loss=means[best] - means[0],
+        loss=max(0.0, gaps.min()),
     )
 
 
 def main() -> None:
-    size = sizes(__doc__, hands=40, deals=BURY_DEALS, times=20, judge=20_000)
-    verdicts = on_all_cores(partial(judge, size), declarers(size.hands, size.seed))
-    real = [verdict for verdict in verdicts if verdict.real]
-    for label, some in ("All hands", verdicts), (f"Second plan within {REAL_PLAN_GAP:g} points", real):
-        listed = sum(verdict.listed for verdict in some)
-        covered = sum(verdict.listed or verdict.tied for verdict in some)
-        print(f"{label}: listed in {listed} of {len(some)}; listed, tied or beaten in {covered}")
-    print_mean("The best other bury listed loses to that plan", (verdict.second_loss for verdict in verdicts))
-    print_mean("The first choice loses to the long search's", (verdict.first_loss for verdict in verdicts))
+    size = sizes(
+        __doc__,
+        ["unsearched", "plans"],
+        unsearched_hands=200,
+        hands=40,
+        deals=BURY_DEALS,
+        times=20,
+        judge=20_000,
+    )
+    if "unsearched" in size.only:
+        losses = on_all_cores(partial(unsearched_loss, size), declarers(size.unsearched_hands, size.seed))
+        print_mean("The unsearched bury loses to the advice", losses)
+    if "plans" in size.only:
+        verdicts = on_all_cores(partial(against_longer, size), declarers(size.hands, size.seed))
+        print_mean(f"The advice loses to {size.times} times the budget", (loss for loss, _ in verdicts))
+        seconds = [second for _, second in verdicts if second]
+        listed = sum(second.listed for second in seconds)
+        covered = sum(second.listed or second.tied for second in seconds)
+        print(f"Its second plan: listed in {listed} of {len(seconds)}; listed, tied or beaten in {covered}")
+        print_mean("The best other bury listed loses to that plan", (second.loss for second in seconds))
 
 
 if __name__ == "__main__":

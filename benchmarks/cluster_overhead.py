@@ -1,12 +1,9 @@
 """Measure what Dask adds to each chunk of a table, and work out a billion-deal table from it.
 
-python benchmarks/cluster_overhead.py [--tasks 1000] [--chunks 25]
-
 Starts a scheduler and one worker on 127.0.0.1. The timed tasks do no simulation, but each returns a real
 chunk's tally, which the client merges as it would in a table.
 """
 
-import argparse
 import tempfile
 import time
 from functools import partial
@@ -19,6 +16,7 @@ from baopen.advice.table.plan import make_plan
 from baopen.advice.table.sampling import sample_table
 from baopen.simulation.runner import CHUNK_DEALS, Chunk, Runner, cut
 from baopen.simulation.settings import Settings
+from benchmarks.common import sizes
 from tests.simulation.loopback_cluster import LoopbackCluster
 
 BILLION = 10**9
@@ -43,18 +41,15 @@ def overheads(tally: object, tasks: int) -> dict[str, float]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tasks", type=int, default=1000)
-    parser.add_argument("--chunks", type=int, default=25)
-    arguments = parser.parse_args()
+    size = sizes(__doc__, tasks=1000, chunks=25)
 
-    sample = partial(sample_table, make_plan(Settings.of({}, BILLION), DEFAULT_FEATURES))
+    sample = partial(sample_table, make_plan(Settings.of({"seed": size.seed}, BILLION), DEFAULT_FEATURES))
     tally = sample(Chunk(0, CHUNK_DEALS))
     start = time.process_time()
-    for chunk in cut(arguments.chunks * CHUNK_DEALS):
+    for chunk in cut(size.chunks * CHUNK_DEALS):
         sample(chunk)
-    work = (time.process_time() - start) / arguments.chunks
-    overhead = overheads(tally, arguments.tasks)
+    work = (time.process_time() - start) / size.chunks
+    overhead = overheads(tally, size.tasks)
 
     print(f"simulating {CHUNK_DEALS:,} deals: {work * 1000:.1f} ms")
     for name, seconds in overhead.items():

@@ -4,6 +4,7 @@ One position is taken from each game, as the seat to play sees it. A *shuffle* i
 that seat knows for certain; a *plain shuffle* knows only how many cards each pile holds.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from random import Random
@@ -17,28 +18,31 @@ from baopen.engine.planes import TRUMPS, in_trump_layout
 from baopen.players.guessing.guesser import DRAWS_A_CHAIN, Guesser
 from baopen.players.guessing.odds import CERTAIN
 from baopen.simulation.tallies import Moments
-from benchmarks.advice_cases import on_all_cores, sizes
+from benchmarks.common import on_all_cores, sizes
 
 CHAINS = 50
 BINS = 10
 
 
+def piles_of(view: baopen.View, hands: Sequence[baopen.Cards], bury: baopen.Cards) -> np.ndarray:
+    """The hands from the declarer's on and then the bury, laid out for the trump."""
+    piles = [*hands[view.declarer :], *hands[: view.declarer], bury]
+    return in_trump_layout([pile.planes for pile in piles], SUITS.index(view.trump))
+
+
 def position(seed: int, others: str, number: int) -> tuple[baopen.View, np.ndarray] | None:
     """A view and the true piles. All but the viewer are `others`; every other view lacks its auction."""
-    game, luck = baopen.Game(seed, number=number), Random(number)
-    viewer, seen = luck.randrange(4), []
+    game, chance = baopen.Game(seed, number=number), Random(number)
+    viewer, seen = chance.randrange(4), []
     players = [baopen.Player("default" if seat == viewer else others, seed=number) for seat in range(4)]
     while not game.finished:
         if game.stage == "play" and game.turn == viewer:
-            piles = [*game.hands[game.declarer :], *game.hands[: game.declarer], game.deal.bury]
-            seen.append((game.view(), np.array([pile.planes for pile in piles])))
+            seen.append((game.view(), piles_of(game.view(), game.hands, game.deal.bury)))
         players[game.turn].take_turn(game)
     if not seen:
         return None
-    view, piles = luck.choice(seen)
-    return replace(view, auction=None) if number % 2 else view, in_trump_layout(
-        piles, SUITS.index(view.trump)
-    )
+    view, piles = chance.choice(seen)
+    return replace(view, auction=None) if number % 2 else view, piles
 
 
 def holds(planes: np.ndarray) -> np.ndarray:
@@ -55,7 +59,8 @@ def measure(seed: int, others: str, number: int) -> dict | None:
         return None
     view, truth = found
     guesser, keys = Guesser.of(view, None), deal_keys(number, "guesses", 0, CHAINS * DRAWS_A_CHAIN)
-    deals = guesser.draw(keys)
+    guessed = baopen.likely_deals(view, len(keys), seed=number, threads=1)
+    deals = np.array([piles_of(view, hands, bury) for hands, bury in guessed])
     shuffles = replace(guesser, odds=guesser.odds * (abs(guesser.odds) == CERTAIN)).draw(keys)
     hidden = [pile for pile in range(5) if guesser.known["hidden_piles"][0] >> pile & 1]
     seats, held = [pile for pile in hidden if pile < 4], guesser.known["sizes"][0]

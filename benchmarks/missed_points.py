@@ -1,14 +1,11 @@
 """Where the player loses points: the kinds of decision at which playouts keep overruling it.
 
-    python benchmarks/missed_points.py [--player default] [--deals 8000000] [--top 12]
-
 The runners-up of each close decision are played out on the true deal, as in training. A kind of decision is
 one row of a feature table. Its signal is how well separate parts of the run agree on which way the row should
 move: about 0 if the player has it right, and at most the number of parts less one. A table that the weights
 lack is measured too, so a new one can be judged in a minute, before any training.
 """
 
-import argparse
 from functools import partial
 from itertools import count
 
@@ -21,17 +18,17 @@ from baopen.players.learned.network import WEIGHT_UNIT
 from baopen.training.card_play import play_gradients
 from baopen.training.learner import add_gradient
 from baopen.training.self_play import LAST_TEMPERATURE, SEATS_OF
+from benchmarks.common import sizes
 
-SEED = 20_000_011
 PARTS, DEALS_A_STEP = 12, 240
 RARE = 30_000  # about the squared gradient of a hundred lessons: rarer rows count for less
 
 
-def gradient_of(player: Player, playouts: int, part: int) -> np.ndarray:
+def gradient_of(player: Player, playouts: int, seed: int, part: int) -> np.ndarray:
     weights = (player.weights.rows / WEIGHT_UNIT).astype(np.float32)
     gradient = np.zeros_like(weights)
     for first in count(0, DEALS_A_STEP):
-        keys = deal_keys(SEED, f"missed {part}", first, DEALS_A_STEP)
+        keys = deal_keys(seed, f"missed {part}", first, DEALS_A_STEP)
         lessons = play_gradients(
             (player, player), player.weights.rules, keys, SEATS_OF["all"], LAST_TEMPERATURE
         )
@@ -48,19 +45,14 @@ def facts_of(table: str, row: int) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--player", type=Player, default="default")
-    parser.add_argument("--deals", type=int, default=8_000_000)
-    parser.add_argument("--top", type=int, default=12)
-    arguments = parser.parse_args()
+    size = sizes(__doc__, player="default", deals=8_000_000, top=12, seed=20_000_011)
+    job = partial(gradient_of, Player(size.player), size.deals // PARTS, size.seed)
     with Runner() as runner:
-        parts = list(
-            runner.map(partial(gradient_of, arguments.player, arguments.deals // PARTS), range(PARTS))
-        )
+        parts = list(runner.map(job, range(PARTS)))
     noise = sum((part**2).sum(axis=1) for part in parts)
     signals = ((sum(parts) ** 2).sum(axis=1) - noise) / (noise + RARE)
     by_table = {name: signals[rows] for name, rows in PLAYING.table_rows.items() if ":" in name}
-    for name in sorted(by_table, key=lambda name: -by_table[name].sum())[: arguments.top]:
+    for name in sorted(by_table, key=lambda name: -by_table[name].sum())[: size.top]:
         net, table = name.split("/")
         print(f"{by_table[name].sum():5.0f}  {net}: {table}")
         for row in np.argsort(-by_table[name])[:2]:

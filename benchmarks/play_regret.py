@@ -1,8 +1,8 @@
-"""The default `play`, and the grades of `review`, against a race 20 times as long as that of `play`.
+"""The default `play`, and the grades of `review`, against `play` on a far larger budget.
 
-Each position is a turn with a real choice, from a different simulated game. The long race names the best
-play, and fresh deals measure every other against it. `review` is shown that best play, under several seeds,
-and the plays of `basic` and of `random`, which are often far behind.
+Each position is a turn with a real choice, from a different simulated game. The long run names the best
+play, and fresh deals measure every other against it. The judge that `review` calls for each play is shown
+that best play, under several seeds, and the plays of `basic` and of `random`, which are often far behind.
 """
 
 from functools import partial
@@ -11,77 +11,54 @@ from random import Random
 import numpy as np
 
 import baopen
-from baopen.advice.likely import LikelyHands
-from baopen.advice.play.advise import PLAY_DEALS, RACE_SHARE
-from baopen.advice.play.evaluator import PlayEvaluator
+from baopen.advice.play.advise import PLAY_DEALS
 from baopen.advice.review.deal import REVIEW_DEALS
 from baopen.advice.review.judging import judge_play
-from baopen.cards import SUITS
-from baopen.engine.planes import in_natural_layout, in_trump_layout
-from baopen.players.guessing.guesser import DRAWS_A_CHAIN
-from baopen.players.search.lines import Lines
-from baopen.players.search.plays import distinct_plays, in_plain_form, list_plays
-from baopen.players.search.race import Race
 from baopen.settlement import account_of
 from baopen.simulation.settings import Settings
-from benchmarks.advice_cases import games_played, on_all_cores, print_mean, sizes, view_at
+from benchmarks.common import game_at, games_played, on_all_cores, print_mean, sizes
 
-JUDGING_DEALS, SORTING_DEALS = 20_000, 2000
 SEEDS_FOR_THE_BEST = 3
-FAR_BEHIND = 10
+FAR_BEHIND = 10  # in the account
 
 
 def real_choice(game: baopen.DealRecord) -> baopen.View:
-    player, turns = baopen.Player(), len(game.plays)
-    views = (view_at(game, turn) for turn in Random(game.to_json()).sample(range(turns), turns))
-    return next(view for view in views if len(list_plays(view, None, player.play(view)).cards) > 1)
+    turns = len(game.plays)
+    views = (game_at(game, turn).view() for turn in Random(game.to_json()).sample(range(turns), turns))
+    return next(view for view in views if not baopen.advise_play(view, deals=1, threads=1).forced)
 
 
-def measure(times: int, game: baopen.DealRecord) -> tuple[float, float, list[bool], list[bool]]:
+def measure(size, game: baopen.DealRecord) -> tuple[float, float, list[bool], list[bool]]:
     """The losses of the advice and of the fast player; whether the best, and those far behind, are errors."""
-    view, player, runner = real_choice(game), baopen.Player(), baopen.Runner(threads=1)
-    trump, listed = SUITS.index(view.trump), list_plays(view, None, in_plain_form(view, player.play(view)))
+    view = real_choice(game)
+    ask = partial(baopen.advise_play, view, top=1, threads=1)
+    advised = ask(deals=size.deals, seed=size.seed).best.cards
+    best = ask(deals=size.times * size.deals, seed=size.seed + 1).best.cards
+    poor = list(dict.fromkeys(baopen.Player(name).play(view) for name in ("basic", "random")))
+    tries = [best, advised, baopen.Player().play(view), *poor]
+    tried = ask(tries=tries, deals=size.judge, seed=size.seed + 2).tried
+    advised_loss, own_loss, *poor_losses = (play.behind.mean - tried[0].behind.mean for play in tried[1:])
 
-    def settings(seed: int) -> Settings:
-        return Settings.of({"seed": seed}, REVIEW_DEALS)
+    def is_error(cards: baopen.Cards, run: int = 0) -> bool:
+        settings = Settings.of({"seed": size.seed + 3 + run}, size.review_deals)
+        with baopen.Runner(threads=1) as runner:
+            return judge_play(view, cards, settings, runner).is_error
 
-    def contest(seed: int) -> PlayEvaluator:
-        return PlayEvaluator(LikelyHands.of(view, settings(seed)), Lines.of(view, player, player))
-
-    def winner(playouts: int, seed: int) -> baopen.Cards:
-        """The first choice of `advise_play`, without the figures that would follow it."""
-        race = Race(listed, int(RACE_SHARE * playouts), DRAWS_A_CHAIN)
-        contest(seed).run(race, runner)
-        return baopen.Cards.from_planes(in_natural_layout(race.ranking()[0], trump))
-
-    def behind(cards: baopen.Cards, deals: int) -> float:
-        plays, _ = distinct_plays(view, in_trump_layout([best.planes, cards.planes], trump))
-        return contest(3).figures(plays, 2 * deals, runner)[0].gap.means[1] if len(plays) > 1 else 0.0
-
-    def is_error(cards: baopen.Cards, seed: int) -> bool:
-        return judge_play(view, cards, settings(seed), runner).is_error
-
-    with runner:
-        advised, best = winner(PLAY_DEALS, 1), winner(times * PLAY_DEALS, 2)
-        stake = abs(account_of(1, view.seat == view.declarer))
-        poor = {baopen.Player(name).play(view) for name in ("basic", "random")}
-        return (
-            behind(advised, JUDGING_DEALS),
-            behind(player.play(view), SORTING_DEALS),
-            [is_error(best, 10 + seed) for seed in range(SEEDS_FOR_THE_BEST)],
-            [is_error(cards, 4) for cards in poor if stake * behind(cards, SORTING_DEALS) >= FAR_BEHIND],
-        )
+    stake = abs(account_of(1, view.seat == view.declarer))
+    far_behind = [cards for cards, loss in zip(poor, poor_losses, strict=True) if stake * loss >= FAR_BEHIND]
+    of_the_best = [is_error(best, run) for run in range(SEEDS_FOR_THE_BEST)]
+    return advised_loss, own_loss, of_the_best, list(map(is_error, far_behind))
 
 
 def main() -> None:
-    size = sizes(__doc__, positions=200, times=20)
-    rows = on_all_cores(partial(measure, size.times), games_played(size.positions, size.seed))
+    size = sizes(__doc__, positions=200, deals=PLAY_DEALS, times=20, judge=150_000, review_deals=REVIEW_DEALS)
+    rows = on_all_cores(partial(measure, size), games_played(size.positions, size.seed))
     advised, unsearched, of_the_best, of_the_poor = zip(*rows, strict=True)
-    print_mean("Loss of the default advice", advised)
+    print_mean("Loss of the advice", advised)
     print_mean("Loss of the fast player's own play", unsearched)
     for label, marks in ("the best plays", of_the_best), (f"plays {FAR_BEHIND} or more behind", of_the_poor):
         errors = np.concatenate(marks)
-        print(f"Graded as errors, of {label}: {errors.sum():.0f} of {len(errors)}, {errors.mean():.1%}")
+        print(f"Graded as errors, of {label}: {errors.sum():.0f} of {len(errors)}")
 
 
 if __name__ == "__main__":

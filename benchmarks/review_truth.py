@@ -1,58 +1,58 @@
-"""Whether the losses that `review` finds are true.
+"""Whether the losses that `review` finds in the play are true, and what it puts down to luck.
 
-`basic` plays one seat's cards, and `default` does all else. At each of that seat's turns, the gap from
-`default`'s play to the play made is measured as `review` measures a loss. If the guesses and playouts are
-right, a deal's gaps add up, on average, to what the seat really gains when `default` plays its cards.
+`basic` plays one seat's cards, `default` does all else, and that seat is reviewed. Wherever the review names
+a better play, `default` plays the real deal on from that play and from the one made. If the review's guesses
+and playouts are right, its losses are on average the differences between those two endings.
 """
+
+from functools import partial
 
 import numpy as np
 
 import baopen
-from baopen.advice.likely import LikelyHands
-from baopen.advice.play.evaluator import PlayEvaluator
-from baopen.cards import SEATS, SUITS
-from baopen.engine.planes import in_trump_layout
-from baopen.players.search.lines import Lines
-from baopen.settlement import account_of
-from baopen.simulation.settings import Settings
+from baopen.cards import SEATS
 from baopen.simulation.tallies import Moments
-from benchmarks.advice_cases import games_played, on_all_cores, sizes
+from benchmarks.common import game_at, games_played, on_all_cores, sizes
 
-PLAYOUTS_A_GAP = 128
+FIGURES = ("losses found", "real losses", "apart by", "luck")
 
 
-def measure(numbered: tuple[int, baopen.DealRecord]) -> tuple[bool, float, float]:
-    """Whether the seat declares, the sum of its gaps, and the real difference; both in its account."""
-    number, record = numbered
-    seat, default, basic = number % SEATS, baopen.Player(), baopen.Player("basic")
-    game, gaps = baopen.Game.from_record(record, len(record.auction) + 1), 0.0
-    stake = account_of(1, seat == record.declarer)
-    with baopen.Runner(threads=1) as runner:
-        while not game.finished:
-            view = game.view()
-            made = own = default.play(view)
-            if view.seat == seat and (made := basic.play(view)) != own:
-                settings = Settings.of({"seed": 100 * number + len(view.history)}, PLAYOUTS_A_GAP)
-                contest = PlayEvaluator(LikelyHands.of(view, settings), Lines.of(view, default, default))
-                plays = in_trump_layout([own.planes, made.planes], SUITS.index(view.trump))
-                gaps += abs(stake) * contest.figures(plays, PLAYOUTS_A_GAP, runner)[0].gap.means[1]
-            game.play(made)
-    return seat == record.declarer, gaps, stake * (record.score - game.score)
+def played_on(game: baopen.Game, basic_seat: int | None = None) -> baopen.Game:
+    default, basic = baopen.Player(), baopen.Player("basic")
+    while not game.finished:
+        (basic if game.turn == basic_seat else default).take_turn(game)
+    return game
+
+
+def measure(size, numbered: tuple[int, baopen.DealRecord]) -> tuple[bool, list[float]]:
+    """Whether the seat declares, and FIGURES in its account."""
+    number, dealt = numbered
+    seat = number % SEATS
+    record = played_on(game_at(dealt, 0), seat).record()
+    review = baopen.review(record, seat, deals=size.review_deals, seed=size.seed * 10**9 + number, threads=1)
+
+    def account_after(move: int, cards: baopen.Cards) -> int:
+        game = game_at(record, move)
+        game.play(cards)
+        return played_on(game).accounts[seat]
+
+    plays = [made for made in review.decisions if made.stage == "play" and made.chosen != made.best]
+    found = sum(made.loss.mean for made in plays)
+    real = sum(account_after(made.move, made.best) - account_after(made.move, made.chosen) for made in plays)
+    return seat == record.declarer, [found, real, found - real, review.luck]
 
 
 def main() -> None:
-    size = sizes(__doc__, deals=1000)
-    rows = np.array(on_all_cores(measure, list(enumerate(games_played(size.deals, size.seed)))))
-    for label, chosen in (
-        ("all", rows),
-        ("declaring", rows[rows[:, 0] == 1]),
-        ("defending", rows[rows[:, 0] == 0]),
-    ):
-        sums = Moments.of(np.column_stack([chosen[:, 1], chosen[:, 2], chosen[:, 1] - chosen[:, 2]]))
-        gaps, real, apart = (
-            f"{found.mean:+.1f} ± {found.margin:.1f}" for found in map(sums.estimate, range(3))
-        )
-        print(f"{label}, {len(chosen)} deals: gaps {gaps}, real difference {real}, apart by {apart}")
+    size = sizes(__doc__, deals=1000, review_deals=4000)
+    rows = on_all_cores(partial(measure, size), list(enumerate(games_played(size.deals, size.seed))))
+    for label, roles in ("all", (True, False)), ("declaring", (True,)), ("defending", (False,)):
+        if chosen := [figures for declares, figures in rows if declares in roles]:
+            means = map(Moments.of(np.array(chosen, float)).estimate, range(len(FIGURES)))
+            shown = (
+                f"{name} {found.mean:+.1f} ± {found.margin:.1f}"
+                for name, found in zip(FIGURES, means, strict=True)
+            )
+            print(f"{label}, {len(chosen)} deals:", ", ".join(shown))
 
 
 if __name__ == "__main__":

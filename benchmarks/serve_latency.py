@@ -1,7 +1,8 @@
 """Time what a user of the page waits for, from request to answer, on a warm server. Use a quiet machine.
 
 The user's moves are the default player's. A hint is asked for at every third choice of a play; a hint on a
-call or a bury is the `bid` or `bury` that is timed here for each game's hand and kitty.
+call or a bury is the `bid` or `bury` that is timed here for each game's hand and kitty. `--deals 0`
+leaves each its default budget.
 """
 
 import time
@@ -14,7 +15,7 @@ import numpy as np
 
 import baopen
 from baopen_web.limits import MAX_BUDGET
-from benchmarks.advice_cases import sizes
+from benchmarks.common import sizes
 from tests.web.serving import Client, next_move, positions, serving_new_folder
 
 HINT_EVERY = 3
@@ -54,8 +55,9 @@ def time_moves_beside_long_work(client: Client, folder: Path, seed: int) -> Time
 
 
 def main() -> None:
-    size = sizes(__doc__, games=10)
-    with serving_new_folder() as (_, address, folder), Client(address) as client:
+    size = sizes(__doc__, games=10, deals=0)
+    budget = ("--deals", str(size.deals)) if size.deals else ()
+    with serving_new_folder(*budget) as (_, address, folder), Client(address) as client:
         time_game(client, folder, size.seed)  # warms the server
         games = [time_game(client, folder, size.seed + number) for number in range(1, size.games + 1)]
         games.append(time_moves_beside_long_work(client, folder, size.seed))

@@ -15,7 +15,7 @@ from pathlib import Path
 import psutil
 
 from baopen.limits import MEGABYTE
-from benchmarks.advice_cases import sizes
+from benchmarks.common import sizes
 from tests.web.serving import Client, positions, serving_new_folder
 
 HINT_CHANCE = 0.01  # at each of the user's turns
@@ -68,7 +68,8 @@ def main() -> None:
     print(
         *(f"{name}: {count:,}" for name, count in done.items()), f"errors: {len(errors)}", *errors, sep="\n"
     )
-    sys.exit(bool(errors))
+    if errors:
+        sys.exit(1)
 
 
 if __name__ == "__main__":

@@ -45,11 +45,11 @@ def serving_process(*options, **popen):
 
 
 @contextmanager
-def serving_new_folder():
+def serving_new_folder(*options):
     """`serving_process` under the standard rules, and the empty data folder that it was given."""
     with TemporaryDirectory() as folder:
         variables = os.environ | {"BAOPEN_DATA_DIR": folder}
-        with serving_process("--rules", os.devnull, env=variables) as (process, address):
+        with serving_process("--rules", os.devnull, *options, env=variables) as (process, address):
             yield process, address, Path(folder)
 
 

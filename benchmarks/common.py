@@ -1,21 +1,22 @@
-"""What the benchmarks of advice share: questions taken from simulated games, and ways to sum up."""
+"""What the benchmarks share: questions from simulated games, judges on fresh deals, and their options."""
 
 import argparse
 import os
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from multiprocessing import get_context
 from typing import TypeVar
 
 import numpy as np
 
 import baopen
-from baopen.advice.bury.advise import SEARCH_SHARE
-from baopen.advice.bury.candidates import BuryCandidates
+from baopen.advice.bid_plans import PASSING, BidPlan
+from baopen.advice.bid_prices import Prices, price_bids, price_chunks
 from baopen.advice.bury.evaluator import BuryEvaluator
-from baopen.advice.bury.search import Search
 from baopen.advice.hidden_hands import HiddenHands
+from baopen.cards import SUITS
 from baopen.game.auction import Auction
 from baopen.simulation.settings import Settings
 from baopen.simulation.tallies import Moments
@@ -41,6 +42,9 @@ class Case:
         turns = [index for index, seat in enumerate(self.auction.callers) if seat == 0]
         return Auction(self.auction.calls[: turns[turn]], self.auction.first_bidder)
 
+    def advise_bury(self, **options: object) -> baopen.BuryAdvice:
+        return baopen.advise_bury(self.hand, self.kitty, auction=self.auction.calls, threads=1, **options)
+
 
 def declarers(count: int, seed: int) -> list[Case]:
     return [
@@ -63,24 +67,33 @@ def games_played(count: int, seed: int) -> list[baopen.DealRecord]:
     return [game for game in games if game.declarer is not None][:count]
 
 
-def view_at(game: baopen.DealRecord, turn: int) -> baopen.View:
-    return baopen.Game.from_record(game, len(game.auction) + 1 + turn).view()
+def game_at(record: baopen.DealRecord, plays: int) -> baopen.Game:
+    return baopen.Game.from_record(record, len(record.auction) + 1 + plays)
 
 
-def hidden_hands(auction: Auction, known: baopen.Cards, seed: int) -> HiddenHands:
+def _hidden_hands(auction: Auction, known: baopen.Cards, seed: int) -> HiddenHands:
     return HiddenHands.after(auction, known, Settings.of({"seed": seed}, default_deals=1))
 
 
-def track_of(case: Case, seed: int) -> BuryEvaluator:
-    return BuryEvaluator(hidden_hands(case.auction, case.hand + case.kitty, seed), case.bid)
-
-
-def search_bury(case: Case, deals: int, seed: int, trump: int | None = None) -> Search:
-    """The search of `advise_bury` at this budget, without the figures that would follow it."""
-    track = track_of(case, seed)
-    burier = BuryCandidates(baopen.Player(), track.hidden.known, baopen.Rules())
+def bid_judge(hand: baopen.Cards, auction: Auction, deals: int, seed: int) -> Prices:
+    """Playouts that price any plan of bidding, whichever run chose it."""
     with baopen.Runner(threads=1) as runner:
-        return Search.run(track, runner, burier, trump, int(SEARCH_SHARE * deals))
+        job = partial(price_bids, _hidden_hands(auction, hand, seed))
+        return runner.tally(job, price_chunks(auction, deals))
+
+
+def plan_of(advice: baopen.BidAdvice) -> BidPlan:
+    return BidPlan(advice.call, advice.ceiling) if advice.ceiling else PASSING
+
+
+def bury_judge(case: Case, seed: int) -> BuryEvaluator:
+    """Plays any buries on shared deals, whichever run chose them."""
+    return BuryEvaluator(_hidden_hands(case.auction, case.hand + case.kitty, seed), case.bid)
+
+
+def bury_rows(choices: Iterable) -> np.ndarray:
+    """Choices of `advise_bury` as the judge takes them."""
+    return np.array([[SUITS.index(choice.trump), *choice.bury.planes] for choice in choices])
 
 
 def on_all_cores(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
@@ -89,16 +102,22 @@ def on_all_cores(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Res
         return list(pool.map(work, jobs, chunksize=1 + len(jobs) // 200))
 
 
-def sizes(description: str | None, **defaults: int) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=description)
+def sizes(description: str | None, parts: Sequence[str] = (), **defaults: int | str) -> argparse.Namespace:
+    """Reads an option for each default. `only` is the `parts` that were asked for, or else all."""
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
     for name, default in {"seed": 1, **defaults}.items():
-        parser.add_argument(
-            f"--{name.replace('_', '-')}", type=int, default=default, help=f"default {default}"
-        )
-    return parser.parse_args()
+        flag = f"--{name.replace('_', '-')}"
+        parser.add_argument(flag, type=type(default), default=default, help=f"default {default}")
+    if parts:
+        parser.add_argument("--only", action="append", choices=parts)
+    options = parser.parse_args()
+    options.only = getattr(options, "only", None) or parts
+    return options
 
 
 def print_mean(label: str, values: Iterable[float]) -> None:
     array = np.array(list(values), np.float64)
+    if not len(array):
+        return print(f"{label}: no cases")
     mean = Moments.of(array).estimate()
     print(f"{label}: mean {mean.mean:+.2f} ± {mean.margin:.2f}, worst {array.max():+.2f}, n = {len(array)}")

@@ -1,0 +1,90 @@
+"""Every benchmark runs on a tiny budget, and prints its figures. No time is judged."""
+
+import re
+import shlex
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+from benchmarks import scaling
+from tests.cli.running import baopen as command
+
+ROOT = Path(__file__).parents[1]
+SHARED = {"common", "deal_costs"}  # These two are imported by the others.
+NUMBER = r"[-+]?\d[\d,]*(?:\.\d+)?"
+# The options of each benchmark, and words that it must print, in which # stands for a number.
+RUNS = {
+    "advice_coverage": (
+        "--runs 2 --hands 1 --deals 100",
+        ["bid: pass_value: #%", "bury: its make rate: #% (#% to #%) of 2 runs"],
+    ),
+    "beside_checkout": (f"'{ROOT}' --rounds 2 --deals 100", ["evaluate takes #", "records takes #"]),
+    "bid_calibration": ("--games 30 --deals 40", ["30 games: bias # ± #", "p = #"]),
+    "bidder": ("--hands 20 --deals-a-hand 50 --auctions 400", ["explained: #%", "bids +20: gains #"]),
+    "bury_challenge": (
+        "--hands 1 --deals 1000 --random 10 --playouts 1000 --judge 100",
+        ["game 0: best of # swaps # ± #; best of # random # ± #"],
+    ),
+    "bury_plans": (
+        "--unsearched-hands 1 --hands 2 --deals 1000 --times 2 --judge 100",
+        ["loses to the advice: mean #", "2 times the budget: mean #", "listed in # of #"],
+    ),
+    "ceilings": (
+        "--hands 2 --turns 2 --shift-hands 1 --deals 100 --times 9 --judge 300 --shift-deals 100",
+        ["9 times the budget: mean #", "behind the advice: mean #", "--boldness -20 mean #"],
+    ),
+    "cluster_overhead": ("--tasks 40 --chunks 1", ["in the worker: # ms", "on 64 cores: # minutes"]),
+    "guesses": ("--games 20", ["log loss a card: guesses #, shuffle #", "seats are basic"]),
+    # Its part `cold` would compile the whole engine again.
+    "latency": (
+        "--only start --only advice --only play --repeats 1 --hands 1 --games 1 --deals 100",
+        ["small warm query median # s", "interval ±#", "review median # s"],
+    ),
+    "missed_points": ("--deals 12 --top 1", ["# de"]),
+    "oracle_agreement": ("--tricks 100 --games 2", ["The engine and the oracle agree"]),
+    "play_regret": (
+        "--positions 2 --deals 200 --times 2 --judge 600 --review-deals 400",
+        ["Loss of the advice: mean #", "of the best plays: # of 6"],
+    ),
+    "review_truth": ("--deals 2 --review-deals 100", ["all, 2 deals: losses found # ± #, real losses #"]),
+    "scaling": ("--only wide-rows --only threads --scale 0.001", ["50 rows: # s, # MB", "are # times one"]),
+    "search_strength": ("--deals 2", ["in all # ± #; # decisions a deal, # ms each"]),
+    "serve_latency": ("--games 1 --deals 200", ["a hint in play median # ms", "beside a bid median # ms"]),
+    "serve_load": ("--games 2 --seconds 1", ["# MB", "positions: #", "errors: 0"]),
+    "speed": (
+        "--rounds 1",
+        ["default # # # #", "basic # # 100.0 #", "network #", "Signatures: default"],
+    ),
+}
+
+
+@pytest.mark.parametrize("name", sorted({path.stem for path in ROOT.glob("benchmarks/*.py")} - SHARED))
+def test_a_benchmark_prints_its_figures(name, monkeypatch, capsys):
+    assert name in RUNS, "Give the new benchmark a tiny budget in RUNS."
+    if name == "speed":
+        pytest.importorskip("pyspiel", reason="OpenSpiel is not installed; it is in the extra `bench`")
+    options, phrases = RUNS[name]
+    monkeypatch.setattr("sys.argv", [name, *shlex.split(options)])
+    import_module(f"benchmarks.{name}").main()
+    printed = " ".join(capsys.readouterr().out.split())
+    for phrase in phrases:
+        assert re.search(NUMBER.join(map(re.escape, phrase.split("#"))), printed), (phrase, printed)
+    assert not re.search(r"\b(nan|inf)\b", printed), printed
+
+
+@pytest.mark.parametrize("name", scaling.CASES)
+def test_each_command_that_scaling_times_runs(name, tmp_path, monkeypatch):
+    case = scaling.CASES[name]
+    monkeypatch.chdir(tmp_path)
+    case.prepare(2, tmp_path)
+    done = command(*case.command.format(2).split())
+    assert done.status == case.status, done.err
+
+
+def test_speed_counts_the_cards_that_were_played_before_a_claim():
+    pytest.importorskip("pyspiel", reason="OpenSpiel is not installed; it is in the extra `bench`")
+    speed = import_module("benchmarks.speed")
+    claiming, never_claiming = (speed.our_playouts(speed.Player(name), 0)() for name in ("default", "basic"))
+    assert never_claiming.cards == 100 * never_claiming.deals
+    assert 50 * claiming.deals < claiming.cards < 99 * claiming.deals

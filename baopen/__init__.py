@@ -77,7 +77,7 @@ _MODULE_OF = {
     "parse_cards": "notation",
     "Player": "players.player",
     "Rules": "rules",
-    "Simulation": "simulation.games.result",
+    "Simulation": "simulation.games.simulate",
     "simulate": "simulation.games.simulate",
     "Estimate": "simulation.intervals",
     "Runner": "simulation.runner",

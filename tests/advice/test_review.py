@@ -10,6 +10,7 @@ import baopen
 from baopen import Estimate, Game, InputError, Player, Rules
 from baopen.advice.review.result import grade_of
 from baopen.advice.review.totals import SeatTotals
+from baopen.cards import DECK
 from baopen.game.record_files import read_records
 from baopen.simulation.runner import Interrupted
 from tests.advice.hands import checked_json
@@ -33,12 +34,42 @@ def careless():
     return baopen.review(finished(Game(4), declarer).record(), declarer, deals=FEW)
 
 
-def test_par_less_loss_plus_luck_is_what_the_seat_got(careless):
+def test_a_review_sums_its_decisions_in_the_seats_account(careless):
     assert careless.account == 3 * careless.score
     assert careless.par == careless.decisions[0].value
     assert careless.loss.mean == pytest.approx(sum(made.loss.mean for made in careless.decisions))
-    assert careless.par.mean - careless.loss.mean + careless.luck == pytest.approx(careless.account)
     assert careless.loss.low > 100
+
+
+def test_a_sure_slam_that_is_buried_away_is_all_loss_and_no_luck(tmp_path):
+    hand = baopen.parse_cards("BJ BJ LJ LJ S22 C22 D22 H22 H:AAKKQQJJTT998")
+    kitty = baopen.parse_cards("H:87766554")
+    rest = list(DECK - hand - kitty)
+    game = Game(
+        hands=[hand, *(baopen.Cards.of(rest[seat::3]) for seat in range(3))], kitty=kitty, first_bidder=0
+    )
+    game.call(250)
+    game.declare("H", kitty)  # With points in the bury, only a half slam is left.
+    # Without the auction, the review begins when the declarer has seen the kitty.
+    record = finished(game).record().to_dict() | {
+        "format": "baopen-deal/2",
+        "auction": None,
+        "first_bidder": None,
+    }
+    (tmp_path / "deal").write_text(json.dumps(record), encoding="utf-8")
+    review = baopen.review(next(iter(read_records(tmp_path / "deal"))).record, deals=FEW)
+    assert (review.par.mean, review.account) == (1500, 750)
+    assert (review.loss.mean, review.luck) == pytest.approx((750, 0))
+
+
+def test_what_the_defenders_give_away_is_the_declarers_luck():
+    usual, gifted = finished(Game(4)), Game(4)
+    while not gifted.finished:
+        defends = gifted.stage == "play" and gifted.turn != gifted.declarer
+        Player("random" if defends else "default").take_turn(gifted)
+    before, after = (baopen.review(game.record(), game.declarer, deals=FEW) for game in (usual, gifted))
+    assert after.par == before.par
+    assert after.luck > max(0, before.luck) + 100
 
 
 def test_every_decision_of_the_seat_is_there_in_order(careless):

@@ -1,5 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
+# The extra `bench` adds OpenSpiel, without which the tests of one benchmark are skipped.
+EXTRAS ?= dev
 BIN := $(VENV)/bin
 
 HAND := BJ LJ S:AK92 H:AKQQ9952 C:A864 D:KJ87332
@@ -12,10 +14,10 @@ demo: $(VENV)/installed
 	$(BIN)/baopen bid "$(HAND)" --auction "85 pass 90"
 	$(BIN)/baopen bury "$(HAND)" --kitty "$(KITTY)" --bid 110
 
-test: $(VENV)/installed-dev
+test: $(VENV)/installed-$(EXTRAS)
 	$(BIN)/python -m pytest
 
-lint: $(VENV)/installed-dev web/node_modules/installed
+lint: $(VENV)/installed-$(EXTRAS) web/node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -31,8 +33,8 @@ $(VENV)/installed: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
 	@touch $@
 
-$(VENV)/installed-dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[dev]"
+$(VENV)/installed-$(EXTRAS): pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[$(EXTRAS)]"
 	@touch $@ $(VENV)/installed
 
 web/node_modules/installed: web/package.json

@@ -43,7 +43,7 @@ def measure(size, numbered: tuple[int, baopen.DealRecord]) -> tuple[bool, list[f
 
 
 def main() -> None:
-    size = sizes(__doc__, deals=1000, review_deals=4000)
+    size = sizes(__doc__, deals=1000, review_deals=2000)
     rows = on_all_cores(partial(measure, size), list(enumerate(games_played(size.deals, size.seed))))
     for label, roles in ("all", (True, False)), ("declaring", (True,)), ("defending", (False,)):
         if chosen := [figures for declares, figures in rows if declares in roles]:

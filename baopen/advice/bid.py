@@ -28,7 +28,7 @@ from baopen.simulation.settings import RunInfo, RunOptions, start_run
 
 BID_DEALS = 100_000
 # At each step of the bidding, the player's own opinion of the hand counts for this many simulated deals.
-# It is set by hand; benchmarks/ceiling_regret.py measures a change.
+# It is set by hand; benchmarks/ceilings.py measures a change.
 OPINION_DEALS = 20
 # A jump must gain this many points of account at the low end of its interval. Slivers come from the order of
 # the simulated rivals' raises, which people would not keep to.

@@ -9,8 +9,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from baopen.errors import InputError
-from baopen.files import Source, read_text, source_name
-from baopen.files.reading import check_nesting
+from baopen.files.reading import Source, check_nesting, read_text, source_name
 from baopen.limits import MAX_RULES_BYTES
 from baopen.messages import Message, suggestion
 from baopen.notation.typed import checked_text, fold

@@ -64,8 +64,10 @@ def test_encodings_and_separators(read, encoding, separator):
     [
         ("陳小明", "紅心A", "cp950"),
         ("Müller", "SA", "cp1252"),
-        *((name, "SA", "gbk") for name in ("華", "小谢", "郑伟", "陆", "毛", "叶小英", "小石A", "陆伟")),
+        ("陳裏恒", "大王 小王 黑桃AAKK9872 紅桃AQ1052", "cp950"),
+        *((name, "大王 小王 黑桃AAKK9872 红桃AQ1052", "gbk") for name in ("華", "小谢", "陆", "叶小英")),
         *((name, "SA", "utf-8") for name in ("Müller", "José", "Иван", "Νίκος", "A · B", "小谢", "🙂")),
+        *((name, "SA", "utf-8") for name in ("table ½", "Сл", "ë", "\N{REPLACEMENT CHARACTER}")),
         ("a", "SA×2", "utf-8"),
     ],
 )
@@ -135,7 +137,7 @@ def test_what_is_left_unread_gets_a_warning(read):
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "old_workbook"),
         (as_workbook(hands=[HEADER])[:-40], "damaged"),
         (b"\x7fELF\x02\x01\x01" + b"program" * 9, "not_text"),
-        ("hand\n黑桃A\n".encode() + b"\xff\n", "bad_encoding"),
+        ("手牌\n大王 小王 黑桃AAKK9872 红桃AQ1052\n".encode() + b"\xff\n", "bad_encoding"),
         ("S" * (MAX_LINE_LENGTH + 1), "long_line"),
         ("hand" + "," * MAX_COLUMNS, "too_wide"),
         ("SA\n" * (MAX_ROWS + 1), "too_many_rows"),
@@ -164,11 +166,19 @@ def position(row):
     return {key: value for key, value in vars(row).items() if value and key not in ("number", "hand")}
 
 
-def test_the_only_chinese_may_be_far_down(read):
+def test_a_file_that_begins_in_ascii_is_utf8(read):
     text = "name,hand\n" + f"{'a' * 100},SA\n" * 2000 + "老张,SA\n"
-    assert read(text.encode("gbk")).rows[-1].name == "老张"
-    with pytest.raises(InputError, match="line 2003"):
-        read(text.encode() + b"\xff\n")
+    assert read(text).rows[-1].name == "老张"
+    with pytest.raises(InputError, match="line 2002: the text is not valid"):
+        read(text.encode("gbk"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "gbk", "cp950"])
+@pytest.mark.parametrize("padding", range(3))
+def test_the_sample_may_end_inside_a_character(read, encoding, padding):
+    name = "打牌的人" * 20
+    text = " " * padding + "姓名,手牌\n" + f"{name},黑桃A\n" * 1000
+    assert {row.name for row in read(text.encode(encoding)).rows} == {name}
 
 
 @pytest.mark.parametrize(

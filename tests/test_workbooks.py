@@ -135,6 +135,14 @@ def test_a_formula_gives_its_saved_result(read, cell, text):
     assert file.rows[0].auction == text
 
 
+@pytest.mark.parametrize(
+    ("saved", "name"),
+    [("😀", "😀"), ("a_xD83D__xDE00_b", "a😀b"), ("a_xD83D_", "a\N{REPLACEMENT CHARACTER}")],
+)
+def test_an_emoji_may_be_saved_as_escaped_surrogates(read, saved, name):
+    assert read(book_of([TABLE[0], [saved, HAND]])).rows[0].name == name
+
+
 def test_dates_are_shown_as_dates(read):
     book = book_of([TABLE[0], [date(2026, 3, 1), HAND], [datetime(2026, 3, 1, 19, 30), HAND]])
     names = ["2026-03-01", "2026-03-01 19:30:00"]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from baopen.cards import SEATS, Cards
 from baopen.engine.dealing import deal_cards, deal_keys, seated_from
 from baopen.errors import InputError
-from baopen.files import Source
+from baopen.files.reading import Source
 from baopen.game.deal import Deal
 from baopen.game.view import View
 from baopen.messages import Message

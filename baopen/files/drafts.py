@@ -13,37 +13,34 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-PATIENCE_SECONDS = 10.0
-GLANCE_SECONDS = 2.0  # Before a run nothing is at stake, and someone is waiting to hear.
-PAUSE_SECONDS = 0.05
-_HELD = (errno.EACCES, errno.EPERM, errno.EBUSY)
+LOCK_TIMEOUT = 10.0  # seconds
+RETRY_INTERVAL = 0.05
+_LOCKED = (errno.EACCES, errno.EPERM, errno.EBUSY)
 
 _unfinished: dict[Path, BinaryIO] = {}
 _opening = threading.Lock()
 
 
-def patiently(step: Callable[[], object], *, briefly: bool = False) -> None:
-    """Takes `step`, again and again for as long as another program seems to hold its file."""
-    deadline = time.monotonic() + (GLANCE_SECONDS if briefly else PATIENCE_SECONDS)
+def retry_while_locked(step: Callable[[], object], timeout: float) -> object:
+    """Calls `step` again, for up to `timeout` seconds, while another program seems to hold its file."""
+    deadline = time.monotonic() + timeout
     while True:
         try:
-            step()
+            return step()
         except OSError as error:
-            if error.errno not in _HELD or time.monotonic() >= deadline:
+            if error.errno not in _LOCKED or time.monotonic() >= deadline:
                 raise
-            time.sleep(PAUSE_SECONDS)
-        else:
-            return
+            time.sleep(RETRY_INTERVAL)
 
 
 def move(source: Path, target: Path) -> None:
-    patiently(lambda: source.replace(target))
+    retry_while_locked(lambda: source.replace(target), LOCK_TIMEOUT)
 
 
 def discard(path: Path) -> None:
     """Removes a file that has served its purpose. If it has to stay, that is no reason to fail."""
     with suppress(OSError):
-        patiently(path.unlink)
+        retry_while_locked(path.unlink, LOCK_TIMEOUT)
 
 
 def hidden_name(folder: Path) -> Path:

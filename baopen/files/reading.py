@@ -1,5 +1,6 @@
 """Users' files, or standard input, read within the limits."""
 
+import errno
 import io
 import os
 import re
@@ -11,16 +12,29 @@ from tempfile import SpooledTemporaryFile
 from typing import IO, Any, TextIO, TypeAlias
 
 from baopen.errors import InputError
-from baopen.files.decoding import CONTROLS, decode, guess_encoding
-from baopen.files.reasons import reason
+from baopen.files.decoding import SAMPLE_BYTES, as_text, check_line, decode
 from baopen.limits import MAX_FILE_BYTES, MAX_LINE_LENGTH, MAX_NESTING, MEGABYTE
 from baopen.messages import Message, message
 from baopen.quoting import printable
 
 Source: TypeAlias = str | os.PathLike[str]
 STDIN = "-"
-_SNIFFED_BYTES = 1 << 16
 _STRING_OR_COMMENT = re.compile(r""""(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|#.*""")
+_ERRNO_KEYS = {
+    errno.ENOENT: "files.missing",
+    errno.ENOTDIR: "files.not_folder",
+    errno.EEXIST: "files.not_folder",
+    errno.EISDIR: "files.is_folder",
+    errno.EACCES: "files.denied",
+    errno.EPERM: "files.denied",
+    errno.EROFS: "files.denied",
+    errno.ENOSPC: "files.disk_full",
+    errno.EDQUOT: "files.disk_full",
+    errno.EBUSY: "files.in_use",
+    errno.ENAMETOOLONG: "files.bad_name",
+}
+# Python folds these into EACCES, EINVAL and ENOENT, which say less.
+_WINDOWS_KEYS = {32: "files.in_use", 33: "files.in_use", 123: "files.bad_name", 206: "files.bad_name"}
 
 
 def source_name(source: Source) -> Message | str:
@@ -29,11 +43,7 @@ def source_name(source: Source) -> Message | str:
 
 
 def read_bytes(source: Source, limit: int = MAX_FILE_BYTES) -> bytes:
-    with _opened(source) as stream:
-        data = stream.read(limit + 1)
-    if len(data) > limit:
-        raise InputError("files.too_large", file=source_name(source), limit=limit // MEGABYTE)
-    return data
+    return b"".join(_pieces(source, limit))
 
 
 def read_text(source: Source, limit: int = MAX_FILE_BYTES) -> str:
@@ -42,45 +52,32 @@ def read_text(source: Source, limit: int = MAX_FILE_BYTES) -> str:
 
 @contextmanager
 def copy_of(source: Source) -> Iterator[IO[bytes]]:
-    """A file's bytes, to be read any number of times even if they came by a pipe, and not held in memory."""
+    """Copies a file to a temporary one, which can be read again even if the file was a pipe."""
     with SpooledTemporaryFile(MEGABYTE) as copy:
-        for piece in _pieces(source):
+        for piece in _pieces(source, MAX_FILE_BYTES):
             copy.write(piece)
-            if copy.tell() > MAX_FILE_BYTES:
-                raise InputError(
-                    "files.too_large", file=source_name(source), limit=MAX_FILE_BYTES // MEGABYTE
-                )
         copy.seek(0)
         yield copy
 
 
 @contextmanager
 def streamed_text(source: Source) -> Iterator[tuple[TextIO, str]]:
-    """A text file of any size, and how it begins. A byte that cannot be decoded spoils only its own place."""
+    """Opens a text file of any size, and also gives how it begins."""
     with _opened(source) as stream:
-        beginning = stream.peek(_SNIFFED_BYTES)
-        encoding = guess_encoding(beginning, whole=False)
-        with io.TextIOWrapper(stream, encoding, errors="replace") as text:
-            yield text, beginning.decode(encoding, "ignore")
+        sample = stream.peek(SAMPLE_BYTES)
+        with as_text(stream, sample) as text:
+            yield text, sample.decode(text.encoding, "ignore")
 
 
-def numbered_lines(text: TextIO, name: Message | str) -> Iterator[tuple[int, str]]:
+def checked_lines(text: TextIO, name: Message | str) -> Iterator[tuple[int, str]]:
+    """Yields each line with its number, and refuses one that is too long or is not text."""
     for number, ended in enumerate(iter(lambda: text.readline(MAX_LINE_LENGTH + 1), ""), 1):
         line = ended.removesuffix("\n")
+        check_line(line, number, name)
         if len(line) > MAX_LINE_LENGTH:
             raise InputError("files.long_line", file=name, line=number, limit=MAX_LINE_LENGTH)
         # Joined files have a byte-order mark at each joint, and DOS ended a file with Ctrl-Z.
         yield number, line.lstrip("\ufeff").removesuffix("\x1a")
-
-
-def checked_lines(text: TextIO, name: Message | str) -> Iterator[tuple[int, str]]:
-    """`numbered_lines` of a streamed text, refusing it where it turns out not to be one."""
-    for number, line in numbered_lines(text, name):
-        if CONTROLS.search(line):
-            raise InputError("files.not_text", file=name)
-        if "\N{REPLACEMENT CHARACTER}" in line.partition("#")[0]:
-            raise InputError("files.bad_encoding", file=name, line=number)
-        yield number, line
 
 
 def check_nesting(text: str) -> None:
@@ -95,9 +92,14 @@ def check_nesting(text: str) -> None:
             raise InputError("files.too_deep", limit=MAX_NESTING)
 
 
-def _pieces(source: Source) -> Iterator[bytes]:
+def _pieces(source: Source, limit: int) -> Iterator[bytes]:
+    size = 0
     with _opened(source) as stream:
-        yield from iter(lambda: stream.read(_SNIFFED_BYTES), b"")
+        while piece := stream.read(MEGABYTE):
+            size += len(piece)
+            if size > limit:
+                raise InputError("files.too_large", file=source_name(source), limit=limit // MEGABYTE)
+            yield piece
 
 
 @contextmanager
@@ -107,7 +109,7 @@ def _opened(source: Source) -> Iterator["io.BufferedReader[Any]"]:
             raw = _StandardInput() if os.fspath(source) == STDIN else io.FileIO(Path(source).expanduser())
         except (ValueError, RuntimeError):  # a null character, or ~ of an unknown user
             raise FileNotFoundError from None
-        with io.BufferedReader(raw, _SNIFFED_BYTES) as stream:
+        with io.BufferedReader(raw, SAMPLE_BYTES) as stream:
             yield stream
     except OSError as error:
         raise InputError("files.unreadable", file=source_name(source), reason=reason(error)) from None
@@ -126,3 +128,10 @@ class _StandardInput(io.RawIOBase):
         self.ended = len(data) < len(buffer)
         buffer[: len(data)] = data
         return len(data)
+
+
+def reason(error: OSError) -> Message | str:
+    """Puts the operating system's refusal into the user's language."""
+    number = errno.ENOENT if isinstance(error, FileNotFoundError) else error.errno
+    key = _WINDOWS_KEYS.get(getattr(error, "winerror", 0)) or _ERRNO_KEYS.get(number or 0)
+    return message(key) if key else error.strerror or printable(str(error)) or type(error).__name__

@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import BinaryIO, TextIO
 
 from baopen.errors import BaopenError, InputError
-from baopen.files.drafts import discard, draft_in, hidden_name, move, patiently
-from baopen.files.reading import STDIN, Source
-from baopen.files.reasons import reason
+from baopen.files.drafts import discard, draft_in, hidden_name, move, retry_while_locked
+from baopen.files.reading import STDIN, Source, reason
 from baopen.quoting import printable
 
 LONGEST_NAME = 255
+CHECK_TIMEOUT = 2.0  # Before a run nothing is at stake, and someone is waiting to hear.
 _FAILING_DISK = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 
@@ -30,7 +30,7 @@ def check_destination(path: Source, inputs: Iterable[Source | None] = ()) -> Pat
             raise InputError("files.is_input", file=printable(os.fspath(path)))
         if not _is_device(target):
             _probe(target.parent)
-            patiently(lambda: _check_replaceable(target), briefly=True)
+            retry_while_locked(lambda: _check_replaceable(target), CHECK_TIMEOUT)
     return Path(path).expanduser()
 
 

@@ -8,7 +8,7 @@ from baopen.cards import SEATS, SUITS, Cards
 from baopen.engine.referee import try_play
 from baopen.engine.tricks import FAULTS, LEGAL
 from baopen.errors import InputError
-from baopen.files import Source, source_name
+from baopen.files.reading import Source, source_name
 from baopen.game.auction import USER, auction_as_told, declared_bid
 from baopen.game.hindsight import check_in_hindsight
 from baopen.game.play import about_fault

@@ -8,8 +8,8 @@ from typing import TextIO
 
 from baopen.cards import SEATS
 from baopen.errors import InputError
-from baopen.files import Source, source_name, writing_text
-from baopen.files.reading import streamed_text
+from baopen.files.reading import Source, source_name, streamed_text
+from baopen.files.writing import writing_text
 from baopen.game.deal import Deal
 from baopen.game.partial_records import replay_partial
 from baopen.game.record import DealRecord, Record

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import IO
 
-from baopen.files.decoding import decoded
-from baopen.files.reading import numbered_lines
+from baopen.files.decoding import as_text
+from baopen.files.reading import checked_lines
 from baopen.hand_file.grid import HEADER_DEPTH, Row, check_width
 from baopen.hand_file.headings import column_named
 from baopen.limits import MAX_COLUMNS, MAX_ROW_NUMBER
@@ -19,12 +19,12 @@ _MOST_LINES_IN_ROW = 40  # a quoted cell may hold line breaks: at most one card 
 _FILLER = re.compile(r"[\s,;|，；\"'\-=:+\u200b\ufeff]*|\"?sep=.\"?\s*|```\w*\s*", re.IGNORECASE)
 
 
-def text_rows(stream: IO[bytes], name: Message | str) -> Iterator[Row]:
-    with decoded(stream, name) as text:
-        separator = _separator(line for _, line in islice(numbered_lines(text, name), MAX_ROW_NUMBER))
+def text_rows(stream: IO[bytes], sample: bytes, name: Message | str) -> Iterator[Row]:
+    with as_text(stream, sample) as text:
+        separator = _separator(line for _, line in islice(checked_lines(text, name), MAX_ROW_NUMBER))
         text.seek(0)
         # With a single column nothing needs separating, and a comma is one more gap between cards.
-        yield from _split(numbered_lines(text, name), separator or "\0", name)
+        yield from _split(checked_lines(text, name), separator or "\0", name)
 
 
 def _separator(lines: Iterable[str]) -> str | None:

@@ -8,8 +8,8 @@ from typing import IO, TypeVar
 
 from baopen.cards import HAND_SIZE, KITTY_SIZE, SUITS
 from baopen.errors import InputError
-from baopen.files import Source, source_name
-from baopen.files.reading import copy_of
+from baopen.files.decoding import SAMPLE_BYTES
+from baopen.files.reading import Source, copy_of, source_name
 from baopen.files.spool import Spool
 from baopen.hand_file.delimited import text_rows
 from baopen.hand_file.grid import HEADER_DEPTH, Row, column_letters, filled_rows
@@ -55,14 +55,15 @@ def read_hand_file(source: Source, columns: Collection[str] = POSITION_COLUMNS) 
     """
     name = source_name(source)
     with copy_of(source) as stream:
-        mark = stream.read(len(_ZIP_MARK))
-        if mark == _OLD_OFFICE_MARK:
+        sample = stream.read(SAMPLE_BYTES)
+        stream.seek(0)
+        if sample.startswith(_OLD_OFFICE_MARK):
             raise InputError("hand_file.old_workbook", file=name)
-        if mark == _ZIP_MARK:
+        if is_workbook := sample.startswith(_ZIP_MARK):
             rows, warnings = _best_sheet(stream, name)
         else:
-            rows, warnings = filled_rows(text_rows(stream, name), name), []
-        table = _Table(name, columns, ragged=mark != _ZIP_MARK)
+            rows, warnings = filled_rows(text_rows(stream, sample, name), name), []
+        table = _TableReader(name, columns, ragged=not is_workbook)
         hands = Spool(islice(table.hands(rows), MAX_ROWS + 1))
     if not hands:
         raise InputError("hand_file.no_hands", file=name)
@@ -73,10 +74,10 @@ def read_hand_file(source: Source, columns: Collection[str] = POSITION_COLUMNS) 
 
 def _best_sheet(stream: IO[bytes], name: Message | str) -> tuple[Iterator[Row], list[Message]]:
     """The rows of the sheet that looks most like a table of hands, and a warning for each other that does."""
-    from baopen.hand_file.workbook import Workbook
+    from baopen.hand_file.workbook import WorkbookReader
 
-    book = Workbook(stream, name)
-    signs = {title: _signs(list(islice(book.glance(title), HEADER_DEPTH + 1))) for title in book.sheets}
+    book = WorkbookReader(stream, name)
+    signs = {title: _signs(list(islice(book.preview(title), HEADER_DEPTH + 1))) for title in book.sheets}
     if not signs:
         return iter(()), []
     best = max(signs, key=signs.__getitem__)
@@ -116,7 +117,7 @@ def _is_hand(text: str) -> bool:
     return len(suits) >= len(SUITS) - 1 and len(_RANK.findall(text)) >= _CARDS_LIKE_A_HAND
 
 
-class _Table:
+class _TableReader:
     """Reads rows under the nearest header above them, as two tables may have been pasted together."""
 
     def __init__(self, name: Message | str, columns: Collection[str], *, ragged: bool) -> None:

@@ -1,8 +1,6 @@
 """The rows of an .xlsx workbook, from its values alone.
 
-The cells are streamed here because neither library will do. openpyxl refuses a workbook whose styling it does
-not expect. calamine holds a sheet as one dense grid, which a single far cell makes huge, and gives nothing
-for a formula without a saved result.
+Neither openpyxl nor calamine can read them as promised; docs/input.md says why.
 """
 
 import re
@@ -23,7 +21,7 @@ from openpyxl.utils.escape import unescape
 from baopen.files.archives import check_archive, reporting_damage
 from baopen.files.spool import Spool
 from baopen.hand_file.grid import Row, filled_rows
-from baopen.hand_file.xml_parts import Parts
+from baopen.hand_file.xml_parts import XmlParts
 from baopen.limits import MAX_COLUMNS
 from baopen.messages import Message
 
@@ -40,14 +38,14 @@ class _Merge(NamedTuple):
     width: int
 
 
-class Workbook:
+class WorkbookReader:
     """`sheets` has the part that holds each visible sheet, by its title."""
 
     def __init__(self, stream: IO[bytes], name: Message | str) -> None:
         check_archive(stream, name)
         self._name = name
         with reporting_damage(name):
-            self._parts = Parts(ZipFile(stream))
+            self._parts = XmlParts(ZipFile(stream))
             book = {kind: path for _, kind, path in self._parts.links("")}["officeDocument"]
             links = list(self._parts.links(book))
             self._read_contents(book, {link: path for link, kind, path in links if kind == "worksheet"})
@@ -58,7 +56,7 @@ class Workbook:
             self._strings = Spool(map(_string, shared))
             self._date_styles = self._read_date_styles(part_of["styles"]) if "styles" in part_of else set()
 
-    def glance(self, title: str) -> Iterator[Row]:
+    def preview(self, title: str) -> Iterator[Row]:
         """The filled rows as they come, cut to the limit of columns and without their merged cells."""
         with reporting_damage(self._name):
             for row in self._rows(title, []):
@@ -125,7 +123,7 @@ class Workbook:
             return self._strings[int(value)]
         if kind == "b":
             return str(value == "1")
-        return self._number(value, cell.get("s", "0")) if kind == "n" else unescape(value)
+        return self._number(value, cell.get("s", "0")) if kind == "n" else _unescaped(value)
 
     def _number(self, value: str, style: str) -> str:
         if style in self._date_styles:
@@ -139,7 +137,12 @@ class Workbook:
 
 def _string(item: Element) -> str:
     """Plain or formatted text, without the phonetic guide that may lie beside it."""
-    return unescape("".join(text.text or "" for text in (*item.findall("t"), *item.findall("r/t"))))
+    return _unescaped("".join(text.text or "" for text in (*item.findall("t"), *item.findall("r/t"))))
+
+
+def _unescaped(text: str) -> str:
+    """Decodes escapes such as `_x000D_`. An emoji is escaped as two surrogates, which are joined."""
+    return unescape(text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _with_merges(rows: Iterable[Row], merges: list[_Merge]) -> Iterator[Row]:

@@ -11,7 +11,7 @@ _DEEPEST = 100
 _MOST_IN_ELEMENT = 100_000  # a full row of a sheet has 16,384 cells of a few elements each
 
 
-class Parts:
+class XmlParts:
     """Strict Open XML differs from the usual kind only in namespaces, so both read alike."""
 
     def __init__(self, archive: ZipFile) -> None:

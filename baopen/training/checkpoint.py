@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from baopen.errors import InputError
-from baopen.files import source_name
+from baopen.files.reading import source_name
 from baopen.players.learned.archive import Header, read_archive, write_archive
 from baopen.players.learned.features import PLAYING
 from baopen.players.learned.weights import is_same_choice, rearranged

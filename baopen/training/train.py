@@ -8,7 +8,9 @@ from typing import Any, Literal, Unpack
 
 from baopen.cards import SEATS
 from baopen.errors import InputError
-from baopen.files import Source, check_destination, discard
+from baopen.files.drafts import discard
+from baopen.files.reading import Source
+from baopen.files.writing import check_destination
 from baopen.players.learned.weights import NO_MARGINS, Weights, save_weights
 from baopen.players.player import Player
 from baopen.quoting import quoted

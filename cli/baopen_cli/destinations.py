@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from baopen.errors import InputError
-from baopen.files import Source, check_destination
+from baopen.files.reading import Source
+from baopen.files.writing import check_destination
 from baopen.quoting import printable
 from baopen.rules_file import rules_file_in_force
 from baopen_cli import language

@@ -89,7 +89,7 @@ def run(arguments: Sequence[str]) -> int:
     except OSError as error:
         if error.errno == errno.ENOMEM:
             return _report(message("cli.out_of_memory"), Status.FAILURE)
-        from baopen.files.reasons import reason
+        from baopen.files.reading import reason
 
         return _report(message("cli.system_error", reason=reason(error)), Status.FAILURE)
     except MemoryError:

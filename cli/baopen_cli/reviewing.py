@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import baopen
 from baopen.errors import InputError
-from baopen.files import source_name
+from baopen.files.reading import source_name
 from baopen.files.spool import Spool
 from baopen.messages import Message, message
 from baopen.rules import Rules

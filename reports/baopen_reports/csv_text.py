@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from baopen.files import write_bytes
+from baopen.files.writing import write_bytes
 
 Record = Mapping[str, object]
 

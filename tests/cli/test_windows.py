@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from baopen.files import write_text
+from baopen.files.writing import write_text
 from tests.cli.running import HAND, PATIENCE_SECONDS, baopen
 
 pytestmark = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows")

@@ -11,7 +11,7 @@ import ifaddr
 import uvicorn
 
 from baopen.errors import BaopenError, InputError
-from baopen.files.reasons import reason
+from baopen.files.reading import reason
 from baopen_web.app import create_app
 from baopen_web.site import Site
 

@@ -8,7 +8,8 @@ from typing import Self
 
 from baopen.data_folder import data_folder
 from baopen.errors import InputError
-from baopen.files import Source, check_destination, check_folder, read_bytes, write_bytes
+from baopen.files.reading import Source, read_bytes
+from baopen.files.writing import check_destination, check_folder, write_bytes
 from baopen.game.record import Record
 from baopen.game.record_parsing import parse_record
 from baopen.game.record_stream import RecordStream

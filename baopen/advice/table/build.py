@@ -14,7 +14,7 @@ from baopen.advice.table.plan import TablePlan, make_plan
 from baopen.advice.table.result import BidTable, HandKind
 from baopen.advice.table.sampling import sample_table
 from baopen.advice.table.tallies import TableTally
-from baopen.files import source_name
+from baopen.files.reading import source_name
 from baopen.messages import message
 from baopen.simulation.contracts import score_shares
 from baopen.simulation.intervals import rate_interval

@@ -13,7 +13,8 @@ import numpy as np
 from baopen.advice.table.count import FIRST_WEIGHED, WEIGHED
 from baopen.advice.table.tallies import TableTally
 from baopen.errors import InputError
-from baopen.files import check_destination, read_bytes, source_name, write_bytes
+from baopen.files.reading import read_bytes, source_name
+from baopen.files.writing import check_destination, write_bytes
 from baopen.limits import MAX_CHECKPOINT_BYTES, MAX_LINE_LENGTH
 from baopen.players.learned.weights import is_same_choice
 from baopen.quoting import quoted

@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baopen.errors import InputError
-from baopen.files import check_archive, read_bytes, source_name, writing
-from baopen.files.reading import Source
+from baopen.files.archives import check_archive
+from baopen.files.reading import Source, read_bytes, source_name
+from baopen.files.writing import writing
 from baopen.quoting import quoted
 
 Header = dict[str, Any]

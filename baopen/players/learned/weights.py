@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 from baopen.compiler.rows import ROW_BYTES, WIDTH
 from baopen.compiler.structs import CACHE_LINE
 from baopen.errors import InputError
-from baopen.files import source_name
-from baopen.files.reading import Source
+from baopen.files.reading import Source, source_name
 from baopen.players.guessing.features import GUESSING
 from baopen.players.learned.archive import read_archive, write_archive
 from baopen.players.learned.features import ENDING_TABLE, PLAYING

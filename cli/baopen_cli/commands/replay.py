@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from baopen.errors import InputError
-from baopen.files import source_name
+from baopen.files.reading import source_name
 from baopen.messages import message
 from baopen.rules import Rules
 from baopen.rules_file import load_rules

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Unpack
 
-from baopen.files import writing_text
+from baopen.files.writing import writing_text
 from baopen_cli.command import command
 from baopen_cli.destinations import Destinations, announce
 from baopen_cli.options import RUN_OPTIONS, Options, shared, versus_option

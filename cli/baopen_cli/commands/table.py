@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Unpack
 import click
 
 from baopen.advice.table.features import DEFAULT_FEATURES, FEATURES, parse_features
-from baopen.files import check_destination, check_folder, discard
+from baopen.files.drafts import discard
+from baopen.files.writing import check_destination, check_folder
 from baopen.quoting import printable
 from baopen_cli import language
 from baopen_cli.command import command

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, Unpack
 
 import click
 
-from baopen.files import check_destination
+from baopen.files.writing import check_destination
 from baopen.notation import parse_number
 from baopen.quoting import printable
 from baopen_cli.command import command

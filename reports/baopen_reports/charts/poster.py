@@ -11,7 +11,7 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.transforms import Affine2D, Transform
 
 from baopen.cards import Cards
-from baopen.files import write_bytes
+from baopen.files.writing import write_bytes
 from baopen.messages import Message, message
 from baopen_reports.charts.canvas import PLOT_WIDTH, Plot, canvas, render
 from baopen_reports.charts.cards import ASPECT, draw_cards, row_width

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from baopen.files import writing_text
 from baopen.files.spool import Spool
+from baopen.files.writing import writing_text
 from baopen.messages import Message
 from baopen_reports.charts.fonts import choose_lettering
 from baopen_reports.charts.results import MAX_COMPARED, comparison_plot, plots_of

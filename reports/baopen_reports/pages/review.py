@@ -7,8 +7,8 @@ from pathlib import Path
 
 from baopen.advice.review.result import Review
 from baopen.advice.review.totals import SeatTotals
-from baopen.files import writing_text
 from baopen.files.spool import Spool
+from baopen.files.writing import writing_text
 from baopen.messages import Message
 from baopen.rules import Rules
 from baopen_reports.pages.account_graph import AccountGraph, account_graph

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from baopen.advice.table.result import BidTable
-from baopen.files import check_folder, write_together
+from baopen.files.writing import check_folder, write_together
 from baopen.messages import Message
 from baopen_reports.charts.fonts import Lettering, choose_lettering
 from baopen_reports.charts.games import winning_bid_plots

@@ -11,7 +11,7 @@ import baopen
 from baopen.advice.review.result import Review
 from baopen.advice.review.totals import losses_of
 from baopen.errors import BaopenError, InputError
-from baopen.files import decode
+from baopen.files.decoding import decode
 from baopen.game.auction import USER
 from baopen.game.record import Record
 from baopen.game.record_files import deal_numbered, parse_records

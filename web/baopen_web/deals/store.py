@@ -9,7 +9,8 @@ from pathlib import Path
 from weakref import WeakValueDictionary
 
 from baopen.errors import BaopenError
-from baopen.files import check_folder, read_bytes, write_text
+from baopen.files.reading import read_bytes
+from baopen.files.writing import check_folder, write_text
 from baopen.game.record_files import write_records
 from baopen.messages import Message
 from baopen.quoting import printable

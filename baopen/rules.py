@@ -41,13 +41,11 @@ class Rules:
     def __post_init__(self) -> None:
         for key, allowed in OPTIONS.items():
             value = getattr(self, key)
-            if not isinstance(value, type(allowed[0])) or value not in allowed:
-                spelled = [json.dumps(choice) for choice in allowed]
-                found = quoted(
-                    json.dumps(value, ensure_ascii=False) if isinstance(value, str | bool) else value
-                )
+            if not any(isinstance(value, type(choice)) and value == choice for choice in allowed):
+                *earlier, last = map(json.dumps, allowed)
+                found = json.dumps(value, ensure_ascii=False) if isinstance(value, str | bool) else value
                 raise InputError(
-                    "options.bad_value", rule=key, found=found, usual=spelled[0], other=spelled[1]
+                    "options.bad_value", rule=key, found=quoted(found), earlier=tuple(earlier), last=last
                 )
 
     @classmethod
@@ -67,6 +65,16 @@ class Rules:
     def changes(self) -> dict[str, bool | str]:
         """The options that differ from the defaults."""
         return {key: value for key, value in self.to_dict().items() if value != OPTIONS[key][0]}
+
+
+def house_rules() -> list[tuple[str, bool | str]]:
+    """Lists each value that is not its option's default, with the option's name."""
+    return [(key, value) for key, values in OPTIONS.items() for value in values[1:]]
+
+
+def setting_of(key: str, value: bool | str) -> str:
+    """Spells an option and its value as `--rule` takes them."""
+    return f"{key}={str(value).lower()}"
 
 
 def checked_rules(rules: object) -> Rules:

@@ -14,7 +14,7 @@ from baopen.limits import MAX_RULES_BYTES
 from baopen.messages import Message, suggestion
 from baopen.notation.typed import checked_text, fold
 from baopen.quoting import quoted
-from baopen.rules import OPTIONS, Rules
+from baopen.rules import OPTIONS, Rules, house_rules, setting_of
 
 FORMAT = "baopen-rules/1"
 _STRAIGHT_QUOTES = str.maketrans("“”‘’", "\"\"''")
@@ -28,10 +28,8 @@ def default_rules_file() -> Path:
     """Where the user's own rules are looked for: in $BAOPEN_CONFIG_DIR, or else the usual config folder."""
     from platformdirs import user_config_path
 
-    return (
-        Path(os.environ.get("BAOPEN_CONFIG_DIR") or user_config_path("baopen", appauthor=False))
-        / "rules.toml"
-    )
+    folder = os.environ.get("BAOPEN_CONFIG_DIR") or user_config_path("baopen", appauthor=False)
+    return Path(folder, "rules.toml")
 
 
 def rules_file_in_force(file: Source | None = None) -> Source | None:
@@ -100,7 +98,7 @@ def _parse_toml(text: str, name: Message | str) -> dict[str, object]:
 def _split_setting(setting: str) -> tuple[str, str]:
     key, equals, value = fold(checked_text(setting)).partition("=")
     if not equals:
-        hint = suggestion(key, [f"{rule}={str(values[1]).lower()}" for rule, values in OPTIONS.items()])
+        hint = suggestion(key, [setting_of(*rule) for rule in house_rules()])
         raise InputError("options.not_setting", found=quoted(setting), hint=hint)
     return key, value
 

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 import baopen
-from baopen_web.limits import MAX_BUDGET
+from baopen_web.fields import MAX_BUDGET
 from benchmarks.common import sizes
 from tests.web.serving import Client, next_move, positions, serving_new_folder
 

@@ -7,7 +7,7 @@ import pytest
 from baopen import Rules, advise_bid, advise_bury, evaluate
 from baopen.advice.table.result import BidTable
 from baopen.messages import LANGUAGES
-from baopen.rules import OPTIONS
+from baopen.rules import house_rules
 from baopen.simulation.intervals import Estimate, mean_interval, rate_interval
 from baopen_reports.wording import summarize
 from baopen_reports.wording.figures import percent, signed
@@ -146,8 +146,8 @@ def test_no_hand_is_said_to_be_better_than_none(results, percentile: float, rank
     assert f". {rank}" in summarize(replace(results["evaluate"], percentile=percentile)).headline
 
 
-def test_each_rule_option_has_words_for_the_value_that_is_not_the_default() -> None:
-    for key, (_, other) in OPTIONS.items():
+def test_each_rule_option_has_words_for_each_value_that_is_not_the_default() -> None:
+    for key, other in house_rules():
         rules, say = Rules(**{key: other}), Voice("zh")
         assert not re.search(
             "[a-z]", rules_in_brief(rules, say) + "".join(rules_in_full(rules, say).values())

@@ -6,7 +6,8 @@ from contextlib import ExitStack
 import pytest
 
 from baopen.messages import LANGUAGES, text
-from baopen_web.limits import MAX_BODY_BYTES, MAX_BUDGET, MAX_JOBS
+from baopen_web.fields import MAX_BODY_BYTES, MAX_BUDGET
+from baopen_web.jobs import MAX_JOBS
 from tests.cli.running import HAND
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Self
 
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 
 from baopen.errors import InputError
 from baopen.limits import MAX_SEED, MEGABYTE
@@ -14,8 +14,11 @@ from baopen.notation import parse_count
 from baopen.rules import Rules
 from baopen.rules_file import with_settings
 from baopen_reports.wording.phrases import Voice
-from baopen_web.limits import MAX_BODY_BYTES
-from baopen_web.refusals import Refusal
+from baopen_web.replies import Refusal
+
+MAX_BODY_BYTES = MEGABYTE
+MAX_UPLOAD_BYTES = MAX_BODY_BYTES // 2  # which leaves room for its encoding
+MAX_BUDGET = 2_000_000  # deals for one question
 
 
 def language_of(request: Request, default: str) -> str:
@@ -32,7 +35,7 @@ class Fields:
     async def of(cls, request: Request, lang: str) -> Self:
         try:
             body = json.loads(await _body_of(request) or b"{}")
-        except (ValueError, RecursionError):
+        except (ValueError, RecursionError, ClientDisconnect):
             raise InputError("web.bad_request") from None
         if not isinstance(body, dict):
             raise InputError("web.bad_request")

@@ -2,21 +2,21 @@
 
 import asyncio
 import json
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from http import HTTPStatus
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-from starlette.responses import Response
+from starlette.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
 from baopen.simulation.runner import Runner
-from baopen_web.limits import MAX_JOBS
-from baopen_web.refusals import Refusal, problem_of, refusal_response
-from baopen_web.replies import Json
+from baopen_web.replies import Json, Refusal, error_response, report_error
 
 Job: TypeAlias = Callable[[Runner], Json]
 
+# Each holds a connection, and a browser opens only six to a server: moves must always find one free.
+MAX_JOBS = 4
 PROGRESS_SECONDS = 0.2
 
 
@@ -28,50 +28,32 @@ class Jobs:
         self._threads = ThreadPoolExecutor(MAX_JOBS, thread_name_prefix="baopen-job")
         self._under_way = 0
 
-    async def stream(self, job: Job, lang: str, receive: Receive, send: Send) -> None:
-        async def tell(line: Json, *, more: bool) -> None:
-            body = f"{json.dumps(line)}\n".encode()
-            await send({"type": "http.response.body", "body": body, "more_body": more})
-
+    async def respond(self, job: Job, lang: str, scope: Scope, receive: Receive, send: Send) -> None:
+        if self._under_way >= MAX_JOBS:
+            busy = Refusal("web.busy", HTTPStatus.TOO_MANY_REQUESTS, most=MAX_JOBS)
+            return await error_response(busy, lang)(scope, receive, send)
         self._under_way += 1
         branch = self._runner.branch()
-        outcome = asyncio.wrap_future(self._threads.submit(_last_line, job, branch, lang))
-        # The body has been read, so nothing but a hang-up can arrive.
-        hang_up = asyncio.ensure_future(receive())
-        endings: list[asyncio.Future[Any]] = [outcome, hang_up]
+        work = self._threads.submit(_last_line, job, branch, lang)
         try:
-            headers = [(b"content-type", b"application/x-ndjson")]
-            await send({"type": "http.response.start", "status": HTTPStatus.OK, "headers": headers})
-            while not (outcome.done() or hang_up.done()):
-                await tell({"progress": min(1, branch.done / max(1, branch.total))}, more=True)
-                await asyncio.wait(endings, timeout=PROGRESS_SECONDS, return_when=asyncio.FIRST_COMPLETED)
-            if outcome.done():
-                await tell(outcome.result(), more=False)
+            response = StreamingResponse(_lines(work, branch), media_type="application/x-ndjson")
+            await response(scope, receive, send)
         finally:
             self._under_way -= 1
             branch.cancel()
-            outcome.cancel()
-            hang_up.cancel()
-
-    @property
-    def full(self) -> bool:
-        return self._under_way >= MAX_JOBS
+            work.cancel()
 
 
-class JobResponse(Response):
-    def __init__(self, jobs: Jobs, job: Job, lang: str) -> None:
-        self._jobs, self._job, self._lang = jobs, job, lang
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if self._jobs.full:
-            busy = Refusal("web.busy", HTTPStatus.TOO_MANY_REQUESTS, most=MAX_JOBS)
-            await refusal_response(busy, self._lang)(scope, receive, send)
-        else:
-            await self._jobs.stream(self._job, self._lang, receive, send)
+async def _lines(work: Future[Json], runner: Runner) -> AsyncIterator[str]:
+    outcome = asyncio.wrap_future(work)
+    while not outcome.done():
+        yield json.dumps({"progress": min(1, runner.done / max(1, runner.total))}) + "\n"
+        await asyncio.wait([outcome], timeout=PROGRESS_SECONDS)
+    yield json.dumps(outcome.result()) + "\n"
 
 
 def _last_line(job: Job, runner: Runner, lang: str) -> Json:
     try:
         return {"result": job(runner)}
     except Exception as error:
-        return {"error": problem_of(error).render(lang)}
+        return report_error(error, lang)

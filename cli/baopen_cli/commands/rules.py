@@ -1,7 +1,7 @@
 """`baopen rules`: the rules in force, and the options."""
 
 from baopen.quoting import printable
-from baopen.rules import OPTIONS, Rules
+from baopen.rules import OPTIONS, Rules, house_rules
 from baopen.rules_file import default_rules_file, load_rules, rules_as_toml, rules_file_in_force
 from baopen_cli.command import command
 from baopen_cli.language import say
@@ -19,8 +19,8 @@ def rules(rules: str | None, rule: tuple[str, ...], format: str) -> None:
     source = rules_file_in_force(rules)
     file = None if source is None else str(source)
     options = [
-        {"option": key, "value": value, "default": OPTIONS[key][0], "other": OPTIONS[key][1]}
-        for key, value in in_force.to_dict().items()
+        {"option": key, "value": getattr(in_force, key), "default": OPTIONS[key][0], "other": other}
+        for key, other in house_rules()
     ]
     if format == "json":
         print_json({"options": options, "file": file, **without_run(in_force)})

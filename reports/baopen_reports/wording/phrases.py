@@ -1,6 +1,5 @@
 """Words and small tables that several kinds of result share."""
 
-import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
@@ -12,7 +11,7 @@ from baopen.cards import SEATS
 from baopen.game.auction import seat_name
 from baopen.messages import Message, text
 from baopen.quoting import printable
-from baopen.rules import LOWEST_BID, Rules
+from baopen.rules import LOWEST_BID, Rules, setting_of
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.settings import RunInfo
 from baopen.simulation.summaries import Chances
@@ -71,6 +70,9 @@ class Voice:
 
     def player(self, name: str) -> str:
         return self(f"answers.player_{name}") if name in NAMED_PLAYERS else printable(name)
+
+    def house_rule(self, key: str, value: bool | str) -> str:
+        return self(f"answers.rule_{key}_{str(value).lower()}")
 
     def ceiling(self, bid: int | None) -> str:
         return self("auction.pass") if bid is None else str(bid)
@@ -167,7 +169,7 @@ def rules_in_brief(rules: Rules, say: Voice, *, in_words: bool = False) -> str:
     if not changes:
         return say("answers.run_usual_rules")
     if in_words or not say.is_english:
-        return say("answers.house_rules", rules=say.listed(say(f"answers.rule_{key}") for key in changes))
+        return say("answers.house_rules", rules=say.listed(say.house_rule(*rule) for rule in changes.items()))
     return say("answers.run_rules", rules=", ".join(option_settings(changes)))
 
 
@@ -179,9 +181,7 @@ def rules_in_full(rules: Rules, say: Voice) -> dict[str, str]:
 
 def option_settings(options: Mapping[str, bool | str]) -> list[str]:
     """Rule options as `--rule` takes them."""
-    return [
-        f"{key}={value if isinstance(value, str) else json.dumps(value)}" for key, value in options.items()
-    ]
+    return [setting_of(key, value) for key, value in options.items()]
 
 
 def warnings_in_words(run: RunInfo, say: Voice) -> list[str]:

@@ -10,9 +10,8 @@ from baopen.game.progress import DealInProgress
 from baopen.game.view import View
 from baopen.notation import parse_calls, parse_cards, parse_seat
 from baopen.rules import Rules
-from baopen_web.fields import Fields
+from baopen_web.fields import MAX_BUDGET, Fields
 from baopen_web.jobs import Job
-from baopen_web.limits import MAX_BUDGET
 from baopen_web.replies import Json
 from baopen_web.shown.summary import shown_answer, shown_auction
 from baopen_web.site import Site

@@ -10,8 +10,7 @@ from baopen_web.deals.moving import after_bots_move, after_undo, after_users_mov
 from baopen_web.deals.stored import StoredDeal
 from baopen_web.fields import Fields
 from baopen_web.jobs import Job
-from baopen_web.refusals import Refusal
-from baopen_web.replies import Json
+from baopen_web.replies import Json, Refusal
 from baopen_web.shown.deal import shown_deal
 from baopen_web.shown.summary import shown_answer
 from baopen_web.site import Site

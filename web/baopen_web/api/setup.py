@@ -4,14 +4,13 @@ from dataclasses import asdict
 
 from baopen.cards import DECK, HAND_SIZE, HELD_ORDER, KITTY_SIZE, SEATS, SUITS, Cards
 from baopen.messages import LANGUAGES, load_area, text
-from baopen.rules import OPTIONS
+from baopen.rules import house_rules, setting_of
 from baopen_reports.faces import fans
 from baopen_reports.wording.cards import PIPS
 from baopen_reports.wording.phrases import option_settings
 from baopen_reports.wording.play import seat_label
 from baopen_web.deals.dealing import STRENGTHS
-from baopen_web.fields import Fields
-from baopen_web.limits import MAX_UPLOAD_BYTES
+from baopen_web.fields import MAX_UPLOAD_BYTES, Fields
 from baopen_web.replies import Json
 from baopen_web.site import Site
 
@@ -20,7 +19,6 @@ AREAS = ("web", "answers", "pages", "replay")  # of the catalogue, for the scrip
 
 def setup(site: Site, fields: Fields) -> Json:
     say = fields.say
-    others = option_settings({key: other for key, (_, other) in OPTIONS.items()})
     return {
         "lang": say.lang,
         "languages": [{"value": lang, "label": text("web.language_name", lang)} for lang in LANGUAGES],
@@ -36,8 +34,7 @@ def setup(site: Site, fields: Fields) -> Json:
         "seats": [{"value": str(seat), "label": seat_label(seat, False, say)} for seat in range(SEATS)],
         "strengths": [{"value": name, "label": say.player(name)} for name in STRENGTHS],
         "houseRules": [
-            {"value": setting, "label": say(f"answers.rule_{key}")}
-            for key, setting in zip(OPTIONS, others, strict=True)
+            {"value": setting_of(*rule), "label": say.house_rule(*rule)} for rule in house_rules()
         ],
         "rules": " ".join(option_settings(site.rules.changes())),
     }

@@ -15,7 +15,7 @@ from baopen.game.record_files import write_records
 from baopen.messages import Message
 from baopen.quoting import printable
 from baopen_web.deals.stored import StoredDeal
-from baopen_web.refusals import Refusal
+from baopen_web.replies import Refusal
 
 ID_BYTES = 8
 _ID = re.compile(f"[0-9a-f]{{{2 * ID_BYTES}}}")

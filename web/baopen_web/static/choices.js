@@ -31,11 +31,21 @@ export function callButtons(openBids, onCall) {
  * @param {(rules: string) => unknown} onChange
  */
 export function houseRules(rules, onChange) {
-  const chosen = new Set(rules.split(" ").filter(Boolean));
+  /** @param {string} setting */
+  const optionOf = (setting) => setting.split("=")[0];
+  const settings = rules.split(" ").filter(Boolean);
+  const chosen = new Map(settings.map((setting) => [optionOf(setting), setting]));
+  /** @type {HTMLElement[]} */
   const boxes = setup.houseRules.map(({ value, label }) =>
-    checkbox(label, chosen.has(value), (checked) => {
-      chosen[checked ? "add" : "delete"](value);
-      onChange([...chosen].join(" "));
+    checkbox(label, settings.includes(value), (checked) => {
+      if (checked) chosen.set(optionOf(value), value);
+      else chosen.delete(optionOf(value));
+      // An option has one value at a time, so choosing one clears the others.
+      for (const [place, rule] of setup.houseRules.entries()) {
+        const input = boxes[place]?.querySelector("input");
+        if (input) input.checked = chosen.get(optionOf(rule.value)) === rule.value;
+      }
+      onChange([...chosen.values()].join(" "));
     }),
   );
   return Object.assign(folded(say("web.house_rules"), ...boxes), { open: chosen.size > 0 });

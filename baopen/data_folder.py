@@ -7,5 +7,5 @@ from platformdirs import user_data_path
 
 
 def data_folder() -> Path:
-    """$BAOPEN_DATA_DIR, or else the usual folder for an application's data. It may not exist yet."""
+    """Returns $BAOPEN_DATA_DIR, or else the usual folder for data. It may not exist yet."""
     return Path(os.environ.get("BAOPEN_DATA_DIR") or user_data_path("baopen", appauthor=False))

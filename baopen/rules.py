@@ -63,7 +63,7 @@ class Rules:
         return {key: getattr(self, key) for key in OPTIONS}
 
     def changes(self) -> dict[str, bool | str]:
-        """The options that differ from the defaults."""
+        """Returns the options that differ from the defaults."""
         return {key: value for key, value in self.to_dict().items() if value != OPTIONS[key][0]}
 
 
@@ -78,7 +78,7 @@ def setting_of(key: str, value: bool | str) -> str:
 
 
 def checked_rules(rules: object) -> Rules:
-    """The rules that a caller gave; None means the standard ones."""
+    """Returns the rules that a caller gave; None means the standard ones."""
     if rules is None:
         return Rules()
     if not isinstance(rules, Rules):
@@ -87,7 +87,7 @@ def checked_rules(rules: object) -> Rules:
 
 
 def next_caller(seat: int, passed: Container[int], high_bidder: int | None, high: int | None) -> int | None:
-    """Whose turn it is to bid or pass after `seat` has called; None once the auction is over."""
+    """Says whose turn it is to bid or pass after `seat` has called; None once the auction is over."""
     for step in range(1, SEATS):
         rival = (seat + step) % SEATS
         if rival not in passed and rival != high_bidder and high != HIGHEST_BID:

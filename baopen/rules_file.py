@@ -25,7 +25,7 @@ _TRUTHS = {
 
 
 def default_rules_file() -> Path:
-    """Where the user's own rules are looked for: in $BAOPEN_CONFIG_DIR, or else the usual config folder."""
+    """Returns the path of the user's own rules, in $BAOPEN_CONFIG_DIR or the usual config folder."""
     from platformdirs import user_config_path
 
     folder = os.environ.get("BAOPEN_CONFIG_DIR") or user_config_path("baopen", appauthor=False)
@@ -33,7 +33,7 @@ def default_rules_file() -> Path:
 
 
 def rules_file_in_force(file: Source | None = None) -> Source | None:
-    """`file`, or else the default one if it exists."""
+    """Returns `file`, or else the default one if it exists."""
     if file is not None:
         return file
     default = default_rules_file()
@@ -41,7 +41,7 @@ def rules_file_in_force(file: Source | None = None) -> Source | None:
 
 
 def load_rules(file: Source | None = None, settings: Iterable[str] = ()) -> Rules:
-    """The rules of `file` (or of the user's default file, if any), changed by `KEY=VALUE` settings."""
+    """Reads the rules of `file`, or of the user's default file if any, changed by `KEY=VALUE` settings."""
     source = rules_file_in_force(file)
     rules = (
         Rules() if source is None else parse_rules(read_text(source, MAX_RULES_BYTES), source_name(source))
@@ -50,7 +50,7 @@ def load_rules(file: Source | None = None, settings: Iterable[str] = ()) -> Rule
 
 
 def with_settings(rules: Rules, settings: Iterable[str]) -> Rules:
-    """`rules`, changed by `KEY=VALUE` settings."""
+    """Returns `rules`, changed by `KEY=VALUE` settings."""
     changes: dict[str, object] = {}
     for setting in settings:
         _add_option(changes, *_split_setting(setting))
@@ -58,7 +58,7 @@ def with_settings(rules: Rules, settings: Iterable[str]) -> Rules:
 
 
 def parse_rules(text: str, name: Message | str = "rules.toml") -> Rules:
-    """Read the text of a rules file. The options may stand at the top or in a table `[rules]`."""
+    """Reads the text of a rules file. The options may stand at the top or in a table `[rules]`."""
     text = unicodedata.normalize("NFKC", text).translate(_STRAIGHT_QUOTES)  # as a Chinese keyboard types it
     document = _parse_toml(text, name)
     entries = list(document.items())
@@ -77,7 +77,7 @@ def parse_rules(text: str, name: Message | str = "rules.toml") -> Rules:
 
 
 def rules_as_toml(rules: Rules) -> str:
-    """The text of a rules file that gives `rules`."""
+    """Returns the text of a rules file that gives `rules`."""
     entries = {"format": FORMAT, **rules.to_dict()}
     return "".join(f"{key} = {json.dumps(value)}\n" for key, value in entries.items())
 

@@ -15,7 +15,7 @@ from baopen import Player
 from baopen.advice.table.count import STORED
 from baopen.simulation.playout import play_signature
 from baopen.version import __version__
-from baopen_reports.table.names import CHART_FILES, COUNT_CARD, CSV_FILES, MARKDOWN
+from baopen_reports import CHART_FILES, COUNT_CARD, CSV_FILES, MARKDOWN
 
 PUBLISHED = Path(__file__).parent / "published"
 DEALS = 20_000_000

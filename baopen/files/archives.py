@@ -15,7 +15,7 @@ _PIECE = MEGABYTE
 
 
 def check_archive(data: bytes | IO[bytes], name: Message | str, limit: int = MAX_UNPACKED_BYTES) -> None:
-    """Refuse `data` unless it is a sound zip file that unpacks to at most `limit` bytes."""
+    """Refuses `data` unless it is a sound zip file that unpacks to at most `limit` bytes."""
     stream = io.BytesIO(data) if isinstance(data, bytes) else data
     with reporting_damage(name), zipfile.ZipFile(stream) as archive:
         members = archive.infolist()
@@ -27,7 +27,7 @@ def check_archive(data: bytes | IO[bytes], name: Message | str, limit: int = MAX
 
 @contextmanager
 def reporting_damage(name: Message | str) -> Iterator[None]:
-    """Damage surfaces as any of a dozen types, from zipfile, zlib, struct, expat or a codec."""
+    """Reports as damage any of the dozen errors that zipfile, zlib, struct, expat or a codec raise."""
     try:
         yield
     except (InputError, MemoryError):
@@ -39,7 +39,7 @@ def reporting_damage(name: Message | str) -> Iterator[None]:
 
 
 def _verify(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> None:
-    """Read a member in pieces, so that one which understates its size fails its checksum cheaply."""
+    """Reads a member in pieces, so that one which understates its size fails its checksum cheaply."""
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise zipfile.BadZipFile  # the other methods cannot be unpacked a bounded piece at a time
     with archive.open(member) as stream:

@@ -13,7 +13,7 @@ _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be",
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x19]")
 _UNDECODED = "\uffff"  # Unlike U+FFFD, it is no character, so no sound text holds it.
 
-codecs.register_error("baopen-mark", lambda error: (_UNDECODED, error.end))  # type: ignore[attr-defined]
+codecs.register_error("baopen-mark", lambda error: (_UNDECODED, error.end))
 
 
 def as_text(stream: IO[bytes], sample: bytes) -> TextIO:

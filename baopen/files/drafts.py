@@ -49,7 +49,7 @@ def hidden_name(folder: Path) -> Path:
 
 @contextmanager
 def draft_in(folder: Path) -> Iterator[tuple[Path, BinaryIO]]:
-    """A new hidden file and its stream. Unless the block moves the file away, it is removed."""
+    """Opens a new hidden file. Unless the block moves the file away, it is removed."""
     draft = hidden_name(folder)
     with _opening:
         stream = _unfinished[draft] = draft.open("xb")
@@ -61,7 +61,7 @@ def draft_in(folder: Path) -> Iterator[tuple[Path, BinaryIO]]:
 
 @contextmanager
 def without_drafts() -> Iterator[None]:
-    """For ending the process at once: removes every thread's drafts, and lets none be begun in the block."""
+    """Removes every thread's drafts and lets none begin in the block, so that the process can end."""
     with _opening:
         for draft, stream in _unfinished.copy().items():
             _abandon(draft, stream)

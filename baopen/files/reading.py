@@ -38,7 +38,7 @@ _WINDOWS_KEYS = {32: "files.in_use", 33: "files.in_use", 123: "files.bad_name", 
 
 
 def source_name(source: Source) -> Message | str:
-    """What messages call a file."""
+    """Returns what messages call a file."""
     return message("files.stdin") if os.fspath(source) == STDIN else printable(os.fspath(source))
 
 
@@ -81,7 +81,7 @@ def checked_lines(text: TextIO, name: Message | str) -> Iterator[tuple[int, str]
 
 
 def check_nesting(text: str) -> None:
-    """Refuse brackets or dotted keys so deep that a JSON or TOML parser would run out of stack or time."""
+    """Refuses brackets or dotted keys so deep that a JSON or TOML parser would run out of stack or time."""
     structure = _STRING_OR_COMMENT.sub("", text)
     if any(key.count(".") > MAX_NESTING for key in re.split(r"[=,\n]", structure)):
         raise InputError("files.too_deep", limit=MAX_NESTING)

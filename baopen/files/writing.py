@@ -21,7 +21,7 @@ _FAILING_DISK = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 
 def check_destination(path: Source, inputs: Iterable[Source | None] = ()) -> Path:
-    """Make sure now that `path` can be written later, and that it is none of the `inputs`."""
+    """Makes sure now that `path` can be written later, and that it is none of the `inputs`."""
     if os.fspath(path) == STDIN:
         raise InputError("files.dash_as_output")
     with _reporting(path):
@@ -35,7 +35,7 @@ def check_destination(path: Source, inputs: Iterable[Source | None] = ()) -> Pat
 
 
 def check_folder(path: Source) -> Path:
-    """Make the folder `path` if need be, and make sure that files can be written in it."""
+    """Makes the folder `path` if need be, and makes sure that files can be written in it."""
     with _reporting(path):
         folder = Path(path).expanduser()
         folder.mkdir(parents=True, exist_ok=True)
@@ -45,7 +45,7 @@ def check_folder(path: Source) -> Path:
 
 @contextmanager
 def writing(path: Source) -> Iterator[BinaryIO]:
-    """A stream that becomes the file `path` when the block ends. After an exception `path` is as it was."""
+    """Opens a stream that becomes the file `path` when the block ends without an exception."""
     with ExitStack() as cleanup:
         output = _Output(path, cleanup)
         try:
@@ -78,7 +78,7 @@ def write_together(files: Iterable[tuple[Source, bytes]]) -> None:
 
 @contextmanager
 def writing_text(path: Source, encoding: str = "utf-8") -> Iterator[TextIO]:
-    """`writing` for text. Line ends are written as given; Excel needs the encoding `utf-8-sig`."""
+    """Does `writing` for text. Line ends are written as given; Excel needs the encoding `utf-8-sig`."""
     with writing(path) as stream:
         text = io.TextIOWrapper(stream, encoding, errors="backslashreplace", newline="", write_through=True)
         yield text
@@ -145,7 +145,7 @@ class _Output:
 
 
 def _target(path: Source) -> Path:
-    """The file that `path` leads to: writing through a link must not replace the link."""
+    """Returns the file that `path` leads to: writing through a link must not replace the link."""
     given = Path(path).expanduser()
     if given.is_dir() or os.fspath(path).endswith(("/", os.sep)):
         raise IsADirectoryError(errno.EISDIR, "")

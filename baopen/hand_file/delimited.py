@@ -28,7 +28,7 @@ def text_rows(stream: IO[bytes], sample: bytes, name: Message | str) -> Iterator
 
 
 def _separator(lines: Iterable[str]) -> str | None:
-    """The separator that reveals the most known headings in one line; None for a single column."""
+    """Returns the separator that reveals the most known headings in one line; None for a single column."""
     best, most = None, (False, 0, False)
     for line in islice((line for line in lines if not _FILLER.fullmatch(line)), HEADER_DEPTH):
         for separator in _SEPARATORS:
@@ -57,12 +57,12 @@ def _split(lines: Iterator[tuple[int, str]], separator: str, name: Message | str
 
 
 def _is_comment(line: str, separator: str) -> bool:
-    """A line that begins with #, unless it has columns: then it may be a hand named #1."""
+    """Says whether a line begins with # and has no columns; with them it may be a hand named #1."""
     return line.lstrip().startswith("#") and separator not in line
 
 
 def _cells(line: str, ahead: Iterable[str], separator: str) -> tuple[list[str] | None, int]:
-    """The cells of the row that starts with `line`, and how many of the lines `ahead` it takes."""
+    """Returns the cells of the row that starts with `line`, and how many of the lines `ahead` it takes."""
     ended = (text + "\n" for text in ahead)
     reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True)
     try:

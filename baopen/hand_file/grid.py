@@ -26,7 +26,7 @@ class Row:
 
 
 def filled_rows(rows: Iterable[Row], name: Message | str) -> Iterator[Row]:
-    """The rows that hold something, within the limits."""
+    """Yields the rows that hold something, within the limits."""
     for row in rows:
         check_width(len(row.cells), row.number, name)
         if row.number > MAX_ROW_NUMBER:
@@ -41,6 +41,6 @@ def check_width(columns: int, number: int, name: Message | str) -> None:
 
 
 def column_letters(place: int) -> str:
-    """What a spreadsheet calls a column: A for 0, AA for 26."""
+    """Returns what a spreadsheet calls a column: A for 0, AA for 26."""
     earlier, last = divmod(place, 26)
     return (column_letters(earlier - 1) if earlier else "") + chr(ord("A") + last)

@@ -38,7 +38,7 @@ _SUGGESTED = {"hand", "name", "auction", "high", "passed", "kitty", "trump", "bi
 
 
 def column_named(heading: str) -> str | None:
-    """The column that a heading means: `Hand`, `手牌` and `hand (手牌)` are all `hand`."""
+    """Returns the column that a heading means: `Hand`, `手牌` and `hand (手牌)` are all `hand`."""
     if len(heading) > _LONGEST_HEADING:
         return None
     first, *notes = re.split(r"[(/\[【]", _plain(heading))
@@ -60,7 +60,7 @@ def names_hand_column(row: Row) -> bool:
 
 
 def nearest_heading(heading: str) -> str | None:
-    """The known heading that an unknown one may have been meant as."""
+    """Returns the known heading that an unknown one may have been meant as."""
     known = [word for word in _COLUMN_OF if word in _SUGGESTED or not word.isascii()]
     near = get_close_matches(_plain(heading[:_LONGEST_HEADING]), known, n=1, cutoff=0.7)
     return near[0] if near else None

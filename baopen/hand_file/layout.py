@@ -44,7 +44,7 @@ class HandRow:
 
 
 def count_cards(text: str) -> int:
-    """How many cards a cell holds; 0 if it holds anything else."""
+    """Says how many cards a cell holds; 0 if it holds anything else."""
     try:
         return len(parse_cards(text))
     except InputError:
@@ -93,7 +93,7 @@ class Layout:
         )
 
     def _each(self, row: Row, column: str) -> tuple[str, ...]:
-        """The filled cells of a column that may be repeated."""
+        """Returns the filled cells of a column that may be repeated."""
         spans = self._places.get(column, ()) if self._reads(column) else ()
         return tuple(text for span in spans if (text := _given(row, span)))
 
@@ -101,7 +101,7 @@ class Layout:
         return ("auction" if column == BID_OR_CALLS else column) in self._wanted
 
     def _position(self, row: Row) -> dict[str, str]:
-        """The single cells that describe the position, by the option that each stands for."""
+        """Returns the single cells that describe the position, by the option that each stands for."""
         spans = {column: spans[0] for column, spans in self._places.items() if self._reads(column)}
         cells = {column: text for column, span in spans.items() if (text := _given(row, span))}
         for column in cells.keys() & {"auction", BID_OR_CALLS}:
@@ -130,7 +130,7 @@ class Layout:
         return "high" if "passed" in cells else "auction"
 
     def _check_calls_stay(self, row: Row, span: range) -> None:
-        """Refuse `85,pass,150` without quotes, whose first call alone would be taken for the auction."""
+        """Refuses `85,pass,150` without quotes, whose first call alone would be taken for the auction."""
         own = _calls(_joined(row, span))
         after = list(takewhile(bool, (_calls(row.cells.get(place, "")) for place in count(span.stop))))
         if not own or not after:
@@ -150,7 +150,7 @@ class Layout:
 
 
 def _joined(row: Row, span: range) -> str:
-    """The text under one heading, which may be merged over several columns."""
+    """Returns the text under one heading, which may be merged over several columns."""
     if len(span) == 1:
         return row.cells.get(span.start, "")
     return " ".join(text for place, text in row.cells.items() if place in span and not _is_blank(text))
@@ -175,7 +175,7 @@ def _calls(text: str) -> tuple[Call, ...]:
 
 
 def _buries(text: str) -> Iterator[str]:
-    """One cell may hold several buries, a line each or between semicolons."""
+    """Splits a cell into its buries, which stand a line each or between semicolons."""
     parts = [part for part in re.split(r"[\n;；|/]", text) if part.strip()]
     if all(count_cards(part) == KITTY_SIZE for part in parts):
         yield from parts

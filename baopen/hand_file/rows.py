@@ -34,7 +34,7 @@ class HandFile:
     warnings: tuple[Message, ...]
 
     def answers(self, answer: Callable[[HandRow], _Answer]) -> Iterator[tuple[HandRow, _Answer | InputError]]:
-        """Each row with its answer, or with the error that names it by number."""
+        """Yields each row with its answer, or with the error that names it by number."""
         for row in self.rows:
             if row.problem:
                 yield row, self._bad_row(row, row.problem)
@@ -49,7 +49,7 @@ class HandFile:
 
 
 def read_hand_file(source: Source, columns: Collection[str] = POSITION_COLUMNS) -> HandFile:
-    """Read a text file, CSV, TSV or .xlsx, told apart by content; `-` is standard input.
+    """Reads a text file, CSV, TSV or .xlsx, told apart by content; `-` is standard input.
 
     `columns` are those that the question uses, besides the hand and the name. A warning names any other.
     """
@@ -73,7 +73,7 @@ def read_hand_file(source: Source, columns: Collection[str] = POSITION_COLUMNS) 
 
 
 def _best_sheet(stream: IO[bytes], name: Message | str) -> tuple[Iterator[Row], list[Message]]:
-    """The rows of the sheet that looks most like a table of hands, and a warning for each other that does."""
+    """Returns the rows of the sheet most like a table of hands, and warns of any other with hands."""
     from baopen.hand_file.workbook import WorkbookReader
 
     book = WorkbookReader(stream, name)
@@ -89,7 +89,7 @@ def _best_sheet(stream: IO[bytes], name: Message | str) -> tuple[Iterator[Row], 
 
 
 def _signs(top: Sequence[Row]) -> tuple[bool, ...]:
-    """What the top of a sheet has, the surest sign of hands first. A sheet of notes may have the last two."""
+    """Lists the signs of hands in a sheet, the surest first. A sheet of notes may have the last two."""
     headers = [row for row in top if names_hand_column(row)]
     places = {place for row in headers for place, cell in row.cells.items() if column_named(cell) == "hand"}
     beneath = [row.cells[place] for row in top for place in places & row.cells.keys()]
@@ -108,7 +108,7 @@ def _holds_hand(row: Row) -> bool:
 
 
 def _is_hand(text: str) -> bool:
-    """Whether a text is meant as a hand, even if a slip keeps it from being read."""
+    """Says whether a text is meant as a hand, even if a slip keeps it from being read."""
     if len(text) < _CARDS_LIKE_A_HAND:
         return False
     if count_cards(text) >= _CARDS_LIKE_A_HAND:
@@ -157,7 +157,7 @@ class _TableReader:
         return Layout(header, self._columns, self._name, ragged=self._ragged)
 
     def _stacked(self, upper: Row, row: Row) -> Row:
-        """A new header, or the whole of one whose hand heading is merged from `upper` down to `row`."""
+        """Returns `row` as a header, joined to `upper` if the hand's heading is merged over both."""
         if not any(column_named(row.cells[place]) == "hand" for place in row.from_above):
             return row
         cells, widths = dict(row.cells), dict(row.widths)
@@ -178,7 +178,7 @@ class _TableReader:
 
 
 def _first_header(top: Sequence[Row]) -> int | None:
-    """The place of the first header. The bare word 手牌 may be a title, unless cards follow it."""
+    """Returns the place of the first header. The bare word 手牌 may be a title, unless cards follow it."""
     headers = [index for index, row in enumerate(top) if names_hand_column(row)]
     for index, end in pairwise(headers):
         beneath = [cell for row in top[index + 1 : end] for cell in row.cells.values()]

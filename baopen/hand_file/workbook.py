@@ -39,7 +39,7 @@ class _Merge(NamedTuple):
 
 
 class WorkbookReader:
-    """`sheets` has the part that holds each visible sheet, by its title."""
+    """Reads a workbook. `sheets` has the part that holds each visible sheet, by its title."""
 
     def __init__(self, stream: IO[bytes], name: Message | str) -> None:
         check_archive(stream, name)
@@ -57,14 +57,14 @@ class WorkbookReader:
             self._date_styles = self._read_date_styles(part_of["styles"]) if "styles" in part_of else set()
 
     def preview(self, title: str) -> Iterator[Row]:
-        """The filled rows as they come, cut to the limit of columns and without their merged cells."""
+        """Yields the filled rows as they come, cut to the limit of columns and without their merged cells."""
         with reporting_damage(self._name):
             for row in self._rows(title, []):
                 if row.cells:
                     yield Row(row.number, dict(islice(row.cells.items(), MAX_COLUMNS)))
 
     def rows(self, title: str) -> Iterator[Row]:
-        """The filled rows. A sheet lists its merged cells last, so the rows wait for them."""
+        """Returns the filled rows. A sheet lists its merged cells last, so the rows wait for them."""
         merges: list[_Merge] = []
         with reporting_damage(self._name):
             rows = Spool(filled_rows(self._rows(title, merges), self._name))
@@ -83,7 +83,7 @@ class WorkbookReader:
             raise ValueError("a document of another kind")
 
     def _read_date_styles(self, part: str) -> set[str]:
-        """A date is a number in a certain style: all that styles matter for."""
+        """Finds the styles that make a number a date."""
         codes: dict[str | None, str | None] = {str(number): code for number, code in BUILTIN_FORMATS.items()}
         styles: list[str | None] = []
         for group in self._parts.elements(part, "numFmts", "cellXfs"):
@@ -136,7 +136,7 @@ class WorkbookReader:
 
 
 def _string(item: Element) -> str:
-    """Plain or formatted text, without the phonetic guide that may lie beside it."""
+    """Returns plain or formatted text, without the phonetic guide that may lie beside it."""
     return _unescaped("".join(text.text or "" for text in (*item.findall("t"), *item.findall("r/t"))))
 
 

@@ -12,15 +12,15 @@ _MOST_IN_ELEMENT = 100_000  # a full row of a sheet has 16,384 cells of a few el
 
 
 class XmlParts:
-    """Strict Open XML differs from the usual kind only in namespaces, so both read alike."""
+    """The parts of a workbook. Strict Open XML differs only in namespaces, so it reads alike."""
 
     def __init__(self, archive: ZipFile) -> None:
         self._archive = archive
         self._members = {member.filename.replace("\\", "/").lower(): member for member in archive.infolist()}
 
     def elements(self, part: str, *tags: str) -> Iterator[Element]:
-        """Each element with one of these tags, whole. Everything else is passed over."""
-        collector, parser = _Collector(tags), expat.ParserCreate()
+        """Yields each element with one of these tags, whole. Everything else is passed over."""
+        collector, parser = _ElementCollector(tags), expat.ParserCreate()
         parser.buffer_text = True
         parser.StartElementHandler, parser.EndElementHandler = collector.start, collector.end
         parser.CharacterDataHandler, parser.StartDoctypeDeclHandler = collector.text, _refuse_doctype
@@ -32,7 +32,7 @@ class XmlParts:
         yield from collector.take()
 
     def links(self, part: str) -> Iterator[tuple[str, str, str]]:
-        """The id, kind and path of each part that `part` refers to; "" is the file itself."""
+        """Yields the id, kind and path of each part that `part` refers to; "" is the file itself."""
         folder, name = posixpath.split(part)
         for link in self.elements(posixpath.join(folder, "_rels", f"{name}.rels"), "Relationship"):
             path = posixpath.join("/", folder, link.get("Target", "").replace("\\", "/"))
@@ -41,7 +41,7 @@ class XmlParts:
                 yield link.get("Id", ""), posixpath.basename(link.get("Type", "")), path
 
 
-class _Collector:
+class _ElementCollector:
     def __init__(self, tags: tuple[str, ...]) -> None:
         self._tags = tags
         self._whole: list[Element] = []

@@ -13,13 +13,12 @@ from baopen.files.spool import Spool
 from baopen.hand_file import HandFile, HandRow, read_hand_file
 from baopen.messages import Message, message
 from baopen.quoting import printable
-from baopen_cli.destinations import Destinations, announce
 from baopen_cli.language import say
 from baopen_cli.options import Options
-from baopen_cli.output import present, print_csv, print_json, warnings_of
+from baopen_cli.output import Destinations, announce, present, print_csv, print_json, warnings_of
+from baopen_cli.process import Status
 from baopen_cli.screen import complain, out, warn
 from baopen_cli.simulator import Simulator
-from baopen_cli.status import Status
 from baopen_cli.views.summary import show_result
 
 if TYPE_CHECKING:
@@ -34,7 +33,7 @@ RECORDS_AN_ANSWER = 100
 
 
 def answer(ask: Ask, hand: str, options: Options, columns: Collection[str]) -> Status:
-    """`columns` are those of a file that `ask` uses, besides the hand and the name."""
+    """Answers one hand or a file of them. `ask` uses `columns`, besides the hand and the name."""
     source = options["file"]
     if source and hand:
         raise InputError("cli.hand_and_file")
@@ -50,14 +49,18 @@ def answer(ask: Ask, hand: str, options: Options, columns: Collection[str]) -> S
 
 
 def answer_one(ask: Ask, options: Options) -> Status:
-    """Here `ask` takes no row."""
+    """Answers a single question, for which `ask` takes no row."""
     destinations = _destinations(options)
     with Simulator(options) as simulator:
         result = _run(ask, simulator, destinations)
     try:
         present(result, options["format"], result.to_rows())
     finally:
-        _save_records(result, destinations)
+        if destinations.record:
+            from baopen.game.record_files import write_records
+
+            write_records(destinations.record, result.records)
+            announce(destinations.record)
         destinations.draw(result, stopped=simulator.runner.cancelled)
     return simulator.status
 
@@ -105,7 +108,7 @@ class _Batch:
         return self.simulator.status or (Status.BAD_INPUT if self.bad_rows else Status.SUCCESS)
 
     def _print(self, answers: "Generator[tuple[HandRow, Answer], None, None]") -> OSError | None:
-        """The error of standard output, if any. The remaining rows are then answered for the files alone."""
+        """Prints the answers. If that fails, it answers the rest for the files, and returns the error."""
         try:
             _print_rows(answers, self.form)
         except OSError as error:
@@ -167,11 +170,3 @@ def _title(row: HandRow) -> str:
 
 def _in_row(file: HandFile, row: HandRow, warning: Message) -> Message:
     return message("hand_file.in_row", file=file.name, row=row.number, problem=warning)
-
-
-def _save_records(result: Answer, destinations: Destinations) -> None:
-    if destinations.record:
-        from baopen.game.record_files import write_records
-
-        write_records(destinations.record, result.records)
-        announce(destinations.record)

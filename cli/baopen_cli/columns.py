@@ -1,4 +1,4 @@
-"""Aligning cells in columns. rich's own tables break lines only at spaces, which Chinese does not have."""
+"""Aligning cells. rich's tables would split a suit's cards, and start a Chinese line with a comma."""
 
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -16,7 +16,7 @@ def padded(text: str, width: int, *, right: bool = False) -> str:
 
 
 def align(header: Sequence[str], rows: Sequence[Sequence[str]], width: int) -> list[list[str]]:
-    """The lines of the header, of a rule under it and of each row. Figures are aligned to the right."""
+    """Returns the lines of the header, of a rule under it and of each row. Figures stand right."""
     columns = list(zip(header, *rows, strict=True))
     widths = _fit(columns, width - len(GAP) * (len(columns) - 1))
     right = [_holds_figures(cells) for _, *cells in columns]

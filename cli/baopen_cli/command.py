@@ -1,9 +1,10 @@
-"""click commands whose help and usage errors come from the catalogue.
+"""The `baopen` command and its subcommands, whose help and usage errors come from the catalogue.
 
 The command NAME has the texts `help.NAME` (one line), `help.NAME_about` and `help.NAME_example`.
 The `help` of an option is a catalogue key.
 """
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
@@ -11,12 +12,14 @@ from importlib import import_module
 from typing import Any
 
 import click
-from click.shell_completion import CompletionItem
+from click.shell_completion import CompletionItem, shell_complete
 
 from baopen.errors import InputError
 from baopen.messages import LANGUAGES, message
 from baopen.quoting import quoted
-from baopen_cli.language import language_of, listing, say
+from baopen.version import __version__
+from baopen_cli.language import language_of, say
+from baopen_cli.process import Status
 from baopen_cli.screen import out
 
 # Each is the function of that name in the module of that name under `commands`, imported when it is run.
@@ -35,6 +38,8 @@ COMMANDS = (
     "train",
     "rules",
 )
+PROGRAM = "baopen"
+COMPLETION_VARIABLE = "_BAOPEN_COMPLETE"
 TYPED_ARGUMENTS = "baopen.typed_arguments"
 
 
@@ -133,7 +138,7 @@ def command(function: Callable[..., object]) -> click.Command:
 
 
 def eager_flag(*names: str, help: str, action: Callable[[click.Context], None]) -> click.Option:
-    """A flag such as `--help`, which acts before the other options are checked and ends the run."""
+    """Makes a flag such as `--help`, which acts before other options are checked and ends the run."""
 
     def act(ctx: click.Context, _option: click.Parameter, given: bool) -> None:
         if given and not ctx.resilient_parsing:
@@ -144,7 +149,7 @@ def eager_flag(*names: str, help: str, action: Callable[[click.Context], None]) 
 
 
 def label_of(param: click.Parameter | None) -> str:
-    """What the user calls a parameter: `--deals`, or `FILE`."""
+    """Returns what the user calls a parameter: `--deals`, or `FILE`."""
     if param is None:
         return ""
     return param.opts[-1] if isinstance(param, click.Option) else param.human_readable_name
@@ -167,5 +172,34 @@ def _synopsis(option: click.Option) -> str:
 
 def _check_language(_context: click.Context, _option: click.Parameter, tag: str | None) -> None:
     if tag is not None and language_of(tag) is None:
-        problem = message("cli.not_a_choice", text=quoted(tag), choices=listing(LANGUAGES))
+        problem = message("cli.not_a_choice", text=quoted(tag), choices=LANGUAGES)
         raise InputError("cli.in_option", option="--lang", problem=problem)
+
+
+@click.pass_context
+def _help_without_command(ctx: click.Context) -> None:
+    if ctx.invoked_subcommand is None:
+        root.show_help(ctx)
+
+
+root = Commands(
+    PROGRAM,
+    callback=_help_without_command,
+    invoke_without_command=True,
+    params=[
+        eager_flag(
+            "--version", help="option.version", action=lambda _: out().line(f"{PROGRAM} {__version__}")
+        )
+    ],
+)
+
+
+def dispatch(arguments: list[str]) -> int:
+    """Runs a command without click's own handling of errors, which speaks only English."""
+    if instruction := os.environ.get(COMPLETION_VARIABLE):
+        return shell_complete(root, {}, PROGRAM, COMPLETION_VARIABLE, instruction)
+    try:
+        with root.make_context(PROGRAM, arguments) as ctx:
+            return int(root.invoke(ctx) or Status.SUCCESS)
+    except click.exceptions.Exit as early:
+        return early.exit_code

@@ -2,9 +2,9 @@
 
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from baopen.messages import Message, text
+from baopen.messages import text
 
 LOCALE_VARIABLES = ("LC_ALL", "LC_MESSAGES", "LANG")
 TRADITIONAL_MARKS = frozenset({"tw", "hk", "mo", "hant"})
@@ -22,20 +22,12 @@ def use(lang: str) -> None:
 
 
 def say(key: str, /, **arguments: object) -> str:
-    """A text of the catalogue in the language of this run."""
+    """Returns a text of the catalogue in the language of this run."""
     return text(key, _current, **arguments)
 
 
-def translate(message: Message) -> str:
-    return message.render(_current)
-
-
-def listing(items: Iterable[object]) -> str:
-    return say("cli.list_separator").join(map(str, items))
-
-
 def language_of(tag: str) -> str | None:
-    """Our language for a tag or locale name such as `zh-tw`, `zh_CN.GBK` or `en_GB`, if we have one."""
+    """Returns our language, if any, for a tag or locale such as `zh-tw`, `zh_CN.GBK` or `en_GB`."""
     first, *marks = tag.strip().lower().partition(".")[0].replace("_", "-").split("-")
     if first == "zh":
         return "zh-TW" if "hans" not in marks and TRADITIONAL_MARKS.intersection(marks) else "zh"
@@ -43,7 +35,7 @@ def language_of(tag: str) -> str | None:
 
 
 def choose(arguments: Sequence[str]) -> str:
-    """The language of the last usable `--lang`, wherever it stands, or else of the locale."""
+    """Returns the language of the last usable `--lang`, wherever it stands, or else of the locale."""
     words = [part for word in arguments for part in (word.split("=", 1) if word[:7] == "--lang=" else [word])]
     asked = [words[at + 1] for at, word in enumerate(words[:-1]) if word == "--lang"]
     return next(filter(None, map(language_of, [*reversed(asked), *_locale_names()])), "en")

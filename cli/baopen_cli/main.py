@@ -10,13 +10,13 @@ from typing import NoReturn
 from baopen.errors import BaopenError, InputError
 from baopen.messages import Message, message
 from baopen_cli import language
-from baopen_cli.status import Status
-from baopen_cli.streams import prepared
+from baopen_cli.process import Status, prepared
 
 # From `kill` or a shutdown, from closing the terminal, and from Ctrl-Break on Windows.
 ENDING_SIGNALS = [
     getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)
 ]
+CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 
 
 class Terminated(BaseException):
@@ -73,20 +73,19 @@ def run(arguments: Sequence[str]) -> int:
     """Runs a command line, without the program's name, and returns its exit status."""
     language.use(language.choose(arguments))
     try:
-        from baopen_cli.root import dispatch
+        from baopen_cli.command import dispatch
 
         status = dispatch(list(arguments))
         sys.stdout.flush()
     except KeyboardInterrupt:
         return _report(message("cli.interrupted"), Status.INTERRUPTED)
-    except BrokenPipeError:
-        # The reader, such as `head`, has all that it wants.
-        return Status.FAILURE
     except InputError as error:
         return _report(error.message, Status.BAD_INPUT)
     except BaopenError as error:
         return _report(error.message, Status.FAILURE)
     except OSError as error:
+        if error.errno in CLOSED_PIPE:  # The reader, such as `head`, has all that it wants.
+            return Status.FAILURE
         if error.errno == errno.ENOMEM:
             return _report(message("cli.out_of_memory"), Status.FAILURE)
         from baopen.files.reading import reason

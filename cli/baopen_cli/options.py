@@ -70,7 +70,7 @@ RUN_OPTIONS = (
 
 
 def given_option(help_key: str = "given.option") -> Callable[[Function], Function]:
-    """`--given`. Its facts are read at once, so that a slip is not reported again for each row of a file."""
+    """Adds `--given`. Its facts are read at once, so that a slip is not reported for every row."""
 
     def checked(text: str) -> str:
         parse_facts(text)

@@ -1,24 +1,34 @@
-"""Results on standard output, in the format asked for."""
+"""Where results go: to standard output in the format asked for, and to the files that were named."""
 
 import json
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from baopen.errors import InputError
+from baopen.files.reading import Source
+from baopen.files.writing import check_destination
 from baopen.messages import Message, message
+from baopen.quoting import printable
 from baopen.rules import Rules
+from baopen.rules_file import rules_file_in_force
 from baopen.version import __version__
-from baopen_cli.printable import is_utf8, printable
-from baopen_cli.screen import out, warn
+from baopen_cli import language
+from baopen_cli.options import Options
+from baopen_cli.printable import for_console, is_utf8
+from baopen_cli.screen import note, out, warn
 from baopen_cli.views.summary import show_result
+from baopen_reports import write_chart, write_report
 from baopen_reports.csv_text import BOM, csv_lines
 
 if TYPE_CHECKING:
+    from baopen.advice.compare import Comparison
     from baopen.simulation.settings import RunInfo
-    from baopen_reports.wording.summary import Result
+    from baopen_reports.wording.summary import NamedResult, Result
 
 
-def present(result: "Result", form: str, rows: Iterable[Mapping[str, object]]) -> None:
+def present(result: "Result | Comparison", form: str, rows: Iterable[Mapping[str, object]]) -> None:
     """Prints a result after its warnings. `rows` are its CSV."""
     warn(warnings_of(result.run, form))
     if form == "json":
@@ -30,29 +40,61 @@ def present(result: "Result", form: str, rows: Iterable[Mapping[str, object]]) -
 
 
 def warnings_of(run: "RunInfo", form: str) -> list[Message]:
-    """The table says for itself that it is partial; the other formats may go where nobody reads them."""
+    """Lists a run's warnings. Only the table says for itself that it is partial."""
     return [*run.warnings, message("cli.partial")] if run.partial and form != "table" else list(run.warnings)
 
 
 def print_json(value: Mapping[str, object], *, one_line: bool = False) -> None:
-    """JSON is UTF-8, so any other console gets it in escapes, which read the same in every encoding."""
+    """Prints JSON in UTF-8, or on any other console in escapes, which read the same everywhere."""
     screen = out()
     text = json.dumps(value, indent=None if one_line else 2, ensure_ascii=False, allow_nan=False)
-    if not is_utf8(screen.encoding) or printable(text, screen.encoding) != text:
+    if not is_utf8(screen.encoding) or for_console(text, screen.encoding) != text:
         text = json.dumps(value, indent=None if one_line else 2)
     print(text, flush=True)
 
 
 def print_csv(rows: Iterable[Mapping[str, object]], *, has_names: bool = False) -> None:
-    """Users' names may be Chinese, which Excel reads from a redirected file only after a byte-order mark."""
+    """Prints CSV. A file with users' names gets a byte-order mark, so that Excel reads their Chinese."""
     screen = out()
     starts_file = sys.stdout.seekable() and not screen.is_terminal and sys.stdout.tell() == 0
     mark = BOM if has_names and starts_file and is_utf8(screen.encoding) else ""
     for line in csv_lines(rows):
-        print(mark + (printable(line, screen.encoding) if screen.is_terminal else line), end="", flush=True)
+        print(mark + (for_console(line, screen.encoding) if screen.is_terminal else line), end="", flush=True)
         mark = ""
 
 
 def without_run(rules: Rules, deals: int = 0) -> dict[str, object]:
-    """The keys that all JSON results have, for one that simulates nothing."""
+    """Returns the keys that all JSON results have, for one that simulates nothing."""
     return {"deals": deals, "seed": None, "player": None, "rules": rules.to_dict(), "version": __version__}
+
+
+def inputs_of(options: Options) -> list[Source | None]:
+    """Returns every file that the run may read, none of which may be overwritten."""
+    rules = rules_file_in_force(options.get("rules"))
+    return [rules, options.get("file"), options.get("player"), options.get("opponents")]
+
+
+def announce(path: Path) -> None:
+    note(language.say("cli.written", path=printable(str(path))))
+
+
+class Destinations:
+    """Where `--chart`, `--report` and `--record` lead; None for one that was not asked for."""
+
+    def __init__(self, options: Options) -> None:
+        names = options.get("chart"), options.get("report"), options.get("record")
+        paths = [check_destination(name, inputs_of(options)) if name else None for name in names]
+        targets = [path.resolve() for path in paths if path]
+        for target in targets:
+            if targets.count(target) > 1:
+                raise InputError("cli.same_destination", path=printable(str(target)))
+        self.chart, self.report, self.record = paths
+
+    def draw(self, results: "Result | Sequence[NamedResult]", *, stopped: bool) -> None:
+        """Writes the chart and the report, which take seconds, unless the user has `stopped` the run."""
+        for path, write in ((self.chart, write_chart), (self.report, write_report)):
+            if path and stopped:
+                note(language.say("cli.not_written", path=printable(str(path))))
+            elif path:
+                warn(write(results, path, language.current()))
+                announce(path)

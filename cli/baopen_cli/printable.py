@@ -32,8 +32,8 @@ def is_utf8(encoding: str) -> bool:
     return codecs.lookup(encoding).name == "utf-8"
 
 
-def printable(text: str, encoding: str) -> str:
-    """The text with control characters spelled out, and stand-ins for whatever the encoding lacks."""
+def for_console(text: str, encoding: str) -> str:
+    """Returns the text with control characters spelled out, and stand-ins for whatever the encoding lacks."""
     text = _UNSAFE.sub(lambda found: _escaped(found[0]), text)
     if can_encode(text, encoding):
         return text

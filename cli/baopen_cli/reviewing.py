@@ -13,12 +13,11 @@ from baopen.files.spool import Spool
 from baopen.messages import Message, message
 from baopen.rules import Rules
 from baopen_cli import language
-from baopen_cli.destinations import Destinations, announce
 from baopen_cli.options import Options
-from baopen_cli.output import print_csv, print_json
+from baopen_cli.output import Destinations, announce, print_csv, print_json
+from baopen_cli.process import Status
 from baopen_cli.screen import complain, warn
 from baopen_cli.simulator import Simulator
-from baopen_cli.status import Status
 from baopen_cli.waiting import wait_for
 from baopen_reports import write_review_report
 
@@ -30,7 +29,7 @@ if TYPE_CHECKING:
 
 
 class Reviewing:
-    """A seat that cannot be reviewed spoils only the exit status. A broken file ends the run."""
+    """One run of `review`. A seat that cannot be reviewed spoils the exit status; a broken file ends it."""
 
     def __init__(self, source: str, number: int | None, seats: list[int], options: Options) -> None:
         self.source, self.number, self.seats, self.options = source, number, seats, options
@@ -65,11 +64,11 @@ class Reviewing:
             if self.options["format"] == "json":
                 print_json(review.to_dict(), one_line=True)
             else:
-                from baopen_cli.views.review import show_review
+                from baopen_cli.views.deals import show_review
 
                 show_review(review, (self.in_all or review.run).rules)
         if self.in_all and self.options["format"] == "table":
-            from baopen_cli.views.review import show_ending
+            from baopen_cli.views.deals import show_ending
 
             show_ending(self.totals, self.in_all)
 

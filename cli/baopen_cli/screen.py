@@ -6,29 +6,20 @@ import shutil
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import NamedTuple, TextIO
+from typing import TextIO
 
 import click
 from rich.cells import cell_len
 
 from baopen.messages import Message
-from baopen_cli.columns import GAP, align, padded
-from baopen_cli.language import say, translate
-from baopen_cli.printable import printable, wrap
-from baopen_cli.streams import obeys_escape_codes
+from baopen_cli.columns import GAP, padded
+from baopen_cli.language import say
+from baopen_cli.printable import for_console, wrap
+from baopen_cli.process import obeys_escape_codes
 
 PAGE_WIDTH = 80
 NARROWEST = 40
-MARGIN, MARK = "  ", "> "
 USUAL_COLOUR = click.style("", fg="reset", reset=False)
-
-
-class TableRow(NamedTuple):
-    """`best` marks the row in the margin, and `note` goes beneath it."""
-
-    cells: Sequence[str]
-    best: bool = False
-    note: str = ""
 
 
 class Screen:
@@ -45,8 +36,8 @@ class Screen:
     def line(
         self, text: str = "", *, bold: bool = False, dim: bool = False, colour: str | None = None
     ) -> None:
-        """One line as it is, however long."""
-        text = printable(text, self.encoding).rstrip()
+        """Writes one line as it is, however long."""
+        text = for_console(text, self.encoding).rstrip()
         if self.styled and not colour:
             text = re.sub(
                 "[♥♦]", lambda suit: click.style(suit[0], fg="red", reset=False) + USUAL_COLOUR, text
@@ -66,8 +57,8 @@ class Screen:
         self.paragraph(text, bold=True)
 
     def fields(self, pairs: Iterable[tuple[str, str]], *, indent: int = 0) -> None:
-        """Labels, each with a text that wraps beside it."""
-        rows = [(printable(label, self.encoding), text) for label, text in pairs]
+        """Writes labels, each with a text that wraps beside it."""
+        rows = [(for_console(label, self.encoding), text) for label, text in pairs]
         fitting = [cell_len(label) for label, _ in rows if cell_len(label) < self.width // 2]
         label_width = max(fitting, default=0)
         for label, text in rows:
@@ -78,21 +69,8 @@ class Screen:
                 self.line(" " * indent + padded(label, label_width) + GAP + line)
                 label = ""
 
-    def table(self, header: Sequence[str], rows: Sequence[TableRow]) -> None:
-        titles, *cells = [
-            [printable(cell, self.encoding) for cell in row] for row in (header, *(row.cells for row in rows))
-        ]
-        titles, rule, *bodies = align(titles, cells, self.width - len(MARGIN))
-        for line in titles + rule:
-            self.line(MARGIN + line, dim=True)
-        for row, lines in zip(rows, bodies, strict=True):
-            for index, line in enumerate(lines):
-                self.line((MARK if row.best and not index else MARGIN) + line, bold=row.best)
-            if row.note:
-                self.paragraph(row.note, indent=len(MARGIN) + rule[0].index(GAP) + len(GAP), dim=True)
-
     def _wrap(self, text: str, width: int) -> list[str]:
-        return wrap(printable(text, self.encoding), width)
+        return wrap(for_console(text, self.encoding), width)
 
 
 def out() -> Screen:
@@ -109,15 +87,15 @@ def note(text: str) -> None:
 
 def warn(messages: Sequence[Message]) -> None:
     for message in messages:
-        _tell(say("cli.warning", message=translate(message)), "yellow")
+        _tell(say("cli.warning", message=message), "yellow")
 
 
 def complain(message: Message) -> None:
-    _tell(say("cli.error", message=translate(message)), "red")
+    _tell(say("cli.error", message=message), "red")
 
 
 def _tell(text: str, colour: str | None) -> None:
-    """A log or a program gets each message on one line, where it can be searched for."""
+    """Writes a message. A log or a program gets it on one line, where it can be searched for."""
     screen = err()
     write = screen.paragraph if screen.is_terminal else screen.line
     with suppress(OSError):  # That nobody is listening is no reason to stop the work.

@@ -9,15 +9,15 @@ from baopen.rules_file import load_rules
 from baopen.simulation.runner import Interrupted, Runner, deals_for_seconds
 from baopen_cli.language import say
 from baopen_cli.options import Options
+from baopen_cli.process import Status
 from baopen_cli.screen import note
-from baopen_cli.status import Status
 from baopen_cli.waiting import wait_for
 
 if TYPE_CHECKING:
     from baopen.players.player import Player
     from baopen.simulation.settings import RunOptions
 
-Result = TypeVar("Result")
+T = TypeVar("T")
 
 
 class Simulator:
@@ -56,8 +56,8 @@ class Simulator:
     def status(self) -> Status:
         return Status.INTERRUPTED if self.runner.cancelled else Status.SUCCESS
 
-    def run(self, work: Callable[..., Result], pilot: Callable[..., object] | None = None) -> Result:
-        """`work(**RunOptions)`. The first run times it for `--seconds`; or `pilot`, if it writes files."""
+    def run(self, work: Callable[..., T], pilot: Callable[..., object] | None = None) -> T:
+        """Calls `work(**RunOptions)`. For `--seconds`, the first run times it, or `pilot` if given."""
         try:
             if self._seconds and self.settings["deals"] is None:
                 self._choose_deals(pilot or work, self._seconds)

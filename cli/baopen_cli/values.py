@@ -11,7 +11,6 @@ from baopen.limits import MAX_SECONDS, MAX_SEED
 from baopen.notation import parse_count, parse_number, parse_seat
 from baopen.quoting import quoted
 from baopen_cli.command import label_of
-from baopen_cli.language import listing
 
 
 class Parsed(click.ParamType):  # type: ignore[type-arg]
@@ -53,20 +52,20 @@ def parse_seconds(text: str) -> float:
 def one_of(*words: str) -> Parsed:
     def parse(text: str) -> str:
         if text.lower() not in words:
-            raise InputError("cli.not_a_choice", text=quoted(text), choices=listing(words))
+            raise InputError("cli.not_a_choice", text=quoted(text), choices=words)
         return text.lower()
 
     return Parsed(parse, words)
 
 
 def path(*suffixes: str) -> Parsed:
-    """The name of a file or folder, which must have one of the `suffixes`, if any are given."""
+    """Takes the name of a file or folder, which must have one of the `suffixes`, if any are given."""
 
     def parse(text: str) -> str:
         if not text.strip():
             raise InputError("cli.empty_name")
         if suffixes and not text.lower().endswith(suffixes):
-            raise InputError("cli.wrong_suffix", path=quoted(text), suffixes=listing(suffixes))
+            raise InputError("cli.wrong_suffix", path=quoted(text), suffixes=suffixes)
         return text
 
     return Parsed(parse, is_path=True)

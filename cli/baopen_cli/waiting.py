@@ -3,59 +3,68 @@
 Compiling cannot be interrupted, so the work runs in a thread of its own and the main thread only watches it.
 """
 
+import math
+import sys
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from typing import TypeVar
+from datetime import timedelta
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from baopen.compiler.cache import on_compile
 from baopen.messages import Message
 from baopen.simulation.runner import Runner
 from baopen_cli.language import say
-from baopen_cli.progress import ProgressBar
-from baopen_cli.screen import note
+from baopen_cli.printable import for_console
+from baopen_cli.process import obeys_escape_codes
+from baopen_cli.screen import err, note
 
-Result = TypeVar("Result")
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
-GLANCE_SECONDS = 0.2
-# A run that has had to compile may do so again at any stage, so it gets only this long to wind up.
-WIND_UP_SECONDS = 0.8
+
+T = TypeVar("T")
+
+POLL_SECONDS = 0.2
+# A run that has had to compile may do so again at any stage, so it gets only this long to finish.
+GRACE_SECONDS = 0.8
 
 _has_compiled = threading.Event()
+BAR_WIDTH = 24
 
 
-def wait_for(work: Callable[[], Result], runner: Runner | None = None) -> Result:
-    """The result of `work`, showing the progress of the `runner` that it uses.
+def wait_for(work: Callable[[], T], runner: Runner | None = None) -> T:
+    """Returns the result of `work`, showing the progress of the `runner` that it uses.
 
     Ctrl-C cancels the runner, which makes the result partial. If there is nothing to show yet, or at a
     second Ctrl-C, KeyboardInterrupt is raised.
     """
-    future: Future[Result] = Future()
+    future: Future[T] = Future()
     threading.Thread(target=_fulfil, args=(future, work), daemon=True).start()
     try:
         with ProgressBar() as bar:
-            while not wait([future], GLANCE_SECONDS).done:
+            while not wait([future], POLL_SECONDS).done:
                 if runner:
                     bar.show(runner.done, max(runner.done, runner.total))
     except KeyboardInterrupt:
         if runner:
             runner.cancel()
-        if not (runner and runner.done and _winds_up(future)):
+        if not (runner and runner.done and _ends_in_time(future)):
             raise
     return future.result()
 
 
-def _fulfil(future: Future[Result], work: Callable[[], Result]) -> None:
+def _fulfil(future: Future[T], work: Callable[[], T]) -> None:
     try:
         future.set_result(work())
     except BaseException as error:
         future.set_exception(error)
 
 
-def _winds_up(future: Future[Result]) -> bool:
-    deadline = time.monotonic() + WIND_UP_SECONDS
-    while not wait([future], GLANCE_SECONDS).done:
+def _ends_in_time(future: Future[T]) -> bool:
+    deadline = time.monotonic() + GRACE_SECONDS
+    while not wait([future], POLL_SECONDS).done:
         if _has_compiled.is_set() and time.monotonic() >= deadline:
             return False
     return True
@@ -68,3 +77,43 @@ def _announce_compiling(part: Message | None) -> None:
 
 
 on_compile(_announce_compiling)
+
+
+class ProgressBar:
+    """A progress bar on a terminal. It starts at the first progress, which is not counted as speed."""
+
+    def __init__(self) -> None:
+        self._screen = err()
+        self._bar: Progress | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._bar:
+            self._bar.stop()
+
+    def show(self, done: int, total: int) -> None:
+        if not done or not self._screen.is_terminal:
+            return
+        if self._bar is None:
+            self._bar = _new_bar()
+            self._bar.add_task("", completed=done, total=total)
+            self._bar.start()
+        (task,) = self._bar.tasks
+        self._bar.update(task.id, completed=done, total=total)
+        if task.speed:
+            left = timedelta(seconds=math.ceil((total - done) / task.speed))
+            pace = say("cli.progress", rate=round(task.speed), left=left)
+            self._bar.update(task.id, description=for_console(pace, self._screen.encoding))
+        self._bar.refresh()
+
+
+def _new_bar() -> "Progress":
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+    columns = BarColumn(BAR_WIDTH), TaskProgressColumn(), TextColumn("{task.description}", markup=False)
+    # Left to itself, rich asks standard output, which may be a file, what the Windows console can do.
+    console = Console(file=sys.stderr, legacy_windows=False if obeys_escape_codes(sys.stderr) else None)
+    return Progress(*columns, console=console, auto_refresh=False, transient=True, redirect_stdout=False)

@@ -8,48 +8,46 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from baopen.messages import Message
-from baopen_reports.table.names import TABLE_FILES
 
 if TYPE_CHECKING:
     from baopen.advice.review.result import Review
     from baopen.advice.table.result import BidTable
-    from baopen_reports.wording.summary import Named, Result
-
-__all__ = [
-    "CHART_SUFFIXES",
-    "TABLE_FILES",
-    "write_chart",
-    "write_report",
-    "write_review_report",
-    "write_table_files",
-]
+    from baopen_reports.wording.summary import NamedResult, Result
 
 CHART_SUFFIXES = (".png", ".svg", ".pdf")
+# The files of a table, whose names are needed before the run.
+CSV_FILES = ("bid_success.csv", "hands.csv", "winning_bids.csv", "scores.csv", "count.csv", "run.csv")
+CHART_FILES = ("break_even.png", "make_rate.png", "winning_bids.png", "scores.png")
+WORKBOOK = "bid_success.xlsx"
+MARKDOWN = "bid_success.md"
+COUNT_CARD = "count_card.html"
+REPORT = "report.html"
+TABLE_FILES = (*CSV_FILES, WORKBOOK, MARKDOWN, *CHART_FILES, COUNT_CARD, REPORT)
 
 
-def write_chart(answers: "Result | Sequence[Named]", path: Path, lang: str = "en") -> list[Message]:
+def write_chart(answers: "Result | Sequence[NamedResult]", path: Path, lang: str = "en") -> list[Message]:
     """Draw one result, or compare several (name, result) pairs, in the format of the path's suffix."""
     from baopen_reports.charts.poster import write_poster
 
     return write_poster(answers, Path(path), lang)
 
 
-def write_report(answers: "Result | Sequence[Named]", path: Path, lang: str = "en") -> list[Message]:
-    """Write one self-contained HTML page about one result, or about several (name, result) pairs."""
+def write_report(answers: "Result | Sequence[NamedResult]", path: Path, lang: str = "en") -> list[Message]:
+    """Writes one self-contained HTML page about one result, or about several (name, result) pairs."""
     from baopen_reports.pages.answers import write_page
 
     return write_page(answers, Path(path), lang)
 
 
 def write_review_report(reviews: "Review | Sequence[Review]", path: Path, lang: str = "en") -> list[Message]:
-    """Write one self-contained HTML page that steps through one reviewed deal, or through several."""
+    """Writes one self-contained HTML page that steps through one reviewed deal, or through several."""
     from baopen_reports.pages.review import write_page
 
     return write_page(reviews, Path(path), lang)
 
 
 def write_table_files(table: "BidTable", folder: Path, lang: str = "en") -> list[Message]:
-    """Write each of TABLE_FILES into `folder`."""
+    """Writes each of TABLE_FILES into `folder`."""
     from baopen_reports.table.files import write_files
 
     return write_files(table, Path(folder), lang)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from baopen.files.writing import write_bytes
 
-Record = Mapping[str, object]
+CsvRecord = Mapping[str, object]
 
 # Without it Excel reads UTF-8 in the system's code page, and garbles Chinese.
 BOM = "\ufeff"
@@ -18,8 +18,8 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 
-def csv_lines(records: Iterable[Record]) -> Iterator[str]:
-    """The header, taken from the first record, and then a line for each record."""
+def csv_lines(records: Iterable[CsvRecord]) -> Iterator[str]:
+    """Yields the header, taken from the first record, and then a line for each record."""
     buffer = io.StringIO()
     writer = csv.writer(buffer)
 
@@ -37,15 +37,11 @@ def csv_lines(records: Iterable[Record]) -> Iterator[str]:
         yield line(record.get(column) for column in columns)
 
 
-def csv_text(records: Iterable[Record]) -> str:
-    return "".join(csv_lines(records))
+def csv_bytes(records: Iterable[CsvRecord]) -> bytes:
+    return (BOM + "".join(csv_lines(records))).encode(errors="backslashreplace")
 
 
-def csv_bytes(records: Iterable[Record]) -> bytes:
-    return (BOM + csv_text(records)).encode(errors="backslashreplace")
-
-
-def write_csv(records: Iterable[Record], path: Path) -> None:
+def write_csv(records: Iterable[CsvRecord], path: Path) -> None:
     write_bytes(path, csv_bytes(records))
 
 

@@ -19,14 +19,14 @@ _DEEPEST_BID = 200
 
 
 def bid_shade(bid: int | None) -> str:
-    """Deeper blue for a higher bid, and grey for none."""
+    """Returns a deeper blue for a higher bid, and grey for none."""
     if bid is None:
         return "#f3f4f6"
     return _tint("#3d9bd6", 0.12 + 0.88 * min(1.0, (bid - LOWEST_BID) / (_DEEPEST_BID - LOWEST_BID)))
 
 
 def balance_shade(balance: float) -> str:
-    """From orange at -1 through white to blue at 1; always light enough for dark text."""
+    """Shades from orange at -1 through white to blue at 1, always light enough for dark text."""
     return _tint(SKY if balance > 0 else ORANGE, 0.8 * min(1.0, abs(balance)))
 
 

@@ -9,7 +9,7 @@ from baopen.game.replay import Replay
 
 
 class ShownTrick(NamedTuple):
-    """`plays` are by seat. A trick that is still under way lacks some, and has no `winner` or `points`."""
+    """A trick, with its `plays` by seat. One that is still under way has no `winner` or `points`."""
 
     leader: int
     attempted: Cards

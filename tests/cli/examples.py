@@ -2,7 +2,7 @@
 
 import shlex
 
-from baopen_cli.root import root
+from baopen_cli.command import root
 from tests.cli.running import Finished, baopen
 from tests.web.serving import stopping_at_once
 

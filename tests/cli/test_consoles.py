@@ -11,7 +11,7 @@ from rich.cells import cell_len
 from baopen import parse_cards
 from baopen_cli.columns import align
 from baopen_cli.language import choose
-from baopen_cli.printable import printable, wrap
+from baopen_cli.printable import for_console, wrap
 from tests.cli.running import FEW, HAND, baopen, baopen_process
 
 
@@ -132,7 +132,7 @@ def test_chinese_breaks_anywhere_but_before_its_punctuation():
 @settings(derandomize=True, deadline=None)
 @given(st.text(st.characters(codec=None)), st.sampled_from(["utf-8", "gbk", "ascii"]))
 def test_any_text_is_made_safe_and_survives_wrapping(text, encoding):
-    safe = printable(text, encoding)
+    safe = for_console(text, encoding)
     lines = wrap(safe, 20)
     assert "\x1b" not in "".join(lines).encode(encoding).decode(encoding)
     assert "".join("".join(lines).split()) == "".join(safe.split())

@@ -7,7 +7,7 @@ import pytest
 
 from baopen.messages import LANGUAGES, text
 from baopen.notation import check_own_bid, check_own_turn, parse_calls, parse_cards
-from baopen_cli.printable import printable
+from baopen_cli.printable import for_console
 from tests.cli.running import HAND, KITTY, baopen
 from tests.sample_deals import random_record
 
@@ -19,7 +19,7 @@ everywhere = pytest.mark.parametrize(
 
 
 def label(key, lang, encoding):
-    return re.escape(printable(text(key, lang, calls="|").partition("|")[0].strip(), encoding))
+    return re.escape(for_console(text(key, lang, calls="|").partition("|")[0].strip(), encoding))
 
 
 def field(output, label):

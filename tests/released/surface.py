@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 
 import baopen
 from baopen.game.record_files import read_records
-from baopen_cli.root import root
+from baopen_cli.command import root
 from tests.cli.running import BURY, FEW, HAND, KITTY
 from tests.cli.running import baopen as command
 from tests.web.serving import Client, serving

@@ -10,11 +10,11 @@ from fontTools.pens.ttGlyphPen import TTGlyphPen
 from matplotlib import font_manager
 
 from baopen_reports import write_chart, write_report
-from baopen_reports.charts.fonts import choose_lettering, installed_fonts
+from baopen_reports.charts.fonts import choose_fonts, installed_fonts
 from baopen_reports.wording import summarize
 from baopen_reports.wording.summary import Result
 
-needs_chinese = pytest.mark.skipif(choose_lettering("zh").lang == "en", reason="no Chinese font is installed")
+needs_chinese = pytest.mark.skipif(choose_fonts("zh").lang == "en", reason="no Chinese font is installed")
 
 
 def words_in(svg: Path) -> str:
@@ -101,13 +101,13 @@ def test_without_a_chinese_font_a_page_stays_chinese(results: dict[str, Result],
 @needs_chinese
 @pytest.mark.usefixtures("stale_font_list")
 def test_a_font_installed_after_the_list_was_cached_is_found() -> None:
-    assert choose_lettering("zh").lang == "zh"
+    assert choose_fonts("zh").lang == "zh"
 
 
 @needs_chinese
 def test_a_character_that_no_font_has_spoils_only_itself() -> None:
     name = "老王\N{CUNEIFORM SIGN A}"
-    assert choose_lettering("en", [name]).printable(name) in (name, "老王?")
+    assert choose_fonts("en", [name]).printable(name) in (name, "老王?")
 
 
 def install_variable_font(folder: Path, family: str, default_weight: int) -> None:
@@ -132,4 +132,4 @@ def install_variable_font(folder: Path, family: str, default_weight: int) -> Non
 def test_a_variable_font_that_is_thin_by_default_is_passed_over(tmp_path, weight: int, chosen: str) -> None:
     install_variable_font(tmp_path, "Noto Sans SC", weight)
     install_variable_font(tmp_path, "SimHei", 400)
-    assert choose_lettering("en", ["王"]).families[1:] == (chosen,)
+    assert choose_fonts("en", ["王"]).families[1:] == (chosen,)

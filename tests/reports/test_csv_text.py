@@ -5,7 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from baopen_reports.csv_text import csv_text, write_csv
+from baopen_reports.csv_text import csv_lines, write_csv
+
+
+def csv_text(records):
+    return "".join(csv_lines(records))
 
 
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1+2", "@SUM(A1)", " =1", "\t=1", "＝1"])

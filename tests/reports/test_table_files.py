@@ -8,7 +8,7 @@ import pytest
 import baopen
 from baopen.advice.table.result import BidTable
 from baopen_reports import TABLE_FILES, write_table_files
-from baopen_reports.table.grid import Grid
+from baopen_reports.wording.kinds import Grid
 from baopen_reports.wording.phrases import Voice
 
 

@@ -42,7 +42,7 @@ class Fields:
         return cls(body | request.path_params, Voice(lang))
 
     def text(self, name: str) -> str:
-        """Empty if it was left out."""
+        """Returns a value as text, which is empty if it was left out."""
         value = self.values.get(name, "")
         if type(value) not in (str, int):
             raise InputError("web.bad_request")
@@ -53,7 +53,7 @@ class Fields:
         return parse_count(text, lowest, highest) if text.strip() else None
 
     def rules(self, default: Rules) -> Rules:
-        """From the settings that differ from the standard ones, such as `twos_in_tractors=false`."""
+        """Reads the rules from settings such as `twos_in_tractors=false`, which change the standard ones."""
         return with_settings(Rules(), self.text("rules").split()) if "rules" in self.values else default
 
 

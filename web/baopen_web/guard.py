@@ -69,6 +69,6 @@ class Guard:
 
 
 def _is_foreign(request: Request) -> bool:
-    """Whether the browser says that another site asks. It may still link to the page."""
+    """Says whether the browser says that another site asks. It may still link to the page."""
     follows_link = request.scope["path"] == "/" and request.headers.get("sec-fetch-dest") == "document"
     return request.headers.get("sec-fetch-site") in ("cross-site", "same-site") and not follows_link

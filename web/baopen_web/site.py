@@ -28,7 +28,7 @@ class RecentReviews:
 
 @dataclass(frozen=True)
 class Site:
-    """`lang`, `rules` and `deals` hold where a request names none; no `deals` means each question's usual."""
+    """One server's state. `lang`, `rules` and `deals` hold where a request names none."""
 
     store: Store
     runner: Runner

@@ -20,8 +20,7 @@ from baopen_cli.coaching.prompting import Undo, advise, ask, show_mark
 from baopen_cli.coaching.saving import Saver
 from baopen_cli.screen import note, out, warn
 from baopen_cli.simulator import Simulator
-from baopen_cli.views.cards import console_voice, show_cards
-from baopen_cli.views.summary import show_result
+from baopen_cli.views.summary import console_voice, show_cards, show_result
 from baopen_cli.waiting import wait_for
 from baopen_reports.wording import coaching as words
 from baopen_reports.wording.replay import summarize_replay

@@ -16,11 +16,10 @@ from baopen.limits import MAX_LINE_LENGTH
 from baopen.notation.typed import fold
 from baopen.quoting import quoted
 from baopen_cli.language import say
-from baopen_cli.printable import printable
+from baopen_cli.printable import for_console
 from baopen_cli.screen import complain, out, warn
 from baopen_cli.simulator import Simulator
-from baopen_cli.views.cards import console_voice
-from baopen_cli.views.summary import show_result
+from baopen_cli.views.summary import console_voice, show_result
 from baopen_reports.wording.coaching import misjudgements, verdict
 
 Reading = TypeVar("Reading")
@@ -84,7 +83,7 @@ def _read_line(prompt: str) -> str:
     with suppress(ImportError):
         import_module("readline")  # Gives `input` editing keys, and the up arrow to mend a typo.
     try:
-        return input(printable(prompt, screen.encoding))
+        return input(for_console(prompt, screen.encoding))
     except EOFError:
         screen.line()
         raise Quit from None

@@ -17,8 +17,7 @@ from baopen.rules import checked_rules
 from baopen_cli.coaching.prompting import Reading, Undo, advise, ask, show_mark
 from baopen_cli.screen import out
 from baopen_cli.simulator import Simulator
-from baopen_cli.views.cards import console_voice, show_cards
-from baopen_cli.views.summary import show_result, show_table
+from baopen_cli.views.summary import console_voice, show_cards, show_result, show_table
 from baopen_cli.waiting import wait_for
 from baopen_reports.wording import coaching as words
 from baopen_reports.wording.play import summarize_play

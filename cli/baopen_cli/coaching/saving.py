@@ -11,7 +11,7 @@ from baopen.game.replay import Replay
 from baopen.quoting import printable
 from baopen_cli.language import say
 from baopen_cli.screen import complain, note, out
-from baopen_cli.views.replay import show_typed_deal
+from baopen_cli.views.deals import show_typed_deal
 
 
 class Saver:

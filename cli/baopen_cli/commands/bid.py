@@ -13,8 +13,8 @@ from baopen.notation import parse_bid, parse_count
 from baopen_cli.answering import Answer, answer
 from baopen_cli.command import command
 from baopen_cli.options import EVERY_OPTION, Options, given_option, shared
-from baopen_cli.spills import joined_cards
-from baopen_cli.status import Status
+from baopen_cli.process import Status
+from baopen_cli.unquoted import joined_cards
 from baopen_cli.values import Parsed, count
 
 
@@ -47,7 +47,7 @@ def bid(
 
 
 def _check_agreement(row: HandRow) -> None:
-    """A sheet may give the high bid and the passes beside the calls that they follow from."""
+    """Refuses a row whose high bid or passes do not follow from its calls."""
     auction = auction_for_bid(row.auction)
     high_differs = row.high and parse_bid(row.high) != auction.high
     if high_differs or (row.passed and parse_count(row.passed) != len(auction.passed)):

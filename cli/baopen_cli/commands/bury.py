@@ -11,8 +11,8 @@ from baopen.notation import parse_bid, parse_suit
 from baopen_cli.answering import Answer, answer
 from baopen_cli.command import command
 from baopen_cli.options import EVERY_OPTION, Options, given_option, shared
-from baopen_cli.spills import joined_cards
-from baopen_cli.status import Status
+from baopen_cli.process import Status
+from baopen_cli.unquoted import joined_cards
 from baopen_cli.values import Parsed, count
 
 

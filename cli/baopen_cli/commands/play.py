@@ -14,8 +14,8 @@ from baopen.rules import Rules
 from baopen_cli.answering import Answer, answer_one
 from baopen_cli.command import command
 from baopen_cli.options import RUN_OPTIONS, Options, given_option, shared
-from baopen_cli.spills import joined_cards
-from baopen_cli.status import Status
+from baopen_cli.process import Status
+from baopen_cli.unquoted import joined_cards
 from baopen_cli.values import SEAT, Parsed, count, path
 
 if TYPE_CHECKING:

@@ -31,7 +31,7 @@ FORMATS = one_of("table", "json", "csv", "text")
 def replay(file: str, number: int, rules: str | None, rule: tuple[str, ...], format: str) -> None:
     in_force = load_rules(rules, rule)
     checked, chosen = wait_for(partial(_check_all, file, number, in_force))
-    from baopen_cli.views.replay import show_replay, show_typed_deal
+    from baopen_cli.views.deals import show_replay, show_typed_deal
     from baopen_reports.replay_rows import outcome_fields, trick_rows
 
     if (rules or rule) and chosen.record.rules != in_force:
@@ -49,7 +49,7 @@ def replay(file: str, number: int, rules: str | None, rule: tuple[str, ...], for
 
 
 def _check_all(file: str, number: int, rules: Rules) -> "tuple[int, Replay]":
-    """How many deals the file holds, all of them sound, and the one with this number."""
+    """Says how many deals the file holds, all of them sound, and the one with this number."""
     from baopen.game.record_files import read_records
 
     checked, chosen = 0, None

@@ -16,10 +16,10 @@ from baopen_cli import language
 from baopen_cli.command import command
 from baopen_cli.language import say
 from baopen_cli.options import RULE_OPTIONS, Options, shared
+from baopen_cli.process import Status
 from baopen_cli.screen import out
-from baopen_cli.status import Status
 from baopen_cli.values import count
-from baopen_cli.waiting import GLANCE_SECONDS
+from baopen_cli.waiting import POLL_SECONDS
 
 USUAL_PORT = 8585
 HIGHEST_PORT = 65_535
@@ -52,7 +52,7 @@ def serve(port: int, lan: bool, no_open: bool, **options: Unpack[Options]) -> St
                 # Some browsers return only when they are closed.
                 threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
             while server.is_alive():
-                server.join(GLANCE_SECONDS)
+                server.join(POLL_SECONDS)
     return Status.SUCCESS
 
 

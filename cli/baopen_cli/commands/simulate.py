@@ -9,11 +9,10 @@ from typing import Any, Unpack
 
 from baopen.files.writing import writing_text
 from baopen_cli.command import command
-from baopen_cli.destinations import Destinations, announce
 from baopen_cli.options import RUN_OPTIONS, Options, shared, versus_option
-from baopen_cli.output import present
+from baopen_cli.output import Destinations, announce, present
+from baopen_cli.process import Status
 from baopen_cli.simulator import Simulator
-from baopen_cli.status import Status
 
 
 @command
@@ -40,7 +39,7 @@ def simulate(versus: tuple[str, ...], **options: Unpack[Options]) -> Status:
 
 @contextmanager
 def _recorder(path: Path | None) -> Iterator[dict[str, Any]]:
-    """The keyword that streams each deal to `path`, which appears only if the block ends well."""
+    """Yields the keyword that streams each deal to `path`, which appears only if the block ends well."""
     if path is None:
         yield {}
     elif path.suffix.lower() == ".csv":

@@ -12,17 +12,15 @@ from baopen.files.writing import check_destination, check_folder
 from baopen.quoting import printable
 from baopen_cli import language
 from baopen_cli.command import command
-from baopen_cli.destinations import announce, inputs_of
 from baopen_cli.language import say
 from baopen_cli.options import RUN_OPTIONS, Options, shared
-from baopen_cli.output import present
+from baopen_cli.output import announce, inputs_of, present
+from baopen_cli.process import Status
 from baopen_cli.screen import note, warn
 from baopen_cli.simulator import Simulator
-from baopen_cli.status import Status
 from baopen_cli.values import Parsed, path
-from baopen_reports import TABLE_FILES, write_table_files
+from baopen_reports import REPORT, TABLE_FILES, write_table_files
 from baopen_reports.csv_text import write_csv
-from baopen_reports.table.names import REPORT
 
 if TYPE_CHECKING:
     from baopen.advice.table.result import BidTable

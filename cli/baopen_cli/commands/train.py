@@ -11,13 +11,12 @@ from baopen.files.writing import check_destination
 from baopen.notation import parse_number
 from baopen.quoting import printable
 from baopen_cli.command import command
-from baopen_cli.destinations import inputs_of
 from baopen_cli.language import say
 from baopen_cli.options import PLAYER, RULE_OPTIONS, Options, shared
-from baopen_cli.output import print_json
+from baopen_cli.output import inputs_of, print_json
+from baopen_cli.process import Status
 from baopen_cli.screen import out as screen
 from baopen_cli.simulator import Simulator
-from baopen_cli.status import Status
 from baopen_cli.values import Parsed, one_of, path
 
 if TYPE_CHECKING:

@@ -9,10 +9,10 @@ from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from baopen_reports.charts.fonts import Lettering
+from baopen_reports.charts.fonts import ChartFonts
 from baopen_reports.palette import FAINT, GREY, INK
 
-# Inches. A page's plots are narrow, so that their lettering can be read on a phone.
+# Inches. A page's plots are narrow, so that their text can be read on a phone.
 PAGE_PLOT_WIDTH = 4.4
 PLOT_WIDTH = 5.0
 PLOT_HEIGHT = 3.0
@@ -54,10 +54,10 @@ class Plot:
 
 
 @contextmanager
-def canvas(width: float, height: float, lettering: Lettering) -> Iterator[Figure]:
-    """A figure to draw and to `render` within the block, untouched by the user's matplotlib settings."""
-    fonts = {"font.family": list(lettering.families), "axes.titleweight": lettering.emphasis}
-    with style.context(["default", _STYLE | fonts]):
+def canvas(width: float, height: float, fonts: ChartFonts) -> Iterator[Figure]:
+    """Gives a figure to draw and `render` within the block, free of the user's matplotlib settings."""
+    font_style = {"font.family": list(fonts.families), "axes.titleweight": fonts.emphasis}
+    with style.context(["default", _STYLE | font_style]):
         yield Figure(figsize=(width, height), dpi=DPI, layout="constrained")
 
 
@@ -67,8 +67,8 @@ def render(figure: Figure, kind: str) -> bytes:
     return buffer.getvalue()
 
 
-def plot_as_svg(plot: Plot, lettering: Lettering) -> bytes:
-    """The plot without its title, which a page sets as text."""
-    with canvas(PAGE_PLOT_WIDTH, plot.height, lettering) as figure:
+def plot_as_svg(plot: Plot, fonts: ChartFonts) -> bytes:
+    """Returns the plot without its title, which a page sets as text."""
+    with canvas(PAGE_PLOT_WIDTH, plot.height, fonts) as figure:
         plot.draw(figure.add_subplot())
         return render(figure, "svg")

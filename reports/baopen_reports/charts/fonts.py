@@ -22,7 +22,7 @@ _EITHER = ("Hiragino Sans GB", "Noto Sans CJK JP", "WenQuanYi Micro Hei", "SimHe
 
 
 @dataclass(frozen=True)
-class Lettering:
+class ChartFonts:
     """The language that a chart can be drawn in, and the fonts to draw it with."""
 
     lang: str
@@ -36,7 +36,7 @@ class Lettering:
 
     @property
     def emphasis(self) -> str:
-        """Bold, unless a font lacks it: bold figures among light Chinese look like a fault."""
+        """Headings are bold unless a font lacks it: bold figures among light Chinese look like a fault."""
         bold = {font.name for font in font_manager.fontManager.ttflist if _weight(font) >= SEMIBOLD}
         return "bold" if bold.issuperset(self.families) else "normal"
 
@@ -44,11 +44,11 @@ class Lettering:
         return self.printable(words) == _visible(words)
 
     def printable(self, words: str) -> str:
-        """`words` on one line, with a question mark for each character that no font has."""
+        """Puts `words` on one line, with a question mark for each character that no font has."""
         return "".join(c if ord(c) in self.drawable else "?" for c in _visible(words))
 
 
-def choose_lettering(lang: str, user_texts: Iterable[str] = ()) -> Lettering:
+def choose_fonts(lang: str, user_texts: Iterable[str] = ()) -> ChartFonts:
     """Fonts for the labels in `lang` and for the user's own words; English if none has Chinese."""
     families = [BASE_FAMILY]
     drawable = _characters(font_manager.findfont(BASE_FAMILY))
@@ -70,7 +70,7 @@ def choose_lettering(lang: str, user_texts: Iterable[str] = ()) -> Lettering:
     undrawable = [c for c in dict.fromkeys(_visible(" ".join(user_texts))) if not add_font_for(c)]
     if undrawable:
         warnings.append(message("charts.no_font_for_name", characters=" ".join(undrawable[:10])))
-    return Lettering(lang, tuple(families), drawable, tuple(warnings))
+    return ChartFonts(lang, tuple(families), drawable, tuple(warnings))
 
 
 def _visible(words: str) -> str:
@@ -86,7 +86,7 @@ def _font_with(characters: set[int], lang: str) -> font_manager.FontEntry | None
 
 @cache
 def installed_fonts() -> tuple[font_manager.FontEntry, ...]:
-    """One legible face of each family, also of those installed since matplotlib cached its list."""
+    """Lists one legible face of each family, even of those installed since matplotlib cached its list."""
     manager = font_manager.fontManager
     for path in sorted(set(font_manager.findSystemFonts()) - {font.fname for font in manager.ttflist}):
         with suppress(OSError, RuntimeError, ValueError):  # a damaged font, or one of bitmaps

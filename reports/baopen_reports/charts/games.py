@@ -34,11 +34,14 @@ def games_plots(games: Simulation, say: Voice) -> list[Plot]:
         marks.zero_line(axes)
         marks.legend_below(axes, columns=4)
 
-    plots = [Plot(say("charts.accounts"), accounts)]
-    if games.auctions.played:
-        scores = scores_plot(games.auctions.scores, say("charts.scores_of_winners"), say)
-        plots = [*winning_bid_plots(games.auctions, say), scores, *plots]
-    return plots
+    return [*auction_plots(games.auctions, say), Plot(say("charts.accounts"), accounts)]
+
+
+def auction_plots(auctions: AuctionSummary, say: Voice) -> list[Plot]:
+    if not auctions.played:
+        return []
+    scores = scores_plot(auctions.scores, say("charts.scores_of_winners"), say)
+    return [*winning_bid_plots(auctions, say), scores]
 
 
 def winning_bid_plots(auctions: AuctionSummary, say: Voice) -> list[Plot]:

@@ -1,22 +1,27 @@
-"""Estimates drawn with their intervals: as curves, bars and rows. One from too few deals has none."""
+"""What plots are made of: curves, bars and rows with their intervals, and cards."""
 
 from collections.abc import Sequence
 from math import nan
 
 from matplotlib import rcParams
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import FancyBboxPatch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
-from matplotlib.transforms import Affine2D, ScaledTranslation
+from matplotlib.transforms import Affine2D, ScaledTranslation, Transform
 
 from baopen.cards import KITTY_SIZE, Cards
 from baopen.rules import BIDS, LOWEST_BID
 from baopen.simulation.intervals import Estimate
-from baopen_reports.charts.cards import draw_cards, row_width
-from baopen_reports.palette import BLUE, FAINT, GREY, INK
+from baopen_reports.palette import BLUE, CARD_RED, FAINT, GREY, INK
+from baopen_reports.wording.cards import fans
 from baopen_reports.wording.phrases import Voice
 
 ROW_HEIGHT = 0.44
 _SMALL_CARD = 0.2
+ASPECT = 1.55
+_GAP_BETWEEN_SUITS = 0.3
+_POINTS_AN_INCH = 72
 
 
 def curve(
@@ -29,7 +34,7 @@ def curve(
     marker: str = "o",
     dashed: bool = False,
 ) -> None:
-    """A line in a band."""
+    """Draws estimates as a line in the band of their intervals. One from too few deals has none."""
     axes.fill_between(xs, *_ends(estimates), color=colour, alpha=0.2, linewidth=0)
     means = [at.mean for at in estimates]
     axes.plot(xs, means, color=colour, label=label, marker=marker, linestyle="--" if dashed else "-")
@@ -56,7 +61,7 @@ def bars(
 
 
 def rows(axes: Axes, labels: Sequence[str], estimates: Sequence[Estimate], colours: Sequence[str]) -> None:
-    """One estimate to a row, from the top down."""
+    """Draws one estimate to a row, from the top down."""
     for place, (estimate, colour) in enumerate(zip(estimates, colours, strict=True)):
         axes.errorbar(estimate.mean, place, xerr=_arms([estimate]), fmt="o", ms=6, capsize=3, color=colour)
     axes.set_yticks(range(len(labels)), labels, color=INK, size=9)
@@ -67,7 +72,7 @@ def rows(axes: Axes, labels: Sequence[str], estimates: Sequence[Estimate], colou
 
 
 def cards_beside_rows(axes: Axes, beside: Sequence[Cards], say: Voice, trump: str | None = None) -> None:
-    """Each row's cards, between its label and the axes."""
+    """Draws each row's cards between its label and the axes."""
     figure = axes.get_figure(root=True)
     assert figure is not None
     most = max(map(len, beside))
@@ -104,7 +109,7 @@ def zero_line(axes: Axes) -> None:
 
 
 def flag(axes: Axes, x: float, label: str) -> None:
-    """A labelled upright line."""
+    """Draws an upright line with a label."""
     axes.axvline(x, color=INK, linewidth=0.9, linestyle=":")
     low, high = axes.get_xlim()
     leftwards = x > low + 0.65 * (high - low)
@@ -138,3 +143,38 @@ def _arms(estimates: Sequence[Estimate]) -> list[list[float]]:
         [nan if at.rough else max(0.0, at.mean - at.low) for at in estimates],
         [nan if at.rough else max(0.0, at.high - at.mean) for at in estimates],
     ]
+
+
+def row_width(cards: int, width: float) -> float:
+    """Returns the most that so many cards of this width take up."""
+    return width * (cards + min(cards - 1, 4) * _GAP_BETWEEN_SUITS)
+
+
+def draw_cards(
+    figure: Figure, cards: Cards, inches: Transform, width: float, say: Voice, trump: str | None = None
+) -> None:
+    """Draws a row of cards, each `width` inches wide, rightwards from the origin of `inches`."""
+    height, x = width * ASPECT, 0.0
+    for fan in fans(cards, say, trump):
+        for face in fan:
+            shape = f"round,pad=0,rounding_size={width * 0.14}"
+            outline = FancyBboxPatch((x, -height / 2), width * 0.94, height, shape, transform=inches)
+            outline.set(facecolor="white", edgecolor="#98a2ad", linewidth=0.7)
+            figure.add_artist(outline)
+            for words, rise, size, weight in (
+                (face.rank, 0.2, 0.54, "bold"),
+                (face.pip, -0.22, 0.66, "normal"),
+            ):
+                figure.text(
+                    x + width * 0.47,
+                    height * rise,
+                    words,
+                    transform=inches,
+                    ha="center",
+                    va="center",
+                    size=size * width * _POINTS_AN_INCH,
+                    weight=weight,
+                    color=CARD_RED if face.red else INK,
+                )
+            x += width
+        x += width * _GAP_BETWEEN_SUITS

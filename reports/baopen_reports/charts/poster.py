@@ -14,14 +14,14 @@ from baopen.cards import Cards
 from baopen.files.writing import write_bytes
 from baopen.messages import Message, message
 from baopen_reports.charts.canvas import PLOT_WIDTH, Plot, canvas, render
-from baopen_reports.charts.cards import ASPECT, draw_cards, row_width
-from baopen_reports.charts.fonts import Lettering, choose_lettering
+from baopen_reports.charts.fonts import ChartFonts, choose_fonts
+from baopen_reports.charts.marks import ASPECT, draw_cards, row_width
 from baopen_reports.charts.results import MAX_COMPARED, comparison_plot, plots_of
 from baopen_reports.palette import GREY, INK, VERMILION
 from baopen_reports.wording import summarize
 from baopen_reports.wording.cards import NO_BREAK
 from baopen_reports.wording.phrases import run_line, shared_run
-from baopen_reports.wording.summary import Named, Result
+from baopen_reports.wording.summary import NamedResult, Result
 
 _MARGIN = 0.25
 _CARD_WIDTH = 0.32
@@ -32,7 +32,7 @@ _LINE_SPACING = 1.45
 
 
 @dataclass(frozen=True)
-class Line:
+class Caption:
     words: str
     size: float = 10
     colour: str = INK
@@ -40,62 +40,64 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Piles:
+class PileRow:
     """Piles of cards side by side, each under its label, if it has one."""
 
     labelled: tuple[tuple[str, Cards], ...]
     trump: str | None
 
 
-Block = Line | Piles
-_LABEL = Line("", 9, GREY)
+Block = Caption | PileRow
+_LABEL = Caption("", 9, GREY)
 
 
-def write_poster(answers: Result | Sequence[Named], path: Path, lang: str) -> list[Message]:
+def write_poster(answers: Result | Sequence[NamedResult], path: Path, lang: str) -> list[Message]:
     named = answers if isinstance(answers, Sequence) else [("", answers)]
     run, shown = shared_run(named), named[:MAX_COMPARED]
-    lettering = choose_lettering(lang, [run.player, run.opponents, *(name for name, _ in shown)])
-    say, warnings = lettering.say, list(lettering.warnings)
-    above: list[Block] = [partial_mark(lettering)] if run.partial else []
+    fonts = choose_fonts(lang, [run.player, run.opponents, *(name for name, _ in shown)])
+    say, warnings = fonts.say, list(fonts.warnings)
+    above: list[Block] = [partial_mark(fonts)] if run.partial else []
     if len(named) > 1:
-        plots = [comparison_plot(shown, lettering)]
+        plots = [comparison_plot(shown, fonts)]
         if len(shown) < len(named):
             warnings.append(message("charts.first_only", shown=len(shown), hands=len(named)))
-            above.append(Line(warnings[-1].render(say.lang), colour=GREY))
+            above.append(Caption(warnings[-1].render(say.lang), colour=GREY))
     else:
         ((name, result),) = named
         summary, plots = summarize(result, say.lang), plots_of(result, say)
-        above += [Line(name, 11, GREY), Line(summary.headline, 17, bold=True)]
-        above += [Piles((("", summary.pick),), summary.trump)] if summary.pick else []
-        above += [Line(remark) for remark in summary.remarks[:1] if lettering.can_draw(remark)]
-        above += [Piles(hands, summary.trump) for hands in (summary.hands[:1], summary.hands[1:]) if hands]
+        above += [Caption(name, 11, GREY), Caption(summary.headline, 17, bold=True)]
+        above += [PileRow((("", summary.pick),), summary.trump)] if summary.pick else []
+        above += [Caption(remark) for remark in summary.remarks[:1] if fonts.can_draw(remark)]
+        above += [PileRow(hands, summary.trump) for hands in (summary.hands[:1], summary.hands[1:]) if hands]
     kind = path.suffix.lower().removeprefix(".")
-    write_bytes(path, poster(above, plots, [say("charts.intervals"), run_line(run, say)], lettering, kind))
+    write_bytes(path, poster(above, plots, [say("charts.intervals"), run_line(run, say)], fonts, kind))
     return warnings
 
 
-def partial_mark(lettering: Lettering) -> Line:
-    return Line(lettering.say("charts.partial"), 11, VERMILION, bold=True)
+def partial_mark(fonts: ChartFonts) -> Caption:
+    return Caption(fonts.say("charts.partial"), 11, VERMILION, bold=True)
 
 
 def poster(
     above: Sequence[Block],
     plots: Sequence[Plot],
     notes: Sequence[str],
-    lettering: Lettering,
+    fonts: ChartFonts,
     kind: str,
 ) -> bytes:
-    """The plots, two abreast, between what stands `above` them and the `notes`."""
+    """Draws the plots two abreast, between what stands `above` them and the `notes`."""
     columns = min(2, len(plots))
-    width = 2 * PLOT_WIDTH + 2 * _MARGIN if columns == 2 or any(isinstance(b, Piles) for b in above) else 7.2
-    head = _wrapped(above, width, lettering)
-    foot = _wrapped([Line(note, 8, GREY) for note in notes], width, lettering)
+    width = (
+        2 * PLOT_WIDTH + 2 * _MARGIN if columns == 2 or any(isinstance(b, PileRow) for b in above) else 7.2
+    )
+    head = _wrapped(above, width, fonts)
+    foot = _wrapped([Caption(note, 8, GREY) for note in notes], width, fonts)
     row_heights = [max(plot.height for plot in plots[at : at + 2]) for at in range(0, len(plots), 2)]
     top, bottom = (sum(map(_height, blocks)) + _MARGIN for blocks in (head, foot))
     middle = sum(row_heights) + _TITLE_HEIGHT * len(row_heights)
     height = top + middle + bottom
 
-    with canvas(width, height, lettering) as figure:
+    with canvas(width, height, fonts) as figure:
         area = (0.02, bottom / height, 0.96, middle / height)
         figure.set_layout_engine(ConstrainedLayoutEngine(rect=area, wspace=0.06, hspace=0.06))
         grid = figure.add_gridspec(len(row_heights), columns, height_ratios=row_heights)
@@ -105,28 +107,28 @@ def poster(
             plot.draw(axes)
         for blocks, y in ((head, height - _MARGIN * 0.7), (foot, bottom - _MARGIN * 0.4)):
             for block in blocks:
-                if isinstance(block, Piles):
-                    _draw_piles(figure, block, y, lettering)
+                if isinstance(block, PileRow):
+                    _draw_piles(figure, block, y, fonts)
                 else:
-                    _draw_line(figure, block, _MARGIN, y, lettering)
+                    _draw_line(figure, block, _MARGIN, y, fonts)
                 y -= _height(block)
         return render(figure, kind)
 
 
-def _draw_line(figure: Figure, line: Line, x: float, top: float, lettering: Lettering) -> None:
+def _draw_line(figure: Figure, line: Caption, x: float, top: float, fonts: ChartFonts) -> None:
     inches = _inches(figure, x, top - _height(line) / 2)
     text = figure.text(0, 0, line.words, transform=inches, va="center", color=line.colour)
-    text.set(size=line.size, weight=lettering.emphasis if line.bold else "normal")
+    text.set(size=line.size, weight=fonts.emphasis if line.bold else "normal")
 
 
-def _draw_piles(figure: Figure, piles: Piles, top: float, lettering: Lettering) -> None:
+def _draw_piles(figure: Figure, piles: PileRow, top: float, fonts: ChartFonts) -> None:
     """Long throws are drawn smaller, so that all fit."""
     room = figure.get_figwidth() - 2 * _MARGIN
     widths = [max(_LEAST_PILE_WIDTH, row_width(len(cards) + 1, _CARD_WIDTH)) for _, cards in piles.labelled]
     scale, x, middle = min(1, room / sum(widths)), _MARGIN, top - _height(piles) + _CARDS_HEIGHT / 2
     for (label, cards), width in zip(piles.labelled, widths, strict=True):
-        _draw_line(figure, replace(_LABEL, words=label), x, top, lettering)
-        draw_cards(figure, cards, _inches(figure, x, middle), scale * _CARD_WIDTH, lettering.say, piles.trump)
+        _draw_line(figure, replace(_LABEL, words=label), x, top, fonts)
+        draw_cards(figure, cards, _inches(figure, x, middle), scale * _CARD_WIDTH, fonts.say, piles.trump)
         x += scale * width
 
 
@@ -135,18 +137,18 @@ def _inches(figure: Figure, x: float, y: float) -> Transform:
 
 
 def _height(block: Block) -> float:
-    if isinstance(block, Line):
+    if isinstance(block, Caption):
         return block.size * _LINE_SPACING / 72 + 0.02
     return _CARDS_HEIGHT + _height(_LABEL) * any(label for label, _ in block.labelled)
 
 
-def _wrapped(blocks: Sequence[Block], width: float, lettering: Lettering) -> list[Block]:
-    """Matplotlib breaks lines only at spaces, of which Chinese has too few."""
+def _wrapped(blocks: Sequence[Block], width: float, fonts: ChartFonts) -> list[Block]:
+    """Wraps the captions. Matplotlib breaks lines only at spaces, of which Chinese has too few."""
     wrapped: list[Block] = []
     for block in blocks:
-        if isinstance(block, Piles):
+        if isinstance(block, PileRow):
             wrapped.append(block)
-        elif words := lettering.printable(block.words):
+        elif words := fonts.printable(block.words):
             narrow = 0.62 if block.bold else 0.55
             ems = sum(1 if east_asian_width(character) in "WF" else narrow for character in words)
             fitting = int((width - 2 * _MARGIN) * 72 / block.size * len(words) / ems)

@@ -11,12 +11,12 @@ from baopen.simulation.intervals import Estimate
 from baopen_reports.charts import marks
 from baopen_reports.charts.advice import bid_plots, bury_plots, evaluation_plots, play_plots
 from baopen_reports.charts.canvas import Plot
-from baopen_reports.charts.fonts import Lettering
+from baopen_reports.charts.fonts import ChartFonts
 from baopen_reports.charts.games import games_plots
 from baopen_reports.charts.table import break_even_plot, make_rate_plot
 from baopen_reports.palette import BLUE, GREY
 from baopen_reports.wording.phrases import Voice
-from baopen_reports.wording.summary import Named, Result
+from baopen_reports.wording.summary import NamedResult, Result
 
 MAX_COMPARED = 40
 _NAME_LENGTH = 16
@@ -37,11 +37,11 @@ def plots_of(result: Result, say: Voice) -> list[Plot]:
     return [break_even_plot(result, say), make_rate_plot(result, say)]
 
 
-def comparison_plot(answers: Sequence[Named], lettering: Lettering) -> Plot:
-    """A row for each answer to the same kind of question: its name, its gist and its main figure."""
-    say = lettering.say
+def comparison_plot(answers: Sequence[NamedResult], fonts: ChartFonts) -> Plot:
+    """Plots a row for each answer to the same kind of question: its name, gist and main figure."""
+    say = fonts.say
     gists, estimates, titles = zip(*(_gist(result, say) for _, result in answers), strict=True)
-    names = [lettering.printable(name) for name, _ in answers]
+    names = [fonts.printable(name) for name, _ in answers]
     names = [name if len(name) <= _NAME_LENGTH else name[: _NAME_LENGTH - 1] + "…" for name in names]
 
     def draw(axes: Axes) -> None:

@@ -10,7 +10,7 @@ from baopen_reports.charts import marks
 from baopen_reports.charts.canvas import PLOT_HEIGHT, Plot
 from baopen_reports.charts.games import scores_plot
 from baopen_reports.palette import BLUE, GREY, INK, MARKERS, ORANGE, SERIES, bid_shade
-from baopen_reports.table.grid import Grid
+from baopen_reports.wording.kinds import Grid
 from baopen_reports.wording.phrases import Voice
 from baopen_reports.wording.table import doubt_mark, kind_name, thin_note, weak_to_strong
 
@@ -43,7 +43,7 @@ def break_even_plot(table: BidTable, say: Voice) -> Plot:
 
 
 def break_even_notes(table: BidTable, say: Voice) -> list[str]:
-    """What the plot needs said when it stands alone."""
+    """Returns what the plot needs said when it stands alone."""
     if len(table.by) == 1:
         return [say("charts.random_hands")]
     notes = [say("charts.grid_note")]
@@ -57,7 +57,7 @@ def break_even_notes(table: BidTable, say: Voice) -> list[str]:
 
 
 def _folded_grid(table: BidTable) -> tuple[list[HandKind], Grid, int | None]:
-    """With the thin last rows made one, whose number comes last: a few deals would only mislead."""
+    """Joins the last rows, which have too few deals. Returns the kinds, their grid and the joined row."""
     down, *others = Grid.of(table.by, table.kinds, GRID_ROWS).down
     kinds, folded = (list(table.kinds), None) if others else fold_top(table.kinds, down)
     return kinds, Grid.of(table.by, kinds, GRID_ROWS), folded

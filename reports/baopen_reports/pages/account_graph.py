@@ -13,7 +13,7 @@ _LEAST_SPAN = 20  # points of account, so that noise does not look like a swing
 _TRICK_LABEL_WIDTH = 18
 
 
-class Frame(NamedTuple):
+class GraphFrame(NamedTuple):
     """The picture's size and the edges of its plot, in units of about a pixel on a phone."""
 
     width: int = 330
@@ -24,7 +24,7 @@ class Frame(NamedTuple):
     bottom: int = 180
 
 
-class Mark(NamedTuple):
+class GraphPoint(NamedTuple):
     """A decision's value `before` it, with the ends of its interval, and `after` its loss."""
 
     decision: Decision
@@ -37,8 +37,8 @@ class Mark(NamedTuple):
 
 @dataclass(frozen=True)
 class AccountGraph:
-    frame: Frame
-    marks: tuple[Mark, ...]
+    frame: GraphFrame
+    marks: tuple[GraphPoint, ...]
     ending: tuple[float, float] | None  # what the seat got
     levels: dict[int, float]  # the height of each round account
     tricks: dict[int, float]  # those that there is room to number
@@ -46,7 +46,7 @@ class AccountGraph:
 
 
 def account_graph(review: Review) -> AccountGraph | None:
-    """None if there are not two points to join."""
+    """Places the graph's points, or returns None if there are not two to join."""
     decisions, accounts = review.decisions, [] if review.account is None else [review.account]
     columns = len(decisions) + len(accounts)
     if columns < 2:
@@ -54,7 +54,7 @@ def account_graph(review: Review) -> AccountGraph | None:
     heights: list[float] = [0, *accounts]
     for made in decisions:
         heights += [*_ends(made.value), made.value.mean - made.loss.mean]
-    frame, levels = Frame(), _round_levels(min(heights), max(heights))
+    frame, levels = GraphFrame(), _round_levels(min(heights), max(heights))
     column_width = (frame.right - frame.left) / columns
 
     def x(column: float) -> float:
@@ -65,7 +65,7 @@ def account_graph(review: Review) -> AccountGraph | None:
         return round(frame.bottom - share * (frame.bottom - frame.top), 1)
 
     marks = tuple(
-        Mark(
+        GraphPoint(
             made,
             x(column),
             before=y(made.value.mean),
@@ -92,7 +92,7 @@ def _ends(value: Estimate) -> tuple[float, float]:
 
 
 def _round_levels(low: float, high: float) -> range:
-    """A few evenly spaced round numbers that take in both."""
+    """Returns a few evenly spaced round numbers that take in both."""
     high = max(high, low + _LEAST_SPAN)
     steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
     step = next(step for step in steps if high - low <= _MOST_GRID_STEPS * step)

@@ -13,8 +13,8 @@ from baopen.cards import Cards
 from baopen.quoting import printable
 from baopen.simulation.settings import RunInfo
 from baopen_reports.charts.canvas import Plot, plot_as_svg
-from baopen_reports.charts.fonts import Lettering
-from baopen_reports.faces import fans
+from baopen_reports.charts.fonts import ChartFonts
+from baopen_reports.wording.cards import fans
 from baopen_reports.wording.phrases import Voice, footer, rules_in_full
 
 _LANGUAGE_TAGS = {"en": "en", "zh": "zh-Hans", "zh-TW": "zh-Hant"}
@@ -28,18 +28,12 @@ class Picture:
     source: str
 
 
-def picture(plot: Plot, lettering: Lettering) -> Picture:
-    return Picture(
-        plot.title, "data:image/svg+xml;base64," + b64encode(plot_as_svg(plot, lettering)).decode()
-    )
-
-
-def fill(template: str, run: RunInfo, say: Voice, **context: object) -> str:
-    return "".join(fill_in_pieces(template, run, say, **context))
+def picture(plot: Plot, fonts: ChartFonts) -> Picture:
+    return Picture(plot.title, "data:image/svg+xml;base64," + b64encode(plot_as_svg(plot, fonts)).decode())
 
 
 def fill_in_pieces(template: str, run: RunInfo, say: Voice, **context: object) -> Iterator[str]:
-    """For a page that may be too long to hold."""
+    """Yields the page piece by piece, as it may be too long to hold."""
     page = _environment(say).get_template(template)
     return page.generate(
         language=_LANGUAGE_TAGS[say.lang],
@@ -51,7 +45,7 @@ def fill_in_pieces(template: str, run: RunInfo, say: Voice, **context: object) -
 
 
 def _figure(words: str) -> Markup:
-    """Text with its margins and ranges set smaller, and no break in a phrase like `2 jokers`."""
+    """Sets a text's margins and ranges smaller, and allows no break in a phrase like `2 jokers`."""
     html = _MARGIN.sub(r"<small>&nbsp;\1</small>", str(Markup.escape(words)))
     return Markup(_COUNTED.sub(r"\1&nbsp;", html))
 

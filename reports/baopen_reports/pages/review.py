@@ -15,8 +15,8 @@ from baopen_reports.pages.account_graph import AccountGraph, account_graph
 from baopen_reports.pages.rendering import fill_in_pieces
 from baopen_reports.wording.figures import NO_FIGURE
 from baopen_reports.wording.phrases import Voice, joined_run, rules_in_brief, warnings_in_words
-from baopen_reports.wording.review import Verdict, totals_tables, verdict_of
-from baopen_reports.wording.steps import Step, steps_of
+from baopen_reports.wording.review import ReviewSummary, totals_tables, verdict_of
+from baopen_reports.wording.steps import ReviewStep, steps_of
 
 
 @dataclass(frozen=True)
@@ -32,10 +32,10 @@ class Section:
     """One review. Steps are numbered from 1, and `errors` lists theirs with the costliest first."""
 
     review: Review
-    verdict: Verdict
+    verdict: ReviewSummary
     own_rules: str  # if they are not those at the foot of the page
     graph: AccountGraph | None
-    steps: list[Step]
+    steps: list[ReviewStep]
     step_of_decision: list[int]
     errors: list[int]
 

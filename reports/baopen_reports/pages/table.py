@@ -5,51 +5,48 @@ from dataclasses import dataclass
 
 from baopen.advice.table.result import BidSuccess, BidTable, HandKind
 from baopen.rules import BIDS
-from baopen_reports.charts.fonts import Lettering
-from baopen_reports.charts.games import scores_plot, winning_bid_plots
+from baopen_reports.charts.fonts import ChartFonts
+from baopen_reports.charts.games import auction_plots
 from baopen_reports.charts.table import break_even_plot, make_rate_plot, overall_scores_plot
-from baopen_reports.pages.rendering import fill, picture
+from baopen_reports.pages.rendering import fill_in_pieces, picture
 from baopen_reports.palette import balance_shade, bid_shade
-from baopen_reports.table.grid import Grid
 from baopen_reports.wording import count
 from baopen_reports.wording import kinds as by_kind
 from baopen_reports.wording import table as findings
 from baopen_reports.wording.figures import percent, signed
 from baopen_reports.wording.games import winning_bids_table
+from baopen_reports.wording.kinds import Grid
 from baopen_reports.wording.phrases import Voice, chances_table, warnings_in_words
-from baopen_reports.wording.summary import Table
+from baopen_reports.wording.summary import TextTable
 
 MAX_KINDS = 300
 _DEEPEST_SCORE = 100
 
 
 @dataclass(frozen=True)
-class Sheet:
+class ShadedTable:
     """A table with a row for each of `kinds`, and perhaps a colour for each figure."""
 
-    table: Table
+    table: TextTable
     kinds: Sequence[HandKind]
     shades: Sequence[Sequence[str]] = ()
 
 
-def report_page(table: BidTable, say: Voice, lettering: Lettering) -> str:
+def report_page(table: BidTable, say: Voice, fonts: ChartFonts) -> str:
     kinds = findings.commonest(table.kinds, MAX_KINDS)
     plots = {
-        "break_even": [break_even_plot(table, lettering.say)] if len(table.by) == 1 else [],
-        "declaring": [make_rate_plot(table, lettering.say), overall_scores_plot(table, lettering.say)],
-        "auctions": [],
+        "break_even": [break_even_plot(table, fonts.say)] if len(table.by) == 1 else [],
+        "declaring": [make_rate_plot(table, fonts.say), overall_scores_plot(table, fonts.say)],
+        "auctions": auction_plots(table.auctions, fonts.say),
     }
-    if table.auctions.played:
-        scores = scores_plot(table.auctions.scores, lettering.say("charts.scores_of_winners"), lettering.say)
-        plots["auctions"] = [*winning_bid_plots(table.auctions, lettering.say), scores]
-    return fill(
+    pieces = fill_in_pieces(
         "table.html",
         table.run,
         say,
         table=table,
         warnings=warnings_in_words(table.run, say),
         summary=findings.summarize_table(table, say),
-        pictures={part: [picture(plot, lettering) for plot in shown] for part, shown in plots.items()},
+        pictures={part: [picture(plot, fonts) for plot in shown] for part, shown in plots.items()},
         grid=Grid.of(table.by, kinds, MAX_KINDS) if len(table.by) > 1 else None,
         bid_shade=bid_shade,
         kinds=kinds,
@@ -63,18 +60,19 @@ def report_page(table: BidTable, say: Voice, lettering: Lettering) -> str:
         thin_note=findings.thin_note(say),
         count=_count(table, say),
     )
+    return "".join(pieces)
 
 
 def count_card_page(table: BidTable, say: Voice) -> str:
-    return fill("count_card.html", table.run, say, count=_count(table, say))
+    return "".join(fill_in_pieces("count_card.html", table.run, say, count=_count(table, say)))
 
 
-def _sheets(kinds: Sequence[HandKind], say: Voice) -> dict[str, Sheet]:
+def _sheets(kinds: Sequence[HandKind], say: Voice) -> dict[str, ShadedTable]:
     def shaded(
         title: str, figure: Callable[[BidSuccess], str], balance: Callable[[BidSuccess], float]
-    ) -> Sheet:
+    ) -> ShadedTable:
         shades = [[balance_shade(balance(at)) for at in kind.declaring.bids] for kind in kinds]
-        return Sheet(by_kind.by_bid_table(say(title), kinds, BIDS, figure, say), kinds, shades)
+        return ShadedTable(by_kind.by_bid_table(say(title), kinds, BIDS, figure, say), kinds, shades)
 
     return {
         "make_rates": shaded(
@@ -83,8 +81,8 @@ def _sheets(kinds: Sequence[HandKind], say: Voice) -> dict[str, Sheet]:
         "scores": shaded(
             "pages.scores", lambda at: signed(at.score), lambda at: at.score.mean / _DEEPEST_SCORE
         ),
-        "ceilings": Sheet(by_kind.ceilings_table(kinds, say), kinds),
-        "chances": Sheet(by_kind.chances_by_kind(kinds, say), kinds),
+        "ceilings": ShadedTable(by_kind.ceilings_table(kinds, say), kinds),
+        "chances": ShadedTable(by_kind.chances_by_kind(kinds, say), kinds),
     }
 
 

@@ -10,7 +10,7 @@ from baopen_reports.wording import kinds as by_kind
 from baopen_reports.wording.figures import percent, signed
 from baopen_reports.wording.games import winning_bids_table
 from baopen_reports.wording.phrases import Voice, chances_table, footer, warnings_in_words
-from baopen_reports.wording.summary import Table
+from baopen_reports.wording.summary import TextTable
 from baopen_reports.wording.table import commonest, summarize_table, thin_note
 
 MAX_KINDS = 150
@@ -59,7 +59,7 @@ def markdown_text(table: BidTable, say: Voice) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def _table(table: Table, heading: str = "##") -> str:
+def _table(table: TextTable, heading: str = "##") -> str:
     def line(cells: Iterable[object]) -> str:
         return "| " + " | ".join(_escaped(str(cell)) for cell in cells) + " |"
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from baopen.advice.table.result import BidRange, BidTable, CountCard, HandKind
-from baopen_reports.csv_text import Record
+from baopen_reports.csv_text import CsvRecord
 
 FORMAT = "baopen-table/1"
 
 
-def tidy_records(table: BidTable) -> dict[str, Iterable[Record]]:
-    """The rows of each CSV file."""
+def tidy_records(table: BidTable) -> dict[str, Iterable[CsvRecord]]:
+    """Returns the rows of each CSV file."""
     return {
         "bid_success.csv": table.rows(),
         "hands.csv": hand_records(table.kinds),
@@ -20,7 +20,7 @@ def tidy_records(table: BidTable) -> dict[str, Iterable[Record]]:
     }
 
 
-def hand_records(kinds: Sequence[HandKind]) -> Iterator[Record]:
+def hand_records(kinds: Sequence[HandKind]) -> Iterator[CsvRecord]:
     for kind in kinds:
         declaring, won = kind.declaring, kind.auctions
         record: dict[str, object] = {**kind.features, "deals": declaring.deals, "thin": declaring.thin}
@@ -39,7 +39,7 @@ def _bids(bids: BidRange, name: str, low: str, high: str) -> dict[str, int | Non
     return {name: bids.bid, f"{name}_{low}": bids.low, f"{name}_{high}": bids.high}
 
 
-def _score_records(table: BidTable) -> Iterator[Record]:
+def _score_records(table: BidTable) -> Iterator[CsvRecord]:
     for declarers, scores in (("random", table.scores), ("auction", table.auctions.scores)):
         for bar in scores:
             yield {
@@ -50,13 +50,13 @@ def _score_records(table: BidTable) -> Iterator[Record]:
             }
 
 
-def _count_records(count: CountCard) -> Iterator[Record]:
+def _count_records(count: CountCard) -> Iterator[CsvRecord]:
     for feature, weight in count.weights.items():
         yield {"feature": feature, "weight": weight, "count": None, "ceiling": None}
     for rung in count.ladder:
         yield {"feature": None, "weight": None, "count": rung.count, "ceiling": rung.ceiling}
 
 
-def _run_record(table: BidTable) -> Record:
+def _run_record(table: BidTable) -> CsvRecord:
     run = {name: value for name, value in table.run.to_dict().items() if name not in ("rules", "warnings")}
     return {"format": FORMAT, **run, **table.run.rules.to_dict()}

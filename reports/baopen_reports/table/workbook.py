@@ -15,7 +15,7 @@ from openpyxl.writer.excel import ExcelWriter
 from baopen.advice.table.result import BidSuccess, BidTable, HandKind
 from baopen.rules import BIDS, LOWEST_BID
 from baopen.simulation.intervals import Estimate
-from baopen_reports.csv_text import Record
+from baopen_reports.csv_text import CsvRecord
 from baopen_reports.palette import FAINT, balance_shade
 from baopen_reports.table.records import hand_records
 from baopen_reports.wording.count import count_measure
@@ -92,7 +92,7 @@ def _by_bid(
         sheet.conditional_formatting.add(f"{first}2:{last}{sheet.max_row}", colours)
 
 
-def _tidy(sheet: Worksheet, records: Iterable[Record]) -> None:
+def _tidy(sheet: Worksheet, records: Iterable[CsvRecord]) -> None:
     for number, record in enumerate(records):
         if not number:
             sheet.append(list(record))

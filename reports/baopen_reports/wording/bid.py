@@ -7,7 +7,7 @@ from baopen.advice.results import BidAdvice, BidOption
 from baopen.simulation.intervals import Estimate
 from baopen_reports.wording.figures import NO_FIGURE
 from baopen_reports.wording.phrases import Voice, auction_echo, footer, leading_up_to
-from baopen_reports.wording.summary import Row, Summary, Table
+from baopen_reports.wording.summary import Summary, TextRow, TextTable
 
 TIED_MARK = "~"
 CALLS_SHOWN = 3  # the lowest bids; the advised one and the ceiling are shown too
@@ -63,7 +63,7 @@ def _is_too_close(behind: Estimate) -> bool:
 
 
 def _ways(advice: BidAdvice, fits: Callable[[Estimate], bool], say: Voice) -> str:
-    """Passing and the ceilings, other than the advice, whose gap to it `fits`."""
+    """Lists passing and the ceilings, other than the advice, whose gap to it `fits`."""
     others = {at.bid for alike in _alike(advice) if not _is_advised(alike, advice) for at in alike}
     runs = groupby(advice.bids, key=lambda at: at.tied and at.bid in others and fits(at.behind))
     stretches = say.listed(_stretch(list(options)) for chosen, options in runs if chosen)
@@ -73,7 +73,7 @@ def _ways(advice: BidAdvice, fits: Callable[[Estimate], bool], say: Voice) -> st
 
 
 def _alike(advice: BidAdvice) -> list[list[BidOption]]:
-    """The ceilings, joined where they ended every auction the same way."""
+    """Returns the ceilings, joined where they ended every auction the same way."""
     return [list(options) for _, options in groupby(advice.bids, key=lambda option: option.value)]
 
 
@@ -85,24 +85,26 @@ def _stretch(options: Sequence[BidOption]) -> str:
     return f"{options[0].bid}–{options[-1].bid}" if len(options) > 1 else str(options[0].bid)
 
 
-def _row(name: str, value: Estimate, behind: Estimate, best: bool, say: Voice, *more: str) -> Row:
+def _row(name: str, value: Estimate, behind: Estimate, best: bool, say: Voice, *more: str) -> TextRow:
     mark = f" {TIED_MARK}" if not best and _is_too_close(behind) else ""
-    return Row((name + mark, say.signed(value), NO_FIGURE if best else say.amount(behind), *more), best)
+    return TextRow((name + mark, say.signed(value), NO_FIGURE if best else say.amount(behind), *more), best)
 
 
 def _declaring(option: BidOption, say: Voice) -> tuple[str, str]:
     return say.percent(option.make), say.signed(option.score)
 
 
-def _after_passing(keys: tuple[str, str, str], bids: Sequence[Row], advice: BidAdvice, say: Voice) -> Table:
-    """`keys` are those of the title, the first column and the note."""
+def _after_passing(
+    keys: tuple[str, str, str], bids: Sequence[TextRow], advice: BidAdvice, say: Voice
+) -> TextTable:
+    """Makes a table of a pass and the bids. `keys` name its title, first column and note."""
     title, first_column, note = keys
     passes = advice.ceiling is None
     passing = _row(
         say.ceiling(None), advice.pass_value, advice.pass_behind, passes, say, NO_FIGURE, NO_FIGURE
     )
     centre = next((place for place, shown in enumerate(bids) if shown.best), 0)
-    return Table(
+    return TextTable(
         say(title),
         say.each(first_column, "answers.value", "answers.behind", "answers.make", "answers.score"),
         (passing, *leading_up_to(bids, centre)),
@@ -111,8 +113,8 @@ def _after_passing(keys: tuple[str, str, str], bids: Sequence[Row], advice: BidA
     )
 
 
-def _ceilings(advice: BidAdvice, say: Voice) -> Table:
-    def row(alike: Sequence[BidOption]) -> Row:
+def _ceilings(advice: BidAdvice, say: Voice) -> TextTable:
+    def row(alike: Sequence[BidOption]) -> TextRow:
         at, best = alike[0], _is_advised(alike, advice)
         return _row(_stretch(alike), at.value, at.behind, best, say, *_declaring(at, say))
 
@@ -120,8 +122,8 @@ def _ceilings(advice: BidAdvice, say: Voice) -> Table:
     return _after_passing(keys, list(map(row, _alike(advice))), advice, say)
 
 
-def _last_call(advice: BidAdvice, say: Voice) -> Table:
-    """With every rival out, a bid is final."""
+def _last_call(advice: BidAdvice, say: Voice) -> TextTable:
+    """Makes the table for when every rival has passed, so that a bid is final."""
     rows = [
         _row(str(at.bid), now.value, now.behind, now.call == advice.call, say, *_declaring(at, say))
         for at, now in zip(advice.bids, advice.calls[1:], strict=True)
@@ -129,13 +131,13 @@ def _last_call(advice: BidAdvice, say: Voice) -> Table:
     return _after_passing(("answers.calls", "answers.call_now", "answers.last_call_note"), rows, advice, say)
 
 
-def _calls(advice: BidAdvice, say: Voice) -> Table:
+def _calls(advice: BidAdvice, say: Voice) -> TextTable:
     rows = {
         now.call: _row(str(now.call), now.value, now.behind, now.call == advice.call, say)
         for now in advice.calls[1:]
     }
     shown = {*list(rows)[:CALLS_SHOWN], advice.call, advice.ceiling}
-    return Table(
+    return TextTable(
         say("answers.calls"),
         say.each("answers.call_now", "answers.value", "answers.behind"),
         tuple(row for call, row in rows.items() if call in shown),

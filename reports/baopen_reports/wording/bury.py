@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from baopen.advice.results import BuryAdvice, BuryChoice
-from baopen_reports.wording.figures import NO_FIGURE
-from baopen_reports.wording.phrases import Voice, auction_echo, doubt_about, footer
-from baopen_reports.wording.play import plays_table
-from baopen_reports.wording.summary import Row, Summary, Table
+from baopen_reports.wording.phrases import Voice, auction_echo, footer
+from baopen_reports.wording.play import choice_row, numbered_tries, plays_table
+from baopen_reports.wording.summary import Summary, TextTable
 
 
 def summarize_bury(advice: BuryAdvice, say: Voice) -> Summary:
@@ -28,15 +27,10 @@ def summarize_bury(advice: BuryAdvice, say: Voice) -> Summary:
 
 
 def labelled_choices(advice: BuryAdvice, say: Voice) -> list[tuple[str, BuryChoice]]:
-    """The choices by number, then the user's own buries, then the player's unsearched one."""
+    """Returns the choices by number, then the user's own buries, then the player's unsearched one."""
     labelled = [(str(place), choice) for place, choice in enumerate(advice.choices, 1)]
-    labelled += [(say("answers.yours") + number, choice) for number, choice in _numbered_tries(advice)]
+    labelled += [(say("answers.yours") + number, choice) for number, choice in numbered_tries(advice.tried)]
     return [*labelled, (say("answers.builtin"), advice.builtin)]
-
-
-def _numbered_tries(advice: BuryAdvice) -> list[tuple[str, BuryChoice]]:
-    several = len(advice.tried) > 1
-    return [(f" {number}" if several else "", choice) for number, choice in enumerate(advice.tried, 1)]
 
 
 def _remarks(advice: BuryAdvice, say: Voice) -> Iterator[str]:
@@ -47,7 +41,7 @@ def _remarks(advice: BuryAdvice, say: Voice) -> Iterator[str]:
         yield say(
             "advice.safer", label=label, gain=say.amount(gain.times(100)), score=say.signed(safer.score)
         )
-    for number, choice in _numbered_tries(advice):
+    for number, choice in numbered_tries(advice.tried):
         if _same(choice, best):
             yield say("answers.tried_best", number=number)
         elif choice.behind.clearly_negative:
@@ -62,24 +56,13 @@ def _remarks(advice: BuryAdvice, say: Voice) -> Iterator[str]:
         yield auction_echo(advice.auction, say)
 
 
-def _choices(advice: BuryAdvice, say: Voice) -> Table:
-    rows: list[Row] = []
-    for label, choice in labelled_choices(advice, say):
-        is_best = _same(choice, advice.best)
-        gap = NO_FIGURE if is_best else say.amount(choice.behind)
-        cells = (
-            label,
-            say.suit(choice.trump),
-            choice.bury,
-            say.signed(choice.score),
-            say.percent(choice.make),
-            gap,
-        )
-        reasons = doubt_about(choice, say) + [why.render(say.lang) for why in choice.reasons]
-        note = say("answers.same_as_first") if rows and is_best else say.listed(reasons, "answers.semicolon")
-        rows.append(Row(cells, best=not rows, note=note))
+def _choices(advice: BuryAdvice, say: Voice) -> TextTable:
+    rows = (
+        choice_row((label, say.suit(at.trump), at.bury), at, place, _same(at, advice.best), say)
+        for place, (label, at) in enumerate(labelled_choices(advice, say))
+    )
     columns = say.each("answers.trump", "answers.bury", "answers.score", "answers.make", "answers.behind")
-    return Table(
+    return TextTable(
         say("answers.buries", bid=advice.bid),
         ("#", *columns),
         tuple(rows),
@@ -87,7 +70,7 @@ def _choices(advice: BuryAdvice, say: Voice) -> Table:
     )
 
 
-def _leads(advice: BuryAdvice, say: Voice) -> Iterator[Table]:
+def _leads(advice: BuryAdvice, say: Voice) -> Iterator[TextTable]:
     if advice.leads:
         numbered = [(str(place), lead) for place, lead in enumerate(advice.leads, 1)]
         yield plays_table(say("playing.leads"), numbered, "", say)

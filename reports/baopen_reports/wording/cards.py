@@ -1,5 +1,6 @@
-"""Cards as players hold them, in a form that can be typed back in."""
+"""Cards as players hold them: as text that can be typed back in, and as faces for pages and charts."""
 
+from dataclasses import dataclass
 from itertools import groupby
 
 from baopen.cards import Cards
@@ -8,16 +9,11 @@ from baopen_reports.wording.phrases import Voice
 PIPS = {"S": "♠", "H": "♥", "C": "♣", "D": "♦"}
 JOKERS, TWOS = "jokers", "twos"
 NO_BREAK = "\N{NO-BREAK SPACE}"
+JOKER_PIPS = {"BJ": "★", "LJ": "☆"}
 
 
-def spell_cards(
-    cards: Cards,
-    say: Voice,
-    trump: str | None = None,
-    *,
-    gap: str = "  ",
-) -> str:
-    """Such as `BJ  ♠2 ♥2  ♠A A K  ♥10 9`, with any trump suit first.
+def spell_cards(cards: Cards, say: Voice, trump: str | None = None, *, gap: str = "  ") -> str:
+    """Spells cards as in `BJ  ♠2 ♥2  ♠A A K  ♥10 9`, with any trump suit first.
 
     A suit is named where its symbol cannot be shown, as on a GBK console.
     """
@@ -41,4 +37,32 @@ def spell_cards(
 
 
 def _group(card: str) -> str:
-    return JOKERS if card in ("BJ", "LJ") else TWOS if card[1] == "2" else card[0]
+    return JOKERS if card in JOKER_PIPS else TWOS if card[1] == "2" else card[0]
+
+
+@dataclass(frozen=True)
+class Face:
+    card: str
+    rank: str
+    pip: str
+    red: bool
+
+
+def fans(cards: Cards, say: Voice, trump: str | None = None) -> list[list[Face]]:
+    """Groups cards as they are held: the jokers, 2s and any trump suit together, and then each suit."""
+
+    def side_suit(card: str) -> str:
+        return "" if card in JOKER_PIPS or card[1] == "2" or card[0] == trump else card[0]
+
+    def place(card: str) -> tuple[bool, ...]:
+        return card not in JOKER_PIPS, card != f"{trump}2", bool(side_suit(card))
+
+    groups = groupby(sorted(cards, key=place), key=side_suit)
+    return [[_face(card, say) for card in group] for _, group in groups]
+
+
+def _face(card: str, say: Voice) -> Face:
+    if card in JOKER_PIPS:
+        return Face(card, say(f"charts.face_{card}"), JOKER_PIPS[card], card == "BJ")
+    suit, rank = card[0], card[1]
+    return Face(card, "10" if rank == "T" else rank, PIPS[suit], suit in "HD")

@@ -5,31 +5,31 @@ from baopen.advice.table.count import Count
 from baopen.advice.table.result import BidTable, CountCard
 from baopen.notation import parse_cards
 from baopen_reports.wording.phrases import Voice
-from baopen_reports.wording.summary import Row, Table
+from baopen_reports.wording.summary import TextRow, TextTable
 from baopen_reports.wording.table import count_accuracy
 
 EXAMPLE_HAND = parse_cards("BJ LJ S:AK92 H:AKQQ9952 C:A864 D:KJ87332")
 
 
-def weights_table(count: CountCard, say: Voice) -> Table:
+def weights_table(count: CountCard, say: Voice) -> TextTable:
     rows = tuple(
-        Row((say(f"findings.{name}"), f"{weight:+}"), note=say(f"pages.meaning_{name}"))
+        TextRow((say(f"findings.{name}"), f"{weight:+}"), note=say(f"pages.meaning_{name}"))
         for name, weight in count.weights.items()
         if weight
     )
-    return Table(say("pages.count_add"), say.each("pages.count_what", "pages.count_each"), rows)
+    return TextTable(say("pages.count_add"), say.each("pages.count_what", "pages.count_each"), rows)
 
 
-def ladder_table(count: CountCard, say: Voice) -> Table:
+def ladder_table(count: CountCard, say: Voice) -> TextTable:
     rungs = count.ladder
-    rows = [Row((f"<{rung.count}", say.ceiling(None))) for rung in rungs[:1]]
+    rows = [TextRow((f"<{rung.count}", say.ceiling(None))) for rung in rungs[:1]]
     for rung, above in zip(rungs, [*rungs[1:], None], strict=False):
         last = above.count - 1 if above else None
         counts = (
             f"{rung.count}+" if last is None else f"{rung.count}–{last}" if last > rung.count else str(last)
         )
-        rows.append(Row((counts, str(rung.ceiling))))
-    return Table(say("pages.count_read"), say.each("findings.count", "answers.up_to"), tuple(rows))
+        rows.append(TextRow((counts, str(rung.ceiling))))
+    return TextTable(say("pages.count_read"), say.each("findings.count", "answers.up_to"), tuple(rows))
 
 
 def count_measure(count: CountCard, say: Voice) -> str:
@@ -40,7 +40,7 @@ def count_measure(count: CountCard, say: Voice) -> str:
 
 
 def worked_example(table: BidTable, say: Voice) -> str:
-    """EXAMPLE_HAND, added up on this table's card."""
+    """Adds up EXAMPLE_HAND on this table's card."""
     count = Count(table.count.weights, table.count.ladder).of_hand(EXAMPLE_HAND, table.run.rules)
     terms = (f"{say.holding({term.feature: term.held})} ×{term.weight}" for term in count.terms if term.held)
     return say.sentences(
@@ -48,15 +48,15 @@ def worked_example(table: BidTable, say: Voice) -> str:
     )
 
 
-def terms_table(count: HandCount, caution: str, say: Voice) -> Table:
+def terms_table(count: HandCount, caution: str, say: Voice) -> TextTable:
     rows = [
-        Row((say(f"findings.{term.feature}"), str(term.held), f"×{term.weight}", str(term.adds)))
+        TextRow((say(f"findings.{term.feature}"), str(term.held), f"×{term.weight}", str(term.adds)))
         for term in count.terms
     ]
-    return Table(
+    return TextTable(
         say("answers.count_title"),
         say.each("pages.count_what", "pages.count_held", "pages.count_each", "pages.count_adds"),
-        (*rows, Row((say("pages.count_total"), "", "", str(count.total)), best=True)),
+        (*rows, TextRow((say("pages.count_total"), "", "", str(count.total)), best=True)),
         say.sentences(_reading(count, say), caution),
     )
 

@@ -5,7 +5,7 @@ from baopen.rules import BIDS, LOWEST_BID, NO_BID, USUAL_BID
 from baopen_reports.wording.count import terms_table
 from baopen_reports.wording.figures import NO_FIGURE
 from baopen_reports.wording.phrases import Voice, chances_table, footer, leading_up_to
-from baopen_reports.wording.summary import Row, Summary, Table
+from baopen_reports.wording.summary import Summary, TextRow, TextTable
 
 
 def summarize_evaluation(result: Evaluation, say: Voice) -> Summary:
@@ -31,7 +31,7 @@ def summarize_evaluation(result: Evaluation, say: Voice) -> Summary:
 
 
 def _break_even(result: Evaluation, say: Voice) -> str:
-    """With the main reason why the ceiling is another bid."""
+    """States the break-even bid, with the main reason why the ceiling is another bid."""
     even, ceiling = result.break_even or NO_BID, result.ceiling or NO_BID
     why = "ceiling_lower" if ceiling < even else "ceiling_higher" if ceiling > even else "ceiling_same"
     if result.break_even:
@@ -48,15 +48,15 @@ def _rank(percentile: float, say: Voice) -> str:
     return say("answers.better_than", share=f"{share:.{decimals}f}")
 
 
-def _bids(result: Evaluation, say: Voice) -> Table:
+def _bids(result: Evaluation, say: Voice) -> TextTable:
     rows = tuple(
-        Row(
+        TextRow(
             (str(at.bid), say.percent(at.make), say.signed(at.score), say.percent(at.reach)),
             at.bid == result.break_even,
         )
         for at in result.bids
     )
-    return Table(
+    return TextTable(
         say("answers.against_random"),
         say.each("answers.bid", "answers.make", "answers.score", "answers.reach"),
         leading_up_to(rows, BIDS.index(result.break_even or LOWEST_BID)),
@@ -65,9 +65,9 @@ def _bids(result: Evaluation, say: Voice) -> Table:
     )
 
 
-def _trumps(result: Evaluation, say: Voice) -> Table:
+def _trumps(result: Evaluation, say: Voice) -> TextTable:
     rows = tuple(
-        Row(
+        TextRow(
             (
                 say.suit(suit.trump),
                 say.percent(suit.share),
@@ -78,4 +78,4 @@ def _trumps(result: Evaluation, say: Voice) -> Table:
         for suit in result.trumps
     )
     columns = say.each("answers.trump", "answers.how_often", "answers.make", "answers.score")
-    return Table(say("answers.trumps_title", bid=USUAL_BID), columns, rows)
+    return TextTable(say("answers.trumps_title", bid=USUAL_BID), columns, rows)

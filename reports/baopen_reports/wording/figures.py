@@ -11,7 +11,7 @@ _MOST_DECIMALS = 4
 
 
 def percent(rate: Estimate, too_few: str = f" {THIN_MARK}") -> str:
-    """Such as `62.3% ±0.5`, or `99.9% (99.5–100)` where a margin would pass 0 or 100."""
+    """Writes a rate as `62.3% ±0.5`, or as `99.9% (99.5–100)` where a margin would pass 0 or 100."""
     if rate.rough:
         return f"{rate.mean:.0%}{too_few}"
     decimals = 2 if rate.mean < 0.01 and rate.margin < 0.001 else 1
@@ -24,12 +24,12 @@ def percent(rate: Estimate, too_few: str = f" {THIN_MARK}") -> str:
 
 
 def signed(estimate: Estimate, too_few: str = f" {THIN_MARK}", always: str = "") -> str:
-    """Such as `+12.3 ±0.7`."""
+    """Writes an estimate with its sign, as in `+12.3 ±0.7`."""
     return _number(estimate, "+", too_few, always)
 
 
 def amount(estimate: Estimate, too_few: str = f" {THIN_MARK}", always: str = "") -> str:
-    """Such as `112.3 ±0.7`."""
+    """Writes an estimate as in `112.3 ±0.7`."""
     return _number(estimate, "-", too_few, always)
 
 
@@ -49,6 +49,6 @@ def _number(estimate: Estimate, sign: str, too_few: str, always: str) -> str:
 
 
 def _margin(estimate: Estimate, decimals: int) -> str:
-    """The longer side of the interval, never rounded to nothing."""
+    """Returns the longer side of the interval, never rounded to nothing."""
     margin = max(estimate.high - estimate.mean, estimate.mean - estimate.low, 10**-decimals)
     return f"{margin:.0f}" if margin >= 10 and decimals == 1 else f"{margin:.{decimals}f}"

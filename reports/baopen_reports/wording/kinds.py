@@ -1,18 +1,55 @@
-"""The detailed tables about kinds of hand, for the report and for Markdown."""
+"""Kinds of hand laid out: as a grid of their features, and as detailed tables."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
 
 from baopen.advice.table.result import BidSuccess, HandKind
 from baopen.rules import BIDS, LOWEST_BID
 from baopen.simulation.summaries import Chances
 from baopen_reports.wording.figures import NO_FIGURE, THIN_MARK, amount, percent, signed
 from baopen_reports.wording.phrases import Voice, around
-from baopen_reports.wording.summary import Row, Table
+from baopen_reports.wording.summary import TextRow, TextTable
 from baopen_reports.wording.table import break_even_text, ceiling_text, kind_name
 
+Key = TypeVar("Key", int, tuple[int, ...])
+MAX_COLUMNS = 13
 
-def ceilings_table(kinds: Sequence[HandKind], say: Voice) -> Table:
-    """Break-even bids beside the usual ceilings and what came of the auctions that were won."""
+
+@dataclass(frozen=True)
+class Grid:
+    """Kinds of hand in a grid. The feature with the fewest values runs `across`, and the others `down`."""
+
+    down: tuple[str, ...]
+    across: str
+    columns: list[int]
+    rows: dict[tuple[int, ...], list[HandKind | None]]
+
+    @classmethod
+    def of(cls, by: Sequence[str], kinds: Sequence[HandKind], max_rows: int) -> "Grid":
+        """Lays the kinds out, without the rarest rows and columns if there are too many."""
+        across = min(reversed(by), key=lambda name: len({kind.features[name] for kind in kinds}))
+        down = tuple(name for name in by if name != across)
+
+        def row_of(kind: HandKind) -> tuple[int, ...]:
+            return tuple(kind.features[name] for name in down)
+
+        columns = _commonest(kinds, lambda kind: kind.features[across], MAX_COLUMNS)
+        cells = {(row_of(kind), kind.features[across]): kind for kind in kinds}
+        rows = {row: [cells.get((row, n)) for n in columns] for row in _commonest(kinds, row_of, max_rows)}
+        return cls(down, across, columns, rows)
+
+
+def _commonest(kinds: Sequence[HandKind], key: Callable[[HandKind], Key], how_many: int) -> list[Key]:
+    shares: defaultdict[Key, float] = defaultdict(float)
+    for kind in kinds:
+        shares[key(kind)] += kind.share.mean
+    return sorted(sorted(shares, key=lambda value: -shares[value])[:how_many])
+
+
+def ceilings_table(kinds: Sequence[HandKind], say: Voice) -> TextTable:
+    """Sets break-even bids beside the usual ceilings and what came of the auctions that were won."""
 
     def cells(kind: HandKind) -> tuple[str, ...]:
         declaring, won = kind.declaring, kind.auctions
@@ -31,7 +68,7 @@ def ceilings_table(kinds: Sequence[HandKind], say: Voice) -> Table:
     return _by_kind(say("pages.ceilings"), columns, kinds, cells, say, say("pages.ceilings_note"))
 
 
-def chances_by_kind(kinds: Sequence[HandKind], say: Voice) -> Table:
+def chances_by_kind(kinds: Sequence[HandKind], say: Voice) -> TextTable:
     def cells(kind: HandKind) -> tuple[str, ...]:
         return tuple(map(percent, vars(kind.declaring.chances).values()))
 
@@ -45,18 +82,18 @@ def by_bid_table(
     bids: Sequence[int],
     figure: Callable[[BidSuccess], str],
     say: Voice,
-) -> Table:
+) -> TextTable:
     def cells(kind: HandKind) -> tuple[str, ...]:
         return tuple(figure(at) for at in kind.declaring.bids if at.bid in bids)
 
     return _by_kind(title, tuple(map(str, bids)), kinds, cells, say)
 
 
-def kind_table(kind: HandKind, say: Voice) -> Table:
-    """One kind's bids about its break-even."""
+def kind_table(kind: HandKind, say: Voice) -> TextTable:
+    """Makes a table of one kind's bids near its break-even."""
     even = kind.declaring.break_even.bid
     rows = tuple(
-        Row((str(at.bid), percent(at.make), signed(at.score)), at.bid == even)
+        TextRow((str(at.bid), percent(at.make), signed(at.score)), at.bid == even)
         for at in around(kind.declaring.bids, BIDS.index(even or LOWEST_BID), 9)
     )
     note = say(
@@ -66,7 +103,9 @@ def kind_table(kind: HandKind, say: Voice) -> Table:
         even=break_even_text(kind.declaring.break_even, say),
         ceiling=ceiling_text(kind.declaring.ceiling, say),
     )
-    return Table(kind_name(kind, say), say.each("answers.bid", "answers.make", "answers.score"), rows, note)
+    return TextTable(
+        kind_name(kind, say), say.each("answers.bid", "answers.make", "answers.score"), rows, note
+    )
 
 
 def _by_kind(
@@ -76,6 +115,6 @@ def _by_kind(
     cells: Callable[[HandKind], tuple[str, ...]],
     say: Voice,
     note: str = "",
-) -> Table:
-    rows = tuple(Row((kind_name(kind, say), *cells(kind))) for kind in kinds)
-    return Table(title, (say("answers.hand"), *columns), rows, note)
+) -> TextTable:
+    rows = tuple(TextRow((kind_name(kind, say), *cells(kind))) for kind in kinds)
+    return TextTable(title, (say("answers.hand"), *columns), rows, note)

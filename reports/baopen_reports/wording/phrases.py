@@ -6,7 +6,7 @@ from functools import reduce
 from math import ceil
 from typing import TypeVar
 
-from baopen.advice.results import BuryChoice, PlayChoice, SeatCall
+from baopen.advice.results import SeatCall
 from baopen.cards import SEATS
 from baopen.game.auction import seat_name
 from baopen.messages import Message, text
@@ -16,7 +16,7 @@ from baopen.simulation.intervals import Estimate
 from baopen.simulation.settings import RunInfo
 from baopen.simulation.summaries import Chances
 from baopen_reports.wording import figures
-from baopen_reports.wording.summary import Named, Row, Table
+from baopen_reports.wording.summary import NamedResult, TextRow, TextTable
 
 Item = TypeVar("Item")
 
@@ -45,7 +45,7 @@ class Voice:
         return self(separator).join(words)
 
     def sentences(self, *sentences: str) -> str:
-        """One after another. A Chinese full stop brings its own space."""
+        """Joins sentences. A Chinese full stop brings its own space."""
         return (" " if self.is_english else "").join(filter(None, sentences))
 
     def percent(self, rate: Estimate) -> str:
@@ -81,7 +81,7 @@ class Voice:
         return f"<{LOWEST_BID}" if bid is None else str(bid)
 
     def holding(self, features: Mapping[str, int]) -> str:
-        """Such as `12 trumps, 1 joker`."""
+        """Describes a kind of hand, as in `12 trumps, 1 joker`."""
         parts = (
             self(f"findings.one_{name}") if n == 1 else self(f"findings.many_{name}", n=n)
             for name, n in features.items()
@@ -89,20 +89,20 @@ class Voice:
         return self.listed(parts)
 
     def holding_in_prose(self, features: Mapping[str, int]) -> str:
-        """Such as `12 trumps, 1 joker and 3 pairs`."""
+        """Describes a kind of hand, as in `12 trumps, 1 joker and 3 pairs`."""
         *first, last = features.items()
         groups = [group for group in (first, [last]) if group]
         return self.listed((self.holding(dict(group)) for group in groups), "answers.and")
 
 
 def around(items: Sequence[Item], centre: int, size: int) -> tuple[Item, ...]:
-    """`size` neighbouring items, with the one at `centre` as near the middle as may be."""
+    """Picks `size` neighbouring items, with the one at `centre` as near the middle as may be."""
     first = max(0, min(centre - size // 2, len(items) - size))
     return tuple(items[first : first + size])
 
 
 def leading_up_to(items: Sequence[Item], centre: int) -> tuple[Item, ...]:
-    """The five items about `centre`, after up to four of those on the way there."""
+    """Returns the five items about `centre`, after up to four of those on the way there."""
     near = around(range(len(items)), centre, 5)
     on_the_way = range(0, near[0], max(1, ceil(near[0] / 4)))
     return tuple(items[place] for place in (*on_the_way, *near))
@@ -124,9 +124,9 @@ def calls_in_words(calls: Sequence[SeatCall], say: Voice) -> str:
     return say.listed(made, "answers.clause")
 
 
-def chances_table(chances: Chances, say: Voice) -> Table:
-    rows = tuple(Row((say(f"answers.{name}"), say.percent(rate))) for name, rate in vars(chances).items())
-    return Table(
+def chances_table(chances: Chances, say: Voice) -> TextTable:
+    rows = tuple(TextRow((say(f"answers.{name}"), say.percent(rate))) for name, rate in vars(chances).items())
+    return TextTable(
         say("answers.chances"),
         say.each("answers.outcome", "answers.how_often"),
         rows,
@@ -134,23 +134,18 @@ def chances_table(chances: Chances, say: Voice) -> Table:
     )
 
 
-def doubt_about(choice: BuryChoice | PlayChoice, say: Voice) -> list[str]:
-    """What to say of a choice that was not shown to be behind the first."""
-    return [say("answers.ahead" if choice.behind.clearly_negative else "answers.too_close")] * choice.tied
-
-
-def shared_run(answers: Sequence[Named]) -> RunInfo:
-    """The settings that several answers have in common, with all their deals."""
+def shared_run(answers: Sequence[NamedResult]) -> RunInfo:
+    """Returns the settings that several answers have in common, with all their deals."""
     return reduce(joined_run, (result.run for _, result in answers))
 
 
 def joined_run(first: RunInfo, second: RunInfo) -> RunInfo:
-    """The settings of the first, with the deals of both."""
+    """Returns the settings of the first, with the deals of both."""
     return replace(first, deals=first.deals + second.deals, partial=first.partial or second.partial)
 
 
 def run_line(run: RunInfo, say: Voice, *, in_words: bool = False) -> str:
-    """The deals, seed, players and rules, on one line. English gives them as typed, unless `in_words`."""
+    """Puts the deals, seed, players and rules on one line: in English as typed, unless `in_words`."""
     name = say.player if in_words or not say.is_english else printable
     parts = [
         say("answers.run_deals", deals=run.deals),
@@ -174,18 +169,18 @@ def rules_in_brief(rules: Rules, say: Voice, *, in_words: bool = False) -> str:
 
 
 def rules_in_full(rules: Rules, say: Voice) -> dict[str, str]:
-    """A sentence for each rule option, by its setting."""
+    """Returns a sentence for each rule option, by its setting."""
     settings = option_settings(rules.to_dict())
     return {setting: say(f"rulebook.{setting.replace('=', '_')}") for setting in settings}
 
 
 def option_settings(options: Mapping[str, bool | str]) -> list[str]:
-    """Rule options as `--rule` takes them."""
+    """Spells rule options as `--rule` takes them."""
     return [setting_of(key, value) for key, value in options.items()]
 
 
 def warnings_in_words(run: RunInfo, say: Voice) -> list[str]:
-    """A run's warnings for a page, whose reader may never have seen an option's name."""
+    """Returns a run's warnings for a page, whose reader may never have seen an option's name."""
     return [
         say("pages.other_rules", name=say.player(str(warning.arguments["name"])))
         if warning.key == "players.other_rules"

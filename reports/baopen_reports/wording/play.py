@@ -1,15 +1,19 @@
 """The answer of `play` in words."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TypeVar
 
 from baopen.advice.play.counter import TRUMPS
-from baopen.advice.results import Holding, PlayAdvice, PlayChoice, UnseenSuit
-from baopen.cards import SEATS
+from baopen.advice.results import BuryChoice, Holding, PlayAdvice, PlayChoice, UnseenSuit
+from baopen.cards import SEATS, Cards
 from baopen.game.auction import USER, seat_name
 from baopen_reports.wording.cards import spell_cards
 from baopen_reports.wording.figures import NO_FIGURE
-from baopen_reports.wording.phrases import Voice, auction_echo, doubt_about, footer
-from baopen_reports.wording.summary import Row, Summary, Table
+from baopen_reports.wording.phrases import Voice, auction_echo, footer
+from baopen_reports.wording.summary import Summary, TextRow, TextTable
+
+Choice = TypeVar("Choice", BuryChoice, PlayChoice)
 
 MAY_BE_VOID = 0.2
 
@@ -36,8 +40,7 @@ def summarize_play(advice: PlayAdvice, say: Voice) -> Summary:
 
 
 def labelled_plays(advice: PlayAdvice, say: Voice) -> list[tuple[str, PlayChoice]]:
-    """The choices by number, the user's own plays, and the player's unsearched one if it is not listed."""
-    several = len(advice.tried) > 1
+    """Labels the choices, the user's own plays, and the player's unsearched one if it is not listed."""
     listed = [
         (
             f"{place} {say('answers.builtin')}" if choice == advice.builtin and place > 1 else str(place),
@@ -45,44 +48,44 @@ def labelled_plays(advice: PlayAdvice, say: Voice) -> list[tuple[str, PlayChoice
         )
         for place, choice in enumerate(advice.choices, 1)
     ]
-    tried = [
-        (say("answers.yours") + f" {place}" * several, choice) for place, choice in enumerate(advice.tried, 1)
-    ]
-    return [
-        *listed,
-        *tried,
-        *[(say("answers.builtin"), advice.builtin)] * (advice.builtin not in advice.choices),
-    ]
+    tried = [(say("answers.yours") + number, choice) for number, choice in numbered_tries(advice.tried)]
+    builtin = [] if advice.builtin in advice.choices else [(say("answers.builtin"), advice.builtin)]
+    return [*listed, *tried, *builtin]
 
 
-def plays_table(title: str, labelled: Sequence[tuple[str, PlayChoice]], note: str, say: Voice) -> Table:
-    rows: list[Row] = []
-    for label, choice in labelled:
-        is_best = _is_first(choice)
-        cells = (
-            label,
-            choice.cards,
-            say.signed(choice.score),
-            say.percent(choice.make),
-            NO_FIGURE if is_best else say.amount(choice.behind),
-        )
-        reasons = doubt_about(choice, say) + [why.render(say.lang) for why in choice.reasons]
-        beneath = (
-            say("answers.same_as_first") if rows and is_best else say.listed(reasons, "answers.semicolon")
-        )
-        is_repeat = any(row.cells[1] == choice.cards for row in rows) and not is_best
-        rows.append(Row(cells, best=not rows, note="" if is_repeat else beneath))
+def numbered_tries(tried: Sequence[Choice]) -> list[tuple[str, Choice]]:
+    """Pairs each of the user's own choices with its number, which a single one goes without."""
+    return [(f" {number}" if len(tried) > 1 else "", choice) for number, choice in enumerate(tried, 1)]
+
+
+def choice_row(
+    labels: tuple[str | Cards, ...], choice: BuryChoice | PlayChoice, place: int, is_best: bool, say: Voice
+) -> TextRow:
+    """Makes the row of a bury or a play, with its figures after `labels` and its reasons beneath."""
+    gap = NO_FIGURE if is_best else say.amount(choice.behind)
+    doubt = [say("answers.ahead" if choice.behind.clearly_negative else "answers.too_close")] * choice.tied
+    reasons = say.listed([*doubt, *choice.reasons], "answers.semicolon")
+    note = say("answers.same_as_first") if place and is_best else reasons
+    return TextRow((*labels, say.signed(choice.score), say.percent(choice.make), gap), not place, note)
+
+
+def plays_table(title: str, labelled: Sequence[tuple[str, PlayChoice]], note: str, say: Voice) -> TextTable:
+    rows: list[TextRow] = []
+    for place, (label, choice) in enumerate(labelled):
+        row = choice_row((label, choice.cards), choice, place, _is_first(choice), say)
+        is_repeat = any(above.cells[1] == choice.cards for above in rows) and not _is_first(choice)
+        rows.append(replace(row, note="") if is_repeat else row)
     columns = say.each("playing.play", "answers.score", "answers.make", "answers.behind")
-    return Table(title, ("#", *columns), tuple(rows), note)
+    return TextTable(title, ("#", *columns), tuple(rows), note)
 
 
 def _is_first(choice: PlayChoice) -> bool:
-    """The first choice, or a play equivalent to it."""
+    """Says whether this is the first choice, or a play equivalent to it."""
     return not choice.tied and choice.behind.high == 0
 
 
 def seat_label(seat: int, declares: bool, say: Voice) -> str:
-    """For a seat counted from the user's."""
+    """Names a seat, which is counted from the user's."""
     name = say(f"playing.seat_{seat}")
     return say("playing.declaring_seat", seat=name) if declares else name
 
@@ -100,8 +103,7 @@ def _remarks(advice: PlayAdvice, say: Voice) -> Iterator[str]:
         yield say(
             "playing.their_outlook", suit=say.suit(advice.trump), seat=seat_name(advice.declarer), **outlook
         )
-    for place, choice in enumerate(advice.tried, 1):
-        number = f" {place}" * (len(advice.tried) > 1)
+    for number, choice in numbered_tries(advice.tried):
         if _is_first(choice):
             yield say("playing.tried_best", number=number)
         elif choice.behind.clearly_negative:
@@ -114,7 +116,7 @@ def _remarks(advice: PlayAdvice, say: Voice) -> Iterator[str]:
         yield auction_echo(advice.auction, say)
 
 
-def _points(advice: PlayAdvice, say: Voice) -> Table:
+def _points(advice: PlayAdvice, say: Voice) -> TextTable:
     count, trump = advice.counter, advice.trump
     places = (
         ("playing.with_declarer", count.declarer_points, count.declarer_trump_points),
@@ -133,11 +135,11 @@ def _points(advice: PlayAdvice, say: Voice) -> Table:
         ),
     )
     rows = tuple(
-        Row((say(key), str(points), str(of_trumps)))
+        TextRow((say(key), str(points), str(of_trumps)))
         for key, points, of_trumps in places
         if points is not None
     )
-    return Table(
+    return TextTable(
         say("playing.points"), say.each("playing.where", "playing.all_points", "playing.trump_points"), rows
     )
 
@@ -150,18 +152,18 @@ def seat_labels(advice: PlayAdvice, say: Voice) -> list[str]:
     return [_seat(advice, seat, say) for seat in range(1, SEATS)]
 
 
-def _suits(advice: PlayAdvice, say: Voice) -> Table:
-    def row(suit: UnseenSuit) -> Row:
+def _suits(advice: PlayAdvice, say: Voice) -> TextTable:
+    def row(suit: UnseenSuit) -> TextRow:
         holdings = [holding for holding in advice.holdings if holding.suit == suit.suit]
         lengths = (say("playing.void") if at.known_void else say.amount(at.length) for at in holdings)
-        return Row(
+        return TextRow(
             (suit_label(suit.suit, say), str(suit.cards), *lengths),
             note=_about(suit, holdings, advice.trump, say),
         )
 
     columns = *say.each("playing.suit", "playing.unseen_cards"), *seat_labels(advice, say)
     note = say("playing.suits_note" if advice.declarer == USER else "playing.suits_note_buried")
-    return Table(say("playing.suits"), columns, tuple(map(row, advice.counter.suits)), note)
+    return TextTable(say("playing.suits"), columns, tuple(map(row, advice.counter.suits)), note)
 
 
 def _about(suit: UnseenSuit, holdings: Sequence[Holding], trump: str, say: Voice) -> str:

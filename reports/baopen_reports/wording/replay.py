@@ -1,8 +1,6 @@
 """A recorded deal in words: who held what, the auction, each trick, and how the score adds up."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 from baopen.cards import SEATS, Cards
 from baopen.game.auction import USER, Auction, call_name
@@ -11,49 +9,46 @@ from baopen.game.record import Record
 from baopen.game.replay import Replay
 from baopen.rules import ScoreCase
 from baopen.settlement import account_of
-from baopen_reports.replay_rows import settlement_of, shown_tricks
+from baopen_reports.replay_rows import ShownTrick, settlement_of, shown_tricks
 from baopen_reports.wording.cards import spell_cards
 from baopen_reports.wording.phrases import Voice, rules_in_brief
-from baopen_reports.wording.summary import Row, Table
+from baopen_reports.wording.summary import TextRow, TextTable
 
 SPECIAL_SCORES = (ScoreCase.SLAM, ScoreCase.HALF_SLAM, ScoreCase.NO_POINTS)
 
 
 @dataclass(frozen=True, kw_only=True)
 class ReplaySummary:
-    """In the order shown, with a label before each text or pile. What a deal lacks is None or empty."""
+    """A deal in words, in the order shown. What the deal lacks is None or empty."""
 
     headline: str
     piles: tuple[tuple[str, Cards], ...]
     auction: tuple[str, str] | None
-    tricks: Table | None
+    tricks: TextTable | None
     scoring_title: str
     scoring: tuple[tuple[str, str], ...]
 
 
-def summarize_replay(
-    replay: Replay, number: int, say: Voice, spell: Callable[[Cards], str] | None = None
-) -> ReplaySummary:
-    """Deal `number` of its file. `spell` writes the cards that stand in a sentence."""
+def summarize_replay(replay: Replay, number: int, say: Voice) -> ReplaySummary:
+    """Puts a deal into words; `number` is its place in its file."""
     record, deal, auction = replay.record, replay.deal, replay.auction
-    spell = spell or partial(spell_cards, say=say, gap=" ")
     return ReplaySummary(
         headline=_headline(replay, number, say),
         piles=_piles(record, say),
         auction=(say("replay.auction"), _calls(auction, say)) if auction else None,
-        tricks=_tricks(replay, say, spell) if replay.history else None,
+        tricks=_tricks(replay, say) if replay.history else None,
         scoring_title=say("replay.scoring"),
         scoring=scoring_lines(deal, record, say) if deal else (),
     )
 
 
 def checked_line(checked: int, record: Record, say: Voice) -> str:
-    """How many deals of the file were checked, and the rules of the one shown."""
+    """Says how many deals of the file were checked, and the rules of the one shown."""
     return say("replay.checked", count=checked, rules=rules_in_brief(record.rules, say))
 
 
 def score_as_sum(settled: Settlement, record: Record, say: Voice) -> str:
-    """Such as `120 (points) +50 (All trump points) -150 (bid) = +20`."""
+    """Writes the score as in `120 (points) +50 (All trump points) -150 (bid) = +20`."""
     special = settled.case in SPECIAL_SCORES
     points = 0 if special else settled.points
     bid = (record.bid or 0) * (not special or record.rules.special_scores_subtract_bid)
@@ -85,7 +80,7 @@ def _headline(replay: Replay, number: int, say: Voice) -> str:
 
 
 def _seats(record: Record, say: Voice) -> dict[int, str]:
-    """Each seat's name, in the order shown: by number in English, and from the declarer on in Chinese."""
+    """Names the seats in the order shown: by number in English, and from the declarer on in Chinese."""
     first = 0 if say.is_english else record.declarer or 0
     order = ((first + turn) % SEATS for turn in range(SEATS))
     return {seat: say.seat(seat, record.declarer) for seat in order}
@@ -109,18 +104,26 @@ def _calls(auction: Auction, say: Voice) -> str:
     return say.listed(made, "answers.clause")
 
 
-def _tricks(replay: Replay, say: Voice, spell: Callable[[Cards], str]) -> Table:
+def _tricks(replay: Replay, say: Voice) -> TextTable:
     seats, rows = _seats(replay.record, say), []
     for number, trick in enumerate(shown_tricks(replay), 1):
         plays = [trick.plays.get(seat, Cards()) for seat in seats]
-        failed = trick.attempted != trick.plays[trick.leader]
-        note = say("replay.failed_throw", cards=spell(trick.attempted)) if failed else ""
         winner = "" if trick.winner is None else seats[trick.winner]
         before, after = (str(number), seats[trick.leader]), (winner, str(trick.points or ""))
-        rows.append(Row((*before, *plays, *after), trick.winner == replay.record.declarer, note))
+        rows.append(
+            TextRow(
+                (*before, *plays, *after), trick.winner == replay.record.declarer, failed_throw(trick, say)
+            )
+        )
     players = [say("replay.seat", seat=name) for name in seats.values()]
     columns = ("#", say("replay.led"), *players, *say.each("replay.won", "replay.points"))
-    return Table(say("replay.tricks"), columns, tuple(rows))
+    return TextTable(say("replay.tricks"), columns, tuple(rows))
+
+
+def failed_throw(trick: ShownTrick, say: Voice, trump: str | None = None) -> str:
+    if trick.attempted == trick.plays[trick.leader]:
+        return ""
+    return say("replay.failed_throw", cards=spell_cards(trick.attempted, say, trump, gap=" "))
 
 
 def scoring_lines(deal: Deal, record: Record, say: Voice) -> tuple[tuple[str, str], ...]:

@@ -12,7 +12,7 @@ from baopen_reports.wording.cards import spell_cards
 from baopen_reports.wording.figures import NO_FIGURE
 from baopen_reports.wording.phrases import Voice, calls_in_words
 from baopen_reports.wording.play import seat_label
-from baopen_reports.wording.summary import Row, Table
+from baopen_reports.wording.summary import TextRow, TextTable
 
 COSTLIEST = 3
 NOTABLE_LUCK = 15  # points of account
@@ -21,7 +21,7 @@ NOT_OF_PLAY = ("underbid", "overbid", "jump", "no_jump", "trump", "bury")
 
 
 @dataclass(frozen=True)
-class Moment:
+class ExplainedError:
     """An error: where it stood, what was chosen and what was better, as labelled cards or words, and why."""
 
     title: str
@@ -30,23 +30,23 @@ class Moment:
 
 
 @dataclass(frozen=True)
-class Verdict:
-    """In the order shown."""
+class ReviewSummary:
+    """A review in words, in the order shown."""
 
     title: str
     headline: str
     remarks: tuple[str, ...]
-    costliest: tuple[Moment, ...]
-    decisions: Table
+    costliest: tuple[ExplainedError, ...]
+    decisions: TextTable
     trump: str | None
 
 
-def verdict_of(review: Review, say: Voice) -> Verdict:
-    return Verdict(
+def verdict_of(review: Review, say: Voice) -> ReviewSummary:
+    return ReviewSummary(
         title=_title(review, say),
         headline=_headline(review, say),
         remarks=(*_account(review, say), *(note.render(say.lang) for note in review.notes)),
-        costliest=tuple(moment_of(error, review, say) for error in review.errors[:COSTLIEST]),
+        costliest=tuple(_explained(error, review, say) for error in review.errors[:COSTLIEST]),
         decisions=_decisions(review, say),
         trump=review.replay.record.trump,
     )
@@ -97,7 +97,7 @@ def when(made: Decision, say: Voice) -> str:
 
 
 def choice_in_words(choice: str | int | Cards, trump: str | None, review: Review, say: Voice) -> str:
-    """A call, a play, or a bury with its `trump`."""
+    """Words a call, a play, or a bury with its `trump`."""
     if not isinstance(choice, Cards):
         return say.ceiling(choice if isinstance(choice, int) else None)
     cards = spell_cards(choice, say, trump or review.replay.record.trump, gap=" ")
@@ -119,8 +119,8 @@ def reason_of(error: Decision, say: Voice) -> str:
     return say("review.reason", gains=say.listed(gains, "answers.semicolon"), behind=behind)
 
 
-def moment_of(made: Decision, review: Review, say: Voice) -> Moment:
-    return Moment(
+def _explained(made: Decision, review: Review, say: Voice) -> ExplainedError:
+    return ExplainedError(
         say(
             "review.moment",
             when=when(made, say),
@@ -138,7 +138,7 @@ def moment_of(made: Decision, review: Review, say: Voice) -> Moment:
 
 
 def _before(made: Decision, review: Review, say: Voice) -> Iterator[tuple[str, str | Cards]]:
-    """The calls, or this trick's plays, that the seat had seen."""
+    """Yields the calls, or this trick's plays, that the seat had seen."""
     auction = review.replay.auction
     if made.stage == "call" and auction and made.move:
         so_far = Auction(auction.calls[: made.move], auction.first_bidder).seen_from(review.seat)
@@ -148,8 +148,8 @@ def _before(made: Decision, review: Review, say: Voice) -> Iterator[tuple[str, s
             yield seat_label((seat - review.seat) % SEATS, seat == review.declarer, say), stood
 
 
-def _decisions(review: Review, say: Voice) -> Table:
-    def row(made: Decision) -> Row:
+def _decisions(review: Review, say: Voice) -> TextTable:
+    def row(made: Decision) -> TextRow:
         is_best, chosen = (
             made.grade in ("forced", "best"),
             choice_in_words(made.chosen, made.chosen_trump, review, say),
@@ -161,34 +161,28 @@ def _decisions(review: Review, say: Voice) -> Table:
             NO_FIGURE if is_best else say.amount(made.loss),
         )
         better = say("review.better_was", choice=choice_in_words(made.best, made.best_trump, review, say))
-        return Row(cells, best=made.is_error, note=better if made.is_error else "")
+        return TextRow(cells, best=made.is_error, note=better if made.is_error else "")
 
     columns = say.each("review.when", "review.chosen", "review.grade", "review.loss")
-    return Table(
+    return TextTable(
         say("review.decisions"), columns, tuple(map(row, review.decisions)), say("review.decisions_note")
     )
 
 
-def totals_tables(seat: int, totals: SeatTotals, say: Voice) -> Iterator[Table]:
+def totals_tables(seat: int, totals: SeatTotals, say: Voice) -> Iterator[TextTable]:
     rows = tuple(
-        Row(
-            (
-                say(f"review.phase_{phase}"),
-                str(deals),
-                say.amount(mean),
-            )
-        )
+        TextRow((say(f"review.phase_{phase}"), str(deals), say.amount(mean)))
         for phase, (deals, mean) in totals.phases.items()
     )
     key = "review.totals_of_one" if totals.deals == 1 else "review.totals"
     title = say(key, seat=seat_name(seat), deals=totals.deals)
-    yield Table(title, say.each("review.phase", "review.deals", "review.loss_a_deal"), rows)
+    yield TextTable(title, say.each("review.phase", "review.deals", "review.loss_a_deal"), rows)
     if totals.habits:
         rows = tuple(
-            Row((_habit(kind, say), str(times), say.amount(loss)))
+            TextRow((_habit(kind, say), str(times), say.amount(loss)))
             for kind, times, loss in totals.habits[:HABITS_SHOWN]
         )
-        yield Table(
+        yield TextTable(
             say("review.habits"), say.each("review.habit", "review.times", "review.loss_in_all"), rows
         )
 

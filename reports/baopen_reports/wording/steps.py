@@ -6,18 +6,17 @@ from dataclasses import dataclass
 from baopen.advice.review.result import Decision, Review
 from baopen.cards import SEATS, Cards
 from baopen.game.auction import call_name
-from baopen_reports.replay_rows import ShownTrick, shown_tricks
-from baopen_reports.wording.cards import spell_cards
+from baopen_reports.replay_rows import shown_tricks
 from baopen_reports.wording.phrases import Voice
 from baopen_reports.wording.play import seat_label
-from baopen_reports.wording.replay import scoring_lines
+from baopen_reports.wording.replay import failed_throw, scoring_lines
 from baopen_reports.wording.review import labelled_choice, reason_of
 
-Fact = tuple[str, str | Cards]  # with its label first
+Labelled = tuple[str, str | Cards]  # with its label first
 
 
 @dataclass(frozen=True)
-class Place:
+class ShownSeat:
     """A seat at the table, and its calls or its play."""
 
     name: str
@@ -28,30 +27,30 @@ class Place:
 
 @dataclass(frozen=True)
 class Judgement:
-    """`loss` and `best` are empty if the best choice was made, and `reason` unless it was an error."""
+    """A decision's grade. `loss` and `best` are empty for the best choice; only an error has a `reason`."""
 
     decision: Decision
     grade: str
     loss: str = ""
-    best: Fact | None = None
+    best: Labelled | None = None
     reason: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Step:
-    """In the order shown. `places` run from the reviewed seat in the order of play."""
+class ReviewStep:
+    """One step of a review. `places` run from the reviewed seat in the order of play."""
 
     title: str
     status: str = ""
-    places: tuple[Place, ...] = ()
-    facts: tuple[Fact, ...] = ()
+    places: tuple[ShownSeat, ...] = ()
+    facts: tuple[Labelled, ...] = ()
     note: str = ""
     hand: Cards | None = None
     trump: str | None = None  # once it has been named
     judgement: Judgement | None = None
 
 
-def steps_of(review: Review, say: Voice) -> list[Step]:
+def steps_of(review: Review, say: Voice) -> list[ReviewStep]:
     """Each of the seat's decisions is judged in one step, and they come in the same order."""
     steps = list(_calls(review, say))
     if review.declarer is not None:
@@ -59,8 +58,8 @@ def steps_of(review: Review, say: Voice) -> list[Step]:
     return steps
 
 
-def _calls(review: Review, say: Voice) -> Iterator[Step]:
-    """A step that ends with each judged call, and one for any calls after those."""
+def _calls(review: Review, say: Voice) -> Iterator[ReviewStep]:
+    """Yields a step that ends with each judged call, and one for any calls after those."""
     auction = review.replay.auction
     if auction is None:
         return
@@ -71,7 +70,7 @@ def _calls(review: Review, say: Voice) -> Iterator[Step]:
         is_over = end == len(calls)
         declarer = review.declarer if is_over else None
         places = (
-            Place(
+            ShownSeat(
                 _name(seat, declarer, review, say),
                 say.listed(call_name(call) for caller, call in calls[:end] if caller == seat),
                 opening=say("steps.called_first") if seat == auction.first_bidder else "",
@@ -79,7 +78,7 @@ def _calls(review: Review, say: Voice) -> Iterator[Step]:
             )
             for seat in _seats(review)
         )
-        yield Step(
+        yield ReviewStep(
             title=say("review.at_call"),
             status=say("steps.auction_over") if is_over else "",
             places=tuple(places),
@@ -88,8 +87,8 @@ def _calls(review: Review, say: Voice) -> Iterator[Step]:
         )
 
 
-def _bury(review: Review, declarer: int, say: Voice) -> Step:
-    """A defender sees only the contract."""
+def _bury(review: Review, declarer: int, say: Voice) -> ReviewStep:
+    """Makes the step of the bury, in which a defender sees only the contract."""
     record = review.replay.record
     made = next((made for made in review.decisions if made.stage == "bury"), None)
     facts: list[tuple[str, str | Cards | None]] = [
@@ -98,7 +97,7 @@ def _bury(review: Review, declarer: int, say: Voice) -> Step:
     ]
     if made:
         facts += [(say("answers.kitty"), record.kitty), (say("answers.bury"), record.bury)]
-    return Step(
+    return ReviewStep(
         title=say("review.at_bury"),
         status=_name(declarer, declarer, review, say),
         facts=tuple((label, what) for label, what in facts if what),
@@ -108,7 +107,7 @@ def _bury(review: Review, declarer: int, say: Voice) -> Step:
     )
 
 
-def _tricks(review: Review, say: Voice) -> Iterator[Step]:
+def _tricks(review: Review, say: Voice) -> Iterator[ReviewStep]:
     replay, trump = review.replay, review.replay.record.trump
     judged = {made.trick: made for made in review.decisions}
     hand, taken = replay.view(review.seat, 0).hand, 0
@@ -116,7 +115,7 @@ def _tricks(review: Review, say: Voice) -> Iterator[Step]:
         if trick.winner == review.declarer:
             taken += trick.points or 0
         places = (
-            Place(
+            ShownSeat(
                 _name(seat, review.declarer, review, say),
                 trick.plays.get(seat, ""),
                 opening=say("replay.led") if seat == trick.leader else "",
@@ -124,13 +123,13 @@ def _tricks(review: Review, say: Voice) -> Iterator[Step]:
             )
             for seat in _seats(review)
         )
-        yield Step(
+        yield ReviewStep(
             title=say("review.at_play", trick=number),
             status=say("steps.under_way")
             if trick.points is None
             else say("steps.points", points=trick.points, taken=taken),
             places=tuple(places),
-            note=_failed_throw(trick, trump, say),
+            note=failed_throw(trick, say, trump),
             hand=hand,
             trump=trump,
             judgement=_judgement(judged[number], review, say) if number in judged else None,
@@ -138,17 +137,11 @@ def _tricks(review: Review, say: Voice) -> Iterator[Step]:
         hand -= trick.plays.get(review.seat, Cards())
 
 
-def _failed_throw(trick: ShownTrick, trump: str | None, say: Voice) -> str:
-    if trick.attempted == trick.plays[trick.leader]:
-        return ""
-    return say("replay.failed_throw", cards=spell_cards(trick.attempted, say, trump, gap=" "))
-
-
-def _scoring(review: Review, say: Voice) -> Iterator[Step]:
+def _scoring(review: Review, say: Voice) -> Iterator[ReviewStep]:
     deal, record = review.replay.deal, review.replay.record
     if deal:
-        facts: tuple[Fact, ...] = ((say("answers.bury"), deal.bury), *scoring_lines(deal, record, say))
-        yield Step(title=say("replay.scoring"), facts=facts, trump=record.trump)
+        facts: tuple[Labelled, ...] = ((say("answers.bury"), deal.bury), *scoring_lines(deal, record, say))
+        yield ReviewStep(title=say("replay.scoring"), facts=facts, trump=record.trump)
 
 
 def _judgement(made: Decision, review: Review, say: Voice) -> Judgement:

@@ -9,12 +9,12 @@ from baopen.cards import Cards
 from baopen.simulation.games.simulate import Simulation
 
 Result: TypeAlias = Evaluation | BidAdvice | BuryAdvice | PlayAdvice | Simulation | BidTable
-Named: TypeAlias = tuple[str, Result]
+NamedResult: TypeAlias = tuple[str, Result]
 
 
 @dataclass(frozen=True)
-class Row:
-    """`best` marks the advice, and `note` is a line to go beneath the row."""
+class TextRow:
+    """A row of a table for people. `best` marks the advice, and `note` goes beneath the row."""
 
     cells: tuple[str | Cards, ...]
     best: bool = False
@@ -22,25 +22,25 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Table:
-    """`rows` are the few that matter. If there are more, `all_rows` holds every one."""
+class TextTable:
+    """A table for people. `rows` are the few that matter; if there are more, `all_rows` has every one."""
 
     title: str
     columns: tuple[str, ...]
-    rows: tuple[Row, ...]
+    rows: tuple[TextRow, ...]
     note: str = ""
-    all_rows: tuple[Row, ...] = ()
+    all_rows: tuple[TextRow, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
 class Summary:
-    """In the order shown. `pick` completes the headline, and `hands` are cards with their labels."""
+    """A result in words, in the order shown. `pick` completes the headline; `hands` have labels."""
 
     headline: str
     pick: Cards | None = None
     remarks: tuple[str, ...]
     hands: tuple[tuple[str, Cards], ...] = ()
     trump: str | None = None  # whose suit comes first among cards
-    tables: tuple[Table, ...]
+    tables: tuple[TextTable, ...]
     footer: tuple[str, ...]
     partial: bool

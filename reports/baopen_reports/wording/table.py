@@ -18,7 +18,7 @@ from baopen.rules import BIDS, LOWEST_BID, USUAL_BID
 from baopen.simulation.intervals import Estimate
 from baopen_reports.wording.figures import THIN_MARK
 from baopen_reports.wording.phrases import Voice, footer
-from baopen_reports.wording.summary import Row, Summary, Table
+from baopen_reports.wording.summary import Summary, TextRow, TextTable
 
 TYPICAL_HANDS = 10
 FREAK_SHARE = 0.002  # the rarest kinds, up to this share of all hands, are never shown as typical
@@ -39,13 +39,13 @@ def at_usual_bid(bids: Sequence[BidSuccess]) -> BidSuccess:
 
 
 def commonest(kinds: Sequence[HandKind], how_many: int) -> list[HandKind]:
-    """The kinds of hand that are dealt most often, in the table's order."""
+    """Returns the kinds of hand that are dealt most often, in the table's order."""
     places = sorted(range(len(kinds)), key=lambda place: -kinds[place].share.mean)
     return [kinds[place] for place in sorted(places[:how_many])]
 
 
 def weak_to_strong(kinds: Sequence[HandKind], how_many: int) -> list[HandKind]:
-    """The commonest kind at each of some usual ceilings, which owe nothing to how the deals came out."""
+    """Picks the commonest kind at each of some usual ceilings, which owe nothing to the outcomes."""
     solid = [kind for kind in kinds if not kind.declaring.thin] or commonest(kinds, how_many)
     by_share = sorted(solid, key=lambda kind: kind.share.mean)
     freaks = sum(rarer < FREAK_SHARE for rarer in accumulate(kind.share.mean for kind in by_share[:-1]))
@@ -57,7 +57,7 @@ def weak_to_strong(kinds: Sequence[HandKind], how_many: int) -> list[HandKind]:
 
 
 def worth_of_one_more(table: BidTable, feature: str) -> Estimate | None:
-    """The mean rise in score for each unit of `feature`, between neighbouring kinds alike in all else."""
+    """Estimates the rise in score for a unit of `feature`, between neighbouring kinds alike in all else."""
     lines: defaultdict[tuple[int, ...], list[int]] = defaultdict(list)
     for place, kind in enumerate(table.kinds):
         if not kind.declaring.thin:
@@ -94,7 +94,7 @@ def kind_name(kind: HandKind, say: Voice) -> str:
 
 
 def doubt_mark(declaring: Declaring) -> str:
-    """What follows a break-even bid that stands without its interval."""
+    """Returns what follows a break-even bid that stands without its interval."""
     if declaring.thin:
         return THIN_MARK
     return "" if declaring.break_even.low == declaring.break_even.high else "*"
@@ -118,7 +118,7 @@ def _with_range(middle: str, low: str, high: str) -> str:
 
 
 def _headline(table: BidTable, say: Voice) -> str:
-    """A common hand that is worth a bid, against a strong one that is still seen now and then."""
+    """Sets a common hand that is worth a bid against a strong one that is still seen now and then."""
     ladder = [
         kind
         for kind in weak_to_strong(table.kinds, len(BIDS))
@@ -163,10 +163,10 @@ def _findings(table: BidTable, say: Voice) -> Iterator[str]:
         yield count_accuracy(table.count, say)
 
 
-def _kinds(table: BidTable, say: Voice) -> Table:
-    def row(kind: HandKind) -> Row:
+def _kinds(table: BidTable, say: Voice) -> TextTable:
+    def row(kind: HandKind) -> TextRow:
         declaring = kind.declaring
-        return Row(
+        return TextRow(
             (
                 kind_name(kind, say),
                 say.percent(kind.share),
@@ -185,4 +185,4 @@ def _kinds(table: BidTable, say: Voice) -> Table:
     notes = [say("findings.against_random", lowest=LOWEST_BID)]
     if any(kind.declaring.thin for kind in shown):
         notes.append(thin_note(say))
-    return Table(say("findings.typical_hands"), columns, tuple(map(row, shown)), say.sentences(*notes))
+    return TextTable(say("findings.typical_hands"), columns, tuple(map(row, shown)), say.sentences(*notes))

@@ -2,18 +2,19 @@
 
 from collections.abc import Callable, Iterator
 
+from baopen.advice.results import seat_calls
 from baopen.cards import SEATS, Cards
 from baopen.errors import InputError
-from baopen.game.auction import USER, Auction, call_name, seat_name
+from baopen.game.auction import USER, seat_name
 from baopen.game.play import Turn
 from baopen.game.replay import Replay
 from baopen.notation.deal_notes import key_name
 from baopen_reports.wording.cards import NO_BREAK
-from baopen_reports.wording.phrases import Voice, option_settings
+from baopen_reports.wording.phrases import Voice, calls_in_words, option_settings
 
 
 def typed_deal_lines(replay: Replay, say: Voice, spell: Callable[[Cards], str]) -> list[str]:
-    """`spell` writes some cards. Of an unfinished deal's hands, the form holds only the user's."""
+    """Types out a deal, with `spell` for its cards. Of an unfinished one, it holds only the user's hand."""
     lines = [
         say("typed_deal.entry", name=key_name(key), value=value)
         for key, value in _values(replay, say, spell).items()
@@ -31,19 +32,13 @@ def _values(replay: Replay, say: Voice, spell: Callable[[Cards], str]) -> dict[s
         "declarer": seat_name(record.declarer),
         "bid": record.bid,
         "trump": say.suit(str(record.trump)),
-        "auction": replay.auction and _calls(replay.auction, say),
+        "auction": replay.auction and calls_in_words(seat_calls(replay.auction), say),
         "hand": spell(replay.view(USER, 0).hand),
         "kitty": record.kitty and spell(record.kitty),
         "bury": record.bury and spell(record.bury),
         # Even the standard rules are named, or the reader's own would apply.
         "rules": ", ".join(settings) or say("typed_deal.standard_rules"),
     }
-
-
-def _calls(auction: Auction, say: Voice) -> str:
-    calls = zip(auction.callers, auction.calls, strict=True)
-    made = (say("answers.call", seat=seat_name(seat), call=call_name(call)) for seat, call in calls)
-    return say.listed(made, "answers.clause")
 
 
 def _tricks(history: tuple[Turn, ...], say: Voice, spell: Callable[[Cards], str]) -> Iterator[str]:

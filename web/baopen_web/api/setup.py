@@ -5,8 +5,7 @@ from dataclasses import asdict
 from baopen.cards import DECK, HAND_SIZE, HELD_ORDER, KITTY_SIZE, SEATS, SUITS, Cards
 from baopen.messages import LANGUAGES, load_area, text
 from baopen.rules import house_rules, setting_of
-from baopen_reports.faces import fans
-from baopen_reports.wording.cards import PIPS
+from baopen_reports.wording.cards import PIPS, fans
 from baopen_reports.wording.phrases import option_settings
 from baopen_reports.wording.play import seat_label
 from baopen_web.deals.dealing import STRENGTHS

@@ -3,9 +3,10 @@
 from baopen.advice.results import Advice, BidAdvice, BuryAdvice
 from baopen.cards import Cards
 from baopen.game.auction import Auction
-from baopen_reports.faces import fans
-from baopen_reports.wording import Row, Table, summarize
+from baopen_reports.wording import summarize
+from baopen_reports.wording.cards import fans
 from baopen_reports.wording.phrases import Voice, warnings_in_words
+from baopen_reports.wording.summary import TextRow, TextTable
 from baopen_web.replies import Json
 
 
@@ -27,8 +28,8 @@ def shown_pile(label: str, cards: Cards, trump: str | None, say: Voice) -> Json:
     return {"label": label, "cards": shown_cards(cards, trump, say)}
 
 
-def shown_table(table: Table, trump: str | None, say: Voice) -> Json:
-    def shown_row(row: Row) -> Json:
+def shown_table(table: TextTable, trump: str | None, say: Voice) -> Json:
+    def shown_row(row: TextRow) -> Json:
         cells = [shown_cards(cell, trump, say) if isinstance(cell, Cards) else cell for cell in row.cells]
         return {"cells": cells, "best": row.best, "note": row.note}
 

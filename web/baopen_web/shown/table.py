@@ -6,10 +6,10 @@ from baopen.advice.play.counter import count_cards
 from baopen.cards import SEATS, SUITS
 from baopen.game.auction import USER, Auction
 from baopen.game.view import View
-from baopen_reports.wording import Row, Table
 from baopen_reports.wording.cards import spell_cards
 from baopen_reports.wording.phrases import Voice
 from baopen_reports.wording.play import seat_label, suit_label
+from baopen_reports.wording.summary import TextRow, TextTable
 from baopen_web.deals.moving import forced_cards
 from baopen_web.replies import Json
 from baopen_web.shown.summary import shown_auction, shown_cards, shown_pile, shown_table
@@ -74,12 +74,12 @@ def _last_tricks(view: View, say: Voice) -> Iterator[Json]:
         }
 
 
-def _counter(view: View, say: Voice) -> Table:
+def _counter(view: View, say: Voice) -> TextTable:
     """Counts only what is certain, as guesses belong to a hint."""
     rows = [
-        Row((suit_label(suit.suit, say), str(suit.cards), str(suit.points), suit.top))
+        TextRow((suit_label(suit.suit, say), str(suit.cards), str(suit.points), suit.top))
         for suit in count_cards(view).suits
     ]
     title = say("playing.unseen" if view.declarer == USER else "playing.unseen_or_buried")
     columns = say.each("playing.suit", "web.cards", "playing.all_points", "web.highest")
-    return Table(title, columns, tuple(rows))
+    return TextTable(title, columns, tuple(rows))

@@ -1,21 +1,47 @@
-"""A review: the verdict first, then the costliest decisions, then all of them."""
+"""Recorded deals in a terminal: replayed trick by trick, typed out, or reviewed."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from baopen.advice.review.result import Review
 from baopen.advice.review.totals import SeatTotals
 from baopen.cards import Cards
+from baopen.game.replay import Replay
 from baopen.rules import Rules
 from baopen.simulation.settings import RunInfo
+from baopen_cli import language
 from baopen_cli.screen import out
-from baopen_cli.views.cards import console_voice, show_cards
-from baopen_cli.views.summary import show_table
-from baopen_reports.wording.phrases import footer, rules_in_brief
+from baopen_cli.views.summary import console_voice, show_cards, show_table
+from baopen_reports.wording.phrases import Voice, footer, rules_in_brief
+from baopen_reports.wording.replay import checked_line, summarize_replay
 from baopen_reports.wording.review import totals_tables, verdict_of
+from baopen_reports.wording.typed_deal import typed_deal_lines
+
+
+def show_replay(replay: Replay, number: int, checked: int) -> None:
+    screen, say, trump = out(), console_voice(), replay.record.trump
+    summary = summarize_replay(replay, number, say)
+    screen.paragraph(summary.headline, bold=True)
+    screen.line()
+    piles = [(label, show_cards(cards, trump)) for label, cards in summary.piles]
+    screen.fields([*piles, summary.auction] if summary.auction else piles)
+    if summary.tricks:
+        show_table(summary.tricks, trump)
+    if summary.scoring:
+        screen.heading(summary.scoring_title)
+        screen.fields(summary.scoring, indent=2)
+    screen.line()
+    screen.paragraph(checked_line(checked, replay.record, say), dim=True)
+
+
+def show_typed_deal(replay: Replay) -> None:
+    spell = partial(show_cards, trump=replay.record.trump, gap=" ")
+    for line in typed_deal_lines(replay, Voice(language.current()), spell):
+        out().line(line)
 
 
 def show_review(review: Review, usual: Rules) -> None:
-    """The rules are named if they differ from the `usual` ones, which the ending names."""
+    """Shows one review. It names its rules if they differ from the `usual` ones."""
     screen, verdict = out(), verdict_of(review, console_voice())
     screen.paragraph(verdict.title, dim=True)
     screen.paragraph(verdict.headline, bold=True)
@@ -38,7 +64,7 @@ def show_review(review: Review, usual: Rules) -> None:
 
 
 def show_ending(totals: Mapping[int, SeatTotals], run: RunInfo) -> None:
-    """The totals of each seat that has several deals, and how it was all made."""
+    """Shows the totals of each seat that has several deals, and how it was all made."""
     screen, say = out(), console_voice()
     several = [(seat, of_seat) for seat, of_seat in sorted(totals.items()) if of_seat.deals > 1]
     for seat, of_seat in several:

@@ -16,13 +16,13 @@ _MOST_WORDS = 120  # in the longest auction, with a seat's name before each call
 
 
 def joined_cards(ctx: click.Context, _argument: click.Parameter, words: Sequence[str]) -> str:
-    """A click callback that joins the words of a hand, once it is sure that they are the hand's."""
+    """Joins the words of a hand for click, once it is sure that they are the hand's."""
     if not ctx.resilient_parsing:
-        _check_for_spills(ctx.meta[TYPED_ARGUMENTS])
+        _refuse_unquoted_values(ctx.meta[TYPED_ARGUMENTS])
     return " ".join(words)
 
 
-def _check_for_spills(arguments: Sequence[str]) -> None:
+def _refuse_unquoted_values(arguments: Sequence[str]) -> None:
     for at, argument in enumerate(arguments):
         option, joined, value = argument.partition("=")
         if option in _WORDS_THAT_BELONG:
@@ -35,13 +35,13 @@ def _check_for_spills(arguments: Sequence[str]) -> None:
 
 
 def _calls(words: list[str]) -> list[str]:
-    """The most words that make up calls. A seat's name is a word that holds none by itself."""
+    """Returns the most words that make up calls. A seat's name is a word that holds none by itself."""
     sizes = [_size(parse_calls, " ".join(words[:end])) for end in range(min(len(words), _MOST_WORDS) + 1)]
     return words[: sizes.index(max(sizes))]
 
 
 def _eight_cards(words: list[str]) -> list[str]:
-    """The words that make up 8 cards; failing that, as many as stay below 8."""
+    """Returns the words that make up 8 cards; failing that, as many as stay below 8."""
     belong = words[:1]
     for end in range(1, min(len(words), 4 * KITTY_SIZE) + 1):
         size = _size(parse_cards, " ".join(words[:end]))
@@ -55,7 +55,7 @@ def _eight_cards(words: list[str]) -> list[str]:
 
 
 def _plays(words: list[str]) -> list[str]:
-    """The words up to the last end of a play, and one more if the next play is to come."""
+    """Returns the words up to the last end of a play, and one more if the next play is to come."""
     ends = [at for at, word in enumerate(words) if END_OF_PLAY.search(word)]
     if not ends:
         return words[:1]

@@ -25,9 +25,9 @@ if TYPE_CHECKING:
     from baopen.advice.results import BidAdvice, BuryAdvice, Evaluation, PlayAdvice
     from baopen.game.record import DealRecord
 
-Answer: TypeAlias = "Evaluation | BidAdvice | BuryAdvice | PlayAdvice"
+HandResult: TypeAlias = "Evaluation | BidAdvice | BuryAdvice | PlayAdvice"
 # Called with a row, and with `records` and the RunOptions as keywords.
-Ask: TypeAlias = "Callable[..., Answer]"
+Ask: TypeAlias = "Callable[..., HandResult]"
 
 RECORDS_AN_ANSWER = 100
 
@@ -71,7 +71,7 @@ def _destinations(options: Options) -> Destinations:
     return Destinations(options)
 
 
-def _run(ask: Ask, simulator: Simulator, destinations: Destinations) -> Answer:
+def _run(ask: Ask, simulator: Simulator, destinations: Destinations) -> HandResult:
     return simulator.run(partial(ask, records=RECORDS_AN_ANSWER if destinations.record else 0), pilot=ask)
 
 
@@ -84,11 +84,11 @@ class _Batch:
         self.files = files
         self.form = form
         self.bad_rows = 0
-        self.drawn: Spool[tuple[str, Answer]] = Spool()
+        self.drawn: Spool[tuple[str, HandResult]] = Spool()
         self.open_files = ExitStack()
         self.write_record: Callable[[DealRecord], object] | None = None
 
-    def answer(self, run: "Callable[[HandRow], Answer]") -> Status:
+    def answer(self, run: "Callable[[HandRow], HandResult]") -> Status:
         warn(self.file.warnings)
         ending: BaseException | None
         with self.open_files:
@@ -107,7 +107,7 @@ class _Batch:
             raise ending
         return self.simulator.status or (Status.BAD_INPUT if self.bad_rows else Status.SUCCESS)
 
-    def _print(self, answers: "Generator[tuple[HandRow, Answer], None, None]") -> OSError | None:
+    def _print(self, answers: "Generator[tuple[HandRow, HandResult], None, None]") -> OSError | None:
         """Prints the answers. If that fails, it answers the rest for the files, and returns the error."""
         try:
             _print_rows(answers, self.form)
@@ -119,7 +119,9 @@ class _Batch:
             return error
         return None
 
-    def _answers(self, run: "Callable[[HandRow], Answer]") -> "Generator[tuple[HandRow, Answer], None, None]":
+    def _answers(
+        self, run: "Callable[[HandRow], HandResult]"
+    ) -> "Generator[tuple[HandRow, HandResult], None, None]":
         for row, result in self.file.answers(run):
             if isinstance(result, InputError):
                 self.bad_rows += 1
@@ -131,7 +133,7 @@ class _Batch:
             if self.simulator.runner.cancelled:
                 return
 
-    def _keep(self, row: HandRow, result: Answer) -> None:
+    def _keep(self, row: HandRow, result: HandResult) -> None:
         if self.files.record and not self.write_record:
             from baopen.game.record_files import recording
 
@@ -144,7 +146,7 @@ class _Batch:
             self.drawn.append((_title(row), replace(result, records=())))
 
 
-def _print_rows(answers: "Iterable[tuple[HandRow, Answer]]", form: str) -> None:
+def _print_rows(answers: "Iterable[tuple[HandRow, HandResult]]", form: str) -> None:
     if form == "csv":
         print_csv((line for row, result in answers for line in _csv_rows(row, result)), has_names=True)
         return
@@ -157,7 +159,7 @@ def _print_rows(answers: "Iterable[tuple[HandRow, Answer]]", form: str) -> None:
             out().line()
 
 
-def _csv_rows(row: HandRow, result: Answer) -> list[dict[str, object]]:
+def _csv_rows(row: HandRow, result: HandResult) -> list[dict[str, object]]:
     fields = result.to_dict()
     return [
         {"name": row.name, "hand": fields.get("hand") or fields["cards"], **line} for line in result.to_rows()

@@ -21,7 +21,7 @@ from baopen.messages import text
 from baopen_web.api import ask, history, play, review, setup
 from baopen_web.fields import Fields, language_of
 from baopen_web.guard import Guard
-from baopen_web.jobs import Job, Jobs
+from baopen_web.jobs import JobFunction, Jobs
 from baopen_web.replies import Json, error_response
 from baopen_web.site import Site
 
@@ -30,7 +30,7 @@ REPORT_STYLES = Path(baopen_reports.__file__).parent / "templates" / "page.css"
 # Windows would take these from its registry, where scripts are often plain text.
 MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 
-Handler: TypeAlias = Callable[[Site, Fields], Json | Response | Job]
+Handler: TypeAlias = Callable[[Site, Fields], Json | Response | JobFunction]
 
 HANDLERS: tuple[tuple[str, str, Handler], ...] = (
     ("GET", "/api/setup", setup.setup),

@@ -13,7 +13,7 @@ from starlette.types import Receive, Scope, Send
 from baopen.simulation.runner import Runner
 from baopen_web.replies import Json, Refusal, error_response, report_error
 
-Job: TypeAlias = Callable[[Runner], Json]
+JobFunction: TypeAlias = Callable[[Runner], Json]
 
 # Each holds a connection, and a browser opens only six to a server: moves must always find one free.
 MAX_JOBS = 4
@@ -28,7 +28,7 @@ class Jobs:
         self._threads = ThreadPoolExecutor(MAX_JOBS, thread_name_prefix="baopen-job")
         self._under_way = 0
 
-    async def respond(self, job: Job, lang: str, scope: Scope, receive: Receive, send: Send) -> None:
+    async def respond(self, job: JobFunction, lang: str, scope: Scope, receive: Receive, send: Send) -> None:
         if self._under_way >= MAX_JOBS:
             busy = Refusal("web.busy", HTTPStatus.TOO_MANY_REQUESTS, most=MAX_JOBS)
             return await error_response(busy, lang)(scope, receive, send)
@@ -52,7 +52,7 @@ async def _lines(work: Future[Json], runner: Runner) -> AsyncIterator[str]:
     yield json.dumps(outcome.result()) + "\n"
 
 
-def _last_line(job: Job, runner: Runner, lang: str) -> Json:
+def _last_line(job: JobFunction, runner: Runner, lang: str) -> Json:
     try:
         return {"result": job(runner)}
     except Exception as error:

@@ -10,7 +10,7 @@ from baopen.errors import InputError
 from baopen.game.auction import auction_for_bid
 from baopen.hand_file import HandRow
 from baopen.notation import parse_bid, parse_count
-from baopen_cli.answering import Answer, answer
+from baopen_cli.answering import HandResult, answer
 from baopen_cli.command import command
 from baopen_cli.options import EVERY_OPTION, Options, given_option, shared
 from baopen_cli.process import Status
@@ -33,7 +33,7 @@ def bid(
     given: tuple[str, ...],
     **options: Unpack[Options],
 ) -> Status:
-    def ask(row: HandRow, **settings: Any) -> Answer:
+    def ask(row: HandRow, **settings: Any) -> HandResult:
         settings["given"] = given + row.given
         if row.auction:
             _check_agreement(row)

@@ -8,7 +8,7 @@ import baopen
 from baopen.cards import SUITS
 from baopen.hand_file import HandRow
 from baopen.notation import parse_bid, parse_suit
-from baopen_cli.answering import Answer, answer
+from baopen_cli.answering import HandResult, answer
 from baopen_cli.command import command
 from baopen_cli.options import EVERY_OPTION, Options, given_option, shared
 from baopen_cli.process import Status
@@ -37,7 +37,7 @@ def bury(
     given: tuple[str, ...],
     **options: Unpack[Options],
 ) -> Status:
-    def ask(row: HandRow, **settings: Any) -> Answer:
+    def ask(row: HandRow, **settings: Any) -> HandResult:
         return baopen.advise_bury(
             row.hand,
             row.kitty or kitty,

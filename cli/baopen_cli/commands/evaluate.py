@@ -6,7 +6,7 @@ import click
 
 import baopen
 from baopen.hand_file import HandRow
-from baopen_cli.answering import Answer, answer
+from baopen_cli.answering import HandResult, answer
 from baopen_cli.command import command
 from baopen_cli.options import EVERY_OPTION, Options, given_option, shared, versus_option
 from baopen_cli.process import Status
@@ -21,7 +21,7 @@ from baopen_cli.unquoted import joined_cards
 def evaluate(
     hand: str, given: tuple[str, ...], versus: tuple[str, ...], **options: Unpack[Options]
 ) -> Status:
-    def ask(row: HandRow, **settings: Any) -> Answer:
+    def ask(row: HandRow, **settings: Any) -> HandResult:
         return baopen.evaluate(row.hand, given=given + row.given, versus=versus, **settings)
 
     return answer(ask, hand, options, columns=("given",))

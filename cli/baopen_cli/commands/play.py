@@ -11,7 +11,7 @@ from baopen.errors import InputError
 from baopen.messages import message
 from baopen.notation import card_warnings, parse_bid, parse_suit
 from baopen.rules import Rules
-from baopen_cli.answering import Answer, answer_one
+from baopen_cli.answering import HandResult, answer_one
 from baopen_cli.command import command
 from baopen_cli.options import RUN_OPTIONS, Options, given_option, shared
 from baopen_cli.process import Status
@@ -70,7 +70,7 @@ def play(
         check_users_turn(view)
         return view
 
-    def ask(rules: Rules, **settings: Any) -> Answer:
+    def ask(rules: Rules, **settings: Any) -> HandResult:
         view = position(rules)
         advice = baopen.advise_play(view, tries=tries, top=top, given=given, **settings)
         warnings = [*card_warnings(hand), *card_warnings(bury or "")]

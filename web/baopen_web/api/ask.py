@@ -11,7 +11,7 @@ from baopen.game.view import View
 from baopen.notation import parse_calls, parse_cards, parse_seat
 from baopen.rules import Rules
 from baopen_web.fields import MAX_BUDGET, Fields
-from baopen_web.jobs import Job
+from baopen_web.jobs import JobFunction
 from baopen_web.replies import Json
 from baopen_web.shown.summary import shown_answer, shown_auction
 from baopen_web.site import Site
@@ -70,7 +70,7 @@ def read_question(site: Site, fields: Fields) -> Json:
     }
 
 
-def answer(site: Site, fields: Fields) -> Job:
+def answer(site: Site, fields: Fields) -> JobFunction:
     hand, _, deal = _entered(fields, fields.rules(site.rules))
     if lack := _lack(deal):
         raise InputError(lack)

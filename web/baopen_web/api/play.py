@@ -9,7 +9,7 @@ from baopen_web.deals.dealing import deal_after, new_deal, replayed
 from baopen_web.deals.moving import after_bots_move, after_undo, after_users_move, aided, check_users_turn
 from baopen_web.deals.stored import StoredDeal
 from baopen_web.fields import Fields
-from baopen_web.jobs import Job
+from baopen_web.jobs import JobFunction
 from baopen_web.replies import Json, Refusal
 from baopen_web.shown.deal import shown_deal
 from baopen_web.shown.summary import shown_answer
@@ -56,7 +56,7 @@ def undo(site: Site, fields: Fields) -> Json:
     return shown_deal(_change(site, fields, after_undo), fields.say)
 
 
-def hint(site: Site, fields: Fields) -> Job:
+def hint(site: Site, fields: Fields) -> JobFunction:
     def hinted(deal: StoredDeal) -> StoredDeal:
         check_users_turn(deal)
         return aided(deal, "hint")

@@ -21,12 +21,12 @@ from baopen.quoting import quoted
 from baopen.simulation.runner import Runner
 from baopen_reports.pages.review import page_in_pieces
 from baopen_web.fields import Fields
-from baopen_web.jobs import Job
+from baopen_web.jobs import JobFunction
 from baopen_web.replies import Json
 from baopen_web.site import Site
 
 
-def review_played(site: Site, fields: Fields) -> Job:
+def review_played(site: Site, fields: Fields) -> JobFunction:
     deal = site.store.load(fields.text("id"))
     record = deal.record()
 
@@ -42,7 +42,7 @@ def review_played(site: Site, fields: Fields) -> Job:
     return job
 
 
-def review_typed(site: Site, fields: Fields) -> Job:
+def review_typed(site: Site, fields: Fields) -> JobFunction:
     text, number, seat = (
         fields.text("text"),
         fields.count("deal", 1) or 1,

@@ -2,7 +2,6 @@ import threading
 
 import pytest
 
-import baopen
 from baopen.simulation.runner import Interrupted
 from tests.cli.running import PATIENCE_SECONDS
 from tests.reports.browser import PHONE_WIDTH
@@ -69,6 +68,6 @@ class EndlessAdvice:
 
 @pytest.fixture
 def endless_advice(monkeypatch):
-    monkeypatch.setattr(baopen, "advise_bid", advice := EndlessAdvice())
+    monkeypatch.setattr("baopen.advice.advise.advise_bid", advice := EndlessAdvice())
     yield advice
     advice.test_is_over.set()

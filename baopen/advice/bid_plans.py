@@ -10,9 +10,9 @@ from itertools import combinations_with_replacement
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from baopen.advice.rivals import RIVAL_SEATS
+from baopen.engine.planes import Floats, Ints
 from baopen.game.auction import USER, Auction
 from baopen.game.bulk_auctions import finish_auctions, level_of
 from baopen.rules import BID_STEP, BIDS, NO_BID
@@ -50,7 +50,7 @@ class PlanSums(Tally):
     products: Grouped  # w² times each of _TERM_PAIRS
 
     @classmethod
-    def of(cls, ceilings: NDArray[np.int64], terms: NDArray[np.int64], weights: NDArray[np.float64]) -> Self:
+    def of(cls, ceilings: Ints, terms: Ints, weights: Floats) -> Self:
         """`ceilings` are [rival, deal], and `terms` are as `terms_of` gives them."""
         groups = Groups(np.asarray(np.ravel_multi_index(tuple(level_of(ceilings)), _LEVELS), np.int64))
         weighted = weights * terms
@@ -61,7 +61,7 @@ class PlanSums(Tally):
         )
 
 
-def terms_of(own: Outcomes, theirs: Outcomes) -> NDArray[np.int64]:
+def terms_of(own: Outcomes, theirs: Outcomes) -> Ints:
     return np.array([own.base, own.bid_factor, theirs.base, theirs.bid_factor])
 
 
@@ -94,7 +94,7 @@ class PlanValues:
         wins = self._endings[plan][0] == USER
         return Weighted.of_hits(self._w, self._ww, wins)
 
-    def _factors(self, plan: BidPlan) -> NDArray[np.int64]:
+    def _factors(self, plan: BidPlan) -> Ints:
         """What one unit of each term adds to the account, by term and group."""
         declarer, bid = self._endings[plan]
         one, none = np.ones_like(bid), np.zeros_like(bid)
@@ -103,7 +103,7 @@ class PlanValues:
         defending = account_of(unit_scores, declares=False) * (declarer >= RIVAL_SEATS[0])
         return np.vstack([declaring, defending])
 
-    def _sums(self, factors: NDArray[np.int64]) -> Weighted:
+    def _sums(self, factors: Ints) -> Weighted:
         squares = sum(
             (1 if i == j else 2) * (factors[i] * factors[j] * products).sum()
             for (i, j), products in zip(_TERM_PAIRS, self._wwxx, strict=True)

@@ -17,6 +17,7 @@ from baopen.advice.results import Spread
 from baopen.advice.rivals import RIVAL_SEATS
 from baopen.advice.sample_records import record_deal
 from baopen.engine.dealing import uniforms
+from baopen.engine.planes import Floats, Ints
 from baopen.game.auction import USER, Auction
 from baopen.game.bulk_auctions import finish_auctions
 from baopen.game.record import DealRecord
@@ -41,11 +42,11 @@ TAIL = 0.1  # the share of deals left out at each end
 class ScoreWeights(Tally):
     """The sums of the deals' weights and of their squares, by bid and by each of SCORES."""
 
-    w: NDArray[np.float64]
-    ww: NDArray[np.float64]
+    w: Floats
+    ww: Floats
 
     @classmethod
-    def of(cls, scores: NDArray[np.int64], weights: NDArray[np.float64]) -> Self:
+    def of(cls, scores: Ints, weights: Floats) -> Self:
         """Both are [deal, bid]."""
         shape = scores.shape[1], len(SCORES)
         cells = ((scores - SCORES.start) // SCORES.step + len(SCORES) * np.arange(shape[0])).ravel()
@@ -79,8 +80,8 @@ class Prices(Tally):
 
 
 class _Rivalry(NamedTuple):
-    ceilings: NDArray[np.int64]  # [rivals, deals]
-    stands: NDArray[np.float64]  # [deals, open bids]: the chance that every rival passes over the bid
+    ceilings: Ints  # [rivals, deals]
+    stands: Floats  # [deals, open bids]: the chance that every rival passes over the bid
 
 
 def is_contested(auction: Auction) -> bool:
@@ -136,7 +137,7 @@ def advised_records(hidden: HiddenHands, plan: BidPlan, chunk: Chunk) -> Iterato
 
 def _play(
     hidden: HiddenHands, deals: WeightedDeals, rivalry: _Rivalry, replays: int
-) -> tuple[Outcomes, NDArray[np.int64], NDArray[np.float64]]:
+) -> tuple[Outcomes, Ints, Floats]:
     """The user's outcomes as declarer, then the terms and the weights for a sums."""
     settings, auction = hidden.settings, hidden.auction
     own = play_out(deals.cards, deals.keys, settings.seats, settings.rules, USER)

@@ -6,10 +6,10 @@ from functools import partial
 from typing import Any, Unpack
 
 import numpy as np
-from numpy.typing import NDArray
 
 from baopen.cards import SEATS, Cards
 from baopen.engine.dealing import deal_cards, deal_keys, seated_from
+from baopen.engine.planes import Ints
 from baopen.errors import InputError
 from baopen.files.reading import Source
 from baopen.game.deal import Deal
@@ -22,7 +22,7 @@ from baopen.simulation.intervals import Estimate
 from baopen.simulation.playout import play_out
 from baopen.simulation.runner import CHUNK_DEALS, Chunk, cut
 from baopen.simulation.settings import RunInfo, RunOptions, Settings, runner_for
-from baopen.simulation.summaries import Tabular, plain
+from baopen.simulation.summaries import Tabular
 from baopen.simulation.tallies import Moments
 
 DEFAULT_DEALS = 300_000
@@ -39,9 +39,6 @@ class Comparison(Tabular):
     as_defenders: Estimate
     edge: Estimate
     run: RunInfo
-
-    def to_dict(self) -> dict[str, Any]:
-        return dict(plain(self, without=("run",))) | self.run.to_dict()
 
     def to_rows(self) -> list[dict[str, Any]]:
         return [{"role": name, **getattr(self, name).columns("gain")} for name in GAINS]
@@ -95,7 +92,7 @@ def _play(settings: Settings, chunk: Chunk) -> Moments:
     return Moments.of(np.stack([declaring - neither, neither - defending, declaring - defending], axis=1))
 
 
-def _play_turn_by_turn(piles: NDArray[np.int64], seats: list[Player], rules: Rules) -> int:
+def _play_turn_by_turn(piles: Ints, seats: list[Player], rules: Rules) -> int:
     *hands, kitty = map(Cards.from_planes, piles)
     to_bury = View(0, hands[0] + kitty, Cards(), 0, USUAL_BID, None, rules, kitty=kitty)
     deal = Deal(hands, kitty, 0, USUAL_BID, *seats[0].declare(to_bury), rules)

@@ -7,7 +7,6 @@ from itertools import zip_longest
 from typing import NamedTuple, Unpack
 
 import numpy as np
-from numpy.typing import NDArray
 
 from baopen.advice.bid import BID_DEALS, choose_plan
 from baopen.advice.bid_plans import PASSING, PlanSums
@@ -19,6 +18,7 @@ from baopen.advice.sample_records import first_records, record_deal, records_wan
 from baopen.advice.table.count import standard_count
 from baopen.cards import HAND_SIZE, SEATS, SUITS, Cards
 from baopen.engine.dealing import deal_cards, deal_keys
+from baopen.engine.planes import Ints
 from baopen.engine.table import options_of
 from baopen.game.auction import Auction, auction_for_bury
 from baopen.game.record import DealRecord
@@ -49,11 +49,11 @@ class _Declared(Tally):
     make: Moments
     reach: Moments
     points: Moments
-    cases: NDArray[np.int64]
+    cases: Ints
     lost_kitties: int
     score_by_trump: Weighted
     make_by_trump: Weighted
-    points_seen: NDArray[np.int64]
+    points_seen: Ints
     scores_seen: Grouped
     versus: VersusTally
 

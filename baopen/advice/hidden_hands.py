@@ -7,12 +7,12 @@ from math import ceil, inf
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from baopen.advice.given.before_play import FittingShuffles
 from baopen.advice.rivals import RIVAL_SEATS, Rival, read_rivals
 from baopen.cards import SEATS, Cards
 from baopen.engine.dealing import deal_cards, deal_keys, uniforms
+from baopen.engine.planes import Floats, Ints
 from baopen.game.auction import Auction
 from baopen.notation.facts import Fact
 from baopen.simulation.runner import Chunk
@@ -31,10 +31,10 @@ _SEATINGS = np.array(list(permutations(range(len(RIVAL_SEATS)))))
 class WeightedDeals(NamedTuple):
     """Deals with their random keys, the rivals' bidding limits [n, 3], and their weights in any mean."""
 
-    cards: NDArray[np.int64]
-    keys: NDArray[np.int64]
-    limits: NDArray[np.float64]
-    weights: NDArray[np.float64]
+    cards: Ints
+    keys: Ints
+    limits: Floats
+    weights: Floats
 
 
 @dataclass(frozen=True)
@@ -88,14 +88,14 @@ class HiddenHands:
         return WeightedDeals(seated, keys[kept], limits[kept[:, None], seating], weights / shuffles)
 
     @property
-    def _seatings(self) -> NDArray[np.int64]:
+    def _seatings(self) -> Ints:
         """Facts tie each hand to its seat."""
         return _SEATINGS[:1] if self.fitting else _SEATINGS
 
-    def _shuffle(self, keys: NDArray[np.int64]) -> NDArray[np.int64]:
+    def _shuffle(self, keys: Ints) -> Ints:
         return self.fitting.deal(keys) if self.fitting else deal_cards(keys, np.array(self.known.planes))
 
-    def _likelihood_of_seatings(self, limits: NDArray[np.float64]) -> NDArray[np.float64]:
+    def _likelihood_of_seatings(self, limits: Floats) -> Floats:
         by_hand = np.ascontiguousarray(limits.T)
         likelihood = np.ones((len(self._seatings), len(limits)))
         for rival, hands in zip(self.rivals, self._seatings.T, strict=True):
@@ -104,9 +104,7 @@ class HiddenHands:
         return likelihood
 
 
-def _keep_likeliest(
-    weights: NDArray[np.float64], draws: NDArray[np.float64], count: int
-) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+def _keep_likeliest(weights: Floats, draws: Floats, count: int) -> tuple[Ints, Floats]:
     """Priority sampling: exactly `count` different items, with new weights that leave every sum unbiased."""
     if count == len(weights):
         return np.arange(count), weights

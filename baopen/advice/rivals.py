@@ -7,9 +7,9 @@ pass puts a roof over it. People also jump and bluff, so two allowances keep any
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from baopen.cards import SEATS
+from baopen.engine.planes import Floats
 from baopen.game.auction import Auction
 from baopen.players.bidding import bids_shown, chance_of_reaching
 from baopen.rules import BID_STEP
@@ -38,13 +38,13 @@ class Rival:
     def silent(self) -> bool:
         return self.reached is None and self.refused is None
 
-    def chance_of_calls(self, limits: NDArray[np.float64]) -> NDArray[np.float64]:
+    def chance_of_calls(self, limits: Floats) -> Floats:
         chance = self._chance_of_own_bid(limits)
         if self.refused is None:
             return chance
         return np.maximum(0.0, chance - chance_of_reaching(limits + self.boldness, self.refused))
 
-    def likelihood(self, limits: NDArray[np.float64]) -> NDArray[np.float64]:
+    def likelihood(self, limits: Floats) -> Floats:
         """How much likelier the calls make hands with these limits; 1 on average.
 
         The floor is a share of the calls' own chance. A fixed floor would outweigh a rare bid, and so read
@@ -52,26 +52,26 @@ class Rival:
         """
         return BLUFF + (1 - BLUFF) / self.chance * self.chance_of_calls(limits)
 
-    def chance_of_going_to(self, limits: NDArray[np.float64], bids: tuple[int, ...]) -> NDArray[np.float64]:
+    def chance_of_going_to(self, limits: Floats, bids: tuple[int, ...]) -> Floats:
         """The chance that the seat's ceiling reaches each higher bid given its calls, by bid and hand."""
         if self.refused is not None:
             return np.zeros((len(bids), len(limits)))
         reaching = np.array([chance_of_reaching(limits + self.boldness, bid) for bid in bids])
         return np.asarray(np.minimum(1.0, reaching / np.maximum(_TINY, self._chance_of_own_bid(limits))))
 
-    def _chance_of_own_bid(self, limits: NDArray[np.float64]) -> NDArray[np.float64]:
+    def _chance_of_own_bid(self, limits: Floats) -> Floats:
         if self.reached is None:
             return np.ones_like(limits)
         return chance_of_reaching(limits + self.boldness, self.reached)
 
 
-def read_rivals(auction: Auction, boldness: int, limits: NDArray[np.float64]) -> tuple[Rival, ...]:
+def read_rivals(auction: Auction, boldness: int, limits: Floats) -> tuple[Rival, ...]:
     """Seats 1 to 3, given the `limits` of a fair sample of the hands that they may hold."""
     shown = bids_shown(auction)
     return tuple(_explain(Rival(*shown[seat], boldness), limits) for seat in RIVAL_SEATS)
 
 
-def _explain(rival: Rival, limits: NDArray[np.float64]) -> Rival:
+def _explain(rival: Rival, limits: Floats) -> Rival:
     """The rival with the boldness nearest to its own under which its calls are not too rare."""
     for shift in _SHIFTS:
         shifted = replace(rival, boldness=rival.boldness + shift, out_of_character=shift != 0)

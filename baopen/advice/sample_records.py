@@ -3,12 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 
-import numpy as np
-from numpy.typing import NDArray
-
 from baopen.advice.hidden_hands import WeightedDeals
 from baopen.cards import SEATS, SUITS, Cards
 from baopen.engine.dealing import KITTY
+from baopen.engine.planes import Ints
 from baopen.game.auction import Auction
 from baopen.game.record import DealRecord
 from baopen.notation import parse_count
@@ -34,7 +32,7 @@ def record_deal(
     deals: WeightedDeals,
     index: int,
     auction: Auction,
-    declaration: tuple[int, NDArray[np.int64]] | None = None,
+    declaration: tuple[int, Ints] | None = None,
 ) -> DealRecord:
     """One of `deals` after a finished auction, with the given trump and bury or else the declarer's own."""
     hands = tuple(Cards.from_planes(hand) for hand in deals.cards[index, :SEATS])

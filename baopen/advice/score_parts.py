@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from baopen.engine.planes import Ints
 from baopen.messages import Message, message
 from baopen.rules import ScoreCase
 from baopen.simulation.playout import Outcomes
@@ -13,7 +14,7 @@ from baopen.simulation.summaries import Chances
 PARTS = ("tricks", "kitty", "trump_points", "slams", "no_points")
 
 
-def parts_of_score(outcomes: Outcomes, bid: int) -> NDArray[np.int64]:
+def parts_of_score(outcomes: Outcomes, bid: int) -> Ints:
     """Splits each deal's score into its PARTS."""
     bonus = outcomes.score(bid) - (outcomes.points - bid)
     for_trump_points = bonus * np.isin(outcomes.case, (ScoreCase.ALL_TRUMP_POINTS, ScoreCase.NO_TRUMP_POINTS))

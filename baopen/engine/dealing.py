@@ -7,7 +7,7 @@ import hashlib
 from typing import Annotated
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS
 from baopen.compiler.bits import draw, lowest_bit, popcount
@@ -16,6 +16,7 @@ from baopen.compiler.structs import on_stack
 from baopen.engine.planes import (
     DECK,
     NO_CARDS,
+    Floats,
     Ints,
     Planes,
     add,
@@ -88,7 +89,7 @@ def seated_from(deals: Ints, first: Ints) -> Ints:
     return seated
 
 
-def uniforms(keys: Ints, purpose: str, draws: int) -> NDArray[np.float64]:
+def uniforms(keys: Ints, purpose: str, draws: int) -> Floats:
     """`draws` numbers in (0, 1) for each deal, independent of its cards and of other purposes."""
     numbers = np.empty((len(keys), draws))
     _fill_uniforms(each_deal(keys, len(keys)), _key_of(purpose), numbers)
@@ -102,7 +103,7 @@ def _fill_keys(stream_key: int, first: int, keys: Ints) -> None:
 
 
 @kernel
-def _fill_uniforms(keys: Ints, purpose: int, numbers: NDArray[np.float64]) -> None:
+def _fill_uniforms(keys: Ints, purpose: int, numbers: Floats) -> None:
     for i in range(len(keys)):
         for j in range(numbers.shape[1]):
             numbers[i, j] = uniform(draw(keys[i] ^ purpose, j))

@@ -7,9 +7,10 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from baopen.cards import SEATS
+from baopen.engine.planes import Ints
 from baopen.rules import BID_STEP, BIDS, NO_BID
 from baopen.settlement import is_made
 
@@ -19,11 +20,11 @@ NOBODY = -1
 class AuctionResults(NamedTuple):
     """Who won each auction, and at what bid: NOBODY and NO_BID where all four passed."""
 
-    declarer: NDArray[np.int64]
-    bid: NDArray[np.int64]
+    declarer: Ints
+    bid: Ints
 
 
-def level_of(bids: ArrayLike) -> NDArray[np.int64]:
+def level_of(bids: ArrayLike) -> Ints:
     """Numbers the bids: 0 below the lowest, 1 for the lowest, and so on to 34 for the highest."""
     return np.asarray(np.clip((np.asarray(bids) - NO_BID) // BID_STEP, 0, len(BIDS)), np.int64)
 
@@ -56,15 +57,13 @@ def finish_auctions(
             return AuctionResults(leader.astype(np.int64), NO_BID + BID_STEP * level.astype(np.int64))
 
 
-def hold_auctions(ceilings: NDArray[np.int64], first_bidder: NDArray[np.int64]) -> AuctionResults:
+def hold_auctions(ceilings: Ints, first_bidder: Ints) -> AuctionResults:
     """Whole auctions from `ceilings` [..., 4], each with its own first bidder; the two are broadcast."""
     by_seat = np.moveaxis(ceilings, -1, 0)
     place, bid = finish_auctions(np.choose((first_bidder + step) % SEATS, by_seat) for step in range(SEATS))
     return AuctionResults(np.where(place == NOBODY, NOBODY, (first_bidder + place) % SEATS), bid)
 
 
-def next_first_bidders(
-    first_bidder: NDArray[np.int64], declarer: NDArray[np.int64], score: NDArray[np.int64]
-) -> NDArray[np.int64]:
+def next_first_bidders(first_bidder: Ints, declarer: Ints, score: Ints) -> Ints:
     after_play = np.where(is_made(score), declarer, declarer + 1)
     return np.asarray(np.where(declarer == NOBODY, first_bidder + 1, after_play) % SEATS)

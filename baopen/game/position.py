@@ -19,7 +19,7 @@ from baopen.game.shown_cards import cards_shown, hand_at_start, played_by
 from baopen.game.view import View
 from baopen.messages import message
 from baopen.notation import (
-    Plays,
+    TypedPlays,
     parse_bury,
     parse_cards,
     parse_count,
@@ -38,7 +38,7 @@ def view_after(
     bury: str | Cards | None = None,
     bid: str | int | None = None,
     auction: str | Iterable[str | int] | None = None,
-    plays: Plays = (),
+    plays: TypedPlays = (),
     rules: Rules | None = None,
 ) -> View:
     """What the user, in seat 0, knows after every play so far. Any seat may be next to play.

@@ -12,8 +12,22 @@ FORMAT = "baopen-deal/1"
 PARTIAL_FORMAT = "baopen-deal/2"
 
 
+class _Written:
+    def to_dict(self) -> dict[str, object]:
+        """The fields in their order. Those after `declarer` are left out if all four passed."""
+        written: dict[str, object] = {"format": FORMAT if isinstance(self, DealRecord) else PARTIAL_FORMAT}
+        for name, value in vars(self).items():
+            if written.get("declarer", 0) is not None:
+                written[name] = _plain(value)
+        return written
+
+    def to_json(self) -> str:
+        """One line, without its line end."""
+        return json.dumps(self.to_dict())
+
+
 @dataclass(frozen=True)
-class DealRecord:
+class DealRecord(_Written):
     """Everything that happened in a deal. If all four passed, `declarer` is None and the rest is unset.
 
     `plays` are in the order played, and a failed throw stands as it was attempted.
@@ -31,33 +45,9 @@ class DealRecord:
     plays: tuple[Cards, ...] = ()
     score: int | None = None
 
-    def to_dict(self) -> dict[str, object]:
-        dealt: dict[str, object] = {
-            "format": FORMAT,
-            "rules": self.rules.changes(),
-            "hands": [str(hand) for hand in self.hands],
-            "kitty": str(self.kitty),
-            "first_bidder": self.first_bidder,
-            "auction": list(self.auction),
-            "declarer": self.declarer,
-        }
-        if self.declarer is None:
-            return dealt
-        return dealt | {
-            "bid": self.bid,
-            "trump": self.trump,
-            "bury": str(self.bury),
-            "plays": [str(play) for play in self.plays],
-            "score": self.score,
-        }
-
-    def to_json(self) -> str:
-        """One line, without its line end."""
-        return json.dumps(self.to_dict())
-
 
 @dataclass(frozen=True)
-class PartialRecord:
+class PartialRecord(_Written):
     """A deal that is unfinished, or of which some parts are not known: those are None.
 
     Without the `kitty`, the declarer's entry in `hands` is the 25 cards kept after the bury.
@@ -75,29 +65,13 @@ class PartialRecord:
     plays: tuple[Play, ...]
     score: int | None = None
 
-    def to_dict(self) -> dict[str, object]:
-        return {
-            "format": PARTIAL_FORMAT,
-            "rules": self.rules.changes(),
-            "hands": [_text_of(hand) for hand in self.hands],
-            "kitty": _text_of(self.kitty),
-            "first_bidder": self.first_bidder,
-            "auction": None if self.auction is None else list(self.auction),
-            "declarer": self.declarer,
-            "bid": self.bid,
-            "trump": self.trump,
-            "bury": _text_of(self.bury),
-            "plays": [str(play) for play in self.plays],
-            "score": self.score,
-        }
-
-    def to_json(self) -> str:
-        """One line, without its line end."""
-        return json.dumps(self.to_dict())
-
 
 Record: TypeAlias = DealRecord | PartialRecord
 
 
-def _text_of(cards: Cards | None) -> str | None:
-    return None if cards is None else str(cards)
+def _plain(value: object) -> object:
+    if isinstance(value, Rules):
+        return value.changes()
+    if isinstance(value, Cards | Play):
+        return str(value)
+    return list(map(_plain, value)) if isinstance(value, tuple) else value

@@ -20,13 +20,13 @@ from baopen.notation.cards import (
     parse_suit,
 )
 from baopen.notation.numbers import parse_count, parse_number
-from baopen.notation.plays import Play, Plays, parse_plays, parse_seat
+from baopen.notation.plays import Play, TypedPlays, parse_plays, parse_seat
 
 __all__ = [
     "PASS",
     "Call",
     "Play",
-    "Plays",
+    "TypedPlays",
     "card_warnings",
     "check_first_caller",
     "check_last_bidder",

@@ -1,4 +1,4 @@
-"""Plays and seats from text: `SA SA, S4 S3; ♠9 ♠8`, a failed throw as `S9 S8 S7 S7 > S8`, and `对家`."""
+"""TypedPlays and seats from text: `SA SA, S4 S3; ♠9 ♠8`, a failed throw as `S9 S8 S7 S7 > S8`, and `对家`."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -32,10 +32,10 @@ class Play(NamedTuple):
         return str(self.stood) if self.stood == self.attempted else f"{self.attempted} > {self.stood}"
 
 
-Plays: TypeAlias = str | Iterable[str | Cards | Play]
+TypedPlays: TypeAlias = str | Iterable[str | Cards | Play]
 
 
-def parse_plays(text: Plays, first_trick: int = 1) -> tuple[Play, ...]:
+def parse_plays(text: TypedPlays, first_trick: int = 1) -> tuple[Play, ...]:
     """Read plays in order, from one text or from an item for each. Errors count from `first_trick`."""
     if not isinstance(text, Iterable) or isinstance(text, bytes | Mapping):
         raise InputError("notation.not_text", found=quoted(text))

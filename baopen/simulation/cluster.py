@@ -4,7 +4,6 @@ import asyncio
 import logging
 import pickle
 import re
-import threading
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import CancelledError, Future, wait
@@ -14,6 +13,7 @@ from typing import Any
 
 from baopen.errors import BaopenError, InputError
 from baopen.quoting import quoted
+from baopen.simulation.workers import Submit, Workers, in_background
 from baopen.sources import build_name
 
 CONNECT_SECONDS = 5
@@ -30,7 +30,7 @@ class ClusterError(BaopenError):
     """The cluster cannot run this job."""
 
 
-class Cluster:
+class Cluster(Workers):
     """A connection to a scheduler whose workers all have this build of the library."""
 
     def __init__(self, address: str) -> None:
@@ -64,7 +64,7 @@ class Cluster:
         if self._empty_since and now - self._empty_since > WORKER_SECONDS:
             raise ClusterError("cluster.no_workers", address=self._address)
 
-    def submitter(self, job: Callable[[Any], Any]) -> Callable[[Any], Future[Any]]:
+    def submitter(self, job: Callable[[Any], Any]) -> Submit:
         # The job, which may hold a player's weights, travels once. Being a task's result, not scattered
         # data, it outlives any worker. Job and chunks go as bytes, to be opened after the build is checked.
         with self._explaining():
@@ -82,7 +82,7 @@ class Cluster:
         log = logging.getLogger("distributed.client")
         was_disabled, log.disabled = log.disabled, True
         try:
-            wait([_in_background(lambda: self._client.close(timeout=None))], GRACE_SECONDS)
+            wait([in_background(lambda: self._client.close(timeout=None))], GRACE_SECONDS)
         finally:
             log.disabled = was_disabled
 
@@ -138,7 +138,9 @@ def _connect(address: str) -> Any:
     except ImportError:
         raise ClusterError("cluster.missing_extra") from None
     # Dask's timeout does not cover the greeting, which a frozen scheduler never returns.
-    client = _in_background(partial(Client, address, timeout=CONNECT_SECONDS, set_as_default=False))
+    client: Future[Any] = in_background(
+        partial(Client, address, timeout=CONNECT_SECONDS, set_as_default=False)
+    )
     try:
         return client.result(CONNECT_SECONDS + GRACE_SECONDS)
     except OSError:
@@ -146,20 +148,6 @@ def _connect(address: str) -> Any:
         raise ClusterError("cluster.unreachable", address=address) from None
     except Exception as error:  # Something that is no scheduler answers, or TLS is not set up.
         raise ClusterError("cluster.failed", address=address, reason=str(error)) from error
-
-
-def _in_background(call: Callable[[], Any]) -> Future[Any]:
-    """Makes a call that may never return, in a thread that cannot keep the process alive."""
-    future: Future[Any] = Future()
-
-    def fulfil() -> None:
-        try:
-            future.set_result(call())
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=fulfil, daemon=True).start()
-    return future
 
 
 def _run_chunk(build: str, job: bytes, chunk: bytes) -> bytes:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from baopen.cards import SEATS
 from baopen.engine.dealing import deal_cards, deal_keys, uniforms
+from baopen.engine.planes import Ints
 from baopen.game.bulk_auctions import NOBODY, AuctionResults
 from baopen.players.bidding import draw_ceilings
 from baopen.rules import ScoreCase
@@ -24,15 +24,15 @@ from baopen.simulation.tallies import Grouped, Groups, Tally
 class Dealt:
     """Random deals: `cards` is [n, 5, 2], as `deal_cards` gives it."""
 
-    keys: NDArray[np.int64]
-    cards: NDArray[np.int64]
+    keys: Ints
+    cards: Ints
 
     @classmethod
     def of(cls, seed: int, stream: str, first: int, count: int) -> Self:
         keys = deal_keys(seed, stream, first, count)
         return cls(keys, deal_cards(keys))
 
-    def ceilings(self, settings: Settings) -> NDArray[np.int64]:
+    def ceilings(self, settings: Settings) -> Ints:
         """How high each seat goes in these deals, [n, 4]."""
         own = settings.player.limit(self.cards[:, :1])
         rivals = settings.opponents.limit(self.cards[:, 1:SEATS]) + settings.boldness
@@ -43,10 +43,10 @@ class Dealt:
 class Played:
     """Auctions and their scores (0 if passed out). `row` finds each in `outcomes`, or is -1."""
 
-    declarer: NDArray[np.int64]
-    bid: NDArray[np.int64]
-    score: NDArray[np.int64]
-    row: NDArray[np.int64]
+    declarer: Ints
+    bid: Ints
+    score: Ints
+    row: Ints
     outcomes: PlayedDeals
 
     @classmethod
@@ -65,7 +65,7 @@ class Played:
         score[won] = score_at(outcomes.base[rows], outcomes.bid_factor[rows], bid[won])
         return cls(declarer, bid, score, row, outcomes)
 
-    def endings(self, ending: NDArray[np.int64]) -> Self:
+    def endings(self, ending: Ints) -> Self:
         """Keep one of the k endings of each deal."""
         kept = ending, np.arange(len(ending))
         return type(self)(
@@ -77,7 +77,7 @@ class Played:
         return len(self.outcomes.base)
 
     @property
-    def accounts(self) -> NDArray[np.int64]:
+    def accounts(self) -> Ints:
         """What each seat gains, [..., 4]."""
         return account_of(self.score[..., None], self.declarer[..., None] == np.arange(SEATS))
 
@@ -87,7 +87,7 @@ class AuctionTally(Tally):
     dealt: int
     by_bid: Grouped
     by_score: Grouped
-    cases: NDArray[np.int64]
+    cases: Ints
     lost_kitties: int
 
     @classmethod

@@ -3,57 +3,9 @@
 import os
 import threading
 import weakref
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, Protocol
 
 from baopen.errors import BaopenError
-
-
-class Workers(Protocol):
-    look_ahead: int  # how many chunks a run should keep waiting
-
-    def watch(self) -> None:
-        """Called often while waiting; raises if the chunks can never finish."""
-
-    def submitter(self, job: Callable[[Any], Any]) -> Callable[[Any], Future[Any]]: ...
-
-    def close(self) -> None: ...
-
-
-class _Threads:
-    def __init__(self, threads: int) -> None:
-        self._executor = ThreadPoolExecutor(threads, thread_name_prefix="baopen")
-        self.look_ahead = 2 * threads + 1
-
-    def watch(self) -> None:
-        """Threads neither come nor go."""
-
-    def submitter(self, job: Callable[[Any], Any]) -> Callable[[Any], Future[Any]]:
-        return lambda chunk: self._executor.submit(job, chunk)
-
-    def close(self) -> None:
-        self._executor.shutdown(wait=False, cancel_futures=True)
-
-
-class CallingThread:
-    """Runs each chunk as it is handed over, so strictly in order."""
-
-    look_ahead = 1
-
-    def watch(self) -> None:
-        """Nothing is ever waited for."""
-
-    def submitter(self, job: Callable[[Any], Any]) -> Callable[[Any], Future[Any]]:
-        def submit(chunk: object) -> Future[Any]:
-            finished: Future[Any] = Future()
-            finished.set_result(job(chunk))
-            return finished
-
-        return submit
-
-    def close(self) -> None:
-        """Nothing was started."""
+from baopen.simulation.workers import Threads, Workers
 
 
 def usable_cores() -> int:
@@ -72,7 +24,7 @@ class Pool:
     def workers(self, threads: int, scheduler: str | None) -> Workers:
         with self._starting:
             if self._workers is None:
-                self._workers = _Threads(threads) if scheduler is None else self._connect(scheduler)
+                self._workers = Threads(threads) if scheduler is None else self._connect(scheduler)
             return self._workers
 
     def close(self) -> None:

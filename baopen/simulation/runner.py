@@ -12,7 +12,8 @@ from typing import Any, Protocol, Self, TypeVar
 from baopen.errors import BaopenError, InputError, check_type
 from baopen.limits import MAX_DEALS, MAX_SECONDS, MAX_THREADS
 from baopen.quoting import quoted
-from baopen.simulation.pool import CallingThread, Pool, Workers, usable_cores
+from baopen.simulation.pool import Pool, usable_cores
+from baopen.simulation.workers import Workers
 
 CHUNK_DEALS = 4000  # long beside the cost of handing it out, and short beside a wait for Ctrl-C
 POLL_SECONDS = 0.05
@@ -104,7 +105,7 @@ class Runner:
     def in_this_thread(self) -> "Runner":
         """A branch that runs its chunks one after another, in the thread that asks."""
         branch = self.branch()
-        branch._pool = Pool(CallingThread())
+        branch._pool = Pool(Workers())
         return branch
 
     def stage(self, before: int, total: int) -> "Runner":

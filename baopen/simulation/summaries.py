@@ -20,6 +20,12 @@ class Tabular(ABC):
     def to_rows(self) -> list[dict[str, Any]]:
         """The main table, with flat rows."""
 
+    def to_dict(self) -> dict[str, Any]:
+        """The result as JSON, with the keys of its `run` last."""
+        result = dict(plain(self))
+        run: dict[str, Any] = result.pop("run")
+        return result | run
+
     def to_frame(self) -> "pd.DataFrame":
         import pandas as pd
 

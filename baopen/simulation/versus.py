@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any, Self, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
+from baopen.engine.planes import Ints
 from baopen.errors import InputError
 from baopen.messages import Message, message
 from baopen.rules import Rules
@@ -46,7 +46,7 @@ class VersusTally(Tally):
     changed: Moments
 
     @classmethod
-    def of(cls, scores: NDArray[np.int64], other_scores: NDArray[np.int64]) -> Self:
+    def of(cls, scores: Ints, other_scores: Ints) -> Self:
         made, other_made = (is_made(some).astype(np.int64) for some in (scores, other_scores))
         values = other_scores, other_made, other_scores - scores, other_made - made, other_scores != scores
         return cls(*map(Moments.of, values))

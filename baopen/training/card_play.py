@@ -8,14 +8,13 @@ from math import exp
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from baopen.cards import SEATS
 from baopen.compiler.bits import draw
 from baopen.compiler.jit import inlined, large_kernel
 from baopen.compiler.rows import ROW_BYTES
 from baopen.engine.dealing import deal_cards, seated_from, uniform, uniforms
-from baopen.engine.planes import Ints, add, suit_of
+from baopen.engine.planes import Floats, Ints, add, suit_of
 from baopen.engine.table import DECLARER, Table
 from baopen.engine.tricks import make_play
 from baopen.messages import message
@@ -52,8 +51,8 @@ class Trials(NamedTuple):
     rows: RowLists
     games: Ints  # where its score is found: a deal's own game if it was chosen, or else a fork after those
     sides: Ints  # 1 for the declarer, -1 for a defender
-    value_gaps: NDArray[np.float64]  # the net's value, less that of the chosen play
-    sample_weights: NDArray[np.float64]
+    value_gaps: Floats  # the net's value, less that of the chosen play
+    sample_weights: Floats
 
 
 def play_gradients(

@@ -9,12 +9,14 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from contextlib import closing
 from datetime import timedelta
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from baopen.compiler.cache import on_compile
 from baopen.messages import Message
 from baopen.simulation.runner import Runner
+from baopen.simulation.workers import in_background
 from baopen_cli.language import say
 from baopen_cli.printable import for_console
 from baopen_cli.process import obeys_escape_codes
@@ -40,10 +42,9 @@ def wait_for(work: Callable[[], T], runner: Runner | None = None) -> T:
     Ctrl-C cancels the runner, which makes the result partial. If there is nothing to show yet, or at a
     second Ctrl-C, KeyboardInterrupt is raised.
     """
-    future: Future[T] = Future()
-    threading.Thread(target=_fulfil, args=(future, work), daemon=True).start()
+    future = in_background(work)
     try:
-        with ProgressBar() as bar:
+        with closing(ProgressBar()) as bar:
             while not wait([future], POLL_SECONDS).done:
                 if runner:
                     bar.show(runner.done, max(runner.done, runner.total))
@@ -53,13 +54,6 @@ def wait_for(work: Callable[[], T], runner: Runner | None = None) -> T:
         if not (runner and runner.done and _ends_in_time(future)):
             raise
     return future.result()
-
-
-def _fulfil(future: Future[T], work: Callable[[], T]) -> None:
-    try:
-        future.set_result(work())
-    except BaseException as error:
-        future.set_exception(error)
 
 
 def _ends_in_time(future: Future[T]) -> bool:
@@ -86,10 +80,7 @@ class ProgressBar:
         self._screen = err()
         self._bar: Progress | None = None
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
+    def close(self) -> None:
         if self._bar:
             self._bar.stop()
 

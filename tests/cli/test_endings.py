@@ -117,7 +117,7 @@ def test_ctrl_c_leaves_the_prompt():
 def test_ctrl_c_saves_the_coachs_deal():
     arguments = ("coach", *FEW, "--record", "deals.jsonl")
     with on_terminal(*arguments, streams=("stdin", "stdout", "stderr")) as terminal:
-        os.write(terminal.keyboard, f"{HAND}\n2\n85 p p p\nhearts\nC3\n".encode())
+        os.write(terminal.keyboard, f"{HAND}\n1\n85 p p p\nhearts\nC3\n".encode())
         terminal.wait_for("Trick 1, opposite>")
         terminal.interrupt(then_type=b"\n")
         terminal.wait_for("baopen review deals.jsonl --deal 1")

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
-from numpy.typing import NDArray
 
 from baopen.cards import BIT_OF, KITTY_SIZE, POINTS_OF_RANK, RANKS, SUITS, Cards
 from baopen.engine.dealing import deal_keys, uniforms
+from baopen.engine.planes import Floats, Ints
 from baopen.players.player import Player
 from baopen.rules import Rules
 
-Candidates = NDArray[np.int64]
+Candidates = Ints
 TRUMP, ONCE, TWICE = range(3)
 SUIT_MASKS = tuple(Cards.of(suit + rank for rank in RANKS).once for suit in SUITS)
 _POINT_MASKS = [(Cards.of(s + rank for s in SUITS).once, points) for rank, points in POINTS_OF_RANK.items()]
@@ -42,7 +42,7 @@ class BuryCandidates:
         trumps, buries = self.player.choose_buries(np.array([self.cards.planes]), trump, self.rules)
         return np.column_stack([trumps, buries])
 
-    def rate(self, candidates: Candidates) -> NDArray[np.float64]:
+    def rate(self, candidates: Candidates) -> Floats:
         ratings = np.empty(len(candidates))
         for trump in set(candidates[:, TRUMP].tolist()):
             rows = candidates[:, TRUMP] == trump
@@ -69,10 +69,10 @@ class BuryCandidates:
         return list(dict.fromkeys(self.cards))
 
     @property
-    def _bits(self) -> NDArray[np.int64]:
+    def _bits(self) -> Ints:
         return np.array([1 << BIT_OF[name] for name in self._names])
 
-    def _plans(self, trump: int, random_starts: int) -> Iterator[NDArray[np.float64]]:
+    def _plans(self, trump: int, random_starts: int) -> Iterator[Floats]:
         """Each set of voids that 8 cards can make, with points buried, kept or left to the rating."""
         points = np.array([Cards.of([name]).points for name in self._names])
         sides = [mask for suit, mask in enumerate(SUIT_MASKS) if suit != trump and mask & self.cards.once]
@@ -86,7 +86,7 @@ class BuryCandidates:
             2 * uniforms(deal_keys(0, "whims", 0, random_starts), "bonus", len(points)) - 1
         )
 
-    def _climb(self, start: Candidates, plans: NDArray[np.float64]) -> Candidates:
+    def _climb(self, start: Candidates, plans: Floats) -> Candidates:
         """Follow each plan from `start` by its best swap while one gains; give every bury on the way."""
         reached = np.tile(start, (len(plans), 1))
         visited = [reached]
@@ -102,7 +102,7 @@ class BuryCandidates:
             visited.append(reached)
         return np.concatenate(visited)
 
-    def _swaps(self, candidates: Candidates) -> tuple[NDArray[np.int64], ...]:
+    def _swaps(self, candidates: Candidates) -> tuple[Ints, ...]:
         """The new candidates; and for each its source row, the card taken back and the card put in."""
         bits = self._bits
         once, twice = candidates[:, ONCE, None], candidates[:, TWICE, None]
@@ -123,10 +123,10 @@ def cards_of(candidate: Candidates) -> Cards:
     return Cards.from_planes(candidate[ONCE:])
 
 
-def count_in(candidates: Candidates, mask: int) -> NDArray[np.int64]:
+def count_in(candidates: Candidates, mask: int) -> Ints:
     """How many cards of `mask` each candidate buries."""
     return np.asarray(np.bitwise_count(candidates[:, ONCE:] & mask).sum(axis=1, dtype=np.int64))
 
 
-def points_in(candidates: Candidates) -> NDArray[np.int64]:
+def points_in(candidates: Candidates) -> Ints:
     return np.asarray(sum(points * count_in(candidates, mask) for mask, points in _POINT_MASKS), np.int64)

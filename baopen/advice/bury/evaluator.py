@@ -5,12 +5,12 @@ from dataclasses import dataclass, fields
 from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
 from baopen.advice.bury.candidates import ONCE, TRUMP, Candidates
 from baopen.advice.bury.model import RaceResult
 from baopen.advice.hidden_hands import HiddenHands, WeightedDeals
 from baopen.advice.score_parts import events_of, parts_of_score
+from baopen.engine.planes import Floats, Ints
 from baopen.game.auction import USER
 from baopen.settlement import is_made
 from baopen.simulation.playout import Outcomes, play_out
@@ -26,7 +26,7 @@ CHOOSING, TESTING = range(2)
 @dataclass(frozen=True)
 class _Scores(Tally):
     scores: Weighted
-    products: NDArray[np.float64]  # Σ w score[i] score[j]
+    products: Floats  # Σ w score[i] score[j]
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class BuryEvaluator:
             cards, keys, settings.seats, settings.rules, USER, declared[:, TRUMP], declared[:, ONCE:]
         )
 
-    def scores(self, deals: WeightedDeals, candidates: Candidates) -> NDArray[np.int64]:
+    def scores(self, deals: WeightedDeals, candidates: Candidates) -> Ints:
         """The scores, by deal and candidate."""
         return self.play(deals, candidates).score(self.bid).reshape(-1, len(candidates))
 
@@ -74,7 +74,7 @@ class BuryFigures(Tally):
     gap_by_part: Weighted  # [bury, part of the score]
     events: Weighted  # [bury, field of Chances]
 
-    def reordered(self, columns: NDArray[np.int64]) -> "BuryFigures":
+    def reordered(self, columns: Ints) -> "BuryFigures":
         tallies = (getattr(self, part.name) for part in fields(self)[1:])
         return BuryFigures(
             self.dealt, *(Weighted(*(sums[columns] for sums in vars(tally).values())) for tally in tallies)

@@ -23,8 +23,7 @@ from baopen.advice.bury.candidates import (
     points_in,
 )
 from baopen.compiler.jit import kernel
-
-Matrix = NDArray[np.float64]
+from baopen.engine.planes import Floats, Ints
 
 # All these are set by hand; benchmarks/bury_plans.py measures a change.
 # How far the rating may be off, as standard deviations in points of score. These are shared by buries with
@@ -46,8 +45,8 @@ class RaceResult(NamedTuple):
     """Mean scores on shared deals, worth `deals` unweighted ones, and their covariance on one deal."""
 
     candidates: Candidates
-    means: NDArray[np.float64]
-    covariance: Matrix
+    means: Floats
+    covariance: Floats
     deals: float
 
 
@@ -56,9 +55,9 @@ class ScoreModel:
     generator: BuryCandidates
     reference: float  # The best rating; ratings are taken relative to it.
     played: Candidates = field(default_factory=lambda: np.empty((0, 3), np.int64))
-    _errors: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))
-    _noise: Matrix = field(default_factory=lambda: np.empty((0, 0)))
-    _precision: Matrix = field(default_factory=lambda: np.empty((0, 0)))
+    _errors: Floats = field(default_factory=lambda: np.empty(0))
+    _noise: Floats = field(default_factory=lambda: np.empty((0, 0)))
+    _precision: Floats = field(default_factory=lambda: np.empty((0, 0)))
     _factor: float = ERROR_FACTORS[0]
 
     def learn(self, result: RaceResult) -> None:
@@ -86,7 +85,7 @@ class ScoreModel:
         self._factor = min(fits, key=lambda factor: fits[factor][0])
         self._precision = fits[self._factor][1]
 
-    def worth(self, candidates: Candidates) -> NDArray[np.float64]:
+    def worth(self, candidates: Candidates) -> Floats:
         """Expected scores, rounded so that equal buries rank alike whatever the machine's arithmetic."""
         errors = np.einsum(
             "ij,j->i",
@@ -98,18 +97,18 @@ class ScoreModel:
     def ranked(self, candidates: Candidates) -> Candidates:
         return candidates[np.argsort(-self.worth(candidates), kind="stable")]
 
-    def covariance(self, candidates: Candidates) -> Matrix:
+    def covariance(self, candidates: Candidates) -> Floats:
         """The covariance that is left in the worth of these candidates."""
         shared = self._prior(candidates, self.played)
         return self._prior(candidates, candidates) - _times(_times(shared, self._precision), shared.T)
 
-    def _ratings(self, candidates: Candidates) -> NDArray[np.float64]:
+    def _ratings(self, candidates: Candidates) -> Floats:
         return self.generator.rate(candidates) - self.reference
 
-    def _prior(self, some: Candidates, others: Candidates) -> Matrix:
+    def _prior(self, some: Candidates, others: Candidates) -> Floats:
         return self._factor**2 * self._similarity(some, others) + LEVEL_ERROR**2
 
-    def _similarity(self, some: Candidates, others: Candidates) -> Matrix:
+    def _similarity(self, some: Candidates, others: Candidates) -> Floats:
         unlike = (some[:, ONCE, None] ^ others[:, ONCE]) | (some[:, TWICE, None] ^ others[:, TWICE])
         cards = sum(np.bitwise_count(some[:, plane, None] & others[:, plane]) for plane in (ONCE, TWICE))
         suits = sum(((unlike & mask) == 0).view(np.int8) for mask in SUIT_MASKS)
@@ -130,7 +129,7 @@ class ScoreModel:
         )
 
 
-def _same(some: NDArray[np.int64], others: NDArray[np.int64]) -> NDArray[np.bool_]:
+def _same(some: Ints, others: Ints) -> NDArray[np.bool_]:
     return np.asarray(some[:, None] == others)
 
 
@@ -139,7 +138,7 @@ def _same(some: NDArray[np.int64], others: NDArray[np.int64]) -> NDArray[np.bool
 
 
 @kernel
-def _invert(matrix: Matrix) -> float:
+def _invert(matrix: Floats) -> float:
     """Inverts a positive definite matrix in place, by Gauss-Jordan. Returns the log of its determinant."""
     log_determinant = 0.0
     for step in range(len(matrix)):
@@ -158,7 +157,7 @@ def _invert(matrix: Matrix) -> float:
 
 
 @kernel
-def _add_product(left: Matrix, right: Matrix, product: Matrix) -> None:
+def _add_product(left: Floats, right: Floats, product: Floats) -> None:
     for i in range(len(left)):
         for k in range(len(right)):
             multiple, row, added = left[i, k], product[i], right[k]
@@ -166,7 +165,7 @@ def _add_product(left: Matrix, right: Matrix, product: Matrix) -> None:
                 row[j] += multiple * added[j]
 
 
-def _times(left: Matrix, right: Matrix) -> Matrix:
+def _times(left: Floats, right: Floats) -> Floats:
     product = np.zeros((len(left), right.shape[1]))
     _add_product(np.ascontiguousarray(left), np.ascontiguousarray(right), product)
     return product

@@ -22,6 +22,7 @@ from baopen.advice.bury.candidates import (
 from baopen.advice.bury.evaluator import BuryEvaluator
 from baopen.advice.bury.model import OWN_NOISE, ScoreModel
 from baopen.cards import KITTY_SIZE, SUITS, Cards
+from baopen.engine.planes import Ints
 from baopen.simulation.runner import Runner
 
 # These are set by hand; benchmarks/bury_plans.py measures a change.
@@ -131,7 +132,7 @@ class BurySearch:
         return pool[picked]
 
 
-def best_of_each_shape(cards: Cards, ranked: Candidates) -> NDArray[np.int64]:
+def best_of_each_shape(cards: Cards, ranked: Candidates) -> Ints:
     """Their places in `ranked`, in its order."""
     _, firsts = np.unique(_shapes(cards, ranked), return_index=True)
     return np.sort(firsts)
@@ -157,11 +158,11 @@ def with_other_ideas(cards: Cards, ranked: Candidates, places: list[int], count:
     return sorted(taken)
 
 
-def _lengths(buries: Candidates) -> NDArray[np.int64]:
+def _lengths(buries: Candidates) -> Ints:
     return np.column_stack([count_in(buries, mask) for mask in SUIT_MASKS])
 
 
-def _shapes(cards: Cards, buries: Candidates) -> NDArray[np.int64]:
+def _shapes(cards: Cards, buries: Candidates) -> Ints:
     """A number for each shape: the trump, above a bit for each void."""
     voids = _lengths(buries) == [len(Cards(cards.once & mask, cards.twice & mask)) for mask in SUIT_MASKS]
     return np.asarray((buries[:, TRUMP] << len(SUIT_MASKS)) + voids @ (1 << np.arange(len(SUIT_MASKS))))

@@ -13,17 +13,16 @@ from math import factorial
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from baopen.cards import DECK, HAND_SIZE
 from baopen.compiler.bits import draw
 from baopen.compiler.jit import kernel
 from baopen.engine.dealing import below, uniform
-from baopen.engine.planes import Ints, Planes, add, each_deal, load, one_card, store
+from baopen.engine.planes import Floats, Ints, Planes, add, each_deal, load, one_card, store
 
 PILES = 4
 # A group's ways by the shares of the first three piles; the fourth has the rest.
-WayCounts = NDArray[np.float64]
+WayCounts = Floats
 _FACTORIALS = np.array([float(factorial(number)) for number in range(len(DECK) + 1)])
 
 
@@ -72,7 +71,7 @@ class _TreeNode(NamedTuple):
 
     cards: Ints
     options: Ints
-    weights: NDArray[np.float64]
+    weights: Floats
     other_ways: WayCounts
     ways: WayCounts
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from baopen.advice.score_parts import events_of, parts_of_score
 from baopen.cards import SEATS, SUITS
-from baopen.engine.planes import SUIT_MASKS, Ints
+from baopen.engine.planes import SUIT_MASKS, Floats, Ints
 from baopen.engine.table import DECLARER, Tables
 from baopen.players.search.lines import Lines
 from baopen.players.search.race import Gains, Race
@@ -27,7 +27,7 @@ class Sample(NamedTuple):
 
     deals: Ints
     keys: Ints
-    weights: NDArray[np.float64]
+    weights: Floats
 
 
 class DealSource(Protocol):

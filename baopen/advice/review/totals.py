@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from baopen.advice.review.result import NO_LOSS, Decision, Review
+from baopen.engine.planes import Floats
 from baopen.simulation.intervals import Estimate, mean_interval, sum_of
 
 PHASES = ("bidding", "burying", "declaring", "defending")
@@ -49,7 +49,7 @@ class SeatTotals:
     """Takes the same memory however many reviews are added."""
 
     deals: int = 0
-    _sums: dict[str, NDArray[np.float64]] = field(default_factory=dict)
+    _sums: dict[str, Floats] = field(default_factory=dict)
     _habits: dict[str, Habit] = field(default_factory=dict)
 
     def add(self, review: Review) -> None:

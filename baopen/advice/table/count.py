@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from baopen.advice.results import CountTerm, HandCount
 from baopen.advice.table.result import Rung
 from baopen.cards import Cards
+from baopen.engine.planes import Floats, Ints
 from baopen.engine.table import options_of
 from baopen.players.bidding import usual_ceilings
 from baopen.players.counts import count_features
 from baopen.rules import NO_BID, Rules
 from baopen.simulation.settings import Settings
 
-Features = Mapping[str, NDArray[np.int64]]
+Features = Mapping[str, Ints]
 
 # What the count of the first release weighed. A table that it began is finished with these alone.
 FIRST_WEIGHED = ("trumps", "jokers", "big_jokers", "twos", "pairs", "trump_pairs", "tractors", "aces")
@@ -38,11 +38,11 @@ class Count:
     weights: Mapping[str, int]
     ladder: tuple[Rung, ...]
 
-    def of(self, features: Features) -> NDArray[np.int64]:
+    def of(self, features: Features) -> Ints:
         terms = (weight * features[name] for name, weight in self.weights.items())
         return sum(terms, np.zeros_like(features["trumps"]))
 
-    def ceilings(self, features: Features) -> NDArray[np.int64]:
+    def ceilings(self, features: Features) -> Ints:
         rung = np.searchsorted([rung.count for rung in self.ladder], self.of(features), side="right")
         return np.array([NO_BID, *(rung.ceiling for rung in self.ladder)], np.int64)[rung]
 
@@ -54,7 +54,7 @@ class Count:
         return HandCount(int(self.of(features)[0]), None if ceiling == NO_BID else ceiling, tuple(terms))
 
 
-def fit_count(features: Features, limits: NDArray[np.float64], weighed: Sequence[str] = WEIGHED) -> Count:
+def fit_count(features: Features, limits: Floats, weighed: Sequence[str] = WEIGHED) -> Count:
     """The count that best gives these hands' bidding limits."""
     table = np.array([*(features[name] for name in weighed), limits])
     # Hands are picked by what their features promise; picking by the limit itself would flatten the fit.
@@ -68,22 +68,22 @@ def fit_count(features: Features, limits: NDArray[np.float64], weighed: Sequence
     return Count(named, _ladder(Count(named, ()).of(features), limits))
 
 
-def _slopes(covariance: NDArray[np.float64]) -> NDArray[np.float64]:
+def _slopes(covariance: Floats) -> Floats:
     """Least squares of the last variable on the others."""
     return np.asarray(np.linalg.lstsq(covariance[:-1, :-1], covariance[:-1, -1])[0], np.float64)
 
 
-def _unexplained(covariance: NDArray[np.float64], weights: NDArray[np.int64]) -> float:
+def _unexplained(covariance: Floats, weights: Ints) -> float:
     """The variance of the limit that is left about the best rising line in this count."""
     spread = float(weights @ covariance[:-1, :-1] @ weights)
     shared = max(0.0, float(weights @ covariance[:-1, -1]))
     return max(0.0, float(covariance[-1, -1] - (shared * shared / spread if spread > 0 else 0)))
 
 
-def _whole_weights(covariance: NDArray[np.float64], largest: int) -> NDArray[np.int64]:
+def _whole_weights(covariance: Floats, largest: int) -> Ints:
     """Round the least-squares weights, then move one or two of them by 1 for as long as that helps."""
     slopes = _slopes(covariance).clip(0)
-    weights: NDArray[np.int64] = np.rint(slopes * largest / max(slopes.max(), 1e-6)).astype(np.int64)
+    weights: Ints = np.rint(slopes * largest / max(slopes.max(), 1e-6)).astype(np.int64)
     unit = np.eye(len(weights), dtype=np.int64)
     single = np.vstack([0 * unit[:1], unit, -unit])
     moves = np.unique((single[:, None] + single).reshape(-1, len(weights)), axis=0)
@@ -94,7 +94,7 @@ def _whole_weights(covariance: NDArray[np.float64], largest: int) -> NDArray[np.
         weights = best
 
 
-def _ladder(counts: NDArray[np.int64], limits: NDArray[np.float64]) -> tuple[Rung, ...]:
+def _ladder(counts: Ints, limits: Floats) -> tuple[Rung, ...]:
     """The lowest count for each ceiling, from the mean limit of the hands with each count."""
     hands = np.bincount(counts)
     (slope,) = _slopes(np.cov(counts, limits))

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from baopen.advice.table.count import WEIGHED, Count, Features, fit_count
 from baopen.advice.table.features import FEATURE_BOUNDS
+from baopen.engine.planes import Floats, Ints
 from baopen.engine.table import options_of
 from baopen.errors import InputError
 from baopen.limits import MAX_TABLE_KINDS
@@ -30,10 +30,10 @@ class Kinds:
     count: Count
     rules: Rules
 
-    def features(self, hands: NDArray[np.int64]) -> Features:
+    def features(self, hands: Ints) -> Features:
         return count_features(hands, options_of(self.rules))
 
-    def of(self, hands: NDArray[np.int64]) -> NDArray[np.int64]:
+    def of(self, hands: Ints) -> Ints:
         features = self.features(hands)
         values = [self.count.of(features) if name == "count" else features[name] for name in self.by]
         return np.asarray(np.ravel_multi_index(values, self._bounds), np.int64)
@@ -52,10 +52,10 @@ class TablePlan:
 
     settings: Settings
     kinds: Kinds
-    surveyed: NDArray[np.int64]
-    keep: NDArray[np.float64]
+    surveyed: Ints
+    keep: Floats
 
-    def top_up_chances(self, kinds: NDArray[np.int64]) -> NDArray[np.float64]:
+    def top_up_chances(self, kinds: Ints) -> Floats:
         place = np.searchsorted(self.surveyed[:-1], kinds)
         return np.where(self.surveyed[place] == kinds, self.keep[place], 1.0)
 
@@ -72,7 +72,7 @@ def make_plan(settings: Settings, by: tuple[str, ...], weighed: tuple[str, ...] 
     return TablePlan(settings, kinds, surveyed, np.minimum(1.0, _even_share(sizes) / sizes))
 
 
-def _even_share(sizes: NDArray[np.int64]) -> float:
+def _even_share(sizes: Ints) -> float:
     """The surveyed hands a kind gets if the top-up is shared evenly, the rarest giving all they have."""
     rising = np.sort(sizes)
     rarer = rising.cumsum() - rising

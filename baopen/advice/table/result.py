@@ -8,7 +8,7 @@ from typing import Any
 from baopen.rules import BIDS
 from baopen.simulation.intervals import Estimate, pooled_mean, rate_interval
 from baopen.simulation.settings import RunInfo
-from baopen.simulation.summaries import AuctionSummary, Chances, ScoreShare, Tabular, plain
+from baopen.simulation.summaries import AuctionSummary, Chances, ScoreShare, Tabular
 
 # With fewer deals than this, a make rate can be out by more than five percentage points.
 THIN_BELOW = 400
@@ -127,9 +127,6 @@ class BidTable(Tabular):
 
     def to_rows(self) -> list[dict[str, Any]]:
         return list(self.rows())
-
-    def to_dict(self) -> dict[str, Any]:
-        return dict(plain(self, without=("run",))) | self.run.to_dict()
 
 
 def fold_top(kinds: Sequence[HandKind], feature: str) -> tuple[list[HandKind], int | None]:

@@ -1,12 +1,12 @@
 """One chunk of a table. Every chunk does some of each job, so that a run cut short still has them all."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from baopen.advice.table.plan import TablePlan
 from baopen.advice.table.tallies import CountTally, DeclaringTally, TableTally, WinnersTally
 from baopen.cards import SEATS
 from baopen.engine.dealing import uniforms
+from baopen.engine.planes import Ints
 from baopen.game.bulk_auctions import NOBODY, AuctionResults, hold_auctions
 from baopen.players.bidding import usual_ceilings
 from baopen.rules import USUAL_BID
@@ -49,7 +49,7 @@ def sample_table(plan: TablePlan, chunk: Chunk) -> TableTally:
     )
 
 
-def _deal_rare_hands(plan: TablePlan, chunk: Chunk) -> tuple[Dealt, NDArray[np.int64]]:
+def _deal_rare_hands(plan: TablePlan, chunk: Chunk) -> tuple[Dealt, Ints]:
     """The deals to top up with, and the kinds of all that were looked through.
 
     Whether a deal is kept depends on nothing but its kind, so within a kind those kept are a fair sample.
@@ -78,6 +78,6 @@ def _try_count(plan: TablePlan, chunk: Chunk) -> tuple[CountTally, int]:
     return CountTally.of(usual, counted, with_usual - with_count), played.playouts
 
 
-def _in_turn(dealt: Dealt) -> NDArray[np.int64]:
+def _in_turn(dealt: Dealt) -> Ints:
     """Each seat opens a quarter of the auctions."""
     return np.arange(len(dealt.keys)) % SEATS

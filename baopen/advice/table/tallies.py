@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from baopen.advice.table.count import Count
 from baopen.advice.table.result import (
@@ -16,6 +15,7 @@ from baopen.advice.table.result import (
     Declaring,
     break_even_of,
 )
+from baopen.engine.planes import Ints
 from baopen.game.bulk_auctions import NOBODY, level_of
 from baopen.rules import BID_STEP, BIDS, HIGHEST_BID, NO_BID, ScoreCase
 from baopen.settlement import is_made, score_at
@@ -37,7 +37,7 @@ class DeclaringTally(Tally):
     cases: Grouped
 
     @classmethod
-    def of(cls, kinds: NDArray[np.int64], outcomes: Outcomes, ceilings: NDArray[np.int64]) -> Self:
+    def of(cls, kinds: Ints, outcomes: Outcomes, ceilings: Ints) -> Self:
         """Tallies the first `len(kinds)` outcomes."""
         first = slice(len(kinds))
         base, factor = outcomes.base[first], outcomes.bid_factor[first]
@@ -77,7 +77,7 @@ class WinnersTally(Tally):
     won: Grouped
 
     @classmethod
-    def of(cls, kinds: NDArray[np.int64], played: Played) -> Self:
+    def of(cls, kinds: Ints, played: Played) -> Self:
         """`kinds` is [n, 4], by seat."""
         won = played.declarer != NOBODY
         bid, score = played.bid[won], played.score[won]
@@ -107,7 +107,7 @@ class CountTally(Tally):
     loss: Moments
 
     @classmethod
-    def of(cls, usual: NDArray[np.int64], counted: NDArray[np.int64], loss: NDArray[np.int64]) -> Self:
+    def of(cls, usual: Ints, counted: Ints, loss: Ints) -> Self:
         """Compares the player's ceilings with the count's."""
         error = np.abs(usual - counted)[np.maximum(usual, counted) > NO_BID]
         return cls(Moments.of(error), Moments.of(error <= BID_STEP), Moments.of(loss))

@@ -12,6 +12,7 @@ from baopen.compiler.structs import on_stack
 from baopen.engine.planes import (
     NO_CARDS,
     SIDE_TWOS,
+    Floats,
     Ints,
     Planes,
     above,
@@ -50,7 +51,7 @@ class Plays(NamedTuple):
     """The player's own, and then the rest by their `values` to the net, in nats. No two are equivalent."""
 
     cards: Ints
-    values: NDArray[np.float64]
+    values: Floats
     shortlisted: NDArray[np.bool_]  # the net was trained on no others
     is_claim: bool  # the first is sure to win all the rest
 

@@ -9,9 +9,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from baopen.cards import SEATS, Cards
+from baopen.engine.planes import Ints
 from baopen.errors import InputError
 from baopen.game.auction import Auction
 from baopen.game.bulk_auctions import NOBODY, hold_auctions, next_first_bidders
@@ -34,7 +34,7 @@ class GameSeries:
 
     first: int
     dealt: Dealt
-    first_bidder: NDArray[np.int64]
+    first_bidder: Ints
     played: Played
     calls: Callable[[int], tuple[Call, ...]]  # of each deal, by its place here
 

@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar, Unpack
 
 import numpy as np
-from numpy.typing import NDArray
 
 from baopen.cards import SEATS
+from baopen.engine.planes import Ints
 from baopen.errors import InputError
 from baopen.game.bulk_auctions import NOBODY
 from baopen.game.record import DealRecord
@@ -83,7 +83,7 @@ class _ChunkResult(NamedTuple):
     """A chunk's tally, its accounts so far at the deals that are sampled, and what is to be streamed."""
 
     tally: _GamesTally
-    standings: dict[int, NDArray[np.int64]]
+    standings: dict[int, Ints]
     records: list[DealRecord]
     rows: list[DealRow]
 

@@ -1,6 +1,6 @@
 """`baopen bury`: which trump, and which 8 cards?"""
 
-from typing import Any, Unpack
+from typing import Any, cast
 
 import click
 
@@ -26,28 +26,11 @@ from baopen_cli.values import Parsed, count
 @click.option("--top", metavar="N", type=count(), help="option.top")
 @given_option("given.option_bury")
 @shared(*EVERY_OPTION)
-def bury(
-    cards: str,
-    kitty: str | None,
-    trump: str | None,
-    bid: int | None,
-    auction: str | None,
-    tries: tuple[str, ...],
-    top: int | None,
-    given: tuple[str, ...],
-    **options: Unpack[Options],
-) -> Status:
+def bury(cards: str, top: int | None, given: tuple[str, ...], **options: Any) -> Status:
     def ask(row: HandRow, **settings: Any) -> HandResult:
-        return baopen.advise_bury(
-            row.hand,
-            row.kitty or kitty,
-            trump=row.trump or trump,
-            bid=row.bid or bid,
-            auction=row.auction or auction,
-            tries=row.tries or tries,
-            top=top,
-            given=given + row.given,
-            **settings,
-        )
+        for name in "kitty", "trump", "bid", "auction", "tries":
+            settings[name] = getattr(row, name) or options[name]
+        return baopen.advise_bury(row.hand, top=top, given=given + row.given, **settings)
 
-    return answer(ask, cards, options, columns=("kitty", "trump", "bid", "auction", "try", "given"))
+    columns = "kitty", "trump", "bid", "auction", "try", "given"
+    return answer(ask, cards, cast(Options, options), columns)

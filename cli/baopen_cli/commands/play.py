@@ -1,7 +1,8 @@
 """`baopen play`: which cards now?"""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Unpack
+from functools import partial
+from typing import Any, cast
 
 import click
 
@@ -17,9 +18,6 @@ from baopen_cli.options import RUN_OPTIONS, Options, given_option, shared
 from baopen_cli.process import Status
 from baopen_cli.unquoted import joined_cards
 from baopen_cli.values import SEAT, Parsed, count, path
-
-if TYPE_CHECKING:
-    from baopen.game.view import View
 
 
 @command
@@ -38,52 +36,29 @@ if TYPE_CHECKING:
 @click.option("--top", metavar="N", type=count(), help="playing.option_top")
 @given_option("given.option_play")
 @shared(*RUN_OPTIONS, "format", "chart", "report", "record")
-def play(
-    hand: str,
-    trump: str | None,
-    declarer: int | None,
-    bury: str | None,
-    bid: int | None,
-    auction: str | None,
-    plays: str | None,
-    source: str | None,
-    deal: int | None,
-    trick: int | None,
-    seat: int | None,
-    tries: tuple[str, ...],
-    top: int | None,
-    given: tuple[str, ...],
-    **options: Unpack[Options],
-) -> Status:
-    typed = _filled(trump=trump, declarer=declarer, bury=bury, bid=bid, auction=auction, plays=plays)
-    in_file = _filled(deal=deal, trick=trick, seat=seat)
+def play(hand: str, source: str | None, **options: Any) -> Status:
+    asked = {name: options[name] for name in ("tries", "top", "given")}
+    typed = _filled(options, "trump", "declarer", "bury", "bid", "auction", "plays")
+    in_file = _filled(options, "deal", "trick", "seat")
     _check_one_position(hand, typed, source, in_file)
 
-    def position(rules: Rules) -> "View":
+    def ask(rules: Rules, **settings: Any) -> HandResult:
         from baopen.game.position import check_users_turn, view_after, view_from_file
 
-        view = (
-            view_from_file(source, rules=rules, **in_file)
-            if source
-            else view_after(hand, rules=rules, **typed)
-        )
-        check_users_turn(view)
-        return view
-
-    def ask(rules: Rules, **settings: Any) -> HandResult:
-        view = position(rules)
-        advice = baopen.advise_play(view, tries=tries, top=top, given=given, **settings)
-        warnings = [*card_warnings(hand), *card_warnings(bury or "")]
+        read = partial(view_from_file, source, **in_file) if source else partial(view_after, hand, **typed)
+        check_users_turn(view := read(rules=rules))
+        advice = baopen.advise_play(view, **asked, **settings)
+        warnings = [*card_warnings(hand), *card_warnings(typed.get("bury", ""))]
         if (options["rules"] or options["rule"]) and view.rules != rules:
-            warnings.append(message("replay.own_rules", number=deal or 1))
+            warnings.append(message("replay.own_rules", number=in_file.get("deal", 1)))
         return replace(advice, run=replace(advice.run, warnings=(*warnings, *advice.run.warnings)))
 
     options["file"] = source  # so that nothing is written over it
-    return answer_one(ask, options)
+    return answer_one(ask, cast(Options, options))
 
 
-def _filled(**values: object) -> dict[str, Any]:
-    return {name: value for name, value in values.items() if value is not None}
+def _filled(options: dict[str, Any], *names: str) -> dict[str, Any]:
+    return {name: options[name] for name in names if options[name] is not None}
 
 
 def _check_one_position(

@@ -26,7 +26,7 @@ def markdown_text(table: BidTable, say: Voice) -> str:
         notes.append(say("pages.commonest_only", shown=len(kinds), kinds=len(table.kinds)))
     blocks = [
         f"# {say('pages.table_title')}",
-        *[f"**{say('charts.partial')}**"] * summary.partial,
+        *[f"**{say('charts.partial')}**"] * table.run.partial,
         f"**{_escaped(summary.headline)}**",
         "\n".join(f"- {_escaped(remark)}" for remark in summary.remarks),
         f"![{say('charts.break_even')}](break_even.png)",

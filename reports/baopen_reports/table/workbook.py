@@ -53,7 +53,7 @@ def _margin(estimate: Estimate) -> float | None:
 
 def _about(sheet: Worksheet, table: BidTable, kinds: int, say: Voice) -> None:
     summary = summarize_table(table, say)
-    lines = [summary.headline, *[say("charts.partial")] * summary.partial, *summary.remarks, ""]
+    lines = [summary.headline, *[say("charts.partial")] * table.run.partial, *summary.remarks, ""]
     lines += [say("findings.against_random", lowest=LOWEST_BID), thin_note(say)]
     if kinds < len(table.kinds):
         lines.append(say("pages.commonest_only", shown=kinds, kinds=len(table.kinds)))

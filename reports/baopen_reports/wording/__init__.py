@@ -1,33 +1,40 @@
 """Results in words, shared by the terminal and the files so that both say the same."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
 from baopen.advice.compare import Comparison
-from baopen.advice.results import BidAdvice, BuryAdvice, Evaluation, PlayAdvice
+from baopen.advice.results import Answer, BidAdvice, BuryAdvice, Evaluation, PlayAdvice
+from baopen.advice.table.result import BidTable
 from baopen.simulation.games.simulate import Simulation
 from baopen_reports.wording.bid import summarize_bid
 from baopen_reports.wording.bury import summarize_bury
 from baopen_reports.wording.conditions import with_facts, with_versus
 from baopen_reports.wording.evaluation import summarize_evaluation
 from baopen_reports.wording.games import summarize_comparison, summarize_games
-from baopen_reports.wording.phrases import Voice
+from baopen_reports.wording.phrases import Voice, footer
 from baopen_reports.wording.play import summarize_play
 from baopen_reports.wording.summary import Result, Summary
 from baopen_reports.wording.table import summarize_table
 
+_SUMMARIZERS: dict[type, Callable[[Any, Voice], Summary]] = {
+    Evaluation: summarize_evaluation,
+    BidAdvice: summarize_bid,
+    BuryAdvice: summarize_bury,
+    PlayAdvice: summarize_play,
+    Comparison: summarize_comparison,
+    Simulation: summarize_games,
+    BidTable: summarize_table,
+}
+
 
 def summarize(result: Result | Comparison, lang: str | Voice = "en") -> Summary:
     say = lang if isinstance(lang, Voice) else Voice(lang)
-    match result:
-        case Evaluation():
-            summary = with_versus(summarize_evaluation(result, say), result, say)
-            return with_facts(summary, result.given, None, say)
-        case BidAdvice():
-            return with_facts(summarize_bid(result, say), result.given, None, say)
-        case BuryAdvice():
-            return with_facts(summarize_bury(result, say), result.given, None, say)
-        case PlayAdvice():
-            return with_facts(summarize_play(result, say), result.given, result.trump, say)
-        case Comparison():
-            return summarize_comparison(result, say)
-        case Simulation():
-            return with_versus(summarize_games(result, say), result, say)
-    return summarize_table(result, say)
+    summary = _SUMMARIZERS[type(result)](result, say)
+    summary = replace(summary, footer=footer(result.run, say), partial=result.run.partial)
+    if isinstance(result, Evaluation | Simulation):
+        summary = with_versus(summary, result, say)
+    if isinstance(result, Answer):
+        summary = with_facts(summary, result.given, getattr(result, "trump", None), say)
+    return summary

@@ -6,7 +6,7 @@ from itertools import groupby
 from baopen.advice.results import BidAdvice, BidOption
 from baopen.simulation.intervals import Estimate
 from baopen_reports.wording.figures import NO_FIGURE
-from baopen_reports.wording.phrases import Voice, auction_echo, footer, leading_up_to
+from baopen_reports.wording.phrases import Voice, auction_echo, leading_up_to
 from baopen_reports.wording.summary import Summary, TextRow, TextTable
 
 TIED_MARK = "~"
@@ -21,8 +21,6 @@ def summarize_bid(advice: BidAdvice, say: Voice) -> Summary:
         tables=(_ceilings(advice, say), _calls(advice, say))
         if advice.contested
         else (_last_call(advice, say),),
-        footer=footer(advice.run, say),
-        partial=advice.run.partial,
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from baopen.advice.results import BuryAdvice, BuryChoice
-from baopen_reports.wording.phrases import Voice, auction_echo, footer
+from baopen_reports.wording.phrases import Voice, auction_echo
 from baopen_reports.wording.play import choice_row, numbered_tries, plays_table
 from baopen_reports.wording.summary import Summary, TextTable
 
@@ -21,8 +21,6 @@ def summarize_bury(advice: BuryAdvice, say: Voice) -> Summary:
         hands=tuple(hands),
         trump=best.trump,
         tables=(_choices(advice, say), *_leads(advice, say)),
-        footer=footer(advice.run, say),
-        partial=advice.run.partial,
     )
 
 

@@ -4,7 +4,7 @@ from baopen.advice.results import Evaluation
 from baopen.rules import BIDS, LOWEST_BID, NO_BID, USUAL_BID
 from baopen_reports.wording.count import terms_table
 from baopen_reports.wording.figures import NO_FIGURE
-from baopen_reports.wording.phrases import Voice, chances_table, footer, leading_up_to
+from baopen_reports.wording.phrases import Voice, chances_table, leading_up_to
 from baopen_reports.wording.summary import Summary, TextRow, TextTable
 
 
@@ -25,8 +25,6 @@ def summarize_evaluation(result: Evaluation, say: Voice) -> Summary:
         remarks=(_break_even(result, say), result.description.render(say.lang), outlook),
         hands=((say("answers.hand"), result.hand),),
         tables=(count, _bids(result, say), _trumps(result, say), chances_table(result.chances, say)),
-        footer=footer(result.run, say),
-        partial=result.run.partial,
     )
 
 

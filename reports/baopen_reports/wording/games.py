@@ -4,7 +4,7 @@ from baopen.advice.compare import GAINS, Comparison
 from baopen.quoting import printable
 from baopen.simulation.games.simulate import Simulation
 from baopen.simulation.summaries import AuctionSummary
-from baopen_reports.wording.phrases import Voice, around, chances_table, footer
+from baopen_reports.wording.phrases import Voice, around, chances_table
 from baopen_reports.wording.summary import Summary, TextRow, TextTable
 
 
@@ -21,8 +21,6 @@ def summarize_games(games: Simulation, say: Voice) -> Summary:
         headline=headline,
         remarks=tuple(remarks),
         tables=tuple(tables),
-        footer=footer(games.run, say),
-        partial=games.run.partial,
     )
 
 
@@ -76,6 +74,4 @@ def summarize_comparison(match: Comparison, say: Voice) -> Summary:
         headline=headline,
         remarks=(say("players.duplicate", first=first, second=second),),
         tables=(table,),
-        footer=footer(match.run, say),
-        partial=match.run.partial,
     )

@@ -10,7 +10,7 @@ from baopen.cards import SEATS, Cards
 from baopen.game.auction import USER, seat_name
 from baopen_reports.wording.cards import spell_cards
 from baopen_reports.wording.figures import NO_FIGURE
-from baopen_reports.wording.phrases import Voice, auction_echo, footer
+from baopen_reports.wording.phrases import Voice, auction_echo
 from baopen_reports.wording.summary import Summary, TextRow, TextTable
 
 Choice = TypeVar("Choice", BuryChoice, PlayChoice)
@@ -34,8 +34,6 @@ def summarize_play(advice: PlayAdvice, say: Voice) -> Summary:
             _points(advice, say),
             _suits(advice, say),
         ),
-        footer=footer(advice.run, say),
-        partial=advice.run.partial,
     )
 
 

@@ -42,5 +42,5 @@ class Summary:
     hands: tuple[tuple[str, Cards], ...] = ()
     trump: str | None = None  # whose suit comes first among cards
     tables: tuple[TextTable, ...]
-    footer: tuple[str, ...]
-    partial: bool
+    footer: tuple[str, ...] = ()
+    partial: bool = False

@@ -17,7 +17,7 @@ from baopen.advice.table.result import (
 from baopen.rules import BIDS, LOWEST_BID, USUAL_BID
 from baopen.simulation.intervals import Estimate
 from baopen_reports.wording.figures import THIN_MARK
-from baopen_reports.wording.phrases import Voice, footer
+from baopen_reports.wording.phrases import Voice
 from baopen_reports.wording.summary import Summary, TextRow, TextTable
 
 TYPICAL_HANDS = 10
@@ -29,8 +29,6 @@ def summarize_table(table: BidTable, say: Voice) -> Summary:
         headline=_headline(table, say),
         remarks=tuple(_findings(table, say)),
         tables=(_kinds(table, say),),
-        footer=footer(table.run, say),
-        partial=table.run.partial,
     )
 
 

@@ -6,7 +6,6 @@ from pathlib import Path
 from baopen.advice.table.result import BidTable
 from baopen.files.writing import check_folder, write_together
 from baopen.messages import Message
-from baopen_reports import COUNT_CARD, MARKDOWN, REPORT, WORKBOOK
 from baopen_reports.charts.fonts import ChartFonts, choose_fonts
 from baopen_reports.charts.games import winning_bid_plots
 from baopen_reports.charts.poster import partial_mark, poster
@@ -31,10 +30,10 @@ def write_files(table: BidTable, folder: Path, lang: str) -> list[Message]:
 def _contents(table: BidTable, say: Voice, fonts: ChartFonts) -> Iterator[tuple[str, bytes]]:
     for name, records in tidy_records(table).items():
         yield name, csv_bytes(records)
-    yield MARKDOWN, _encoded(markdown_text(table, say))
-    yield WORKBOOK, workbook_bytes(table, say)
-    yield COUNT_CARD, _encoded(count_card_page(table, say))
-    yield REPORT, _encoded(report_page(table, say, fonts))
+    yield "bid_success.md", _encoded(markdown_text(table, say))
+    yield "bid_success.xlsx", workbook_bytes(table, say)
+    yield "count_card.html", _encoded(count_card_page(table, say))
+    yield "report.html", _encoded(report_page(table, say, fonts))
     yield from _charts(table, fonts)
 
 

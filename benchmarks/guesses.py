@@ -15,6 +15,7 @@ import baopen
 from baopen.cards import SUITS
 from baopen.engine.dealing import deal_keys
 from baopen.engine.planes import TRUMPS, in_trump_layout
+from baopen.players.guessing.calls import no_calls
 from baopen.players.guessing.guesser import DRAWS_A_CHAIN, Guesser
 from baopen.players.guessing.odds import CERTAIN
 from baopen.simulation.tallies import Moments
@@ -58,10 +59,15 @@ def measure(seed: int, others: str, number: int) -> dict | None:
     if found is None:
         return None
     view, truth = found
-    guesser, keys = Guesser.of(view, None), deal_keys(number, "guesses", 0, CHAINS * DRAWS_A_CHAIN)
+    guesser, keys = (
+        Guesser.of(view, baopen.Player().fast),
+        deal_keys(number, "guesses", 0, CHAINS * DRAWS_A_CHAIN),
+    )
     guessed = baopen.likely_deals(view, len(keys), seed=number, threads=1)
     deals = np.array([piles_of(view, hands, bury) for hands, bury in guessed])
-    shuffles = replace(guesser, odds=guesser.odds * (abs(guesser.odds) == CERTAIN)).draw(keys)
+    shuffles = replace(guesser, odds=guesser.odds * (abs(guesser.odds) == CERTAIN), calls=no_calls()).draw(
+        keys
+    )
     hidden = [pile for pile in range(5) if guesser.known["hidden_piles"][0] >> pile & 1]
     seats, held = [pile for pile in hidden if pile < 4], guesser.known["sizes"][0]
     copies = sum(holds(truth[hidden, plane, None]).sum(axis=0) for plane in (0, 1))

@@ -19,6 +19,10 @@ RUNS = {
         "--runs 2 --hands 1 --deals 100",
         ["bid: pass_value: #%", "bury: its make rate: #% (#% to #%) of 2 runs"],
     ),
+    "agreement": (
+        "--openings 2 --opening-deals 300 --games 10 --later-deals 40",
+        ["Without the auction, play less bury: # ± #", "Defender's score, predicted less real: # ± #"],
+    ),
     "beside_checkout": (f"'{ROOT}' --rounds 2 --deals 100", ["evaluate takes #", "records takes #"]),
     "bid_calibration": ("--games 30 --deals 40", ["30 games: bias # ± #", "p = #"]),
     "bidder": ("--hands 20 --deals-a-hand 50 --auctions 400", ["explained: #%", "bids +20: gains #"]),

@@ -11,10 +11,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from baopen.advice.rivals import RIVAL_SEATS
 from baopen.engine.planes import Floats, Ints
 from baopen.game.auction import USER, Auction
 from baopen.game.bulk_auctions import finish_auctions, level_of
+from baopen.players.rivals import RIVAL_SEATS
 from baopen.rules import BID_STEP, BIDS, NO_BID
 from baopen.settlement import account_of, score_at
 from baopen.simulation.intervals import Estimate

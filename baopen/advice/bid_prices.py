@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 from baopen.advice.bid_plans import PASSING, BidPlan, PlanSums, terms_of
 from baopen.advice.hidden_hands import HiddenHands, WeightedDeals
 from baopen.advice.results import Spread
-from baopen.advice.rivals import RIVAL_SEATS
 from baopen.advice.sample_records import record_deal
 from baopen.engine.dealing import uniforms
 from baopen.engine.planes import Floats, Ints
@@ -22,6 +21,7 @@ from baopen.game.auction import USER, Auction
 from baopen.game.bulk_auctions import finish_auctions
 from baopen.game.record import DealRecord
 from baopen.notation import PASS
+from baopen.players.rivals import RIVAL_SEATS
 from baopen.rules import BID_STEP, NO_BID
 from baopen.settlement import is_made
 from baopen.simulation.playout import Outcomes, play_out

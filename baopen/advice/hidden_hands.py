@@ -9,16 +9,15 @@ from typing import NamedTuple
 import numpy as np
 
 from baopen.advice.given.before_play import FittingShuffles
-from baopen.advice.rivals import RIVAL_SEATS, Rival, read_rivals
 from baopen.cards import SEATS, Cards
 from baopen.engine.dealing import deal_cards, deal_keys, uniforms
 from baopen.engine.planes import Floats, Ints
 from baopen.game.auction import Auction
 from baopen.notation.facts import Fact
+from baopen.players.rivals import RIVAL_SEATS, Rival, read_rivals, survey_keys
 from baopen.simulation.runner import Chunk
 from baopen.simulation.settings import Settings
 
-SURVEY_DEALS = 4096
 # These are set by hand; benchmarks/bid_calibration.py and advice_coverage.py check the result.
 # Shuffling is cheap beside a playout, but not free: these bound the work on an unlikely auction.
 SHUFFLES_PER_PLAYOUT = 8
@@ -53,8 +52,7 @@ class HiddenHands:
     def after(
         cls, auction: Auction, known: Cards, settings: Settings, facts: Sequence[Fact] = ()
     ) -> "HiddenHands":
-        # The survey is part of the model, so it ignores the seed: every run estimates the same quantity.
-        keys = deal_keys(0, "survey", 0, SURVEY_DEALS)
+        keys = survey_keys()
         limits = settings.opponents.limit(deal_cards(keys, np.array(known.planes))[:, 1:SEATS])
         hidden = cls(settings, known, auction, read_rivals(auction, settings.boldness, limits.ravel()))
         if facts:

@@ -38,7 +38,7 @@ class LikelyHands:
     @classmethod
     def of(cls, view: View, settings: Settings, facts: Sequence[Fact] = ()) -> Self:
         """The plays to be read are the others', so it is their player's nets that guess."""
-        guesser = Guesser.of(view, settings.opponents.weights, settings.boldness)
+        guesser = Guesser.of(view, settings.opponents.fast, settings.boldness)
         return cls(narrowed(guesser, view.trump, facts), settings.seed)
 
     def draw(self, stream: str, chunk: Chunk) -> Sample:

@@ -1,11 +1,12 @@
 """What answers say in words: warnings that one rests on less than it seems to, and small phrases."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
 
 from baopen.advice.hidden_hands import HiddenHands
-from baopen.advice.rivals import RIVAL_SEATS
 from baopen.game.auction import seat_name
 from baopen.messages import Message, message
+from baopen.players.rivals import RIVAL_SEATS
 
 # With fewer deals a slam may well never come up, and an interval cannot allow for what it has not seen.
 FEWEST_SOUND_DEALS = 300
@@ -40,3 +41,12 @@ def counted(thing: str, count: int) -> Message:
 def features_in_words(suit: str, features: Mapping[str, int]) -> Message:
     words = {name: counted(name, features[name]) for name in _COUNTED}
     return Message("advice.features", {**features, **words, "suit": suit_name(suit)})
+
+
+def explanation(reasons: Sequence[Message]) -> Message:
+    """A contrast, what it is worth and any inference, as whole sentences."""
+    contrast, worth, *inferences = reasons
+    told = message("reasons.with_worth", contrast=contrast, worth=worth)
+    return reduce(
+        lambda said, more: message("reasons.with_inference", said=said, inference=more), inferences, told
+    )

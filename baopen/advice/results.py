@@ -19,6 +19,8 @@ from baopen.simulation.settings import RunInfo
 from baopen.simulation.summaries import Chances, ScoreShare, Tabular, flat, plain
 from baopen.simulation.versus import Versus
 
+NOT_CELLS = ("chances", "reasons", "kind", "why_not", "ruffed", "partner_ruffs")  # of a choice
+
 
 @dataclass(frozen=True, kw_only=True)
 class Answer(Tabular):
@@ -236,6 +238,10 @@ class PlayChoice:
     points_lost: Estimate
     chances: Chances
     reasons: tuple[Message, ...]  # Short phrases, to be joined into one line.
+    kind: str | None = None  # This and the next are for a choice that is clearly behind.
+    why_not: tuple[Message, ...] = ()  # What the first does better, by how much, and any inference.
+    ruffed: Estimate | None = None  # An opponent, or for the next a partner, wins this trick by a ruff.
+    partner_ruffs: Estimate | None = None
 
 
 @dataclass(frozen=True)
@@ -258,6 +264,8 @@ class BuryChoice:
     buried_points: int
     chances: Chances
     reasons: tuple[Message, ...]  # Short phrases, to be joined into one line.
+    kind: str | None = None  # This and the next are for a choice that is clearly behind.
+    why_not: tuple[Message, ...] = ()  # What the first does better, by how much, and any inference.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -286,7 +294,7 @@ class BuryAdvice(Answer):
         kinds = {"choice": self.choices, "tried": self.tried, "builtin": (self.builtin,)}
         return [
             {"kind": kind}
-            | flat(choice, without=("voids", "chances", "reasons"))
+            | flat(choice, without=("voids", *NOT_CELLS))
             | {"voids": " ".join(choice.voids)}
             | flat(choice.chances)
             for kind, choices in kinds.items()
@@ -359,7 +367,7 @@ class PlayAdvice(Answer):
     def to_rows(self) -> list[dict[str, Any]]:
         kinds = {"choice": self.choices, "tried": self.tried, "builtin": (self.builtin,)}
         return [
-            {"kind": kind} | flat(choice, without=("chances", "reasons")) | flat(choice.chances)
+            {"kind": kind} | flat(choice, without=NOT_CELLS) | flat(choice.chances)
             for kind, choices in kinds.items()
             for choice in choices
         ]

@@ -6,6 +6,7 @@ Callers pass canonical cards and seat numbers, which programs can rely on; only 
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping
+from itertools import pairwise
 from string import Formatter
 
 _CARD_ARGUMENTS = ("card", "cards", "lead", "missing", "extra")
@@ -15,11 +16,12 @@ _SEATS = ("auction.me", "auction.next", "auction.opposite", "auction.previous")
 
 
 class Showing(Formatter):
-    """Fills a template as `str.format` does, with three more formats.
+    """Fills a template as `str.format` does, with more formats.
 
     `{cards:suits}` counts each suit, `{calls:calls}` translates the passes, and `{seat:role}` names a seat
     from the chair of the argument `declarer`, or else from the user's. A tuple becomes a list in words. In
-    Chinese, the arguments that hold cards become 大王 and ♠A.
+    Chinese, the arguments that hold cards become 大王 and ♠A. `{play:pips}` shows cards as ♠A A ♥9 in any
+    language, and `{rate:chance}` a percentage that is not rounded to 0 or 100.
     """
 
     def __init__(self, say: Callable[..., str], arguments: Mapping[str, object], *, chinese: bool) -> None:
@@ -41,6 +43,10 @@ class Showing(Formatter):
             counts = Counter(card[0] for card in str(value).split())
             suits = {suit: counts[suit] for suit in _SYMBOLS}
             return self.say("cards.in_each_suit", jokers=counts["B"] + counts["L"], **suits)
+        if spec == "pips":
+            return self._pips(str(value).split())
+        if spec == "chance":
+            return _chance(float(str(value)))
         if spec == "calls":
             return str(value).replace("pass", self.say("auction.pass"))
         if spec == "role":
@@ -56,6 +62,14 @@ class Showing(Formatter):
             return _SYMBOLS[card[0]] + card[1].replace("T", "10")
         return self.say(f"cards.joker_{card}")
 
+    def _pips(self, cards: list[str]) -> str:
+        """A suit is marked once for a run of its cards, but on every 2, as those are trumps."""
+        shown = ""
+        for before, card in pairwise(["--", *cards]):
+            goes_on = card[0] == before[0] and card[0] in _SYMBOLS and "2" not in (card[1], before[1])
+            shown += "\N{NO-BREAK SPACE}" + self._card(card)[1:] if goes_on else " " + self._card(card)
+        return shown.lstrip()
+
     def _seat(self, seat: int) -> str:
         declarer = self.arguments.get("declarer")
         if not isinstance(declarer, int):
@@ -63,3 +77,9 @@ class Showing(Formatter):
         if seat == declarer:
             return self.say("play.declarer")
         return self.say("play.from_declarer", seat=self.say(_SEATS[seat - declarer]))
+
+
+def _chance(rate: float) -> str:
+    if rate in (0, 1) or 0.1 <= rate <= 0.99:
+        return f"{rate:.0%}"
+    return f"{min(max(rate, 0.001), 0.999):.1%}".replace(".0%", "%")

@@ -10,15 +10,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from baopen.cards import HAND_SIZE, SEATS
-from baopen.compiler.jit import kernel
-from baopen.engine.planes import Floats, Ints, load
+from baopen.compiler.jit import kernel, outlined
+from baopen.engine.planes import Floats, Ints, Planes, load
 from baopen.engine.referee import checked_planes
 from baopen.engine.table import options_of
 from baopen.game.auction import Auction
 from baopen.notation import PASS
-from baopen.players.counts import count_features
-from baopen.players.learned.declare import POINTS_PER_UNIT, worth_value
+from baopen.players.counts import COUNTS, count_features, counts_of
+from baopen.players.learned.declare import POINTS_PER_UNIT, POINTS_PER_VALUE, worth_value
+from baopen.players.learned.network import VALUE_UNIT
 from baopen.players.learned.weights import NO_MARGINS, WORTH_MARKS, Weights
+from baopen.players.seat import BASIC
 from baopen.rules import BID_STEP, HIGHEST_BID, LOWEST_BID, NO_BID, USUAL_BID
 
 NOISE_SCALE = 2.5  # half a step of the bidding: a chosen allowance, not one fitted to people
@@ -33,6 +35,7 @@ BASIC_COUNT = {
     "trump_pairs": 17,
     "aces": 3,
 }
+_BASIC_WEIGHTS = tuple(BASIC_COUNT.get(name, 0) for name in COUNTS)
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,10 @@ class Bidder:
 
     def margin(self, worth: Floats) -> Floats:
         return np.interp(worth, WORTH_MARKS, self.weights.margins if self.weights else NO_MARGINS)
+
+    def limit(self, hands: Ints) -> Floats:
+        worth = self.worth(hands)
+        return worth + self.margin(worth)
 
 
 class Shown(NamedTuple):
@@ -97,6 +104,20 @@ def arbitrary_limits(hands: Ints) -> Floats:
     prime = 1009
     scrambled = (hands[..., 0] % prime + hands[..., 1] % prime + 1) % prime + 1
     return np.asarray(NO_BID - 20 - 28 * np.log(scrambled / prime), float)
+
+
+@outlined
+def whole_worth(hand: Planes, options: int, policy: int) -> int:
+    """`Bidder.worth` for kernels, rounded to a point."""
+    if policy != BASIC:
+        return (
+            USUAL_BID
+            + (POINTS_PER_VALUE * worth_value(hand, options, policy) + VALUE_UNIT // 2) // VALUE_UNIT
+        )
+    worth = BASIC_BASE
+    for column, count in enumerate(counts_of(hand, options)):
+        worth += _BASIC_WEIGHTS[column] * count
+    return worth
 
 
 @kernel

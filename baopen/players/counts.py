@@ -66,24 +66,29 @@ def _longest_side_suit(hand: Planes) -> int:
     return length
 
 
+@inlined
+def counts_of(cards: Planes, options: int) -> tuple[int, ...]:
+    """Each of COUNTS, for cards in the natural layout."""
+    suit = longest_suit(cards)
+    hand = with_trump(cards, suit)
+    steps = ladder(hand.twice, options)
+    return (
+        suit,
+        count_in(hand, TRUMPS),
+        count_in(hand, JOKERS),
+        count_in(hand, BIG_JOKER),
+        count_in(hand, TWOS),
+        popcount(hand.twice),
+        popcount(hand.twice & TRUMPS),
+        popcount(steps & (steps << 1) & ~(steps >> 1)),
+        count_in(hand, ACES),
+        5 * fives_in(hand, DECK),
+        _longest_side_suit(hand),
+    )
+
+
 @kernel
 def _count_features(hands: Ints, options: int, counts: Ints) -> None:
     for i in range(len(hands)):
-        suit = longest_suit(load(hands, i))
-        hand = with_trump(load(hands, i), suit)
-        steps = ladder(hand.twice, options)
-        features = (
-            suit,
-            count_in(hand, TRUMPS),
-            count_in(hand, JOKERS),
-            count_in(hand, BIG_JOKER),
-            count_in(hand, TWOS),
-            popcount(hand.twice),
-            popcount(hand.twice & TRUMPS),
-            popcount(steps & (steps << 1) & ~(steps >> 1)),
-            count_in(hand, ACES),
-            5 * fives_in(hand, DECK),
-            _longest_side_suit(hand),
-        )
-        for column in range(len(features)):
-            counts[column, i] = features[column]
+        for column, count in enumerate(counts_of(load(hands, i), options)):
+            counts[column, i] = count

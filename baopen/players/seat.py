@@ -45,6 +45,7 @@ class Policy:
     weights: Weights | None
     rule: int = BASIC
     seed: int = 0
+    temperature: int = 0  # in percent: above 0, playouts draw its plays from the softmax of its values
 
     @property
     def number(self) -> int:

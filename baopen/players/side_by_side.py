@@ -31,14 +31,13 @@ FEWEST_CANDIDATES = 2
 NO_TURN = -1
 RESULTS = Outcome._fields + Price._fields
 UNRECORDED = np.empty((0, 0, 2), np.int64)
-GREEDY = (0,) * SEATS
 
 
 class PlayoutOptions(NamedTuple):
     """How a batch is played. Each game stops once its hands hold `stop` cards or fewer."""
 
     recorded: Ints  # unless empty, a game's plays go to its rows in order, with gaps
-    temperatures: Ints  # for each seat; see `sample_softmax`
+    sampling: bool  # some seat has a temperature
     stop: int
 
 
@@ -50,6 +49,7 @@ class GameArrays(NamedTuple):
     buries: Ints
     policies: Ints
     keys: Ints
+    temperatures: Ints  # for each seat; see `sample_softmax`
 
 
 @dataclass(frozen=True)
@@ -62,19 +62,19 @@ class PlayoutBatch:
     @classmethod
     def empty(cls, count: int, players: Sequence[Policy]) -> Self:
         """Room for a kernel to fill."""
-        numbers = (np.empty(shape, np.int64) for shape in ((count, 2), (count, SEATS), count))
+        numbers = (np.zeros(shape, np.int64) for shape in ((count, 2), (count, SEATS), count, (count, SEATS)))
         games = GameArrays(np.empty(count, TABLE_LAYOUT), np.empty(count, HANDS_LAYOUT), *numbers)
         return cls(games, tuple(players))
 
     def first(self, count: int) -> Self:
         return type(self)(GameArrays._make(column[:count] for column in self.games), self.players)
 
-    def finish(
-        self, recorded: Ints = UNRECORDED, temperatures: Sequence[int] = GREEDY, stop: int = 0
-    ) -> dict[str, Ints]:
+    def finish(self, recorded: Ints = UNRECORDED, stop: int = 0) -> dict[str, Ints]:
         """Plays every game to its end, or to the `stop`, and gives each of RESULTS for each."""
         results = np.empty((len(RESULTS), len(self.games.tables)), np.int64)
-        _finish_games(self.games, results, PlayoutOptions(recorded, np.array(temperatures, np.int64), stop))
+        _finish_games(
+            self.games, results, PlayoutOptions(recorded, bool(self.games.temperatures.any()), stop)
+        )
         return dict(zip(RESULTS, results, strict=True))
 
 
@@ -157,26 +157,28 @@ def enqueue_some(games: GameArrays, turns: Turns, decisions: DecisionBatch, size
 
 
 @outlined
-def _sample_all(games: GameArrays, turns: Turns, decisions: DecisionBatch, temperatures: Ints) -> None:
+def _sample_all(games: GameArrays, turns: Turns, decisions: DecisionBatch) -> None:
     for lane in range(decisions.size):
         game = unsigned(turns.games[decisions.game[lane]])
         table = games.tables[game]
-        key = draw(games.keys[game], SEATS * table.cards_left + table.turn)
-        sample_softmax(decisions, lane, temperatures[table.turn & 3], key)
+        temperature = games.temperatures[game, table.turn & 3]
+        if temperature:
+            key = draw(games.keys[game], SEATS * table.cards_left + table.turn)
+            sample_softmax(decisions, lane, temperature, key)
     take_best(decisions, turns.plays)
 
 
 @outlined
 def _take_turns(games: GameArrays, turns: Turns, position: int, options: PlayoutOptions) -> None:
-    recorded, temperatures, _ = options
+    recorded, sampling, _ = options
     offer_plays(games, turns, len(recorded) == 0)
     decisions, size = new_decision_batch(), FEWEST_CANDIDATES
     while size < MAX_CANDIDATES:
         size = enqueue_some(games, turns, decisions, size)
         if decisions.size:
             evaluate(decisions, position, turns.plays)
-            if temperatures[0] | temperatures[1] | temperatures[2] | temperatures[3]:
-                _sample_all(games, turns, decisions, temperatures)
+            if sampling:
+                _sample_all(games, turns, decisions)
     for turn in range(turns.size):
         game = unsigned(turns.games[turn])
         table, play = games.tables[game], load(turns.plays, turn)

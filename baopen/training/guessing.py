@@ -15,23 +15,24 @@ from baopen.cards import SEATS
 from baopen.compiler.bits import draw
 from baopen.compiler.jit import inlined, large_kernel
 from baopen.compiler.structs import on_stack
-from baopen.engine.dealing import below, deal_cards, deal_keys, seated_from, uniforms
+from baopen.engine.dealing import below, deal_cards, deal_keys, uniforms
 from baopen.engine.planes import NO_CARDS, Ints, load, store
 from baopen.engine.table import DECLARER
 from baopen.engine.tricks import make_play
-from baopen.game.auction import Auction
+from baopen.game.bulk_auctions import finish_auctions
 from baopen.messages import message
 from baopen.players.bidding import draw_ceilings
+from baopen.players.guessing.calls import WITH_BLUFFS, HeardCalls, no_calls
 from baopen.players.guessing.certain import gather_knowledge, new_knowledge, new_piles
 from baopen.players.guessing.chain import advance, new_chain, start_chain
 from baopen.players.guessing.features import GUESSING, LONGEST_ROW_LIST
-from baopen.players.guessing.history import BURY, MOST_TURNS, History, call_levels, empty_history, retrace
+from baopen.players.guessing.history import BURY, MOST_TURNS, History, declarers_calls, empty_history, retrace
 from baopen.players.guessing.odds import PLACES, Terms, count_terms, fill_odds, list_terms, room_for_terms
 from baopen.players.learned.network import END, RowLists
 from baopen.players.learned.weights import WeightRows, Weights, packed_rows
 from baopen.players.player import Player
 from baopen.players.side_by_side import GameArrays
-from baopen.rules import Rules
+from baopen.rules import LOWEST_BID, Rules
 from baopen.simulation.playout import begin
 from baopen.simulation.runner import Interrupted, Runner
 from baopen.training.learner import Float32s, GradientBatch, Learner
@@ -50,7 +51,8 @@ LINE_UPS = (
 GAMES_A_STEP = GAMES_A_PART * len(LINE_UPS)
 SWEEPS_BEFORE, SWEEPS_BETWEEN, DRAWS = 10, 3, 8
 ROOM_A_GAME = 600  # terms; most positions have half as many
-AUCTIONS_HEARD = 0.5
+AUCTIONS_HEARD = 0.6
+DEALS_TO_PICK_FROM = 16  # for each game
 
 
 class Counts:
@@ -95,30 +97,39 @@ class _GuessSampler:
 
     def gradients(self, nets: WeightRows, step: int, part: int) -> GradientBatch:
         keys = deal_keys(self.seed, f"guessing {part}", step * GAMES_A_PART, GAMES_A_PART)
-        temperatures, strangers = LINE_UPS[part]
+        temperature, strangers = LINE_UPS[part]
         seats = [Player("basic") if seat in strangers else self.player for seat in range(SEATS)]
-        deals, calls = self._auctioned(keys)
+        deals, calls = self._deal(keys)
         batch, _ = begin(deals, keys, seats, self.rules, DECLARER)
         games = GameArrays._make(column.copy() for column in batch.games)
         recorded = np.zeros((len(keys), MOST_TURNS, 2), np.int64)
-        batch.finish(recorded, [temperatures] * SEATS)
+        batch.games.temperatures[:] = temperature
+        batch.finish(recorded)
         room = ROOM_A_GAME * len(keys)
         rows, gradients = np.empty((room, LONGEST_ROW_LIST), np.int32), np.empty(room, np.float32)
         history, terms = empty_history(MOST_TURNS), room_for_terms()
-        size = _contrast(games, recorded, calls, nets.ctypes.data, history, terms, rows, gradients)
+        size = _contrast(
+            games, recorded, calls, no_calls(), nets.ctypes.data, history, terms, rows, gradients
+        )
         return GradientBatch(rows[:size], gradients[:size], len(keys))
 
-    def _auctioned(self, keys: Ints) -> tuple[Ints, Ints]:
-        """Deals with the declarer in seat 0, and their `History.calls`. Users often leave the auction out."""
-        deals = deal_cards(keys)
-        ceilings = draw_ceilings(self.player.limit(deals[:, :SEATS]), uniforms(keys, "ceilings", SEATS))
-        declarers, calls = ceilings.argmax(axis=1), []
-        for game, heard in enumerate(uniforms(keys, "heard", 1)[:, 0] < AUCTIONS_HEARD):
-            auction = Auction().finished_up_to(ceilings[game].tolist()) if heard else None
-            if auction and auction.declarer is not None:
-                declarers[game] = auction.declarer
-            calls.append(call_levels(auction))
-        return seated_from(deals, declarers), np.array(calls, np.int64)
+    def _deal(self, keys: Ints) -> tuple[Ints, Ints]:
+        """Deals with the declarer in seat 0, and its `declarers_calls`. Users often leave the auction out.
+
+        Each bid is one that won an auction, and the declarer has any hand that would go so high. The
+        defenders' calls are weighed apart from the nets, so their hands are a plain shuffle of the rest.
+        """
+        others = deal_keys(int(keys[0]), "declarers", 0, DEALS_TO_PICK_FROM * len(keys))
+        hands = deal_cards(others)[:, :SEATS]
+        ceilings = draw_ceilings(self.player.limit(hands), uniforms(others, "ceilings", SEATS))
+        bids = np.maximum(finish_auctions(ceilings[: len(keys)].T).bid, LOWEST_BID)
+        hands, ceilings = hands[len(keys) :].reshape(-1, 2), ceilings[len(keys) :].ravel()
+        reaching = np.minimum(ceilings, bids[:, None]) + uniforms(keys, "declarer", len(hands))
+        is_heard = uniforms(keys, "heard", 1)[:, 0] < AUCTIONS_HEARD
+        calls = [
+            declarers_calls(int(bid) if heard else None) for bid, heard in zip(bids, is_heard, strict=True)
+        ]
+        return deal_cards(keys, hands[reaching.argmax(axis=1)]), np.array(calls, np.int64)
 
 
 @inlined
@@ -147,6 +158,7 @@ def _contrast(
     games: GameArrays,
     recorded: Ints,
     calls: Ints,
+    silence: HeardCalls,
     nets: int,
     room: History,
     terms: Terms,
@@ -159,8 +171,8 @@ def _contrast(
     for game in range(len(games.tables)):
         history = _play_to_a_random_turn(games, game, recorded[game], room)
         retrace(history, games.tables[game].options)
+        store(history.calls, DECLARER, load(calls, game))
         for seat in range(SEATS):
-            store(history.calls, seat, load(calls[game], seat))
             store(truth.cards, seat, load(games.hands[game].cards, seat))
         store(truth.cards, BURY, load(games.buries, game))
         seat = games.tables[game].turn
@@ -172,9 +184,9 @@ def _contrast(
             counts.surplus[place] = 0
         count_terms(truth.cards, counts.surplus, DRAWS)
         start_chain(chain, known, counts.odds, truth.cards, games.keys[game])
-        advance(chain, history, known, counts.odds, SWEEPS_BEFORE)
+        advance(chain, history, known, counts.odds, silence, WITH_BLUFFS, SWEEPS_BEFORE)
         for _ in range(DRAWS):
-            advance(chain, history, known, counts.odds, SWEEPS_BETWEEN)
+            advance(chain, history, known, counts.odds, silence, WITH_BLUFFS, SWEEPS_BETWEEN)
             count_terms(chain.piles, counts.surplus, -1)
         for term in range(listed):
             if counts.surplus[terms.places[term]] and size < len(rows):

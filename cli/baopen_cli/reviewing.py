@@ -60,14 +60,17 @@ class Reviewing:
         if self.options["format"] == "csv":
             print_csv(row for review in reviews for row in review.to_rows())
             return
-        for review in reviews:
-            if self.options["format"] == "json":
+        if self.options["format"] == "json":
+            for review in reviews:
                 print_json(review.to_dict(), one_line=True)
-            else:
-                from baopen_cli.views.deals import show_review
+            return
+        of_deal: list[Review] = []
+        for review in reviews:
+            from baopen_cli.views.deals import show_review, show_who_lost
 
-                show_review(review, (self.in_all or review.run).rules)
-        if self.in_all and self.options["format"] == "table":
+            show_review(review, (self.in_all or review.run).rules)
+            show_who_lost(of_deal := [*(other for other in of_deal if other.deal == review.deal), review])
+        if self.in_all:
             from baopen_cli.views.deals import show_ending
 
             show_ending(self.totals, self.in_all)

@@ -78,4 +78,4 @@ def test_a_review_may_name_a_jump_as_best(monkeypatch):
         game.call("pass")
     (made,) = baopen.review(game.record(), deals=2000).decisions
     assert (made.best, made.kind) == (105, "underbid")
-    assert "jump to 105" in str(made.reasons[0])
+    assert "If 105 stands" in str(made.reasons[0])

@@ -11,7 +11,7 @@ from baopen.advice.bury.evaluator import BuryEvaluator, BuryFigures, measure
 from baopen.advice.bury.model import RaceResult, ScoreModel
 from baopen.advice.bury.search import best_of_each_shape, with_other_ideas
 from baopen.advice.hidden_hands import HiddenHands
-from baopen.advice.score_parts import PARTS, parts_of_score
+from baopen.advice.outlook import PARTS, parts_of_score
 from baopen.game.auction import Auction
 from baopen.rules import ScoreCase
 from baopen.simulation.runner import Chunk
@@ -143,14 +143,15 @@ def test_the_parts_of_a_score_add_up_and_keep_slams_apart_from_no_points(rules):
     assert (sum(parts.values()) == outcomes.score(100)).all()
     assert ((parts["no_points"] < 0) == (outcomes.case == ScoreCase.NO_POINTS)).all()
     assert parts["no_points"].any()
-    assert not parts["slams"].any()
+    assert not (parts["slam"].any() or parts["half_slam"].any())
 
 
 def test_a_hopeless_hand_is_told_of_the_risk_of_no_points():
     cards = FLAT + baopen.parse_cards("S8 H7 H4 C9 C6 D3 D3 S3")
     advice = baopen.advise_bury(cards, tries=[("D", "D:J9876433")], top=1, deals=3000)
     reasons = [reason.key for reason in advice.tried[0].reasons]
-    assert reasons[-2:] == ["advice.no_points", "advice.behind_on_no_points"]
+    assert "advice.no_points" in reasons
+    assert reasons[-1] == "advice.behind_on_no_points"
 
 
 def test_the_auction_gives_the_bid_and_weighs_the_deals():

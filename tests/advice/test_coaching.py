@@ -1,5 +1,6 @@
 """A quiz's questions, and what a mark says was misjudged."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -11,7 +12,6 @@ from baopen.data_folder import data_folder
 from baopen.game.position import view_after
 from baopen.simulation.intervals import Estimate
 from baopen_reports.wording.bid import summarize_bid
-from baopen_reports.wording.coaching import misjudgements
 from baopen_reports.wording.phrases import Voice
 from tests.cli.running import HAND, KITTY
 
@@ -19,7 +19,7 @@ BEHIND = Estimate(10, 8, 12)
 
 
 def told(mark):
-    return [" ".join(line.split()) for line in misjudgements(mark, "H", Voice("en"))]
+    return [" ".join(str(error).split()) for error in mark.misjudged]
 
 
 def advice_to_bid(ceiling, tied=(), auction="85 90"):
@@ -62,26 +62,20 @@ def test_tied_ceilings_are_called_ceilings():
     assert "和建议分不出高下的叫法：不叫；最高叫到 110。" in remarks
 
 
-def test_a_bury_is_told_its_missed_void_and_its_points():
-    voiding, yours = map(baopen.parse_cards, ("C:AK8543 D:64", "C:K5 D:KT764 S5"))
-    advice = baopen.advise_bury(HAND, KITTY, tries=[("H", voiding), ("H", yours)], deals=200)
-    best, tried = advice.tried
-    advice = replace(advice, choices=(best,), tried=(replace(tried, behind=BEHIND, tied=False),))
-    assert told(mark_bury(advice, "H", yours))[:3] == [
-        "A void missed: the advice keeps no clubs.",
-        "More points at risk: you bury 40, and the advice 15.",
-        "Keep ♠5 ♦K 10 7, and bury ♣A 8 4 3 instead.",
-    ]
-    assert mark_bury(advice, "H", voiding).best
+def test_a_bury_is_told_why_it_is_behind_and_what_to_swap():
+    yours = baopen.parse_cards("H:AKQQ99 S:AA")
+    advice = baopen.advise_bury(HAND, KITTY, trump="H", tries=[yours], deals=4000)
+    reason, swap = told(mark_bury(advice, "H", yours))
+    assert reason.startswith("The better bury keeps the trumps ♥A K Q Q 9 9: the declarer ")
+    assert swap.startswith("Keep ♠A A ♥A K Q Q 9 9, and bury ")
+    assert mark_bury(advice, "H", advice.best.bury).best
     assert mark_bury(advice, "C", yours) is None
 
 
-def test_a_play_is_told_the_better_ones_purpose_and_where_it_loses():
-    advice = baopen.advise_play(view_after(HAND, "H", bury=KITTY), tries=["H5"], deals=2000)
-    better, shortfall = told(mark_play(advice))
-    assert better.startswith("Better is ")
-    assert better.endswith(f": {advice.purpose}.")
-    assert shortfall.startswith("Your ♥5 is behind mostly on ")
+def test_a_play_is_told_what_the_better_one_does_and_what_that_is_worth():
+    advice = baopen.advise_play(view_after(HAND, "H", bury=KITTY), tries=["H5"], deals=4000)
+    (reason,) = told(mark_play(advice))
+    assert re.fullmatch(r"[♠♥♣♦BL].*: the .*\d.*, not .*\d.*\.", reason)
     assert mark_play(replace(advice, tried=(advice.best,))).best
 
 

@@ -8,7 +8,7 @@ from baopen import Cards, InputError, Player, advise_play
 from baopen.engine.planes import in_natural_layout
 from baopen.game.position import check_play, view_after
 from baopen.game.record_files import check_record
-from baopen.players.search.plays import Plays, in_plain_form, list_plays
+from baopen.players.search.plays import Plays, list_plays
 from baopen.players.search.race import Gains, Race
 from tests.advice.hands import FAIR, KITTY, checked_json
 from tests.positions import deal_under_way, ending, replayed
@@ -22,7 +22,7 @@ def last_to_play(plays, hand=HAND, declarer="next"):
 
 
 def test_points_go_to_a_partners_sure_trick():
-    advice = advise_play(last_to_play("D4, DA, D6"), tries=["D7"], deals=20_000)
+    advice = advise_play(last_to_play("D4, DA, D6"), tries=["D7"], top=1, deals=60_000)
     assert (str(advice.best.cards), str(advice.purpose)) == ("DK", "feed your partner")
     assert (advice.best.wins_trick.mean, advice.best.points_won.mean, advice.best.points_lost.mean) == (
         1,
@@ -144,7 +144,7 @@ def test_a_throw_that_may_fail_says_so():
     view = view_after(HAND, "C", bury="C3 C3 C5 C7 C7 C9 CJ CJ")
     (tried,) = advise_play(view, tries=["HA HK"], top=1, deals=2000).tried
     assert tried.stands.mean == 0
-    assert str(tried.reasons[0]) == "the throw fails 100%"
+    assert str(tried.reasons[0]) == "the throw is sure to fail"
 
 
 def test_a_throw_that_the_declarer_knows_will_fail_is_never_advised(monkeypatch):
@@ -154,7 +154,7 @@ def test_a_throw_that_the_declarer_knows_will_fail_is_never_advised(monkeypatch)
     advice = advise_play(view, top=20, deals=8000)
     assert (advice.builtin.cards, advice.builtin.stands.mean) == (doomed, 0)
     assert all(choice.stands.mean > 0 for choice in advice.choices)
-    assert str(in_plain_form(view, doomed)) == "LJ"
+    assert doomed not in [choice.cards for choice in advice.choices]
 
 
 def test_records_are_legal_deals_that_go_on_from_the_position():

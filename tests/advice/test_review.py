@@ -36,7 +36,8 @@ def careless():
 
 def test_a_review_sums_its_decisions_in_the_seats_account(careless):
     assert careless.account == 3 * careless.score
-    assert careless.par == careless.decisions[0].value
+    first, *later = careless.decisions
+    assert careless.par.mean == pytest.approx(first.value.mean + sum(made.gain.mean for made in later))
     assert careless.loss.mean == pytest.approx(sum(made.loss.mean for made in careless.decisions))
     assert careless.loss.low > 100
 
@@ -68,7 +69,7 @@ def test_what_the_defenders_give_away_is_the_declarers_luck():
         defends = gifted.stage == "play" and gifted.turn != gifted.declarer
         Player("random" if defends else "default").take_turn(gifted)
     before, after = (baopen.review(game.record(), game.declarer, deals=FEW) for game in (usual, gifted))
-    assert after.par == before.par
+    assert after.decisions[0].value == before.decisions[0].value
     assert after.luck > max(0, before.luck) + 100
 
 

@@ -1,4 +1,7 @@
 import re
+import subprocess
+import sys
+import threading
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -53,7 +56,9 @@ def entries_of(game):
 
 
 def test_a_whole_deal_gets_the_advice_of_bid_and_bury():
-    dialogue = coach(*HAND.split(), "3", "85", "90", "pass", "p 95", "100", "pass", KITTY, "new", "quit")
+    dialogue = coach(
+        *HAND.split(), "3", "85", "90", "pass", "p 95", "100", "pass", KITTY, "more", "new", "quit"
+    )
     assert re.findall(r"Hand (\d+)/25>", dialogue.out) == ["0", "1", "2", "6", "15", "20", "0"]
     assert baopen("bid", HAND, "--auction", "85", *FEW).lines[0] in dialogue.lines
     assert "You declare at 100. Type the kitty." in dialogue.lines
@@ -169,7 +174,7 @@ def test_enter_plays_what_the_play_command_advises():
 
 def test_a_forced_play_is_offered_without_a_simulation():
     dialogue = coach(*DEFENDING, "D6 D6, D4 D5, D8 D9", "")
-    assert dialogue.out.partition("Play ♦3 3: you have no real choice\n")[2].startswith("Trick 1, your play")
+    assert dialogue.out.partition("Play ♦3 3: it is the only play\n")[2].startswith("Trick 1, your play")
     assert "Trick 1 goes to the next seat, with 5 points." in dialogue.prose
 
 
@@ -220,7 +225,7 @@ def test_a_finished_deal_that_is_mended_is_saved_once():
 @pytest.mark.parametrize("typed", [["spades", BURY], [f"spades, {BURY}"], ["黑桃 梅8543 方10764"]])
 def test_the_users_own_trump_and_bury_are_scored_and_saved(typed):
     dialogue = coach(*DECLARING, *typed)
-    assert "The wrong trump: the advice names hearts, not spades." in dialogue.prose
+    assert "With hearts there are 16 trumps, and with spades only 10" in dialogue.prose
     assert float(re.search(r"That costs ([\d.]+) ±", dialogue.prose)[1]) > 0
     assert (saved()[0].trump, saved()[0].bury, saved()[0].kitty) == ("S", *map(parse_cards, (BURY, KITTY)))
 
@@ -230,7 +235,7 @@ def test_eight_cards_are_the_bury_under_the_advised_trump():
     dialogue = coach(*DECLARING, "SQ SQ C8 C5 C4 C3 D7 D6", "C8 C5", "clover", poor)
     assert dialogue.err.count("Error: ") == 3
     assert float(re.search(r"That costs ([\d.]+) ±", dialogue.prose)[1]) > 0
-    assert "You bury 7 trumps that the advice keeps." in dialogue.prose
+    assert "The better bury keeps the trumps BJ LJ ♥A K K Q Q" in dialogue.prose
 
 
 def test_enter_takes_the_advised_trump_and_bury():
@@ -324,3 +329,23 @@ def test_the_quiz_marks_a_play_and_refuses_an_illegal_one():
 
 def test_a_quiz_has_no_deals_to_record():
     assert baopen("coach", "--quiz", "--record", "deals.jsonl").status == 2
+
+
+def test_a_bury_takes_a_few_lines_until_more_is_asked_for():
+    brief, full = coach(*DECLARING), coach(*DECLARING, "more")
+    asked = max(at for at, line in enumerate(brief.lines) if line.startswith("Your trump and bury"))
+    kitty = max(at for at, line in enumerate(brief.lines) if line.lstrip().startswith("8/8"))
+    assert asked - kitty <= 14
+    assert len(full.lines) > len(brief.lines) + 20
+
+
+def test_the_first_prompt_arrives_over_a_pipe_before_anything_is_typed():
+    command = [sys.executable, "-m", "baopen_cli", "coach", "--lang", "en"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as running:
+        watchdog = threading.Timer(60, running.kill)
+        watchdog.start()
+        heard = b""
+        while b"0/25>" not in heard and (more := running.stdout.read1()):
+            heard += more
+        watchdog.cancel()
+    assert heard.endswith(b"0/25>")

@@ -99,7 +99,8 @@ def test_review_leads_with_the_verdict_and_fits_the_screen(lang):
     done = baopen("review", TYPED, "--seat", "上家", "--deals", "1500", "--lang", lang)
     assert (done.status, done.err) == (0, "")
     assert "110" in done.lines[0]
-    assert "±" in done.lines[3]
+    assert "3" in done.lines[3]
+    assert "±" in "".join(done.lines[4:6])
     assert done.width <= 80
 
 
@@ -135,7 +136,7 @@ def test_review_gives_a_line_of_json_for_each_deal_and_seat(games):
 
 
 def test_many_deals_end_with_the_seats_totals(games):
-    prose = baopen("review", games, *FEW).prose
+    prose = baopen("review", games, "--deals", "2000").prose
     assert prose.index("Deal 3") < prose.index("Over 3 deals") < prose.index("Errors that recur")
 
 
@@ -175,3 +176,8 @@ def test_a_seat_that_cannot_be_reviewed_is_named_and_the_rest_go_on(tmp_path):
     assert "next seat" in done.err
     assert "unfinished" in done.prose
     assert "no deal 2" in baopen("review", path, "--deal", "2").err
+
+
+def test_all_four_seats_end_with_who_lost_the_deal(games):
+    prose = baopen("review", games, "--deal", "1", "--seat", "all", *TINY).prose
+    assert prose.rindex("Every decision") < prose.index("Who lost deal 1?") < prose.index("The result")

@@ -71,7 +71,7 @@ def test_every_guess_replays_its_history_under_the_oracle(player, clumped, rules
 def test_every_legal_history_gets_a_guess_and_no_true_card_is_ruled_out(clumped):
     for seed in range(250):
         deal = deal_under_way(seed, seed % 70, "random", clumped=clumped)
-        known = Guesser.of(deal.view(), None).known[0]
+        known = Guesser.of(deal.view(), Player().fast).known[0]
         piles = [*deal.hands[deal.declarer :], *deal.hands[: deal.declarer], deal.bury]
         truth = in_trump_layout([pile.planes for pile in piles], "SHCD".index(deal.trump))
         assert not (truth & ~known["most"]).any()
@@ -99,7 +99,7 @@ def test_the_chain_draws_each_deal_as_often_as_listing_them_all_says():
     assert len(endings) >= 8
     for deal in list(endings.values())[:8]:
         view = deal.view(deal.declarer)
-        guesser, exact = Guesser.of(view, None), Counter()
+        guesser, exact = Guesser.of(view, baopen.Player().fast), Counter()
         unseen = [card for seat, hand in enumerate(deal.hands) if seat != view.seat for card in hand]
         for others, ways in Counter(every_deal(unseen, [2, 2, 2])).items():
             piles = [view.hand, *others]

@@ -235,20 +235,20 @@ class Routes:
     def act(self, deal, action, **fields):
         return self.ask(f"deals/{{id}}/{action}", {"revision": deal["revision"], **fields}, id=deal["id"])
 
-    def play_a_deal(self):
-        """Declares at the highest bid, and then follows the hints."""
-        choices = {"seed": "7", "first": "0", "strength": "basic", "rules": ""}
+    def play_a_deal(self, seed=7):
+        """Declares at the highest bid, and then follows the hints, in deals until a bot ends one."""
+        choices = {"seed": str(seed), "first": "0", "strength": "basic", "rules": ""}
         deal = self.ask("deals/{id}", **self.ask("deals", choices))
         deal = self.act(self.act(deal, "move", move="250"), "undo")
         while deal["turn"] is not None:
-            if deal["turn"]:
+            if by_bot := deal["turn"]:
                 deal = self.act(deal, "bot")
                 continue
             choice = self.act(deal, "hint")["choice"]
             trump = [choice["trump"]] if deal["stage"] == "bury" else []
             move = " ".join(trump + choice["cards"]) if choice else "250"
             deal = self.act(self.ask("deals/{id}", id=deal["id"]), "move", move=move)
-        return deal["id"]
+        return deal["id"] if by_bot else self.play_a_deal(seed + 1)
 
 
 def routes(folder):

@@ -136,7 +136,9 @@ def advise_bury(
 
     buries, figures = _plain_first(buries, figures, builtin)
     choices = buries[: len(choices)]
-    shown = {tuple(row): describe(held, buries, figures, i, len(choices)) for i, row in enumerate(buries)}
+    shown = {
+        tuple(row): describe(held, buries, figures, i, len(choices), won_at) for i, row in enumerate(buries)
+    }
     safer, safer_by = _safer(figures)
     effective = round(figures.score.effective_size(0))
     warnings = [*card_warnings(cards), *card_warnings(kitty or Cards()), *auction_cautions(evaluator.hidden)]

@@ -9,7 +9,7 @@ import numpy as np
 from baopen.advice.bury.candidates import ONCE, TRUMP, Candidates
 from baopen.advice.bury.model import RaceResult
 from baopen.advice.hidden_hands import HiddenHands, WeightedDeals
-from baopen.advice.score_parts import events_of, parts_of_score
+from baopen.advice.outlook import events_of, parts_of_score
 from baopen.engine.planes import Floats, Ints
 from baopen.game.auction import USER
 from baopen.settlement import is_made
@@ -71,7 +71,7 @@ class BuryFigures(Tally):
     make: Weighted
     gap: Weighted
     make_gap: Weighted  # [bury, CHOOSING or TESTING]
-    gap_by_part: Weighted  # [bury, part of the score]
+    parts: Weighted  # [bury, part of the score]
     events: Weighted  # [bury, field of Chances]
 
     def reordered(self, columns: Ints) -> "BuryFigures":
@@ -110,6 +110,6 @@ def measure(evaluator: BuryEvaluator, buries: Candidates, chunk: Chunk) -> BuryF
         make=Weighted.of(made, weights),
         gap=Weighted.of(scores[:, :1] - scores, weights),
         make_gap=Weighted.of((made[:, :1] - made)[:, :, None], weights_by_use),
-        gap_by_part=Weighted.of(np.subtract(parts[:, :1], parts), weights[:, :, None]),
+        parts=Weighted.of(parts, weights[:, :, None]),
         events=Weighted.of(events, event_weights[:, :, None]),
     )

@@ -8,7 +8,7 @@ import numpy as np
 from baopen.advice.bury.evaluator import BuryEvaluator
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.advice.play.evaluator import PlayEvaluator, Sample
-from baopen.advice.play.reasons import describe
+from baopen.advice.play.reasons import PlayReasons
 from baopen.advice.results import PlayChoice
 from baopen.cards import SUITS, Cards
 from baopen.engine.dealing import KITTY
@@ -16,7 +16,6 @@ from baopen.engine.planes import TRUMPS, in_natural_layout, in_trump_layout
 from baopen.game.auction import USER
 from baopen.game.view import View
 from baopen.players.search.lines import Lines
-from baopen.players.search.plays import in_plain_form, list_plays
 from baopen.players.search.race import Race
 from baopen.simulation.runner import Chunk, Runner
 
@@ -45,12 +44,10 @@ def compare_leads(
         return ()
     settings, end = buries.hidden.settings, runner.done + playouts
     view = View(USER, buries.hidden.known - bury, bury, USER, buries.bid, SUITS[trump], settings.rules)
-    # Everybody plays its best, so that these scores can be set beside the bury's.
-    lines = Lines.of(view, settings.player.fast, settings.opponents.fast, others_temperature=0)
+    lines = Lines.of(view, settings.player.fast, settings.opponents.fast)
     evaluator = PlayEvaluator(_AfterBury(buries.hidden, trump, bury), lines)
-    own = in_plain_form(view, settings.player.play(view))
-    race = Race(list_plays(view, settings.player.weights, own), playouts // 2, 1)
-    evaluator.run(race, runner)
+    listed = evaluator.list_plays(view, settings.player.play(view))
+    evaluator.run(race := Race(listed, playouts // 2, 1), runner)
     if runner.cancelled:
         return ()
     ranked = race.ranking()
@@ -58,6 +55,7 @@ def compare_leads(
     best_of_each_kind = [int(is_trump.argmax()), int(is_trump.argmin())]
     places = list(dict.fromkeys([*best_of_each_kind, *range(len(ranked))]))[:LEADS_SHOWN]
     leads = ranked[np.sort(places)]
-    figures, _ = evaluator.figures(leads, end - runner.done, runner)
-    cards = map(Cards.from_planes, in_natural_layout(leads, trump))
-    return tuple(describe(view, lead, figures, column, 1) for column, lead in enumerate(cards))
+    figures, first, _ = evaluator.settle(leads, end - runner.done, runner)
+    cards = list(map(Cards.from_planes, in_natural_layout(leads, trump)))
+    reasons = PlayReasons(view, listed, figures, 1, cards[first], first)
+    return tuple(reasons.describe(cards[at], at) for at in dict.fromkeys([first, *range(len(cards))]))

@@ -6,18 +6,21 @@ from functools import reduce
 
 from baopen.advice.bury.candidates import SUIT_MASKS, TRUMP, Candidates, cards_of
 from baopen.advice.bury.evaluator import BuryFigures
+from baopen.advice.outlook import Outlook, prospects
 from baopen.advice.remarks import counted, suit_name
 from baopen.advice.results import BuryChoice
-from baopen.advice.score_parts import PARTS, prospects
 from baopen.cards import SUITS, Cards
 from baopen.messages import Message, message
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.summaries import Chances
 
 WORTH_A_MENTION = 0.01
+SHORT_SUIT = 3
 
 
-def describe(cards: Cards, buries: Candidates, figures: BuryFigures, column: int, choices: int) -> BuryChoice:
+def describe(
+    cards: Cards, buries: Candidates, figures: BuryFigures, column: int, choices: int, bid: int
+) -> BuryChoice:
     """The bury in `column`; the first `choices` columns are the search's choices, in its order."""
     trump, bury = SUITS[buries[column, TRUMP]], cards_of(buries[column])
     kept = cards - bury
@@ -39,9 +42,20 @@ def describe(cards: Cards, buries: Candidates, figures: BuryFigures, column: int
         chances=Chances(*(figures.events.rate((column, i)) for i in range(len(fields(Chances))))),
         reasons=(),
     )
-    return replace(
-        choice, reasons=(*_shape(choice), *_prospects(choice), *_shortfall(choice, figures, column))
+    reasons = *_shape(choice), *_prospects(choice)
+    if not behind.clearly_positive:
+        return replace(choice, reasons=reasons)
+    best, this = (
+        Outlook(figures.parts.means[at], figures.events.means[at], bid, cards_of(buries[at]).points)
+        for at in (0, column)
     )
+    part, best_trump = next(iter(best.gains_on(this))), SUITS[buries[0, TRUMP]]
+    if best_trump == trump:
+        kind, contrast = next(_bury_contrasts(cards, trump, cards_of(buries[0]), bury, part))
+    else:
+        kind, contrast = "trump", _trump_contrast(cards, best_trump, trump)
+    reasons = *reasons, message(f"advice.behind_on_{part}")
+    return replace(choice, reasons=reasons, kind=kind, why_not=(contrast, best.evidence_against(this)))
 
 
 def _shape(choice: BuryChoice) -> Iterator[Message]:
@@ -65,7 +79,57 @@ def _prospects(choice: BuryChoice) -> Iterator[Message]:
     yield from prospects(chances, WORTH_A_MENTION)
 
 
-def _shortfall(choice: BuryChoice, figures: BuryFigures, column: int) -> Iterator[Message]:
-    """Where a bury that is clearly behind loses most."""
-    if choice.behind.clearly_positive:
-        yield message(f"advice.behind_on_{PARTS[figures.gap_by_part.means[column].argmax()]}")
+def _trump_contrast(cards: Cards, better: str, other: str) -> Message:
+    """Names the first thing of which the better trump gives more."""
+
+    def strengths(trump: str) -> dict[str, int]:
+        trumps, sides = cards.in_suit(None, trump), cards - cards.in_suit(None, trump)
+        return {
+            "longer": len(trumps),
+            "more_pairs": trumps.twice.bit_count(),
+            "more_points": trumps.points,
+            "more_aces": sum(card[1] == "A" for card in sides),
+            "more_twos": trumps.count(f"{trump}2"),
+        }
+
+    ours, theirs, suits = (
+        strengths(better),
+        strengths(other),
+        {"suit": suit_name(better), "other": suit_name(other)},
+    )
+    more = next((name for name in ours if ours[name] > theirs[name]), None)
+    if more is None:
+        return message("reasons.trump_suits_the_rest", **suits)
+    return message(f"reasons.trump_{more}", count=ours[more], instead=theirs[more], **suits)
+
+
+def _bury_contrasts(
+    cards: Cards, trump: str, better: Cards, other: Cards, part: str
+) -> Iterator[tuple[str, Message]]:
+    """What the better bury does and the other does not, the most telling first. The last is a catch-all."""
+    kept, spent = other - better, better - other
+    hand, other_hand = cards - better, cards - other
+
+    def contrast(kind: str, about: Cards = kept, suit: str = trump) -> tuple[str, Message]:
+        facts = {"about": str(about), "keep": str(kept), "instead": str(spent), "suit": suit_name(suit)}
+        return kind, message(f"reasons.{kind}", points=better.points, other_points=other.points, **facts)
+
+    if part == "slam" and other.points and not better.points:
+        yield contrast("bury_no_points")
+    if part == "kitty" and better.points > other.points:
+        yield contrast("bury_more_points")
+    if len(better.in_suit(None, trump)) < len(other.in_suit(None, trump)):
+        yield contrast("bury_no_trumps", kept.in_suit(None, trump))
+    for suit in SUITS:
+        if suit != trump and not hand.in_suit(suit, trump) and other_hand.in_suit(suit, trump):
+            yield contrast("bury_a_suit", other_hand.in_suit(suit, trump), suit)
+    if aces := Cards.of(card for card in kept if card[1] == "A"):
+        yield contrast("bury_no_aces", aces)
+    if pairs := hand.twice & ~other_hand.twice:
+        yield contrast("bury_no_pairs", Cards(pairs, pairs))
+    if better.points != other.points:
+        yield contrast("bury_more_points" if better.points > other.points else "bury_fewer_points")
+    for suit in SUITS:
+        if len(hand.in_suit(suit, trump)) < min(len(other_hand.in_suit(suit, trump)), SHORT_SUIT + 1):
+            yield contrast("bury_shorter", hand.in_suit(suit, trump), suit)
+    yield contrast("bury")

@@ -23,7 +23,7 @@ from baopen.notation import (
     parse_suit,
 )
 from baopen.notation.plays import END_OF_PLAY, THROW_FAILED
-from baopen.players.guessing.guesser import Guesser
+from baopen.players.guessing.guesser import check_possible
 from baopen.quoting import quoted
 
 _AFTER_TRUMP = re.compile(r"[\s,;，；]+")
@@ -114,7 +114,7 @@ def throw_may_fail(deal: DealInProgress) -> bool:
 def _check_possible(view: View) -> None:
     """Refuses plays that no deal of the unseen cards fits."""
     try:
-        Guesser.of(view, None)
+        check_possible(view)
     except InputError as error:
         if (error.key, error.arguments.get("trick")) == (
             "guessing.no_throw",

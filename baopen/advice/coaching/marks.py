@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from baopen.advice.remarks import counted, suit_name
+from baopen.advice.remarks import explanation
 from baopen.advice.results import BidAdvice, BuryAdvice, BuryChoice, PlayAdvice
 from baopen.cards import Cards
 from baopen.messages import Message, message
@@ -44,37 +44,22 @@ def mark_bury(advice: BuryAdvice, trump: str, bury: Cards) -> Mark | None:
     for yours in (*advice.choices, *advice.tried, advice.builtin):
         if (yours.trump, yours.bury) == (trump, bury):
             best = yours == advice.best
-            misjudged = () if best or yours.tied else tuple(_bury_errors(yours, advice.best))
+            misjudged = (explanation(yours.why_not), *_swap(yours, advice.best)) if yours.why_not else ()
             return Mark("bury", yours.behind, best, yours.tied, misjudged)
     return None
 
 
-def _bury_errors(yours: BuryChoice, best: BuryChoice) -> Iterator[Message]:
-    if yours.trump != best.trump:
-        # The rest of a bury follows from its trump, so it is not compared.
-        yield message("coach.wrong_trump", yours=suit_name(yours.trump), advised=suit_name(best.trump))
-        return
-    if missed := tuple(suit_name(suit) for suit in best.voids if suit not in yours.voids):
-        yield message("coach.void_missed", suits=missed)
-    if yours.buried_points != best.buried_points:
-        key = "coach.points_risked" if yours.buried_points > best.buried_points else "coach.points_kept"
-        yield message(key, yours=yours.buried_points, advised=best.buried_points)
-    if trumps := (yours.bury - best.bury).in_suit(None, best.trump):
-        yield message("coach.trumps_buried", trumps=counted("trumps", len(trumps)))
-    yield message("coach.swap", keep=yours.bury - best.bury, instead=best.bury - yours.bury)
-    yield message("coach.bury_shortfall", reason=yours.reasons[-1])
+def _swap(yours: BuryChoice, best: BuryChoice) -> Iterator[Message]:
+    """The rest of a bury follows from its trump, so only buries under the same one are compared."""
+    if yours.trump == best.trump and yours.kind != "bury":
+        yield message("coach.swap", keep=str(yours.bury - best.bury), instead=str(best.bury - yours.bury))
 
 
 def mark_play(advice: PlayAdvice) -> Mark:
     """The answer is the one play that was tried."""
     (yours,) = advice.tried
-    # The last reason of a play that is clearly behind says where it loses most.
-    misjudged = (
-        message("coach.better_play", play=advice.best.cards, purpose=advice.purpose),
-        message("coach.play_shortfall", play=yours.cards, reason=yours.reasons[-1]),
-    )
     if yours.behind.clearly_positive:
-        return Mark("play", yours.behind, best=False, tied=False, misjudged=misjudged)
+        return Mark("play", yours.behind, best=False, tied=False, misjudged=(explanation(yours.why_not),))
     return Mark("play", yours.behind, best=not yours.tied, tied=yours.tied)
 
 

@@ -7,9 +7,9 @@ from typing import Unpack
 import numpy as np
 
 from baopen.advice.likely import LikelyHands, under_rules
-from baopen.advice.play.counter import count_cards, holdings_of
+from baopen.advice.play.counter import count_cards
 from baopen.advice.play.evaluator import FIGURES_STREAM, PlayEvaluator
-from baopen.advice.play.reasons import describe, purpose_of
+from baopen.advice.play.reasons import PlayReasons
 from baopen.advice.remarks import sample_cautions
 from baopen.advice.results import PlayAdvice, seat_calls
 from baopen.advice.sample_records import first_records, records_wanted
@@ -21,13 +21,12 @@ from baopen.game.position import check_play
 from baopen.game.record import DealRecord
 from baopen.game.view import View
 from baopen.limits import MAX_CHOICES, MAX_TRIES
-from baopen.messages import message
 from baopen.notation import parse_cards, parse_count
 from baopen.notation.facts import Given, parse_facts
 from baopen.players.guessing.guesser import DRAWS_A_CHAIN
 from baopen.players.guessing.history import BURY, MOST_TURNS
 from baopen.players.search.lines import Lines
-from baopen.players.search.plays import distinct_plays, in_plain_form, list_plays
+from baopen.players.search.plays import distinct_plays
 from baopen.players.search.race import Race
 from baopen.simulation.runner import Chunk
 from baopen.simulation.settings import RunInfo, RunOptions, start_run
@@ -35,7 +34,7 @@ from baopen.simulation.settings import RunInfo, RunOptions, start_run
 PLAY_DEALS = 48_000
 FORCED_DEALS = 2000
 USUAL_CHOICES = 4
-RACE_SHARE = 0.65  # at most; what a clear race leaves goes to the figures
+RACE_SHARE = 0.55  # at most; what a clear race leaves goes to the figures
 
 
 def advise_play(
@@ -63,9 +62,9 @@ def advise_play(
 
     with start_run(options, PLAY_DEALS) as (settings, runner):
         hidden, trump = LikelyHands.of(view, settings, facts), SUITS.index(view.trump)
-        guesser, own = hidden.guesser, settings.player.play(view)
         evaluator = PlayEvaluator(hidden, Lines.of(view, settings.player.fast, settings.opponents.fast))
-        listed = list_plays(view, settings.player.weights, in_plain_form(view, own))
+        own = settings.player.play(view)
+        listed = evaluator.list_plays(view, own)
         forced = len(listed.cards) == 1
         if forced and options.get("deals") is None:
             runner.expect(FORCED_DEALS)
@@ -73,38 +72,39 @@ def advise_play(
         racing = max(0, min(int(RACE_SHARE * runner.total), runner.total - fewest_for_figures))
         race = Race(listed, racing, DRAWS_A_CHAIN)
         evaluator.run(race, runner)
-        choices = race.ranking()[:top]
-        asked = [*attempts, own]
-        wanted = np.vstack([choices, in_trump_layout([cards.planes for cards in asked], trump)])
-        plays, columns = distinct_plays(view, wanted)
-        figures, played = evaluator.figures(plays, runner.total - runner.done, runner)
+        ranked = list(map(Cards.from_planes, in_natural_layout(race.ranking()[:top], trump)))
+        # A throw of the user's that is hopeless could be advised only after the lead that it forces.
+        cards = [*ranked, *(evaluator.plain_form(view, play) for play in attempts), *attempts, own]
+        plays, columns = distinct_plays(view, in_trump_layout([play.planes for play in cards], trump))
+        figures, first, played = evaluator.settle(plays, runner.total - runner.done, runner)
 
-    cards = [*map(Cards.from_planes, in_natural_layout(choices, trump)), *asked]
-    shown = [
-        describe(view, play, figures, column, hidden.group)
-        for play, column in zip(cards, columns, strict=True)
+    best = cards[columns.index(first)]
+    reasons = PlayReasons(view, listed, figures, hidden.group, best, first, hidden.guesser.known["most"][0])
+    *shown, builtin = map(reasons.describe, cards, columns)
+    others = [
+        choice for choice, column in zip(shown[: len(ranked)], columns, strict=False) if column != first
     ]
-    purpose = "obey" if forced else "claim" if listed.is_claim else purpose_of(view, cards[0], figures)
+    choices = (reasons.describe(best, first), *others)[:top]
     chunks = evaluator.chunks(figures.dealt * len(plays), len(plays))
     return PlayAdvice(
         hand=view.hand,
         trump=SUITS[trump],
-        declarer=-guesser.seat % SEATS,
+        declarer=-hidden.guesser.seat % SEATS,
         bid=evaluator.lines.bid,
         auction=seat_calls(view.auction.seen_from(view.seat)) if view.auction else (),
         trick=view.trick,
         table=tuple(turn.stood for turn in view.on_table),
-        purpose=message(f"playing.to_{purpose}"),
+        purpose=reasons.purpose(),
         forced=forced,
-        choices=tuple(shown[: len(choices)]),
-        tried=tuple(shown[len(choices) : -1]),
-        builtin=shown[-1],
+        choices=choices,
+        tried=tuple(shown[len(shown) - len(attempts) :]),
+        builtin=builtin,
         searched=race.entrants,
         counter=count_cards(view),
-        holdings=tuple(holdings_of(view, guesser, figures)),
+        holdings=reasons.holdings,
         given=facts,
         run=RunInfo.of(settings, runner, played, sample_cautions(figures.dealt, figures.dealt)),
-        records=first_records(records, chunks, partial(_records, view, evaluator, plays[:1])),
+        records=first_records(records, chunks, partial(_records, view, evaluator, plays[first : first + 1])),
     )
 
 
@@ -128,7 +128,7 @@ def _records(view: View, evaluator: PlayEvaluator, play: Ints, chunk: Chunk) -> 
     declarer = (checked_seat(view.declarer) - view.seat) % SEATS
     deals, keys, _ = evaluator.hidden.draw(FIGURES_STREAM, chunk)
     recorded = np.zeros((len(deals), MOST_TURNS, 2), np.int64)
-    scores = lines.scores(lines.begin(deals, keys, play).finish(recorded, lines.temperatures))
+    scores = lines.scores(lines.begin(deals, keys, play).finish(recorded))
     auction = (
         view.auction.seen_from(view.seat)
         if view.auction

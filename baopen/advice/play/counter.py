@@ -6,9 +6,9 @@ from itertools import islice
 from baopen.advice.play.evaluator import LENGTH, PAIR, VOID, PlayFigures
 from baopen.advice.results import CardCount, Holding, UnseenSuit
 from baopen.cards import SEATS, SUITS, Cards
-from baopen.engine.planes import SUIT_MASKS, TRUMP_SUIT
+from baopen.engine.planes import SUIT_MASKS, TRUMP_SUIT, Ints
+from baopen.game.auction import checked_seat
 from baopen.game.view import View
-from baopen.players.guessing.guesser import DRAWS_A_CHAIN, Guesser
 
 TRUMPS = "trumps"
 TOP_CARDS = 4
@@ -42,15 +42,16 @@ def _unseen_suit(unseen: Cards, suit: str | None, trump: str | None) -> UnseenSu
     return UnseenSuit(suit or TRUMPS, len(cards), cards.points, Cards.of(islice(from_the_top, TOP_CARDS)))
 
 
-def holdings_of(view: View, guesser: Guesser, figures: PlayFigures) -> Iterator[Holding]:
+def holdings_of(view: View, possible: Ints, figures: PlayFigures, group: int) -> Iterator[Holding]:
+    """`possible` are the cards that each pile may hold."""
     for step in range(1, SEATS):
-        pile = (guesser.seat + step) % SEATS
+        pile = (view.seat - checked_seat(view.declarer) + step) % SEATS
         for number, suit in _suits(view.trump):
             yield Holding(
                 seat=step,
                 suit=suit or TRUMPS,
                 length=figures.holdings.estimate((pile, number, LENGTH)),
-                void=figures.holdings.grouped_rate((pile, number, VOID), DRAWS_A_CHAIN),
-                pair=figures.holdings.grouped_rate((pile, number, PAIR), DRAWS_A_CHAIN),
-                known_void=not guesser.known["most"][0, pile, 0] & SUIT_MASKS[number],
+                void=figures.holdings.grouped_rate((pile, number, VOID), group),
+                pair=figures.holdings.grouped_rate((pile, number, PAIR), group),
+                known_void=not possible[pile, 0] & SUIT_MASKS[number],
             )

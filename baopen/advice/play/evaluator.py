@@ -1,18 +1,28 @@
 """Plays tried on the same deals: a race that chooses among them, and fresh deals for the figures shown."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import partial
 from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from baopen.advice.score_parts import events_of, parts_of_score
-from baopen.cards import SEATS, SUITS
-from baopen.engine.planes import SUIT_MASKS, Floats, Ints
+from baopen.advice.outlook import events_of, parts_of_score
+from baopen.cards import SEATS, SUITS, Cards
+from baopen.engine.planes import SIDES, SUIT_MASKS, TRUMP_SUIT, Floats, Ints, in_natural_layout
 from baopen.engine.table import DECLARER, Tables
+from baopen.game.view import View
 from baopen.players.search.lines import Lines
+from baopen.players.search.plays import (
+    THROW_TEST_DEALS,
+    Plays,
+    has_throws,
+    list_plays,
+    without_hopeless_throws,
+)
 from baopen.players.search.race import Gains, Race
 from baopen.settlement import is_made
 from baopen.simulation.playout import Outcomes
@@ -20,6 +30,10 @@ from baopen.simulation.runner import CHUNK_DEALS, Chunk, Interrupted, Runner, cu
 from baopen.simulation.tallies import Tally, Weighted
 
 FIGURES_STREAM = "play figures"
+CHECK_SHARE = 0.35  # of the playouts that a race leaves
+FEWEST_CHECKED_DEALS = 200
+ROUNDING = 1e-9
+BEHIND_AT_CHECK = 0.7  # of the gap's margin. The figures have more deals, and would show such a gap clearly.
 
 
 class Sample(NamedTuple):
@@ -39,29 +53,61 @@ class DealSource(Protocol):
     def draw(self, stream: str, chunk: Chunk) -> Sample: ...
 
 
-# What a play does in its own trick. It LEADS if it beats all that came before it.
-STANDS, LEADS, WINS, SIDE_WINS, POINTS_WON, POINTS_LOST = range(6)
+class TrickEvent(IntEnum):
+    """What comes of a play in its own trick. It TAKES the trick if it beats all that came before it."""
+
+    STANDS, TAKES, WINS, SIDE_WINS, RUFFED, PARTNER_RUFFS, POINTS_WON, POINTS_LOST = range(8)
+
+
 LENGTH, VOID, PAIR = range(3)
 
 
 @dataclass(frozen=True)
 class PlayFigures(Tally):
-    """One column for each play. A gap is what the seat's side loses to the first play, deal by deal."""
+    """One column for each play. A gap is what the seat's side gains by one play on another, deal by deal."""
 
     dealt: int
     score: Weighted
     make: Weighted
-    gap: Weighted
-    gap_by_part: Weighted  # [play, part of the score]
+    gap: Weighted  # [play, other play]
+    parts: Weighted  # [play, part of the score]
     events: Weighted  # [play, field of Chances]
-    trick: Weighted  # [play, STANDS and the rest]
+    trick: Weighted  # [play, TrickEvent]
     holdings: Weighted  # [seat, suit, LENGTH, VOID or PAIR]
+
+    def first_not_behind(self, first: int = 0, margins: float = 1) -> int:
+        """The column `first` unless another is so many margins ahead, and else the first that none is."""
+        columns = range(len(self.score.w))
+
+        def is_behind(column: int) -> bool:
+            gaps = (self.gap.estimate((other, column)) for other in columns if other != column)
+            return any(gap.mean > margins * gap.margin + ROUNDING and not gap.rough for gap in gaps)
+
+        return next(column for column in (first, *columns) if not is_behind(column))
 
 
 @dataclass(frozen=True)
 class PlayEvaluator:
+    """The `lines` are against the opponents that the user named. Races are run against varied ones."""
+
     hidden: DealSource
     lines: Lines
+
+    def list_plays(self, view: View, own: Cards) -> Plays:
+        """The plays worth trying, with `own` first unless it is a throw that is unlikely to stand."""
+        listed = list_plays(view, self.lines.player.weights, own)
+        if not has_throws(view, listed):
+            return listed
+        return without_hopeless_throws(
+            view, listed, self.hidden.draw("throws", Chunk(0, THROW_TEST_DEALS)).deals
+        )
+
+    def plain_form(self, view: View, play: Cards) -> Cards:
+        """The play itself, or the lead that it forces if it is a throw that is unlikely to stand."""
+        if view.on_table or play.once.bit_count() == 1:
+            return play
+        first = self.list_plays(view, play).cards[0]
+        return Cards.from_planes(in_natural_layout(first, SUITS.index(view.trump)))
 
     def chunks(self, playouts: int, plays: int) -> Iterator[Chunk]:
         """Whole groups of deals for at most so many playouts, but one group at least."""
@@ -80,27 +126,44 @@ class PlayEvaluator:
             except Interrupted:
                 return
 
-    def figures(self, plays: Ints, playouts: int, runner: Runner) -> tuple[PlayFigures, int]:
+    def settle(self, plays: Ints, playouts: int, runner: Runner) -> tuple[PlayFigures, int, int]:
+        """The figures of plays that come best first, the column to advise, and the run's playouts so far.
+
+        A first play that is behind against the named opponents gives way. That is checked on deals of its
+        own, so that those of the figures seldom have to choose.
+        """
+        first, end, checking = 0, runner.done + playouts, int(CHECK_SHARE * playouts)
+        if len(plays) > 1 and checking >= FEWEST_CHECKED_DEALS * len(plays) and not runner.cancelled:
+            with suppress(Interrupted):
+                first = self.figures(plays, checking, runner, "play check")[0].first_not_behind(
+                    0, BEHIND_AT_CHECK
+                )
+        figures, played = self.figures(plays, end - runner.done, runner)
+        return figures, figures.first_not_behind(first), played
+
+    def figures(
+        self, plays: Ints, playouts: int, runner: Runner, stream: str = FIGURES_STREAM
+    ) -> tuple[PlayFigures, int]:
         """Measures the plays on fresh deals, and also counts the playouts of the whole run so far."""
-        chunks = self.chunks(playouts, len(plays))
+        chunks, measure = self.chunks(playouts, len(plays)), partial(self._measure, stream, plays)
         if runner.cancelled:
             # The race's own figures would flatter its choice, so one batch of fresh deals is played anyway.
             batch = next(chunks)
-            return self._measure(plays, batch), runner.done + batch.deals
-        return runner.tally(partial(self._measure, plays), chunks), runner.done
+            return measure(batch), runner.done + batch.deals
+        return runner.tally(measure, chunks), runner.done
 
     def _gains(self, stream: str, plays: Ints, chunk: Chunk) -> Gains:
         deals, keys, weights = self.hidden.draw(stream, chunk)
-        return Gains.of(weights[:, None] * self.lines.gains(deals, keys, plays))
+        return Gains.of(weights[:, None] * self.lines.varied().gains(deals, keys, plays))
 
-    def _measure(self, plays: Ints, chunk: Chunk) -> PlayFigures:
+    def _measure(self, stream: str, plays: Ints, chunk: Chunk) -> PlayFigures:
         lines, group = self.lines, self.hidden.group
-        deals, keys, weights = self.hidden.draw(FIGURES_STREAM, chunk)
+        deals, keys, weights = self.hidden.draw(stream, chunk)
         batch = lines.begin(deals, keys, plays)
         played = batch.games.tables.copy()
-        batch.finish(temperatures=lines.temperatures, stop=int(lines.tables["cards_left"][0]) - 1)
+        batch.finish(stop=int(lines.tables["cards_left"][0]) - 1)
         trick = _trick_events(lines, np.tile(plays, (chunk.count, 1)), played, batch.games.tables)
-        outcomes = Outcomes.of(batch.finish(temperatures=lines.temperatures))
+        outcomes = Outcomes.of(batch.finish())
         by_deal = chunk.count, len(plays), -1
         parts = parts_of_score(outcomes, lines.bid).reshape(by_deal)
         scores = parts.sum(axis=2)
@@ -113,8 +176,8 @@ class PlayEvaluator:
             dealt=chunk.count,
             score=tally(scores),
             make=tally(is_made(scores)),
-            gap=tally(lines.side * (scores[:, :1] - scores)),
-            gap_by_part=tally(lines.side * (parts[:, :1] - parts)),
+            gap=tally(lines.side * (scores[:, :, None] - scores[:, None, :])),
+            parts=tally(parts),
             events=tally(events_of(outcomes).reshape(by_deal)),
             trick=tally(trick.reshape(by_deal)),
             holdings=tally(_holdings(deals)),
@@ -125,12 +188,18 @@ def _trick_events(lines: Lines, plays: Ints, played: Tables, ended: Tables) -> I
     """Reads what each play did from the tables just after it and at the end of its trick."""
     before = lines.tables[0]
     won, lost = (5 * (ended[side] - before[side]) for side in ("declarer_fives", "defender_fives"))
+    side_wins = (ended["winner"] == DECLARER) == (lines.seat == DECLARER)
+    by_ruff = (
+        (ended["winning_rank"] > SIDES) & (ended["lead_suit"] != TRUMP_SUIT) & (ended["winner"] != lines.seat)
+    )
     return np.column_stack(
         [
             played["lead_size"] == np.bitwise_count(plays).sum(axis=1),
             played["winner"] == lines.seat,
             ended["winner"] == lines.seat,
-            (ended["winner"] == DECLARER) == (lines.seat == DECLARER),
+            side_wins,
+            by_ruff & ~side_wins,
+            by_ruff & side_wins,
             *((won, lost) if lines.seat == DECLARER else (lost, won)),
         ]
     )

@@ -1,81 +1,169 @@
-"""Describing a measured play: its figures, what it is for, and in a few phrases what comes of it."""
+"""Measured plays as results: their figures, a few phrases on each, and why the first beats another."""
 
 from collections.abc import Iterator
-from dataclasses import fields, replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from baopen.advice.play.evaluator import LEADS, POINTS_LOST, POINTS_WON, SIDE_WINS, STANDS, WINS, PlayFigures
-from baopen.advice.results import PlayChoice
-from baopen.advice.score_parts import PARTS, prospects
+from baopen.advice.outlook import EVENTS, Outlook, prospects
+from baopen.advice.play.counter import TRUMPS, holdings_of
+from baopen.advice.play.evaluator import PlayFigures, TrickEvent
+from baopen.advice.play.purposes import (
+    LIKELY,
+    MeasuredPlay,
+    contrast_of,
+    purpose_of,
+    suit_led,
+    suit_of,
+)
+from baopen.advice.remarks import counted, suit_name
+from baopen.advice.results import Holding, PlayChoice
 from baopen.cards import SEATS, Cards
+from baopen.engine.planes import Ints
+from baopen.game.seen_plays import seat_in_prose
 from baopen.game.view import View
 from baopen.messages import Message, message
+from baopen.players.guessing.guesser import possible_cards
+from baopen.players.search.plays import Plays
+from baopen.rules import USUAL_BID
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.summaries import Chances
 
 WORTH_A_MENTION = 0.05
-LIKELY, NEARLY_SURE = 0.5, 0.8
 LEAST_POINTS_MENTIONED = 0.5
+# The kinds of reason that rest on who can ruff the better play or the other, and on the trumps left.
+ABOUT_RUFFING_IT = ("partner_ruff", "force_ruff", "force_more", "win_higher", "overtake")
+ABOUT_RUFFING_THE_OTHER = ("avoid_ruff", "hold_points", "give_less")
+ABOUT_TRUMPS = ("draw_trumps", "lead_trumps", "keep_trumps", "keep_for_last")
 
 
-def describe(view: View, cards: Cards, figures: PlayFigures, column: int, group: int) -> PlayChoice:
-    """The play in `column`, the first being the advice. The figures' deals came in groups of `group`."""
-    behind = figures.gap.estimate(column) if column else Estimate(0.0, 0.0, 0.0)
-    chances = (figures.events.grouped_rate((column, event), group) for event in range(len(fields(Chances))))
-    choice = PlayChoice(
-        cards=cards,
-        score=figures.score.estimate(column),
-        make=figures.make.grouped_rate(column, group),
-        behind=behind,
-        tied=column > 0 and not behind.clearly_positive,
-        stands=figures.trick.grouped_rate((column, STANDS), group),
-        wins_trick=figures.trick.grouped_rate((column, SIDE_WINS), group),
-        points_won=figures.trick.estimate((column, POINTS_WON)),
-        points_lost=figures.trick.estimate((column, POINTS_LOST)),
-        chances=Chances(*chances),
-        reasons=(),
+@dataclass(frozen=True)
+class PlayReasons:
+    """Reads some plays' figures. The advice is the play `best`, in the column `first`."""
+
+    view: View
+    listed: Plays
+    figures: PlayFigures
+    group: int  # The deals came in groups of so many.
+    best: Cards
+    first: int = 0
+    possible: Ints | None = None  # The cards that each pile may hold, where facts say more than the view.
+
+    @cached_property
+    def holdings(self) -> tuple[Holding, ...]:
+        possible = possible_cards(self.view) if self.possible is None else self.possible
+        return tuple(holdings_of(self.view, possible, self.figures, self.group))
+
+    def purpose(self) -> Message:
+        """What the advice is for."""
+        if len(self.listed.cards) == 1:
+            return message("playing.to_obey" if self.listed.is_only else "playing.to_pick_any")
+        if self.listed.is_claim and not self.first:
+            return message("playing.to_claim")
+        return message(f"playing.to_{purpose_of(self._measured(self.best, self.first))}")
+
+    def describe(self, cards: Cards, column: int) -> PlayChoice:
+        figures, group, is_first = self.figures, self.group, column == self.first
+        behind = Estimate(0.0, 0.0, 0.0) if is_first else figures.gap.estimate((self.first, column))
+        choice = PlayChoice(
+            cards=cards,
+            score=figures.score.estimate(column),
+            make=figures.make.grouped_rate(column, group),
+            behind=behind,
+            tied=not is_first and not behind.clearly_positive,
+            stands=figures.trick.grouped_rate((column, TrickEvent.STANDS), group),
+            wins_trick=figures.trick.grouped_rate((column, TrickEvent.SIDE_WINS), group),
+            points_won=figures.trick.estimate((column, TrickEvent.POINTS_WON)),
+            points_lost=figures.trick.estimate((column, TrickEvent.POINTS_LOST)),
+            chances=Chances(*(figures.events.grouped_rate((column, at), group) for at in range(len(EVENTS)))),
+            reasons=(),
+            ruffed=figures.trick.grouped_rate((column, TrickEvent.RUFFED), group),
+            partner_ruffs=figures.trick.grouped_rate((column, TrickEvent.PARTNER_RUFFS), group),
+        )
+        reasons = [*_in_the_trick(choice, self.view.declares), *prospects(choice.chances, WORTH_A_MENTION)]
+        if choice.chances.lost_kitty.mean >= WORTH_A_MENTION:
+            reasons.append(message("playing.last_trick", chance=choice.chances.lost_kitty.mean))
+        if not behind.clearly_positive:
+            return replace(choice, reasons=tuple(reasons))
+        outlooks = self._outlook(self.first), self._outlook(column)
+        part = next(iter(outlooks[0].gains_on(outlooks[1])))
+        better, other = self._measured(self.best, self.first), self._measured(cards, column)
+        kind, about = contrast_of(better, other, behind.mean, part)
+        why_not = (
+            _contrast(kind, about, better, other),
+            outlooks[0].evidence_against(outlooks[1]),
+            *self._inference(kind, self.best if kind in ABOUT_RUFFING_IT else cards),
+        )
+        return replace(
+            choice, reasons=(*reasons, message(f"playing.behind_on_{part}")), kind=kind, why_not=why_not
+        )
+
+    def _measured(self, cards: Cards, column: int) -> MeasuredPlay:
+        stands, takes, wins, side_wins, ruffed, partner_ruffs, won, lost = self.figures.trick.means[
+            column
+        ].tolist()
+        in_trick = takes > LIKELY, stands, wins, side_wins, ruffed, partner_ruffs, won - lost
+        return MeasuredPlay(self.view, cards, *in_trick, self.listed.fewest_points)
+
+    def _outlook(self, column: int) -> Outlook:
+        buried = self.view.bury.points if self.view.declares else None
+        means = self.figures.parts.means[column], self.figures.events.means[column]
+        return Outlook(*means, self.view.bid or USUAL_BID, buried)
+
+    def _inference(self, kind: str, cards: Cards) -> Iterator[Message]:
+        """What is known or guessed of the other hands, if the reason rests on that."""
+        view = self.view
+        suit = suit_led(view) if view.on_table else suit_of(next(iter(cards)), view.trump)
+        declarer = ((view.declarer or 0) - view.seat) % SEATS
+        trumps = {at.seat: round(at.length.mean) for at in self.holdings if at.suit == TRUMPS}
+        if kind in ABOUT_TRUMPS:
+            if view.declares:
+                unseen = len(view.unseen.in_suit(None, view.trump))
+                key = "reasons.defenders_hold" if unseen else "reasons.defenders_hold_none"
+                yield message(key, trumps=counted("trumps", unseen))
+            elif trumps[declarer]:
+                yield message("reasons.declarer_holds", trumps=counted("trumps", trumps[declarer]))
+        elif kind in ABOUT_RUFFING_IT + ABOUT_RUFFING_THE_OTHER and suit:
+            to_play = range(1, SEATS - len(view.on_table))
+            ruffers = [
+                at
+                for at in self.holdings
+                if at.suit == suit and at.seat in to_play and at.void.mean >= LIKELY and trumps[at.seat]
+                if (view.declares or at.seat == declarer) != (kind == "partner_ruff")
+            ]
+            if ruffer := max(ruffers, key=lambda at: at.void.mean, default=None):
+                yield message(
+                    "reasons.is_void" if ruffer.known_void else "reasons.seems_void",
+                    seat=message("reasons.the_declarer")
+                    if ruffer.seat == declarer
+                    else seat_in_prose(ruffer.seat),
+                    suit=suit_name(suit),
+                    trumps=counted("trumps", trumps[ruffer.seat]),
+                )
+
+
+def _contrast(kind: str, about: Cards, better: MeasuredPlay, other: MeasuredPlay) -> Message:
+    suit = suit_of(next(iter(about), "BJ"), better.view.trump)
+    return message(
+        f"reasons.{kind}",
+        play=str(better.cards),
+        other=str(other.cards),
+        about=str(about),
+        suit=suit_name(suit) if suit else message("playing.trumps"),
     )
-    reasons = [
-        *_in_the_trick(choice, view.declares),
-        *prospects(choice.chances, WORTH_A_MENTION),
-    ]
-    if choice.chances.lost_kitty.mean >= WORTH_A_MENTION:
-        reasons.append(message("playing.last_trick", chance=choice.chances.lost_kitty.mean))
-    if behind.clearly_positive:
-        reasons.append(message(f"playing.behind_on_{PARTS[figures.gap_by_part.means[column].argmax()]}"))
-    return replace(choice, reasons=tuple(reasons))
 
 
 def _in_the_trick(choice: PlayChoice, declares: bool) -> Iterator[Message]:
-    if choice.stands.mean < 1:
-        yield message("playing.throw_fails", chance=1 - choice.stands.mean)
-    if choice.wins_trick.mean == 0:
-        yield message("playing.loses_trick")
-    else:
-        yield message(
-            "playing.wins_trick" if declares else "playing.side_wins", chance=choice.wins_trick.mean
+    stands, wins = choice.stands.mean, choice.wins_trick.mean
+    if stands < 1:
+        yield (
+            message("playing.throw_fails", chance=1 - stands)
+            if stands
+            else message("playing.throw_is_doomed")
         )
+    if wins in (0, 1):
+        yield message("playing.surely_wins" if wins else "playing.loses_trick")
+    else:
+        yield message("playing.wins_trick" if declares else "playing.side_wins", chance=wins)
     for key, points in ("playing.points_won", choice.points_won), ("playing.points_lost", choice.points_lost):
         if points.mean >= LEAST_POINTS_MENTIONED:
             yield message(key, points=points.mean)
-
-
-def purpose_of(view: View, cards: Cards, figures: PlayFigures, column: int = 0) -> str:
-    """What a play is for, as the last word of a key `playing.to_…`."""
-    leads, wins, side_wins = figures.trick.means[column, [LEADS, WINS, SIDE_WINS]]
-    trumps = cards.in_suit(None, view.trump)
-    played = len(view.history) % SEATS
-    if not played:
-        if trumps and view.declares and len(trumps) < len(view.hand):
-            return "draw_trumps"
-        if wins >= NEARLY_SURE:
-            return "cash"
-        if side_wins - wins >= LIKELY:
-            return "reach_partner"
-        return "try_to_win" if cards.points or side_wins >= LIKELY else "exit"
-    if wins >= LIKELY:
-        return "ruff" if trumps and not view.history[-played].stood.in_suit(None, view.trump) else "win"
-    if side_wins >= LIKELY:
-        return "feed" if cards.points else "leave_to_partner"
-    if leads:
-        return "force"
-    return "lose_least" if cards.points else "give_nothing"

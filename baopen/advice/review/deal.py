@@ -20,7 +20,7 @@ from baopen.game.typed_deals import read_typed_deals
 from baopen.limits import MAX_SEED
 from baopen.messages import Message, message
 from baopen.notation import Call, parse_seat
-from baopen.players.guessing.guesser import Guesser
+from baopen.players.guessing.guesser import check_possible
 from baopen.rules import Rules, checked_rules
 from baopen.settlement import account_of
 from baopen.simulation.intervals import sum_of
@@ -64,7 +64,8 @@ def review(
 
     score, declarer = replay.record.score, replay.record.declarer
     account = 0 if declarer is None else None if score is None else account_of(score, seat == declarer)
-    par, loss = decisions[0].value if decisions else None, sum_of([made.loss for made in decisions])
+    par = sum_of([decisions[0].value, *(made.gain for made in decisions[1:])]) if decisions else None
+    loss = sum_of([made.loss for made in decisions])
     return Review(
         deal=number,
         seat=seat,
@@ -102,7 +103,7 @@ def _judges(replay: Replay, seat: int) -> tuple[list[Judge], list[Message]]:
     dealt = None if seat == record.declarer and record.kitty is None else record.hands[seat]
     if record.declarer is not None:
         # Refuses a seat whose hand is unknown, and plays that no hidden cards could fit.
-        Guesser.of(replay.view(seat, len(replay.history)), None)
+        check_possible(replay.view(seat, len(replay.history)))
     if auction is None or dealt is None:
         notes.append(message("review.no_auction" if auction is None else "review.no_dealt_hand"))
     else:

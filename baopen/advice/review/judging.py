@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
@@ -12,26 +11,31 @@ from baopen.advice.bid_prices import price_bids, price_chunks
 from baopen.advice.bury.advise import advise_bury
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.advice.likely import LikelyHands
-from baopen.advice.play.evaluator import PlayEvaluator, PlayFigures
-from baopen.advice.play.reasons import describe, purpose_of
-from baopen.advice.review.result import ERRORS, NO_LOSS, Decision, grade_of
+from baopen.advice.play.evaluator import PlayEvaluator
+from baopen.advice.play.reasons import PlayReasons
+from baopen.advice.remarks import counted, suit_name
+from baopen.advice.results import PlayChoice
+from baopen.advice.review.result import ERRORS, Decision, grade_of
 from baopen.cards import SUITS, Cards
-from baopen.engine.planes import Ints, in_natural_layout
+from baopen.engine.planes import in_natural_layout, in_trump_layout
+from baopen.engine.table import options_of
 from baopen.game.auction import Auction
 from baopen.game.view import View
 from baopen.messages import Message, message
 from baopen.notation import PASS, Call
+from baopen.players.counts import count_features
 from baopen.players.guessing.guesser import DRAWS_A_CHAIN
 from baopen.players.search.lines import Lines
-from baopen.players.search.plays import Plays, list_plays
+from baopen.players.search.plays import distinct_plays
 from baopen.players.search.race import Race
 from baopen.settlement import account_of
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.runner import Runner
 from baopen.simulation.settings import Settings
 
-# Shares of a play's budget: a race and fresh figures for every play, and the same again for a suspect.
-SCREENING, CONFIRMING = (0.14, 0.04), (0.42, 0.4)
+# Shares of a play's budget. Every play gets a race and fresh figures, and a suspect gets both again. Between
+# those two, a declarer's better play has to prove itself on fresh deals against the varied defenders.
+SCREENING_RACE, SCREENING_FIGURES, CONFIRMING_RACE, PROOF, CONFIRMING_FIGURES = 0.14, 0.04, 0.36, 0.16, 0.3
 
 
 def judge_call(hand: Cards, auction: Auction, call: Call, settings: Settings, runner: Runner) -> Decision:
@@ -51,7 +55,21 @@ def judge_call(hand: Cards, auction: Auction, call: Call, settings: Settings, ru
         grade="best",
         value=values.value(best).estimate(),
     )
-    return _graded(decision, _kind_of_error(chosen, best), _case_for(best, auction.open_bids[0]))
+    kind = _kind_of_error(chosen, best)
+    bid = (best if kind in ("underbid", "no_jump") else chosen).call
+    place = auction.open_bids.index(bid) if bid in auction.open_bids else 0
+    contrast = message(
+        f"reasons.{kind}",
+        bid=bid,
+        call=best.call,
+        ceiling=best.ceiling,
+        chance=prices.make.rate(place).mean,
+        score=prices.score.estimate(place).mean,
+    )
+    worth = message(
+        "reasons.by_account", value=decision.value.mean, instead=values.value(chosen).estimate().mean
+    )
+    return _graded(decision, kind, contrast, worth, _strength_of(hand, settings))
 
 
 def _kind_of_error(chosen: BidPlan, best: BidPlan) -> str:
@@ -60,12 +78,10 @@ def _kind_of_error(chosen: BidPlan, best: BidPlan) -> str:
     return "jump" if chosen.call > best.call else "no_jump"
 
 
-def _case_for(best: BidPlan, lowest: int) -> Message:
-    if best == PASSING:
-        return message("review.worth_no_bid", bid=lowest)
-    if best.call == lowest:
-        return message("review.worth_up_to", ceiling=best.ceiling)
-    return message("review.worth_a_jump", call=best.call, ceiling=best.ceiling)
+def _strength_of(hand: Cards, settings: Settings) -> Message:
+    counts = count_features(np.array([hand.planes]), options_of(settings.rules))
+    held = {name: counted(name, int(counts[name][0])) for name in ("trumps", "jokers", "pairs")}
+    return message("reasons.hand_holds", suit=suit_name(SUITS[counts["suit"][0]]), **held)
 
 
 def judge_bury(view: View, settings: Settings, runner: Runner) -> Decision:
@@ -86,69 +102,67 @@ def judge_bury(view: View, settings: Settings, runner: Runner) -> Decision:
             chosen_trump=chosen.trump,
             best_trump=best.trump,
             loss=chosen.behind.times(stake),
+            gain=advice.builtin.behind.times(stake),
             grade="best",
             value=best.score.times(stake),
         ),
-        "bury" if chosen.trump == best.trump else "trump",
-        *best.reasons[:2],
-        *chosen.reasons[-1:],
+        chosen.kind,
+        *chosen.why_not,
     )
-
-
-class _Trial(NamedTuple):
-    """The best play and then the one made, or that alone if it is the best; and their fresh figures."""
-
-    plays: Ints
-    figures: PlayFigures
 
 
 def judge_play(view: View, made: Cards, settings: Settings, runner: Runner) -> Decision:
     """Every play is screened cheaply. One that may be an error is raced and measured again on fresh deals."""
-    listed, stake = list_plays(view, settings.player.weights, made), account_of(1, view.declares)
-    hidden, lines = (
-        LikelyHands.of(view, settings),
-        Lines.of(view, settings.player.fast, settings.opponents.fast),
-    )
-    plays, figures = _try(PlayEvaluator(hidden, lines), listed, SCREENING, settings.deals, runner)
-    if len(plays) > 1 and _may_be_an_error(figures.gap.estimate(1).times(abs(stake))):
-        again = PlayEvaluator(replace(hidden, seed=~settings.seed), lines)
-        plays, figures = _try(again, listed, CONFIRMING, settings.deals, runner)
-    best = Cards.from_planes(in_natural_layout(plays[0], SUITS.index(view.trump)))
+    hidden, stake = LikelyHands.of(view, settings), account_of(1, view.declares)
+    evaluator = PlayEvaluator(hidden, Lines.of(view, settings.player.fast, settings.opponents.fast))
+    listed, trump = evaluator.list_plays(view, made), SUITS.index(view.trump)
+    fast = settings.player.play(view)
+
+    def measured(evaluator: PlayEvaluator, best: Cards, share: float) -> tuple[PlayChoice, ...]:
+        """The figures of the best play, the one made, and the fast player's."""
+        cards = best, made, fast
+        plays, columns = distinct_plays(view, in_trump_layout([play.planes for play in cards], trump))
+        figures, _ = evaluator.figures(plays, int(share * settings.deals) * min(len(plays), 2) // 2, runner)
+        return tuple(map(PlayReasons(view, listed, figures, hidden.group, best).describe, cards, columns))
+
+    def raced(evaluator: PlayEvaluator, share: float) -> Cards:
+        """The play made runs as the race's own, so it stays the best unless another clearly beats it."""
+        evaluator.run(race := Race(listed, int(share * settings.deals), DRAWS_A_CHAIN), runner)
+        return Cards.from_planes(in_natural_layout(race.ranking()[0], trump))
+
+    best, chosen, usual = measured(evaluator, raced(evaluator, SCREENING_RACE), SCREENING_FIGURES)
+    if best.cards != made and _may_be_an_error(chosen.behind.times(abs(stake))):
+        again = replace(evaluator, hidden=replace(hidden, seed=~settings.seed))
+        better = raced(again, CONFIRMING_RACE)
+        if view.declares and better != made:
+            varied, both = (
+                replace(again, lines=again.lines.varied()),
+                in_trump_layout([better.planes, made.planes], trump),
+            )
+            proof, _ = varied.figures(both, int(PROOF * settings.deals), runner, "play proof")
+            better = better if proof.gap.estimate((0, 1)).clearly_positive else made
+        best, chosen, usual = measured(again, better, CONFIRMING_FIGURES)
     decision = Decision(
         stage="play",
         trick=view.trick,
         move=len(view.history),
         hand=view.hand,
         chosen=made,
-        best=best,
-        loss=figures.gap.estimate(1).times(abs(stake)) if len(plays) > 1 else NO_LOSS,
+        best=best.cards,
+        loss=chosen.behind.times(abs(stake)),
+        gain=usual.behind.times(abs(stake)),
         grade="best" if len(listed.cards) > 1 else "forced",
-        value=figures.score.estimate(0).times(stake),
+        value=best.score.times(stake),
+        only_choice=listed.is_only,
     )
-    purpose, last = purpose_of(view, best, figures), len(plays) - 1
-    if purpose == purpose_of(view, made, figures, last):
-        purpose = "keep"
-    behind = describe(view, made, figures, last, hidden.group).reasons[-1]
-    return _graded(decision, purpose, message(f"playing.to_{purpose}"), behind)
+    return _graded(decision, chosen.kind, *chosen.why_not)
 
 
 def _may_be_an_error(loss: Estimate) -> bool:
     return loss.rough or loss.high >= min(ERRORS.values())
 
 
-def _try(
-    evaluator: PlayEvaluator, listed: Plays, shares: tuple[float, float], deals: int, runner: Runner
-) -> _Trial:
-    """The play made runs as the race's own, so it stays the best unless another clearly beats it."""
-    racing, measuring = (int(share * deals) for share in shares)
-    race = Race(listed, racing, DRAWS_A_CHAIN)
-    evaluator.run(race, runner)
-    best = race.ranking()[0]
-    plays = listed.cards[:1] if (best == listed.cards[0]).all() else np.array([best, listed.cards[0]])
-    return _Trial(plays, evaluator.figures(plays, measuring * len(plays) // 2, runner)[0])
-
-
-def _graded(decision: Decision, kind: str, *reasons: Message) -> Decision:
+def _graded(decision: Decision, kind: str | None, *reasons: Message) -> Decision:
     if (decision.chosen, decision.chosen_trump) == (decision.best, decision.best_trump):
         return decision
     graded = replace(decision, grade=grade_of(decision.loss))

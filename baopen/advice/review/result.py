@@ -27,7 +27,7 @@ def grade_of(loss: Estimate) -> Grade:
 
 @dataclass(frozen=True, kw_only=True)
 class Decision:
-    """One call, bury or play. `value` is what the seat could expect with the best choice."""
+    """One call, bury or play. `value` is the account to expect from the best choice, and fast play after."""
 
     stage: DecisionStage
     trick: int | None = None
@@ -41,7 +41,9 @@ class Decision:
     grade: Grade
     value: Estimate
     kind: str | None = None  # Of an error: what the seat failed to do.
-    reasons: tuple[Message, ...] = ()  # What the best choice does, then where the chosen one falls behind.
+    reasons: tuple[Message, ...] = ()  # What the best choice does better, by how much, and any inference.
+    only_choice: bool = False  # A forced play had no legal alternative, not even an equivalent one.
+    gain: Estimate = NO_LOSS  # What the best choice gains on the fast player's.
 
     @property
     def is_error(self) -> bool:
@@ -52,7 +54,9 @@ class Decision:
 class Review(Answer):
     """One seat's decisions in one deal. `par - loss + luck` is the `account`, what the seat got.
 
-    An unfinished deal has no score, account or luck; a seat with nothing to judge has no par either.
+    `par` is the first decision's value, plus what the best choices after it gain on the fast player's. So the
+    luck is 0 on average however well the seat plays. An unfinished deal has no score, account or luck,
+    and a seat with nothing to judge has no par either.
     """
 
     deal: int

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from baopen.advice.play.purposes import CATCH_ALL
 from baopen.advice.review.result import NO_LOSS, Decision, Review
 from baopen.engine.planes import Floats
 from baopen.simulation.intervals import Estimate, mean_interval, sum_of
@@ -60,7 +61,7 @@ class SeatTotals:
         losses: dict[str, float] = {}
         for phase, kind, amount in of_one_deal:
             losses[phase] = losses.get(phase, 0) + amount.mean
-            if kind:
+            if kind and kind != CATCH_ALL:
                 _, times, loss = self._habits.get(kind, Habit(kind, 0, NO_LOSS))
                 self._habits[kind] = Habit(kind, times + 1, sum_of([loss, amount]))
         for phase, lost in losses.items():

@@ -14,12 +14,15 @@ from baopen.compiler.jit import inlined, outlined
 from baopen.compiler.structs import on_stack
 from baopen.engine.planes import Ints, add, count_in, load, one_card, remove, store, suit_mask, suit_of
 from baopen.engine.table import DECLARER
+from baopen.players.guessing.calls import HeardCalls, odds_of_calls
 from baopen.players.guessing.certain import Knowledge, open_turns_fit
 from baopen.players.guessing.history import BURY, PILES, History
 from baopen.players.guessing.odds import bury_place, card_place, length_place
 from baopen.players.learned.network import VALUE_UNIT
 
 MOST_HIDDEN = (SEATS - 1) * HAND_SIZE + KITTY_SIZE
+SHORTEST_SWEEP = 16  # With a few cards left, most steps are refused, and a chain would move too seldom.
+NOW, PROPOSED = range(2)
 ROTATION, PAIRS = 0, 1  # of eight kinds of step; the rest are swaps
 # The quantiles of the log of a uniform number, so that a step needs no floats and is the same on every CPU.
 THRESHOLDS = np.rint(np.log((np.arange(4096) + 0.5) / 4096) * VALUE_UNIT).astype(np.int32)
@@ -34,6 +37,7 @@ class Chain:
     cards: Annotated[Ints, (MOST_HIDDEN,)]
     owners: Annotated[Ints, (MOST_HIDDEN,)]
     twins: Annotated[Ints, (MOST_HIDDEN,)]  # or else its own slot
+    call_odds: Annotated[Ints, (2, SEATS)]  # now, and under the step proposed
     slots: int
     steps: int
     key: int
@@ -111,7 +115,34 @@ def _slot_from(chain: Chain, bits: int) -> int:
 
 
 @inlined
-def _step(chain: Chain, history: History, known: Knowledge, odds: Ints, bits: int) -> None:
+def _threshold(bits: int) -> int:
+    threshold: int = THRESHOLDS[unsigned(bits & (len(THRESHOLDS) - 1))]
+    return threshold
+
+
+@inlined
+def _weigh_calls(chain: Chain, history: History, calls: HeardCalls, reading: int, seats: int) -> int:
+    """Weighs the calls of these seats anew, and returns the change in the deal's log weight."""
+    change = 0
+    for seat in range(SEATS):
+        chain.call_odds[PROPOSED, seat] = chain.call_odds[NOW, seat]
+        if (seats >> seat) & 1:
+            dealt = add(load(chain.piles, seat), load(history.later[0], seat))
+            chain.call_odds[PROPOSED, seat] = odds_of_calls(calls, reading, seat, dealt)
+            change += chain.call_odds[PROPOSED, seat] - chain.call_odds[NOW, seat]
+    return change
+
+
+@inlined
+def _keep_call_odds(chain: Chain) -> None:
+    for seat in range(SEATS):
+        chain.call_odds[NOW, seat] = chain.call_odds[PROPOSED, seat]
+
+
+@inlined
+def _step(
+    chain: Chain, history: History, known: Knowledge, odds: Ints, calls: HeardCalls, reading: int, bits: int
+) -> None:
     """Every proposal is one swap or two, and is as likely as the one that undoes it."""
     one, other, kind = _slot_from(chain, bits), _slot_from(chain, bits >> 16), (bits >> 60) & 7
     if chain.owners[unsigned(one)] == chain.owners[unsigned(other)]:
@@ -129,17 +160,28 @@ def _step(chain: Chain, history: History, known: Knowledge, odds: Ints, bits: in
     if third != fourth:
         change += _swap(chain, odds, third, fourth)
     moved = chain.cards[unsigned(one)] | chain.cards[unsigned(other)] | chain.cards[unsigned(fourth)]
-    threshold = THRESHOLDS[unsigned((bits >> 48) & (len(THRESHOLDS) - 1))]
-    if change < threshold or not open_turns_fit(history, known, chain.piles, moved):
+    accepted = change >= _threshold(bits >> 48) and open_turns_fit(history, known, chain.piles, moved)
+    callers = calls.seats & (
+        (1 << chain.owners[one]) | (1 << chain.owners[other]) | (1 << chain.owners[fourth])
+    )
+    if accepted and callers:  # The calls cost the most to weigh, so they have a test of their own, the last.
+        accepted = _weigh_calls(chain, history, calls, reading, callers) >= _threshold(draw(bits, 0))
+        if accepted:
+            _keep_call_odds(chain)
+    if not accepted:
         if third != fourth:
             _swap(chain, odds, third, fourth)
         _swap(chain, odds, one, other)
 
 
 @outlined
-def advance(chain: Chain, history: History, known: Knowledge, odds: Ints, sweeps: int) -> None:
-    """A sweep is a step for each hidden card."""
+def advance(
+    chain: Chain, history: History, known: Knowledge, odds: Ints, calls: HeardCalls, reading: int, sweeps: int
+) -> None:
+    """Makes some sweeps, each of a step for every hidden card. `reading` says whether calls may be bluffs."""
+    _weigh_calls(chain, history, calls, reading, calls.seats)
+    _keep_call_odds(chain)
     first = chain.steps
-    chain.steps += sweeps * chain.slots
+    chain.steps += sweeps * max(chain.slots, SHORTEST_SWEEP)
     for step in range(first, chain.steps):
-        _step(chain, history, known, odds, draw(chain.key, step))
+        _step(chain, history, known, odds, calls, reading, draw(chain.key, step))

@@ -11,21 +11,23 @@ from numpy.typing import NDArray
 from baopen.cards import SEATS, SUITS
 from baopen.compiler.jit import kernel, large_kernel
 from baopen.engine.planes import Ints, Planes, in_trump_layout, load, store
-from baopen.engine.table import options_of
+from baopen.engine.table import DECLARER, options_of
 from baopen.errors import InputError
 from baopen.game.auction import checked_seat
 from baopen.game.view import View
 from baopen.messages import message
+from baopen.players.guessing.calls import WITH_BLUFFS, WITHOUT_BLUFFS, HeardCalls, heard_calls
 from baopen.players.guessing.certain import KNOWLEDGE_LAYOUT, gather_knowledge
 from baopen.players.guessing.chain import advance, new_chain, start_chain
 from baopen.players.guessing.first_deal import Bounds, Dealer
-from baopen.players.guessing.history import PILES, History, call_levels, empty_history, retrace
+from baopen.players.guessing.history import PILES, History, declarers_calls, empty_history, retrace
 from baopen.players.guessing.odds import PLACES, Terms, fill_odds, list_terms, room_for_terms
-from baopen.players.learned.weights import Weights, shipped_weights
+from baopen.players.learned.weights import shipped_weights
+from baopen.players.seat import Policy
 
 # A chain's draws are a little alike, so intervals are taken across chains. See benchmarks/guesses.py.
 DRAWS_A_CHAIN = 8
-SWEEPS_BEFORE, SWEEPS_BETWEEN = 32, 5
+SWEEPS_TO_FIND_CALLS, SWEEPS_BEFORE, SWEEPS_BETWEEN = 12, 12, 4
 # No step moves a whole tractor, so where a failed throw has shown one, chains start from several deals.
 STARTS_FOR_A_TRACTOR = 16
 
@@ -38,32 +40,44 @@ class Guesser:
     history: History
     known: NDArray[np.void]
     odds: Ints
+    calls: HeardCalls
     starts: Ints
+    others: Policy  # held here, since `calls` has only the address of its weights
 
     @classmethod
-    def of(cls, view: View, weights: Weights | None, boldness: int = 0) -> Self:
-        """An impossible history is refused. Without `weights`, the shipped ones do the guessing."""
+    def of(cls, view: View, others: Policy, boldness: int = 0) -> Self:
+        """Refuses an impossible history. If the `others` have no nets that guess, the shipped ones do."""
         history, known = _knowledge_of(view)
-        history.calls[:] = call_levels(view.auction, boldness)
+        history.calls[DECLARER] = declarers_calls(view.auction.high if view.auction else None, boldness)
         showed_tractor = any(len(stood) > 2 and stood != attempted for _, attempted, stood in view.history)
-        starts = [
+        found = [
             _first_deal(history, known, seed) for seed in range(STARTS_FOR_A_TRACTOR if showed_tractor else 1)
         ]
-        if starts[0] is None:
+        if found[0] is None:
             raise _impossible(view)
-        odds = np.empty(PLACES, np.int64)
-        _weigh(history, known, room_for_terms(), (weights or shipped_weights()).guessing_address, odds)
-        return cls(
-            _seat_of(view), history, known, odds, np.array([start for start in starts if start is not None])
-        )
+        starts, odds = np.array([start for start in found if start is not None]), np.empty(PLACES, np.int64)
+        _weigh(history, known, room_for_terms(), (others.weights or shipped_weights()).guessing_address, odds)
+        return cls(_seat_of(view), history, known, odds, heard_calls(view, others, boldness), starts, others)
 
     def draw(self, keys: Ints) -> Ints:
         """Planes [deal, pile, 2]: a deal for each key. They must make whole chains, of DRAWS_A_CHAIN."""
         if len(keys) % DRAWS_A_CHAIN:
             raise ValueError("a chain is cut short")
         deals = np.empty((len(keys), PILES, 2), np.int64)
-        _draw_deals(self.history, self.known, self.odds, self.starts, keys, deals)
+        _draw_deals(self.history, self.known, self.odds, self.calls, self.starts, keys, deals)
         return deals
+
+
+def check_possible(view: View) -> None:
+    """Refuses plays that no deal of the unseen cards fits."""
+    if _first_deal(*_knowledge_of(view), 0) is None:
+        raise _impossible(view)
+
+
+def possible_cards(view: View) -> Ints:
+    """The planes of all that each pile may hold, as far as the plays prove."""
+    most: Ints = _knowledge_of(view)[1]["most"][0]
+    return most
 
 
 def _seat_of(view: View) -> int:
@@ -119,13 +133,20 @@ def _weigh(history: History, known: NDArray[np.void], terms: Terms, weights: int
 
 @kernel
 def _draw_deals(
-    history: History, known: NDArray[np.void], odds: Ints, starts: Ints, keys: Ints, deals: Ints
+    history: History,
+    known: NDArray[np.void],
+    odds: Ints,
+    calls: HeardCalls,
+    starts: Ints,
+    keys: Ints,
+    deals: Ints,
 ) -> None:
     chain = new_chain()
     for first in range(0, len(keys), DRAWS_A_CHAIN):
         start_chain(chain, known[0], odds, starts[keys[first] % len(starts)], keys[first])
-        advance(chain, history, known[0], odds, SWEEPS_BEFORE)
+        advance(chain, history, known[0], odds, calls, WITHOUT_BLUFFS, SWEEPS_TO_FIND_CALLS)
+        advance(chain, history, known[0], odds, calls, WITH_BLUFFS, SWEEPS_BEFORE)
         for deal in range(first, first + DRAWS_A_CHAIN):
-            advance(chain, history, known[0], odds, SWEEPS_BETWEEN)
+            advance(chain, history, known[0], odds, calls, WITH_BLUFFS, SWEEPS_BETWEEN)
             for pile in range(PILES):
                 store(deals[deal], pile, load(chain.piles, pile))

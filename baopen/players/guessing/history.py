@@ -9,8 +9,6 @@ from baopen.compiler.jit import inlined
 from baopen.engine.planes import NO_CARDS, Ints, add, load, store
 from baopen.engine.table import TABLE_LAYOUT, Tables, new_hands, start_deal
 from baopen.engine.tricks import make_follow, make_lead
-from baopen.game.auction import Auction
-from baopen.players.bidding import bids_shown
 from baopen.rules import BID_STEP, LOWEST_BID
 
 BURY = SEATS
@@ -27,7 +25,9 @@ class History(NamedTuple):
     stood: Ints
     tables: Tables
     later: Ints  # [turn, seat]: all that the seat plays from that turn on
-    calls: Ints  # [seat]: the levels of its highest bid, and of the raise that it refused
+    calls: (
+        Ints  # [seat]: the levels of the bid reached and of the one refused; only the declarer's are filled
+    )
 
 
 def empty_history(turns: int) -> History:
@@ -36,18 +36,11 @@ def empty_history(turns: int) -> History:
     return History(plays[0], plays[1], np.zeros(turns + 1, TABLE_LAYOUT), later, calls)
 
 
-def call_levels(auction: Auction | None, boldness: int = 0) -> list[list[int]]:
-    """`History.calls` for a finished auction, if its seats bid `boldness` above the simulated ones."""
-    if auction is None or auction.declarer is None:
-        return [[NO_AUCTION] * 2] * SEATS
-    shown = bids_shown(auction)
-    return [
-        [
-            NO_SUCH_CALL if bid is None else FIRST_LEVEL + max(0, bid - boldness - LOWEST_BID) // LEVEL
-            for bid in shown[(auction.declarer + seat) % SEATS]
-        ]
-        for seat in range(SEATS)
-    ]
+def declarers_calls(bid: int | None, boldness: int = 0) -> tuple[int, int]:
+    """The declarer's row of `History.calls`, for the `bid` that won an auction which was heard."""
+    if bid is None:
+        return NO_AUCTION, NO_AUCTION
+    return FIRST_LEVEL + max(0, bid - boldness - LOWEST_BID) // LEVEL, NO_SUCH_CALL
 
 
 @inlined

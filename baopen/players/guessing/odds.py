@@ -1,4 +1,4 @@
-"""How likely the calls and plays make a deal.
+"""How likely the plays, and the declarer's bid, make a deal.
 
 Its log weight, beside that of a plain shuffle, is a sum of *terms*: one for each copy of a card in each pile,
 one for each seat's length in each suit, and one for the bury's length beside the declarer's. The nets value
@@ -135,10 +135,11 @@ def _list_bury_lengths(history: History, known: Knowledge, suit: int, terms: Ter
 
 @outlined
 def list_terms(history: History, known: Knowledge, terms: Terms) -> int:
-    """Lists all that a guess could vary, and counts them."""
+    """Lists all that a guess could vary, and counts them. A defender who has yet to play has no terms."""
     listed = 0
     for pile in range(PILES):
-        if not (known.hidden_piles >> pile) & 1:
+        is_yet_to_play = DECLARER < pile < BURY and history.later[0, pile, 0] == 0
+        if is_yet_to_play or not (known.hidden_piles >> pile) & 1:
             continue
         listed = _list_cards(history, known, pile, terms, listed)
         for suit in range(len(SUITS)):

@@ -258,8 +258,8 @@ def weigh_candidates(decisions: DecisionBatch, position: int) -> None:
 
 
 @inlined
-def sample_softmax(decisions: DecisionBatch, lane: int, temperatures: int, key: int) -> None:
-    """Draws a decision afresh from the softmax of its values, at a temperature of `temperatures` percent.
+def sample_softmax(decisions: DecisionBatch, lane: int, temperature: int, key: int) -> None:
+    """Draws a decision afresh from the softmax of its values, at a `temperature` in percent.
 
     A play gets the same noise wherever `key` is the same, so that close lines of play stay alike.
     """
@@ -267,7 +267,7 @@ def sample_softmax(decisions: DecisionBatch, lane: int, temperatures: int, key: 
     for place in range(decisions.offered[lane]):
         play = candidate(decisions, lane, place)
         noise = GUMBEL_NOISE[draw(key, play.once + play.twice) & (len(GUMBEL_NOISE) - 1)]
-        best = max(best, ((decisions.values[place, lane] + temperatures * noise) << PLACE_BITS) - place)
+        best = max(best, ((decisions.values[place, lane] + temperature * noise) << PLACE_BITS) - place)
     decisions.best[lane] = _place_in(best)
 
 

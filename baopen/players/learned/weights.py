@@ -22,7 +22,7 @@ from baopen.quoting import quoted
 from baopen.rules import Rules
 
 FORMAT, FIRST_FORMAT = "baopen-player/2", "baopen-player/1"
-SHIPPED = Path(__file__).with_name("default.npz")
+SHIPPED, FIRST_SHIPPED = (Path(__file__).with_name(name) for name in ("default.npz", "first_release.npz"))
 # The fingerprints of what earlier releases shipped, which their checkpoints know as `default`.
 FORMER_DEFAULTS = ("3cc4142ece1b7dc6",)
 WORTH_MARKS = (50, 75, 100, 125, 150, 200, 300)
@@ -163,6 +163,12 @@ def load_weights(path: Source) -> Weights:
 @cache
 def shipped_weights() -> Weights:
     return load_weights(SHIPPED)
+
+
+@cache
+def first_release_weights() -> Weights:
+    """A defender with other habits than today's, for a declarer's plays to be tried against."""
+    return load_weights(FIRST_SHIPPED)
 
 
 def is_same_choice(then: object, now: object) -> bool:

@@ -1,7 +1,7 @@
 """Lines of play: each of some plays, made on each of some deals, and played out by the fast players."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -11,32 +11,50 @@ from baopen.compiler.bits import draw
 from baopen.compiler.jit import kernel
 from baopen.engine.planes import Ints, load, store
 from baopen.engine.table import DECLARER, Tables
-from baopen.engine.tricks import make_play
+from baopen.engine.tricks import lead_that_stands, make_play
 from baopen.game.view import View
 from baopen.players.guessing.history import BURY
-from baopen.players.seat import Policy
+from baopen.players.learned.weights import first_release_weights
+from baopen.players.seat import BASIC, Policy
 from baopen.players.side_by_side import PLAY_DRAW, GameArrays, PlayoutBatch
 from baopen.rules import USUAL_BID
 from baopen.settlement import score_at
 
-# The others draw their plays from their nets' own softmax, so that no play is chosen for what it makes one
-# fixed opponent do. It costs the declarer about 2 points a deal, and the defenders 3.
-TEMPERATURE = 100
+# A failed throw costs nothing under the rules, but nobody wants advice that is laughed at.
+FAILED_THROW_COST = 1
 
 
 @dataclass(frozen=True)
 class Lines:
-    """`tables` holds the one table that all lines start from."""
+    """`tables` holds the one table that all lines start from. The `others` take turns, deal by deal."""
 
     tables: Tables
     bid: int
     player: Policy
-    others: Policy
-    others_temperature: int
+    others: tuple[Policy, ...]
 
     @classmethod
-    def of(cls, view: View, player: Policy, others: Policy, others_temperature: int = TEMPERATURE) -> Self:
-        return cls(view.tables.copy(), view.bid or USUAL_BID, player, others, others_temperature)
+    def of(cls, view: View, player: Policy, others: Policy) -> Self:
+        return cls(view.tables.copy(), view.bid or USUAL_BID, player, (others,))
+
+    def varied(self) -> Self:
+        """The lines to choose a play on, so that none is chosen for what it makes one fixed opponent do.
+
+        A declarer can learn much that is true only of one defender's habits, and so meets several.
+        """
+        (named,) = self.others
+        others = [replace(named, temperature=100)]
+        if self.seat == DECLARER:
+            former, basic = Policy(first_release_weights()), Policy(None, BASIC)
+            others += [
+                named,
+                former,
+                basic,
+                replace(named, temperature=300),
+                replace(former, temperature=100),
+            ]
+            others += [former, basic]
+        return replace(self, others=tuple(others))
 
     @property
     def seat(self) -> int:
@@ -47,22 +65,26 @@ class Lines:
         """What a point of the declarer's score is worth to the seat to play."""
         return 1 if self.seat == DECLARER else -1
 
-    @property
-    def temperatures(self) -> list[int]:
-        return [0 if seat == self.seat else self.others_temperature for seat in range(SEATS)]
-
     def begin(self, deals: Ints, keys: Ints, plays: Ints) -> PlayoutBatch:
         """Every play on the first deal, then every play on the second, and so on."""
-        players = [self.player if seat == self.seat else self.others for seat in range(SEATS)]
-        batch = PlayoutBatch.empty(len(deals) * len(plays), players)
-        policies = np.array([player.number for player in players], np.int64)
-        _begin_lines(self.tables, deals, keys, np.ascontiguousarray(plays), policies, batch.games)
+        seats = [
+            [self.player if seat == self.seat else other for seat in range(SEATS)] for other in self.others
+        ]
+        line_ups = np.array(
+            [[(policy.number, policy.temperature) for policy in row] for row in seats], np.int64
+        )
+        batch = PlayoutBatch.empty(len(deals) * len(plays), (self.player, *self.others))
+        _begin_lines(self.tables, deals, keys, np.ascontiguousarray(plays), line_ups, batch.games)
         return batch
 
     def gains(self, deals: Ints, keys: Ints, plays: Ints) -> Ints:
-        """The score from the side of the seat to play, by deal and play."""
-        results = self.begin(deals, keys, plays).finish(temperatures=self.temperatures)
-        return self.side * self.scores(results).reshape(len(deals), len(plays))
+        """The score from the side of the seat to play, less FAILED_THROW_COST, by deal and play."""
+        batch = self.begin(deals, keys, plays)
+        fails = batch.games.tables["lead_size"].reshape(-1, len(plays)) < np.bitwise_count(plays).sum(axis=1)
+        gains: Ints = (
+            self.side * self.scores(batch.finish()).reshape(-1, len(plays)) - FAILED_THROW_COST * fails
+        )
+        return gains
 
     def scores(self, results: Mapping[str, Ints]) -> Ints:
         scores: Ints = score_at(results["base"], results["bid_factor"], self.bid)
@@ -71,13 +93,16 @@ class Lines:
 
 @kernel
 def _begin_lines(
-    tables: Tables, deals: Ints, keys: Ints, plays: Ints, policies: Ints, games: GameArrays
+    tables: Tables, deals: Ints, keys: Ints, plays: Ints, line_ups: Ints, games: GameArrays
 ) -> None:
+    """A throw that fails is played as the lead that it forces: misleading simulated seats earns nothing."""
     for game in range(len(games.tables)):
         deal, play = divmod(game, len(plays))
         games.tables[game], games.keys[game] = tables[0], draw(keys[deal], PLAY_DRAW)
         for seat in range(SEATS):
             store(games.hands[game].cards, seat, load(deals[deal], seat))
-            games.policies[game, seat] = policies[seat]
+            games.policies[game, seat] = line_ups[deal % len(line_ups), seat, 0]
+            games.temperatures[game, seat] = line_ups[deal % len(line_ups), seat, 1]
         store(games.buries, game, load(deals[deal], BURY))
-        make_play(games.tables[game], games.hands[game], load(plays, play))
+        table, hands, cards = games.tables[game], games.hands[game], load(plays, play)
+        make_play(table, hands, cards if table.position else lead_that_stands(table, hands, cards))

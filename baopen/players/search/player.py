@@ -8,13 +8,14 @@ from baopen.engine.planes import in_natural_layout
 from baopen.game.view import View
 from baopen.players.guessing.guesser import DRAWS_A_CHAIN, Guesser
 from baopen.players.search.lines import Lines
-from baopen.players.search.plays import list_plays
+from baopen.players.search.plays import THROW_TEST_DEALS, has_throws, list_plays, without_hopeless_throws
 from baopen.players.search.race import Gains, Race
 from baopen.players.seat import Policy
 
 # The most for one decision, in cards played out by each seat: late in a deal, that is more playouts.
 SEARCH_CARDS = 20_000
 MOST_PLAYOUTS = 3000
+DECLARER_TIMES = 3  # Its playouts are shared among varied defenders.
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,12 @@ class Search:
         listed = list_plays(view, fast.weights, own)
         if len(listed.cards) == 1 or listed.is_claim:
             return own
-        guesser, lines = Guesser.of(view, fast.weights), Lines.of(view, fast, fast)
-        race = Race(listed, min(MOST_PLAYOUTS, SEARCH_CARDS // len(view.hand)), DRAWS_A_CHAIN)
+        guesser, lines = Guesser.of(view, fast), Lines.of(view, fast, fast).varied()
+        if has_throws(view, listed):
+            keys = deal_keys(fast.seed, f"throws {len(view.history)}", 0, THROW_TEST_DEALS)
+            listed = without_hopeless_throws(view, listed, guesser.draw(keys))
+        playouts = min(MOST_PLAYOUTS, SEARCH_CARDS // len(view.hand))
+        race = Race(listed, playouts * (DECLARER_TIMES if view.declares else 1), DRAWS_A_CHAIN)
         while round_ := race.next_round():
             keys = deal_keys(fast.seed, f"search {len(view.history)} {round_.number}", 0, round_.deals)
             race.learn(Gains.of(lines.gains(guesser.draw(keys), keys, round_.plays)))

@@ -1,11 +1,13 @@
 """The plays worth trying: the fast player's own and its shortlist, and then the legal plays around those."""
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from baopen.cards import SUITS, Cards
+from baopen.cards import SEATS, SUITS, Cards
 from baopen.compiler.bits import highest_bit, lowest_bit, lowest_index, popcount, select
 from baopen.compiler.jit import inlined, kernel, large_kernel, outlined
 from baopen.compiler.structs import on_stack
@@ -20,7 +22,6 @@ from baopen.engine.planes import (
     count,
     count_in,
     fives_in,
-    in_natural_layout,
     in_trump_layout,
     load,
     one_card,
@@ -31,9 +32,9 @@ from baopen.engine.planes import (
     suit_of,
     within,
 )
-from baopen.engine.table import DECLARER, Table, Tables, unseen_cards
+from baopen.engine.table import Table, Tables, new_hands, unseen_cards
 from baopen.engine.tractors import has_tractor, tractor_tops, tractor_under
-from baopen.engine.tricks import LEGAL, fault_of
+from baopen.engine.tricks import LEGAL, fault_of, lead_that_stands
 from baopen.game.view import View
 from baopen.messages import message
 from baopen.players.learned.batch import new_decision_batch
@@ -44,6 +45,8 @@ from baopen.players.random_play import random_play
 from baopen.players.seat import Policy, choose_or_offer, claim_of, new_room
 
 MOST_PLAYS = 600
+HOPELESS_THROW, UNLIKELY_THROW = 0.04, 0.25  # chances of standing
+THROW_TEST_DEALS = 96
 RANDOM_FOLLOWS = 16  # these reach the tractors that no small change does
 
 
@@ -54,12 +57,19 @@ class Plays(NamedTuple):
     values: Floats
     shortlisted: NDArray[np.bool_]  # the net was trained on no others
     is_claim: bool  # the first is sure to win all the rest
+    is_only: bool = False  # no other play is legal, not even an equivalent one
+
+    @property
+    def fewest_points(self) -> int:
+        """The fewest that any of them holds. Both layouts have the point cards at the same bits."""
+        return min(Cards.from_planes(play).points for play in self.cards)
 
 
 class Listing:
     forms: Annotated[Ints, (MOST_PLAYS, 2)]
     lower_equal: Annotated[Ints, (64,)]  # for each card held, the next one down that is equivalent, or 0
     size: int
+    has_choice: int  # some legal play has other cards than the first
 
 
 new_listing = on_stack(Listing)
@@ -69,15 +79,47 @@ def list_plays(view: View, weights: Weights | None, own: Cards) -> Plays:
     """Lists the plays of the seat on turn. Without `weights`, the shipped ones make the shortlist."""
     cards, values = np.empty((MOST_PLAYS, 2), np.int64), np.zeros(MOST_PLAYS, np.int64)
     address = (weights or shipped_weights()).address
-    size, shortlisted, is_claim = _list_plays(view.tables.copy(), _seen(view, own), address, cards, values)
+    size, shortlisted, *flags = _list_plays(view.tables.copy(), _seen(view, own), address, cards, values)
     order = np.array([0, *1 + np.argsort(-values[1:size], kind="stable")])
-    return Plays(cards[order], values[order] / VALUE_UNIT, order < shortlisted, is_claim)
+    return Plays(cards[order], values[order] / VALUE_UNIT, order < shortlisted, *flags)
+
+
+def without_hopeless_throws(view: View, listed: Plays, deals: Ints) -> Plays:
+    """Puts the lead that it would force in place of each throw that almost never stands on these deals.
+
+    A throw that is merely unlikely to stand comes after its forced lead, and so has to beat it clearly.
+    """
+    stood = np.empty((len(listed.cards), len(deals), 2), np.int64)
+    _find_what_stands(view.tables.copy(), deals, listed.cards, stood)
+    places: list[int] = []
+    cards: list[Sequence[int]] = []
+    for place, (play, outcomes) in enumerate(zip(listed.cards.tolist(), stood.tolist(), strict=True)):
+        counts = Counter(map(tuple, outcomes))
+        stands = counts.pop(tuple(play), 0) / len(deals)
+        tried = [counts.most_common(1)[0][0]] * (stands < UNLIKELY_THROW) if counts else []
+        tried += [play] * (stands >= HOPELESS_THROW)
+        places, cards = places + [place] * len(tried), cards + tried
+    kept, columns = distinct_plays(view, np.array(cards))
+    sources = [places[columns.index(column)] for column in range(len(kept))]
+    return listed._replace(cards=kept, values=listed.values[sources], shortlisted=listed.shortlisted[sources])
+
+
+def has_throws(view: View, listed: Plays) -> bool:
+    """Whether some lead has several ranks, which a tractor has too."""
+    return (
+        not view.on_table and not listed.is_claim and bool((np.bitwise_count(listed.cards[:, 0]) > 1).any())
+    )
 
 
 def forced_play(view: View, policy: Policy) -> Cards | None:
     """The play, if every legal one comes to the same. It takes no simulation."""
     own = policy.play(view)
     return own if len(list_plays(view, policy.weights, own).cards) == 1 else None
+
+
+def is_only_play(view: View, play: Cards) -> bool:
+    """Whether no other cards are legal, not even equivalent ones."""
+    return list_plays(view, None, play).is_only
 
 
 def distinct_plays(view: View, plays: Ints) -> tuple[Ints, list[int]]:
@@ -88,13 +130,6 @@ def distinct_plays(view: View, plays: Ints) -> tuple[Ints, list[int]]:
     firsts = [listed.index(form) for form in listed]
     kept = sorted(set(firsts))
     return plays[kept], [kept.index(first) for first in firsts]
-
-
-def in_plain_form(view: View, play: Cards) -> Cards:
-    """The play, or the single that it must come to if it is a throw that the declarer knows will fail."""
-    seen = _seen(view, play)
-    _make_plain(view.tables.copy(), seen)
-    return Cards.from_planes(in_natural_layout(seen[2], SUITS.index(view.trump)))
 
 
 def _seen(view: View, *more: Cards) -> Ints:
@@ -128,7 +163,7 @@ def _are_equivalent(table: Table, hand: Planes, live: int, low: int, high: int) 
 @outlined
 def _start_listing(listing: Listing, table: Table, hand: Planes, buried: Planes) -> None:
     live = unseen_cards(table, hand, buried).once | select(table.position, table.winning_rank, 0)
-    listing.size, cards = 0, hand.once
+    listing.size, listing.has_choice, cards = 0, 0, hand.once
     while cards:
         card = highest_bit(cards)
         cards ^= card
@@ -162,6 +197,7 @@ def _list(listing: Listing, plays: Ints, table: Table, hand: Planes, play: Plane
     """Adds a play, if it is legal and new."""
     if listing.size == MOST_PLAYS or fault_of(table, hand, play) != LEGAL:
         return
+    listing.has_choice |= listing.size > 0 and (plays[0, 0] != play.once or plays[0, 1] != play.twice)
     form = _lowest_form(listing, play)
     for place in range(listing.size):
         if listing.forms[place, 0] == form.once and listing.forms[place, 1] == form.twice:
@@ -173,18 +209,9 @@ def _list(listing: Listing, plays: Ints, table: Table, hand: Planes, play: Plane
 
 @inlined
 def _is_doomed(lead: Planes, unseen: Planes) -> bool:
-    """A throw with a single below an unseen card, which stands only if all such cards are buried.
-
-    It can win a race by what its failure makes simulated seats believe, which is no advice for people.
-    """
+    """Whether a throw has a single below an unseen card, and so stands only if all such cards are buried."""
     single = lowest_bit(lead.once & ~lead.twice)
     return count(lead) > 1 and single != 0 and (unseen.once & suit_mask(suit_of(single)) & above(single)) != 0
-
-
-@inlined
-def _is_known_to_fail(table: Table, play: Planes, unseen: Planes) -> bool:
-    """Only the declarer knows what is buried."""
-    return table.turn == DECLARER and table.position == 0 and _is_doomed(play, unseen)
 
 
 @inlined
@@ -244,7 +271,9 @@ def _value_plays(table: Table, seat: Seat, plays: Ints, values: Ints) -> None:
 
 
 @large_kernel(message("guessing.compiling_plays"))
-def _list_plays(tables: Tables, seen: Ints, weights: int, plays: Ints, values: Ints) -> tuple[int, int, bool]:
+def _list_plays(
+    tables: Tables, seen: Ints, weights: int, plays: Ints, values: Ints
+) -> tuple[int, int, bool, bool]:
     table, seat = tables[0], Seat(load(seen, 0), load(seen, 1), weights, 0)
     listing, room = new_listing(), new_room()
     _start_listing(listing, table, seat.hand, seat.buried)
@@ -254,26 +283,21 @@ def _list_plays(tables: Tables, seen: Ints, weights: int, plays: Ints, values: I
     offered = choose_or_offer(table, seat, room.plays)
     if not offered.size:
         _list(listing, plays, table, seat.hand, offered.cards)
-    unseen = unseen_cards(table, seat.hand, seat.buried)
     for place in range(offered.size):
-        play = add(offered.cards, load(room.plays, place))
-        if not _is_known_to_fail(table, play, unseen):
-            _list(listing, plays, table, seat.hand, play)
+        _list(listing, plays, table, seat.hand, add(offered.cards, load(room.plays, place)))
     shortlisted = listing.size
     if table.position:
         _list_other_follows(listing, plays, table, seat.hand)
     else:
-        _list_other_leads(listing, plays, table, seat.hand, unseen)
+        _list_other_leads(listing, plays, table, seat.hand, unseen_cards(table, seat.hand, seat.buried))
     if listing.size > 1:
         _value_plays(table, seat, plays[: listing.size], values)
-    return listing.size, shortlisted, claim.once == own.once and claim.twice == own.twice
-
-
-@kernel
-def _make_plain(tables: Tables, seen: Ints) -> None:
-    play = load(seen, 2)
-    if _is_known_to_fail(tables[0], play, unseen_cards(tables[0], load(seen, 0), load(seen, 1))):
-        store(seen, 2, one_card(lowest_bit(play.once & ~play.twice)))
+    return (
+        listing.size,
+        shortlisted,
+        claim.once == own.once and claim.twice == own.twice,
+        listing.has_choice == 0,
+    )
 
 
 @kernel
@@ -282,3 +306,13 @@ def _find_forms(tables: Tables, seen: Ints, plays: Ints, forms: Ints) -> None:
     _start_listing(listing, tables[0], load(seen, 0), load(seen, 1))
     for place in range(len(plays)):
         store(forms, place, _lowest_form(listing, load(plays, place)))
+
+
+@kernel
+def _find_what_stands(tables: Tables, deals: Ints, leads: Ints, stood: Ints) -> None:
+    hands = new_hands()
+    for deal in range(len(deals)):
+        for seat in range(SEATS):
+            store(hands.cards, seat, load(deals[deal], seat))
+        for lead in range(len(leads)):
+            store(stood[lead], deal, lead_that_stands(tables[0], hands, load(leads, lead)))

@@ -137,7 +137,7 @@ class Companion:
         if deal.declaration and deal.declaration.trump != advice.best.trump:
             advice = self._advice(deal.view(), trump=deal.declaration.trump)
         out().line()
-        show_result(advice, brief=deal.wanted != "declaration")
+        show_result(advice, brief=True)
         out().line()
         more = partial(show_result, advice)
         if deal.wanted == "call":
@@ -150,7 +150,7 @@ class Companion:
         out().line()
         out().fields(words.table_and_hand(view, self.say))
         if play := wait_for(partial(forced_play, view, self.simulator.player.fast)):
-            out().paragraph(words.only_play(play, view.trump, self.say), bold=True)
+            out().paragraph(words.forced_in_words(play, view, self.say), bold=True)
         else:
             advice = self._advice(view)
             play, (headline, outlook) = advice.best.cards, words.play_in_brief(advice, self.say)
@@ -182,7 +182,7 @@ class Companion:
         out().paragraph(words.declaration(trump, bury, self.say))
         mark = mark_bury(self._advice(view), trump, bury)
         if mark := mark or mark_bury(self._advice(view, tries=((trump, bury),)), trump, bury):
-            show_mark(mark, trump)
+            show_mark(mark)
         out().line()
 
     def _show_plays(self, deal: DealInProgress, replay: Replay, tricks_known: int) -> None:

@@ -8,6 +8,8 @@ from functools import partial
 from importlib import import_module
 from typing import Any, TypeVar
 
+import click
+
 import baopen
 from baopen.advice.coaching.marks import Mark
 from baopen.errors import InputError
@@ -20,7 +22,7 @@ from baopen_cli.printable import for_console
 from baopen_cli.screen import complain, out, warn
 from baopen_cli.simulator import Simulator
 from baopen_cli.views.summary import console_voice, show_result
-from baopen_reports.wording.coaching import misjudgements, verdict
+from baopen_reports.wording.coaching import verdict
 
 Reading = TypeVar("Reading")
 
@@ -75,8 +77,9 @@ def _read_line(prompt: str) -> str:
     if isinstance(sys.stdin, io.TextIOWrapper) and sys.stdin.errors != "replace":
         sys.stdin.reconfigure(errors="replace")
     if not sys.stdin.isatty():
+        click.echo(for_console(prompt.rstrip(), screen.encoding), screen.stream, nl=False)
         line = sys.stdin.readline(MAX_LINE_LENGTH)
-        screen.paragraph(prompt + quoted(line.strip()))  # Nobody typed it, so the dialogue would lack it.
+        screen.line(f" {quoted(line.strip())}")  # Nobody typed it, so the dialogue would lack it.
         if not line:
             raise Quit
         return line
@@ -104,9 +107,9 @@ def advise(simulator: Simulator, view: View, heard: set[str] | None = None, **mo
     return advice
 
 
-def show_mark(mark: Mark, trump: str | None = None) -> None:
+def show_mark(mark: Mark) -> None:
     """Tells the user how a choice compares with the advice."""
     say = console_voice()
     out().paragraph(verdict(mark, say), bold=True, colour="green" if mark.best or mark.tied else "yellow")
-    for line in misjudgements(mark, trump, say):
-        out().paragraph(line, indent=2)
+    for error in mark.misjudged:
+        out().paragraph(error.render(say.lang), indent=2)

@@ -83,7 +83,7 @@ class Quiz:
         if answer := self._trump_and_bury(hand + kitty):
             advice = advise(self.simulator, self._view(dealt, won), tries=[answer], top=CHOICES_SHOWN)
             if mark := mark_bury(advice, *answer):
-                self._mark(mark, answer[0])
+                self._mark(mark)
             out().line()
             show_result(advice)
 
@@ -109,10 +109,10 @@ class Quiz:
         out().fields(words.position(view, self.say), indent=2)
         if play := self._ask_first("play", read):
             advice = advise(simulator, view, tries=[play], top=CHOICES_SHOWN)
-            self._mark(mark_play(advice), view.trump)
+            self._mark(mark_play(advice))
             show_table(summarize_play(advice, self.say).tables[0], view.trump)
 
-    def _mark(self, mark: Mark, trump: str | None = None) -> None:
+    def _mark(self, mark: Mark) -> None:
         self.marks.append(mark)
         out().line()
-        show_mark(mark, trump)
+        show_mark(mark)

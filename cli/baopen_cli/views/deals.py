@@ -1,10 +1,11 @@
 """Recorded deals in a terminal: replayed trick by trick, typed out, or reviewed."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from baopen.advice.review.result import Review
 from baopen.advice.review.totals import SeatTotals
+from baopen.advice.review.whole_table import TableReview
 from baopen.cards import Cards
 from baopen.game.replay import Replay
 from baopen.rules import Rules
@@ -14,7 +15,7 @@ from baopen_cli.screen import out
 from baopen_cli.views.summary import console_voice, show_cards, show_table
 from baopen_reports.wording.phrases import Voice, footer, rules_in_brief
 from baopen_reports.wording.replay import checked_line, summarize_replay
-from baopen_reports.wording.review import totals_tables, verdict_of
+from baopen_reports.wording.review import totals_tables, verdict_of, who_lost
 from baopen_reports.wording.typed_deal import typed_deal_lines
 
 
@@ -61,6 +62,13 @@ def show_review(review: Review, usual: Rules) -> None:
     if review.decisions:
         show_table(verdict.decisions)
     screen.line()
+
+
+def show_who_lost(of_deal: Sequence[Review]) -> None:
+    """Shows nothing until all four seats of a finished deal have been reviewed."""
+    if table := TableReview.of(of_deal):
+        show_table(who_lost(table, console_voice()))
+        out().line()
 
 
 def show_ending(totals: Mapping[int, SeatTotals], run: RunInfo) -> None:

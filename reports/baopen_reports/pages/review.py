@@ -7,6 +7,7 @@ from pathlib import Path
 
 from baopen.advice.review.result import Review
 from baopen.advice.review.totals import SeatTotals
+from baopen.advice.review.whole_table import table_reviews
 from baopen.files.spool import Spool
 from baopen.files.writing import writing_text
 from baopen.messages import Message
@@ -15,7 +16,7 @@ from baopen_reports.pages.account_graph import AccountGraph, account_graph
 from baopen_reports.pages.rendering import fill_in_pieces
 from baopen_reports.wording.figures import NO_FIGURE
 from baopen_reports.wording.phrases import Voice, joined_run, rules_in_brief, warnings_in_words
-from baopen_reports.wording.review import ReviewSummary, totals_tables, verdict_of
+from baopen_reports.wording.review import ReviewSummary, totals_tables, verdict_of, who_lost
 from baopen_reports.wording.steps import ReviewStep, steps_of
 
 
@@ -48,7 +49,7 @@ def write_page(reviews: Review | Sequence[Review], path: Path, lang: str) -> lis
 
 
 def page_in_pieces(reviews: Review | Sequence[Review], lang: str) -> Iterator[str]:
-    """Goes through the reviews twice, so as never to hold more than one."""
+    """Goes through the reviews several times, so as never to hold more than one deal's."""
     reviews, say = [reviews] if isinstance(reviews, Review) else reviews, Voice(lang)
     totals: defaultdict[int, SeatTotals] = defaultdict(SeatTotals)
     index: Spool[IndexEntry] = Spool()
@@ -69,6 +70,7 @@ def page_in_pieces(reviews: Review | Sequence[Review], lang: str) -> Iterator[st
             for seat, of_seat in sorted(totals.items())
             if of_seat.deals > 1
         ],
+        who_lost=(who_lost(table, say) for table in table_reviews(reviews)),
         index=index,
         sections=(_section(review, run.rules, say) for review in reviews),
     )
@@ -76,7 +78,7 @@ def page_in_pieces(reviews: Review | Sequence[Review], lang: str) -> Iterator[st
 
 def _index_entry(review: Review, say: Voice) -> IndexEntry:
     verdict = verdict_of(review, say)
-    loss = say.amount(review.loss) if review.decisions else NO_FIGURE
+    loss = say.loss(review.loss) if review.decisions else NO_FIGURE
     return IndexEntry(
         verdict.title, verdict.headline, loss, review.errors[0].grade if review.errors else None
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from baopen.advice.remarks import explanation
 from baopen.advice.results import BuryAdvice, BuryChoice
 from baopen_reports.wording.phrases import Voice, auction_echo
 from baopen_reports.wording.play import choice_row, numbered_tries, plays_table
@@ -47,9 +48,9 @@ def _remarks(advice: BuryAdvice, say: Voice) -> Iterator[str]:
         elif choice.tied:
             yield say("answers.tried_tied", number=number)
         else:
-            yield say(
-                "answers.tried_behind", number=number, rank=choice.rank, behind=say.amount(choice.behind)
-            )
+            figures = {"rank": choice.rank, "behind": say.amount(choice.behind)}
+            behind = say("answers.tried_behind", number=number, **figures)
+            yield say.sentences(behind, explanation(choice.why_not).render(say.lang))
     if advice.auction:
         yield auction_echo(advice.auction, say)
 

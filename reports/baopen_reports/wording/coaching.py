@@ -11,8 +11,9 @@ from baopen.game.play import PlayedTrick, Turn
 from baopen.game.progress import DealInProgress
 from baopen.game.seen_plays import seat_in_prose, trick_of
 from baopen.game.view import View
-from baopen.messages import Message, message
+from baopen.messages import message
 from baopen.notation import Call
+from baopen.players.search.plays import is_only_play
 from baopen.settlement import account_of
 from baopen_reports.wording.cards import NO_BREAK, spell_cards
 from baopen_reports.wording.phrases import Voice, auction_echo
@@ -112,8 +113,9 @@ def play_in_brief(advice: PlayAdvice, say: Voice) -> tuple[str, str]:
     )
 
 
-def only_play(cards: Cards, trump: str | None, say: Voice) -> str:
-    return say("playing.play_these", play=_spell(cards, trump, say), purpose=message("playing.to_obey"))
+def forced_in_words(cards: Cards, view: View, say: Voice) -> str:
+    purpose = message("playing.to_obey" if is_only_play(view, cards) else "playing.to_pick_any")
+    return say("playing.play_these", play=_spell(cards, view.trump, say), purpose=purpose)
 
 
 def trick_endings(tricks: Sequence[PlayedTrick], known: int, say: Voice) -> Iterator[str]:
@@ -132,15 +134,6 @@ def deal_ending(deal: Deal, say: Voice) -> str:
 def verdict(mark: Mark, say: Voice) -> str:
     key = "coach.right" if mark.best else "coach.as_good" if mark.tied else f"coach.{mark.kind}_costs"
     return say(key, cost=say.amount(mark.cost))
-
-
-def misjudgements(mark: Mark, trump: str | None, say: Voice) -> Iterator[str]:
-    for error in mark.misjudged:
-        spelled = {
-            name: _spell(value, trump, say) if isinstance(value, Cards) else value
-            for name, value in error.arguments.items()
-        }
-        yield Message(error.key, spelled).render(say.lang)
 
 
 def quiz_totals(marks: Sequence[Mark], say: Voice) -> Iterator[str]:

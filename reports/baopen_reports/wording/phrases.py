@@ -57,6 +57,10 @@ class Voice:
     def amount(self, estimate: Estimate) -> str:
         return figures.amount(estimate, *self.each("answers.too_few", "answers.always"))
 
+    def loss(self, estimate: Estimate) -> str:
+        """Writes what something cost. Noise can measure a tiny loss below 0, which is no gain."""
+        return self.amount(estimate) if estimate.mean >= 0 else self("review.no_loss")
+
     def suit(self, suit: str) -> str:
         return self(f"answers.suit_{suit}")
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from baopen.advice.play.counter import TRUMPS
+from baopen.advice.remarks import explanation
 from baopen.advice.results import BuryChoice, Holding, PlayAdvice, PlayChoice, UnseenSuit
 from baopen.cards import SEATS, Cards
 from baopen.game.auction import USER, seat_name
@@ -101,15 +102,16 @@ def _remarks(advice: PlayAdvice, say: Voice) -> Iterator[str]:
         yield say(
             "playing.their_outlook", suit=say.suit(advice.trump), seat=seat_name(advice.declarer), **outlook
         )
+    if not advice.tried and (rival := next((choice for choice in advice.choices if choice.why_not), None)):
+        yield explanation(rival.why_not).render(say.lang)
     for number, choice in numbered_tries(advice.tried):
         if _is_first(choice):
             yield say("playing.tried_best", number=number)
-        elif choice.behind.clearly_negative:
-            yield say("playing.tried_ahead", number=number)
         elif choice.tied:
             yield say("playing.tried_tied", number=number)
         else:
-            yield say("playing.tried_behind", number=number, behind=say.amount(choice.behind))
+            behind = say("playing.tried_behind", number=number, behind=say.amount(choice.behind))
+            yield say.sentences(behind, explanation(choice.why_not).render(say.lang))
     if advice.auction:
         yield auction_echo(advice.auction, say)
 

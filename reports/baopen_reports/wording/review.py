@@ -3,11 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from baopen.advice.remarks import explanation
 from baopen.advice.results import seat_calls
 from baopen.advice.review.result import Decision, Review
 from baopen.advice.review.totals import SeatTotals
+from baopen.advice.review.whole_table import SeatShare, TableReview
 from baopen.cards import SEATS, Cards
 from baopen.game.auction import Auction, seat_name
+from baopen.messages import load_area
+from baopen.settlement import is_made
 from baopen_reports.wording.cards import spell_cards
 from baopen_reports.wording.figures import NO_FIGURE
 from baopen_reports.wording.phrases import Voice, calls_in_words
@@ -17,7 +21,7 @@ from baopen_reports.wording.summary import TextRow, TextTable
 COSTLIEST = 3
 NOTABLE_LUCK = 15  # points of account
 HABITS_SHOWN = 5
-NOT_OF_PLAY = ("underbid", "overbid", "jump", "no_jump", "trump", "bury")
+CLEARLY_MORE = 2  # times as much, for a verdict to blame the play or the luck alone
 
 
 @dataclass(frozen=True)
@@ -61,35 +65,52 @@ def _title(review: Review, say: Voice) -> str:
 
 
 def _headline(review: Review, say: Voice) -> str:
-    errors, luck = len(review.errors), review.luck or 0
-    if not review.decisions:
-        return say("review.nothing_to_judge")
-    if not errors:
-        mood = "clean" if abs(luck) < NOTABLE_LUCK else "clean_lucky" if luck > 0 else "clean_unlucky"
-        return say(f"review.{mood}")
+    errors = len(review.errors)
     count = say("review.one_error") if errors == 1 else say("review.errors", count=errors)
-    mood = (
-        "faulty"
-        if abs(luck) < max(NOTABLE_LUCK, review.loss.mean)
-        else "faulty_lucky"
-        if luck > 0
-        else "faulty_unlucky"
-    )
-    return say(f"review.{mood}", errors=count)
+    return say(f"review.{_mood(review)}", errors=count)
+
+
+def _mood(review: Review) -> str:
+    if not review.decisions:
+        return "nothing_to_judge"
+    play = "faulty" if review.errors else "clean"
+    loss, luck = max(0, review.loss.mean), _luck(review)
+    if luck is None:
+        return f"{play}_so_far"
+    if review.errors and loss >= CLEARLY_MORE * abs(luck):
+        return "faulty"
+    if luck >= NOTABLE_LUCK:
+        return f"{play}_lucky"
+    if -luck >= max(NOTABLE_LUCK, CLEARLY_MORE * loss):
+        return f"{play}_unlucky"
+    if not review.errors:
+        return "clean"
+    return "faulty_and_unlucky" if -luck >= NOTABLE_LUCK else "faulty_only"
+
+
+def _luck(review: Review) -> float | None:
+    """A loss below 0 is shown as none, so it goes to the luck, and the figures shown add up."""
+    return None if review.luck is None else review.luck - min(0, review.loss.mean)
 
 
 def _account(review: Review, say: Voice) -> Iterator[str]:
     if review.par is None:
         return
-    yield say("review.worth_and_cost", par=say.signed(review.par), loss=say.amount(review.loss))
-    if review.luck is None:
+    if review.seat == review.declarer:
+        yield say("review.three_times")
+    key = "review.worth_and_cost" if review.loss.mean > 0 else "review.worth_and_no_cost"
+    yield say(key, par=say.signed(review.par), loss=say.amount(review.loss))
+    if (luck := _luck(review)) is None:
         yield say("review.unfinished")
     else:
         yield say(
-            "review.luck",
-            luck=f"{review.luck:+z.1f}",
-            account=f"{review.account:+}" if review.account else "0",
+            "review.luck", luck=f"{luck:+z.1f}", account=f"{review.account:+}" if review.account else "0"
         )
+
+
+def grade_in_words(made: Decision, say: Voice) -> str:
+    is_any = made.grade == "forced" and not made.only_choice
+    return say("review.grade_any" if is_any else f"review.grade_{made.grade}")
 
 
 def when(made: Decision, say: Voice) -> str:
@@ -113,10 +134,7 @@ def labelled_choice(
 
 
 def reason_of(error: Decision, say: Voice) -> str:
-    *gains, behind = (reason.render(say.lang) for reason in error.reasons)
-    if not gains:
-        return behind
-    return say("review.reason", gains=say.listed(gains, "answers.semicolon"), behind=behind)
+    return explanation(error.reasons).render(say.lang)
 
 
 def _explained(made: Decision, review: Review, say: Voice) -> ExplainedError:
@@ -157,8 +175,8 @@ def _decisions(review: Review, say: Voice) -> TextTable:
         cells = (
             when(made, say),
             chosen,
-            say(f"review.grade_{made.grade}"),
-            NO_FIGURE if is_best else say.amount(made.loss),
+            grade_in_words(made, say),
+            NO_FIGURE if is_best else say.loss(made.loss),
         )
         better = say("review.better_was", choice=choice_in_words(made.best, made.best_trump, review, say))
         return TextRow(cells, best=made.is_error, note=better if made.is_error else "")
@@ -171,7 +189,7 @@ def _decisions(review: Review, say: Voice) -> TextTable:
 
 def totals_tables(seat: int, totals: SeatTotals, say: Voice) -> Iterator[TextTable]:
     rows = tuple(
-        TextRow((say(f"review.phase_{phase}"), str(deals), say.amount(mean)))
+        TextRow((say(f"review.phase_{phase}"), str(deals), say.loss(mean)))
         for phase, (deals, mean) in totals.phases.items()
     )
     key = "review.totals_of_one" if totals.deals == 1 else "review.totals"
@@ -188,8 +206,41 @@ def totals_tables(seat: int, totals: SeatTotals, say: Voice) -> Iterator[TextTab
 
 
 def _habit(kind: str, say: Voice) -> str:
-    return (
-        say(f"review.kind_{kind}")
-        if kind in NOT_OF_PLAY
-        else say("review.missed", purpose=say(f"playing.to_{kind}"))
+    if f"kind_{kind}" in load_area("review"):
+        return say(f"review.kind_{kind}")
+    return say("review.missed", purpose=say(f"playing.to_{kind}"))
+
+
+def who_lost(table: TableReview, say: Voice) -> TextTable:
+    """Sums up all four seats' reviews, in the declarer's score."""
+
+    def row(share: SeatShare) -> TextRow:
+        declares = share.seat == table.declarer
+        effect = share.score.times(-1 if declares else 1)
+        figure = say.signed(effect) if share.score.mean > 0 else say("review.no_loss")
+        calls = say("review.calls_cost", loss=say.amount(share.calls)) if share.calls.clearly_positive else ""
+        name = say("review.decisions_of", seat=seat_label(share.seat, declares, say))
+        return TextRow((name, figure, str(share.errors)), share == table.most_at_fault, calls)
+
+    rows = (
+        TextRow((say("review.the_cards", bid=table.bid), say.signed(table.expected), "")),
+        *map(row, table.shares),
+        TextRow((say("review.the_luck"), f"{table.luck:+z.1f}", "")),
+        TextRow((say("review.the_result"), f"{table.score:+}" if table.score else "0", "")),
     )
+    title = say("review.who_lost", number=table.deal, answer=_culprit(table, say))
+    return TextTable(
+        title,
+        say.each("review.cause", "answers.score", "review.error_count"),
+        rows,
+        say("review.who_lost_note"),
+    )
+
+
+def _culprit(table: TableReview, say: Voice) -> str:
+    ending = "made" if is_made(table.score) else "failed"
+    if culprit := table.most_at_fault:
+        return say(f"review.{ending}_by_play", seat=seat_name(culprit.seat))
+    expected = table.expected
+    by_cards = expected.clearly_positive if ending == "made" else expected.clearly_negative
+    return say(f"review.{ending}_by_{'cards' if by_cards else 'luck'}")

@@ -10,7 +10,7 @@ from baopen_reports.replay_rows import shown_tricks
 from baopen_reports.wording.phrases import Voice
 from baopen_reports.wording.play import seat_label
 from baopen_reports.wording.replay import failed_throw, scoring_lines
-from baopen_reports.wording.review import labelled_choice, reason_of
+from baopen_reports.wording.review import grade_in_words, labelled_choice, reason_of
 
 Labelled = tuple[str, str | Cards]  # with its label first
 
@@ -145,12 +145,12 @@ def _scoring(review: Review, say: Voice) -> Iterator[ReviewStep]:
 
 
 def _judgement(made: Decision, review: Review, say: Voice) -> Judgement:
-    grade = say(f"review.grade_{made.grade}")
+    grade = grade_in_words(made, say)
     if made.grade in ("forced", "best"):
         return Judgement(made, grade)
     label = say("review.better" if made.is_error else "steps.perhaps_better")
     best = labelled_choice(label, made.best, made.best_trump, review, say)
-    return Judgement(made, grade, say.amount(made.loss), best, reason_of(made, say) if made.is_error else "")
+    return Judgement(made, grade, say.loss(made.loss), best, reason_of(made, say) if made.is_error else "")
 
 
 def _seats(review: Review) -> list[int]:

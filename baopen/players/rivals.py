@@ -5,13 +5,15 @@ pass puts a roof over it. People also jump and bluff, so two allowances keep any
 """
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
-from baopen.cards import SEATS
-from baopen.engine.planes import Floats
+from baopen.cards import SEATS, Cards
+from baopen.engine.dealing import deal_cards, deal_keys
+from baopen.engine.planes import Floats, Ints
 from baopen.game.auction import Auction
-from baopen.players.bidding import bids_shown, chance_of_reaching
+from baopen.players.bidding import Bidder, bids_shown, chance_of_reaching
 from baopen.rules import BID_STEP
 
 RIVAL_SEATS = range(1, SEATS)
@@ -20,6 +22,7 @@ RIVAL_SEATS = range(1, SEATS)
 BLUFF = 0.02
 # A seat whose calls fewer hands than this would make is taken to be bolder, or shyer, until this many would.
 RAREST_CALLS = 1 / 500
+SURVEY_DEALS = 4096
 _SHIFTS = sorted(range(-500, 501, BID_STEP), key=abs)
 _TINY = 1e-300
 
@@ -63,6 +66,18 @@ class Rival:
         if self.reached is None:
             return np.ones_like(limits)
         return chance_of_reaching(limits + self.boldness, self.reached)
+
+
+def survey_keys() -> Ints:
+    """The survey is part of the model, so it ignores the seed: every run estimates the same quantity."""
+    return deal_keys(0, "survey", 0, SURVEY_DEALS)
+
+
+@lru_cache(maxsize=16)  # Each of a seat's turns in a deal asks the same.
+def rivals_of(auction: Auction, known: Cards, bidder: Bidder, boldness: int) -> tuple[Rival, ...]:
+    """`read_rivals` for a user who holds the `known` cards."""
+    limits = bidder.limit(deal_cards(survey_keys(), np.array(known.planes))[:, 1:SEATS])
+    return read_rivals(auction, boldness, limits.ravel())
 
 
 def read_rivals(auction: Auction, boldness: int, limits: Floats) -> tuple[Rival, ...]:

@@ -4,7 +4,7 @@ Most steps propose to swap two cards. Voids can leave suits that only three pile
 failed throw a pair that must stay whole, so some steps rotate three cards and some exchange two pairs.
 """
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -18,14 +18,24 @@ from baopen.players.guessing.calls import HeardCalls, odds_of_calls
 from baopen.players.guessing.certain import Knowledge, open_turns_fit
 from baopen.players.guessing.history import BURY, PILES, History
 from baopen.players.guessing.odds import bury_place, card_place, length_place
+from baopen.players.learned.declare import bury_value
 from baopen.players.learned.network import VALUE_UNIT
 
 MOST_HIDDEN = (SEATS - 1) * HAND_SIZE + KITTY_SIZE
 SHORTEST_SWEEP = 16  # With a few cards left, most steps are refused, and a chain would move too seldom.
+# A bury rated 4 points higher is e times as likely. This is set by hand; benchmarks/agreement.py checks it.
+BURY_SHARPNESS = 8
 NOW, PROPOSED = range(2)
 ROTATION, PAIRS = 0, 1  # of eight kinds of step; the rest are swaps
 # The quantiles of the log of a uniform number, so that a step needs no floats and is the same on every CPU.
 THRESHOLDS = np.rint(np.log((np.arange(4096) + 0.5) / 4096) * VALUE_UNIT).astype(np.int32)
+
+
+class BuryJudge(NamedTuple):
+    """The nets that rate a guessed bury. `weights` is their address, or 0 if nothing is to be rated."""
+
+    weights: int
+    options: int
 
 
 class Chain:
@@ -185,3 +195,36 @@ def advance(
     chain.steps += sweeps * max(chain.slots, SHORTEST_SWEEP)
     for step in range(first, chain.steps):
         _step(chain, history, known, odds, calls, reading, draw(chain.key, step))
+
+
+@inlined
+def _bury_odds(chain: Chain, history: History, judge: BuryJudge) -> int:
+    buried = load(chain.piles, BURY)
+    cards = add(add(load(chain.piles, DECLARER), load(history.later[0], DECLARER)), buried)
+    return BURY_SHARPNESS * bury_value(cards, buried, judge.options, judge.weights)
+
+
+@outlined
+def bury_again(
+    chain: Chain, history: History, known: Knowledge, odds: Ints, judge: BuryJudge, sweeps: int
+) -> None:
+    """Swaps cards between the declarer and the bury, favouring the buries that its player rates highly.
+
+    The nets judge one card or length at a time, and so leave a guess with a bury that no declarer would make.
+    """
+    if not judge.weights:
+        return
+    now, first = _bury_odds(chain, history, judge), chain.steps
+    chain.steps += sweeps * chain.slots
+    for step in range(first, chain.steps):
+        bits = draw(chain.key, step)
+        one, other = _slot_from(chain, bits), _slot_from(chain, bits >> 16)
+        if (1 << chain.owners[one]) | (1 << chain.owners[other]) != (1 << DECLARER) | (1 << BURY):
+            continue
+        change, moved = _swap(chain, odds, one, other), chain.cards[one] | chain.cards[other]
+        if change >= _threshold(bits >> 48) and open_turns_fit(history, known, chain.piles, moved):
+            proposed = _bury_odds(chain, history, judge)
+            if proposed - now >= _threshold(bits >> 32):
+                now = proposed
+                continue
+        _swap(chain, odds, one, other)

@@ -18,7 +18,7 @@ from baopen.game.view import View
 from baopen.messages import message
 from baopen.players.guessing.calls import WITH_BLUFFS, WITHOUT_BLUFFS, HeardCalls, heard_calls
 from baopen.players.guessing.certain import KNOWLEDGE_LAYOUT, gather_knowledge
-from baopen.players.guessing.chain import advance, new_chain, start_chain
+from baopen.players.guessing.chain import BuryJudge, advance, bury_again, new_chain, start_chain
 from baopen.players.guessing.first_deal import Bounds, Dealer
 from baopen.players.guessing.history import PILES, History, declarers_calls, empty_history, retrace
 from baopen.players.guessing.odds import PLACES, Terms, fill_odds, list_terms, room_for_terms
@@ -28,6 +28,7 @@ from baopen.players.seat import Policy
 # A chain's draws are a little alike, so intervals are taken across chains. See benchmarks/guesses.py.
 DRAWS_A_CHAIN = 8
 SWEEPS_TO_FIND_CALLS, SWEEPS_BEFORE, SWEEPS_BETWEEN = 12, 12, 4
+BURY_SWEEPS_BEFORE, BURY_SWEEPS_BETWEEN = 24, 8
 # No step moves a whole tractor, so where a failed throw has shown one, chains start from several deals.
 STARTS_FOR_A_TRACTOR = 16
 
@@ -64,8 +65,15 @@ class Guesser:
         if len(keys) % DRAWS_A_CHAIN:
             raise ValueError("a chain is cut short")
         deals = np.empty((len(keys), PILES, 2), np.int64)
-        _draw_deals(self.history, self.known, self.odds, self.calls, self.starts, keys, deals)
+        _draw_deals(self.history, self.known, self.odds, self.calls, self._judge, self.starts, keys, deals)
         return deals
+
+    @property
+    def _judge(self) -> BuryJudge:
+        weights = self.others.weights
+        if weights is None or self.seat == DECLARER:
+            return BuryJudge(0, 0)
+        return BuryJudge(weights.address, options_of(weights.rules))
 
 
 def check_possible(view: View) -> None:
@@ -137,6 +145,7 @@ def _draw_deals(
     known: NDArray[np.void],
     odds: Ints,
     calls: HeardCalls,
+    judge: BuryJudge,
     starts: Ints,
     keys: Ints,
     deals: Ints,
@@ -146,7 +155,9 @@ def _draw_deals(
         start_chain(chain, known[0], odds, starts[keys[first] % len(starts)], keys[first])
         advance(chain, history, known[0], odds, calls, WITHOUT_BLUFFS, SWEEPS_TO_FIND_CALLS)
         advance(chain, history, known[0], odds, calls, WITH_BLUFFS, SWEEPS_BEFORE)
+        bury_again(chain, history, known[0], odds, judge, BURY_SWEEPS_BEFORE)
         for deal in range(first, first + DRAWS_A_CHAIN):
             advance(chain, history, known[0], odds, calls, WITH_BLUFFS, SWEEPS_BETWEEN)
+            bury_again(chain, history, known[0], odds, judge, BURY_SWEEPS_BETWEEN)
             for pile in range(PILES):
                 store(deals[deal], pile, load(chain.piles, pile))

@@ -15,6 +15,7 @@ from baopen.quoting import quoted
 
 SUITS = ("S", "H", "C", "D")
 RANKS = "3456789TJQKA"
+SMALL_RANKS = "346789"  # those that a note may write as x
 SUIT_STRIDE = 14
 FIRST_TWO = 54
 HAND_SIZE = 25

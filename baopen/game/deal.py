@@ -7,7 +7,15 @@ import numpy as np
 
 from baopen.cards import HAND_SIZE, SEATS, SUITS, Cards
 from baopen.engine.referee import final_outcome, price
-from baopen.engine.scoring import Outcome
+from baopen.engine.scoring import (
+    ALL_POINTS,
+    ALL_TRUMP_POINTS_BONUS,
+    HALF_SLAM_SCORE,
+    NO_POINTS_SCORE,
+    NO_TRUMP_POINTS_PENALTY,
+    SLAM_SCORE,
+    Outcome,
+)
 from baopen.engine.table import TABLE_LAYOUT, options_of
 from baopen.errors import IllegalPlay, InputError
 from baopen.game.auction import Auction, auction_won_by, checked_seat, declared_bid
@@ -30,6 +38,19 @@ def settle(outcome: Outcome, bid: int, rules: Rules | None = None) -> Settlement
     """Applies the first row of the score table that fits."""
     case, points, base, bid_factor = price(outcome, options_of(rules))
     return Settlement(ScoreCase(case), points, score_at(base, bid_factor, bid))
+
+
+def check_score(score: int, bid: int, rules: Rules) -> int:
+    """Refuses a score that no row of the table gives at this bid."""
+    special = score + bid * rules.special_scores_subtract_bid in (
+        SLAM_SCORE,
+        HALF_SLAM_SCORE,
+        NO_POINTS_SCORE,
+    )
+    ordinary = -NO_TRUMP_POINTS_PENALTY < score + bid <= ALL_POINTS + ALL_TRUMP_POINTS_BONUS
+    if score % 5 or not (special or ordinary):
+        raise InputError("notes.no_such_score", score=score, bid=bid)
+    return score
 
 
 def read_dealt(hands: Sequence[str | Cards], kitty: str | Cards) -> tuple[tuple[Cards, ...], Cards]:

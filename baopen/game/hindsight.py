@@ -1,15 +1,33 @@
 """Follows and throws, checked against the cards that each seat turns out to have held."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from baopen.cards import HAND_SIZE, SEATS, Cards
-from baopen.engine.tricks import FAULTS, LEGAL
+from baopen.engine.tricks import LEGAL
+from baopen.game.refusals import rule_broken, side_suit
 from baopen.game.seen_plays import SeenPlays, seat_in_prose, trick_of
 from baopen.messages import Message, message
+from baopen.notation.noted_plays import PlayError
 
 
-def check_in_hindsight(seen: SeenPlays, begun: Sequence[Cards]) -> None:
-    """Raises `PlayError` for the first play that is wrong if the seats began with at least these cards."""
+def check_in_hindsight(seen: SeenPlays, begun: Sequence[Cards], *, forgive: bool = False) -> PlayError | None:
+    """Raises `PlayError` for the first play that is wrong if the seats began with at least these cards.
+
+    To `forgive` a revoke is to return its error, if all that is wrong is how one seat followed one suit.
+    """
+    errors = _errors(seen, begun)
+    first = next(errors, None)
+    if first and not (forgive and _is_one_revoke(seen, [error.index for error in (first, *errors)])):
+        raise first
+    return first
+
+
+def _is_one_revoke(seen: SeenPlays, wrong: list[int]) -> bool:
+    culprits = {(seen.history[at].seat, side_suit(seen.lead_before(at), seen.trump)) for at in wrong}
+    return len(culprits) == 1 and all(at % SEATS for at in wrong)
+
+
+def _errors(seen: SeenPlays, begun: Sequence[Cards]) -> Iterator[PlayError]:
     hands = dict(enumerate(begun))
     for index, (seat, _, stood) in enumerate(seen.history):
         if index % SEATS:
@@ -18,7 +36,7 @@ def check_in_hindsight(seen: SeenPlays, begun: Sequence[Cards]) -> None:
             all_known = all(len(hand) == HAND_SIZE for other, hand in enumerate(begun) if other != seat)
             problem = _throw_problem(seen, index, hands, all_known)
         if problem:
-            raise seen.error(index, problem)
+            yield seen.error(index, problem)
         hands[seat] -= stood
 
 
@@ -32,7 +50,8 @@ def _follow_problem(seen: SeenPlays, index: int, hand: Cards) -> Message | None:
     if fault == LEGAL:
         return None
     proof = _proof(seen, index, seat, hand - play, lambda kept: fault_with(kept) == fault)
-    return message(f"history.{FAULTS[fault]}_unmet", lead=str(seen.lead_before(index)), proof=proof)
+    rule = rule_broken(fault, play, hand, seen.lead_before(index), seen.trump)
+    return message("history.rule_unmet", rule=rule, proof=proof)
 
 
 def _throw_problem(

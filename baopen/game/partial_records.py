@@ -12,9 +12,10 @@ from baopen.game.deal import Deal
 from baopen.game.hindsight import check_in_hindsight
 from baopen.game.record import DealRecord, PartialRecord
 from baopen.game.replay import Replay, auction_of
-from baopen.game.seen_plays import PlayError, SeenPlays, seat_in_prose
+from baopen.game.seen_plays import SeenPlays, seat_in_prose
 from baopen.game.shown_cards import cards_shown, hand_at_start, played_by
 from baopen.messages import Message
+from baopen.notation.noted_plays import PlayError
 
 
 class PartError(InputError):
@@ -25,12 +26,20 @@ class PartError(InputError):
         self.part, self.problem = name, problem
 
 
-def replay_partial(record: PartialRecord, line: int, hand: Cards | None = None) -> Replay:
+def replay_partial(
+    record: PartialRecord,
+    line: int,
+    hand: Cards | None = None,
+    names: Sequence[str] = (),
+    *,
+    forgive: bool = False,
+) -> Replay:
     """Checks a record as far as it is known. If nothing is left unknown, the result has a `DealRecord`.
 
-    `hand` is the user's, as a typed deal gives it. Raises `PlayError` or `PartError`.
+    `hand` is the user's and `names` are the plays', as a typed deal gives them. To `forgive` a revoke is to
+    end the replay before it. Raises `PlayError` or `PartError`.
     """
-    seen = SeenPlays(record.plays, record.declarer, record.trump, record.rules)
+    seen = SeenPlays(record.plays, record.declarer, record.trump, record.rules, names)
     played = cards_shown(seen, {}, Cards()) if seen.finished else []
     if played:
         with _about("bury"):
@@ -40,13 +49,17 @@ def replay_partial(record: PartialRecord, line: int, hand: Cards | None = None) 
         _check_hands(given, played)
     with _about("bury"):
         begun = cards_shown(seen, given, record.bury or Cards())
-    check_in_hindsight(seen, begun)
+    revoke = check_in_hindsight(seen, begun, forgive=forgive)
     with _about("kitty"):
         _check_kitty(record, begun)
     known = [cards if played or seat in given else None for seat, cards in enumerate(begun)]
     if (kept := known[record.declarer]) and record.kitty and record.bury:
         known[record.declarer] = kept + record.bury - record.kitty
     record = replace(record, hands=tuple(known))
+    if revoke:
+        record = replace(record, plays=record.plays[: revoke.index])
+        before = SeenPlays(record.plays, record.declarer, record.trump, record.rules)
+        return Replay(line, record, None, before, revoke=revoke.message)
     if played and record.bury:
         return _finished(record, line, played, record.bury)
     with _about("score"):
@@ -79,7 +92,7 @@ def _hands_at_start(record: PartialRecord, seen: SeenPlays, typed: Cards | None)
         hands[USER] = typed
     if (held := hands.get(record.declarer)) is not None:
         if record.bury is None:
-            raise InputError("record.bury_needed")
+            raise InputError("record.which_kitty" if record.kitty else "record.bury_needed")
         if record.kitty and (typed is None or _is_as_dealt(held, record.kitty, record.bury, seen)):
             held += record.kitty
         if len(held) == HAND_SIZE + KITTY_SIZE:

@@ -10,6 +10,7 @@ from baopen.engine.referee import open_table, try_play
 from baopen.engine.table import TABLE_LAYOUT, options_of
 from baopen.engine.tricks import FAULTS, LEGAL
 from baopen.errors import IllegalPlay, InputError
+from baopen.game.refusals import EXPLAINED, rule_broken
 from baopen.notation import parse_cards, parse_suit
 from baopen.rules import Rules
 
@@ -54,9 +55,8 @@ class CardPlay:
         seat = self.turn
         fault, once, twice = try_play(self.tables, self._held, self._trump, cards.once, cards.twice)
         if fault != LEGAL:
-            raise IllegalPlay(
-                f"play.{FAULTS[fault]}", seat, **about_fault(cards, self.hand(seat), self.history)
-            )
+            about = about_fault(fault, cards, self.hand(seat), self.history, SUITS[self._trump])
+            raise IllegalPlay(f"play.{FAULTS[fault]}", seat, **about)
         stood = Cards(once, twice)
         self.history.append(Turn(seat, cards, stood))
         return stood
@@ -66,11 +66,14 @@ class CardPlay:
         return finished_tricks(self.history, self.turn)
 
 
-def about_fault(cards: Cards, hand: Cards, history: Sequence[Turn]) -> dict[str, object]:
+def about_fault(
+    fault: int, cards: Cards, hand: Cards, history: Sequence[Turn], trump: str
+) -> dict[str, object]:
     """The arguments of a message that refuses a play."""
     played = len(history) % SEATS
     lead = history[-played].stood if played else Cards()
-    return {"cards": str(cards), "missing": str(cards - hand), "lead": str(lead), "count": len(lead)}
+    about = {"cards": str(cards), "missing": str(cards - hand), "lead": str(lead), "count": len(lead)}
+    return about | ({"rule": rule_broken(fault, cards, hand, lead, trump)} if fault in EXPLAINED else {})
 
 
 def finished_tricks(history: Sequence[Turn], next_seat: int) -> list[PlayedTrick]:

@@ -1,32 +1,34 @@
 """One seat's position in the play of the cards, from what the user types or from a file of deals."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
 
-from baopen.cards import SEATS, SUITS, Cards
+from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS, SUITS, Cards
 from baopen.engine.referee import try_play
 from baopen.engine.tricks import FAULTS, LEGAL
 from baopen.errors import InputError
 from baopen.files.reading import Source, source_name
 from baopen.game.auction import USER, auction_as_told, declared_bid
-from baopen.game.hindsight import check_in_hindsight
+from baopen.game.noted_deals import replay_noted
+from baopen.game.partial_records import PartError
 from baopen.game.play import about_fault
-from baopen.game.record_files import deal_numbered, read_records
+from baopen.game.record import NotedDeal
+from baopen.game.record_files import deal_numbered, each_deal
+from baopen.game.repairs import fault_at, locate
 from baopen.game.replay import Replay
-from baopen.game.seen_plays import SeenPlays, seat_in_prose, trick_of
-from baopen.game.shown_cards import cards_shown, hand_at_start, played_by
+from baopen.game.seen_plays import seat_in_prose, trick_of
+from baopen.game.small_cards import fill
 from baopen.game.view import View
 from baopen.messages import message
 from baopen.notation import (
-    TypedPlays,
-    parse_bury,
-    parse_cards,
     parse_count,
-    parse_plays,
     parse_seat,
     parse_suit,
 )
+from baopen.notation.noted_cards import NotedCards, parse_pile
+from baopen.notation.noted_plays import NotedPlays, PlayError, read_plays
 from baopen.rules import Rules, checked_rules
 
 
@@ -38,22 +40,38 @@ def view_after(
     bury: str | Cards | None = None,
     bid: str | int | None = None,
     auction: str | Iterable[str | int] | None = None,
-    plays: TypedPlays = (),
+    plays: NotedPlays = (),
     rules: Rules | None = None,
 ) -> View:
     """What the user, in seat 0, knows after every play so far. Any seat may be next to play.
 
-    `hand` is the 25 cards that the user began play with, or those held now.
+    `hand` is the 25 cards that the user began play with, or those held now. Cards are read as in a typed
+    deal, and the view says what it `assumed` for any x.
     """
-    cards, trump, declarer = _hand(hand), parse_suit(trump), parse_seat(declarer)
-    buried, rules = _bury(bury, declarer), checked_rules(rules)
-    calls = None if auction is None else auction_as_told(declarer, auction)
-    bid = declared_bid(calls, bid)
-    seen = SeenPlays(parse_plays(plays), declarer, trump, rules)
-    begun = hand_at_start(cards, seen)
-    check_in_hindsight(seen, cards_shown(seen, {USER: begun}, buried))
-    held = begun - played_by(USER, seen.history)
-    return View(USER, held, buried, declarer, bid, trump, rules, tuple(seen.history), auction=calls)
+    plays, auction = _kept(plays), _kept(auction)
+
+    def meanings(trump: str = parse_suit(trump), declarer: int = parse_seat(declarer)) -> Iterator[NotedDeal]:
+        hands = parse_pile(hand, trump, message("position.the_hand")), None, None, None
+        buried, calls = (
+            _bury(bury, declarer, trump),
+            None if auction is None else auction_as_told(declarer, auction),
+        )
+        called = (calls.first_bidder, calls.calls) if calls else (None, None)
+        contract = declarer, declared_bid(calls, bid), trump, buried
+        return (
+            NotedDeal(checked_rules(rules), hands, None, *called, *contract, read)
+            for read in read_plays(plays, trump)
+        )
+
+    for note in meanings():
+        if len(held := note.hands[USER] or ()) > HAND_SIZE:
+            raise InputError("history.hand_size", count=len(held), cards=str(held))
+        try:
+            return replay_noted(note, filling=fill(note, turn=USER)).view(USER, len(note.plays))
+        except (PlayError, PartError) as error:
+            fault = fault_at(error)
+    problem = locate(fault, [note], meanings).message
+    raise InputError(problem.key, **problem.arguments)
 
 
 def check_users_turn(view: View) -> None:
@@ -71,7 +89,8 @@ def check_play(view: View, cards: Cards) -> None:
     held = np.tile(np.array(view.hand.planes, np.int64), (SEATS, 1))
     fault, _, _ = try_play(view.tables.copy(), held, SUITS.index(view.trump), *cards.planes)
     if fault != LEGAL:
-        raise InputError(f"playing.illegal_{FAULTS[fault]}", **about_fault(cards, view.hand, view.history))
+        about = about_fault(fault, cards, view.hand, view.history, str(view.trump))
+        raise InputError(f"playing.illegal_{FAULTS[fault]}", **about)
 
 
 def view_from_file(
@@ -87,7 +106,7 @@ def view_from_file(
     """
     number, seat = parse_count(deal, lowest=1), parse_seat(seat)
     trick = None if trick is None else parse_count(trick, lowest=1)
-    replay = deal_numbered(number, read_records(source, rules), source_name(source))
+    replay = deal_numbered(number, each_deal(source, rules), source_name(source))
     try:
         return _view_at_turn(replay, trick, seat)
     except InputError as error:
@@ -95,23 +114,19 @@ def view_from_file(
         raise InputError("position.in_deal", problem=error.message, **place) from None
 
 
-def _hand(text: str | Cards) -> Cards:
-    try:
-        return parse_cards(text)
-    except InputError as error:
-        raise InputError(
-            "notation.within", what=message("position.the_hand"), problem=error.message
-        ) from None
+def _kept(value: Any) -> Any:
+    """An iterator as a list, so that it can be read again."""
+    return list(value) if isinstance(value, Iterator) else value
 
 
-def _bury(text: str | Cards | None, declarer: int) -> Cards:
+def _bury(text: str | Cards | None, declarer: int, trump: str) -> NotedCards | None:
     if declarer != USER:
         if text:
             raise InputError("position.defender_with_bury", seat=seat_in_prose(declarer))
-        return Cards()
+        return None
     if text is None:
         raise InputError("position.bury_needed")
-    return parse_bury(text)
+    return parse_pile(text, trump, message("play.the_bury"), KITTY_SIZE)
 
 
 def _view_at_turn(replay: Replay, trick: int | None, seat: int) -> View:

@@ -9,13 +9,16 @@ from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS, Cards
 from baopen.errors import InputError
 from baopen.game.auction import USER, Auction, checked_seat
 from baopen.game.game import Game
+from baopen.game.noted_deals import replay_noted
 from baopen.game.partial_records import replay_partial
 from baopen.game.play import check_one_each
-from baopen.game.record import PartialRecord, Record
+from baopen.game.record import NotedDeal, PartialRecord, Record
 from baopen.game.replay import Replay
 from baopen.game.seen_plays import seat_in_prose
 from baopen.game.view import View, wrong_stage
-from baopen.notation import Call, Play, parse_bury, parse_cards, parse_plays, parse_suit
+from baopen.notation import Call, Play, parse_bury, parse_cards, parse_suit
+from baopen.notation.noted_cards import NotedCards
+from baopen.notation.noted_plays import NotedPlay, read_stored
 from baopen.quoting import quoted
 from baopen.rules import Rules, checked_rules
 from baopen.settlement import account_of
@@ -33,7 +36,7 @@ class Declaration(NamedTuple):
         return f"{self.trump} {self.bury}" if self.bury else self.trump
 
 
-Move: TypeAlias = Call | Declaration | Play
+Move: TypeAlias = Call | Declaration | Play | NotedPlay
 Wanted = Literal["hand", "first_bidder", "call", "kitty", "declaration", "bury", "play"]
 
 
@@ -43,6 +46,7 @@ class DealInProgress:
 
     A hand or kitty that is not known is empty, and one that is still being entered is short. The user is seat
     0. Cards and moves may be given as text. A deal that the rules forbid is refused, and none ever changes.
+    A play with an x or a name stays a `NotedPlay`, and each deal works out its own filling.
     """
 
     hands: tuple[Cards, ...]
@@ -85,7 +89,15 @@ class DealInProgress:
 
     @property
     def plays(self) -> tuple[Play, ...]:
+        """With a rank for every x."""
+        if self._is_noted and self.replay:
+            return tuple(Play(attempted, stood) for _, attempted, stood in self.replay.history)
         return tuple(move for move in self.moves if isinstance(move, Play))
+
+    @property
+    def noted_plays(self) -> tuple[NotedPlay, ...]:
+        plays = (move for move in self.moves if isinstance(move, Play | NotedPlay))
+        return tuple(NotedPlay.of(play) if isinstance(play, Play) else play for play in plays)
 
     @property
     def wanted(self) -> Wanted | None:
@@ -102,7 +114,7 @@ class DealInProgress:
             return "declaration"
         if self.hands[self.declarer] and self.declaration.bury is None:
             return "bury"
-        return "play" if sum(len(play.stood) for play in self.plays) < SEATS * HAND_SIZE else None
+        return "play" if sum(len(play.stood) for play in self.noted_plays) < SEATS * HAND_SIZE else None
 
     @property
     def turn(self) -> int | None:
@@ -160,7 +172,16 @@ class DealInProgress:
             auction.calls,
         )
         contract = checked_seat(self.declarer), auction.high, *declaration
-        return replay_partial(PartialRecord(self.rules, *dealt, *contract, self.plays), line=1)
+        if not self._is_noted:
+            return replay_partial(PartialRecord(self.rules, *dealt, *contract, self.plays), line=1)
+        # All 33 cards of a user who declares cannot be taken for those that were kept.
+        hands = self.hands[USER] + (self.kitty if self.declarer == USER else Cards()), *self.hands[1:]
+        *noted, kitty, bury = (
+            NotedCards(pile) if pile else None for pile in (*hands, self.kitty, declaration.bury)
+        )
+        return replay_noted(
+            NotedDeal(self.rules, tuple(noted), kitty, *dealt[2:], *contract[:3], bury, self.noted_plays)
+        )
 
     def record(self) -> Record:
         """The deal as `baopen replay` reads it. That needs the trump, unless all four known hands passed."""
@@ -210,7 +231,15 @@ class DealInProgress:
             return auction.calls
         trump, _, bury = str(moves[0]).strip().partition(" ")
         declaration = Declaration(parse_suit(trump), parse_bury(bury) if bury else None)
-        return *auction.calls, declaration, *parse_plays(moves[1:])
+        plays = (
+            play if play.has_small or play.name else Play(play.attempted.known, play.stood.known)
+            for play in read_stored(moves[1:], declaration.trump)
+        )
+        return *auction.calls, declaration, *plays
+
+    @property
+    def _is_noted(self) -> bool:
+        return any(isinstance(move, NotedPlay) for move in self.moves)
 
     def _refereed(self) -> tuple[Move, ...]:
         """The moves, once they are known to be legal, with what stood of each throw."""
@@ -222,7 +251,7 @@ class DealInProgress:
                         "game.other_part_stands", cards=str(play.attempted), lead=str(play.stood)
                     )
             return *self.moves[: len(self.moves) - len(made)], *made
-        if self.declaration and not self.replay and (self.plays or self.wanted != "bury"):
+        if self.declaration and not self.replay and (self.noted_plays or self.wanted != "bury"):
             raise wrong_stage("bury")
         return self.moves
 
@@ -230,6 +259,8 @@ class DealInProgress:
     def _game(self) -> Game | None:
         """The referee of a deal whose cards are all known."""
         if self.auction is None or sum(map(len, (*self.hands, self.kitty))) < SEATS * HAND_SIZE + KITTY_SIZE:
+            return None
+        if self._is_noted:
             return None
         game = Game(rules=self.rules, first_bidder=self.first_bidder, hands=self.hands, kitty=self.kitty)
         game.auction = self.auction

@@ -7,11 +7,20 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import TypeVar
 
-from baopen.cards import DECK, HAND_SIZE, SEATS, Cards
+from baopen.cards import DECK, HAND_SIZE, KITTY_SIZE, SEATS, Cards
 from baopen.errors import InputError
 from baopen.files.reading import check_nesting
 from baopen.game.auction import Auction, auction_as_told, declared_bid
-from baopen.game.record import FORMAT, PARTIAL_FORMAT, DealRecord, PartialRecord, Record
+from baopen.game.deal import check_score
+from baopen.game.record import (
+    FORMAT,
+    NOTED_FORMAT,
+    PARTIAL_FORMAT,
+    DealRecord,
+    NotedDeal,
+    PartialRecord,
+    Record,
+)
 from baopen.game.seen_plays import forcible_parts
 from baopen.messages import message
 from baopen.notation import (
@@ -25,6 +34,8 @@ from baopen.notation import (
     parse_plays,
     parse_suit,
 )
+from baopen.notation.noted_cards import NotedCards, parse_pile
+from baopen.notation.noted_plays import Reading, read_stored
 from baopen.quoting import quoted
 from baopen.rules import Rules, checked_rules
 
@@ -32,12 +43,12 @@ _T = TypeVar("_T")
 _KEYS_OF_PLAYED_DEAL = ("bid", "trump", "bury", "plays", "score")
 
 
-def parse_record(line: str, rules: Rules | None = None) -> Record:
+def parse_record(line: str, rules: Rules | None = None) -> Record | NotedDeal:
     """Read the text of one record, which `replay_record` then checks. `rules` stand in for unknown ones."""
     entries = _parse_json(line)
-    if _read_key(entries, "format", _format) == FORMAT:
+    if (kind := _read_key(entries, "format", _format)) == FORMAT:
         return _whole_record(entries)
-    return _partial_record(entries, checked_rules(rules))
+    return (_partial_record if kind == PARTIAL_FORMAT else _noted_deal)(entries, checked_rules(rules))
 
 
 def _whole_record(entries: Mapping[str, object]) -> DealRecord:
@@ -82,6 +93,41 @@ def _partial_record(entries: Mapping[str, object], usual_rules: Rules) -> Partia
         bury=read_if_known("bury", parse_bury),
         plays=read_if_known("plays", partial(_marked_plays, trump, rules)) or (),
         score=read_if_known("score", _score),
+    )
+
+
+def _noted_deal(entries: Mapping[str, object], usual_rules: Rules) -> NotedDeal:
+    """It differs from a partial record only in its cards and its score."""
+    deal = _partial_record({**entries, **dict.fromkeys(("hands", "kitty", "bury", "plays"))}, usual_rules)
+    read, trump = partial(_read_if_known, entries), deal.trump
+
+    def hands(value: object) -> tuple[NotedCards | None, ...]:
+        return tuple(
+            None
+            if hand is None
+            else parse_pile(hand, trump, message("play.hand_of", seat=seat), HAND_SIZE if seat else None)
+            for seat, hand in _by_seat(value)
+        )
+
+    def plays(value: object) -> Reading:
+        if not isinstance(value, list):
+            raise InputError("record.not_plays", found=quoted(value))
+        return read_stored(value, trump)
+
+    kitty, bury = (
+        read(key, partial(parse_pile, trump=trump, what=message(f"play.the_{key}"), size=KITTY_SIZE))
+        for key in ("kitty", "bury")
+    )
+    contract = deal.first_bidder, deal.auction, deal.declarer, deal.bid, trump
+    score = read("score", lambda value: check_score(_score(value), deal.bid, deal.rules))
+    return NotedDeal(
+        deal.rules,
+        read("hands", hands) or (None,) * SEATS,
+        kitty,
+        *contract,
+        bury,
+        read("plays", plays) or (),
+        score,
     )
 
 
@@ -136,8 +182,8 @@ def _read_if_known(entries: Mapping[str, object], key: str, parse: Callable[...,
 
 
 def _format(value: object) -> object:
-    if value not in (FORMAT, PARTIAL_FORMAT):
-        raise InputError("files.unknown_format", found=quoted(value), known=(FORMAT, PARTIAL_FORMAT))
+    if value not in (known := (FORMAT, PARTIAL_FORMAT, NOTED_FORMAT)):
+        raise InputError("files.unknown_format", found=quoted(value), known=known)
     return value
 
 

@@ -8,8 +8,10 @@ from typing import TextIO
 from baopen.errors import InputError
 from baopen.limits import MAX_LINE_LENGTH, MAX_NESTING
 from baopen.messages import Message
+from baopen.notation.marks import FENCE
 
-_GAP = re.compile(r"\n+|(?:[^\S\n]|\ufeff)+")  # joined files have a byte-order mark at each joint
+# Joined files have a byte-order mark at each joint.
+_GAP = re.compile(rf"\n+|(?:[^\S\n]|\ufeff)+|{FENCE.pattern}")
 # It only finds where a value ends. int() would raise on thousands of digits.
 _SCANNER = json.JSONDecoder(parse_int=str)
 
@@ -25,6 +27,13 @@ class RecordStream:
         self._line = self._column = 1
 
     def __iter__(self) -> Iterator[tuple[int, str]]:
+        for found in self.with_errors():
+            if isinstance(found, InputError):
+                raise found
+            yield found
+
+    def with_errors(self) -> Iterator[tuple[int, str] | InputError]:
+        """Outside an array, broken JSON gives its error, and the next line that opens a record goes on."""
         in_array = False
         while mark := self._next_mark():
             if mark == ("]" if in_array else "["):
@@ -33,7 +42,14 @@ class RecordStream:
             elif mark == ",":
                 self._advance(self._at + 1)
             else:
-                yield self._line, self._value()
+                try:
+                    yield self._line, self._value()
+                except InputError as error:
+                    following = self._buffer.find("\n{", self._at)
+                    if in_array or following < 0:
+                        raise
+                    yield error
+                    self._advance(following)
         if in_array:
             raise self._error("record.array_unclosed")
 

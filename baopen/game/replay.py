@@ -1,9 +1,13 @@
 """A record that holds under the rules, and what each seat knew at any of its plays."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import Self
 
 from baopen.cards import Cards
 from baopen.errors import InputError
+from baopen.game.assumed import Assumption
 from baopen.game.auction import Auction, checked_seat
 from baopen.game.deal import Deal
 from baopen.game.play import PlayedTrick, Turn, finished_tricks
@@ -11,6 +15,7 @@ from baopen.game.record import Record
 from baopen.game.seen_plays import SeenPlays, seat_in_prose
 from baopen.game.shown_cards import played_by
 from baopen.game.view import View
+from baopen.messages import Message
 
 
 def auction_of(record: Record) -> Auction | None:
@@ -24,12 +29,16 @@ class Replay:
     """A checked record, which starts on `line` of its file.
 
     `deal` is played to the end. It is None if all four passed, or if the plays are `unfinished`.
+    `remarks` say how a typed deal was read. With a `revoke`, the plays stop before that fault.
     """
 
     line: int
     record: Record
     deal: Deal | None
     unfinished: SeenPlays | None = None
+    assumed: tuple[Assumption, ...] = ()
+    remarks: tuple[Message, ...] = ()
+    revoke: Message | None = None
 
     @property
     def history(self) -> tuple[Turn, ...]:
@@ -62,4 +71,24 @@ class Replay:
             hand = hand + kitty - bury if kitty else hand
         contract = record.declarer, record.bid, record.trump, record.rules
         hand -= played_by(seat, history)
-        return View(seat, hand, bury, *contract, history, auction=self.auction, kitty=kitty)
+        assumed = tuple(
+            one for one in self.assumed if (one.seat == seat if one.move is None else one.move < plays)
+        )
+        return View(seat, hand, bury, *contract, history, auction=self.auction, kitty=kitty, assumed=assumed)
+
+
+class DealError(InputError):
+    """A deal of a file that cannot be read, or that breaks the rules."""
+
+    _before_revoke: Callable[[], Replay | None] | None = None
+
+    def with_revoke(self, replay: Callable[[], Replay | None]) -> Self:
+        self._before_revoke = replay
+        return self
+
+    def up_to_revoke(self) -> Replay:
+        """The deal as far as it was legal, if its one fault is a revoke. Any other is raised."""
+        with suppress(InputError):
+            if self._before_revoke and (replay := self._before_revoke()):
+                return replay
+        raise self

@@ -1,6 +1,6 @@
 """Plays as the whole table saw them: who made each, and what the rules say without the hidden hands."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,21 +8,17 @@ import numpy as np
 from baopen.cards import DECK, HAND_SIZE, SEATS, SUITS, Cards
 from baopen.engine.referee import open_table, try_play
 from baopen.engine.table import TABLE_LAYOUT, Tables, options_of
-from baopen.engine.tricks import LEGAL
-from baopen.errors import InputError
+from baopen.engine.tricks import LEGAL, MIXED_LEAD
 from baopen.game.auction import RELATIVE_SEATS
 from baopen.game.play import Turn
+from baopen.game.refusals import rule_broken
 from baopen.messages import Message, message
 from baopen.notation import Play
+from baopen.notation.names import DECLARER, DEFENDER, FIXED_NAMES, SEAT_NAMES
+from baopen.notation.noted_plays import NotedPlay, PlayError
+from baopen.notation.typed import fold
+from baopen.quoting import quoted
 from baopen.rules import Rules
-
-
-class PlayError(InputError):
-    """A play that cannot have been made; `index` is its place among all the plays."""
-
-    def __init__(self, key: str, /, index: int, **arguments: object) -> None:
-        super().__init__(key, index=index, **arguments)
-        self.index = index
 
 
 class Ruling(NamedTuple):
@@ -42,11 +38,35 @@ def seat_in_prose(seat: int) -> Message:
     return message(f"history.seat_{RELATIVE_SEATS[seat]}")
 
 
-class SeenPlays:
-    """Seats a deal's plays, from the opening lead. Raises `PlayError` for one that no hand could make."""
+def seats_named(names: Sequence[str], declarer: int) -> list[set[int]]:
+    """The seats that each play's name may mean, as far as the first trick tells."""
+    anyone = set(range(SEATS))
+    seats = {fold(name): {(declarer + at) % SEATS} for at, name in reversed(list(enumerate(names[:SEATS])))}
+    seats |= {name: {seat} for seat, name in enumerate(SEAT_NAMES)}
+    seats |= {"": anyone, DECLARER: {declarer}, DEFENDER: anyone - {declarer}}
+    return [seats.get(fold(name), anyone) for name in names]
 
-    def __init__(self, plays: Iterable[Play], declarer: int, trump: str, rules: Rules) -> None:
+
+def seat_of_leader(name: str, plays: Sequence[NotedPlay]) -> int | None:
+    """The seat of the opening leader, if it has this name and the first trick names some seat too."""
+    for at, play in enumerate(plays[:SEATS]):
+        if play.name in SEAT_NAMES and fold(plays[0].name) == fold(name):
+            return (SEAT_NAMES.index(play.name) - at) % SEATS
+    return None
+
+
+class SeenPlays:
+    """Seats a deal's plays, from the opening lead. Raises `PlayError` for one that no hand could make.
+
+    `names` are those that a note gives the plays, and each must be in turn.
+    """
+
+    def __init__(
+        self, plays: Iterable[Play], declarer: int, trump: str, rules: Rules, names: Sequence[str] = ()
+    ) -> None:
         self.declarer, self.trump, self.rules = declarer, trump, rules
+        self._names, self._named_seats = names, seats_named(names, declarer)
+        self._own_names: dict[int, str] = {}
         self.history: list[Turn] = []
         self._tables = [np.zeros(1, TABLE_LAYOUT)]  # before each play, and after the last
         open_table(self._tables[0], options_of(rules), HAND_SIZE)
@@ -81,10 +101,30 @@ class SeenPlays:
     def _add(self, play: Play) -> None:
         index, seat = len(self.history), self.turn
         self.history.append(Turn(seat, *play))
+        if index < len(self._names) and not self.finished:
+            self._check_name(index, seat)
         if problem := self._follow_problem(index, play) if index % SEATS else self._lead_problem(index, play):
             raise self.error(index, problem)
         self._tables.append(self._tables[-1].copy())
         self._try(self._tables[-1], play.stood, {seat: play.stood})
+
+    def _check_name(self, index: int, seat: int) -> None:
+        name, in_turn = self._names[index], seat in self._named_seats[index]
+        if name and name not in FIXED_NAMES:
+            in_turn &= all((fold(own) == fold(name)) == (at == seat) for at, own in self._own_names.items())
+        if not in_turn:
+            own = self._own_names.get(seat)
+            due = (
+                message("history.named", name=quoted(own), seat=seat_in_prose(seat))
+                if own
+                else seat_in_prose(seat)
+            )
+            why = "history.follows" if index % SEATS else "history.won_last" if index else "history.declares"
+            found = message(f"history.name_{name}") if name in FIXED_NAMES else quoted(name)
+            place = {"trick": trick_of(index), "cards": str(self.history[index].attempted)}
+            raise PlayError("history.out_of_turn", index, found=found, due=message(why, seat=due), **place)
+        if name and name not in FIXED_NAMES:
+            self._own_names[seat] = name
 
     def _follow_problem(self, index: int, play: Play) -> Message | None:
         lead = self.lead_before(index)
@@ -102,7 +142,7 @@ class SeenPlays:
         if self.finished:
             return message("history.after_last_trick", trick=trick_of(index) - 1)
         if self.judge(index, attempted, {self.turn: attempted}).fault != LEGAL:
-            return message("history.mixed_lead")
+            return rule_broken(MIXED_LEAD, attempted, attempted, Cards(), self.trump)
         if len(attempted) > self._cards_left:
             return message("history.too_few_left", count=self._cards_left)
         if stood == attempted:

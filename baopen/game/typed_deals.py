@@ -2,20 +2,28 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import TextIO, TypeVar
 
-from baopen.cards import HAND_SIZE, SEATS
+from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS
 from baopen.errors import InputError
 from baopen.files.reading import checked_lines
-from baopen.game.auction import auction_as_told, declared_bid
-from baopen.game.partial_records import PartError, replay_partial
-from baopen.game.record import PartialRecord
-from baopen.game.replay import Replay
-from baopen.game.seen_plays import PlayError
-from baopen.messages import LANGUAGES, Message, text
-from baopen.notation import Play, parse_bury, parse_cards, parse_kitty, parse_plays, parse_seat, parse_suit
-from baopen.notation.deal_notes import DealNotes, Line, LineError, key_name, split_deals
+from baopen.game.auction import USER, auction_as_told, declared_bid
+from baopen.game.deal import check_score
+from baopen.game.noted_deals import replay_noted
+from baopen.game.partial_records import PartError
+from baopen.game.record import NotedDeal
+from baopen.game.repairs import Repair, fault_at, locate
+from baopen.game.replay import DealError, Replay
+from baopen.game.seen_plays import seat_of_leader
+from baopen.messages import LANGUAGES, Message, message, text
+from baopen.notation import parse_count, parse_seat, parse_suit
+from baopen.notation.deal_notes import KITTY_AS_DEALT, DealNotes, LineError, key_name, split_deals
+from baopen.notation.marks import without_remarks
+from baopen.notation.noted_cards import parse_noted, parse_pile
+from baopen.notation.noted_plays import PlayError, Reading, read_tricks
 from baopen.notation.typed import checked_text, fold
 from baopen.rules import Rules
 from baopen.rules_file import with_settings
@@ -23,72 +31,146 @@ from baopen.rules_file import with_settings
 _T = TypeVar("_T")
 _NOT_KNOWN = ("", "?", "-", "unknown", "不知道", "不详", "不詳")
 _BETWEEN_SETTINGS = re.compile(r"[\s,;、]+")
+_SCORE_UNIT = re.compile(r"\s*(?:分|points|pts)$")
 
 
-def read_typed_deals(stream: TextIO, name: Message | str, rules: Rules) -> Iterator[Replay]:
+def read_typed_deals(stream: TextIO, name: Message | str, rules: Rules) -> Iterator[Replay | DealError]:
     """Reads and checks the deals of a text one by one. `rules` are for those that name none."""
-    try:
-        for notes in split_deals(checked_lines(stream, name)):
-            yield _replay(notes, rules)
-    except LineError as error:
-        raise InputError("files.in_line", file=name, line=error.line, problem=error.message) from None
+    for notes in split_deals(checked_lines(stream, name)):
+        try:
+            yield _TypedDeal(notes, rules).replay()
+        except LineError as error:
+            faulty = DealError("files.in_line", file=name, line=error.line, problem=error.message)
+            yield faulty.with_revoke(partial(_TypedDeal(notes, rules).before_revoke, error.message))
 
 
-def _replay(notes: DealNotes, rules: Rules) -> Replay:
-    record, hand = _record(notes, rules), _optional(notes, "hand", parse_cards)
-    try:
-        replay = replay_partial(record, notes.first_line, hand)
-    except PlayError as error:
-        line = notes.tricks[error.index // SEATS].number
-        raise LineError(error.key, line, **error.arguments) from None
-    except PartError as error:
-        raise _in_key(notes, error.part, error.problem) from None
-    if hand is None and replay.deal is None:
-        line = notes.tricks[-1].number if notes.tricks else notes.first_line
-        left = SEATS * HAND_SIZE - sum(len(play.stood) for play in record.plays)
-        raise LineError("typed_deal.hand_needed", line, count=left)
-    return replay
+class _TypedDeal:
+    def __init__(self, notes: DealNotes, rules: Rules) -> None:
+        self.notes, self.rules = notes, rules
 
+    def replay(self) -> Replay:
+        """The first meaning that the rules allow. If there is none, the fault is that of the last."""
+        if self.notes.faults:
+            raise self.notes.faults[0]
+        if with_a_lead := self.notes.with_a_lead():
+            with suppress(InputError):
+                return _TypedDeal(with_a_lead, self.rules).replay()
+        tried: list[NotedDeal] = []
+        try:
+            for note in self._meanings():
+                tried.append(note)
+                try:
+                    return self._checked(note)
+                except (PlayError, PartError) as error:
+                    fault = fault_at(error)
+        except PartError as error:  # The seats of the auction make another the declarer.
+            fault = fault_at(error)
+        if fault.place in self.notes.values:
+            fault = Repair(
+                fault.place, message("record.in_key", name=key_name(fault.place), problem=fault.message)
+            )
+        if fault.place != "score":
+            fault = locate(fault, [note for note in tried if note.plays == tried[-1].plays], self._meanings)
+        raise LineError(fault.message.key, self._line_of(fault.place), **fault.message.arguments)
 
-def _record(notes: DealNotes, rules: Rules) -> PartialRecord:
-    declarer = _required(notes, "declarer", parse_seat)
-    auction = _optional(notes, "auction", partial(auction_as_told, declarer))
-    bid = (_optional if auction else _required)(notes, "bid", partial(declared_bid, auction))
-    return PartialRecord(
-        rules=_optional(notes, "rules", _rules) or rules,
-        hands=(None,) * SEATS,
-        kitty=_optional(notes, "kitty", parse_kitty),
-        first_bidder=auction.first_bidder if auction else None,
-        auction=auction.calls if auction else None,
-        declarer=declarer,
-        bid=declared_bid(auction, bid),
-        trump=_required(notes, "trump", parse_suit),
-        bury=_optional(notes, "bury", parse_bury),
-        plays=_plays(notes.tricks),
-    )
-
-
-def _optional(notes: DealNotes, key: str, parse: Callable[[str], _T]) -> _T | None:
-    if key not in notes.values or fold(notes.values[key].text).strip() in _NOT_KNOWN:
+    def before_revoke(self, problem: Message) -> Replay | None:
+        for note in () if self.notes.faults else self._meanings():
+            with suppress(PlayError, PartError):
+                replay = self._checked(note, forgive=True)
+                return replace(replay, revoke=problem)
         return None
-    try:
-        return parse(notes.values[key].text)
-    except InputError as error:
-        raise _in_key(notes, key, error.message) from None
 
+    def _checked(self, note: NotedDeal, *, forgive: bool = False) -> Replay:
+        replay = replay_noted(note, self.notes.first_line, forgive=forgive)
+        if note.hands[USER] is None and not note.is_finished:
+            left = SEATS * HAND_SIZE - sum(len(play.stood) for play in note.plays)
+            raise LineError("typed_deal.hand_needed", self._line_of(len(self.notes.tricks)), count=left)
+        if note.bury and not note.kitty and not self._is_given("bury"):
+            return replace(replay, remarks=(message("notes.kitty_is_bury"),))
+        return replay
 
-def _required(notes: DealNotes, key: str, parse: Callable[[str], _T]) -> _T:
-    if (value := _optional(notes, key, parse)) is None:
-        raise LineError("typed_deal.missing_key", _line_of(notes, key), name=key_name(key))
-    return value
+    def _meanings(self, trump: str | None = None, declarer: int | None = None) -> Iterator[NotedDeal]:
+        """Each way to read the deal, the likeliest first. Another trump or declarer may stand for the note's."""
+        trump = trump or self._required("trump", parse_suit)
+        declarer = self._declarer(trump) if declarer is None else declarer
+        auction = self._optional("auction", partial(auction_as_told, declarer))
+        bid = declared_bid(
+            auction, (self._optional if auction else self._required)("bid", partial(declared_bid, auction))
+        )
+        rules = self._optional("rules", _rules) or self.rules
+        kitty, bury = (
+            self._optional(
+                key, partial(parse_pile, trump=trump, what=message(f"play.the_{key}"), size=KITTY_SIZE)
+            )
+            for key in ("kitty", "bury")
+        )
+        hands = self._optional("hand", partial(parse_noted, trump=trump)), None, None, None
+        calls = (auction.first_bidder, auction.calls) if auction else (None, None)
+        score = self._optional("score", partial(_score, bid, rules))
+        for plays in self._readings(trump):
+            note = NotedDeal(rules, hands, kitty, *calls, declarer, bid, trump, bury, plays, score)
+            if self._kitty_may_be_the_bury(note):
+                yield replace(note, kitty=None, bury=kitty)
+            yield note
 
+    def _kitty_may_be_the_bury(self, note: NotedDeal) -> bool:
+        """A finished deal shows whether it is. A user who declares an unfinished one has to give the bury."""
+        if not note.kitty or note.bury or self.notes.values["kitty"].spelling == KITTY_AS_DEALT:
+            return False
+        holds_all = len(note.hands[USER] or ()) > HAND_SIZE
+        return note.is_finished or (note.declarer == USER and (holds_all or bool(note.plays)))
 
-def _in_key(notes: DealNotes, key: str, problem: Message) -> LineError:
-    return LineError("record.in_key", _line_of(notes, key), name=key_name(key), problem=problem)
+    def _declarer(self, trump: str) -> int:
+        """It may be given by a name of the first trick, and it is the user in a note of the bury alone."""
+        if "declarer" not in self.notes.values and self._is_given("bury") and not self.notes.tricks:
+            return USER
 
+        def by_seat_or_name(word: str) -> int:
+            with suppress(InputError):
+                if (seat := seat_of_leader(word, next(self._readings(trump)))) is not None:
+                    return seat
+            return parse_seat(word)
 
-def _line_of(notes: DealNotes, key: str) -> int:
-    return notes.values[key].number if key in notes.values else notes.first_line
+        with suppress(InputError):
+            return self._required("declarer", parse_seat)
+        return self._required("declarer", by_seat_or_name)
+
+    def _readings(self, trump: str) -> Iterator[Reading]:
+        try:
+            yield from read_tricks([line.text for line in self.notes.tricks], trump)
+        except PlayError as error:
+            raise LineError(error.key, self._line_of(error.index // SEATS + 1), **error.arguments) from None
+
+    def _is_given(self, key: str) -> bool:
+        value = self.notes.values.get(key)
+        return value is not None and fold(without_remarks(value.text)).strip() not in _NOT_KNOWN
+
+    def _optional(self, key: str, parse: Callable[[str], _T]) -> _T | None:
+        """Remarks are taken out only of a value that cannot be read with them."""
+        value = self.notes.values[key].text if key in self.notes.values else ""
+        if fold(value).strip() in _NOT_KNOWN:
+            return None
+        with suppress(InputError):
+            return parse(value)
+        try:
+            return parse(without_remarks(value)) if self._is_given(key) else None
+        except InputError as error:
+            if error.key == "notation.other_bidder":
+                raise PartError("record.in_key", key, error.message) from None
+            raise LineError(
+                "record.in_key", self._line_of(key), name=key_name(key), problem=error.message
+            ) from None
+
+    def _required(self, key: str, parse: Callable[[str], _T]) -> _T:
+        if (value := self._optional(key, parse)) is None:
+            raise LineError("typed_deal.missing_key", self._line_of(key), name=key_name(key))
+        return value
+
+    def _line_of(self, place: int | str) -> int:
+        """The line of a trick or key, or else the deal's first."""
+        if isinstance(place, int):
+            return self.notes.tricks[place - 1].number if place else self.notes.first_line
+        return self.notes.values[place].number if place in self.notes.values else self.notes.first_line
 
 
 def _rules(value: str) -> Rules:
@@ -98,17 +180,6 @@ def _rules(value: str) -> Rules:
     return with_settings(Rules(), (setting for setting in settings if setting not in standard))
 
 
-def _plays(tricks: list[Line]) -> tuple[Play, ...]:
-    plays: list[Play] = []
-    for earlier, line in enumerate(tricks):
-        try:
-            trick = parse_plays(line.text, first_trick=earlier + 1)
-        except InputError as error:
-            raise LineError(error.key, line.number, **error.arguments) from None
-        if trick and len(plays) < SEATS * earlier:
-            short, count = divmod(len(plays), SEATS)
-            raise LineError("typed_deal.not_four_plays", tricks[short].number, trick=short + 1, count=count)
-        if len(trick) > SEATS:
-            raise LineError("typed_deal.not_four_plays", line.number, trick=earlier + 1, count=len(trick))
-        plays += trick
-    return tuple(plays)
+def _score(bid: int, rules: Rules, value: str) -> int:
+    number = _SCORE_UNIT.sub("", fold(checked_text(value)).strip()).replace("负", "-").replace("負", "-")
+    return check_score(parse_count(number, lowest=-1000, highest=1000), bid, rules)

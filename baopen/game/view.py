@@ -10,6 +10,7 @@ from baopen.engine.referee import OUT_OF_TURN, replay_as_seen
 from baopen.engine.table import TABLE_LAYOUT, Tables, options_of
 from baopen.engine.tricks import LEGAL
 from baopen.errors import InputError
+from baopen.game.assumed import Assumption
 from baopen.game.auction import Auction, checked_seat
 from baopen.game.play import PlayedTrick, Turn, finished_tricks
 from baopen.messages import message
@@ -42,6 +43,7 @@ class View:
     tables: Tables = field(default_factory=lambda: np.zeros(0, TABLE_LAYOUT), compare=False, repr=False)
     auction: Auction | None = None
     kitty: Cards = field(default_factory=Cards)
+    assumed: tuple[Assumption, ...] = ()  # for the cards above that a note gave only as x
 
     def __post_init__(self) -> None:
         buried = KITTY_SIZE if self.declares and self.trump is not None else 0

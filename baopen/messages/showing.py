@@ -10,7 +10,7 @@ from itertools import pairwise
 from string import Formatter
 
 _CARD_ARGUMENTS = ("card", "cards", "lead", "missing", "extra")
-_CANONICAL = re.compile(r"(?:(?:[SHCD][2-9TJQKA]|[BL]J)(?: |$))+")
+_CANONICAL = re.compile(r"(?:(?:[SHCD][2-9TJQKAx]|[BL]J)(?: |$))+")
 _SYMBOLS = {"S": "♠", "H": "♥", "C": "♣", "D": "♦"}
 _SEATS = ("auction.me", "auction.next", "auction.opposite", "auction.previous")
 

@@ -1,6 +1,7 @@
 """Cards and suits from text."""
 
 from collections import Counter
+from collections.abc import Sized
 
 from baopen.cards import BIT_OF, KITTY_SIZE, Cards
 from baopen.errors import InputError
@@ -19,7 +20,7 @@ def parse_cards(text: str | Cards) -> Cards:
     """Read cards in any notation: `SA SA HT`, `AsAsTh`, `♠AA ♥10`, `黑桃对A 红桃10`."""
     if isinstance(text, Cards):
         return text
-    if (canonical := _canonical_cards(text)) is not None:
+    if (canonical := canonical_cards(text)) is not None:
         return canonical
     typed = Typed(text)
     seen: Counter[str] = Counter()
@@ -36,11 +37,15 @@ def parse_exactly(text: str | Cards, size: int, what: Message) -> Cards:
         cards = parse_cards(text)
     except InputError as error:
         raise InputError("notation.within", what=what, problem=error.message) from None
+    check_size(cards, size, what)
+    return cards
+
+
+def check_size(cards: Sized, size: int, what: Message) -> None:
     if not cards and size:
         raise InputError("notation.no_cards", what=what, size=size)
     if len(cards) != size:
         raise InputError("notation.wrong_number", what=what, size=size, count=len(cards), cards=str(cards))
-    return cards
 
 
 def parse_kitty(text: str | Cards) -> Cards:
@@ -73,7 +78,7 @@ def parse_suit(text: str) -> str:
     return _SUIT_OF[word]
 
 
-def _canonical_cards(text: object) -> Cards | None:
+def canonical_cards(text: object) -> Cards | None:
     """The quick way through canonical text, in which records and programs give millions of plays."""
     if not isinstance(text, str) or len(text) > MAX_TEXT_LENGTH:
         return None

@@ -13,10 +13,13 @@ from baopen.notation.words import Kind, Token, tokenize
 _CARD_KINDS = (Kind.RANK, Kind.CARD)
 
 
-def read_cards(typed: Typed) -> list[tuple[str, Token]]:
-    """Each card's canonical name, with the word that gave it."""
-    reader = _Reader(typed)
-    tokens = _apply_pairs(typed, tokenize(typed))
+def read_cards(typed: Typed, trump: str | None = None, led: str | None = None) -> list[tuple[str, Token]]:
+    """Each card's canonical name, with the word that gave it.
+
+    With a `trump`, 主 and x are words too. Ranks without a suit take the suit `led`.
+    """
+    reader = _Reader(typed, led)
+    tokens = _apply_pairs(typed, tokenize(typed, trump))
     for (_, whole), run in groupby(tokens, lambda token: (token.run, token.kind is Kind.CARD)):
         if whole:
             reader.read_whole_cards(list(run))
@@ -66,8 +69,9 @@ def _names(token: Token, suit: str = "") -> Iterator[tuple[str, Token]]:
 
 
 class _Reader:
-    def __init__(self, typed: Typed) -> None:
+    def __init__(self, typed: Typed, led: str | None) -> None:
         self.typed = typed
+        self.led = led
         self.cards: list[tuple[str, Token]] = []
         self.suit: Token | None = None  # the suit that leads the ranks now being read
         self.suit_is_bare = False
@@ -91,9 +95,11 @@ class _Reader:
             self._read_suits_first(run)
 
     def close_suit(self) -> None:
+        if self.led:
+            self._give_suit(self.led)
         if self.waiting:
             raise self.typed.error("notation.no_suit", self.waiting[0].start, self.waiting[-1].end)
-        if self.suit and self.suit_is_bare:
+        if self.suit and self.suit_is_bare and not self.suit.may_be_bare:
             raise self.typed.error("notation.no_rank", self.suit.start, self.suit.end)
         self.suit = self.loose_rank = None
 
@@ -104,9 +110,13 @@ class _Reader:
             elif token.kind is Kind.SUIT:
                 if not self.waiting:
                     raise self.typed.error("notation.no_rank", token.start, token.end)
-                for rank in self.waiting:
-                    self.cards.extend(_names(rank, token.value))
-                self.waiting = []
+                self._give_suit(token.value)
+        self.led = None  # In "K 方块 5", the suit could be either card's.
+
+    def _give_suit(self, suit: str) -> None:
+        for rank in self.waiting:
+            self.cards.extend(_names(rank, suit))
+        self.waiting = []
 
     def _read_suits_first(self, run: list[Token]) -> None:
         for token in run:

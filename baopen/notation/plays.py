@@ -1,4 +1,4 @@
-"""TypedPlays and seats from text: `SA SA, S4 S3; ♠9 ♠8`, a failed throw as `S9 S8 S7 S7 > S8`, and `对家`."""
+"""Plays and seats from text: `SA SA, S4 S3; ♠9 ♠8`, a failed throw as `S9 S8 S7 S7 > S8`, and `对家`."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping

@@ -6,6 +6,7 @@ In a spelling, `_` stands where a word may be broken: by a space or hyphen in En
 import re
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cache
 
 from baopen.notation.typed import Typed
 
@@ -58,21 +59,23 @@ _REFUSED_WORDS = {
     "notation.says_no_suit": "主 副 正 主2 副2 正2 主二 副二 正二 桃",
     "notation.no_such_rank": "1 11 12 13 14",
 }
-_VOCABULARY = {
-    spelling: (kind, value)
-    for kind, words in {
-        Kind.SUIT: SUIT_WORDS,
-        Kind.RANK: _RANK_WORDS,
-        Kind.CARD: _JOKER_WORDS | _PICTURES,
-        Kind.PAIR: {"": "对 對 一对 一對 1对 1對 两张 兩張 两个 兩個 2张 2張 2个 2個 pair"},
-        Kind.TWICE: {"": "x2 ×2 *2"},
-        Kind.VOID: {"": "- – — − 无 無 缺 缺门 缺門 没有 沒有 void none"},
-        Kind.COLON: {"": ": ="},
-        Kind.GAP: {"": ", ; . 、 。 · / | + & ( ) [ ] 【 】 「 」 ' \" ‘ ’ “ ” 和 of and"},
-        Kind.REFUSED: _REFUSED_WORDS,
-    }.items()
-    for value, spellings in words.items()
-    for spelling in spellings.split()
+SMALL, _TRUMP = "x", "trump"
+_WORDS = {
+    Kind.SUIT: SUIT_WORDS,
+    Kind.RANK: _RANK_WORDS,
+    Kind.CARD: _JOKER_WORDS | _PICTURES,
+    Kind.PAIR: {"": "对 對 一对 一對 1对 1對 两张 兩張 两个 兩個 2张 2張 2个 2個 pair"},
+    Kind.TWICE: {"": "x2 ×2 *2"},
+    Kind.VOID: {"": "- – — − 无 無 缺 缺门 缺門 没有 沒有 void none"},
+    Kind.COLON: {"": ": ="},
+    Kind.GAP: {"": ", ; . 、 。 · / | + & ( ) [ ] 【 】 「 」 ' \" ‘ ’ “ ” 和 of and"},
+    Kind.REFUSED: _REFUSED_WORDS,
+}
+# Once the trump is known, a note may also use these.
+_NOTE_WORDS = _WORDS | {
+    Kind.SUIT: SUIT_WORDS | {_TRUMP: "主 主牌"},
+    Kind.RANK: _RANK_WORDS | {SMALL: "x ×"},
+    Kind.REFUSED: _REFUSED_WORDS | {"notation.says_no_suit": "副 正 副2 正2 副二 正二 桃"},
 }
 
 
@@ -83,13 +86,33 @@ def _pattern(spelling: str) -> str:
     return boundary + re.escape(spelling).replace("_", joint)
 
 
-_LONGEST_FIRST = sorted(_VOCABULARY, key=lambda spelling: -len(spelling.replace("_", "")))
-_ANY_WORD = re.compile("|".join(map(_pattern, _LONGEST_FIRST)) + r"|\s+")
+class _Vocabulary:
+    def __init__(self, table: dict[Kind, dict[str, str]]) -> None:
+        meanings = {
+            spelling: (kind, value)
+            for kind, words in table.items()
+            for value, spellings in words.items()
+            for spelling in spellings.split()
+        }
+        longest_first = sorted(meanings, key=lambda spelling: -len(spelling.replace("_", "")))
+        self.any_word = re.compile("|".join(map(_pattern, longest_first)) + r"|\s+")
+        self._meanings = {spelling.replace("_", ""): meaning for spelling, meaning in meanings.items()}
+
+    def meaning(self, word: str) -> tuple[Kind, str]:
+        if word.isspace():
+            return Kind.GAP, ""
+        return self._meanings.get(word) or self._meanings[re.sub(r"[\s_-]", "", word)]
+
+
+@cache
+def _vocabulary(*, of_notes: bool) -> _Vocabulary:
+    return _Vocabulary(_NOTE_WORDS if of_notes else _WORDS)
+
+
 # The labels that baopen prints before cards, which are easily copied with them.
 _LABEL = re.compile(
     r"\s*(?:(?:hand|cards|kitty|bury|keep|lead)\b|手牌|留下的牌|第一[轮輪]出|原?底牌|埋底)\s*:?"
 )
-_MEANING = {spelling.replace("_", ""): meaning for spelling, meaning in _VOCABULARY.items()}
 _LETTERS = re.compile("[a-z]+|.", re.DOTALL)
 
 
@@ -101,30 +124,36 @@ class Token:
     end: int
     run: int  # tokens typed with nothing between them share a run
     copies: int = 1
+    may_be_bare: bool = False
 
 
-def tokenize(typed: Typed) -> list[Token]:
+def tokenize(typed: Typed, trump: str | None = None) -> list[Token]:
     """The words of a text, without the gaps. Unknown and ambiguous words are refused here."""
     tokens: list[Token] = []
+    vocabulary = _vocabulary(of_notes=trump is not None)
     label = _LABEL.match(typed.folded)
     start, run = label.end() if label else 0, 0
     while start < len(typed.folded):
-        found = _ANY_WORD.match(typed.folded, start)
+        found = vocabulary.any_word.match(typed.folded, start)
+        if trump and found and found[0] in ("x2", "×2") and not _ends_with_a_card(tokens):
+            found = vocabulary.any_word.match(typed.folded, start, start + 1)  # a small card, and then a 2
         if not found:
             unknown = next(word for word in _LETTERS.finditer(typed.folded) if word.end() > start)
             raise typed.error("notation.unknown_card", *unknown.span())
-        kind, value = _meaning(found[0])
+        kind, value = vocabulary.meaning(found[0])
         if kind is Kind.REFUSED:
             raise typed.error(value, *found.span())
         run += kind in (Kind.GAP, Kind.VOID)
         if kind is not Kind.GAP:
-            tokens.append(Token(kind, value, *found.span(), run))
+            tokens.append(Token(kind, trump if trump and value == _TRUMP else value, *found.span(), run))
+        if value == _TRUMP:  # It may also head jokers, as in 主 大王.
+            tokens[-1].may_be_bare = True
         run += kind is Kind.VOID
         start = found.end()
     return tokens
 
 
-def _meaning(word: str) -> tuple[Kind, str]:
-    if word.isspace():
-        return Kind.GAP, ""
-    return _MEANING.get(word) or _MEANING[re.sub(r"[\s_-]", "", word)]
+def _ends_with_a_card(tokens: list[Token]) -> bool:
+    """Whether there is a card that ×2 could double."""
+    last_run = (token for token in reversed(tokens) if token.run == tokens[-1].run)
+    return next((token.value != SMALL for token in last_run if token.kind in (Kind.RANK, Kind.CARD)), False)

@@ -1,6 +1,7 @@
 """What a line typed at the coach's prompt adds to a deal in progress."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -13,15 +14,16 @@ from baopen.game.seen_plays import forcible_parts, trick_of
 from baopen.game.view import View
 from baopen.notation import (
     Call,
-    Play,
     check_first_caller,
     parse_bury,
     parse_calls,
     parse_cards,
-    parse_plays,
     parse_seat,
     parse_suit,
 )
+from baopen.notation.names import SEAT_NAMES
+from baopen.notation.noted_cards import count_noted, parse_held
+from baopen.notation.noted_plays import NotedPlay, read_plays
 from baopen.notation.plays import END_OF_PLAY, THROW_FAILED
 from baopen.players.guessing.guesser import check_possible
 from baopen.quoting import quoted
@@ -76,39 +78,50 @@ def with_declaration(deal: DealInProgress, line: str, advised: Declaration) -> D
         if _is_suit(line):
             return with_trump(deal, line)
         # In "红桃 A K 梅花 5", the first word is the suit of some cards.
-        if _is_suit(first) and _count_of(rest[0]):
+        if _is_suit(first) and count_noted(rest[0]):
             trump, line = parse_suit(first), rest[0]
-        elif _count_of(line) is None and not any(map(str.isdigit, line)) and not rest:
+        elif not count_noted(line) and not any(map(str.isdigit, line)) and not rest:
             raise InputError("coach.declaration_wanted", found=quoted(line))
-    return deal.after(Declaration(trump, read_bury(line, deal.view().hand)))
+    return deal.after(Declaration(trump, read_bury(parse_held(line, trump), deal.view().hand)))
 
 
 def with_plays(deal: DealInProgress, line: str, default: Cards | None = None) -> DealInProgress:
     """One or more plays, all or none of which are taken. `> CARDS` says what stood of the last throw."""
     if THROW_FAILED.match(line) and throw_may_fail(deal):
-        deal, line = deal.undo(), f"{deal.plays[-1].attempted} {line}"
+        deal, line = deal.undo(), f"{deal.noted_plays[-1]} {line}"
     elif default and (not line or THROW_FAILED.match(line)):
         line = f"{default} {line}"
-    # The whole trick is read again, so that an error names the right place in it.
-    view = deal.view()
-    so_far = [str(Play(attempted, stood)) for _, attempted, stood in view.on_table]
-    plays = parse_plays("\n".join([*so_far, line]), first_trick=view.trick)[len(so_far) :]
+    earlier = deal.noted_plays
+    for reading in read_plays(line, str(deal.view().trump), earlier):
+        try:
+            return _after_plays(deal, reading[len(earlier) :])
+        except InputError as error:
+            refusal = error
+    raise refusal
+
+
+def _after_plays(deal: DealInProgress, plays: Sequence[NotedPlay]) -> DealInProgress:
     if not plays:
         raise InputError("coach.play_wanted")
-    if view.turn == USER:
-        check_play(view, plays[0].attempted)
-    deal = deal.after(*plays)
-    if deal.wanted:
-        _check_possible(deal.view())
-    return deal
+    try:
+        after = deal.after(*plays)
+    except InputError:
+        # The user's own play is refused in words for its player.
+        if deal.turn == USER and not plays[0].has_small and plays[0].name in ("", SEAT_NAMES[USER]):
+            check_play(deal.view(), plays[0].attempted.known)
+        raise
+    if after.wanted:
+        _check_possible(after.view())
+    return after
 
 
 def throw_may_fail(deal: DealInProgress) -> bool:
     """Whether the last play is a throw that nobody has followed yet, entered as if it stood."""
-    if deal.declaration is None or len(deal.plays) % SEATS != 1:
+    if deal.declaration is None or len(deal.plays) % SEATS != 1 or (lead := deal.noted_plays[-1]).failed:
         return False
-    attempted, stood = deal.plays[-1]
-    return stood == attempted and bool(forcible_parts(attempted, deal.declaration.trump, deal.rules))
+    if lead.has_small:
+        return len(lead.stood) > 1
+    return bool(forcible_parts(lead.stood.known, deal.declaration.trump, deal.rules))
 
 
 def _check_possible(view: View) -> None:
@@ -133,13 +146,13 @@ def read_bury(text: str | Cards, held: Cards) -> Cards:
 
 def is_whole_hand(line: str) -> bool:
     """Whether a line is 25 cards that cannot be taken for several plays."""
-    return not END_OF_PLAY.search(line) and _count_of(line) == HAND_SIZE
+    return not END_OF_PLAY.search(line) and _is_hand(line)
 
 
-def _count_of(text: str) -> int | None:
+def _is_hand(text: str) -> bool:
     with suppress(InputError):
-        return len(parse_cards(text))
-    return None
+        return len(parse_cards(text)) == HAND_SIZE
+    return False
 
 
 def _is_suit(text: str) -> bool:

@@ -1,0 +1,225 @@
+"""Finding the slip in a note that breaks the rules: the one small change that makes the whole deal legal.
+
+A fault often shows far from its cause, since a wrong card can change who won a trick, and so who made every
+later play. Each change is weighed by how easily that slip is made, and by how natural the plays become.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from baopen.cards import HELD_ORDER, SEATS, SUITS, Cards
+from baopen.engine.fitting import BURY, FIRST_PLAY, KITTY_ROW
+from baopen.engine.planes import Ints
+from baopen.errors import InputError
+from baopen.game.auction import USER
+from baopen.game.noted_deals import replay_noted
+from baopen.game.partial_records import PartError
+from baopen.game.record import NotedDeal
+from baopen.game.seen_plays import seat_in_prose, trick_of
+from baopen.game.small_cards import evidence_of, fill, hands_listed, misfit
+from baopen.messages import Message, message
+from baopen.notation.deal_notes import key_name
+from baopen.notation.noted_cards import NotedCards
+from baopen.notation.noted_plays import NotedPlay, PlayError
+
+# The share of wrong cards that have the right suit, the right rank, or neither, and how many such there are.
+SAME_SUIT, SAME_RANK, UNLIKE = 0.55 / 12, 0.25 / 3, 0.2 / 38
+WRONG_CONTRACT = 0.1  # for each other trump or declarer; all swaps together count 1, and so do all cards
+ODD_PLAY = 0.2
+OWN_PLACE = 1.5  # The place where the fault shows may also hold a slip of another kind.
+MOST_CHECKED, MOST_NAMED, QUICK_TRIES = 6, 3, 2
+
+Place = int | str  # the number of a trick, or a key
+Reread = Callable[..., Iterable[NotedDeal]]
+
+
+class Repair(NamedTuple):
+    """A fault, and where its cause is likeliest to be. The message begins with that place."""
+
+    place: Place
+    message: Message
+
+
+class _Change(NamedTuple):
+    place: Place
+    weight: float
+    words: Message
+    changed: Callable[[], NotedDeal]
+
+
+def locate(fault: Repair, notes: Sequence[NotedDeal], reread: Reread) -> Repair:
+    """Adds a suggestion to a fault, if there is one. `notes` are the meanings of what was written.
+
+    `reread(trump=..., declarer=...)` gives them again, since 主 and the auction depend on those two.
+    """
+    changes = [*_other_contracts(reread), *(change for note in notes for change in _other_plays(note))]
+    by_place: defaultdict[Place, list[_Change]] = defaultdict(list)
+    for change in sorted(changes, key=lambda change: -change.weight):
+        by_place[change.place].append(change)
+    weights = {
+        place: sum(change.weight for change in found) * (OWN_PLACE if place == fault.place else 1)
+        for place, found in by_place.items()
+    }
+    likeliest = sorted(weights, key=lambda place: -weights[place])[:MOST_CHECKED]
+    places = [place for place in likeliest if weights[place] > weights[likeliest[0]] / 50]
+    mended = [by_place[place][0] for place in places if _is_legal(by_place[place][0].changed())]
+    if not mended:
+        return fault
+    best, others = mended[0], tuple(_place_name(change.place) for change in mended[1 : 1 + MOST_NAMED])
+    words = message("notes.or_elsewhere", change=best.words, places=others) if others else best.words
+    if best.place == fault.place:
+        return Repair(best.place, message("notes.fault_and_change", problem=fault.message, change=words))
+    where = _place_name(best.place)
+    return Repair(best.place, message("notes.slip", where=where, change=words, problem=fault.message))
+
+
+def fault_at(error: PlayError | PartError) -> Repair:
+    if isinstance(error, PlayError):
+        return Repair(trick_of(error.index), error.message)
+    return Repair(error.part, error.problem)
+
+
+def _place_name(place: Place) -> Message:
+    if isinstance(place, int):
+        return message("history.trick", trick=place)
+    return message("notes.key", name=key_name(place))
+
+
+def _is_legal(note: NotedDeal) -> bool:
+    with suppress(InputError):
+        return bool(replay_noted(note, filling=fill(note, tries=QUICK_TRIES)))
+    return False
+
+
+def _other_contracts(reread: Reread) -> Iterator[_Change]:
+    """The trump and declarer as written are among these too, but they mend nothing."""
+    trumps = (("trump", suit, message(f"answers.suit_{suit}")) for suit in SUITS)
+    declarers = (("declarer", seat, seat_in_prose(seat)) for seat in range(SEATS))
+    for key, value, name in (*trumps, *declarers):
+        with suppress(InputError):
+            for note in reread(**{key: value}):
+                if not (found := _Scale(note).as_written).faults:
+                    weight = WRONG_CONTRACT * ODD_PLAY**found.oddities
+                    yield _Change(
+                        key, weight, message(f"notes.other_{key}", name=name), partial(replace, note)
+                    )
+
+
+def _other_plays(note: NotedDeal) -> Iterator[_Change]:
+    scale = _Scale(note)
+    yield from _swaps(note, scale)
+    yield from _other_cards(note, scale)
+
+
+class _Scale:
+    """Weighs changes to a note, whose x's keep the ranks that fit it best as it is."""
+
+    def __init__(self, note: NotedDeal) -> None:
+        filling = fill(note, tries=QUICK_TRIES)
+        cards = [filling.bury or Cards() if pile == BURY else Cards() for pile in range(FIRST_PLAY)]
+        for play, noted in zip(filling.plays, note.plays, strict=True):
+            cards += [play.stood, play.attempted if noted.failed else Cards()]
+        self.piles = np.array([pile.planes for pile in cards], np.int64)
+        meanings = [evidence_of(note, listed, whole=False) for listed in hands_listed(note)]
+        self.evidence = min(meanings, key=lambda evidence: misfit(evidence, self.piles).faults)
+        self.as_written = misfit(self.evidence, self.piles)
+        # Other ranks for the x's may mend what a change leaves.
+        self.slack = min(2, self.as_written.faults - 1) if note.has_small else 0
+
+    def weigh(self, rows: Sequence[tuple[Ints, Cards]]) -> float:
+        """How natural the deal is with other cards in some rows of the piles or lists; 0 if it is illegal."""
+        before = [row.copy() for row, _ in rows]
+        for row, cards in rows:
+            row[:] = cards.planes
+        found = misfit(self.evidence, self.piles)
+        for (row, _), planes in zip(rows, before, strict=True):
+            row[:] = planes
+        return 0 if found.faults > self.slack else float(ODD_PLAY ** (found.oddities + 2 * found.faults))
+
+
+def _swaps(note: NotedDeal, scale: _Scale) -> Iterator[_Change]:
+    starts = range(0, len(note.plays), SEATS)
+    pairs = [
+        pair for start in starts for pair in combinations(range(len(note.plays))[start : start + SEATS], 2)
+    ]
+    for first, second in pairs:
+        rows, others = (scale.piles[FIRST_PLAY + 2 * at :][:2] for at in (first, second))
+        changes = [*zip(rows, map(Cards.from_planes, others)), *zip(others, map(Cards.from_planes, rows))]
+        if weight := scale.weigh(changes):
+            one, other = note.plays[first], note.plays[second]
+            words = message("notes.swap", cards=str(one.attempted), extra=str(other.attempted))
+            swapped = {first: other._replace(name=one.name), second: one._replace(name=other.name)}
+            yield _Change(trick_of(first), weight / len(pairs), words, partial(_with_plays, note, swapped))
+
+
+def _other_cards(note: NotedDeal, scale: _Scale) -> Iterator[_Change]:
+    used = Counter(
+        card for cards in (note.bury, *(play.stood for play in note.plays)) for card in cards or ()
+    )
+    spare = [card for card in HELD_ORDER if used[card] < 2]
+    written = list(_written_cards(note, scale))
+    count = sum(len(cards.known) for _, cards, _, _ in written)
+    for place, cards, rows, change in written:
+        now = [Cards.from_planes(row) for row in rows]
+        for old in dict.fromkeys(cards.known):
+            for new in HELD_ORDER if place in ("hand", "kitty") else spare:
+                if new == old or any(held.count(new) == 2 for held in now):
+                    continue
+                if weight := scale.weigh([(row, _replaced(held, old, new)) for row, held in zip(rows, now)]):
+                    weight *= cards.known.count(old) * _likeness(old, new) / count
+                    words = message("notes.other_card", card=old, missing=new)
+                    yield _Change(place, weight, words, partial(change, old, new))
+
+
+def _written_cards(
+    note: NotedDeal, scale: _Scale
+) -> Iterator[tuple[Place, NotedCards, list[Ints], Callable[[str, str], NotedDeal]]]:
+    """Each pile of the note: its place, its cards, its rows in the scale, and how to change one card of it."""
+
+    def in_play(at: int, old: str, new: str) -> NotedDeal:
+        attempted, stood, name = note.plays[at]
+        return _with_plays(note, {at: NotedPlay(_noted(attempted, old, new), _noted(stood, old, new), name)})
+
+    def in_key(key: str, old: str, new: str) -> NotedDeal:
+        hand, kitty, bury = (
+            _noted(cards, old, new) if cards and name == key else cards for name, (cards, _) in listed.items()
+        )
+        return replace(note, hands=(hand, *note.hands[1:]), kitty=kitty, bury=bury)
+
+    listed = {
+        "hand": (note.hands[USER], scale.evidence.listed[(USER - note.declarer) % SEATS, 1:3]),
+        "kitty": (note.kitty, scale.evidence.listed[KITTY_ROW, 1:3]),
+        "bury": (note.bury, scale.piles[BURY]),
+    }
+    for key, (cards, row) in listed.items():
+        if cards:
+            yield key, cards, [row], partial(in_key, key)
+    for at, play in enumerate(note.plays):
+        rows = list(scale.piles[FIRST_PLAY + 2 * at :][: 1 + play.failed])
+        yield trick_of(at), play.attempted, rows, partial(in_play, at)
+
+
+def _likeness(old: str, new: str) -> float:
+    jokers = sum(card[0] not in SUITS for card in (old, new))
+    if jokers == 1:
+        return UNLIKE
+    return SAME_RANK if old[1] == new[1] else SAME_SUIT if old[0] == new[0] else UNLIKE
+
+
+def _replaced(cards: Cards, old: str, new: str) -> Cards:
+    return cards - Cards.of([old]) + Cards.of([new]) if cards.count(old) else cards
+
+
+def _noted(cards: NotedCards, old: str, new: str) -> NotedCards:
+    return replace(cards, known=_replaced(cards.known, old, new))
+
+
+def _with_plays(note: NotedDeal, changed: dict[int, NotedPlay]) -> NotedDeal:
+    return replace(note, plays=tuple(changed.get(at, play) for at, play in enumerate(note.plays)))

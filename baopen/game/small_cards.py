@@ -1,0 +1,210 @@
+"""Choosing the cards that a note writes as x.
+
+The choice is part of a whole deal, so the unseen cards fit as well. Among those that fit, it assumes the
+least: no pair, tractor or throw that the note does not show, no trick won by an x, and low ranks.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from baopen.cards import BIT_OF, DECK, HAND_SIZE, KITTY_SIZE, SEATS, SMALL_RANKS, SUITS, Cards
+from baopen.engine import fitting
+from baopen.engine.fitting import BURY, FIRST_PLAY, KITTY_ROW, LACKING, Evidence, Misfit, anneal
+from baopen.engine.planes import Ints
+from baopen.engine.table import ALL_SEATS, TABLE_LAYOUT, options_of
+from baopen.game.auction import USER
+from baopen.game.record import NotedDeal
+from baopen.game.seen_plays import seats_named
+from baopen.notation import Play
+from baopen.notation.noted_cards import NotedCards
+from baopen.notation.words import SMALL
+
+# The steps of each try, for each card that may move. A later try is made only while none has fitted.
+STEPS_A_CARD = (150, 150, 300, 300, 600, 600, 1200)
+_NOTHING = NotedCards()
+_NO_SLOTS = np.zeros((0, 4), np.int64)
+
+
+class Filling(NamedTuple):
+    """A note's cards with a rank for every x. What the note does not list is None."""
+
+    hands: tuple[Cards | None, ...]
+    kitty: Cards | None
+    bury: Cards | None
+    plays: tuple[Play, ...]
+
+
+def fill(
+    note: NotedDeal, *, variant: int = 0, tries: int = len(STEPS_A_CARD), turn: int | None = None
+) -> Filling:
+    """The filling with the fewest faults, which the caller has yet to check.
+
+    Variant 1 prefers high ranks, and each later one takes any. `turn` is the seat that is likely to be next.
+    """
+    if not note.has_small:
+        *hands, kitty, bury = (
+            None if pile is None else pile.known for pile in (*note.hands, note.kitty, note.bury)
+        )
+        return Filling(
+            tuple(hands), kitty, bury, tuple(Play(tried.known, stood.known) for tried, stood, _ in note.plays)
+        )
+    chance, found = Random(variant), []
+    for steps in STEPS_A_CARD[: tries if _may_fit(note) else 1]:
+        for listed in hands_listed(note):
+            evidence = evidence_of(note, listed, whole=True, turn=turn)
+            piles, slots = _first_state(note, {0: 1, 1: -1}.get(variant, 0), chance)
+            best = np.zeros((len(piles) + SEATS + 1, 2), np.int64)
+            run = steps * len(slots), chance.getrandbits(63)
+            faults, *_ = anneal(evidence, piles, slots, *run, best, np.zeros(1, TABLE_LAYOUT))
+            found.append((faults, listed, best))
+            if not faults:
+                break
+        if not faults:
+            break
+    _, listed, best = min(found, key=lambda one: one[0])
+    return _filling(note, listed, list(map(Cards.from_planes, best)), chance)
+
+
+def misfit(evidence: Evidence, piles: Ints) -> Misfit:
+    room = np.empty((len(piles) + SEATS + 1, 2), np.int64), np.zeros(1, TABLE_LAYOUT)
+    return Misfit(*anneal(evidence, piles, _NO_SLOTS, 0, 0, *room))
+
+
+def _noted_piles(note: NotedDeal) -> list[NotedCards]:
+    """What the note says of each of the kernel's piles."""
+    piles = [note.bury or _NOTHING if pile == BURY else _NOTHING for pile in range(FIRST_PLAY)]
+    for play in note.plays:
+        piles += [play.stood, play.attempted if play.failed else _NOTHING]
+    return piles
+
+
+def hands_listed(note: NotedDeal) -> Iterator[Ints]:
+    """The rows of `Evidence.listed`. The 25 cards of a user who declares may be those kept, or those dealt."""
+    rows = np.zeros((KITTY_ROW + 1, 7), np.int64)
+    if note.kitty:
+        rows[KITTY_ROW] = _row(KITTY_SIZE, note.kitty)
+    for seat, hand in enumerate(note.hands):
+        if hand:
+            kind = fitting.AT_START if len(hand) == HAND_SIZE else fitting.HELD_NOW
+            rows[(seat - note.declarer) % SEATS] = _row(
+                fitting.WITH_BURY if len(hand) > HAND_SIZE else kind, hand
+            )
+    hand = note.hands[note.declarer]
+    may_be_dealt = hand and note.kitty and len(hand) == HAND_SIZE
+    if note.declarer == USER or not may_be_dealt:
+        yield rows
+    if hand and note.kitty and may_be_dealt and hand.known <= DECK - note.kitty.known:
+        rows = rows.copy()
+        rows[0] = _row(fitting.WITH_BURY, hand + note.kitty)
+        yield rows
+
+
+def evidence_of(note: NotedDeal, listed: Ints, *, whole: bool, turn: int | None = None) -> Evidence:
+    seats = seats_named([play.name for play in note.plays], note.declarer)
+    plays = [
+        (sum(1 << ((seat - note.declarer) % SEATS) for seat in allowed), play.has_small)
+        for allowed, play in zip(seats, note.plays, strict=True)
+    ]
+    return Evidence(
+        plays=np.array(plays, np.int64).reshape(-1, 2),
+        pairs=np.array([play.attempted.known.twice.bit_count() for play in note.plays], np.int64),
+        listed=listed,
+        trump=SUITS.index(note.trump),
+        options=options_of(note.rules),
+        bid=note.bid,
+        score=fitting.NO_SCORE if note.score is None else note.score,
+        turns=ALL_SEATS if turn is None else 1 << ((turn - note.declarer) % SEATS),
+        whole=whole,
+    )
+
+
+def _may_fit(note: NotedDeal) -> bool:
+    """Whether the deck has the cards that were played and buried, and each trick four plays of one size."""
+    cards = Counter(card for pile in (note.bury or (), *(play.stood for play in note.plays)) for card in pile)
+    small = (sum(cards[card] for card in (suit + SMALL, *_small_cards(suit))) for suit in SUITS)
+    sizes = {(at // SEATS, len(play.stood)) for at, play in enumerate(note.plays)}
+    has_third = any(count > 2 for card, count in cards.items() if card[1] != SMALL)
+    return not has_third and max(small) <= 2 * len(SMALL_RANKS) and len(sizes) == len(dict(sizes))
+
+
+def _row(kind: int, cards: NotedCards) -> tuple[int, ...]:
+    return kind, *cards.known.planes, *map(cards.small.count, SUITS)
+
+
+def _small_cards(suit: str) -> list[str]:
+    return [suit + rank for rank in SMALL_RANKS]
+
+
+def _first_state(note: NotedDeal, rank_cost: int, chance: Random) -> tuple[Ints, Ints]:
+    """Piles that hold the whole deck if the note allows that, and a slot for each card that is open."""
+    noted = _noted_piles(note)
+    piles, slots = [pile.known for pile in noted], []
+    attempts = range(FIRST_PLAY + 1, len(noted), 2)
+    spare = Counter(DECK) - Counter(
+        card for at, pile in enumerate(piles) if at not in attempts for card in pile
+    )
+
+    def put(pile: int, card: str, allowed: int, cost: int) -> None:
+        piles[pile] += Cards.of([card])
+        slots.append((pile, allowed, 1 << BIT_OF[card], cost))
+        spare[card] -= pile not in attempts
+
+    for pile, cards in enumerate(noted):
+        for suit in cards.small:
+            room = [card for card in _small_cards(suit) if piles[pile].count(card) < 2]
+            card = max(room, key=lambda card: (spare[card] > 0, chance.random()))
+            put(pile, card, Cards.of(_small_cards(suit)).once, 2 * rank_cost)
+    unseen = list(spare.elements())
+    chance.shuffle(unseen)
+    for pile, size in _unseen_sizes(note).items():
+        for card in unseen[: max(0, size)]:
+            put(pile, card, DECK.once, 0)
+        del unseen[: max(0, size)]
+    return np.array([pile.planes for pile in piles], np.int64), np.array(slots, np.int64).reshape(-1, 4)
+
+
+def _unseen_sizes(note: NotedDeal) -> dict[int, int]:
+    leads = [len(play.stood) for play in note.plays[::SEATS]]
+    lacking = {LACKING + later: leads[-1] for later in range(-len(note.plays) % SEATS)}
+    return (
+        dict.fromkeys(range(SEATS), HAND_SIZE - sum(leads)) | lacking | {BURY: 0 if note.bury else KITTY_SIZE}
+    )
+
+
+def _filling(note: NotedDeal, listed: Ints, best: list[Cards], chance: Random) -> Filling:
+    """A listed hand or kitty takes its small cards from what its seat turned out to hold."""
+    piles, meant, kept = best[: -SEATS - 1], best[-SEATS - 1 : -1], best[-1]
+    stood, attempts = piles[FIRST_PLAY::2], piles[FIRST_PLAY + 1 :: 2]
+    plays = tuple(Play(attempt or cards, cards) for attempt, cards in zip(attempts, stood, strict=True))
+    pools = [Counter(meant[(seat - note.declarer) % SEATS]) for seat in range(SEATS)]
+    drawn = Counter(kept) + Counter(piles[BURY])
+    as_dealt = listed[0, 0] == fitting.WITH_BURY and len(note.hands[note.declarer] or ()) == HAND_SIZE
+    kitty = _completed(note.kitty, drawn - Counter((as_dealt and note.hands[note.declarer]) or ()), chance)
+    if as_dealt:
+        pools[note.declarer] -= Counter(kitty or ())
+    hands = tuple(_completed(hand, pool, chance) for hand, pool in zip(note.hands, pools, strict=True))
+    return Filling(hands, kitty, piles[BURY] if note.bury else None, plays)
+
+
+def _completed(noted: NotedCards | None, pool: Counter[str], chance: Random) -> Cards | None:
+    """Each x becomes a card of the pool if any is left, and makes a pair only if it must."""
+    if noted is None:
+        return None
+    cards = noted.known
+    for suit in noted.small:
+        room = [card for card in _small_cards(suit) if cards.count(card) < 2]
+        card = max(
+            room,
+            key=lambda card: (
+                pool[card] > cards.count(card),
+                -cards.count(card),
+                pool[card],
+                chance.random(),
+            ),
+        )
+        cards += Cards.of([card])
+    return cards

@@ -2,7 +2,7 @@
 
 Each note is a whole simulated deal with the user's hand. The four kinds of slip take turns. A wrong card has
 the right suit half the time, the right rank a quarter of the time, and is otherwise any. A slip that leaves a
-legal deal cannot be noticed, so another of its kind is drawn. `--keys` adds to what each note gives.
+legal deal cannot be noticed, so another of its kind is drawn. `--keys` adds to what each note gives, and `--plays` cuts it short.
 """
 
 import time
@@ -51,12 +51,13 @@ SLIPS = swap, card, trump, declarer
 
 
 def main() -> None:
-    size = sizes(__doc__, notes=500, keys="hand")
+    size = sizes(__doc__, notes=500, keys="hand", plays=100)
     chance, planted, named, seconds, unseen = Random(size.seed), Counter(), Counter(), [], 0
     for number, game in enumerate(games_played(size.notes, size.seed)):
         slip = SLIPS[number % len(SLIPS)]
+        keys = [*size.keys.split(), *["bury"] * (game.declarer == 0 and size.plays < len(game.plays))]
         for _ in range(TRIES):
-            sheet = Sheet.of(game, size.keys.split())
+            sheet = Sheet.of(game, keys, size.plays)
             place, text = slip(sheet, chance), sheet.plain()
             if not seconds:
                 list(parse_records(text, "note"))  # loads the kernels

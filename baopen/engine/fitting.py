@@ -55,7 +55,7 @@ FIRST_TEMPERATURE = 28
 class Evidence(NamedTuple):
     """All that a note says, apart from the cards in the piles."""
 
-    plays: Ints  # [play]: a bit for each seat that may have made it, and how many of its cards are an x
+    plays: Ints  # [play]: a bit for each seat that may have made it, and whether it has an x
     pairs: Ints  # [play]: how many pairs it shows
     listed: Ints  # [seat or KITTY_ROW]: what is listed, the planes of its known cards, its x's in each suit
     trump: int
@@ -101,6 +101,16 @@ def _attempt(piles: Ints, play: int) -> Planes:
     return load(piles, row + (piles[row + 1, 0] != 0))
 
 
+@inlined
+def _out_of_turn(note: Evidence, table: Table, play: int) -> int:
+    """A leader who is named leads anyway, so that one wrong winner does not unseat every later play."""
+    allowed = note.plays[play, 0]
+    wrong: int = 1 - ((allowed >> table.turn) & 1)
+    if table.position == 0 and popcount(allowed) == 1:
+        table.turn = lowest_index(allowed)
+    return wrong
+
+
 @outlined
 def _make(table: Table, hands: Hands, play: Planes) -> None:
     if table.position:
@@ -119,10 +129,11 @@ def _seat_plays(note: Evidence, piles: Ints, table: Table, played: Hands, shown:
         store(played.cards, seat, NO_CARDS)
         store(shown.cards, seat, NO_CARDS)
     for play in range(len(note.pairs)):
+        faults += _out_of_turn(note, table, play)
         seat, leads, rank = table.turn, table.position == 0, table.winning_rank
         stood, attempt = load(piles, FIRST_PLAY + 2 * play), _attempt(piles, play)
         before = load(played.cards, seat)
-        faults += 1 - ((note.plays[play, 0] >> seat) & 1) + _third_copies(before, attempt)
+        faults += _third_copies(before, attempt)
         store(shown.cards, seat, _union(load(shown.cards, seat), add(before, attempt)))
         store(played.cards, seat, add(before, stood))
         cards = with_trump(stood, note.trump)
@@ -205,6 +216,7 @@ def _judge_plays(note: Evidence, piles: Ints, table: Table, hands: Hands, begun:
     for seat in range(SEATS):
         store(hands.cards, seat, with_trump(load(begun, seat), note.trump))
     for play in range(len(note.pairs)):
+        _out_of_turn(note, table, play)
         seat, follows = table.turn, table.position > 0
         stood = with_trump(load(piles, FIRST_PLAY + 2 * play), note.trump)
         attempt, hand = with_trump(_attempt(piles, play), note.trump), load(hands.cards, seat)
@@ -237,7 +249,7 @@ def _exchange(piles: Ints, slots: Ints, slot: int, card: int) -> int:
     pile, old = slots[slot, 0], slots[slot, 2]
     store(piles, pile, add(remove(load(piles, pile), one_card(old)), one_card(card)))
     slots[slot, 2] = card
-    return slots[slot, 3] * (lowest_index(card) % SUIT_STRIDE - lowest_index(old) % SUIT_STRIDE) // 2
+    return int(slots[slot, 3]) * (lowest_index(card) % SUIT_STRIDE - lowest_index(old) % SUIT_STRIDE)
 
 
 @inlined
@@ -262,7 +274,7 @@ def anneal(
 ) -> tuple[int, int, int]:
     """Moves cards between slots, and returns the least `Misfit` on the way; with no steps, that of the piles.
 
-    A slot is its pile, the mask of the cards that it may hold, its card, and the cost of two ranks more.
+    A slot is its pile, the mask of the cards that it may hold, its card, and the cost of one rank more.
     `best` gets the piles of that state, then what each listed hand stands for, then the declarer's hand.
     """
     table, begun, meant = tables[0], new_hands().cards, new_hands()

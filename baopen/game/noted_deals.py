@@ -1,4 +1,4 @@
-"""Checking a deal as it was noted: its x's are filled in first, and the record remembers how it was written."""
+"""Checking a deal as it was noted: its x's are filled in, and the record keeps it as written."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -56,7 +56,7 @@ def view_after(
             _bury(bury, declarer, trump),
             None if auction is None else auction_as_told(declarer, auction),
         )
-        called = (calls.first_bidder, calls.calls) if calls else (None, None)
+        called = calls.first_bidder if calls else None, calls.calls if calls else None
         contract = declarer, declared_bid(calls, bid), trump, buried
         return (
             NotedDeal(checked_rules(rules), hands, None, *called, *contract, read)

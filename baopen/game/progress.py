@@ -179,9 +179,8 @@ class DealInProgress:
         *noted, kitty, bury = (
             NotedCards(pile) if pile else None for pile in (*hands, self.kitty, declaration.bury)
         )
-        return replay_noted(
-            NotedDeal(self.rules, tuple(noted), kitty, *dealt[2:], *contract[:3], bury, self.noted_plays)
-        )
+        noted_deal = self.rules, tuple(noted), kitty, *dealt[2:], *contract[:3], bury
+        return replay_noted(NotedDeal(*noted_deal, self.noted_plays))
 
     def record(self) -> Record:
         """The deal as `baopen replay` reads it. That needs the trump, unless all four known hands passed."""

@@ -22,7 +22,7 @@ from baopen.game.auction import USER
 from baopen.game.noted_deals import replay_noted
 from baopen.game.partial_records import PartError
 from baopen.game.record import NotedDeal
-from baopen.game.seen_plays import seat_in_prose, trick_of
+from baopen.game.seen_plays import SeenPlays, seat_in_prose, trick_of
 from baopen.game.small_cards import evidence_of, fill, hands_listed, misfit
 from baopen.messages import Message, message
 from baopen.notation.deal_notes import key_name
@@ -33,7 +33,8 @@ from baopen.notation.noted_plays import NotedPlay, PlayError
 SAME_SUIT, SAME_RANK, UNLIKE = 0.55 / 12, 0.25 / 3, 0.2 / 38
 WRONG_CONTRACT = 0.1  # for each other trump or declarer; all swaps together count 1, and so do all cards
 ODD_PLAY = 0.2
-OWN_PLACE = 1.5  # The place where the fault shows may also hold a slip of another kind.
+# The place where the fault shows counts more, and much more while unplayed cards leave many changes open.
+OWN_PLACE, OWN_PLACE_UNFINISHED = 1.5, 5
 MOST_CHECKED, MOST_NAMED, QUICK_TRIES = 6, 3, 2
 
 Place = int | str  # the number of a trick, or a key
@@ -63,8 +64,9 @@ def locate(fault: Repair, notes: Sequence[NotedDeal], reread: Reread) -> Repair:
     by_place: defaultdict[Place, list[_Change]] = defaultdict(list)
     for change in sorted(changes, key=lambda change: -change.weight):
         by_place[change.place].append(change)
+    own_place = OWN_PLACE if all(note.is_finished for note in notes) else OWN_PLACE_UNFINISHED
     weights = {
-        place: sum(change.weight for change in found) * (OWN_PLACE if place == fault.place else 1)
+        place: sum(change.weight for change in found) * (own_place if place == fault.place else 1)
         for place, found in by_place.items()
     }
     likeliest = sorted(weights, key=lambda place: -weights[place])[:MOST_CHECKED]
@@ -73,7 +75,9 @@ def locate(fault: Repair, notes: Sequence[NotedDeal], reread: Reread) -> Repair:
     if not mended:
         return fault
     best, others = mended[0], tuple(_place_name(change.place) for change in mended[1 : 1 + MOST_NAMED])
-    words = message("notes.or_elsewhere", change=best.words, places=others) if others else best.words
+    is_one_of_many = 2 * best.weight < sum(change.weight for change in by_place[best.place])
+    words = message("notes.one_way" if is_one_of_many else "notes.the_way", change=best.words)
+    words = message("notes.or_elsewhere", change=words, places=others) if others else words
     if best.place == fault.place:
         return Repair(best.place, message("notes.fault_and_change", problem=fault.message, change=words))
     where = _place_name(best.place)
@@ -133,14 +137,14 @@ class _Scale:
         # Other ranks for the x's may mend what a change leaves.
         self.slack = min(2, self.as_written.faults - 1) if note.has_small else 0
 
-    def weigh(self, rows: Sequence[tuple[Ints, Cards]]) -> float:
+    def weigh(self, rows: Sequence[Ints], planes: Sequence[Sequence[int]]) -> float:
         """How natural the deal is with other cards in some rows of the piles or lists; 0 if it is illegal."""
-        before = [row.copy() for row, _ in rows]
-        for row, cards in rows:
-            row[:] = cards.planes
+        before = [row.tolist() for row in rows]
+        for row, changed in zip(rows, planes, strict=True):
+            row[:] = changed
         found = misfit(self.evidence, self.piles)
-        for (row, _), planes in zip(rows, before, strict=True):
-            row[:] = planes
+        for row, written in zip(rows, before, strict=True):
+            row[:] = written
         return 0 if found.faults > self.slack else float(ODD_PLAY ** (found.oddities + 2 * found.faults))
 
 
@@ -151,8 +155,7 @@ def _swaps(note: NotedDeal, scale: _Scale) -> Iterator[_Change]:
     ]
     for first, second in pairs:
         rows, others = (scale.piles[FIRST_PLAY + 2 * at :][:2] for at in (first, second))
-        changes = [*zip(rows, map(Cards.from_planes, others)), *zip(others, map(Cards.from_planes, rows))]
-        if weight := scale.weigh(changes):
+        if weight := scale.weigh([*rows, *others], [*others.tolist(), *rows.tolist()]):
             one, other = note.plays[first], note.plays[second]
             words = message("notes.swap", cards=str(one.attempted), extra=str(other.attempted))
             swapped = {first: other._replace(name=one.name), second: one._replace(name=other.name)}
@@ -164,24 +167,35 @@ def _other_cards(note: NotedDeal, scale: _Scale) -> Iterator[_Change]:
         card for cards in (note.bury, *(play.stood for play in note.plays)) for card in cards or ()
     )
     spare = [card for card in HELD_ORDER if used[card] < 2]
+    # Any card at all could replace one of a hand, so only those that the plays call for are tried.
+    seen = HELD_ORDER if note.is_finished else _wanted_in_hand(note)
     written = list(_written_cards(note, scale))
     count = sum(len(cards.known) for _, cards, _, _ in written)
     for place, cards, rows, change in written:
         now = [Cards.from_planes(row) for row in rows]
         for old in dict.fromkeys(cards.known):
-            for new in HELD_ORDER if place in ("hand", "kitty") else spare:
+            for new in seen if place in ("hand", "kitty") else spare:
                 if new == old or any(held.count(new) == 2 for held in now):
                     continue
-                if weight := scale.weigh([(row, _replaced(held, old, new)) for row, held in zip(rows, now)]):
+                if weight := scale.weigh(rows, [_replaced(held, old, new).planes for held in now]):
                     weight *= cards.known.count(old) * _likeness(old, new) / count
                     words = message("notes.other_card", card=old, missing=new)
                     yield _Change(place, weight, words, partial(change, old, new))
 
 
+def _wanted_in_hand(note: NotedDeal) -> list[str]:
+    """The cards that the user is seen to play, and that the hand lacks."""
+    with suppress(InputError):
+        seen = SeenPlays(fill(note, tries=1).plays, note.declarer, note.trump, note.rules)
+        played = Counter(card for turn in seen.history if turn.seat == USER for card in turn.stood)
+        return list(played - Counter(note.hands[USER] or ()))
+    return []
+
+
 def _written_cards(
     note: NotedDeal, scale: _Scale
 ) -> Iterator[tuple[Place, NotedCards, list[Ints], Callable[[str, str], NotedDeal]]]:
-    """Each pile of the note: its place, its cards, its rows in the scale, and how to change one card of it."""
+    """Each pile's place, its cards, its rows in the scale, and how to change one of its cards."""
 
     def in_play(at: int, old: str, new: str) -> NotedDeal:
         attempted, stood, name = note.plays[at]

@@ -24,7 +24,7 @@ from baopen.notation.noted_cards import NotedCards
 from baopen.notation.words import SMALL
 
 # The steps of each try, for each card that may move. A later try is made only while none has fitted.
-STEPS_A_CARD = (150, 150, 300, 300, 600, 600, 1200)
+STEPS_A_CARD = (150,) * 8 + (300,) * 4 + (600,) * 2
 _NOTHING = NotedCards()
 _NO_SLOTS = np.zeros((0, 4), np.int64)
 
@@ -83,7 +83,7 @@ def _noted_piles(note: NotedDeal) -> list[NotedCards]:
 
 
 def hands_listed(note: NotedDeal) -> Iterator[Ints]:
-    """The rows of `Evidence.listed`. The 25 cards of a user who declares may be those kept, or those dealt."""
+    """The rows of `Evidence.listed`. A user who declares may list the 25 cards kept, or those dealt."""
     rows = np.zeros((KITTY_ROW + 1, 7), np.int64)
     if note.kitty:
         rows[KITTY_ROW] = _row(KITTY_SIZE, note.kitty)
@@ -157,7 +157,7 @@ def _first_state(note: NotedDeal, rank_cost: int, chance: Random) -> tuple[Ints,
         for suit in cards.small:
             room = [card for card in _small_cards(suit) if piles[pile].count(card) < 2]
             card = max(room, key=lambda card: (spare[card] > 0, chance.random()))
-            put(pile, card, Cards.of(_small_cards(suit)).once, 2 * rank_cost)
+            put(pile, card, Cards.of(_small_cards(suit)).once, rank_cost)
     unseen = list(spare.elements())
     chance.shuffle(unseen)
     for pile, size in _unseen_sizes(note).items():

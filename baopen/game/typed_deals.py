@@ -90,7 +90,7 @@ class _TypedDeal:
         return replay
 
     def _meanings(self, trump: str | None = None, declarer: int | None = None) -> Iterator[NotedDeal]:
-        """Each way to read the deal, the likeliest first. Another trump or declarer may stand for the note's."""
+        """Each way to read the deal, the likeliest first. Another trump or declarer may be tried."""
         trump = trump or self._required("trump", parse_suit)
         declarer = self._declarer(trump) if declarer is None else declarer
         auction = self._optional("auction", partial(auction_as_told, declarer))
@@ -105,7 +105,7 @@ class _TypedDeal:
             for key in ("kitty", "bury")
         )
         hands = self._optional("hand", partial(parse_noted, trump=trump)), None, None, None
-        calls = (auction.first_bidder, auction.calls) if auction else (None, None)
+        calls = auction.first_bidder if auction else None, auction.calls if auction else None
         score = self._optional("score", partial(_score, bid, rules))
         for plays in self._readings(trump):
             note = NotedDeal(rules, hands, kitty, *calls, declarer, bid, trump, bury, plays, score)
@@ -156,7 +156,7 @@ class _TypedDeal:
             return parse(without_remarks(value)) if self._is_given(key) else None
         except InputError as error:
             if error.key == "notation.other_bidder":
-                raise PartError("record.in_key", key, error.message) from None
+                raise PartError("record.in_key", name=key, problem=error.message) from None
             raise LineError(
                 "record.in_key", self._line_of(key), name=key_name(key), problem=error.message
             ) from None

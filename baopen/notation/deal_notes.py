@@ -144,7 +144,7 @@ def split_deals(lines: Iterable[tuple[int, str]]) -> Iterator[DealNotes]:
     """The deals of some numbered lines. A paragraph of keys with another `declarer` begins the next."""
     deal = DealNotes()
     undecided: list[KeyedValue | _Prose] = []  # beneath a deal, and so perhaps the beginning of the next
-    for part in _Layout().parts(lines):
+    for part in _LineSorter().parts(lines):
         keys = {value.key for value in part} if isinstance(part, list) else set()
         if isinstance(part, Line):
             deal.add(undecided)
@@ -171,7 +171,7 @@ def split_deals(lines: Iterable[tuple[int, str]]) -> Iterator[DealNotes]:
         yield deal
 
 
-class _Layout:
+class _LineSorter:
     """Tells the kinds of line apart: a paragraph of keys, a trick, or prose."""
 
     def __init__(self) -> None:
@@ -275,6 +275,8 @@ def _is_trick(text: str) -> bool:
 
 def _is_misspelt_pile(text: str) -> bool:
     """Whether a line is a word and then many cards, as a hand is whose key is misspelt or lacks its colon."""
+    if any(fold(text).startswith(word) and key in _PILE_SIZES for word, key in _keys_by_spelling().items()):
+        return not COLON.search(text)
     after_word = re.sub(r"^[^\W\d_]+?(?:牌|底|\b)\s*[:：]?", "", text)
     cards = 0 if after_word == text or count_noted(text) else count_noted(without_remarks(after_word))
     is_one_piece = len(split_plays(text, 2)) == 1 and split_number(text, bare=False)[0] is None

@@ -92,7 +92,7 @@ def read_plays(plays: NotedPlays, trump: str, earlier: Reading = ()) -> Iterator
 
 def read_stored(items: Iterable[str | Cards | Play | NotedPlay], trump: str) -> Reading:
     """The one reading of plays as `str()` writes them, in which what stands before a colon is a name."""
-    reader = _Reader(trump, (), _Style(plain=False))
+    reader = _PlayReader(trump, (), _Style(plain=False))
     reader.read_items(items)
     return tuple(reader.plays)
 
@@ -104,12 +104,12 @@ def is_a_play(text: str) -> bool:
     return False
 
 
-def _readings(trump: str, earlier: Reading, read: "Callable[[_Reader], None]") -> Iterator[Reading]:
+def _readings(trump: str, earlier: Reading, read: "Callable[[_PlayReader], None]") -> Iterator[Reading]:
     """Those in which every follow is as long as its lead; failing that, the one that gets furthest."""
     found: set[Reading] = set()
     flawed: list[tuple[int, Reading | PlayError]] = []
     for style in _STYLES:
-        reader = _Reader(trump, earlier, style)
+        reader = _PlayReader(trump, earlier, style)
         try:
             read(reader)
         except PlayError as error:
@@ -128,7 +128,7 @@ def _readings(trump: str, earlier: Reading, read: "Callable[[_Reader], None]") -
         yield furthest
 
 
-class _Reader:
+class _PlayReader:
     def __init__(self, trump: str, earlier: Reading, style: _Style) -> None:
         self.trump, self.style = trump, style
         self.plays = list(earlier)

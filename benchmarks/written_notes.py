@@ -39,6 +39,10 @@ PLAY_REMARKS = (" 毙", "杀", " 垫", "!", "？", "（好牌）", " (too low, I
 TITLES = ("周五晚上第三局", "Friday, third deal", "时间：12月25日", "[老王家] 第2局", "主场的一局")
 
 
+def forgotten(cards: list[str]) -> list[str]:
+    return [card[0] + "x" if card[1] in SMALL_RANKS and cards.count(card) == 1 else card for card in cards]
+
+
 @dataclass
 class Sheet:
     """What a note says, with cards as lists of canonical names. A small club is `Cx`."""
@@ -59,10 +63,6 @@ class Sheet:
 
     def forget(self, seats=(1, 2, 3), piles=()) -> "Sheet":
         """Writes each unpaired small card as x, in the plays of these seats and in these piles."""
-
-        def forgotten(cards):
-            return [c[0] + "x" if c[1] in SMALL_RANKS and cards.count(c) == 1 else c for c in cards]
-
         plays = [[seat, *(map(forgotten, sides) if seat in seats else sides)] for seat, *sides in self.plays]
         return Sheet(
             self.values | {key: forgotten(self.values[key]) for key in piles if key in self.values}, plays

@@ -11,7 +11,7 @@ from benchmarks import scaling
 from tests.cli.running import baopen as command
 
 ROOT = Path(__file__).parents[1]
-SHARED = {"common", "deal_costs"}  # These two are imported by the others.
+SHARED = {"common", "deal_costs", "written_notes"}  # These are imported by the others.
 NUMBER = r"[-+]?\d[\d,]*(?:\.\d+)?"
 # The options of each benchmark, and words that it must print, in which # stands for a number.
 RUNS = {
@@ -39,6 +39,10 @@ RUNS = {
         ["9 times the budget: mean #", "behind the advice: mean #", "--boldness -20 mean #"],
     ),
     "cluster_overhead": ("--tasks 40 --chunks 1", ["in the worker: # ms", "on 64 cores: # minutes"]),
+    "forgotten_cards": (
+        "--positions 3 --deals 200 --judge 400",
+        ["differs in # of 3", "from the full note: mean #", "median # s"],
+    ),
     "guesses": ("--games 20", ["log loss a card: guesses #, shuffle #", "seats are basic"]),
     # Its part `cold` would compile the whole engine again.
     "latency": (
@@ -56,6 +60,7 @@ RUNS = {
     "search_strength": ("--deals 2", ["in all # ± #; # decisions a deal, # ms each"]),
     "serve_latency": ("--games 1 --deals 200", ["a hint in play median # ms", "beside a bid median # ms"]),
     "serve_load": ("--games 2 --seconds 1", ["# MB", "positions: #", "errors: 0"]),
+    "slips": ("--notes 4", ["swap: named first in # of 1", "In all: # of 4", "longest # s"]),
     "speed": (
         "--rounds 1",
         ["default # # # #", "basic # # 100.0 #", "network #", "Signatures: default"],

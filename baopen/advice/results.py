@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from baopen.cards import Cards
+from baopen.game.assumed import Assumption
 from baopen.game.auction import Auction
 from baopen.game.record import DealRecord
 from baopen.messages import Message
@@ -359,6 +360,7 @@ class PlayAdvice(Answer):
     searched: int  # How many plays were raced.
     counter: CardCount
     holdings: tuple[Holding, ...]
+    assumed: tuple[Assumption, ...] = ()  # for the cards that were given only as x
 
     @property
     def best(self) -> PlayChoice:

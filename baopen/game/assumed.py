@@ -1,6 +1,6 @@
 """What was assumed for the cards that a note writes as x."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -20,14 +20,15 @@ class Assumption:
     noted: str
     cards: Cards
 
-    @property
-    def message(self) -> Message:
-        return message(
-            f"notes.assumed_{self.part}", trick=self.trick, seat=seat_name(self.seat), cards=str(self.cards)
-        )
 
-
-def assumed_in_words(assumed: Iterable[Assumption]) -> tuple[Message, ...]:
+def assumed_in_words(
+    assumed: Iterable[Assumption],
+    spell: Callable[[Cards], str] = str,
+    name: Callable[[int], Message | str] = seat_name,
+) -> tuple[Message, ...]:
     """One sentence, or none if nothing was assumed."""
-    places = tuple(assumption.message for assumption in assumed)
+    places = tuple(
+        message(f"notes.assumed_{one.part}", trick=one.trick, seat=name(one.seat), cards=spell(one.cards))
+        for one in assumed
+    )
     return (message("notes.assumed", places=places),) if places else ()

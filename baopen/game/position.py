@@ -27,7 +27,7 @@ from baopen.notation import (
     parse_seat,
     parse_suit,
 )
-from baopen.notation.noted_cards import NotedCards, parse_pile
+from baopen.notation.noted_cards import NotedCards, parse_held, parse_pile
 from baopen.notation.noted_plays import NotedPlays, PlayError, read_plays
 from baopen.rules import Rules, checked_rules
 
@@ -57,11 +57,8 @@ def view_after(
             None if auction is None else auction_as_told(declarer, auction),
         )
         called = calls.first_bidder if calls else None, calls.calls if calls else None
-        contract = declarer, declared_bid(calls, bid), trump, buried
-        return (
-            NotedDeal(checked_rules(rules), hands, None, *called, *contract, read)
-            for read in read_plays(plays, trump)
-        )
+        keys = checked_rules(rules), hands, None, *called, declarer, declared_bid(calls, bid), trump, buried
+        return (NotedDeal(*keys, reading) for reading in read_plays(plays, trump))
 
     for note in meanings():
         if len(held := note.hands[USER] or ()) > HAND_SIZE:
@@ -91,6 +88,13 @@ def check_play(view: View, cards: Cards) -> None:
     if fault != LEGAL:
         about = about_fault(fault, cards, view.hand, view.history, str(view.trump))
         raise InputError(f"playing.illegal_{FAULTS[fault]}", **about)
+
+
+def read_own_play(view: View, text: str | Cards) -> Cards:
+    """A legal play for the seat of the view, which may use 主, or leave out the suit led."""
+    cards = parse_held(text, str(view.trump), view.on_table[0].stood if view.on_table else None)
+    check_play(view, cards)
+    return cards
 
 
 def view_from_file(

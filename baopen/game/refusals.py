@@ -1,5 +1,7 @@
 """What the rules ask of a play that they refuse, and of a throw that fails, in the game's words."""
 
+from collections.abc import Callable
+
 from baopen.cards import SUITS, Cards
 from baopen.engine.tricks import MIXED_LEAD, PAIR_DUE, SUIT_DUE, TRACTOR_DUE
 from baopen.messages import Message, message
@@ -38,10 +40,12 @@ def rule_broken(fault: int, cards: Cards, hand: Cards, lead: Cards, trump: str) 
     )
 
 
-def failed_throw(who: Message | str, attempted: Cards, stood: Cards) -> Message:
+def why_throw_failed(
+    who: Message | str, attempted: Cards, stood: Cards, spell: Callable[[Cards], str]
+) -> Message:
     """Who threw, which part was beaten, and why that part had to be led."""
     part = "single" if len(stood) == 1 else "pair" if len(stood) == 2 else "tractor"
-    return message(f"refusal.{part}_beaten", seat=who, cards=str(attempted), lead=str(stood))
+    return message(f"refusal.{part}_beaten", seat=who, cards=spell(attempted), lead=spell(stood))
 
 
 def _suit_name(suit: str | None) -> Message:

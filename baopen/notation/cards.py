@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sized
 
-from baopen.cards import BIT_OF, KITTY_SIZE, Cards
+from baopen.cards import BIT_OF, KITTY_SIZE, SUITS, Cards
 from baopen.errors import InputError
 from baopen.limits import MAX_TEXT_LENGTH
 from baopen.messages import Message, message
@@ -61,7 +61,7 @@ def card_warnings(text: str | Cards) -> list[Message]:
     if isinstance(text, Cards):
         return []
     typed = Typed(text)
-    cards = read_cards(typed)
+    cards = read_cards(typed, SUITS[0])  # With some trump, the hand of a note is read too.
     spelled = {(name, typed.folded[token.end - 2 : token.end]) for name, token in cards}
     # Elsewhere BJ and SJ stand for the big and the small joker.
     if {("BJ", "bj"), ("SJ", "sj")} <= spelled and all(name != "LJ" for name, _ in cards):

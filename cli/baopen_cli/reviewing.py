@@ -24,12 +24,12 @@ from baopen_reports import write_review_report
 if TYPE_CHECKING:
     from baopen.advice.review.result import Review
     from baopen.advice.review.totals import SeatTotals
-    from baopen.game.replay import Replay
+    from baopen.game.replay import DealError, Replay
     from baopen.simulation.settings import RunInfo
 
 
 class Reviewing:
-    """One run of `review`. A seat that cannot be reviewed spoils the exit status; a broken file ends it."""
+    """One run of `review`. A faulty deal or seat spoils the exit status; an unreadable file ends it."""
 
     def __init__(self, source: str, number: int | None, seats: list[int], options: Options) -> None:
         self.source, self.number, self.seats, self.options = source, number, seats, options
@@ -86,15 +86,15 @@ class Reviewing:
             self.ending = error
 
     def _deals(self, rules: Rules | None) -> "Iterator[tuple[int, Replay]]":
-        def open_file() -> "Iterator[Replay]":
-            from baopen.game.record_files import read_records
+        def open_file() -> "Iterator[Replay | DealError]":
+            from baopen.game.record_files import each_deal
 
-            return read_records(self.source, rules)
+            return each_deal(self.source, rules)
 
         replays, count = wait_for(open_file), 0
-        while count != self.number and (replay := wait_for(partial(next, replays, None))):
+        while count != self.number and (deal := wait_for(partial(next, replays, None))):
             count += 1
-            if self.number in (None, count):
+            if self.number in (None, count) and (replay := self._sound_part(deal)):
                 if (self.options["rules"] or self.options["rule"]) and replay.record.rules != rules:
                     warn([message("replay.own_rules", number=count)])
                 yield count, replay
@@ -102,6 +102,14 @@ class Reviewing:
             raise InputError(
                 "replay.no_such_deal", number=self.number, file=source_name(self.source), count=count
             )
+
+    def _sound_part(self, deal: "Replay | DealError") -> "Replay | None":
+        try:
+            return wait_for(deal.up_to_revoke) if isinstance(deal, InputError) else deal
+        except InputError as error:
+            complain(error.message)
+            self.skipped = True
+            return None
 
     def _review(self, simulator: Simulator, replay: "Replay", number: int, seat: int) -> "Review | None":
         def work(**settings: Any) -> "Review":
@@ -122,7 +130,10 @@ class Reviewing:
 
     def _keep(self, review: "Review") -> None:
         from baopen.advice.review.totals import SeatTotals
+        from baopen.game.assumed import assumed_in_words
 
+        if self.options["format"] == "csv" and (review.replay.revoke or review.assumed):
+            warn([*review.notes, *assumed_in_words(review.assumed)])  # Its rows have no place for these.
         news = [warning for warning in review.run.warnings if warning not in self.warned]
         warn(news)
         self.warned += news

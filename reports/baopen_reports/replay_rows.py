@@ -37,7 +37,7 @@ def trick_rows(replay: Replay) -> list[dict[str, object]]:
 
 def outcome_fields(replay: Replay) -> dict[str, object]:
     if replay.deal is None:
-        return dict.fromkeys(("outcome", "case", "points", "score"))
+        return dict.fromkeys(("outcome", "case", "points")) | {"score": replay.record.score}
     settled = settlement_of(replay.deal)
     return {
         "outcome": replay.deal.outcome._asdict(),

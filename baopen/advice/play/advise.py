@@ -1,6 +1,7 @@
 """Which cards now?"""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Unpack
 
@@ -17,11 +18,11 @@ from baopen.cards import SEATS, SUITS, Cards
 from baopen.engine.planes import Ints, in_natural_layout, in_trump_layout
 from baopen.errors import InputError, check_type
 from baopen.game.auction import auction_for_bury, checked_seat
-from baopen.game.position import check_play
+from baopen.game.position import read_own_play
 from baopen.game.record import DealRecord
 from baopen.game.view import View
 from baopen.limits import MAX_CHOICES, MAX_TRIES
-from baopen.notation import parse_cards, parse_count
+from baopen.notation import parse_count
 from baopen.notation.facts import Given, parse_facts
 from baopen.players.guessing.guesser import DRAWS_A_CHAIN
 from baopen.players.guessing.history import BURY, MOST_TURNS
@@ -102,6 +103,7 @@ def advise_play(
         searched=race.entrants,
         counter=count_cards(view),
         holdings=reasons.holdings,
+        assumed=tuple(replace(one, seat=(one.seat - view.seat) % SEATS) for one in view.assumed),
         given=facts,
         run=RunInfo.of(settings, runner, played, sample_cautions(figures.dealt, figures.dealt)),
         records=first_records(records, chunks, partial(_records, view, evaluator, plays[first : first + 1])),
@@ -115,8 +117,7 @@ def _read_tries(view: View, tries: Iterable[str | Cards]) -> list[Cards]:
     plays = []
     for number, text in enumerate(given, 1):
         try:
-            plays.append(parse_cards(text))
-            check_play(view, plays[-1])
+            plays.append(read_own_play(view, text))
         except InputError as error:
             raise InputError("playing.bad_try", number=number, problem=error.message) from None
     return plays

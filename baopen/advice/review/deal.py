@@ -1,21 +1,25 @@
 """Going through one seat's decisions in a deal."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from io import StringIO
 from itertools import islice
-from typing import Unpack
+from typing import TypeVar, Unpack
 
 from baopen.advice.likely import under_rules
 from baopen.advice.review.judging import judge_bury, judge_call, judge_play
-from baopen.advice.review.result import Decision, Review
+from baopen.advice.review.result import ERRORS, Decision, DecisionStage, Review
+from baopen.advice.review.standing import standing_of
+from baopen.cards import Cards
 from baopen.engine.dealing import deal_keys
 from baopen.errors import InputError, check_type
 from baopen.game.auction import USER, Auction
-from baopen.game.record import DealRecord, PartialRecord
+from baopen.game.noted_deals import other_fillings
+from baopen.game.record import DealRecord, PartialRecord, Record
 from baopen.game.record_files import replay_record
-from baopen.game.replay import Replay
+from baopen.game.replay import DealError, Replay
+from baopen.game.seen_plays import trick_of
 from baopen.game.typed_deals import read_typed_deals
 from baopen.limits import MAX_SEED
 from baopen.messages import Message, message
@@ -28,7 +32,9 @@ from baopen.simulation.runner import Interrupted, Runner
 from baopen.simulation.settings import RunInfo, RunOptions, Settings, start_run
 
 REVIEW_DEALS = 32_000
-Judge = Callable[[Settings, Runner], Decision]
+OTHER_FILLINGS = 3
+Judges = dict[tuple[DecisionStage, int], partial[Decision]]
+_T = TypeVar("_T")
 
 
 def review(
@@ -41,26 +47,44 @@ def review(
     """Judges each call, the bury and each play of a seat by what it knew then, with `deals` for each at most.
 
     `record` may be the text of one typed deal, which is read under `rules` unless it names its own.
+    A deal with a revoke is reviewed up to it.
     `number` is the deal's in its file. A cancelled review raises `Interrupted`: half has no verdict.
     """
     replay, seat = _replay_of(record, checked_rules(options.get("rules"))), parse_seat(seat)
     if isinstance(record, str):
         options["rules"] = None
     options = under_rules(replay.record.rules, options)
-    judges, notes = _judges(replay, seat)
+    if replay.record.declarer is not None:
+        # Refuses a seat whose hand is unknown, and plays that no hidden cards could fit.
+        check_possible(replay.view(seat, len(replay.history)))
+    judges, rivals = _judges(replay, seat), cache(partial(_judges_of_other_fillings, replay, seat))
+    outcome = replay.record.score if replay.unfinished else None
     with start_run(options, REVIEW_DEALS) as (settings, runner):
-        decisions: list[Decision] = []
-        played, total = 0, len(judges) * settings.deals
         # Seeds of their own make the losses independent, so that their intervals add up.
-        for judge, seed in zip(
-            judges, deal_keys(settings.seed, "review", 0, len(judges)).tolist(), strict=True
-        ):
-            before = len(decisions) * settings.deals
-            step = runner.stage(before, total)
-            decisions.append(judge(replace(settings, seed=seed & MAX_SEED), step))
+        *seeds, last_seed = deal_keys(settings.seed, "review", 0, len(judges) + 1).tolist()
+        decisions: list[Decision] = []
+        played, total = 0, (len(judges) + (outcome is not None)) * settings.deals
+
+        def run(work: Callable[[Settings, Runner], _T], seed: int) -> _T:
+            nonlocal played
+            step = runner.stage(len(decisions) * settings.deals, total)
+            result = work(replace(settings, seed=seed & MAX_SEED), step)
             played += step.done
             if runner.cancelled:
                 raise Interrupted
+            return result
+
+        for (move, judge), seed in zip(judges.items(), seeds, strict=True):
+            made = run(judge, seed)
+            if made.is_error and replay.assumed:
+                others = (other.get(move) for other in rivals())
+                differing = [other for other in others if not other or other.args != judge.args]
+                again = (run(other, seed) if other else None for other in differing)
+                made = _as_sure_as(made, again)
+            decisions.append(made)
+        standing = (
+            None if outcome is None else run(partial(standing_of, replay.view(seat, 0), outcome), last_seed)
+        )
 
     score, declarer = replay.record.score, replay.record.declarer
     account = 0 if declarer is None else None if score is None else account_of(score, seat == declarer)
@@ -76,7 +100,9 @@ def review(
         par=par,
         loss=loss,
         luck=None if par is None or account is None else account - par.mean + loss.mean,
-        notes=tuple(notes),
+        notes=tuple(_notes(replay, seat)),
+        assumed=replay.assumed,
+        standing=standing,
         replay=replay,
         run=RunInfo.of(settings, runner, played),
     )
@@ -87,33 +113,57 @@ def _replay_of(record: DealRecord | PartialRecord | Replay | str, rules: Rules) 
     if isinstance(record, Replay):
         return record
     if not isinstance(record, str):
-        return replay_record(record, 1)
+        return replay_record(record, 1, forgive=True)
     text = StringIO(record.removeprefix("\N{BYTE ORDER MARK}"), newline=None)
     deals = list(islice(read_typed_deals(text, message("review.the_text"), rules), 2))
     if len(deals) != 1:
         raise InputError("review.one_deal")
-    return deals[0]
+    return deals[0].up_to_revoke() if isinstance(deals[0], DealError) else deals[0]
 
 
-def _judges(replay: Replay, seat: int) -> tuple[list[Judge], list[Message]]:
-    """A judge for each decision that can have one, and a note for each kind that cannot."""
-    record, auction = replay.record, replay.auction
-    judges: list[Judge] = []
-    notes = []
-    dealt = None if seat == record.declarer and record.kitty is None else record.hands[seat]
-    if record.declarer is not None:
-        # Refuses a seat whose hand is unknown, and plays that no hidden cards could fit.
-        check_possible(replay.view(seat, len(replay.history)))
-    if auction is None or dealt is None:
-        notes.append(message("review.no_auction" if auction is None else "review.no_dealt_hand"))
-    else:
-        judges += [partial(judge_call, dealt, *turn) for turn in _turns_to_call(auction, seat)]
-    if seat == record.declarer:
-        judges.append(partial(judge_bury, replay.view(seat, 0)))
+def _dealt_hand(record: Record, seat: int) -> Cards | None:
+    return None if seat == record.declarer and record.kitty is None else record.hands[seat]
+
+
+def _judges(replay: Replay, seat: int) -> Judges:
+    """A judge for each decision that can have one, by its stage and move."""
+    judges: Judges = {}
+    if replay.auction and (dealt := _dealt_hand(replay.record, seat)):
+        for auction, call in _turns_to_call(replay.auction, seat):
+            judges["call", len(auction.calls)] = partial(judge_call, dealt, auction, call)
+    if seat == replay.record.declarer:
+        judges["bury", 0] = partial(judge_bury, replay.view(seat, 0))
     for move, turn in enumerate(replay.history):
         if turn.seat == seat:
-            judges.append(partial(judge_play, replay.view(seat, move), turn.attempted))
-    return judges, notes
+            judges["play", move] = partial(judge_play, replay.view(seat, move), turn.attempted)
+    return judges
+
+
+def _judges_of_other_fillings(replay: Replay, seat: int) -> list[Judges]:
+    return [_judges(other, seat) for other in other_fillings(replay, OTHER_FILLINGS)]
+
+
+def _as_sure_as(error: Decision, others: Iterable[Decision | None]) -> Decision:
+    """An error stays one only if it is under the other fillings too, and takes the mildest of its grades.
+
+    Under a filling that gives None, another seat made that move.
+    """
+    for other in others:
+        if other is None or not other.is_error:
+            return replace(error, grade="fine", kind=None, reasons=(), depends_on_x=True)
+        error = replace(error, grade=min(error.grade, other.grade, key=ERRORS.__getitem__))
+    return error
+
+
+def _notes(replay: Replay, seat: int) -> Iterator[Message]:
+    """How the deal was read, and what could not be judged."""
+    if replay.revoke:
+        yield message("review.up_to_revoke", trick=trick_of(len(replay.history)), problem=replay.revoke)
+    yield from replay.remarks
+    if replay.auction is None:
+        yield message("review.no_auction")
+    elif _dealt_hand(replay.record, seat) is None:
+        yield message("review.no_dealt_hand")
 
 
 def _turns_to_call(auction: Auction, seat: int) -> Iterator[tuple[Auction, Call]]:

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from baopen.advice.results import Answer
 from baopen.cards import Cards
+from baopen.game.assumed import Assumption
 from baopen.game.replay import Replay
 from baopen.messages import Message
 from baopen.notation import Call
@@ -44,10 +45,21 @@ class Decision:
     reasons: tuple[Message, ...] = ()  # What the best choice does better, by how much, and any inference.
     only_choice: bool = False  # A forced play had no legal alternative, not even an equivalent one.
     gain: Estimate = NO_LOSS  # What the best choice gains on the fast player's.
+    depends_on_x: bool = False  # It is an error with the cards assumed, but not with some others.
 
     @property
     def is_error(self) -> bool:
         return self.grade in ERRORS
+
+
+@dataclass(frozen=True, kw_only=True)
+class Standing:
+    """How often such a deal gives the declarer a `lower`, the `same` or a `higher` score, and its mean."""
+
+    lower: Estimate
+    same: Estimate
+    higher: Estimate
+    score: Estimate
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,7 +68,8 @@ class Review(Answer):
 
     `par` is the first decision's value, plus what the best choices after it gain on the fast player's. So the
     luck is 0 on average however well the seat plays. An unfinished deal has no score, account or luck,
-    and a seat with nothing to judge has no par either.
+    and a seat with nothing to judge has no par either. If a note gives the score without all the tricks, it
+    has a `standing`, and the luck includes the play that was not noted.
     """
 
     deal: int
@@ -69,6 +82,8 @@ class Review(Answer):
     loss: Estimate
     luck: float | None
     notes: tuple[Message, ...]  # What could not be judged.
+    assumed: tuple[Assumption, ...] = ()
+    standing: Standing | None = None
     replay: Replay = field(repr=False, compare=False)
 
     @property

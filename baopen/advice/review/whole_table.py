@@ -38,7 +38,7 @@ class TableReview:
     def of(cls, reviews: Sequence[Review]) -> Self | None:
         """Joins one deal's reviews. Gives None unless it was played out and each seat is among them."""
         by_seat, first = {review.seat: review for review in reviews}, reviews[0]
-        if len(by_seat) < SEATS or first.declarer is None or first.score is None:
+        if len(by_seat) < SEATS or first.declarer is None or first.score is None or not first.replay.deal:
             return None
         in_order = [by_seat[(first.declarer + step) % SEATS] for step in range(SEATS)]
         bury = next(made for made in in_order[0].decisions if made.stage == "bury")

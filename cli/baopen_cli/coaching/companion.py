@@ -23,6 +23,7 @@ from baopen_cli.simulator import Simulator
 from baopen_cli.views.summary import console_voice, show_cards, show_result
 from baopen_cli.waiting import wait_for
 from baopen_reports.wording import coaching as words
+from baopen_reports.wording.cards import assumed_lines
 from baopen_reports.wording.replay import summarize_replay
 
 NEW_WORDS = frozenset({"new", "new deal", "new hand", "下一局", "新一局", "新的一局"})
@@ -156,6 +157,8 @@ class Companion:
             play, (headline, outlook) = advice.best.cards, words.play_in_brief(advice, self.say)
             out().paragraph(headline, bold=True)
             out().paragraph(outlook)
+            for line in assumed_lines(advice.assumed, view.trump, self.say):
+                out().paragraph(line, dim=True)
         add = partial(entries.with_plays, default=play)
         return self._ask(deal, add, play, lambda: show_result(self._advice(view)))
 
@@ -171,7 +174,7 @@ class Companion:
         elif before.wanted == "call" and deal.auction and deal.auction.finished:
             out().paragraph(words.auction_ending(deal.auction, self.say), bold=True)
         elif before.replay and deal.replay:
-            self._show_plays(deal, deal.replay, len(before.replay.tricks))
+            self._show_plays(deal, deal.replay, before.replay)
         elif deal.replay and deal.declaration:
             if deal.declaration.bury:
                 self._score_bury(before.view(), deal.declaration.trump, deal.declaration.bury)
@@ -185,8 +188,8 @@ class Companion:
             show_mark(mark)
         out().line()
 
-    def _show_plays(self, deal: DealInProgress, replay: Replay, tricks_known: int) -> None:
-        for line in words.trick_endings(replay.tricks, tricks_known, self.say):
+    def _show_plays(self, deal: DealInProgress, replay: Replay, before: Replay) -> None:
+        for line in words.news_of_plays(replay, before, self.say):
             out().paragraph(line, indent=2)
         # The user enters a throw before making it, and the others' once their fate is known.
         if entries.throw_may_fail(deal) and replay.history[-1].seat == USER:

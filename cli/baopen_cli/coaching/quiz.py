@@ -10,9 +10,9 @@ from baopen.advice.coaching.marks import Mark, mark_bury, mark_ceiling, mark_pla
 from baopen.advice.coaching.questions import QuizHand, quiz_hand, quiz_position
 from baopen.cards import Cards
 from baopen.game.auction import USER, Auction
-from baopen.game.position import check_play
+from baopen.game.position import read_own_play
 from baopen.game.view import View
-from baopen.notation import parse_call, parse_cards, parse_suit
+from baopen.notation import parse_call, parse_suit
 from baopen.rules import checked_rules
 from baopen_cli.coaching.prompting import Reading, Undo, advise, ask, show_mark
 from baopen_cli.screen import out
@@ -98,16 +98,12 @@ class Quiz:
         simulator = self.simulator
         view = wait_for(partial(quiz_position, simulator.player, self.seed, number, simulator.settings))
 
-        def read(line: str) -> Cards:
-            check_play(view, cards := parse_cards(line))
-            return cards
-
         out().heading(self.say("coach.quiz_play", number=number, trick=view.trick))
         out().paragraph(words.contract(view, self.say))
         if view.auction:
             out().paragraph(words.calls_so_far(view.auction, self.say))
         out().fields(words.position(view, self.say), indent=2)
-        if play := self._ask_first("play", read):
+        if play := self._ask_first("play", partial(read_own_play, view)):
             advice = advise(simulator, view, tries=[play], top=CHOICES_SHOWN)
             self._mark(mark_play(advice))
             show_table(summarize_play(advice, self.say).tables[0], view.trump)

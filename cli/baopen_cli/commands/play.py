@@ -43,12 +43,15 @@ def play(hand: str, source: str | None, **options: Any) -> Status:
     _check_one_position(hand, typed, source, in_file)
 
     def ask(rules: Rules, **settings: Any) -> HandResult:
+        from baopen.game.assumed import assumed_in_words
         from baopen.game.position import check_users_turn, view_after, view_from_file
 
         read = partial(view_from_file, source, **in_file) if source else partial(view_after, hand, **typed)
         check_users_turn(view := read(rules=rules))
         advice = baopen.advise_play(view, **asked, **settings)
         warnings = [*card_warnings(hand), *card_warnings(typed.get("bury", ""))]
+        if options["format"] == "csv":  # which has no place for it
+            warnings += assumed_in_words(advice.assumed)
         if (options["rules"] or options["rule"]) and view.rules != rules:
             warnings.append(message("replay.own_rules", number=in_file.get("deal", 1)))
         return replace(advice, run=replace(advice.run, warnings=(*warnings, *advice.run.warnings)))

@@ -13,7 +13,8 @@ from baopen.rules_file import load_rules
 from baopen_cli.command import command
 from baopen_cli.options import shared
 from baopen_cli.output import print_csv, print_json, without_run
-from baopen_cli.screen import warn
+from baopen_cli.process import Status
+from baopen_cli.screen import complain, warn
 from baopen_cli.values import count, one_of, path
 from baopen_cli.waiting import wait_for
 
@@ -28,9 +29,13 @@ FORMATS = one_of("table", "json", "csv", "text")
 @click.option("--deal", "number", metavar="K", type=count(), default="1", help="option.deal")
 @shared("rule", rules="option.rules_of_typed_deals")
 @click.option("--format", metavar="FORMAT", type=FORMATS, default="table", help="option.format_of_deal")
-def replay(file: str, number: int, rules: str | None, rule: tuple[str, ...], format: str) -> None:
+def replay(file: str, number: int, rules: str | None, rule: tuple[str, ...], format: str) -> Status:
     in_force = load_rules(rules, rule)
-    checked, chosen = wait_for(partial(_check_all, file, number, in_force))
+    checked, faulty, chosen = wait_for(partial(_check_all, file, number, in_force))
+    if chosen is None:
+        return Status.BAD_INPUT
+    from baopen.game.assumed import assumed_in_words
+    from baopen.simulation.summaries import plain
     from baopen_cli.views.deals import show_replay, show_typed_deal
     from baopen_reports.replay_rows import outcome_fields, trick_rows
 
@@ -39,23 +44,29 @@ def replay(file: str, number: int, rules: str | None, rule: tuple[str, ...], for
     if format == "json":
         shown = {"deal": number, "record": chosen.record.to_dict(), "tricks": trick_rows(chosen)}
         state = {"turn": chosen.turn} | outcome_fields(chosen)
+        state |= {"assumed": plain(chosen.assumed), "notes": plain(chosen.remarks)}
         print_json(shown | state | without_run(chosen.record.rules, checked))
     elif format == "csv":
+        warn(assumed_in_words(chosen.assumed))
         print_csv(trick_rows(chosen))
     elif format == "text":
         show_typed_deal(chosen)
     else:
-        show_replay(chosen, number, checked)
+        show_replay(chosen, number, checked, faulty)
+    return Status.BAD_INPUT if faulty else Status.SUCCESS
 
 
-def _check_all(file: str, number: int, rules: Rules) -> "tuple[int, Replay]":
-    """Says how many deals the file holds, all of them sound, and the one with this number."""
-    from baopen.game.record_files import read_records
+def _check_all(file: str, number: int, rules: Rules) -> "tuple[int, int, Replay | None]":
+    """Names each faulty deal. Returns how many deals there are, how many are faulty, and the one wanted."""
+    from baopen.game.record_files import each_deal
 
-    checked, chosen = 0, None
-    for checked, replayed in enumerate(read_records(file, rules), 1):
-        if checked == number:
-            chosen = replayed
-    if chosen is None:
+    checked, faulty, chosen = 0, 0, None
+    for checked, deal in enumerate(each_deal(file, rules), 1):
+        if isinstance(deal, InputError):
+            complain(deal.message)
+            faulty += 1
+        elif checked == number:
+            chosen = deal
+    if checked < number:
         raise InputError("replay.no_such_deal", number=number, file=source_name(file), count=checked)
-    return checked, chosen
+    return checked, faulty, chosen

@@ -13,17 +13,21 @@ from baopen.simulation.settings import RunInfo
 from baopen_cli import language
 from baopen_cli.screen import out
 from baopen_cli.views.summary import console_voice, show_cards, show_table
+from baopen_reports.wording.cards import spell_cards
 from baopen_reports.wording.phrases import Voice, footer, rules_in_brief
 from baopen_reports.wording.replay import checked_line, summarize_replay
 from baopen_reports.wording.review import totals_tables, verdict_of, who_lost
 from baopen_reports.wording.typed_deal import typed_deal_lines
 
 
-def show_replay(replay: Replay, number: int, checked: int) -> None:
+def show_replay(replay: Replay, number: int, checked: int, faulty: int) -> None:
     screen, say, trump = out(), console_voice(), replay.record.trump
     summary = summarize_replay(replay, number, say)
     screen.paragraph(summary.headline, bold=True)
     screen.line()
+    for remark in summary.remarks:
+        screen.paragraph(remark)
+        screen.line()
     piles = [(label, show_cards(cards, trump)) for label, cards in summary.piles]
     screen.fields([*piles, summary.auction] if summary.auction else piles)
     if summary.tricks:
@@ -32,11 +36,11 @@ def show_replay(replay: Replay, number: int, checked: int) -> None:
         screen.heading(summary.scoring_title)
         screen.fields(summary.scoring, indent=2)
     screen.line()
-    screen.paragraph(checked_line(checked, replay.record, say), dim=True)
+    screen.paragraph(checked_line(checked, faulty, replay.record, say), dim=True)
 
 
 def show_typed_deal(replay: Replay) -> None:
-    spell = partial(show_cards, trump=replay.record.trump, gap=" ")
+    spell = partial(spell_cards, say=console_voice(), trump=replay.record.trump, gap=" ")
     for line in typed_deal_lines(replay, Voice(language.current()), spell):
         out().line(line)
 

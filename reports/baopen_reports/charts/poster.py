@@ -67,7 +67,9 @@ def write_poster(answers: Result | Sequence[NamedResult], path: Path, lang: str)
         summary, plots = summarize(result, say.lang), plots_of(result, say)
         above += [Caption(name, 11, GREY), Caption(summary.headline, 17, bold=True)]
         above += [PileRow((("", summary.pick),), summary.trump)] if summary.pick else []
-        above += [Caption(remark) for remark in summary.remarks[:1] if fonts.can_draw(remark)]
+        above += [
+            Caption(remark) for remark in (*summary.remarks[:1], *summary.assumed) if fonts.can_draw(remark)
+        ]
         above += [PileRow(hands, summary.trump) for hands in (summary.hands[:1], summary.hands[1:]) if hands]
     kind = path.suffix.lower().removeprefix(".")
     write_bytes(path, poster(above, plots, [say("charts.intervals"), run_line(run, say)], fonts, kind))

@@ -1,9 +1,14 @@
 """Cards as players hold them: as text that can be typed back in, and as faces for pages and charts."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
 from baopen.cards import Cards
+from baopen.game.assumed import Assumption, assumed_in_words
+from baopen.game.auction import seat_name
+from baopen.messages import Message
+from baopen.notation.noted_cards import NotedCards
 from baopen_reports.wording.phrases import Voice
 
 PIPS = {"S": "♠", "H": "♥", "C": "♣", "D": "♦"}
@@ -12,7 +17,7 @@ NO_BREAK = "\N{NO-BREAK SPACE}"
 JOKER_PIPS = {"BJ": "★", "LJ": "☆"}
 
 
-def spell_cards(cards: Cards, say: Voice, trump: str | None = None, *, gap: str = "  ") -> str:
+def spell_cards(cards: Cards | NotedCards, say: Voice, trump: str | None = None, *, gap: str = "  ") -> str:
     """Spells cards as in `BJ  ♠2 ♥2  ♠A A K  ♥10 9`, with any trump suit first.
 
     A suit is named where its symbol cannot be shown, as on a GBK console.
@@ -34,6 +39,17 @@ def spell_cards(cards: Cards, say: Voice, trump: str | None = None, *, gap: str 
     order = [JOKERS, TWOS, trump, *PIPS]
     held = sorted(cards, key=lambda card: order.index(_group(card)))
     return gap.join(spell(group, list(members)) for group, members in groupby(held, _group))
+
+
+def assumed_lines(
+    assumed: Iterable[Assumption],
+    trump: str | None,
+    say: Voice,
+    name: Callable[[int], Message | str] = seat_name,
+) -> tuple[str, ...]:
+    """Says in one sentence, if any is needed, which cards stand for a note's x's."""
+    sentences = assumed_in_words(assumed, lambda cards: spell_cards(cards, say, trump, gap=NO_BREAK), name)
+    return tuple(sentence.render(say.lang) for sentence in sentences)
 
 
 def _group(card: str) -> str:

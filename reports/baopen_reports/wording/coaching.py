@@ -7,16 +7,18 @@ from baopen.advice.results import PlayAdvice, seat_calls
 from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS, Cards
 from baopen.game.auction import USER, Auction, call_name, seat_name
 from baopen.game.deal import Deal
-from baopen.game.play import PlayedTrick, Turn
+from baopen.game.play import Turn
 from baopen.game.progress import DealInProgress
+from baopen.game.replay import Replay
 from baopen.game.seen_plays import seat_in_prose, trick_of
 from baopen.game.view import View
 from baopen.messages import message
 from baopen.notation import Call
 from baopen.players.search.plays import is_only_play
 from baopen.settlement import account_of
-from baopen_reports.wording.cards import NO_BREAK, spell_cards
+from baopen_reports.wording.cards import NO_BREAK, assumed_lines, spell_cards
 from baopen_reports.wording.phrases import Voice, auction_echo
+from baopen_reports.wording.replay import failed_throw
 
 Field = tuple[str, str]  # a label and its text
 
@@ -118,11 +120,22 @@ def forced_in_words(cards: Cards, view: View, say: Voice) -> str:
     return say("playing.play_these", play=_spell(cards, view.trump, say), purpose=purpose)
 
 
-def trick_endings(tricks: Sequence[PlayedTrick], known: int, say: Voice) -> Iterator[str]:
-    """Who took each trick after the first `known`."""
-    for number, trick in enumerate(tricks[known:], known + 1):
-        key = "coach.trick_won" if trick.points else "coach.empty_trick_won"
-        yield say(key, trick=number, seat=seat_in_prose(trick.winner), points=trick.points)
+def news_of_plays(replay: Replay, before: Replay, say: Voice) -> Iterator[str]:
+    """What the latest plays came to: any failed throw, what an x was taken for, and who took each trick."""
+    trump, winners = replay.record.trump, [trick.winner for trick in before.tricks]
+    for at, (seat, attempted, stood) in enumerate(replay.history):
+        if attempted != stood and not any(
+            turn.attempted != turn.stood for turn in before.history[at : at + 1]
+        ):
+            yield failed_throw(seat_in_prose(seat).render(say.lang), attempted, stood, say, trump)
+    yield from assumed_lines(
+        (one for one in replay.assumed if (one.move or 0) >= len(before.history)), trump, say
+    )
+    for number, trick in enumerate(replay.tricks, 1):
+        # Other ranks for the x's can give an earlier trick to another seat.
+        if winners[number - 1 : number] != [trick.winner]:
+            key = "coach.trick_won" if trick.points else "coach.empty_trick_won"
+            yield say(key, trick=number, seat=seat_in_prose(trick.winner), points=trick.points)
 
 
 def deal_ending(deal: Deal, say: Voice) -> str:

@@ -9,7 +9,7 @@ from baopen.advice.remarks import explanation
 from baopen.advice.results import BuryChoice, Holding, PlayAdvice, PlayChoice, UnseenSuit
 from baopen.cards import SEATS, Cards
 from baopen.game.auction import USER, seat_name
-from baopen_reports.wording.cards import spell_cards
+from baopen_reports.wording.cards import assumed_lines, spell_cards
 from baopen_reports.wording.figures import NO_FIGURE
 from baopen_reports.wording.phrases import Voice, auction_echo
 from baopen_reports.wording.summary import Summary, TextRow, TextTable
@@ -25,9 +25,11 @@ def summarize_play(advice: PlayAdvice, say: Voice) -> Summary:
     cards = spell_cards(advice.best.cards, say, advice.trump, gap=" ")
     title = say("playing.choices", trick=advice.trick)
     note = say.sentences(say("playing.choices_note"), say("playing.builtin_note"))
+    assumed = assumed_lines(advice.assumed, advice.trump, say)
     return Summary(
         headline=say("playing.play_these", play=cards, purpose=advice.purpose),
-        remarks=tuple(_remarks(advice, say)),
+        remarks=(*_remarks(advice, say), *assumed),
+        assumed=assumed,
         hands=((say("answers.hand"), advice.hand), *on_the_table),
         trump=advice.trump,
         tables=(

@@ -1,16 +1,18 @@
 """A recorded deal in words: who held what, the auction, each trick, and how the score adds up."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from baopen.cards import SEATS, Cards
 from baopen.game.auction import USER, Auction, call_name
 from baopen.game.deal import Deal, Settlement
 from baopen.game.record import Record
+from baopen.game.refusals import why_throw_failed
 from baopen.game.replay import Replay
 from baopen.rules import ScoreCase
 from baopen.settlement import account_of
-from baopen_reports.replay_rows import ShownTrick, settlement_of, shown_tricks
-from baopen_reports.wording.cards import spell_cards
+from baopen_reports.replay_rows import settlement_of, shown_tricks
+from baopen_reports.wording.cards import assumed_lines, spell_cards
 from baopen_reports.wording.phrases import Voice, rules_in_brief
 from baopen_reports.wording.summary import TextRow, TextTable
 
@@ -22,6 +24,7 @@ class ReplaySummary:
     """A deal in words, in the order shown. What the deal lacks is None or empty."""
 
     headline: str
+    remarks: tuple[str, ...]
     piles: tuple[tuple[str, Cards], ...]
     auction: tuple[str, str] | None
     tricks: TextTable | None
@@ -34,6 +37,10 @@ def summarize_replay(replay: Replay, number: int, say: Voice) -> ReplaySummary:
     record, deal, auction = replay.record, replay.deal, replay.auction
     return ReplaySummary(
         headline=_headline(replay, number, say),
+        remarks=(
+            *(remark.render(say.lang) for remark in replay.remarks),
+            *assumed_lines(replay.assumed, record.trump, say, partial(_seat_in_prose, record, say)),
+        ),
         piles=_piles(record, say),
         auction=(say("replay.auction"), _calls(auction, say)) if auction else None,
         tricks=_tricks(replay, say) if replay.history else None,
@@ -42,9 +49,10 @@ def summarize_replay(replay: Replay, number: int, say: Voice) -> ReplaySummary:
     )
 
 
-def checked_line(checked: int, record: Record, say: Voice) -> str:
+def checked_line(checked: int, faulty: int, record: Record, say: Voice) -> str:
     """Says how many deals of the file were checked, and the rules of the one shown."""
-    return say("replay.checked", count=checked, rules=rules_in_brief(record.rules, say))
+    key = "replay.checked_with_faults" if faulty else "replay.checked"
+    return say(key, count=checked, faulty=faulty, rules=rules_in_brief(record.rules, say))
 
 
 def score_as_sum(settled: Settlement, record: Record, say: Voice) -> str:
@@ -70,7 +78,7 @@ def _headline(replay: Replay, number: int, say: Voice) -> str:
         "bid": record.bid,
         "suit": say.suit(str(record.trump)),
     }
-    if replay.turn is None:
+    if record.score is not None or replay.turn is None:
         return say("replay.headline", number=number, score=record.score, **facts)
     turn = say(
         "replay.my_turn" if replay.turn == USER else "replay.turn",
@@ -84,6 +92,10 @@ def _seats(record: Record, say: Voice) -> dict[int, str]:
     first = 0 if say.is_english else record.declarer or 0
     order = ((first + turn) % SEATS for turn in range(SEATS))
     return {seat: say.seat(seat, record.declarer) for seat in order}
+
+
+def _seat_in_prose(record: Record, say: Voice, seat: int) -> str:
+    return say("replay.seat_in_prose", seat=say.seat(seat, record.declarer))
 
 
 def _piles(record: Record, say: Voice) -> tuple[tuple[str, Cards], ...]:
@@ -110,20 +122,18 @@ def _tricks(replay: Replay, say: Voice) -> TextTable:
         plays = [trick.plays.get(seat, Cards()) for seat in seats]
         winner = "" if trick.winner is None else seats[trick.winner]
         before, after = (str(number), seats[trick.leader]), (winner, str(trick.points or ""))
-        rows.append(
-            TextRow(
-                (*before, *plays, *after), trick.winner == replay.record.declarer, failed_throw(trick, say)
-            )
-        )
+        leader = _seat_in_prose(replay.record, say, trick.leader)
+        note = failed_throw(leader, trick.attempted, trick.plays[trick.leader], say)
+        rows.append(TextRow((*before, *plays, *after), trick.winner == replay.record.declarer, note))
     players = [say("replay.seat", seat=name) for name in seats.values()]
     columns = ("#", say("replay.led"), *players, *say.each("replay.won", "replay.points"))
     return TextTable(say("replay.tricks"), columns, tuple(rows))
 
 
-def failed_throw(trick: ShownTrick, say: Voice, trump: str | None = None) -> str:
-    if trick.attempted == trick.plays[trick.leader]:
-        return ""
-    return say("replay.failed_throw", cards=spell_cards(trick.attempted, say, trump, gap=" "))
+def failed_throw(who: str, attempted: Cards, stood: Cards, say: Voice, trump: str | None = None) -> str:
+    """Explains a lead that did not stand whole, and says nothing of any other."""
+    spell = partial(spell_cards, say=say, trump=trump, gap=" ")
+    return "" if attempted == stood else why_throw_failed(who, attempted, stood, spell).render(say.lang)
 
 
 def scoring_lines(deal: Deal, record: Record, say: Voice) -> tuple[tuple[str, str], ...]:

@@ -12,7 +12,7 @@ from baopen.cards import SEATS, Cards
 from baopen.game.auction import Auction, seat_name
 from baopen.messages import load_area
 from baopen.settlement import is_made
-from baopen_reports.wording.cards import spell_cards
+from baopen_reports.wording.cards import assumed_lines, spell_cards
 from baopen_reports.wording.figures import NO_FIGURE
 from baopen_reports.wording.phrases import Voice, calls_in_words
 from baopen_reports.wording.play import seat_label
@@ -49,7 +49,17 @@ def verdict_of(review: Review, say: Voice) -> ReviewSummary:
     return ReviewSummary(
         title=_title(review, say),
         headline=_headline(review, say),
-        remarks=(*_account(review, say), *(note.render(say.lang) for note in review.notes)),
+        remarks=(
+            *_account(review, say),
+            *_standing(review, say),
+            *(note.render(say.lang) for note in review.notes),
+            *assumed_lines(review.assumed, review.replay.record.trump, say),
+            *(
+                [say("review.some_depend_on_x")]
+                if any(made.depends_on_x for made in review.decisions)
+                else []
+            ),
+        ),
         costliest=tuple(_explained(error, review, say) for error in review.errors[:COSTLIEST]),
         decisions=_decisions(review, say),
         trump=review.replay.record.trump,
@@ -75,7 +85,9 @@ def _mood(review: Review) -> str:
         return "nothing_to_judge"
     play = "faulty" if review.errors else "clean"
     loss, luck = max(0, review.loss.mean), _luck(review)
-    if luck is None:
+    if review.standing and not review.replay.history:
+        return f"{play}_before_play"
+    if luck is None or review.standing:
         return f"{play}_so_far"
     if review.errors and loss >= CLEARLY_MORE * abs(luck):
         return "faulty"
@@ -101,14 +113,25 @@ def _account(review: Review, say: Voice) -> Iterator[str]:
     key = "review.worth_and_cost" if review.loss.mean > 0 else "review.worth_and_no_cost"
     yield say(key, par=say.signed(review.par), loss=say.amount(review.loss))
     if (luck := _luck(review)) is None:
-        yield say("review.unfinished")
+        if not review.replay.revoke:
+            yield say("review.unfinished")
     else:
+        key = "review.luck_and_play" if review.standing else "review.luck"
+        yield say(key, luck=f"{luck:+z.1f}", account=f"{review.account:+}" if review.account else "0")
+
+
+def _standing(review: Review, say: Voice) -> Iterator[str]:
+    if standing := review.standing:
+        key = "review.standing_declaring" if review.seat == review.declarer else "review.standing_defending"
+        shares = {"lower": say.percent(standing.lower), "higher": say.percent(standing.higher)}
         yield say(
-            "review.luck", luck=f"{luck:+z.1f}", account=f"{review.account:+}" if review.account else "0"
+            key, score=f"{review.score:+}" if review.score else "0", mean=say.signed(standing.score), **shares
         )
 
 
 def grade_in_words(made: Decision, say: Voice) -> str:
+    if made.depends_on_x:
+        return say("review.grade_depends")
     is_any = made.grade == "forced" and not made.only_choice
     return say("review.grade_any" if is_any else f"review.grade_{made.grade}")
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from baopen.advice.review.result import Decision, Review
 from baopen.cards import SEATS, Cards
 from baopen.game.auction import call_name
+from baopen.game.seen_plays import seat_in_prose
 from baopen_reports.replay_rows import shown_tricks
 from baopen_reports.wording.phrases import Voice
 from baopen_reports.wording.play import seat_label
@@ -123,13 +124,14 @@ def _tricks(review: Review, say: Voice) -> Iterator[ReviewStep]:
             )
             for seat in _seats(review)
         )
+        leader = seat_in_prose((trick.leader - review.seat) % SEATS).render(say.lang)
         yield ReviewStep(
             title=say("review.at_play", trick=number),
             status=say("steps.under_way")
             if trick.points is None
             else say("steps.points", points=trick.points, taken=taken),
             places=tuple(places),
-            note=failed_throw(trick, say, trump),
+            note=failed_throw(leader, trick.attempted, trick.plays[trick.leader], say, trump),
             hand=hand,
             trump=trump,
             judgement=_judgement(judged[number], review, say) if number in judged else None,

@@ -39,6 +39,7 @@ class Summary:
     headline: str
     pick: Cards | None = None
     remarks: tuple[str, ...]
+    assumed: tuple[str, ...] = ()  # those of the remarks that even a chart must show
     hands: tuple[tuple[str, Cards], ...] = ()
     trump: str | None = None  # whose suit comes first among cards
     tables: tuple[TextTable, ...]

@@ -13,8 +13,8 @@ from baopen.advice.review.totals import losses_of
 from baopen.errors import BaopenError, InputError
 from baopen.files.decoding import decode
 from baopen.game.auction import USER
-from baopen.game.record import Record
-from baopen.game.record_files import deal_numbered, parse_records
+from baopen.game.record_files import deal_numbered, parse_records, replay_record
+from baopen.game.replay import Replay
 from baopen.messages import message
 from baopen.notation import parse_seat
 from baopen.quoting import quoted
@@ -31,7 +31,7 @@ def review_played(site: Site, fields: Fields) -> JobFunction:
     record = deal.record()
 
     def job(runner: Runner) -> Json:
-        name, review = _reviewed(site, record, USER, deal.number, runner)
+        name, review = _reviewed(site, replay_record(record, 1), USER, deal.number, runner)
         try:
             with site.store.editing(deal.id) as stored:
                 site.store.save(replace(stored, losses=losses_of(review)))
@@ -51,8 +51,8 @@ def review_typed(site: Site, fields: Fields) -> JobFunction:
 
     def job(runner: Runner) -> Json:
         source = message("review.the_text")
-        replay = deal_numbered(number, parse_records(text, source, site.rules), source)
-        return {"name": _reviewed(site, replay.record, seat, number, runner)[0], "problem": ""}
+        replay = deal_numbered(number, parse_records(text, source, site.rules), source, forgive=True)
+        return {"name": _reviewed(site, replay, seat, number, runner)[0], "problem": ""}
 
     return job
 
@@ -73,10 +73,10 @@ def report(site: Site, fields: Fields) -> Response:
     return HTMLResponse("".join(page_in_pieces(review, fields.say.lang)))
 
 
-def _reviewed(site: Site, record: Record, seat: int, number: int, runner: Runner) -> tuple[str, Review]:
-    name = hashlib.sha256(f"{seat} {number} {record.to_json()}".encode()).hexdigest()
+def _reviewed(site: Site, replay: Replay, seat: int, number: int, runner: Runner) -> tuple[str, Review]:
+    name = hashlib.sha256(f"{seat} {number} {replay.record.to_json()} {replay.remarks}".encode()).hexdigest()
     review = site.reviews.get(name) or baopen.review(
-        record, seat, number=number, deals=site.deals, runner=runner
+        replay, seat, number=number, deals=site.deals, runner=runner
     )
     site.reviews.add(name, review)
     return name, review

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from baopen.advice.play.counter import count_cards
 from baopen.cards import SEATS, SUITS
 from baopen.game.auction import USER, Auction
+from baopen.game.seen_plays import seat_in_prose
 from baopen.game.view import View
-from baopen_reports.wording.cards import spell_cards
 from baopen_reports.wording.phrases import Voice
 from baopen_reports.wording.play import seat_label, suit_label
+from baopen_reports.wording.replay import failed_throw
 from baopen_reports.wording.summary import TextRow, TextTable
 from baopen_web.deals.moving import forced_cards
 from baopen_web.replies import Json
@@ -58,10 +59,8 @@ def _last_tricks(view: View, say: Voice) -> Iterator[Json]:
     for start in range(0, len(view.history), SEATS)[-2:]:
         turns = view.history[start : start + SEATS]
         trick = finished[start // SEATS] if len(turns) == SEATS else None
-        notes = []
-        if turns[0].attempted != turns[0].stood:
-            attempt = spell_cards(turns[0].attempted, say, view.trump, gap=" ")
-            notes.append(say("replay.failed_throw", cards=attempt))
+        leader, attempted, stood = turns[0]
+        notes = [failed_throw(seat_in_prose(leader).render(say.lang), attempted, stood, say, view.trump)]
         if trick:
             winner = seat_label(trick.winner, False, say)
             notes.append(say("web.trick_won", seat=winner, points=trick.points))

@@ -14,6 +14,7 @@ import baopen
 from baopen.advice.play.advise import PLAY_DEALS
 from baopen.cards import SEATS
 from baopen.game.position import view_after
+from baopen.game.shown_cards import played_by
 from baopen.notation import Play
 from baopen.players.search.plays import forced_play
 from benchmarks.common import game_at, games_played, print_mean, sizes
@@ -29,7 +30,8 @@ def asked(view: baopen.View, *, forget: bool) -> baopen.View:
         return " > ".join(" ".join(forgotten(list(cards))) for cards in dict.fromkeys((attempted, stood)))
 
     told = {"declarer": (view.declarer - view.seat) % SEATS, "auction": view.auction.calls, "bury": view.bury}
-    return view_after(view.hand, view.trump, plays=[typed(*turn) for turn in view.history], **told)
+    begun = view.hand + played_by(view.seat, view.history)
+    return view_after(begun, view.trump, plays=[typed(*turn) for turn in view.history], **told)
 
 
 def position_of(game: baopen.DealRecord) -> baopen.View:

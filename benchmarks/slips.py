@@ -3,7 +3,7 @@
 Each note is a whole simulated deal with the user's hand. The four kinds of slip take turns. A wrong card has
 the right suit half the time, the right rank a quarter of the time, and is otherwise any. A slip that leaves a
 legal deal cannot be noticed, so another of its kind is drawn.
-`--keys` sets what each note gives, and `--plays` cuts it short.
+`--keys` sets what each note gives, and `--plays` cuts it short. `--forget 1` writes the others' small cards as x.
 """
 
 import time
@@ -52,14 +52,16 @@ SLIPS = swap, card, trump, declarer
 
 
 def main() -> None:
-    size = sizes(__doc__, notes=500, keys="hand", plays=100)
+    size = sizes(__doc__, notes=500, keys="hand", plays=100, forget=0)
     chance, planted, named, seconds, unseen = Random(size.seed), Counter(), Counter(), [], 0
     for number, game in enumerate(games_played(size.notes, size.seed)):
         slip = SLIPS[number % len(SLIPS)]
         keys = [*size.keys.split(), *["bury"] * (game.declarer == 0 and size.plays < len(game.plays))]
         for _ in range(TRIES):
             sheet = Sheet.of(game, keys, size.plays)
-            place, text = slip(sheet, chance), sheet.plain()
+            place = slip(sheet, chance)
+            sheet = sheet.forget() if size.forget else sheet
+            text = sheet.plain()
             if not seconds:
                 list(parse_records(text, "note"))  # loads the kernels
             start = time.process_time()

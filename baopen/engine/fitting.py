@@ -48,7 +48,7 @@ NOT_LISTED, AT_START, HELD_NOW, WITH_BURY = range(4)
 KITTY_ROW = SEATS
 NO_SCORE = 1  # Scores are multiples of 5.
 # What each assumption costs. A rank costs less than any of them, and a fault more.
-FAULT, THROW, PAIR, OTHER_TURN, WIN = 120, 96, 30, 24, 12
+FAULT, THROW, PAIR, OTHER_TURN, WIN = 120, 100, 56, 48, 12
 FIRST_TEMPERATURE = 28
 
 
@@ -82,6 +82,11 @@ def _third_copies(cards: Planes, more: Planes) -> int:
 @inlined
 def _union(cards: Planes, more: Planes) -> Planes:
     return Planes(cards.once | more.once, cards.twice | more.twice)
+
+
+@inlined
+def _small_count(listed: Ints, row: int) -> int:
+    return int(listed[row, 3] + listed[row, 4] + listed[row, 5] + listed[row, 6])
 
 
 @outlined
@@ -179,7 +184,8 @@ def _gather_hands(
         if kind != NOT_LISTED:
             meant = left if kind == HELD_NOW else add(hand, extra)
             store(shown.cards, seat, meant)
-            faults += count(meant) - _matches(note.listed, seat, meant)
+            size = count(known) + _small_count(note.listed, seat) if note.whole else 0
+            faults += max(size, count(meant)) - _matches(note.listed, seat, meant)
             assumptions += PAIR // 2 * popcount(meant.twice & ~known.twice)
     faults += note.listed[KITTY_ROW, 0] - _matches(
         note.listed, KITTY_ROW, remove(Planes(DECK, DECK), defenders)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from baopen.errors import InputError
 from baopen.game.assumed import Assumption
+from baopen.game.auction import USER
 from baopen.game.partial_records import PartError, replay_partial
 from baopen.game.record import NotedDeal, PartialRecord
 from baopen.game.replay import Replay
@@ -18,7 +19,7 @@ def replay_noted(
     note: NotedDeal, line: int = 1, filling: Filling | None = None, *, forgive: bool = False
 ) -> Replay:
     """Raises `PlayError` or `PartError`. To `forgive` a revoke is to end the replay before it."""
-    filling = filling or fill(note)
+    filling = filling or fill(note, turn=_likely_turn(note))
     (hand, *others), kitty, bury, plays = filling
     contract = note.first_bidder, note.auction, note.declarer, note.bid, note.trump
     score = note.score if note.is_finished else None
@@ -43,11 +44,21 @@ def other_fillings(replay: Replay, count: int) -> list[Replay]:
         if note is None or len(others) > count:
             break
         try:
-            other = replay_noted(note, replay.line, fill(note, variant=variant), forgive=bool(replay.revoke))
+            other = replay_noted(
+                note,
+                replay.line,
+                fill(note, variant=variant, turn=_likely_turn(note)),
+                forgive=bool(replay.revoke),
+            )
         except InputError:
             continue
         others.setdefault(other.assumed, other)
     return list(others.values())[1:]
+
+
+def _likely_turn(note: NotedDeal) -> int | None:
+    """A note that stops early most often asks what the user should play next."""
+    return None if note.is_finished or note.score is not None else USER
 
 
 def _with_small_cards(error: PlayError | PartError, note: NotedDeal) -> InputError:
@@ -56,6 +67,8 @@ def _with_small_cards(error: PlayError | PartError, note: NotedDeal) -> InputErr
         return error
     if isinstance(error, PlayError):
         return PlayError("notes.nothing_fits", error.index, problem=error.message)
+    if error.problem.key.startswith("history.hand_size"):
+        return error
     return PartError(error.key, error.part, message("notes.nothing_fits", problem=error.problem))
 
 

@@ -19,7 +19,6 @@ from baopen.game.record_files import deal_numbered, each_deal
 from baopen.game.repairs import fault_at, locate
 from baopen.game.replay import Replay
 from baopen.game.seen_plays import seat_in_prose, trick_of
-from baopen.game.small_cards import fill
 from baopen.game.view import View
 from baopen.messages import message
 from baopen.notation import (
@@ -64,7 +63,7 @@ def view_after(
         if len(held := note.hands[USER] or ()) > HAND_SIZE:
             raise InputError("history.hand_size", count=len(held), cards=str(held))
         try:
-            return replay_noted(note, filling=fill(note, turn=USER)).view(USER, len(note.plays))
+            return replay_noted(note).view(USER, len(note.plays))
         except (PlayError, PartError) as error:
             fault = fault_at(error)
     problem = locate(fault, [note], meanings).message

@@ -15,6 +15,7 @@ from baopen.game.play import check_one_each
 from baopen.game.record import NotedDeal, PartialRecord, Record
 from baopen.game.replay import Replay
 from baopen.game.seen_plays import seat_in_prose
+from baopen.game.small_cards import fill
 from baopen.game.view import View, wrong_stage
 from baopen.notation import Call, Play, parse_bury, parse_cards, parse_suit
 from baopen.notation.noted_cards import NotedCards
@@ -180,7 +181,8 @@ class DealInProgress:
             NotedCards(pile) if pile else None for pile in (*hands, self.kitty, declaration.bury)
         )
         noted_deal = self.rules, tuple(noted), kitty, *dealt[2:], *contract[:3], bury
-        return replay_noted(NotedDeal(*noted_deal, self.noted_plays))
+        note = NotedDeal(*noted_deal, self.noted_plays)
+        return replay_noted(note, filling=fill(note))  # Any seat may be next.
 
     def record(self) -> Record:
         """The deal as `baopen replay` reads it. That needs the trump, unless all four known hands passed."""

@@ -33,7 +33,7 @@ class RecordStream:
             yield found
 
     def with_errors(self) -> Iterator[tuple[int, str] | InputError]:
-        """Outside an array, broken JSON gives its error, and the next line that opens a record goes on."""
+        """Broken JSON gives its error. Outside an array, the next line that opens a record goes on."""
         in_array = False
         while mark := self._next_mark():
             if mark == ("]" if in_array else "["):
@@ -42,13 +42,14 @@ class RecordStream:
             elif mark == ",":
                 self._advance(self._at + 1)
             else:
+                start = self._at, self._line
                 try:
                     yield self._line, self._value()
                 except InputError as error:
-                    following = self._buffer.find("\n{", self._at)
-                    if in_array or following < 0:
-                        raise
                     yield error
+                    self._at, self._line = start
+                    if in_array or (following := self._buffer.find("\n{", self._at)) < 0:
+                        return
                     self._advance(following)
         if in_array:
             raise self._error("record.array_unclosed")

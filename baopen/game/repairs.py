@@ -33,9 +33,12 @@ from baopen.notation.noted_plays import NotedPlay, PlayError
 SAME_SUIT, SAME_RANK, UNLIKE = 0.55 / 12, 0.25 / 3, 0.2 / 38
 WRONG_CONTRACT = 0.1  # for each other trump or declarer; all swaps together count 1, and so do all cards
 ODD_PLAY = 0.2
+UNLIKELY = 0.02  # A place with less than this share of the first one's weight is not mentioned.
 # The place where the fault shows counts more, and much more while unplayed cards leave many changes open.
 OWN_PLACE, OWN_PLACE_UNFINISHED = 1.5, 5
-MOST_CHECKED, MOST_NAMED, QUICK_TRIES = 6, 3, 2
+MOST_CHECKED, MOST_NAMED = 6, 3
+# Steps for each open card: to fill in the x's of a likely change, and to screen every swap.
+QUICK_TRIES, GLANCE = (150, 150), (40,)
 
 Place = int | str  # the number of a trick, or a key
 Reread = Callable[..., Iterable[NotedDeal]]
@@ -70,8 +73,11 @@ def locate(fault: Repair, notes: Sequence[NotedDeal], reread: Reread) -> Repair:
         for place, found in by_place.items()
     }
     likeliest = sorted(weights, key=lambda place: -weights[place])[:MOST_CHECKED]
-    places = [place for place in likeliest if weights[place] > weights[likeliest[0]] / 50]
-    mended = [by_place[place][0] for place in places if _is_legal(by_place[place][0].changed())]
+    mended: list[_Change] = []
+    for place in likeliest:
+        is_likely = not mended or weights[place] > UNLIKELY * weights[mended[0].place]
+        if is_likely and _is_legal(by_place[place][0].changed()):
+            mended.append(by_place[place][0])
     if not mended:
         return fault
     best, others = mended[0], tuple(_place_name(change.place) for change in mended[1 : 1 + MOST_NAMED])
@@ -109,8 +115,7 @@ def _other_contracts(reread: Reread) -> Iterator[_Change]:
     for key, value, name in (*trumps, *declarers):
         with suppress(InputError):
             for note in reread(**{key: value}):
-                if not (found := _Scale(note).as_written).faults:
-                    weight = WRONG_CONTRACT * ODD_PLAY**found.oddities
+                if weight := WRONG_CONTRACT * _Scale(note, GLANCE).weigh([], []):
                     yield _Change(
                         key, weight, message(f"notes.other_{key}", name=name), partial(replace, note)
                     )
@@ -125,17 +130,16 @@ def _other_plays(note: NotedDeal) -> Iterator[_Change]:
 class _Scale:
     """Weighs changes to a note, whose x's keep the ranks that fit it best as it is."""
 
-    def __init__(self, note: NotedDeal) -> None:
-        filling = fill(note, tries=QUICK_TRIES)
+    def __init__(self, note: NotedDeal, tries: Sequence[int] = QUICK_TRIES) -> None:
+        filling = fill(note, tries=tries)
         cards = [filling.bury or Cards() if pile == BURY else Cards() for pile in range(FIRST_PLAY)]
         for play, noted in zip(filling.plays, note.plays, strict=True):
             cards += [play.stood, play.attempted if noted.failed else Cards()]
         self.piles = np.array([pile.planes for pile in cards], np.int64)
         meanings = [evidence_of(note, listed, whole=False) for listed in hands_listed(note)]
         self.evidence = min(meanings, key=lambda evidence: misfit(evidence, self.piles).faults)
-        self.as_written = misfit(self.evidence, self.piles)
         # Other ranks for the x's may mend what a change leaves.
-        self.slack = min(2, self.as_written.faults - 1) if note.has_small else 0
+        self.slack = 2 if note.has_small else 0
 
     def weigh(self, rows: Sequence[Ints], planes: Sequence[Sequence[int]]) -> float:
         """How natural the deal is with other cards in some rows of the piles or lists; 0 if it is illegal."""
@@ -154,12 +158,20 @@ def _swaps(note: NotedDeal, scale: _Scale) -> Iterator[_Change]:
         pair for start in starts for pair in combinations(range(len(note.plays))[start : start + SEATS], 2)
     ]
     for first, second in pairs:
-        rows, others = (scale.piles[FIRST_PLAY + 2 * at :][:2] for at in (first, second))
-        if weight := scale.weigh([*rows, *others], [*others.tolist(), *rows.tolist()]):
-            one, other = note.plays[first], note.plays[second]
+        one, other = note.plays[first], note.plays[second]
+        swapped = _with_plays(
+            note, {first: other._replace(name=one.name), second: one._replace(name=other.name)}
+        )
+        if swapped == note:
+            continue
+        if note.has_small:  # A swap moves whole hands, which ranks chosen before it would not fit.
+            weight = _Scale(swapped, GLANCE).weigh([], [])
+        else:
+            rows, others = (scale.piles[FIRST_PLAY + 2 * at :][:2] for at in (first, second))
+            weight = scale.weigh([*rows, *others], [*others.tolist(), *rows.tolist()])
+        if weight:
             words = message("notes.swap", cards=str(one.attempted), extra=str(other.attempted))
-            swapped = {first: other._replace(name=one.name), second: one._replace(name=other.name)}
-            yield _Change(trick_of(first), weight / len(pairs), words, partial(_with_plays, note, swapped))
+            yield _Change(trick_of(first), weight / len(pairs), words, partial(replace, swapped))
 
 
 def _other_cards(note: NotedDeal, scale: _Scale) -> Iterator[_Change]:
@@ -186,7 +198,7 @@ def _other_cards(note: NotedDeal, scale: _Scale) -> Iterator[_Change]:
 def _wanted_in_hand(note: NotedDeal) -> list[str]:
     """The cards that the user is seen to play, and that the hand lacks."""
     with suppress(InputError):
-        seen = SeenPlays(fill(note, tries=1).plays, note.declarer, note.trump, note.rules)
+        seen = SeenPlays(fill(note, tries=GLANCE).plays, note.declarer, note.trump, note.rules)
         played = Counter(card for turn in seen.history if turn.seat == USER for card in turn.stood)
         return list(played - Counter(note.hands[USER] or ()))
     return []

@@ -5,7 +5,7 @@ least: no pair, tractor or throw that the note does not show, no trick won by an
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ from baopen.notation.words import SMALL
 
 # The steps of each try, for each card that may move. A later try is made only while none has fitted.
 STEPS_A_CARD = (150,) * 8 + (300,) * 4 + (600,) * 2
+TRIES_TO_ASSUME_LESS = 3  # if one has fitted, but only by assuming much
 _NOTHING = NotedCards()
 _NO_SLOTS = np.zeros((0, 4), np.int64)
 
@@ -39,7 +40,7 @@ class Filling(NamedTuple):
 
 
 def fill(
-    note: NotedDeal, *, variant: int = 0, tries: int = len(STEPS_A_CARD), turn: int | None = None
+    note: NotedDeal, *, variant: int = 0, tries: Sequence[int] = STEPS_A_CARD, turn: int | None = None
 ) -> Filling:
     """The filling with the fewest faults, which the caller has yet to check.
 
@@ -53,19 +54,17 @@ def fill(
             tuple(hands), kitty, bury, tuple(Play(tried.known, stood.known) for tried, stood, _ in note.plays)
         )
     chance, found = Random(variant), []
-    for steps in STEPS_A_CARD[: tries if _may_fit(note) else 1]:
-        for listed in hands_listed(note):
+    for number, steps in enumerate(tries if _may_fit(note) else tries[:1], 1):
+        for meaning, listed in enumerate(hands_listed(note)):
             evidence = evidence_of(note, listed, whole=True, turn=turn)
             piles, slots = _first_state(note, {0: 1, 1: -1}.get(variant, 0), chance)
             best = np.zeros((len(piles) + SEATS + 1, 2), np.int64)
             run = steps * len(slots), chance.getrandbits(63)
-            faults, *_ = anneal(evidence, piles, slots, *run, best, np.zeros(1, TABLE_LAYOUT))
-            found.append((faults, listed, best))
-            if not faults:
-                break
-        if not faults:
+            faults, assumptions, _ = anneal(evidence, piles, slots, *run, best, np.zeros(1, TABLE_LAYOUT))
+            found.append(((faults, meaning, assumptions), listed, best))
+        (faults, _, assumptions), listed, best = min(found, key=lambda one: one[0])
+        if not faults and (assumptions < fitting.OTHER_TURN or number >= TRIES_TO_ASSUME_LESS):
             break
-    _, listed, best = min(found, key=lambda one: one[0])
     return _filling(note, listed, list(map(Cards.from_planes, best)), chance)
 
 

@@ -69,7 +69,9 @@ class _TypedDeal:
             fault = Repair(
                 fault.place, message("record.in_key", name=key_name(fault.place), problem=fault.message)
             )
-        if fault.place != "score":
+        if fault.place == "score":
+            fault = Repair(fault.place, message("notes.what_a_score_is", problem=fault.message))
+        else:
             fault = locate(fault, [note for note in tried if note.plays == tried[-1].plays], self._meanings)
         raise LineError(fault.message.key, self._line_of(fault.place), **fault.message.arguments)
 

@@ -177,13 +177,15 @@ class _LineSorter:
     def __init__(self) -> None:
         self.paragraph: list[KeyedValue] = []
         self.fences = 0
-        self.has_keys = self.after_gap = self.after_trick = False
+        self.has_keys = self.after_trick = False
+        self.after_gap = False  # or after a title
 
     def parts(self, lines: Iterable[tuple[int, str]]) -> Iterator[list[KeyedValue] | Line | _Prose]:
         for number, whole in lines:
             line = Line(number, without_comment(whole))
-            yield from self._read(line)
-            self.after_gap = _is_gap(line.text)
+            read = list(self._read(line))
+            yield from read
+            self.after_gap = _is_gap(line.text) or any(isinstance(p, _Prose) and p.may_be_title for p in read)
         yield from self._close()
 
     def _read(self, line: Line) -> Iterator[list[KeyedValue] | Line | _Prose]:
@@ -193,6 +195,8 @@ class _LineSorter:
             self.fences += bool(FENCE.fullmatch(line.text))
             yield from self._close()
         elif value := _keyed_value(line, beneath_cards=beneath_cards):
+            if last and last.lines[1:] and value.key in (earlier.key for earlier in self.paragraph):
+                yield from self._close()  # The line above may be a lead, and this the next deal.
             self.paragraph.append(value)
             if value.key == "score" and self.after_trick and not self.after_gap:
                 yield from self._close()

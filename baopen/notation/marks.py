@@ -51,10 +51,11 @@ def without_comment(text: str) -> str:
 
 
 def without_remarks(text: str, is_cards: Callable[[str], object] = count_noted) -> str:
-    """Brackets stay if what they hold `is_cards`."""
+    """Brackets stay if each play that they hold `is_cards`."""
 
     def unless_cards(found: re.Match[str]) -> str:
-        return found[0] if is_cards(THROW_FAILED.sub(" ", found[1])) else " "
+        sides = [side for play in END_OF_PLAY.split(found[1]) for side in THROW_FAILED.split(play)]
+        return found[0] if found[1].strip() and all(is_cards(side) for side in sides if side.strip()) else " "
 
     return _REMARK.sub(" ", _BRACKETS.sub(unless_cards, text)).strip()
 

@@ -21,7 +21,7 @@ from baopen.notation.marks import (
 )
 from baopen.notation.names import FIXED_NAMES, Cut, canonical_name, cut_at_colon, other_cuts
 from baopen.notation.noted_cards import NotedCards, parse_noted, suit_led
-from baopen.notation.plays import END_OF_PLAY, THROW_FAILED, Play
+from baopen.notation.plays import THROW_FAILED, Play
 from baopen.notation.typed import Typed, checked_text, fold
 from baopen.notation.words import tokenize
 from baopen.quoting import quoted
@@ -235,5 +235,5 @@ class _PlayReader:
 
 def _is_card_words(text: str) -> bool:
     with suppress(InputError):
-        return bool(tokenize(Typed(text), SUITS[0])) or bool(END_OF_PLAY.search(text))
+        return bool(tokenize(Typed(text), SUITS[0]))
     return False

@@ -329,8 +329,8 @@ def test_named_seats_must_fit_the_question():
 
 
 def test_chinese_errors_show_cards_as_players_know_them():
-    error = InputError("play.suit_due", seat=1, cards="BJ HT", lead="SA SA")
-    assert str(error) == "Seat 1 cannot play BJ HT: it must follow the suit of SA SA as far as it can."
-    assert error.message.render("zh").startswith("下家不能出 大王 ♥10：这一轮先出的是 ♠A ♠A")
+    error = InputError("play.suit_due", seat=1, cards="BJ HT", rule=message("history.cards", cards="SA SA"))
+    assert str(error) == "Seat 1 cannot play BJ HT. SA SA"
+    assert error.message.render("zh").startswith("下家不能出 大王 ♥10。♠A ♠A")
     assert "第三張 小王" in refusal(parse_cards, "LJ LJ LJ").message.render("zh-TW")
     assert "SA SA S>>A<<" in refusal(parse_cards, "SA SA SA").message.render("zh")  # what was typed stays so

@@ -139,11 +139,11 @@ def test_whose_turn_it_is():
         ("SK, S3, S4, SQ", "Trick 1, SQ from you", "There is no SQ in the hand"),
         ("CK CK, C3 C4, C6 C7, CA CA", "Trick 1, CA CA from you", "only one CA"),
         ("SK, S3, S4, SA, SA", "Trick 2, SA from you", "you played it in trick 1"),
-        ("SK, S3, S4, D4", "Trick 1, D4 from you", "must be followed, and you still held SA."),
+        ("SK, S3, S4, D4", "Trick 1, D4 from you", "1 card of spades is due. But you still held SA."),
         (
             "CK CK, C3 C4, C6 C7, C8 C5",
             "Trick 1, C8 C5 from you",
-            "pairs of its suit, and you still held CQ CQ",
+            "1 pair of clubs is due. But you still held CQ CQ",
         ),
         (
             "SK, D3, S4, S8; CA, C3, C4, C5; SQ, S5",
@@ -163,7 +163,7 @@ def test_whose_turn_it_is():
         (
             "S:KKQQ, S:5533, S:TT6 D3, S:9877; CA, S4, C3, C5; CK, S4",
             "Trick 1, S5 S5 S3 S3 from the opposite seat",
-            "best tractors of its suit, and the opposite seat still held S4 S4 (see trick 2, trick 3)",
+            "But the opposite seat still held S4 S4 (see trick 2, trick 3)",
         ),
         ("SK, S3 S4 > S3", "Trick 1, S4 S3 from the opposite seat", "only the leader"),
         ("SK SQ > S3", "Trick 1, SK SQ from the next seat", "S3, is not a part of the attempt"),
@@ -181,13 +181,14 @@ def test_whose_turn_it_is():
 )
 def test_a_fault_names_its_trick_seat_and_play_and_says_why(plays, play, why):
     problem = str(refusal(defending, plays))
-    assert problem.startswith(f"{play}: ")
+    assert problem.rpartition("the deal fails: ")[2].startswith(f"{play}: ")
     assert why in problem
 
 
 def test_a_fault_in_chinese():
     assert refusal(defending, "SK, D3, S4, S8; SQ, S10").message.render("zh") == (
-        "第 1 轮对家出的 ♦3：这一轮先出的是 ♠K，有这一门就必须跟，可对家当时手里还有 ♠10（见第 2 轮）。"
+        "第 1 轮对家出的 ♦3：先出的 ♠K 是黑桃。手里有黑桃就必须跟，要跟 1 张。可对家当时手里还有 ♠10（见第 2 轮）。"
+        "把 ♦3 和 ♠4 对调，整局就对得上。"
     )
 
 

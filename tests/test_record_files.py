@@ -53,7 +53,7 @@ def test_records_come_before_the_rest_of_the_file_is_read(tmp_path):
 @pytest.mark.parametrize(
     ("key", "value", "words"),
     [
-        ("format", "baopen-deal/3", "baopen-deal/1, baopen-deal/2"),
+        ("format", "baopen-deal/4", "baopen-deal/1, baopen-deal/2, baopen-deal/3"),
         ("rules", {"twos": False}, 'no rule "twos"'),
         ("hands", HANDS[:3], "four hands"),
         ("hands", [HANDS[0], HANDS[1][3:], *HANDS[2:]], "seat 1, but found 24"),

@@ -130,9 +130,9 @@ def test_a_deal_is_read_under_its_own_rules_or_else_the_readers(read):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("Friday night\n" + TYPED, 'line 1: "Friday night" begins neither'),
+        ("Friday night\n", 'line 1: "Friday night" begins neither'),
         (KEYS + "trumb: S\n", 'line 4: There is no key "trumb". Did you mean trump?'),
-        (TYPED + "得分：0\n", 'line 20: There is no key "得分"'),
+        (TYPED + "备注：0\n", 'line 20: There is no key "备注"'),
         (KEYS + f"手牌 {HAND}", 'line 4: "hand" needs a colon'),
         (KEYS + "叫分：110\n", 'line 4: "bid" is given on line 2 already'),
         (TYPED + "\ntrump: H\n", 'line 21: "trump" is given on line 4 already'),
@@ -141,12 +141,12 @@ def test_a_deal_is_read_under_its_own_rules_or_else_the_readers(read):
         (TYPED.replace("110", "111"), 'line 3: "bid": "111" is not a bid'),
         (TYPED.replace("上家", "老王"), 'line 2: "declarer": "老王" is not a seat'),
         ("auction: 85 90\n" + TYPED, 'line 4: "bid": The bid is given as 110, but the last bid'),
-        ("auction: 我110\n" + TYPED, 'line 1: "auction": By these seats the last bid'),
+        ("auction: 我110\n" + TYPED, 'the deal fails: "auction": By these seats the last bid'),
         ("rules: twos=false\n" + TYPED, 'line 1: "rules": There is no rule "twos"'),
         (TYPED.replace("6. ", "7. "), "line 11: This trick is numbered 7, but trick 6 comes next"),
         (TYPED.replace("♣8，", ""), "line 11: Trick 6 needs 4 plays on its line, not 3"),
         (TYPED.replace("♠J3", "♠J，♠3"), "line 6: Trick 1 needs 4 plays on its line, not 5"),
-        (TYPED.replace("♣A，", "♣X，"), 'line 11: Trick 6, play 2: "X" is not a card'),
+        (TYPED.replace("♣A，", "♣Y，"), 'line 11: Trick 6, play 2: "Y" is not a card'),
         (TYPED.replace("♠J3", "♠J"), "line 6: Trick 1, SJ from you: The lead S2 S2 needs 2"),
         (
             TYPED.replace("♣J9 ♦Q", "♣J9 ♦A"),
@@ -154,8 +154,8 @@ def test_a_deal_is_read_under_its_own_rules_or_else_the_readers(read):
         ),
         (
             TYPED.replace("♣A，♥2，♦3", "♦Q，♥2，♦3").replace("♣J9 ♦Q", "♣AJ9"),
-            "line 11: Trick 6, DQ from the opposite seat: The suit of the lead C8 must be followed, and the "
-            "opposite seat still held C7 (see trick 12).",
+            "line 11: Trick 6, DQ from the opposite seat: The lead C8 is clubs. The suit led must be "
+            "followed as far as the hand can: 1 card of clubs is due. But the opposite seat still held C7 (see trick 12).",
         ),
         (TYPED + "15. SA", "line 20: Trick 15, SA from the previous seat: Every seat has played"),
         (KEYS + "SA\n" * 30, "line 29: A deal has at most 25 tricks"),

@@ -41,11 +41,13 @@ def view_after(
     auction: str | Iterable[str | int] | None = None,
     plays: NotedPlays = (),
     rules: Rules | None = None,
+    own_turn: bool = False,
 ) -> View:
     """What the user, in seat 0, knows after every play so far. Any seat may be next to play.
 
     `hand` is the 25 cards that the user began play with, or those held now. Cards are read as in a typed
-    deal, and the view says what it `assumed` for any x.
+    deal, and the view says what it `assumed` for any x. Of plays that can be read in several ways,
+    `own_turn` prefers one that leaves the user to play.
     """
     plays, auction = _kept(plays), _kept(auction)
 
@@ -59,13 +61,18 @@ def view_after(
         keys = checked_rules(rules), hands, None, *called, declarer, declared_bid(calls, bid), trump, buried
         return (NotedDeal(*keys, reading) for reading in read_plays(plays, trump))
 
+    views: list[View] = []
     for note in meanings():
         if len(held := note.hands[USER] or ()) > HAND_SIZE:
             raise InputError("history.hand_size", count=len(held), cards=str(held))
         try:
-            return replay_noted(note).view(USER, len(note.plays))
+            views.append(replay_noted(note).view(USER, len(note.plays)))
         except (PlayError, PartError) as error:
             fault = fault_at(error)
+        if views and (views[-1].turn == USER or not own_turn):
+            return views[-1]
+    if views:
+        return views[0]
     problem = locate(fault, [note], meanings).message
     raise InputError(problem.key, **problem.arguments)
 

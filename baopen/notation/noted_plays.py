@@ -21,7 +21,7 @@ from baopen.notation.marks import (
 )
 from baopen.notation.names import FIXED_NAMES, Cut, canonical_name, cut_at_colon, other_cuts
 from baopen.notation.noted_cards import NotedCards, parse_noted, suit_led
-from baopen.notation.plays import THROW_FAILED, Play
+from baopen.notation.plays import THROW_FAILED, Play, parse_play
 from baopen.notation.typed import Typed, checked_text, fold
 from baopen.notation.words import tokenize
 from baopen.quoting import quoted
@@ -66,7 +66,7 @@ class PlayError(InputError):
 
 
 class _Style(NamedTuple):
-    """`level` is that of the separators in a line that is no whole trick; by default, the last line's."""
+    """`level` is that of the separators in a line that is no whole trick; by default, the last whole one's."""
 
     plain: bool
     level: int | None = None
@@ -132,7 +132,7 @@ class _PlayReader:
     def __init__(self, trump: str, earlier: Reading, style: _Style) -> None:
         self.trump, self.style = trump, style
         self.plays = list(earlier)
-        self._usual_level = 0
+        self._usual_level = _LEVELS[-1]
 
     @property
     def sound(self) -> int:
@@ -190,6 +190,9 @@ class _PlayReader:
         if isinstance(item, Cards | Play):
             return self._cards(str(item), None)
         text = self._without_remarks(checked_text(item))
+        if self.style.plain and len(split_plays(text, _LEVELS[-1])) > 1:
+            # With a name, an x or a suit left out, it is likelier to be several plays.
+            return NotedPlay.of(parse_play(text))
         lead = self.plays[-place].stood if (place := len(self.plays) % SEATS) else None
         plays, errors = [], []
         for cut in self._cuts(text):

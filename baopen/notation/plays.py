@@ -42,7 +42,7 @@ def parse_plays(text: TypedPlays, first_trick: int = 1) -> tuple[Play, ...]:
     plays = []
     for index, item in enumerate(_split(text) if isinstance(text, str) else text):
         try:
-            plays.append(_parse_play(item))
+            plays.append(parse_play(item))
         except InputError as error:
             trick, place = divmod(index, SEATS)
             raise InputError(
@@ -60,7 +60,7 @@ def _split(text: str) -> Iterator[str]:
             yield last
 
 
-def _parse_play(item: str | Cards | Play) -> Play:
+def parse_play(item: str | Cards | Play) -> Play:
     text = str(item) if isinstance(item, Cards | Play) else checked_text(item)
     sides = [parse_cards(side) for side in THROW_FAILED.split(text)]
     if len(sides) == 1 and not sides[0]:

@@ -66,6 +66,12 @@ def test_a_whole_deal_gets_the_advice_of_bid_and_bury():
     assert dialogue.width <= 80
 
 
+def test_a_small_card_is_filled_in_for_the_advice_and_saved_as_x():
+    dialogue = coach(*DEFENDING, "♠Q、x、x", "quit")
+    assert dialogue.prose.count("Assumed for each x") == 2
+    assert saved()[0].to_dict()["plays"] == ["SQ", "Sx", "Sx"]
+
+
 def test_a_typo_is_asked_for_again_and_loses_nothing():
     suits = HAND.split()
     clean = coach(*suits, "1", "85", "pass", "pass", "")

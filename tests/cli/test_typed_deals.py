@@ -101,3 +101,35 @@ def test_the_typed_deals_of_the_manual(page):
     manual = (Path(__file__).parents[2] / "docs" / page).read_text(encoding="utf-8")
     deal = next(block for block in manual.split("```") if block.startswith("text\n#"))
     assert baopen("replay", "-", *JSON, typed=deal.splitlines()[1:]).json["turn"] == 0
+
+
+def test_a_faulty_deal_is_named_and_the_others_are_answered():
+    notes = TYPED.parent / "notes"
+    deals = [notes / "fault_in_trick_13.txt", notes / "small_cards.txt"]
+    Path("deals.txt").write_text("\n\n".join(deal.read_text("utf-8") for deal in deals), "utf-8")
+    replayed, reviewed = (
+        baopen(*command, "deals.txt", *JSON)
+        for command in (("replay", "--deal", 2), ("review", "--deals", 50))
+    )
+    for done in replayed, reviewed:
+        shown = json.loads(done.out)
+        assert (done.status, shown["deal"], len(shown["assumed"])) == (2, 2, 2)
+        assert "line 17: The slip is probably in trick 13" in " ".join(done.err.split())
+    assert baopen("replay", "deals.txt").out == ""
+    asked = "play", "--from", "deals.txt", "--deal", 2, "--deals", 50
+    assert "Assumed for each x" in baopen(*asked).prose
+    assert "Assumed for each x" in baopen(*asked, "--format", "csv").err
+
+
+def test_a_typed_position_takes_the_forms_of_a_note():
+    hand = "大王 ♣2 ♦2 主KJ105x ♥KJJ98655 ♣xxx ♦AK10873"
+    done = baopen(
+        "play", hand, "--trump", "S", "--declarer", "对家", "--plays", "①主22、xx", "--deals", 50, *JSON
+    )
+    assert [(one["part"], one["seat"]) for one in done.json["assumed"]] == [("hand", 0), ("play", 3)]
+
+
+def test_the_remembered_deal_of_the_manual():
+    manual = (Path(__file__).parents[2] / "docs/records.md").read_text(encoding="utf-8")
+    deal = next(block for block in manual.split("```") if block.startswith("text\n周"))
+    assert baopen("replay", "-", *JSON, typed=deal.splitlines()[1:]).json["score"] == -20

@@ -10,6 +10,7 @@ from baopen.messages import text
 from baopen_reports.pages.review import page_in_pieces
 from baopen_web.deals.store import Store
 from tests.cli.running import baopen
+from tests.test_notes import NOTES, REVOKED
 from tests.web.serving import BUDGET, TYPED_DEAL, finished
 
 NONE_COUNTS = text("web.versus_none", "en")
@@ -46,6 +47,14 @@ def test_an_uploaded_deal_gets_the_usual_report(client):
     name = client.ask("reviews", {"text": uploaded, "seat": "next"})["name"]
     expected = "".join(page_in_pieces(library.review(typed, "next", deals=BUDGET), "zh"))
     assert client.get(f"/reviews/{name}?lang=zh").text == expected
+
+
+def test_a_pasted_note_is_reviewed_beside_a_faulty_one_and_up_to_a_revoke(client):
+    pasted = "\n".join(["```", NOTES["fault_in_trick_13"], NOTES["small_cards"], "", REVOKED, "```"])
+    assert "trick 13" in client.refusal("reviews", {"text": pasted})[1]
+    for deal, words in (2, "Assumed for each x"), (3, "before a revoke"):
+        name = client.ask("reviews", {"text": pasted, "deal": deal})["name"]
+        assert words in client.get(f"/reviews/{name}?lang=en").text
 
 
 @pytest.mark.parametrize("body", [{"text": ""}, {"text": "{"}, {"text": "bid: 7"}, {"seat": "nobody"}])

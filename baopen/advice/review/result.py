@@ -53,7 +53,7 @@ class Decision:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Standing:
+class ResultStanding:
     """How often such a deal gives the declarer a `lower`, the `same` or a `higher` score, and its mean."""
 
     lower: Estimate
@@ -83,7 +83,7 @@ class Review(Answer):
     luck: float | None
     notes: tuple[Message, ...]  # What could not be judged.
     assumed: tuple[Assumption, ...] = ()
-    standing: Standing | None = None
+    standing: ResultStanding | None = None
     replay: Replay = field(repr=False, compare=False)
 
     @property

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from baopen.advice.likely import LikelyHands
-from baopen.advice.review.result import Standing
+from baopen.advice.review.result import ResultStanding
 from baopen.cards import SEATS, SUITS
 from baopen.engine.planes import in_natural_layout
 from baopen.game.auction import checked_seat
@@ -20,13 +20,15 @@ from baopen.simulation.tallies import Weighted
 MOST_DEALS = 8000
 
 
-def standing_of(view: View, score: int, settings: Settings, runner: Runner) -> Standing:
+def standing_of(view: View, score: int, settings: Settings, runner: Runner) -> ResultStanding:
     """`view` is the seat's before the opening lead, so the trump and a declarer's bury are the real ones."""
     hidden = LikelyHands.of(view, settings)
     deals = hidden.group * max(1, min(settings.deals, MOST_DEALS) // hidden.group)
     chunks = cut(deals, size=128 * hidden.group)
     tally = runner.tally(partial(_outcomes, view, score, settings, hidden), chunks)
-    return Standing(lower=tally.rate(0), same=tally.rate(1), higher=tally.rate(2), score=tally.estimate(3))
+    return ResultStanding(
+        lower=tally.rate(0), same=tally.rate(1), higher=tally.rate(2), score=tally.estimate(3)
+    )
 
 
 def _outcomes(view: View, score: int, settings: Settings, hidden: LikelyHands, chunk: Chunk) -> Weighted:

@@ -46,7 +46,8 @@ def play(hand: str, source: str | None, **options: Any) -> Status:
         from baopen.game.assumed import assumed_in_words
         from baopen.game.position import check_users_turn, view_after, view_from_file
 
-        read = partial(view_from_file, source, **in_file) if source else partial(view_after, hand, **typed)
+        read_typed = partial(view_after, hand, own_turn=True, **typed)
+        read = partial(view_from_file, source, **in_file) if source else read_typed
         check_users_turn(view := read(rules=rules))
         advice = baopen.advise_play(view, **asked, **settings)
         warnings = [*card_warnings(hand), *card_warnings(typed.get("bury", ""))]

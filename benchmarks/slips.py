@@ -3,7 +3,8 @@
 Each note is a whole simulated deal with the user's hand. The four kinds of slip take turns. A wrong card has
 the right suit half the time, the right rank a quarter of the time, and is otherwise any. A slip that leaves a
 legal deal cannot be noticed, so another of its kind is drawn.
-`--keys` sets what each note gives, and `--plays` cuts it short. `--forget 1` writes the others' small cards as x.
+`--keys` sets what each note gives, and `--plays` cuts it short.
+`--forget 1` writes the others' small cards as x.
 """
 
 import time

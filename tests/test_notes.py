@@ -2,7 +2,6 @@
 
 import json
 import re
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -72,6 +71,7 @@ def random_sheet(seed):
     [
         *(text for name, text in sorted(NOTES.items()) if name.startswith("same_")),
         renamed("东", "南", "西", "北"),
+        renamed("上家 ", "我 ", "老王 ", "张三 ").replace("老王 ♠66", "老王 66"),
         renamed("N ", "E ", "S ", "W "),
         renamed("小王：", "张三：", "Bob: ", "A: "),
         renamed("老王：", "我：", "阿梅 ", "丁丁").replace("庄家：上家", "庄家：老王"),
@@ -127,6 +127,7 @@ def test_a_sign_that_means_two_things_keeps_its_plain_meaning_where_that_is_lega
             'belongs to "丙" (the next seat)',
         ),
         (TYPED.replace("♠J3", "黑逃J3"), 'line 6: Trick 1, play 2: "逃" is not a card'),
+        (SEATED.replace("♠J3", "黑逃J3"), "line 5: Trick 1, play 2: "),
         (TYPED.replace("♠QQ", "QQ"), 'line 7: Trick 2, play 1: "QQ" has no suit'),
         (TYPED.replace("♣K10 ♦5", "K10 方块 5"), '"5" has no suit'),
         (TYPED.replace("♠73", "♠73（♠A）"), "needs 2 in reply, not 3"),
@@ -140,7 +141,7 @@ def test_a_sign_that_means_two_things_keeps_its_plain_meaning_where_that_is_lega
         (SMALL.replace("♣QQ106", "♣xxxx").replace("♣8，♣A", "♣x，♣x"), "No ranks were found for the x's"),
         (f"{MINE}hand: {KEPT}\nkitty: {BURY}", 'write it under "bury"'),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_nothing_is_dropped_or_guessed(text, words):
     assert words in fault(text)

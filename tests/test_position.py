@@ -187,7 +187,8 @@ def test_a_fault_names_its_trick_seat_and_play_and_says_why(plays, play, why):
 
 def test_a_fault_in_chinese():
     assert refusal(defending, "SK, D3, S4, S8; SQ, S10").message.render("zh") == (
-        "第 1 轮对家出的 ♦3：先出的 ♠K 是黑桃。手里有黑桃就必须跟，要跟 1 张。可对家当时手里还有 ♠10（见第 2 轮）。"
+        "第 1 轮对家出的 ♦3：先出的 ♠K 是黑桃。手里有黑桃就必须跟，要跟 1 张。"
+        "可对家当时手里还有 ♠10（见第 2 轮）。"
         "把 ♦3 和 ♠4 对调，整局就对得上。"
     )
 

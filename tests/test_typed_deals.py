@@ -155,7 +155,8 @@ def test_a_deal_is_read_under_its_own_rules_or_else_the_readers(read):
         (
             TYPED.replace("♣A，♥2，♦3", "♦Q，♥2，♦3").replace("♣J9 ♦Q", "♣AJ9"),
             "line 11: Trick 6, DQ from the opposite seat: The lead C8 is clubs. The suit led must be "
-            "followed as far as the hand can: 1 card of clubs is due. But the opposite seat still held C7 (see trick 12).",
+            "followed as far as the hand can: 1 card of clubs is due. "
+            "But the opposite seat still held C7 (see trick 12).",
         ),
         (TYPED + "15. SA", "line 20: Trick 15, SA from the previous seat: Every seat has played"),
         (KEYS + "SA\n" * 30, "line 29: A deal has at most 25 tricks"),

@@ -48,8 +48,9 @@ NOT_LISTED, AT_START, HELD_NOW, WITH_BURY = range(4)
 KITTY_ROW = SEATS
 NO_SCORE = 1  # Scores are multiples of 5.
 # What each assumption costs. A rank costs less than any of them, and a fault more.
-FAULT, THROW, PAIR, OTHER_TURN, WIN = 120, 100, 56, 48, 12
-FIRST_TEMPERATURE = 28
+RANK = 16
+FAULT, THROW, PAIR, OTHER_TURN, WIN = (RANK * cost for cost in (120, 100, 56, 48, 16))
+FIRST_TEMPERATURE = 28 * RANK
 
 
 class Evidence(NamedTuple):
@@ -286,6 +287,7 @@ def anneal(
     table, begun, meant = tables[0], new_hands().cards, new_hands()
     least = now = _misfit(note, piles, table, begun, meant)
     rank_cost = least_cost = 0
+    cooling = max(1, steps * 3 // 4)  # The steps after these only go downhill.
     for step in range(-1, steps):
         if step >= 0:
             bits = draw(key, step)
@@ -307,7 +309,7 @@ def anneal(
             after = _misfit(note, piles, table, begun, meant)
             worse = FAULT * (after.faults - now.faults) + after.assumptions - now.assumptions + change
             # The index of the lowest random bit is at least n with a chance of 2 ** -n.
-            if worse * steps > FIRST_TEMPERATURE * (steps - step) * lowest_index(draw(bits, 99)):
+            if worse * cooling > FIRST_TEMPERATURE * max(0, cooling - step) * lowest_index(draw(bits, 99)):
                 _exchange(piles, slots, other, new)
                 _exchange(piles, slots, slot, old)
                 continue

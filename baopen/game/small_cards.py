@@ -147,6 +147,8 @@ def _first_state(note: NotedDeal, rank_cost: int, chance: Random) -> tuple[Ints,
         card for at, pile in enumerate(piles) if at not in attempts for card in pile
     )
 
+    earlier: Counter[str] = Counter()
+
     def put(pile: int, card: str, allowed: int, cost: int) -> None:
         piles[pile] += Cards.of([card])
         slots.append((pile, allowed, 1 << BIT_OF[card], cost))
@@ -154,9 +156,12 @@ def _first_state(note: NotedDeal, rank_cost: int, chance: Random) -> tuple[Ints,
 
     for pile, cards in enumerate(noted):
         for suit in cards.small:
+            # Earlier plays have first call on the low ranks, so later ones seldom change what they got.
+            cost = rank_cost * (fitting.RANK + 2 * len(SMALL_RANKS) - earlier[suit])
+            earlier[suit] += 1
             room = [card for card in _small_cards(suit) if piles[pile].count(card) < 2]
             card = max(room, key=lambda card: (spare[card] > 0, chance.random()))
-            put(pile, card, Cards.of(_small_cards(suit)).once, rank_cost)
+            put(pile, card, Cards.of(_small_cards(suit)).once, cost)
     unseen = list(spare.elements())
     chance.shuffle(unseen)
     for pile, size in _unseen_sizes(note).items():

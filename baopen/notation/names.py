@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from baopen.notation.marks import END_OF_WORD, WINDS
@@ -38,6 +39,7 @@ class Cut(NamedTuple):
     sure: bool
 
 
+@lru_cache(maxsize=64)
 def canonical_name(name: str) -> str:
     word = fold(name).strip()
     return next((fixed for fixed, words in FIXED_NAMES.items() if re.fullmatch(words, word)), name.strip())
@@ -63,6 +65,8 @@ def other_cuts(text: str, known: Collection[str]) -> Iterator[Cut]:
     ends = range(1, min(letters.end(), LONGEST_NAME) + 1) if letters else ()
     if usual := _USUAL_NAME.match(text):
         yield Cut(usual[0], text[usual.end() :], True)
+        if not re.match(rf"{WINDS}\S", text):  # A wind may also begin a longer name.
+            return
     for end in sorted(ends, key=lambda end: not text[end : end + 1].isspace()):
         name, cards = text[:end], text[end:]
         if not (_inside_latin_word(text, end) or _NO_NAME.search(name) or cards[:1] in _NUMERALS):

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from baopen.cards import SMALL_RANKS, SUITS, Cards
 from baopen.errors import InputError
 from baopen.messages import Message
 from baopen.notation.cards import canonical_cards, check_size
 from baopen.notation.grammar import read_cards
-from baopen.notation.typed import Typed
+from baopen.notation.typed import Typed, checked_text
 from baopen.notation.words import SMALL
 
 
@@ -47,6 +48,11 @@ def parse_noted(text: str | Cards | NotedCards, trump: str, led: str | None = No
         return text
     if (canonical := text if isinstance(text, Cards) else canonical_cards(text)) is not None:
         return NotedCards(canonical)
+    return _parse_text(checked_text(text), trump, led)
+
+
+@lru_cache(maxsize=512)  # Each reading of a note, and each suggested change, reads the same plays again.
+def _parse_text(text: str, trump: str, led: str | None) -> NotedCards:
     typed = Typed(text)
     seen: Counter[str] = Counter()
     for name, token in read_cards(typed, trump, led):

@@ -66,7 +66,7 @@ class PlayError(InputError):
 
 
 class _Style(NamedTuple):
-    """`level` is that of the separators in a line that is no whole trick; by default, the last whole one's."""
+    """`level` is that of the separators in a line that is no whole trick; by default, the latest trick's."""
 
     plain: bool
     level: int | None = None
@@ -194,10 +194,12 @@ class _PlayReader:
             # With a name, an x or a suit left out, it is likelier to be several plays.
             return NotedPlay.of(parse_play(text))
         lead = self.plays[-place].stood if (place := len(self.plays) % SEATS) else None
+        uses_names = any(play.name for play in self.plays)
         plays, errors = [], []
         for cut in self._cuts(text):
-            # After a name that could be a misspelt suit, the cards must name their own.
-            led = suit_led(lead, self.trump) if lead and (cut.sure or self._follows_a_name) else None
+            # After a name that could be a misspelt suit, the cards must name their own,
+            # unless the note is seen to use names.
+            led = suit_led(lead, self.trump) if lead and (cut.sure or uses_names) else None
             try:
                 play = self._cards(cut.cards, led)._replace(name=canonical_name(cut.name))
             except InputError as error:

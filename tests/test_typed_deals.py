@@ -154,8 +154,8 @@ def test_a_deal_is_read_under_its_own_rules_or_else_the_readers(read):
         ),
         (
             TYPED.replace("♣A，♥2，♦3", "♦Q，♥2，♦3").replace("♣J9 ♦Q", "♣AJ9"),
-            "line 11: Trick 6, DQ from the opposite seat: The lead C8 is clubs. The suit led must be "
-            "followed as far as the hand can: 1 card of clubs is due. "
+            "line 11: Trick 6, DQ from the opposite seat: The lead C8 is clubs. A hand must "
+            "follow suit as far as it can: 1 card of clubs is due. "
             "But the opposite seat still held C7 (see trick 12).",
         ),
         (TYPED + "15. SA", "line 20: Trick 15, SA from the previous seat: Every seat has played"),

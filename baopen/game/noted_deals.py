@@ -11,8 +11,10 @@ from baopen.game.record import NotedDeal, PartialRecord
 from baopen.game.replay import Replay
 from baopen.game.seen_plays import trick_of
 from baopen.game.small_cards import Filling, fill
-from baopen.messages import message
+from baopen.messages import Message, message
 from baopen.notation.noted_plays import PlayError
+
+_MISCOUNTS = ("history.wrong_count", "history.hand_size")  # No choice of ranks bears on these.
 
 
 def replay_noted(
@@ -63,12 +65,11 @@ def _likely_turn(note: NotedDeal) -> int | None:
 
 def _with_small_cards(error: PlayError | PartError, note: NotedDeal) -> InputError:
     """Adds to an error that it may show cards which the note does not."""
-    if not note.has_small:
+    problem = error.arguments.get("problem")
+    if not note.has_small or (isinstance(problem, Message) and problem.key.startswith(_MISCOUNTS)):
         return error
     if isinstance(error, PlayError):
         return PlayError("notes.nothing_fits", error.index, problem=error.message)
-    if error.problem.key.startswith("history.hand_size"):
-        return error
     return PartError(error.key, error.part, message("notes.nothing_fits", problem=error.problem))
 
 

@@ -89,7 +89,8 @@ def test_a_broken_record_is_named_by_its_line(damage, named):
     first, second, *_ = Path("good.jsonl").read_text().splitlines()
     Path("bad.jsonl").write_text(f"{first}\n{damage(json.loads(second))}\n")
     refused = baopen("replay", "bad.jsonl")
-    assert (refused.status, refused.out) == (2, "")
+    assert refused.status == 2
+    assert "Deals checked: 2, of which 1 could not be accepted" in refused.prose
     assert all(word in refused.err for word in ("bad.jsonl", "line 2", named))
 
 

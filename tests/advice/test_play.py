@@ -191,7 +191,10 @@ def test_cancelling_gives_the_answer_so_far():
 @pytest.mark.parametrize(
     ("keywords", "complaint"),
     [
-        ({"tries": ["D7", "S9"]}, "number 2: You cannot play S9: you must follow"),
+        (
+            {"tries": ["D7", "S9"]},
+            "number 2: You cannot play S9. The lead D4 is diamonds. A hand must follow suit",
+        ),
         ({"tries": ["DQ"]}, "do not hold DQ"),
         ({"tries": ["D7 D8"]}, "needs 1"),
         ({"tries": ["D7"] * 21}, "At most 20"),

@@ -116,7 +116,7 @@ def test_replay_shows_who_played_what_and_how_the_score_adds_up():
         terms, total = re.search(r"Score (.*) = ([+-]\d+)", shown.prose).groups()
         assert sum(map(int, re.findall(r"[+-]?\d+", terms))) == int(total) == record["score"]
         failed = sum(trick["attempted"] != trick[f"seat_{trick['leader']}"] for trick in tricks)
-        assert shown.prose.count("failed.") == failed
+        assert shown.prose.count("failed: another seat held") == failed
         failed_throws += failed
     assert failed_throws
 

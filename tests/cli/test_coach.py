@@ -191,7 +191,7 @@ def test_a_forced_play_is_offered_without_a_simulation():
         ("C6, YY", "Trick 1, play 3"),
         ("C6 C6", "needs 1 in reply"),
         ("SA", "SA"),
-        ("C6, C7, D7", "must be followed"),
+        ("C6, C7, D7", "must follow suit"),
         ("C6, C7, CK", "CK"),
         ("> C3", "Trick 1, play 2"),
     ],

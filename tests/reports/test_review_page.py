@@ -91,7 +91,7 @@ def test_the_auction_stops_at_each_call_of_the_seat(reviews: dict[str, Review]) 
 def test_an_unfinished_deal_ends_with_its_open_trick(reviews: dict[str, Review]) -> None:
     last = steps_of(reviews["failed throw"], ENGLISH)[-1]
     assert (last.title, last.status) == ("Trick 1", "unfinished")
-    assert last.note.split() == ["The", "throw", "♠A", "8", "failed."]
+    assert " ".join(last.note.split()).startswith("The throw ♠A 8 by the previous seat failed: another seat")
     assert [str(place.shown) for place in last.places] == ["S3", "", "", "S8"]
 
 

@@ -115,19 +115,19 @@ def _other_contracts(reread: Reread) -> Iterator[_Change]:
     for key, value, name in (*trumps, *declarers):
         with suppress(InputError):
             for note in reread(**{key: value}):
-                if weight := WRONG_CONTRACT * _Scale(note, GLANCE).weigh([], []):
+                if weight := WRONG_CONTRACT * _Weigher(note, GLANCE).weigh([], []):
                     yield _Change(
                         key, weight, message(f"notes.other_{key}", name=name), partial(replace, note)
                     )
 
 
 def _other_plays(note: NotedDeal) -> Iterator[_Change]:
-    scale = _Scale(note)
-    yield from _swaps(note, scale)
-    yield from _other_cards(note, scale)
+    weigher = _Weigher(note)
+    yield from _swaps(note, weigher)
+    yield from _other_cards(note, weigher)
 
 
-class _Scale:
+class _Weigher:
     """Weighs changes to a note, whose x's keep the ranks that fit it best as it is."""
 
     def __init__(self, note: NotedDeal, tries: Sequence[int] = QUICK_TRIES) -> None:
@@ -152,7 +152,7 @@ class _Scale:
         return 0 if found.faults > self.slack else float(ODD_PLAY ** (found.oddities + 2 * found.faults))
 
 
-def _swaps(note: NotedDeal, scale: _Scale) -> Iterator[_Change]:
+def _swaps(note: NotedDeal, weigher: _Weigher) -> Iterator[_Change]:
     starts = range(0, len(note.plays), SEATS)
     pairs = [
         pair for start in starts for pair in combinations(range(len(note.plays))[start : start + SEATS], 2)
@@ -165,23 +165,23 @@ def _swaps(note: NotedDeal, scale: _Scale) -> Iterator[_Change]:
         if swapped == note:
             continue
         if note.has_small:  # A swap moves whole hands, which ranks chosen before it would not fit.
-            weight = _Scale(swapped, GLANCE).weigh([], [])
+            weight = _Weigher(swapped, GLANCE).weigh([], [])
         else:
-            rows, others = (scale.piles[FIRST_PLAY + 2 * at :][:2] for at in (first, second))
-            weight = scale.weigh([*rows, *others], [*others.tolist(), *rows.tolist()])
+            rows, others = (weigher.piles[FIRST_PLAY + 2 * at :][:2] for at in (first, second))
+            weight = weigher.weigh([*rows, *others], [*others.tolist(), *rows.tolist()])
         if weight:
             words = message("notes.swap", cards=str(one.attempted), extra=str(other.attempted))
             yield _Change(trick_of(first), weight / len(pairs), words, partial(replace, swapped))
 
 
-def _other_cards(note: NotedDeal, scale: _Scale) -> Iterator[_Change]:
+def _other_cards(note: NotedDeal, weigher: _Weigher) -> Iterator[_Change]:
     used = Counter(
         card for cards in (note.bury, *(play.stood for play in note.plays)) for card in cards or ()
     )
     spare = [card for card in HELD_ORDER if used[card] < 2]
     # Any card at all could replace one of a hand, so only those that the plays call for are tried.
     seen = HELD_ORDER if note.is_finished else _wanted_in_hand(note)
-    written = list(_written_cards(note, scale))
+    written = list(_written_cards(note, weigher))
     count = sum(len(cards.known) for _, cards, _, _ in written)
     for place, cards, rows, change in written:
         now = [Cards.from_planes(row) for row in rows]
@@ -189,7 +189,7 @@ def _other_cards(note: NotedDeal, scale: _Scale) -> Iterator[_Change]:
             for new in seen if place in ("hand", "kitty") else spare:
                 if new == old or any(held.count(new) == 2 for held in now):
                     continue
-                if weight := scale.weigh(rows, [_replaced(held, old, new).planes for held in now]):
+                if weight := weigher.weigh(rows, [_replaced(held, old, new).planes for held in now]):
                     weight *= cards.known.count(old) * _likeness(old, new) / count
                     words = message("notes.other_card", card=old, missing=new)
                     yield _Change(place, weight, words, partial(change, old, new))
@@ -205,9 +205,9 @@ def _wanted_in_hand(note: NotedDeal) -> list[str]:
 
 
 def _written_cards(
-    note: NotedDeal, scale: _Scale
+    note: NotedDeal, weigher: _Weigher
 ) -> Iterator[tuple[Place, NotedCards, list[Ints], Callable[[str, str], NotedDeal]]]:
-    """Each pile's place, its cards, its rows in the scale, and how to change one of its cards."""
+    """Each pile's place, its cards, its rows in the weigher, and how to change one of its cards."""
 
     def in_play(at: int, old: str, new: str) -> NotedDeal:
         attempted, stood, name = note.plays[at]
@@ -220,15 +220,15 @@ def _written_cards(
         return replace(note, hands=(hand, *note.hands[1:]), kitty=kitty, bury=bury)
 
     listed = {
-        "hand": (note.hands[USER], scale.evidence.listed[(USER - note.declarer) % SEATS, 1:3]),
-        "kitty": (note.kitty, scale.evidence.listed[KITTY_ROW, 1:3]),
-        "bury": (note.bury, scale.piles[BURY]),
+        "hand": (note.hands[USER], weigher.evidence.listed[(USER - note.declarer) % SEATS, 1:3]),
+        "kitty": (note.kitty, weigher.evidence.listed[KITTY_ROW, 1:3]),
+        "bury": (note.bury, weigher.piles[BURY]),
     }
     for key, (cards, row) in listed.items():
         if cards:
             yield key, cards, [row], partial(in_key, key)
     for at, play in enumerate(note.plays):
-        rows = list(scale.piles[FIRST_PLAY + 2 * at :][: 1 + play.failed])
+        rows = list(weigher.piles[FIRST_PLAY + 2 * at :][: 1 + play.failed])
         yield trick_of(at), play.attempted, rows, partial(in_play, at)
 
 

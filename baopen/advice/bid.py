@@ -17,13 +17,16 @@ from baopen.advice.bid_prices import (
 )
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.advice.remarks import FEWEST_SOUND_DEALS, auction_cautions, sample_cautions
-from baopen.advice.results import BidAdvice, BidOption, CallOption, seat_calls
+from baopen.advice.results import BidAdvice, BidOption, CallOption, WeakerCeiling, seat_calls
 from baopen.advice.sample_records import first_records, records_wanted
 from baopen.cards import HAND_SIZE, SEATS, Cards
 from baopen.game.auction import Auction, auction_for_bid
 from baopen.messages import Message, message
 from baopen.notation import PASS, Call, card_warnings, parse_exactly
 from baopen.notation.facts import Given, parse_facts
+from baopen.players.learned.weights import shipped_weights
+from baopen.players.levels import LEVELS, NO_HANDICAP, Level
+from baopen.settlement import account_of
 from baopen.simulation.settings import RunInfo, RunOptions, start_run
 
 BID_DEALS = 100_000
@@ -33,6 +36,7 @@ OPINION_DEALS = 20
 # A jump must gain this many points of account at the low end of its interval. Slivers come from the order of
 # the simulated rivals' raises, which people would not keep to.
 LEAST_JUMP_GAIN = 1.0
+WEAKER_LEVEL = "level2"
 
 
 def advise_bid(
@@ -91,6 +95,7 @@ def advise_bid(
         calls=calls,
         spread=spread_at(bids[place].bid, place, prices.choosing_scores, prices.shown_scores),
         effective_deals=effective,
+        weaker=_for_weaker_player(prices.choosing, hidden),
         given=facts,
         run=RunInfo.of(settings, runner, warnings=warnings),
         records=first_records(records, price_chunks(so_far, runner.done), replay),
@@ -137,7 +142,15 @@ def choose_plan(sums: PlanSums, hidden: HiddenHands) -> BidPlan:
     return max(paying, key=gains.__getitem__, default=steady)
 
 
-def _best_ceiling(sums: PlanSums, hidden: HiddenHands) -> BidPlan:
+def _for_weaker_player(sums: PlanSums, hidden: HiddenHands) -> WeakerCeiling | None:
+    """Takes the level's usual loss off the same deals, which costs no playouts."""
+    if hidden.settings.player.fingerprint != shipped_weights().fingerprint:
+        return None
+    plan = _best_ceiling(sums, hidden, LEVELS[WEAKER_LEVEL])
+    return WeakerCeiling(WEAKER_LEVEL, None if plan == PASSING else plan.ceiling)
+
+
+def _best_ceiling(sums: PlanSums, hidden: HiddenHands, level: Level = NO_HANDICAP) -> BidPlan:
     """Few deals or none tell some ceilings apart: those above every rival, those between the user's turns,
     and all of them on a tiny budget. There the player's own limit decides.
 
@@ -149,7 +162,9 @@ def _best_ceiling(sums: PlanSums, hidden: HiddenHands) -> BidPlan:
     bids = auction.open_bids if is_contested(auction) else auction.open_bids[:1]
     plans = [PASSING, *(BidPlan(bids[0], ceiling) for ceiling in bids)]
     values = PlanValues(sums, auction, plans)
-    means = np.array([values.value(plan).means for plan in plans])
-    limit = float(hidden.settings.player.limit(np.array([hidden.known.planes]))[0])
+    # By declaring, a level loses its own loss three times, and is spared its third of the defenders'.
+    handicap = account_of(1, declares=True) * level.as_declarer - level.as_defenders / (SEATS - 1)
+    means = np.array([values.value(plan).means - handicap * values.declares(plan).means for plan in plans])
+    limit = float(hidden.settings.player.limit(np.array([hidden.known.planes]))[0]) - handicap / SEATS
     opinion = np.cumsum([0.0, *(SEATS * (limit - bid) for bid in bids)])
     return plans[int(np.argmax(means * values.value(PASSING).effective_size() + OPINION_DEALS * opinion))]

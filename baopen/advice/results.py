@@ -173,6 +173,14 @@ class Spread:
     share: Estimate
 
 
+@dataclass(frozen=True)
+class WeakerCeiling:
+    """How high to go for a user who plays like the level `player`. None is a pass."""
+
+    player: str
+    ceiling: int | None
+
+
 @dataclass(frozen=True, kw_only=True)
 class BidAdvice(Answer):
     """What to call now, and how high to go."""
@@ -192,6 +200,7 @@ class BidAdvice(Answer):
     calls: tuple[CallOption, ...]  # Passing, then each of `bids`.
     spread: Spread | None  # At the ceiling, or at the lowest bid if the advice is to pass.
     effective_deals: int  # How many unweighted deals the values are worth.
+    weaker: WeakerCeiling | None = None  # Only beside advice for `default`.
 
     @property
     def jumps(self) -> bool:

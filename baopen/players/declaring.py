@@ -18,8 +18,8 @@ from baopen.players.basic import basic_bury
 from baopen.players.counts import longest_suit
 from baopen.players.learned.declare import (
     ANY_TRUMP,
-    NO_NOISE,
     POINTS_PER_UNIT,
+    Noise,
     bury_value,
     learned_declaration,
 )
@@ -28,6 +28,9 @@ from baopen.players.random_play import random_bury
 from baopen.players.seat import BASIC, RANDOM, Policy
 from baopen.quoting import quoted
 from baopen.rules import Rules
+
+# A temperature of 100 blurs the value of each suit's part of a bury by up to 3 points.
+NOISE_A_DEGREE = round(0.03 / POINTS_PER_UNIT)
 
 
 @dataclass(frozen=True)
@@ -38,13 +41,12 @@ class Declarer:
 
     def choose_buries(self, cards: Ints, trump: ArrayLike | None, rules: Rules | None) -> tuple[Ints, Ints]:
         cards = checked_planes(cards, HAND_SIZE + KITTY_SIZE)
-        count, policy = len(cards), self.policy.number
+        count, policy = len(cards), self.policy
         trumps = each_deal(ANY_TRUMP if trump is None else _checked_trumps(trump, ANY_TRUMP), count)
-        keys = [self.policy.key(*planes) for planes in cards.tolist()] if policy == RANDOM else 0
-        buries = each_deal(0, count, 2)
-        declare_all(
-            cards, each_deal(policy, count), each_deal(keys, count), options_of(rules), trumps, buries
-        )
+        wavers = policy.number == RANDOM or policy.temperature
+        keys = each_deal([policy.key(*planes) for planes in cards.tolist()] if wavers else 0, count)
+        styles, buries = each_deal([policy.number, policy.temperature], count, 2), each_deal(0, count, 2)
+        declare_all(cards, styles, keys, options_of(rules), trumps, buries)
         return trumps, buries
 
     def rate_buries(self, cards: ArrayLike, trump: int, buries: Ints) -> Floats:
@@ -68,20 +70,22 @@ def _checked_trumps(trumps: ArrayLike, lowest: int = 0) -> Ints:
 
 
 @inlined
-def _declare(cards: Planes, trump: int, options: int, policy: int, key: int) -> tuple[int, Planes]:
+def _declare(cards: Planes, trump: int, options: int, policy: int, noise: Noise) -> tuple[int, Planes]:
     if policy == RANDOM:
+        key = noise.key
         return below(key, len(SUITS)) if trump == ANY_TRUMP else trump, random_bury(cards, draw(key, -1))
     if policy == BASIC:
         trump = longest_suit(cards) if trump == ANY_TRUMP else trump
         return trump, natural(basic_bury(with_trump(cards, trump)), trump)
-    return learned_declaration(cards, trump, options, policy, NO_NOISE)
+    return learned_declaration(cards, trump, options, policy, noise)
 
 
 @large_kernel(message("compiler.declaring"))
-def declare_all(cards: Ints, policies: Ints, keys: Ints, options: int, trumps: Ints, buries: Ints) -> None:
-    """Fills `buries`, and those `trumps` that are ANY_TRUMP."""
+def declare_all(cards: Ints, styles: Ints, keys: Ints, options: int, trumps: Ints, buries: Ints) -> None:
+    """Fills `buries`, and those `trumps` that are ANY_TRUMP. A style is a policy and its temperature."""
     for i in range(len(cards)):
-        trumps[i], buried = _declare(load(cards, i), trumps[i], options, policies[i], keys[i])
+        noise = Noise(NOISE_A_DEGREE * styles[i, 1], keys[i])
+        trumps[i], buried = _declare(load(cards, i), trumps[i], options, styles[i, 0], noise)
         store(buries, i, buried)
 
 

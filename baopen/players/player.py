@@ -22,18 +22,21 @@ from baopen.notation import Call, parse_bid, parse_exactly, parse_suit
 from baopen.players.bidding import Bidder, arbitrary_limits, draw_ceilings
 from baopen.players.declaring import Declarer
 from baopen.players.learned.weights import Weights, load_weights, shipped_weights
+from baopen.players.levels import LEVELS, weights_of_level
 from baopen.players.search.player import Search
 from baopen.players.seat import BASIC, RANDOM, Policy
 from baopen.quoting import quoted
 from baopen.rules import USUAL_BID, Rules, checked_rules
 
 HAND_WRITTEN = {"basic": BASIC, "random": RANDOM}
-NAMES = ("default", *HAND_WRITTEN, "search")
+NAMES = ("default", *HAND_WRITTEN, "search", *LEVELS)
 # The methods that kernels do not call, by the stage at which a subclass's own would take effect.
 MOVE_METHODS = {"call": ("call",), "bury": ("declare", "choose_buries"), "play": ("play",)}
 
 
 def _weights_of(name: str | os.PathLike[str]) -> Weights | None:
+    if name in LEVELS:
+        return weights_of_level(str(name))
     if name in NAMES:
         return None if name in HAND_WRITTEN else shipped_weights()
     if not os.path.exists(os.path.expanduser(name)):  # noqa: PTH110, PTH111 (pathlib raises on odd names)
@@ -44,10 +47,10 @@ def _weights_of(name: str | os.PathLike[str]) -> Weights | None:
 
 
 class Player:
-    """`default`, `basic`, `random`, `search`, or the path of a weights file.
+    """`default`, `level1` to `level4`, `basic`, `random`, `search`, or the path of a weights file.
 
     A player is a `bidder`, a `declarer` and a `card_player`. With `search=True` the last tries each play on
-    guessed deals; the name `search` is short for `default` with that. `seed` varies the `random` player, the
+    guessed deals; the name `search` is short for `default` with that. `seed` varies `random`, the levels, the
     guesses, and the noise in any player's calls. The same view always gets the same move.
 
     A subclass may override `call`, `declare` and `play`.
@@ -79,7 +82,8 @@ class Player:
     @property
     def fast(self) -> Policy:
         """How it plays inside playouts."""
-        return Policy(self.weights, HAND_WRITTEN.get(self.name, BASIC), self.seed)
+        temperature = LEVELS[self.name].temperature if self.name in LEVELS else 0
+        return Policy(self.weights, HAND_WRITTEN.get(self.name, BASIC), self.seed, temperature)
 
     @property
     def bidder(self) -> Bidder:

@@ -31,7 +31,7 @@ from baopen.players.basic import basic_play
 from baopen.players.claims import claiming_lead
 from baopen.players.learned.batch import DecisionBatch, new_decision_batch
 from baopen.players.learned.candidates import MAX_CANDIDATES
-from baopen.players.learned.decide import Offer, Seat, enqueue, evaluate, offer
+from baopen.players.learned.decide import Offer, Seat, best_play, enqueue, evaluate, offer, sample_softmax
 from baopen.players.learned.weights import Weights
 from baopen.players.random_play import random_play
 
@@ -45,7 +45,7 @@ class Policy:
     weights: Weights | None
     rule: int = BASIC
     seed: int = 0
-    temperature: int = 0  # in percent: above 0, playouts draw its plays from the softmax of its values
+    temperature: int = 0  # in percent: above 0, it draws its plays from the softmax of its values
 
     @property
     def number(self) -> int:
@@ -58,7 +58,9 @@ class Policy:
 
     def play(self, view: View) -> Cards:
         known, key = np.array([view.hand.planes, view.bury.planes], np.int64), self.key(*view.hand.planes)
-        return Cards(*_play_from_view(view.tables, known, SUITS.index(view.trump), self.number, key))
+        return Cards(
+            *_play_from_view(view.tables, known, SUITS.index(view.trump), self.number, key, self.temperature)
+        )
 
 
 class CandidateRoom:
@@ -105,8 +107,15 @@ def choose_play(table: Table, seat: Seat, decisions: DecisionBatch) -> Planes:
 
 
 @large_kernel(message("compiler.single_plays"))
-def _play_from_view(tables: Tables, known: Ints, trump: int, policy: int, key: int) -> tuple[int, int]:
+def _play_from_view(
+    tables: Tables, known: Ints, trump: int, policy: int, key: int, temperature: int
+) -> tuple[int, int]:
     """`known` is the seat's hand, then its bury; they and the play are in the natural layout."""
     seat = Seat(with_trump(load(known, 0), trump), with_trump(load(known, 1), trump), policy, key)
-    play = natural(choose_play(tables[0], seat, new_decision_batch()), trump)
+    decisions = new_decision_batch()
+    play = choose_play(tables[0], seat, decisions)
+    if temperature and decisions.size:
+        sample_softmax(decisions, 0, temperature, key)
+        play = best_play(decisions, 0)
+    play = natural(play, trump)
     return play.once, play.twice

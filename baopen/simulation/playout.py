@@ -127,7 +127,7 @@ def begin(
         player.check_fast()
     count, options = len(keys), options_of(rules)
     deals, keys = each_deal(deals, count, KITTY + 1, 2), each_deal(keys, count)
-    policies = each_deal([player.policy for player in players], SEATS)
+    styles = each_deal([(player.policy, player.fast.temperature) for player in players], SEATS, 2)
     declarations = Declarations(
         each_deal(declarer, count),
         each_deal(ANY_TRUMP if trump is None else trump, count),
@@ -136,18 +136,18 @@ def begin(
     cards = joined(deals[np.arange(count), declarations.declarers], deals[:, KITTY])
     if bury is None:
         declare_all(
-            cards, policies[declarations.declarers], keys, options, declarations.trumps, declarations.buries
+            cards, styles[declarations.declarers], keys, options, declarations.trumps, declarations.buries
         )
     elif trump is None or (declarations.buries & ~cards).any():
         raise ValueError("a bury needs its trump, and must come from the declarer's cards")
     batch = PlayoutBatch.empty(count, [player.fast for player in players])
-    start_games(deals, keys, declarations, policies, options, batch.games)
+    start_games(deals, keys, declarations, styles, options, batch.games)
     return batch, declarations
 
 
 @kernel
 def start_games(
-    deals: Ints, keys: Ints, declarations: Declarations, policies: Ints, options: int, games: GameArrays
+    deals: Ints, keys: Ints, declarations: Declarations, styles: Ints, options: int, games: GameArrays
 ) -> None:
     for i in range(len(deals)):
         declarer, trump, buried = (
@@ -160,7 +160,8 @@ def start_games(
             if seat == DECLARER:
                 hand = remove(add(hand, load(deals[i], KITTY)), buried)
             store(games.hands[i].cards, seat, with_trump(hand, trump))
-            games.policies[i, seat] = policies[(declarer + seat) & 3]
+            games.policies[i, seat] = styles[(declarer + seat) & 3, 0]
+            games.temperatures[i, seat] = styles[(declarer + seat) & 3, 1]
         store(games.buries, i, with_trump(buried, trump))
         games.keys[i] = draw(keys[i], PLAY_DRAW)
         start_deal(games.tables[i], options, HAND_SIZE)

@@ -272,10 +272,14 @@ def sample_softmax(decisions: DecisionBatch, lane: int, temperature: int, key: i
 
 
 @inlined
+def best_play(decisions: DecisionBatch, lane: int) -> Planes:
+    return add(cards_in_lane(decisions.forced, lane), candidate(decisions, lane, decisions.best[lane]))
+
+
+@inlined
 def take_best(decisions: DecisionBatch, plays: Ints) -> None:
     for lane in range(decisions.size):
-        play = add(cards_in_lane(decisions.forced, lane), candidate(decisions, lane, decisions.best[lane]))
-        plays[decisions.game[lane], 0], plays[decisions.game[lane], 1] = play
+        plays[decisions.game[lane], 0], plays[decisions.game[lane], 1] = best_play(decisions, lane)
 
 
 @inlined

@@ -43,14 +43,14 @@ class Lines:
         A declarer can learn much that is true only of one defender's habits, and so meets several.
         """
         (named,) = self.others
-        others = [replace(named, temperature=100)]
+        others = [replace(named, temperature=named.temperature + 100)]
         if self.seat == DECLARER:
             former, basic = Policy(first_release_weights()), Policy(None, BASIC)
             others += [
                 named,
                 former,
                 basic,
-                replace(named, temperature=300),
+                replace(named, temperature=named.temperature + 300),
                 replace(former, temperature=100),
             ]
             others += [former, basic]

@@ -44,6 +44,9 @@ def _remarks(advice: BidAdvice, say: Voice) -> Iterator[str]:
         yield say("answers.bid_worth", value=say.signed(advice.value), passing=passing)
         if advice.contested:
             yield say("answers.declares", declares=say.percent(advice.declares))
+    if (weaker := advice.weaker) and advice.ceiling:
+        key = "answers.weaker_ceiling" if weaker.ceiling else "answers.weaker_passes"
+        yield say(key, player=say.player(weaker.player), ceiling=weaker.ceiling)
     if (spread := advice.spread) and spread.lowest < spread.highest:
         yield say("answers.spread", **vars(spread) | {"share": say.percent(spread.share)})
     if tied := _ways(advice, _is_too_close, say):

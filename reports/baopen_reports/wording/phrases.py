@@ -10,6 +10,7 @@ from baopen.advice.results import SeatCall
 from baopen.cards import SEATS
 from baopen.game.auction import seat_name
 from baopen.messages import Message, text
+from baopen.players.player import NAMES
 from baopen.quoting import printable
 from baopen.rules import LOWEST_BID, Rules, setting_of
 from baopen.simulation.intervals import Estimate
@@ -19,8 +20,6 @@ from baopen_reports.wording import figures
 from baopen_reports.wording.summary import NamedResult, TextRow, TextTable
 
 Item = TypeVar("Item")
-
-NAMED_PLAYERS = ("default", "search", "basic", "random")
 
 
 @dataclass(frozen=True)
@@ -73,7 +72,7 @@ class Voice:
         return seat_name((seat - (declarer or 0)) % SEATS).render(self.lang)
 
     def player(self, name: str) -> str:
-        return self(f"answers.player_{name}") if name in NAMED_PLAYERS else printable(name)
+        return self(f"answers.player_{name}") if name in NAMES else printable(name)
 
     def house_rule(self, key: str, value: bool | str) -> str:
         return self(f"answers.rule_{key}_{str(value).lower()}")

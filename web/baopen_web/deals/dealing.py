@@ -9,12 +9,13 @@ from baopen.cards import SEATS
 from baopen.errors import InputError
 from baopen.game.auction import USER, Auction
 from baopen.game.game import Game
+from baopen.players.levels import LEVELS
 from baopen.quoting import quoted
 from baopen.rules import Rules
 from baopen_web.deals.store import ID_BYTES
 from baopen_web.deals.stored import StoredDeal
 
-STRENGTHS = ("basic", "default", "search")
+STRENGTHS = ("basic", *LEVELS, "default", "search")
 SEEDS = 10**15  # too many to search for the one that gives a hand
 
 

@@ -1,0 +1,37 @@
+"""Weaker versions of the shipped player, which now and then take a plausible second best.
+
+They are named by number, since none has been measured against people. benchmarks/levels.py sets the figures.
+"""
+
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from baopen.players.learned.weights import WORTH_MARKS, Weights, shipped_weights
+
+
+class Level(NamedTuple):
+    """How much a level wavers, and the score a deal that this costs it against `default` in each role."""
+
+    temperature: int
+    as_declarer: float
+    as_defenders: float
+
+
+NO_HANDICAP = Level(0, 0.0, 0.0)
+LEVELS = {
+    "level1": Level(497, 31.5, 29.2),
+    "level2": Level(397, 22.4, 23.6),
+    "level3": Level(300, 13.7, 17.2),
+    "level4": Level(195, 6.1, 9.5),
+}
+
+
+@cache
+def weights_of_level(name: str) -> Weights:
+    """The shipped nets, with the margins of a bidder who knows how much less its hands are worth to it."""
+    shipped, loss = shipped_weights(), LEVELS[name].as_declarer
+    margins = np.interp(np.array(WORTH_MARKS) - loss, WORTH_MARKS, shipped.margins) - loss
+    return replace(shipped, margins=tuple(margins.round(1).tolist()))

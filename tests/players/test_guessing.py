@@ -13,6 +13,7 @@ from baopen.compiler.jit import kernel
 from baopen.engine.dealing import deal_keys
 from baopen.engine.planes import in_trump_layout
 from baopen.game.position import view_after
+from baopen.players.guessing.chain import BuryJudge
 from baopen.players.guessing.guesser import Guesser
 from baopen.players.guessing.odds import PLACES, count_terms
 from baopen.players.learned.network import VALUE_UNIT
@@ -191,7 +192,13 @@ def test_guesses_depend_on_the_seed_but_not_on_the_threads_or_the_count():
     assert list(likely_deals(view, 0)) == []
 
 
-def test_older_weights_borrow_the_shipped_guesses_and_training_gives_their_own(tmp_path):
+def judge_no_bury(monkeypatch):
+    """Leaves the guesses to the nets that guess alone."""
+    monkeypatch.setattr(Guesser, "_judge", BuryJudge(0, 0))
+
+
+def test_older_weights_borrow_the_shipped_guesses_and_training_gives_their_own(tmp_path, monkeypatch):
+    judge_no_bury(monkeypatch)
     view, older = deal_under_way(3, 21).view(), Player(RELEASED / "player.npz")
     assert older.weights.guessing is None
     assert likely_deals(view, 16, player=older) == likely_deals(view, 16)
@@ -222,3 +229,22 @@ def test_bad_questions_are_refused(tmp_path):
             likely_deals(*arguments, **keywords)
     with pytest.raises(InputError, match="--from"):
         baopen.train(tmp_path / "new.npz", roles="guesses")
+
+
+def shortfall_of_guessed_buries():
+    """How far a defender's guessed buries are rated below the best from the same cards."""
+    player, shortfalls = Player(), []
+    for seed in range(20):
+        view = (deal := deal_under_way(seed, 1)).view()
+        played, trump = deal.history[0].stood, "SHCD".index(deal.trump)
+        for hands, bury in likely_deals(view, 16)[::4]:
+            cards = hands[deal.declarer] + played + bury
+            buries = np.array([player.declare(cards, trump=deal.trump)[1].planes, bury.planes])
+            shortfalls.append(-np.diff(player.rate_buries(cards.planes, trump, buries))[0])
+    return np.mean(shortfalls)
+
+
+def test_a_defender_guesses_better_buries_than_the_nets_alone_would(monkeypatch):
+    judged = shortfall_of_guessed_buries()
+    judge_no_bury(monkeypatch)
+    assert judged < 0.75 * shortfall_of_guessed_buries()

@@ -18,6 +18,7 @@ from baopen.engine.planes import TRUMPS, in_trump_layout
 from baopen.players.guessing.calls import no_calls
 from baopen.players.guessing.guesser import DRAWS_A_CHAIN, Guesser
 from baopen.players.guessing.odds import CERTAIN
+from baopen.players.seat import Policy
 from baopen.simulation.tallies import Moments
 from benchmarks.common import on_all_cores, sizes
 
@@ -65,9 +66,9 @@ def measure(seed: int, others: str, number: int) -> dict | None:
     )
     guessed = baopen.likely_deals(view, len(keys), seed=number, threads=1)
     deals = np.array([piles_of(view, hands, bury) for hands, bury in guessed])
-    shuffles = replace(guesser, odds=guesser.odds * (abs(guesser.odds) == CERTAIN), calls=no_calls()).draw(
-        keys
-    )
+    shuffles = replace(
+        guesser, odds=guesser.odds * (abs(guesser.odds) == CERTAIN), calls=no_calls(), others=Policy(None)
+    ).draw(keys)
     hidden = [pile for pile in range(5) if guesser.known["hidden_piles"][0] >> pile & 1]
     seats, held = [pile for pile in hidden if pile < 4], guesser.known["sizes"][0]
     copies = sum(holds(truth[hidden, plane, None]).sum(axis=0) for plane in (0, 1))

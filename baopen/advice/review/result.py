@@ -66,8 +66,8 @@ class ResultStanding:
 class Review(Answer):
     """One seat's decisions in one deal. `par - loss + luck` is the `account`, what the seat got.
 
-    `par` is the first decision's value, plus what the best choices after it gain on the fast player's. So the
-    luck is 0 on average however well the seat plays. An unfinished deal has no score, account or luck,
+    `par` is the first decision's value, plus what the best choices after it gain on the fast player's, which
+    would otherwise pass for luck. An unfinished deal has no score, account or luck,
     and a seat with nothing to judge has no par either. If a note gives the score without all the tricks, it
     has a `standing`, and the luck includes the play that was not noted.
     """

@@ -44,8 +44,13 @@ RUNS = {
         ["differs in # of 3", "from the full note: mean #", "median # s"],
     ),
     "levels": (
-        "--deals 300 --rounds 1 --hands 2 --bid-deals 100",
-        ["fit level1 # as declarer # ± #", "gaps level4 as declarer #", "Their distance: mean #"],
+        "--deals 300 --rounds 1 --hands 2 --bid-deals 100 --games 2 --review-deals 50",
+        [
+            "level2 is named #",
+            "fit level1 # as declarer # ± #",
+            "gaps level4 as declarer #",
+            "Their distance: mean #",
+        ],
     ),
     "guesses": ("--games 20", ["log loss a card: guesses #, shuffle #", "seats are basic"]),
     # Its part `cold` would compile the whole engine again.

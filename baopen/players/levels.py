@@ -19,6 +19,10 @@ class Level(NamedTuple):
     as_declarer: float
     as_defenders: float
 
+    @property
+    def gap(self) -> float:
+        return self.as_declarer + self.as_defenders
+
 
 NO_HANDICAP = Level(0, 0.0, 0.0)
 LEVELS = {

@@ -62,7 +62,9 @@ class Reviewing:
             return
         if self.options["format"] == "json":
             for review in reviews:
-                print_json(review.to_dict(), one_line=True)
+                totals = self.totals[review.seat]
+                summary = {"summary": totals.to_dict()} if totals.deals > 1 else {}
+                print_json(review.to_dict() | summary, one_line=True)
             return
         of_deal: list[Review] = []
         for review in reviews:

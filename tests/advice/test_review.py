@@ -8,10 +8,12 @@ import pytest
 
 import baopen
 from baopen import Estimate, Game, InputError, Player, Rules
+from baopen.advice.review.level import gap_of
 from baopen.advice.review.result import grade_of
 from baopen.advice.review.totals import SeatTotals
 from baopen.cards import DECK
 from baopen.game.record_files import read_records
+from baopen.players.levels import LEVELS
 from baopen.simulation.runner import Interrupted
 from tests.advice.hands import checked_json
 
@@ -188,6 +190,30 @@ def test_totals_count_each_part_of_the_game_and_the_errors_that_recur(careless):
     assert totals.phases["burying"].mean.mean == pytest.approx(careless.errors[0].loss.mean)
     habit = next(habit for habit in totals.habits if habit.kind == careless.errors[0].kind)
     assert (habit.times, habit.loss.mean) == (2, pytest.approx(2 * careless.errors[0].loss.mean))
+
+
+def test_a_deal_counts_toward_a_level_by_what_it_loses_beyond_default(careless):
+    usual = finished(Game(4)).record()
+    assert gap_of(baopen.review(usual, usual.declarer, deals=400)) == 0
+    assert gap_of(careless) > LEVELS["level1"].gap
+    assert gap_of(baopen.review(usual, deals=100, player="basic")) is None
+
+
+@pytest.mark.parametrize(
+    ("gaps", "named"),
+    [
+        ([30] * 9, None),
+        ([-5, 5] * 5, ("default", "default", "default")),
+        ([0, 60] * 5, ("level3", "level2", "default")),
+        ([500, 600] * 5, ("level1", "level1", "level1")),
+    ],
+)
+def test_the_level_is_the_nearest_and_its_range_follows_the_interval(gaps, named):
+    totals = SeatTotals()
+    for gap in [*gaps, None]:
+        totals.add_losses([], gap)
+    fit = totals.level
+    assert (fit and (fit.player, fit.weakest, fit.strongest)) == named
 
 
 def test_progress_runs_once_through_the_deal_and_cancelling_gives_no_half_verdict():

@@ -130,6 +130,7 @@ def test_review_gives_a_line_of_json_for_each_deal_and_seat(games):
         0
     ].keys()
     everyone = baopen("review", games, "--deal", "2", "--seat", "all", *TINY, "--format", "json").lines
+    assert lines[3].pop("summary") == {"deals": 2, "level": None, "level_range": None, "gap": None}
     assert (len(everyone), json.loads(everyone[0])) == (4, lines[3])
     rows = list(csv.DictReader(baopen("review", games, "--deal", "2", *TINY, "--format", "csv").lines))
     assert [row["grade"] for row in rows] == [made["grade"] for made in lines[3]["decisions"]]
@@ -138,6 +139,15 @@ def test_review_gives_a_line_of_json_for_each_deal_and_seat(games):
 def test_many_deals_end_with_the_seats_totals(games):
     prose = baopen("review", games, "--deals", "2000").prose
     assert prose.index("Deal 3") < prose.index("Over 3 deals") < prose.index("Errors that recur")
+    assert "Naming a level takes 10 deals" in prose
+
+
+def test_enough_deals_name_a_level(tmp_path):
+    games = tmp_path / "games.jsonl"
+    baopen("simulate", "--deals", "12", "--record", games)
+    last = json.loads(baopen("review", games, *TINY, "--format", "json").lines[-1])
+    assert last["summary"]["level"] == "default"
+    assert "nearest to those of default" in baopen("review", games, *TINY).prose
 
 
 def test_whatever_ends_a_review_the_finished_deals_are_kept(games, tmp_path, monkeypatch):

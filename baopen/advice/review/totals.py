@@ -1,12 +1,13 @@
-"""What a seat loses over many deals, and which errors it keeps making."""
+"""What a seat loses over many deals, which errors it keeps making, and which level that comes to."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from baopen.advice.play.purposes import CATCH_ALL
+from baopen.advice.review.level import LevelFit, gap_of
 from baopen.advice.review.result import NO_LOSS, Decision, Review
 from baopen.engine.planes import Floats
 from baopen.simulation.intervals import Estimate, mean_interval, sum_of
@@ -52,12 +53,16 @@ class SeatTotals:
     deals: int = 0
     _sums: dict[str, Floats] = field(default_factory=dict)
     _habits: dict[str, Habit] = field(default_factory=dict)
+    _gap_sums: Floats = field(default_factory=lambda: np.zeros(3))
 
     def add(self, review: Review) -> None:
-        self.add_losses(losses_of(review))
+        self.add_losses(losses_of(review), gap_of(review))
 
-    def add_losses(self, of_one_deal: Iterable[Loss]) -> None:
+    def add_losses(self, of_one_deal: Iterable[Loss], gap: float | None = None) -> None:
+        """Only a deal with its `gap_of` counts toward the level."""
         self.deals += 1
+        if gap is not None:
+            self._gap_sums += 1, gap, gap * gap
         losses: dict[str, float] = {}
         for phase, kind, amount in of_one_deal:
             losses[phase] = losses.get(phase, 0) + amount.mean
@@ -78,3 +83,16 @@ class SeatTotals:
         return sorted(
             (habit for habit in self._habits.values() if habit.times > 1), key=lambda habit: -habit.loss.mean
         )
+
+    @property
+    def level(self) -> LevelFit | None:
+        return LevelFit.of(*self._gap_sums.tolist())
+
+    def to_dict(self) -> dict[str, Any]:
+        fit = self.level
+        return {
+            "deals": self.deals,
+            "level": fit and fit.player,
+            "level_range": fit and [fit.weakest, fit.strongest],
+            "gap": fit and fit.gap.to_dict(),
+        }

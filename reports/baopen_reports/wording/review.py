@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from baopen.advice.remarks import explanation
 from baopen.advice.results import seat_calls
+from baopen.advice.review.level import LevelFit
 from baopen.advice.review.result import Decision, Review
 from baopen.advice.review.totals import SeatTotals
 from baopen.advice.review.whole_table import SeatShare, TableReview
@@ -12,6 +13,7 @@ from baopen.cards import SEATS, Cards
 from baopen.game.auction import Auction, seat_name
 from baopen.messages import load_area
 from baopen.settlement import is_made
+from baopen.simulation.intervals import FEWEST_DEALS
 from baopen_reports.wording.cards import assumed_lines, spell_cards
 from baopen_reports.wording.figures import NO_FIGURE
 from baopen_reports.wording.phrases import Voice, calls_in_words
@@ -217,7 +219,8 @@ def totals_tables(seat: int, totals: SeatTotals, say: Voice) -> Iterator[TextTab
     )
     key = "review.totals_of_one" if totals.deals == 1 else "review.totals"
     title = say(key, seat=seat_name(seat), deals=totals.deals)
-    yield TextTable(title, say.each("review.phase", "review.deals", "review.loss_a_deal"), rows)
+    columns = say.each("review.phase", "review.deals", "review.loss_a_deal")
+    yield TextTable(title, columns, rows, level_in_words(totals.level, say))
     if totals.habits:
         rows = tuple(
             TextRow((_habit(kind, say), str(times), say.amount(loss)))
@@ -226,6 +229,13 @@ def totals_tables(seat: int, totals: SeatTotals, say: Voice) -> Iterator[TextTab
         yield TextTable(
             say("review.habits"), say.each("review.habit", "review.times", "review.loss_in_all"), rows
         )
+
+
+def level_in_words(fit: LevelFit | None, say: Voice) -> str:
+    if fit is None:
+        return say("review.no_level", deals=FEWEST_DEALS)
+    key = "review.sure_level" if fit.weakest == fit.strongest else "review.level"
+    return say(key, player=fit.player, weakest=fit.weakest, strongest=fit.strongest)
 
 
 def _habit(kind: str, say: Voice) -> str:

@@ -40,6 +40,7 @@ class _KernelCache(NullCache):  # type: ignore[misc]
     def _path(self, argument_types: Any, codegen: Any) -> Any:
         settings = [getattr(numba.config, name) for name in _SETTINGS]
         variant = f"{argument_types} {numba.__version__} {settings} {codegen.magic_tuple()}"
+        variant += f" {self._function.__qualname__}"
         return kernel_path(Path(getfile(self._function)), self._function.__name__, variant)
 
     def load_overload(self, argument_types: Any, context: Any) -> Any:

@@ -98,6 +98,7 @@ _BINARY: dict[Any, Callable[..., Any]] = {
     operator.ne: _comparison("!="),
     operator.gt: _comparison(">"),
     operator.ge: _comparison(">="),
+    operator.le: _comparison("<="),
     min: lambda builder, left, right: call_llvm(builder, "smin", left, right),
     max: lambda builder, left, right: call_llvm(builder, "smax", left, right),
 }

@@ -46,6 +46,16 @@ def on_stack(declaration: type[Struct]) -> Callable[[], Struct]:
     return cast(Callable[[], Struct], intrinsic(lambda _context: (struct(), emit)))
 
 
+def at_address(declaration: type[Struct]) -> Callable[[int], Struct]:
+    """A function that gives a kernel the struct at an address."""
+    struct = numba.from_dtype(layout_of(declaration))
+
+    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return builder.inttoptr(values[0], context.get_value_type(struct))
+
+    return cast(Callable[[int], Struct], intrinsic(lambda _context, _address: (struct(types.int64), emit)))
+
+
 @instruction(types.none)
 def copy_to_lane(builder: Any, address: Any, lane: Any, struct: Any) -> Any:
     """Puts a struct of 64-bit words in one column of an array [word, lane]."""

@@ -77,6 +77,7 @@ def start_deal(table: Table, options: int, hand_size: int) -> None:
     table.defender_fives = table.defender_trump_fives = 0
     table.cards_left = hand_size
     table.turn = table.winner = DECLARER
+    table.lead_suit = table.winning_rank = 0
     table.position = table.trick_fives = table.trick_trump_fives = 0
 
 

@@ -4,14 +4,12 @@ A player is handed the public table, its own hand and, as declarer, its bury: th
 """
 
 from dataclasses import dataclass
-from typing import Annotated
 
 import numpy as np
 
 from baopen.cards import SEATS, SUITS, Cards
 from baopen.compiler.bits import draw, select
 from baopen.compiler.jit import inlined, large_kernel
-from baopen.compiler.structs import on_stack
 from baopen.engine.planes import (
     DECK,
     NO_CARDS,
@@ -30,8 +28,16 @@ from baopen.messages import message
 from baopen.players.basic import basic_play
 from baopen.players.claims import claiming_lead
 from baopen.players.learned.batch import DecisionBatch, new_decision_batch
-from baopen.players.learned.candidates import MAX_CANDIDATES
-from baopen.players.learned.decide import Offer, Seat, best_play, enqueue, evaluate, offer, sample_softmax
+from baopen.players.learned.decide import (
+    CandidateRoom,
+    Offer,
+    Seat,
+    best_play,
+    evaluate_alone,
+    new_room,
+    offer,
+    sample_softmax,
+)
 from baopen.players.learned.weights import Weights
 from baopen.players.random_play import random_play
 
@@ -63,13 +69,6 @@ class Policy:
         )
 
 
-class CandidateRoom:
-    plays: Annotated[Ints, (MAX_CANDIDATES, 2)]
-
-
-new_room = on_stack(CandidateRoom)
-
-
 @inlined
 def claim_of(table: Table, seat: Seat) -> Planes:
     """The lead with which a learned player starts to win all the rest, or no cards."""
@@ -79,8 +78,8 @@ def claim_of(table: Table, seat: Seat) -> Planes:
 
 
 @inlined
-def choose_or_offer(table: Table, seat: Seat, plays: Ints) -> Offer:
-    """A learned player may list candidates in `plays`, and leave the choice to `enqueue` and `evaluate`."""
+def choose_or_offer(table: Table, seat: Seat, room: CandidateRoom) -> Offer:
+    """A learned player may list candidates in the `room`, and leave the choice to `enqueue` and `evaluate`."""
     hand, buried, policy, key = seat
     if table.position:
         held = within(hand, select(table.cards_left == table.lead_size, DECK, suit_mask(table.lead_suit)))
@@ -90,7 +89,7 @@ def choose_or_offer(table: Table, seat: Seat, plays: Ints) -> Offer:
         return Offer(basic_play(table, hand, buried), 0)
     if policy == RANDOM:
         return Offer(random_play(table, hand, draw(key, SEATS * table.cards_left + table.position)), 0)
-    return offer(plays, table, hand, buried, policy)
+    return offer(room, table, seat)
 
 
 @inlined
@@ -98,12 +97,11 @@ def choose_play(table: Table, seat: Seat, decisions: DecisionBatch) -> Planes:
     """Chooses in one game alone. If a net chose the play, the decision is left in the first lane."""
     decisions.size, room = 0, new_room()
     claim = claim_of(table, seat)
-    offered = Offer(claim, 0) if claim.once else choose_or_offer(table, seat, room.plays)
+    offered = Offer(claim, 0) if claim.once else choose_or_offer(table, seat, room)
     if not offered.size:
         return offered.cards
-    enqueue(decisions, 0, table, seat, offered, room.plays)
-    evaluate(decisions, table.position, room.plays)
-    return load(room.plays, 0)
+    evaluate_alone(decisions, table, seat, offered, room.plays)
+    return best_play(decisions, 0)
 
 
 @large_kernel(message("compiler.single_plays"))

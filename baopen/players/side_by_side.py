@@ -19,7 +19,16 @@ from baopen.engine.tricks import make_play, take_the_rest
 from baopen.messages import message
 from baopen.players.learned.batch import DecisionBatch, new_decision_batch
 from baopen.players.learned.candidates import MAX_CANDIDATES
-from baopen.players.learned.decide import Offer, Seat, enqueue, evaluate, sample_softmax, take_best
+from baopen.players.learned.decide import (
+    Offer,
+    Seat,
+    enqueue,
+    evaluate,
+    net_of,
+    room_at,
+    sample_softmax,
+    take_best,
+)
 from baopen.players.seat import Policy, choose_or_offer, claim_of
 
 PLAY_DRAW = -1  # keeps the players' random numbers apart from the shuffle's
@@ -86,14 +95,22 @@ class ActiveGames:
 
 
 class Turns:
-    """Some games at the same position in their tricks, and the play that each is about to make."""
+    """Some games at the same position in their tricks, and the play that each is about to make.
+
+    Turns that have a choice are `waiting` for their nets. Those of one net are then chained by size.
+    """
 
     games: Annotated[Ints, (TURNS_AT_ONCE,)]
     plays: Annotated[Ints, (TURNS_AT_ONCE, 2)]
     candidates: Annotated[Ints, (TURNS_AT_ONCE, MAX_CANDIDATES, 2)]
+    offered: Annotated[Ints, (TURNS_AT_ONCE,)]
+    nets: Annotated[Ints, (TURNS_AT_ONCE,)]
+    waiting: Annotated[Ints, (TURNS_AT_ONCE,)]
     first_of_size: Annotated[Ints, (MAX_CANDIDATES,)]
     next_of_size: Annotated[Ints, (TURNS_AT_ONCE,)]
     size: int
+    waiting_size: int
+    size_reached: int
 
 
 new_active_games, new_turns = on_stack(ActiveGames), on_stack(Turns)
@@ -108,56 +125,83 @@ def seat_to_play(games: GameArrays, game: int) -> Seat:
 
 
 @inlined
-def fork_game(games: GameArrays, game: int, forks: GameArrays, fork: int, play: Planes) -> None:
-    """Copies a game as it stands into the row `fork` of `forks`, and makes a legal play there."""
+def fork_game(games: GameArrays, game: int, forks: GameArrays, fork: int, play: Planes) -> Planes:
+    """Copies a game as it stands into the row `fork` of `forks`, and gives `make_play` of it there."""
     forks.tables[fork], forks.hands[fork] = games.tables[game], games.hands[game]
     forks.keys[fork] = games.keys[game]
     store(forks.buries, fork, load(games.buries, game))
     for seat in range(SEATS):
         forks.policies[fork, seat] = games.policies[game, seat]
-    make_play(forks.tables[fork], forks.hands[fork], play)
+        forks.temperatures[fork, seat] = games.temperatures[game, seat]
+    return make_play(forks.tables[fork], forks.hands[fork], play)
 
 
 @inlined
 def offer_plays(games: GameArrays, turns: Turns, claims_end_games: bool) -> None:
-    """Makes each turn's offer, and chains the turns that have as many candidates."""
-    for size in range(MAX_CANDIDATES):
-        turns.first_of_size[size] = NO_TURN
+    """Makes each turn's offer, and lists those that are left to a net."""
+    waiting = 0
     for turn in range(turns.size):
         game = unsigned(turns.games[turn])
         table, seat = games.tables[game], seat_to_play(games, game)
         offered = Offer(claim_of(table, seat), 0)
         if not offered.cards.once:
-            offered = choose_or_offer(table, seat, turns.candidates[turn])
+            offered = choose_or_offer(table, seat, room_at(turns.candidates[turn].ctypes.data))
         elif claims_end_games:
             take_the_rest(table, load(games.buries, game))
         store(turns.plays, turn, offered.cards)
-        turns.next_of_size[turn] = turns.first_of_size[unsigned(offered.size)]
-        turns.first_of_size[unsigned(offered.size)] = turn
+        if offered.size:
+            turns.offered[turn], turns.nets[turn] = offered.size, net_of(table, seat.hand, seat.policy)
+            turns.waiting[unsigned(waiting)] = turn
+            waiting += 1
+    turns.waiting_size, turns.size_reached = waiting, MAX_CANDIDATES
 
 
 @inlined
-def enqueue_some(games: GameArrays, turns: Turns, decisions: DecisionBatch, size: int) -> int:
-    """Fills the batch with turns of `size` candidates or the next sizes up, and returns the size reached.
+def _chain_next_net(turns: Turns) -> int:
+    """Takes the turns of one net off the waiting list, chains those with as many candidates, and gives it."""
+    for size in range(MAX_CANDIDATES):
+        turns.first_of_size[size] = NO_TURN
+    net: int = turns.nets[unsigned(turns.waiting[0])]
+    others = 0
+    for slot in range(turns.waiting_size):
+        turn = unsigned(turns.waiting[slot])
+        size = unsigned(select(turns.nets[turn] == net, turns.offered[turn], 0))
+        turns.next_of_size[turn], turns.first_of_size[size] = turns.first_of_size[size], turn
+        turns.waiting[unsigned(others)] = turn
+        others += size == 0
+    turns.waiting_size, turns.size_reached = others, FEWEST_CANDIDATES
+    return net
+
+
+@inlined
+def next_batch(games: GameArrays, turns: Turns, decisions: DecisionBatch) -> bool:
+    """Fills the batch with turns of one net, if any are left.
 
     Lanes cost as much as the one with the most candidates, so like sizes go together.
     """
     decisions.size = 0
-    while size < MAX_CANDIDATES and decisions.size < LANES:
+    while decisions.size < LANES:
+        size = turns.size_reached
+        if size == MAX_CANDIDATES:
+            if decisions.size or not turns.waiting_size:
+                break
+            decisions.net = _chain_next_net(turns)
+            continue
         turn = turns.first_of_size[unsigned(size)]
         if turn == NO_TURN:
-            size += 1
+            turns.size_reached += 1
             continue
         turns.first_of_size[unsigned(size)] = turns.next_of_size[unsigned(turn)]
         game, offered = unsigned(turns.games[turn]), Offer(load(turns.plays, turn), size)
         enqueue(
             decisions, turn, games.tables[game], seat_to_play(games, game), offered, turns.candidates[turn]
         )
-    return size
+    return decisions.size > 0
 
 
 @outlined
-def _sample_all(games: GameArrays, turns: Turns, decisions: DecisionBatch) -> None:
+def sample_all(games: GameArrays, turns: Turns, decisions: DecisionBatch) -> None:
+    """Draws the decisions of seats with a temperature afresh."""
     for lane in range(decisions.size):
         game = unsigned(turns.games[decisions.game[lane]])
         table = games.tables[game]
@@ -165,20 +209,18 @@ def _sample_all(games: GameArrays, turns: Turns, decisions: DecisionBatch) -> No
         if temperature:
             key = draw(games.keys[game], SEATS * table.cards_left + table.turn)
             sample_softmax(decisions, lane, temperature, key)
-    take_best(decisions, turns.plays)
 
 
 @outlined
 def _take_turns(games: GameArrays, turns: Turns, position: int, options: PlayoutOptions) -> None:
     recorded, sampling, _ = options
     offer_plays(games, turns, len(recorded) == 0)
-    decisions, size = new_decision_batch(), FEWEST_CANDIDATES
-    while size < MAX_CANDIDATES:
-        size = enqueue_some(games, turns, decisions, size)
-        if decisions.size:
-            evaluate(decisions, position, turns.plays)
-            if sampling:
-                _sample_all(games, turns, decisions)
+    decisions = new_decision_batch()
+    while next_batch(games, turns, decisions):
+        evaluate(decisions)
+        if sampling:
+            sample_all(games, turns, decisions)
+        take_best(decisions, turns.plays)
     for turn in range(turns.size):
         game = unsigned(turns.games[turn])
         table, play = games.tables[game], load(turns.plays, turn)

@@ -1,6 +1,6 @@
-"""Gradients for card play: at each close decision, the runners-up are played out on the true deal too.
+"""Gradients for card play. At each close decision, the runners-up are played out or judged by the critic.
 
-Only the scores depend on hidden cards. The rows that they are pinned to come from what the seat knew.
+Only those scores depend on hidden cards. The player's rows that they are pinned to come from what it knew.
 """
 
 from collections.abc import Sequence
@@ -9,137 +9,272 @@ from typing import NamedTuple
 
 import numpy as np
 
-from baopen.cards import SEATS
+from baopen.cards import HAND_SIZE, SEATS
 from baopen.compiler.bits import draw
-from baopen.compiler.jit import inlined, large_kernel
+from baopen.compiler.jit import inlined, large_kernel, outlined
+from baopen.compiler.lanes import LANES
 from baopen.compiler.rows import ROW_BYTES
 from baopen.engine.dealing import deal_cards, seated_from, uniform, uniforms
-from baopen.engine.planes import Floats, Ints, add, suit_of
+from baopen.engine.planes import Floats, Ints, add, load, suit_of
 from baopen.engine.table import DECLARER, Table
 from baopen.engine.tricks import make_play
 from baopen.messages import message
 from baopen.players.bidding import draw_ceilings
-from baopen.players.learned import features
-from baopen.players.learned.batch import (
-    DecisionBatch,
-    candidate,
-    cards_in_lane,
-    new_decision_batch,
-)
+from baopen.players.learned.batch import DecisionBatch, candidate, cards_in_lane, new_decision_batch
 from baopen.players.learned.candidates import MAX_CANDIDATES
-from baopen.players.learned.network import VALUE_UNIT, RowLists, extend_list, start_list
+from baopen.players.learned.decide import code_of, evaluate, net_of, take_best
+from baopen.players.learned.network import (
+    MOST_ROWS,
+    POINTS_A_NAT,
+    VALUE_UNIT,
+    RowLists,
+    extend_list,
+    start_list,
+    value_of_list,
+)
+from baopen.players.learned.weighing import run_stage
+from baopen.players.manners import cost_of
 from baopen.players.player import Player
-from baopen.players.seat import choose_play
-from baopen.players.side_by_side import GameArrays, PlayoutBatch, fork_game, seat_to_play
+from baopen.players.side_by_side import (
+    TURNS_AT_ONCE,
+    GameArrays,
+    PlayoutBatch,
+    Turns,
+    fork_game,
+    new_turns,
+    next_batch,
+    offer_plays,
+    sample_all,
+    seat_to_play,
+)
 from baopen.rules import USUAL_BID, Rules
 from baopen.settlement import score_at
 from baopen.simulation.playout import begin
+from baopen.training.critic import (
+    CRITIC_SCALE,
+    PackedCritic,
+    find_hidden_rows,
+    list_hidden_rows,
+    new_hidden_rows,
+)
 from baopen.training.hands import freak_hands
-from baopen.training.learner import GradientBatch, row_lists
+from baopen.training.learner import GradientBatch
 
 # These are set by hand, like the constants of `learner`.
 SURE_ODDS = 0.3  # a runner-up with longer odds than these against the choice is tried only now and then
 ROOM_A_DEAL = 400
 WEAK_DECLARERS = 0.2  # users ask about any hand, not only those that win auctions
 FREAK_HANDS = 0.02
+SURE_LESSON = (
+    2.0  # A decision that the critic faults less than so many average ones is learnt only sometimes.
+)
+BESIDE_A_CRITIC = 0.4  # what a playout then counts to the player, who hears of it through the critic too
 DECLARER_SEATS, DEFENDER_SEATS = 0b0001, 0b1110
+NO_CRITIC = 0
+POINTS_A_UNIT = POINTS_A_NAT / VALUE_UNIT
+
+
+class Lesson(NamedTuple):
+    """Whose plays are tried, and who judges them.
+
+    A candidate counts e times less for each `temperature` points that the player puts it behind.
+    """
+
+    players: Sequence[Player]  # the declarer and the defenders
+    seats: int  # those that learn, a bit each
+    rules: Rules
+    temperature: float
+    critic: PackedCritic | None = None
 
 
 class Trials(NamedTuple):
-    """The plays tried. Those of one decision are together, the one chosen first."""
+    """The plays tried. Those of one decision are together, the one chosen first. Values are in points."""
 
     rows: RowLists
+    critic_rows: RowLists
+    lanes: Ints
+    places: Ints
+    is_chosen: Ints
     games: Ints  # where its score is found: a deal's own game if it was chosen, or else a fork after those
     sides: Ints  # 1 for the declarer, -1 for a defender
-    value_gaps: Floats  # the net's value, less that of the chosen play
+    costs: Ints  # of bad manners
+    gaps: Floats  # the player's value, less that of the chosen play
+    critic_values: Floats
     sample_weights: Floats
 
+    def decisions(self) -> Ints:
+        return np.cumsum(self.is_chosen) - 1
 
-def play_gradients(
-    players: Sequence[Player], rules: Rules, keys: Ints, seats: int, temperature: float
-) -> GradientBatch:
-    """Moves the softmax over candidates toward better scores, less `temperature` points a nat of entropy.
+    def gradients(self, errors: Floats, shares: Floats) -> Floats:
+        """Those of least squares on the differences between each decision's plays, weighted by `shares`."""
+        decision = self.decisions()
+        shares = shares / np.bincount(decision, shares)[decision]
+        gradients: Floats = shares * (errors - np.bincount(decision, shares * errors)[decision])
+        return self.sample_weights * gradients
 
-    `players` are the declarer and the defenders. Gradients are for the `seats` given, a bit each.
-    """
+    def player_gradients(self, gains: Floats, temperature: float) -> Floats:
+        """A play's share is its odds, over the chance that it was tried."""
+        return self.gradients(gains - self.gaps, np.maximum(np.exp(self.gaps / temperature), SURE_ODDS))
+
+
+def played_gradients(lesson: Lesson, keys: Ints) -> list[GradientBatch]:
+    """Plays the runners-up out on the true deal. That teaches the player, and the critic if there is one."""
+    batch = _begin(lesson, keys)
+    forks = PlayoutBatch.empty(ROOM_A_DEAL * len(keys), batch.players)
+    trials, forked = _trials_of(lesson, batch, forks)
+    results = batch.finish(), forks.first(forked).finish()
+    scores = np.concatenate([score_at(result["base"], result["bid_factor"], USUAL_BID) for result in results])
+    gains = (trials.sides * scores[trials.games] - trials.costs).astype(np.float64)
+    gradients = trials.player_gradients(gains, lesson.temperature) * (BESIDE_A_CRITIC if lesson.critic else 1)
+    batches = [GradientBatch(trials.rows, gradients.astype(np.float32), len(scores))]
+    if lesson.critic:
+        gradients = trials.gradients(gains - trials.critic_values, np.ones(len(gains)))
+        batches.append(GradientBatch(trials.critic_rows, gradients.astype(np.float32), 0, for_critic=True))
+    return batches
+
+
+def judged_gradients(lesson: Lesson, keys: Ints) -> list[GradientBatch]:
+    """Takes the critic's word for what each play gains, so that a deal is played only once."""
+    batch = _begin(lesson, keys)
+    trials, _ = _trials_of(lesson, batch, PlayoutBatch.empty(0, batch.players))
+    gradients, decision = (
+        trials.player_gradients(trials.critic_values, lesson.temperature),
+        trials.decisions(),
+    )
+    sizes = np.bincount(decision, np.abs(gradients))
+    chances = np.minimum(1, len(sizes) * sizes / (SURE_LESSON * sizes.sum() + 1))
+    kept = (uniforms(keys[:1], "lessons", len(sizes))[0] < chances)[decision]
+    gradients = gradients[kept] / chances[decision[kept]]
+    return [GradientBatch(trials.rows[kept], gradients.astype(np.float32), len(keys))]
+
+
+def _begin(lesson: Lesson, keys: Ints) -> PlayoutBatch:
     deals = deal_cards(keys, freak_hands(keys, FREAK_HANDS))
-    declarer, defender = players
+    declarer, defender = lesson.players
     judge = declarer if declarer.weights else defender
     draws = uniforms(keys, "declarer", SEATS + 1)
     boldest = draw_ceilings(judge.worth(deals[:, :SEATS]), draws[:, :SEATS]).argmax(axis=1)
-    chosen = np.where(draws[:, SEATS] < WEAK_DECLARERS, 0, boldest)
-    batch, _ = begin(seated_from(deals, chosen), keys, [declarer, *[defender] * (SEATS - 1)], rules, DECLARER)
-    room = ROOM_A_DEAL * len(keys)
-    trials = Trials(row_lists(room), *np.empty((2, room), np.int64), *np.empty((2, room)))
-    forks = PlayoutBatch.empty(room, batch.players)
-    size, forked = _try_plays(batch.games, seats, trials, forks.games)
-    rows, played_in, sides, value_gaps, sample_weights = Trials._make(column[:size] for column in trials)
-    results = batch.finish(), forks.first(forked).finish()
-    scores = np.concatenate([score_at(result["base"], result["bid_factor"], USUAL_BID) for result in results])
+    seated = seated_from(deals, np.where(draws[:, SEATS] < WEAK_DECLARERS, 0, boldest))
+    return begin(seated, keys, [declarer, *[defender] * (SEATS - 1)], lesson.rules, DECLARER)[0]
 
-    decision = np.cumsum(played_in < len(keys)) - 1
-    shares = np.maximum(np.exp(value_gaps), SURE_ODDS)  # the odds, over the chance of being tried
-    shares /= np.bincount(decision, shares)[decision]
-    gains = sides * scores[played_in] - temperature * value_gaps
-    gradients = sample_weights * shares * (gains - np.bincount(decision, shares * gains)[decision])
-    return GradientBatch(rows, gradients.astype(np.float32), len(scores))
+
+def _trials_of(lesson: Lesson, batch: PlayoutBatch, forks: PlayoutBatch) -> tuple[Trials, int]:
+    """Plays the games to their end, and counts the forks made. With no room for forks it makes none."""
+    room = ROOM_A_DEAL * len(batch.games.keys) + LANES * MAX_CANDIDATES
+    lists = np.empty((2, room, MOST_ROWS + 2), np.int32)
+    trials = Trials(*lists, *np.empty((6, room), np.int64), *np.empty((3, room)))
+    critic = lesson.critic.address if lesson.critic else NO_CRITIC
+    size, forked = _try_plays(batch.games, lesson.seats, lesson.temperature, critic, trials, forks.games)
+    return Trials._make(column[:size] for column in trials), forked
 
 
 @inlined
 def _sample_weight(table: Table) -> float:
     """Is low where one card can still swing hundreds of points, as such luck would drown the rest.
 
-    Two plays differ by about 17 points once each side has points and the declarer has trump points, 35 while
-    a slam is on or the declarer lacks trump points, and 60 while the declarer has nothing. The weight
-    depends on the public table alone, so it does not change which play is best.
+    Two plays differ by about 20 points once the declarer has trump points, 35 while it lacks them or a slam
+    is on, and 45 while it has nothing. The weight depends on the public table alone, so it does not change
+    which play is best.
     """
     if table.declarer_fives == 0:
-        return 0.25
-    return 0.4 if table.defender_fives == 0 or table.declarer_trump_fives == 0 else 1.3
+        return 0.3
+    return 0.5 if table.defender_fives == 0 or table.declarer_trump_fives == 0 else 1.2
+
+
+@outlined
+def _list_rows(listed: RowLists, decisions: DecisionBatch, lane: int, place: int, weights: int) -> int:
+    code, suit = code_of(decisions.net), suit_of(candidate(decisions, lane, place).once)
+    size = start_list(listed, (decisions.net - weights) // ROW_BYTES)
+    size = extend_list(listed, size, decisions.shared_rows[: code.shared_tables, lane])
+    size = extend_list(listed, size, decisions.suit_rows[suit, : code.suit_tables, lane])
+    return extend_list(listed, size, decisions.candidate_rows[place, : code.candidate_tables, lane])
 
 
 @inlined
-def _list_rows(listed: RowLists, decisions: DecisionBatch, place: int, weights: int, following: int) -> None:
-    size = start_list(listed, (decisions.net[0] - weights) // ROW_BYTES)
-    if following:
-        size = extend_list(listed, size, decisions.shared_rows[: features.FOLLOW_SITUATION_TABLES, 0])
-        extend_list(listed, size, decisions.candidate_rows[place, : features.FOLLOW_TABLES, 0])
-    else:
-        suit = suit_of(candidate(decisions, 0, place).once)
-        size = extend_list(listed, size, decisions.shared_rows[: features.LEAD_HAND_TABLES, 0])
-        size = extend_list(listed, size, decisions.suit_rows[suit, : features.LEAD_SUIT_TABLES, 0])
-        extend_list(listed, size, decisions.candidate_rows[place, : features.LEAD_TABLES, 0])
+def _pick_trials(
+    games: GameArrays, turns: Turns, decisions: DecisionBatch, temperature: float, trials: Trials, size: int
+) -> int:
+    """Adds the batch's close decisions to the `size` trials so far, and counts them all."""
+    for lane in range(decisions.size):
+        game, best, first = turns.games[decisions.game[lane]], decisions.best[lane], size
+        table = games.tables[game]
+        key = draw(games.keys[game], -1 - SEATS * table.cards_left - table.position)
+        for step in range(decisions.offered[lane]):
+            place = (best + step) % decisions.offered[lane]
+            gap = POINTS_A_UNIT * (decisions.values[place, lane] - decisions.values[best, lane])
+            if SURE_ODDS * uniform(draw(key, place)) < exp(gap / temperature):
+                _list_rows(trials.rows[size], decisions, lane, place, games.policies[game, table.turn])
+                trials.lanes[size], trials.places[size], trials.is_chosen[size] = lane, place, step == 0
+                trials.games[size], trials.sides[size] = game, 1 if table.turn == DECLARER else -1
+                trials.gaps[size], trials.sample_weights[size] = gap, _sample_weight(table)
+                size += 1
+        size -= size == first + 1  # a choice with no rival teaches nothing
+    return size
+
+
+@inlined
+def _judge(
+    games: GameArrays,
+    turns: Turns,
+    decisions: DecisionBatch,
+    critic: int,
+    trials: Trials,
+    first: int,
+    end: int,
+) -> None:
+    game, players_net, hidden = trials.games[first], decisions.net, new_hidden_rows()
+    decisions.net = net_of(games.tables[game], seat_to_play(games, game).hand, critic)
+    run_stage(code_of(decisions.net).find_rows, decisions)
+    find_hidden_rows(games, turns, decisions, hidden)
+    for trial in range(first, end):
+        listed, lane, place = trials.critic_rows[trial], trials.lanes[trial], trials.places[trial]
+        size = _list_rows(listed, decisions, lane, place, critic)
+        list_hidden_rows(listed, size, decisions.net, hidden, lane, place)
+        trials.critic_values[trial] = CRITIC_SCALE * POINTS_A_UNIT * value_of_list(listed, critic)
+    decisions.net = players_net
+
+
+@outlined
+def _fork(
+    games: GameArrays, decisions: DecisionBatch, trials: Trials, trial: int, forks: GameArrays, fork: int
+) -> int:
+    """Makes a trial's play in the next fork, and counts the forks. A chosen play's own game goes on instead."""
+    game, lane = trials.games[trial], trials.lanes[trial]
+    play = add(cards_in_lane(decisions.forced, lane), candidate(decisions, lane, trials.places[trial]))
+    trials.costs[trial] = cost_of(games.tables[game], play, fork_game(games, game, forks, fork, play))
+    if trials.is_chosen[trial]:
+        return fork
+    trials.games[trial] = len(games.tables) + fork
+    return fork + 1
 
 
 @large_kernel(message("compiler.play_lessons"))
-def _try_plays(games: GameArrays, seats: int, trials: Trials, forks: GameArrays) -> tuple[int, int]:
-    """Plays the games to their end, forking each at its close decisions. Counts the trials and the forks."""
-    decisions = new_decision_batch()
-    size = forked = 0
-    for game in range(len(games.tables)):
-        table, key = games.tables[game], games.keys[game]
-        last_start = size + ROOM_A_DEAL - MAX_CANDIDATES
-        while table.cards_left:
-            seat = seat_to_play(games, game)
-            play = choose_play(table, seat, decisions)
-            if decisions.size and (seats >> table.turn) & 1 and size <= last_start:
-                best, first, key = decisions.best[0], size, draw(key, -1)
-                for step in range(decisions.offered[0]):
-                    place = (best + step) % decisions.offered[0]
-                    value_gap = (decisions.values[place, 0] - decisions.values[best, 0]) / VALUE_UNIT
-                    if SURE_ODDS * uniform(draw(key, place)) < exp(value_gap):
-                        _list_rows(trials.rows[size], decisions, place, seat.policy, table.position)
-                        trials.sides[size], trials.value_gaps[size] = (
-                            1 if table.turn == DECLARER else -1,
-                            value_gap,
-                        )
-                        trials.sample_weights[size] = _sample_weight(table)
-                        trials.games[size] = len(games.tables) + forked if step else game
-                        size += 1
-                        if step:
-                            other = add(cards_in_lane(decisions.forced, 0), candidate(decisions, 0, place))
-                            fork_game(games, game, forks, forked, other)
-                            forked += 1
-                size -= size == first + 1  # a choice with no rival teaches nothing
-            make_play(table, games.hands[game], play)
+def _try_plays(
+    games: GameArrays, seats: int, temperature: float, critic: int, trials: Trials, forks: GameArrays
+) -> tuple[int, int]:
+    """Counts the trials and the forks."""
+    turns, decisions = new_turns(), new_decision_batch()
+    size, forked, last_start = 0, 0, len(trials.gaps) - 2 * LANES * MAX_CANDIDATES
+    for first_game in range(0, len(games.tables), TURNS_AT_ONCE):
+        for _ in range(SEATS * HAND_SIZE):
+            turns.size = 0
+            for game in range(first_game, min(first_game + TURNS_AT_ONCE, len(games.tables))):
+                turns.games[turns.size] = game
+                turns.size += games.tables[game].cards_left > 0
+            offer_plays(games, turns, True)
+            while next_batch(games, turns, decisions):
+                evaluate(decisions)
+                sample_all(games, turns, decisions)
+                take_best(decisions, turns.plays)
+                first, seat = size, games.tables[turns.games[decisions.game[0]]].turn
+                if (seats >> seat) & 1 and size <= last_start:
+                    size = _pick_trials(games, turns, decisions, temperature, trials, size)
+                if critic != NO_CRITIC and size > first:
+                    _judge(games, turns, decisions, critic, trials, first, size)
+                for trial in range(first, size if len(forks.tables) else first):
+                    forked = _fork(games, decisions, trials, trial, forks, forked)
+            for turn in range(turns.size):
+                game = turns.games[turn]
+                if games.tables[game].cards_left:
+                    make_play(games.tables[game], games.hands[game], load(turns.plays, turn))
     return size, forked

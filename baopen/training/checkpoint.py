@@ -7,15 +7,17 @@ import numpy as np
 
 from baopen.errors import InputError
 from baopen.files.reading import source_name
+from baopen.limits import MAX_CHECKPOINT_BYTES
 from baopen.players.learned.archive import Header, read_archive, write_archive
-from baopen.players.learned.features import PLAYING
-from baopen.players.learned.weights import is_same_choice, rearranged
+from baopen.players.learned.network import Stack
+from baopen.players.learned.weights import is_same_choice, layout_header, rearranged, stored_layout
 from baopen.quoting import printable
+from baopen.training.critic import Critic, critic_stack
 from baopen.training.learner import Learner
+from baopen.training.self_play import Trainee
 
-FORMAT = "baopen-training-checkpoint/2"
+FIRST_FORMAT, SECOND_FORMAT, FORMAT = (f"baopen-training-checkpoint/{version}" for version in (1, 2, 3))
 # The first format did not say where its tables lie.
-FIRST_FORMAT = "baopen-training-checkpoint/1"
 FIRST_FORMAT_TABLES = Path(__file__).with_name("checkpoint_1_tables.json")
 ARRAYS = {"weights": "weights", "momentum": "momentum", "power": "variance"}  # in the file, and the learner
 
@@ -24,21 +26,29 @@ def checkpoint_of(out: Path) -> Path:
     return out.with_name(out.name + ".checkpoint")
 
 
-def save_checkpoint(path: Path, settings: Header, learner: Learner, played: int) -> None:
-    header = {"format": FORMAT, "settings": settings, "steps": learner.steps, "played": played}
-    header["tables"] = PLAYING.table_starts
-    write_archive(
-        path, header, {name: getattr(learner, field) for name, field in ARRAYS.items()}, compress=False
-    )
+def save_checkpoint(path: Path, settings: Header, trainee: Trainee) -> None:
+    header = {
+        "format": FORMAT,
+        "settings": settings,
+        "steps": trainee.learner.steps,
+        "played": trainee.played,
+    }
+    header |= layout_header(trainee.layout)
+    arrays = {name: getattr(trainee.learner, field) for name, field in ARRAYS.items()}
+    if critic := trainee.critic:
+        header["critic"] = layout_header(critic.seen) | {"steps": critic.learner.steps}
+        header["critic_tables"] = critic.learner.stack.table_starts
+        arrays |= {f"critic_{name}": getattr(critic.learner, field) for name, field in ARRAYS.items()}
+    write_archive(path, header, arrays, compress=False)
 
 
-def load_checkpoint(path: Path, settings: Header) -> tuple[Learner, int]:
-    """The learner and the deals played so far. One made with other settings is refused, and left alone.
-
-    Tables that came after the checkpoint start at zero.
-    """
-    with read_archive(path, FORMAT, FIRST_FORMAT) as (header, arrays):
-        theirs = header["settings"]
+def load_checkpoint(path: Path, settings: Header) -> Trainee:
+    """One made with other settings is refused, and left alone. A run keeps the nets that it began with."""
+    with read_archive(path, FORMAT, SECOND_FORMAT, FIRST_FORMAT, most_bytes=MAX_CHECKPOINT_BYTES) as (
+        header,
+        arrays,
+    ):
+        theirs = {"trim": False} | header["settings"]
         if header["format"] == FIRST_FORMAT:
             header["tables"] = json.loads(FIRST_FORMAT_TABLES.read_text(encoding="utf-8"))
             del theirs["rows"]
@@ -49,7 +59,16 @@ def load_checkpoint(path: Path, settings: Header) -> tuple[Learner, int]:
             raise InputError(
                 "players.other_checkpoint", file=source_name(path), settings=printable(", ".join(differing))
             )
-        weights, momentum, variance = (
-            rearranged(PLAYING, arrays[name].astype(np.float32), header["tables"], path) for name in ARRAYS
-        )
-        return Learner(weights, momentum, variance, int(header["steps"])), int(header["played"])
+
+        def learner_of(stack: Stack, prefix: str, steps: int) -> Learner:
+            weights, momentum, variance = (
+                rearranged(stack, arrays[prefix + name].astype(np.float32), header[f"{prefix}tables"], path)
+                for name in ARRAYS
+            )
+            return Learner(weights, momentum, variance, stack, int(steps))
+
+        layout, critic = stored_layout(header, arrays["weights"], path), None
+        if "critic" in header:
+            seen = stored_layout(header["critic"], arrays["critic_weights"], path)
+            critic = Critic(seen, learner_of(critic_stack(seen), "critic_", header["critic"]["steps"]))
+        return Trainee(layout, learner_of(layout, "", header["steps"]), critic, int(header["played"]))

@@ -37,7 +37,7 @@ from baopen.players.learned.declare import (
     value_of_terms,
     worth_rows,
 )
-from baopen.players.learned.features import (
+from baopen.players.learned.declare_tables import (
     FIRST_TRUMP_ROW,
     FIRST_WORTH_ROW,
 )

@@ -1,6 +1,6 @@
 """Floating-point copies of the weights, moved by Adam and rounded for play."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 
 from baopen.compiler.jit import inlined, kernel
 from baopen.compiler.rows import WIDTH, add_float_row
-from baopen.players.learned.features import FOLLOW, LEAD, LONGEST_ROW_LIST, PLAYING
+from baopen.players.learned.decide import SITUATIONS
+from baopen.players.learned.declare_tables import LONGEST_ROW_LIST
+from baopen.players.learned.layout import Layout
 from baopen.players.learned.network import END, MAX_WEIGHT, WEIGHT_UNIT, RowLists, Stack
 
 Float32s = NDArray[np.float32]
@@ -32,6 +34,7 @@ class GradientBatch(NamedTuple):
     rows: RowLists
     gradients: Float32s
     deals: int
+    for_critic: bool = False
 
 
 def row_lists(*shape: int) -> RowLists:
@@ -44,7 +47,7 @@ class Tuning(NamedTuple):
 
 
 # The play nets only rank candidates. The others estimate points or odds, and need steadier steps.
-PLAY_TUNING, ESTIMATE_TUNING = Tuning(1, 0.012), Tuning(0.25, 0.1)
+PLAY_TUNING, ESTIMATE_TUNING = Tuning(1, 0.03), Tuning(0.25, 0.1)
 
 
 class AdamStep(NamedTuple):
@@ -58,18 +61,18 @@ class Learner:
     weights: Float32s
     momentum: Float32s
     variance: Float32s
+    stack: Stack
     steps: int = 0
-    stack: Stack = PLAYING
 
     def __post_init__(self) -> None:
         self._gradient = np.zeros_like(self.weights)
         self.rounded = np.rint(self.weights * WEIGHT_UNIT).astype(np.int16)
 
     @classmethod
-    def starting_from(cls, rows: NDArray[np.int16] | None, seed: int, stack: Stack = PLAYING) -> "Learner":
+    def starting_from(cls, rows: NDArray[np.int16] | None, seed: int, stack: Stack) -> "Learner":
         weights = np.zeros((stack.size, WIDTH)) if rows is None else rows / WEIGHT_UNIT
         momentum, variance = np.zeros((2, stack.size, WIDTH), np.float32)
-        learner = cls(weights.astype(np.float32), momentum, variance, stack=stack)
+        learner = cls(weights.astype(np.float32), momentum, variance, stack)
         learner.wake_units(stack.nets if rows is None else (), seed)
         return learner
 
@@ -94,17 +97,34 @@ class Learner:
 
     def learn(self, batches: Iterable[GradientBatch], nets: Iterable[str], rate: float) -> None:
         """One step for the named nets; the others stay exactly as they are."""
+        tunings = {
+            self.stack.net_rows[net]: PLAY_TUNING if net in SITUATIONS else ESTIMATE_TUNING for net in nets
+        }
+        self.learn_rows(batches, tunings, rate)
+
+    def learn_rows(
+        self, batches: Iterable[GradientBatch], tunings: Mapping[range, Tuning], rate: float
+    ) -> None:
         for batch in batches:
             add_gradient(self.weights, batch, self._gradient)
         self.steps += 1
         bias_correction = 1 / (1 - float(BETA2) ** self.steps)
-        for net in nets:
-            share, decay = PLAY_TUNING if self.stack.nets[net] in (LEAD, FOLLOW) else ESTIMATE_TUNING
+        for part, (share, decay) in tunings.items():
             step = AdamStep(*np.array([rate * share, 1 - rate * share * decay, bias_correction], np.float32))
-            rows = slice(self.stack.net_rows[net].start, self.stack.net_rows[net].stop)
+            rows = slice(part.start, part.stop)
             floats = self.weights, self._gradient, self.momentum, self.variance
             weights, gradient, momentum, variance = (array[rows].ravel() for array in floats)
             _take_step(weights, gradient, momentum, variance, self.rounded[rows].ravel(), step)
+
+
+def carried_over(rows: NDArray[np.int16], layout: Layout, stack: Stack) -> NDArray[np.int16]:
+    """A player's rows in another stack. Tables are found by name, and those that it lacks are zeros."""
+    moved = np.zeros((stack.size, WIDTH), np.int16)
+    for name, place in stack.table_rows.items():
+        net, _, table = name.partition("/")
+        if source := layout.table_rows.get(f"{layout.net_for(net)}/{table}"):
+            moved[place] = rows[source]
+    return moved
 
 
 def add_gradient(weights: Float32s, batch: GradientBatch, gradient: Float32s) -> None:

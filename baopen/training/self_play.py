@@ -1,25 +1,30 @@
 """Rounds of self-play and learning. Their result depends on the seed alone, not on the threads."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from math import isqrt
 from typing import Literal
 
-import numpy as np
-
 from baopen.engine.dealing import deal_keys
 from baopen.engine.planes import Ints
-from baopen.players.learned.features import NETS
+from baopen.players.learned.layout import Layout
 from baopen.players.learned.weights import NO_MARGINS, Weights
 from baopen.players.player import Player
 from baopen.rules import Rules
 from baopen.simulation.runner import Interrupted, Runner
-from baopen.training.card_play import DECLARER_SEATS, DEFENDER_SEATS, play_gradients
+from baopen.training.card_play import (
+    DECLARER_SEATS,
+    DEFENDER_SEATS,
+    Lesson,
+    judged_gradients,
+    played_gradients,
+)
+from baopen.training.critic import Critic, PackedCritic
 from baopen.training.declaring import declaring_gradients
 from baopen.training.learner import GradientBatch, Learner
 
-Job = Callable[[], GradientBatch | Player]
+Job = Callable[[], list[GradientBatch]]
 Roles = Literal["all", "declarer", "defenders"]
 SEATS_OF: dict[Roles, int] = {
     "all": DECLARER_SEATS | DEFENDER_SEATS,
@@ -27,12 +32,16 @@ SEATS_OF: dict[Roles, int] = {
     "defenders": DEFENDER_SEATS,
 }
 
-STEPS_A_ROUND = 400  # between checkpoints
+STEPS_A_ROUND = 200  # between checkpoints
 # The rest are set by hand, like the constants of `learner`.
 WARM_UP_STEPS = 20
-SMALLEST_STEP, LARGEST_STEP = 20, 400
-STRANGERS_ONE_IN = 16  # each side also meets `basic`, so that it does not trust its own habits in others
-FIRST_TEMPERATURE, LAST_TEMPERATURE = 2.0, 0.4
+SMALLEST_STEP, LARGEST_STEP = 20, 800
+DEALS_A_JOB = 200
+# Each side also meets `basic` and a level, so that it does not trust its own habits in others.
+STRANGERS_ONE_IN, STRANGE_LEVEL = 14, "level4"
+FIRST_TEMPERATURE, LAST_TEMPERATURE = 2.0, 0.7
+FEWEST_DEALS_FOR_A_CRITIC = 10_000_000  # A shorter run ends before it has learnt much.
+JUDGED_A_PLAYED = 3  # deals
 
 
 @dataclass(frozen=True)
@@ -49,62 +58,87 @@ class Schedule:
     @property
     def step_size(self) -> int:
         """The deals whose decisions make a step. Short schedules need many steps, long ones steady steps."""
-        return min(max(isqrt(self.deals) // 45, SMALLEST_STEP), LARGEST_STEP)
+        return min(max(isqrt(self.deals) // 28, SMALLEST_STEP), LARGEST_STEP)
 
-    @property
-    def nets(self) -> list[str]:
+    def nets(self, names: Iterable[str]) -> list[str]:
+        """Those of these nets that the run trains."""
         seats = SEATS_OF[self.roles]
         return [
-            net for net in NETS if seats & (DEFENDER_SEATS if net.startswith("defender") else DECLARER_SEATS)
+            net for net in names if seats & (DEFENDER_SEATS if net.startswith("defender") else DECLARER_SEATS)
         ]
 
 
-def play_round(schedule: Schedule, learner: Learner, played: int, runner: Runner) -> int:
-    """Returns the deals played in all. Each step's gradients are applied while the next step's are played."""
+@dataclass
+class Trainee:
+    """A player in training, with its critic if it has one. `played` counts the playouts so far."""
+
+    layout: Layout
+    learner: Learner
+    critic: Critic | None = None
+    played: int = 0
+
+
+def play_round(schedule: Schedule, trainee: Trainee, runner: Runner) -> None:
+    """Each step's gradients are applied while the next step's are played."""
     batches: list[GradientBatch] = []
-    first, player = learner.steps, _player_of(learner, schedule)
-    for step in range(first, first + STEPS_A_ROUND):
-        left = 1 - played / schedule.deals
-        if left <= 0:
-            break
-        jobs = _gradient_jobs(schedule, player, step, left, runner.threads)
-        learning: list[Job] = [partial(_learn, schedule, learner, batches, left)] if batches else []
-        results = list(runner.map(lambda job: job(), learning + jobs))
+    player, critic = _player_of(schedule, trainee), trainee.critic.as_it_stands() if trainee.critic else None
+
+    def teach_player() -> list[GradientBatch]:
+        nonlocal player
+        trainee.learner.learn((batch for batch in batches if not batch.for_critic), nets, rate)
+        player = _player_of(schedule, trainee)
+        return []
+
+    def teach_critic() -> list[GradientBatch]:
+        nonlocal critic
+        if trainee.critic:
+            trainee.critic.learn((batch for batch in batches if batch.for_critic), nets, rate)
+            critic = trainee.critic.as_it_stands()
+        return []
+
+    first, nets = trainee.learner.steps, schedule.nets(trainee.layout.nets)
+    for step in range(first, first + STEPS_A_ROUND + 1):
+        left = max(0, 1 - trainee.played / schedule.deals)
+        rate = schedule.rate * left * min(1, (trainee.learner.steps + 1) / WARM_UP_STEPS)
+        jobs: list[Job] = [teach_player, teach_critic] if batches else []
+        if left > 0 and step < first + STEPS_A_ROUND:
+            jobs += _gradient_jobs(schedule, player, critic, step, left)
+        batches = [batch for result in list(runner.map(lambda job: job(), jobs)) for batch in result]
         if runner.cancelled:
             raise Interrupted
-        player = results[0] if isinstance(results[0], Player) else player
-        batches = [result for result in results if isinstance(result, GradientBatch)]
-        played += sum(batch.deals for batch in batches)
-        runner.expect(runner.total, played)
-    _learn(schedule, learner, batches, max(0, 1 - played / schedule.deals))
-    return played
+        trainee.played += sum(batch.deals for batch in batches)
+        runner.expect(runner.total, trainee.played)
+        if not batches:
+            return
 
 
-def _gradient_jobs(schedule: Schedule, player: Player, step: int, left: float, threads: int) -> list[Job]:
+def _gradient_jobs(
+    schedule: Schedule, player: Player, critic: PackedCritic | None, step: int, left: float
+) -> Iterator[Job]:
     """The longest come first, so that the threads finish together."""
     seats, size = SEATS_OF[schedule.roles], schedule.step_size
     temperature = LAST_TEMPERATURE + (schedule.first_temperature - LAST_TEMPERATURE) * left
+    # The defenders lose more by their errors, so the declarer learns from only half of the deals.
+    line_ups = [
+        ((player, player), learning, size // 2) for learning in (seats, seats & DEFENDER_SEATS or seats)
+    ]
+    for stranger in Player("basic"), Player(STRANGE_LEVEL, weights=player.weights):
+        line_ups.append(((stranger, player), seats & DEFENDER_SEATS, size // STRANGERS_ONE_IN))
+        line_ups.append(((player, stranger), seats & DECLARER_SEATS, size // STRANGERS_ONE_IN))
 
     def keys(stream: str, count: int) -> Ints:
         return deal_keys(schedule.seed, f"training {stream}", step * count, count)
 
-    jobs: list[Job] = []
+    for number, (players, learning, deals) in enumerate(line_ups):
+        lesson = Lesson(players, learning, schedule.rules, temperature, critic)
+        for gradients, times in (played_gradients, 1), (judged_gradients, JUDGED_A_PLAYED * bool(critic)):
+            drawn = keys(f"{gradients.__name__} {number}", times * deals * bool(learning))
+            for first in range(0, len(drawn), DEALS_A_JOB):
+                yield partial(gradients, lesson, drawn[first : first + DEALS_A_JOB])
     if seats & DECLARER_SEATS:
-        jobs.append(partial(declaring_gradients, player, schedule.rules, keys("bury", size)))
-    for part in np.array_split(keys("play", size), min(2 * threads, size)):
-        jobs.append(partial(play_gradients, (player, player), schedule.rules, part, seats, temperature))
-    stranger = Player("basic")
-    for side, players in (DEFENDER_SEATS, (stranger, player)), (DECLARER_SEATS, (player, stranger)):
-        if seats & side:
-            part = keys(f"strangers {side}", size // STRANGERS_ONE_IN)
-            jobs.append(partial(play_gradients, players, schedule.rules, part, side, temperature))
-    return jobs
+        yield lambda: [declaring_gradients(player, schedule.rules, keys("bury", size // 2))]
 
 
-def _learn(schedule: Schedule, learner: Learner, batches: list[GradientBatch], left: float) -> Player:
-    learner.learn(batches, schedule.nets, schedule.rate * left * min(1, (learner.steps + 1) / WARM_UP_STEPS))
-    return _player_of(learner, schedule)
-
-
-def _player_of(learner: Learner, schedule: Schedule) -> Player:
-    return Player("learner", weights=Weights(learner.rounded, NO_MARGINS, schedule.rules))
+def _player_of(schedule: Schedule, trainee: Trainee) -> Player:
+    weights = Weights(trainee.learner.rounded, NO_MARGINS, schedule.rules, layout=trainee.layout)
+    return Player("learner", weights=weights)

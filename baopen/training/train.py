@@ -11,6 +11,7 @@ from baopen.errors import InputError
 from baopen.files.drafts import discard
 from baopen.files.reading import Source
 from baopen.files.writing import check_destination
+from baopen.players.learned.layout import PLAYING
 from baopen.players.learned.weights import NO_MARGINS, Weights, save_weights
 from baopen.players.player import Player
 from baopen.quoting import quoted
@@ -18,14 +19,17 @@ from baopen.simulation.runner import Interrupted, Runner, cut
 from baopen.simulation.settings import RunInfo, RunOptions, start_run
 from baopen.training.bidder import BiddingDeals, prospects, tune_margins
 from baopen.training.checkpoint import checkpoint_of, load_checkpoint, save_checkpoint
+from baopen.training.critic import Critic
 from baopen.training.guessing import learn_guessing
-from baopen.training.learner import Learner
+from baopen.training.learner import Learner, carried_over
 from baopen.training.self_play import (
+    FEWEST_DEALS_FOR_A_CRITIC,
     FIRST_TEMPERATURE,
     LAST_TEMPERATURE,
     SEATS_OF,
     Roles,
     Schedule,
+    Trainee,
     play_round,
 )
 
@@ -57,13 +61,14 @@ def train(
     start: Player | Source | None = None,
     roles: Roles | Literal["guesses"] = "all",
     rate: float | None = None,
+    trim: bool = False,
     **options: Unpack[RunOptions],
 ) -> Training:
     """Learns a player, from nothing or from the weights of `start`, and writes it to `out`.
 
     `roles` may be "declarer" or "defenders", which leaves the other role as it was, or "guesses", for the
     nets that guess hidden cards alone. The run goes on from the checkpoint beside `out` if there is one,
-    and may overshoot `deals` by a step.
+    and may overshoot `deals` by a step. The nets trained get today's tables, and with `trim` lose any others.
     """
     origin = _weights_of(start)
     if roles not in (*SEATS_OF, "guesses"):
@@ -92,23 +97,25 @@ def train(
             "rules": schedule.rules.changes(),
             "roles": roles,
             "rate": schedule.rate,
+            "trim": trim,
             "from": origin and origin.fingerprint,
         }
-        if checkpoint.exists():
-            learner, played = load_checkpoint(checkpoint, identity)
-        else:
-            learner, played = Learner.starting_from(origin.rows if origin else None, schedule.seed), 0
+        trainee = (
+            load_checkpoint(checkpoint, identity) if checkpoint.exists() else _trainee(origin, schedule, trim)
+        )
+        resumed, learner, layout = trainee.played, trainee.learner, trainee.layout
         # An older checkpoint may lack a whole net.
-        learner.wake_units([net for net in schedule.nets if not played or learner.lacks(net)], schedule.seed)
-        resumed = played
+        learner.wake_units(filter(learner.lacks, schedule.nets(layout.nets)), schedule.seed)
+        played = resumed
         runner.expect(settings.deals, played)
         with suppress(Interrupted):
             while played < schedule.deals:
-                played = play_round(schedule, learner, played, runner)
-                save_checkpoint(checkpoint, identity, learner, played)
-            rows = learner.used_rows(origin.rows if origin else None)
+                play_round(schedule, trainee, runner)
+                save_checkpoint(checkpoint, identity, trainee)
+                played = trainee.played
+            rows = learner.used_rows(carried_over(origin.rows, origin.layout, layout) if origin else None)
             margins, guessing = (origin.margins, origin.guessing) if origin else (NO_MARGINS, None)
-            weights = Weights(rows, margins, schedule.rules, guessing)
+            weights = Weights(rows, margins, schedule.rules, guessing, layout)
             weights = _with_tuned_bidder(weights, bidder_deals, schedule.seed, runner)
             in_all, games = runner.done, min(settings.deals // GUESSING_SHARE, MOST_GUESSING_GAMES)
             if roles == "all" and games >= FEWEST_GUESSING_GAMES:
@@ -121,6 +128,19 @@ def train(
         unfinished = checkpoint.exists()
         run = RunInfo(played, schedule.seed, str(out), str(out), 0, schedule.rules, partial=unfinished)
         return Training(checkpoint if unfinished else path, resumed, run)
+
+
+def _trainee(origin: Weights | None, schedule: Schedule, trim: bool) -> Trainee:
+    """The critic keeps every table of the origin, and so teaches what those that are trimmed knew."""
+    first_layout, seed = origin.layout if origin else PLAYING, schedule.seed
+    first_rows = origin.rows if origin else Learner.starting_from(None, seed, PLAYING).rounded
+    nets = schedule.nets(PLAYING.nets)
+    layout, critic = first_layout.renewed(nets, trim), None
+    learner = Learner.starting_from(carried_over(first_rows, first_layout, layout), seed, layout)
+    learner.wake_units(nets, seed)
+    if schedule.deals >= FEWEST_DEALS_FOR_A_CRITIC:
+        critic = Critic.starting_from(first_rows, first_layout, first_layout.renewed(nets, trim=False), seed)
+    return Trainee(layout, learner, critic)
 
 
 def _train_guessing(path: Path, origin: Weights | None, rate: float | None, options: RunOptions) -> Training:

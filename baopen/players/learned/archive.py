@@ -14,6 +14,7 @@ from baopen.errors import InputError
 from baopen.files.archives import check_archive
 from baopen.files.reading import Source, read_bytes, source_name
 from baopen.files.writing import writing
+from baopen.limits import MAX_FILE_BYTES, MAX_UNPACKED_BYTES
 from baopen.quoting import quoted
 
 Header = dict[str, Any]
@@ -32,14 +33,14 @@ def write_archive(path: Source, header: Header, arrays: Mapping[str, NDArray[Any
 
 @contextmanager
 def read_archive(
-    path: Source, format_name: str, *older: str
+    path: Source, format_name: str, *older: str, most_bytes: int | None = None
 ) -> Iterator[tuple[Header, Mapping[str, NDArray[Any]]]]:
     """Gives the header and the arrays. Whatever the block then finds missing or misshapen is damage too."""
-    data, name = read_bytes(path), source_name(path)
+    data, name = read_bytes(path, most_bytes or MAX_FILE_BYTES), source_name(path)
     damaged = InputError("players.damaged", file=name, format=format_name)
     if not zipfile.is_zipfile(io.BytesIO(data)):
         raise damaged
-    check_archive(data, name)
+    check_archive(data, name, most_bytes or MAX_UNPACKED_BYTES)
     try:
         with np.load(io.BytesIO(data), allow_pickle=False) as archive:
             header = json.loads(archive["header.json"])

@@ -9,28 +9,25 @@ from baopen.cards import SUITS
 from baopen.compiler.bits import lanes_at, unsigned
 from baopen.compiler.jit import inlined
 from baopen.compiler.lanes import LANES
-from baopen.compiler.rows import SUM_BYTES, prefetch
+from baopen.compiler.rows import SUM_BYTES
 from baopen.compiler.structs import lanes_of, on_stack
 from baopen.engine.planes import Ints, Planes
 from baopen.engine.table import TABLE_LAYOUT, Table
-from baopen.players.learned import features
 from baopen.players.learned.candidates import MAX_CANDIDATES
 from baopen.players.learned.play_facts import Sight, sight_of
 
-SHARED_TABLES = max(features.LEAD_HAND_TABLES, features.FOLLOW_SITUATION_TABLES)
-CANDIDATE_TABLES = max(features.LEAD_TABLES, features.FOLLOW_TABLES)
+MOST_TABLES = SHARED_TABLES, SUIT_TABLES, CANDIDATE_TABLES = 34, 18, 22
 Offsets = NDArray[np.int32]
 
 
 class DecisionBatch:
-    """All are leads, or all are follows. The last index is the lane; a *place* numbers a candidate."""
+    """All are for the `net` at one address. The last index is the lane; a *place* numbers a candidate."""
 
     suit_sums: Annotated[Ints, (len(SUITS), SUM_BYTES // 8)]
     table: Annotated[Ints, (TABLE_LAYOUT.itemsize // 8, LANES)]
     hand: Annotated[Ints, (2, LANES)]
     buried: Annotated[Ints, (2, LANES)]
     forced: Annotated[Ints, (2, LANES)]  # cards that go with any candidate
-    net: Annotated[Ints, (LANES,)]
     game: Annotated[Ints, (LANES,)]
     offered: Annotated[Ints, (LANES,)]
     best: Annotated[Ints, (LANES,)]
@@ -38,8 +35,9 @@ class DecisionBatch:
     values: Annotated[Ints, (MAX_CANDIDATES, LANES)]
     tractor_ranks: Annotated[Ints, (MAX_CANDIDATES, LANES)]
     shared_rows: Annotated[Offsets, (SHARED_TABLES, LANES)]
-    suit_rows: Annotated[Offsets, (len(SUITS), features.LEAD_SUIT_TABLES, LANES)]
+    suit_rows: Annotated[Offsets, (len(SUITS), SUIT_TABLES, LANES)]
     candidate_rows: Annotated[Offsets, (MAX_CANDIDATES, CANDIDATE_TABLES, LANES)]
+    net: int
     size: int
 
 
@@ -75,11 +73,3 @@ def put_in_lane(planes: Ints, lane: int, cards: Planes) -> None:
 @inlined
 def candidate(decisions: DecisionBatch, lane: int, place: int) -> Planes:
     return cards_in_lane(decisions.candidates[unsigned(place)], lane)
-
-
-@inlined
-def prefetch_rows(decisions: DecisionBatch, rows: Offsets, tables: int) -> None:
-    """The nets outgrow the cache, so rows are sent for while the next facts are worked out."""
-    for lane in range(decisions.size):
-        for table in range(tables):
-            prefetch(decisions.net[lane] + rows[table, lane])

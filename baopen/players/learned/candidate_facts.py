@@ -20,17 +20,19 @@ from baopen.engine.planes import (
     suit_mask,
     suit_of,
 )
-from baopen.engine.table import Table, opponents_of, seats_shown
+from baopen.engine.table import Table, declarer_played, opponents_of, seats_shown
 from baopen.engine.tractors import has_tractor
 from baopen.players.learned.play_facts import (
     Sight,
     beaters_in,
     card_number,
+    declarer_signs,
     likely_with,
     opponent_room,
     side_suits_of,
     unseen_over,
 )
+from baopen.players.manners import follow_cost
 
 
 class LeadFacts(NamedTuple):
@@ -117,6 +119,9 @@ class FollowFacts(NamedTuple):
     trumps_left: int
     spent_side_masters: int
     side_losers_left: int
+    bad_manners: int
+    declarer_there: int  # 1 if it has led the suit, plus 2 if it has shown a void
+    declarer_played_there: int
 
 
 @inlined
@@ -156,4 +161,7 @@ def follow_facts(table: Table, sight: Sight, chosen: Planes, rank: int) -> Follo
         trumps_left=count_in_suit(hand, TRUMPS) - count_in_suit(chosen, TRUMPS),
         spent_side_masters=(chosen.once & masters & SIDES) != 0,
         side_losers_left=popcount(left.once & SIDES & ~masters),
+        bad_manners=follow_cost(table, chosen, takes),
+        declarer_there=declarer_signs(table.led, table.voids, suit),
+        declarer_played_there=count_in_suit(declarer_played(table), mask),
     )

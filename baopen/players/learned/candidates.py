@@ -1,10 +1,9 @@
 """The few sensible plays that the learned player chooses among. All are legal; a throw may fail.
 
 They go to the rows of `plays`. `size` counts those offered so far.
-
-A net values only the kinds of play that it was trained on, and the first weights files knew fewer. The
-others are masked by `newer`, which is all ones for a net that knows them and otherwise 0.
 """
+
+from typing import NamedTuple
 
 from baopen.cards import RANKS
 from baopen.compiler.bits import highest_bit, lowest_bit, lowest_index, popcount, select, unsigned
@@ -26,6 +25,7 @@ from baopen.engine.planes import (
     Planes,
     above,
     count,
+    count_in,
     load,
     one_card,
     ranks,
@@ -34,7 +34,7 @@ from baopen.engine.planes import (
     suit_mask,
     within,
 )
-from baopen.engine.table import Table, others_have_shown
+from baopen.engine.table import DECLARER, Table, others_have_shown, seats_shown
 from baopen.engine.tractors import has_tractor, longest_tractor
 from baopen.players.learned.play_facts import Sight
 from baopen.players.picks import (
@@ -57,6 +57,20 @@ SINGLE, PAIR = 0, -1  # masks that make a card's second plane
 # Leads are the most: in each suit 7 singles, 3 pairs, a tractor and 6 throws. One more place is written.
 MAX_CANDIDATES = (TRUMP_SUIT + 1) * (7 + 3 + 1 + 6) + 1
 SHORT_SUIT = 3  # up to so many cards, a whole suit is worth throwing in the hope that what beats it is buried
+MOST_BEATERS = 3  # With more unseen cards or pairs that would beat it, a throw has little chance.
+
+
+class Repertoire(NamedTuple):
+    """The kinds of play that a net was trained on, and so can value. Each is a mask of all ones or none."""
+
+    spare_cards: int  # more single cards to lead, and more ways to follow
+    long_shots: int  # throws however slim their chance, and a suit's highest point card
+    odd_throws: int  # a safe throw's singles or pairs alone, and any short suit whole
+
+
+# By their numbers in weights files. Each is compiled apart, so the kinds that it lacks cost nothing.
+REPERTOIRES = {1: Repertoire(0, -1, 0), 2: Repertoire(-1, -1, -1), 3: Repertoire(-1, 0, 0)}
+LATEST_REPERTOIRE = max(REPERTOIRES)
 
 
 @inlined
@@ -87,18 +101,27 @@ def _offer_each(plays: Ints, cards: int, copies: int) -> int:
     return size
 
 
+class Suit(NamedTuple):
+    """A suit as a leader sees it."""
+
+    held: Planes
+    unseen: Planes
+    masters: Planes  # the ranks at which a single, and a pair, cannot be beaten
+    may_be_buried: int  # a defender has seen a void, so the unseen cards are often in the bury
+
+
 @inlined
-def _offer_suit_leads(plays: Ints, size: int, held: Planes, masters: Planes, options: int, newer: int) -> int:
-    """`masters` are the ranks at which a single, and a pair, cannot be beaten."""
+def _offer_singles_and_pairs(plays: Ints, size: int, suit: Suit, kinds: Repertoire) -> int:
+    held, masters = suit.held, suit.masters
     loose, offered = held.once & ~held.twice, 0
     for card in (
         pointless(held),
         highest_bit(loose | (held.once & TRUMPS)),
         lowest_bit(loose & masters.once),
-        highest_bit(loose & POINT_CARDS),
+        highest_bit(loose & POINT_CARDS) & kinds.long_shots,
         lowest_bit(loose & ABOVE_TRUMP_POINTS),
-        lowest_bit(loose & POINT_CARDS) & newer,
-        lowest_bit(held.once & (TWOS | JOKERS)) & newer,
+        lowest_bit(loose & POINT_CARDS) & kinds.spare_cards,
+        lowest_bit(held.once & (TWOS | JOKERS)) & kinds.spare_cards,
     ):
         size = _offer(plays, size, one_card(card), card & ~offered)
         offered |= card
@@ -110,20 +133,40 @@ def _offer_suit_leads(plays: Ints, size: int, held: Planes, masters: Planes, opt
     ):
         size = _offer(plays, size, Planes(card, card), card & ~offered)
         offered |= card
+    return size
+
+
+@inlined
+def _is_several(cards: int) -> bool:
+    return (cards & (cards - 1)) != 0
+
+
+@inlined
+def _offer_throws(plays: Ints, size: int, suit: Suit, options: int, kinds: Repertoire) -> int:
+    """The longest tractor, the safe throw, that with one more pair, and the whole suit."""
+    held, unseen, masters, may_be_buried = suit
     tractor = longest_tractor(held.twice, options) if has_tractor(held.twice, options) else 0
     size = _offer(plays, size, Planes(tractor, tractor), tractor)
-
-    safe_pairs, previous = (held.twice & masters.twice) | tractor, tractor
-    for pairs in safe_pairs, safe_pairs | highest_bit(held.twice & ~safe_pairs), held.twice:
-        throw = (loose & masters.once) | pairs
-        size = _offer(plays, size, Planes(throw, pairs), ((throw & (throw - 1)) != 0) & (throw != previous))
+    loose = held.once & ~held.twice
+    safe_pairs, singles, previous = (held.twice & masters.twice) | tractor, loose & masters.once, tractor
+    risked = highest_bit(held.twice & ~safe_pairs)
+    risked &= select(popcount(unseen.twice & above(risked)) > MOST_BEATERS, kinds.long_shots, -1)
+    for pairs in safe_pairs, safe_pairs | risked, safe_pairs | risked | (held.twice & kinds.long_shots):
+        throw = singles | pairs
+        size = _offer(plays, size, Planes(throw, pairs), _is_several(throw) & (throw != previous))
         previous = throw
-    singles = loose & masters.once
-    for throw, pairs in (singles, 0), (safe_pairs, safe_pairs):
-        part = (singles != 0) & (safe_pairs != 0) & (throw != tractor) & ((throw & (throw - 1)) != 0)
-        size = _offer(plays, size, Planes(throw, pairs), part & newer)
-    whole = (held.once != previous) & ((held.once & (held.once - 1)) != 0) & (count(held) <= SHORT_SUIT)
-    return _offer(plays, size, held, whole & newer)
+    if kinds.odd_throws:
+        for throw, pairs in (singles, 0), (safe_pairs, safe_pairs):
+            part = (singles != 0) & (safe_pairs != 0) & (throw != tractor) & _is_several(throw)
+            size = _offer(plays, size, Planes(throw, pairs), part)
+        hopeful = count(held) <= SHORT_SUIT
+    elif kinds.long_shots:
+        hopeful = False
+    else:
+        beaters = count_in(unseen, above(lowest_bit(loose & ~singles)))
+        beaters += popcount(unseen.twice & above(lowest_bit(held.twice & ~safe_pairs)))
+        hopeful = (beaters <= MOST_BEATERS) & ((loose == singles) | (may_be_buried != 0))
+    return _offer(plays, size, held, hopeful & _is_several(held.once) & (held.once != previous))
 
 
 @inlined
@@ -133,7 +176,7 @@ def _unless_all_shown(table: Table, flags: int, suit: int, masters: int) -> int:
 
 
 @inlined
-def offer_leads(plays: Ints, table: Table, sight: Sight, newer: int) -> int:
+def offer_leads(plays: Ints, table: Table, sight: Sight, kinds: Repertoire) -> int:
     pair_masters, size = master_ranks(sight.unseen.twice), 0
     for suit in range(TRUMP_SUIT + 1):
         if not sight.hand.once & suit_mask(suit):
@@ -142,8 +185,12 @@ def offer_leads(plays: Ints, table: Table, sight: Sight, newer: int) -> int:
             _unless_all_shown(table, table.voids, suit, sight.masters),
             _unless_all_shown(table, table.pairless, suit, pair_masters),
         )
-        size = _offer_suit_leads(
-            plays, size, within(sight.hand, suit_mask(suit)), masters, table.options, newer
+        may_be_buried = select(table.turn == DECLARER, 0, seats_shown(table.voids, suit))
+        seen = Suit(
+            within(sight.hand, suit_mask(suit)), within(sight.unseen, suit_mask(suit)), masters, may_be_buried
+        )
+        size = _offer_throws(
+            plays, _offer_singles_and_pairs(plays, size, seen, kinds), seen, table.options, kinds
         )
     return size
 
@@ -164,26 +211,28 @@ def _lowest_by_suit(first: int, second: int) -> int:
 
 
 @inlined
-def _single_discards(cards: Planes, newer: int) -> int:
+def _single_discards(cards: Planes, spare_cards: int) -> int:
     """Picks each side suit's cheapest card, the richest, a 5, and a plain one even from a pair."""
     loose = cards.once & ~cards.twice
     cheap = _lowest_by_suit(loose & PLAIN, cards.once)
     tens = cards.once & TENS_AND_KINGS
-    rich = _lowest_by_suit(select(newer, tens & loose, tens), select(newer, tens, cards.once & FIVES))
+    rich = _lowest_by_suit(
+        select(spare_cards, tens & loose, tens), select(spare_cards, tens, cards.once & FIVES)
+    )
     others = (cards.once & FIVES & SIDES) | _lowest_by_suit(loose & PLAIN, cards.once & PLAIN)
-    return cheap | rich | (others & newer)
+    return cheap | rich | (others & spare_cards)
 
 
 @inlined
-def _contenders(cards: Planes, masters: int, winning_rank: int, newer: int) -> int:
+def _contenders(cards: Planes, masters: int, winning_rank: int, spare_cards: int) -> int:
     """Cards of one suit worth playing in it: the cheapest, the points, and each way to win."""
     winners = cards.once & above(winning_rank)
     return (
         pointless(cards)
         | (cards.once & POINT_CARDS)
-        | lowest_bit(cards.once & ~cards.twice & ~POINT_CARDS & newer)
+        | lowest_bit(cards.once & ~cards.twice & ~POINT_CARDS & spare_cards)
         | cheapest(within(cards, winners))
-        | highest_bit(winners & ~masters & ~cards.twice & newer)
+        | highest_bit(winners & ~masters & ~cards.twice & spare_cards)
         | lowest_bit(winners & ABOVE_TRUMP_POINTS)
         | lowest_bit(winners & (TRUMP_TWO | JOKERS))
         | select(winners & masters, lowest_bit(winners & masters), highest_bit(winners))
@@ -207,11 +256,11 @@ def _offer_matches(plays: Ints, size: int, table: Table, suit_cards: Planes) -> 
 
 
 @inlined
-def _offer_discards(plays: Ints, cards: Planes, number: int, newer: int) -> int:
+def _offer_discards(plays: Ints, cards: Planes, number: int, spare_cards: int) -> int:
     """The cheapest, the pointless, the richest, the trump points, and those toward each side void."""
     cheap = discards(cards, number, CHEAP, DECK)
     size = _offer(plays, 0, cheap, True)
-    if cheap.once & POINT_CARDS & newer:
+    if cheap.once & POINT_CARDS & spare_cards:
         size = _offer_new(plays, size, discards(cards, number, CHEAP, ~POINT_CARDS))
     if cards.once & POINT_CARDS:
         size = _offer_new(plays, size, discards(cards, number, RICH, DECK))
@@ -224,7 +273,7 @@ def _offer_discards(plays: Ints, cards: Planes, number: int, newer: int) -> int:
 
 
 @inlined
-def offer_follows(plays: Ints, table: Table, sight: Sight, newer: int) -> tuple[int, Planes]:
+def offer_follows(plays: Ints, table: Table, sight: Sight, spare_cards: int) -> tuple[int, Planes]:
     """Counts the candidates, and returns the cards that must go in any case, which they leave out."""
     held = within(sight.hand, suit_mask(table.lead_suit))
     short = table.lead_size - count(held)
@@ -234,19 +283,19 @@ def offer_follows(plays: Ints, table: Table, sight: Sight, newer: int) -> tuple[
     if (table.lead_size == 1) | (short == 1):
         # A trump that cannot ruff goes only for want of plain side cards, or to give a partner its points.
         spare_trumps = trumps.once & select(
-            (held.once == 0) | ((rest.once & SIDES & (PLAIN | ~newer)) == 0), TRUMPS, POINT_CARDS
+            (held.once == 0) | ((rest.once & SIDES & (PLAIN | ~spare_cards)) == 0), TRUMPS, POINT_CARDS
         )
         pool = within(sight.hand, select(short > 0, spare_trumps, held.once))
-        cards = _contenders(pool, sight.masters, table.winning_rank, newer) | select(
-            short > 0, _single_discards(rest, newer), 0
+        cards = _contenders(pool, sight.masters, table.winning_rank, spare_cards) | select(
+            short > 0, _single_discards(rest, spare_cards), 0
         )
         return _offer_each(plays, cards, SINGLE), forced
     if short < 0:
         if (table.lead_size == 2) & (table.lead_pairs > 0) & (held.twice != 0):
-            pairs = _contenders(one_card(held.twice), sight.masters, table.winning_rank, newer)
+            pairs = _contenders(one_card(held.twice), sight.masters, table.winning_rank, spare_cards)
             return _offer_each(plays, pairs, PAIR), forced
         return _offer_matches(plays, 0, table, held), forced
-    size = _offer_discards(plays, rest, short, newer)
+    size = _offer_discards(plays, rest, short, spare_cards)
     if (held.once == 0) & (count(trumps) >= short) & (popcount(trumps.twice) >= table.lead_pairs):
         size = _offer_matches(plays, size, table, trumps)
     return size, forced

@@ -1,73 +1,58 @@
 """The learned player's choice of cards: `offer` and `enqueue` in several games, then `evaluate`."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import cache
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from baopen.cards import SUITS
+from baopen.compiler.addresses import address_of, by_address
 from baopen.compiler.bits import draw, select, unsigned, word_at
 from baopen.compiler.jit import inlined, outlined
-from baopen.compiler.lanes import LANES
-from baopen.compiler.rows import (
-    ROW_BYTES,
-    SUM_BYTES,
-    Sum,
-    add_rows,
-    keep_rows,
-    keep_sum,
-    kept_sum,
-    no_rows,
-    rows_in_lane,
-    value_of,
-)
-from baopen.compiler.structs import copy_to_lane
-from baopen.engine.planes import (
-    NO_CARDS,
-    TRUMP_SUIT,
-    TRUMPS,
-    Ints,
-    Planes,
-    above,
-    add,
-    load,
-    remove,
-    suit_mask,
-    suit_of,
-)
-from baopen.engine.table import Table, seats_to_play
-from baopen.engine.tricks import rank_in_trick, rank_without_tractors
+from baopen.compiler.rows import ROW_BYTES
+from baopen.compiler.structs import at_address, copy_to_lane, on_stack
+from baopen.engine.planes import NO_CARDS, TRUMPS, Ints, Planes, above, add, count_in, load, remove, suit_mask
+from baopen.engine.table import DECLARER, Table, seats_to_play
+from baopen.engine.tricks import rank_in_trick
+from baopen.messages import message
 from baopen.players.claims import claiming_lead, may_claim
-from baopen.players.learned import features
-from baopen.players.learned.batch import (
-    DecisionBatch,
-    candidate,
-    cards_in_lane,
-    cards_lanes,
-    lanes,
-    prefetch_rows,
-    put_in_lane,
-    sight_lanes,
-    table_lanes,
+from baopen.players.learned.batch import DecisionBatch, candidate, cards_in_lane, put_in_lane
+from baopen.players.learned.candidates import (
+    MAX_CANDIDATES,
+    REPERTOIRES,
+    Repertoire,
+    offer_follows,
+    offer_leads,
 )
-from baopen.players.learned.candidate_facts import follow_facts, lead_facts
-from baopen.players.learned.candidates import MAX_CANDIDATES, offer_follows, offer_leads
-from baopen.players.learned.network import REPERTOIRE_ROW, VALUE_UNIT
-from baopen.players.learned.play_facts import (
-    HandFacts,
-    Sight,
-    hand_facts,
-    sight_of,
-    suit_facts,
-    trick_facts,
-)
+from baopen.players.learned.network import CODE_ROW, VALUE_UNIT
+from baopen.players.learned.play_facts import Sight, sight_of
+from baopen.players.learned.weighing import PLACE_BITS, WORST, place_in, run_stage
 
-WORST = -(1 << 62)
-PLACE_BITS = MAX_CANDIDATES.bit_length()  # a candidate's place rides in the low bits of its value
+# A seat discards, or ruffs, when it has too few cards of the suit led.
+SITUATIONS = tuple(
+    f"{role}_{act}" for role in ("declarer", "defender") for act in ("lead", "follow", "discard")
+)
 # Its quantiles, for a temperature of one percent. The best value after such noise is a draw from the softmax.
 GUMBEL_NOISE = np.rint(-np.log(-np.log((np.arange(256) + 0.5) / 256)) * VALUE_UNIT / 100).astype(np.int64)
 
-_hand_rows, _suit_rows, _lead_rows = map(rows_in_lane, features.LEAD.group_sizes)
-_situation_rows, _follow_rows = map(rows_in_lane, features.FOLLOW.group_sizes)
+
+class NetCode:
+    """What a net's CODE_ROW holds: the addresses of its kernels, and its sizes."""
+
+    offer: int
+    find_rows: int
+    weigh: int
+    shared_tables: int
+    suit_tables: int
+    candidate_tables: int
+    rows: int
+
+
+class CandidateRoom:
+    plays: Annotated[Ints, (MAX_CANDIDATES, 2)]
+
+
+_code_at, room_at, new_room = at_address(NetCode), at_address(CandidateRoom), on_stack(CandidateRoom)
 
 
 class Seat(NamedTuple):
@@ -101,32 +86,61 @@ def _entry_to_claim(plays: Ints, table: Table, sight: Sight, offered: int) -> Pl
 
 
 @inlined
-def _net_of(table: Table, weights: int) -> int:
-    first_row = select(table.position, features.FIRST_FOLLOW_ROW, features.FIRST_LEAD_ROW)
-    return weights + ROW_BYTES * (first_row + select(table.turn, features.DEFENDER_ROWS_AFTER, 0))
+def net_of(table: Table, hand: Planes, weights: int) -> int:
+    """The address of the net for a seat's situation. `weights` is that of the player's rows."""
+    is_short = count_in(hand, suit_mask(table.lead_suit)) < table.lead_size
+    situation = select(table.turn == DECLARER, 0, len(SITUATIONS) // 2) + select(
+        table.position, 1 + is_short, 0
+    )
+    return word_at(weights + 8 * situation)
 
 
 @inlined
-def offer(plays: Ints, table: Table, hand: Planes, buried: Planes, weights: int) -> Offer:
-    """Lists the candidates in `plays`, unless one is clear. `weights` is the address of the player's rows."""
-    sight = sight_of(table, hand, buried)
-    newer = word_at(_net_of(table, weights) + ROW_BYTES * REPERTOIRE_ROW)
+def code_of(net: int) -> NetCode:
+    return _code_at(net + ROW_BYTES * CODE_ROW)
+
+
+@inlined
+def _list_candidates(plays: Ints, table: Table, sight: Sight, kinds: Repertoire) -> Offer:
     if table.position:
-        size, forced = offer_follows(plays, table, sight, newer)
-        if not forced.once and may_claim(table, hand, sight.unseen):
+        size, forced = offer_follows(plays, table, sight, kinds.spare_cards)
+        if not forced.once and may_claim(table, sight.hand, sight.unseen):
             entry = _entry_to_claim(plays, table, sight, size)
             if entry.once:
                 return Offer(entry, 0)
     else:
-        size, forced = offer_leads(plays, table, sight, newer), NO_CARDS
+        size, forced = offer_leads(plays, table, sight, kinds), NO_CARDS
     return Offer(forced, size) if size > 1 else Offer(add(forced, load(plays, 0)), 0)
+
+
+def _offerer(kinds: Repertoire) -> Callable[[CandidateRoom, Table, Planes, Planes], Offer]:
+    def offer_candidates(room: CandidateRoom, table: Table, hand: Planes, buried: Planes) -> Offer:
+        return _list_candidates(room.plays, table, sight_of(table, hand, buried), kinds)
+
+    return offer_candidates
+
+
+_run_offer = by_address(_offerer(REPERTOIRES[1]))
+
+
+@cache
+def offer_code(repertoire: int) -> int:
+    kinds = REPERTOIRES[repertoire]
+    return address_of(_offerer(kinds), kinds, message("compiler.candidates"))
+
+
+@inlined
+def offer(room: CandidateRoom, table: Table, seat: Seat) -> Offer:
+    """Lists the candidates in the `room`, unless one is clear."""
+    code = code_of(net_of(table, seat.hand, seat.policy))
+    return _run_offer(code.offer, room, table, seat.hand, seat.buried)
 
 
 @inlined
 def enqueue(
     decisions: DecisionBatch, game: int, table: Table, seat: Seat, offered: Offer, plays: Ints
 ) -> None:
-    """Puts a decision in the next lane, which must be free."""
+    """Puts a decision for the batch's net in the next lane, which must be free."""
     lane = unsigned(decisions.size)
     for place in range(offered.size):
         put_in_lane(decisions.candidates[place], lane, load(plays, place))
@@ -138,123 +152,23 @@ def enqueue(
     put_in_lane(decisions.buried, lane, seat.buried)
     put_in_lane(decisions.forced, lane, offered.cards)
     decisions.game[lane], decisions.offered[lane] = game, offered.size
-    decisions.net[lane] = _net_of(table, seat.policy)
     decisions.size += 1
 
 
 @inlined
-def _most_offered(decisions: DecisionBatch) -> int:
-    most = 0
-    for lane in range(LANES):
-        most = max(most, select(lane < decisions.size, decisions.offered[lane], 0))
-    return most
+def evaluate(decisions: DecisionBatch) -> None:
+    """Finds each candidate's value, and each decision's best."""
+    code = code_of(decisions.net)
+    run_stage(code.find_rows, decisions)
+    run_stage(code.weigh, decisions)
 
 
 @inlined
-def _note_value(decisions: DecisionBatch, lane: int, place: int, total: Sum) -> int:
-    """Returns a number whose maximum tells the place of the best value: the first, and plainest, on a tie."""
-    decisions.values[place, lane] = value = value_of(total, decisions.net[lane])
-    return (value << PLACE_BITS) - place
-
-
-@inlined
-def _place_in(noted: int) -> int:
-    return -noted & ((1 << PLACE_BITS) - 1)
-
-
-@inlined
-def _find_suit_rows(
-    decisions: DecisionBatch, table: Table, sight: Sight, outlook: HandFacts, suit: int
-) -> None:
-    rows = features.lead_suit_rows((outlook, suit_facts(table, sight, suit)))
-    keep_rows(decisions.suit_rows[suit].ctypes.data, rows)
-    prefetch_rows(decisions, decisions.suit_rows[suit], features.LEAD_SUIT_TABLES)
-
-
-@outlined
-def _find_lead_rows(decisions: DecisionBatch) -> None:
-    table = table_lanes(decisions.table.ctypes.data)
-    sight = sight_lanes(decisions, table)
-    outlook = hand_facts(table, sight, cards_lanes(decisions.buried))
-    keep_rows(decisions.shared_rows.ctypes.data, features.lead_hand_rows((outlook,)))
-    prefetch_rows(decisions, decisions.shared_rows, features.LEAD_HAND_TABLES)
-    # Spelt out, since facts of a constant suit take far fewer instructions.
-    _find_suit_rows(decisions, table, sight, outlook, 0)
-    _find_suit_rows(decisions, table, sight, outlook, 1)
-    _find_suit_rows(decisions, table, sight, outlook, 2)
-    _find_suit_rows(decisions, table, sight, outlook, TRUMP_SUIT)
-    for place in range(_most_offered(decisions)):
-        lead = cards_lanes(decisions.candidates[place])
-        suits = suit_of(lead.once)
-        facts = outlook, suit_facts(table, sight, suits), lead_facts(table, sight, suits, lead)
-        keep_rows(decisions.candidate_rows[place].ctypes.data, features.lead_rows(facts))
-        prefetch_rows(decisions, decisions.candidate_rows[place], features.LEAD_TABLES)
-
-
-@outlined
-def _weigh_leads(decisions: DecisionBatch) -> None:
-    suit_sums = decisions.suit_sums.ctypes.data
-    for lane in range(decisions.size):
-        net, best = decisions.net[lane], WORST
-        shared = add_rows(no_rows(), net, _hand_rows(decisions.shared_rows.ctypes.data, lane))
-        for suit in range(len(SUITS)):
-            if not decisions.hand[0, lane] & suit_mask(suit):
-                continue
-            total = add_rows(shared, net, _suit_rows(decisions.suit_rows[suit].ctypes.data, lane))
-            keep_sum(suit_sums + SUM_BYTES * suit, total)
-        for place in range(decisions.offered[lane]):
-            total = kept_sum(suit_sums + SUM_BYTES * suit_of(decisions.candidates[place, 0, lane]))
-            total = add_rows(total, net, _lead_rows(decisions.candidate_rows[place].ctypes.data, lane))
-            best = max(best, _note_value(decisions, lane, place, total))
-        decisions.best[lane] = _place_in(best)
-
-
-@outlined
-def _find_follow_rows(decisions: DecisionBatch) -> None:
-    table = table_lanes(decisions.table.ctypes.data)
-    sight = sight_lanes(decisions, table)
-    outlook, trick = hand_facts(table, sight, cards_lanes(decisions.buried)), trick_facts(table, sight)
-    in_suit = suit_facts(table, sight, table.lead_suit)
-    keep_rows(decisions.shared_rows.ctypes.data, features.follow_situation_rows((outlook, in_suit, trick)))
-    prefetch_rows(decisions, decisions.shared_rows, features.FOLLOW_SITUATION_TABLES)
-    for place in range(_most_offered(decisions)):
-        chosen = cards_lanes(decisions.candidates[place])
-        rank = select(
-            table.lead_tractors, lanes(decisions.tractor_ranks[place]), rank_without_tractors(table, chosen)
-        )
-        follow = follow_facts(table, sight, chosen, select(lanes(decisions.forced[0]), 0, rank))
-        keep_rows(
-            decisions.candidate_rows[place].ctypes.data,
-            features.follow_rows((outlook, in_suit, trick, follow)),
-        )
-        prefetch_rows(decisions, decisions.candidate_rows[place], features.FOLLOW_TABLES)
-
-
-@outlined
-def _weigh_follows(decisions: DecisionBatch) -> None:
-    for lane in range(decisions.size):
-        net, best = decisions.net[lane], WORST
-        shared = add_rows(no_rows(), net, _situation_rows(decisions.shared_rows.ctypes.data, lane))
-        for place in range(decisions.offered[lane]):
-            total = add_rows(shared, net, _follow_rows(decisions.candidate_rows[place].ctypes.data, lane))
-            best = max(best, _note_value(decisions, lane, place, total))
-        decisions.best[lane] = _place_in(best)
-
-
-@inlined
-def find_rows(decisions: DecisionBatch, position: int) -> None:
-    if position:
-        _find_follow_rows(decisions)
-    else:
-        _find_lead_rows(decisions)
-
-
-@inlined
-def weigh_candidates(decisions: DecisionBatch, position: int) -> None:
-    if position:
-        _weigh_follows(decisions)
-    else:
-        _weigh_leads(decisions)
+def evaluate_alone(decisions: DecisionBatch, table: Table, seat: Seat, offered: Offer, plays: Ints) -> None:
+    """`evaluate` for one decision, in the first lane."""
+    decisions.size, decisions.net = 0, net_of(table, seat.hand, seat.policy)
+    enqueue(decisions, 0, table, seat, offered, plays)
+    evaluate(decisions)
 
 
 @inlined
@@ -268,7 +182,7 @@ def sample_softmax(decisions: DecisionBatch, lane: int, temperature: int, key: i
         play = candidate(decisions, lane, place)
         noise = GUMBEL_NOISE[draw(key, play.once + play.twice) & (len(GUMBEL_NOISE) - 1)]
         best = max(best, ((decisions.values[place, lane] + temperature * noise) << PLACE_BITS) - place)
-    decisions.best[lane] = _place_in(best)
+    decisions.best[lane] = place_in(best)
 
 
 @inlined
@@ -278,13 +192,6 @@ def best_play(decisions: DecisionBatch, lane: int) -> Planes:
 
 @inlined
 def take_best(decisions: DecisionBatch, plays: Ints) -> None:
+    """Puts each decision's best play in its game's row of `plays`."""
     for lane in range(decisions.size):
         plays[decisions.game[lane], 0], plays[decisions.game[lane], 1] = best_play(decisions, lane)
-
-
-@inlined
-def evaluate(decisions: DecisionBatch, position: int, plays: Ints) -> None:
-    """Puts each decision's best play in its game's row of `plays`."""
-    find_rows(decisions, position)
-    weigh_candidates(decisions, position)
-    take_best(decisions, plays)

@@ -48,7 +48,7 @@ from baopen.players.claims import lay_down_bury
 from baopen.players.counts import longest_suit
 from baopen.players.learned.batch import Offsets, cards_in_lane, cards_lanes, put_in_lane
 from baopen.players.learned.declare_facts import kept_facts, strength_facts
-from baopen.players.learned.features import (
+from baopen.players.learned.declare_tables import (
     FIRST_BURY_ROW,
     FIRST_TRUMP_ROW,
     FIRST_WORTH_ROW,

@@ -31,12 +31,15 @@ from baopen.compiler.rows import (
 
 WEIGHT_UNIT = 256
 VALUE_UNIT = WEIGHT_UNIT**2
+POINTS_A_NAT = 0.6  # A net of card play is trained to put a play a unit behind for so many points.
 MAX_WEIGHT = 1000
 MAX_BYTE = 127
 HEAD_ROWS = SUM_BYTES // ROW_BYTES
-REPERTOIRE_ROW = HEAD_ROWS  # all ones if the net has learnt the newer candidates
-FIRST_TABLE_ROW = REPERTOIRE_ROW + 1
+CODE_ROW = HEAD_ROWS  # in a net of card play, its `NetCode`
+FIRST_TABLE_ROW = CODE_ROW + 1
 MOST_ROWS_A_SUM = np.iinfo(np.int16).max // MAX_BYTE
+MOST_ROWS = 96  # that make one value of a player or its critic
+assert MOST_ROWS <= MOST_ROWS_A_SUM, "their sum could overflow 16 bits"
 assert np.iinfo(np.int16).max >= MAX_WEIGHT**2 / MAX_BYTE, "a scaled head must fit in 16 bits"
 
 # A row list spells out one value for training: the number of the head, then those of the rows, then END.
@@ -46,6 +49,13 @@ END = -1
 
 def table_name(table: FactTable) -> str:
     return " ".join(f"{fact}:{size}" for fact, size in table.items())
+
+
+def table_of(name: str) -> FactTable:
+    table = {fact: int(size) for fact, size in (part.split(":") for part in name.split(" "))}
+    if table_name(table) != name or min(table.values()) < 1:
+        raise ValueError("not a table's name")
+    return table
 
 
 class Net:
@@ -71,13 +81,16 @@ class Net:
 
 
 class Stack:
-    """Nets that lie one after another in an array of rows. A value sums at most `most_rows` of them."""
+    """Nets that lie one after another in an array of rows. The first row is kept for their addresses.
 
-    def __init__(self, nets: Mapping[str, Net], most_rows: int) -> None:
+    A value sums at most `most_rows` rows.
+    """
+
+    def __init__(self, nets: Mapping[str, Net], most_rows: int = MOST_ROWS) -> None:
         self.nets, self.most_rows = nets, most_rows
         self.net_rows: dict[str, range] = {}
         self.table_rows: dict[str, slice] = {}
-        self.size = 0
+        self.size = 1
         for name, net in nets.items():
             self.net_rows[name] = range(self.size, self.size + net.size)
             for table, rows in net.tables.items():
@@ -89,13 +102,12 @@ class Stack:
         return {table: rows.start for table, rows in self.table_rows.items()}
 
 
-def pack_net(stored: NDArray[np.int16], packed: NDArray[np.int16], knows_newer: bool) -> None:
+def pack_net(stored: NDArray[np.int16], packed: NDArray[np.int16]) -> None:
     """Fills a net's rows for play from its stored ones."""
     tables = stored[FIRST_TABLE_ROW:]
     scales = np.maximum(np.abs(tables).max(axis=0) / MAX_BYTE, 1).astype(np.float32)
     packed[FIRST_TABLE_ROW:] = as_words(np.rint(tables / scales).astype(np.int16))
     packed[:HEAD_ROWS] = np.rint(stored[0] * scales).reshape(HEAD_ROWS, -1)
-    packed[REPERTOIRE_ROW] = -int(knows_newer)
 
 
 def largest_value(packed: NDArray[np.int16], rows: int) -> int:

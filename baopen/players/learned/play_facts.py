@@ -7,6 +7,7 @@ from baopen.compiler.bits import highest_bit, lowest_index, popcount, select
 from baopen.compiler.jit import inlined
 from baopen.engine.planes import (
     ABOVE_SIDE_ACES,
+    ACES,
     BIG_JOKER,
     DECK,
     FIRST_TRUMP,
@@ -88,6 +89,14 @@ class HandFacts(NamedTuple):
     trump_point_pairs: int
     declarer_sides_played: int
     declarer_side_room: int  # `opponent_room` in the side suits, in twos; or the declarer's own side cards
+    race: int  # the declarer has no points, no trump points, all the trump points so far, or only some
+    declarer_high_trumps_played: int
+    declarer_trump_pairs_played: int
+    declarer_trump_points_played: int
+    declarer_suits_shown: int  # side suits that it has played
+    declarer_suits_led: int
+    declarer_signs_in_trumps: int  # 1 for having led them, plus 2 for having ruffed
+    last_trick: int  # for a leader: it was in a side suit, ruffed, or in trumps
 
 
 @inlined
@@ -125,6 +134,12 @@ def opponent_room(table: Table, unseen: Planes, mask: int) -> int:
     """How many unseen ranks of a mask each opponent may well hold. With few, one of them is short."""
     defenders = table.unlikely[1] | table.unlikely[2] | table.unlikely[3]
     return popcount(unseen.once & mask & ~select(table.turn, table.unlikely[DECLARER], defenders))
+
+
+@inlined
+def declarer_signs(ones: int, twos: int, suit: int) -> int:
+    """Joins the declarer's flags for a suit, from two fields such as `voids`."""
+    return (seats_shown(ones, suit) & 1) + 2 * (seats_shown(twos, suit) & 1)
 
 
 @inlined
@@ -166,6 +181,16 @@ def hand_facts(table: Table, sight: Sight, buried: Planes) -> HandFacts:
         trump_point_pairs=popcount(hand.twice & TRUMPS & POINT_CARDS),
         declarer_sides_played=count_in(played, SIDES),
         declarer_side_room=select(table.turn, (opponent_room(table, unseen, SIDES) + 1) >> 1, side_cards),
+        race=select(
+            table.declarer_trump_fives, 2 + (table.defender_trump_fives > 0), table.declarer_fives > 0
+        ),
+        declarer_high_trumps_played=count_in_suit(played, TWOS | JOKERS),
+        declarer_trump_pairs_played=popcount(played.twice & TRUMPS),
+        declarer_trump_points_played=fives_in_suit(played, TRUMPS),
+        declarer_suits_shown=side_suits_of(played.once),
+        declarer_suits_led=popcount(table.led & DECLARER_IN_SIDE_SUITS),
+        declarer_signs_in_trumps=declarer_signs(table.led, table.shed, TRUMP_SUIT),
+        last_trick=(table.winning_rank > SIDES) + (table.lead_suit == TRUMP_SUIT),
     )
 
 
@@ -193,6 +218,15 @@ class SuitFacts(NamedTuple):
     short_signs: int  # a bit for each seat that has dropped points or discarded in it
     throw_failed: int  # 1 for an opponent's, and 2 or more if one of this side has
     ruff_signs: int  # `ruff_threat`, counting only those who have been seen to trump
+    declarer_lacks: int
+    declarer_lowest: int  # that it has played, from 0 for a 3; it buries the low cards of a short suit
+    declarer_aces: int  # played, as are the next three
+    declarer_points: int
+    declarer_pairs: int
+    declarer_elsewhere: int  # cards of the other side suits
+    unseen_aces: int
+    defenders_led: int
+    led_last: int  # for a leader
 
 
 @inlined
@@ -208,8 +242,8 @@ def suit_facts(table: Table, sight: Sight, suit: int) -> SuitFacts:
     ruffers = seats_shown(table.voids, suit) & ~seats_shown(table.voids, TRUMP_SUIT)
     later, opponents = ruffers & seats_to_play(table), opponents_of(table.turn)
     held, top = within(hand, mask), highest_bit(hand.once & mask)
-    leaders, failed = seats_shown(table.led, suit), seats_shown(table.failed_throws, suit)
-    short = seats_shown(table.shed | table.dropped_points, suit)
+    failed, short = seats_shown(table.failed_throws, suit), table.shed | table.dropped_points
+    played = declarer_played(table)
     seen_ruffing = later & seats_shown(table.shed, TRUMP_SUIT)
     return SuitFacts(
         is_trump=suit == TRUMP_SUIT,
@@ -225,14 +259,23 @@ def suit_facts(table: Table, sight: Sight, suit: int) -> SuitFacts:
         ruffers=ruffers,
         pairless=seats_shown(table.pairless, suit),
         ruff_threat=((later & opponents) != 0) + 2 * ((later & ~opponents) != 0),
-        declarer_played=count_in_suit(declarer_played(table), mask),
+        declarer_played=count_in_suit(played, mask),
         own_top=_top_three(hand, suit),
         second_over=unseen_over(unseen, mask, (held.once ^ top) | held.twice),
         opponent_room=opponent_room(table, unseen, mask),
-        declarer_signs=(leaders & 1) + 2 * (short & 1),
-        short_signs=short,
+        declarer_signs=declarer_signs(table.led, short, suit),
+        short_signs=seats_shown(short, suit),
         throw_failed=((failed & opponents) != 0) + 2 * ((failed & ~opponents) != 0),
         ruff_signs=((seen_ruffing & opponents) != 0) + 2 * ((seen_ruffing & ~opponents) != 0),
+        declarer_lacks=seats_shown(table.voids, suit) & 1,
+        declarer_lowest=lowest_index(played.once & mask) - SUIT_STRIDE * suit,
+        declarer_aces=count_in_suit(played, mask & ACES),
+        declarer_points=fives_in_suit(played, mask),
+        declarer_pairs=popcount(played.twice & mask),
+        declarer_elsewhere=count_in(played, SIDES & ~mask),
+        unseen_aces=count_in_suit(unseen, mask & ACES),
+        defenders_led=seats_shown(table.led, suit) > 1,
+        led_last=table.lead_suit == suit,
     )
 
 

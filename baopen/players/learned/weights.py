@@ -1,6 +1,7 @@
 """A learned player's weights, and the file that holds them."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -15,18 +16,21 @@ from baopen.compiler.structs import CACHE_LINE
 from baopen.errors import InputError
 from baopen.files.reading import Source, source_name
 from baopen.players.guessing.features import GUESSING
-from baopen.players.learned.archive import read_archive, write_archive
-from baopen.players.learned.features import ENDING_TABLE, PLAYING
-from baopen.players.learned.network import MAX_WEIGHT, Stack, largest_value, pack_net, table_name
+from baopen.players.learned.archive import Header, read_archive, write_archive
+from baopen.players.learned.declare_tables import DECLARING_NETS
+from baopen.players.learned.layout import PLAYING, Layout, UnknownTable, layout_of
+from baopen.players.learned.network import MAX_WEIGHT, Stack, largest_value, pack_net
 from baopen.quoting import quoted
 from baopen.rules import Rules
 
-FORMAT, FIRST_FORMAT = "baopen-player/2", "baopen-player/1"
+FIRST_FORMAT, SECOND_FORMAT, FORMAT = (f"baopen-player/{version}" for version in (1, 2, 3))
 SHIPPED, FIRST_SHIPPED = (Path(__file__).with_name(name) for name in ("default.npz", "first_release.npz"))
 # The fingerprints of what earlier releases shipped, which their checkpoints know as `default`.
 FORMER_DEFAULTS = ("3cc4142ece1b7dc6",)
 WORTH_MARKS = (50, 75, 100, 125, 150, 200, 300)
 NO_MARGINS = (0.0,) * len(WORTH_MARKS)
+# The first two formats name no repertoires. A net learnt the second one together with this table.
+CAME_WITH_SECOND_REPERTOIRE = "cards_left:12 unseen_trumps:12 trumps:4"
 
 WeightRows = NDArray[np.int16]
 
@@ -36,9 +40,8 @@ def packed_rows(stack: Stack, rows: WeightRows) -> WeightRows:
     memory = np.empty(stack.size * ROW_BYTES + CACHE_LINE, np.int8)
     start = -memory.ctypes.data % CACHE_LINE
     packed = memory[start : start + stack.size * ROW_BYTES].view(np.int16).reshape(stack.size, -1)
-    for name, net in stack.net_rows.items():
-        mark = stack.table_rows.get(f"{name}/{table_name(ENDING_TABLE)}", slice(0))
-        pack_net(rows[net.start : net.stop], packed[net.start : net.stop], bool(rows[mark].any()))
+    for net in stack.net_rows.values():
+        pack_net(rows[net.start : net.stop], packed[net.start : net.stop])
         if largest_value(packed[net.start :], stack.most_rows) > np.iinfo(np.int32).max:
             raise InputError("values.weights_too_large")
     return packed
@@ -67,11 +70,12 @@ class Weights:
     margins: tuple[float, ...]
     rules: Rules
     guessing: WeightRows | None = None
+    layout: Layout = PLAYING
     _packed: dict[Stack, WeightRows] = field(init=False, repr=False, default_factory=dict)
 
     def __post_init__(self) -> None:
-        for name, stack in ("rows", PLAYING), ("guessing", GUESSING):
-            if stack is PLAYING or self.guessing is not None:
+        for name, stack in ("rows", self.layout), ("guessing", GUESSING):
+            if stack is self.layout or self.guessing is not None:
                 object.__setattr__(self, name, rows := _checked_rows(stack, getattr(self, name)))
                 self._packed[stack] = packed_rows(stack, rows)
 
@@ -79,12 +83,12 @@ class Weights:
         """A user's weights travel whole, as a cluster's workers cannot see the file."""
         if self is shipped_weights():
             return shipped_weights, ()
-        return Weights, (self.rows, self.margins, self.rules, self.guessing)
+        return Weights, (self.rows, self.margins, self.rules, self.guessing, self.layout)
 
-    @property
+    @cached_property
     def address(self) -> int:
         """Where kernels find the playing nets, for as long as this object lives."""
-        return self._packed[PLAYING].ctypes.data
+        return self.layout.link(self.layout, self._packed[self.layout])
 
     @property
     def guessing_address(self) -> int:
@@ -95,9 +99,10 @@ class Weights:
     def fingerprint(self) -> str:
         """A hash of the playing weights and the margins."""
         digest = hashlib.sha256(repr(self.margins).encode())
-        for rows in PLAYING.table_rows.values():
-            if self.rows[rows].any():
-                digest.update(self.rows[rows].astype("<i2").tobytes())
+        tables = self.layout.table_rows
+        for name in sorted(tables, key=lambda name: name.partition("/")[0] in DECLARING_NETS):
+            if (rows := self.rows[tables[name]]).any():
+                digest.update(rows.astype("<i2").tobytes())
         return digest.hexdigest()[:16]
 
 
@@ -107,12 +112,33 @@ def _split(rows: WeightRows, prefix: str) -> dict[str, NDArray[np.int8]]:
     return {f"{prefix}lows": lows, f"{prefix}highs": ((rows - lows) >> 8).astype(np.int8)}
 
 
+def layout_header(layout: Layout) -> Header:
+    repertoires = {name: net.repertoire for name, net in layout.play_nets.items()}
+    return {"tables": layout.table_starts, "repertoires": repertoires}
+
+
+def stored_layout(header: Header, stored: NDArray[Any], path: Source) -> Layout:
+    """The layout that a file's header gives its `stored` rows."""
+    tables, repertoires = header["tables"], header.get("repertoires")
+    try:
+        layout = layout_of(tables, repertoires or defaultdict(lambda: 1))
+    except UnknownTable as error:
+        raise InputError("players.unknown_table", file=source_name(path), table=quoted(*error.args)) from None
+    if sum(len(layout.net_rows[net]) for net in layout.play_nets) > 2 * len(stored):
+        raise ValueError("the tables do not fit")
+    if repertoires:
+        return layout
+    rows = rearranged(layout, stored, tables, path)
+    marks = {net: layout.table_rows.get(f"{net}/{CAME_WITH_SECOND_REPERTOIRE}") for net in layout.play_nets}
+    return layout_of(tables, {net: 2 if mark and rows[mark].any() else 1 for net, mark in marks.items()})
+
+
 def save_weights(weights: Weights, path: Source) -> None:
     header = {
         "format": FORMAT,
         "rules": weights.rules.to_dict(),
         "margins": weights.margins,
-        "tables": PLAYING.table_starts,
+        **layout_header(weights.layout),
     }
     arrays = _split(weights.rows, "")
     if weights.guessing is not None:
@@ -122,7 +148,7 @@ def save_weights(weights: Weights, path: Source) -> None:
 
 
 def rearranged(stack: Stack, stored: NDArray[Any], starts: Mapping[str, int], path: Source) -> NDArray[Any]:
-    """A file's rows in today's order. Tables are found by name, and those that it lacks are zeros."""
+    """A file's rows in the stack's order. Tables are found by name, and those that it lacks are zeros."""
     rows = np.zeros((stack.size, WIDTH), stored.dtype.type)
     for table, first in starts.items():
         if table not in stack.table_rows:
@@ -142,22 +168,24 @@ def _joined(lows: NDArray[np.int8], highs: NDArray[np.int8]) -> WeightRows:
 
 
 def load_weights(path: Source) -> Weights:
-    with read_archive(path, FORMAT, FIRST_FORMAT) as (header, arrays):
+    with read_archive(path, FORMAT, SECOND_FORMAT, FIRST_FORMAT) as (header, arrays):
         is_first = header["format"] == FIRST_FORMAT
 
-        def rows_of(stack: Stack, prefix: str) -> WeightRows:
-            stored = (
-                arrays["rows"] if is_first else _joined(arrays[f"{prefix}lows"], arrays[f"{prefix}highs"])
-            )
-            if stored.dtype.str[1:] != "i2" or not _within_range(stored):
+        def stored(prefix: str) -> WeightRows:
+            rows = arrays["rows"] if is_first else _joined(arrays[f"{prefix}lows"], arrays[f"{prefix}highs"])
+            if rows.dtype.str[1:] != "i2" or not _within_range(rows):
                 raise ValueError("weights out of range")
-            return rearranged(stack, stored, header[f"{prefix}tables"], path)
+            return rows
 
         margins = tuple(map(float, header["margins"]))
         if len(margins) != len(WORTH_MARKS) or not np.isfinite(margins).all():
             raise ValueError("margins out of range")
-        guessing = rows_of(GUESSING, "guessing_") if "guessing_tables" in header and not is_first else None
-        return Weights(rows_of(PLAYING, ""), margins, Rules.from_dict(header["rules"]), guessing)
+        playing, guessing = stored(""), None
+        if "guessing_tables" in header and not is_first:
+            guessing = rearranged(GUESSING, stored("guessing_"), header["guessing_tables"], path)
+        layout = stored_layout(header, playing, path)
+        rows = rearranged(layout, playing, header["tables"], path)
+        return Weights(rows, margins, Rules.from_dict(header["rules"]), guessing, layout)
 
 
 @cache

@@ -15,13 +15,11 @@ from baopen.engine.tricks import lead_that_stands, make_play
 from baopen.game.view import View
 from baopen.players.guessing.history import BURY
 from baopen.players.learned.weights import first_release_weights
+from baopen.players.manners import cost_of
 from baopen.players.seat import BASIC, Policy
 from baopen.players.side_by_side import PLAY_DRAW, GameArrays, PlayoutBatch
 from baopen.rules import USUAL_BID
 from baopen.settlement import score_at
-
-# A failed throw costs nothing under the rules, but nobody wants advice that is laughed at.
-FAILED_THROW_COST = 1
 
 
 @dataclass(frozen=True)
@@ -67,6 +65,9 @@ class Lines:
 
     def begin(self, deals: Ints, keys: Ints, plays: Ints) -> PlayoutBatch:
         """Every play on the first deal, then every play on the second, and so on."""
+        return self._begin(deals, keys, plays)[0]
+
+    def _begin(self, deals: Ints, keys: Ints, plays: Ints) -> tuple[PlayoutBatch, Ints]:
         seats = [
             [self.player if seat == self.seat else other for seat in range(SEATS)] for other in self.others
         ]
@@ -74,16 +75,14 @@ class Lines:
             [[(policy.number, policy.temperature) for policy in row] for row in seats], np.int64
         )
         batch = PlayoutBatch.empty(len(deals) * len(plays), (self.player, *self.others))
-        _begin_lines(self.tables, deals, keys, np.ascontiguousarray(plays), line_ups, batch.games)
-        return batch
+        costs = np.empty((len(deals), len(plays)), np.int64)
+        _begin_lines(self.tables, deals, keys, np.ascontiguousarray(plays), line_ups, batch.games, costs)
+        return batch, costs
 
     def gains(self, deals: Ints, keys: Ints, plays: Ints) -> Ints:
-        """The score from the side of the seat to play, less FAILED_THROW_COST, by deal and play."""
-        batch = self.begin(deals, keys, plays)
-        fails = batch.games.tables["lead_size"].reshape(-1, len(plays)) < np.bitwise_count(plays).sum(axis=1)
-        gains: Ints = (
-            self.side * self.scores(batch.finish()).reshape(-1, len(plays)) - FAILED_THROW_COST * fails
-        )
+        """The score from the side of the seat to play, less the cost of bad manners, by deal and play."""
+        batch, costs = self._begin(deals, keys, plays)
+        gains: Ints = self.side * self.scores(batch.finish()).reshape(costs.shape) - costs
         return gains
 
     def scores(self, results: Mapping[str, Ints]) -> Ints:
@@ -93,7 +92,7 @@ class Lines:
 
 @kernel
 def _begin_lines(
-    tables: Tables, deals: Ints, keys: Ints, plays: Ints, line_ups: Ints, games: GameArrays
+    tables: Tables, deals: Ints, keys: Ints, plays: Ints, line_ups: Ints, games: GameArrays, costs: Ints
 ) -> None:
     """A throw that fails is played as the lead that it forces: misleading simulated seats earns nothing."""
     for game in range(len(games.tables)):
@@ -105,4 +104,6 @@ def _begin_lines(
             games.temperatures[game, seat] = line_ups[deal % len(line_ups), seat, 1]
         store(games.buries, game, load(deals[deal], BURY))
         table, hands, cards = games.tables[game], games.hands[game], load(plays, play)
-        make_play(table, hands, cards if table.position else lead_that_stands(table, hands, cards))
+        stood = cards if table.position else lead_that_stands(table, hands, cards)
+        costs[deal, play] = cost_of(table, cards, stood)
+        make_play(table, hands, stood)

@@ -38,11 +38,11 @@ from baopen.engine.tricks import LEGAL, fault_of, lead_that_stands
 from baopen.game.view import View
 from baopen.messages import message
 from baopen.players.learned.batch import new_decision_batch
-from baopen.players.learned.decide import Offer, Seat, enqueue, evaluate
+from baopen.players.learned.decide import Offer, Seat, evaluate_alone, new_room
 from baopen.players.learned.network import VALUE_UNIT
 from baopen.players.learned.weights import Weights, shipped_weights
 from baopen.players.random_play import random_play
-from baopen.players.seat import Policy, choose_or_offer, claim_of, new_room
+from baopen.players.seat import Policy, choose_or_offer, claim_of
 
 MOST_PLAYS = 600
 HOPELESS_THROW, UNLIKELY_THROW = 0.04, 0.25  # chances of standing
@@ -263,10 +263,8 @@ def _value_plays(table: Table, seat: Seat, plays: Ints, values: Ints) -> None:
     forced = held if count(held) < table.lead_size else NO_CARDS
     decisions, room = new_decision_batch(), new_room()
     for place in range(len(plays)):
-        decisions.size = 0
         store(room.plays, 0, remove(load(plays, place), forced))
-        enqueue(decisions, 0, table, seat, Offer(forced, 1), room.plays)
-        evaluate(decisions, table.position, room.plays)
+        evaluate_alone(decisions, table, seat, Offer(forced, 1), room.plays)
         values[place] = decisions.values[0, 0]
 
 
@@ -280,7 +278,7 @@ def _list_plays(
     own, claim = load(seen, 2), claim_of(table, seat)
     _list(listing, plays, table, seat.hand, own)
     _list(listing, plays, table, seat.hand, claim)
-    offered = choose_or_offer(table, seat, room.plays)
+    offered = choose_or_offer(table, seat, room)
     if not offered.size:
         _list(listing, plays, table, seat.hand, offered.cards)
     for place in range(offered.size):

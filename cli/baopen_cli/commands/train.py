@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     help="players.option_roles",
 )
 @click.option("--rate", metavar="R", type=Parsed(parse_number), help="players.option_rate")
+@click.option("--trim", is_flag=True, help="players.option_trim")
 @click.option(
     "--format", metavar="FORMAT", type=one_of("table", "json"), default="table", help="players.option_format"
 )
@@ -44,13 +45,14 @@ def train(
     start: str | None,
     roles: "Roles | Literal['guesses']",
     rate: float | None,
+    trim: bool,
     **options: Unpack[Options],
 ) -> Status:
     check_destination(out, [*inputs_of(options), start])
     with Simulator(options) as simulator, TemporaryDirectory() as scratch:
         from baopen.training.train import train as learn
 
-        work = partial(learn, start=start, roles=roles, rate=rate)
+        work = partial(learn, start=start, roles=roles, rate=rate, trim=trim)
         training = simulator.run(partial(work, out), pilot=partial(work, Path(scratch, "pilot")))
     if options["format"] == "json":
         print_json(training.to_dict())

@@ -1,0 +1,168 @@
+"""Valuing a batch's candidates: finding their rows, and summing those. Both are compiled for each net."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from baopen.cards import SUITS
+from baopen.compiler.addresses import address_of, by_address
+from baopen.compiler.bits import select
+from baopen.compiler.jit import inlined
+from baopen.compiler.lanes import LANES
+from baopen.compiler.rows import (
+    SUM_BYTES,
+    RowFinder,
+    Rows,
+    Sum,
+    add_rows,
+    keep_rows,
+    keep_sum,
+    kept_sum,
+    no_rows,
+    prefetch,
+    rows_in_lane,
+    value_of,
+)
+from baopen.engine.planes import TRUMP_SUIT, suit_mask, suit_of
+from baopen.engine.table import Table
+from baopen.engine.tricks import rank_without_tractors
+from baopen.messages import message
+from baopen.players.learned.batch import DecisionBatch, Offsets, cards_lanes, lanes, sight_lanes, table_lanes
+from baopen.players.learned.candidate_facts import follow_facts, lead_facts
+from baopen.players.learned.candidates import MAX_CANDIDATES
+from baopen.players.learned.play_facts import hand_facts, suit_facts, trick_facts
+
+WORST = -(1 << 62)
+PLACE_BITS = MAX_CANDIDATES.bit_length()  # a candidate's place rides in the low bits of its value
+
+Stage = Callable[[DecisionBatch], None]
+
+
+def _stage(decisions: DecisionBatch) -> None:
+    """What both stages take."""
+
+
+run_stage = by_address(_stage)
+
+
+def find_rows_code(leads: bool, finders: Sequence[RowFinder], tables: tuple[str, ...]) -> int:
+    """Takes a finder for each group of a net's tables, and the names of all those."""
+    if leads:
+        return address_of(_lead_finder(*finders), tables, message("compiler.leads"))
+    return address_of(_follow_finder(finders[0], finders[2]), tables, message("compiler.follows"))
+
+
+@cache
+def weigh_code(tables: tuple[int, ...]) -> int:
+    """Takes how many tables each group has."""
+    weigh = _lead_weigher(*tables) if tables[1] else _follow_weigher(tables[0], tables[2])
+    return address_of(weigh, tables, None)
+
+
+@inlined
+def most_offered(decisions: DecisionBatch) -> int:
+    most = 0
+    for lane in range(LANES):
+        most = max(most, select(lane < decisions.size, decisions.offered[lane], 0))
+    return most
+
+
+@inlined
+def _keep(decisions: DecisionBatch, room: Offsets, rows: Rows) -> None:
+    """The nets outgrow the cache, so rows are sent for while the next facts are worked out."""
+    keep_rows(room.ctypes.data, rows)
+    for lane in range(decisions.size):
+        for table in range(len(rows)):
+            prefetch(decisions.net + room[table, lane])
+
+
+def _lead_finder(situation_rows: RowFinder, suit_rows: RowFinder, lead_rows: RowFinder) -> Stage:
+    def find_lead_rows(decisions: DecisionBatch) -> None:
+        table = table_lanes(decisions.table.ctypes.data)
+        sight = sight_lanes(decisions, table)
+        outlook = hand_facts(table, sight, cards_lanes(decisions.buried))
+        _keep(decisions, decisions.shared_rows, situation_rows((outlook,)))
+        # Spelt out, since facts of a constant suit take far fewer instructions.
+        _keep(decisions, decisions.suit_rows[0], suit_rows((outlook, suit_facts(table, sight, 0))))
+        _keep(decisions, decisions.suit_rows[1], suit_rows((outlook, suit_facts(table, sight, 1))))
+        _keep(decisions, decisions.suit_rows[2], suit_rows((outlook, suit_facts(table, sight, 2))))
+        in_trumps = suit_facts(table, sight, TRUMP_SUIT)
+        _keep(decisions, decisions.suit_rows[TRUMP_SUIT], suit_rows((outlook, in_trumps)))
+        for place in range(most_offered(decisions)):
+            lead = cards_lanes(decisions.candidates[place])
+            suits = suit_of(lead.once)
+            facts = outlook, suit_facts(table, sight, suits), lead_facts(table, sight, suits, lead)
+            _keep(decisions, decisions.candidate_rows[place], lead_rows(facts))
+
+    return find_lead_rows
+
+
+def _follow_finder(situation_rows: RowFinder, follow_rows: RowFinder) -> Stage:
+    def find_follow_rows(decisions: DecisionBatch) -> None:
+        table = table_lanes(decisions.table.ctypes.data)
+        sight = sight_lanes(decisions, table)
+        outlook, trick = hand_facts(table, sight, cards_lanes(decisions.buried)), trick_facts(table, sight)
+        in_suit = suit_facts(table, sight, table.lead_suit)
+        _keep(decisions, decisions.shared_rows, situation_rows((outlook, in_suit, trick)))
+        for place in range(most_offered(decisions)):
+            chosen = cards_lanes(decisions.candidates[place])
+            follow = follow_facts(table, sight, chosen, rank_lanes(decisions, table, place))
+            _keep(decisions, decisions.candidate_rows[place], follow_rows((outlook, in_suit, trick, follow)))
+
+    return find_follow_rows
+
+
+@inlined
+def rank_lanes(decisions: DecisionBatch, table: Table, place: int) -> int:
+    """`rank_in_trick` of a candidate follow."""
+    rank = rank_without_tractors(table, cards_lanes(decisions.candidates[place]))
+    rank = select(table.lead_tractors, lanes(decisions.tractor_ranks[place]), rank)
+    return select(lanes(decisions.forced[0]), 0, rank)
+
+
+@inlined
+def _note_value(decisions: DecisionBatch, lane: int, place: int, total: Sum) -> int:
+    """Returns a number whose maximum tells the place of the best value: the first, and plainest, on a tie."""
+    decisions.values[place, lane] = value = value_of(total, decisions.net)
+    return (value << PLACE_BITS) - place
+
+
+@inlined
+def place_in(noted: int) -> int:
+    return -noted & ((1 << PLACE_BITS) - 1)
+
+
+def _lead_weigher(*tables: int) -> Stage:
+    situation_rows, suit_rows, lead_rows = map(rows_in_lane, tables)
+
+    def weigh_leads(decisions: DecisionBatch) -> None:
+        net, suit_sums = decisions.net, decisions.suit_sums.ctypes.data
+        for lane in range(decisions.size):
+            best = WORST
+            shared = add_rows(no_rows(), net, situation_rows(decisions.shared_rows.ctypes.data, lane))
+            for suit in range(len(SUITS)):
+                if decisions.hand[0, lane] & suit_mask(suit):
+                    total = add_rows(shared, net, suit_rows(decisions.suit_rows[suit].ctypes.data, lane))
+                    keep_sum(suit_sums + SUM_BYTES * suit, total)
+            for place in range(decisions.offered[lane]):
+                total = kept_sum(suit_sums + SUM_BYTES * suit_of(decisions.candidates[place, 0, lane]))
+                total = add_rows(total, net, lead_rows(decisions.candidate_rows[place].ctypes.data, lane))
+                best = max(best, _note_value(decisions, lane, place, total))
+            decisions.best[lane] = place_in(best)
+
+    return weigh_leads
+
+
+def _follow_weigher(*tables: int) -> Stage:
+    situation_rows, follow_rows = map(rows_in_lane, tables)
+
+    def weigh_follows(decisions: DecisionBatch) -> None:
+        net = decisions.net
+        for lane in range(decisions.size):
+            best = WORST
+            shared = add_rows(no_rows(), net, situation_rows(decisions.shared_rows.ctypes.data, lane))
+            for place in range(decisions.offered[lane]):
+                total = add_rows(shared, net, follow_rows(decisions.candidate_rows[place].ctypes.data, lane))
+                best = max(best, _note_value(decisions, lane, place, total))
+            decisions.best[lane] = place_in(best)
+
+    return weigh_follows

@@ -78,6 +78,10 @@ class SeenPlays:
         """The seat to play; once finished, the winner of the last trick."""
         return (self.declarer + int(self._tables[-1]["turn"][0])) % SEATS
 
+    def winner_after(self, index: int) -> int:
+        """The seat that is winning the trick once the play at `index` is made."""
+        return (self.declarer + int(self._tables[index + 1]["winner"][0])) % SEATS
+
     @property
     def finished(self) -> bool:
         return self._cards_left == 0

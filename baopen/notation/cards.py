@@ -31,6 +31,11 @@ def parse_cards(text: str | Cards) -> Cards:
     return Cards.of(seen.elements())
 
 
+def cards_in_order(text: str) -> list[str]:
+    """The cards that `parse_cards` reads, in the order typed."""
+    return [name for name, _ in read_cards(Typed(text))] if parse_cards(text) else []
+
+
 def parse_exactly(text: str | Cards, size: int, what: Message) -> Cards:
     """Read `size` cards; `what` names them in an error ("the hand")."""
     try:

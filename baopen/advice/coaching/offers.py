@@ -1,0 +1,50 @@
+"""What a coach offers for another seat's play."""
+
+from collections import Counter
+
+from baopen.cards import DECK, SEATS, SMALL_RANKS, SUITS, Cards
+from baopen.engine.planes import in_natural_layout
+from baopen.game.auction import checked_seat
+from baopen.game.progress import DealInProgress
+from baopen.game.refusals import side_suit
+from baopen.game.seen_plays import forcible_parts
+from baopen.notation.noted_cards import NotedCards
+from baopen.notation.words import SMALL
+from baopen.players.guessing.guesser import possible_cards
+
+
+def cards_on_offer(deal: DealInProgress) -> Counter[str]:
+    """The most copies of each card that the seat to play could hold. A small club is `Cx`."""
+    view = deal.view()
+    trump, pile = str(view.trump), (checked_seat(view.turn) - checked_seat(view.declarer)) % SEATS
+    possible = Cards.from_planes(in_natural_layout(possible_cards(view)[pile], SUITS.index(trump)))
+    if view.assumed:
+        # An x may yet turn out to be another card, so only what was seen, and the voids, are certain.
+        seen = sum((play.stood.known for play in deal.noted_plays), view.hand + view.bury)
+        suits = {_suit_of(card, trump) for card in possible}
+        smalls = {card[0] for card in possible if card[1] in SMALL_RANKS}
+        possible = Cards.of(
+            card
+            for card in DECK - seen
+            if _suit_of(card, trump) in suits and (card[1] not in SMALL_RANKS or card[0] in smalls)
+        )
+    return Counter(possible) + Counter(card[0] + SMALL for card in possible if card[1] in SMALL_RANKS)
+
+
+def of_one_suit(offered: Counter[str], card: str, trump: str) -> Counter[str]:
+    """Those that can be led together with this card."""
+    suit = _suit_of(card, trump)
+    return Counter({other: copies for other, copies in offered.items() if _suit_of(other, trump) == suit})
+
+
+def parts_that_may_stand(throw: NotedCards, deal: DealInProgress) -> list[NotedCards]:
+    """What is led if this lead fails, for each way in which it can."""
+    trump = str(deal.view().trump)
+    parts = {size: NotedCards(part) for size, part in forcible_parts(throw.known, trump, deal.rules).items()}
+    if throw.small and len(throw) > 1:
+        parts[1] = NotedCards(small=throw.small[0])
+    return [parts[size] for size in sorted(parts)]
+
+
+def _suit_of(card: str, trump: str) -> str | None:
+    return side_suit(Cards.of([card.replace(SMALL, SMALL_RANKS[0])]), trump)

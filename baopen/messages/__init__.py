@@ -16,6 +16,7 @@ from baopen.messages.showing import Showing
 from baopen.quoting import QUOTED_LENGTH, quoted
 
 LANGUAGES = ("en", "zh", "zh-TW")
+TRADITIONAL_MARKS = frozenset({"tw", "hk", "mo", "hant"})
 FOLDER = Path(__file__).parent
 
 
@@ -74,6 +75,14 @@ def _rendered(value: object, lang: str) -> object:
 def check_language(lang: object) -> None:
     if not isinstance(lang, str) or lang not in LANGUAGES:
         raise InputError("values.unknown_language", found=quoted(lang), known=", ".join(LANGUAGES))
+
+
+def language_of(tag: str) -> str | None:
+    """Returns our language, if any, for a tag or locale such as `zh-tw`, `zh_CN.GBK` or `en_GB`."""
+    first, *marks = tag.strip().lower().partition(".")[0].replace("_", "-").split("-")
+    if first == "zh":
+        return "zh-TW" if "hans" not in marks and TRADITIONAL_MARKS.intersection(marks) else "zh"
+    return "en" if first == "en" else None
 
 
 def message(key: str, /, **arguments: object) -> Message:

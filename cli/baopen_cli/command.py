@@ -15,10 +15,10 @@ import click
 from click.shell_completion import CompletionItem, shell_complete
 
 from baopen.errors import InputError
-from baopen.messages import LANGUAGES, message
+from baopen.messages import LANGUAGES, language_of, message
 from baopen.quoting import quoted
 from baopen.version import __version__
-from baopen_cli.language import language_of, say
+from baopen_cli.language import say
 from baopen_cli.process import Status
 from baopen_cli.screen import out
 

@@ -4,10 +4,9 @@ import os
 import sys
 from collections.abc import Sequence
 
-from baopen.messages import text
+from baopen.messages import language_of, text
 
 LOCALE_VARIABLES = ("LC_ALL", "LC_MESSAGES", "LANG")
-TRADITIONAL_MARKS = frozenset({"tw", "hk", "mo", "hant"})
 
 _current = "en"
 
@@ -24,14 +23,6 @@ def use(lang: str) -> None:
 def say(key: str, /, **arguments: object) -> str:
     """Returns a text of the catalogue in the language of this run."""
     return text(key, _current, **arguments)
-
-
-def language_of(tag: str) -> str | None:
-    """Returns our language, if any, for a tag or locale such as `zh-tw`, `zh_CN.GBK` or `en_GB`."""
-    first, *marks = tag.strip().lower().partition(".")[0].replace("_", "-").split("-")
-    if first == "zh":
-        return "zh-TW" if "hans" not in marks and TRADITIONAL_MARKS.intersection(marks) else "zh"
-    return "en" if first == "en" else None
 
 
 def choose(arguments: Sequence[str]) -> str:

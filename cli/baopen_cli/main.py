@@ -10,7 +10,7 @@ from typing import NoReturn
 from baopen.errors import BaopenError, InputError
 from baopen.messages import Message, message
 from baopen_cli import language
-from baopen_cli.process import Status, prepared
+from baopen_cli.process import Status, leave_at_once, prepared
 
 # From `kill` or a shutdown, from closing the terminal, and from Ctrl-Break on Windows.
 ENDING_SIGNALS = [
@@ -47,26 +47,16 @@ def main() -> NoReturn:
         sys.stderr.flush()
         handle_with(signal.SIG_DFL)
     except Terminated as ending:
-        _leave_at_once(Status.FAILURE, by_signal=ending.number)
+        leave_at_once(Status.FAILURE, by_signal=ending.number)
     except KeyboardInterrupt:
         status = Status.INTERRUPTED  # Once more, while the first was being reported.
     except OSError:
         # What could not be written would fail once more, noisily, as the interpreter shuts down.
-        _leave_at_once(status)
+        leave_at_once(status)
     if status == Status.INTERRUPTED:
         # A thread that is still compiling cannot be stopped, and a normal exit would wait for it.
-        _leave_at_once(status)
+        leave_at_once(status)
     sys.exit(status)
-
-
-def _leave_at_once(status: int, by_signal: int | None = None) -> NoReturn:
-    from baopen.files.drafts import without_drafts
-
-    with without_drafts():
-        if by_signal:
-            signal.signal(by_signal, signal.SIG_DFL)
-            signal.raise_signal(by_signal)
-        os._exit(status)
 
 
 def run(arguments: Sequence[str]) -> int:

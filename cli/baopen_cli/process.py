@@ -2,9 +2,10 @@
 
 import io
 import os
+import signal
 import sys
 from enum import IntEnum
-from typing import TextIO
+from typing import NoReturn, TextIO
 
 ENABLE_VIRTUAL_TERMINAL_PROCESSING = 0x4
 
@@ -41,3 +42,14 @@ def obeys_escape_codes(terminal: TextIO) -> bool:
             and kernel.SetConsoleMode(handle, mode.value | ENABLE_VIRTUAL_TERMINAL_PROCESSING)
         )
     return os.environ.get("TERM") != "dumb"
+
+
+def leave_at_once(status: int, by_signal: int | None = None) -> NoReturn:
+    """Ends the process without waiting for its threads, and leaves no half-written file."""
+    from baopen.files.drafts import without_drafts
+
+    with without_drafts():
+        if by_signal:
+            signal.signal(by_signal, signal.SIG_DFL)
+            signal.raise_signal(by_signal)
+        os._exit(status)

@@ -12,9 +12,10 @@ from baopen.notation.noted_cards import NotedCards
 from baopen_reports.wording.phrases import Voice
 
 PIPS = {"S": "♠", "H": "♥", "C": "♣", "D": "♦"}
+RED_SUITS = ("H", "D")
 JOKERS, TWOS = "jokers", "twos"
 NO_BREAK = "\N{NO-BREAK SPACE}"
-JOKER_PIPS = {"BJ": "★", "LJ": "☆"}
+JOKER_CARDS = ("BJ", "LJ")
 
 
 def spell_cards(cards: Cards | NotedCards, say: Voice, trump: str | None = None, *, gap: str = "  ") -> str:
@@ -53,7 +54,7 @@ def assumed_lines(
 
 
 def _group(card: str) -> str:
-    return JOKERS if card in JOKER_PIPS else TWOS if card[1] == "2" else card[0]
+    return JOKERS if card in JOKER_CARDS else TWOS if card[1] == "2" else card[0]
 
 
 @dataclass(frozen=True)
@@ -68,17 +69,17 @@ def fans(cards: Cards, say: Voice, trump: str | None = None) -> list[list[Face]]
     """Groups cards as they are held: the jokers, 2s and any trump suit together, and then each suit."""
 
     def side_suit(card: str) -> str:
-        return "" if card in JOKER_PIPS or card[1] == "2" or card[0] == trump else card[0]
+        return "" if card in JOKER_CARDS or card[1] == "2" or card[0] == trump else card[0]
 
     def place(card: str) -> tuple[bool, ...]:
-        return card not in JOKER_PIPS, card != f"{trump}2", bool(side_suit(card))
+        return card not in JOKER_CARDS, card != f"{trump}2", bool(side_suit(card))
 
     groups = groupby(sorted(cards, key=place), key=side_suit)
     return [[_face(card, say) for card in group] for _, group in groups]
 
 
 def _face(card: str, say: Voice) -> Face:
-    if card in JOKER_PIPS:
-        return Face(card, say(f"charts.face_{card}"), JOKER_PIPS[card], card == "BJ")
+    if card in JOKER_CARDS:
+        return Face(card, say(f"charts.face_{card}"), say(f"charts.pip_{card}"), card == "BJ")
     suit, rank = card[0], card[1]
-    return Face(card, "10" if rank == "T" else rank, PIPS[suit], suit in "HD")
+    return Face(card, "10" if rank == "T" else rank, PIPS[suit], suit in RED_SUITS)

@@ -11,7 +11,7 @@ with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
     try:
         address = re.search(r"http://\S+", server.stdout.readline())[0]
         fetch = build_opener(ProxyHandler({})).open
-        assert b"main.js" in fetch(address).read()
+        assert b"start.js" in fetch(address).read()
         assert b".card" in fetch(f"{address}reports.css").read()
         assert json.load(fetch(f"{address}api/setup"))["texts"]
     finally:

@@ -13,8 +13,9 @@ from unittest.mock import patch
 import httpx
 
 import baopen
-from baopen_web import server
+from baopen_web.deals.played import PlayedDeal
 from baopen_web.deals.store import Store
+from baopen_web.server import lan, listening
 from baopen_web.site import Site
 from tests.cli.running import COMMAND, PATIENCE_SECONDS
 
@@ -26,9 +27,9 @@ PHONE_ADDRESS = "192.168.1.23"  # only ever printed, or named in a header
 @contextmanager
 def serving(folder, deals=BUDGET, **settings):
     """The address of a server in this process."""
-    with server.listen(0) as listener, baopen.Runner(threads=1) as runner:
+    with listening.listen(0) as listener, baopen.Runner(threads=1) as runner:
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        with server.serving(Site(Store(folder), runner, deals=deals, **settings), listener) as thread:
+        with listening.serving(Site(Store(folder), runner, deals=deals, **settings), listener) as thread:
             yield address
         thread.join(PATIENCE_SECONDS)
 
@@ -64,9 +65,9 @@ def stopping_at_once():
         yield thread
 
     with (
-        patch.object(server, "serving", stopped),
-        patch.object(server, "EVERY_ADDRESS", server.LOOPBACK),
-        patch.object(server, "lan_addresses", lambda: [PHONE_ADDRESS]),
+        patch.object(listening, "serving", stopped),
+        patch.object(listening, "EVERY_ADDRESS", listening.LOOPBACK),
+        patch.object(lan, "lan_addresses", lambda: [PHONE_ADDRESS]),
         patch("baopen_web.warm_up.WarmUp.start"),
         patch("webbrowser.open") as browser,
     ):
@@ -115,9 +116,13 @@ class Client(httpx.Client):
         return self.act(self.start(first=0, **choices), "move", move="250")
 
 
+def stored_deal(folder, deal):
+    return Store(folder).load(PlayedDeal, deal["id"])
+
+
 def next_move(folder, deal, player="default"):
     """What a bot would do in the user's seat."""
-    stored = Store(folder).load(deal["id"])
+    stored = stored_deal(folder, deal)
     return str(baopen.Player(player, stored.seed).move(stored.progress.view()))
 
 

@@ -8,7 +8,7 @@ import threading
 
 import pytest
 
-from baopen_web import server
+from baopen_web.server import listening
 from tests.cli.running import PATIENCE_SECONDS, baopen, hear_signals
 from tests.web.serving import PHONE_ADDRESS, Client, serving_process, stopping_at_once
 
@@ -26,12 +26,12 @@ def test_it_serves_in_the_chosen_language_until_ctrl_c():
 
 
 def test_it_listens_on_loopback_only():
-    with server.listen(0) as listener:
+    with listening.listen(0) as listener:
         assert listener.getsockname()[0] == "127.0.0.1"
 
 
 def test_a_busy_port_gets_a_message():
-    with server.listen(0) as listener:
+    with listening.listen(0) as listener:
         finished = baopen("serve", "--no-open", "--port", listener.getsockname()[1])
     assert finished.status == 2
     assert "--port 0" in " ".join(finished.err.split())

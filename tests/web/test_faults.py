@@ -16,7 +16,7 @@ def broken(*_arguments, **_options):
 
 @pytest.mark.parametrize(
     ("owner", "name", "request_", "status"),
-    [(Store, "deals", ("history",), 500), (baopen, "advise", ("answer", {"hand": HAND}), 200)],
+    [(Store, "all", ("history",), 500), (baopen, "advise", ("answer", {"hand": HAND}), 200)],
     ids=["handler", "job"],
 )
 def test_a_fault_leaves_its_traceback_in_the_terminal(

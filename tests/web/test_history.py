@@ -11,7 +11,7 @@ from baopen_reports.pages.review import page_in_pieces
 from baopen_web.deals.store import Store
 from tests.cli.running import baopen
 from tests.test_notes import NOTES, REVOKED
-from tests.web.serving import BUDGET, TYPED_DEAL, finished
+from tests.web.serving import BUDGET, TYPED_DEAL, finished, stored_deal
 
 NONE_COUNTS = text("web.versus_none", "en")
 
@@ -25,7 +25,7 @@ def test_review_reads_the_export_and_the_stored_records(client, tmp_path):
 
     printed = baopen("review", export, "--deals", BUDGET, "--format", "json")
     client.act(end, "review")
-    losses = [loss.amount.mean for loss in Store(tmp_path).load(end["id"]).losses]
+    losses = [loss.amount.mean for loss in stored_deal(tmp_path, end).losses]
     assert losses == pytest.approx([made["loss"]["mean"] for made in printed.json["decisions"]], abs=0.01)
 
 
@@ -72,7 +72,7 @@ def test_the_user_is_measured_against_the_bot_in_the_same_seat(client, tmp_path)
 
 def test_the_mean_against_the_bot_has_its_interval(client, tmp_path):
     store = Store(tmp_path)
-    deal = store.load(finished(client, tmp_path, client.start(seed=3))["id"])
+    deal = stored_deal(tmp_path, finished(client, tmp_path, client.start(seed=3)))
     for number in range(10):
         ending = replace(deal.ending, account=10 * number, bot_account=5)
         store.save(replace(deal, id=f"{number:016x}" if number else deal.id, ending=ending))

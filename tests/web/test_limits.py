@@ -7,7 +7,7 @@ import pytest
 
 from baopen.messages import LANGUAGES, text
 from baopen_web.fields import MAX_BODY_BYTES, MAX_BUDGET
-from baopen_web.jobs import MAX_JOBS
+from baopen_web.server.jobs import MAX_JOBS
 from tests.cli.running import HAND
 
 

@@ -4,12 +4,11 @@ import pytest
 
 from baopen.messages import text
 from baopen_web.deals.dealing import STRENGTHS
-from baopen_web.deals.store import Store
-from tests.web.serving import cards_of, finished, game_of, is_my_choice, next_move, reaching
+from tests.web.serving import cards_of, finished, game_of, is_my_choice, next_move, reaching, stored_deal
 
 
 def stored_game(folder, deal):
-    return game_of(Store(folder).load(deal["id"]))
+    return game_of(stored_deal(folder, deal))
 
 
 def accounts_of(deal):

@@ -6,7 +6,16 @@ import pytest
 
 import baopen
 from baopen_web.deals.store import Store
-from tests.web.serving import Client, finished, game_of, is_my_choice, positions, reaching, serving
+from tests.web.serving import (
+    Client,
+    finished,
+    game_of,
+    is_my_choice,
+    positions,
+    reaching,
+    serving,
+    stored_deal,
+)
 
 SEED = 123_456_789_012
 
@@ -44,7 +53,7 @@ def test_the_hidden_cards_could_be_anywhere(client, twin_client, tmp_path, monke
     stages = set()
     for deal in positions(client, tmp_path, client.act(start, "move", move=call)):
         if not deal["ending"]:
-            Store(tmp_path / "twin").save(twin_of(Store(tmp_path).load(deal["id"])))
+            Store(tmp_path / "twin").save(twin_of(stored_deal(tmp_path, deal)))
             assert twin_client.opened(deal) == deal
             if deal["stage"] not in stages:
                 assert twin_client.ask("history") == client.ask("history")
@@ -55,7 +64,7 @@ def test_the_hidden_cards_could_be_anywhere(client, twin_client, tmp_path, monke
 
 def test_a_hint_knows_no_more_than_the_seat(client, twin_client, tmp_path):
     deal = reaching(client, tmp_path, client.as_declarer(seed=SEED), is_my_choice)
-    Store(tmp_path / "twin").save(twin_of(Store(tmp_path).load(deal["id"])))
+    Store(tmp_path / "twin").save(twin_of(stored_deal(tmp_path, deal)))
     assert twin_client.act(deal, "hint") == client.act(deal, "hint")
 
 
@@ -68,6 +77,6 @@ def test_an_unfinished_deal_has_no_review_replay_successor_or_record(client):
 def test_the_seed_of_one_deal_says_nothing_of_the_next(client, tmp_path):
     def seed_of_next():
         end = finished(client, tmp_path, client.start(seed=3))
-        return Store(tmp_path).load(client.act(end, "next")["id"]).seed
+        return stored_deal(tmp_path, client.act(end, "next")).seed
 
     assert seed_of_next() != seed_of_next()

@@ -1,1 +1,1 @@
-"""The server behind `baopen serve`, and its page: a thin shell over the library and the reports."""
+"""The page, and what it asks for: a thin shell over the library and the reports."""

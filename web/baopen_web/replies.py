@@ -1,15 +1,24 @@
 """What a handler answers, and how a failure reaches the page in the user's language."""
 
 import traceback
+from collections.abc import Callable, Iterator
 from http import HTTPStatus
-from typing import Any, TypeAlias
-
-from starlette.responses import JSONResponse
+from typing import Any, NamedTuple, TypeAlias
 
 from baopen.errors import BaopenError, InputError
-from baopen.messages import text
+from baopen.messages import Message, text
+from baopen.simulation.runner import Runner
 
 Json: TypeAlias = dict[str, Any]
+JobFunction: TypeAlias = Callable[[Runner], Json]  # long work, which shows progress and can be cancelled
+
+
+class Document(NamedTuple):
+    """An answer that is not JSON. With a `file_name` it is for saving."""
+
+    content: str
+    media_type: str
+    file_name: str = ""
 
 
 class Refusal(BaopenError):
@@ -20,14 +29,25 @@ class Refusal(BaopenError):
         self.status = status
 
 
+def status_of(error: Exception) -> HTTPStatus:
+    if isinstance(error, Refusal):
+        return error.status
+    return HTTPStatus.BAD_REQUEST if isinstance(error, InputError) else HTTPStatus.INTERNAL_SERVER_ERROR
+
+
 def report_error(error: Exception, lang: str) -> Json:
     """Returns the message for the page. A fault of ours also leaves its traceback in the terminal."""
-    if isinstance(error, BaopenError):
-        return {"error": error.message.render(lang)}
-    traceback.print_exception(error)
-    return {"error": text("web.internal_error", lang, reason=repr(error))}
+    if not isinstance(error, BaopenError):
+        traceback.print_exception(error)
+        return {"error": text("web.internal_error", lang, reason=repr(error))}
+    place = dict(_place_of(error.message))
+    return {"error": error.message.render(lang)} | ({"place": place} if place else {})
 
 
-def error_response(error: Exception, lang: str) -> JSONResponse:
-    status = HTTPStatus.BAD_REQUEST if isinstance(error, InputError) else HTTPStatus.INTERNAL_SERVER_ERROR
-    return JSONResponse(report_error(error, lang), error.status if isinstance(error, Refusal) else status)
+def _place_of(problem: Message) -> Iterator[tuple[str, object]]:
+    """Where a text is faulty, as far as the message says: its `line`, a `position`, and what was `found`."""
+    for name, value in problem.arguments.items():
+        if isinstance(value, Message):
+            yield from _place_of(value)
+        elif name in ("line", "position", "found"):
+            yield name, value

@@ -1,9 +1,11 @@
 """What all requests to one server share."""
 
 from collections import deque
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from baopen.advice.review.result import Review
+from baopen.messages import language_of
 from baopen.rules import Rules
 from baopen.simulation.runner import Runner
 from baopen_web.deals.store import Store
@@ -28,13 +30,23 @@ class RecentReviews:
 
 @dataclass(frozen=True)
 class Site:
-    """One server's state. `lang`, `rules` and `deals` hold where a request names none."""
+    """One server's state. `rules` and `deals` hold where a request names none.
+
+    `lang` is the terminal's. `phone_addresses` hold the `key`, and the likeliest is first.
+    """
 
     store: Store
     runner: Runner
     lang: str = "en"
+    lang_was_given: bool = False
     rules: Rules = field(default_factory=Rules)
     deals: int | None = None
     key: str | None = None
+    phone_addresses: Sequence[str] = ()
     reviews: RecentReviews = field(default_factory=RecentReviews)
     warm_up: WarmUp = field(default_factory=WarmUp)
+
+    def language_for(self, chosen: str | None, browsers: Iterable[str]) -> str:
+        """The language `chosen` on the page, or that of `--lang`, or the browser's, or the terminal's."""
+        tags = [chosen or "", *(() if self.lang_was_given else browsers)]
+        return next(filter(None, map(language_of, tags)), self.lang)

@@ -1,12 +1,13 @@
 """`baopen serve`: the page."""
 
-import io
 import secrets
+import sys
 import threading
 import webbrowser
 from typing import Unpack
 
 import click
+from click.core import ParameterSource
 
 from baopen.data_folder import data_folder
 from baopen.quoting import printable
@@ -16,7 +17,8 @@ from baopen_cli import language
 from baopen_cli.command import command
 from baopen_cli.language import say
 from baopen_cli.options import RULE_OPTIONS, Options, shared
-from baopen_cli.process import Status
+from baopen_cli.printable import is_utf8
+from baopen_cli.process import Status, leave_at_once
 from baopen_cli.screen import out
 from baopen_cli.values import count
 from baopen_cli.waiting import POLL_SECONDS
@@ -33,39 +35,60 @@ KEY_BYTES = 16
 @shared(*RULE_OPTIONS, "threads", deals="web.option_deals")
 def serve(port: int, lan: bool, no_open: bool, **options: Unpack[Options]) -> Status:
     from baopen_web.deals.store import Store
-    from baopen_web.server import LOOPBACK, lan_addresses, listen, serving
+    from baopen_web.server.lan import lan_addresses
+    from baopen_web.server.listening import LOOPBACK, claim, listen, serving
     from baopen_web.site import Site
 
     rules, folder = load_rules(options["rules"], options["rule"]), data_folder().expanduser()
     key, hosts = (secrets.token_urlsafe(KEY_BYTES), lan_addresses()) if lan else (None, [])
-    with listen(port, lan=lan) as listener, Runner(options["threads"]) as runner:
+    with claim(folder), listen(port, lan=lan) as listener, Runner(options["threads"]) as runner:
         rest = f":{listener.getsockname()[1]}/" + (f"?key={key}" if key else "")
         address, *for_phones = (f"http://{host}{rest}" for host in (LOOPBACK, *hosts))
-        site = Site(Store(folder), runner, language.current(), rules, options["deals"], key)
-        with serving(site, listener) as server:
-            out().line(say("web.serving", address=address), bold=True)
-            if for_phones:
-                _invite(for_phones)
-            out().paragraph(say("web.kept_in", folder=printable(str(folder))))
-            site.warm_up.start(runner)
-            if not no_open:
-                # Some browsers return only when they are closed.
-                threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-            while server.is_alive():
-                server.join(POLL_SECONDS)
+        site = Site(
+            Store(folder),
+            runner,
+            lang=language.current(),
+            lang_was_given=_lang_was_given(),
+            rules=rules,
+            deals=options["deals"],
+            key=key,
+            phone_addresses=for_phones,
+        )
+        try:
+            with serving(site, listener) as server:
+                out().line(say("web.serving", address=address), bold=True)
+                if for_phones:
+                    _invite(for_phones)
+                out().paragraph(say("web.kept_in", folder=printable(str(folder))))
+                site.warm_up.start(runner)
+                if not no_open:
+                    # Some browsers return only when they are closed.
+                    threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+                while server.is_alive():
+                    server.join(POLL_SECONDS)
+        except KeyboardInterrupt:
+            # This is how a server is meant to end. Every move is on disk, and compiling cannot be waited for.
+            leave_at_once(Status.SUCCESS)
     return Status.SUCCESS
+
+
+def _lang_was_given() -> bool:
+    """It may stand before the command's name or after it."""
+    context = click.get_current_context()
+    sources = (each.get_parameter_source("lang") for each in (context, context.find_root()))
+    return ParameterSource.COMMANDLINE in sources
 
 
 def _invite(addresses: list[str]) -> None:
     import segno
 
-    screen, code = out(), io.StringIO()
-    segno.make_qr(addresses[0]).terminal(code, compact=True)
+    screen, code = out(), segno.make_qr(addresses[0])
     screen.paragraph(say("web.scan"))
-    drawing = code.getvalue()
-    if drawing.encode(screen.encoding, "ignore").decode(screen.encoding) == drawing:
-        click.echo(drawing, screen.stream, nl=False)
-    elif screen.styled:  # This larger form needs only escape codes.
-        segno.make_qr(addresses[0]).terminal(screen.stream)
+    # Block characters are twice as wide under a Chinese code page, even where Python writes UTF-8 to it.
+    if is_utf8(screen.encoding) and sys.platform != "win32":
+        code.terminal(screen.stream, compact=True)
+    elif screen.styled:  # This larger form is of coloured spaces, and fits 80 columns with a narrow border.
+        code.terminal(screen.stream, border=2)
     for address in addresses:
         screen.line(address)
+    screen.paragraph(say("web.firewall"))

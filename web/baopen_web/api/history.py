@@ -1,8 +1,6 @@
-"""The deals played so far: a list, where the user loses most, and how the user does against the bot."""
+"""The deals so far: a list, where the user loses most, and how the user does against the bot."""
 
 from collections.abc import Sequence
-
-from starlette.responses import Response
 
 from baopen.advice.review.totals import SeatTotals
 from baopen.game.auction import USER
@@ -10,10 +8,12 @@ from baopen.messages import Message
 from baopen.simulation.intervals import mean_interval
 from baopen_reports.wording.phrases import Voice
 from baopen_reports.wording.review import totals_tables
-from baopen_web.deals.stored import StoredDeal
+from baopen_web.deals.followed import FollowedDeal
+from baopen_web.deals.pasted import PastedText
+from baopen_web.deals.played import PlayedDeal
 from baopen_web.fields import Fields
-from baopen_web.replies import Json
-from baopen_web.shown.deal import contract_in_words, gain
+from baopen_web.replies import Document, Json
+from baopen_web.shown.rows import followed_row, pasted_row, played_row
 from baopen_web.shown.summary import shown_table
 from baopen_web.site import Site
 
@@ -21,38 +21,43 @@ from baopen_web.site import Site
 def history(site: Site, fields: Fields) -> Json:
     say, totals = fields.say, SeatTotals()
     problems: list[Message] = []
-    deals = site.store.deals(problems.append)
-    # A replay repeats the decisions of its original.
-    originals = [deal for deal in deals if deal.ending and "replay" not in deal.aids]
-    for deal in originals:
+    played = site.store.all(PlayedDeal, problems.append)
+    followed = site.store.all(FollowedDeal, problems.append)
+    counted = _in_totals(played, followed)
+    for deal in counted:
         if deal.losses is not None:
             totals.add_losses(deal.losses)
     return {
-        "deals": [_entry(deal, say) for deal in reversed(deals)],
-        "versus": _versus(deals, say),
+        "deals": [played_row(deal, say) for deal in reversed(played)],
+        "followed": [followed_row(deal, say) for deal in reversed(followed) if not deal.is_blank],
+        "pasted": [pasted_row(text, say) for text in reversed(site.store.all(PastedText, problems.append))],
+        "versus": _versus(played, say),
         "tables": [shown_table(table, None, say) for table in totals_tables(USER, totals, say) if table.rows],
-        "unreviewed": [deal.id for deal in originals if deal.losses is None],
+        "level": {"value": None, "words": say("web.level_unknown")},
+        "inTotals": len(counted),
+        "unreviewed": _unreviewed(played),
+        "unreviewedFollowed": _unreviewed(followed),
         "problems": [problem.render(say.lang) for problem in problems],
     }
 
 
-def records(site: Site, _fields: Fields) -> Response:
-    lines = "".join(f"{deal.record().to_json()}\n" for deal in site.store.deals() if deal.ending)
-    headers = {"content-disposition": 'attachment; filename="baopen-deals.jsonl"'}
-    return Response(lines, headers=headers, media_type="application/x-ndjson")
+def records(site: Site, _fields: Fields) -> Document:
+    """The very deals of the totals, so that `baopen review` gives the same ones."""
+    counted = _in_totals(site.store.all(PlayedDeal), site.store.all(FollowedDeal))
+    lines = "".join(f"{deal.record().to_json()}\n" for deal in counted)
+    return Document(lines, "application/x-ndjson", "baopen-deals.jsonl")
 
 
-def _entry(deal: StoredDeal, say: Voice) -> Json:
-    ending = deal.ending
-    return {
-        "id": deal.id,
-        "started": deal.started,
-        "words": contract_in_words(ending, say) if ending else say("web.deal_number", number=deal.number),
-        "account": ending and gain(ending.account),
-    }
+def _in_totals(*lists: Sequence[PlayedDeal | FollowedDeal]) -> list[PlayedDeal | FollowedDeal]:
+    counted = (deal for deals in lists for deal in deals if deal.is_in_totals)
+    return sorted(counted, key=lambda deal: deal.started)
 
 
-def _versus(deals: Sequence[StoredDeal], say: Voice) -> str:
+def _unreviewed(deals: Sequence[PlayedDeal | FollowedDeal]) -> list[str]:
+    return [deal.id for deal in _in_totals(deals) if deal.losses is None]
+
+
+def _versus(deals: Sequence[PlayedDeal], say: Voice) -> str:
     endings = [deal.ending for deal in deals if deal.ending]
     gaps = [ending.account - ending.bot_account for ending in endings if ending.bot_account is not None]
     if not gaps:

@@ -1,75 +1,101 @@
 """Play: games against the bots. Each change is stored before it is answered."""
 
 from collections.abc import Callable
-from http import HTTPStatus
 
 import baopen
 from baopen.cards import SEATS
-from baopen_web.deals.dealing import deal_after, new_deal, replayed
+from baopen.errors import InputError
+from baopen.simulation.runner import Interrupted, Runner
+from baopen_web.api.revisions import check_revision
+from baopen_web.deals.dealing import STRENGTHS, deal_after, new_deal, replayed
 from baopen_web.deals.moving import after_bots_move, after_undo, after_users_move, aided, check_users_turn
-from baopen_web.deals.stored import StoredDeal
+from baopen_web.deals.numbers import DealNumber
+from baopen_web.deals.played import PlayedDeal
 from baopen_web.fields import Fields
-from baopen_web.jobs import JobFunction
-from baopen_web.replies import Json, Refusal
-from baopen_web.shown.deal import shown_deal
+from baopen_web.replies import JobFunction, Json
+from baopen_web.shown.played import shown_played
 from baopen_web.shown.summary import shown_answer
 from baopen_web.site import Site
 
 
+def latest(site: Site, _fields: Fields) -> Json:
+    """The deal of the running game. A finished deal that was saved again for its review is not that."""
+    deals = site.store.all(PlayedDeal)
+    running = [deal for deal in deals if deal.ending is None or deal is deals[-1]]
+    return {"id": max(running, key=site.store.saved_at).id if running else None}
+
+
 def start(site: Site, fields: Fields) -> Json:
-    seed, first_bidder = fields.count("seed"), fields.count("first", highest=SEATS - 1)
-    deal = new_deal(fields.text("strength") or "default", fields.rules(site.rules), seed, first_bidder)
-    if seed is not None and any(earlier.seed == seed for earlier in site.store.deals()):
+    """A deal's number in place of the seed overrides the other choices."""
+    seed, first_bidder, strength, rules = DealNumber.read(fields.text("seed")) or (
+        fields.count("seed"),
+        fields.count("first", highest=SEATS - 1),
+        fields.choice("strength", STRENGTHS, "default"),
+        fields.rules(site.rules),
+    )
+    deal = new_deal(strength, rules, seed, first_bidder)
+    if seed is not None and any(earlier.seed == seed for earlier in site.store.all(PlayedDeal)):
         deal = aided(deal, "replay")
     site.store.save(deal)
     return {"id": deal.id}
 
 
 def next_deal(site: Site, fields: Fields) -> Json:
-    with site.store.editing(fields.text("id")) as deal:
-        following = deal_after(deal)
-        if following.id not in site.store:
+    with site.store.locked(fields.text("id")):
+        following = deal_after(_named(site, fields))
+        if not site.store.has(PlayedDeal, following.id):
             site.store.save(following)
     return {"id": following.id}
 
 
 def replay(site: Site, fields: Fields) -> Json:
-    copy = replayed(site.store.load(fields.text("id")), fields.count("moves"))
-    site.store.save(copy)
+    deal = _named(site, fields)
+    if deal.ending is None:
+        raise InputError("web.unfinished")
+    site.store.save(copy := replayed(deal, fields.count("moves")))
     return {"id": copy.id}
 
 
 def show(site: Site, fields: Fields) -> Json:
-    return shown_deal(site.store.load(fields.text("id")), fields.say)
+    return shown_played(_named(site, fields), fields.say)
 
 
 def move(site: Site, fields: Fields) -> Json:
     moved = _change(site, fields, lambda deal: after_users_move(deal, fields.text("move")))
-    return shown_deal(moved, fields.say)
+    return shown_played(moved, fields.say)
 
 
 def move_bot(site: Site, fields: Fields) -> Json:
-    return shown_deal(_change(site, fields, after_bots_move), fields.say)
+    return shown_played(_change(site, fields, after_bots_move), fields.say)
 
 
 def undo(site: Site, fields: Fields) -> Json:
-    return shown_deal(_change(site, fields, after_undo), fields.say)
+    return shown_played(_change(site, fields, after_undo), fields.say)
 
 
 def hint(site: Site, fields: Fields) -> JobFunction:
-    def hinted(deal: StoredDeal) -> StoredDeal:
-        check_users_turn(deal)
-        return aided(deal, "hint")
+    """Only a hint that is given marks the deal."""
+    deal = _named(site, fields)
+    check_revision(deal, fields)
+    check_users_turn(deal)
 
-    view = _change(site, fields, hinted).progress.view()
-    return lambda runner: shown_answer(baopen.advise(view, deals=site.deals, runner=runner), fields.say)
+    def job(runner: Runner) -> Json:
+        advice = baopen.advise(deal.progress.view(), deals=site.deals, runner=runner)
+        if runner.cancelled:
+            raise Interrupted
+        _change(site, fields, lambda current: aided(current, "hint"))
+        return shown_answer(advice, fields.say)
+
+    return job
 
 
-def _change(site: Site, fields: Fields, change: Callable[[StoredDeal], StoredDeal]) -> StoredDeal:
-    """Refuses a request that was made for another position: a double tap, or a tab that is behind."""
-    with site.store.editing(fields.text("id")) as deal:
-        if fields.count("revision") != deal.revision:
-            raise Refusal("web.moved_on", HTTPStatus.CONFLICT)
-        changed = change(deal)
-        site.store.save(changed)
+def _named(site: Site, fields: Fields) -> PlayedDeal:
+    return site.store.load(PlayedDeal, fields.text("id"))
+
+
+def _change(site: Site, fields: Fields, change: Callable[[PlayedDeal], PlayedDeal]) -> PlayedDeal:
+    with site.store.locked(fields.text("id")):
+        deal = _named(site, fields)
+        check_revision(deal, fields)
+        site.store.save(changed := change(deal))
     return changed

@@ -1,76 +1,98 @@
-"""Review: of a deal played here, or of one that is pasted or uploaded. The page frames the usual report."""
+"""Review of a deal of any kind, and playing it again from a mistake. The page frames the usual report."""
 
 import hashlib
-from base64 import b64decode
 from dataclasses import replace
 from http import HTTPStatus
 
-from starlette.responses import HTMLResponse, PlainTextResponse, Response
-
 import baopen
+from baopen.advice.coaching.laid_open import laid_open, moves_before
 from baopen.advice.review.result import Review
 from baopen.advice.review.totals import losses_of
-from baopen.errors import BaopenError, InputError
-from baopen.files.decoding import decode
+from baopen.errors import BaopenError
 from baopen.game.auction import USER
-from baopen.game.record_files import deal_numbered, parse_records, replay_record
+from baopen.game.record_files import replay_record
 from baopen.game.replay import Replay
-from baopen.messages import message
 from baopen.notation import parse_seat
-from baopen.quoting import quoted
 from baopen.simulation.runner import Runner
 from baopen_reports.pages.review import page_in_pieces
+from baopen_web.api.pasted import text_sent
+from baopen_web.deals.dealing import STRENGTHS, first_deal, replayed
+from baopen_web.deals.followed import FollowedDeal
+from baopen_web.deals.pasted import PastedText
+from baopen_web.deals.played import PlayedDeal
 from baopen_web.fields import Fields
-from baopen_web.jobs import JobFunction
-from baopen_web.replies import Json
+from baopen_web.replies import Document, JobFunction, Json, Refusal
 from baopen_web.site import Site
 
 
 def review_played(site: Site, fields: Fields) -> JobFunction:
-    deal = site.store.load(fields.text("id"))
+    deal = site.store.load(PlayedDeal, fields.text("id"))
+    return _reviewing_own(site, fields, deal, deal.number)
+
+
+def review_followed(site: Site, fields: Fields) -> JobFunction:
+    return _reviewing_own(site, fields, site.store.load(FollowedDeal, fields.text("id")), 1)
+
+
+def review_pasted(site: Site, fields: Fields) -> JobFunction:
+    return _reviewing_text(site, fields, site.store.load(PastedText, fields.text("id")))
+
+
+def review_text(site: Site, fields: Fields) -> JobFunction:
+    """The text is not kept."""
+    return _reviewing_text(site, fields, text_sent(site, fields))
+
+
+def report(site: Site, fields: Fields) -> Document:
+    review = site.reviews.get(fields.text("name"))
+    if review is None:
+        raise Refusal("web.review_gone", HTTPStatus.NOT_FOUND)
+    return Document("".join(page_in_pieces(review, fields.say.lang)), "text/html")
+
+
+def replay_followed(site: Site, fields: Fields) -> Json:
+    record = site.store.load(FollowedDeal, fields.text("id")).record()
+    return _play_again(site, fields, replay_record(record, 1), USER)
+
+
+def replay_pasted(site: Site, fields: Fields) -> Json:
+    number, seat = _deal_and_seat(fields)
+    return _play_again(site, fields, site.store.load(PastedText, fields.text("id")).deal(number), seat)
+
+
+def _play_again(site: Site, fields: Fields, replay: Replay, seat: int) -> Json:
+    """Bots take the other three seats."""
+    strength = fields.choice("strength", STRENGTHS, "default")
+    deal = replayed(first_deal(laid_open(replay, seat), strength, seed=0), fields.count("moves"))
+    site.store.save(deal)
+    return {"id": deal.id}
+
+
+def _deal_and_seat(fields: Fields) -> tuple[int, int]:
+    return fields.count("deal", 1) or 1, parse_seat(fields.text("seat") or USER)
+
+
+def _reviewing_text(site: Site, fields: Fields, pasted: PastedText) -> JobFunction:
+    number, seat = _deal_and_seat(fields)
+    return lambda runner: _shown(*_reviewed(site, pasted.deal(number), seat, number, runner))
+
+
+def _reviewing_own(site: Site, fields: Fields, deal: PlayedDeal | FollowedDeal, number: int) -> JobFunction:
+    """The losses are stored for the history, unless the deal has changed meanwhile."""
     record = deal.record()
 
     def job(runner: Runner) -> Json:
-        name, review = _reviewed(site, replay_record(record, 1), USER, deal.number, runner)
+        name, review = _reviewed(site, replay_record(record, 1), USER, number, runner)
         try:
-            with site.store.editing(deal.id) as stored:
-                site.store.save(replace(stored, losses=losses_of(review)))
+            with site.store.locked(deal.id):
+                stored = site.store.load(type(deal), deal.id)
+                if stored.ending and stored.revision == deal.revision:
+                    site.store.save(replace(stored, losses=losses_of(review)))
         except BaopenError as error:  # The review can still be read.
-            return {"name": name, "problem": error.message.render(fields.say.lang)}
-        return {"name": name, "problem": ""}
+            return _shown(name, review, error.message.render(fields.say.lang))
+        return _shown(name, review)
 
     return job
-
-
-def review_typed(site: Site, fields: Fields) -> JobFunction:
-    text, number, seat = (
-        fields.text("text"),
-        fields.count("deal", 1) or 1,
-        parse_seat(fields.text("seat") or USER),
-    )
-
-    def job(runner: Runner) -> Json:
-        source = message("review.the_text")
-        replay = deal_numbered(number, parse_records(text, source, site.rules), source, forgive=True)
-        return {"name": _reviewed(site, replay, seat, number, runner)[0], "problem": ""}
-
-    return job
-
-
-def read_upload(_site: Site, fields: Fields) -> Json:
-    """The text of a file in any encoding that the commands read."""
-    try:
-        content = b64decode(fields.text("base64"), validate=True)
-    except ValueError:
-        raise InputError("web.bad_request") from None
-    return {"text": decode(content, quoted(fields.text("name")))}
-
-
-def report(site: Site, fields: Fields) -> Response:
-    review = site.reviews.get(fields.text("name"))
-    if review is None:
-        return PlainTextResponse(fields.say("web.review_gone"), HTTPStatus.NOT_FOUND)
-    return HTMLResponse("".join(page_in_pieces(review, fields.say.lang)))
 
 
 def _reviewed(site: Site, replay: Replay, seat: int, number: int, runner: Runner) -> tuple[str, Review]:
@@ -80,3 +102,12 @@ def _reviewed(site: Site, replay: Replay, seat: int, number: int, runner: Runner
     )
     site.reviews.add(name, review)
     return name, review
+
+
+def _shown(name: str, review: Review, problem: str = "") -> Json:
+    """Each of the `errors` has the name that marks it in the report, and the moves that lead up to it."""
+    errors = [
+        {"decision": f"{made.stage}-{made.move}", "moves": moves_before(made, review.replay)}
+        for made in review.errors
+    ]
+    return {"name": name, "problem": problem, "errors": errors}

@@ -1,16 +1,19 @@
 """What the page needs before it can show anything, and whether it has to wait."""
 
 from dataclasses import asdict
+from html import escape
 
 from baopen.cards import DECK, HAND_SIZE, HELD_ORDER, KITTY_SIZE, SEATS, SUITS, Cards
 from baopen.messages import LANGUAGES, load_area, text
+from baopen.notation.words import SMALL
 from baopen.rules import house_rules, setting_of
-from baopen_reports.wording.cards import PIPS, fans
+from baopen_reports.wording.cards import PIPS, RED_SUITS, fans
 from baopen_reports.wording.phrases import option_settings
 from baopen_reports.wording.play import seat_label
+from baopen_web.api.ask import PEOPLE
 from baopen_web.deals.dealing import STRENGTHS
 from baopen_web.fields import MAX_UPLOAD_BYTES, Fields
-from baopen_web.replies import Json
+from baopen_web.replies import Document, Json
 from baopen_web.site import Site
 
 AREAS = ("web", "answers", "pages", "replay")  # of the catalogue, for the scripts
@@ -25,6 +28,10 @@ def setup(site: Site, fields: Fields) -> Json:
             f"{area}.{name}": texts[say.lang] for area in AREAS for name, texts in load_area(area).items()
         },
         "deck": [[asdict(face) for face in fan] for fan in fans(Cards.of(HELD_ORDER), say)],
+        "smallCards": [
+            {"card": suit + SMALL, "rank": say("web.small_rank"), "pip": PIPS[suit], "red": suit in RED_SUITS}
+            for suit in SUITS
+        ],
         "copies": len(DECK) // len(HELD_ORDER),
         "handSize": HAND_SIZE,
         "kittySize": KITTY_SIZE,
@@ -32,6 +39,8 @@ def setup(site: Site, fields: Fields) -> Json:
         "suits": [{"value": suit, "pip": PIPS[suit], "label": say.suit(suit)} for suit in SUITS],
         "seats": [{"value": str(seat), "label": seat_label(seat, False, say)} for seat in range(SEATS)],
         "strengths": [{"value": name, "label": say.player(name)} for name in STRENGTHS],
+        "levels": [{"value": name, "label": say.player(name)} for name in PEOPLE],
+        "hasPhones": bool(site.phone_addresses),
         "houseRules": [
             {"value": setting_of(*rule), "label": say.house_rule(*rule)} for rule in house_rules()
         ],
@@ -42,3 +51,20 @@ def setup(site: Site, fields: Fields) -> Json:
 def status(site: Site, fields: Fields) -> Json:
     part = site.warm_up.compiling
     return {"wait": fields.say("compiler.compiling", part=part) if part else ""}
+
+
+def phones(site: Site, _fields: Fields) -> Json:
+    """The addresses of `--lan`, each with its QR code as a picture."""
+    import segno
+
+    return {
+        "phones": [
+            {"address": address, "code": segno.make_qr(address).svg_data_uri(light="#fff", omitsize=True)}
+            for address in site.phone_addresses
+        ]
+    }
+
+
+def too_old(_site: Site, fields: Fields) -> Document:
+    """For a browser that cannot run the page."""
+    return Document(f"<!DOCTYPE html><p>{escape(fields.say('web.too_old'))}</p>", "text/html")

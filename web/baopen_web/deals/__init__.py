@@ -1,1 +1,1 @@
-"""The deals played on the page: what is stored of one, where it is kept, and how it moves on."""
+"""The page's deals, played, followed or pasted: what is stored of each, where, and how it moves on."""

@@ -3,10 +3,13 @@
 from baopen.advice.results import Advice, BidAdvice, BuryAdvice
 from baopen.cards import Cards
 from baopen.game.auction import Auction
+from baopen.game.record import Record
 from baopen_reports.wording import summarize
 from baopen_reports.wording.cards import fans
 from baopen_reports.wording.phrases import Voice, warnings_in_words
+from baopen_reports.wording.play import seat_label
 from baopen_reports.wording.summary import TextRow, TextTable
+from baopen_web.deals.formats import Ending
 from baopen_web.replies import Json
 
 
@@ -21,7 +24,19 @@ def shown_answer(advice: Advice, say: Voice) -> Json:
         "tables": [shown_table(table, summary.trump, say) for table in summary.tables],
         "footer": summary.footer,
         "choice": _choice(advice, say),
+        "call": str(advice.call) if isinstance(advice, BidAdvice) else None,
     }
+
+
+def gain(account: int) -> str:
+    return f"{account:+}" if account else "0"
+
+
+def contract_in_words(deal: Ending | Record, say: Voice) -> str:
+    if deal.declarer is None or deal.trump is None:
+        return say("web.passed_out")
+    seat = seat_label(deal.declarer, False, say)
+    return say("web.contract", seat=seat, bid=deal.bid, suit=say.suit(deal.trump))
 
 
 def shown_pile(label: str, cards: Cards, trump: str | None, say: Voice) -> Json:

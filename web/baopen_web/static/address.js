@@ -12,9 +12,22 @@ export function addressOf(part, values = {}) {
   return query ? `#${part}?${query}` : `#${part}`;
 }
 
-export function currentAddress() {
-  const [, part, query] = location.hash.match(/^#([^?]*)(.*)/) ?? [];
+/** @param {string} address */
+export function readAddress(address) {
+  const [, part, query] = address.match(/^#([^?]*)(.*)/) ?? [];
   return { part, values: Object.fromEntries(new URLSearchParams(query)) };
+}
+
+export const currentAddress = () => readAddress(location.hash);
+
+/**
+ * Names what is already shown, so that a reload finds it. It is no step for Back.
+ * @param {string} part
+ * @param {Record<string, string>} values
+ */
+export function replaceAddress(part, values) {
+  const address = addressOf(part, values);
+  if (address !== location.hash) history.replaceState(null, "", address);
 }
 
 /**
@@ -25,7 +38,7 @@ export function currentAddress() {
 export function shareButton(label, address) {
   const shown = div("shared");
   const share = async () => {
-    const link = element("input", { readOnly: true, value: new URL(address(), location.href).href });
+    const link = element("input", { readOnly: true, value: location.origin + location.pathname + address() });
     const copied = await navigator.clipboard?.writeText(link.value).then(
       () => true,
       () => false,

@@ -1,10 +1,10 @@
 /** Any answer of the library, laid out as the reports lay it out. */
 
-import { shownCards, shownPile } from "./cards.js";
+import { shownCards } from "./cards.js";
 import { box, div, element, folded, paragraph } from "./dom.js";
 import { say } from "./setup.js";
 
-/** @import {Answer, Cards, Row, Table} from "./types.js" */
+/** @import {Answer, Cards, Row, TextTable} from "./types.js" */
 
 const MOST_CARDS_IN_A_ROW = 4;
 
@@ -17,30 +17,25 @@ export function withMargins(words) {
   return pieces.map((piece, place) => (place % 2 ? element("small", {}, `\u00A0${piece}`) : piece));
 }
 
-/**
- * @param {Answer} answer
- * @param {Node[]} beneathHeader
- */
-export function shownAnswer(answer, ...beneathHeader) {
+/** @param {Answer} answer */
+export function shownAnswer(answer) {
   const header = element(
     "header",
     {},
     element("h2", {}, ...withMargins(answer.headline)),
     answer.pick && shownCards(answer.pick, "large"),
     ...answer.remarks.map((remark) => paragraph("", ...withMargins(remark))),
-    div("hands", ...answer.hands.map(shownPile)),
   );
   return div(
     "stack answer",
     header,
     ...answer.warnings.map((warning) => paragraph("warning", warning)),
-    ...beneathHeader,
     ...answer.tables.map(shownTable),
     div("note", ...answer.footer.map((line) => paragraph("", line))),
   );
 }
 
-/** @param {Table} table */
+/** @param {TextTable} table */
 export function shownTable({ title, columns, rows, allRows, note }) {
   return box(
     title,

@@ -1,25 +1,40 @@
-/** Requests to the server. Each failure is an error whose message is for the user. */
+/** All traffic with the server. A request that gets no answer is sent again until it does. */
 
-import { showWait } from "./notices.js";
-import { say, setup } from "./setup.js";
+import { chosenLanguage } from "./preferences.js";
 
-const SLOW_MS = 1000;
+/** @import {Failure, Place} from "./types.js" */
+
+const PATIENCE_MS = 1000;
 const CONFLICT = 409;
 
-export class Refusal extends Error {}
+/** Its message is for the user. */
+export class Refusal extends Error {
+  /** @param {Failure} failure */
+  constructor({ error, place }) {
+    super(error);
+    /** @type {Place | undefined} */
+    this.place = place;
+  }
+}
 
 /** The request was made for a position that the deal has left. */
 export class MovedOn extends Refusal {}
 
+/** The page sets these, to hear that the server is lost or found, and what it is busy compiling. */
+export const connection = {
+  onLost: (/** @type {boolean} */ _isLost) => {},
+  onWait: (/** @type {string} */ _words) => {},
+};
+
 /**
  * A POST if there is a body.
  * @param {string} path
- * @param {AbortSignal} signal
+ * @param {AbortSignal | null} signal
  * @param {object} [body]
  * @returns {Promise<any>}
  */
 export function request(path, signal, body) {
-  return exchange(path, signal, body, (response) => response.json());
+  return exchange(`api/${path}`, signal, body, (response) => response.json());
 }
 
 /**
@@ -31,34 +46,54 @@ export function request(path, signal, body) {
  * @returns {Promise<any>}
  */
 export function job(path, signal, body, bar) {
-  return exchange(path, signal, body, async (response) => {
-    for await (const { result, error, progress } of linesOf(response)) {
-      if (result) return result;
-      if (error) throw new Refusal(error);
-      if (progress) bar.value = progress;
+  return exchange(`api/${path}`, signal, body, async (response) => {
+    for await (const line of linesOf(response)) {
+      if (line.result) return line.result;
+      if (line.error) throw new Refusal(line);
+      if (line.progress) bar.value = line.progress;
     }
-    throw new Error();
+    throw new Error("The answer broke off.");
   });
 }
 
 /**
- * @param {string} path
+ * @param {string} name
  * @param {AbortSignal} signal
+ * @returns {Promise<string>}
+ */
+export const reportOf = (name, signal) =>
+  exchange(`reviews/${name}`, signal, undefined, (response) => response.text());
+
+export const RECORDS_ADDRESS = "records";
+
+/** @param {string} path */
+const inOurLanguage = (path) => `${path}?${new URLSearchParams({ lang: chosenLanguage() })}`;
+
+/**
+ * @param {string} path
+ * @param {AbortSignal | null} signal
  * @param {object | undefined} body
  * @param {(response: Response) => Promise<any>} read
  */
 async function exchange(path, signal, body, read) {
+  const sent = body && { method: "POST", body: JSON.stringify(body) };
   const stopWatching = watchForCompiling();
   try {
-    const sent = body && { method: "POST", body: JSON.stringify(body) };
-    const response = await fetch(`api/${path}?lang=${setup.lang}`, { signal, ...sent });
-    if (!response.ok) throw await refusalOf(response);
-    const content = await read(response);
-    signal.throwIfAborted();
-    return content;
-  } catch (error) {
-    signal.throwIfAborted();
-    throw error instanceof Refusal ? error : new Error(say("web.lost"));
+    while (!signal?.aborted) {
+      try {
+        const response = await fetch(inOurLanguage(path), { signal, ...sent });
+        connection.onLost(false);
+        if (!response.ok) throw await refusalOf(response);
+        const content = await read(response);
+        if (!signal?.aborted) return content;
+      } catch (error) {
+        if (signal?.aborted) break;
+        if (error instanceof Refusal) throw error;
+        connection.onLost(true);
+        await new Promise((wake) => setTimeout(wake, PATIENCE_MS));
+      }
+    }
+    throw new DOMException("The user has moved on.", "AbortError");
   } finally {
     stopWatching();
   }
@@ -67,8 +102,8 @@ async function exchange(path, signal, body, read) {
 /** @param {Response} response */
 async function refusalOf(response) {
   const isJson = response.headers.get("content-type") === "application/json";
-  const words = isJson ? (await response.json()).error : await response.text();
-  return response.status === CONFLICT ? new MovedOn(words) : new Refusal(words);
+  const failure = isJson ? await response.json() : { error: await response.text() };
+  return response.status === CONFLICT ? new MovedOn(failure) : new Refusal(failure);
 }
 
 /** @param {Response} response */
@@ -82,19 +117,21 @@ async function* linesOf(response) {
   }
 }
 
-/** While a request is slow, shows what the server is compiling, if anything. Returns how to stop. */
+/** While a request is slow, asks what the server is compiling, if anything. Returns how to stop. */
 function watchForCompiling() {
   let watching = true;
-  const timer = setInterval(async () => {
-    const status = await fetch(`api/status?lang=${setup.lang}`).then(
-      (response) => (response.ok ? response.json() : null),
-      () => null,
-    );
-    if (watching) showWait(status?.wait ?? "");
-  }, SLOW_MS);
+  const look = async () => {
+    const status = await fetch(inOurLanguage("api/status"))
+      .then((response) => response.json())
+      .catch(() => null);
+    if (!watching) return;
+    connection.onWait(status?.wait ?? "");
+    timer = setTimeout(look, PATIENCE_MS);
+  };
+  let timer = setTimeout(look, PATIENCE_MS);
   return () => {
     watching = false;
-    clearInterval(timer);
-    showWait("");
+    clearTimeout(timer);
+    connection.onWait("");
   };
 }

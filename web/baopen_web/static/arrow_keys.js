@@ -2,7 +2,7 @@
 
 /** @param {HTMLElement} group */
 export function withArrowKeys(group) {
-  const buttons = () => [...group.querySelectorAll("button")];
+  const buttons = () => [...group.querySelectorAll("button")].filter((node) => !node.hidden);
   group.addEventListener("focusin", ({ target }) => {
     buttons().forEach(
       (node, place) => (node.tabIndex = node === target || (target === group && !place) ? 0 : -1),
@@ -33,8 +33,9 @@ export function withArrowKeys(group) {
  */
 function nearestInAnotherRow(from, others) {
   if (!from) return others.at(0);
+  const { x, y, height } = from.getBoundingClientRect();
   /** @param {HTMLElement} to */
-  const distance = (to) => Math.hypot(to.offsetLeft - from.offsetLeft, to.offsetTop - from.offsetTop);
-  const inOtherRows = others.filter((to) => to.offsetTop !== from.offsetTop);
+  const distance = (to) => Math.hypot(to.getBoundingClientRect().x - x, to.getBoundingClientRect().y - y);
+  const inOtherRows = others.filter((to) => Math.abs(to.getBoundingClientRect().y - y) > height / 3);
   return inOtherRows.sort((one, other) => distance(one) - distance(other)).at(0);
 }

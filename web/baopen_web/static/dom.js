@@ -1,5 +1,7 @@
 /** Building elements. Text only ever becomes text nodes, so nothing that a user typed can be markup. */
 
+import { ignoreSecondTap } from "./double_taps.js";
+
 /** @import {Option} from "./types.js" */
 /** @typedef {Node | string | null | undefined | false} Child */
 /**
@@ -77,12 +79,29 @@ export const folded = (title, ...children) =>
 export const labelled = (label, control) => element("label", {}, element("span", {}, label), control);
 
 /**
+ * A double tap presses it once.
  * @param {string} label
- * @param {(event: MouseEvent) => unknown} onclick
+ * @param {() => unknown} onPress
  * @param {Properties<HTMLButtonElement>} properties
  */
-export const button = (label, onclick, properties = {}) =>
-  element("button", { onclick, ...properties }, label);
+export function button(label, onPress, properties = {}) {
+  const onclick = () => {
+    ignoreSecondTap();
+    onPress();
+  };
+  return element("button", { onclick, ...properties }, label);
+}
+
+/**
+ * Chrome has the property `role` only from version 103.
+ * @template {HTMLElement} Kind
+ * @param {string} role
+ * @param {Kind} node
+ */
+export function withRole(role, node) {
+  node.setAttribute("role", role);
+  return node;
+}
 
 /**
  * @param {string} label

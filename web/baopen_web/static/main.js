@@ -1,71 +1,84 @@
 /** The frame of the page, and which part it shows. */
 
-import { addressOf, currentAddress } from "./address.js";
+import { addressOf, currentAddress, readAddress } from "./address.js";
 import { showAsk } from "./ask/ask.js";
-import { element, fill, select } from "./dom.js";
+import { button, div, element, fill, linkButton, paragraph, select, withRole } from "./dom.js";
 import { showHistory } from "./history.js";
-import { clearComplaint, complain, notices } from "./notices.js";
-import { showDeal } from "./play/deal.js";
-import { showStart } from "./play/start.js";
-import { showReview } from "./review.js";
+import { clearComplaint, notices, oneAtATime } from "./notices.js";
+import { showPhoneCodes } from "./phones.js";
+import { showPlay } from "./play/start.js";
+import { changeLanguage, recall, remember } from "./preferences.js";
+import { showReview } from "./review/form.js";
 import { say, setup } from "./setup.js";
-import { Latest } from "./work.js";
+import { closeSheet } from "./sheet.js";
+import { isAbort, Latest, wordsOf } from "./work.js";
 
-/** @import {Part} from "./types.js" */
-
-/** @type {{name: string, label: string, show: Part}[]} */
 const PARTS = [
   { name: "ask", label: say("web.ask"), show: showAsk },
-  {
-    name: "play",
-    label: say("web.play"),
-    show: (main, values, signal) => (values.id ? showDeal : showStart)(main, values, signal),
-  },
+  { name: "play", label: say("web.play"), show: showPlay },
   { name: "review", label: say("web.review"), show: showReview },
   { name: "history", label: say("web.history"), show: showHistory },
-];
+].map((part) => ({ ...part, tab: element("a", { href: addressOf(part.name) }, part.label) }));
 
-const links = PARTS.map(({ name, label }) => element("a", { href: addressOf(name) }, label));
 const main = element("main");
 const visits = new Latest();
 
+/** @param {string | null} name */
+const partNamed = (name) => PARTS.find((part) => part.name === name);
+
+/** With no part in the address, a running game comes back. */
 function showPart() {
   const { part, values } = currentAddress();
-  const shown = PARTS.find(({ name }) => name === part) ?? PARTS[0];
-  links.forEach((link, place) => (link.ariaCurrent = PARTS[place] === shown ? "page" : null));
+  const shown = partNamed(part) ?? PARTS[recall("part") === "play" ? 1 : 0];
+  remember("part", shown.name);
+  for (const { tab } of PARTS) tab.ariaCurrent = tab === shown.tab ? "page" : null;
+  shown.tab.href = addressOf(shown.name);
   document.title = `${shown.label} · ${say("pages.game")}`;
   clearComplaint();
+  closeSheet();
   fill(main);
   scrollTo(0, 0);
-  shown.show(main, values, visits.signal()).catch((error) => complain(error, showPart));
+  shown.show(main, values, visits.signal()).catch((error) => {
+    if (isAbort(error)) return;
+    const words = withRole("alert", paragraph("warning", wordsOf(error)));
+    fill(main, div("page narrow", words, linkButton(shown.label, addressOf(shown.name))));
+  });
 }
 
 /**
- * Ask and Play are found again as they were left.
+ * A tab leads back to the deal that was open in it.
  * @param {HashChangeEvent} event
  */
-function rememberPlace(event) {
-  const left = new URL(event.oldURL).hash;
-  const place = PARTS.findIndex(({ name }) => left.startsWith(addressOf(name)));
-  if (["ask", "play"].includes(PARTS[place]?.name)) links[place].href = left;
+function rememberPlace({ oldURL }) {
+  const { hash } = new URL(oldURL);
+  const { part, values } = readAddress(hash);
+  const tab = partNamed(part)?.tab;
+  if (tab && (values.id || values.followed || values.pasted)) tab.href = hash;
 }
 
-const languages = select(setup.languages, setup.lang, (lang) => {
-  localStorage.setItem("lang", lang);
-  location.reload();
-});
+const languages = select(setup.languages, setup.lang, changeLanguage);
 languages.ariaLabel = say("web.language");
+const phones = button(say("web.on_phone"), oneAtATime(showPhoneCodes), { className: "phones" });
+const tabs = PARTS.map(({ tab }) => tab);
+const brand = element("b", { className: "brand" }, say("pages.game"));
+const nav = element("nav", {}, brand, ...tabs, div("extras", setup.hasPhones && phones, languages));
+// The tab of the deal in view has nowhere better to lead.
+nav.addEventListener("click", (event) => {
+  const isCurrent = event.target instanceof HTMLAnchorElement && event.target.ariaCurrent;
+  if (isCurrent && main.querySelector(".game")) event.preventDefault();
+});
 
 // The key of `--lan` is in a cookie by now, and must not travel on in a shared link.
-history.replaceState(null, "", location.pathname + location.hash);
+const address = new URL(location.href);
+const cameFromTheCommand = address.searchParams.has("key") && address.hostname === "127.0.0.1";
+address.searchParams.delete("key");
+history.replaceState(null, "", address);
+
 document.documentElement.lang = setup.lang;
-document.body.append(
-  element("nav", {}, element("b", { className: "brand" }, say("pages.game")), ...links, languages),
-  notices,
-  main,
-);
+document.body.append(nav, notices, main);
 addEventListener("hashchange", (event) => {
   rememberPlace(event);
   showPart();
 });
 showPart();
+if (cameFromTheCommand && phones.offsetParent) phones.click();

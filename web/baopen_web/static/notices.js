@@ -1,32 +1,49 @@
-/** The strip that tells of a problem, or of a wait. */
+/** The strip at the top, which tells of a lost server, a wait, or a problem that belongs to no field. */
 
-import { button, div, element, fill, paragraph } from "./dom.js";
+import { connection } from "./api.js";
+import { button, div, element, fill, paragraph, withRole } from "./dom.js";
 import { say } from "./setup.js";
+import { isAbort, wordsOf } from "./work.js";
 
-const problem = element("div", { role: "alert" });
-const wait = element("div", { role: "status" });
+const problem = withRole("alert", div(""));
+const lost = withRole("alert", div("passing"));
+const wait = withRole("status", div("passing"));
 
-export const notices = div("notices", wait, problem);
+export const notices = div("notices", lost, wait, problem);
 
-/**
- * @param {unknown} error
- * @param {() => unknown} [retry]
- */
-export function complain(error, retry) {
-  if (error instanceof DOMException && error.name === "AbortError") return;
-  const action = button(retry ? say("web.retry") : say("web.close"), () => {
-    clearComplaint();
-    retry?.();
-  });
-  const words = error instanceof Error ? error.message : String(error);
-  fill(problem, paragraph("warning", element("span", {}, words), action));
+connection.onLost = (isLost) => showIn(lost, isLost ? say("web.lost") : "");
+connection.onWait = (words) => showIn(wait, words);
+
+/** @param {unknown} error */
+export function complain(error) {
+  if (isAbort(error)) return;
+  const close = button(say("web.close"), clearComplaint);
+  fill(problem, paragraph("warning", element("span", {}, wordsOf(error)), close));
 }
 
 export function clearComplaint() {
   fill(problem);
 }
 
-/** @param {string} words */
-export function showWait(words) {
-  if (wait.textContent !== words) fill(wait, words && paragraph("warning", words));
+/**
+ * A handler that reports its failure, and ignores another tap while it runs.
+ * @param {() => Promise<unknown>} action
+ * @param {(error: unknown) => unknown} onFailure
+ */
+export function oneAtATime(action, onFailure = complain) {
+  let running = false;
+  return async () => {
+    if (running) return;
+    running = true;
+    await action().catch(onFailure);
+    running = false;
+  };
+}
+
+/**
+ * @param {HTMLElement} place
+ * @param {string} words
+ */
+function showIn(place, words) {
+  if (place.textContent !== words) fill(place, words && paragraph("warning", words));
 }

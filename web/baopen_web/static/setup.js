@@ -1,9 +1,11 @@
 /** What the server says once: the texts in the user's language, the faces of the cards, and the choices. */
 
+import { request } from "./api.js";
+
 /** @import {Setup} from "./types.js" */
 
 /** @type {Setup} */
-export const setup = await (await fetch(`api/setup?lang=${localStorage.getItem("lang")}`)).json();
+export const setup = await request("setup", null);
 
 /** The user's seat. */
 export const ME = 0;

@@ -5,12 +5,13 @@
 /** @typedef {{groups: string[][], trumps: string[]}} Cards */
 /** @typedef {{label: string, cards: Cards}} Pile */
 /** @typedef {{cells: (string | Cards)[], best: boolean, note: string}} Row */
-/** @typedef {{title: string, columns: string[], rows: Row[], allRows: Row[], note: string}} Table */
+/** @typedef {{title: string, columns: string[], rows: Row[], allRows: Row[], note: string}} TextTable */
 /** @typedef {{calls: {seat: number, words: string}[], turn: number | null, openBids: number[]}} Auction */
-/** @typedef {{plays: {seat: number, cards: Cards}[], winner: number | null, note: string}} Trick */
-/** @typedef {{hand: string[], kitty: string[], auction: Auction, lack: string}} Question */
 /** @typedef {{label: string, value: string, note?: string}} Fact */
-/** @typedef {{name: string, problem: string}} Reviewed */
+/** @typedef {{line?: number, position?: number, found?: string | number}} Place */
+/** @typedef {{error: string, place?: Place}} Failure */
+/** @typedef {{name: string, problem: string, errors: {decision: string, moves: number}[]}} Reviewed */
+/** @typedef {{name: string, text: string, deals: ({words: string} | Failure)[]}} Pasted */
 
 /**
  * @typedef {object} Setup
@@ -18,13 +19,14 @@
  * @property {Option[]} languages
  * @property {Record<string, string>} texts
  * @property {Face[][]} deck
- * @property {number} copies
- * @property {number} handSize
+ * @property {Face[]} smallCards
  * @property {number} kittySize
  * @property {number} maxUploadBytes
  * @property {(Option & {pip: string})[]} suits
  * @property {Option[]} seats
  * @property {Option[]} strengths
+ * @property {Option[]} levels
+ * @property {boolean} hasPhones
  * @property {Option[]} houseRules
  * @property {string} rules
  */
@@ -34,51 +36,116 @@
  * @property {string} headline
  * @property {Cards | null} pick
  * @property {string[]} remarks
- * @property {Pile[]} hands
  * @property {string[]} warnings
- * @property {Table[]} tables
+ * @property {TextTable[]} tables
  * @property {string[]} footer
  * @property {{trump: string, cards: string[], hand: Cards} | null} choice
+ * @property {string | null} call
+ */
+
+/**
+ * @typedef {object} Trick
+ * @property {number} number
+ * @property {{seat: number, cards: Cards, mark: string}[]} plays
+ * @property {number} winning
+ * @property {number | null} winner
+ * @property {string} failure
+ * @property {string} outcome
+ */
+
+/**
+ * @typedef {object} Position
+ * @property {"call" | "bury" | "play" | "finished"} stage
+ * @property {number | null} turn
+ * @property {number | null} declarer
+ * @property {string[]} seats
+ * @property {number[]} cardsLeft
+ * @property {string} rules
+ * @property {string | null} trump
+ * @property {number | null} bid
+ * @property {Fact[]} points
+ * @property {Auction} auction
+ * @property {Cards} hand
+ * @property {Cards} places
+ * @property {Record<string, Cards>} handByTrump
+ * @property {Cards | null} kitty
+ * @property {Trick | null} trick
+ * @property {Trick | null} lastTrick
+ * @property {TextTable | null} counter
+ * @property {Pile | null} bury
  */
 
 /**
  * @typedef {object} Ending
  * @property {string} headline
  * @property {string[]} remarks
+ * @property {string | null} lastTrick
  * @property {Pile[]} piles
  * @property {Pile[]} hands
  * @property {[string, string][]} scoring
- * @property {Option[]} decisions
- * @property {Record<string, string>} share
  */
 
+/** @typedef {Ending & {decisions: Option[], number: string | null, share: Record<string, string>}} PlayedEnding */
+
 /**
- * @typedef {object} Deal
+ * @typedef {object} AgainstBots
  * @property {string} id
  * @property {number} revision
  * @property {string} title
- * @property {"call" | "bury" | "play" | "finished"} stage
- * @property {number | null} turn
- * @property {string[]} seats
+ * @property {string} bots
  * @property {string[]} accounts
- * @property {string | null} trump
- * @property {number | null} bid
- * @property {Fact[]} points
- * @property {Auction} auction
- * @property {Cards} hand
- * @property {Record<string, Cards>} handByTrump
- * @property {Cards | null} kitty
  * @property {string | null} forced
- * @property {Trick | null} trick
- * @property {Trick | null} lastTrick
- * @property {Table | null} counter
- * @property {Pile | null} bury
  * @property {boolean} canUndo
- * @property {Ending | null} ending
+ * @property {PlayedEnding | null} ending
  */
 
-/** @typedef {{id: string, started: number, words: string, account: string | null}} Entry */
-/** @typedef {{deals: Entry[], versus: string, tables: Table[], unreviewed: string[], problems: string[]}} Past */
+/** @typedef {Position & AgainstBots} Played */
+
+/**
+ * @typedef {object} Followed
+ * @property {string} id
+ * @property {number} revision It is 0 until the deal is stored.
+ * @property {"hand" | "first_bidder" | "call" | "kitty" | "declaration" | "play" | null} wanted
+ * @property {string} prompt
+ * @property {"call" | "bury" | "play" | null} asks
+ * @property {Cards} held
+ * @property {string[]} picked
+ * @property {number | null} due
+ * @property {Record<string, number>} offered
+ * @property {Option[]} failures
+ * @property {Position | null} position
+ * @property {Ending | null} ending
+ * @property {boolean} canUndo
+ * @property {boolean} canReview
+ * @property {Record<string, string>} link
+ * @property {string[]} remarks
+ * @property {(Failure & {entry: number}) | null} refused
+ */
+
+/**
+ * @typedef {object} PastRow
+ * @property {string} id
+ * @property {number} started
+ * @property {string} words
+ * @property {string} standing
+ * @property {string | null} [account]
+ * @property {boolean} [canReview]
+ * @property {number} [count]
+ */
+
+/**
+ * @typedef {object} Past
+ * @property {PastRow[]} deals
+ * @property {PastRow[]} followed
+ * @property {PastRow[]} pasted
+ * @property {string} versus
+ * @property {TextTable[]} tables
+ * @property {{value: string | null, words: string}} level
+ * @property {number} inTotals
+ * @property {string[]} unreviewed
+ * @property {string[]} unreviewedFollowed
+ * @property {string[]} problems
+ */
 
 /**
  * A part of the page fills `main` from the values in the address. `signal` aborts when the user moves on.

@@ -1,7 +1,6 @@
-/** Work that the user waits for. */
+/** Work that the user waits for, and may leave. */
 
 import { div, element, paragraph } from "./dom.js";
-import { complain } from "./notices.js";
 
 /** Gives out signals, each of which aborts the one before; `parent` aborts them all. */
 export class Latest {
@@ -31,15 +30,10 @@ export function progress(label) {
 }
 
 /**
- * A handler that reports its failure, and ignores a second tap while it runs.
- * @param {() => Promise<unknown>} action
+ * Whether the work ended because the user left it.
+ * @param {unknown} error
  */
-export function oneAtATime(action) {
-  let running = false;
-  return async () => {
-    if (running) return;
-    running = true;
-    await action().catch(complain);
-    running = false;
-  };
-}
+export const isAbort = (error) => error instanceof DOMException && error.name === "AbortError";
+
+/** @param {unknown} error */
+export const wordsOf = (error) => (error instanceof Error ? error.message : String(error));

@@ -1,90 +1,241 @@
-/** Ask: the question is in the address, and is answered as soon as it is whole. */
+/** Ask: a deal at a real table, entered as it goes, with advice at each of the user's turns. */
 
-import { addressOf, shareButton } from "../address.js";
-import { shownAnswer } from "../answer.js";
-import { job, request } from "../api.js";
-import { houseRules } from "../choices.js";
-import { box, button, div, element, fill, paragraph } from "../dom.js";
-import { clearComplaint, complain } from "../notices.js";
-import { say, setup } from "../setup.js";
-import { Latest, oneAtATime, progress } from "../work.js";
-import { callEntry } from "./calls.js";
-import { ownBury } from "./own_bury.js";
-import { Picker } from "./picker.js";
+import { addressOf, replaceAddress } from "../address.js";
+import { request } from "../api.js";
+import { inGroups } from "../cards.js";
+import { button, div, element, fill, paragraph } from "../dom.js";
+import { ignoreSecondTap } from "../double_taps.js";
+import { levels } from "../levels.js";
+import { complain } from "../notices.js";
+import { ME, say } from "../setup.js";
+import { scoring } from "../table/ending.js";
+import { Table } from "../table/table.js";
+import { TextField } from "../text_field.js";
+import { entryControls } from "./controls.js";
+import { allEntriesSent, Entries } from "./entries.js";
+import { isSmall, Keys } from "./keys.js";
+import { openSettings } from "./settings.js";
 
-/** @import {Answer, Part, Question} from "../types.js" */
+/** @import {Followed, Part} from "../types.js" */
+/** @import {Entry} from "./entries.js" */
 
-/** @type {Part} */
-export async function showAsk(main, values, signal) {
-  const questions = new Latest(signal);
-  const picker = new Picker((piles) => change(cardChanges(piles)));
-  const [calls, result] = [div(""), div("result")];
-  const share = shareButton(say("web.share_question"), () => addressOf("ask", values));
-  const pasted = element("input", { placeholder: say("web.paste_cards"), ariaLabel: say("web.paste_cards") });
+const PARTS_OF_A_DEAL = ["hand", "kitty", "first", "calls", "moves", "rules"];
 
-  const paste = oneAtATime(async () => {
-    const { cards } = await request("cards", signal, { text: pasted.value });
-    const changes = cardChanges(picker.withPasted(cards));
-    await request("question", signal, { ...values, ...changes });
-    pasted.value = "";
-    change(changes);
-  });
-  pasted.onkeydown = ({ key, isComposing }) => {
-    if (key === "Enter" && !isComposing) paste();
-  };
-
-  /** @param {Record<string, string>} changes */
-  function change(changes) {
-    const entries = Object.entries({ ...values, bury: "", trump: "", ...changes });
-    // Empty rules are the standard ones, which need not be the server's.
-    values = Object.fromEntries(entries.filter(([name, value]) => value || name === "rules"));
-    history.replaceState(null, "", addressOf("ask", values));
-    clearComplaint();
-    fill(share.shown);
-    refresh();
-  }
-
-  function refresh() {
-    ask(questions.signal()).catch((error) => {
-      if (error.name !== "AbortError") fill(result);
-      complain(error, refresh);
-    });
-  }
-
-  /** @param {AbortSignal} latest */
-  async function ask(latest) {
-    /** @type {Question} */
-    const question = await request("question", latest, values);
-    picker.show(question);
-    fill(calls, ...callEntry(question.auction, values, change));
-    if (question.lack) return fill(result, paragraph("box lack", question.lack));
-    const { bar, node } = progress(say("web.thinking"));
-    fill(result, node);
-    /** @type {Answer} */
-    const answer = await job("answer", latest, values, bar);
-    const own = answer.choice ? [ownBury(answer.choice, values, change)] : [];
-    fill(result, shownAnswer({ ...answer, hands: answer.choice ? answer.hands : [] }, ...own));
-    result.querySelector("h2")?.scrollIntoView({ block: "nearest", behavior: "smooth" });
-  }
-
-  const clear = () => change({ hand: "", kitty: "", calls: "", first: "", deals: "", seed: "" });
-  const cardsBox = box(
-    say("web.your_cards"),
-    div("controls", pasted, button(say("web.add"), paste), button(say("web.clear"), clear)),
-    picker.node,
+/**
+ * The address names a stored deal, or spells one out; with neither, the latest goes on.
+ * @type {Part}
+ */
+export async function showAsk(main, { id, bury, trump, ...values }, signal) {
+  await allEntriesSent();
+  const isSpelledOut = !id && PARTS_OF_A_DEAL.some((name) => name in values);
+  const path = id ? `followed/${encodeURIComponent(id)}` : "followed";
+  const deal = await request(path, signal, isSpelledOut ? values : undefined);
+  const options = Object.fromEntries(
+    Object.entries(values).filter(([name]) => !PARTS_OF_A_DEAL.includes(name)),
   );
-  const rules = houseRules(values.rules ?? setup.rules, (settings) => change({ rules: settings }));
-  const answerSide = div(
-    "stack",
-    box(say("replay.auction"), calls, rules),
-    result,
-    div("", share.button, share.shown),
-  );
-  fill(main, div("columns", cardsBox, answerSide));
-  refresh();
+  const screen = new AskScreen(deal, options, bury ? { bury, trump: trump ?? "" } : {}, signal);
+  fill(main, screen.table.node);
+  screen.showAnswer([]);
 }
 
-/** @param {{hand: string[], kitty: string[]}} piles */
-function cardChanges({ hand, kitty }) {
-  return { hand: hand.join(" "), kitty: kitty.join(" ") };
+class AskScreen {
+  #keys = new Keys((card) => this.#tapKey(card));
+  #typed = new TextField(
+    element("input", { placeholder: say("web.paste_cards"), ariaLabel: say("web.paste_cards") }),
+    "typed cards",
+  );
+  #undo = button(say("web.take_back"), () => this.#enter("undo"));
+  #review = button(
+    say("web.review"),
+    () => (location.hash = addressOf("review", { followed: this.#deal.id })),
+  );
+  #scoring = div("");
+  #asked = "";
+
+  /**
+   * @param {Followed} deal
+   * @param {Record<string, string>} options The budget, seed and levels of a link.
+   * @param {Record<string, string>} trial A bury of the user's own, to be scored beside the advice.
+   * @param {AbortSignal} signal
+   */
+  constructor(deal, options, trial, signal) {
+    this.options = options;
+    this.trial = trial;
+    this.signal = signal;
+    this.entries = new Entries(deal, {
+      onAnswer: (taken) => this.showAnswer(taken),
+      onRefusal: (error, entry) => this.#refuse(error, entry),
+    });
+    this.table = new Table(signal, () => this.#showControls());
+    const { game, tools, side, lookUps, hand } = this.table;
+    game.classList.add("following");
+    game.insertBefore(this.#keys.node, hand.node);
+    const newDeal = button(say("web.new_deal"), () => this.#enter("new"));
+    fill(
+      tools,
+      this.#undo,
+      ...lookUps,
+      this.#review,
+      newDeal,
+      button(say("web.settings"), () => this.#openSettings()),
+    );
+    fill(side, this.#typingForm(), this.#scoring);
+    document.addEventListener(
+      "visibilitychange",
+      () => document.hidden || this.entries.refresh().catch(complain),
+      { signal },
+    );
+  }
+
+  get #deal() {
+    return this.entries.deal;
+  }
+
+  /**
+   * Shows the deal as the server has it.
+   * @param {Entry[]} taken
+   */
+  showAnswer(taken) {
+    if (taken.some(({ kind, text }) => kind === "text" && text === this.#typed.text)) this.#typed.text = "";
+    if (this.signal.aborted) return;
+    const { asks, remarks, ending } = this.#deal;
+    if (taken.length) this.trial = {};
+    if (asks !== "bury") this.table.trump = "";
+    this.table.tell(...remarks.map((remark) => paragraph("", remark)));
+    fill(this.#scoring, ending && scoring(ending));
+    this.#show();
+    this.#advise();
+  }
+
+  /** @param {string} kind */
+  #enter(kind, text = "") {
+    this.entries.add(kind, text);
+    this.table.tell();
+    this.#show();
+  }
+
+  /**
+   * One copy, two copies, and none again. Small ones only add up.
+   * @param {string} card
+   */
+  #tapKey(card) {
+    const { picked } = this.entries;
+    const copies = picked.filter((other) => other === card);
+    if (copies.length && copies.length >= this.#deal.offered[card] && !isSmall(card)) {
+      return copies.forEach(() => this.#enter("remove", card));
+    }
+    if (picked.length + 1 === this.#deal.due) ignoreSecondTap();
+    this.#enter("add", card);
+  }
+
+  /**
+   * @param {unknown} error
+   * @param {Entry | undefined} entry
+   */
+  #refuse(error, entry) {
+    if (this.signal.aborted) complain(error);
+    else if (entry?.kind === "text") this.#typed.refuse(error);
+    else this.table.refuse(error);
+  }
+
+  /** Shows the deal with the taps that are still on their way. */
+  #show() {
+    const { table, entries } = this;
+    const { wanted, position, offered, asks, ending } = this.#deal;
+    const { picked } = entries;
+    const isOthersPlay = wanted === "play" && position?.turn !== ME;
+    const isMendable = !position?.trump && asks !== "bury" && !ending;
+    const remove = (/** @type {string} */ card) => this.#enter("remove", card);
+    table.game.dataset.layout = ending ? "ending" : !position ? "dealing" : isOthersPlay ? "keys" : "hand";
+    table.game.ariaBusy = String(entries.isWaiting);
+    // The first card of a lead clears the last trick away.
+    const trick = picked.length && !this.#deal.due ? null : (position?.trick ?? null);
+    table.show(position, {
+      trick,
+      picked: picked.length ? inGroups(picked) : null,
+      note: isMendable ? say("web.tap_to_remove") : asks === "bury" ? say("web.choose_bury") : undefined,
+      caption: position?.rules,
+      stamp: ending?.lastTrick,
+    });
+    if (position) table.showHand(isMendable ? remove : null);
+    else table.hand.show(inGroups(picked), undefined, remove);
+    this.#keys.show(offered, picked, isOthersPlay);
+    this.#undo.disabled = !this.#deal.canUndo && !entries.isWaiting;
+    this.#review.disabled = !this.#deal.canReview;
+    this.#showControls();
+  }
+
+  #showControls() {
+    const { prompt, due, position } = this.#deal;
+    const { picked, waitingCalls } = this.entries;
+    const count = !position && element("b", { className: "count" }, `${picked.length}/${due}`);
+    const onTheirWay = waitingCalls.map((call) => element("i", {}, call === "pass" ? say("web.pass") : call));
+    const controls = entryControls(this.#deal, this.table, picked, {
+      enter: (kind, text) => this.#enter(kind, text),
+      tryBury: (trump, bury) => {
+        this.trial = { trump, bury };
+        this.#advise();
+      },
+    });
+    fill(this.table.turn, prompt && paragraph("prompt", prompt, count, ...onTheirWay), ...controls);
+  }
+
+  /** Asks again only if the question has changed. */
+  #advise() {
+    const { table, trial } = this;
+    const { id, revision, asks, link } = this.#deal;
+    if (revision) replaceAddress("ask", { id, ...this.options, ...trial });
+    const question = { ...levels(), ...this.options, ...trial };
+    const asked = asks && !this.entries.isWaiting ? JSON.stringify([id, link, question]) : "";
+    if (asked === this.#asked) return;
+    this.#asked = asked;
+    table.advice.clear();
+    table.hand.advised = [];
+    this.#showControls();
+    if (!asked) return;
+    table.advice.ask(`followed/${id}/advice`, question).then(
+      ({ choice }) => {
+        if (choice && asks === "bury" && !table.hand.chosen.length) {
+          const own = trial.bury && {
+            ...choice,
+            trump: trial.trump || choice.trump,
+            cards: trial.bury.split(" "),
+          };
+          table.take(own || choice);
+        }
+        table.hand.advised = choice?.cards ?? [];
+        this.#showControls();
+      },
+      (error) => table.refuse(error),
+    );
+  }
+
+  #typingForm() {
+    const { input, problem } = this.#typed;
+    const send = () => {
+      if (!this.#typed.text.trim()) return input.focus();
+      // A phone's keyboard would hide the answer.
+      if (matchMedia("(pointer: coarse)").matches) input.blur();
+      this.#enter("text", this.#typed.text);
+    };
+    input.onkeydown = ({ key, isComposing }) => {
+      if (key === "Enter" && !isComposing) send();
+    };
+    return div("typing", div("controls", input, button(say("web.add"), send)), problem);
+  }
+
+  #openSettings() {
+    openSettings(
+      () => this.#deal,
+      () => ({ ...levels(), ...this.options, ...this.trial }),
+      {
+        enter: (kind, text) => this.#enter(kind, text),
+        onLevels: () => {
+          delete this.options.player;
+          delete this.options.opponents;
+          this.#advise();
+        },
+      },
+    );
+  }
 }

@@ -1,207 +1,188 @@
 /** A deal against the bots. The server holds it; the page shows each position and asks for the next. */
 
 import { addressOf } from "../address.js";
-import { shownAnswer, shownTable } from "../answer.js";
-import { job, MovedOn, Refusal, request } from "../api.js";
-import { shownPile, withPips } from "../cards.js";
-import { box, button, div, element, fill, linkButton } from "../dom.js";
-import { Hand } from "../hand.js";
-import { clearComplaint, complain } from "../notices.js";
+import { MovedOn, request } from "../api.js";
+import { button, fill, linkButton, paragraph } from "../dom.js";
 import { ME, say } from "../setup.js";
-import { Latest, progress } from "../work.js";
-import { kittyTaken, turnControls } from "./controls.js";
-import { shownEnding } from "./ending.js";
-import { felt } from "./felt.js";
-import { pace, playsForced, preferences } from "./preferences.js";
-import { scoreboard } from "./scoreboard.js";
+import { callButtons } from "../table/calls.js";
+import { result, scoring } from "../table/ending.js";
+import { Table } from "../table/table.js";
+import { beginDeal, sameCardsAgain } from "./again.js";
+import { openSettings, pace, playsForced } from "./settings.js";
 
-/** @import {Answer, Deal, Part} from "../types.js" */
+/** @import {Child} from "../dom.js" */
+/** @import {Part, Played} from "../types.js" */
 
 /** @type {Part} */
 export async function showDeal(main, { id }, signal) {
   const path = `deals/${encodeURIComponent(id)}`;
   const screen = new DealScreen(path, await request(path, signal), signal);
-  fill(main, screen.node);
+  fill(main, screen.table.node);
+  screen.show();
 }
 
 class DealScreen {
-  #scoreboard = div("scoreboard");
-  #table = element("div", { ariaLive: "polite" });
-  #turn = div("turn");
-  #hand = new Hand(() => this.#showTurn());
-  #panel = div("panel stack");
-  #tools = {
-    hint: button(say("web.hint"), () => this.#hint()),
-    // A double tap takes back one move, not two.
-    undo: button(say("web.undo"), ({ detail }) => detail < 2 && this.#send("undo")),
-    lastTrick: button(say("web.last_trick"), () => this.#toggle("lastTrick")),
-    counter: button(say("web.counter"), () => this.#toggle("counter")),
-  };
-  /** @type {"lastTrick" | "counter" | null} */
-  #opened = null;
-  #trump = "";
-  #sending = false;
+  #hint = button(say("web.hint"), () => this.#askForHint());
+  #undo = button(say("web.undo"), () => this.#send("undo"));
+  /** Requests go one after another, so that a tap is not lost while a bot's move is on its way. */
+  #requests = Promise.resolve();
+  #isMoving = false;
+  #failureRead = "";
   /** @type {number | undefined} */
   #timer;
 
   /**
    * @param {string} path
-   * @param {Deal} deal
+   * @param {Played} deal
    * @param {AbortSignal} signal
    */
   constructor(path, deal, signal) {
     this.path = path;
     this.deal = deal;
     this.signal = signal;
-    this.hints = new Latest(signal);
-    const tools = div("controls tools", ...Object.values(this.#tools));
-    const more = div(
-      "box settings",
-      ...preferences(() => this.#scheduleNext()),
-      linkButton(say("web.new_game"), addressOf("play")),
+    this.table = new Table(signal, () => this.#showControls());
+    const settings = button(say("web.settings"), () =>
+      openSettings(this.#caption, () => this.#scheduleNext()),
     );
-    this.node = div(
-      "columns deal",
-      div("table-side", this.#scoreboard, this.#table, this.#turn, this.#hand.node, tools),
-      div("stack", this.#panel, more),
-    );
+    fill(this.table.tools, this.#hint, this.#undo, ...this.table.lookUps, settings);
     signal.addEventListener("abort", () => clearTimeout(this.#timer));
     document.addEventListener("visibilitychange", () => document.hidden || this.#reload(), { signal });
-    this.#show();
   }
 
-  /** @param {Deal} deal */
-  #adopt(deal) {
-    if (deal.revision <= this.deal.revision) return this.#scheduleNext();
-    if (this.deal.turn === ME) {
-      this.#hand.chosen = [];
-      this.#trump = "";
+  get #caption() {
+    return [this.deal.title, this.deal.bots, this.deal.rules].join(" · ");
+  }
+
+  /** The words on a failed throw that the user has yet to read. */
+  get #unreadFailure() {
+    const { trick } = this.deal;
+    return trick?.failure && trick.failure !== this.#failureRead ? trick.failure : "";
+  }
+
+  show() {
+    const { deal, table } = this;
+    const { trick, accounts, kitty, ending } = deal;
+    const note = kitty ? say("web.kitty_taken") : undefined;
+    table.game.dataset.layout = ending ? "ending" : "hand";
+    table.show(deal, { trick, accounts, note, caption: this.#caption, stamp: ending?.lastTrick });
+    table.showHand();
+    if (this.#unreadFailure) {
+      table.tell(
+        paragraph("", this.#unreadFailure),
+        button(say("web.close"), () => this.#readFailure()),
+      );
     }
-    this.deal = deal;
-    this.hints.cancel();
-    this.#show();
-  }
-
-  #show() {
-    const { deal } = this;
-    fill(this.#scoreboard, ...scoreboard(deal));
-    fill(this.#table, deal.kitty ? kittyTaken(deal.kitty) : felt(deal, deal.trick));
-    this.node.classList.toggle("finished", Boolean(deal.ending));
-    this.#tools.hint.disabled = deal.turn !== ME;
-    this.#tools.undo.disabled = deal.turn !== ME || !deal.canUndo;
-    this.#tools.lastTrick.disabled = !deal.lastTrick;
-    this.#tools.counter.disabled = !deal.counter;
-    this.#showTurn();
-    this.#showPanel();
+    fill(table.side, ending && scoring(ending), ending && sameCardsAgain(deal.id, ending, this.signal));
+    this.#hint.disabled = deal.turn !== ME;
+    this.#undo.disabled = !deal.canUndo || Boolean(ending);
+    this.#showControls();
     this.#scheduleNext();
   }
 
-  #showTurn() {
-    this.#hand.show(this.deal.handByTrump[this.#trump] ?? this.deal.hand);
-    const actions = {
-      move: (/** @type {string} */ move) => this.#send("move", move),
-      chooseTrump: (/** @type {string} */ suit) => {
-        this.#trump = suit;
-        this.#showTurn();
-      },
-    };
-    fill(this.#turn, ...turnControls(this.deal, { cards: this.#hand.chosen, trump: this.#trump }, actions));
+  #readFailure() {
+    this.#failureRead = this.#unreadFailure;
+    this.table.tell();
+    this.#showControls();
+    this.#scheduleNext();
   }
 
-  #showPanel() {
-    const { id, ending, lastTrick, counter, bury } = this.deal;
-    this.#tools.lastTrick.ariaPressed = String(this.#opened === "lastTrick");
-    this.#tools.counter.ariaPressed = String(this.#opened === "counter");
-    if (ending) return fill(this.#panel, shownEnding(id, ending, this.signal));
-    fill(
-      this.#panel,
-      this.#opened === "lastTrick" && lastTrick && box(say("web.last_trick"), felt(this.deal, lastTrick)),
-      this.#opened === "counter" && counter && shownTable(counter),
-      this.#opened === "counter" && bury && div("box", shownPile(bury)),
-    );
+  #showControls() {
+    fill(this.table.turn, ...this.#controls());
   }
 
-  /** @param {"lastTrick" | "counter"} panel */
-  #toggle(panel) {
-    this.hints.cancel();
-    this.#opened = this.#opened === panel ? null : panel;
-    this.#showPanel();
-    this.#panel.scrollIntoView({ block: "nearest", behavior: "smooth" });
+  /** @returns {Child[]} */
+  #controls() {
+    const { id, turn, stage, seats, auction, ending } = this.deal;
+    const { table } = this;
+    const move = (/** @type {string[]} */ ...parts) => this.#send("move", parts.join(" "));
+    if (ending) {
+      const next = button(say("web.next_deal"), beginDeal(`deals/${id}/next`, this.signal), {
+        className: "primary",
+      });
+      return [result(ending, next, linkButton(say("web.review"), addressOf("review", { id })))];
+    }
+    if (this.#isMoving || this.#unreadFailure) return [];
+    if (turn !== ME) return [paragraph("waiting", say("web.waiting_for", { seat: seats[turn ?? ME] }))];
+    if (stage === "call") return callButtons(auction.openBids, move, table.advice.answer?.call);
+    if (stage === "bury") return table.buryButtons({ label: say("answers.bury"), use: move });
+    const { chosen } = table.hand;
+    const label = chosen.length ? say("web.play_cards", { count: chosen.length }) : say("web.choose_cards");
+    return [button(label, () => move(...chosen), { className: "primary", disabled: !chosen.length })];
   }
 
-  /** The move that the user need not make: a bot's, or a forced play. */
+  /** The move that the user need not make: a bot's, or the only play that is legal. */
   #scheduleNext() {
     clearTimeout(this.#timer);
     const { turn, forced, trick } = this.deal;
+    if (turn === null || this.#unreadFailure) return;
     const pause = trick && trick.winner !== null ? pace().trick : pace().move;
-    /** @param {"move" | "bot"} action */
-    const sendLater = (action, move = "") => setTimeout(() => this.#send(action, move, true), pause);
-    if (turn !== null && turn !== ME) this.#timer = sendLater("bot");
-    else if (forced && playsForced()) this.#timer = sendLater("move", forced);
+    if (turn !== ME) this.#timer = setTimeout(() => this.#send("bot"), pause);
+    else if (forced && playsForced()) this.#timer = setTimeout(() => this.#send("move", forced), pause);
   }
 
-  /**
-   * @param {"move" | "bot" | "undo"} action
-   * @param {string} move
-   * @param {boolean} unasked Whether the page makes the request by itself.
-   */
-  async #send(action, move = "", unasked = false) {
-    if (this.#sending) return;
-    this.#sending = true;
+  /** @param {"move" | "bot" | "undo"} action */
+  #send(action, move = "") {
+    const madeFor = this.deal.revision;
     clearTimeout(this.#timer);
-    try {
-      const deal = await request(`${this.path}/${action}`, this.signal, {
-        revision: this.deal.revision,
-        move,
-      });
-      if (!unasked) clearComplaint();
-      this.#adopt(deal);
-    } catch (error) {
-      this.#recover(error, unasked);
-    } finally {
-      this.#sending = false;
-    }
+    if (action === "move") this.#isMoving = true;
+    this.#showControls();
+    this.#requests = this.#requests.then(async () => {
+      clearTimeout(this.#timer);
+      // An undo goes back to the user's last choice, however many bots have moved since the tap.
+      const revision = action === "undo" ? this.deal.revision : madeFor;
+      const answer = request(`${this.path}/${action}`, this.signal, { revision, move });
+      await answer
+        .finally(() => (this.#isMoving = false))
+        .then(
+          (deal) => this.#adopt(deal, action === "undo"),
+          (error) => this.#recover(error, action),
+        );
+    });
+  }
+
+  /** @param {Played} deal */
+  #adopt(deal, isUndone = false) {
+    if (deal.revision <= this.deal.revision) return this.#scheduleNext();
+    const { table } = this;
+    if (isUndone || deal.trick?.number !== this.deal.trick?.number) this.#failureRead = "";
+    if (isUndone || deal.stage !== this.deal.stage) table.take(null);
+    this.deal = deal;
+    table.advice.clear();
+    table.tell();
+    this.show();
   }
 
   /**
    * @param {unknown} error
-   * @param {boolean} unasked
+   * @param {string} action
    */
-  #recover(error, unasked) {
-    if (error instanceof MovedOn) {
-      if (!unasked) complain(error);
-      this.#reload();
-    } else if (error instanceof Refusal && !unasked) {
-      complain(withPips(error.message));
-    } else {
-      complain(error, () => this.#reload());
-    }
+  async #recover(error, action) {
+    const hasMovedOn = error instanceof MovedOn;
+    if (hasMovedOn) await this.#reload();
+    this.#showControls();
+    if (action === "undo") this.#scheduleNext();
+    if (action !== "bot") return this.table.refuse(error);
+    if (!hasMovedOn)
+      this.table.refuse(
+        error,
+        button(say("web.retry"), () => this.#send("bot")),
+      );
   }
 
   #reload() {
-    request(this.path, this.signal).then(
+    return request(this.path, this.signal).then(
       (deal) => this.#adopt(deal),
-      (error) => complain(error, () => this.#reload()),
+      (error) => this.table.refuse(error),
     );
   }
 
-  async #hint() {
-    const { bar, node } = progress(say("web.thinking"));
-    const signal = this.hints.signal();
-    this.#opened = null;
-    this.#showPanel();
-    fill(this.#panel, node);
-    try {
-      /** @type {Answer} */
-      const answer = await job(`${this.path}/hint`, signal, { revision: this.deal.revision }, bar);
-      fill(this.#panel, shownAnswer({ ...answer, hands: [] }));
-      this.#trump = answer.choice?.trump ?? "";
-      this.#hand.chosen = answer.choice?.cards ?? [];
-      this.#showTurn();
-      this.#panel.querySelector("h2")?.scrollIntoView({ block: "nearest", behavior: "smooth" });
-    } catch (error) {
-      node.remove();
-      this.#recover(error, false);
-    }
+  #askForHint() {
+    this.table.advice.ask(`${this.path}/hint`, { revision: this.deal.revision }).then(
+      ({ choice }) => {
+        this.table.take(choice);
+        this.table.onChoice();
+      },
+      (error) => this.#recover(error, "hint"),
+    );
   }
 }

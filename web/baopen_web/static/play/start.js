@@ -1,57 +1,52 @@
-/** Starting a game, or going on with one. A shared deal arrives here with its seed filled in. */
+/** Play: the running game, or else the form for a new one. A shared deal arrives with its seed filled in. */
 
-import { addressOf } from "../address.js";
+import { replaceAddress } from "../address.js";
 import { request } from "../api.js";
-import { houseRules } from "../choices.js";
+import { dealList, unfinishedRows } from "../deal_list.js";
 import { box, button, div, element, fill, labelled, paragraph, select } from "../dom.js";
-import { dealList } from "../history.js";
+import { houseRules } from "../house_rules.js";
 import { say, setup } from "../setup.js";
-import { oneAtATime } from "../work.js";
+import { TextField } from "../text_field.js";
+import { beginDeal } from "./again.js";
+import { showDeal } from "./deal.js";
 
-/** @import {Part, Past} from "../types.js" */
+/** @import {Part} from "../types.js" */
 
 const UNFINISHED_SHOWN = 3;
 
-/**
- * A handler that has the server begin a deal, and goes there.
- * @param {string} path
- * @param {AbortSignal} signal
- * @param {() => object} body
- */
-export function beginDeal(path, signal, body = () => ({})) {
-  return oneAtATime(async () => {
-    const { id } = await request(path, signal, body());
-    location.hash = addressOf("play", { id });
-  });
+/** @type {Part} */
+export async function showPlay(main, values, signal) {
+  const id = Object.keys(values).length ? values.id : (await request("deals", signal)).id;
+  if (!id) return showStart(main, values, signal);
+  replaceAddress("play", { id });
+  return showDeal(main, { id }, signal);
 }
 
 /** @type {Part} */
-export async function showStart(main, values, signal) {
+async function showStart(main, values, signal) {
   let rules = values.rules ?? setup.rules;
   const strength = select(setup.strengths, values.strength ?? "default");
-  const seed = element("input", {
-    value: values.seed ?? "",
-    inputMode: "numeric",
-    placeholder: say("web.any_seed"),
-  });
-  const start = beginDeal("deals", signal, () => ({
+  const seed = new TextField(
+    element("input", { value: values.seed ?? "", placeholder: say("web.any_seed") }),
+  );
+  const choices = () => ({
     strength: strength.value,
-    seed: seed.value,
-    first: seed.value === values.seed ? values.first : "",
+    seed: seed.text,
+    first: seed.text === values.seed ? values.first : "",
     rules,
-  }));
+  });
+  const start = beginDeal("deals", signal, choices, (error) => seed.refuse(error));
   const form = box(
     say("web.new_game"),
     paragraph("note", say("web.new_game_note")),
-    div("fields", labelled(say("web.strength"), strength), labelled(say("web.seed"), seed)),
+    div("fields", labelled(say("web.strength"), strength), labelled(say("web.seed"), seed.input)),
+    seed.problem,
     houseRules(rules, (settings) => (rules = settings)),
     div("controls", button(say("web.deal"), start, { className: "primary" })),
   );
-  const page = div("stack narrow", form);
+  const page = div("page stack narrow", form);
   fill(main, page);
 
-  /** @type {Past} */
-  const { deals } = await request("history", signal);
-  const unfinished = deals.filter(({ account }) => account === null).slice(0, UNFINISHED_SHOWN);
+  const unfinished = unfinishedRows(await request("history", signal)).slice(0, UNFINISHED_SHOWN);
   if (unfinished.length) page.append(box(say("web.unfinished_deals"), dealList(unfinished)));
 }

@@ -12,7 +12,8 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from baopen.messages import text
-from baopen_web.fields import language_of
+from baopen_web.server.requests import language_asked
+from baopen_web.site import Site
 
 HEADERS = {
     # A review is a page of the reports, which hold their own styles and pictures.
@@ -23,13 +24,15 @@ HEADERS = {
     "cache-control": "no-store",
 }
 COOKIE = "baopen_key"
+# Without an age it would end with the browser, which a phone kills at will.
+COOKIE_SETTINGS = f"Max-Age={30 * 24 * 60 * 60}; Path=/; HttpOnly; SameSite=Lax"
 
 
 class Guard:
     """ASGI middleware. With a `key`, the first request brings it in its address and the rest in a cookie."""
 
-    def __init__(self, app: ASGIApp, key: str | None, lang: str) -> None:
-        self._app, self._key, self._lang = app, key, lang
+    def __init__(self, app: ASGIApp, site: Site) -> None:
+        self._app, self._site, self._key = app, site, site.key
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope)
@@ -39,12 +42,12 @@ class Guard:
                 headers = MutableHeaders(scope=event)
                 headers.update(HEADERS)
                 if self._is_key(request.query_params.get("key")):
-                    headers["set-cookie"] = f"{COOKIE}={self._key}; Path=/; HttpOnly; SameSite=Lax"
+                    headers["set-cookie"] = f"{COOKIE}={self._key}; {COOKIE_SETTINGS}"
             await send(event)
 
         answer = self._app
         if objection := self._objection(request):
-            words = text(objection, language_of(request, self._lang))
+            words = text(objection, language_asked(request, self._site))
             answer = PlainTextResponse(words, HTTPStatus.FORBIDDEN)
         await answer(scope, receive, send_with_headers)
 

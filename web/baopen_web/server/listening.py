@@ -1,22 +1,33 @@
-"""Listening on a port, and serving the application there."""
+"""Claiming a data folder and a port, and serving the application there."""
 
+import asyncio
 import errno
 import socket
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
-from ipaddress import IPv4Address
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
 
-import ifaddr
+import filelock
 import uvicorn
 
-from baopen.errors import BaopenError, InputError
+from baopen.errors import InputError
 from baopen.files.reading import reason
-from baopen_web.app import create_app
+from baopen.files.writing import check_folder
+from baopen.quoting import printable
+from baopen_web.server.app import create_app
 from baopen_web.site import Site
 
 LOOPBACK = "127.0.0.1"
 EVERY_ADDRESS = "0.0.0.0"
+
+
+def claim(folder: Path) -> AbstractContextManager[object]:
+    """Keeps any other server off the folder until the block ends, or this process does."""
+    try:
+        return filelock.FileLock(check_folder(folder) / "serve.lock").acquire(blocking=False)
+    except filelock.Timeout:
+        raise InputError("web.folder_busy", folder=printable(str(folder))) from None
 
 
 def listen(port: int, *, lan: bool = False) -> socket.socket:
@@ -31,21 +42,18 @@ def listen(port: int, *, lan: bool = False) -> socket.socket:
     return listener
 
 
-def lan_addresses() -> list[str]:
-    """This computer's addresses on its networks, with those that home routers give out first."""
-    found = [IPv4Address(ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if ip.is_IPv4]
-    usable = [str(address) for address in found if not (address.is_loopback or address.is_link_local)]
-    if not usable:
-        raise BaopenError("web.no_network")
-    return sorted(usable, key=lambda address: (not address.startswith("192.168."), address))
-
-
 @contextmanager
 def serving(site: Site, listener: socket.socket) -> Iterator[threading.Thread]:
     """Serves from a thread that nothing waits for: compiling cannot be interrupted, and moves are on disk."""
     config = uvicorn.Config(create_app(site), log_config=None, access_log=False, lifespan="off", ws="none")
     server = uvicorn.Server(config)
-    thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+
+    def run() -> None:
+        # The default loop of Windows stops accepting after one dropped connection (python/cpython#93821).
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as loop:
+            loop.run(server.serve([listener]))
+
+    thread = threading.Thread(target=run, daemon=True)
     thread.start()
     try:
         yield thread

@@ -2,18 +2,16 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from http import HTTPStatus
-from typing import TypeAlias
 
-from starlette.responses import StreamingResponse
+from starlette.responses import JSONResponse, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
+from baopen.messages import text
 from baopen.simulation.runner import Runner
-from baopen_web.replies import Json, Refusal, error_response, report_error
-
-JobFunction: TypeAlias = Callable[[Runner], Json]
+from baopen_web.replies import JobFunction, Json, report_error
 
 # Each holds a connection, and a browser opens only six to a server: moves must always find one free.
 MAX_JOBS = 4
@@ -30,8 +28,10 @@ class Jobs:
 
     async def respond(self, job: JobFunction, lang: str, scope: Scope, receive: Receive, send: Send) -> None:
         if self._under_way >= MAX_JOBS:
-            busy = Refusal("web.busy", HTTPStatus.TOO_MANY_REQUESTS, most=MAX_JOBS)
-            return await error_response(busy, lang)(scope, receive, send)
+            busy = JSONResponse(
+                {"error": text("web.busy", lang, most=MAX_JOBS)}, HTTPStatus.TOO_MANY_REQUESTS
+            )
+            return await busy(scope, receive, send)
         self._under_way += 1
         branch = self._runner.branch()
         work = self._threads.submit(_last_line, job, branch, lang)

@@ -1,0 +1,76 @@
+/** The buttons for whatever a followed deal wants next. */
+
+import { addressOf } from "../address.js";
+import { suitButtons } from "../cards.js";
+import { button, linkButton } from "../dom.js";
+import { ME, say, setup } from "../setup.js";
+import { callButtons } from "../table/calls.js";
+import { result } from "../table/ending.js";
+
+/** @import {Child} from "../dom.js" */
+/** @import {Table} from "../table/table.js" */
+/** @import {Followed} from "../types.js" */
+/** @typedef {(kind: string, text?: string) => unknown} Enter */
+
+/**
+ * @param {Followed} deal
+ * @param {Table} table
+ * @param {string[]} picked
+ * @param {{enter: Enter, tryBury: (trump: string, cards: string) => unknown}} actions
+ * @returns {Child[]}
+ */
+export function entryControls(deal, table, picked, { enter, tryBury }) {
+  const { wanted, position, ending } = deal;
+  if (ending) {
+    const review =
+      deal.canReview && linkButton(say("web.review"), addressOf("review", { followed: deal.id }));
+    return [
+      result(
+        ending,
+        button(say("web.next_deal"), () => enter("new"), { className: "primary" }),
+        review,
+      ),
+    ];
+  }
+  if (!position) return [];
+  if (wanted === "play") return playButtons(deal, table, picked, enter);
+  const trial = { label: say("web.try_bury"), use: tryBury };
+  if (wanted === "declaration") {
+    if (position.turn !== ME) return suitButtons((suit) => enter("declare", suit));
+    const use = (/** @type {string} */ trump, /** @type {string} */ cards) =>
+      enter("declare", `${trump} ${cards}`);
+    return table.buryButtons({ label: say("answers.bury"), use }, trial);
+  }
+  const auction =
+    wanted === "call"
+      ? callButtons(position.auction.openBids, (call) => enter("call", call), table.advice.answer?.call)
+      : setup.seats.map(({ value, label }) => button(label, () => enter("first", value)));
+  // All 33 cards get advice on the bury, even while the auction is not entered.
+  return deal.asks === "bury" ? [...auction, lineBreak(), ...table.buryButtons(trial)] : auction;
+}
+
+const lineBreak = () => document.createElement("hr");
+
+/**
+ * A follow needs no button: it is entered with its last card.
+ * @param {Followed} deal
+ * @param {Table} table
+ * @param {string[]} picked
+ * @param {Enter} enter
+ */
+function playButtons({ position, due, failures }, table, picked, enter) {
+  const failed = failures.map(({ value, label }) => button(label, () => enter("fail", value)));
+  if (position?.turn !== ME) {
+    const done = button(say("web.lead_done"), () => enter("play"), {
+      className: "primary",
+      disabled: !picked.length,
+    });
+    return [...failed, !due && done];
+  }
+  const { chosen } = table.hand;
+  const cards = chosen.length ? chosen : (table.advice.answer?.choice?.cards ?? []);
+  const label = chosen.length ? say("web.play_cards", { count: chosen.length }) : say("web.play_advised");
+  return [
+    button(label, () => enter("play", cards.join(" ")), { className: "primary", disabled: !cards.length }),
+  ];
+}

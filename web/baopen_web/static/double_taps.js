@@ -1,0 +1,38 @@
+/** The second half of a double tap must not land on whatever the first half put in its place. */
+
+const DOUBLE_TAP_MS = 400;
+const SAME_PLACE_PIXELS = 24;
+
+let latest = { time: -Infinity, x: 0, y: 0 };
+let guarded = latest;
+
+/** A handler calls this if its tap must not count twice. Two taps on a card's key do count: they are a pair. */
+export function ignoreSecondTap() {
+  guarded = latest;
+}
+
+// Time and place decide, as iOS counts every tap as a first one in `event.detail`.
+document.addEventListener(
+  "click",
+  (event) => {
+    const tap = { time: event.timeStamp, ...placeOf(event) };
+    const isNear = Math.hypot(tap.x - guarded.x, tap.y - guarded.y) < SAME_PLACE_PIXELS;
+    if (isNear && tap.time - guarded.time < DOUBLE_TAP_MS) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else {
+      latest = tap;
+    }
+  },
+  { capture: true },
+);
+
+/**
+ * A click from the keyboard has no place of its own.
+ * @param {MouseEvent} event
+ */
+function placeOf({ detail, clientX, clientY, target }) {
+  if (detail || !(target instanceof Element)) return { x: clientX, y: clientY };
+  const { x, y, width, height } = target.getBoundingClientRect();
+  return { x: x + width / 2, y: y + height / 2 };
+}

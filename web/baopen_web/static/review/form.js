@@ -1,0 +1,105 @@
+/** Review: a report, or else the form for a deal to paste or upload, with those that were before. */
+
+import { addressOf } from "../address.js";
+import { Refusal, request } from "../api.js";
+import { dealList, longList, pastedRow } from "../deal_list.js";
+import { box, button, div, element, fill, labelled, paragraph, select } from "../dom.js";
+import { oneAtATime } from "../notices.js";
+import { say, setup } from "../setup.js";
+import { TextField } from "../text_field.js";
+import { showReport } from "./report.js";
+
+/** @import {Part, Past, Pasted} from "../types.js" */
+
+/** @type {Part} */
+export async function showReview(main, values, signal) {
+  if (values.id || values.followed || (values.pasted && values.deal)) return showReport(main, values, signal);
+  /** @type {Pasted | null} */
+  const pasted = values.pasted ? await request(`pasted/${encodeURIComponent(values.pasted)}`, signal) : null;
+  const input = element("textarea", {
+    rows: 9,
+    placeholder: say("web.typed_example"),
+    ariaLabel: say("web.typed_deal"),
+  });
+  const field = new TextField(input, pasted ? `typed deal ${values.pasted}` : "typed deal");
+  if (pasted && !field.text) input.value = pasted.text;
+  const seat = select(setup.seats, values.seat);
+  const page = div(
+    "page stack narrow",
+    pasted && dealsToChoose(pasted, field, (deal) => ({ pasted: values.pasted, deal, seat: seat.value })),
+    typingForm(field, seat, pasted?.name ?? "", signal),
+  );
+  fill(main, page);
+
+  /** @type {Past} */
+  const past = await request("history", signal);
+  if (past.pasted.length) page.append(box(say("web.pasted_before"), dealList(past.pasted.map(pastedRow))));
+}
+
+/**
+ * @param {TextField} field
+ * @param {HTMLSelectElement} seat
+ * @param {string} name That of the file which the text came from.
+ * @param {AbortSignal} signal
+ */
+function typingForm(field, seat, name, signal) {
+  const file = element("input", { type: "file", hidden: true });
+  const refuse = (/** @type {unknown} */ error) => field.refuse(error);
+
+  async function send() {
+    const { id, count } = await request("pasted", signal, { text: field.text, name });
+    field.text = ""; // The server has it now.
+    const address = addressOf("review", { pasted: id, seat: seat.value, ...(count === 1 && { deal: "1" }) });
+    if (address === location.hash)
+      dispatchEvent(new HashChangeEvent("hashchange", { oldURL: location.href }));
+    else location.hash = address;
+  }
+
+  file.onchange = oneAtATime(async () => {
+    const chosen = file.files?.[0];
+    if (!chosen) return;
+    file.value = ""; // so that the same file can be chosen again
+    if (chosen.size > setup.maxUploadBytes) throw new Error(say("web.file_too_large", { name: chosen.name }));
+    const bytes = new Uint8Array(await chosen.arrayBuffer());
+    const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+    name = chosen.name;
+    field.text = (await request("upload", signal, { name, base64 })).text;
+    await send();
+  }, refuse);
+
+  return box(
+    say("web.typed_deal"),
+    paragraph("note", say("web.typed_deal_note")),
+    field.input,
+    field.problem,
+    div(
+      "controls",
+      labelled(say("answers.seat"), seat),
+      button(say("web.upload"), () => file.click()),
+      file,
+    ),
+    div("controls", button(say("web.start_review"), oneAtATime(send, refuse), { className: "primary" })),
+  );
+}
+
+/**
+ * A faulty deal leads to its place in the text.
+ * @param {Pasted} pasted
+ * @param {TextField} field
+ * @param {(deal: string) => Record<string, string>} valuesOf
+ */
+function dealsToChoose({ name, deals }, field, valuesOf) {
+  const items = deals.map((deal, place) => {
+    const number = String(place + 1);
+    const isFaulty = "error" in deal;
+    return element(
+      "li",
+      {},
+      div("", say("web.deal_number", { number }), element("small", {}, isFaulty ? deal.error : deal.words)),
+      isFaulty
+        ? button(say("web.mend"), () => field.refuse(new Refusal(deal)))
+        : button(say("web.review"), () => (location.hash = addressOf("review", valuesOf(number)))),
+    );
+  });
+  return box(name || say("web.pasted"), longList(items));
+}

@@ -46,5 +46,14 @@ def parts_that_may_stand(throw: NotedCards, deal: DealInProgress) -> list[NotedC
     return [parts[size] for size in sorted(parts)]
 
 
+def hangs_on_a_small_one(deal: DealInProgress, winner: int) -> bool:
+    """Whether the trick that has just ended was won with low cards, of a suit in which it has an x."""
+    seats = [turn.seat for turn in deal.view().history[-SEATS:]]
+    trick = [play.stood for play in deal.noted_plays[-SEATS:]]
+    smalls = "".join(play.small for play in trick)
+    low = {suit + rank for suit in smalls for rank in (SMALL, "5", *SMALL_RANKS)}
+    return low.issuperset(trick[seats.index(winner)])
+
+
 def _suit_of(card: str, trump: str) -> str | None:
     return side_suit(Cards.of([card.replace(SMALL, SMALL_RANKS[0])]), trump)

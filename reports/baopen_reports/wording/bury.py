@@ -40,8 +40,15 @@ def _remarks(advice: BuryAdvice, say: Voice) -> Iterator[str]:
         yield say(
             "advice.safer", label=label, gain=say.amount(gain.times(100)), score=say.signed(safer.score)
         )
+    yield from verdicts_on_tries(advice, say)
+    if advice.auction:
+        yield auction_echo(advice.auction, say)
+
+
+def verdicts_on_tries(advice: BuryAdvice, say: Voice) -> Iterator[str]:
+    """A sentence for each of the user's own buries."""
     for number, choice in numbered_tries(advice.tried):
-        if _same(choice, best):
+        if _same(choice, advice.best):
             yield say("answers.tried_best", number=number)
         elif choice.behind.clearly_negative:
             yield say("answers.tried_ahead", number=number)
@@ -51,8 +58,6 @@ def _remarks(advice: BuryAdvice, say: Voice) -> Iterator[str]:
             figures = {"rank": choice.rank, "behind": say.amount(choice.behind)}
             behind = say("answers.tried_behind", number=number, **figures)
             yield say.sentences(behind, explanation(choice.why_not).render(say.lang))
-    if advice.auction:
-        yield auction_echo(advice.auction, say)
 
 
 def _choices(advice: BuryAdvice, say: Voice) -> TextTable:

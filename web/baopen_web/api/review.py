@@ -63,7 +63,7 @@ def replay_pasted(site: Site, fields: Fields) -> Json:
 def _play_again(site: Site, fields: Fields, replay: Replay, seat: int) -> Json:
     """Bots take the other three seats."""
     strength = fields.choice("strength", STRENGTHS, "default")
-    deal = replayed(first_deal(laid_open(replay, seat), strength, seed=0), fields.count("moves"))
+    deal = replayed(first_deal(laid_open(replay, seat), strength), fields.count("moves"))
     site.store.save(deal)
     return {"id": deal.id}
 

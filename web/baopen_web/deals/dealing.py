@@ -27,12 +27,12 @@ def new_deal(
     return first_deal(dealt, strength, game.seed)
 
 
-def first_deal(progress: DealInProgress, strength: str, seed: int) -> PlayedDeal:
+def first_deal(progress: DealInProgress, strength: str, seed: int | None = None) -> PlayedDeal:
     """The first of a game, from a deal whose cards are all known."""
     return PlayedDeal(
         id=new_id(),
         started=time.time(),
-        seed=seed,
+        seed=secrets.randbelow(SEEDS) if seed is None else seed,
         strength=strength,
         number=1,
         accounts_before=[0] * SEATS,

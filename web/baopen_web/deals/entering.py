@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from baopen.advice.coaching import entries
-from baopen.advice.coaching.offers import cards_on_offer, of_one_suit
+from baopen.advice.coaching.offers import cards_on_offer, of_one_suit, parts_that_may_stand
 from baopen.cards import DECK, HAND_SIZE, KITTY_SIZE, Cards
 from baopen.errors import InputError
 from baopen.game.auction import USER, checked_seat, seat_name
@@ -15,7 +16,7 @@ from baopen.messages import Message, message
 from baopen.notation import card_warnings, parse_cards, parse_seat, parse_suit
 from baopen.notation.cards import cards_in_order
 from baopen.notation.names import SEAT_NAMES
-from baopen.notation.noted_cards import count_noted
+from baopen.notation.noted_cards import NotedCards, count_noted
 from baopen.notation.plays import END_OF_PLAY
 from baopen.notation.words import SMALL
 from baopen.rules import Rules
@@ -34,6 +35,8 @@ class Entered(NamedTuple):
 def after_entry(deal: FollowedDeal, kind: str, text: str) -> Entered:
     if kind == "text":
         return _after_text(deal, text.strip())
+    if kind == "play":
+        return _after_play(deal, text)
     if kind not in _TAPS:
         raise InputError("web.bad_request")
     return _without_stray_kitty(deal, _TAPS[kind](deal, text))
@@ -105,10 +108,12 @@ def _remove(deal: FollowedDeal, card: str) -> FollowedDeal:
         at = deal.picked.index(card)
         return replace(deal, picked=deal.picked[:at] + deal.picked[at + 1 :])
     if progress.declaration:
-        raise InputError("web.moved_on")
+        raise InputError("web.not_now")
     wrong = Cards.of([card])
     if deal.wanted != "hand" and wrong <= progress.kitty:
         return deal.after(replace(progress, kitty=progress.kitty - wrong))
+    if not wrong <= progress.hands[USER]:
+        raise InputError("playing.illegal_not_held", missing=card)
     return deal.after(_with_hand(progress, progress.hands[USER] - wrong))
 
 
@@ -144,6 +149,20 @@ def _declare(deal: FollowedDeal, text: str) -> FollowedDeal:
     )
 
 
+def _after_play(deal: FollowedDeal, cards: str) -> Entered:
+    """A throw that cannot have stood waits on the table, for the user to say what was led instead."""
+    try:
+        return Entered(_play(deal, cards))
+    except InputError:
+        if deal.wanted == "play" and not cards_due(deal):
+            thrown = replace(deal, picked=list(parse_cards(cards)) or deal.picked)
+            for part in parts_that_may_stand(NotedCards.of(thrown.picked), deal.progress):
+                with suppress(InputError):
+                    _fail(thrown, str(part))
+                    return Entered(thrown, (message("web.throw_must_fail"),))
+        raise
+
+
 def _play(deal: FollowedDeal, cards: str) -> FollowedDeal:
     """Plays these cards, or else those that were tapped in."""
     _expect(deal, "play")
@@ -173,7 +192,6 @@ _TAPS: dict[str, Callable[[FollowedDeal, str], FollowedDeal]] = {
     "first": _first,
     "call": _call,
     "declare": _declare,
-    "play": _play,
     "fail": _fail,
     "rules": _set_rules,
     "undo": lambda deal, _: deal.undone(),
@@ -187,7 +205,8 @@ def _after_text(deal: FollowedDeal, text: str) -> Entered:
         return Entered(deal.after(entries.with_plays(progress, text)))
     if deal.wanted == "declaration":
         return Entered(_declare(deal, text))
-    if deal.wanted in ("first_bidder", "call") and not count_noted(text):
+    # Cards with a slip among them are still cards, so that the error names the slip.
+    if deal.wanted in ("first_bidder", "call") and not any(map(count_noted, (text, *text.split()))):
         read = entries.with_calls if deal.wanted == "call" else entries.with_opening
         return _without_stray_kitty(deal, deal.after(read(progress, text)))
     if deal.wanted is None:

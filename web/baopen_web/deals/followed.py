@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from baopen.cards import KITTY_SIZE
 from baopen.errors import InputError
+from baopen.game.auction import USER
 from baopen.game.progress import DealInProgress, Wanted
 from baopen.game.record import Record
 from baopen_web.deals.formats import Ending, OwnDeal
@@ -78,7 +79,8 @@ class FollowedDeal(OwnDeal):
 
     def undone(self) -> Self:
         if self.picked:
-            return replace(self, picked=self.picked[:-1])
+            # The user's own cards were all entered at once.
+            return replace(self, picked=[] if self.progress.turn == USER else self.picked[:-1])
         if not self.undo_steps:
             raise InputError("coach.nothing_to_undo")
         *earlier, step = self.undo_steps

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 
 from baopen.advice.coaching.entries import throw_may_fail
-from baopen.advice.coaching.offers import parts_that_may_stand
+from baopen.advice.coaching.offers import hangs_on_a_small_one, parts_that_may_stand
 from baopen.cards import SEATS
 from baopen.game.auction import USER, Auction
 from baopen.game.progress import DealInProgress
-from baopen.messages import Message
+from baopen.game.seen_plays import seat_in_prose
+from baopen.messages import Message, message
 from baopen.notation.noted_cards import NotedCards
 from baopen_reports.wording.cards import spell_cards
 from baopen_reports.wording.phrases import Voice, option_settings
@@ -23,8 +24,12 @@ from baopen_web.shown.table import shown_position
 
 def shown_followed(deal: FollowedDeal, say: Voice, remarks: Iterable[Message] = ()) -> Json:
     progress, wanted = deal.progress, deal.wanted
-    asked = view_asked(progress)
+    asked = None if deal.picked else view_asked(progress)
     piles = {"hand": list(progress.hands[USER]), "kitty": list(progress.kitty)}
+    position = None if wanted in piles else _position(progress, say)
+    winner = position["trick"]["winner"] if position and position["trick"] else None
+    if winner is not None and not deal.picked and hangs_on_a_small_one(progress, winner):
+        remarks = [*remarks, message("web.winner_assumed", seat=seat_in_prose(winner))]
     return {
         "id": deal.id,
         "revision": deal.revision,
@@ -36,7 +41,7 @@ def shown_followed(deal: FollowedDeal, say: Voice, remarks: Iterable[Message] = 
         "due": cards_due(deal),
         "offered": keys_on_offer(deal),
         "failures": _failures(deal, say),
-        "position": None if wanted in piles else _position(progress, say),
+        "position": position,
         "ending": deal.ending and shown_ending(progress, deal.ending, say),
         "canUndo": bool(deal.picked or deal.undo_steps or deal.previous),
         "canReview": progress.replay is not None,

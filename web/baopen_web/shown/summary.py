@@ -5,6 +5,7 @@ from baopen.cards import Cards
 from baopen.game.auction import Auction
 from baopen.game.record import Record
 from baopen_reports.wording import summarize
+from baopen_reports.wording.bury import verdicts_on_tries
 from baopen_reports.wording.cards import fans
 from baopen_reports.wording.phrases import Voice, warnings_in_words
 from baopen_reports.wording.play import seat_label
@@ -25,6 +26,7 @@ def shown_answer(advice: Advice, say: Voice) -> Json:
         "footer": summary.footer,
         "choice": _choice(advice, say),
         "call": str(advice.call) if isinstance(advice, BidAdvice) else None,
+        "verdicts": list(verdicts_on_tries(advice, say)) if isinstance(advice, BuryAdvice) else [],
     }
 
 

@@ -67,6 +67,12 @@ export const box = (title, ...children) =>
 
 /**
  * @param {string} title
+ * @param {string} lines
+ */
+export const help = (title, lines) => box(title, ...lines.split("\n").map((line) => paragraph("note", line)));
+
+/**
+ * @param {string} title
  * @param {Child[]} children
  */
 export const folded = (title, ...children) =>

@@ -2,6 +2,7 @@
 
 import { addressOf, currentAddress, readAddress } from "./address.js";
 import { showAsk } from "./ask/ask.js";
+import { allEntriesSent } from "./ask/entries.js";
 import { button, div, element, fill, linkButton, paragraph, select, withRole } from "./dom.js";
 import { showHistory } from "./history.js";
 import { clearComplaint, notices, oneAtATime } from "./notices.js";
@@ -56,7 +57,9 @@ function rememberPlace({ oldURL }) {
   if (tab && (values.id || values.followed || values.pasted)) tab.href = hash;
 }
 
-const languages = select(setup.languages, setup.lang, changeLanguage);
+const languages = select(setup.languages, setup.lang, (lang) =>
+  allEntriesSent().then(() => changeLanguage(lang)),
+);
 languages.ariaLabel = say("web.language");
 const phones = button(say("web.on_phone"), oneAtATime(showPhoneCodes), { className: "phones" });
 const tabs = PARTS.map(({ tab }) => tab);

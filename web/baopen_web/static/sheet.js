@@ -12,7 +12,7 @@ import { say } from "./setup.js";
 export function openSheet(title, ...children) {
   const head = div("sheet-head", element("h3", {}, title), button(say("pages.close"), closeSheet));
   const sheet = element("dialog", { ariaLabel: title }, div("sheet", head, ...children));
-  sheet.onclick = ({ target }) => target === sheet && closeSheet();
+  sheet.addEventListener("click", ({ target }) => target === sheet && closeSheet());
   sheet.onclose = () => sheet.remove();
   document.body.append(sheet);
   sheet.showModal();

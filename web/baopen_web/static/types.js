@@ -41,6 +41,7 @@
  * @property {string[]} footer
  * @property {{trump: string, cards: string[], hand: Cards} | null} choice
  * @property {string | null} call
+ * @property {string[]} verdicts On the user's own bury.
  */
 
 /**

@@ -3,7 +3,7 @@
 import { addressOf, replaceAddress } from "../address.js";
 import { request } from "../api.js";
 import { inGroups } from "../cards.js";
-import { button, div, element, fill, paragraph } from "../dom.js";
+import { button, div, element, fill, help, paragraph } from "../dom.js";
 import { ignoreSecondTap } from "../double_taps.js";
 import { levels } from "../levels.js";
 import { complain } from "../notices.js";
@@ -38,6 +38,8 @@ export async function showAsk(main, { id, bury, trump, ...values }, signal) {
   screen.showAnswer([]);
 }
 
+const howItWorks = () => help(say("web.how_to_ask"), say("web.how_to_ask_steps"));
+
 class AskScreen {
   #keys = new Keys((card) => this.#tapKey(card));
   #typed = new TextField(
@@ -49,7 +51,7 @@ class AskScreen {
     say("web.review"),
     () => (location.hash = addressOf("review", { followed: this.#deal.id })),
   );
-  #scoring = div("");
+  #extra = div("");
   #asked = "";
 
   /**
@@ -79,7 +81,7 @@ class AskScreen {
       newDeal,
       button(say("web.settings"), () => this.#openSettings()),
     );
-    fill(side, this.#typingForm(), this.#scoring);
+    fill(side, this.#typingForm(), this.#extra);
     document.addEventListener(
       "visibilitychange",
       () => document.hidden || this.entries.refresh().catch(complain),
@@ -96,13 +98,15 @@ class AskScreen {
    * @param {Entry[]} taken
    */
   showAnswer(taken) {
-    if (taken.some(({ kind, text }) => kind === "text" && text === this.#typed.text)) this.#typed.text = "";
+    const isTextTaken = taken.some(({ kind, text }) => kind === "text" && text === this.#typed.text);
+    if (isTextTaken) this.#typed.text = "";
     if (this.signal.aborted) return;
-    const { asks, remarks, ending } = this.#deal;
+    if (isTextTaken) scrollTo(0, 0);
+    const { asks, remarks, ending, position } = this.#deal;
     if (taken.length) this.trial = {};
-    if (asks !== "bury") this.table.trump = "";
+    if (asks !== "bury" && this.table.trump) this.table.take(null);
     this.table.tell(...remarks.map((remark) => paragraph("", remark)));
-    fill(this.#scoring, ending && scoring(ending));
+    fill(this.#extra, ending ? scoring(ending) : !position?.trump && !asks && howItWorks());
     this.#show();
     this.#advise();
   }
@@ -159,6 +163,7 @@ class AskScreen {
     });
     if (position) table.showHand(isMendable ? remove : null);
     else table.hand.show(inGroups(picked), undefined, remove);
+    if (isOthersPlay) table.hand.chosen = [];
     this.#keys.show(offered, picked, isOthersPlay);
     this.#undo.disabled = !this.#deal.canUndo && !entries.isWaiting;
     this.#review.disabled = !this.#deal.canReview;
@@ -195,7 +200,7 @@ class AskScreen {
     if (!asked) return;
     table.advice.ask(`followed/${id}/advice`, question).then(
       ({ choice }) => {
-        if (choice && asks === "bury" && !table.hand.chosen.length) {
+        if (choice && asks === "bury" && !table.hand.chosen.length && !table.trump) {
           const own = trial.bury && {
             ...choice,
             trump: trial.trump || choice.trump,

@@ -2,7 +2,7 @@
 
 import { addressOf } from "../address.js";
 import { suitButtons } from "../cards.js";
-import { button, linkButton } from "../dom.js";
+import { button, div, linkButton } from "../dom.js";
 import { ME, say, setup } from "../setup.js";
 import { callButtons } from "../table/calls.js";
 import { result } from "../table/ending.js";
@@ -43,7 +43,7 @@ export function entryControls(deal, table, picked, { enter, tryBury }) {
   }
   const auction =
     wanted === "call"
-      ? callButtons(position.auction.openBids, (call) => enter("call", call), table.advice.answer?.call)
+      ? [callButtons(position.auction.openBids, (call) => enter("call", call), table.advice.answer?.call)]
       : setup.seats.map(({ value, label }) => button(label, () => enter("first", value)));
   // All 33 cards get advice on the bury, even while the auction is not entered.
   return deal.asks === "bury" ? [...auction, lineBreak(), ...table.buryButtons(trial)] : auction;
@@ -59,14 +59,16 @@ const lineBreak = () => document.createElement("hr");
  * @param {Enter} enter
  */
 function playButtons({ position, due, failures }, table, picked, enter) {
-  const failed = failures.map(({ value, label }) => button(label, () => enter("fail", value)));
+  const ways = failures.map(({ value, label }) => button(label, () => enter("fail", value)));
+  const failed = ways.length > 0 && div("failures", ...ways);
   if (position?.turn !== ME) {
     const done = button(say("web.lead_done"), () => enter("play"), {
       className: "primary",
       disabled: !picked.length,
     });
-    return [...failed, !due && done];
+    return [failed, !due && done];
   }
+  if (picked.length && failed) return [failed];
   const { chosen } = table.hand;
   const cards = chosen.length ? chosen : (table.advice.answer?.choice?.cards ?? []);
   const label = chosen.length ? say("web.play_cards", { count: chosen.length }) : say("web.play_advised");

@@ -2,7 +2,7 @@
 
 import { addressOf } from "../address.js";
 import { MovedOn, request } from "../api.js";
-import { button, fill, linkButton, paragraph } from "../dom.js";
+import { button, div, fill, help, linkButton, paragraph, withRole } from "../dom.js";
 import { ME, say } from "../setup.js";
 import { callButtons } from "../table/calls.js";
 import { result, scoring } from "../table/ending.js";
@@ -66,13 +66,14 @@ class DealScreen {
     table.game.dataset.layout = ending ? "ending" : "hand";
     table.show(deal, { trick, accounts, note, caption: this.#caption, stamp: ending?.lastTrick });
     table.showHand();
-    if (this.#unreadFailure) {
-      table.tell(
-        paragraph("", this.#unreadFailure),
-        button(say("web.close"), () => this.#readFailure()),
+    // What is left of the user's own failed throw goes back into the hand.
+    if (this.#unreadFailure && trick?.plays[0].seat === ME) table.hand.chosen = [];
+    if (ending) fill(table.side, scoring(ending), sameCardsAgain(deal.id, ending, this.signal));
+    else
+      fill(
+        table.side,
+        !deal.trump && div("beside", help(say("web.how_to_play"), say("web.how_to_play_steps"))),
       );
-    }
-    fill(table.side, ending && scoring(ending), ending && sameCardsAgain(deal.id, ending, this.signal));
     this.#hint.disabled = deal.turn !== ME;
     this.#undo.disabled = !deal.canUndo || Boolean(ending);
     this.#showControls();
@@ -81,7 +82,6 @@ class DealScreen {
 
   #readFailure() {
     this.#failureRead = this.#unreadFailure;
-    this.table.tell();
     this.#showControls();
     this.#scheduleNext();
   }
@@ -101,9 +101,13 @@ class DealScreen {
       });
       return [result(ending, next, linkButton(say("web.review"), addressOf("review", { id })))];
     }
-    if (this.#isMoving || this.#unreadFailure) return [];
+    if (this.#isMoving) return [];
+    if (this.#unreadFailure) {
+      const close = button(say("web.close"), () => this.#readFailure());
+      return [withRole("alert", div("message", paragraph("", this.#unreadFailure), close))];
+    }
     if (turn !== ME) return [paragraph("waiting", say("web.waiting_for", { seat: seats[turn ?? ME] }))];
-    if (stage === "call") return callButtons(auction.openBids, move, table.advice.answer?.call);
+    if (stage === "call") return [callButtons(auction.openBids, move, table.advice.answer?.call)];
     if (stage === "bury") return table.buryButtons({ label: say("answers.bury"), use: move });
     const { chosen } = table.hand;
     const label = chosen.length ? say("web.play_cards", { count: chosen.length }) : say("web.choose_cards");
@@ -177,6 +181,7 @@ class DealScreen {
   }
 
   #askForHint() {
+    this.table.tell();
     this.table.advice.ask(`${this.path}/hint`, { revision: this.deal.revision }).then(
       ({ choice }) => {
         this.table.take(choice);

@@ -2,6 +2,7 @@
 
 import { replaceAddress } from "../address.js";
 import { request } from "../api.js";
+import { spreadCards } from "../cards.js";
 import { dealList, unfinishedRows } from "../deal_list.js";
 import { box, button, div, element, fill, labelled, paragraph, select } from "../dom.js";
 import { houseRules } from "../house_rules.js";
@@ -36,8 +37,10 @@ async function showStart(main, values, signal) {
     rules,
   });
   const start = beginDeal("deals", signal, choices, (error) => seed.refuse(error));
-  const form = box(
-    say("web.new_game"),
+  const form = div(
+    "new-game",
+    spreadCards({ groups: [setup.deck[0].map(({ card }) => card)], trumps: [] }),
+    element("h2", {}, say("pages.game")),
     paragraph("note", say("web.new_game_note")),
     div("fields", labelled(say("web.strength"), strength), labelled(say("web.seed"), seed.input)),
     seed.problem,
@@ -45,7 +48,7 @@ async function showStart(main, values, signal) {
     div("controls", button(say("web.deal"), start, { className: "primary" })),
   );
   const page = div("page stack narrow", form);
-  fill(main, page);
+  fill(main, div("lobby", page));
 
   const unfinished = unfinishedRows(await request("history", signal)).slice(0, UNFINISHED_SHOWN);
   if (unfinished.length) page.append(box(say("web.unfinished_deals"), dealList(unfinished)));

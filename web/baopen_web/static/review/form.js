@@ -24,10 +24,12 @@ export async function showReview(main, values, signal) {
   const field = new TextField(input, pasted ? `typed deal ${values.pasted}` : "typed deal");
   if (pasted && !field.text) input.value = pasted.text;
   const seat = select(setup.seats, values.seat);
+  const seatChoice = labelled(say("web.whose_review"), seat);
+  const valuesOf = (/** @type {string} */ deal) => ({ pasted: values.pasted, deal, seat: seat.value });
   const page = div(
     "page stack narrow",
-    pasted && dealsToChoose(pasted, field, (deal) => ({ pasted: values.pasted, deal, seat: seat.value })),
-    typingForm(field, seat, pasted?.name ?? "", signal),
+    pasted && box(pasted.name || say("web.pasted"), seatChoice, dealsToChoose(pasted, field, valuesOf)),
+    typingForm(field, seat, !pasted && seatChoice, pasted?.name ?? "", signal),
   );
   fill(main, page);
 
@@ -39,10 +41,11 @@ export async function showReview(main, values, signal) {
 /**
  * @param {TextField} field
  * @param {HTMLSelectElement} seat
+ * @param {HTMLElement | false} seatChoice
  * @param {string} name That of the file which the text came from.
  * @param {AbortSignal} signal
  */
-function typingForm(field, seat, name, signal) {
+function typingForm(field, seat, seatChoice, name, signal) {
   const file = element("input", { type: "file", hidden: true });
   const refuse = (/** @type {unknown} */ error) => field.refuse(error);
 
@@ -74,7 +77,7 @@ function typingForm(field, seat, name, signal) {
     field.problem,
     div(
       "controls",
-      labelled(say("answers.seat"), seat),
+      seatChoice,
       button(say("web.upload"), () => file.click()),
       file,
     ),
@@ -88,7 +91,7 @@ function typingForm(field, seat, name, signal) {
  * @param {TextField} field
  * @param {(deal: string) => Record<string, string>} valuesOf
  */
-function dealsToChoose({ name, deals }, field, valuesOf) {
+function dealsToChoose({ deals }, field, valuesOf) {
   const items = deals.map((deal, place) => {
     const number = String(place + 1);
     const isFaulty = "error" in deal;
@@ -101,5 +104,5 @@ function dealsToChoose({ name, deals }, field, valuesOf) {
         : button(say("web.review"), () => (location.hash = addressOf("review", valuesOf(number)))),
     );
   });
-  return box(name || say("web.pasted"), longList(items));
+  return longList(items);
 }

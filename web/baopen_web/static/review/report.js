@@ -2,12 +2,12 @@
 
 import { addressOf } from "../address.js";
 import { job, reportOf } from "../api.js";
-import { button, div, element, fill, linkButton } from "../dom.js";
+import { button, div, element, fill, linkButton, paragraph, withRole } from "../dom.js";
 import { levels } from "../levels.js";
 import { complain } from "../notices.js";
 import { beginDeal } from "../play/again.js";
 import { say } from "../setup.js";
-import { progress } from "../work.js";
+import { progress, wordsOf } from "../work.js";
 
 /** @import {Part, Reviewed} from "../types.js" */
 
@@ -20,9 +20,14 @@ export async function showReport(main, values, signal) {
   const { path, address } = sourceOf(values);
   const { bar, node } = progress(say("web.reviewing"));
   const toTheDeal = div("report-bar", linkButton(say("web.to_the_deal"), address));
-  fill(main, toTheDeal, div("page narrow", node));
-  /** @type {Reviewed} */
-  const { name, problem, errors } = await job(`${path}/review`, signal, values, bar);
+  const waiting = div("page narrow", node);
+  fill(main, toTheDeal, waiting);
+  /** @type {Reviewed | void} */
+  const review = await job(`${path}/review`, signal, values, bar).catch((error) =>
+    fill(waiting, withRole("alert", paragraph("warning", wordsOf(error)))),
+  );
+  if (!review) return;
+  const { name, problem, errors } = review;
   const frame = element("iframe", {
     className: "report",
     title: say("web.review"),

@@ -3,7 +3,7 @@
 import { shownAnswer, withMargins } from "../answer.js";
 import { job } from "../api.js";
 import { shownCards } from "../cards.js";
-import { button, div, element, fill } from "../dom.js";
+import { button, div, element, fill, paragraph } from "../dom.js";
 import { say } from "../setup.js";
 import { Latest, progress } from "../work.js";
 
@@ -52,12 +52,11 @@ export class Advice {
   }
 
   /** @param {Answer} answer */
-  #inBrief({ headline, pick }) {
+  #inBrief({ headline, pick, verdicts }) {
     const showWhole = () => this.whole.scrollIntoView({ behavior: "smooth" });
-    return div(
-      "advice",
-      div("", element("b", {}, ...withMargins(headline)), pick && shownCards(pick, "small")),
-      button(say("web.why"), showWhole),
-    );
+    const words = verdicts.length
+      ? verdicts.map((verdict) => paragraph("verdict", ...withMargins(verdict)))
+      : [element("b", {}, ...withMargins(headline)), pick && shownCards(pick, "small")];
+    return div("advice", div("", ...words), button(say("web.why"), showWhole));
   }
 }

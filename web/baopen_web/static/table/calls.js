@@ -4,7 +4,7 @@ import { button, div } from "../dom.js";
 import { say } from "../setup.js";
 import { closeSheet, openSheet } from "../sheet.js";
 
-const BIDS_IN_THE_ROW = 3;
+const BIDS_IN_THE_ROW = 5;
 
 /**
  * @param {number[]} openBids
@@ -23,8 +23,9 @@ export function callButtons(openBids, onCall, advised) {
   };
   const bids = openBids.map(String);
   const showAll = () => openSheet(say("answers.bid"), div("bids", ...bids.map(callButton)));
-  return [
+  return div(
+    "calls",
     ...["pass", ...bids.slice(0, BIDS_IN_THE_ROW)].map(callButton),
     bids.length > BIDS_IN_THE_ROW && button(say("web.higher"), showAll),
-  ];
+  );
 }

@@ -72,6 +72,7 @@ function plate({ declarer, trump, cardsLeft }, seat, account) {
     element("b", {}, setup.seats[seat].label),
     trump &&
       seat !== ME &&
+      cardsLeft[seat] > 0 &&
       element("span", { className: "left" }, say("web.cards_left", { count: cardsLeft[seat] })),
     account && element("span", { className: "account" }, account),
   ];

@@ -5,7 +5,7 @@ import { cardElement, nameOf } from "../cards.js";
 import { div, fill, withRole } from "../dom.js";
 import { ignoreSecondTap } from "../double_taps.js";
 import { say } from "../setup.js";
-import { inRows } from "./rows.js";
+import { inRows, longest } from "./rows.js";
 
 /** @import {Cards} from "../types.js" */
 
@@ -87,6 +87,7 @@ export class Hand {
   #arrange() {
     const mostRows = Number(getComputedStyle(this.node).getPropertyValue("--most-rows")) || 1;
     const rows = inRows(this.#places.groups, this.node.clientWidth / FINGER_PIXELS - 1, mostRows);
+    this.node.style.setProperty("--step", `${this.node.clientWidth / (longest(rows) + 2)}px`);
     if (JSON.stringify(rows) === this.#shape) return;
     this.#shape = JSON.stringify(rows);
     const cards = [...this.#cards];

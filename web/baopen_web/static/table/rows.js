@@ -27,7 +27,7 @@ function halves(suit) {
 }
 
 /** @param {string[][][]} rows */
-const longest = (rows) => Math.max(...rows.map((row) => row.flat().length));
+export const longest = (rows) => Math.max(...rows.map((row) => row.flat().length));
 
 /**
  * @param {string[][]} groups

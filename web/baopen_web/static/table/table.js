@@ -24,6 +24,7 @@ export class Table {
   tools = div("tools");
   side = div("stack");
   #scoreboard = div("scoreboard");
+  #counterBeside = div("beside");
   #felt = new Felt();
   #message = withRole("alert", div(""));
   #lastTrick = button(say("web.last_trick"), () => this.#showLastTrick());
@@ -51,7 +52,11 @@ export class Table {
       this.hand.node,
       this.tools,
     );
-    this.node = div("table", this.game, element("aside", {}, this.side, this.advice.whole));
+    this.node = div(
+      "table",
+      this.game,
+      element("aside", {}, this.side, this.advice.whole, this.#counterBeside),
+    );
   }
 
   /**
@@ -62,6 +67,7 @@ export class Table {
     this.position = position;
     this.#lastTrick.disabled = !position?.lastTrick;
     this.#counter.disabled = !position?.counter;
+    fill(this.#counterBeside, position?.turn !== null && position?.counter && shownTable(position.counter));
     if (!position) return;
     fill(this.#scoreboard, ...scoreboard(position));
     this.#felt.show(position, scene);
@@ -116,17 +122,19 @@ export class Table {
    * @param {Child[]} children
    */
   tell(...children) {
+    this.advice.brief.hidden = false;
     fill(this.#message, children.some(Boolean) && div("message", ...children));
   }
 
   /**
-   * It goes when the user chooses otherwise.
+   * It takes the advice's place, until the user chooses otherwise.
    * @param {unknown} error
    * @param {Child} [action]
    */
   refuse(error, action) {
-    if (!isAbort(error))
-      fill(this.#message, div("message problem", paragraph("", withPips(wordsOf(error))), action));
+    if (isAbort(error)) return;
+    this.advice.brief.hidden = true;
+    fill(this.#message, div("message problem", paragraph("", withPips(wordsOf(error))), action));
   }
 
   #showLastTrick() {

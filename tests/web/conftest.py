@@ -5,7 +5,7 @@ import pytest
 from baopen.simulation.runner import Interrupted
 from tests.cli.running import PATIENCE_SECONDS
 from tests.reports.browser import PHONE_WIDTH
-from tests.web.browsing import chromium, new_page
+from tests.web.browsing import PHONE_HEIGHT, OtherTab, chromium, new_page, remember
 from tests.web.serving import Client, serving
 
 
@@ -35,13 +35,31 @@ def browser():
 
 
 @pytest.fixture
-def page(browser):
-    """On a phone, and at the fast pace. An uncaught error in a script fails the test."""
-    page, errors = new_page(browser, PHONE_WIDTH, pace="fast"), []
-    page.on("pageerror", errors.append)
-    yield page
-    page.context.close()
+def device(browser):
+    """Makes pages at the fast pace, each in a browser of its own. An uncaught error fails the test."""
+    pages, errors = [], []
+
+    def new_device(width=PHONE_WIDTH, height=PHONE_HEIGHT, **settings):
+        pages.append(page := new_page(browser, width, height, **settings))
+        remember(page, pace="fast")
+        page.context.on("weberror", lambda error: errors.append(error.error))
+        return page
+
+    yield new_device
+    for page in pages:
+        page.context.close()
     assert not errors
+
+
+@pytest.fixture
+def page(device):
+    """On a small phone."""
+    return device()
+
+
+@pytest.fixture
+def other_tab(page, address):
+    return OtherTab(page, address)
 
 
 class EndlessAdvice:

@@ -13,6 +13,8 @@ from unittest.mock import patch
 import httpx
 
 import baopen
+from baopen.advice.coaching.laid_open import laid_open
+from baopen.game.record_files import parse_records
 from baopen_web.deals.played import PlayedDeal
 from baopen_web.deals.store import Store
 from baopen_web.server import lan, listening
@@ -20,7 +22,11 @@ from baopen_web.site import Site
 from tests.cli.running import COMMAND, PATIENCE_SECONDS
 
 BUDGET = 300
-TYPED_DEAL = Path(__file__).parents[1] / "cases" / "typed_deal.txt"
+CASES = Path(__file__).parents[1] / "cases"
+TYPED_DEAL = CASES / "typed_deal.txt"
+# The previous seat declares in spades and scores 5, after six calls of which the first is the user's.
+WHOLE_DEAL = (CASES / "notes" / "kitty_is_the_bury.txt").read_text(encoding="utf-8").replace("110", "105")
+BEFORE_THE_LEAD = 7  # moves
 PHONE_ADDRESS = "192.168.1.23"  # only ever printed, or named in a header
 
 
@@ -35,12 +41,12 @@ def serving(folder, deals=BUDGET, **settings):
 
 
 @contextmanager
-def serving_process(*options, **popen):
+def serving_process(*options, program=COMMAND, **popen):
     """The command in a process of its own, and the address that it printed."""
-    command = [*COMMAND, "serve", "--port", "0", "--no-open", *options]
+    command = [*program, "serve", "--port", "0", "--no-open", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **popen) as process:
         try:
-            yield process, re.search(r"http://[^/]+", process.stdout.readline())[0]
+            yield process, re.search(r"http://\S+", process.stdout.readline())[0].removesuffix("/")
         finally:
             process.kill()
 
@@ -74,7 +80,39 @@ def stopping_at_once():
         yield browser
 
 
-class Client(httpx.Client):
+class Caller:
+    """What can be done through the routes, however `ask` carries them."""
+
+    def start(self, **choices):
+        return self.opened(self.ask("deals", choices))
+
+    def opened(self, deal):
+        return self.ask(f"deals/{deal['id']}")
+
+    def act(self, deal, action, **values):
+        return self.ask(f"deals/{deal['id']}/{action}", {"revision": deal["revision"], **values})
+
+    def until_my_turn(self, deal):
+        while deal["turn"]:
+            deal = self.act(deal, "bot")
+        return deal
+
+    def as_declarer(self, **choices):
+        """A deal at the bury, which the highest bid wins."""
+        return self.act(self.start(first=0, **choices), "move", move="250")
+
+    def laid_open(self, moves, seat=0):
+        """A game with the cards of `WHOLE_DEAL`, after so many of its moves, from the chair of `seat`."""
+        pasted = self.ask("pasted", {"text": WHOLE_DEAL})
+        return self.opened(self.ask(f"pasted/{pasted['id']}/replay", {"seat": seat, "moves": moves}))
+
+    def enter(self, deal, *entries):
+        """The followed deal after entries such as `call 85`."""
+        split = [dict(zip(("kind", "text"), entry.split(" ", 1), strict=False)) for entry in entries]
+        return self.ask(f"followed/{deal['id']}/entries", {"revision": deal["revision"], "entries": split})
+
+
+class Client(httpx.Client, Caller):
     def __init__(self, address):
         super().__init__(base_url=address, timeout=PATIENCE_SECONDS, trust_env=False)
 
@@ -94,26 +132,8 @@ class Client(httpx.Client):
         response = self._call(path, body)
         return response.status_code, json.loads(response.text.splitlines()[-1])["error"]
 
-    def start(self, **choices):
-        return self.opened(self.ask("deals", choices))
-
-    def opened(self, deal):
-        return self.ask(f"deals/{deal['id']}")
-
-    def act(self, deal, action, **values):
-        return self.ask(f"deals/{deal['id']}/{action}", {"revision": deal["revision"], **values})
-
     def refused(self, deal, action, **values):
         return self.refusal(f"deals/{deal['id']}/{action}", {"revision": deal["revision"], **values})
-
-    def until_my_turn(self, deal):
-        while deal["turn"]:
-            deal = self.act(deal, "bot")
-        return deal
-
-    def as_declarer(self, **choices):
-        """A deal at the bury, which the highest bid wins."""
-        return self.act(self.start(first=0, **choices), "move", move="250")
 
 
 def stored_deal(folder, deal):
@@ -168,3 +188,20 @@ def is_my_choice(deal):
     """Whether the user must follow to a trick, and has more than one way to."""
     following = deal["trick"] and deal["trick"]["winner"] is None
     return deal["turn"] == 0 and following and not deal["forced"]
+
+
+def whole_deal(seat=0):
+    """`WHOLE_DEAL` with all four hands, from the chair of `seat`."""
+    return laid_open(next(parse_records(WHOLE_DEAL, "the deal", baopen.Rules())), seat)
+
+
+def link_to(deal, moves):
+    """The values of an address that asks about a deal after so many moves, with the user's cards alone."""
+    made = [str(move) for move in deal.moves[:moves]]
+    calls, declares = made[: len(deal.auction.calls)], deal.declarer == 0
+    rest = made[len(calls) :]
+    if rest and not declares:
+        rest[0] = deal.declaration.trump
+    kitty = {"kitty": str(deal.kitty)} if declares and rest else {}
+    asked = {"hand": str(deal.hands[0]), "first": deal.first_bidder, "calls": " ".join(calls)}
+    return asked | kitty | {"moves": ",".join(rest)}

@@ -2,6 +2,9 @@
 
 import errno
 import os
+import shutil
+import stat
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import patch
 
@@ -60,6 +63,7 @@ def test_a_full_disk_refuses_the_move_and_keeps_the_deal(client, tmp_path):
         (lambda content: b"\xff" + content, "damaged"),
         (lambda content: content.replace(b'"250"', b'"245"'), "damaged"),
         (lambda content: content.replace(b"page-deal/1", b"page-deal/9"), "format"),
+        (lambda content: content.replace(b'"seed"', b'"colour": 1, "seed"'), 'field "colour"'),
     ],
 )
 def test_a_spoilt_file_gets_a_message_and_the_rest_still_opens(client, tmp_path, spoil, told):
@@ -71,3 +75,25 @@ def test_a_spoilt_file_gets_a_message_and_the_rest_still_opens(client, tmp_path,
     assert history["problems"] == [client.refusal(f"deals/{spoilt['id']}")[1]]
     assert told in history["problems"][0].replace(str(tmp_path), "")
     assert client.opened(whole) == whole
+
+
+def test_a_copied_file_is_named_and_not_counted_twice(client, tmp_path):
+    end = finished(client, tmp_path, client.start(seed=3))
+    before, export = client.ask("history"), client.get("/records").text
+    shutil.copy(tmp_path / "page" / f"{end['id']}.state", tmp_path / "page" / f"{end['id']} - 副本.state")
+    after = client.ask("history")
+    assert "副本" in after["problems"][0]
+    assert (after | {"problems": []}, client.get("/records").text) == (before, export)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot sync a folder")
+def test_the_folder_is_synced_once_the_file_has_its_name(client, tmp_path):
+    names_when_synced = []
+
+    def note_names(descriptor):
+        if stat.S_ISDIR(os.fstat(descriptor).st_mode):
+            names_when_synced.append([entry.name for entry in os.scandir(descriptor)])
+
+    with patch("os.fsync", note_names):
+        deal = client.start(seed=7)
+    assert names_when_synced == [["page"], [f"{deal['id']}.state"]]

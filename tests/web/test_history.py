@@ -11,7 +11,7 @@ from baopen_reports.pages.review import page_in_pieces
 from baopen_web.deals.store import Store
 from tests.cli.running import baopen
 from tests.test_notes import NOTES, REVOKED
-from tests.web.serving import BUDGET, TYPED_DEAL, finished, stored_deal
+from tests.web.serving import BUDGET, TYPED_DEAL, finished, link_to, stored_deal, whole_deal
 
 NONE_COUNTS = text("web.versus_none", "en")
 
@@ -98,3 +98,33 @@ def test_a_replay_does_not_count(client, tmp_path):
     after = client.ask("history")
     assert before["versus"] == after["versus"] != NONE_COUNTS
     assert after["unreviewed"] == [end["id"]]
+
+
+def test_a_hint_that_is_refused_does_not_mark_the_deal(client, tmp_path, monkeypatch):
+    not_my_turn, mine = client.start(seed=7, first=1), client.start(seed=8, first=0)
+    client.refused(not_my_turn, "hint")
+    client.refused(mine | {"revision": 5}, "hint")
+    monkeypatch.setattr("baopen_web.server.jobs.MAX_JOBS", 0)
+    assert client.refused(mine, "hint")[0] == 429
+    assert [stored_deal(tmp_path, deal).aids for deal in (not_my_turn, mine)] == [[], []]
+
+
+def test_the_export_gives_the_historys_totals(client, tmp_path):
+    end = finished(client, tmp_path, client.as_declarer(seed=7), player="basic")
+    finished(client, tmp_path, client.opened(client.act(end, "replay", moves=0)))
+    followed = client.ask("followed", link_to(whole_deal(), None))
+    client.act(end, "review")
+    client.ask(f"followed/{followed['id']}/review", {})
+    history, export = client.ask("history"), tmp_path / "export.jsonl"
+    export.write_bytes(client.get("/records").content)
+    printed = baopen("review", export, "--deals", BUDGET).prose
+    assert history["inTotals"] == len(export.read_bytes().splitlines()) == 2
+    rows = [" ".join(row["cells"]) for table in history["tables"] for row in table["rows"]]
+    assert len(rows) >= 4
+    assert [row for row in rows if row not in printed] == []
+
+
+def test_a_text_that_is_pasted_twice_is_listed_once(client):
+    for _ in range(2):
+        client.ask("pasted", {"text": NOTES["small_cards"]})
+    assert [row["count"] for row in client.ask("history")["pasted"]] == [1]

@@ -1,81 +1,132 @@
-"""What holds for every part of the page: its fit, its languages, and its notices."""
+"""What holds for every part of the page: its fit, its languages, and the browsers that it runs in."""
 
 import pytest
 from playwright.sync_api import expect
 
-from baopen.messages import message, text
-from baopen_web.warm_up import WarmUp
+from baopen.messages import text
 from tests.cli.running import HAND, KITTY
 from tests.reports.browser import needs_browser
-from tests.web.browsing import button, new_page, scrolls_sideways, visit
-from tests.web.serving import finished, serving
+from tests.web.browsing import (
+    OtherTab,
+    held,
+    open_tab,
+    paste,
+    press,
+    remember,
+    report,
+    scrolls_sideways,
+    visit,
+)
+from tests.web.serving import BEFORE_THE_LEAD, link_to, whole_deal
 
 pytestmark = needs_browser
 
-SMALLEST_CARD = 32  # pixels across
-CAN_BE_TAPPED = """cards => cards.every((card) => {
-    const { x, y, width, height } = card.getBoundingClientRect();
-    const isUnder = (across) => card.contains(document.elementFromPoint(x + across, y + height / 2));
-    return isUnder(2) && isUnder(width - 2) && card.scrollWidth <= card.clientWidth;
-})"""
+LARGE_TEXT = 'addEventListener("DOMContentLoaded", () => (document.documentElement.style.fontSize = "24px"))'
+# The parts of the table that are off the screen, or that something covers. A card need only show its corner.
+OUT_OF_REACH = """() => [...document.querySelectorAll(".game :is(button, .button, .plate, .played .card)")]
+    .filter((node) => node.checkVisibility({ visibilityProperty: true }))
+    .filter((node) => {
+        const { left, right, top, bottom } = node.getBoundingClientRect();
+        const overlaps = node.matches(".spread .card");
+        const spot = overlaps ? [left + 8, top + 12] : [(left + right) / 2, (top + bottom) / 2];
+        const found = document.elementFromPoint(...spot);
+        const isSeen = node.contains(found) || (node.matches(".seat-0 .plate") && found.closest(".overlay"));
+        return !isSeen || left < 0 || top < 0 || right > innerWidth + 1 || bottom > innerHeight + 1;
+    })
+    .map((node) => node.outerHTML)"""
 
 
-@pytest.mark.parametrize(("width", "lang"), [(360, "en"), (390, "zh"), (1280, "zh-TW")])
-def test_every_part_fits(browser, address, client, tmp_path, width, lang):
-    page = new_page(browser, width, lang=lang)
-    ended = finished(client, tmp_path, client.as_declarer(seed=7))
+@pytest.mark.parametrize(
+    ("width", "height", "locale", "text_size"),
+    [
+        (360, 560, "zh-CN", "usual"),
+        (360, 560, "en", "large"),
+        (390, 844, "zh-TW", "large"),
+        (800, 360, "zh-CN", "large"),
+        (800, 360, "en", "usual"),
+        (1280, 800, "en", "large"),
+    ],
+)
+def test_the_table_fits_one_screen_and_no_part_scrolls_sideways(
+    device, address, width, height, locale, text_size
+):
+    page = device(width, height, locale=locale)
+    remember(page, forced="false")
+    if text_size == "large":
+        page.add_init_script(LARGE_TEXT)
+    other_tab, deal = OtherTab(page, address), whole_deal()
+    ended = other_tab.finished(seed=7)
     for part, values, last_to_appear in (
-        ("ask", {"hand": HAND}, ".answer table"),
-        ("ask", {"hand": HAND, "kitty": KITTY}, ".answer .held"),
-        ("play", {}, ".fields"),
+        ("ask", {"hand": HAND.removeprefix("BJ")}, ".count"),
+        ("ask", {"hand": HAND, "calls": "85 pass 110", "first": 1}, ".advice"),
+        ("ask", {"hand": HAND, "kitty": KITTY, "calls": "250"}, ".advice .card"),
+        ("ask", link_to(deal, BEFORE_THE_LEAD + 18), '[data-layout="keys"]'),
+        ("play", {"id": other_tab.laid_open(6, seat=3)["id"]}, ".burying"),
+        ("play", {"id": other_tab.laid_open(BEFORE_THE_LEAD + 3, seat=2)["id"]}, ".winning"),
         ("play", {"id": ended["id"]}, ".ending"),
+        ("play", {"new": "game"}, ".deals"),
         ("review", {}, "textarea"),
-        ("history", {}, ".deals"),
-        ("play", {"id": client.as_declarer(seed=8)["id"]}, ".kitty"),
+        ("history", {}, ".versus"),
     ):
         visit(page, address, part, **values)
         page.wait_for_selector(last_to_appear)
         assert not scrolls_sideways(page), (part, values)
-    cards = page.locator(".held button")
-    assert cards.count() == 33
-    assert cards.evaluate_all(CAN_BE_TAPPED)
-    assert cards.first.bounding_box()["width"] >= SMALLEST_CARD
-    page.context.close()
+        assert page.evaluate(OUT_OF_REACH) == [], (part, values)
 
 
-def test_a_change_of_language_keeps_the_question(page, address):
-    visit(page, address, "ask", hand="BJ")
+@pytest.mark.parametrize(("locale", "lang"), [("zh-CN", "zh"), ("zh-HK", "zh-TW"), ("en-US", "en")])
+def test_the_first_language_is_the_browsers(device, address, locale, lang):
+    page = device(locale=locale)
+    page.goto(address)
+    expect(page.locator("nav")).to_contain_text(text("web.history", lang))
+
+
+def test_the_page_works_with_storage_blocked(page, address):
+    blocked = '{ get() { throw new DOMException("Denied", "SecurityError"); } }'
+    page.add_init_script(f'Object.defineProperty(window, "localStorage", {blocked})')
+    page.goto(address)
+    paste(page, HAND)
     page.get_by_label("Language").select_option("zh")
-    expect(page.get_by_text("手牌 1/25")).to_be_visible()
+    press(page, "我")
+    expect(page.locator(".advice")).to_contain_text("叫")
 
 
-def test_a_lost_server_gets_a_message_and_the_game_goes_on_after_it(page, address, client):
-    visit(page, address, "play", id=client.start(seed=7, first=0)["id"])
-    expect(button(page, "85")).to_be_visible()
-    page.route("**/api/**", lambda route: route.abort())
-    button(page, "85").click()
-    expect(page.get_by_role("alert")).to_contain_text(text("web.lost", "en"))
-    page.unroute("**/api/**")
-    button(page, "Try again").click()
-    with page.expect_response("**/move?*") as moved:
-        button(page, "85").click()
-    assert moved.value.json()["revision"] == 1
+def test_the_page_works_without_what_came_after_chrome_92(page, address):
+    page.add_init_script(
+        """for (const [owner, names] of [
+            [AbortSignal.prototype, "throwIfAborted reason"],
+            [AbortSignal, "any timeout"],
+            [Array.prototype, "findLast findLastIndex toSorted toReversed toSpliced with"],
+            [Object, "groupBy hasOwn"],
+            [Element.prototype, "role"],
+            [window, "structuredClone"],
+        ]) for (const name of names.split(" ")) delete owner[name];"""
+    )
+    visit(page, address, "ask", **link_to(whole_deal(), BEFORE_THE_LEAD + 1))
+    press(page, "As advised")
+    expect(held(page)).to_have_count(23)
+    press(page, "Review")
+    expect(report(page).locator("header").first).to_contain_text("105")
+    open_tab(page, "Play")
+    press(page, "Deal")
+    expect(held(page)).to_have_count(25)
 
 
-@pytest.mark.usefixtures("endless_advice")
-def test_a_compile_shows_as_a_wait(page, tmp_path):
-    warm_up = WarmUp()
-    warm_up.compiling = part = message("answers.hand")
-    with serving(tmp_path, warm_up=warm_up) as address:
-        visit(page, address, "ask", hand=HAND)
-        expect(page.locator(".notices")).to_have_text(text("compiler.compiling", "en", part=part))
-        page.close()
+def test_the_table_fills_the_screen_without_dynamic_viewport_units(page, address):
+    visit(page, address, "ask", hand=HAND, first=1)
+    expect(held(page)).to_have_count(25)
+    filled = page.locator(".game").bounding_box()
+    removed = page.evaluate(
+        """() => [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules]
+            .filter((rule) => rule.cssText.includes("dvh"))
+            .map((rule) => sheet.deleteRule([...sheet.cssRules].indexOf(rule)))).length"""
+    )
+    assert removed
+    assert page.locator(".game").bounding_box() == filled
 
 
-def test_the_key_leaves_the_address_and_stays_out_of_links(page, tmp_path):
-    with serving(tmp_path, key="the-key") as address:
-        page.goto(f"{address}/?key=the-key")
-        button(page, "Link to this question").click()
-        assert "the-key" not in page.url + page.locator(".shared input").input_value()
-        page.reload()
-        expect(page.get_by_text("Hand 0/25")).to_be_visible()
+def test_an_older_browser_gets_a_plain_message_in_its_language(device, address):
+    page = device(locale="zh-CN")
+    page.add_init_script("if (window === top) delete window.HTMLDialogElement")
+    page.goto(address)
+    expect(report(page).locator("body")).to_have_text(text("web.too_old", "zh"))

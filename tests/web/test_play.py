@@ -91,3 +91,21 @@ def test_a_shared_seed_deals_the_same_cards(client, tmp_path):
     end = finished(client, tmp_path, client.start(seed=11, strength="basic", rules="twos_in_tractors=false"))
     again = finished(client, tmp_path, client.start(**end["ending"]["share"]))
     assert stored_game(tmp_path, again).record() == stored_game(tmp_path, end).record()
+
+
+def test_a_deals_number_brings_back_its_first_bidder_rules_and_bots(client, tmp_path):
+    choices = {"first": 2, "strength": "level2", "rules": "drawn_joker_tractor=lowest"}
+    end = finished(client, tmp_path, client.start(seed=11, **choices))
+    number = end["ending"]["number"]
+    for typed in number, f" {number.replace('-', '－')} ":
+        again = finished(client, tmp_path, client.start(seed=typed, strength="basic"))
+        assert again["ending"]["share"] == end["ending"]["share"]
+        assert stored_game(tmp_path, again).record() == stored_game(tmp_path, end).record()
+
+
+@pytest.mark.parametrize("number", ["11-90", "11-09", "11-002", "11-00000000"])
+def test_a_mistyped_number_is_refused(shared_client, number):
+    assert shared_client.refusal("deals", {"seed": number}) == (
+        400,
+        text("web.bad_number", "en", found=number),
+    )

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.reports.browser import needs_browser
-from tests.web.browsing import button, chosen
+from tests.web.browsing import button, chosen, names
 from tests.web.serving import cards_of, finished
 
 RELEASE = Path(__file__).parents[1] / "released" / "afd8aee"
@@ -87,9 +87,8 @@ class TestLinks:
     def test_a_question_on_ones_own_bury(self, page, address):
         page.goto(f"{address}/#ask?hand={HAND}&kitty={KITTY}&calls=95+pass+pass+pass&bury={BURY}&trump=S")
         expect(page.locator(".answer")).to_contain_text("At a bid of 95")
-        expect(page.locator(".answer select")).to_have_value("S")
-        raised = chosen(page).evaluate_all("cards => cards.map((card) => card.dataset.card)")
-        assert sorted(raised) == sorted(BURY.split("+"))
+        expect(page.locator(".turn .suit-S")).to_have_attribute("aria-pressed", "true")
+        assert sorted(names(chosen(page))) == sorted(BURY.split("+"))
 
     def test_a_shared_deal(self, page, address, client, tmp_path):
         page.goto(f"{address}/#play?seed=3&first=2&strength=basic&rules=twos_in_tractors%3Dfalse")
@@ -115,7 +114,8 @@ class TestLinks:
         [
             ("", ".picker"),
             ("#ask", ".picker"),
-            ("#play", f'a[href="#play?id={IN_PLAY}"]'),
+            ("#play", ".held .card"),
+            ("#play?new=game", f'a[href="#play?id={IN_PLAY}"]'),
             ("#review", "textarea"),
             ("#history", f'a[href="#review?id={FINISHED}"]'),
         ],

@@ -8,6 +8,7 @@ from baopen.messages import LANGUAGES, load_area
 from baopen.rules import OPTIONS
 from baopen_reports.wording.phrases import Voice, rules_in_brief
 from tests.cli.running import baopen
+from tests.web.browsing import press, settle, shared_link
 
 OPTION = "drawn_joker_tractor"
 LOWEST, MIDDLE = "a drawn joker tractor is lowest", "a drawn joker tractor is middling"
@@ -27,12 +28,15 @@ def test_the_page_is_offered_each_value(client):
 
 def test_the_page_lets_one_value_be_chosen_at_a_time(page, address):
     page.goto(address)
+    press(page, "More")
     page.get_by_text("House rules").click()
     page.get_by_label(LOWEST).check()
     page.get_by_label(MIDDLE).check()
-    page.wait_for_url("**middle*")
+    settle(page)
     assert not page.get_by_label(LOWEST).is_checked()
-    assert "lowest" not in page.url
+    link = shared_link(page, "Link to this deal")
+    assert "middle" in link
+    assert "lowest" not in link
 
 
 def test_the_rules_command_lists_each_value():

@@ -1,5 +1,6 @@
 """Reviews, the history, the export, and the user against the bot."""
 
+import json
 from base64 import b64encode
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ import pytest
 
 import baopen as library
 from baopen.messages import text
+from baopen.simulation.intervals import FEWEST_DEALS
 from baopen_reports.pages.review import page_in_pieces
 from baopen_web.deals.store import Store
 from tests.cli.running import baopen
@@ -128,3 +130,19 @@ def test_a_text_that_is_pasted_twice_is_listed_once(client):
     for _ in range(2):
         client.ask("pasted", {"text": NOTES["small_cards"]})
     assert [row["count"] for row in client.ask("history")["pasted"]] == [1]
+
+
+def test_the_history_suggests_the_level_that_the_command_names(client, tmp_path):
+    for seed in range(FEWEST_DEALS):
+        assert client.ask("history")["level"]["value"] is None
+        if seed == 0:
+            deal = client.ask("followed", link_to(whole_deal(3), None))
+            client.ask(f"followed/{deal['id']}/review", {})
+        else:
+            client.act(finished(client, tmp_path, client.as_declarer(seed=seed), "level1"), "review")
+    export = tmp_path / "export.jsonl"
+    export.write_bytes(client.get("/records").content)
+    summary = json.loads(baopen("review", export, "--deals", BUDGET, "--format", "json").lines[-1])["summary"]
+    level = client.ask("history")["level"]
+    assert level["value"] == summary["level"]
+    assert "95%" in level["words"]

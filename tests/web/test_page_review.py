@@ -6,10 +6,11 @@ import re
 from playwright.sync_api import expect
 
 from baopen.messages import text
+from baopen.simulation.intervals import FEWEST_DEALS
 from tests.reports.browser import needs_browser
 from tests.test_notes import NOTES
 from tests.web.browsing import button, held, open_tab, press, report, selected_text, visit
-from tests.web.serving import BEFORE_THE_LEAD, TYPED_DEAL, WHOLE_DEAL
+from tests.web.serving import BEFORE_THE_LEAD, TYPED_DEAL, WHOLE_DEAL, link_to, whole_deal
 
 pytestmark = needs_browser
 
@@ -109,3 +110,17 @@ def test_the_history_says_what_counts_reviews_it_and_exports_it(page, address, o
     with page.expect_download() as export:
         page.get_by_text("Export those that count (1)").tap()
     assert json.loads(export.value.path().read_bytes())["bid"] == 250
+
+
+def test_the_suggested_level_becomes_the_users(page, address, other_tab):
+    # The same play under ten bids.
+    deal = link_to(whole_deal(3), None)
+    for bid in range(105, 105 + 5 * FEWEST_DEALS, 5):
+        other_tab.ask("followed", deal | {"calls": deal["calls"].replace("105", str(bid))})
+    visit(page, address, "history")
+    expect(page.get_by_text("a level is suggested here")).to_be_visible()
+    press(page, f"Review the rest ({FEWEST_DEALS})", "Use this level")
+    suggested = other_tab.ask("history")["level"]["value"]
+    page.reload()
+    expect(page.get_by_role("combobox", name="You", exact=True)).to_have_value(suggested)
+    assert page.evaluate("localStorage.player") == suggested

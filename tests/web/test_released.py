@@ -69,6 +69,12 @@ def test_an_unfinished_deal_is_played_out_and_still_does_not_count_for_the_help_
     assert client.ask("history")["versus"] == versus
 
 
+def test_a_reviewed_deal_counts_toward_the_level_once_it_is_reviewed_again(client):
+    assert client.ask("history")["lackingGap"] == [REVIEWED]
+    client.ask(f"deals/{REVIEWED}/review", {})
+    assert client.ask("history")["lackingGap"] == []
+
+
 def test_the_deal_after_a_finished_one_is_the_stored_one(client):
     assert client.ask(f"deals/{FINISHED}/next", {})["id"] == IN_PLAY
     assert client.opened({"id": IN_PLAY})["revision"] == ANSWERS[f"deals/{IN_PLAY}"]["revision"]

@@ -6,6 +6,7 @@ from http import HTTPStatus
 
 import baopen
 from baopen.advice.coaching.laid_open import laid_open, moves_before
+from baopen.advice.review.level import gap_of
 from baopen.advice.review.result import Review
 from baopen.advice.review.totals import losses_of
 from baopen.errors import BaopenError
@@ -87,7 +88,7 @@ def _reviewing_own(site: Site, fields: Fields, deal: PlayedDeal | FollowedDeal, 
             with site.store.locked(deal.id):
                 stored = site.store.load(type(deal), deal.id)
                 if stored.ending and stored.revision == deal.revision:
-                    site.store.save(replace(stored, losses=losses_of(review)))
+                    site.store.save(replace(stored, losses=losses_of(review), gap=gap_of(review)))
         except BaopenError as error:  # The review can still be read.
             return _shown(name, review, error.message.render(fields.say.lang))
         return _shown(name, review)

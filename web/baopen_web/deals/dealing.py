@@ -66,6 +66,7 @@ def replayed(deal: PlayedDeal, moves: int | None) -> PlayedDeal:
         aids=["replay"],
         ending=None,
         losses=None,
+        gap=None,
     )
 
 

@@ -91,8 +91,9 @@ class FollowedDeal(OwnDeal):
 
     def _at(self, progress: DealInProgress, undo_steps: list[dict[str, Any]]) -> Self:
         ending = None if progress.wanted else Ending.of(progress)
+        state = progress.to_dict()
         return replace(
-            self, state=progress.to_dict(), picked=[], undo_steps=undo_steps, ending=ending, losses=None
+            self, state=state, picked=[], undo_steps=undo_steps, ending=ending, losses=None, gap=None
         )
 
 

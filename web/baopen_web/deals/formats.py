@@ -19,6 +19,7 @@ class Kept:
     """Something with a file of its own in `FOLDER`."""
 
     FORMAT: ClassVar[str]
+    FORMER_FORMATS: ClassVar[tuple[str, ...]] = ()  # which only lack fields that have defaults
     FOLDER: ClassVar[str]
 
     id: str
@@ -32,7 +33,7 @@ class Kept:
     def from_json(cls, content: bytes, file: str) -> Self:
         try:
             stored = json.loads(content)
-            if stored["format"] != cls.FORMAT:
+            if stored["format"] not in (cls.FORMAT, *cls.FORMER_FORMATS):
                 raise BaopenError("web.other_format", file=file, found=quoted(stored["format"]))
             deal = stored["deal"]
             for name in deal.keys() - {field.name for field in fields(cls)}:
@@ -77,6 +78,12 @@ class OwnDeal(Kept):
     revision: int
     ending: Ending | None = None
     losses: list[Loss] | None = None  # once reviewed
+    gap: float | None = None  # the review's `gap_of`, which counts toward the user's level
+
+    @property
+    def lacks_gap(self) -> bool:
+        """Whether it was played, and then reviewed by a version that named no levels."""
+        return self.losses is not None and self.gap is None and bool(self.ending and self.ending.trump)
 
     @classmethod
     def _revived(cls, values: Mapping[str, Any]) -> Mapping[str, Any]:

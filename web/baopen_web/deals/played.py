@@ -20,7 +20,8 @@ class PlayedDeal(OwnDeal):
     The cards, moves and rules are those of `DealInProgress.to_dict`.
     """
 
-    FORMAT = "baopen-page-deal/1"
+    FORMAT = "baopen-page-deal/2"
+    FORMER_FORMATS = ("baopen-page-deal/1",)
     FOLDER = "page"
 
     seed: int

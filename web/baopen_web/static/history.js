@@ -17,7 +17,7 @@ export async function showHistory(main, values, signal) {
   /** @type {Past} */
   const past = await request("history", signal);
   const unreviewed = [
-    ...past.unreviewed.map((id) => `deals/${id}`),
+    ...[...past.unreviewed, ...past.lackingGap].map((id) => `deals/${id}`),
     ...past.unreviewedFollowed.map((id) => `followed/${id}`),
   ];
   const working = div("");

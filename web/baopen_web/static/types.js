@@ -145,6 +145,7 @@
  * @property {number} inTotals
  * @property {string[]} unreviewed
  * @property {string[]} unreviewedFollowed
+ * @property {string[]} lackingGap Reviewed deals that count toward the level once they are reviewed again.
  * @property {string[]} problems
  */
 

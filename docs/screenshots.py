@@ -6,10 +6,12 @@ python docs/screenshots.py
 import io
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from PIL import Image
 from playwright.sync_api import Page
 
+from baopen.cards import SEATS
 from tests.web.browsing import chromium, new_page, visit
 from tests.web.serving import Client, finished, is_my_choice, reaching, serving_new_folder
 
@@ -21,18 +23,20 @@ BACKGROUND = "#98a2ad"
 
 def screens(page: Page, address: str, under_way: str, ended: str) -> Iterator[bytes]:
     visit(page, address, "ask", hand=HAND, calls="85 pass 90", first=1)
-    page.wait_for_selector(".answer")
-    page.locator(".entered").first.evaluate("hand => hand.scrollIntoView()")
+    page.wait_for_selector(".advice")
     yield page.screenshot()
     visit(page, address, "play", id=under_way)
-    page.locator(".tools button").first.click()
-    page.wait_for_selector(".answer")
-    page.mouse.move(0, 0)
-    page.evaluate("scrollTo(0, 0)")
+    page.wait_for_selector(".played .card")
+    page.locator(".tools button").first.tap()
+    page.wait_for_selector(".advice")
     yield page.screenshot()
     visit(page, address, "review", id=ended)
     page.frame_locator("iframe").locator("footer").wait_for()
     yield page.screenshot()
+
+
+def is_last_to_choose(deal: dict[str, Any]) -> bool:
+    return bool(is_my_choice(deal)) and len(deal["trick"]["plays"]) == SEATS - 1
 
 
 def side_by_side(shots: Iterator[bytes]) -> Image.Image:
@@ -46,10 +50,10 @@ def side_by_side(shots: Iterator[bytes]) -> Image.Image:
 
 def main() -> None:
     with serving_new_folder() as (_, address, folder), Client(address) as client, chromium() as browser:
-        under_way = reaching(client, folder, client.start(seed=13, first=0), is_my_choice)
+        under_way = reaching(client, folder, client.start(seed=13, first=0), is_last_to_choose)
         ended = finished(client, folder, client.start(seed=6, first=0), player="basic")
         for lang, name in PICTURES.items():
-            page = new_page(browser, WIDTH, HEIGHT, SCALE, lang=lang)
+            page = new_page(browser, WIDTH, HEIGHT, device_scale_factor=SCALE, locale=lang)
             picture = side_by_side(screens(page, address, under_way["id"], ended["id"]))
             picture.save(Path(__file__).parent / name, optimize=True)
 

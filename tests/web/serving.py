@@ -14,6 +14,7 @@ import httpx
 
 import baopen
 from baopen.advice.coaching.laid_open import laid_open
+from baopen.cards import SMALL_RANKS
 from baopen.game.record_files import parse_records
 from baopen_web.deals.played import PlayedDeal
 from baopen_web.deals.store import Store
@@ -178,6 +179,10 @@ def finished(client, folder, deal, player="default"):
 def reaching(client, folder, deal, wanted):
     """The first position from this one on that is `wanted`."""
     return next(filter(wanted, positions(client, folder, deal)))
+
+
+def as_small_ones(cards):
+    return [card[0] + "x" if card[1] in SMALL_RANKS else card for card in cards]
 
 
 def cards_of(shown):

@@ -10,7 +10,7 @@ from baopen.messages import text
 from baopen.notation import parse_cards
 from baopen_web.shown.summary import gain
 from tests.cli.running import HAND, KITTY
-from tests.web.serving import BEFORE_THE_LEAD, Client, cards_of, link_to, serving, whole_deal
+from tests.web.serving import BEFORE_THE_LEAD, Client, as_small_ones, cards_of, link_to, serving, whole_deal
 from tests.web.test_ask import assert_same_figures
 
 
@@ -41,19 +41,22 @@ def random_game(seed):
     return game
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_every_real_card_is_on_offer_and_the_deal_ends_with_its_score(client, blank, seed):
+@pytest.mark.parametrize(("seed", "forgetful"), [(seed, seed >= SEATS) for seed in range(6)])
+def test_every_real_card_is_on_offer_and_the_deal_ends_with_its_score(client, blank, seed, forgetful):
+    """A forgetful user taps x for each small card that neither leads nor wins."""
     game = random_game(seed)
     deal = client.enter(blank, f"text {game.dealt[0]}", f"first {game.declarer}", "call 250")
     own = [*taps(game.kitty), f"declare {game.deal.trump} {game.deal.bury}"]
     deal = client.enter(deal, *(own if game.declarer == 0 else [f"declare {game.deal.trump}"]))
+    winners = [turn.seat for turn in game.deal.history[SEATS::SEATS]]
     for at, (seat, attempted, stood) in enumerate(game.deal.history):
         assert (deal["refused"], deal["position"]["turn"], bool(deal["asks"])) == (None, seat, seat == 0)
         if seat == 0:
             deal = client.enter(deal, f"play {attempted}")
         else:
             assert Counter(attempted) <= Counter(deal["offered"])
-            deal = client.enter(deal, *taps(attempted))
+            is_forgotten = forgetful and at % SEATS and winners[at // SEATS :][:1] not in ([], [seat])
+            deal = client.enter(deal, *taps(as_small_ones(attempted) if is_forgotten else attempted))
         if stood != attempted:
             assert str(stood) in [failure["value"] for failure in deal["failures"]]
             deal = client.enter(deal, f"fail {stood}")
@@ -63,9 +66,10 @@ def test_every_real_card_is_on_offer_and_the_deal_ends_with_its_score(client, bl
     assert deal["ending"]["lastTrick"] == ("Bury saved" if game.deal.outcome.last_trick else "Bury lost")
 
 
-def test_a_seat_that_has_shown_a_void_is_offered_none_of_that_suit(client):
-    # In trick 6 the previous seat ruffed a club. Here it leads to trick 7.
-    offered = at_move(client, BEFORE_THE_LEAD + 24)["offered"]
+@pytest.mark.parametrize("club", ["C8", "Cx"])
+def test_a_seat_that_has_shown_a_void_is_offered_none_of_that_suit(client, club):
+    # In trick 6 the previous seat ruffs a club, and so it leads to trick 7.
+    offered = client.enter(at_move(client, BEFORE_THE_LEAD + 20), f"text {club}, CA, H2, D3")["offered"]
     assert [card for card in offered if card.startswith("C")] == ["C2"]
     assert {"Dx", "DQ"} <= offered.keys()
 

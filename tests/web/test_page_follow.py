@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from baopen.cards import SEATS, SMALL_RANKS
+from baopen.cards import SEATS
 from baopen.notation import parse_cards
 from baopen_web.shown.summary import gain
 from tests.cli.running import HAND
@@ -25,17 +25,13 @@ from tests.web.browsing import (
     tap_keys,
     visit,
 )
-from tests.web.serving import BEFORE_THE_LEAD, link_to, whole_deal
+from tests.web.serving import BEFORE_THE_LEAD, as_small_ones, link_to, whole_deal
 
 pytestmark = needs_browser
 
 SEAT_LABELS = ("You", "Next", "Opposite", "Previous")
 FORGOTTEN = (33, 35)  # the plays whose small cards the user does not catch
 COUNT_TAPS = 'addEventListener("pointerdown", () => sessionStorage.taps = +(sessionStorage.taps ?? 0) + 1)'
-
-
-def as_small_ones(cards):
-    return [card[0] + "x" if card[1] in SMALL_RANKS else card for card in cards]
 
 
 def taps(page):

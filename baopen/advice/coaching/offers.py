@@ -16,19 +16,30 @@ from baopen.players.guessing.guesser import possible_cards
 def cards_on_offer(deal: DealInProgress) -> Counter[str]:
     """The most copies of each card that the seat to play could hold. A small club is `Cx`."""
     view = deal.view()
-    trump, pile = str(view.trump), (checked_seat(view.turn) - checked_seat(view.declarer)) % SEATS
-    possible = Cards.from_planes(in_natural_layout(possible_cards(view)[pile], SUITS.index(trump)))
     if view.assumed:
-        # An x may yet turn out to be another card, so only what was seen, and the voids, are certain.
-        seen = sum((play.stood.known for play in deal.noted_plays), view.hand + view.bury)
-        suits = {_suit_of(card, trump) for card in possible}
-        smalls = {card[0] for card in possible if card[1] in SMALL_RANKS}
-        possible = Cards.of(
-            card
-            for card in DECK - seen
-            if _suit_of(card, trump) in suits and (card[1] not in SMALL_RANKS or card[0] in smalls)
-        )
-    return Counter(possible) + Counter(card[0] + SMALL for card in possible if card[1] in SMALL_RANKS)
+        return _on_offer_whatever_the_small_ones(deal)
+    pile = (checked_seat(view.turn) - checked_seat(view.declarer)) % SEATS
+    possible = Cards.from_planes(in_natural_layout(possible_cards(view)[pile], SUITS.index(view.trump)))
+    return Counter(possible) + _small_ones(possible)
+
+
+def _on_offer_whatever_the_small_ones(deal: DealInProgress) -> Counter[str]:
+    """An x may yet turn out to be another card, so only what was seen, and the voids, are certain."""
+    view, trump = deal.view(), str(deal.view().trump)
+    voids = set()
+    for at, (seat, _, stood) in enumerate(view.history):
+        led = side_suit(view.history[at - at % SEATS].stood, trump)
+        if seat == view.turn and stood.in_suit(led, trump) != stood:
+            voids.add(led)
+    seen = sum((play.stood for play in deal.noted_plays), NotedCards(view.hand + view.bury))
+    possible = Cards.of(card for card in DECK - seen.known if _suit_of(card, trump) not in voids)
+    smalls = _small_ones(possible) - Counter(NotedCards(small=seen.small))
+    left = (card for card in possible if card[1] not in SMALL_RANKS or smalls[card[0] + SMALL])
+    return Counter(left) + smalls
+
+
+def _small_ones(cards: Cards) -> Counter[str]:
+    return Counter(card[0] + SMALL for card in cards if card[1] in SMALL_RANKS)
 
 
 def of_one_suit(offered: Counter[str], card: str, trump: str) -> Counter[str]:

@@ -1,5 +1,6 @@
 """Reviews, the history, the export, and the user against the bot."""
 
+import json
 from base64 import b64encode
 from dataclasses import replace
 
@@ -7,11 +8,12 @@ import pytest
 
 import baopen as library
 from baopen.messages import text
+from baopen.simulation.intervals import FEWEST_DEALS
 from baopen_reports.pages.review import page_in_pieces
 from baopen_web.deals.store import Store
 from tests.cli.running import baopen
 from tests.test_notes import NOTES, REVOKED
-from tests.web.serving import BUDGET, TYPED_DEAL, finished
+from tests.web.serving import BUDGET, TYPED_DEAL, finished, link_to, stored_deal, whole_deal
 
 NONE_COUNTS = text("web.versus_none", "en")
 
@@ -25,7 +27,7 @@ def test_review_reads_the_export_and_the_stored_records(client, tmp_path):
 
     printed = baopen("review", export, "--deals", BUDGET, "--format", "json")
     client.act(end, "review")
-    losses = [loss.amount.mean for loss in Store(tmp_path).load(end["id"]).losses]
+    losses = [loss.amount.mean for loss in stored_deal(tmp_path, end).losses]
     assert losses == pytest.approx([made["loss"]["mean"] for made in printed.json["decisions"]], abs=0.01)
 
 
@@ -72,7 +74,7 @@ def test_the_user_is_measured_against_the_bot_in_the_same_seat(client, tmp_path)
 
 def test_the_mean_against_the_bot_has_its_interval(client, tmp_path):
     store = Store(tmp_path)
-    deal = store.load(finished(client, tmp_path, client.start(seed=3))["id"])
+    deal = stored_deal(tmp_path, finished(client, tmp_path, client.start(seed=3)))
     for number in range(10):
         ending = replace(deal.ending, account=10 * number, bot_account=5)
         store.save(replace(deal, id=f"{number:016x}" if number else deal.id, ending=ending))
@@ -98,3 +100,49 @@ def test_a_replay_does_not_count(client, tmp_path):
     after = client.ask("history")
     assert before["versus"] == after["versus"] != NONE_COUNTS
     assert after["unreviewed"] == [end["id"]]
+
+
+def test_a_hint_that_is_refused_does_not_mark_the_deal(client, tmp_path, monkeypatch):
+    not_my_turn, mine = client.start(seed=7, first=1), client.start(seed=8, first=0)
+    client.refused(not_my_turn, "hint")
+    client.refused(mine | {"revision": 5}, "hint")
+    monkeypatch.setattr("baopen_web.server.jobs.MAX_JOBS", 0)
+    assert client.refused(mine, "hint")[0] == 429
+    assert [stored_deal(tmp_path, deal).aids for deal in (not_my_turn, mine)] == [[], []]
+
+
+def test_the_export_gives_the_historys_totals(client, tmp_path):
+    end = finished(client, tmp_path, client.as_declarer(seed=7), player="basic")
+    finished(client, tmp_path, client.opened(client.act(end, "replay", moves=0)))
+    followed = client.ask("followed", link_to(whole_deal(), None))
+    client.act(end, "review")
+    client.ask(f"followed/{followed['id']}/review", {})
+    history, export = client.ask("history"), tmp_path / "export.jsonl"
+    export.write_bytes(client.get("/records").content)
+    printed = baopen("review", export, "--deals", BUDGET).prose
+    assert history["inTotals"] == len(export.read_bytes().splitlines()) == 2
+    rows = [" ".join(row["cells"]) for table in history["tables"] for row in table["rows"]]
+    assert len(rows) >= 4
+    assert [row for row in rows if row not in printed] == []
+
+
+def test_a_text_that_is_pasted_twice_is_listed_once(client):
+    for _ in range(2):
+        client.ask("pasted", {"text": NOTES["small_cards"]})
+    assert [row["count"] for row in client.ask("history")["pasted"]] == [1]
+
+
+def test_the_history_suggests_the_level_that_the_command_names(client, tmp_path):
+    for seed in range(FEWEST_DEALS):
+        assert client.ask("history")["level"]["value"] is None
+        if seed == 0:
+            deal = client.ask("followed", link_to(whole_deal(3), None))
+            client.ask(f"followed/{deal['id']}/review", {})
+        else:
+            client.act(finished(client, tmp_path, client.as_declarer(seed=seed), "level1"), "review")
+    export = tmp_path / "export.jsonl"
+    export.write_bytes(client.get("/records").content)
+    summary = json.loads(baopen("review", export, "--deals", BUDGET, "--format", "json").lines[-1])["summary"]
+    level = client.ask("history")["level"]
+    assert level["value"] == summary["level"]
+    assert "95%" in level["words"]

@@ -12,15 +12,14 @@ from baopen.engine.dealing import KITTY, deal_cards, deal_keys
 from baopen.engine.planes import Ints, joined, load, with_trump
 from baopen.engine.tricks import make_play
 from baopen.players.learned.batch import new_decision_batch
-from baopen.players.learned.candidates import MAX_CANDIDATES
-from baopen.players.learned.decide import find_rows, weigh_candidates
+from baopen.players.learned.decide import code_of
+from baopen.players.learned.weighing import run_stage
 from baopen.players.player import Player
 from baopen.players.side_by_side import (
-    FEWEST_CANDIDATES,
     TURNS_AT_ONCE,
     GameArrays,
-    enqueue_some,
     new_turns,
+    next_batch,
     offer_plays,
 )
 from baopen.simulation.playout import begin, play_out
@@ -39,15 +38,13 @@ def _replay(games: GameArrays, recorded: Ints, trumps: Ints, last_stage: int) ->
             for game in range(first, min(first + TURNS_AT_ONCE, len(trumps))):
                 turns.games[turns.size] = game
                 turns.size += games.tables[game].cards_left > 0
-            size = FEWEST_CANDIDATES if last_stage >= CANDIDATES else MAX_CANDIDATES
             if last_stage >= CANDIDATES:
                 offer_plays(games, turns, False)
-            while size < MAX_CANDIDATES:
-                size = enqueue_some(games, turns, decisions, size)
-                if decisions.size and last_stage >= FEATURES:
-                    find_rows(decisions, position)
+            while last_stage >= CANDIDATES and next_batch(games, turns, decisions):
+                if last_stage >= FEATURES:
+                    run_stage(code_of(decisions.net).find_rows, decisions)
                 if last_stage >= NETWORK:
-                    weigh_candidates(decisions, position)
+                    run_stage(code_of(decisions.net).weigh, decisions)
             for game in turns.games[: turns.size]:
                 table = games.tables[game]
                 play = load(recorded[game], SEATS * (HAND_SIZE - table.cards_left) + position)

@@ -6,6 +6,7 @@ move: about 0 if the player has it right, and at most the number of parts less o
 lack is measured too, so a new one can be judged in a minute, before any training.
 """
 
+from dataclasses import replace
 from functools import partial
 from itertools import count
 
@@ -13,10 +14,10 @@ import numpy as np
 
 from baopen import Player, Runner
 from baopen.engine.dealing import deal_keys
-from baopen.players.learned.features import PLAYING
+from baopen.players.learned.layout import PLAYING
 from baopen.players.learned.network import WEIGHT_UNIT
-from baopen.training.card_play import play_gradients
-from baopen.training.learner import add_gradient
+from baopen.training.card_play import Lesson, played_gradients
+from baopen.training.learner import add_gradient, carried_over
 from baopen.training.self_play import LAST_TEMPERATURE, SEATS_OF
 from benchmarks.common import sizes
 
@@ -27,11 +28,10 @@ RARE = 30_000  # about the squared gradient of a hundred lessons: rarer rows cou
 def gradient_of(player: Player, playouts: int, seed: int, part: int) -> np.ndarray:
     weights = (player.weights.rows / WEIGHT_UNIT).astype(np.float32)
     gradient = np.zeros_like(weights)
+    lesson = Lesson((player, player), SEATS_OF["all"], player.weights.rules, LAST_TEMPERATURE)
     for first in count(0, DEALS_A_STEP):
         keys = deal_keys(seed, f"missed {part}", first, DEALS_A_STEP)
-        lessons = play_gradients(
-            (player, player), player.weights.rules, keys, SEATS_OF["all"], LAST_TEMPERATURE
-        )
+        (lessons,) = played_gradients(lesson, keys)
         add_gradient(weights, lessons, gradient)
         playouts -= lessons.deals
         if playouts <= 0:
@@ -46,12 +46,15 @@ def facts_of(table: str, row: int) -> str:
 
 def main() -> None:
     size = sizes(__doc__, player="default", deals=8_000_000, top=12, seed=20_000_011)
-    job = partial(gradient_of, Player(size.player), size.deals // PARTS, size.seed)
+    weights = Player(size.player).weights
+    layout = weights.layout.renewed(PLAYING.nets, trim=False)
+    renewed = replace(weights, rows=carried_over(weights.rows, weights.layout, layout), layout=layout)
+    job = partial(gradient_of, Player(size.player, weights=renewed), size.deals // PARTS, size.seed)
     with Runner() as runner:
         parts = list(runner.map(job, range(PARTS)))
     noise = sum((part**2).sum(axis=1) for part in parts)
     signals = ((sum(parts) ** 2).sum(axis=1) - noise) / (noise + RARE)
-    by_table = {name: signals[rows] for name, rows in PLAYING.table_rows.items() if ":" in name}
+    by_table = {name: signals[rows] for name, rows in layout.table_rows.items() if ":" in name}
     for name in sorted(by_table, key=lambda name: -by_table[name].sum())[: size.top]:
         net, table = name.split("/")
         print(f"{by_table[name].sum():5.0f}  {net}: {table}")

@@ -79,7 +79,7 @@ def claim_of(table: Table, seat: Seat) -> Planes:
 
 @inlined
 def choose_or_offer(table: Table, seat: Seat, room: CandidateRoom) -> Offer:
-    """A learned player may list candidates in the `room`, and leave the choice to `enqueue` and `evaluate`."""
+    """A learned player may list candidates in the `room`, and leave the choice to its net."""
     hand, buried, policy, key = seat
     if table.position:
         held = within(hand, select(table.cards_left == table.lead_size, DECK, suit_mask(table.lead_suit)))

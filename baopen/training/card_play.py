@@ -238,7 +238,7 @@ def _judge(
 def _fork(
     games: GameArrays, decisions: DecisionBatch, trials: Trials, trial: int, forks: GameArrays, fork: int
 ) -> int:
-    """Makes a trial's play in the next fork, and counts the forks. A chosen play's own game goes on instead."""
+    """Makes a trial's play in the next fork, and counts the forks. A chosen play needs none."""
     game, lane = trials.games[trial], trials.lanes[trial]
     play = add(cards_in_lane(decisions.forced, lane), candidate(decisions, lane, trials.places[trial]))
     trials.costs[trial] = cost_of(games.tables[game], play, fork_game(games, game, forks, fork, play))

@@ -48,7 +48,7 @@ def load_checkpoint(path: Path, settings: Header) -> Trainee:
         header,
         arrays,
     ):
-        theirs = {"trim": False} | header["settings"]
+        theirs, settings = ({"trim": False} | given for given in (header["settings"], settings))
         if header["format"] == FIRST_FORMAT:
             header["tables"] = json.loads(FIRST_FORMAT_TABLES.read_text(encoding="utf-8"))
             del theirs["rows"]

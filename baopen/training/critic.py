@@ -25,7 +25,7 @@ from baopen.players.learned.batch import (
 )
 from baopen.players.learned.candidates import MAX_CANDIDATES
 from baopen.players.learned.decide import code_of
-from baopen.players.learned.layout import Layout, PlayNet
+from baopen.players.learned.layout import NetLayout, PlayNet
 from baopen.players.learned.network import FIRST_TABLE_ROW, Net, RowLists, Stack, extend_list
 from baopen.players.learned.play_facts import hand_facts
 from baopen.players.learned.weighing import most_offered, rank_lanes
@@ -75,7 +75,7 @@ def _with_hidden_tables(seen: PlayNet) -> Net:
     return net
 
 
-def critic_stack(seen: Layout) -> Stack:
+def critic_stack(seen: NetLayout) -> Stack:
     return Stack({name: _with_hidden_tables(net) for name, net in seen.play_nets.items()})
 
 
@@ -83,11 +83,11 @@ def critic_stack(seen: Layout) -> Stack:
 class Critic:
     """Each of its nets has the tables of the one in `seen`, and then the hidden ones."""
 
-    seen: Layout
+    seen: NetLayout
     learner: Learner
 
     @classmethod
-    def starting_from(cls, rows: WeightRows, layout: Layout, seen: Layout, seed: int) -> Self:
+    def starting_from(cls, rows: WeightRows, layout: NetLayout, seen: NetLayout, seed: int) -> Self:
         """At first it values plays as the player with these rows does."""
         stack = critic_stack(seen)
         start = carried_over(rows, layout, stack)
@@ -111,7 +111,7 @@ class Critic:
 
 @dataclass(frozen=True)
 class PackedCritic:
-    seen: Layout
+    seen: NetLayout
     stack: Stack
     packed: WeightRows
 

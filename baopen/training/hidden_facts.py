@@ -98,7 +98,7 @@ def deal_facts(cards: TrueCards) -> DealFacts:
     )
 
 
-class Trick(NamedTuple):
+class TrickSoFar(NamedTuple):
     """The trick as it stands after a candidate."""
 
     suit: int  # a mask
@@ -107,7 +107,7 @@ class Trick(NamedTuple):
     winning_rank: int
 
 
-class Answer(NamedTuple):
+class Reply(NamedTuple):
     """What a seat could do to a trick, tractors aside. All are 0 if it has played."""
 
     kind: int  # 1, plus 1 if it can take the trick, plus 2 if it is void
@@ -118,14 +118,14 @@ class Answer(NamedTuple):
 
 
 @inlined
-def _answer(table: Table, trick: Trick, cards: TrueCards, step: int) -> Answer:
+def _reply(table: Table, trick: TrickSoFar, cards: TrueCards, step: int) -> Reply:
     hand, is_to_play = cards_lanes(cards.in_turn[step]), table.position + step <= SEATS - 1
     opposes = is_to_play & ((table.turn == DECLARER) | (table.turn + step == SEATS))
     helps, held = is_to_play ^ opposes, hand.once & trick.suit
     pool = within(hand, select(held, trick.suit, TRUMPS))
     competes = (count(pool) >= trick.size) & (popcount(pool.twice) >= trick.pairs)
     rank = select(competes, rank_of(highest_bit(select(trick.pairs, pool.twice, pool.once))), 0)
-    return Answer(
+    return Reply(
         kind=select(is_to_play, 1 + (rank > trick.winning_rank) + 2 * (held == 0), 0),
         opposing_rank=select(opposes, rank, 0),
         helping_rank=select(helps, rank, 0),
@@ -182,14 +182,14 @@ def outcome_facts(table: Table, cards: TrueCards, play: Planes, follow_rank: int
     suit, follows = suit_of(top), table.position
     mask, to_beat = suit_mask(suit), select(follows, table.winning_rank, 0)
     rank = select(follows, follow_rank, rank_of(highest_bit(either(play.twice, play.once))))
-    trick = Trick(
+    trick = TrickSoFar(
         select(follows, suit_mask(table.lead_suit), mask),
         select(follows, table.lead_size, count(play)),
         select(follows, table.lead_pairs, popcount(play.twice)),
         max(rank, to_beat),
     )
-    first, second = _answer(table, trick, cards, 1), _answer(table, trick, cards, 2)
-    third = _answer(table, trick, cards, 3)
+    first, second = _reply(table, trick, cards, 1), _reply(table, trick, cards, 2)
+    third = _reply(table, trick, cards, 3)
     opposing = max(max(first.opposing_rank, second.opposing_rank), third.opposing_rank)
     helping = max(max(first.helping_rank, second.helping_rank), third.helping_rank)
     is_ours = (rank > to_beat) | ((table.turn != DECLARER) & (table.winner != DECLARER))

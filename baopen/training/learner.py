@@ -11,7 +11,7 @@ from baopen.compiler.jit import inlined, kernel
 from baopen.compiler.rows import WIDTH, add_float_row
 from baopen.players.learned.decide import SITUATIONS
 from baopen.players.learned.declare_tables import LONGEST_ROW_LIST
-from baopen.players.learned.layout import Layout
+from baopen.players.learned.layout import NetLayout
 from baopen.players.learned.network import END, MAX_WEIGHT, WEIGHT_UNIT, RowLists, Stack
 
 Float32s = NDArray[np.float32]
@@ -117,7 +117,7 @@ class Learner:
             _take_step(weights, gradient, momentum, variance, self.rounded[rows].ravel(), step)
 
 
-def carried_over(rows: NDArray[np.int16], layout: Layout, stack: Stack) -> NDArray[np.int16]:
+def carried_over(rows: NDArray[np.int16], layout: NetLayout, stack: Stack) -> NDArray[np.int16]:
     """A player's rows in another stack. Tables are found by name, and those that it lacks are zeros."""
     moved = np.zeros((stack.size, WIDTH), np.int16)
     for name, place in stack.table_rows.items():

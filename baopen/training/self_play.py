@@ -8,7 +8,7 @@ from typing import Literal
 
 from baopen.engine.dealing import deal_keys
 from baopen.engine.planes import Ints
-from baopen.players.learned.layout import Layout
+from baopen.players.learned.layout import NetLayout
 from baopen.players.learned.weights import NO_MARGINS, Weights
 from baopen.players.player import Player
 from baopen.rules import Rules
@@ -60,6 +60,10 @@ class Schedule:
         """The deals whose decisions make a step. Short schedules need many steps, long ones steady steps."""
         return min(max(isqrt(self.deals) // 28, SMALLEST_STEP), LARGEST_STEP)
 
+    @property
+    def has_a_critic(self) -> bool:
+        return self.deals >= FEWEST_DEALS_FOR_A_CRITIC
+
     def nets(self, names: Iterable[str]) -> list[str]:
         """Those of these nets that the run trains."""
         seats = SEATS_OF[self.roles]
@@ -72,7 +76,7 @@ class Schedule:
 class Trainee:
     """A player in training, with its critic if it has one. `played` counts the playouts so far."""
 
-    layout: Layout
+    layout: NetLayout
     learner: Learner
     critic: Critic | None = None
     played: int = 0

@@ -23,7 +23,6 @@ from baopen.training.critic import Critic
 from baopen.training.guessing import learn_guessing
 from baopen.training.learner import Learner, carried_over
 from baopen.training.self_play import (
-    FEWEST_DEALS_FOR_A_CRITIC,
     FIRST_TEMPERATURE,
     LAST_TEMPERATURE,
     SEATS_OF,
@@ -138,7 +137,7 @@ def _trainee(origin: Weights | None, schedule: Schedule, trim: bool) -> Trainee:
     layout, critic = first_layout.renewed(nets, trim), None
     learner = Learner.starting_from(carried_over(first_rows, first_layout, layout), seed, layout)
     learner.wake_units(nets, seed)
-    if schedule.deals >= FEWEST_DEALS_FOR_A_CRITIC:
+    if schedule.has_a_critic:
         critic = Critic.starting_from(first_rows, first_layout, first_layout.renewed(nets, trim=False), seed)
     return Trainee(layout, learner, critic)
 

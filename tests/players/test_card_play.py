@@ -8,7 +8,7 @@ from baopen.cards import DECK, SUITS
 from baopen.compiler.jit import kernel
 from baopen.engine.planes import add, load, natural, store, with_trump
 from baopen.players.learned.candidates import MAX_CANDIDATES
-from baopen.players.learned.decide import offer
+from baopen.players.learned.decide import Seat, new_room, offer
 
 TWOS = "S2 S2 H2 H2 C2 C2 D2 D2"
 
@@ -16,9 +16,10 @@ TWOS = "S2 S2 H2 H2 C2 C2 D2 D2"
 @kernel
 def list_candidates(tables, known, trump, weights, plays):
     hand, buried = with_trump(load(known, 0), trump), with_trump(load(known, 1), trump)
-    offered = offer(plays, tables[0], hand, buried, weights)
+    room = new_room()
+    offered = offer(room, tables[0], Seat(hand, buried, weights, 0))
     for place in range(offered.size):
-        store(plays, place, natural(add(offered.cards, load(plays, place)), trump))
+        store(plays, place, natural(add(offered.cards, load(room.plays, place)), trump))
     return offered.size
 
 

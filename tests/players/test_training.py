@@ -7,13 +7,14 @@ import baopen
 from baopen import Cards, InputError, Player, Rules, Runner
 from baopen.engine.dealing import deal_keys
 from baopen.players.counts import count_features
-from baopen.players.learned.features import NET_ROWS
+from baopen.players.learned.layout import PLAYING
 from baopen.players.learned.network import END
-from baopen.players.learned.weights import NO_MARGINS, WORTH_MARKS, Weights
+from baopen.players.learned.weights import NO_MARGINS, WORTH_MARKS, Weights, first_release_weights
 from baopen.training import self_play
 from baopen.training.bidder import BiddingDeals, tune_margins
-from baopen.training.card_play import play_gradients
+from baopen.training.card_play import Lesson, judged_gradients, played_gradients
 from baopen.training.checkpoint import checkpoint_of
+from baopen.training.critic import Critic
 from baopen.training.declaring import declaring_gradients
 from baopen.training.hands import freak_hands
 from baopen.training.learner import Learner
@@ -26,14 +27,18 @@ SHORT = 50_000
 def test_a_short_run_beats_its_starting_point_in_both_roles(tmp_path):
     baopen.train(tmp_path / "new.npz", deals=500_000, seed=3)
     untrained = Player(
-        "untrained", weights=Weights(Learner.starting_from(None, 3).rounded, NO_MARGINS, Rules())
+        "untrained", weights=Weights(Learner.starting_from(None, 3, PLAYING).rounded, NO_MARGINS, Rules())
     )
     match = baopen.compare(tmp_path / "new.npz", untrained, deals=9000, seed=4)
     assert match.as_declarer.low > 10
     assert match.as_defenders.low > 10
 
 
-def test_an_interrupted_run_resumes_to_the_same_bytes_on_other_threads(tmp_path, monkeypatch):
+@pytest.mark.parametrize("fewest_for_a_critic", [0, SHORT * 2])
+def test_an_interrupted_run_resumes_to_the_same_bytes_on_other_threads(
+    tmp_path, monkeypatch, fewest_for_a_critic
+):
+    monkeypatch.setattr(self_play, "FEWEST_DEALS_FOR_A_CRITIC", fewest_for_a_critic)
     monkeypatch.setattr(self_play, "STEPS_A_ROUND", 2)
     whole, broken = tmp_path / "whole.npz", tmp_path / "broken.npz"
     baopen.train(whole, deals=SHORT, threads=1)
@@ -57,7 +62,7 @@ def test_an_interrupted_run_resumes_to_the_same_bytes_on_other_threads(tmp_path,
 @pytest.mark.parametrize(
     ("roles", "changed"),
     [
-        ("defenders", {"defender_lead", "defender_follow"}),
+        ("defenders", {"defender_lead", "defender_follow", "defender_discard"}),
         ("declarer", {"declarer_lead", "declarer_follow", "bury", "worth", "trump"}),
     ],
 )
@@ -65,8 +70,38 @@ def test_training_one_role_leaves_the_other_alone_and_records_the_rules(tmp_path
     rules = Rules(drawn_joker_tractor="lowest")
     baopen.train(tmp_path / "one.npz", start="default", roles=roles, rate=0.1, deals=SHORT, rules=rules)
     before, after = Player().weights, Player(tmp_path / "one.npz").weights
-    assert {net for net, rows in NET_ROWS.items() if (before.rows[rows] != after.rows[rows]).any()} == changed
+    nets = PLAYING.net_rows
+    assert {net for net, rows in nets.items() if (before.rows[rows] != after.rows[rows]).any()} == changed
     assert after.rules == rules
+
+
+@pytest.mark.parametrize("trim", [False, True])
+def test_older_weights_gain_todays_tables_and_lose_their_own_only_if_trimmed(trim):
+    older = first_release_weights().layout
+    renewed = older.renewed(["defender_lead", "defender_discard", "bury"], trim).play_nets
+    assert renewed["declarer_lead"] is older.play_nets["declarer_lead"]
+    for name, source in ("defender_lead", "defender_lead"), ("defender_discard", "defender_follow"):
+        kept = set() if trim else set(older.play_nets[source].names)
+        assert set(renewed[name].names) == set(PLAYING.play_nets[name].names) | kept
+        assert renewed[name].repertoire == PLAYING.play_nets[name].repertoire
+
+
+def test_a_new_critic_agrees_with_its_player_and_playouts_teach_it_what_the_player_cannot_see():
+    player, weights = Player(), Player().weights
+    critic = Critic.starting_from(weights.rows, weights.layout, weights.layout, 1)
+
+    def lesson():
+        return Lesson((player, player), SEATS_OF["defenders"], Rules(), 2.0, critic.as_it_stands())
+
+    def disagreement():
+        (batch,) = judged_gradients(lesson(), deal_keys(1, "judged", 0, 300))
+        return np.abs(batch.gradients).sum()
+
+    at_first = disagreement()
+    for step in range(20):
+        _, batch = played_gradients(lesson(), deal_keys(1, "played", 100 * step, 100))
+        critic.learn([batch], weights.layout.nets, 0.01)
+    assert disagreement() > 5 * at_first
 
 
 def test_tuning_corrects_a_bidder_that_overrates_its_hands():
@@ -111,7 +146,7 @@ def test_freak_hands_are_whole_hands_and_reach_the_extremes():
 
 def test_no_row_that_dealt_hands_reach_is_untrained():
     player, keys = Player(), deal_keys(2, "reached", 0, 1500)
-    lessons = play_gradients((player, player), Rules(), keys[:300], SEATS_OF["all"], 0.4)
+    (lessons,) = played_gradients(Lesson((player, player), SEATS_OF["all"], Rules(), 0.7), keys[:300])
     for lists in lessons.rows, declaring_gradients(player, Rules(), keys).rows:
         reached = lists[np.cumsum(lists == END, axis=1) == 0]
         assert len(reached) > 100_000

@@ -3,6 +3,8 @@
 import json
 import pickle
 import zipfile
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,18 +12,20 @@ import pytest
 from baopen import InputError, Player, Rules
 from baopen.compiler.jit import kernel
 from baopen.players.learned.archive import write_archive
-from baopen.players.learned.features import NET_ROWS, PLAYING
 from baopen.players.learned.network import END, FIRST_TABLE_ROW, MAX_WEIGHT, VALUE_UNIT, value_of_list
 from baopen.players.learned.weights import (
     FIRST_FORMAT,
     FORMAT,
-    NO_MARGINS,
+    SECOND_FORMAT,
     SHIPPED,
-    Weights,
+    first_release_weights,
     save_weights,
     shipped_weights,
 )
 from tests.cli.running import FEW, HAND, baopen
+
+TABLES = shipped_weights().layout.table_starts
+SECOND_RELEASE = Path(__file__).parents[1] / "released" / "afd8aee" / "player.npz"
 
 
 @kernel
@@ -45,7 +49,12 @@ def test_the_shipped_weights_are_small_and_for_the_standard_rules():
 
 def test_a_saved_player_comes_back_the_same_and_travels_without_its_file(tmp_path):
     rules = Rules(twos_in_tractors=False)
-    weights = Weights(-shipped_weights().rows, (1.5, 2.0, 3.0, 4.0, 5.0, 6.0, -7.0), rules)
+    weights = replace(
+        shipped_weights(),
+        rows=-shipped_weights().rows,
+        margins=(1.5, 2.0, 3.0, 4.0, 5.0, 6.0, -7.0),
+        rules=rules,
+    )
     save_weights(weights, tmp_path / "mine.npz")
     sent = pickle.dumps(Player(tmp_path / "mine.npz"))
     (tmp_path / "mine.npz").unlink()
@@ -56,8 +65,9 @@ def test_a_saved_player_comes_back_the_same_and_travels_without_its_file(tmp_pat
 
 
 def test_tables_are_found_by_name_wherever_they_lie_and_a_missing_one_is_zero(tmp_path):
-    rows = shipped_weights().rows
-    *kept, (_, dropped) = PLAYING.table_rows.items()
+    rows, tables = shipped_weights().rows, shipped_weights().layout.table_rows
+    dropped = tables["bury/big_jokers:3 side_aces:7"]
+    kept = [(name, place) for name, place in tables.items() if place != dropped]
     moved = np.concatenate([np.ones((3, rows.shape[1]), np.int16), rows])
     path = altered(tmp_path / "older.npz", moved, tables={name: place.start + 3 for name, place in kept})
     expected = rows.copy()
@@ -65,12 +75,45 @@ def test_tables_are_found_by_name_wherever_they_lie_and_a_missing_one_is_zero(tm
     assert (Player(path).weights.rows == expected).all()
 
 
+def repertoires(weights):
+    return {name: net.repertoire for name, net in weights.layout.play_nets.items()}
+
+
+def test_a_file_names_its_kinds_of_play_whatever_its_tables_hold(tmp_path):
+    for weights in shipped_weights(), first_release_weights():
+        for fill in 0, 1:
+            save_weights(replace(weights, rows=np.full_like(weights.rows, fill)), tmp_path / "flat.npz")
+            assert repertoires(Player(tmp_path / "flat.npz").weights) == repertoires(weights)
+
+
+def test_in_the_second_format_a_role_that_was_never_retrained_keeps_the_first_kinds_of_play(tmp_path):
+    with np.load(SECOND_RELEASE) as stored:
+        header, arrays = json.loads(stored["header.json"]), {name: stored[name] for name in ("lows", "highs")}
+    del header["guessing_tables"]
+    for net in "declarer_lead", "declarer_follow":
+        first = header["tables"][f"{net}/cards_left:12 unseen_trumps:12 trumps:4"]
+        for array in arrays.values():
+            array[first : first + 12 * 12 * 4] = 0
+    assert header["format"] == SECOND_FORMAT
+    write_archive(tmp_path / "half.npz", header, arrays, compress=False)
+    assert list(repertoires(Player(tmp_path / "half.npz").weights).values()) == [1, 1, 2, 2]
+
+
 @pytest.mark.parametrize(
     ("changes", "reason"),
     [
         ({"format": "baopen-player/99"}, "has the format baopen-player/99"),
-        ({"tables": {"worth/moon_phase:8": 0}}, "moon_phase"),
-        ({"tables": {"worth/head": 10**9}}, "damaged"),
+        ({"tables": TABLES | {"worth/moon_phase:8": 0}}, "moon_phase"),
+        ({"tables": TABLES | {"defender_lead/moon_phase:8": 0}}, "moon_phase"),
+        ({"tables": TABLES | {"defender_lead/its_trumps:8": 0}}, "its_trumps"),
+        ({"tables": TABLES | {"defender_lead/takes:2": 0}}, "takes"),
+        ({"tables": TABLES | {f"defender_lead/seat:{size}": 0 for size in range(1, 40)}}, "seat"),
+        ({"tables": TABLES | {"defender_lead/seat:999999 trumps:999999": 0}}, "damaged"),
+        ({"tables": TABLES | {"defender_lead/seat:0": 0}}, "damaged"),
+        ({"tables": TABLES | {"defender_lead/seat": 0}}, "damaged"),
+        ({"repertoires": dict.fromkeys(shipped_weights().layout.play_nets, 99)}, "damaged"),
+        ({"repertoires": {"defender_lead": 1}}, "damaged"),
+        ({"tables": TABLES | {"worth/head": 10**9}}, "damaged"),
         ({"format": FORMAT}, "damaged"),
         ({"tables": {}}, "damaged"),
         ({"tables": []}, "damaged"),
@@ -129,11 +172,12 @@ def test_a_misspelt_player_gets_a_suggestion():
 
 def test_weights_so_large_that_a_value_could_overflow_are_refused():
     with pytest.raises(InputError, match="overflow"):
-        Weights(np.full_like(shipped_weights().rows, MAX_WEIGHT), NO_MARGINS, Rules())
+        replace(shipped_weights(), rows=np.full_like(shipped_weights().rows, MAX_WEIGHT))
 
 
 def test_a_value_in_bytes_is_that_of_the_stored_weights_but_for_rounding():
-    weights, rows, rng = shipped_weights(), NET_ROWS["defender_follow"], np.random.default_rng(1)
+    weights, rng = shipped_weights(), np.random.default_rng(1)
+    rows = weights.layout.net_rows["defender_follow"]
     for _ in range(20):
         chosen = rng.integers(rows.start + FIRST_TABLE_ROW, rows.stop, 40)
         exact = weights.rows[rows.start].astype(int) @ np.maximum(weights.rows[chosen].sum(axis=0), 0)

@@ -13,7 +13,6 @@ import baopen
 from baopen.advice.table import plan
 from baopen.advice.table.count import fit_count
 from baopen.game.record_files import read_records
-from baopen.players.learned.features import NET_ROWS
 from baopen.rules_file import load_rules
 from tests.cli.running import baopen as command
 
@@ -110,7 +109,7 @@ def test_a_training_checkpoint_goes_on(tmp_path):
     checkpoint.write_bytes(lzma.decompress((HERE / "training.checkpoint.xz").read_bytes()))
     training = baopen.train(out, start=HERE / "beginner.npz", roles="defenders", deals=4000, seed=3)
     assert (training.resumed, training.run.partial, training.file) == (168, False, out)
-    before, after = (baopen.Player(file).weights.rows for file in (HERE / "beginner.npz", out))
-    untrained = NET_ROWS["declarer_follow"]
-    assert before[untrained].any()
-    assert (after[untrained] == before[untrained]).all()
+    players = (baopen.Player(file).weights for file in (HERE / "beginner.npz", out))
+    before, after = (weights.rows[weights.layout.net_rows["declarer_follow"]] for weights in players)
+    assert before.any()
+    assert (after == before).all()

@@ -92,7 +92,8 @@ def test_a_training_checkpoint_opens_whole(training_checkpoint):
     with np.load(training_checkpoint) as stored:
         header = json.loads(stored["header.json"])
         arrays = [stored[name] for name in ("weights", "momentum", "power")]
-    learner, played = load_checkpoint(training_checkpoint, header["settings"])
+    trainee = load_checkpoint(training_checkpoint, header["settings"])
+    learner, played = trainee.learner, trainee.played
     assert (header["format"], learner.steps, played) == ("baopen-training-checkpoint/2", 1, header["played"])
     for array, loaded in zip(arrays, (learner.weights, learner.momentum, learner.variance), strict=True):
         for head in (start for table, start in header["tables"].items() if table.endswith("/head")):

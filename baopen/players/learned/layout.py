@@ -50,10 +50,13 @@ class PlayNet(Net):
         return play_net, (self.leads, self.names, self.repertoire)
 
 
-play_net = cache(PlayNet)
+@cache
+def play_net(leads: bool, names: tuple[str, ...], repertoire: int) -> PlayNet:
+    """Equal nets are one object, whose kernels are loaded once."""
+    return PlayNet(leads, names, repertoire)
 
 
-class Layout(Stack):
+class NetLayout(Stack):
     """The nets that declare come first, so that kernels know their places. Those of card play follow."""
 
     def __init__(self, play_nets: Mapping[str, PlayNet]) -> None:
@@ -61,20 +64,20 @@ class Layout(Stack):
         self.play_nets = dict(play_nets)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Layout, (self.play_nets,)
+        return NetLayout, (self.play_nets,)
 
     def net_for(self, situation: str) -> str:
         """A role without a net of its own for discards uses the one that follows."""
         return situation if situation in self.nets else situation.replace("discard", "follow")
 
-    def renewed(self, nets: Iterable[str], trim: bool) -> "Layout":
+    def renewed(self, nets: Iterable[str], trim: bool) -> "NetLayout":
         """Gives these nets today's tables and kinds of play. They keep their other tables unless `trim`."""
 
         def renew(name: str) -> PlayNet:
             today, kept = PLAYING.play_nets[name], () if trim else self.play_nets[self.net_for(name)].names
             return play_net(today.leads, tuple(dict.fromkeys(today.names + kept)), today.repertoire)
 
-        return Layout(self.play_nets | {name: renew(name) for name in nets if name in PLAY_TABLES})
+        return NetLayout(self.play_nets | {name: renew(name) for name in nets if name in PLAY_TABLES})
 
     def link(self, stack: Stack, packed: NDArray[np.int16]) -> int:
         """Writes where each situation's net and its code are, and gives the address of the `packed` rows.
@@ -96,13 +99,13 @@ def _code_of(net: PlayNet) -> tuple[int, int, int]:
     return offer_code(net.repertoire), find_rows, weigh_code(tuple(net.group_sizes))
 
 
-def layout_of(tables: Iterable[str], repertoires: Mapping[str, int]) -> Layout:
+def layout_of(tables: Iterable[str], repertoires: Mapping[str, int]) -> NetLayout:
     """The layout with these tables, each named `net/table`, and these repertoires of its nets."""
     named: dict[str, list[str]] = {}
     for net, _, table in (name.partition("/") for name in tables):
         if net in SITUATIONS and table != "head":
             named.setdefault(net, []).append(table)
-    layout = Layout(
+    layout = NetLayout(
         {net: play_net(net.endswith("lead"), tuple(names), repertoires[net]) for net, names in named.items()}
     )
     if not all(layout.net_for(situation) in named for situation in SITUATIONS):

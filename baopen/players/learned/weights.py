@@ -18,7 +18,7 @@ from baopen.files.reading import Source, source_name
 from baopen.players.guessing.features import GUESSING
 from baopen.players.learned.archive import Header, read_archive, write_archive
 from baopen.players.learned.declare_tables import DECLARING_NETS
-from baopen.players.learned.layout import PLAYING, Layout, UnknownTable, layout_of
+from baopen.players.learned.layout import PLAYING, NetLayout, UnknownTable, layout_of
 from baopen.players.learned.network import MAX_WEIGHT, Stack, largest_value, pack_net
 from baopen.quoting import quoted
 from baopen.rules import Rules
@@ -70,7 +70,7 @@ class Weights:
     margins: tuple[float, ...]
     rules: Rules
     guessing: WeightRows | None = None
-    layout: Layout = PLAYING
+    layout: NetLayout = PLAYING
     _packed: dict[Stack, WeightRows] = field(init=False, repr=False, default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -112,12 +112,12 @@ def _split(rows: WeightRows, prefix: str) -> dict[str, NDArray[np.int8]]:
     return {f"{prefix}lows": lows, f"{prefix}highs": ((rows - lows) >> 8).astype(np.int8)}
 
 
-def layout_header(layout: Layout) -> Header:
+def layout_header(layout: NetLayout) -> Header:
     repertoires = {name: net.repertoire for name, net in layout.play_nets.items()}
     return {"tables": layout.table_starts, "repertoires": repertoires}
 
 
-def stored_layout(header: Header, stored: NDArray[Any], path: Source) -> Layout:
+def stored_layout(header: Header, stored: NDArray[Any], path: Source) -> NetLayout:
     """The layout that a file's header gives its `stored` rows."""
     tables, repertoires = header["tables"], header.get("repertoires")
     try:

@@ -9,7 +9,7 @@ import numpy as np
 from baopen.cards import HAND_SIZE, SEATS
 from baopen.compiler.jit import kernel
 from baopen.engine.dealing import KITTY, deal_cards, deal_keys
-from baopen.engine.planes import Ints, joined, load, with_trump
+from baopen.engine.planes import Ints, Ints3D, joined, load, with_trump
 from baopen.engine.tricks import make_play
 from baopen.players.learned.batch import new_decision_batch
 from baopen.players.learned.decide import code_of
@@ -30,7 +30,7 @@ TRICKS, CANDIDATES, FEATURES, NETWORK = range(len(STAGES))
 
 
 @kernel
-def _replay(games: GameArrays, recorded: Ints, trumps: Ints, last_stage: int) -> None:
+def _replay(games: GameArrays, recorded: Ints3D, trumps: Ints, last_stage: int) -> None:
     decisions, turns = new_decision_batch(), new_turns()
     for first in range(0, len(trumps), TURNS_AT_ONCE):
         for step in range(SEATS * HAND_SIZE):

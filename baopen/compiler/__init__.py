@@ -1,5 +1,6 @@
-"""How kernels are compiled. All LLVM IR and every import of numba are in this package.
+"""How kernels are compiled, kept and called. A warm run imports no numba: it loads object code.
 
-`jit` has the decorators and `cache` keeps their machine code. The rest gives kernels what numba lacks:
-`bits`, `lanes` of eight integers, mutable `structs`, and `rows` of weights.
+Kernels use `jit` for their decorators, and `bits`, `lanes`, `structs` and `rows` for what numba lacks.
+`signatures` turns arguments into words, `loader` runs object code, `cache` keeps it and `building` shares
+the making of it among processes. All LLVM IR and every import of numba are in `backend`.
 """

@@ -1,9 +1,7 @@
-"""Where compiled kernels are kept between runs. This module imports no numba."""
+"""Where compiled kernels are kept between runs."""
 
 import hashlib
 import os
-import pickle
-import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
@@ -19,6 +17,7 @@ KERNEL_SOURCES = (
     "cards.py",
     "rules.py",
     "compiler/*.py",
+    "compiler/backend/*.py",
     "engine/*.py",
     "players/*.py",
     "players/guessing/*.py",
@@ -43,29 +42,29 @@ def announce_compile(part: Message | None) -> None:
 def kernel_path(source: Path, name: str, variant: str) -> Path:
     """The file for a kernel of the module at `source`, which may also call the helpers beside that.
 
-    `variant` names its argument types, the compiler's settings and the CPU.
+    `variant` names whatever else its code depends on.
     """
     root = Path(os.environ.get("BAOPEN_CACHE_DIR") or user_cache_path("baopen", appauthor=False))
-    identity = f"{source.name} {source_digest(source.parent, '*.py')} {sys.version} {variant}"
+    identity = f"{source.name} {source_digest(source.parent, '*.py')} {variant}"
     tag = hashlib.sha256(identity.encode()).hexdigest()[:16]
     return root / source_digest(PACKAGE, *KERNEL_SOURCES) / f"{name}-{tag}.kernel"
 
 
-def read_kernel(path: Path) -> object | None:
+def read_kernel(path: Path) -> bytes | None:
     """What `write_kernel` stored, or None if it is missing or damaged: damaged machine code would crash."""
     try:
         content = path.read_bytes()
     except OSError:
         return None
-    digest, payload = content[:DIGEST_SIZE], content[DIGEST_SIZE:]
-    return pickle.loads(payload) if hashlib.sha256(payload).digest() == digest else None
+    digest, code = content[:DIGEST_SIZE], content[DIGEST_SIZE:]
+    return code if hashlib.sha256(code).digest() == digest else None
 
 
-def write_kernel(path: Path, payload: bytes) -> None:
-    """Stores a pickled kernel if the disk allows; otherwise the next run compiles again."""
+def write_kernel(path: Path, code: bytes) -> None:
+    """Stores object code if the disk allows; otherwise the next run compiles again."""
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=path.parent) as folder:
             draft = Path(folder) / path.name
-            draft.write_bytes(hashlib.sha256(payload).digest() + payload)
+            draft.write_bytes(hashlib.sha256(code).digest() + code)
             draft.replace(path)

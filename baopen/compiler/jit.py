@@ -1,66 +1,115 @@
-"""The decorators that compile kernels, with their options and their cache.
+"""The decorators that make kernels.
 
 `@kernel` marks what Python calls; `@inlined` and `@outlined` mark what only kernels call. No kernel
-allocates or counts references: callers own the buffers.
+allocates or counts references: callers own the buffers. Each is object code behind one plain entry,
+`run(words, result)`, which gives 0 unless a bounds check failed.
 """
 
-from collections.abc import Callable
-from functools import cache, wraps
-from inspect import getfile, signature
+import ctypes
+import os
+import struct
+import threading
+from collections.abc import Callable, Hashable
+from functools import cache, cached_property, wraps
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, ParamSpec, cast
 
-import numba
-from numba.core import serialize, types
-from numba.core.caching import NullCache
-from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import CompileResult, Flags, compile_extra
-from numba.core.registry import cpu_target
-from numba.extending import intrinsic, lower_builtin, type_callable
-
-from baopen.compiler.cache import announce_compile, kernel_path, read_kernel, write_kernel
-from baopen.compiler.lanes import LANES_TYPE
-from baopen.errors import BaopenError
+from baopen.compiler import loader
+from baopen.compiler.building import object_code
+from baopen.compiler.cache import kernel_path
+from baopen.compiler.callees import BuiltIn, Function, inlined, outlined
+from baopen.compiler.signatures import Number, Parts, signature_in, signature_of
 from baopen.messages import Message
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+__all__ = [
+    "Kernel",
+    "by_address",
+    "inlined",
+    "kernel",
+    "kernel_family",
+    "kernels_in",
+    "large_kernel",
+    "outlined",
+]
 
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "no_rewrites": True}
-# The environment's settings (NUMBA_ and then the name) that change the machine code.
-_SETTINGS = ("BOUNDSCHECK", "OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE", "ENABLE_AVX")
+Arguments = ParamSpec("Arguments")
+Entry = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_char_p, ctypes.c_char_p)
+
+declared_kernels: list["Kernel"] = []  # of the modules imported so far, without the members of families
 
 
-class _KernelCache(NullCache):  # type: ignore[misc]
-    """Replaces numba's cache, which misses edits to callees and trusts damaged files."""
+class Kernel:
+    """Compiled at its first use, cached on disk, and run without the GIL.
 
-    def __init__(self, function: Callable[..., Any], part: Message | None) -> None:
-        self._function = function
-        self._part = part
+    A member of a family has its `origin`: the function that made it, and the settings which that was given.
+    """
 
-    def _path(self, argument_types: Any, codegen: Any) -> Any:
-        settings = [getattr(numba.config, name) for name in _SETTINGS]
-        variant = f"{argument_types} {numba.__version__} {settings} {codegen.magic_tuple()}"
-        variant += f" {self._function.__qualname__}"
-        return kernel_path(Path(getfile(self._function)), self._function.__name__, variant)
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        part: Message | None,
+        origin: tuple[Callable[..., "Kernel"], tuple[Hashable, ...]] | None = None,
+    ) -> None:
+        self.function, self.part, self._origin = function, part, origin
+        self.__module__, self.__doc__ = function.__module__, function.__doc__
+        self._loading = threading.Lock()
 
-    def load_overload(self, argument_types: Any, context: Any) -> Any:
-        stored: Any = read_kernel(self._path(argument_types, context.codegen()))
-        if stored is None:
-            announce_compile(self._part)
-            return None
-        return CompileResult._rebuild(context, *stored)
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        return self._origin or self.function.__qualname__
 
-    def save_overload(self, argument_types: Any, result: Any) -> None:
-        write_kernel(self._path(argument_types, result.codegen), serialize.dumps(result._reduce()))
+    def __call__(self, *arguments: Any) -> Any:
+        taken, given, word_format, result_format, entry = self._calling
+        words: list[Any] = []
+        try:
+            taken.put(arguments, words)
+            packed = word_format.pack(*words)
+        except (TypeError, struct.error) as error:
+            raise TypeError(f"{self.function.__name__} got a wrong argument: {error}") from None
+        result = ctypes.create_string_buffer(result_format.size)
+        if entry(packed, result):
+            raise IndexError(f"{self.function.__name__} went out of bounds")
+        return given.take(iter(result_format.unpack(result)))
+
+    @cached_property
+    def _calling(self) -> tuple[Parts, Number | Parts, struct.Struct, struct.Struct, Any]:
+        taken, given = signature_of(self.function)
+        assert isinstance(given, Number | Parts), "a kernel returns only numbers"
+        return taken, given, struct.Struct(taken.format), struct.Struct(given.format), Entry(self.address)
+
+    @property
+    def path(self) -> Path:
+        settings = self._origin and self._origin[1]
+        variant = f"{settings} {loader.this_processor()} {os.environ.get('NUMBA_BOUNDSCHECK')}"
+        return kernel_path(Path(self.function.__code__.co_filename), self.function.__name__, variant)
+
+    @property
+    def symbol(self) -> str:
+        return f"baopen_{self.path.stem.replace('-', '_')}"
+
+    @property
+    def address(self) -> int:
+        """Of its entry. Other kernels can call that through `by_address`."""
+        with self._loading:
+            if "_address" not in vars(self):
+                self._address = loader.load(object_code(self), self.symbol)
+            return self._address
+
+    def compile(self) -> bytes:
+        from baopen.compiler.backend.compiling import compile_kernel
+
+        return compile_kernel(self.function, self.symbol, loader.target_machine())
 
 
 def kernel(function: Function, part: Message | None = None) -> Function:
-    """Compiled at its first call, cached on disk, and run without the GIL."""
-    if numba.config.DISABLE_JIT:
-        return cast(Function, _refuse_to_interpret)
-    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
-    dispatcher._cache = _KernelCache(function, part)
-    return cast(Function, dispatcher)
+    declared_kernels.append(Kernel(function, part))
+    return cast(Function, declared_kernels[-1])
+
+
+def kernels_in(*modules: str) -> list[Kernel]:
+    """Those of the modules or packages that have been imported, in the order given."""
+    return [
+        each for name in modules for each in declared_kernels if f"{each.__module__}.".startswith(f"{name}.")
+    ]
 
 
 def large_kernel(part: Message) -> Callable[[Function], Function]:
@@ -68,73 +117,22 @@ def large_kernel(part: Message) -> Callable[[Function], Function]:
     return lambda function: kernel(function, part)
 
 
-def _refuse_to_interpret(*_arguments: object) -> None:
-    raise BaopenError("compiler.jit_disabled")
+def kernel_family(
+    part: Message | None = None,
+) -> Callable[[Callable[Arguments, Any]], Callable[Arguments, Kernel]]:
+    """Marks a function that makes a closure from constant settings. Each is a kernel of its own."""
+
+    def mark(make: Callable[..., Any]) -> Any:
+        @cache
+        @wraps(make)
+        def member(*settings: Hashable) -> Kernel:
+            return Kernel(make(*settings), part, (member, settings))
+
+        return member
+
+    return mark
 
 
-class _HelperLibrary(JITCodeLibrary):  # type: ignore[misc]
-    """Code that is only linked into kernels. Optimising and assembling it too would treble compile time."""
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-
-
-def _helper(function: Function, forceinline: bool) -> Function:
-    @cache
-    def compiled(argument_types: tuple[Any, ...]) -> Any:
-        flags = Flags()
-        cpu_target.options.parse_as_flags(flags, _OPTIONS | {"nopython": True, "forceinline": forceinline})
-        flags.no_compile = flags.no_cpython_wrapper = True
-        context = cpu_target.target_context
-        library = _HelperLibrary(context.codegen(), function.__name__)
-        return compile_extra(
-            cpu_target.typing_context, context, function, argument_types, None, flags, {}, library
-        )
-
-    def typer(*argument_types: Any) -> Any:
-        return compiled(tuple(map(types.unliteral, argument_types))).signature
-
-    def emit(context: Any, builder: Any, call: Any, values: Any) -> Any:
-        helper = compiled(call.args)
-        context.add_linking_libs([helper.library])
-        return context.call_internal(builder, helper.fndesc, call, values)
-
-    typer.__signature__ = signature(function)  # type: ignore[attr-defined]
-    type_callable(function)(lambda _context: typer)
-    lower_builtin(function, types.VarArg(types.Any))(emit)
-    return function
-
-
-def inlined(function: Function) -> Function:
-    """Becomes part of each kernel that calls it."""
-    return _helper(function, forceinline=True)
-
-
-def outlined(function: Function) -> Function:
-    """A rare or large helper, which its callers need not absorb."""
-    return _helper(function, forceinline=False)
-
-
-def instruction(returns: Any = None) -> Callable[[Callable[..., Any]], Callable[..., int]]:
-    """Makes a function for kernels out of `emit(builder, *values)`, which writes LLVM IR.
-
-    Integers and booleans reach `emit` as 64-bit words, or as lanes if any argument is. Unless `returns`
-    says otherwise, the result is of that type too.
-    """
-
-    def define(emit: Callable[..., Any]) -> Callable[..., int]:
-        @wraps(emit)
-        def typer(_context: Any, *given: Any) -> Any:
-            number = LANES_TYPE if LANES_TYPE in given else types.int64
-            taken = [number if isinstance(t, types.Integer | types.Boolean) else t for t in given]
-            return (returns or number)(*taken), lambda _context, builder, _call, values: emit(
-                builder, *values
-            )
-
-        typer.__signature__ = signature(emit)  # type: ignore[attr-defined]
-        return cast(Callable[..., int], intrinsic(typer))
-
-    return define
+def by_address(callable_type: object) -> Callable[..., Any]:
+    """Lets kernels call any kernel of a `Callable` type, chosen at run time. Its address comes first."""
+    return BuiltIn("by_address", (signature_in(callable_type),))

@@ -1,108 +1,14 @@
-"""Eight integers that kernels treat as one, so that eight candidate plays cost the work of one.
+"""Eight integers that kernels treat as one, so that eight decisions cost the work of one.
 
 The operators and the functions of `bits` take lanes as they take an int, and spread a plain int over all
 lanes. So any helper without a branch serves both. A comparison gives lanes of 0 and 1.
 """
 
-import operator
-from collections.abc import Callable
-from typing import Any
-
-from llvmlite import ir
-from numba.core import types
-from numba.core.typeconv import Conversion
-from numba.extending import lower_builtin, lower_cast, models, register_model, type_callable
+from baopen.compiler.callees import built_in
 
 LANES = 8
-WORD = ir.IntType(64)
-WORDS = ir.VectorType(WORD, LANES)
 
 
-class VectorType(types.Type):  # type: ignore[misc]
-    """Numba's name for a value that lives in vector registers."""
-
-    def __init__(self, vector: Any) -> None:
-        self.vector = vector
-        super().__init__(f"baopen_{vector.count}_of_{vector.element}")
-
-    def can_convert_from(self, _context: Any, other: Any) -> Any:
-        return (
-            Conversion.safe
-            if self == LANES_TYPE and isinstance(other, types.Integer | types.Boolean)
-            else None
-        )
-
-
-@register_model(VectorType)
-class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, numba_type: Any) -> None:
-        super().__init__(manager, numba_type, numba_type.vector)
-
-
-LANES_TYPE = VectorType(WORDS)
-
-
-def like(value: Any, number: int) -> Any:
-    """A constant of the same type as a word, or lanes."""
-    return WORDS([WORD(number)] * LANES) if value.type == WORDS else WORD(number)
-
-
-def call_llvm(builder: Any, name: str, *values: Any, returns: Any = None) -> Any:
-    """Calls the form of an LLVM intrinsic that suits its first value."""
-    kind = values[0].type
-    name = (
-        f"llvm.{name}.v{kind.count}{kind.element.intrinsic_name}"
-        if isinstance(kind, ir.VectorType)
-        else f"llvm.{name}.{kind}"
-    )
-    signature = ir.FunctionType(returns or kind, [value.type for value in values])
-    return builder.call(
-        builder.module.globals.get(name) or ir.Function(builder.module, signature, name), values
-    )
-
-
-@lower_cast(types.Integer, VectorType)  # type: ignore[untyped-decorator]
-@lower_cast(types.Boolean, VectorType)  # type: ignore[untyped-decorator]
-def _spread(context: Any, builder: Any, given: Any, _wanted: Any, value: Any) -> Any:
-    word = context.cast(builder, value, given, types.int64)
-    first = builder.insert_element(WORDS(None), word, WORD(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
-
-
-def _define(operation: Callable[..., Any], arity: int, emit: Callable[..., Any]) -> None:
-    def typer(*given: Any) -> Any:
-        return LANES_TYPE(*[LANES_TYPE] * arity) if LANES_TYPE in given else None
-
-    fixed = (lambda a: typer(a)) if arity == 1 else (lambda a, b: typer(a, b))
-    type_callable(operation)(lambda _context: fixed)
-    lower_builtin(operation, *[VectorType] * arity)(
-        lambda _context, builder, _call, values: emit(builder, *values)
-    )
-
-
-def _comparison(sign: str) -> Callable[..., Any]:
-    return lambda builder, left, right: builder.zext(builder.icmp_signed(sign, left, right), WORDS)
-
-
-_BINARY: dict[Any, Callable[..., Any]] = {
-    operator.and_: ir.IRBuilder.and_,
-    operator.or_: ir.IRBuilder.or_,
-    operator.ior: ir.IRBuilder.or_,
-    operator.xor: ir.IRBuilder.xor,
-    operator.add: ir.IRBuilder.add,
-    operator.sub: ir.IRBuilder.sub,
-    operator.mul: ir.IRBuilder.mul,
-    operator.lshift: ir.IRBuilder.shl,
-    operator.rshift: ir.IRBuilder.ashr,
-    operator.eq: _comparison("=="),
-    operator.ne: _comparison("!="),
-    operator.gt: _comparison(">"),
-    operator.ge: _comparison(">="),
-    operator.le: _comparison("<="),
-    min: lambda builder, left, right: call_llvm(builder, "smin", left, right),
-    max: lambda builder, left, right: call_llvm(builder, "smax", left, right),
-}
-for _operation, _emit in _BINARY.items():
-    _define(_operation, 2, _emit)
-_define(operator.invert, 1, lambda builder, value: builder.xor(value, like(value, -1)))
-_define(operator.neg, 1, lambda builder, value: builder.sub(like(value, 0), value))
+@built_in
+def lanes_at(address: int) -> int:
+    """The eight words there."""

@@ -17,7 +17,10 @@ from baopen.engine.planes import (
     DECK,
     NO_CARDS,
     Floats,
+    Floats2D,
     Ints,
+    Ints2D,
+    Ints3D,
     Planes,
     add,
     count,
@@ -103,7 +106,7 @@ def _fill_keys(stream_key: int, first: int, keys: Ints) -> None:
 
 
 @kernel
-def _fill_uniforms(keys: Ints, purpose: int, numbers: Floats) -> None:
+def _fill_uniforms(keys: Ints, purpose: int, numbers: Floats2D) -> None:
     for i in range(len(keys)):
         for j in range(numbers.shape[1]):
             numbers[i, j] = uniform(draw(keys[i] ^ purpose, j))
@@ -161,6 +164,6 @@ def _deal_around(known: Planes, key: int, deal: Ints) -> None:
 
 
 @kernel
-def _fill_deals(keys: Ints, known: Ints, deals: Ints) -> None:
+def _fill_deals(keys: Ints, known: Ints2D, deals: Ints3D) -> None:
     for i in range(len(keys)):
         _deal_around(load(known, i), keys[i], deals[i])

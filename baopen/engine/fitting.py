@@ -21,6 +21,7 @@ from baopen.engine.planes import (
     ONE_SUIT,
     TRUMPS,
     Ints,
+    Ints2D,
     Planes,
     above,
     add,
@@ -56,9 +57,9 @@ FIRST_TEMPERATURE = 28 * RANK
 class Evidence(NamedTuple):
     """All that a note says, apart from the cards in the piles."""
 
-    plays: Ints  # [play]: a bit for each seat that may have made it, and whether it has an x
+    plays: Ints2D  # [play]: a bit for each seat that may have made it, and whether it has an x
     pairs: Ints  # [play]: how many pairs it shows
-    listed: Ints  # [seat or KITTY_ROW]: what is listed, the planes of its known cards, its x's in each suit
+    listed: Ints2D  # [seat or KITTY_ROW]: what is listed, the planes of its known cards, its x's in each suit
     trump: int
     options: int
     bid: int
@@ -277,7 +278,7 @@ def _is_attempt(pile: int) -> bool:
 
 @large_kernel(message("compiler.fitting"))
 def anneal(
-    note: Evidence, piles: Ints, slots: Ints, steps: int, key: int, best: Ints, tables: Tables
+    note: Evidence, piles: Ints2D, slots: Ints2D, steps: int, key: int, best: Ints2D, tables: Tables
 ) -> tuple[int, int, int]:
     """Moves cards between slots, and returns the least `Misfit` on the way; with no steps, that of the piles.
 

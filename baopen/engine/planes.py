@@ -8,7 +8,7 @@ The side suits and the side 2s keep the order S, H, C, D. A suit is a mask, the 
 and every trump is a higher bit than every side card.
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,6 +19,10 @@ from baopen.compiler.jit import inlined, kernel
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
+# A kernel's own arguments must say how many dimensions they have, if more than one.
+Ints2D = Annotated[Ints, 2]
+Ints3D = Annotated[Ints, 3]
+Floats2D = Annotated[Floats, 2]
 
 TRUMP_SUIT = 3
 FIRST_TRUMP = SUIT_STRIDE * TRUMP_SUIT
@@ -192,7 +196,7 @@ def store(rows: Ints, row: int, cards: Planes) -> None:
 
 
 @kernel
-def _change_layout(rows: Ints, trump: int, to_trump: bool) -> None:
+def _change_layout(rows: Ints2D, trump: int, to_trump: bool) -> None:
     for row in range(len(rows)):
         store(rows, row, with_trump(load(rows, row), trump) if to_trump else natural(load(rows, row), trump))
 

@@ -5,7 +5,19 @@ from numpy.typing import ArrayLike
 
 from baopen.cards import HAND_SIZE, SEATS
 from baopen.compiler.jit import inlined, kernel, large_kernel
-from baopen.engine.planes import DECK, NO_CARDS, Ints, Planes, add, count, load, natural, store, with_trump
+from baopen.engine.planes import (
+    DECK,
+    NO_CARDS,
+    Ints,
+    Ints2D,
+    Planes,
+    add,
+    count,
+    load,
+    natural,
+    store,
+    with_trump,
+)
 from baopen.engine.scoring import Outcome, Price, outcome_of, price_of
 from baopen.engine.table import Hands, Tables, new_hands, start_deal
 from baopen.engine.tricks import FAULTS, LEGAL, NOT_HELD, fault_of, make_follow, make_lead, make_play
@@ -21,7 +33,7 @@ def open_table(tables: Tables, options: int, hand_size: int) -> None:
 
 
 @large_kernel(message("compiler.referee"))
-def try_play(tables: Tables, held: Ints, trump: int, once: int, twice: int) -> tuple[int, int, int]:
+def try_play(tables: Tables, held: Ints2D, trump: int, once: int, twice: int) -> tuple[int, int, int]:
     """Makes the play if it is legal. Returns the fault, and the planes of what stood."""
     table, hands = tables[0], new_hands()
     for seat in range(SEATS):
@@ -59,7 +71,7 @@ def _hands_shown(hands: Hands, turns: Ints, seat: int, known: Ints, trump: int) 
 
 @kernel
 def replay_as_seen(
-    tables: Tables, turns: Ints, seat: int, known: Ints, trump: int, options: int
+    tables: Tables, turns: Ints2D, seat: int, known: Ints2D, trump: int, options: int
 ) -> tuple[int, int]:
     """Fills the table from what `seat` saw. `known` is its hand now, then its bury.
 
@@ -84,7 +96,7 @@ def replay_as_seen(
 
 
 @kernel
-def _first_misfit(rows: Ints, size: int) -> int:
+def _first_misfit(rows: Ints2D, size: int) -> int:
     """The first row that is not the planes of `size` cards, or else the number of rows."""
     for i in range(len(rows)):
         cards = load(rows, i)

@@ -59,7 +59,8 @@ class Hands:
     cards: Annotated[Ints, (SEATS, 2)]
 
 
-Tables = NDArray[np.void]
+Tables = Annotated[NDArray[np.void], Table]
+AllHands = Annotated[NDArray[np.void], Hands]
 TABLE_LAYOUT = layout_of(Table)
 HANDS_LAYOUT = layout_of(Hands)
 new_hands = on_stack(Hands)

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from baopen.cards import HAND_SIZE, SEATS
 from baopen.compiler.jit import kernel, outlined
-from baopen.engine.planes import Floats, Ints, Planes, load
+from baopen.engine.planes import Floats, Ints, Ints2D, Planes, load
 from baopen.engine.referee import checked_planes
 from baopen.engine.table import options_of
 from baopen.game.auction import Auction
@@ -121,6 +121,6 @@ def whole_worth(hand: Planes, options: int, policy: int) -> int:
 
 
 @kernel
-def _value_hands(hands: Ints, options: int, weights: int, values: Ints) -> None:
+def _value_hands(hands: Ints2D, options: int, weights: int, values: Ints) -> None:
     for i in range(len(hands)):
         values[i] = worth_value(load(hands, i), options, weights)

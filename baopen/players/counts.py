@@ -15,6 +15,7 @@ from baopen.engine.planes import (
     TRUMPS,
     TWOS,
     Ints,
+    Ints2D,
     Planes,
     count_in,
     fives_in,
@@ -88,7 +89,7 @@ def counts_of(cards: Planes, options: int) -> tuple[int, ...]:
 
 
 @kernel
-def _count_features(hands: Ints, options: int, counts: Ints) -> None:
+def _count_features(hands: Ints2D, options: int, counts: Ints2D) -> None:
     for i in range(len(hands)):
         for column, count in enumerate(counts_of(load(hands, i), options)):
             counts[column, i] = count

@@ -9,7 +9,7 @@ from baopen.cards import HAND_SIZE, KITTY_SIZE, SUITS, Cards
 from baopen.compiler.bits import draw
 from baopen.compiler.jit import inlined, kernel, large_kernel
 from baopen.engine.dealing import below
-from baopen.engine.planes import Floats, Ints, Planes, each_deal, load, natural, store, with_trump
+from baopen.engine.planes import Floats, Ints, Ints2D, Planes, each_deal, load, natural, store, with_trump
 from baopen.engine.referee import checked_planes
 from baopen.engine.table import options_of
 from baopen.errors import InputError
@@ -81,7 +81,9 @@ def _declare(cards: Planes, trump: int, options: int, policy: int, noise: Noise)
 
 
 @large_kernel(message("compiler.declaring"))
-def declare_all(cards: Ints, styles: Ints, keys: Ints, options: int, trumps: Ints, buries: Ints) -> None:
+def declare_all(
+    cards: Ints2D, styles: Ints2D, keys: Ints, options: int, trumps: Ints, buries: Ints2D
+) -> None:
     """Fills `buries`, and those `trumps` that are ANY_TRUMP. A style is a policy and its temperature."""
     for i in range(len(cards)):
         noise = Noise(NOISE_A_DEGREE * styles[i, 1], keys[i])
@@ -90,7 +92,9 @@ def declare_all(cards: Ints, styles: Ints, keys: Ints, options: int, trumps: Int
 
 
 @kernel
-def _value_buries(cards: Ints, trump: int, buries: Ints, options: int, weights: int, values: Ints) -> None:
+def _value_buries(
+    cards: Ints2D, trump: int, buries: Ints2D, options: int, weights: int, values: Ints
+) -> None:
     hand = with_trump(load(cards, 0), trump)
     for i in range(len(buries)):
         values[i] = bury_value(hand, with_trump(load(buries, i), trump), options, weights)

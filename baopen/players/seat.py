@@ -13,7 +13,7 @@ from baopen.compiler.jit import inlined, large_kernel
 from baopen.engine.planes import (
     DECK,
     NO_CARDS,
-    Ints,
+    Ints2D,
     Planes,
     count,
     load,
@@ -106,7 +106,7 @@ def choose_play(table: Table, seat: Seat, decisions: DecisionBatch) -> Planes:
 
 @large_kernel(message("compiler.single_plays"))
 def _play_from_view(
-    tables: Tables, known: Ints, trump: int, policy: int, key: int, temperature: int
+    tables: Tables, known: Ints2D, trump: int, policy: int, key: int, temperature: int
 ) -> tuple[int, int]:
     """`known` is the seat's hand, then its bury; they and the play are in the natural layout."""
     seat = Seat(with_trump(load(known, 0), trump), with_trump(load(known, 1), trump), policy, key)

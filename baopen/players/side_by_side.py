@@ -5,16 +5,15 @@ from dataclasses import dataclass
 from typing import Annotated, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from baopen.cards import HAND_SIZE, SEATS
 from baopen.compiler.bits import draw, select, unsigned
 from baopen.compiler.jit import inlined, large_kernel, outlined
 from baopen.compiler.lanes import LANES
 from baopen.compiler.structs import on_stack
-from baopen.engine.planes import DECK, Ints, Planes, load, store, within
+from baopen.engine.planes import DECK, Ints, Ints2D, Ints3D, Planes, load, store, within
 from baopen.engine.scoring import Outcome, Price, outcome_of, price_of
-from baopen.engine.table import DECLARER, HANDS_LAYOUT, TABLE_LAYOUT, Tables
+from baopen.engine.table import DECLARER, HANDS_LAYOUT, TABLE_LAYOUT, AllHands, Tables
 from baopen.engine.tricks import make_play, take_the_rest
 from baopen.messages import message
 from baopen.players.learned.batch import DecisionBatch, new_decision_batch
@@ -45,7 +44,7 @@ UNRECORDED = np.empty((0, 0, 2), np.int64)
 class PlayoutOptions(NamedTuple):
     """How a batch is played. Each game stops once its hands hold `stop` cards or fewer."""
 
-    recorded: Ints  # unless empty, a game's plays go to its rows in order, with gaps
+    recorded: Ints3D  # unless empty, a game's plays go to its rows in order, with gaps
     sampling: bool  # some seat has a temperature
     stop: int
 
@@ -54,11 +53,11 @@ class GameArrays(NamedTuple):
     """Deals under way, as kernels take them. Seats count from the declarer, and cards suit the trump."""
 
     tables: Tables
-    hands: NDArray[np.void]
-    buries: Ints
-    policies: Ints
+    hands: AllHands
+    buries: Ints2D
+    policies: Ints2D
     keys: Ints
-    temperatures: Ints  # for each seat; see `sample_softmax`
+    temperatures: Ints2D  # for each seat; see `sample_softmax`
 
 
 @dataclass(frozen=True)
@@ -245,7 +244,7 @@ def _play_position(games: GameArrays, active: ActiveGames, position: int, option
 
 
 @large_kernel(message("compiler.playouts"))
-def _finish_games(games: GameArrays, results: Ints, options: PlayoutOptions) -> None:
+def _finish_games(games: GameArrays, results: Ints2D, options: PlayoutOptions) -> None:
     """Plays on from any point, and fills a column of `results` with each game's Outcome and Price."""
     active, waiting = new_active_games(), 0
     active.size = 0

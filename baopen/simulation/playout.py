@@ -14,6 +14,8 @@ from baopen.compiler.jit import kernel
 from baopen.engine.dealing import KITTY, deal_cards, deal_keys
 from baopen.engine.planes import (
     Ints,
+    Ints2D,
+    Ints3D,
     add,
     each_deal,
     joined,
@@ -87,7 +89,7 @@ class PlayedDeals(Outcomes):
 class Declarations(NamedTuple):
     declarers: Ints
     trumps: Ints
-    buries: Ints
+    buries: Ints2D
 
 
 def play_out(
@@ -147,7 +149,7 @@ def begin(
 
 @kernel
 def start_games(
-    deals: Ints, keys: Ints, declarations: Declarations, styles: Ints, options: int, games: GameArrays
+    deals: Ints3D, keys: Ints, declarations: Declarations, styles: Ints2D, options: int, games: GameArrays
 ) -> None:
     for i in range(len(deals)):
         declarer, trump, buried = (
@@ -168,7 +170,7 @@ def start_games(
 
 
 @kernel
-def restore_suits(recorded: Ints, trumps: Ints) -> None:
+def restore_suits(recorded: Ints3D, trumps: Ints) -> None:
     for i in range(len(recorded)):
         for play in range(recorded.shape[1]):
             store(recorded[i], play, natural(load(recorded[i], play), trumps[i]))

@@ -5,7 +5,7 @@ import threading
 import weakref
 
 from baopen.errors import BaopenError
-from baopen.simulation.workers import Threads, Workers
+from baopen.simulation.workers import OneAtATime, Threads, Workers
 
 
 def usable_cores() -> int:
@@ -23,8 +23,10 @@ class Pool:
 
     def workers(self, threads: int, scheduler: str | None) -> Workers:
         with self._starting:
-            if self._workers is None:
-                self._workers = Threads(threads) if scheduler is None else self._connect(scheduler)
+            if self._workers is None and scheduler is not None:
+                self._workers = self._connect(scheduler)
+            elif self._workers is None:
+                self._workers = Threads(threads) if threads > 1 else OneAtATime()
             return self._workers
 
     def close(self) -> None:

@@ -14,6 +14,8 @@ from numbers import Real
 from types import NoneType
 from typing import Any, TypedDict
 
+from baopen.compiler.building import compile_ahead
+from baopen.compiler.jit import kernels_in
 from baopen.engine.dealing import DEFAULT_SEED
 from baopen.errors import InputError, check_type
 from baopen.limits import MAX_BOLDNESS, MAX_DEALS, MAX_SEED
@@ -24,6 +26,15 @@ from baopen.rules import Rules, checked_rules
 from baopen.simulation.runner import Runner
 from baopen.simulation.summaries import plain
 from baopen.version import __version__
+
+PLAYOUT_MODULES = (
+    "baopen.engine.dealing",
+    "baopen.players.bidding",
+    "baopen.simulation.playout",
+    "baopen.players.declaring",
+    "baopen.players.side_by_side",
+)
+SEARCH_MODULES = ("baopen.players.seat", "baopen.players.search", "baopen.players.guessing")
 
 
 class RunOptions(TypedDict, total=False):
@@ -117,12 +128,22 @@ class RunInfo:
 
 
 @contextmanager
-def start_run(options: RunOptions, default_deals: int) -> Iterator[tuple[Settings, Runner]]:
-    """Checks the options of a run of playouts, and gives it a runner of its own."""
+def start_run(
+    options: RunOptions, default_deals: int, *also_needed: str
+) -> Iterator[tuple[Settings, Runner]]:
+    """Checks the options of a run of playouts, and gives it a runner of its own.
+
+    On a first use its kernels are compiled on all its threads, with those of any modules `also_needed`.
+    """
     settings = Settings.of(options, default_deals)
     settings.player.check_fast()
     settings.opponents.check_fast()
     with runner_for(settings, options) as runner:
+        layouts = (
+            player.weights.layout for player in (settings.player, settings.opponents) if player.weights
+        )
+        nets = [code for layout in layouts for code in layout.kernels]
+        compile_ahead(nets + kernels_in(*also_needed, *PLAYOUT_MODULES), runner.threads)
         yield settings, runner
 
 

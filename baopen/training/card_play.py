@@ -28,6 +28,7 @@ from baopen.players.learned.network import (
     POINTS_A_NAT,
     VALUE_UNIT,
     RowLists,
+    RowLists2D,
     extend_list,
     start_list,
     value_of_list,
@@ -90,8 +91,8 @@ class Lesson(NamedTuple):
 class Trials(NamedTuple):
     """The plays tried. Those of one decision are together, the one chosen first. Values are in points."""
 
-    rows: RowLists
-    critic_rows: RowLists
+    rows: RowLists2D
+    critic_rows: RowLists2D
     lanes: Ints
     places: Ints
     is_chosen: Ints

@@ -10,6 +10,7 @@ from baopen.engine.planes import (
     SIDES,
     Floats,
     Ints,
+    Ints2D,
     Planes,
     add,
     count,
@@ -41,7 +42,15 @@ from baopen.players.learned.declare_tables import (
     FIRST_TRUMP_ROW,
     FIRST_WORTH_ROW,
 )
-from baopen.players.learned.network import VALUE_UNIT, RowLists, extend_list, start_list, value_of_list
+from baopen.players.learned.network import (
+    VALUE_UNIT,
+    RowLists,
+    RowLists2D,
+    RowLists3D,
+    extend_list,
+    start_list,
+    value_of_list,
+)
 from baopen.players.player import Player
 from baopen.rules import USUAL_BID, Rules
 from baopen.simulation.playout import play_out
@@ -116,14 +125,14 @@ def _swap_some(cards: Planes, buried: Planes, key: int) -> Planes:
 
 @large_kernel(message("compiler.bury_lessons"))
 def _propose(
-    cards: Ints,
+    cards: Ints2D,
     keys: Ints,
     options: int,
     weights: int,
     trumps: Ints,
-    buries: Ints,
+    buries: Ints2D,
     values: Ints,
-    listed: RowLists,
+    listed: RowLists3D,
 ) -> None:
     for i in range(len(cards)):
         attempt = i % TRIES
@@ -143,14 +152,14 @@ def _propose(
 
 
 @kernel
-def _list_worth_rows(hands: Ints, options: int, listed: RowLists) -> None:
+def _list_worth_rows(hands: Ints2D, options: int, listed: RowLists2D) -> None:
     for i in range(len(hands)):
         extend_list(listed[i], start_list(listed[i], FIRST_WORTH_ROW), worth_rows(load(hands, i), options))
 
 
 @large_kernel(message("compiler.trump_lessons"))
 def _weigh_trumps(
-    cards: Ints, options: int, weights: int, estimates: Ints, values: Ints, listed: RowLists
+    cards: Ints2D, options: int, weights: int, estimates: Ints2D, values: Ints2D, listed: RowLists3D
 ) -> None:
     for i in range(len(cards)):
         for trump in range(len(SUITS)):

@@ -16,7 +16,7 @@ from baopen.compiler.bits import draw
 from baopen.compiler.jit import inlined, large_kernel
 from baopen.compiler.structs import on_stack
 from baopen.engine.dealing import below, deal_cards, deal_keys, uniforms
-from baopen.engine.planes import NO_CARDS, Ints, load, store
+from baopen.engine.planes import NO_CARDS, Ints, Ints2D, Ints3D, load, store
 from baopen.engine.table import DECLARER
 from baopen.engine.tricks import make_play
 from baopen.game.bulk_auctions import finish_auctions
@@ -28,7 +28,7 @@ from baopen.players.guessing.chain import advance, new_chain, start_chain
 from baopen.players.guessing.features import GUESSING, LONGEST_ROW_LIST
 from baopen.players.guessing.history import BURY, MOST_TURNS, History, declarers_calls, empty_history, retrace
 from baopen.players.guessing.odds import PLACES, Terms, count_terms, fill_odds, list_terms, room_for_terms
-from baopen.players.learned.network import END, RowLists
+from baopen.players.learned.network import END, RowLists, RowLists2D
 from baopen.players.learned.weights import WeightRows, Weights, packed_rows
 from baopen.players.player import Player
 from baopen.players.side_by_side import GameArrays
@@ -156,13 +156,13 @@ def _copy_list(source: RowLists, target: RowLists) -> None:
 @large_kernel(message("guessing.compiling_lessons"))
 def _contrast(
     games: GameArrays,
-    recorded: Ints,
-    calls: Ints,
+    recorded: Ints3D,
+    calls: Ints2D,
     silence: HeardCalls,
     nets: int,
     room: History,
     terms: Terms,
-    rows: RowLists,
+    rows: RowLists2D,
     gradients: Float32s,
 ) -> int:
     """Fills `rows` and `gradients` from the view of the seat to play in each game, and counts them."""

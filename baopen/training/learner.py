@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +12,10 @@ from baopen.compiler.rows import WIDTH, add_float_row
 from baopen.players.learned.decide import SITUATIONS
 from baopen.players.learned.declare_tables import LONGEST_ROW_LIST
 from baopen.players.learned.layout import NetLayout
-from baopen.players.learned.network import END, MAX_WEIGHT, WEIGHT_UNIT, RowLists, Stack
+from baopen.players.learned.network import END, MAX_WEIGHT, WEIGHT_UNIT, RowLists, RowLists2D, Stack
 
 Float32s = NDArray[np.float32]
+Float32s2D = Annotated[Float32s, 2]
 
 # These and the tunings below are set by hand. Judge a change by two training runs and `compare`.
 FIRST_ROW_SPREAD, FIRST_HEAD_SPREAD = 0.04, 0.2
@@ -152,12 +153,12 @@ def _add_to_rows(gradient: Float32s, rows: RowLists, change: Float32s) -> None:
 
 @kernel
 def _add_gradient(
-    weights: Float32s,
-    lists: RowLists,
+    weights: Float32s2D,
+    lists: RowLists2D,
     gradients: Float32s,
     hidden: Float32s,
     head: Float32s,
-    gradient: Float32s,
+    gradient: Float32s2D,
 ) -> None:
     for i in range(len(lists)):
         _sum_rows(weights, lists[i, :1], head)

@@ -13,6 +13,7 @@ from contextlib import closing
 from datetime import timedelta
 from typing import TYPE_CHECKING, TypeVar
 
+from baopen.compiler.building import compiled_so_far
 from baopen.compiler.cache import on_compile
 from baopen.messages import Message
 from baopen.simulation.runner import Runner
@@ -23,7 +24,7 @@ from baopen_cli.process import obeys_escape_codes
 from baopen_cli.screen import err, note
 
 if TYPE_CHECKING:
-    from rich.progress import Progress
+    from rich.progress import Progress, Task
 
 
 T = TypeVar("T")
@@ -33,6 +34,7 @@ POLL_SECONDS = 0.2
 GRACE_SECONDS = 0.8
 
 _has_compiled = threading.Event()
+_announced: list[Message] = []
 BAR_WIDTH = 24
 
 
@@ -46,7 +48,9 @@ def wait_for(work: Callable[[], T], runner: Runner | None = None) -> T:
     try:
         with closing(ProgressBar()) as bar:
             while not wait([future], POLL_SECONDS).done:
-                if runner:
+                if _has_compiled.is_set() and not (runner and runner.done):
+                    bar.show_compiling(*compiled_so_far())
+                elif runner:
                     bar.show(runner.done, max(runner.done, runner.total))
     except KeyboardInterrupt:
         if runner:
@@ -66,7 +70,8 @@ def _ends_in_time(future: Future[T]) -> bool:
 
 def _announce_compiling(part: Message | None) -> None:
     _has_compiled.set()
-    if part:
+    if part and part not in _announced:
+        _announced.append(part)
         note(say("compiler.compiling", part=part))
 
 
@@ -79,25 +84,41 @@ class ProgressBar:
     def __init__(self) -> None:
         self._screen = err()
         self._bar: Progress | None = None
+        self._stage = ""
 
     def close(self) -> None:
         if self._bar:
             self._bar.stop()
 
+    def show_compiling(self, done: int, total: int) -> None:
+        if done < total and (shown := self._moved("compiling", done, total)):
+            bar, task = shown
+            bar.update(task.id, description=self._printable(say("compiler.progress", done=done, total=total)))
+            bar.refresh()
+
     def show(self, done: int, total: int) -> None:
-        if not done or not self._screen.is_terminal:
-            return
-        if self._bar is None:
-            self._bar = _new_bar()
+        if done and (shown := self._moved("playing", done, total)):
+            bar, task = shown
+            if task.speed:
+                left = timedelta(seconds=math.ceil((total - done) / task.speed))
+                pace = say("cli.progress", rate=round(task.speed), left=left)
+                bar.update(task.id, description=self._printable(pace))
+            bar.refresh()
+
+    def _moved(self, stage: str, done: int, total: int) -> "tuple[Progress, Task] | None":
+        if not self._screen.is_terminal:
+            return None
+        if self._bar is None or stage != self._stage:
+            self.close()
+            self._bar, self._stage = _new_bar(), stage
             self._bar.add_task("", completed=done, total=total)
             self._bar.start()
         (task,) = self._bar.tasks
         self._bar.update(task.id, completed=done, total=total)
-        if task.speed:
-            left = timedelta(seconds=math.ceil((total - done) / task.speed))
-            pace = say("cli.progress", rate=round(task.speed), left=left)
-            self._bar.update(task.id, description=for_console(pace, self._screen.encoding))
-        self._bar.refresh()
+        return self._bar, task
+
+    def _printable(self, words: str) -> str:
+        return for_console(words, self._screen.encoding)
 
 
 def _new_bar() -> "Progress":

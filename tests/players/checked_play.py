@@ -20,7 +20,7 @@ def read_lane(decisions, lane):
 
 
 @kernel
-def read_past_a_buffer(lane):
+def read_past_a_buffer(lane: int) -> int:
     return read_lane(new_decision_batch(), lane)
 
 

@@ -6,7 +6,8 @@ import baopen
 from baopen import Cards, Player, parse_cards
 from baopen.cards import DECK, SUITS
 from baopen.compiler.jit import kernel
-from baopen.engine.planes import add, load, natural, store, with_trump
+from baopen.engine.planes import Ints2D, add, load, natural, store, with_trump
+from baopen.engine.table import Tables
 from baopen.players.learned.candidates import MAX_CANDIDATES
 from baopen.players.learned.decide import Seat, new_room, offer
 
@@ -14,7 +15,7 @@ TWOS = "S2 S2 H2 H2 C2 C2 D2 D2"
 
 
 @kernel
-def list_candidates(tables, known, trump, weights, plays):
+def list_candidates(tables: Tables, known: Ints2D, trump: int, weights: int, plays: Ints2D) -> int:
     hand, buried = with_trump(load(known, 0), trump), with_trump(load(known, 1), trump)
     room = new_room()
     offered = offer(room, tables[0], Seat(hand, buried, weights, 0))

@@ -10,8 +10,8 @@ from baopen import Game, Player, parse_cards
 from baopen.cards import SUITS
 from baopen.compiler.jit import kernel
 from baopen.engine.dealing import deal_cards, deal_keys
-from baopen.engine.planes import load, with_trump
-from baopen.engine.table import unseen_cards
+from baopen.engine.planes import Ints2D, load, with_trump
+from baopen.engine.table import Tables, unseen_cards
 from baopen.players.claims import claiming_lead
 from baopen.simulation.playout import play_out
 from baopen.training.hands import freak_hands
@@ -53,7 +53,7 @@ def test_scoring_a_claim_at_once_equals_playing_it_out(options):
 
 
 @kernel
-def claims(tables, known, trump):
+def claims(tables: Tables, known: Ints2D, trump: int) -> bool:
     hand, buried = with_trump(load(known, 0), trump), with_trump(load(known, 1), trump)
     return claiming_lead(tables[0], hand, unseen_cards(tables[0], hand, buried)).once != 0
 

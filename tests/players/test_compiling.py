@@ -1,17 +1,26 @@
 """The compile cache never stands between a user and an answer, and the CPU never changes it."""
 
 import gc
+import json
 import os
 import re
 import subprocess
 import sys
+import threading
 import weakref
 from dataclasses import replace
 from pathlib import Path
 
-from baopen import Player
-from baopen.compiler import cache
+import numpy as np
+import pytest
+
+from baopen import Player, advise_bid
+from baopen.compiler import building, cache
+from baopen.compiler.jit import kernel
 from baopen.engine.dealing import deal_cards, deal_keys
+from baopen.engine.planes import Ints2D
+from baopen.engine.referee import open_table, price
+from baopen.engine.scoring import Outcome
 from baopen.players.learned.weights import shipped_weights
 from baopen.simulation.playout import begin
 from baopen.sources import PACKAGE
@@ -43,6 +52,62 @@ def test_first_runs_at_once_then_a_warm_one_then_a_damaged_cache(tmp_path):
     stored.write_bytes(content)
     assert words(start(tmp_path)) == ["compiling", "10"]
     assert words(start(tmp_path)) == ["10"]
+
+
+def test_a_warm_run_needs_neither_numba_nor_threads():
+    expected = advise_bid(HAND, deals=400).to_dict()
+    script = (
+        "import json, sys, threading; sys.modules['numba'] = threading.Thread.start = None; import baopen;"
+        f"print(json.dumps(baopen.advise_bid({HAND!r}, deals=400, threads=1).to_dict()))"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, timeout=PATIENCE_SECONDS
+    )
+    assert json.loads(done.stdout or "0") == expected, done.stderr
+
+
+def test_a_helper_process_compiles_what_will_be_needed(tmp_path, monkeypatch):
+    monkeypatch.setenv("BAOPEN_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(building, "_expected", {})
+    kernels, before = [price, open_table], set(threading.enumerate())
+    building.compile_ahead(kernels, processes=2)
+    (watcher,) = set(threading.enumerate()) - before
+    watcher.join(PATIENCE_SECONDS)
+    assert building.compiled_so_far() == (2, 2)
+    assert all(cache.read_kernel(each.path) for each in kernels)
+
+
+@kernel
+def total_of(rows: Ints2D, outcome: Outcome, scale: float) -> tuple[float, bool]:
+    return scale * (rows[-1, 0] + rows[0, -1] + outcome.trick_points), not outcome.last_trick
+
+
+ROWS, OUTCOME = np.arange(6).reshape(2, 3), Outcome(10, 0, 0, 0, False)
+
+
+def test_arguments_and_results_cross_whole():
+    assert total_of(ROWS, OUTCOME, np.float32(0.5)) == (7.5, True)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        (ROWS, OUTCOME),
+        (ROWS.tolist(), OUTCOME, 1),
+        (ROWS.ravel(), OUTCOME, 1),
+        (ROWS.astype(np.int32), OUTCOME, 1),
+        (ROWS.astype(">i8"), OUTCOME, 1),
+        (ROWS.T, OUTCOME, 1),
+        (np.zeros(49, np.int8)[1:].view(np.int64).reshape(2, 3), OUTCOME, 1),
+        (ROWS, tuple(OUTCOME), 1),
+        (ROWS, OUTCOME._replace(trick_points=1.5), 1),
+        (ROWS, OUTCOME._replace(trick_points=2**63), 1),
+        (ROWS, OUTCOME, "1"),
+    ],
+)
+def test_a_wrong_argument_is_refused(arguments):
+    with pytest.raises(TypeError, match="total_of"):
+        total_of(*arguments)
 
 
 def test_a_cache_that_cannot_be_written_only_costs_time(tmp_path):
@@ -95,10 +160,11 @@ def test_a_batch_keeps_its_players_weights_alive():
     assert weights().address == batch.games.policies[0, 0]
 
 
-def test_turning_the_compiler_off_gets_a_message_that_names_the_setting():
-    done = baopen_process("evaluate", HAND, *FEW, NUMBA_DISABLE_JIT="1")
+def test_turning_the_compiler_off_gets_a_message_that_names_the_setting(tmp_path):
+    done = baopen_process("evaluate", HAND, *FEW, NUMBA_DISABLE_JIT="1", BAOPEN_CACHE_DIR=str(tmp_path))
     assert (done.status, done.out) == (1, "")
-    assert done.err.startswith("Error: NUMBA_DISABLE_JIT is set")
+    assert done.err.splitlines()[-1].endswith("instead.")
+    assert "Error: NUMBA_DISABLE_JIT is set" in done.err
 
 
 def test_a_generic_cpu_gives_the_same_answer():

@@ -11,7 +11,7 @@ import baopen
 from baopen import Cards, InputError, Player, Rules, likely_deals, parse_cards
 from baopen.compiler.jit import kernel
 from baopen.engine.dealing import deal_keys
-from baopen.engine.planes import in_trump_layout
+from baopen.engine.planes import Ints, Ints2D, in_trump_layout
 from baopen.game.position import view_after
 from baopen.players.guessing.chain import BuryJudge
 from baopen.players.guessing.guesser import Guesser
@@ -80,7 +80,7 @@ def test_every_legal_history_gets_a_guess_and_no_true_card_is_ruled_out(clumped)
 
 
 @kernel
-def terms_of(piles, counts):
+def terms_of(piles: Ints2D, counts: Ints) -> None:
     count_terms(piles, counts, 1)
 
 

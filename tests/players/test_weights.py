@@ -11,6 +11,7 @@ import pytest
 
 from baopen import InputError, Player, Rules
 from baopen.compiler.jit import kernel
+from baopen.engine.planes import Ints
 from baopen.players.learned.archive import write_archive
 from baopen.players.learned.network import END, FIRST_TABLE_ROW, MAX_WEIGHT, VALUE_UNIT, value_of_list
 from baopen.players.learned.weights import (
@@ -29,7 +30,7 @@ SECOND_RELEASE = Path(__file__).parents[1] / "released" / "afd8aee" / "player.np
 
 
 @kernel
-def value_in_bytes(listed, weights):
+def value_in_bytes(listed: Ints, weights: int) -> int:
     return value_of_list(listed, weights)
 
 

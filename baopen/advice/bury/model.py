@@ -23,7 +23,7 @@ from baopen.advice.bury.candidates import (
     points_in,
 )
 from baopen.compiler.jit import kernel
-from baopen.engine.planes import Floats, Ints
+from baopen.engine.planes import Floats, Floats2D, Ints
 
 # All these are set by hand; benchmarks/bury_plans.py measures a change.
 # How far the rating may be off, as standard deviations in points of score. These are shared by buries with
@@ -138,7 +138,7 @@ def _same(some: Ints, others: Ints) -> NDArray[np.bool_]:
 
 
 @kernel
-def _invert(matrix: Floats) -> float:
+def _invert(matrix: Floats2D) -> float:
     """Inverts a positive definite matrix in place, by Gauss-Jordan. Returns the log of its determinant."""
     log_determinant = 0.0
     for step in range(len(matrix)):
@@ -157,7 +157,7 @@ def _invert(matrix: Floats) -> float:
 
 
 @kernel
-def _add_product(left: Floats, right: Floats, product: Floats) -> None:
+def _add_product(left: Floats2D, right: Floats2D, product: Floats2D) -> None:
     for i in range(len(left)):
         for k in range(len(right)):
             multiple, row, added = left[i, k], product[i], right[k]

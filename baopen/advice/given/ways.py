@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from math import factorial
-from typing import NamedTuple, Self
+from typing import Annotated, NamedTuple, Self
 
 import numpy as np
 
@@ -18,11 +18,11 @@ from baopen.cards import DECK, HAND_SIZE
 from baopen.compiler.bits import draw
 from baopen.compiler.jit import kernel
 from baopen.engine.dealing import below, uniform
-from baopen.engine.planes import Floats, Ints, Planes, add, each_deal, load, one_card, store
+from baopen.engine.planes import Floats, Ints, Ints2D, Ints3D, Planes, add, each_deal, load, one_card, store
 
 PILES = 4
 # A group's ways by the shares of the first three piles; the fourth has the rest.
-WayCounts = Floats
+WayCounts = Annotated[Floats, PILES - 1]
 _FACTORIALS = np.array([float(factorial(number)) for number in range(len(DECK) + 1)])
 
 
@@ -70,7 +70,7 @@ class _TreeNode(NamedTuple):
     """One group of the tree as the kernels take it: its cards, or its first part's shares and both ways."""
 
     cards: Ints
-    options: Ints
+    options: Ints2D
     weights: Floats
     other_ways: WayCounts
     ways: WayCounts
@@ -154,7 +154,7 @@ def _steps(group: _CardGroup) -> Iterator[_TreeNode]:
 
 
 @kernel
-def _split(step: _TreeNode, shares: Ints, keys: Ints, number: int, first: Ints) -> None:
+def _split(step: _TreeNode, shares: Ints2D, keys: Ints, number: int, first: Ints2D) -> None:
     """Draws the first part's share out of each of the group's `shares`."""
     options, weights, other_ways = step.options, step.weights, step.other_ways
     for deal in range(len(keys)):
@@ -171,7 +171,7 @@ def _split(step: _TreeNode, shares: Ints, keys: Ints, number: int, first: Ints) 
 
 
 @kernel
-def _hand_out(cards: Ints, shares: Ints, keys: Ints, number: int, piles: Ints) -> None:
+def _hand_out(cards: Ints, shares: Ints2D, keys: Ints, number: int, piles: Ints3D) -> None:
     """Shuffles the cards into the piles, and uses up the `shares`."""
     for deal in range(len(keys)):
         key = draw(keys[deal], -1 - number)

@@ -30,7 +30,7 @@ from baopen.players.search.lines import Lines
 from baopen.players.search.plays import distinct_plays
 from baopen.players.search.race import Race
 from baopen.simulation.runner import Chunk
-from baopen.simulation.settings import RunInfo, RunOptions, start_run
+from baopen.simulation.settings import SEARCH_MODULES, RunInfo, RunOptions, start_run
 
 PLAY_DEALS = 48_000
 FORCED_DEALS = 2000
@@ -61,7 +61,7 @@ def advise_play(
     facts = parse_facts(given)
     records = records_wanted(records)
 
-    with start_run(options, PLAY_DEALS) as (settings, runner):
+    with start_run(options, PLAY_DEALS, *SEARCH_MODULES) as (settings, runner):
         hidden, trump = LikelyHands.of(view, settings, facts), SUITS.index(view.trump)
         evaluator = PlayEvaluator(hidden, Lines.of(view, settings.player.fast, settings.opponents.fast))
         own = settings.player.play(view)

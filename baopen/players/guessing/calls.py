@@ -12,7 +12,7 @@ import numpy as np
 from baopen.cards import SEATS, SUITS
 from baopen.compiler.bits import unsigned
 from baopen.compiler.jit import inlined
-from baopen.engine.planes import Ints, Planes, natural
+from baopen.engine.planes import Ints3D, Planes, natural
 from baopen.engine.table import DECLARER, options_of
 from baopen.game.auction import checked_seat
 from baopen.game.view import View
@@ -31,7 +31,7 @@ _TINY = 1e-30
 class HeardCalls(NamedTuple):
     """The log likelihood of each seat's calls, in the nets' units. Seats count from the declarer."""
 
-    odds: Ints  # [WITHOUT_BLUFFS or WITH_BLUFFS, seat, each of WORTHS]
+    odds: Ints3D  # [WITHOUT_BLUFFS or WITH_BLUFFS, seat, each of WORTHS]
     seats: int  # a bit for each hidden defender who has called
     policy: int  # whose idea of a hand's worth the seats bid by
     options: int

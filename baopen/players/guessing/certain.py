@@ -5,6 +5,9 @@ Nothing here restates a rule. A past turn is simply judged again, by the engine,
 
 from typing import Annotated
 
+import numpy as np
+from numpy.typing import NDArray
+
 from baopen.cards import KITTY_SIZE, SEATS
 from baopen.compiler.bits import lowest_bit
 from baopen.compiler.jit import inlined, kernel, outlined
@@ -12,6 +15,7 @@ from baopen.compiler.structs import layout_of, on_stack
 from baopen.engine.planes import (
     NO_CARDS,
     Ints,
+    Ints2D,
     Planes,
     add,
     count,
@@ -46,6 +50,7 @@ class Piles:
     cards: Annotated[Ints, (PILES, 2)]
 
 
+OneKnowledge = Annotated[NDArray[np.void], Knowledge]
 KNOWLEDGE_LAYOUT = layout_of(Knowledge)
 new_knowledge, new_piles = on_stack(Knowledge), on_stack(Piles)
 
@@ -79,7 +84,7 @@ def judge_turn(history: History, turn: int, piles: Ints) -> int:
 
 
 @kernel
-def verdict_on(history: History, turn: int, piles: Ints) -> int:
+def verdict_on(history: History, turn: int, piles: Ints2D) -> int:
     return judge_turn(history, turn, piles)
 
 
@@ -89,7 +94,7 @@ def suit_of_turn(history: History, turn: int) -> int:
 
 
 @kernel
-def judge_turns(history: History, piles: Ints, verdicts: Ints) -> None:
+def judge_turns(history: History, piles: Ints2D, verdicts: Ints) -> None:
     for turn in range(len(verdicts)):
         verdicts[turn] = judge_turn(history, turn, piles)
 

@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 
 from baopen.cards import SEATS, SUITS
 from baopen.compiler.jit import kernel, large_kernel
-from baopen.engine.planes import Ints, Planes, in_trump_layout, load, store
+from baopen.engine.planes import Ints, Ints2D, Ints3D, Planes, in_trump_layout, load, store
 from baopen.engine.table import DECLARER, options_of
 from baopen.errors import InputError
 from baopen.game.auction import checked_seat
 from baopen.game.view import View
 from baopen.messages import message
 from baopen.players.guessing.calls import WITH_BLUFFS, WITHOUT_BLUFFS, HeardCalls, heard_calls
-from baopen.players.guessing.certain import KNOWLEDGE_LAYOUT, gather_knowledge
+from baopen.players.guessing.certain import KNOWLEDGE_LAYOUT, OneKnowledge, gather_knowledge
 from baopen.players.guessing.chain import BuryJudge, advance, bury_again, new_chain, start_chain
 from baopen.players.guessing.first_deal import Bounds, Dealer
 from baopen.players.guessing.history import PILES, History, declarers_calls, empty_history, retrace
@@ -39,7 +39,7 @@ class Guesser:
 
     seat: int
     history: History
-    known: NDArray[np.void]
+    known: OneKnowledge
     odds: Ints
     calls: HeardCalls
     starts: Ints
@@ -102,7 +102,7 @@ def _knowledge_of(view: View) -> tuple[History, NDArray[np.void]]:
     return history, known
 
 
-def _first_deal(history: History, known: NDArray[np.void], seed: int) -> Ints | None:
+def _first_deal(history: History, known: OneKnowledge, seed: int) -> Ints | None:
     least, most = (tuple(map(Planes._make, known[name][0].tolist())) for name in Bounds._fields)
     unplayed = Planes(*history.tables[["unplayed_once", "unplayed_twice"]][-1].item())
     return Dealer(history, unplayed, known["sizes"][0].tolist(), Random(seed)).deal(Bounds(least, most))
@@ -129,26 +129,26 @@ def _impossible(view: View) -> InputError:
 
 
 @large_kernel(message("guessing.compiling_knowledge"))
-def _study(history: History, options: int, seat: int, seen: Ints, known: NDArray[np.void]) -> None:
+def _study(history: History, options: int, seat: int, seen: Ints2D, known: OneKnowledge) -> None:
     retrace(history, options)
     gather_knowledge(history, seat, load(seen, 0), load(seen, 1), known[0])
 
 
 @large_kernel(message("guessing.compiling_odds"))
-def _weigh(history: History, known: NDArray[np.void], terms: Terms, weights: int, odds: Ints) -> None:
+def _weigh(history: History, known: OneKnowledge, terms: Terms, weights: int, odds: Ints) -> None:
     fill_odds(known[0], terms, list_terms(history, known[0], terms), weights, odds)
 
 
 @kernel
 def _draw_deals(
     history: History,
-    known: NDArray[np.void],
+    known: OneKnowledge,
     odds: Ints,
     calls: HeardCalls,
     judge: BuryJudge,
-    starts: Ints,
+    starts: Ints3D,
     keys: Ints,
-    deals: Ints,
+    deals: Ints3D,
 ) -> None:
     chain = new_chain()
     for first in range(0, len(keys), DRAWS_A_CHAIN):

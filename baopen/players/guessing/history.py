@@ -6,7 +6,7 @@ import numpy as np
 
 from baopen.cards import HAND_SIZE, SEATS
 from baopen.compiler.jit import inlined
-from baopen.engine.planes import NO_CARDS, Ints, add, load, store
+from baopen.engine.planes import NO_CARDS, Ints2D, Ints3D, add, load, store
 from baopen.engine.table import TABLE_LAYOUT, Tables, new_hands, start_deal
 from baopen.engine.tricks import make_follow, make_lead
 from baopen.rules import BID_STEP, LOWEST_BID
@@ -21,12 +21,12 @@ LEVEL = 2 * BID_STEP
 class History(NamedTuple):
     """`tables` and `later` have a row for the start of each turn, and a last one for now."""
 
-    attempted: Ints
-    stood: Ints
+    attempted: Ints2D
+    stood: Ints2D
     tables: Tables
-    later: Ints  # [turn, seat]: all that the seat plays from that turn on
+    later: Ints3D  # [turn, seat]: all that the seat plays from that turn on
     calls: (
-        Ints  # [seat]: the levels of the bid reached and of the one refused; only the declarer's are filled
+        Ints2D  # [seat]: the levels of the bid reached and of the one refused; only the declarer's are filled
     )
 
 

@@ -27,7 +27,7 @@ from baopen.players.guessing.facts import (
     was_alternative,
 )
 from baopen.players.guessing.history import BURY, PILES, History
-from baopen.players.learned.network import RowLists, extend_list, start_list, value_of_list
+from baopen.players.learned.network import RowLists2D, extend_list, start_list, value_of_list
 
 # Room to spare, as a pile is a card or two too long in the middle of an exchange.
 CARD_BITS, LENGTHS, BURY_LENGTHS = 64, 32, KITTY_SIZE + 3
@@ -40,7 +40,7 @@ CERTAIN = 1 << 40  # outweighs all that the nets can say
 class Terms(NamedTuple):
     """Room for the terms of a position: the rows of each, how many those are, and its place."""
 
-    rows: RowLists
+    rows: RowLists2D
     sizes: Ints
     places: Ints
 

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baopen.cards import SUITS
-from baopen.compiler.bits import lanes_at, unsigned
+from baopen.compiler.bits import unsigned
 from baopen.compiler.jit import inlined
-from baopen.compiler.lanes import LANES
+from baopen.compiler.lanes import LANES, lanes_at
 from baopen.compiler.rows import SUM_BYTES
 from baopen.compiler.structs import lanes_of, on_stack
 from baopen.engine.planes import Ints, Planes

@@ -1,14 +1,12 @@
 """The learned player's choice of cards: `offer` and `enqueue` in several games, then `evaluate`."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from baopen.compiler.addresses import address_of, by_address
 from baopen.compiler.bits import draw, select, unsigned, word_at
-from baopen.compiler.jit import inlined, outlined
+from baopen.compiler.jit import by_address, inlined, kernel_family, outlined
 from baopen.compiler.rows import ROW_BYTES
 from baopen.compiler.structs import at_address, copy_to_lane, on_stack
 from baopen.engine.planes import NO_CARDS, TRUMPS, Ints, Planes, above, add, count_in, load, remove, suit_mask
@@ -19,7 +17,6 @@ from baopen.players.claims import claiming_lead, may_claim
 from baopen.players.learned.batch import DecisionBatch, candidate, cards_in_lane, put_in_lane
 from baopen.players.learned.candidates import (
     MAX_CANDIDATES,
-    REPERTOIRES,
     Repertoire,
     offer_follows,
     offer_leads,
@@ -113,20 +110,18 @@ def _list_candidates(plays: Ints, table: Table, sight: Sight, kinds: Repertoire)
     return Offer(forced, size) if size > 1 else Offer(add(forced, load(plays, 0)), 0)
 
 
-def _offerer(kinds: Repertoire) -> Callable[[CandidateRoom, Table, Planes, Planes], Offer]:
+Offerer = Callable[[CandidateRoom, Table, Planes, Planes], Offer]
+
+
+@kernel_family(message("compiler.candidates"))
+def offerer(kinds: Repertoire) -> Offerer:
     def offer_candidates(room: CandidateRoom, table: Table, hand: Planes, buried: Planes) -> Offer:
         return _list_candidates(room.plays, table, sight_of(table, hand, buried), kinds)
 
     return offer_candidates
 
 
-_run_offer = by_address(_offerer(REPERTOIRES[1]))
-
-
-@cache
-def offer_code(repertoire: int) -> int:
-    kinds = REPERTOIRES[repertoire]
-    return address_of(_offerer(kinds), kinds, message("compiler.candidates"))
+_run_offer: Callable[[int, CandidateRoom, Table, Planes, Planes], Offer] = by_address(Offerer)
 
 
 @inlined

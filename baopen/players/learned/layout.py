@@ -7,16 +7,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from baopen.compiler.jit import Kernel
 from baopen.compiler.rows import FactTable
 from baopen.players.learned.batch import MOST_TABLES
 from baopen.players.learned.candidate_facts import FollowFacts, LeadFacts
 from baopen.players.learned.candidates import LATEST_REPERTOIRE, REPERTOIRES
-from baopen.players.learned.decide import SITUATIONS, offer_code
+from baopen.players.learned.decide import SITUATIONS, offerer
 from baopen.players.learned.declare_tables import DECLARING_NETS
 from baopen.players.learned.network import CODE_ROW, Net, Stack, table_name, table_of
 from baopen.players.learned.play_facts import HandFacts, SuitFacts, TrickFacts
 from baopen.players.learned.play_tables import PLAY_TABLES
-from baopen.players.learned.weighing import find_rows_code, weigh_code
+from baopen.players.learned.weighing import follow_finder, follow_weigher, lead_finder, lead_weigher
 
 # The facts of the situation, of each suit that might be led, and of each candidate.
 LEAD_FACTS = (HandFacts._fields, SuitFacts._fields, LeadFacts._fields)
@@ -44,7 +45,9 @@ class PlayNet(Net):
             self.groups[group].append(table)
         if repertoire not in REPERTOIRES or list(map(bool, self.groups)) != list(map(bool, facts)):
             raise ValueError("not a whole net")
-        self.finders = [self.add(*group) for group in self.groups]
+        finders = [self.add(*group) for group in self.groups if group]
+        find_rows, weigh = (lead_finder, lead_weigher) if leads else (follow_finder, follow_weigher)
+        self.kernels = offerer(REPERTOIRES[repertoire]), find_rows(*finders), weigh(*self.group_sizes)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return play_net, (self.leads, self.names, self.repertoire)
@@ -65,6 +68,10 @@ class NetLayout(Stack):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return NetLayout, (self.play_nets,)
+
+    @property
+    def kernels(self) -> list[Kernel]:
+        return [code for net in self.play_nets.values() for code in net.kernels]
 
     def net_for(self, situation: str) -> str:
         """A role without a net of its own for discards uses the one that follows."""
@@ -89,14 +96,13 @@ class NetLayout(Stack):
             name = self.net_for(situation)
             net, first = self.play_nets[name], stack.net_rows[name].start
             words[0, number] = words[first].ctypes.data
-            words[first + CODE_ROW] = [*_code_of(net), *net.group_sizes, net.size, 0]
+            words[first + CODE_ROW] = [
+                *(code.address for code in net.kernels),
+                *map(len, net.groups),
+                net.size,
+                0,
+            ]
         return packed.ctypes.data
-
-
-@cache
-def _code_of(net: PlayNet) -> tuple[int, int, int]:
-    find_rows = find_rows_code(net.leads, net.finders, tuple(net.tables))
-    return offer_code(net.repertoire), find_rows, weigh_code(tuple(net.group_sizes))
 
 
 def layout_of(tables: Iterable[str], repertoires: Mapping[str, int]) -> NetLayout:

@@ -10,7 +10,7 @@ weights are divided by what makes them fit, and its head multiplied by the same,
 
 from collections.abc import Mapping
 from math import prod
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,6 +44,8 @@ assert np.iinfo(np.int16).max >= MAX_WEIGHT**2 / MAX_BYTE, "a scaled head must f
 
 # A row list spells out one value for training: the number of the head, then those of the rows, then END.
 RowLists = NDArray[np.signedinteger[Any]]
+RowLists2D = Annotated[NDArray[np.int32], 2]
+RowLists3D = Annotated[NDArray[np.int32], 3]
 END = -1
 
 

@@ -1,12 +1,10 @@
 """Valuing a batch's candidates: finding their rows, and summing those. Both are compiled for each net."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable
 
 from baopen.cards import SUITS
-from baopen.compiler.addresses import address_of, by_address
 from baopen.compiler.bits import select
-from baopen.compiler.jit import inlined
+from baopen.compiler.jit import by_address, inlined, kernel_family
 from baopen.compiler.lanes import LANES
 from baopen.compiler.rows import (
     SUM_BYTES,
@@ -35,27 +33,7 @@ WORST = -(1 << 62)
 PLACE_BITS = MAX_CANDIDATES.bit_length()  # a candidate's place rides in the low bits of its value
 
 Stage = Callable[[DecisionBatch], None]
-
-
-def _stage(decisions: DecisionBatch) -> None:
-    """What both stages take."""
-
-
-run_stage = by_address(_stage)
-
-
-def find_rows_code(leads: bool, finders: Sequence[RowFinder], tables: tuple[str, ...]) -> int:
-    """Takes a finder for each group of a net's tables, and the names of all those."""
-    if leads:
-        return address_of(_lead_finder(*finders), tables, message("compiler.leads"))
-    return address_of(_follow_finder(finders[0], finders[2]), tables, message("compiler.follows"))
-
-
-@cache
-def weigh_code(tables: tuple[int, ...]) -> int:
-    """Takes how many tables each group has."""
-    weigh = _lead_weigher(*tables) if tables[1] else _follow_weigher(tables[0], tables[2])
-    return address_of(weigh, tables, None)
+run_stage: Callable[[int, DecisionBatch], None] = by_address(Stage)
 
 
 @inlined
@@ -75,7 +53,8 @@ def _keep(decisions: DecisionBatch, room: Offsets, rows: Rows) -> None:
             prefetch(decisions.net + room[table, lane])
 
 
-def _lead_finder(situation_rows: RowFinder, suit_rows: RowFinder, lead_rows: RowFinder) -> Stage:
+@kernel_family(message("compiler.leads"))
+def lead_finder(situation_rows: RowFinder, suit_rows: RowFinder, lead_rows: RowFinder) -> Stage:
     def find_lead_rows(decisions: DecisionBatch) -> None:
         table = table_lanes(decisions.table.ctypes.data)
         sight = sight_lanes(decisions, table)
@@ -96,7 +75,8 @@ def _lead_finder(situation_rows: RowFinder, suit_rows: RowFinder, lead_rows: Row
     return find_lead_rows
 
 
-def _follow_finder(situation_rows: RowFinder, follow_rows: RowFinder) -> Stage:
+@kernel_family(message("compiler.follows"))
+def follow_finder(situation_rows: RowFinder, follow_rows: RowFinder) -> Stage:
     def find_follow_rows(decisions: DecisionBatch) -> None:
         table = table_lanes(decisions.table.ctypes.data)
         sight = sight_lanes(decisions, table)
@@ -131,7 +111,9 @@ def place_in(noted: int) -> int:
     return -noted & ((1 << PLACE_BITS) - 1)
 
 
-def _lead_weigher(*tables: int) -> Stage:
+@kernel_family()
+def lead_weigher(*tables: int) -> Stage:
+    """Takes how many tables the situation, a suit and a candidate have."""
     situation_rows, suit_rows, lead_rows = map(rows_in_lane, tables)
 
     def weigh_leads(decisions: DecisionBatch) -> None:
@@ -152,7 +134,9 @@ def _lead_weigher(*tables: int) -> Stage:
     return weigh_leads
 
 
-def _follow_weigher(*tables: int) -> Stage:
+@kernel_family()
+def follow_weigher(*tables: int) -> Stage:
+    """Takes how many tables the situation and a candidate have."""
     situation_rows, follow_rows = map(rows_in_lane, tables)
 
     def weigh_follows(decisions: DecisionBatch) -> None:

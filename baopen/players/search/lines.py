@@ -9,7 +9,7 @@ import numpy as np
 from baopen.cards import SEATS
 from baopen.compiler.bits import draw
 from baopen.compiler.jit import kernel
-from baopen.engine.planes import Ints, load, store
+from baopen.engine.planes import Ints, Ints2D, Ints3D, load, store
 from baopen.engine.table import DECLARER, Tables
 from baopen.engine.tricks import lead_that_stands, make_play
 from baopen.game.view import View
@@ -92,7 +92,13 @@ class Lines:
 
 @kernel
 def _begin_lines(
-    tables: Tables, deals: Ints, keys: Ints, plays: Ints, line_ups: Ints, games: GameArrays, costs: Ints
+    tables: Tables,
+    deals: Ints3D,
+    keys: Ints,
+    plays: Ints2D,
+    line_ups: Ints3D,
+    games: GameArrays,
+    costs: Ints2D,
 ) -> None:
     """A throw that fails is played as the lead that it forces: misleading simulated seats earns nothing."""
     for game in range(len(games.tables)):

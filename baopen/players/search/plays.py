@@ -16,6 +16,8 @@ from baopen.engine.planes import (
     SIDE_TWOS,
     Floats,
     Ints,
+    Ints2D,
+    Ints3D,
     Planes,
     above,
     add,
@@ -270,7 +272,7 @@ def _value_plays(table: Table, seat: Seat, plays: Ints, values: Ints) -> None:
 
 @large_kernel(message("guessing.compiling_plays"))
 def _list_plays(
-    tables: Tables, seen: Ints, weights: int, plays: Ints, values: Ints
+    tables: Tables, seen: Ints2D, weights: int, plays: Ints2D, values: Ints
 ) -> tuple[int, int, bool, bool]:
     table, seat = tables[0], Seat(load(seen, 0), load(seen, 1), weights, 0)
     listing, room = new_listing(), new_room()
@@ -299,7 +301,7 @@ def _list_plays(
 
 
 @kernel
-def _find_forms(tables: Tables, seen: Ints, plays: Ints, forms: Ints) -> None:
+def _find_forms(tables: Tables, seen: Ints2D, plays: Ints2D, forms: Ints2D) -> None:
     listing = new_listing()
     _start_listing(listing, tables[0], load(seen, 0), load(seen, 1))
     for place in range(len(plays)):
@@ -307,7 +309,7 @@ def _find_forms(tables: Tables, seen: Ints, plays: Ints, forms: Ints) -> None:
 
 
 @kernel
-def _find_what_stands(tables: Tables, deals: Ints, leads: Ints, stood: Ints) -> None:
+def _find_what_stands(tables: Tables, deals: Ints3D, leads: Ints2D, stood: Ints3D) -> None:
     hands = new_hands()
     for deal in range(len(deals)):
         for seat in range(SEATS):

@@ -1,0 +1,127 @@
+"""From a kernel's Python to its object code.
+
+numba types and lowers each helper once a process, and nothing more: left to itself, it would optimise and
+assemble each again in every caller. A kernel's helpers are linked into one module, which is optimised once.
+"""
+
+from collections.abc import Callable
+from functools import cache, cached_property
+from inspect import signature
+from typing import Any
+
+import llvmlite.binding as llvm
+import numba
+from numba.core import types
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Flags, compile_extra
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
+from numba.extending import lower_builtin, type_callable
+
+from baopen.compiler.backend import bits, rows, structs  # noqa: F401 (They define built-ins.)
+from baopen.compiler.backend.words import entry_module, numba_type
+from baopen.compiler.callees import Helper, unregistered_helpers
+from baopen.compiler.signatures import signature_of
+from baopen.errors import BaopenError
+
+_OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy", "no_rewrites": True}
+# A warm run has none of numba's or Python's functions, and LLVM aborts if a symbol is missing.
+RUN_TIME_PREFIXES = ("NRT_", "numba_", "npy_", "Py", "_ZN")
+
+
+class _UnlinkedLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """One function's IR as it was lowered, and the libraries of those that it calls."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(cpu_target.target_context.codegen(), name)
+        self.lowered: list[Any] = []
+        self.callees: list[Any] = []
+
+    def add_ir_module(self, module: Any) -> None:
+        self.lowered.append(module)
+
+    def add_linking_library(self, library: Any) -> None:
+        self.callees.append(library)
+
+    def finalize(self) -> None:
+        self._finalized = True
+
+    @cached_property
+    def modules(self) -> list[Any]:
+        return [llvm.parse_assembly(str(module)) for module in self.lowered]
+
+
+def _lower(function: Callable[..., Any], arguments: tuple[Any, ...], result: Any, is_inlined: bool) -> Any:
+    flags = Flags()
+    cpu_target.options.parse_as_flags(flags, _OPTIONS | {"forceinline": is_inlined})
+    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+    contexts, library = (
+        (cpu_target.typing_context, cpu_target.target_context),
+        _UnlinkedLibrary(function.__name__),
+    )
+    return compile_extra(*contexts, function, arguments, result, flags, {}, library)
+
+
+def _register(helper: Helper) -> None:
+    @cache
+    def lowered(arguments: tuple[Any, ...]) -> Any:
+        return _lower(helper.function, arguments, None, helper.is_inlined)
+
+    def typer(*arguments: Any) -> Any:
+        return lowered(tuple(map(types.unliteral, arguments))).signature
+
+    def emit(context: Any, builder: Any, call: Any, values: Any) -> Any:
+        callee = lowered(call.args)
+        context.add_linking_libs([callee.library])
+        return context.call_internal(builder, callee.fndesc, call, values)
+
+    typer.__signature__ = signature(helper.function)  # type: ignore[attr-defined]
+    type_callable(helper.function)(lambda _context: typer)
+    lower_builtin(helper.function, types.VarArg(types.Any))(emit)
+
+
+def _linked(entry: Any, library: _UnlinkedLibrary) -> Any:
+    module, libraries = llvm.parse_assembly(str(entry)), [library]
+    for each in libraries:
+        libraries += [
+            callee for callee in dict.fromkeys(getattr(each, "callees", ())) if callee not in libraries
+        ]
+    # numba's own functions are linked only where they are already called, so they come last.
+    for each in sorted(libraries, key=lambda each: not isinstance(each, _UnlinkedLibrary)):
+        for part in each.modules if isinstance(each, _UnlinkedLibrary) else [each._get_module_for_linking()]:
+            module.link_in(part, preserve=True)
+    return module
+
+
+@global_compiler_lock  # type: ignore[untyped-decorator]
+def _module_of(function: Callable[..., Any], symbol: str) -> Any:
+    while unregistered_helpers:
+        _register(unregistered_helpers.pop())
+    kinds = signature_of(function)
+    arguments = tuple(map(numba_type, kinds.arguments.parts))
+    compiled = _lower(function, arguments, numba_type(kinds.result), is_inlined=True)
+    with cpu_target.target_context.push_code_library(compiled.library):
+        entry = entry_module(cpu_target.target_context, compiled, kinds, symbol)
+    return _linked(entry, compiled.library)
+
+
+def compile_kernel(function: Callable[..., Any], symbol: str, machine: Any) -> bytes:
+    """Object code for a target machine, whose only symbol is the entry."""
+    if numba.config.DISABLE_JIT:
+        raise BaopenError("compiler.jit_disabled")
+    module = _module_of(function, symbol)
+    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    for value in (*module.functions, *module.global_variables):
+        if not value.is_declaration and value.name != symbol:
+            value.linkage = "internal"
+    tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+    tuning.slp_vectorization = False
+    passes = llvm.create_pass_builder(machine, tuning)
+    passes.getModulePassManager().run(module, passes)
+    missing = [
+        each.name
+        for each in module.functions
+        if each.is_declaration and each.name.startswith(RUN_TIME_PREFIXES)
+    ]
+    assert not missing, f"{function.__name__} calls {missing}"
+    return bytes(machine.emit_object(module))

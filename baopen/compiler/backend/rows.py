@@ -1,0 +1,148 @@
+"""The LLVM IR of `baopen.compiler.rows`, which explains how a row is laid out."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic
+
+from baopen.compiler.backend.built_ins import family, instruction, intrinsic_of
+from baopen.compiler.backend.lanes import LANES_TYPE, WORD, WORDS, VectorType, call_llvm
+from baopen.compiler.lanes import LANES
+from baopen.compiler.rows import LOW_BIAS, ROW_BYTES, WIDTH
+from baopen.compiler.structs import CACHE_LINE
+
+FactSizes = tuple[tuple[str, int], ...]
+
+_INT = ir.IntType(32)
+_SHORT = ir.IntType(16)
+_HALF, _SHORTS, _INTS = (
+    ir.VectorType(_SHORT, WIDTH // 2),
+    ir.VectorType(_SHORT, WIDTH),
+    ir.VectorType(_INT, WIDTH),
+)
+_SUM = types.UniTuple(VectorType(_HALF), 2)
+_SUM_IN_MEMORY = ir.ArrayType(_HALF, 2)
+_OFFSETS = ir.VectorType(_INT, LANES)
+
+
+def _pointer(builder: Any, kind: Any, address: Any, offset: Any = None) -> Any:
+    first = builder.inttoptr(address, ir.IntType(8).as_pointer())
+    return builder.bitcast(builder.gep(first, [offset or WORD(0)]), kind.as_pointer())
+
+
+def _each(number: int) -> Any:
+    return _HALF([_SHORT(number)] * _HALF.count)
+
+
+@instruction(_SUM)
+def no_rows(builder: Any) -> Any:
+    return _SUM_IN_MEMORY(None)
+
+
+def _in_order(builder: Any, total: Any) -> Any:
+    """Stops LLVM from regrouping a long sum, which spills every row. The only such fence is for floats."""
+    floats = builder.bitcast(total, ir.VectorType(ir.FloatType(), _HALF.count // 2))
+    return builder.bitcast(call_llvm(builder, "arithmetic.fence", floats), _HALF)
+
+
+@instruction(_SUM)
+def add_rows(builder: Any, total: Any, net: Any, rows: Any) -> Any:
+    mixed, highs = cgutils.unpack_tuple(builder, total)
+    for offset in cgutils.unpack_tuple(builder, rows):
+        words = builder.load(_pointer(builder, _HALF, net, offset), align=CACHE_LINE)
+        mixed = _in_order(builder, builder.add(mixed, words))
+        highs = _in_order(builder, builder.add(highs, builder.ashr(words, _each(8))))
+    return cgutils.pack_array(builder, [builder.sub(mixed, _each(LOW_BIAS * rows.type.count)), highs])
+
+
+@instruction(types.none)
+def prefetch(builder: Any, address: Any) -> None:
+    row = _pointer(builder, ir.IntType(8), address)
+    kind = ir.FunctionType(ir.VoidType(), [row.type, _INT, _INT, _INT])
+    for_reading, second_level, of_data = _INT(0), _INT(2), _INT(1)
+    function = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
+    builder.call(function, [row, for_reading, second_level, of_data])
+
+
+@family
+def rows_in_lane(tables: int) -> Any:
+
+    def emit(builder: Any, address: Any, lane: Any) -> Any:
+        first = builder.gep(builder.inttoptr(address, _INT.as_pointer()), [lane])
+        offsets = (builder.load(builder.gep(first, [WORD(LANES * table)])) for table in range(tables))
+        return cgutils.pack_array(builder, [builder.zext(offset, WORD) for offset in offsets])
+
+    return intrinsic_of(emit, types.UniTuple(types.int64, tables))
+
+
+@instruction(types.none)
+def keep_sum(builder: Any, address: Any, total: Any) -> None:
+    builder.store(total, _pointer(builder, _SUM_IN_MEMORY, address), align=CACHE_LINE)
+
+
+@instruction(_SUM)
+def kept_sum(builder: Any, address: Any) -> Any:
+    return builder.load(_pointer(builder, _SUM_IN_MEMORY, address), align=CACHE_LINE)
+
+
+@instruction(types.none)
+def keep_rows(builder: Any, address: Any, rows: Any) -> None:
+    first = builder.inttoptr(address, _OFFSETS.as_pointer())
+    for table, lanes in enumerate(cgutils.unpack_tuple(builder, rows)):
+        builder.store(builder.trunc(lanes, _OFFSETS), builder.gep(first, [WORD(table)]), align=4)
+
+
+@instruction()
+def value_of(builder: Any, total: Any, net: Any) -> Any:
+    mixed, highs = cgutils.unpack_tuple(builder, total)
+    lows = builder.sub(mixed, builder.shl(highs, _each(8)))
+    units = builder.shuffle_vector(lows, highs, _INTS([_INT(unit) for unit in range(WIDTH)]))
+    active = builder.sext(call_llvm(builder, "smax", units, _SHORTS(None)), _INTS)
+    head = builder.sext(builder.load(_pointer(builder, _SHORTS, net), align=CACHE_LINE), _INTS)
+    return builder.sext(
+        call_llvm(builder, "vector.reduce.add", builder.mul(active, head), returns=_INT), WORD
+    )
+
+
+@instruction(types.none)
+def add_float_row(builder: Any, target: Any, source: Any) -> None:
+    row = ir.VectorType(ir.FloatType(), WIDTH).as_pointer()
+    places = [builder.inttoptr(address, row) for address in (target, source)]
+    builder.store(builder.fadd(*(builder.load(place, align=4) for place in places)), places[0], align=4)
+
+
+@family
+def row_finder(tables: tuple[tuple[int, FactSizes], ...]) -> Any:
+
+    def typer(_context: Any, groups: Any) -> Any:
+        kind = LANES_TYPE if any(LANES_TYPE in group.types for group in groups) else types.int64
+        return types.UniTuple(kind, len(tables))(groups), emit
+
+    def emit(context: Any, builder: Any, call: Any, values: Any) -> Any:
+        kind = call.return_type.dtype
+        facts = {
+            name: context.cast(builder, builder.extract_value(values[0], [g, f]), group[f], kind)
+            for g, group in enumerate(call.args[0])
+            for f, name in enumerate(group.fields)
+        }
+        rows = [_find_row(builder, first, table, facts) for first, table in tables]
+        return context.make_tuple(builder, call.return_type, rows)
+
+    return intrinsic(typer)
+
+
+def _find_row(builder: Any, first: int, table: FactSizes, facts: dict[str, Any]) -> Any:
+    """Works in 32 bits: a CPU without AVX-512 can neither cap nor multiply vectors of 64."""
+    wide = next(iter(facts.values())).type
+    narrow = _OFFSETS if wide == WORDS else _INT
+
+    def constant(number: int) -> Any:
+        return _OFFSETS([_INT(number)] * LANES) if wide == WORDS else _INT(number)
+
+    row, stride = constant(ROW_BYTES * first), ROW_BYTES
+    for name, size in reversed(table):
+        capped = call_llvm(builder, "umin", builder.trunc(facts[name], narrow), constant(size - 1))
+        row = builder.add(row, builder.mul(capped, constant(stride)))
+        stride *= size
+    return builder.zext(row, wide)

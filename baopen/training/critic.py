@@ -102,7 +102,7 @@ class Critic:
             if rows := self.learner.stack.net_rows.get(net):
                 seen = self.seen.nets[net].size
                 tunings |= {rows[:seen]: SEEN_TUNING, rows[seen:]: HIDDEN_TUNING}
-        self.learner.learn_rows(batches, tunings, rate)
+        self.learner.learn(batches, tunings, rate)
 
     def as_it_stands(self) -> "PackedCritic":
         stack = self.learner.stack

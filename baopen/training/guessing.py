@@ -35,7 +35,7 @@ from baopen.players.side_by_side import GameArrays
 from baopen.rules import LOWEST_BID, Rules
 from baopen.simulation.playout import begin
 from baopen.simulation.runner import Interrupted, Runner
-from baopen.training.learner import Float32s, GradientBatch, Learner
+from baopen.training.learner import ESTIMATE_TUNING, Float32s, GradientBatch, Learner
 
 # These are set by hand; benchmarks/guesses.py measures a change.
 RATE_FROM_NOTHING, RATE_FROM_WEIGHTS = 0.02, 0.002
@@ -73,11 +73,12 @@ def learn_guessing(
     steps = max(1, games // GAMES_A_STEP)
     first_rate = rate or (RATE_FROM_NOTHING if start is None else RATE_FROM_WEIGHTS)
     batches: list[GradientBatch] = []
+    tunings = dict.fromkeys(GUESSING.net_rows.values(), ESTIMATE_TUNING)
     for step in range(steps + 1):
         # As in self-play, each step's gradients are applied while the next step's are played.
         nets, rate = packed_rows(GUESSING, learner.rounded), first_rate * (1 - (step - 1) / steps)
         jobs: list[Callable[[], GradientBatch | None]] = [
-            partial(learner.learn, batches, GUESSING.nets, rate)
+            partial(learner.learn, batches, tunings, rate)
         ] * bool(batches)
         jobs += [
             partial(sampler.gradients, nets, step, part) for part in range(len(LINE_UPS) * (step < steps))

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from baopen.compiler.jit import inlined, kernel
 from baopen.compiler.rows import WIDTH, add_float_row
-from baopen.players.learned.decide import SITUATIONS
 from baopen.players.learned.declare_tables import LONGEST_ROW_LIST
 from baopen.players.learned.layout import NetLayout
 from baopen.players.learned.network import END, MAX_WEIGHT, WEIGHT_UNIT, RowLists, RowLists2D, Stack
@@ -96,16 +95,8 @@ class Learner:
         used = self.variance.max(axis=1, keepdims=True) > UNUSED_VARIANCE
         return np.where(used, self.rounded, np.int16(0) if before is None else before)
 
-    def learn(self, batches: Iterable[GradientBatch], nets: Iterable[str], rate: float) -> None:
-        """One step for the named nets; the others stay exactly as they are."""
-        tunings = {
-            self.stack.net_rows[net]: PLAY_TUNING if net in SITUATIONS else ESTIMATE_TUNING for net in nets
-        }
-        self.learn_rows(batches, tunings, rate)
-
-    def learn_rows(
-        self, batches: Iterable[GradientBatch], tunings: Mapping[range, Tuning], rate: float
-    ) -> None:
+    def learn(self, batches: Iterable[GradientBatch], tunings: Mapping[range, Tuning], rate: float) -> None:
+        """One step for the rows that have a tuning; the others stay exactly as they are."""
         for batch in batches:
             add_gradient(self.weights, batch, self._gradient)
         self.steps += 1

@@ -22,7 +22,7 @@ from baopen.training.card_play import (
 )
 from baopen.training.critic import Critic, PackedCritic
 from baopen.training.declaring import declaring_gradients
-from baopen.training.learner import GradientBatch, Learner
+from baopen.training.learner import ESTIMATE_TUNING, PLAY_TUNING, GradientBatch, Learner, Tuning
 
 Job = Callable[[], list[GradientBatch]]
 Roles = Literal["all", "declarer", "defenders"]
@@ -39,20 +39,24 @@ SMALLEST_STEP, LARGEST_STEP = 20, 800
 DEALS_A_JOB = 200
 # Each side also meets `basic` and a level, so that it does not trust its own habits in others.
 STRANGERS_ONE_IN, STRANGE_LEVEL = 14, "level4"
-FIRST_TEMPERATURE, LAST_TEMPERATURE = 2.0, 0.7
+FIRST_TEMPERATURE, LAST_TEMPERATURE = 2.0, 0.5
 FEWEST_DEALS_FOR_A_CRITIC = 10_000_000  # A shorter run ends before it has learnt much.
 JUDGED_A_PLAYED = 3  # deals
 
 
 @dataclass(frozen=True)
 class Schedule:
-    """The learning rate falls evenly from `rate` to nothing over `deals`."""
+    """The learning rate falls evenly from `rate` to nothing over `deals`.
+
+    That of the nets for trump, bury and worth falls from `declaring_rate`.
+    """
 
     deals: int
     seed: int
     rules: Rules
     roles: Roles
     rate: float
+    declaring_rate: float
     first_temperature: float
 
     @property
@@ -63,6 +67,12 @@ class Schedule:
     @property
     def has_a_critic(self) -> bool:
         return self.deals >= FEWEST_DEALS_FOR_A_CRITIC
+
+    def tunings(self, layout: NetLayout) -> dict[range, Tuning]:
+        """For the rows of each net that the run trains."""
+        declaring = ESTIMATE_TUNING._replace(share=ESTIMATE_TUNING.share * self.declaring_rate / self.rate)
+        nets = self.nets(layout.nets)
+        return {layout.net_rows[net]: PLAY_TUNING if net in layout.play_nets else declaring for net in nets}
 
     def nets(self, names: Iterable[str]) -> list[str]:
         """Those of these nets that the run trains."""
@@ -89,7 +99,7 @@ def play_round(schedule: Schedule, trainee: Trainee, runner: Runner) -> None:
 
     def teach_player() -> list[GradientBatch]:
         nonlocal player
-        trainee.learner.learn((batch for batch in batches if not batch.for_critic), nets, rate)
+        trainee.learner.learn((batch for batch in batches if not batch.for_critic), tunings, rate)
         player = _player_of(schedule, trainee)
         return []
 
@@ -101,6 +111,7 @@ def play_round(schedule: Schedule, trainee: Trainee, runner: Runner) -> None:
         return []
 
     first, nets = trainee.learner.steps, schedule.nets(trainee.layout.nets)
+    tunings = schedule.tunings(trainee.layout)
     for step in range(first, first + STEPS_A_ROUND + 1):
         left = max(0, 1 - trainee.played / schedule.deals)
         rate = schedule.rate * left * min(1, (trainee.learner.steps + 1) / WARM_UP_STEPS)
@@ -140,7 +151,7 @@ def _gradient_jobs(
             for first in range(0, len(drawn), DEALS_A_JOB):
                 yield partial(gradients, lesson, drawn[first : first + DEALS_A_JOB])
     if seats & DECLARER_SEATS:
-        yield lambda: [declaring_gradients(player, schedule.rules, keys("bury", size // 2))]
+        yield lambda: [declaring_gradients(player, schedule.rules, keys("bury", size))]
 
 
 def _player_of(schedule: Schedule, trainee: Trainee) -> Player:

@@ -88,6 +88,8 @@ def train(
             rules=settings.rules,
             roles=roles,
             rate=first_rate,
+            # With few playouts and no critic, they would forget more at a high rate than they could learn.
+            declaring_rate=min(first_rate, RATE_FROM_WEIGHTS) if origin else first_rate,
             first_temperature=min(FIRST_TEMPERATURE, LAST_TEMPERATURE + TEMPERATURE_A_RATE * first_rate),
         )
         identity = {

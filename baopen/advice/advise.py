@@ -1,6 +1,6 @@
 """One way to ask for advice, at any stage of a deal."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, Unpack
 
 from baopen.advice.bid import advise_bid
@@ -23,6 +23,7 @@ def advise(
     trump: str | None = None,
     given: Given = None,
     records: int = 0,
+    on_answer: Callable[[Advice], object] | None = None,
     **options: Unpack[RunOptions],
 ) -> Advice:
     """The answer of `advise_bid`, `advise_bury` or `advise_play` for the seat of the view, on its turn.
@@ -31,7 +32,12 @@ def advise(
     """
     check_type("view", view, View)
     view.check_turn("play" if view.stage == "finished" else view.stage)
-    shared: dict[str, Any] = {"given": given, "records": records, **under_rules(view.rules, options)}
+    shared: dict[str, Any] = {
+        "given": given,
+        "records": records,
+        "on_answer": on_answer,
+        **under_rules(view.rules, options),
+    }
     auction = view.auction or Auction()
     if view.stage == "bury":
         cards = view.hand - view.kitty, view.kitty or None

@@ -1,6 +1,7 @@
 """What do I call now, and how high do I go?"""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Unpack
 
@@ -15,6 +16,7 @@ from baopen.advice.bid_prices import (
     price_chunks,
     spread_at,
 )
+from baopen.advice.drafts import Drafts
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.advice.remarks import FEWEST_SOUND_DEALS, auction_cautions, sample_cautions
 from baopen.advice.results import BidAdvice, BidOption, CallOption, WeakerCeiling, seat_calls
@@ -23,13 +25,19 @@ from baopen.cards import HAND_SIZE, SEATS, Cards
 from baopen.game.auction import Auction, auction_for_bid
 from baopen.messages import Message, message
 from baopen.notation import PASS, Call, card_warnings, parse_exactly
-from baopen.notation.facts import Given, parse_facts
+from baopen.notation.facts import Fact, Given, parse_facts
 from baopen.players.learned.weights import shipped_weights
 from baopen.players.levels import LEVELS, NO_HANDICAP, Level
+from baopen.players.search.race import expected_gain
 from baopen.settlement import account_of
+from baopen.simulation.intervals import Z
+from baopen.simulation.runner import Runner
 from baopen.simulation.settings import RunInfo, RunOptions, start_run
 
-BID_DEALS = 100_000
+BID_DEALS = 80_000
+# Without a budget, a run may stop after these playouts. Only a pass needs no figures to speak of.
+STOPS_FOR_A_PASS, STOPS = (4000, 12_000), (24_000, 32_000, 44_000, 60_000)
+SETTLED_LOSS = 0.1  # the most that any other ceiling may still be expected to gain, in account
 # At each step of the bidding, the player's own opinion of the hand counts for this many simulated deals.
 # It is set by hand; benchmarks/ceilings.py measures a change.
 OPINION_DEALS = 20
@@ -47,12 +55,14 @@ def advise_bid(
     passed: str | int | None = None,
     given: Given = None,
     records: int = 0,
+    on_answer: Callable[[BidAdvice], object] | None = None,
     **options: Unpack[RunOptions],
 ) -> BidAdvice:
     """Price every call and every ceiling for `hand`, whose turn it is after the calls of `auction`.
 
     Without the calls, give the `high` bid and how many have `passed`. `given` are facts about unseen cards.
-    `records` asks for that many of the deals played, with the user following the advice.
+    `records` asks for that many of the deals played, with the user following the advice. `on_answer` is
+    given the best answer so far, now and then.
     """
     cards = parse_exactly(hand, HAND_SIZE, message("advice.the_hand"))
     so_far = auction_for_bid(auction, high, passed)
@@ -60,8 +70,46 @@ def advise_bid(
     records = records_wanted(records)
     with start_run(options, BID_DEALS) as (settings, runner):
         hidden = HiddenHands.after(so_far, cards, settings, facts)
-        prices = runner.tally(partial(price_bids, hidden), price_chunks(so_far, settings.deals))
+        drafts, warnings = Drafts(on_answer, runner), list(card_warnings(hand))
 
+        def is_enough(prices: Prices) -> bool:
+            if is_settled(prices.choosing, hidden, runner.done):
+                return True
+            drafts.offer(lambda: _advice(hidden, facts, prices, warnings, runner))
+            return False
+
+        prices = runner.tally(partial(price_bids, hidden), price_chunks(so_far, settings.deals), is_enough)
+    advice = _advice(hidden, facts, prices, warnings, runner)
+    replay = partial(
+        advised_records,
+        hidden,
+        PASSING if advice.ceiling is None else BidPlan(int(advice.call), advice.ceiling),
+    )
+    return replace(advice, records=first_records(records, price_chunks(so_far, runner.done), replay))
+
+
+def is_settled(choosing: PlanSums, hidden: HiddenHands, playouts: int) -> bool:
+    """Whether a run can stop here. Only the deals that choose are asked, so the figures' intervals hold."""
+    if not hidden.settings.may_stop_early or playouts not in (*STOPS_FOR_A_PASS, *STOPS):
+        return False
+    plans, values = _steady_plans(choosing, hidden)
+    best = _best_of(plans, values, hidden)
+    if (best != PASSING and playouts not in STOPS) or values.value(
+        best
+    ).effective_size() < FEWEST_SOUND_DEALS:
+        return False
+    gains = (values.behind(plan, best) for plan in plans)
+    return all(expected_gain(gain.mean, gain.margin / Z) <= SETTLED_LOSS for gain in gains)
+
+
+def _advice(
+    hidden: HiddenHands,
+    facts: tuple[Fact, ...],
+    prices: Prices,
+    of_the_cards: Iterable[Message],
+    runner: Runner,
+) -> BidAdvice:
+    so_far = hidden.auction
     best = choose_plan(prices.choosing, hidden)
     by_ceiling = [_going_up_to(bid, best, so_far) for bid in so_far.open_bids]
     by_call: dict[Call, BidPlan] = {PASS: PASSING}
@@ -75,12 +123,11 @@ def advise_bid(
     passes, passing = best == PASSING, calls[0]
     place = 0 if passes else so_far.open_bids.index(best.ceiling)
     effective = round(values.value(best).effective_size())
-    warnings = [*card_warnings(hand), *auction_cautions(hidden), *sample_cautions(prices.dealt, effective)]
+    warnings = [*of_the_cards, *auction_cautions(hidden), *sample_cautions(prices.dealt, effective)]
     if not passes and effective >= FEWEST_SOUND_DEALS:
         warnings += _standing_cautions(bids[place])
-    replay = partial(advised_records, hidden, best)
     return BidAdvice(
-        hand=cards,
+        hand=hidden.known,
         auction=seat_calls(so_far),
         order_assumed=not so_far.order_known,
         contested=is_contested(so_far),
@@ -97,8 +144,7 @@ def advise_bid(
         effective_deals=effective,
         weaker=_for_weaker_player(prices.choosing, hidden),
         given=facts,
-        run=RunInfo.of(settings, runner, warnings=warnings),
-        records=first_records(records, price_chunks(so_far, runner.done), replay),
+        run=RunInfo.of(hidden.settings, runner, warnings=warnings),
     )
 
 
@@ -132,7 +178,7 @@ def _standing_cautions(option: BidOption) -> Iterator[Message]:
 
 def choose_plan(sums: PlanSums, hidden: HiddenHands) -> BidPlan:
     """Chooses minimum raises up to the best ceiling, unless a jump clearly gains on them."""
-    steady = _best_ceiling(sums, hidden)
+    steady = _best_of(*_steady_plans(sums, hidden), hidden)
     jumps = [steady.opening_with(bid) for bid in hidden.auction.open_bids[1:]]
     values = PlanValues(sums, hidden.auction, [steady, *jumps])
     if values.value(steady).effective_size() < FEWEST_SOUND_DEALS:
@@ -146,25 +192,31 @@ def _for_weaker_player(sums: PlanSums, hidden: HiddenHands) -> WeakerCeiling | N
     """Takes the level's usual loss off the same deals, which costs no playouts."""
     if hidden.settings.player.fingerprint != shipped_weights().fingerprint:
         return None
-    plan = _best_ceiling(sums, hidden, LEVELS[WEAKER_LEVEL])
+    plan = _best_of(*_steady_plans(sums, hidden), hidden, LEVELS[WEAKER_LEVEL])
     return WeakerCeiling(WEAKER_LEVEL, None if plan == PASSING else plan.ceiling)
 
 
-def _best_ceiling(sums: PlanSums, hidden: HiddenHands, level: Level = NO_HANDICAP) -> BidPlan:
+def _steady_plans(sums: PlanSums, hidden: HiddenHands) -> tuple[list[BidPlan], PlanValues]:
+    """Passing, and then minimum raises up to each ceiling."""
+    auction = hidden.auction
+    # With every rival out, the lowest bid wins and there is nothing to go up to.
+    bids = auction.open_bids if is_contested(auction) else auction.open_bids[:1]
+    plans = [PASSING, *(BidPlan(bids[0], ceiling) for ceiling in bids)]
+    return plans, PlanValues(sums, auction, plans)
+
+
+def _best_of(
+    plans: list[BidPlan], values: PlanValues, hidden: HiddenHands, level: Level = NO_HANDICAP
+) -> BidPlan:
     """Few deals or none tell some ceilings apart: those above every rival, those between the user's turns,
     and all of them on a tiny budget. There the player's own limit decides.
 
     A point of bid is worth three to the declarer and one to a defender, so each step below the limit gains
     four times its distance from it.
     """
-    auction = hidden.auction
-    # With every rival out, the lowest bid wins and there is nothing to go up to.
-    bids = auction.open_bids if is_contested(auction) else auction.open_bids[:1]
-    plans = [PASSING, *(BidPlan(bids[0], ceiling) for ceiling in bids)]
-    values = PlanValues(sums, auction, plans)
     # By declaring, a level loses its own loss three times, and is spared its third of the defenders'.
     handicap = account_of(1, declares=True) * level.as_declarer - level.as_defenders / (SEATS - 1)
     means = np.array([values.value(plan).means - handicap * values.declares(plan).means for plan in plans])
     limit = float(hidden.settings.player.limit(np.array([hidden.known.planes]))[0]) - handicap / SEATS
-    opinion = np.cumsum([0.0, *(SEATS * (limit - bid) for bid in bids)])
+    opinion = np.cumsum([0.0, *(SEATS * (limit - plan.ceiling) for plan in plans[1:])])
     return plans[int(np.argmax(means * values.value(PASSING).effective_size() + OPINION_DEALS * opinion))]

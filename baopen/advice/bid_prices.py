@@ -5,7 +5,7 @@ user. `bid_plans` finishes the auctions, whose winner and price pick the outcome
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -117,12 +117,15 @@ def price_bids(hidden: HiddenHands, chunk: Chunk) -> Prices:
     )
 
 
-def choosing_sums(hidden: HiddenHands, chunk: Chunk) -> PlanSums:
-    """The `choosing` of `price_bids`, without playing the other deals."""
-    deals = WeightedDeals._make(part[_chooses(chunk)] for part in hidden.draw(STREAM, chunk))
+def choosing_sums(hidden: HiddenHands, deals: WeightedDeals, own: Outcomes, count: int) -> PlanSums:
+    """The `choosing` of `price_bids` for the first `count` deals of a chunk, given the user's playouts."""
+    chosen = np.flatnonzero(_chooses(Chunk(0, count)))
+    deals = WeightedDeals._make(part[chosen] for part in deals)
     rivalry = _rivalry(hidden, deals)
-    _, terms, weights = _play(hidden, deals, rivalry, chunk.replays)
-    return PlanSums.of(rivalry.ceilings, terms, weights)
+    own = Outcomes(*(getattr(own, part.name)[chosen] for part in fields(Outcomes)))
+    return PlanSums.of(
+        rivalry.ceilings, terms_of(own, _as_rivals_declare(hidden, deals, rivalry)), deals.weights
+    )
 
 
 def advised_records(hidden: HiddenHands, plan: BidPlan, chunk: Chunk) -> Iterator[DealRecord]:
@@ -138,18 +141,22 @@ def advised_records(hidden: HiddenHands, plan: BidPlan, chunk: Chunk) -> Iterato
 def _play(
     hidden: HiddenHands, deals: WeightedDeals, rivalry: _Rivalry, replays: int
 ) -> tuple[Outcomes, Ints, Floats]:
-    """The user's outcomes as declarer, then the terms and the weights for a sums."""
+    """The user's outcomes as declarer, then the terms and the weights for `PlanSums`."""
     settings, auction = hidden.settings, hidden.auction
     own = play_out(deals.cards, deals.keys, settings.seats, settings.rules, USER)
     if replays == 1:
         # Without a rival's playout, a deal counts only if no rival can declare.
         return own, terms_of(own, own), deals.weights * (not is_contested(auction))
-    ceilings = [NO_BID, *rivalry.ceilings]
+    return own, terms_of(own, _as_rivals_declare(hidden, deals, rivalry)), deals.weights
+
+
+def _as_rivals_declare(hidden: HiddenHands, deals: WeightedDeals, rivalry: _Rivalry) -> Outcomes:
+    settings, auction, ceilings = hidden.settings, hidden.auction, [NO_BID, *rivalry.ceilings]
     winner, _ = finish_auctions(ceilings, USER, auction.high, auction.high_bidder, auction.passed)
     # Where nobody would bid, any rival will do: that playout is never picked.
-    boldest = np.maximum(winner, RIVAL_SEATS[0])
-    theirs = play_out(deals.cards, deals.keys, settings.seats, settings.rules, boldest)
-    return own, terms_of(own, theirs), deals.weights
+    return play_out(
+        deals.cards, deals.keys, settings.seats, settings.rules, np.maximum(winner, RIVAL_SEATS[0])
+    )
 
 
 def _chooses(chunk: Chunk) -> NDArray[np.bool_]:

@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import zip_longest
-from typing import NamedTuple, Unpack
+from typing import Unpack
 
 import numpy as np
 
-from baopen.advice.bid import BID_DEALS, choose_plan
+from baopen.advice.bid import BID_DEALS, choose_plan, is_settled
 from baopen.advice.bid_plans import PASSING, PlanSums
-from baopen.advice.bid_prices import choosing_sums, price_chunks
-from baopen.advice.hidden_hands import HiddenHands
+from baopen.advice.bid_prices import STREAM, choosing_sums
+from baopen.advice.hidden_hands import HiddenHands, WeightedDeals
 from baopen.advice.remarks import features_in_words, sample_cautions
 from baopen.advice.results import BidOutlook, Evaluation, PointsShare, TrumpOutlook
 from baopen.advice.sample_records import first_records, record_deal, records_wanted
@@ -31,15 +30,15 @@ from baopen.rules import BIDS, USUAL_BID, ScoreCase
 from baopen.settlement import is_made
 from baopen.simulation.contracts import chances, score_shares
 from baopen.simulation.intervals import rate_interval
-from baopen.simulation.playout import play_out
-from baopen.simulation.runner import Chunk, cut
+from baopen.simulation.playout import PlayedDeals, play_out
+from baopen.simulation.runner import CHUNK_DEALS, Chunk, cut
 from baopen.simulation.settings import RunInfo, RunOptions, Settings, start_run
 from baopen.simulation.tallies import Grouped, Groups, Moments, Tally, Weighted
 from baopen.simulation.versus import OtherRules, VersusTally, other_settings, versus_cautions
 
-EVALUATE_DEALS = 80_000
 PERCENTILE_DEALS = 10_000
-STREAM = "evaluate"
+# Its deals are those of `advise_bid`, which plays each twice, so the ceiling needs only the rivals' playouts.
+CHUNK_SIZE = CHUNK_DEALS // 2
 POINTS = range(0, 201, 5)
 
 
@@ -64,17 +63,6 @@ class _Findings(Tally):
     opening: PlanSums
 
 
-class _ChunkPair(NamedTuple):
-    """A chunk of each job, so that a run cut short has done some of both."""
-
-    declaring: Chunk
-    opening: Chunk
-
-    @property
-    def deals(self) -> int:
-        return self.declaring.deals
-
-
 def evaluate(
     hand: str | Cards,
     *,
@@ -85,20 +73,26 @@ def evaluate(
 ) -> Evaluation:
     """Let `hand` take the kitty and declare against random hands, and price every bid.
 
-    The ceiling is that of `advise_bid` for the first bidder with the same options; the deals that choose it
-    are played besides `deals`. `given` are facts about unseen cards. `versus`, such as
+    The ceiling is that of `advise_bid` for the first bidder with the same options; for it, one deal in six is
+    also played with a rival declaring. `given` are facts about unseen cards. `versus`, such as
     "twos_in_tractors=false", has the same deals played again under those rules. `records` asks for that many
     of the deals played, recorded at a bid of 100.
     """
     cards = parse_exactly(hand, HAND_SIZE, message("advice.the_hand"))
     facts = parse_facts(given)
     records = records_wanted(records)
-    with start_run(options, EVALUATE_DEALS) as (settings, runner):
+    with start_run(options, BID_DEALS) as (settings, runner):
         other = other_settings(settings, versus)
         hidden = HiddenHands.after(Auction(), cards, settings, facts)
-        opening = price_chunks(hidden.auction, BID_DEALS if options.get("deals") is None else settings.deals)
-        pairs = map(_ChunkPair._make, zip_longest(cut(settings.deals), opening, fillvalue=Chunk(0, 0)))
-        findings = runner.tally(partial(_examine, hidden, other), pairs)
+        settled: list[PlanSums] = []
+
+        def note_if_settled(findings: _Findings) -> None:
+            if not settled and is_settled(findings.opening, hidden, 2 * runner.done):
+                settled.append(findings.opening)
+
+        findings = runner.tally(
+            partial(_examine, hidden, other), cut(settings.deals, size=CHUNK_SIZE), note_if_settled
+        )
         tally = findings.declared
         played = tally.points.count
         warnings = [*card_warnings(hand), *sample_cautions(played, played), *versus_cautions(settings, other)]
@@ -112,7 +106,7 @@ def evaluate(
         for i, bid in enumerate(BIDS)
     )
     usual = bids[BIDS.index(USUAL_BID)]
-    plan = choose_plan(findings.opening, hidden)
+    plan = choose_plan(settled[0] if settled else findings.opening, hidden)
     count, count_applies = standard_count(cards, settings)
     return Evaluation(
         hand=cards,
@@ -138,17 +132,18 @@ def evaluate(
         versus=tally.versus.summary(other.rules) if other else None,
         given=facts,
         run=run,
-        records=first_records(records, cut(played), partial(_records, hidden)),
+        records=first_records(records, cut(played, size=CHUNK_SIZE), partial(_records, hidden)),
     )
 
 
-def _examine(hidden: HiddenHands, other: Settings | None, chunks: _ChunkPair) -> _Findings:
-    return _Findings(_declare(hidden, other, chunks.declaring), choosing_sums(hidden, chunks.opening))
-
-
-def _declare(hidden: HiddenHands, other: Settings | None, chunk: Chunk) -> _Declared:
+def _examine(hidden: HiddenHands, other: Settings | None, chunk: Chunk) -> _Findings:
     deals = hidden.draw(STREAM, chunk)
     outcomes = play_out(deals.cards, deals.keys, hidden.settings.seats, hidden.settings.rules)
+    contested = min(max(hidden.settings.deals // 2 - chunk.first, 0), chunk.count)
+    return _Findings(_declared(deals, outcomes, other), choosing_sums(hidden, deals, outcomes, contested))
+
+
+def _declared(deals: WeightedDeals, outcomes: PlayedDeals, other: Settings | None) -> _Declared:
     scores = outcomes.score(np.array(BIDS)[:, None]).T
     usual = outcomes.score(USUAL_BID)
     again = play_out(deals.cards, deals.keys, other.seats, other.rules) if other else outcomes

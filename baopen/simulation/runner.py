@@ -2,10 +2,11 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, wait
+from contextlib import closing
 from dataclasses import dataclass
-from itertools import islice
+from itertools import accumulate, islice
 from types import NoneType
 from typing import Any, Protocol, Self, TypeVar
 
@@ -127,7 +128,7 @@ class Runner:
         self._workers()  # A cluster that cannot be used is found before any work is done.
         self._report(done, total)
 
-    def map(self, job: Callable[[Work], Result], chunks: Iterable[Work]) -> Iterator[Result]:
+    def map(self, job: Callable[[Work], Result], chunks: Iterable[Work]) -> Generator[Result, None, None]:
         """`job(chunk)` for each chunk, in order; both must be picklable. A chunk's `deals` count as progress.
 
         Once cancelled, it gives an unbroken prefix: the first chunk at least, unless that takes too long.
@@ -155,13 +156,21 @@ class Runner:
             for _, future in running:
                 future.cancel()
 
-    def tally(self, job: Callable[[Work], Merged], chunks: Iterable[Work]) -> Merged:
-        """The sum of `map`'s results, added in order. Raises `Interrupted` if none came."""
-        results = self.map(job, chunks)
-        total = next(results, None)
+    def tally(
+        self,
+        job: Callable[[Work], Merged],
+        chunks: Iterable[Work],
+        until: Callable[[Merged], bool | None] | None = None,
+    ) -> Merged:
+        """The sum of `map`'s results, in order, `until` a sum will do. Raises `Interrupted` if none came."""
+        total = None
+        with closing(self.map(job, chunks)) as results:
+            for total in accumulate(results):
+                if until and until(total):
+                    break
         if total is None:
             raise Interrupted
-        return sum(results, total)
+        return total
 
     def _finishes(self, future: Future[Any], workers: Workers, patience: float) -> bool:
         while not wait([future], POLL_SECONDS).done:

@@ -64,6 +64,7 @@ class Settings:
     opponents: Player
     boldness: int
     rules: Rules
+    may_stop_early: bool = False  # No budget was given, so `deals` is only the most.
 
     @classmethod
     def of(cls, options: RunOptions, default_deals: int) -> "Settings":
@@ -78,6 +79,7 @@ class Settings:
             opponents=opponents,
             boldness=_whole("boldness", options.get("boldness"), 0, -MAX_BOLDNESS, MAX_BOLDNESS),
             rules=checked_rules(options.get("rules")),
+            may_stop_early=options.get("deals") is None,
         )
 
     @property

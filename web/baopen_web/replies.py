@@ -10,7 +10,9 @@ from baopen.messages import Message, text
 from baopen.simulation.runner import Runner
 
 Json: TypeAlias = dict[str, Any]
-JobFunction: TypeAlias = Callable[[Runner], Json]  # long work, which shows progress and can be cancelled
+ShowDraft: TypeAlias = Callable[[Json], object]
+# Long work, which shows its progress and its result so far, and can be cancelled.
+JobFunction: TypeAlias = Callable[[Runner, ShowDraft], Json]
 
 
 class Document(NamedTuple):

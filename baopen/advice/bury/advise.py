@@ -1,9 +1,9 @@
 """Which trump, and which 8 cards?"""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Unpack
+from typing import NamedTuple, Unpack
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from baopen.advice.bury.evaluator import (
 from baopen.advice.bury.leads import compare_leads
 from baopen.advice.bury.reasons import describe
 from baopen.advice.bury.search import BurySearch
+from baopen.advice.drafts import DRAFT_PLAYOUTS, Drafts
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.advice.remarks import FEWEST_SOUND_DEALS, auction_cautions, sample_cautions
 from baopen.advice.results import BuryAdvice, seat_calls
@@ -30,17 +31,18 @@ from baopen.errors import InputError
 from baopen.game.auction import USER, Auction, auction_for_bury, declared_bid
 from baopen.game.record import DealRecord
 from baopen.limits import MAX_CHOICES, MAX_TRIES
-from baopen.messages import message
+from baopen.messages import Message, message
 from baopen.notation import card_warnings, check_own_bid, parse_calls, parse_count, parse_exactly, parse_suit
-from baopen.notation.facts import Given, parse_facts
+from baopen.notation.facts import Fact, Given, parse_facts
 from baopen.players.claims import is_lay_down
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.runner import Chunk, Runner
-from baopen.simulation.settings import RunInfo, RunOptions, start_run
+from baopen.simulation.settings import RunInfo, RunOptions, Settings, start_run
 
-BURY_DEALS = 180_000
+BURY_DEALS = 130_000
 USUAL_CHOICES = 4
-SEARCH_SHARE, LEADS_SHARE = 0.5, 0.1  # The rest gives the usual five buries over 14,000 fresh deals each
+SEARCH_SHARE, LEADS_SHARE = 0.5, 0.1  # of the budget; the figures get the rest
+ENOUGH_FIGURE_DEALS = 5000  # for each bury shown, if no budget is given
 # Finding trumps for the user's own buries is paid for by the figures, so the search is the same without them.
 TRY_SHARE, ALL_TRIES_SHARE = 0.025, 0.15
 TriedBury = str | Cards | tuple[str, str | Cards]
@@ -52,6 +54,23 @@ class Try:
 
     trump: int | None
     bury: Cards
+
+
+@dataclass(frozen=True, kw_only=True)
+class BuryQuestion:
+    """What `advise_bury` was asked, once checked. Its `auction` is finished, or has no calls."""
+
+    held: Cards
+    bid: int
+    auction: Auction
+    kitty: Cards | None = None
+    trump: int | None = None
+    tries: Sequence[Try] = ()
+    top: int = 1
+    facts: tuple[Fact, ...] = ()
+    records: int = 0
+    warnings: Sequence[Message] = ()
+    wants_leads: bool = False
 
 
 def read_trump(trump: str | None) -> int | None:
@@ -96,80 +115,134 @@ def advise_bury(
     top: int | None = None,
     given: Given = None,
     records: int = 0,
+    on_answer: Callable[[BuryAdvice], object] | None = None,
     **options: Unpack[RunOptions],
 ) -> BuryAdvice:
     """Search for the `top` different choices of trump and bury from 33 `cards`, or from 25 and the `kitty`.
 
     The bid is the last of the `auction`, or `bid`, or 100. Each of `tries` is 8 cards, scored under
     `trump` or else its best trump, or a pair of a trump and 8 cards. `given` are facts about the other
-    hands. `records` asks for that many of the deals played with the first choice.
+    hands. `records` asks for that many of the deals played with the first choice. `on_answer` is given the
+    best answer so far, now and then.
     """
     held, taken = read_cards_and_kitty(cards, kitty)
     named = read_trump(trump)
     check_own_bid(auction)
     calls = parse_calls(() if auction is None else auction)
     finished = auction_for_bury(calls) if calls else Auction()
-    won_at = declared_bid(finished, bid)
-    attempts = read_tries(tries, held, named)
-    top = USUAL_CHOICES if top is None else parse_count(top, 1, MAX_CHOICES)
-    facts = parse_facts(given)
-    records = records_wanted(records)
-
+    question = BuryQuestion(
+        held=held,
+        bid=declared_bid(finished, bid),
+        auction=finished,
+        kitty=taken,
+        trump=named,
+        tries=read_tries(tries, held, named),
+        top=USUAL_CHOICES if top is None else parse_count(top, 1, MAX_CHOICES),
+        facts=parse_facts(given),
+        records=records_wanted(records),
+        warnings=[*card_warnings(cards), *card_warnings(kitty or Cards())],
+        wants_leads=True,
+    )
     with start_run(options, BURY_DEALS) as (settings, runner):
-        evaluator = BuryEvaluator(HiddenHands.after(finished, held, settings, facts), won_at)
-        generator = BuryCandidates(settings.player, held, settings.rules)
-        builtin = generator.own(named)
-        search = BurySearch.run(evaluator, runner, generator, named, int(SEARCH_SHARE * settings.deals))
-        searched = len(without_repeats(search.model.played))
-        # A tiny budget shows no more choices than it can play once each.
-        room = min(top, settings.deals - runner.done - len(attempts) - 1)
-        choices = search.best_plans(room) if room > 0 else builtin
-        if settings.player.weights and is_lay_down(*held.planes, int(builtin[0, TRUMP])):
-            choices = without_repeats(builtin, choices)[: len(choices)]
-        tried = list(_with_trumps(attempts, search, choices, settings.deals))
-        buries = without_repeats(choices, *tried, builtin)
-        first = choices[0]
-        leads = compare_leads(
-            evaluator, int(first[TRUMP]), cards_of(first), int(LEADS_SHARE * settings.deals), runner
-        )
-        figures, played = _measure_all(evaluator, runner, buries)
+        return answer_bury(question, settings, runner, on_answer)
 
-    buries, figures = _plain_first(buries, figures, builtin)
-    choices = buries[: len(choices)]
-    shown = {
-        tuple(row): describe(held, buries, figures, i, len(choices), won_at) for i, row in enumerate(buries)
+
+def answer_bury(
+    question: BuryQuestion,
+    settings: Settings,
+    runner: Runner,
+    on_answer: Callable[[BuryAdvice], object] | None = None,
+) -> BuryAdvice:
+    """The `runner` must have counted no playouts yet."""
+    held, drafts = question.held, Drafts(on_answer, runner)
+    evaluator = BuryEvaluator(
+        HiddenHands.after(question.auction, held, settings, question.facts), question.bid
+    )
+    generator = BuryCandidates(settings.player, held, settings.rules)
+    builtin = generator.own(question.trump)
+
+    def draft(search: BurySearch) -> BuryAdvice:
+        shown = _Shown(search.pool[:1], [], builtin)
+        figures = measure(evaluator, shown.buries, next(figure_chunks(len(shown.buries), DRAFT_PLAYOUTS)))
+        return _advice(replace(question, records=0), search, shown, figures, runner.done)
+
+    playouts = int(SEARCH_SHARE * settings.deals)
+    search = BurySearch.run(
+        evaluator,
+        runner,
+        generator,
+        question.trump,
+        playouts,
+        lambda so_far: drafts.offer(partial(draft, so_far)),
+    )
+    searched = len(without_repeats(search.model.played))
+    # A tiny budget shows no more choices than it can play once each.
+    room = min(question.top, settings.deals - runner.done - len(question.tries) - 1)
+    choices = search.best_plans(room) if room > 0 else builtin
+    if settings.player.weights and is_lay_down(*held.planes, int(builtin[0, TRUMP])):
+        choices = without_repeats(builtin, choices)[: len(choices)]
+    shown = _Shown(choices, list(_with_trumps(question.tries, search, choices, settings.deals)), builtin)
+    trump, first, playouts = int(choices[0, TRUMP]), cards_of(choices[0]), int(LEADS_SHARE * settings.deals)
+    leads = compare_leads(evaluator, trump, first, playouts, runner) if question.wants_leads else ()
+    figures, played = _measure_all(evaluator, runner, shown.buries, 0 if question.wants_leads else playouts)
+    advice = _advice(question, search, shown, figures, played)
+    is_still_first = (advice.best.trump, advice.best.bury) == (SUITS[trump], first)
+    return replace(advice, searched=searched, leads=leads if is_still_first else ())
+
+
+class _Shown(NamedTuple):
+    choices: Candidates
+    tried: list[Candidates]
+    builtin: Candidates
+
+    @property
+    def buries(self) -> Candidates:
+        return without_repeats(self.choices, *self.tried, self.builtin)
+
+
+def _advice(
+    question: BuryQuestion, search: BurySearch, shown: _Shown, figures: BuryFigures, played: int
+) -> BuryAdvice:
+    evaluator, count = search.evaluator, len(shown.choices)
+    buries, figures = _plain_first(shown.buries, figures, shown.builtin)
+    described = {
+        tuple(row): describe(question.held, buries, figures, i, count, question.bid)
+        for i, row in enumerate(buries)
     }
     safer, safer_by = _safer(figures)
     effective = round(figures.score.effective_size(0))
-    warnings = [*card_warnings(cards), *card_warnings(kitty or Cards()), *auction_cautions(evaluator.hidden)]
-    warnings += sample_cautions(figures.dealt, effective)
+    warnings = [
+        *question.warnings,
+        *auction_cautions(evaluator.hidden),
+        *sample_cautions(figures.dealt, effective),
+    ]
     replayed = first_records(
-        max(1, records),
+        max(1, question.records),
         figure_chunks(len(buries), figures.dealt * len(buries)),
-        partial(_records, evaluator, taken, choices[0]),
+        partial(_records, evaluator, question.kitty, buries[0]),
     )
     return BuryAdvice(
-        cards=held,
-        kitty=taken,
-        bid=won_at,
-        auction=seat_calls(finished),
-        choices=tuple(shown[tuple(row)] for row in choices),
-        tried=tuple(shown[tuple(row)] for (row,) in tried),
-        builtin=shown[tuple(builtin[0])],
+        cards=question.held,
+        kitty=question.kitty,
+        bid=question.bid,
+        auction=seat_calls(question.auction),
+        choices=tuple(described[tuple(row)] for row in buries[:count]),
+        tried=tuple(described[tuple(row)] for (row,) in shown.tried),
+        builtin=described[tuple(shown.builtin[0])],
         opening_lead=replayed[0].plays[0],
-        leads=leads if (choices[0] == first).all() else (),
-        safer=None if safer is None else shown[tuple(buries[safer])],
+        leads=(),
+        safer=None if safer is None else described[tuple(buries[safer])],
         safer_by=safer_by,
-        searched=searched,
+        searched=len(without_repeats(search.model.played)),
         effective_deals=effective,
-        given=facts,
-        run=RunInfo.of(settings, runner, played, warnings),
-        records=replayed[:records],
+        given=question.facts,
+        run=RunInfo.of(evaluator.hidden.settings, search.runner, played, warnings),
+        records=replayed[: question.records],
     )
 
 
 def _with_trumps(
-    attempts: list[Try], search: BurySearch, choices: Candidates, budget: int
+    attempts: Sequence[Try], search: BurySearch, choices: Candidates, budget: int
 ) -> Iterator[Candidates]:
     # A bury that is among the choices keeps the trump under which it ranks highest there.
     known = {cards_of(row): row[None] for row in choices[::-1]}
@@ -183,9 +256,15 @@ def _with_trumps(
         yield known[attempt.bury]
 
 
-def _measure_all(evaluator: BuryEvaluator, runner: Runner, buries: Candidates) -> tuple[BuryFigures, int]:
-    """The figures from the rest of the budget, and the playouts of the whole run."""
-    chunks = figure_chunks(len(buries), evaluator.hidden.settings.deals - runner.done)
+def _measure_all(
+    evaluator: BuryEvaluator, runner: Runner, buries: Candidates, unspent: int
+) -> tuple[BuryFigures, int]:
+    """The figures from the rest of the budget, but for what stays `unspent`, and the whole run's playouts."""
+    settings = evaluator.hidden.settings
+    left = settings.deals - runner.done - unspent
+    chunks = figure_chunks(
+        len(buries), min(left, ENOUGH_FIGURE_DEALS * len(buries)) if settings.may_stop_early else left
+    )
     if runner.cancelled:
         # The search's own figures would flatter its choices, so one batch of fresh deals is played anyway.
         batch = next(chunks)

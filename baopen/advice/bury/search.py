@@ -3,6 +3,7 @@
 A bury's *shape* is its trump and the side suits that it voids. Buries of other shapes are other plans.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import sqrt
 
@@ -22,7 +23,8 @@ from baopen.advice.bury.candidates import (
 from baopen.advice.bury.evaluator import BuryEvaluator
 from baopen.advice.bury.model import OWN_NOISE, ScoreModel
 from baopen.cards import KITTY_SIZE, SUITS, Cards
-from baopen.engine.planes import Ints
+from baopen.engine.planes import Floats, Ints
+from baopen.players.search.race import expected_gain
 from baopen.simulation.runner import Runner
 
 # These are set by hand; benchmarks/bury_plans.py measures a change.
@@ -41,6 +43,8 @@ MOST_WIDENING = 4.0
 FEWEST_PLAYOUTS = 400
 # A bury is worth a place in a round by its expected gap to the leader plus this many deviations of that gap.
 OPTIMISM = 2.0
+# Without a budget, the search stops refining after so many rounds once no bury is expected to gain this much.
+FEWEST_ROUNDS, SETTLED_LOSS = 3, 0.05
 
 
 @dataclass
@@ -58,6 +62,7 @@ class BurySearch:
         generator: BuryCandidates,
         trump: int | None,
         playouts: int,
+        before_round: Callable[["BurySearch"], object] = lambda _: None,
     ) -> "BurySearch":
         """Play at most `playouts`; with very few, the ratings alone give the order."""
         widening = min(MOST_WIDENING, sqrt(playouts / USUAL_PLAYOUTS))
@@ -67,6 +72,9 @@ class BurySearch:
         for number in range(len(ROUND_WIDTHS) if playouts >= FEWEST_PLAYOUTS else 0):
             share = playouts // len(ROUND_WIDTHS)
             search._widen(seeds, max(1.0, widening))
+            if number >= FEWEST_ROUNDS and number != PLANS_ROUND and search._is_settled():
+                continue
+            before_round(search)
             field = search._field_for(number, widening, share)
             if runner.cancelled:
                 break
@@ -95,6 +103,17 @@ class BurySearch:
                 self.model.learn(self.evaluator.race(self.runner, f"try {width} {bury}", field, deals))
         return self.model.ranked(field)[:1]
 
+    def _is_settled(self) -> bool:
+        if not self.evaluator.hidden.settings.may_stop_early:
+            return False
+        worth, errors = self.model.worth(self.pool), np.sqrt(np.maximum(0, self._gap_covariance().diagonal()))
+        return round(max(map(expected_gain, worth - worth[0], errors)), 3) <= SETTLED_LOSS
+
+    def _gap_covariance(self) -> Floats:
+        """That of each bury's gap to the leader."""
+        covariance = self.model.covariance(self.pool)
+        return np.asarray(covariance - covariance[0] - covariance[:, :1] + covariance[0, 0])
+
     def _real_plans(self, ranked: Candidates, count: int) -> list[int]:
         """Places in `ranked`. Of three or more, one is left for the best other idea, whatever its shape."""
         places = best_of_each_shape(self.model.generator.cards, ranked)[: count - (count > 2)]
@@ -116,8 +135,7 @@ class BurySearch:
     def _contenders(self, width: int, deals: int) -> Candidates:
         """Picks the leader and those likeliest to beat it, allowing for what each pick will teach."""
         pool = self.pool
-        worth, covariance = self.model.worth(pool), self.model.covariance(pool)
-        gap_covariance = covariance - covariance[0] - covariance[:, :1] + covariance[0, 0]
+        worth, gap_covariance = self.model.worth(pool), self._gap_covariance()
         variances = gap_covariance.diagonal().copy()
         explained = np.zeros((width, len(pool)))
         picked: list[int] = []

@@ -1,12 +1,13 @@
 """Which cards now?"""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Unpack
 
 import numpy as np
 
+from baopen.advice.drafts import DRAFT_PLAYOUTS, Drafts
 from baopen.advice.likely import LikelyHands, under_rules
 from baopen.advice.play.counter import count_cards
 from baopen.advice.play.evaluator import FIGURES_STREAM, PlayEvaluator
@@ -23,17 +24,18 @@ from baopen.game.record import DealRecord
 from baopen.game.view import View
 from baopen.limits import MAX_CHOICES, MAX_TRIES
 from baopen.notation import parse_count
-from baopen.notation.facts import Given, parse_facts
+from baopen.notation.facts import Fact, Given, parse_facts
 from baopen.players.guessing.guesser import DRAWS_A_CHAIN
 from baopen.players.guessing.history import BURY, MOST_TURNS
 from baopen.players.search.lines import Lines
-from baopen.players.search.plays import distinct_plays
+from baopen.players.search.plays import Plays, distinct_plays
 from baopen.players.search.race import Race
-from baopen.simulation.runner import Chunk
-from baopen.simulation.settings import SEARCH_MODULES, RunInfo, RunOptions, start_run
+from baopen.simulation.runner import Chunk, Runner
+from baopen.simulation.settings import SEARCH_MODULES, RunInfo, RunOptions, Settings, start_run
 
 PLAY_DEALS = 48_000
-FORCED_DEALS = 2000
+# Without a budget: the playouts for a forced play, and the most for the figures of each play shown.
+FORCED_DEALS, ENOUGH_FIGURE_DEALS = 2000, 3000
 USUAL_CHOICES = 4
 RACE_SHARE = 0.55  # at most; what a clear race leaves goes to the figures
 
@@ -45,13 +47,14 @@ def advise_play(
     top: int | None = None,
     given: Given = None,
     records: int = 0,
+    on_answer: Callable[[PlayAdvice], object] | None = None,
     **options: Unpack[RunOptions],
 ) -> PlayAdvice:
     """The `top` different plays for the seat of the `view`, whose turn it must be, under the view's rules.
 
     Each of `tries` is a legal play, to be scored too. `given` are facts about the cards held now, with seats
     named from the view's. `records` asks for that many of the deals played with the first choice, in which
-    the view's seat is seat 0.
+    the view's seat is seat 0. `on_answer` is given the best answer so far, now and then.
     """
     check_type("view", view, View)
     options = under_rules(view.rules, options)
@@ -62,22 +65,50 @@ def advise_play(
     records = records_wanted(records)
 
     with start_run(options, PLAY_DEALS, *SEARCH_MODULES) as (settings, runner):
-        hidden, trump = LikelyHands.of(view, settings, facts), SUITS.index(view.trump)
+        hidden = LikelyHands.of(view, settings, facts)
         evaluator = PlayEvaluator(hidden, Lines.of(view, settings.player.fast, settings.opponents.fast))
         own = settings.player.play(view)
         listed = evaluator.list_plays(view, own)
-        forced = len(listed.cards) == 1
-        if forced and options.get("deals") is None:
+        if len(listed.cards) == 1 and settings.may_stop_early:
             runner.expect(FORCED_DEALS)
         fewest_for_figures = DRAWS_A_CHAIN * (top + len(attempts) + 1)
         racing = max(0, min(int(RACE_SHARE * runner.total), runner.total - fewest_for_figures))
-        race = Race(listed, racing, DRAWS_A_CHAIN)
-        evaluator.run(race, runner)
-        ranked = list(map(Cards.from_planes, in_natural_layout(race.ranking()[:top], trump)))
-        # A throw of the user's that is hopeless could be advised only after the lead that it forces.
-        cards = [*ranked, *(evaluator.plain_form(view, play) for play in attempts), *attempts, own]
-        plays, columns = distinct_plays(view, in_trump_layout([play.planes for play in cards], trump))
-        figures, first, played = evaluator.settle(plays, runner.total - runner.done, runner)
+        race, drafts = Race(listed, racing, DRAWS_A_CHAIN), Drafts(on_answer, runner)
+        question = _PlayQuestion(view, hidden, evaluator, listed, own, attempts, top, facts, records)
+
+        def draft() -> PlayAdvice:
+            advice = _advice(replace(question, records=0), race, settings, DRAFT_PLAYOUTS, Runner(threads=1))
+            return replace(advice, run=replace(advice.run, deals=runner.done))
+
+        evaluator.run(race, runner, partial(drafts.offer, draft))
+        return _advice(question, race, settings, runner.total - runner.done, runner)
+
+
+@dataclass(frozen=True)
+class _PlayQuestion:
+    view: View
+    hidden: LikelyHands
+    evaluator: PlayEvaluator
+    listed: Plays
+    own: Cards
+    attempts: list[Cards]
+    top: int
+    facts: tuple[Fact, ...]
+    records: int
+
+
+def _advice(
+    question: _PlayQuestion, race: Race, settings: Settings, playouts: int, runner: Runner
+) -> PlayAdvice:
+    """Measures the race's leaders on at most so many fresh playouts."""
+    view, hidden, evaluator, attempts = question.view, question.hidden, question.evaluator, question.attempts
+    listed, top, trump = question.listed, question.top, SUITS.index(view.trump)
+    ranked = list(map(Cards.from_planes, in_natural_layout(race.ranking()[:top], trump)))
+    # A throw of the user's that is hopeless could be advised only after the lead that it forces.
+    cards = [*ranked, *(evaluator.plain_form(view, play) for play in attempts), *attempts, question.own]
+    plays, columns = distinct_plays(view, in_trump_layout([play.planes for play in cards], trump))
+    enough = ENOUGH_FIGURE_DEALS * len(plays) if settings.may_stop_early else playouts
+    figures, first, played = evaluator.settle(plays, min(playouts, enough), runner)
 
     best = cards[columns.index(first)]
     reasons = PlayReasons(view, listed, figures, hidden.group, best, first, hidden.guesser.known["most"][0])
@@ -96,7 +127,7 @@ def advise_play(
         trick=view.trick,
         table=tuple(turn.stood for turn in view.on_table),
         purpose=reasons.purpose(),
-        forced=forced,
+        forced=len(listed.cards) == 1,
         choices=choices,
         tried=tuple(shown[len(shown) - len(attempts) :]),
         builtin=builtin,
@@ -104,9 +135,11 @@ def advise_play(
         counter=count_cards(view),
         holdings=reasons.holdings,
         assumed=tuple(replace(one, seat=(one.seat - view.seat) % SEATS) for one in view.assumed),
-        given=facts,
+        given=question.facts,
         run=RunInfo.of(settings, runner, played, sample_cautions(figures.dealt, figures.dealt)),
-        records=first_records(records, chunks, partial(_records, view, evaluator, plays[first : first + 1])),
+        records=first_records(
+            question.records, chunks, partial(_records, view, evaluator, plays[first : first + 1])
+        ),
     )
 
 

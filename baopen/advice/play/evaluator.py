@@ -1,6 +1,6 @@
 """Plays tried on the same deals: a race that chooses among them, and fresh deals for the figures shown."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum
@@ -115,9 +115,10 @@ class PlayEvaluator:
         deals = group * max(1, playouts // plays // group)
         return cut(deals, replays=plays, size=plays * group * max(1, CHUNK_DEALS // plays // group))
 
-    def run(self, race: Race, runner: Runner) -> None:
+    def run(self, race: Race, runner: Runner, before_round: Callable[[], object] = lambda: None) -> None:
         """Plays the race's rounds until it is over, or cancelled."""
         while (round_ := race.next_round()) and not runner.cancelled:
+            before_round()
             job = partial(self._gains, f"play {round_.number}", round_.plays)
             try:
                 race.learn(

@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from baopen.advice.bid import choose_plan
+from baopen.advice.bid import choose_plan, is_settled
 from baopen.advice.bid_plans import PASSING, BidPlan, PlanValues
 from baopen.advice.bid_prices import price_bids, price_chunks
-from baopen.advice.bury.advise import advise_bury
+from baopen.advice.bury.advise import BuryQuestion, Try, answer_bury
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.advice.likely import LikelyHands
 from baopen.advice.play.evaluator import PlayEvaluator
@@ -19,7 +19,7 @@ from baopen.advice.review.result import ERRORS, Decision, grade_of
 from baopen.cards import SUITS, Cards
 from baopen.engine.planes import in_natural_layout, in_trump_layout
 from baopen.engine.table import options_of
-from baopen.game.auction import Auction
+from baopen.game.auction import Auction, auction_for_bury, declared_bid
 from baopen.game.view import View
 from baopen.messages import Message, message
 from baopen.notation import PASS, Call
@@ -41,7 +41,11 @@ SCREENING_RACE, SCREENING_FIGURES, CONFIRMING_RACE, PROOF, CONFIRMING_FIGURES = 
 def judge_call(hand: Cards, auction: Auction, call: Call, settings: Settings, runner: Runner) -> Decision:
     """`auction` is seen from the caller. A bid is taken to be followed by raises up to the best ceiling."""
     hidden = HiddenHands.after(auction, hand, settings)
-    prices = runner.tally(partial(price_bids, hidden), price_chunks(auction, settings.deals))
+    prices = runner.tally(
+        partial(price_bids, hidden),
+        price_chunks(auction, settings.deals),
+        lambda so_far: is_settled(so_far.choosing, hidden, runner.done),
+    )
     best = choose_plan(prices.choosing, hidden)
     chosen = PASSING if call == PASS else best.opening_with(int(call))
     values = PlanValues(prices.shown, auction, [best, chosen])
@@ -86,11 +90,10 @@ def _strength_of(hand: Cards, settings: Settings) -> Message:
 
 def judge_bury(view: View, settings: Settings, runner: Runner) -> Decision:
     """`view` is the declarer's, before the opening lead."""
-    cards, calls = view.hand + view.bury, view.auction.calls if view.auction else None
-    tried = str(view.trump), view.bury
-    advice = advise_bury(
-        cards, bid=view.bid, auction=calls, tries=[tried], top=1, runner=runner, **vars(settings)
-    )
+    cards, tried = view.hand + view.bury, Try(SUITS.index(view.trump), view.bury)
+    auction = auction_for_bury(view.auction.calls) if view.auction else Auction()
+    question = BuryQuestion(held=cards, bid=declared_bid(auction, view.bid), auction=auction, tries=[tried])
+    advice = answer_bury(question, settings, runner)
     best, (chosen,), stake = advice.best, advice.tried, account_of(1, declares=True)
     return _graded(
         Decision(

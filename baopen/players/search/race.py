@@ -103,7 +103,7 @@ class Race:
         is_clear = gaps > CLEARLY * gains.errors_against(0)
         self._best = self._running[int(np.where(is_clear, gaps, 0).argmax())] * (not self._is_claim)
 
-        hopes = list(map(_expected_gain, gaps - gaps[leader], gains.errors_against(leader)))
+        hopes = list(map(expected_gain, gaps - gaps[leader], gains.errors_against(leader)))
         rivals = [
             at
             for at in np.argsort(hopes)[::-1].tolist()
@@ -119,7 +119,9 @@ class Race:
         return self._plays[np.lexsort((-self._gaps, places >= self.entrants, places != self._best))]
 
 
-def _expected_gain(gap: float, error: float) -> float:
-    """The mean of the positive part of a normal gap."""
+def expected_gain(gap: float, error: float) -> float:
+    """The mean of the positive part of a normal gap: what knowing it exactly would be worth."""
+    if error <= 0:
+        return max(gap, 0.0)
     z = gap / error
     return gap * erfc(-z / sqrt(2)) / 2 + error * exp(-z * z / 2) / sqrt(2 * pi)

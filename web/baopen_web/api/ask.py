@@ -1,6 +1,7 @@
 """One question: a hand, the calls and the kitty, and the advice that they call for."""
 
 from dataclasses import replace
+from functools import partial
 
 import baopen
 from baopen.cards import HAND_SIZE, KITTY_SIZE, Cards
@@ -11,10 +12,11 @@ from baopen.game.view import View
 from baopen.notation import parse_calls, parse_cards, parse_seat
 from baopen.players.levels import LEVELS
 from baopen.rules import Rules
+from baopen.simulation.runner import Runner
 from baopen_web.deals.entering import dealt_and_drawn
 from baopen_web.deals.questions import lack_of, view_asked
 from baopen_web.fields import MAX_BUDGET, Fields
-from baopen_web.replies import JobFunction, Json
+from baopen_web.replies import JobFunction, Json, ShowDraft
 from baopen_web.shown.summary import shown_answer, shown_auction
 from baopen_web.site import Site
 
@@ -39,12 +41,15 @@ def advising(site: Site, fields: Fields, view: View) -> JobFunction:
     tries = [(trump, bury) if trump else bury] if bury and view.stage == "bury" else []
     player, opponents = (fields.choice(name, PEOPLE, "default") for name in ("player", "opponents"))
     deals, seed = fields.count("deals", 1, MAX_BUDGET) or site.deals, fields.count("seed")
-    return lambda runner: shown_answer(
-        baopen.advise(
-            view, tries=tries, deals=deals, seed=seed, player=player, opponents=opponents, runner=runner
-        ),
-        fields.say,
+    ask = partial(
+        baopen.advise, view, tries=tries, deals=deals, seed=seed, player=player, opponents=opponents
     )
+
+    def job(runner: Runner, show_draft: ShowDraft) -> Json:
+        advice = ask(runner=runner, on_answer=lambda draft: show_draft(shown_answer(draft, fields.say)))
+        return shown_answer(advice, fields.say)
+
+    return job
 
 
 def read_cards(_site: Site, fields: Fields) -> Json:

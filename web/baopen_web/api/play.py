@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import baopen
+from baopen.advice.results import Advice
 from baopen.cards import SEATS
 from baopen.errors import InputError
 from baopen.simulation.runner import Interrupted, Runner
@@ -12,7 +13,7 @@ from baopen_web.deals.moving import after_bots_move, after_undo, after_users_mov
 from baopen_web.deals.numbers import DealNumber
 from baopen_web.deals.played import PlayedDeal
 from baopen_web.fields import Fields
-from baopen_web.replies import JobFunction, Json
+from baopen_web.replies import JobFunction, Json, ShowDraft
 from baopen_web.shown.played import shown_played
 from baopen_web.shown.summary import shown_answer
 from baopen_web.site import Site
@@ -79,12 +80,20 @@ def hint(site: Site, fields: Fields) -> JobFunction:
     check_revision(deal, fields)
     check_users_turn(deal)
 
-    def job(runner: Runner) -> Json:
-        advice = baopen.advise(deal.progress.view(), deals=site.deals, runner=runner)
-        if runner.cancelled:
-            raise Interrupted
+    def given(advice: Advice) -> Json:
         _change(site, fields, lambda current: aided(current, "hint"))
         return shown_answer(advice, fields.say)
+
+    def job(runner: Runner, show_draft: ShowDraft) -> Json:
+        advice = baopen.advise(
+            deal.progress.view(),
+            deals=site.deals,
+            runner=runner,
+            on_answer=lambda draft: show_draft(given(draft)),
+        )
+        if runner.cancelled:
+            raise Interrupted
+        return given(advice)
 
     return job
 

@@ -22,7 +22,7 @@ from baopen_web.deals.followed import FollowedDeal
 from baopen_web.deals.pasted import PastedText
 from baopen_web.deals.played import PlayedDeal
 from baopen_web.fields import Fields
-from baopen_web.replies import Document, JobFunction, Json, Refusal
+from baopen_web.replies import Document, JobFunction, Json, Refusal, ShowDraft
 from baopen_web.site import Site
 
 
@@ -75,14 +75,14 @@ def _deal_and_seat(fields: Fields) -> tuple[int, int]:
 
 def _reviewing_text(site: Site, fields: Fields, pasted: PastedText) -> JobFunction:
     number, seat = _deal_and_seat(fields)
-    return lambda runner: _shown(*_reviewed(site, pasted.deal(number), seat, number, runner))
+    return lambda runner, _: _shown(*_reviewed(site, pasted.deal(number), seat, number, runner))
 
 
 def _reviewing_own(site: Site, fields: Fields, deal: PlayedDeal | FollowedDeal, number: int) -> JobFunction:
     """The losses are stored for the history, unless the deal has changed meanwhile."""
     record = deal.record()
 
-    def job(runner: Runner) -> Json:
+    def job(runner: Runner, _show_draft: ShowDraft) -> Json:
         name, review = _reviewed(site, replay_record(record, 1), USER, number, runner)
         try:
             with site.store.locked(deal.id):

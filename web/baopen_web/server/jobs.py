@@ -1,9 +1,10 @@
-"""Long work. Its response is lines of JSON: progress, then the result. Hanging up cancels it."""
+"""Long work. Its response is lines of JSON: progress and drafts, then the result. Hanging up cancels it."""
 
 import asyncio
 import json
-from collections.abc import AsyncIterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from http import HTTPStatus
 
 from starlette.responses import JSONResponse, StreamingResponse
@@ -33,10 +34,13 @@ class Jobs:
             )
             return await busy(scope, receive, send)
         self._under_way += 1
-        branch = self._runner.branch()
-        work = self._threads.submit(_last_line, job, branch, lang)
+        branch, loop = self._runner.branch(), asyncio.get_running_loop()
+        lines: asyncio.Queue[Json] = asyncio.Queue()
+        work = self._threads.submit(
+            _work, job, branch, lang, lambda line: loop.call_soon_threadsafe(lines.put_nowait, line)
+        )
         try:
-            response = StreamingResponse(_lines(work, branch), media_type="application/x-ndjson")
+            response = StreamingResponse(_lines(lines, branch), media_type="application/x-ndjson")
             await response(scope, receive, send)
         finally:
             self._under_way -= 1
@@ -44,16 +48,20 @@ class Jobs:
             work.cancel()
 
 
-async def _lines(work: Future[Json], runner: Runner) -> AsyncIterator[str]:
-    outcome = asyncio.wrap_future(work)
-    while not outcome.done():
-        yield json.dumps({"progress": min(1, runner.done / max(1, runner.total))}) + "\n"
-        await asyncio.wait([outcome], timeout=PROGRESS_SECONDS)
-    yield json.dumps(outcome.result()) + "\n"
+async def _lines(lines: asyncio.Queue[Json], runner: Runner) -> AsyncIterator[str]:
+    while True:
+        line: Json = {"progress": min(1, runner.done / max(1, runner.total))}
+        yield json.dumps(line) + "\n"
+        with suppress(TimeoutError):
+            async with asyncio.timeout(PROGRESS_SECONDS):
+                line = await lines.get()
+            yield json.dumps(line) + "\n"
+            if "draft" not in line:
+                return
 
 
-def _last_line(job: JobFunction, runner: Runner, lang: str) -> Json:
+def _work(job: JobFunction, runner: Runner, lang: str, send: Callable[[Json], object]) -> None:
     try:
-        return {"result": job(runner)}
+        send({"result": job(runner, lambda draft: send({"draft": draft}))})
     except Exception as error:
-        return report_error(error, lang)
+        send(report_error(error, lang))

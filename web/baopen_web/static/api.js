@@ -43,13 +43,15 @@ export function request(path, signal, body) {
  * @param {AbortSignal} signal
  * @param {object} body
  * @param {HTMLProgressElement} bar
+ * @param {(draft: any) => void} [onDraft] Is given the result so far.
  * @returns {Promise<any>}
  */
-export function job(path, signal, body, bar) {
+export function job(path, signal, body, bar, onDraft) {
   return exchange(`api/${path}`, signal, body, async (response) => {
     for await (const line of linesOf(response)) {
       if (line.result) return line.result;
       if (line.error) throw new Refusal(line);
+      if (line.draft && !signal.aborted) onDraft?.(line.draft);
       if (line.progress) bar.value = line.progress;
     }
     throw new Error("The answer broke off.");

@@ -41,8 +41,14 @@ export class Advice {
     }
     const { bar, node } = progress(say("web.thinking"));
     fill(this.brief, node);
+    /** @param {Answer} draft */
+    const showDraft = ({ headline, pick }) => {
+      node.classList.add("draft");
+      const words = paragraph("", say("web.so_far"), ...withMargins(headline));
+      fill(node, div("", words, pick && shownCards(pick, "small")), bar);
+    };
     /** @type {Answer} */
-    const answer = await job(path, signal, question, bar).finally(() => node.remove());
+    const answer = await job(path, signal, question, bar, showDraft).finally(() => node.remove());
     this.answer = answer;
     fill(this.brief, this.#inBrief(answer));
     fill(this.whole, shownAnswer(answer));

@@ -56,3 +56,8 @@ def unsigned(index: int) -> int:
 @built_in
 def word_at(address: int) -> int:
     """The 64 bits there."""
+
+
+@built_in
+def trace(number: int) -> None:
+    """Writes a line to standard output, for debugging: kernels cannot `print`."""

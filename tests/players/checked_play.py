@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 import baopen
+from baopen.compiler.bits import trace
 from baopen.compiler.jit import inlined, kernel
 from baopen.players.learned.batch import new_decision_batch
 from tests.agreement import TABLES, check_games
@@ -21,6 +22,7 @@ def read_lane(decisions, lane):
 
 @kernel
 def read_past_a_buffer(lane: int) -> int:
+    trace(lane)
     return read_lane(new_decision_batch(), lane)
 
 

@@ -148,7 +148,7 @@ def test_every_player_keeps_within_its_buffers(tmp_path):
         text=True,
         timeout=2 * PATIENCE_SECONDS,
     )
-    assert done.stdout.split() == ["played", "checked"], done.stderr
+    assert sorted(done.stdout.split()) == ["8", "checked", "played"], done.stderr
 
 
 def test_a_batch_keeps_its_players_weights_alive():

@@ -17,7 +17,7 @@ from baopen.training.checkpoint import checkpoint_of
 from baopen.training.critic import Critic
 from baopen.training.declaring import declaring_gradients
 from baopen.training.hands import freak_hands
-from baopen.training.learner import Learner
+from baopen.training.learner import Learner, carried_over
 from baopen.training.self_play import SEATS_OF
 from tests.cli.running import baopen as command
 
@@ -70,8 +70,10 @@ def test_training_one_role_leaves_the_other_alone_and_records_the_rules(tmp_path
     rules = Rules(drawn_joker_tractor="lowest")
     baopen.train(tmp_path / "one.npz", start="default", roles=roles, rate=0.1, deals=SHORT, rules=rules)
     before, after = Player().weights, Player(tmp_path / "one.npz").weights
-    nets = PLAYING.net_rows
-    assert {net for net, rows in nets.items() if (before.rows[rows] != after.rows[rows]).any()} == changed
+    carried = carried_over(before.rows, before.layout, after.layout)
+    assert {
+        net for net, rows in after.layout.net_rows.items() if (carried[rows] != after.rows[rows]).any()
+    } == changed
     assert after.rules == rules
 
 

@@ -106,6 +106,12 @@ def test_an_error_stands_beneath_its_field_selects_its_place_and_goes_when_mende
     expect(problem).to_have_count(0)
 
 
+def test_the_best_answer_so_far_shows_while_a_long_question_runs(page, address):
+    visit(page, address, "ask", hand=HAND, calls="85 pass 90", first=1, deals=2_000_000)
+    expect(page.locator(".draft")).to_contain_text("So far: Bid 95 now")
+    expect(page.locator(".advice")).to_have_count(0)
+
+
 def test_the_answer_scrolls_into_view(page, address):
     visit(page, address, "ask", hand=HAND, calls="250")
     typing_field(page).scroll_into_view_if_needed()

@@ -3,7 +3,7 @@
 from typing import Any
 
 from llvmlite import ir
-from numba.core import types
+from numba.core import cgutils, types
 
 from baopen.compiler.backend.built_ins import instruction
 from baopen.compiler.backend.lanes import LANES_TYPE, WORD, WORDS, call_llvm, like
@@ -86,3 +86,8 @@ def unsigned(builder: Any, index: Any) -> Any:
 @instruction()
 def word_at(builder: Any, address: Any) -> Any:
     return builder.load(builder.inttoptr(address, WORD.as_pointer()), align=8)
+
+
+@instruction(types.none)
+def trace(builder: Any, number: Any) -> None:
+    cgutils.printf(builder, "%lld\n", number)

@@ -41,7 +41,8 @@ def _read(context: Any, builder: Any, kind: Kind, words: Iterator[Any]) -> Any:
     if isinstance(kind, Parts):
         parts = [_read(context, builder, part, words) for part in kind.parts]
         return context.make_tuple(builder, wanted, parts) if parts else context.get_dummy_value()
-    word = builder.load(next(words))
+    # Otherwise LLVM joins the loads of neighbours, which then stall on the two stores just made.
+    word = builder.load_atomic(next(words), "unordered", 8)
     if isinstance(kind, StructAddress):
         return builder.inttoptr(word, context.get_value_type(wanted))
     if isinstance(kind, Number):

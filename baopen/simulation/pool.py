@@ -5,7 +5,7 @@ import threading
 import weakref
 
 from baopen.errors import BaopenError
-from baopen.simulation.workers import OneAtATime, Threads, Workers
+from baopen.simulation.workers import Threads, Workers, can_start_threads
 
 
 def usable_cores() -> int:
@@ -26,7 +26,7 @@ class Pool:
             if self._workers is None and scheduler is not None:
                 self._workers = self._connect(scheduler)
             elif self._workers is None:
-                self._workers = Threads(threads) if threads > 1 else OneAtATime()
+                self._workers = Threads(threads) if can_start_threads() else Workers()
             return self._workers
 
     def close(self) -> None:

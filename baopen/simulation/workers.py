@@ -25,20 +25,6 @@ class Workers:
         """Ends whatever was started."""
 
 
-class OneAtATime(Workers):
-    """One thread's worth of work, done by those who ask for it. So it needs no threads, as in a browser."""
-
-    def __init__(self) -> None:
-        self._turn = threading.RLock()
-
-    def submitter(self, job: Callable[[Any], Any]) -> Submit:
-        def submit(chunk: Any) -> Future[Any]:
-            with self._turn:
-                return _fulfil(Future(), partial(job, chunk))
-
-        return submit
-
-
 class Threads(Workers):
     def __init__(self, threads: int) -> None:
         self._executor = ThreadPoolExecutor(threads, thread_name_prefix="baopen")
@@ -49,6 +35,15 @@ class Threads(Workers):
 
     def close(self) -> None:
         self._executor.shutdown(wait=False, cancel_futures=True)
+
+
+def can_start_threads() -> bool:
+    """Python in a browser cannot."""
+    try:
+        threading.Thread().start()
+    except RuntimeError:
+        return False
+    return True
 
 
 def in_background(call: Callable[[], _Result]) -> Future[_Result]:

@@ -56,10 +56,14 @@ def test_first_runs_at_once_then_a_warm_one_then_a_damaged_cache(tmp_path):
 
 def test_a_warm_run_needs_neither_numba_nor_threads():
     expected = advise_bid(HAND, deals=400).to_dict()
-    script = (
-        "import json, sys, threading; sys.modules['numba'] = threading.Thread.start = None; import baopen;"
-        f"print(json.dumps(baopen.advise_bid({HAND!r}, deals=400, threads=1).to_dict()))"
-    )
+    script = f"""if True:
+        import json, sys, threading
+        def refuse(_thread):
+            raise RuntimeError("can't start new thread")
+        sys.modules["numba"], threading.Thread.start = None, refuse
+        import baopen
+        print(json.dumps(baopen.advise_bid({HAND!r}, deals=400).to_dict()))
+    """
     done = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, timeout=PATIENCE_SECONDS
     )

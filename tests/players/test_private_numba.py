@@ -18,10 +18,12 @@ IMPORTED = {
 # What is called, set or overridden on those. An override of a name that has gone would fail silently.
 MEMBERS = {
     "numba.core.cgutils:": "alloca_once if_unlikely is_not_null pack_array pack_struct printf unpack_tuple",
-    "numba.core.codegen:JITCodeLibrary": "add_ir_module add_linking_library finalize _finalized _get_module_for_linking",
+    "numba.core.codegen:JITCodeLibrary": "add_ir_module add_linking_library finalize _finalized",
+    "numba.core.codegen:CPUCodeLibrary": "_get_module_for_linking",
     "numba.core.compiler:Flags": "no_compile no_cpython_wrapper no_cfunc_wrapper",
     "numba.core.config:": "DISABLE_JIT",
-    "numba.core.cpu:CPUContext": "add_linking_libs call_internal call_internal_no_propagate push_code_library",
+    "numba.core.cpu:CPUContext": "add_linking_libs call_internal push_code_library",
+    "numba.core.base:BaseContext": "call_internal_no_propagate",
     "numba.core.cpu:CPUTargetOptions": "parse_as_flags _nrt no_rewrites forceinline",
     "numba.core.registry:cpu_target": "options target_context typing_context",
 }

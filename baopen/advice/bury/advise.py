@@ -162,7 +162,7 @@ def answer_bury(
     builtin = generator.own(question.trump)
 
     def draft(search: BurySearch) -> BuryAdvice:
-        shown = _Shown(search.pool[:1], [], builtin)
+        shown = _ShownBuries(search.pool[:1], [], builtin)
         figures = measure(evaluator, shown.buries, next(figure_chunks(len(shown.buries), DRAFT_PLAYOUTS)))
         return _advice(replace(question, records=0), search, shown, figures, runner.done)
 
@@ -181,7 +181,9 @@ def answer_bury(
     choices = search.best_plans(room) if room > 0 else builtin
     if settings.player.weights and is_lay_down(*held.planes, int(builtin[0, TRUMP])):
         choices = without_repeats(builtin, choices)[: len(choices)]
-    shown = _Shown(choices, list(_with_trumps(question.tries, search, choices, settings.deals)), builtin)
+    shown = _ShownBuries(
+        choices, list(_with_trumps(question.tries, search, choices, settings.deals)), builtin
+    )
     trump, first, playouts = int(choices[0, TRUMP]), cards_of(choices[0]), int(LEADS_SHARE * settings.deals)
     leads = compare_leads(evaluator, trump, first, playouts, runner) if question.wants_leads else ()
     figures, played = _measure_all(evaluator, runner, shown.buries, 0 if question.wants_leads else playouts)
@@ -190,7 +192,7 @@ def answer_bury(
     return replace(advice, searched=searched, leads=leads if is_still_first else ())
 
 
-class _Shown(NamedTuple):
+class _ShownBuries(NamedTuple):
     choices: Candidates
     tried: list[Candidates]
     builtin: Candidates
@@ -201,7 +203,7 @@ class _Shown(NamedTuple):
 
 
 def _advice(
-    question: BuryQuestion, search: BurySearch, shown: _Shown, figures: BuryFigures, played: int
+    question: BuryQuestion, search: BurySearch, shown: _ShownBuries, figures: BuryFigures, played: int
 ) -> BuryAdvice:
     evaluator, count = search.evaluator, len(shown.choices)
     buries, figures = _plain_first(shown.buries, figures, shown.builtin)

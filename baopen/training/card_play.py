@@ -93,6 +93,8 @@ class Trials(NamedTuple):
 
     rows: RowLists2D
     critic_rows: RowLists2D
+    lists: Ints  # where it is in those two, which are too large to sort
+    moves: Ints  # numbers the decision
     lanes: Ints
     places: Ints
     is_chosen: Ints
@@ -127,10 +129,11 @@ def played_gradients(lesson: Lesson, keys: Ints) -> list[GradientBatch]:
     scores = np.concatenate([score_at(result["base"], result["bid_factor"], USUAL_BID) for result in results])
     gains = (trials.sides * scores[trials.games] - trials.costs).astype(np.float64)
     gradients = trials.player_gradients(gains, lesson.temperature) * (BESIDE_A_CRITIC if lesson.critic else 1)
-    batches = [GradientBatch(trials.rows, gradients.astype(np.float32), len(scores))]
+    batches = [GradientBatch(trials.rows[trials.lists], gradients.astype(np.float32), len(scores))]
     if lesson.critic:
         gradients = trials.gradients(gains - trials.critic_values, np.ones(len(gains)))
-        batches.append(GradientBatch(trials.critic_rows, gradients.astype(np.float32), 0, for_critic=True))
+        rows = trials.critic_rows[trials.lists]
+        batches.append(GradientBatch(rows, gradients.astype(np.float32), 0, for_critic=True))
     return batches
 
 
@@ -146,7 +149,7 @@ def judged_gradients(lesson: Lesson, keys: Ints) -> list[GradientBatch]:
     chances = np.minimum(1, len(sizes) * sizes / (SURE_LESSON * sizes.sum() + 1))
     kept = (uniforms(keys[:1], "lessons", len(sizes))[0] < chances)[decision]
     gradients = gradients[kept] / chances[decision[kept]]
-    return [GradientBatch(trials.rows[kept], gradients.astype(np.float32), len(keys))]
+    return [GradientBatch(trials.rows[trials.lists[kept]], gradients.astype(np.float32), len(keys))]
 
 
 def _begin(lesson: Lesson, keys: Ints) -> PlayoutBatch:
@@ -163,10 +166,12 @@ def _trials_of(lesson: Lesson, batch: PlayoutBatch, forks: PlayoutBatch) -> tupl
     """Plays the games to their end, and counts the forks made. With no room for forks it makes none."""
     room = ROOM_A_DEAL * len(batch.games.keys) + LANES * MAX_CANDIDATES
     lists = np.empty((2, room, MOST_ROWS + 2), np.int32)
-    trials = Trials(*lists, *np.empty((6, room), np.int64), *np.empty((3, room)))
+    trials = Trials(*lists, np.arange(room), *np.empty((7, room), np.int64), *np.empty((3, room)))
     critic = lesson.critic.address if lesson.critic else NO_CRITIC
     size, forked = _try_plays(batch.games, lesson.seats, lesson.temperature, critic, trials, forks.games)
-    return Trials._make(column[:size] for column in trials), forked
+    # By net and then by move, so that what is learnt does not depend on how decisions were batched.
+    order = np.lexsort((trials.moves[:size], trials.rows[:size, 0]))
+    return Trials(*lists, *(column[order] for column in trials[len(lists) :])), forked
 
 
 @inlined
@@ -199,7 +204,8 @@ def _pick_trials(
     for lane in range(decisions.size):
         game, best, first = turns.games[decisions.game[lane]], decisions.best[lane], size
         table = games.tables[game]
-        key = draw(games.keys[game], -1 - SEATS * table.cards_left - table.position)
+        move = SEATS * table.cards_left + table.position
+        key = draw(games.keys[game], -1 - move)
         for step in range(decisions.offered[lane]):
             place = (best + step) % decisions.offered[lane]
             gap = POINTS_A_UNIT * (decisions.values[place, lane] - decisions.values[best, lane])
@@ -208,6 +214,7 @@ def _pick_trials(
                 trials.lanes[size], trials.places[size], trials.is_chosen[size] = lane, place, step == 0
                 trials.games[size], trials.sides[size] = game, 1 if table.turn == DECLARER else -1
                 trials.gaps[size], trials.sample_weights[size] = gap, _sample_weight(table)
+                trials.moves[size] = move * len(games.tables) + game
                 size += 1
         size -= size == first + 1  # a choice with no rival teaches nothing
     return size

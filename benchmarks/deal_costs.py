@@ -6,21 +6,23 @@ from collections.abc import Callable
 
 import numpy as np
 
-from baopen.cards import HAND_SIZE, SEATS
+from baopen.cards import SEATS
 from baopen.compiler.jit import kernel
 from baopen.engine.dealing import KITTY, deal_cards, deal_keys
-from baopen.engine.planes import Ints, Ints3D, joined, load, with_trump
-from baopen.engine.tricks import make_play
+from baopen.engine.planes import Ints, Ints3D, joined, load, store, with_trump
 from baopen.players.learned.batch import new_decision_batch
 from baopen.players.learned.decide import code_of
 from baopen.players.learned.weighing import run_stage
 from baopen.players.player import Player
 from baopen.players.side_by_side import (
-    TURNS_AT_ONCE,
     GameArrays,
+    make_plays,
     new_turns,
     next_batch,
+    next_turns,
     offer_plays,
+    recorded_row,
+    start_turns,
 )
 from baopen.simulation.playout import begin, play_out
 from baopen.simulation.runner import CHUNK_DEALS
@@ -32,23 +34,20 @@ TRICKS, CANDIDATES, FEATURES, NETWORK = range(len(STAGES))
 @kernel
 def _replay(games: GameArrays, recorded: Ints3D, trumps: Ints, last_stage: int) -> None:
     decisions, turns = new_decision_batch(), new_turns()
-    for first in range(0, len(trumps), TURNS_AT_ONCE):
-        for step in range(SEATS * HAND_SIZE):
-            position, turns.size = step % SEATS, 0
-            for game in range(first, min(first + TURNS_AT_ONCE, len(trumps))):
-                turns.games[turns.size] = game
-                turns.size += games.tables[game].cards_left > 0
-            if last_stage >= CANDIDATES:
-                offer_plays(games, turns, False)
-            while last_stage >= CANDIDATES and next_batch(games, turns, decisions):
-                if last_stage >= FEATURES:
-                    run_stage(code_of(decisions.net).find_rows, decisions)
-                if last_stage >= NETWORK:
-                    run_stage(code_of(decisions.net).weigh, decisions)
-            for game in turns.games[: turns.size]:
-                table = games.tables[game]
-                play = load(recorded[game], SEATS * (HAND_SIZE - table.cards_left) + position)
-                make_play(table, games.hands[game], with_trump(play, trumps[game]))
+    start_turns(games, turns, 0)
+    while next_turns(games, turns):
+        if last_stage >= CANDIDATES:
+            offer_plays(games, turns, False)
+        while last_stage >= CANDIDATES and next_batch(games, turns, decisions):
+            if last_stage >= FEATURES:
+                run_stage(code_of(decisions.net).find_rows, decisions)
+            if last_stage >= NETWORK:
+                run_stage(code_of(decisions.net).weigh, decisions)
+        for turn in range(turns.size):
+            game = turns.games[turn]
+            play = load(recorded[game], recorded_row(games.tables[game]))
+            store(turns.plays, turn, with_trump(play, trumps[game]))
+        make_plays(games, turns)
 
 
 def _microseconds(work: Callable[..., object], *arguments: object) -> float:

@@ -44,8 +44,8 @@ def draw(key: int, number: int) -> int:
 
 
 @built_in
-def swap_halves(bits: int) -> int:
-    """Exchanges the low 32 bits and the high 32."""
+def narrow(bits: int) -> int:
+    """Narrow lanes of the low bits. An int stays as it is."""
 
 
 @built_in

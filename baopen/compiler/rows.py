@@ -70,7 +70,7 @@ def rows_in_lane(tables: int) -> Callable[[int, int], Rows]:
 
 @built_in
 def prefetch(address: int) -> None:
-    """Starts bringing a row into the second-level cache."""
+    """Starts bringing a cache line in."""
 
 
 @built_in

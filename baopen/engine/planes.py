@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from baopen.cards import FIRST_TWO, RANKS, SUIT_STRIDE
-from baopen.compiler.bits import lowest_index, popcount, select, swap_halves
+from baopen.compiler.bits import lowest_index, popcount, select
 from baopen.compiler.jit import inlined, kernel
 
 Ints = NDArray[np.int64]
@@ -97,18 +97,6 @@ def fives_in(cards: Planes, mask: int) -> int:
     """
     copies = (cards.once & mask & POINT_CARDS) | ((cards.twice & mask & POINT_CARDS) << 1)
     return popcount(copies) + popcount(copies & (TENS_AND_KINGS | (TENS_AND_KINGS << 1)))
-
-
-@inlined
-def count_in_suit(cards: Planes, mask: int) -> int:
-    """`count_in` for a mask within one suit. That leaves room for both planes in a word, and so one count."""
-    return popcount((cards.once & mask) | swap_halves(cards.twice & mask))
-
-
-@inlined
-def fives_in_suit(cards: Planes, mask: int) -> int:
-    copies = (cards.once & mask & POINT_CARDS) | ((cards.twice & mask & POINT_CARDS) << 1)
-    return popcount(copies | swap_halves(copies & (TENS_AND_KINGS | (TENS_AND_KINGS << 1))))
 
 
 @inlined

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baopen.cards import SEATS
-from baopen.compiler.bits import select
+from baopen.compiler.bits import narrow, select
 from baopen.compiler.jit import inlined
-from baopen.compiler.structs import layout_of, on_stack
+from baopen.compiler.structs import Int16, Int32, layout_of, on_stack
 from baopen.engine.planes import DECK, Ints, Planes, remove
 from baopen.rules import Rules, checked_rules
 
@@ -24,33 +24,35 @@ SPECIAL_SCORES_SUBTRACT_BID = 16
 
 
 class Table:
-    options: int
+    """It fills two cache lines exactly."""
+
+    options: Int16
+    cards_left: Int16  # in each hand when this trick began
+    turn: Int16
+    position: Int16  # how many have played to this trick
+    lead_suit: Int16
+    lead_size: Int16
+    lead_pairs: Int16
+    winner: Int16  # of this trick so far, or else of the last
+    trick_fives: Int16
+    trick_trump_fives: Int16
+    declarer_fives: Int16
+    declarer_trump_fives: Int16
+    defender_fives: Int16
+    defender_trump_fives: Int16
+    lead_tractors: Int32  # an arrangement
+    voids: Int32  # bit 4 * suit + seat: has shown that it is out of the suit
+    pairless: Int32  # likewise: has shown that it holds no pair of the suit
+    led: Int32  # likewise: has led the suit
+    failed_throws: Int32  # likewise
+    shed: Int32  # likewise: has discarded from the suit, or trumped
+    dropped_points: Int32  # likewise: has played points of the suit to a trick that an opponent was winning
+    winning_rank: int
     unplayed_once: int
     unplayed_twice: int
-    voids: int  # bit 4 * suit + seat: has shown that it is out of the suit
-    pairless: int  # likewise: has shown that it holds no pair of the suit
-    led: int  # likewise: has led the suit
-    failed_throws: int  # likewise
-    shed: int  # likewise: has discarded from the suit, or trumped
-    dropped_points: int  # likewise: has played points of the suit to a trick that an opponent was winning
-    unlikely: Annotated[Ints, (SEATS,)]  # the cards that each seat seems to lack; see `signs`
     declarer_played_once: int
     declarer_played_twice: int
-    declarer_fives: int
-    declarer_trump_fives: int
-    defender_fives: int
-    defender_trump_fives: int
-    cards_left: int  # in each hand when this trick began
-    turn: int
-    position: int  # how many have played to this trick
-    lead_suit: int
-    lead_size: int
-    lead_pairs: int
-    lead_tractors: int  # an arrangement
-    winner: int  # of this trick so far, or else of the last
-    winning_rank: int
-    trick_fives: int
-    trick_trump_fives: int
+    unlikely: Annotated[Ints, (SEATS,)]  # the cards that each seat seems to lack; see `signs`
 
 
 class Hands:
@@ -118,13 +120,13 @@ def seats_to_play(table: Table) -> int:
                                    moved past seat 2        1 1000
                                    seat 4 is seat 0           1001
     """
-    seats = (7 >> table.position) << (table.turn + 1)
+    seats = narrow(7 >> table.position) << (table.turn + 1)
     return (seats | (seats >> SEATS)) & 15
 
 
 @inlined
 def opponents_of(seat: int) -> int:
-    return select(seat == DECLARER, DEFENDERS, 1 << DECLARER)
+    return narrow(select(seat == DECLARER, DEFENDERS, 1 << DECLARER))
 
 
 def options_of(rules: Rules | None) -> int:

@@ -34,6 +34,7 @@ from baopen.players.learned.decide import (
     Seat,
     best_play,
     evaluate_alone,
+    net_of,
     new_room,
     offer,
     sample_softmax,
@@ -70,9 +71,14 @@ class Policy:
 
 
 @inlined
+def chooser_of(table: Table, hand: Planes, policy: int) -> int:
+    return policy if policy <= BASIC else net_of(table, hand, policy)
+
+
+@inlined
 def claim_of(table: Table, seat: Seat) -> Planes:
     """The lead with which a learned player starts to win all the rest, or no cards."""
-    if table.position or seat.policy <= BASIC:
+    if table.position or seat.chooser <= BASIC:
         return NO_CARDS
     return claiming_lead(table, seat.hand, unseen_cards(table, seat.hand, seat.buried))
 
@@ -80,14 +86,14 @@ def claim_of(table: Table, seat: Seat) -> Planes:
 @inlined
 def choose_or_offer(table: Table, seat: Seat, room: CandidateRoom) -> Offer:
     """A learned player may list candidates in the `room`, and leave the choice to its net."""
-    hand, buried, policy, key = seat
+    hand, buried, chooser, key = seat
     if table.position:
         held = within(hand, select(table.cards_left == table.lead_size, DECK, suit_mask(table.lead_suit)))
         if count(held) == table.lead_size:
             return Offer(held, 0)
-    if policy == BASIC:
+    if chooser == BASIC:
         return Offer(basic_play(table, hand, buried), 0)
-    if policy == RANDOM:
+    if chooser == RANDOM:
         return Offer(random_play(table, hand, draw(key, SEATS * table.cards_left + table.position)), 0)
     return offer(room, table, seat)
 
@@ -109,7 +115,8 @@ def _play_from_view(
     tables: Tables, known: Ints2D, trump: int, policy: int, key: int, temperature: int
 ) -> tuple[int, int]:
     """`known` is the seat's hand, then its bury; they and the play are in the natural layout."""
-    seat = Seat(with_trump(load(known, 0), trump), with_trump(load(known, 1), trump), policy, key)
+    hand = with_trump(load(known, 0), trump)
+    seat = Seat(hand, with_trump(load(known, 1), trump), chooser_of(tables[0], hand, policy), key)
     decisions = new_decision_batch()
     play = choose_play(tables[0], seat, decisions)
     if temperature and decisions.size:

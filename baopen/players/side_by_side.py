@@ -10,10 +10,11 @@ from baopen.cards import HAND_SIZE, SEATS
 from baopen.compiler.bits import draw, select, unsigned
 from baopen.compiler.jit import inlined, large_kernel, outlined
 from baopen.compiler.lanes import LANES
-from baopen.compiler.structs import on_stack
+from baopen.compiler.rows import prefetch
+from baopen.compiler.structs import CACHE_LINE, aligned_array, on_stack
 from baopen.engine.planes import DECK, Ints, Ints2D, Ints3D, Planes, load, store, within
 from baopen.engine.scoring import Outcome, Price, outcome_of, price_of
-from baopen.engine.table import DECLARER, HANDS_LAYOUT, TABLE_LAYOUT, AllHands, Tables
+from baopen.engine.table import DECLARER, HANDS_LAYOUT, TABLE_LAYOUT, AllHands, Table, Tables
 from baopen.engine.tricks import make_play, take_the_rest
 from baopen.messages import message
 from baopen.players.learned.batch import DecisionBatch, new_decision_batch
@@ -23,20 +24,17 @@ from baopen.players.learned.decide import (
     Seat,
     enqueue,
     evaluate,
-    net_of,
     room_at,
     sample_softmax,
     take_best,
 )
-from baopen.players.seat import Policy, choose_or_offer, claim_of
+from baopen.players.seat import Policy, choose_or_offer, chooser_of, claim_of
 
 PLAY_DRAW = -1  # keeps the players' random numbers apart from the shuffle's
-# Many games keep each net in the cache while it is used. They start together, so that their hands shrink
-# together, and more join only once few are left. Of the sizes timed, larger ones were no faster.
-SIDE_BY_SIDE, FEWEST_SIDE_BY_SIDE = 4096, 64
-TURNS_AT_ONCE = 256  # their candidates take 280 KB of a thread's stack
-FEWEST_CANDIDATES = 2
-NO_TURN = -1
+SIDE_BY_SIDE = 4096  # Many games keep each net in the cache while it is used. More were no faster.
+TURNS_AT_ONCE = 256  # their candidates take up to 280 KB of a thread's stack
+GAMES_AHEAD = 6  # are prefetched
+FINISHED = -1  # as a chooser
 RESULTS = Outcome._fields + Price._fields
 UNRECORDED = np.empty((0, 0, 2), np.int64)
 
@@ -71,7 +69,7 @@ class PlayoutBatch:
     def empty(cls, count: int, players: Sequence[Policy]) -> Self:
         """Room for a kernel to fill."""
         numbers = (np.zeros(shape, np.int64) for shape in ((count, 2), (count, SEATS), count, (count, SEATS)))
-        games = GameArrays(np.empty(count, TABLE_LAYOUT), np.empty(count, HANDS_LAYOUT), *numbers)
+        games = GameArrays(aligned_array(count, TABLE_LAYOUT), aligned_array(count, HANDS_LAYOUT), *numbers)
         return cls(games, tuple(players))
 
     def first(self, count: int) -> Self:
@@ -86,41 +84,101 @@ class PlayoutBatch:
         return dict(zip(RESULTS, results, strict=True))
 
 
-class ActiveGames:
-    """The games being played side by side."""
-
-    games: Annotated[Ints, (SIDE_BY_SIDE,)]
-    size: int
-
-
 class Turns:
-    """Some games at the same position in their tricks, and the play that each is about to make.
+    """Games advance in rounds, a play each. A round takes one chooser's turns after another's.
 
-    Turns that have a choice are `waiting` for their nets. Those of one net are then chained by size.
+    The games side by side are those from `first_game`. A *slot* counts from there.
     """
 
+    choosers: Annotated[Ints, (SIDE_BY_SIDE,)]  # by slot
+    waiting: Annotated[Ints, (SIDE_BY_SIDE,)]  # slots that have yet to play in this round
+    first_game: int
+    slots: int
+    waiting_size: int
+    looked_at: int  # of those waiting
+    passed_over: int  # as another chooser's
+    stop: int
+    # The turns being taken
+    chooser: int
+    size: int
     games: Annotated[Ints, (TURNS_AT_ONCE,)]
     plays: Annotated[Ints, (TURNS_AT_ONCE, 2)]
-    candidates: Annotated[Ints, (TURNS_AT_ONCE, MAX_CANDIDATES, 2)]
     offered: Annotated[Ints, (TURNS_AT_ONCE,)]
-    nets: Annotated[Ints, (TURNS_AT_ONCE,)]
-    waiting: Annotated[Ints, (TURNS_AT_ONCE,)]
-    first_of_size: Annotated[Ints, (MAX_CANDIDATES,)]
-    next_of_size: Annotated[Ints, (TURNS_AT_ONCE,)]
-    size: int
-    waiting_size: int
-    size_reached: int
+    first_candidates: Annotated[Ints, (TURNS_AT_ONCE,)]
+    by_size: Annotated[Ints, (TURNS_AT_ONCE,)]  # the turns, by how many candidates they have
+    decided: int  # of those
+    candidates: Annotated[Ints, (TURNS_AT_ONCE * MAX_CANDIDATES, 2)]
 
 
-new_active_games, new_turns = on_stack(ActiveGames), on_stack(Turns)
+class Counts:
+    of_size: Annotated[Ints, (MAX_CANDIDATES,)]
+
+
+new_turns, _new_counts = on_stack(Turns), on_stack(Counts)
 
 
 @inlined
-def seat_to_play(games: GameArrays, game: int) -> Seat:
+def hand_to_play(games: GameArrays, game: int) -> Planes:
+    return load(games.hands[game].cards, games.tables[game].turn & 3)
+
+
+@inlined
+def _seat_to_play(games: GameArrays, game: int, chooser: int) -> Seat:
     """Only the declarer knows the bury."""
-    seat = games.tables[game].turn & 3
-    buried = within(load(games.buries, game), select(seat == DECLARER, DECK, 0))
-    return Seat(load(games.hands[game].cards, seat), buried, games.policies[game, seat], games.keys[game])
+    buried = within(load(games.buries, game), select(games.tables[game].turn == DECLARER, DECK, 0))
+    return Seat(hand_to_play(games, game), buried, chooser, games.keys[game])
+
+
+@inlined
+def _note_chooser(games: GameArrays, turns: Turns, game: int) -> None:
+    table = games.tables[game]
+    chooser = chooser_of(table, hand_to_play(games, game), games.policies[game, table.turn & 3])
+    turns.choosers[game & (SIDE_BY_SIDE - 1)] = select(table.cards_left > turns.stop, chooser, FINISHED)
+
+
+@outlined
+def _bring_in(games: GameArrays, turns: Turns, first_game: int) -> None:
+    turns.first_game, turns.slots = first_game, min(SIDE_BY_SIDE, len(games.tables) - first_game)
+    for slot in range(turns.slots):
+        _note_chooser(games, turns, first_game + slot)
+
+
+@inlined
+def start_turns(games: GameArrays, turns: Turns, stop: int) -> None:
+    turns.stop = stop
+    turns.waiting_size = turns.looked_at = turns.passed_over = 0
+    _bring_in(games, turns, 0)
+
+
+@outlined
+def _start_round(games: GameArrays, turns: Turns) -> int:
+    """Lists the unfinished games, or if there are none, those that come next. Counts them."""
+    size = 0
+    while not size and turns.slots > 0:
+        for slot in range(turns.slots):
+            turns.waiting[unsigned(size)] = slot
+            size += turns.choosers[slot] != FINISHED
+        if not size:
+            _bring_in(games, turns, turns.first_game + SIDE_BY_SIDE)
+    return size
+
+
+@inlined
+def next_turns(games: GameArrays, turns: Turns) -> bool:
+    """Takes more turns, all for one chooser, until every game is finished."""
+    if turns.looked_at == turns.waiting_size:
+        turns.waiting_size = turns.passed_over or _start_round(games, turns)
+        if not turns.waiting_size:
+            return False
+        turns.chooser, turns.looked_at, turns.passed_over = turns.choosers[turns.waiting[0]], 0, 0
+    size, looked_at, passed_over = 0, turns.looked_at, turns.passed_over
+    while size < TURNS_AT_ONCE and looked_at < turns.waiting_size:
+        slot = turns.waiting[unsigned(looked_at)]
+        turns.games[unsigned(size)], turns.waiting[unsigned(passed_over)] = turns.first_game + slot, slot
+        is_taken = turns.choosers[unsigned(slot)] == turns.chooser
+        size, looked_at, passed_over = size + is_taken, looked_at + 1, passed_over + 1 - is_taken
+    turns.size, turns.looked_at, turns.passed_over = size, looked_at, passed_over
+    return True
 
 
 @inlined
@@ -136,66 +194,71 @@ def fork_game(games: GameArrays, game: int, forks: GameArrays, fork: int, play: 
 
 
 @inlined
-def offer_plays(games: GameArrays, turns: Turns, claims_end_games: bool) -> None:
-    """Makes each turn's offer, and lists those that are left to a net."""
-    waiting = 0
+def _sort_by_size(turns: Turns) -> None:
+    """Lanes cost as much as the one with the most candidates, so like sizes go together."""
+    starts, total = _new_counts().of_size, 0
+    for size in range(MAX_CANDIDATES):
+        starts[size] = 0
     for turn in range(turns.size):
-        game = unsigned(turns.games[turn])
-        table, seat = games.tables[game], seat_to_play(games, game)
-        offered = Offer(claim_of(table, seat), 0)
-        if not offered.cards.once:
-            offered = choose_or_offer(table, seat, room_at(turns.candidates[turn].ctypes.data))
-        elif claims_end_games:
-            take_the_rest(table, load(games.buries, game))
-        store(turns.plays, turn, offered.cards)
-        if offered.size:
-            turns.offered[turn], turns.nets[turn] = offered.size, net_of(table, seat.hand, seat.policy)
-            turns.waiting[unsigned(waiting)] = turn
-            waiting += 1
-    turns.waiting_size, turns.size_reached = waiting, MAX_CANDIDATES
+        starts[unsigned(turns.offered[turn])] += 1
+    turns.decided = starts[0]
+    for size in range(MAX_CANDIDATES):
+        starts[size], total = total, total + starts[size]
+    for turn in range(turns.size):
+        size = unsigned(turns.offered[turn])
+        turns.by_size[unsigned(starts[size])] = turn
+        starts[size] += 1
 
 
 @inlined
-def _chain_next_net(turns: Turns) -> int:
-    """Takes the turns of one net off the waiting list, chains those with as many candidates, and gives it."""
-    for size in range(MAX_CANDIDATES):
-        turns.first_of_size[size] = NO_TURN
-    net: int = turns.nets[unsigned(turns.waiting[0])]
-    others = 0
-    for slot in range(turns.waiting_size):
-        turn = unsigned(turns.waiting[slot])
-        size = unsigned(select(turns.nets[turn] == net, turns.offered[turn], 0))
-        turns.next_of_size[turn], turns.first_of_size[size] = turns.first_of_size[size], turn
-        turns.waiting[unsigned(others)] = turn
-        others += size == 0
-    turns.waiting_size, turns.size_reached = others, FEWEST_CANDIDATES
-    return net
+def _prefetch_game(games: GameArrays, game: int) -> None:
+    prefetch(games.tables[game].unlikely.ctypes.data - CACHE_LINE)
+    prefetch(games.tables[game].unlikely.ctypes.data)
+    prefetch(games.hands[game].cards.ctypes.data)
+    prefetch(games.buries[game].ctypes.data)
+    prefetch(games.policies[game].ctypes.data)
+
+
+@inlined
+def offer_plays(games: GameArrays, turns: Turns, claims_end_games: bool) -> None:
+    """Finds each turn's play, or else its candidates."""
+    listed = 0
+    for turn in range(turns.size):
+        game = unsigned(turns.games[turn])
+        _prefetch_game(games, unsigned(turns.games[unsigned(min(turn + GAMES_AHEAD, turns.size - 1))]))
+        table, seat = games.tables[game], _seat_to_play(games, game, turns.chooser)
+        offered = Offer(claim_of(table, seat), 0)
+        if not offered.cards.once:
+            offered = choose_or_offer(table, seat, room_at(turns.candidates[unsigned(listed)].ctypes.data))
+        elif claims_end_games:
+            take_the_rest(table, load(games.buries, game))
+        store(turns.plays, turn, offered.cards)
+        turns.offered[turn], turns.first_candidates[turn] = offered.size, listed
+        listed += offered.size
+    _sort_by_size(turns)
 
 
 @inlined
 def next_batch(games: GameArrays, turns: Turns, decisions: DecisionBatch) -> bool:
-    """Fills the batch with turns of one net, if any are left.
+    """Fills the batch with turns that have candidates, if any are left."""
+    first, end = turns.decided, min(turns.decided + LANES, turns.size)
+    decisions.size, decisions.net, turns.decided = 0, turns.chooser, end
+    most = turns.offered[unsigned(turns.by_size[unsigned(end - 1)])]
+    for place in range(first, end):
+        turn = unsigned(turns.by_size[unsigned(place)])
+        game, offered = unsigned(turns.games[turn]), Offer(load(turns.plays, turn), turns.offered[turn])
+        room = room_at(turns.candidates[unsigned(turns.first_candidates[turn])].ctypes.data)
+        enqueue(decisions, turn, games.tables[game], _seat_to_play(games, game, 0), offered, room.plays, most)
+    return end > first
 
-    Lanes cost as much as the one with the most candidates, so like sizes go together.
-    """
-    decisions.size = 0
-    while decisions.size < LANES:
-        size = turns.size_reached
-        if size == MAX_CANDIDATES:
-            if decisions.size or not turns.waiting_size:
-                break
-            decisions.net = _chain_next_net(turns)
-            continue
-        turn = turns.first_of_size[unsigned(size)]
-        if turn == NO_TURN:
-            turns.size_reached += 1
-            continue
-        turns.first_of_size[unsigned(size)] = turns.next_of_size[unsigned(turn)]
-        game, offered = unsigned(turns.games[turn]), Offer(load(turns.plays, turn), size)
-        enqueue(
-            decisions, turn, games.tables[game], seat_to_play(games, game), offered, turns.candidates[turn]
-        )
-    return decisions.size > 0
+
+@inlined
+def make_plays(games: GameArrays, turns: Turns) -> None:
+    for turn in range(turns.size):
+        game = unsigned(turns.games[turn])
+        if games.tables[game].cards_left:
+            make_play(games.tables[game], games.hands[game], load(turns.plays, turn))
+        _note_chooser(games, turns, game)
 
 
 @outlined
@@ -210,57 +273,28 @@ def sample_all(games: GameArrays, turns: Turns, decisions: DecisionBatch) -> Non
             sample_softmax(decisions, lane, temperature, key)
 
 
-@outlined
-def _take_turns(games: GameArrays, turns: Turns, position: int, options: PlayoutOptions) -> None:
-    recorded, sampling, _ = options
-    offer_plays(games, turns, len(recorded) == 0)
-    decisions = new_decision_batch()
-    while next_batch(games, turns, decisions):
-        evaluate(decisions)
-        if sampling:
-            sample_all(games, turns, decisions)
-        take_best(decisions, turns.plays)
-    for turn in range(turns.size):
-        game = unsigned(turns.games[turn])
-        table, play = games.tables[game], load(turns.plays, turn)
-        if len(recorded):
-            store(recorded[game], SEATS * (HAND_SIZE - table.cards_left) + position, play)
-        if table.cards_left:
-            make_play(table, games.hands[game], play)
-
-
 @inlined
-def _play_position(games: GameArrays, active: ActiveGames, position: int, options: PlayoutOptions) -> None:
-    """One play in each game whose trick has reached this position."""
-    turns = new_turns()
-    turns.size = 0
-    for slot in range(active.size):
-        table = games.tables[unsigned(active.games[slot])]
-        turns.games[unsigned(turns.size)] = active.games[slot]
-        turns.size += (table.position == position) & (table.cards_left > options.stop)
-        if turns.size == TURNS_AT_ONCE or slot == active.size - 1:
-            _take_turns(games, turns, position, options)
-            turns.size = 0
+def recorded_row(table: Table) -> int:
+    return SEATS * (HAND_SIZE - table.cards_left) + table.position
 
 
 @large_kernel(message("compiler.playouts"))
 def _finish_games(games: GameArrays, results: Ints2D, options: PlayoutOptions) -> None:
     """Plays on from any point, and fills a column of `results` with each game's Outcome and Price."""
-    active, waiting = new_active_games(), 0
-    active.size = 0
-    while active.size or waiting < len(games.tables):
-        room = SIDE_BY_SIDE if active.size < FEWEST_SIDE_BY_SIDE else 0
-        while active.size < room and waiting < len(games.tables):
-            active.games[active.size] = waiting
-            active.size += games.tables[waiting].cards_left > options.stop
-            waiting += 1
-        for position in range(SEATS):
-            _play_position(games, active, position, options)
-        unfinished = 0
-        for slot in range(active.size):
-            active.games[unfinished] = active.games[slot]
-            unfinished += games.tables[active.games[slot]].cards_left > options.stop
-        active.size = unfinished
+    recorded, sampling, stop = options
+    turns, decisions = new_turns(), new_decision_batch()
+    start_turns(games, turns, stop)
+    while next_turns(games, turns):
+        offer_plays(games, turns, len(recorded) == 0)
+        while next_batch(games, turns, decisions):
+            evaluate(decisions)
+            if sampling:
+                sample_all(games, turns, decisions)
+            take_best(decisions, turns.plays)
+        for turn in range(turns.size if len(recorded) else 0):
+            game = turns.games[turn]
+            store(recorded[game], recorded_row(games.tables[game]), load(turns.plays, turn))
+        make_plays(games, turns)
     for i in range(len(games.tables)):
         outcome = outcome_of(games.tables[i], load(games.buries, i))
         results[0, i], results[1, i], results[2, i], results[3, i], results[4, i] = outcome

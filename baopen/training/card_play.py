@@ -9,15 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from baopen.cards import HAND_SIZE, SEATS
+from baopen.cards import SEATS
 from baopen.compiler.bits import draw
 from baopen.compiler.jit import inlined, large_kernel, outlined
 from baopen.compiler.lanes import LANES
 from baopen.compiler.rows import ROW_BYTES
 from baopen.engine.dealing import deal_cards, seated_from, uniform, uniforms
-from baopen.engine.planes import Floats, Ints, add, load, suit_of
+from baopen.engine.planes import Floats, Ints, add, suit_of
 from baopen.engine.table import DECLARER, Table
-from baopen.engine.tricks import make_play
 from baopen.messages import message
 from baopen.players.bidding import draw_ceilings
 from baopen.players.learned.batch import DecisionBatch, candidate, cards_in_lane, new_decision_batch
@@ -37,16 +36,18 @@ from baopen.players.learned.weighing import run_stage
 from baopen.players.manners import cost_of
 from baopen.players.player import Player
 from baopen.players.side_by_side import (
-    TURNS_AT_ONCE,
     GameArrays,
     PlayoutBatch,
     Turns,
     fork_game,
+    hand_to_play,
+    make_plays,
     new_turns,
     next_batch,
+    next_turns,
     offer_plays,
     sample_all,
-    seat_to_play,
+    start_turns,
 )
 from baopen.rules import USUAL_BID, Rules
 from baopen.settlement import score_at
@@ -166,12 +167,12 @@ def _trials_of(lesson: Lesson, batch: PlayoutBatch, forks: PlayoutBatch) -> tupl
     """Plays the games to their end, and counts the forks made. With no room for forks it makes none."""
     room = ROOM_A_DEAL * len(batch.games.keys) + LANES * MAX_CANDIDATES
     lists = np.empty((2, room, MOST_ROWS + 2), np.int32)
-    trials = Trials(*lists, np.arange(room), *np.empty((7, room), np.int64), *np.empty((3, room)))
+    trials = Trials._make([*lists, np.arange(room), *np.empty((7, room), np.int64), *np.empty((3, room))])
     critic = lesson.critic.address if lesson.critic else NO_CRITIC
     size, forked = _try_plays(batch.games, lesson.seats, lesson.temperature, critic, trials, forks.games)
     # By net and then by move, so that what is learnt does not depend on how decisions were batched.
     order = np.lexsort((trials.moves[:size], trials.rows[:size, 0]))
-    return Trials(*lists, *(column[order] for column in trials[len(lists) :])), forked
+    return Trials._make([*lists, *(column[order] for column in trials[len(lists) :])]), forked
 
 
 @inlined
@@ -231,7 +232,7 @@ def _judge(
     end: int,
 ) -> None:
     game, players_net, hidden = trials.games[first], decisions.net, new_hidden_rows()
-    decisions.net = net_of(games.tables[game], seat_to_play(games, game).hand, critic)
+    decisions.net = net_of(games.tables[game], hand_to_play(games, game), critic)
     run_stage(code_of(decisions.net).find_rows, decisions)
     find_hidden_rows(games, turns, decisions, hidden)
     for trial in range(first, end):
@@ -263,26 +264,19 @@ def _try_plays(
     """Counts the trials and the forks."""
     turns, decisions = new_turns(), new_decision_batch()
     size, forked, last_start = 0, 0, len(trials.gaps) - 2 * LANES * MAX_CANDIDATES
-    for first_game in range(0, len(games.tables), TURNS_AT_ONCE):
-        for _ in range(SEATS * HAND_SIZE):
-            turns.size = 0
-            for game in range(first_game, min(first_game + TURNS_AT_ONCE, len(games.tables))):
-                turns.games[turns.size] = game
-                turns.size += games.tables[game].cards_left > 0
-            offer_plays(games, turns, True)
-            while next_batch(games, turns, decisions):
-                evaluate(decisions)
-                sample_all(games, turns, decisions)
-                take_best(decisions, turns.plays)
-                first, seat = size, games.tables[turns.games[decisions.game[0]]].turn
-                if (seats >> seat) & 1 and size <= last_start:
-                    size = _pick_trials(games, turns, decisions, temperature, trials, size)
-                if critic != NO_CRITIC and size > first:
-                    _judge(games, turns, decisions, critic, trials, first, size)
-                for trial in range(first, size if len(forks.tables) else first):
-                    forked = _fork(games, decisions, trials, trial, forks, forked)
-            for turn in range(turns.size):
-                game = turns.games[turn]
-                if games.tables[game].cards_left:
-                    make_play(games.tables[game], games.hands[game], load(turns.plays, turn))
+    start_turns(games, turns, 0)
+    while next_turns(games, turns):
+        offer_plays(games, turns, True)
+        while next_batch(games, turns, decisions):
+            evaluate(decisions)
+            sample_all(games, turns, decisions)
+            take_best(decisions, turns.plays)
+            first, seat = size, games.tables[turns.games[decisions.game[0]]].turn
+            if (seats >> seat) & 1 and size <= last_start:
+                size = _pick_trials(games, turns, decisions, temperature, trials, size)
+            if critic != NO_CRITIC and size > first:
+                _judge(games, turns, decisions, critic, trials, first, size)
+            for trial in range(first, size if len(forks.tables) else first):
+                forked = _fork(games, decisions, trials, trial, forks, forked)
+        make_plays(games, turns)
     return size, forked

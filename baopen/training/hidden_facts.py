@@ -6,6 +6,15 @@ from baopen.cards import SEATS
 from baopen.compiler.bits import either, highest_bit, lowest_bit, popcount, select
 from baopen.compiler.jit import inlined
 from baopen.compiler.lanes import LANES
+from baopen.engine.one_suit import (
+    count_over,
+    fives_of,
+    in_suit,
+    over,
+    plane_in_suit,
+    top_suit,
+    without_the_best,
+)
 from baopen.engine.planes import (
     DECK,
     POINT_CARDS,
@@ -18,18 +27,14 @@ from baopen.engine.planes import (
     add,
     count,
     count_in,
-    count_in_suit,
     fives_in,
-    fives_in_suit,
     rank_of,
     remove,
     suit_mask,
-    suit_of,
     within,
 )
 from baopen.engine.table import DECLARER, Table
 from baopen.players.learned.batch import cards_lanes
-from baopen.players.learned.play_facts import unseen_over
 from baopen.players.picks import master_ranks
 
 
@@ -49,10 +54,10 @@ def _sides(cards: TrueCards) -> tuple[Planes, Planes]:
 
 
 @inlined
-def _lengths(hands: Ints, mask: int) -> tuple[int, int, int]:
+def _lengths(hands: Ints, suit: int) -> tuple[int, int, int]:
     """Those of all but the first hand."""
-    first, second = count_in_suit(cards_lanes(hands[1]), mask), count_in_suit(cards_lanes(hands[2]), mask)
-    return first, second, count_in_suit(cards_lanes(hands[3]), mask)
+    first, second = in_suit(cards_lanes(hands[1]), suit), in_suit(cards_lanes(hands[2]), suit)
+    return count(first), count(second), count(in_suit(cards_lanes(hands[3]), suit))
 
 
 class DealFacts(NamedTuple):
@@ -76,25 +81,26 @@ class DealFacts(NamedTuple):
 @inlined
 def deal_facts(cards: TrueCards) -> DealFacts:
     its, their = _sides(cards)
-    first, second, third = _lengths(cards.by_seat, TRUMPS)
+    first, second, third = _lengths(cards.by_seat, TRUMP_SUIT)
     pairs = cards_lanes(cards.by_seat[1]).twice | cards_lanes(cards.by_seat[2]).twice
     buried = cards_lanes(cards.buried)
+    its_trumps, their_trumps = in_suit(its, TRUMP_SUIT), in_suit(their, TRUMP_SUIT)
     return DealFacts(
-        its_trumps=count_in_suit(its, TRUMPS),
+        its_trumps=count(its_trumps),
         its_side_cards=count_in(its, SIDES),
         its_losers=count_in(its, SIDES & ~master_ranks(their.once)),
-        its_trump_pairs=popcount(its.twice & TRUMPS),
-        its_trump_points=fives_in_suit(its, TRUMPS),
+        its_trump_pairs=popcount(its_trumps.twice),
+        its_trump_points=fives_of(its_trumps),
         its_side_points=fives_in(its, SIDES),
-        its_top_trumps=unseen_over(its, TRUMPS, their.once),
-        their_top_trumps=unseen_over(their, TRUMPS, its.once),
-        their_second_trumps=unseen_over(their, TRUMPS, (its.once ^ highest_bit(its.once)) | its.twice),
-        their_trump_points=fives_in_suit(their, TRUMPS),
+        its_top_trumps=count_over(its_trumps, their_trumps.once),
+        their_top_trumps=count_over(their_trumps, its_trumps.once),
+        their_second_trumps=count_over(their_trumps, without_the_best(its_trumps)),
+        their_trump_points=fives_of(their_trumps),
         their_trump_pairs=popcount((pairs | cards_lanes(cards.by_seat[3]).twice) & TRUMPS),
-        trump_lead=max(count_in_suit(its, TRUMPS) - max(max(first, second), third) + 3, 0),
+        trump_lead=max(count(its_trumps) - max(max(first, second), third) + 3, 0),
         fewest_trumps=min(min(first, second), third),
         buried_tens=(fives_in(buried, DECK) + 1) >> 1,
-        buried_trump_point=fives_in_suit(buried, TRUMPS),
+        buried_trump_point=fives_of(in_suit(buried, TRUMP_SUIT)),
     )
 
 
@@ -178,8 +184,7 @@ def _fails(cards: TrueCards, lead: Planes, mask: int) -> int:
 
 @inlined
 def outcome_facts(table: Table, cards: TrueCards, play: Planes, follow_rank: int) -> OutcomeFacts:
-    top = highest_bit(play.once)
-    suit, follows = suit_of(top), table.position
+    suit, follows = top_suit(play.once), table.position
     mask, to_beat = suit_mask(suit), select(follows, table.winning_rank, 0)
     rank = select(follows, follow_rank, rank_of(highest_bit(either(play.twice, play.once))))
     trick = TrickSoFar(
@@ -194,9 +199,10 @@ def outcome_facts(table: Table, cards: TrueCards, play: Planes, follow_rank: int
     helping = max(max(first.helping_rank, second.helping_rank), third.helping_rank)
     is_ours = (rank > to_beat) | ((table.turn != DECLARER) & (table.winner != DECLARER))
     unbeaten = select(is_ours, 4, 2 + (trick.winning_rank >= helping))
-    its, their = _sides(cards)
+    all_its, all_theirs = _sides(cards)
+    its, their = in_suit(all_its, suit), in_suit(all_theirs, suit)
     opponents = Planes(select(table.turn, its.once, their.once), select(table.turn, its.twice, their.twice))
-    left, lengths = remove(cards_lanes(cards.in_turn[0]), play), _lengths(cards.in_turn, mask)
+    left, lengths = in_suit(remove(cards_lanes(cards.in_turn[0]), play), suit), _lengths(cards.in_turn, suit)
     return OutcomeFacts(
         next_answer=first.kind,
         second_answer=second.kind,
@@ -206,20 +212,20 @@ def outcome_facts(table: Table, cards: TrueCards, play: Planes, follow_rank: int
         must_give=first.must_give + second.must_give + third.must_give,
         can_feed=first.can_feed + second.can_feed + third.can_feed,
         trick_points=table.trick_fives + fives_in(play, DECK),
-        trick_trump_points=table.trick_trump_fives + fives_in_suit(play, TRUMPS),
+        trick_trump_points=table.trick_trump_fives + fives_of(in_suit(play, TRUMP_SUIT)),
         trick_shape=select(trick.size == 2, 2 - trick.pairs, 2 * (trick.size > 1)),
         trick_in_trumps=trick.suit == TRUMPS,
         in_trumps=suit == TRUMP_SUIT,
-        is_top=(opponents.once & mask & above(top)) == 0,
+        is_top=(opponents.once & over(highest_bit(plane_in_suit(play.once, suit)))) == 0,
         next_length=lengths[0],
         second_length=lengths[1],
         third_length=lengths[2],
-        its_length=count_in_suit(its, mask),
-        its_top=unseen_over(its, mask, their.once),
-        their_top=unseen_over(their, mask, its.once),
-        its_pairs=popcount(its.twice & mask),
-        its_points=fives_in_suit(its, mask),
-        own_left=count_in_suit(left, mask),
-        own_pairs_left=popcount(left.twice & mask),
-        truly_over_left=unseen_over(opponents, mask, left.once),
+        its_length=count(its),
+        its_top=count_over(its, their.once),
+        their_top=count_over(their, its.once),
+        its_pairs=popcount(its.twice),
+        its_points=fives_of(its),
+        own_left=count(left),
+        own_pairs_left=popcount(left.twice),
+        truly_over_left=count_over(opponents, left.once),
     )

@@ -9,7 +9,7 @@ from baopen.compiler.jit import kernel
 from baopen.engine.planes import Ints2D, add, load, natural, store, with_trump
 from baopen.engine.table import Tables
 from baopen.players.learned.candidates import MAX_CANDIDATES
-from baopen.players.learned.decide import Seat, new_room, offer
+from baopen.players.learned.decide import Seat, net_of, new_room, offer
 
 TWOS = "S2 S2 H2 H2 C2 C2 D2 D2"
 
@@ -18,7 +18,7 @@ TWOS = "S2 S2 H2 H2 C2 C2 D2 D2"
 def list_candidates(tables: Tables, known: Ints2D, trump: int, weights: int, plays: Ints2D) -> int:
     hand, buried = with_trump(load(known, 0), trump), with_trump(load(known, 1), trump)
     room = new_room()
-    offered = offer(room, tables[0], Seat(hand, buried, weights, 0))
+    offered = offer(room, tables[0], Seat(hand, buried, net_of(tables[0], hand, weights), 0))
     for place in range(offered.size):
         store(plays, place, natural(add(offered.cards, load(room.plays, place)), trump))
     return offered.size

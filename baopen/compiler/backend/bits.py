@@ -4,21 +4,55 @@ from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
+from numba.extending import intrinsic
 
-from baopen.compiler.backend.built_ins import instruction
-from baopen.compiler.backend.lanes import LANES_TYPE, WORD, WORDS, call_llvm, like
+from baopen.compiler.backend.built_ins import family, instruction
+from baopen.compiler.backend.lanes import (
+    HALF_WORDS,
+    NARROW,
+    WIDE,
+    WORD,
+    WORDS,
+    call_llvm,
+    like,
+    narrowed,
+    widest,
+)
+from baopen.compiler.lanes import LANES
 
 ZERO_IS_DEFINED = ir.IntType(1)(0)
+BYTES, FLOATS = ir.VectorType(ir.IntType(8), 4 * LANES), ir.VectorType(ir.FloatType(), LANES)
+MANTISSA_BITS, EXPONENT_BIAS = 23, 127
 
 
-@instruction()
+@instruction(NARROW)
+def narrow(builder: Any, bits: Any) -> Any:
+    return narrowed(builder, bits)
+
+
+@instruction(NARROW)
 def popcount(builder: Any, bits: Any) -> Any:
-    return call_llvm(builder, "ctpop", bits)
+    if bits.type == HALF_WORDS:  # A product adds up the bytes' counts sooner than LLVM's own way.
+        counts = builder.bitcast(call_llvm(builder, "ctpop", builder.bitcast(bits, BYTES)), HALF_WORDS)
+        return builder.lshr(builder.mul(counts, like(bits, 0x01010101)), like(bits, 24))
+    return narrowed(builder, call_llvm(builder, "ctpop", bits))
 
 
-@instruction()
+def _as_float(builder: Any, bits: Any) -> Any:
+    """The bits of the floats of narrow lanes, whose exponents tell their highest bits."""
+    return builder.bitcast(builder.sitofp(bits, FLOATS), HALF_WORDS)
+
+
+def _lowest_bit(builder: Any, bits: Any) -> Any:
+    return builder.and_(bits, builder.sub(like(bits, 0), bits))
+
+
+@instruction(NARROW)
 def lowest_index(builder: Any, bits: Any) -> Any:
-    return call_llvm(builder, "cttz", bits, ZERO_IS_DEFINED)
+    if bits.type == HALF_WORDS:
+        exponent = builder.lshr(_as_float(builder, _lowest_bit(builder, bits)), like(bits, MANTISSA_BITS))
+        return call_llvm(builder, "umin", builder.sub(exponent, like(bits, EXPONENT_BIAS)), like(bits, 64))
+    return narrowed(builder, call_llvm(builder, "cttz", bits, ZERO_IS_DEFINED))
 
 
 def _leading_zeros(builder: Any, bits: Any) -> Any:
@@ -32,11 +66,14 @@ def highest_index(builder: Any, bits: Any) -> Any:
 
 @instruction()
 def lowest_bit(builder: Any, bits: Any) -> Any:
-    return builder.and_(bits, builder.sub(like(bits, 0), bits))
+    return _lowest_bit(builder, bits)
 
 
 @instruction()
 def highest_bit(builder: Any, bits: Any) -> Any:
+    if bits.type == HALF_WORDS:
+        power = builder.and_(_as_float(builder, bits), like(bits, -1 << MANTISSA_BITS))
+        return builder.fptosi(builder.bitcast(power, FLOATS), HALF_WORDS)
     if bits.type == WORDS:  # Without AVX-512, smearing the bits downward beats counting zeros.
         for shift in 1, 2, 4, 8, 16, 32:
             bits = builder.or_(bits, builder.lshr(bits, like(bits, shift)))
@@ -50,9 +87,15 @@ def _select(builder: Any, condition: Any, chosen: Any, otherwise: Any) -> Any:
     return value
 
 
-@instruction()
-def select(builder: Any, condition: Any, chosen: Any, otherwise: Any) -> Any:
-    return _select(builder, condition, chosen, otherwise)
+@family
+def select() -> Any:
+    def typer(_context: Any, condition: Any, chosen: Any, otherwise: Any) -> Any:
+        test, kind = widest(condition), widest(chosen, otherwise)
+        if kind == types.int64 != test:
+            kind = WIDE
+        return kind(test, kind, kind), lambda _context, builder, _call, values: _select(builder, *values)
+
+    return intrinsic(typer)
 
 
 @instruction()
@@ -60,7 +103,7 @@ def either(builder: Any, first: Any, second: Any) -> Any:
     return _select(builder, first, first, second)
 
 
-@instruction(LANES_TYPE)
+@instruction(WIDE)
 def lanes_at(builder: Any, address: Any) -> Any:
     return builder.load(builder.inttoptr(address, WORDS.as_pointer()), align=8)
 
@@ -71,11 +114,6 @@ def draw(builder: Any, key: Any, number: Any) -> Any:
     for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB):
         state = builder.mul(builder.xor(state, builder.lshr(state, WORD(shift))), WORD(factor))
     return builder.xor(state, builder.lshr(state, WORD(31)))
-
-
-@instruction()
-def swap_halves(builder: Any, bits: Any) -> Any:
-    return builder.or_(builder.shl(bits, like(bits, 32)), builder.lshr(bits, like(bits, 32)))
 
 
 @instruction(types.uint64)

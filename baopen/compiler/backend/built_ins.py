@@ -9,7 +9,7 @@ from numba.core import types
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic, typeof_impl
 
-from baopen.compiler.backend.lanes import LANES_TYPE
+from baopen.compiler.backend.lanes import NARROW, widest
 from baopen.compiler.callees import BuiltIn
 
 Maker = Callable[..., Any]
@@ -25,8 +25,8 @@ def family(make: Maker) -> Maker:
 def intrinsic_of(emit: Callable[..., Any], returns: Any = None) -> Any:
     """Makes a function for kernels out of `emit(builder, *values)`, which writes LLVM IR.
 
-    Integers and booleans reach `emit` as 64-bit words, or as lanes if any argument is. Unless `returns`
-    says otherwise, the result is of that type too.
+    Numbers reach `emit` as 64-bit words, or as the widest lanes among them. Unless `returns` says otherwise,
+    the result is of that type too. NARROW stands for a plain int where no argument is lanes.
     """
 
     def lower(context: Any, builder: Any, _call: Any, values: Any) -> Any:
@@ -35,9 +35,10 @@ def intrinsic_of(emit: Callable[..., Any], returns: Any = None) -> Any:
 
     @wraps(emit)
     def typer(_context: Any, *given: Any) -> Any:
-        number = LANES_TYPE if LANES_TYPE in given else types.int64
-        taken = [number if isinstance(t, types.Integer | types.Boolean) else t for t in given]
-        return (returns or number)(*taken), lower
+        number = widest(*given)
+        taken = [number if isinstance(t, types.Integer | types.Boolean) or t == NARROW else t for t in given]
+        is_number = returns is None or (returns == NARROW and number == types.int64)
+        return (number if is_number else returns)(*taken), lower
 
     typer.__signature__ = signature(emit)  # type: ignore[attr-defined]
     return intrinsic(typer)

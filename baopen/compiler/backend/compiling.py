@@ -25,6 +25,7 @@ from baopen.compiler.signatures import signature_of
 from baopen.errors import BaopenError
 
 _OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy", "no_rewrites": True}
+_WIDENED = {types.int16: types.int64, types.int32: types.int64}  # so that a helper is lowered less often
 # A warm run has none of numba's or Python's functions, and LLVM aborts if a symbol is missing.
 RUN_TIME_PREFIXES = ("NRT_", "numba_", "npy_", "Py", "_ZN")
 
@@ -68,7 +69,7 @@ def _register(helper: Helper) -> None:
         return _lower(helper.function, arguments, None, helper.is_inlined)
 
     def typer(*arguments: Any) -> Any:
-        return lowered(tuple(map(types.unliteral, arguments))).signature
+        return lowered(tuple(_WIDENED.get(kind, kind) for kind in map(types.unliteral, arguments))).signature
 
     def emit(context: Any, builder: Any, call: Any, values: Any) -> Any:
         callee = lowered(call.args)

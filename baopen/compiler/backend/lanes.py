@@ -11,8 +11,8 @@ from numba.extending import lower_builtin, lower_cast, models, register_model, t
 
 from baopen.compiler.lanes import LANES
 
-WORD = ir.IntType(64)
-WORDS = ir.VectorType(WORD, LANES)
+WORD, HALF_WORD = ir.IntType(64), ir.IntType(32)
+WORDS, HALF_WORDS = ir.VectorType(WORD, LANES), ir.VectorType(HALF_WORD, LANES)
 
 
 class VectorType(types.Type):  # type: ignore[misc]
@@ -23,11 +23,8 @@ class VectorType(types.Type):  # type: ignore[misc]
         super().__init__(f"baopen_{vector.count}_of_{vector.element}")
 
     def can_convert_from(self, _context: Any, other: Any) -> Any:
-        return (
-            Conversion.safe
-            if self == LANES_TYPE and isinstance(other, types.Integer | types.Boolean)
-            else None
-        )
+        is_smaller = isinstance(other, types.Integer | types.Boolean) or other == NARROW
+        return Conversion.safe if self in (WIDE, NARROW) and is_smaller else None
 
 
 @register_model(VectorType)
@@ -36,12 +33,22 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, numba_type, numba_type.vector)
 
 
-LANES_TYPE = VectorType(WORDS)
+WIDE, NARROW = VectorType(WORDS), VectorType(HALF_WORDS)
+
+
+def widest(*given: Any) -> Any:
+    """The type that holds numbers of all these types."""
+    return next((kind for kind in (WIDE, NARROW) if kind in given), types.int64)
 
 
 def like(value: Any, number: int) -> Any:
     """A constant of the same type as a word, or lanes."""
-    return WORDS([WORD(number)] * LANES) if value.type == WORDS else WORD(number)
+    kind = value.type
+    return kind([kind.element(number)] * LANES) if isinstance(kind, ir.VectorType) else kind(number)
+
+
+def narrowed(builder: Any, value: Any) -> Any:
+    return builder.trunc(value, HALF_WORDS) if value.type == WORDS else value
 
 
 def call_llvm(builder: Any, name: str, *values: Any, returns: Any = None) -> Any:
@@ -60,15 +67,23 @@ def call_llvm(builder: Any, name: str, *values: Any, returns: Any = None) -> Any
 
 @lower_cast(types.Integer, VectorType)  # type: ignore[untyped-decorator]
 @lower_cast(types.Boolean, VectorType)  # type: ignore[untyped-decorator]
-def _spread(context: Any, builder: Any, given: Any, _wanted: Any, value: Any) -> Any:
-    word = context.cast(builder, value, given, types.int64)
-    first = builder.insert_element(WORDS(None), word, WORD(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
+def _spread(context: Any, builder: Any, given: Any, wanted: Any, value: Any) -> Any:
+    word = context.cast(builder, value, given, types.int64 if wanted == WIDE else types.int32)
+    first = builder.insert_element(wanted.vector(None), word, WORD(0))
+    return builder.shuffle_vector(first, first, HALF_WORDS(None))
 
 
-def _define(operation: Callable[..., Any], arity: int, emit: Callable[..., Any]) -> None:
+@lower_cast(VectorType, VectorType)  # type: ignore[untyped-decorator]
+def _resize(_context: Any, builder: Any, _given: Any, wanted: Any, value: Any) -> Any:
+    return builder.sext(value, WORDS) if wanted == WIDE else narrowed(builder, value)
+
+
+def _define(operation: Callable[..., Any], arity: int, emit: Callable[..., Any], gives: Any = None) -> None:
     def typer(*given: Any) -> Any:
-        return LANES_TYPE(*[LANES_TYPE] * arity) if LANES_TYPE in given else None
+        kind = widest(*given)
+        if kind == NARROW != given[0] and operation in (operator.lshift, operator.rshift):
+            kind = WIDE
+        return None if kind == types.int64 else (gives or kind)(*[kind] * arity)
 
     fixed = (lambda a: typer(a)) if arity == 1 else (lambda a, b: typer(a, b))
     type_callable(operation)(lambda _context: fixed)
@@ -78,7 +93,7 @@ def _define(operation: Callable[..., Any], arity: int, emit: Callable[..., Any])
 
 
 def _comparison(sign: str) -> Callable[..., Any]:
-    return lambda builder, left, right: builder.zext(builder.icmp_signed(sign, left, right), WORDS)
+    return lambda builder, left, right: builder.zext(builder.icmp_signed(sign, left, right), HALF_WORDS)
 
 
 _BINARY: dict[Any, Callable[..., Any]] = {
@@ -90,16 +105,13 @@ _BINARY: dict[Any, Callable[..., Any]] = {
     operator.sub: ir.IRBuilder.sub,
     operator.mul: ir.IRBuilder.mul,
     operator.lshift: ir.IRBuilder.shl,
-    operator.rshift: ir.IRBuilder.ashr,
-    operator.eq: _comparison("=="),
-    operator.ne: _comparison("!="),
-    operator.gt: _comparison(">"),
-    operator.ge: _comparison(">="),
-    operator.le: _comparison("<="),
+    operator.rshift: ir.IRBuilder.lshr,  # Without AVX-512, no instruction keeps the sign of 64 bits.
     min: lambda builder, left, right: call_llvm(builder, "smin", left, right),
     max: lambda builder, left, right: call_llvm(builder, "smax", left, right),
 }
 for _operation, _emit in _BINARY.items():
     _define(_operation, 2, _emit)
+for _name, _sign in {"eq": "==", "ne": "!=", "gt": ">", "ge": ">=", "le": "<="}.items():
+    _define(getattr(operator, _name), 2, _comparison(_sign), gives=NARROW)
 _define(operator.invert, 1, lambda builder, value: builder.xor(value, like(value, -1)))
 _define(operator.neg, 1, lambda builder, value: builder.sub(like(value, 0), value))

@@ -7,7 +7,7 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 from baopen.compiler.backend.built_ins import family, instruction, intrinsic_of
-from baopen.compiler.backend.lanes import LANES_TYPE, WORD, WORDS, VectorType, call_llvm
+from baopen.compiler.backend.lanes import HALF_WORDS, NARROW, WORD, VectorType, call_llvm, like, widest
 from baopen.compiler.lanes import LANES
 from baopen.compiler.rows import LOW_BIAS, ROW_BYTES, WIDTH
 from baopen.compiler.structs import CACHE_LINE
@@ -23,7 +23,6 @@ _HALF, _SHORTS, _INTS = (
 )
 _SUM = types.UniTuple(VectorType(_HALF), 2)
 _SUM_IN_MEMORY = ir.ArrayType(_HALF, 2)
-_OFFSETS = ir.VectorType(_INT, LANES)
 
 
 def _pointer(builder: Any, kind: Any, address: Any, offset: Any = None) -> Any:
@@ -60,9 +59,9 @@ def add_rows(builder: Any, total: Any, net: Any, rows: Any) -> Any:
 def prefetch(builder: Any, address: Any) -> None:
     row = _pointer(builder, ir.IntType(8), address)
     kind = ir.FunctionType(ir.VoidType(), [row.type, _INT, _INT, _INT])
-    for_reading, second_level, of_data = _INT(0), _INT(2), _INT(1)
+    for_reading, all_levels, of_data = _INT(0), _INT(3), _INT(1)
     function = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
-    builder.call(function, [row, for_reading, second_level, of_data])
+    builder.call(function, [row, for_reading, all_levels, of_data])
 
 
 @family
@@ -88,9 +87,9 @@ def kept_sum(builder: Any, address: Any) -> Any:
 
 @instruction(types.none)
 def keep_rows(builder: Any, address: Any, rows: Any) -> None:
-    first = builder.inttoptr(address, _OFFSETS.as_pointer())
+    first = builder.inttoptr(address, HALF_WORDS.as_pointer())
     for table, lanes in enumerate(cgutils.unpack_tuple(builder, rows)):
-        builder.store(builder.trunc(lanes, _OFFSETS), builder.gep(first, [WORD(table)]), align=4)
+        builder.store(lanes, builder.gep(first, [WORD(table)]), align=4)
 
 
 @instruction()
@@ -116,8 +115,8 @@ def add_float_row(builder: Any, target: Any, source: Any) -> None:
 def row_finder(tables: tuple[tuple[int, FactSizes], ...]) -> Any:
 
     def typer(_context: Any, groups: Any) -> Any:
-        kind = LANES_TYPE if any(LANES_TYPE in group.types for group in groups) else types.int64
-        return types.UniTuple(kind, len(tables))(groups), emit
+        is_plain = widest(*(fact for group in groups for fact in group)) == types.int64
+        return types.UniTuple(types.int64 if is_plain else NARROW, len(tables))(groups), emit
 
     def emit(context: Any, builder: Any, call: Any, values: Any) -> Any:
         kind = call.return_type.dtype
@@ -133,16 +132,9 @@ def row_finder(tables: tuple[tuple[int, FactSizes], ...]) -> Any:
 
 
 def _find_row(builder: Any, first: int, table: FactSizes, facts: dict[str, Any]) -> Any:
-    """Works in 32 bits: a CPU without AVX-512 can neither cap nor multiply vectors of 64."""
-    wide = next(iter(facts.values())).type
-    narrow = _OFFSETS if wide == WORDS else _INT
-
-    def constant(number: int) -> Any:
-        return _OFFSETS([_INT(number)] * LANES) if wide == WORDS else _INT(number)
-
-    row, stride = constant(ROW_BYTES * first), ROW_BYTES
+    row, stride = like(facts[table[0][0]], ROW_BYTES * first), ROW_BYTES
     for name, size in reversed(table):
-        capped = call_llvm(builder, "umin", builder.trunc(facts[name], narrow), constant(size - 1))
-        row = builder.add(row, builder.mul(capped, constant(stride)))
+        capped = call_llvm(builder, "umin", facts[name], like(row, size - 1))
+        row = builder.add(row, builder.mul(capped, like(row, stride)))
         stride *= size
-    return builder.zext(row, wide)
+    return row

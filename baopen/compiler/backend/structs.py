@@ -1,7 +1,6 @@
 """The LLVM IR of `baopen.compiler.structs`."""
 
 from collections import namedtuple
-from itertools import count, islice
 from typing import Any
 
 import numba
@@ -9,7 +8,7 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 from baopen.compiler.backend.built_ins import family, instruction, intrinsic_of
-from baopen.compiler.backend.lanes import LANES_TYPE, WORD, WORDS
+from baopen.compiler.backend.lanes import HALF_WORDS, NARROW, WIDE, WORD, WORDS, like
 from baopen.compiler.lanes import LANES
 from baopen.compiler.structs import CACHE_LINE, layout_of
 
@@ -50,17 +49,28 @@ def copy_to_lane(builder: Any, address: Any, lane: Any, struct: Any) -> None:
 @family
 def lanes_of(declaration: type) -> Any:
     layout = layout_of(declaration)
-    shapes = {name: layout[name].shape for name in declaration.__annotations__}
-    kinds = [types.UniTuple(LANES_TYPE, *shape) if shape else LANES_TYPE for shape in shapes.values()]
-    fields = types.NamedTuple(kinds, namedtuple("Lanes", list(shapes)))
+    fields = {name: layout.fields[name][:2] for name in declaration.__annotations__}  # type: ignore[index]
+    kinds = [
+        types.UniTuple(WIDE, *field.shape) if field.shape else WIDE if field.itemsize == 8 else NARROW
+        for field, _ in fields.values()
+    ]
 
     def emit(builder: Any, address: Any) -> Any:
-        first = builder.inttoptr(address, WORDS.as_pointer())
-        rows = (builder.load(builder.gep(first, [WORD(word)]), align=8) for word in count())
+        def lanes(offset: int, size: int) -> Any:
+            row = builder.gep(builder.inttoptr(address, WORDS.as_pointer()), [WORD(offset // 8)])
+            words = builder.load(row, align=8)
+            if size == 8:
+                return words
+            bits = builder.trunc(builder.lshr(words, like(words, 32 * (offset % 8 // 4))), HALF_WORDS)
+            bits = builder.lshr(bits, like(bits, 8 * (offset % 4)))
+            return builder.and_(bits, like(bits, (1 << 8 * size) - 1))
+
         values = [
-            cgutils.pack_array(builder, [*islice(rows, *shape)]) if shape else next(rows)
-            for shape in shapes.values()
+            cgutils.pack_array(builder, [lanes(at, 8) for at in range(offset, offset + field.itemsize, 8)])
+            if field.shape
+            else lanes(offset, field.itemsize)
+            for field, offset in fields.values()
         ]
         return cgutils.pack_struct(builder, values)
 
-    return intrinsic_of(emit, fields)
+    return intrinsic_of(emit, types.NamedTuple(kinds, namedtuple("Lanes", list(fields))))

@@ -4,33 +4,38 @@ from typing import NamedTuple
 
 from baopen.compiler.bits import either, highest_bit, lowest_bit, popcount, select
 from baopen.compiler.jit import inlined
+from baopen.engine.one_suit import (
+    POINT_CARDS,
+    count_over,
+    fives_of,
+    in_suit,
+    number_of,
+    over,
+    plane_in_suit,
+    top_suit,
+)
 from baopen.engine.planes import (
     DECK,
-    POINT_CARDS,
     SIDES,
     TRUMP_SUIT,
-    TRUMPS,
     Planes,
     above,
+    count,
     count_in,
-    count_in_suit,
     fives_in,
-    fives_in_suit,
     remove,
-    suit_mask,
-    suit_of,
+    within,
 )
 from baopen.engine.table import Table, declarer_played, opponents_of, seats_shown
 from baopen.engine.tractors import has_tractor
 from baopen.players.learned.play_facts import (
     Sight,
     beaters_in,
-    card_number,
     declarer_signs,
     likely_with,
     opponent_room,
     side_suits_of,
-    unseen_over,
+    sight_in_suit,
 )
 from baopen.players.manners import follow_cost
 
@@ -57,36 +62,32 @@ class LeadFacts(NamedTuple):
 
 
 @inlined
-def lead_facts(table: Table, sight: Sight, suit: int, lead: Planes) -> LeadFacts:
-    hand, unseen, masters = sight
-    mask, size = suit_mask(suit), count_in_suit(lead, suit_mask(suit))
-    tractor = has_tractor(lead.twice, table.options)
+def lead_facts(table: Table, sight: Sight, suit: int, cards: Planes) -> LeadFacts:
+    held, unseen, masters = sight_in_suit(sight, suit)
+    lead, tractor = in_suit(cards, suit), has_tractor(cards.twice, table.options)
     throw = select(tractor, lead.once != lead.twice, (lead.once & (lead.once - 1)) != 0)
-    lowest = lowest_bit(lead.once)
-    higher = mask & above(lowest_bit(either(lead.twice, lead.once)))
-    opponents = opponents_of(table.turn)
-    left = remove(hand, lead)
+    lowest, higher = lowest_bit(lead.once), over(lowest_bit(either(lead.twice, lead.once)))
+    opponents, left = opponents_of(table.turn), remove(held, lead)
+    likely = plane_in_suit(likely_with(table, opponents), suit)
     return LeadFacts(
         shape=3 * throw + (lead.twice != 0) + tractor,
-        size=size,
+        size=count(lead),
         lead_pairs=popcount(lead.twice),
-        card=card_number(lowest, suit),
+        card=number_of(lowest, suit),
         beaters=beaters_in(unseen, higher, lead.twice),
-        point_beaters=fives_in_suit(unseen, mask & above(lowest)),
-        points=fives_in_suit(lead, mask),
+        point_beaters=fives_of(within(unseen, over(lowest))),
+        points=fives_of(lead),
         breaks_pair=popcount(lead.once & left.once),
-        left=count_in_suit(left, mask),
-        masters_left=count_in_suit(left, mask & masters),
-        cards_after=table.cards_left - size,
-        pairs_left=popcount(left.twice & mask),
-        points_left=fives_in_suit(left, mask),
+        left=count(left),
+        masters_left=count_in(left, masters),
+        cards_after=table.cards_left - count(lead),
+        pairs_left=popcount(left.twice),
+        points_left=fives_of(left),
         opponents_with_pairs=popcount(opponents & ~seats_shown(table.pairless, suit)),
-        opponent_beaters=beaters_in(unseen, higher & likely_with(table, opponents), lead.twice),
-        single_beaters=select(
-            throw, count_in_suit(unseen, mask & above(lowest_bit(lead.once ^ lead.twice))), 0
-        ),
-        over_left=unseen_over(unseen, mask, left.once),
-        guards_left=count_in_suit(left, mask & ~POINT_CARDS),
+        opponent_beaters=beaters_in(unseen, higher & likely, lead.twice),
+        single_beaters=select(throw, count_in(unseen, over(lowest_bit(lead.once ^ lead.twice))), 0),
+        over_left=count_over(unseen, left.once),
+        guards_left=count_in(left, ~POINT_CARDS),
     )
 
 
@@ -126,42 +127,39 @@ class FollowFacts(NamedTuple):
 
 @inlined
 def follow_facts(table: Table, sight: Sight, chosen: Planes, rank: int) -> FollowFacts:
-    hand, unseen, masters = sight
-    top = highest_bit(chosen.once)
-    suit = suit_of(top)
-    mask = suit_mask(suit)
-    takes = rank > table.winning_rank
-    left = remove(hand, chosen)
-    rivals = mask & above(select(takes, rank, top))
-    points = fives_in(chosen, DECK)
+    suit, takes, points = top_suit(chosen.once), rank > table.winning_rank, fives_in(chosen, DECK)
+    held, unseen, masters = sight_in_suit(sight, suit)
+    top, left = highest_bit(plane_in_suit(chosen.once, suit)), remove(held, in_suit(chosen, suit))
+    rivals = select(takes, plane_in_suit(above(rank), suit), over(top))
+    spent_trumps, kept = in_suit(chosen, TRUMP_SUIT), remove(sight.hand, chosen)
     return FollowFacts(
         takes=takes,
         trumping=suit == TRUMP_SUIT,
-        card=card_number(top, suit),
+        card=number_of(top, suit),
         beaters=beaters_in(unseen, rivals, chosen.twice),
         points=points,
         stake=table.trick_fives + points,
-        spent_trump_points=fives_in_suit(chosen, TRUMPS),
-        spent_masters=count_in(chosen, masters),
-        spent_pairs=popcount(chosen.once & hand.twice),
-        left=count_in_suit(left, mask),
-        unseen_left=count_in_suit(unseen, mask) >> 1,
+        spent_trump_points=fives_of(spent_trumps),
+        spent_masters=count_in(chosen, sight.masters),
+        spent_pairs=popcount(chosen.once & sight.hand.twice),
+        left=count(left),
+        unseen_left=count(unseen) >> 1,
         declarer_void=seats_shown(table.voids, suit) & 1,
-        suits_left=side_suits_of(left.once),
-        masters_left=count_in_suit(left, mask & masters),
-        pairs_left=popcount(left.twice & mask),
-        points_left=fives_in_suit(left, mask),
-        point_beaters=fives_in_suit(unseen, rivals),
+        suits_left=side_suits_of(kept.once),
+        masters_left=count_in(left, masters),
+        pairs_left=popcount(left.twice),
+        points_left=fives_of(left),
+        point_beaters=fives_of(within(unseen, rivals)),
         others_void=popcount(seats_shown(table.voids, suit) >> 1),
-        over_left=unseen_over(unseen, mask, left.once),
-        guards_left=count_in_suit(left, mask & ~POINT_CARDS),
+        over_left=count_over(unseen, left.once),
+        guards_left=count_in(left, ~POINT_CARDS),
         cards_after=table.cards_left - table.lead_size,
-        opponent_room_there=opponent_room(table, unseen, mask),
-        spent_trumps=count_in_suit(chosen, TRUMPS),
-        trumps_left=count_in_suit(hand, TRUMPS) - count_in_suit(chosen, TRUMPS),
-        spent_side_masters=(chosen.once & masters & SIDES) != 0,
-        side_losers_left=popcount(left.once & SIDES & ~masters),
+        opponent_room_there=opponent_room(table, unseen, suit),
+        spent_trumps=count(spent_trumps),
+        trumps_left=count(in_suit(sight.hand, TRUMP_SUIT)) - count(spent_trumps),
+        spent_side_masters=(chosen.once & sight.masters & SIDES) != 0,
+        side_losers_left=popcount(kept.once & SIDES & ~sight.masters),
         bad_manners=follow_cost(table, chosen, takes),
         declarer_there=declarer_signs(table.led, table.voids, suit),
-        declarer_played_there=count_in_suit(declarer_played(table), mask),
+        declarer_played_there=count(in_suit(declarer_played(table), suit)),
     )

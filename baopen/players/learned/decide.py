@@ -53,11 +53,14 @@ _code_at, room_at, new_room = at_address(NetCode), at_address(CandidateRoom), on
 
 
 class Seat(NamedTuple):
-    """The seat to play. `key` gives the random player its numbers."""
+    """The seat to play. Its `chooser` is the address of a net, or else a policy that has none.
+
+    `key` gives the random player its numbers.
+    """
 
     hand: Planes
     buried: Planes
-    policy: int
+    chooser: int
     key: int
 
 
@@ -127,17 +130,19 @@ _run_offer: Callable[[int, CandidateRoom, Table, Planes, Planes], Offer] = by_ad
 @inlined
 def offer(room: CandidateRoom, table: Table, seat: Seat) -> Offer:
     """Lists the candidates in the `room`, unless one is clear."""
-    code = code_of(net_of(table, seat.hand, seat.policy))
-    return _run_offer(code.offer, room, table, seat.hand, seat.buried)
+    return _run_offer(code_of(seat.chooser).offer, room, table, seat.hand, seat.buried)
 
 
 @inlined
 def enqueue(
-    decisions: DecisionBatch, game: int, table: Table, seat: Seat, offered: Offer, plays: Ints
+    decisions: DecisionBatch, game: int, table: Table, seat: Seat, offered: Offer, plays: Ints, most: int
 ) -> None:
-    """Puts a decision for the batch's net in the next lane, which must be free."""
+    """Puts a decision for the batch's net in the next lane, which must be free.
+
+    It copies the `most` candidates that any lane has, since a loop of changing length costs more.
+    """
     lane = unsigned(decisions.size)
-    for place in range(offered.size):
+    for place in range(most):
         put_in_lane(decisions.candidates[place], lane, load(plays, place))
     if table.position and table.lead_tractors:
         for place in range(offered.size):
@@ -161,8 +166,8 @@ def evaluate(decisions: DecisionBatch) -> None:
 @inlined
 def evaluate_alone(decisions: DecisionBatch, table: Table, seat: Seat, offered: Offer, plays: Ints) -> None:
     """`evaluate` for one decision, in the first lane."""
-    decisions.size, decisions.net = 0, net_of(table, seat.hand, seat.policy)
-    enqueue(decisions, 0, table, seat, offered, plays)
+    decisions.size, decisions.net = 0, seat.chooser
+    enqueue(decisions, 0, table, seat, offered, plays, offered.size)
     evaluate(decisions)
 
 

@@ -178,7 +178,7 @@ def _join(shortlist: Shortlist, kind: int) -> tuple[int, Planes]:
     for size in range(SIZES):
         shortlist.totals[size] = (shortlist.values[kind, 0, size] << shift) + size
     for suit in range(1, len(SUITS)):
-        for size in range(KITTY_SIZE, -1, -1):
+        for size in range(KITTY_SIZE, KITTY_SIZE - 1 if suit == TRUMP_SUIT else -1, -1):
             best = IMPOSSIBLE << (shift + 3)
             for given in range(size + 1):
                 part = (shortlist.values[kind, suit, given] << shift) + (given << (SIZE_BITS * suit))

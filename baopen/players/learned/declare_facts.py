@@ -2,13 +2,14 @@
 
 from typing import NamedTuple
 
-from baopen.cards import KITTY_SIZE, SUIT_STRIDE
+from baopen.cards import KITTY_SIZE
 from baopen.compiler.bits import highest_bit, popcount
 from baopen.compiler.jit import inlined
+from baopen.engine.one_suit import ACE, FIVE, KING, TEN, copies_of, fives_of, in_suit, plane_in_suit
 from baopen.engine.planes import (
     ACES,
     BIG_JOKER,
-    FIVES,
+    DECK,
     JOKERS,
     LITTLE_JOKER,
     SIDE_TWOS,
@@ -19,16 +20,12 @@ from baopen.engine.planes import (
     TWOS,
     Planes,
     add,
+    count,
     count_in,
-    count_in_suit,
     fives_in,
-    fives_in_suit,
-    ranks,
     suit_mask,
 )
 from baopen.engine.tractors import ladder
-
-KINGS, TENS = ranks("K"), ranks("T")
 
 
 class StrengthFacts(NamedTuple):
@@ -111,31 +108,25 @@ def _four_ranks(cards: Planes, lowest: int) -> int:
 
 
 @inlined
-def kept_facts(kept: Planes, buried: Planes, suit: int) -> KeptFacts:
-    mask, three = suit_mask(suit), SUIT_STRIDE * suit
-    pairs = kept.twice & mask
-    held = add(kept, buried)
-    over_singles, over_pairs = highest_bit(mask & ~held.twice), highest_bit(mask & ~held.once)
-    winners = count_in_suit(kept, mask & (-over_singles | (pairs & -over_pairs)))
-    kings, tens, fives = (
-        count_in_suit(kept, mask & KINGS),
-        count_in_suit(kept, mask & TENS),
-        count_in_suit(kept, mask & FIVES),
-    )
+def kept_facts(all_kept: Planes, all_buried: Planes, suit: int) -> KeptFacts:
+    kept, buried = in_suit(all_kept, suit), in_suit(all_buried, suit)
+    held, whole = add(kept, buried), plane_in_suit(DECK, suit)
+    over_singles, over_pairs = highest_bit(whole & ~held.twice), highest_bit(whole & ~held.once)
+    winners = count_in(kept, -over_singles | (kept.twice & -over_pairs))
     return KeptFacts(
         is_trump=int(suit == TRUMP_SUIT),
-        high=_four_ranks(kept, three + 8),
-        middle=_four_ranks(kept, three + 4),
-        low=_four_ranks(kept, three),
-        length=count_in_suit(kept, mask),
-        pairs=popcount(pairs),
-        singles_below_king=popcount(((kept.once & ~pairs) >> three) & ((1 << 10) - 1)),
-        links=popcount(pairs & (pairs << 1)),
-        aces=count_in_suit(kept, mask & ACES),
-        points=fives_in_suit(kept, mask),
-        buried=count_in_suit(buried, mask),
-        buried_points=fives_in_suit(buried, mask),
-        kept_point_cards=9 * kings + 3 * tens + fives,
+        high=_four_ranks(kept, 8),
+        middle=_four_ranks(kept, 4),
+        low=_four_ranks(kept, 0),
+        length=count(kept),
+        pairs=popcount(kept.twice),
+        singles_below_king=popcount(kept.once & ~kept.twice & ((1 << KING) - 1)),
+        links=popcount(kept.twice & (kept.twice << 1)),
+        aces=copies_of(kept, ACE),
+        points=fives_of(kept),
+        buried=count(buried),
+        buried_points=fives_of(buried),
+        kept_point_cards=9 * copies_of(kept, KING) + 3 * copies_of(kept, TEN) + copies_of(kept, FIVE),
         winners=winners,
-        losers=count_in_suit(kept, mask) - winners,
+        losers=count(kept) - winners,
     )

@@ -3,31 +3,34 @@
 from typing import NamedTuple
 
 from baopen.cards import RANKS, SUIT_STRIDE
-from baopen.compiler.bits import highest_bit, lowest_index, popcount, select
+from baopen.compiler.bits import lowest_index, narrow, popcount, select
 from baopen.compiler.jit import inlined
-from baopen.engine.planes import (
-    ABOVE_SIDE_ACES,
-    ACES,
+from baopen.engine.one_suit import (
+    ACE,
     BIG_JOKER,
-    DECK,
-    FIRST_TRUMP,
-    JOKERS,
+    HIGH_TRUMPS,
     LITTLE_JOKER,
     POINT_CARDS,
+    copies_of,
+    count_over,
+    fives_of,
+    in_suit,
+    plane_in_suit,
+    without_the_best,
+)
+from baopen.engine.planes import (
+    ABOVE_SIDE_ACES,
+    DECK,
+    FIRST_TRUMP,
     SIDES,
     TRUMP_SUIT,
-    TRUMPS,
-    TWOS,
     Planes,
     above,
+    count,
     count_in,
-    count_in_suit,
     fives_in,
-    fives_in_suit,
     rank_of,
-    suit_mask,
     suit_of,
-    within,
 )
 from baopen.engine.table import (
     DECLARER,
@@ -53,6 +56,12 @@ class Sight(NamedTuple):
 def sight_of(table: Table, hand: Planes, buried: Planes) -> Sight:
     unseen = unseen_cards(table, hand, buried)
     return Sight(hand, unseen, master_ranks(unseen.once))
+
+
+@inlined
+def sight_in_suit(sight: Sight, suit: int) -> Sight:
+    """In the layout of `one_suit`."""
+    return Sight(in_suit(sight.hand, suit), in_suit(sight.unseen, suit), plane_in_suit(sight.masters, suit))
 
 
 class HandFacts(NamedTuple):
@@ -100,8 +109,8 @@ class HandFacts(NamedTuple):
 
 
 @inlined
-def _jokers(cards: Planes) -> int:
-    return 3 * count_in_suit(cards, BIG_JOKER) + count_in_suit(cards, LITTLE_JOKER)
+def _jokers(trumps: Planes) -> int:
+    return 3 * copies_of(trumps, BIG_JOKER) + copies_of(trumps, LITTLE_JOKER)
 
 
 @inlined
@@ -117,12 +126,6 @@ def side_suits_of(cards: int) -> int:
 
 
 @inlined
-def unseen_over(unseen: Planes, mask: int, held: int) -> int:
-    """The unseen cards of a suit above the best of `held` in it; all of them if there is none."""
-    return count_in_suit(unseen, mask & select(held & mask, above(highest_bit(held & mask)), DECK))
-
-
-@inlined
 def likely_with(table: Table, seats: int) -> int:
     """The mask of what any of these seats may well hold."""
     cards = select(seats & 1, ~table.unlikely[0], 0) | select(seats & 2, ~table.unlikely[1], 0)
@@ -130,10 +133,16 @@ def likely_with(table: Table, seats: int) -> int:
 
 
 @inlined
-def opponent_room(table: Table, unseen: Planes, mask: int) -> int:
-    """How many unseen ranks of a mask each opponent may well hold. With few, one of them is short."""
+def likely_with_all_opponents(table: Table) -> int:
+    """The mask of what each opponent may well hold. With few such ranks unseen, one of them is short."""
     defenders = table.unlikely[1] | table.unlikely[2] | table.unlikely[3]
-    return popcount(unseen.once & mask & ~select(table.turn, table.unlikely[DECLARER], defenders))
+    return ~select(table.turn, table.unlikely[DECLARER], defenders)
+
+
+@inlined
+def opponent_room(table: Table, unseen: Planes, suit: int) -> int:
+    """How many such ranks the `unseen` cards of one suit have."""
+    return popcount(unseen.once & plane_in_suit(likely_with_all_opponents(table), suit))
 
 
 @inlined
@@ -145,24 +154,26 @@ def declarer_signs(ones: int, twos: int, suit: int) -> int:
 @inlined
 def hand_facts(table: Table, sight: Sight, buried: Planes) -> HandFacts:
     hand, unseen, masters = sight
-    played, top = declarer_played(table), highest_bit(hand.once)
+    trumps, unseen_trumps, master_trumps = sight_in_suit(sight, TRUMP_SUIT)
+    played, played_trumps = declarer_played(table), in_suit(declarer_played(table), TRUMP_SUIT)
     side_cards = count_in(hand, SIDES)
+    side_room = popcount(unseen.once & SIDES & likely_with_all_opponents(table))
     return HandFacts(
         seat=table.turn,
         cards_left=table.cards_left,
-        trumps=count_in_suit(hand, TRUMPS),
-        trump_pairs=popcount(hand.twice & TRUMPS),
-        high_trumps=count_in_suit(hand, TWOS | JOKERS),
-        jokers=_jokers(hand),
-        top_trumps=count_in_suit(hand, TRUMPS & masters),
-        trumps_over=count_in_suit(unseen, TRUMPS & above(top)),
-        unseen_trumps=count_in_suit(unseen, TRUMPS),
-        unseen_high_trumps=count_in_suit(unseen, TWOS | JOKERS),
-        unseen_jokers=_jokers(unseen),
-        unseen_trump_pairs=popcount(unseen.twice & TRUMPS),
+        trumps=count(trumps),
+        trump_pairs=popcount(trumps.twice),
+        high_trumps=count_in(trumps, HIGH_TRUMPS),
+        jokers=_jokers(trumps),
+        top_trumps=count_in(trumps, master_trumps),
+        trumps_over=count_over(unseen_trumps, trumps.once),
+        unseen_trumps=count(unseen_trumps),
+        unseen_high_trumps=count_in(unseen_trumps, HIGH_TRUMPS),
+        unseen_jokers=_jokers(unseen_trumps),
+        unseen_trump_pairs=popcount(unseen_trumps.twice),
         trump_voids=seats_shown(table.voids, TRUMP_SUIT),
         trump_pairless=seats_shown(table.pairless, TRUMP_SUIT),
-        declarer_trumps_played=count_in_suit(played, TRUMPS),
+        declarer_trumps_played=count(played_trumps),
         declarer_voids=popcount(table.voids & DECLARER_IN_SIDE_SUITS),
         side_cards=side_cards,
         side_losers=popcount(hand.once & ~hand.twice & SIDES & ~masters),
@@ -170,23 +181,23 @@ def hand_facts(table: Table, sight: Sight, buried: Planes) -> HandFacts:
         side_suits=side_suits_of(hand.once),
         side_points=fives_in(hand, SIDES),
         unseen_side_points=fives_in(unseen, SIDES),
-        trump_points=fives_in_suit(hand, TRUMPS),
-        unseen_trump_points=fives_in_suit(unseen, TRUMPS),
+        trump_points=fives_of(trumps),
+        unseen_trump_points=fives_of(unseen_trumps),
         trump_point_race=(table.declarer_trump_fives > 0) + 2 * (table.defender_trump_fives > 0),
         point_race=(table.declarer_fives > 0) + 2 * (table.defender_fives > 0),
         buried_points=fives_in(buried, DECK),
-        buried_trump_points=fives_in_suit(buried, TRUMPS),
-        second_trumps_over=unseen_over(unseen, TRUMPS, (hand.once ^ top) | hand.twice),
-        trump_guards=count_in_suit(hand, TRUMPS & ~POINT_CARDS),
-        trump_point_pairs=popcount(hand.twice & TRUMPS & POINT_CARDS),
+        buried_trump_points=fives_of(in_suit(buried, TRUMP_SUIT)),
+        second_trumps_over=count_over(unseen_trumps, without_the_best(trumps)),
+        trump_guards=count_in(trumps, ~POINT_CARDS),
+        trump_point_pairs=popcount(trumps.twice & POINT_CARDS),
         declarer_sides_played=count_in(played, SIDES),
-        declarer_side_room=select(table.turn, (opponent_room(table, unseen, SIDES) + 1) >> 1, side_cards),
+        declarer_side_room=select(table.turn, (side_room + 1) >> 1, side_cards),
         race=select(
             table.declarer_trump_fives, 2 + (table.defender_trump_fives > 0), table.declarer_fives > 0
         ),
-        declarer_high_trumps_played=count_in_suit(played, TWOS | JOKERS),
-        declarer_trump_pairs_played=popcount(played.twice & TRUMPS),
-        declarer_trump_points_played=fives_in_suit(played, TRUMPS),
+        declarer_high_trumps_played=count_in(played_trumps, HIGH_TRUMPS),
+        declarer_trump_pairs_played=popcount(played_trumps.twice),
+        declarer_trump_points_played=fives_of(played_trumps),
         declarer_suits_shown=side_suits_of(played.once),
         declarer_suits_led=popcount(table.led & DECLARER_IN_SIDE_SUITS),
         declarer_signs_in_trumps=declarer_signs(table.led, table.shed, TRUMP_SUIT),
@@ -231,49 +242,47 @@ class SuitFacts(NamedTuple):
 
 @inlined
 def _top_three(cards: Planes, suit: int) -> int:
-    top = highest_bit(suit_mask(suit))
-    return 9 * count_in_suit(cards, top) + 3 * count_in_suit(cards, top >> 1) + count_in_suit(cards, top >> 2)
+    third = narrow(select(suit == TRUMP_SUIT, BIG_JOKER, ACE)) - 2
+    return 9 * copies_of(cards, third + 2) + 3 * copies_of(cards, third + 1) + copies_of(cards, third)
 
 
 @inlined
 def suit_facts(table: Table, sight: Sight, suit: int) -> SuitFacts:
-    hand, unseen, masters = sight
-    mask = suit_mask(suit)
+    held, unseen, masters = sight_in_suit(sight, suit)
     ruffers = seats_shown(table.voids, suit) & ~seats_shown(table.voids, TRUMP_SUIT)
     later, opponents = ruffers & seats_to_play(table), opponents_of(table.turn)
-    held, top = within(hand, mask), highest_bit(hand.once & mask)
     failed, short = seats_shown(table.failed_throws, suit), table.shed | table.dropped_points
-    played = declarer_played(table)
+    played = in_suit(declarer_played(table), suit)
     seen_ruffing = later & seats_shown(table.shed, TRUMP_SUIT)
     return SuitFacts(
         is_trump=suit == TRUMP_SUIT,
-        length=count_in_suit(hand, mask),
-        pairs=popcount(hand.twice & mask),
-        suit_points=fives_in_suit(hand, mask),
-        suit_masters=count_in_suit(hand, mask & masters),
-        suit_over=count_in_suit(unseen, mask & above(top)),
-        unseen_length=count_in_suit(unseen, mask),
-        unseen_pairs=popcount(unseen.twice & mask),
-        unseen_points=fives_in_suit(unseen, mask),
+        length=count(held),
+        pairs=popcount(held.twice),
+        suit_points=fives_of(held),
+        suit_masters=count_in(held, masters),
+        suit_over=select(held.once, count_over(unseen, held.once), 0),
+        unseen_length=count(unseen),
+        unseen_pairs=popcount(unseen.twice),
+        unseen_points=fives_of(unseen),
         voids=seats_shown(table.voids, suit),
         ruffers=ruffers,
         pairless=seats_shown(table.pairless, suit),
         ruff_threat=((later & opponents) != 0) + 2 * ((later & ~opponents) != 0),
-        declarer_played=count_in_suit(played, mask),
-        own_top=_top_three(hand, suit),
-        second_over=unseen_over(unseen, mask, (held.once ^ top) | held.twice),
-        opponent_room=opponent_room(table, unseen, mask),
+        declarer_played=count(played),
+        own_top=_top_three(held, suit),
+        second_over=count_over(unseen, without_the_best(held)),
+        opponent_room=opponent_room(table, unseen, suit),
         declarer_signs=declarer_signs(table.led, short, suit),
         short_signs=seats_shown(short, suit),
         throw_failed=((failed & opponents) != 0) + 2 * ((failed & ~opponents) != 0),
         ruff_signs=((seen_ruffing & opponents) != 0) + 2 * ((seen_ruffing & ~opponents) != 0),
         declarer_lacks=seats_shown(table.voids, suit) & 1,
-        declarer_lowest=lowest_index(played.once & mask) - SUIT_STRIDE * suit,
-        declarer_aces=count_in_suit(played, mask & ACES),
-        declarer_points=fives_in_suit(played, mask),
-        declarer_pairs=popcount(played.twice & mask),
-        declarer_elsewhere=count_in(played, SIDES & ~mask),
-        unseen_aces=count_in_suit(unseen, mask & ACES),
+        declarer_lowest=lowest_index(played.once),
+        declarer_aces=copies_of(played, ACE),
+        declarer_points=fives_of(played),
+        declarer_pairs=popcount(played.twice),
+        declarer_elsewhere=count_in(declarer_played(table), SIDES) - (suit != TRUMP_SUIT) * count(played),
+        unseen_aces=copies_of(unseen, ACE),
         defenders_led=seats_shown(table.led, suit) > 1,
         led_last=table.lead_suit == suit,
     )
@@ -306,18 +315,20 @@ class TrickFacts(NamedTuple):
 @inlined
 def beaters_in(unseen: Planes, higher: int, by_pairs: int) -> int:
     """The unseen cards, or else pairs, within a mask of higher cards of one suit."""
-    return count_in_suit(Planes(select(by_pairs, 0, unseen.once), unseen.twice), higher)
+    return count_in(Planes(select(by_pairs, 0, unseen.once), unseen.twice), higher)
 
 
 @inlined
 def trick_facts(table: Table, sight: Sight) -> TrickFacts:
     later = seats_to_play(table)
-    length = count_in(sight.hand, suit_mask(table.lead_suit))
+    length = count(in_suit(sight.hand, table.lead_suit))
     lacking = select(table.lead_pairs, table.pairless, table.voids)
     harmless = seats_shown(lacking, table.lead_suit) & seats_shown(lacking, TRUMP_SUIT)
     paired = select(table.lead_size == 2, 1, 3)
-    higher = suit_mask(suit_of(table.winning_rank)) & above(table.winning_rank)
-    opponents = opponents_of(table.turn)
+    suit, opponents = suit_of(table.winning_rank), opponents_of(table.turn)
+    unseen, higher = in_suit(sight.unseen, suit), plane_in_suit(above(table.winning_rank), suit)
+    with_opponents = plane_in_suit(likely_with(table, later & opponents), suit)
+    with_partners = plane_in_suit(likely_with(table, later & ~opponents), suit)
     return TrickFacts(
         position=table.position - 1,
         winner=table.winner,
@@ -327,13 +338,9 @@ def trick_facts(table: Table, sight: Sight) -> TrickFacts:
         table_points=table.trick_fives,
         table_trump_points=table.trick_trump_fives,
         ruffed=(table.winning_rank > SIDES) & (table.lead_suit != TRUMP_SUIT),
-        winner_beaters=beaters_in(sight.unseen, higher, table.lead_pairs),
-        winning_card=card_number(table.winning_rank, suit_of(table.winning_rank)),
+        winner_beaters=beaters_in(unseen, higher, table.lead_pairs),
+        winning_card=card_number(table.winning_rank, suit),
         opponents_to_come=popcount(later & opponents & ~harmless),
-        opponent_beaters=beaters_in(
-            sight.unseen, higher & likely_with(table, later & opponents), table.lead_pairs
-        ),
-        partner_beaters=beaters_in(
-            sight.unseen, higher & likely_with(table, later & ~opponents), table.lead_pairs
-        ),
+        opponent_beaters=beaters_in(unseen, higher & with_opponents, table.lead_pairs),
+        partner_beaters=beaters_in(unseen, higher & with_partners, table.lead_pairs),
     )

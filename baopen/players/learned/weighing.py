@@ -20,6 +20,7 @@ from baopen.compiler.rows import (
     rows_in_lane,
     value_of,
 )
+from baopen.engine.one_suit import top_suit
 from baopen.engine.planes import TRUMP_SUIT, suit_mask, suit_of
 from baopen.engine.table import Table
 from baopen.engine.tricks import rank_without_tractors
@@ -68,7 +69,7 @@ def lead_finder(situation_rows: RowFinder, suit_rows: RowFinder, lead_rows: RowF
         _keep(decisions, decisions.suit_rows[TRUMP_SUIT], suit_rows((outlook, in_trumps)))
         for place in range(most_offered(decisions)):
             lead = cards_lanes(decisions.candidates[place])
-            suits = suit_of(lead.once)
+            suits = top_suit(lead.once)
             facts = outlook, suit_facts(table, sight, suits), lead_facts(table, sight, suits, lead)
             _keep(decisions, decisions.candidate_rows[place], lead_rows(facts))
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baopen.compiler.rows import ROW_BYTES, WIDTH
-from baopen.compiler.structs import CACHE_LINE
+from baopen.compiler.structs import aligned_array
 from baopen.errors import InputError
 from baopen.files.reading import Source, source_name
 from baopen.players.guessing.features import GUESSING
@@ -37,9 +37,7 @@ WeightRows = NDArray[np.int16]
 
 def packed_rows(stack: Stack, rows: WeightRows) -> WeightRows:
     """The rows of a stack's nets as kernels take them, placed for vector loads."""
-    memory = np.empty(stack.size * ROW_BYTES + CACHE_LINE, np.int8)
-    start = -memory.ctypes.data % CACHE_LINE
-    packed = memory[start : start + stack.size * ROW_BYTES].view(np.int16).reshape(stack.size, -1)
+    packed = aligned_array(stack.size * ROW_BYTES, np.int8).view(np.int16).reshape(stack.size, -1)
     for net in stack.net_rows.values():
         pack_net(rows[net.start : net.stop], packed[net.start : net.stop])
         if largest_value(packed[net.start :], stack.most_rows) > np.iinfo(np.int32).max:

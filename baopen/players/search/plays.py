@@ -40,7 +40,7 @@ from baopen.engine.tricks import LEGAL, fault_of, lead_that_stands
 from baopen.game.view import View
 from baopen.messages import message
 from baopen.players.learned.batch import new_decision_batch
-from baopen.players.learned.decide import Offer, Seat, evaluate_alone, new_room
+from baopen.players.learned.decide import Offer, Seat, evaluate_alone, net_of, new_room
 from baopen.players.learned.network import VALUE_UNIT
 from baopen.players.learned.weights import Weights, shipped_weights
 from baopen.players.random_play import random_play
@@ -274,7 +274,8 @@ def _value_plays(table: Table, seat: Seat, plays: Ints, values: Ints) -> None:
 def _list_plays(
     tables: Tables, seen: Ints2D, weights: int, plays: Ints2D, values: Ints
 ) -> tuple[int, int, bool, bool]:
-    table, seat = tables[0], Seat(load(seen, 0), load(seen, 1), weights, 0)
+    table, hand = tables[0], load(seen, 0)
+    seat = Seat(hand, load(seen, 1), net_of(table, hand, weights), 0)
     listing, room = new_listing(), new_room()
     _start_listing(listing, table, seat.hand, seat.buried)
     own, claim = load(seen, 2), claim_of(table, seat)

@@ -1,74 +1,148 @@
-"""The time of each question on one thread, as a ratio to that of another checkout, such as a release.
+"""Times and memory as ratios to those of another checkout, such as a release. Needs Unix.
 
-    git worktree add ../release 851e7f6
-    python benchmarks/beside_checkout.py ../release [--rounds 20]
+    git worktree add ../release afd8aee
+    python benchmarks/beside_checkout.py --checkout ../release
 
-The two take turns, each in a process of its own, so a busy moment slows them alike.
+library   Whole deals, and each question at an equal budget, on one thread.
+commands  `bid` and `bury` as a user waits for them, on all cores and with process start.
+cold      `bid` and then `bury` from an empty compile cache.
+page      The first answer that the page can show for a bid or a bury.
+
+The two take turns, each in a process of its own, so a busy moment slows them alike. `--deals 0` leaves the
+commands and the page their default budgets.
 """
 
-import argparse
+import json
 import os
-import statistics
 import subprocess
 import sys
 import time
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-HAND = "BJ LJ S:AK92 H:AKQQ9952 C:A864 D:KJ87332"
-KITTY = "S:A5 H:K10 C:K3 D:106"
-QUESTIONS = ("evaluate", "bid", "bury", "table", "simulate", "records")
+import numpy as np
 
+from benchmarks.common import Case, declarers, sizes
+from benchmarks.scaling import MAXRSS_UNIT
+from tests.web.serving import Client, serving_process
 
-def serve(deals: int) -> None:
-    """Answers each question named on standard input, and prints the seconds that it took."""
-    import baopen
-
-    questions = {
-        "evaluate": partial(baopen.evaluate, HAND, deals=deals),
-        "bid": partial(baopen.advise_bid, HAND, "85 pass 90", deals=deals),
-        "bury": partial(baopen.advise_bury, HAND, KITTY, deals=4 * deals),
-        "table": partial(baopen.bid_table, deals=deals),
-        "simulate": partial(baopen.simulate, deals=deals),
-        "records": partial(baopen.simulate, deals=deals // 20, on_record=baopen.DealRecord.to_json),
-    }
-    for line in sys.stdin:
-        start = time.perf_counter()
-        questions[line.strip()](threads=1)
-        print(time.perf_counter() - start, flush=True)
+OURS = Path(__file__).parents[1]
+ANSWERER = Path(__file__).with_name("timed_questions.py")
+QUESTIONS = ("whole deals", "evaluate", "bid", "bury", "table", "simulate", "records")
+TOKEN_DEALS = 100
 
 
-def start_server(checkout: Path, deals: int) -> subprocess.Popen[str]:
-    environment = os.environ | {"PYTHONPATH": str(checkout.resolve())}
-    command = [sys.executable, __file__, "--serve", str(checkout), "--deals", str(deals)]
-    return subprocess.Popen(
-        command, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+def environment(checkout: Path, **variables: str) -> dict[str, str]:
+    """That of a process which imports the checkout's packages, and keeps their bytecode as an install does."""
+    folders = (str(checkout.resolve() / folder) for folder in ("", "cli", "reports", "web"))
+    settings = {"PYTHONPATH": os.pathsep.join(folders), "PYTHONSAFEPATH": "1", "PYTHONDONTWRITEBYTECODE": ""}
+    return os.environ | settings | variables
+
+
+def print_ratio(name: str, pairs: Iterable[Iterable[float]], unit: str = "s") -> None:
+    ours, theirs = np.transpose([*map(list, pairs)])
+    low, high = np.percentile(ours / theirs, [25, 75])
+    ratio = f"{ours.sum() / theirs.sum():.3f} of the other's; quartiles {low:.3f} to {high:.3f}"
+    print(f"{name:22} takes {ratio}; {ours.mean():.3g} {unit} against {theirs.mean():.3g}", flush=True)
+
+
+def library(checkouts: tuple[Path, Path], size) -> None:
+    def seconds(process: subprocess.Popen[str], question: str) -> float:
+        print(question, file=process.stdin, flush=True)
+        return float(process.stdout.readline())
+
+    command, pipe = [sys.executable, ANSWERER, str(size.library_deals)], subprocess.PIPE
+    with ExitStack() as stack:
+        both = [
+            stack.enter_context(
+                subprocess.Popen(command, env=environment(each), stdin=pipe, stdout=pipe, text=True)
+            )
+            for each in checkouts
+        ]
+        for question in QUESTIONS:
+            pairs = [[seconds(process, question) for process in both] for _ in range(size.rounds + 1)]
+            print_ratio(question, pairs[1:])  # The first round compiles.
+
+
+def cost_of(arguments: tuple, checkout: Path, **variables: str) -> tuple[float, float]:
+    """The seconds and the megabytes of a command."""
+    command, began = [sys.executable, "-m", "baopen_cli", *map(str, arguments)], time.perf_counter()
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, env=environment(checkout, **variables), **quiet) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise subprocess.CalledProcessError(status, command)
+    return time.perf_counter() - began, usage.ru_maxrss * MAXRSS_UNIT / 2**20
+
+
+def command_lines(case: Case, size) -> dict[str, tuple]:
+    bid, budget = (
+        ("bid", case.hand, "--auction", case.before_call(-1)),
+        ("--deals", size.deals) * bool(size.deals),
     )
+    return {
+        "baopen bid": (*bid, *budget),
+        "baopen bury": ("bury", case.hand, "--kitty", case.kitty, "--auction", case.auction, *budget),
+        f"bid --deals {TOKEN_DEALS}": (*bid, "--deals", TOKEN_DEALS),
+    }
 
 
-def seconds(server: subprocess.Popen[str], question: str) -> float:
-    print(question, file=server.stdin, flush=True)
-    return float(server.stdout.readline())
+def commands(checkouts: tuple[Path, Path], size) -> None:
+    lines = [command_lines(case, size) for case in declarers(size.hands + 1, size.seed)]
+    for name in lines[0]:
+        costs = np.array([[cost_of(line[name], each) for each in checkouts] for line in lines])[1:]
+        print_ratio(name, costs[..., 0])
+        print_ratio("  its memory", costs[..., 1], "MB")
+
+
+def cold(checkouts: tuple[Path, Path], size) -> None:
+    bid, bury, _ = command_lines(declarers(1, size.seed)[0], size).values()
+
+    def seconds(checkout: Path) -> float:
+        with TemporaryDirectory() as empty:
+            return sum(cost_of(line, checkout, BAOPEN_CACHE_DIR=empty)[0] for line in (bid, bury))
+
+    print_ratio("first bid and bury", [map(seconds, checkouts) for _ in range(size.cold_rounds)])
+
+
+@contextmanager
+def first_answers(checkout: Path, size) -> Iterator[Callable[[dict[str, str]], float]]:
+    """Gives a function that times a question on the checkout's server, up to a draft or the result."""
+
+    def seconds(question: dict[str, str]) -> float:
+        began = time.perf_counter()
+        with client.stream("POST", "/api/answer", json=question) as response:
+            lines = map(json.loads, response.iter_lines())
+            next(line for line in lines if "draft" in line or "result" in line)
+            waited = time.perf_counter() - began
+            list(lines)  # so that the next question finds the server idle
+        return waited
+
+    budget = ("--deals", str(size.deals)) * bool(size.deals)
+    with (
+        TemporaryDirectory() as folder,
+        serving_process(*budget, env=environment(checkout, BAOPEN_DATA_DIR=folder)) as (_, address),
+        Client(address) as client,
+    ):
+        yield seconds
+
+
+def page(checkouts: tuple[Path, Path], size) -> None:
+    cases = declarers(size.hands + 1, size.seed)
+    with first_answers(checkouts[0], size) as ours, first_answers(checkouts[1], size) as theirs:
+        for name, has_kitty in ("a bid on the page", False), ("a bury on the page", True):
+            questions = ({"hand": str(case.hand), "kitty": str(case.kitty) * has_kitty} for case in cases)
+            print_ratio(name, [(ours(question), theirs(question)) for question in questions][1:])
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("checkout", type=Path)
-    parser.add_argument("--rounds", type=int, default=20)
-    parser.add_argument("--deals", type=int, default=12_000, help="the budget of most questions")
-    parser.add_argument("--serve", action="store_true", help=argparse.SUPPRESS)
-    arguments = parser.parse_args()
-    if arguments.serve:
-        return serve(arguments.deals)
-    start = partial(start_server, deals=arguments.deals)
-    with start(Path(__file__).parents[1]) as ours, start(arguments.checkout) as theirs:
-        for question in QUESTIONS:
-            pairs = [
-                (seconds(ours, question), seconds(theirs, question)) for _ in range(arguments.rounds + 1)
-            ]
-            ratios = [our / their for our, their in pairs[1:]]  # The first round compiles.
-            low, median, high = statistics.quantiles(ratios)
-            print(f"{question:10} takes {median:.3f} of the other's time; quartiles {low:.3f} to {high:.3f}")
+    parts = {"library": library, "commands": commands, "cold": cold, "page": page}
+    defaults = {"rounds": 10, "library_deals": 12_000, "hands": 15, "deals": 0, "cold_rounds": 1}
+    size = sizes(__doc__, list(parts), checkout="../release", **defaults)
+    for name in size.only:
+        parts[name]((OURS, Path(size.checkout)), size)
 
 
 if __name__ == "__main__":

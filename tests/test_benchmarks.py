@@ -11,7 +11,7 @@ from benchmarks import scaling
 from tests.cli.running import baopen as command
 
 ROOT = Path(__file__).parents[1]
-SHARED = {"common", "deal_costs", "written_notes"}  # These are imported by the others.
+SHARED = {"common", "deal_costs", "timed_questions", "written_notes"}  # These serve the others.
 NUMBER = r"[-+]?\d[\d,]*(?:\.\d+)?"
 # The options of each benchmark, and words that it must print, in which # stands for a number.
 RUNS = {
@@ -23,7 +23,12 @@ RUNS = {
         "--openings 2 --opening-deals 300 --games 10 --later-deals 40",
         ["Without the auction, play less bury: # ± #", "Defender's score, predicted less real: # ± #"],
     ),
-    "beside_checkout": (f"'{ROOT}' --rounds 2 --deals 100", ["evaluate takes #", "records takes #"]),
+    # Its part `cold`, like that of `latency`, would compile the whole engine again.
+    "beside_checkout": (
+        f"--checkout '{ROOT}' --only library --only commands --only page "
+        "--rounds 1 --library-deals 100 --hands 1 --deals 100",
+        ["whole deals takes #", "records takes #", "its memory takes #", "a bury on the page takes #"],
+    ),
     "bid_calibration": ("--games 30 --deals 40", ["30 games: bias # ± #", "p = #"]),
     "bidder": ("--hands 20 --deals-a-hand 50 --auctions 400", ["explained: #%", "bids +20: gains #"]),
     "bury_challenge": (
@@ -53,7 +58,6 @@ RUNS = {
         ],
     ),
     "guesses": ("--games 20", ["log loss a card: guesses #, shuffle #", "seats are basic"]),
-    # Its part `cold` would compile the whole engine again.
     "latency": (
         "--only start --only advice --only play --repeats 1 --hands 1 --games 1 --deals 100",
         ["small warm query median # s", "interval ±#", "review median # s"],

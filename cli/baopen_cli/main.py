@@ -1,6 +1,7 @@
 """The entry point: settles the language, runs a command, and turns every ending into an exit status."""
 
 import errno
+import gc
 import os
 import signal
 import sys
@@ -17,6 +18,7 @@ ENDING_SIGNALS = [
     getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)
 ]
 CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
+OBJECTS_A_COLLECTION = 50_000  # Imports make many objects, and no garbage.
 
 
 class Terminated(BaseException):
@@ -27,6 +29,8 @@ class Terminated(BaseException):
 
 
 def main() -> NoReturn:
+    gc.set_threshold(OBJECTS_A_COLLECTION)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its threads would only compete with the playouts.
     sys.stdout, sys.stderr = prepared(sys.stdout), prepared(sys.stderr)
     # One that is ignored, as under nohup, stays so.
     caught = [number for number in ENDING_SIGNALS if signal.getsignal(number) == signal.SIG_DFL]
@@ -56,6 +60,7 @@ def main() -> NoReturn:
     if status == Status.INTERRUPTED:
         # A thread that is still compiling cannot be stopped, and a normal exit would wait for it.
         leave_at_once(status)
+    gc.freeze()  # Spares the collections at exit.
     sys.exit(status)
 
 

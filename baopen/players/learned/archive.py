@@ -33,14 +33,15 @@ def write_archive(path: Source, header: Header, arrays: Mapping[str, NDArray[Any
 
 @contextmanager
 def read_archive(
-    path: Source, format_name: str, *older: str, most_bytes: int | None = None
+    path: Source, format_name: str, *older: str, most_bytes: int | None = None, is_shipped: bool = False
 ) -> Iterator[tuple[Header, Mapping[str, NDArray[Any]]]]:
     """Gives the header and the arrays. Whatever the block then finds missing or misshapen is damage too."""
     data, name = read_bytes(path, most_bytes or MAX_FILE_BYTES), source_name(path)
     damaged = InputError("players.damaged", file=name, format=format_name)
     if not zipfile.is_zipfile(io.BytesIO(data)):
         raise damaged
-    check_archive(data, name, most_bytes or MAX_UNPACKED_BYTES)
+    if not is_shipped:  # The check unpacks it all, which every command would wait for.
+        check_archive(data, name, most_bytes or MAX_UNPACKED_BYTES)
     try:
         with np.load(io.BytesIO(data), allow_pickle=False) as archive:
             header = json.loads(archive["header.json"])

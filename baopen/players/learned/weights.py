@@ -166,7 +166,8 @@ def _joined(lows: NDArray[np.int8], highs: NDArray[np.int8]) -> WeightRows:
 
 
 def load_weights(path: Source) -> Weights:
-    with read_archive(path, FORMAT, SECOND_FORMAT, FIRST_FORMAT) as (header, arrays):
+    is_shipped = path in (SHIPPED, FIRST_SHIPPED)
+    with read_archive(path, FORMAT, SECOND_FORMAT, FIRST_FORMAT, is_shipped=is_shipped) as (header, arrays):
         is_first = header["format"] == FIRST_FORMAT
 
         def stored(prefix: str) -> WeightRows:

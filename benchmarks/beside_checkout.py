@@ -32,10 +32,17 @@ OURS = Path(__file__).parents[1]
 ANSWERER = Path(__file__).with_name("timed_questions.py")
 QUESTIONS = ("whole deals", "evaluate", "bid", "bury", "table", "simulate", "records")
 TOKEN_DEALS = 100
+# A process counts its parent's memory as its own, so a small one starts each command.
+LAUNCHER = """
+import resource, subprocess, sys, time
+began = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def environment(checkout: Path, **variables: str) -> dict[str, str]:
-    """That of a process which imports the checkout's packages, and keeps their bytecode as an install does."""
+    """For a process to import the checkout's packages, and keep their bytecode as an install does."""
     folders = (str(checkout.resolve() / folder) for folder in ("", "cli", "reports", "web"))
     settings = {"PYTHONPATH": os.pathsep.join(folders), "PYTHONSAFEPATH": "1", "PYTHONDONTWRITEBYTECODE": ""}
     return os.environ | settings | variables
@@ -68,13 +75,10 @@ def library(checkouts: tuple[Path, Path], size) -> None:
 
 def cost_of(arguments: tuple, checkout: Path, **variables: str) -> tuple[float, float]:
     """The seconds and the megabytes of a command."""
-    command, began = [sys.executable, "-m", "baopen_cli", *map(str, arguments)], time.perf_counter()
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(command, env=environment(checkout, **variables), **quiet) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise subprocess.CalledProcessError(status, command)
-    return time.perf_counter() - began, usage.ru_maxrss * MAXRSS_UNIT / 2**20
+    command = [sys.executable, "-S", "-c", LAUNCHER, sys.executable, "-m", "baopen_cli", *map(str, arguments)]
+    done = subprocess.run(command, env=environment(checkout, **variables), capture_output=True, check=True)
+    seconds, memory = map(float, done.stdout.split())
+    return seconds, memory * MAXRSS_UNIT / 2**20
 
 
 def command_lines(case: Case, size) -> dict[str, tuple]:

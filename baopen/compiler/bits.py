@@ -59,5 +59,10 @@ def word_at(address: int) -> int:
 
 
 @built_in
+def prefetch(address: int) -> None:
+    """Starts bringing a cache line in."""
+
+
+@built_in
 def trace(number: int) -> None:
     """Writes a line to standard output, for debugging: kernels cannot `print`."""

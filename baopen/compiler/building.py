@@ -4,6 +4,7 @@ The process that waits for an answer compiles each kernel as it needs it. Helper
 that it will need, last first, and end when it does.
 """
 
+import gc
 import os
 import pickle
 import subprocess
@@ -93,6 +94,7 @@ def _run_helper(kernels: list[Compilable]) -> None:
 
 def help_to_compile() -> None:
     """The work of a helper process. Its standard input gives the kernels, and closes when its parent ends."""
+    gc.disable()  # numba makes so many objects that looking for garbage takes a good part of its time.
     kernels = pickle.load(sys.stdin.buffer)
 
     def compile_all() -> None:

@@ -7,6 +7,8 @@ each of two weights, and a sum is two vectors:
     mixed       the sum of (word - LOW_BIAS), which wraps
     highs       the sum of (word >> 8)
     lows        mixed - 256 * highs, worked out once at the end
+
+A net with coarse weights has small sums, and keeps those in bytes too. That takes a third of the work.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -33,6 +35,11 @@ def as_words(rows: NDArray[np.int16]) -> NDArray[np.int16]:
     return (highs << 8) + lows + LOW_BIAS
 
 
+def as_byte_pairs(rows: NDArray[np.int16]) -> NDArray[np.int16]:
+    """Likewise for `add_byte_rows`, whose low bytes have a sign of their own."""
+    return as_words(rows) ^ LOW_BIAS
+
+
 @built_in
 def no_rows() -> Sum:
     """The sum of none."""
@@ -46,6 +53,16 @@ def add_rows(total: Sum, net: int, rows: Iterable[int]) -> Sum:
 @built_in
 def value_of(total: Sum, net: int) -> int:
     """The dot product of the head, with which a net begins, and the positive part of a sum."""
+
+
+@built_in
+def add_byte_rows(total: Sum, net: int, rows: Iterable[int]) -> Sum:
+    """`add_rows` for a sum in bytes, each of which stops at the ends of its range."""
+
+
+@built_in
+def value_of_bytes(total: Sum, net: int) -> int:
+    """`value_of` for a sum in bytes."""
 
 
 @built_in
@@ -66,11 +83,6 @@ def keep_rows(address: int, rows: Rows) -> None:
 def rows_in_lane(tables: int) -> Callable[[int, int], Rows]:
     """A function that reads one lane's rows from the address where `keep_rows` stored so many tables."""
     return BuiltIn("rows_in_lane", (tables,))
-
-
-@built_in
-def prefetch(address: int) -> None:
-    """Starts bringing a cache line in."""
 
 
 @built_in

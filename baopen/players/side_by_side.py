@@ -7,10 +7,9 @@ from typing import Annotated, NamedTuple, Self
 import numpy as np
 
 from baopen.cards import HAND_SIZE, SEATS
-from baopen.compiler.bits import draw, select, unsigned
+from baopen.compiler.bits import draw, prefetch, select, unsigned
 from baopen.compiler.jit import inlined, large_kernel, outlined
 from baopen.compiler.lanes import LANES
-from baopen.compiler.rows import prefetch
 from baopen.compiler.structs import CACHE_LINE, aligned_array, on_stack
 from baopen.engine.planes import DECK, Ints, Ints2D, Ints3D, Planes, load, store, within
 from baopen.engine.scoring import Outcome, Price, outcome_of, price_of

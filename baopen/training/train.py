@@ -116,7 +116,9 @@ def train(
                 played = trainee.played
             rows = learner.used_rows(carried_over(origin.rows, origin.layout, layout) if origin else None)
             margins, guessing = (origin.margins, origin.guessing) if origin else (NO_MARGINS, None)
-            weights = Weights(rows, margins, schedule.rules, guessing, layout)
+            weights = Weights(rows, margins, schedule.rules, guessing, layout).made_coarse(
+                schedule.nets(layout.nets)
+            )
             weights = _with_tuned_bidder(weights, bidder_deals, schedule.seed, runner)
             in_all, games = runner.done, min(settings.deals // GUESSING_SHARE, MOST_GUESSING_GAMES)
             if roles == "all" and games >= FEWEST_GUESSING_GAMES:

@@ -8,6 +8,7 @@ from numba.extending import intrinsic
 
 from baopen.compiler.backend.built_ins import family, instruction
 from baopen.compiler.backend.lanes import (
+    HALF_WORD,
     HALF_WORDS,
     NARROW,
     WIDE,
@@ -124,6 +125,15 @@ def unsigned(builder: Any, index: Any) -> Any:
 @instruction()
 def word_at(builder: Any, address: Any) -> Any:
     return builder.load(builder.inttoptr(address, WORD.as_pointer()), align=8)
+
+
+@instruction(types.none)
+def prefetch(builder: Any, address: Any) -> None:
+    line = builder.inttoptr(address, ir.IntType(8).as_pointer())
+    for_reading, to_all_levels, of_data = map(HALF_WORD, (0, 3, 1))
+    kind = ir.FunctionType(ir.VoidType(), [line.type, *[HALF_WORD] * 3])
+    function = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
+    builder.call(function, [line, for_reading, to_all_levels, of_data])
 
 
 @instruction(types.none)

@@ -28,6 +28,9 @@ _OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy", "no_rewrite
 _WIDENED = {types.int16: types.int64, types.int32: types.int64}  # so that a helper is lowered less often
 # A warm run has none of numba's or Python's functions, and LLVM aborts if a symbol is missing.
 RUN_TIME_PREFIXES = ("NRT_", "numba_", "npy_", "Py", "_ZN")
+# Loops over cards are short, so unrolling one of unknown length only adds branches.
+for _option in "-unroll-runtime=0", "-unroll-allow-partial=0":
+    llvm.set_option("baopen", _option)
 
 
 class _UnlinkedLibrary(JITCodeLibrary):  # type: ignore[misc]

@@ -21,6 +21,7 @@ _HALF, _SHORTS, _INTS = (
     ir.VectorType(_SHORT, WIDTH),
     ir.VectorType(_INT, WIDTH),
 )
+_BYTES = ir.VectorType(ir.IntType(8), WIDTH)
 _SUM = types.UniTuple(VectorType(_HALF), 2)
 _SUM_IN_MEMORY = ir.ArrayType(_HALF, 2)
 
@@ -55,13 +56,14 @@ def add_rows(builder: Any, total: Any, net: Any, rows: Any) -> Any:
     return cgutils.pack_array(builder, [builder.sub(mixed, _each(LOW_BIAS * rows.type.count)), highs])
 
 
-@instruction(types.none)
-def prefetch(builder: Any, address: Any) -> None:
-    row = _pointer(builder, ir.IntType(8), address)
-    kind = ir.FunctionType(ir.VoidType(), [row.type, _INT, _INT, _INT])
-    for_reading, all_levels, of_data = _INT(0), _INT(3), _INT(1)
-    function = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
-    builder.call(function, [row, for_reading, all_levels, of_data])
+@instruction(_SUM)
+def add_byte_rows(builder: Any, total: Any, net: Any, rows: Any) -> Any:
+    """The bytes take the place of the first vector."""
+    units = builder.bitcast(builder.extract_value(total, 0), _BYTES)
+    for offset in cgutils.unpack_tuple(builder, rows):
+        row = builder.load(_pointer(builder, _BYTES, net, offset), align=CACHE_LINE)
+        units = call_llvm(builder, "sadd.sat", units, row)
+    return builder.insert_value(total, builder.bitcast(units, _HALF), 0)
 
 
 @family
@@ -92,16 +94,26 @@ def keep_rows(builder: Any, address: Any, rows: Any) -> None:
         builder.store(lanes, builder.gep(first, [WORD(table)]), align=4)
 
 
+def _times_head(builder: Any, lows: Any, highs: Any, net: Any) -> Any:
+    units = builder.shuffle_vector(lows, highs, _INTS([_INT(unit) for unit in range(WIDTH)]))
+    head = builder.load(_pointer(builder, _SHORTS, net), align=CACHE_LINE)
+    products = builder.mul(builder.sext(units, _INTS), builder.sext(head, _INTS))
+    return builder.sext(call_llvm(builder, "vector.reduce.add", products, returns=_INT), WORD)
+
+
 @instruction()
 def value_of(builder: Any, total: Any, net: Any) -> Any:
     mixed, highs = cgutils.unpack_tuple(builder, total)
-    lows = builder.sub(mixed, builder.shl(highs, _each(8)))
-    units = builder.shuffle_vector(lows, highs, _INTS([_INT(unit) for unit in range(WIDTH)]))
-    active = builder.sext(call_llvm(builder, "smax", units, _SHORTS(None)), _INTS)
-    head = builder.sext(builder.load(_pointer(builder, _SHORTS, net), align=CACHE_LINE), _INTS)
-    return builder.sext(
-        call_llvm(builder, "vector.reduce.add", builder.mul(active, head), returns=_INT), WORD
-    )
+    halves = builder.sub(mixed, builder.shl(highs, _each(8))), highs
+    lows, highs = (call_llvm(builder, "smax", half, _HALF(None)) for half in halves)
+    return _times_head(builder, lows, highs, net)
+
+
+@instruction()
+def value_of_bytes(builder: Any, total: Any, net: Any) -> Any:
+    units = builder.bitcast(builder.extract_value(total, 0), _BYTES)
+    words = builder.bitcast(call_llvm(builder, "smax", units, _BYTES(None)), _HALF)
+    return _times_head(builder, builder.and_(words, _each(255)), builder.lshr(words, _each(8)), net)
 
 
 @instruction(types.none)

@@ -1,6 +1,6 @@
 """Which nets a player has, and where they lie. Kernels are compiled for each net of card play as it is."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 from typing import Any
 
@@ -31,9 +31,9 @@ class UnknownTable(LookupError):
 class PlayNet(Net):
     """A net that leads or follows. Its three groups of tables are those of LEAD_FACTS."""
 
-    def __init__(self, leads: bool, names: tuple[str, ...], repertoire: int) -> None:
+    def __init__(self, leads: bool, names: tuple[str, ...], repertoire: int, is_coarse: bool) -> None:
         super().__init__()
-        self.leads, self.names, self.repertoire = leads, names, repertoire
+        self.leads, self.names, self.repertoire, self.is_coarse = leads, names, repertoire, is_coarse
         facts = LEAD_FACTS if leads else FOLLOW_FACTS
         group_of = {fact: group for group, known in enumerate(facts) for fact in known}
         self.groups: tuple[list[FactTable], ...] = ([], [], [])
@@ -47,16 +47,20 @@ class PlayNet(Net):
             raise ValueError("not a whole net")
         finders = [self.add(*group) for group in self.groups if group]
         find_rows, weigh = (lead_finder, lead_weigher) if leads else (follow_finder, follow_weigher)
-        self.kernels = offerer(REPERTOIRES[repertoire]), find_rows(*finders), weigh(*self.group_sizes)
+        self.kernels = (
+            offerer(REPERTOIRES[repertoire]),
+            find_rows(*finders),
+            weigh(is_coarse, *self.group_sizes),
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return play_net, (self.leads, self.names, self.repertoire)
+        return play_net, (self.leads, self.names, self.repertoire, self.is_coarse)
 
 
 @cache
-def play_net(leads: bool, names: tuple[str, ...], repertoire: int) -> PlayNet:
+def play_net(leads: bool, names: tuple[str, ...], repertoire: int, is_coarse: bool) -> PlayNet:
     """Equal nets are one object, whose kernels are loaded once."""
-    return PlayNet(leads, names, repertoire)
+    return PlayNet(leads, names, repertoire, is_coarse)
 
 
 class NetLayout(Stack):
@@ -82,9 +86,17 @@ class NetLayout(Stack):
 
         def renew(name: str) -> PlayNet:
             today, kept = PLAYING.play_nets[name], () if trim else self.play_nets[self.net_for(name)].names
-            return play_net(today.leads, tuple(dict.fromkeys(today.names + kept)), today.repertoire)
+            return play_net(today.leads, tuple(dict.fromkeys(today.names + kept)), today.repertoire, False)
 
         return NetLayout(self.play_nets | {name: renew(name) for name in nets if name in PLAY_TABLES})
+
+    def with_coarse(self, nets: Collection[str]) -> "NetLayout":
+        return NetLayout(
+            {
+                name: play_net(net.leads, net.names, net.repertoire, net.is_coarse or name in nets)
+                for name, net in self.play_nets.items()
+            }
+        )
 
     def link(self, stack: Stack, packed: NDArray[np.int16]) -> int:
         """Writes where each situation's net and its code are, and gives the address of the `packed` rows.
@@ -105,21 +117,26 @@ class NetLayout(Stack):
         return packed.ctypes.data
 
 
-def layout_of(tables: Iterable[str], repertoires: Mapping[str, int]) -> NetLayout:
+def layout_with(
+    tables: Iterable[str], repertoires: Mapping[str, int], coarse: Collection[str] = ()
+) -> NetLayout:
     """The layout with these tables, each named `net/table`, and these repertoires of its nets."""
     named: dict[str, list[str]] = {}
     for net, _, table in (name.partition("/") for name in tables):
         if net in SITUATIONS and table != "head":
             named.setdefault(net, []).append(table)
     layout = NetLayout(
-        {net: play_net(net.endswith("lead"), tuple(names), repertoires[net]) for net, names in named.items()}
+        {
+            net: play_net(net.endswith("lead"), tuple(names), repertoires[net], net in coarse)
+            for net, names in named.items()
+        }
     )
     if not all(layout.net_for(situation) in named for situation in SITUATIONS):
         raise ValueError("a net is missing")
     return layout
 
 
-PLAYING = layout_of(
+PLAYING = layout_with(
     (f"{net}/{table_name(table)}" for net, tables in PLAY_TABLES.items() for table in tables),
     dict.fromkeys(PLAY_TABLES, LATEST_REPERTOIRE),
 )

@@ -6,6 +6,7 @@ that all candidates share are summed once.
 
 Weights are stored in 16 bits, but play is bound by the speed of the cache, so it uses bytes. Each unit's
 weights are divided by what makes them fit, and its head multiplied by the same, which a relu allows.
+Training leaves the nets of card play *coarse*: in steps so large that whole sums nearly always fit in bytes.
 """
 
 from collections.abc import Mapping
@@ -23,6 +24,7 @@ from baopen.compiler.rows import (
     RowFinder,
     Rows,
     add_rows,
+    as_byte_pairs,
     as_words,
     no_rows,
     row_finder,
@@ -34,6 +36,7 @@ VALUE_UNIT = WEIGHT_UNIT**2
 POINTS_A_NAT = 0.6  # A net of card play is trained to put a play a unit behind for so many points.
 MAX_WEIGHT = 1000
 MAX_BYTE = 127
+COARSE_STEP = 10
 HEAD_ROWS = SUM_BYTES // ROW_BYTES
 CODE_ROW = HEAD_ROWS  # in a net of card play, its `NetCode`
 FIRST_TABLE_ROW = CODE_ROW + 1
@@ -62,6 +65,8 @@ def table_of(name: str) -> FactTable:
 
 class Net:
     """The layout of a net: the rows that each of its tables takes."""
+
+    is_coarse = False
 
     def __init__(self) -> None:
         self.tables = {"head": range(1)}
@@ -104,11 +109,14 @@ class Stack:
         return {table: rows.start for table, rows in self.table_rows.items()}
 
 
-def pack_net(stored: NDArray[np.int16], packed: NDArray[np.int16]) -> None:
+def pack_net(stored: NDArray[np.int16], packed: NDArray[np.int16], is_coarse: bool) -> None:
     """Fills a net's rows for play from its stored ones."""
     tables = stored[FIRST_TABLE_ROW:]
-    scales = np.maximum(np.abs(tables).max(axis=0) / MAX_BYTE, 1).astype(np.float32)
-    packed[FIRST_TABLE_ROW:] = as_words(np.rint(tables / scales).astype(np.int16))
+    if is_coarse:
+        scales, packed[FIRST_TABLE_ROW:] = np.float32(COARSE_STEP), as_byte_pairs(tables // COARSE_STEP)
+    else:
+        scales = np.maximum(np.abs(tables).max(axis=0) / MAX_BYTE, 1).astype(np.float32)
+        packed[FIRST_TABLE_ROW:] = as_words(np.rint(tables / scales).astype(np.int16))
     packed[:HEAD_ROWS] = np.rint(stored[0] * scales).reshape(HEAD_ROWS, -1)
 
 

@@ -9,29 +9,29 @@ from baopen.compiler.lanes import LANES
 from baopen.compiler.rows import (
     SUM_BYTES,
     RowFinder,
-    Rows,
-    Sum,
+    add_byte_rows,
     add_rows,
     keep_rows,
     keep_sum,
     kept_sum,
     no_rows,
-    prefetch,
     rows_in_lane,
     value_of,
+    value_of_bytes,
 )
 from baopen.engine.one_suit import top_suit
 from baopen.engine.planes import TRUMP_SUIT, suit_mask, suit_of
 from baopen.engine.table import Table
 from baopen.engine.tricks import rank_without_tractors
 from baopen.messages import message
-from baopen.players.learned.batch import DecisionBatch, Offsets, cards_lanes, lanes, sight_lanes, table_lanes
+from baopen.players.learned.batch import DecisionBatch, cards_lanes, lanes, sight_lanes, table_lanes
 from baopen.players.learned.candidate_facts import follow_facts, lead_facts
 from baopen.players.learned.candidates import MAX_CANDIDATES
 from baopen.players.learned.play_facts import hand_facts, suit_facts, trick_facts
 
 WORST = -(1 << 62)
 PLACE_BITS = MAX_CANDIDATES.bit_length()  # a candidate's place rides in the low bits of its value
+SUMMING = {False: (add_rows, value_of), True: (add_byte_rows, value_of_bytes)}  # by whether a net is coarse
 
 Stage = Callable[[DecisionBatch], None]
 run_stage: Callable[[int, DecisionBatch], None] = by_address(Stage)
@@ -45,33 +45,24 @@ def most_offered(decisions: DecisionBatch) -> int:
     return most
 
 
-@inlined
-def _keep(decisions: DecisionBatch, room: Offsets, rows: Rows) -> None:
-    """The nets outgrow the cache, so rows are sent for while the next facts are worked out."""
-    keep_rows(room.ctypes.data, rows)
-    for lane in range(decisions.size):
-        for table in range(len(rows)):
-            prefetch(decisions.net + room[table, lane])
-
-
 @kernel_family(message("compiler.leads"))
 def lead_finder(situation_rows: RowFinder, suit_rows: RowFinder, lead_rows: RowFinder) -> Stage:
     def find_lead_rows(decisions: DecisionBatch) -> None:
         table = table_lanes(decisions.table.ctypes.data)
         sight = sight_lanes(decisions, table)
         outlook = hand_facts(table, sight, cards_lanes(decisions.buried))
-        _keep(decisions, decisions.shared_rows, situation_rows((outlook,)))
+        keep_rows(decisions.shared_rows.ctypes.data, situation_rows((outlook,)))
         # Spelt out, since facts of a constant suit take far fewer instructions.
-        _keep(decisions, decisions.suit_rows[0], suit_rows((outlook, suit_facts(table, sight, 0))))
-        _keep(decisions, decisions.suit_rows[1], suit_rows((outlook, suit_facts(table, sight, 1))))
-        _keep(decisions, decisions.suit_rows[2], suit_rows((outlook, suit_facts(table, sight, 2))))
+        keep_rows(decisions.suit_rows[0].ctypes.data, suit_rows((outlook, suit_facts(table, sight, 0))))
+        keep_rows(decisions.suit_rows[1].ctypes.data, suit_rows((outlook, suit_facts(table, sight, 1))))
+        keep_rows(decisions.suit_rows[2].ctypes.data, suit_rows((outlook, suit_facts(table, sight, 2))))
         in_trumps = suit_facts(table, sight, TRUMP_SUIT)
-        _keep(decisions, decisions.suit_rows[TRUMP_SUIT], suit_rows((outlook, in_trumps)))
+        keep_rows(decisions.suit_rows[TRUMP_SUIT].ctypes.data, suit_rows((outlook, in_trumps)))
         for place in range(most_offered(decisions)):
             lead = cards_lanes(decisions.candidates[place])
             suits = top_suit(lead.once)
             facts = outlook, suit_facts(table, sight, suits), lead_facts(table, sight, suits, lead)
-            _keep(decisions, decisions.candidate_rows[place], lead_rows(facts))
+            keep_rows(decisions.candidate_rows[place].ctypes.data, lead_rows(facts))
 
     return find_lead_rows
 
@@ -83,11 +74,13 @@ def follow_finder(situation_rows: RowFinder, follow_rows: RowFinder) -> Stage:
         sight = sight_lanes(decisions, table)
         outlook, trick = hand_facts(table, sight, cards_lanes(decisions.buried)), trick_facts(table, sight)
         in_suit = suit_facts(table, sight, table.lead_suit)
-        _keep(decisions, decisions.shared_rows, situation_rows((outlook, in_suit, trick)))
+        keep_rows(decisions.shared_rows.ctypes.data, situation_rows((outlook, in_suit, trick)))
         for place in range(most_offered(decisions)):
             chosen = cards_lanes(decisions.candidates[place])
             follow = follow_facts(table, sight, chosen, rank_lanes(decisions, table, place))
-            _keep(decisions, decisions.candidate_rows[place], follow_rows((outlook, in_suit, trick, follow)))
+            keep_rows(
+                decisions.candidate_rows[place].ctypes.data, follow_rows((outlook, in_suit, trick, follow))
+            )
 
     return find_follow_rows
 
@@ -101,9 +94,9 @@ def rank_lanes(decisions: DecisionBatch, table: Table, place: int) -> int:
 
 
 @inlined
-def _note_value(decisions: DecisionBatch, lane: int, place: int, total: Sum) -> int:
+def _note_value(decisions: DecisionBatch, lane: int, place: int, value: int) -> int:
     """Returns a number whose maximum tells the place of the best value: the first, and plainest, on a tie."""
-    decisions.values[place, lane] = value = value_of(total, decisions.net)
+    decisions.values[place, lane] = value
     return (value << PLACE_BITS) - place
 
 
@@ -113,41 +106,43 @@ def place_in(noted: int) -> int:
 
 
 @kernel_family()
-def lead_weigher(*tables: int) -> Stage:
-    """Takes how many tables the situation, a suit and a candidate have."""
+def lead_weigher(is_coarse: bool, *tables: int) -> Stage:
+    """Also takes how many tables the situation, a suit and a candidate have."""
     situation_rows, suit_rows, lead_rows = map(rows_in_lane, tables)
+    add, value = SUMMING[is_coarse]
 
     def weigh_leads(decisions: DecisionBatch) -> None:
         net, suit_sums = decisions.net, decisions.suit_sums.ctypes.data
         for lane in range(decisions.size):
             best = WORST
-            shared = add_rows(no_rows(), net, situation_rows(decisions.shared_rows.ctypes.data, lane))
+            shared = add(no_rows(), net, situation_rows(decisions.shared_rows.ctypes.data, lane))
             for suit in range(len(SUITS)):
                 if decisions.hand[0, lane] & suit_mask(suit):
-                    total = add_rows(shared, net, suit_rows(decisions.suit_rows[suit].ctypes.data, lane))
+                    total = add(shared, net, suit_rows(decisions.suit_rows[suit].ctypes.data, lane))
                     keep_sum(suit_sums + SUM_BYTES * suit, total)
             for place in range(decisions.offered[lane]):
                 total = kept_sum(suit_sums + SUM_BYTES * suit_of(decisions.candidates[place, 0, lane]))
-                total = add_rows(total, net, lead_rows(decisions.candidate_rows[place].ctypes.data, lane))
-                best = max(best, _note_value(decisions, lane, place, total))
+                total = add(total, net, lead_rows(decisions.candidate_rows[place].ctypes.data, lane))
+                best = max(best, _note_value(decisions, lane, place, value(total, net)))
             decisions.best[lane] = place_in(best)
 
     return weigh_leads
 
 
 @kernel_family()
-def follow_weigher(*tables: int) -> Stage:
-    """Takes how many tables the situation and a candidate have."""
+def follow_weigher(is_coarse: bool, *tables: int) -> Stage:
+    """Also takes how many tables the situation and a candidate have."""
     situation_rows, follow_rows = map(rows_in_lane, tables)
+    add, value = SUMMING[is_coarse]
 
     def weigh_follows(decisions: DecisionBatch) -> None:
         net = decisions.net
         for lane in range(decisions.size):
             best = WORST
-            shared = add_rows(no_rows(), net, situation_rows(decisions.shared_rows.ctypes.data, lane))
+            shared = add(no_rows(), net, situation_rows(decisions.shared_rows.ctypes.data, lane))
             for place in range(decisions.offered[lane]):
-                total = add_rows(shared, net, follow_rows(decisions.candidate_rows[place].ctypes.data, lane))
-                best = max(best, _note_value(decisions, lane, place, total))
+                total = add(shared, net, follow_rows(decisions.candidate_rows[place].ctypes.data, lane))
+                best = max(best, _note_value(decisions, lane, place, value(total, net)))
             decisions.best[lane] = place_in(best)
 
     return weigh_follows

@@ -2,8 +2,8 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -18,8 +18,15 @@ from baopen.files.reading import Source, source_name
 from baopen.players.guessing.features import GUESSING
 from baopen.players.learned.archive import Header, read_archive, write_archive
 from baopen.players.learned.declare_tables import DECLARING_NETS
-from baopen.players.learned.layout import PLAYING, NetLayout, UnknownTable, layout_of
-from baopen.players.learned.network import MAX_WEIGHT, Stack, largest_value, pack_net
+from baopen.players.learned.layout import PLAYING, NetLayout, UnknownTable, layout_with
+from baopen.players.learned.network import (
+    COARSE_STEP,
+    FIRST_TABLE_ROW,
+    MAX_WEIGHT,
+    Stack,
+    largest_value,
+    pack_net,
+)
 from baopen.quoting import quoted
 from baopen.rules import Rules
 
@@ -38,9 +45,11 @@ WeightRows = NDArray[np.int16]
 def packed_rows(stack: Stack, rows: WeightRows) -> WeightRows:
     """The rows of a stack's nets as kernels take them, placed for vector loads."""
     packed = aligned_array(stack.size * ROW_BYTES, np.int8).view(np.int16).reshape(stack.size, -1)
-    for net in stack.net_rows.values():
-        pack_net(rows[net.start : net.stop], packed[net.start : net.stop])
-        if largest_value(packed[net.start :], stack.most_rows) > np.iinfo(np.int32).max:
+    for name, net in stack.net_rows.items():
+        pack_net(
+            rows[net.start : net.stop], packed[net.start : net.stop], is_coarse := stack.nets[name].is_coarse
+        )
+        if largest_value(packed[net.start :], 1 if is_coarse else stack.most_rows) > np.iinfo(np.int32).max:
             raise InputError("values.weights_too_large")
     return packed
 
@@ -83,6 +92,14 @@ class Weights:
             return shipped_weights, ()
         return Weights, (self.rows, self.margins, self.rules, self.guessing, self.layout)
 
+    def made_coarse(self, nets: Collection[str]) -> "Weights":
+        """Rounds those of these nets that play cards, which are then faster and hardly weaker."""
+        layout, rows = self.layout.with_coarse(nets), self.rows.copy()
+        for name in layout.play_nets.keys() & nets:
+            tables = rows[layout.net_rows[name].start + FIRST_TABLE_ROW : layout.net_rows[name].stop]
+            tables[:] = COARSE_STEP * np.rint(tables / COARSE_STEP)
+        return replace(self, rows=rows, layout=layout)
+
     @cached_property
     def address(self) -> int:
         """Where kernels find the playing nets, for as long as this object lives."""
@@ -112,14 +129,15 @@ def _split(rows: WeightRows, prefix: str) -> dict[str, NDArray[np.int8]]:
 
 def layout_header(layout: NetLayout) -> Header:
     repertoires = {name: net.repertoire for name, net in layout.play_nets.items()}
-    return {"tables": layout.table_starts, "repertoires": repertoires}
+    coarse = [name for name, net in layout.play_nets.items() if net.is_coarse]
+    return {"tables": layout.table_starts, "repertoires": repertoires, "coarse": coarse}
 
 
 def stored_layout(header: Header, stored: NDArray[Any], path: Source) -> NetLayout:
     """The layout that a file's header gives its `stored` rows."""
     tables, repertoires = header["tables"], header.get("repertoires")
     try:
-        layout = layout_of(tables, repertoires or defaultdict(lambda: 1))
+        layout = layout_with(tables, repertoires or defaultdict(lambda: 1), header.get("coarse", ()))
     except UnknownTable as error:
         raise InputError("players.unknown_table", file=source_name(path), table=quoted(*error.args)) from None
     if sum(len(layout.net_rows[net]) for net in layout.play_nets) > 2 * len(stored):
@@ -128,7 +146,7 @@ def stored_layout(header: Header, stored: NDArray[Any], path: Source) -> NetLayo
         return layout
     rows = rearranged(layout, stored, tables, path)
     marks = {net: layout.table_rows.get(f"{net}/{CAME_WITH_SECOND_REPERTOIRE}") for net in layout.play_nets}
-    return layout_of(tables, {net: 2 if mark and rows[mark].any() else 1 for net, mark in marks.items()})
+    return layout_with(tables, {net: 2 if mark and rows[mark].any() else 1 for net, mark in marks.items()})
 
 
 def save_weights(weights: Weights, path: Source) -> None:

@@ -217,6 +217,8 @@ def _best_of(
     # By declaring, a level loses its own loss three times, and is spared its third of the defenders'.
     handicap = account_of(1, declares=True) * level.as_declarer - level.as_defenders / (SEATS - 1)
     means = np.array([values.value(plan).means - handicap * values.declares(plan).means for plan in plans])
-    limit = float(hidden.settings.player.limit(np.array([hidden.known.planes]))[0]) - handicap / SEATS
+    limit = (
+        float(hidden.settings.player.limit(np.array([hidden.known.planes], np.int64))[0]) - handicap / SEATS
+    )
     opinion = np.cumsum([0.0, *(SEATS * (limit - plan.ceiling) for plan in plans[1:])])
     return plans[int(np.argmax(means * values.value(PASSING).effective_size() + OPINION_DEALS * opinion))]

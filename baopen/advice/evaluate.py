@@ -98,7 +98,7 @@ def evaluate(
         warnings = [*card_warnings(hand), *sample_cautions(played, played), *versus_cautions(settings, other)]
         run = RunInfo.of(settings, runner, warnings=warnings)
 
-    counts = count_features(np.array([cards.planes]), options_of(settings.rules))
+    counts = count_features(np.array([cards.planes], np.int64), options_of(settings.rules))
     features = {name: int(held[0]) for name, held in counts.items()}
     long_suit = SUITS[features.pop("suit")]
     bids = tuple(
@@ -174,7 +174,7 @@ def _trumps(tally: _Declared) -> Iterator[TrumpOutlook]:
 def _percentile(player: Player, hand: Cards) -> float:
     """Ranks a hand in one fixed sample, so that the seed does not matter. Ties count half."""
     others = player.worth(deal_cards(deal_keys(0, "percentile", 0, PERCENTILE_DEALS))[:, :SEATS])
-    worth = player.worth(np.array([hand.planes]))
+    worth = player.worth(np.array([hand.planes], np.int64))
     return round(50 * float((others < worth).mean() + (others <= worth).mean()), 1)
 
 

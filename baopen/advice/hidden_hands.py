@@ -53,7 +53,7 @@ class HiddenHands:
         cls, auction: Auction, known: Cards, settings: Settings, facts: Sequence[Fact] = ()
     ) -> "HiddenHands":
         keys = survey_keys()
-        limits = settings.opponents.limit(deal_cards(keys, np.array(known.planes))[:, 1:SEATS])
+        limits = settings.opponents.limit(deal_cards(keys, np.array(known.planes, np.int64))[:, 1:SEATS])
         hidden = cls(settings, known, auction, read_rivals(auction, settings.boldness, limits.ravel()))
         if facts:
             # The rivals are read without the facts, which only rule deals out.
@@ -91,7 +91,11 @@ class HiddenHands:
         return _SEATINGS[:1] if self.fitting else _SEATINGS
 
     def _shuffle(self, keys: Ints) -> Ints:
-        return self.fitting.deal(keys) if self.fitting else deal_cards(keys, np.array(self.known.planes))
+        return (
+            self.fitting.deal(keys)
+            if self.fitting
+            else deal_cards(keys, np.array(self.known.planes, np.int64))
+        )
 
     def _likelihood_of_seatings(self, limits: Floats) -> Floats:
         by_hand = np.ascontiguousarray(limits.T)

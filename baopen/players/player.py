@@ -174,8 +174,8 @@ class Player:
         """The least raise, if that is within the hand's ceiling, or else a pass."""
         check_type("view", view, View)
         view.check_turn("call")
-        noise = uniforms(np.array([self.fast.key(*view.hand.planes)]), "ceilings", 1)[0]
-        (ceiling,) = draw_ceilings(self.limit(np.array([view.hand.planes])), noise).tolist()
+        noise = uniforms(np.array([self.fast.key(*view.hand.planes)], np.int64), "ceilings", 1)[0]
+        (ceiling,) = draw_ceilings(self.limit(np.array([view.hand.planes], np.int64)), noise).tolist()
         return next((view.auction or Auction()).calls_up_to([ceiling] * SEATS))
 
     def declare(
@@ -195,7 +195,7 @@ class Player:
             rules, cards = cards.rules, cards.hand
         held = parse_exactly(cards, HAND_SIZE + KITTY_SIZE, message("play.hand_and_kitty"))
         suit = None if trump is None else SUITS.index(parse_suit(trump))
-        trumps, buries = self.choose_buries(np.array([held.planes]), suit, rules)
+        trumps, buries = self.choose_buries(np.array([held.planes], np.int64), suit, rules)
         return SUITS[trumps[0]], Cards.from_planes(buries[0])
 
     def choose_buries(self, cards: Ints, trump: ArrayLike | None, rules: Rules | None) -> tuple[Ints, Ints]:

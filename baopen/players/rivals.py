@@ -76,7 +76,7 @@ def survey_keys() -> Ints:
 @lru_cache(maxsize=16)  # Each of a seat's turns in a deal asks the same.
 def rivals_of(auction: Auction, known: Cards, bidder: Bidder, boldness: int) -> tuple[Rival, ...]:
     """`read_rivals` for a user who holds the `known` cards."""
-    limits = bidder.limit(deal_cards(survey_keys(), np.array(known.planes))[:, 1:SEATS])
+    limits = bidder.limit(deal_cards(survey_keys(), np.array(known.planes, np.int64))[:, 1:SEATS])
     return read_rivals(auction, boldness, limits.ravel())
 
 

@@ -27,6 +27,7 @@ from baopen.game.view import View
 from baopen.messages import message
 from baopen.players.basic import basic_play
 from baopen.players.claims import claiming_lead
+from baopen.players.keys import key_of_numbers
 from baopen.players.learned.batch import DecisionBatch, new_decision_batch
 from baopen.players.learned.decide import (
     CandidateRoom,
@@ -61,7 +62,7 @@ class Policy:
 
     def key(self, once: int, twice: int) -> int:
         """The key of the random numbers for a hand."""
-        return hash((self.seed, once, twice))
+        return key_of_numbers(self.seed, once, twice)
 
     def play(self, view: View) -> Cards:
         known, key = np.array([view.hand.planes, view.bury.planes], np.int64), self.key(*view.hand.planes)

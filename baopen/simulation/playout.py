@@ -79,7 +79,9 @@ class PlayedDeals(Outcomes):
         for plays, deal in zip(recorded, deals, strict=True):
             plays[: len(deal.history)] = [turn.attempted.planes for turn in deal.history]
         trumps, buries = [SUITS.index(deal.trump) for deal in deals], [deal.bury.planes for deal in deals]
-        return cls.of(results, trump=np.array(trumps), bury=np.array(buries), recorded=recorded)
+        return cls.of(
+            results, trump=np.array(trumps, np.int64), bury=np.array(buries, np.int64), recorded=recorded
+        )
 
     def plays(self, deal: int) -> list[Cards]:
         """The plays of a recorded deal in order, with a failed throw as it was attempted."""

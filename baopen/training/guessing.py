@@ -55,12 +55,12 @@ AUCTIONS_HEARD = 0.6
 DEALS_TO_PICK_FROM = 16  # for each game
 
 
-class Counts:
+class TermCounts:
     odds: Annotated[Ints, (PLACES,)]
     surplus: Annotated[Ints, (PLACES,)]  # how much more often the true deal has a term than the guesses
 
 
-new_counts = on_stack(Counts)
+new_counts = on_stack(TermCounts)
 
 
 def learn_guessing(

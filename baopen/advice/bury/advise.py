@@ -250,7 +250,7 @@ def _with_trumps(
     known = {cards_of(row): row[None] for row in choices[::-1]}
     for attempt in attempts:
         if attempt.trump is not None:
-            yield np.array([[attempt.trump, *attempt.bury.planes]])
+            yield np.array([[attempt.trump, *attempt.bury.planes]], np.int64)
             continue
         if attempt.bury not in known:
             playouts = int(budget * min(TRY_SHARE, ALL_TRIES_SHARE / len(attempts)))

@@ -39,7 +39,7 @@ class BuryCandidates:
 
     def own(self, trump: int | None) -> Candidates:
         """The one row that the player would choose unaided."""
-        trumps, buries = self.player.choose_buries(np.array([self.cards.planes]), trump, self.rules)
+        trumps, buries = self.player.choose_buries(np.array([self.cards.planes], np.int64), trump, self.rules)
         return np.column_stack([trumps, buries])
 
     def rate(self, candidates: Candidates) -> Floats:
@@ -47,7 +47,7 @@ class BuryCandidates:
         for trump in set(candidates[:, TRUMP].tolist()):
             rows = candidates[:, TRUMP] == trump
             buries = np.ascontiguousarray(candidates[rows, ONCE:])
-            ratings[rows] = self.player.rate_buries(np.array(self.cards.planes), trump, buries)
+            ratings[rows] = self.player.rate_buries(np.array(self.cards.planes, np.int64), trump, buries)
         return ratings
 
     def swaps(self, candidates: Candidates) -> Candidates:
@@ -70,7 +70,7 @@ class BuryCandidates:
 
     @property
     def _bits(self) -> Ints:
-        return np.array([1 << BIT_OF[name] for name in self._names])
+        return np.array([1 << BIT_OF[name] for name in self._names], np.int64)
 
     def _plans(self, trump: int, random_starts: int) -> Iterator[Floats]:
         """Each set of voids that 8 cards can make, with points buried, kept or left to the rating."""
@@ -116,7 +116,7 @@ class BuryCandidates:
 
 def without_repeats(*groups: Candidates) -> Candidates:
     """The rows of all the groups, in the order in which they first come."""
-    return np.array(list(dict.fromkeys(map(tuple, np.concatenate(groups).tolist()))))
+    return np.array(list(dict.fromkeys(map(tuple, np.concatenate(groups).tolist()))), np.int64)
 
 
 def cards_of(candidate: Candidates) -> Cards:

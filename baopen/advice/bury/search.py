@@ -95,7 +95,7 @@ class BurySearch:
 
     def best_trump(self, bury: Cards, playouts: int) -> Candidates:
         """The one row for `bury` under the trump that suits it, from a race of at most `playouts`."""
-        field = np.array([[trump, *bury.planes] for trump in range(len(SUITS))])
+        field = np.array([[trump, *bury.planes] for trump in range(len(SUITS))], np.int64)
         for width in (len(SUITS), 2):
             field = self.model.ranked(field)[:width]
             deals = playouts // 2 // width

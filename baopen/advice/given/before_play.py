@@ -41,7 +41,7 @@ class FittingShuffles:
 
     def deal(self, keys: Ints) -> Ints:
         """Deals in the form that `deal_cards` gives."""
-        deals = np.repeat(deal_cards(keys[:1], np.array(self.known.planes)), len(keys), axis=0)
+        deals = np.repeat(deal_cards(keys[:1], np.array(self.known.planes, np.int64)), len(keys), axis=0)
         unseen = np.flatnonzero(self.ways.sizes)
         deals[:, np.take(_HOLDERS, unseen)] = self.ways.draw(keys)[:, unseen]
         return deals
@@ -49,6 +49,6 @@ class FittingShuffles:
 
 def _ways(known: Cards, facts: Sequence[Fact]) -> Ways:
     unseen = Planes(*(DECK - known).planes)
-    sizes = np.array([HAND_SIZE + KITTY_SIZE - len(known), HAND_SIZE, HAND_SIZE, HAND_SIZE])
+    sizes = np.array([HAND_SIZE + KITTY_SIZE - len(known), HAND_SIZE, HAND_SIZE, HAND_SIZE], np.int64)
     most = np.tile(unseen, (PILES, 1))
     return Ways.of(unseen, sizes, demands_of(facts, _PILE_OF, np.zeros_like(most), most))

@@ -28,7 +28,7 @@ def demands_of(
             least[pile] |= _planes(fact.cards, trump)
         elif isinstance(fact, Lacks):
             once, twice = _planes(fact.cards, trump)
-            most[pile] &= ~np.array([once & ~twice, once])
+            most[pile] &= ~np.array([once & ~twice, once], np.int64)
         else:
             span = lengths[pile, _suit_number(fact.suit, trump)]
             span[:] = max(span[0], fact.fewest), min(span[1], fact.most)
@@ -54,7 +54,7 @@ def name_of(fact: Fact) -> Message:
 
 
 def _planes(cards: Cards, trump: str | None) -> Ints:
-    return in_trump_layout(cards.planes, SUITS.index(trump)) if trump else np.array(cards.planes)
+    return in_trump_layout(cards.planes, SUITS.index(trump)) if trump else np.array(cards.planes, np.int64)
 
 
 def _suit_number(suit: str, trump: str | None) -> int:

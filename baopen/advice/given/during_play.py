@@ -52,7 +52,7 @@ def narrowed(guesser: Guesser, trump: str | None, facts: Sequence[Fact]) -> Gues
             facts, lambda some: dealer_for(some).first_deal() is not None, message("given.the_plays")
         )
     more = (dealer.first_deal() for _ in range(STARTS - 1))
-    starts = np.array([first, *(start for start in more if start is not None)])
+    starts = np.array([first, *(start for start in more if start is not None)], np.int64)
     known["least"], known["most"] = dealer.demands.least, dealer.demands.most
     return replace(guesser, known=known, odds=_ruling_out(guesser.odds, dealer.demands), starts=starts)
 
@@ -75,12 +75,12 @@ class _LengthDealer(Dealer):
         hand = bounds.least[self.seat]
         others = [pile for pile in reversed(range(PILES)) if pile != self.seat]
         if bounds not in self._ways:
-            least, most = (np.array(part)[others] for part in bounds)
+            least, most = (np.array(part, np.int64)[others] for part in bounds)
             demands = Demands(least, most, self.demands.suits, self.demands.lengths[others])
             self._ways[bounds] = Ways.of(remove(self.unplayed, hand), np.take(self.sizes, others), demands)
         if not self._ways[bounds].count:
             return None
-        (drawn,) = self._ways[bounds].draw(np.array([self.luck.getrandbits(63)])).tolist()
+        (drawn,) = self._ways[bounds].draw(np.array([self.luck.getrandbits(63)], np.int64)).tolist()
         piles = dict(zip(others, map(Planes._make, drawn), strict=True))
         return tuple(piles.get(pile, hand) for pile in range(PILES))
 

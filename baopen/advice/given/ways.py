@@ -86,7 +86,7 @@ class Ways:
 
     @classmethod
     def of(cls, cards: Planes, sizes: Ints, demands: Demands) -> Self:
-        copies = _copies(np.array(cards))
+        copies = _copies(np.array(cards, np.int64))
         fewest, most = _copies(demands.least), np.minimum(_copies(demands.most), copies)
         is_bound = np.asarray(((fewest > 0) | (most < np.minimum(copies, sizes[:, None]))).any(axis=0))
 

@@ -207,6 +207,6 @@ def _trick_events(lines: Lines, plays: Ints, played: Tables, ended: Tables) -> I
 
 
 def _holdings(deals: Ints) -> Ints:
-    by_suit = deals[:, :SEATS, None, :] & np.array(SUIT_MASKS).reshape(len(SUITS), 1)
+    by_suit = deals[:, :SEATS, None, :] & np.array(SUIT_MASKS, np.int64).reshape(len(SUITS), 1)
     lengths = np.bitwise_count(by_suit).sum(axis=3, dtype=np.int64)
     return np.stack([lengths, lengths == 0, by_suit[..., 1] != 0], axis=3)

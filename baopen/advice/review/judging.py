@@ -83,7 +83,7 @@ def _kind_of_error(chosen: BidPlan, best: BidPlan) -> str:
 
 
 def _strength_of(hand: Cards, settings: Settings) -> Message:
-    counts = count_features(np.array([hand.planes]), options_of(settings.rules))
+    counts = count_features(np.array([hand.planes], np.int64), options_of(settings.rules))
     held = {name: counted(name, int(counts[name][0])) for name in ("trumps", "jokers", "pairs")}
     return message("reasons.hand_holds", suit=suit_name(SUITS[counts["suit"][0]]), **held)
 

@@ -58,13 +58,13 @@ class Dealer:
             yield None
             return
         verdicts = np.empty(len(self.history.stood), np.int64)
-        judge_turns(self.history, np.array(piles), verdicts)
+        judge_turns(self.history, np.array(piles, np.int64), verdicts)
         remedies = [
             list(self._weaker(turn, bounds, piles) if verdict == TOO_STRONG else self._stronger(turn, bounds))
             for turn, verdict in enumerate(verdicts.tolist())
             if verdict != FITS
         ]
-        yield None if remedies else np.array(piles)
+        yield None if remedies else np.array(piles, np.int64)
         fewest = min(remedies, key=len, default=[])
         for tighter in self.luck.sample(fewest, len(fewest)):
             yield from self._attempts(tighter)
@@ -85,7 +85,7 @@ class Dealer:
         return tuple(piles)
 
     def _verdict(self, turn: int, piles: tuple[Planes, ...]) -> int:
-        return verdict_on(self.history, turn, np.array(piles))
+        return verdict_on(self.history, turn, np.array(piles, np.int64))
 
     def _weaker(self, turn: int, bounds: Bounds, piles: tuple[Planes, ...]) -> Iterator[Bounds]:
         """Strips the deal to the few cards that break the turn. Any deal that fits lacks one of them."""

@@ -56,7 +56,10 @@ class Guesser:
         ]
         if found[0] is None:
             raise _impossible(view)
-        starts, odds = np.array([start for start in found if start is not None]), np.empty(PLACES, np.int64)
+        starts, odds = (
+            np.array([start for start in found if start is not None], np.int64),
+            np.empty(PLACES, np.int64),
+        )
         _weigh(history, known, room_for_terms(), (others.weights or shipped_weights()).guessing_address, odds)
         return cls(_seat_of(view), history, known, odds, heard_calls(view, others, boldness), starts, others)
 

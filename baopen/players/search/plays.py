@@ -101,7 +101,7 @@ def without_hopeless_throws(view: View, listed: Plays, deals: Ints) -> Plays:
         tried = [counts.most_common(1)[0][0]] * (stands < UNLIKELY_THROW) if counts else []
         tried += [play] * (stands >= HOPELESS_THROW)
         places, cards = places + [place] * len(tried), cards + tried
-    kept, columns = distinct_plays(view, np.array(cards))
+    kept, columns = distinct_plays(view, np.array(cards, np.int64))
     sources = [places[columns.index(column)] for column in range(len(kept))]
     return listed._replace(cards=kept, values=listed.values[sources], shortlisted=listed.shortlisted[sources])
 

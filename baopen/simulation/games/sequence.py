@@ -84,7 +84,7 @@ class TurnByTurn:
     def __call__(self, chunk: Chunk, record: bool = False) -> GameSeries:
         dealt = Dealt.of(self._settings.seed, STREAM, chunk.first, chunk.count)
         games = list(map(self._play, dealt.cards.tolist(), dealt.ceilings(self._settings).tolist()))
-        first_bidder = np.array([game.auction.first_bidder for game in games])
+        first_bidder = np.array([game.auction.first_bidder for game in games], np.int64)
         return GameSeries(
             chunk.first, dealt, first_bidder, _played(games), lambda at: games[at].auction.calls
         )
@@ -104,7 +104,7 @@ class TurnByTurn:
 
 
 def _played(games: Sequence[Game]) -> Played:
-    declarer = np.array([NOBODY if game.declarer is None else game.declarer for game in games])
-    bid, score = np.array([(game.auction.high or NO_BID, game.score) for game in games]).T
+    declarer = np.array([NOBODY if game.declarer is None else game.declarer for game in games], np.int64)
+    bid, score = np.array([(game.auction.high or NO_BID, game.score) for game in games], np.int64).T
     row = np.where(declarer == NOBODY, -1, np.cumsum(declarer != NOBODY) - 1)
     return Played(declarer, bid, score, row, PlayedDeals.of_deals([game.deal for game in games if game.deal]))

@@ -15,6 +15,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Protocol
 
+from baopen.compiler import prebuilt
 from baopen.compiler.cache import announce_compile, read_kernel, write_kernel
 from baopen.messages import Message
 
@@ -65,6 +66,8 @@ def _build(kernel: Compilable, wait: bool) -> bytes | None:
 
 def compile_ahead(kernels: Iterable[Compilable], processes: int) -> None:
     """Starts helpers for those that are missing. Give the kernels in the order in which they are needed."""
+    if prebuilt.is_in_use():
+        return
     missing = [
         kernel for kernel in dict.fromkeys(kernels) if kernel not in _expected and not kernel.path.exists()
     ]

@@ -6,6 +6,7 @@ allocates or counts references: callers own the buffers. Each is object code beh
 """
 
 import ctypes
+import hashlib
 import os
 import struct
 import threading
@@ -14,7 +15,7 @@ from functools import cache, cached_property, wraps
 from pathlib import Path
 from typing import Any, ParamSpec, cast
 
-from baopen.compiler import loader
+from baopen.compiler import loader, prebuilt
 from baopen.compiler.building import object_code
 from baopen.compiler.cache import kernel_path
 from baopen.compiler.callees import BuiltIn, Function, inlined, outlined
@@ -77,9 +78,12 @@ class Kernel:
         return taken, given, struct.Struct(taken.format), struct.Struct(given.format), Entry(self.address)
 
     @property
+    def _settings(self) -> tuple[Hashable, ...] | None:
+        return self._origin and self._origin[1]
+
+    @property
     def path(self) -> Path:
-        settings = self._origin and self._origin[1]
-        variant = f"{settings} {loader.this_processor()} {os.environ.get('NUMBA_BOUNDSCHECK')}"
+        variant = f"{self._settings} {loader.this_processor()} {os.environ.get('NUMBA_BOUNDSCHECK')}"
         return kernel_path(Path(self.function.__code__.co_filename), self.function.__name__, variant)
 
     @property
@@ -87,8 +91,16 @@ class Kernel:
         return f"baopen_{self.path.stem.replace('-', '_')}"
 
     @property
+    def prebuilt_symbol(self) -> str:
+        """Unlike `symbol`, it depends on neither the machine nor the source files."""
+        identity = f"{self.__module__} {self.function.__qualname__} {self._settings}"
+        return f"baopen_{self.function.__name__}_{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
+
+    @property
     def address(self) -> int:
         """Of its entry. Other kernels can call that through `by_address`."""
+        if prebuilt.is_in_use():
+            return prebuilt.address_of(self.prebuilt_symbol)
         with self._loading:
             if "_address" not in vars(self):
                 self._address = loader.load(object_code(self), self.symbol)

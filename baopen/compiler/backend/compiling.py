@@ -109,6 +109,14 @@ def _module_of(function: Callable[..., Any], symbol: str) -> Any:
     return _linked(entry, compiled.library)
 
 
+def webassembly_machine() -> Any:
+    """Its object code can be linked into a library for Pyodide."""
+    llvm.initialize_all_targets()
+    llvm.initialize_all_asmprinters()
+    target = llvm.Target.from_triple("wasm32-unknown-emscripten")
+    return target.create_target_machine("generic", "+simd128", 3, "pic", "default")
+
+
 def compile_kernel(function: Callable[..., Any], symbol: str, machine: Any) -> bytes:
     """Object code for a target machine, whose only symbol is the entry."""
     if numba.config.DISABLE_JIT:

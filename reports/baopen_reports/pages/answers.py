@@ -8,7 +8,8 @@ from baopen.files.writing import writing_text
 from baopen.messages import Message
 from baopen_reports.charts.fonts import choose_fonts
 from baopen_reports.charts.results import MAX_COMPARED, comparison_plot, plots_of
-from baopen_reports.pages.rendering import fill_in_pieces, picture
+from baopen_reports.pages.pictures import picture
+from baopen_reports.pages.rendering import fill_in_pieces
 from baopen_reports.wording import summarize
 from baopen_reports.wording.phrases import Voice, shared_run, warnings_in_words
 from baopen_reports.wording.summary import NamedResult, Result

@@ -1,9 +1,7 @@
 """Filling the templates. Whatever goes into a page is escaped."""
 
 import re
-from base64 import b64encode
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache, partial
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -12,24 +10,12 @@ from markupsafe import Markup
 from baopen.cards import Cards
 from baopen.quoting import printable
 from baopen.simulation.settings import RunInfo
-from baopen_reports.charts.canvas import Plot, plot_as_svg
-from baopen_reports.charts.fonts import ChartFonts
 from baopen_reports.wording.cards import fans
 from baopen_reports.wording.phrases import Voice, footer, rules_in_full
 
 _LANGUAGE_TAGS = {"en": "en", "zh": "zh-Hans", "zh-TW": "zh-Hant"}
 _MARGIN = re.compile(r" (±\d+(?:\.\d+)?|\([^ ()]+–\d+(?:\.\d+)?\)$)")
 _COUNTED = re.compile(r"(?:^|(?<=, )|(?<=、))(\d+) ")
-
-
-@dataclass(frozen=True)
-class Picture:
-    title: str
-    source: str
-
-
-def picture(plot: Plot, fonts: ChartFonts) -> Picture:
-    return Picture(plot.title, "data:image/svg+xml;base64," + b64encode(plot_as_svg(plot, fonts)).decode())
 
 
 def fill_in_pieces(template: str, run: RunInfo, say: Voice, **context: object) -> Iterator[str]:

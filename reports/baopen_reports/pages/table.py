@@ -8,7 +8,8 @@ from baopen.rules import BIDS
 from baopen_reports.charts.fonts import ChartFonts
 from baopen_reports.charts.games import auction_plots
 from baopen_reports.charts.table import break_even_plot, make_rate_plot, overall_scores_plot
-from baopen_reports.pages.rendering import fill_in_pieces, picture
+from baopen_reports.pages.pictures import picture
+from baopen_reports.pages.rendering import fill_in_pieces
 from baopen_reports.palette import balance_shade, bid_shade
 from baopen_reports.wording import count
 from baopen_reports.wording import kinds as by_kind

@@ -7,7 +7,7 @@ BIN := $(VENV)/bin
 HAND := BJ LJ S:AK92 H:AKQQ9952 C:A864 D:KJ87332
 KITTY := S:A5 H:K10 C:K3 D:106
 
-.PHONY: demo test lint
+.PHONY: demo test lint site test-site
 
 demo: $(VENV)/installed
 	$(BIN)/baopen evaluate "$(HAND)"
@@ -16,6 +16,12 @@ demo: $(VENV)/installed
 
 test: $(VENV)/installed-$(EXTRAS)
 	$(BIN)/python -m pytest
+
+site: $(VENV)/linker
+	$(BIN)/python -m baopen_site.building
+
+test-site: $(VENV)/installed-$(EXTRAS) site
+	$(BIN)/python -m pytest --site
 
 lint: $(VENV)/installed-$(EXTRAS) web/node_modules/installed
 	$(BIN)/ruff check .
@@ -36,6 +42,10 @@ $(VENV)/installed: pyproject.toml | $(BIN)/pip
 $(VENV)/installed-$(EXTRAS): pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[$(EXTRAS)]"
 	@touch $@ $(VENV)/installed
+
+$(VENV)/linker: $(VENV)/installed
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[site]"
+	@touch $@
 
 web/node_modules/installed: web/package.json
 	cd web && npm install --silent --no-package-lock --no-audit --no-fund

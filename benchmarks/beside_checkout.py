@@ -81,11 +81,8 @@ def cost_of(arguments: tuple, checkout: Path, **variables: str) -> tuple[float, 
     return seconds, memory * MAXRSS_UNIT / 2**20
 
 
-def command_lines(case: Case, size) -> dict[str, tuple]:
-    bid, budget = (
-        ("bid", case.hand, "--auction", case.before_call(-1)),
-        ("--deals", size.deals) * bool(size.deals),
-    )
+def command_lines(case: Case, deals: int) -> dict[str, tuple]:
+    bid, budget = ("bid", case.hand, "--auction", case.before_call(-1)), ("--deals", deals) * bool(deals)
     return {
         "baopen bid": (*bid, *budget),
         "baopen bury": ("bury", case.hand, "--kitty", case.kitty, "--auction", case.auction, *budget),
@@ -94,7 +91,7 @@ def command_lines(case: Case, size) -> dict[str, tuple]:
 
 
 def commands(checkouts: tuple[Path, Path], size) -> None:
-    lines = [command_lines(case, size) for case in declarers(size.hands + 1, size.seed)]
+    lines = [command_lines(case, size.deals) for case in declarers(size.hands + 1, size.seed)]
     for name in lines[0]:
         costs = np.array([[cost_of(line[name], each) for each in checkouts] for line in lines])[1:]
         print_ratio(name, costs[..., 0])
@@ -102,7 +99,7 @@ def commands(checkouts: tuple[Path, Path], size) -> None:
 
 
 def cold(checkouts: tuple[Path, Path], size) -> None:
-    bid, bury, _ = command_lines(declarers(1, size.seed)[0], size).values()
+    bid, bury, _ = command_lines(declarers(1, size.seed)[0], size.deals).values()
 
     def seconds(checkout: Path) -> float:
         with TemporaryDirectory() as empty:

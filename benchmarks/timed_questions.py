@@ -5,6 +5,7 @@
 
 import sys
 import time
+from collections.abc import Callable
 from functools import partial
 
 import baopen
@@ -26,7 +27,8 @@ def play_whole_deals(deals: int) -> None:
         play_out(cards, keys, [player] * SEATS, None, player.worth(cards[:, :SEATS]).argmax(axis=1))
 
 
-def main(deals: int) -> None:
+def timer(deals: int) -> Callable[[str], float]:
+    """Gives a function that times a question by its name."""
     run = {"deals": deals, "threads": 1}
     questions = {
         "whole deals": partial(play_whole_deals, deals),
@@ -39,10 +41,19 @@ def main(deals: int) -> None:
             baopen.simulate, deals=deals // 20, threads=1, on_record=baopen.DealRecord.to_json
         ),
     }
-    for line in sys.stdin:
+
+    def seconds(question: str) -> float:
         start = time.perf_counter()
-        questions[line.strip()]()
-        print(time.perf_counter() - start, flush=True)
+        questions[question]()
+        return time.perf_counter() - start
+
+    return seconds
+
+
+def main(deals: int) -> None:
+    seconds = timer(deals)
+    for line in sys.stdin:
+        print(seconds(line.strip()), flush=True)
 
 
 if __name__ == "__main__":

@@ -44,7 +44,7 @@ def spelled_keys():
     keys = {key_of(node) for node in nodes if id(node) not in fragments}
     for path in (
         *PROJECT.glob("reports/baopen_reports/templates/*"),
-        *PROJECT.glob("web/baopen_web/**/*.js"),
+        *PROJECT.glob("web/baopen_*/**/*.js"),
     ):
         quoted = re.findall(r"[\"']([\w.]+)[\"'](?! *~)", path.read_text(encoding="utf-8"))
         keys.update(filter(KEY.fullmatch, quoted))

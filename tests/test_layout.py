@@ -10,9 +10,10 @@ import grimp
 import baopen
 import baopen_cli
 import baopen_reports
+import baopen_site
 import baopen_web
 
-PACKAGES = baopen, baopen_cli, baopen_reports, baopen_web
+PACKAGES = baopen, baopen_cli, baopen_reports, baopen_site, baopen_web
 
 
 def test_no_imports_run_in_a_circle_even_for_type_checking():

@@ -1,6 +1,7 @@
 """The page in the system's Chromium, which can reach loopback and nothing else.
 
-Only `test_page_connection.py` knows that a server stands behind the page. The others need just its address.
+Only `test_page_connection.py` knows that a server stands behind the page. The others need just its address,
+and with `--site` they run on the static site.
 """
 
 import re
@@ -50,6 +51,11 @@ def remember(page, **preferences):
         page.context.add_init_script(f"try {{ localStorage.{name} ??= {value!r} }} catch {{}}")
 
 
+def page_module(name):
+    """JavaScript that imports one of the page's own modules."""
+    return f'import(document.querySelector("[data-page]").src.replace("start.js", "{name}"))'
+
+
 class OtherTab(Caller):
     """Sets deals up through the page's own transport."""
 
@@ -60,7 +66,9 @@ class OtherTab(Caller):
         page.bring_to_front()
 
     def ask(self, path, body=None):
-        script = "async ([path, body]) => (await import('./api.js')).request(path, null, body ?? undefined)"
+        script = (
+            f"async ([path, body]) => (await {page_module('api.js')}).request(path, null, body ?? undefined)"
+        )
         return self.page.evaluate(script, [path, body])
 
     def finished(self, seed):

@@ -6,13 +6,18 @@ from baopen.simulation.runner import Interrupted
 from tests.cli.running import PATIENCE_SECONDS
 from tests.reports.browser import PHONE_WIDTH
 from tests.web.browsing import PHONE_HEIGHT, OtherTab, chromium, new_page, remember
-from tests.web.serving import Client, serving
+from tests.web.hosting import built_site, hosting
+from tests.web.serving import BUDGET, Client, serving
 
 
 @pytest.fixture
-def address(tmp_path):
-    with serving(tmp_path) as address:
-        yield address
+def address(request, tmp_path):
+    if request.config.getoption("site"):
+        with hosting(built_site(BUDGET)) as host:
+            yield host.address
+    else:
+        with serving(tmp_path) as address:
+            yield address
 
 
 @pytest.fixture(scope="module")

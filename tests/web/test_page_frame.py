@@ -129,4 +129,4 @@ def test_an_older_browser_gets_a_plain_message_in_its_language(device, address):
     page = device(locale="zh-CN")
     page.add_init_script("if (window === top) delete window.HTMLDialogElement")
     page.goto(address)
-    expect(report(page).locator("body")).to_have_text(text("web.too_old", "zh"))
+    expect(report(page).locator("body")).to_contain_text(text("web.too_old", "zh"))

@@ -13,6 +13,7 @@ from baopen_reports.wording.phrases import Voice
 
 MAX_BODY_BYTES = MEGABYTE
 MAX_UPLOAD_BYTES = MAX_BODY_BYTES // 2  # which leaves room for its encoding
+IMPORT_PATH, MAX_IMPORT_BYTES = "/api/import", 64 * MEGABYTE  # the one larger body: a whole history
 MAX_BUDGET = 2_000_000  # deals for one question
 
 

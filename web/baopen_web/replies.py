@@ -22,6 +22,11 @@ class Document(NamedTuple):
     media_type: str
     file_name: str = ""
 
+    @property
+    def headers(self) -> dict[str, str]:
+        saving = {"content-disposition": f'attachment; filename="{self.file_name}"'} if self.file_name else {}
+        return {"content-type": self.media_type, **saving}
+
 
 class Refusal(BaopenError):
     """A failure with an HTTP status of its own."""
@@ -39,6 +44,8 @@ def status_of(error: Exception) -> HTTPStatus:
 
 def report_error(error: Exception, lang: str) -> Json:
     """Returns the message for the page. A fault of ours also leaves its traceback in the terminal."""
+    if isinstance(error, MemoryError):
+        return {"error": text("web.out_of_memory", lang)}
     if not isinstance(error, BaopenError):
         traceback.print_exception(error)
         return {"error": text("web.internal_error", lang, reason=repr(error))}

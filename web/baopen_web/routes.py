@@ -1,12 +1,17 @@
 """Every address that the page asks, with its handler. A handler is a plain function of plain data."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import TypeAlias
 
-from baopen_web.api import ask, follow, history, pasted, play, review, setup
-from baopen_web.fields import Fields
+import baopen_reports
+from baopen_web.api import ask, follow, history, pasted, play, review, setup, transfer
+from baopen_web.fields import IMPORT_PATH, Fields
 from baopen_web.replies import Document, JobFunction, Json
 from baopen_web.site import Site
+
+PAGE_FOLDER = Path(__file__).parent / "static"
+REPORT_STYLES = Path(baopen_reports.__file__).parent / "templates" / "page.css"  # as `reports.css`
 
 Handler: TypeAlias = Callable[[Site, Fields], Json | Document | JobFunction]
 
@@ -14,7 +19,7 @@ ROUTES: tuple[tuple[str, str, Handler], ...] = (
     ("GET", "/api/setup", setup.setup),
     ("GET", "/api/status", setup.status),
     ("GET", "/api/phones", setup.phones),
-    ("GET", "/too-old", setup.too_old),
+    ("GET", "/too-old.html", setup.too_old),
     # One question, of which nothing is stored.
     ("POST", "/api/cards", ask.read_cards),
     ("POST", "/api/question", ask.read_question),
@@ -48,4 +53,6 @@ ROUTES: tuple[tuple[str, str, Handler], ...] = (
     ("GET", "/reviews/{name}", review.report),
     ("GET", "/api/history", history.history),
     ("GET", "/records", history.records),
+    ("GET", "/export", transfer.export_history),
+    ("POST", IMPORT_PATH, transfer.import_history),
 )

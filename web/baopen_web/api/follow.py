@@ -22,7 +22,7 @@ from baopen_web.site import Site
 def latest(site: Site, fields: Fields) -> Json:
     """The deal that was changed last. The very first is stored only with its first entry."""
     stored = max(site.store.all(FollowedDeal), key=lambda deal: deal.changed, default=None)
-    return shown_followed(stored or _blank(site, new_id()), fields.say)
+    return shown_followed(stored or blank_deal(site, new_id()), fields.say)
 
 
 def show(site: Site, fields: Fields) -> Json:
@@ -52,7 +52,7 @@ def enter(site: Site, fields: Fields) -> Json:
     deal_id, request, entries = fields.text("id"), fields.text("request"), fields.each("entries")
     with site.store.locked(deal_id):
         is_first = fields.count("revision") == 0 and not site.store.has(FollowedDeal, deal_id)
-        deal = _blank(site, deal_id) if is_first else site.store.load(FollowedDeal, deal_id)
+        deal = blank_deal(site, deal_id) if is_first else site.store.load(FollowedDeal, deal_id)
         if request and request == deal.last_request:
             return shown_followed(deal, fields.say)
         check_revision(deal, fields)
@@ -77,7 +77,7 @@ def advice(site: Site, fields: Fields) -> JobFunction:
     return advising(site, fields, view)
 
 
-def _blank(site: Site, deal_id: str) -> FollowedDeal:
+def blank_deal(site: Site, deal_id: str) -> FollowedDeal:
     return FollowedDeal.beginning(deal_id, DealInProgress(rules=site.rules))
 
 

@@ -1,5 +1,6 @@
 """What the page needs before it can show anything, and whether it has to wait."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
 from html import escape
 
@@ -11,9 +12,11 @@ from baopen_reports.wording.cards import PIPS, RED_SUITS, fans
 from baopen_reports.wording.phrases import option_settings
 from baopen_reports.wording.play import seat_label
 from baopen_web.api.ask import PEOPLE
+from baopen_web.api.follow import blank_deal
 from baopen_web.deals.dealing import STRENGTHS
-from baopen_web.fields import MAX_UPLOAD_BYTES, Fields
+from baopen_web.fields import MAX_IMPORT_BYTES, MAX_UPLOAD_BYTES, Fields
 from baopen_web.replies import Document, Json
+from baopen_web.shown.followed import shown_followed
 from baopen_web.site import Site
 
 AREAS = ("web", "answers", "pages", "replay")  # of the catalogue, for the scripts
@@ -24,9 +27,7 @@ def setup(site: Site, fields: Fields) -> Json:
     return {
         "lang": say.lang,
         "languages": [{"value": lang, "label": text("web.language_name", lang)} for lang in LANGUAGES],
-        "texts": {
-            f"{area}.{name}": texts[say.lang] for area in AREAS for name, texts in load_area(area).items()
-        },
+        "texts": texts_of(AREAS, say.lang),
         "deck": [[asdict(face) for face in fan] for fan in fans(Cards.of(HELD_ORDER), say)],
         "smallCards": [
             {"card": suit + SMALL, "rank": say("web.small_rank"), "pip": PIPS[suit], "red": suit in RED_SUITS}
@@ -36,6 +37,7 @@ def setup(site: Site, fields: Fields) -> Json:
         "handSize": HAND_SIZE,
         "kittySize": KITTY_SIZE,
         "maxUploadBytes": MAX_UPLOAD_BYTES,
+        "maxImportBytes": MAX_IMPORT_BYTES // 2,  # which leaves room for its encoding
         "suits": [{"value": suit, "pip": PIPS[suit], "label": say.suit(suit)} for suit in SUITS],
         "seats": [{"value": str(seat), "label": seat_label(seat, False, say)} for seat in range(SEATS)],
         "strengths": [{"value": name, "label": say.player(name)} for name in STRENGTHS],
@@ -45,7 +47,12 @@ def setup(site: Site, fields: Fields) -> Json:
             {"value": setting_of(*rule), "label": say.house_rule(*rule)} for rule in house_rules()
         ],
         "rules": " ".join(option_settings(site.rules.changes())),
+        "blankDeal": shown_followed(blank_deal(site, ""), say),
     }
+
+
+def texts_of(areas: Iterable[str], lang: str) -> dict[str, str]:
+    return {f"{area}.{name}": texts[lang] for area in areas for name, texts in load_area(area).items()}
 
 
 def status(site: Site, fields: Fields) -> Json:

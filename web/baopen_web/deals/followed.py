@@ -50,6 +50,11 @@ class FollowedDeal(OwnDeal):
         return _progress_of(json.dumps(self.state))
 
     @property
+    def course(self) -> list[str]:
+        """The kitty is left out, since it may be entered at any time."""
+        return [step for step in (self.state["hands"][USER], *self.state["moves"]) if step]
+
+    @property
     def wanted(self) -> Wanted | None:
         """A kitty that was begun before the auction is finished first."""
         progress = self.progress

@@ -10,6 +10,7 @@ from baopen.advice.review.totals import Loss
 from baopen.errors import BaopenError
 from baopen.game.auction import USER
 from baopen.game.progress import DealInProgress
+from baopen.messages import Message
 from baopen.quoting import quoted
 from baopen.simulation.intervals import Estimate
 
@@ -30,10 +31,14 @@ class Kept:
         return json.dumps({"format": self.FORMAT, "sha256": _digest(deal), "deal": deal})
 
     @classmethod
-    def from_json(cls, content: bytes, file: str) -> Self:
+    def reads(cls, format_name: object) -> bool:
+        return format_name in (cls.FORMAT, *cls.FORMER_FORMATS)
+
+    @classmethod
+    def from_json(cls, content: bytes | str, file: Message | str) -> Self:
         try:
             stored = json.loads(content)
-            if stored["format"] not in (cls.FORMAT, *cls.FORMER_FORMATS):
+            if not cls.reads(stored["format"]):
                 raise BaopenError("web.other_format", file=file, found=quoted(stored["format"]))
             deal = stored["deal"]
             for name in deal.keys() - {field.name for field in fields(cls)}:
@@ -79,6 +84,11 @@ class OwnDeal(Kept):
     ending: Ending | None = None
     losses: list[Loss] | None = None  # once reviewed
     gap: float | None = None  # the review's `gap_of`, which counts toward the user's level
+
+    @property
+    def course(self) -> list[str]:
+        """Its cards and then its moves. A later copy of the deal begins with the same."""
+        raise NotImplementedError
 
     @property
     def lacks_gap(self) -> bool:

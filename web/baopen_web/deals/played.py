@@ -42,6 +42,10 @@ class PlayedDeal(OwnDeal):
         return DealInProgress(self.hands, self.kitty, self.first_bidder, self.moves, rules)
 
     @property
+    def course(self) -> list[str]:
+        return [*self.hands, *self.moves]
+
+    @property
     def accounts(self) -> list[int]:
         """Each seat's account in the whole game so far."""
         return [sum(both) for both in zip(self.accounts_before, self.progress.accounts, strict=True)]

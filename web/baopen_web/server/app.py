@@ -3,7 +3,6 @@
 import mimetypes
 from collections.abc import Awaitable, Callable
 from functools import partial
-from pathlib import Path
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
@@ -15,17 +14,14 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-import baopen_reports
 from baopen.messages import text
 from baopen_web.replies import Document, report_error, status_of
-from baopen_web.routes import ROUTES, Handler
+from baopen_web.routes import PAGE_FOLDER, REPORT_STYLES, ROUTES, Handler
 from baopen_web.server.guard import Guard
 from baopen_web.server.jobs import Jobs
 from baopen_web.server.requests import fields_of, language_asked
 from baopen_web.site import Site
 
-PAGE_FOLDER = Path(__file__).parents[1] / "static"
-REPORT_STYLES = Path(baopen_reports.__file__).parent / "templates" / "page.css"
 # Windows would take these from its registry, where scripts are often plain text.
 MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 
@@ -65,6 +61,5 @@ def create_app(site: Site) -> Starlette:
 
 
 def _sent(document: Document) -> Response:
-    content, media_type, file_name = document
-    headers = {"content-disposition": f'attachment; filename="{file_name}"'} if file_name else None
-    return Response(content, headers=headers, media_type=media_type)
+    headers = document.headers
+    return Response(document.content, media_type=headers.pop("content-type"), headers=headers)

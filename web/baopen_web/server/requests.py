@@ -8,7 +8,7 @@ from starlette.requests import ClientDisconnect, Request
 from baopen.errors import InputError
 from baopen.limits import MEGABYTE
 from baopen_reports.wording.phrases import Voice
-from baopen_web.fields import MAX_BODY_BYTES, Fields
+from baopen_web.fields import IMPORT_PATH, MAX_BODY_BYTES, MAX_IMPORT_BYTES, Fields
 from baopen_web.replies import Refusal
 from baopen_web.site import Site
 
@@ -30,14 +30,13 @@ async def fields_of(request: Request, lang: str) -> Fields:
 
 
 async def _body_of(request: Request) -> bytes:
-    too_large = Refusal(
-        "web.too_large", HTTPStatus.REQUEST_ENTITY_TOO_LARGE, limit=MAX_BODY_BYTES // MEGABYTE
-    )
-    if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
+    limit = MAX_IMPORT_BYTES if request.url.path == IMPORT_PATH else MAX_BODY_BYTES
+    too_large = Refusal("web.too_large", HTTPStatus.REQUEST_ENTITY_TOO_LARGE, limit=limit // MEGABYTE)
+    if int(request.headers.get("content-length", 0)) > limit:
         raise too_large
     body = bytearray()
     async for piece in request.stream():
         body += piece
-        if len(body) > MAX_BODY_BYTES:
+        if len(body) > limit:
             raise too_large
     return bytes(body)

@@ -1,6 +1,7 @@
-/** All traffic with the server. A request that gets no answer is sent again until it does. */
+/** All traffic with the handlers. A request that gets no answer is sent again until it does. */
 
 import { chosenLanguage } from "./preferences.js";
+import { send, whatIsAwaited } from "./transport.js";
 
 /** @import {Failure, Place} from "./types.js" */
 
@@ -66,10 +67,17 @@ export function job(path, signal, body, bar, onDraft) {
 export const reportOf = (name, signal) =>
   exchange(`reviews/${name}`, signal, undefined, (response) => response.text());
 
-export const RECORDS_ADDRESS = "records";
-
-/** @param {string} path */
-const inOurLanguage = (path) => `${path}?${new URLSearchParams({ lang: chosenLanguage() })}`;
+/**
+ * A document for saving.
+ * @param {string} path
+ * @returns {Promise<File>}
+ */
+export const fileOf = (path) =>
+  exchange(path, null, undefined, async (response) => {
+    const [, name] = response.headers.get("content-disposition")?.split('"') ?? [];
+    const content = await response.blob();
+    return new File([content], name, { type: content.type });
+  });
 
 /**
  * @param {string} path
@@ -78,12 +86,11 @@ const inOurLanguage = (path) => `${path}?${new URLSearchParams({ lang: chosenLan
  * @param {(response: Response) => Promise<any>} read
  */
 async function exchange(path, signal, body, read) {
-  const sent = body && { method: "POST", body: JSON.stringify(body) };
   const stopWatching = watchForCompiling();
   try {
     while (!signal?.aborted) {
       try {
-        const response = await fetch(inOurLanguage(path), { signal, ...sent });
+        const response = await send(path, chosenLanguage(), signal, body);
         connection.onLost(false);
         if (!response.ok) throw await refusalOf(response);
         const content = await read(response);
@@ -123,11 +130,9 @@ async function* linesOf(response) {
 function watchForCompiling() {
   let watching = true;
   const look = async () => {
-    const status = await fetch(inOurLanguage("api/status"))
-      .then((response) => response.json())
-      .catch(() => null);
+    const words = await whatIsAwaited(chosenLanguage());
     if (!watching) return;
-    connection.onWait(status?.wait ?? "");
+    connection.onWait(words);
     timer = setTimeout(look, PATIENCE_MS);
   };
   let timer = setTimeout(look, PATIENCE_MS);

@@ -99,6 +99,20 @@ export function button(label, onPress, properties = {}) {
 }
 
 /**
+ * @param {string} label
+ * @param {(file: File) => unknown} onChoice
+ */
+export function fileButton(label, onChoice) {
+  const input = element("input", { type: "file", hidden: true });
+  input.onchange = () => {
+    const [file] = input.files ?? [];
+    input.value = ""; // so that the same file can be chosen again
+    if (file) onChoice(file);
+  };
+  return [button(label, () => input.click()), input];
+}
+
+/**
  * Chrome has the property `role` only from version 103.
  * @template {HTMLElement} Kind
  * @param {string} role

@@ -1,19 +1,27 @@
 /** History: the user against the bot, where the user loses most, the user's level, and every deal. */
 
 import { shownTable, withMargins } from "./answer.js";
-import { job, RECORDS_ADDRESS, request } from "./api.js";
+import { job, request } from "./api.js";
 import { allRows, dealList } from "./deal_list.js";
-import { box, button, div, element, fill, linkButton, paragraph } from "./dom.js";
+import { box, button, div, element, fill, paragraph } from "./dom.js";
 import { levelChoices } from "./levels.js";
 import { oneAtATime } from "./notices.js";
 import { remember } from "./preferences.js";
 import { say } from "./setup.js";
+import { saveButton, transferBox } from "./transfer.js";
 import { progress } from "./work.js";
 
 /** @import {Part, Past, Reviewed} from "./types.js" */
 
 /** @type {Part} */
-export async function showHistory(main, values, signal) {
+export const showHistory = (main, _values, signal) => show(main, signal);
+
+/**
+ * @param {HTMLElement} main
+ * @param {AbortSignal} signal
+ * @param {HTMLElement[]} news What came of an import.
+ */
+async function show(main, signal, ...news) {
   /** @type {Past} */
   const past = await request("history", signal);
   const unreviewed = [
@@ -32,7 +40,7 @@ export async function showHistory(main, values, signal) {
       const { problem } = await job(`${path}/review`, signal, {}, bar).finally(() => node.remove());
       if (problem) throw new Error(problem);
     }
-    await showHistory(main, values, signal);
+    await show(main, signal);
   });
 
   const figures = div(
@@ -57,10 +65,15 @@ export async function showHistory(main, values, signal) {
   const list = box(
     say("web.past_deals"),
     rows.length ? dealList(rows) : paragraph("note", say("web.no_deals")),
-    past.inTotals > 0 && linkButton(say("web.export", { count: past.inTotals }), RECORDS_ADDRESS),
+    past.inTotals > 0 && saveButton(say("web.export", { count: past.inTotals }), "records"),
   );
   const problems = past.problems.map((problem) => paragraph("warning", problem));
-  fill(main, div("page", ...problems, div("columns", figures, list)));
+  const transfer = transferBox(rows.length + problems.length > 0, signal, (...said) =>
+    show(main, signal, ...said),
+  );
+  transfer.append(...news);
+  fill(main, div("page", ...problems, div("columns", figures, div("stack", list, transfer))));
+  news.at(-1)?.scrollIntoView({ block: "nearest" });
 }
 
 /** @param {Past["level"]} suggested */

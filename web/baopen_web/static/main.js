@@ -79,7 +79,7 @@ history.replaceState(null, "", address);
 
 document.documentElement.lang = setup.lang;
 document.body.append(nav, notices, main);
-addEventListener("hashchange", (event) => {
+window.addEventListener("hashchange", (event) => {
   rememberPlace(event);
   showPart();
 });

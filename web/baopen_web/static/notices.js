@@ -27,15 +27,16 @@ export function clearComplaint() {
 
 /**
  * A handler that reports its failure, and ignores another tap while it runs.
- * @param {() => Promise<unknown>} action
+ * @template {unknown[]} Given
+ * @param {(...given: Given) => Promise<unknown>} action
  * @param {(error: unknown) => unknown} onFailure
  */
 export function oneAtATime(action, onFailure = complain) {
   let running = false;
-  return async () => {
+  return async (/** @type {Given} */ ...given) => {
     if (running) return;
     running = true;
-    await action().catch(onFailure);
+    await action(...given).catch(onFailure);
     running = false;
   };
 }

@@ -1,10 +1,11 @@
 /** Starts the page, or tells a browser that it is too old. This file alone keeps to the oldest JavaScript. */
 
 (function () {
+  var script = /** @type {HTMLScriptElement} */ (document.currentScript);
   // These came last in Chrome (92), Safari (15.4) and Firefox (119).
   var canRun = "at" in [] && "HTMLDialogElement" in window && "ariaPressed" in document.body;
   var node = document.createElement(canRun ? "script" : "iframe");
   node.setAttribute(canRun ? "type" : "class", canRun ? "module" : "too-old");
-  node.src = canRun ? "main.js" : "too-old";
+  node.src = script.getAttribute(canRun ? "data-page" : "data-otherwise") || "";
   document.body.appendChild(node);
 })();

@@ -22,6 +22,7 @@
  * @property {Face[]} smallCards
  * @property {number} kittySize
  * @property {number} maxUploadBytes
+ * @property {number} maxImportBytes
  * @property {(Option & {pip: string})[]} suits
  * @property {Option[]} seats
  * @property {Option[]} strengths
@@ -29,6 +30,7 @@
  * @property {boolean} hasPhones
  * @property {Option[]} houseRules
  * @property {string} rules
+ * @property {Followed} blankDeal
  */
 
 /**

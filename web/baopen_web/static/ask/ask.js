@@ -90,7 +90,7 @@ class AskScreen {
   }
 
   get #deal() {
-    return this.entries.deal;
+    return this.entries.shown;
   }
 
   /**
@@ -116,6 +116,7 @@ class AskScreen {
     this.entries.add(kind, text);
     this.table.tell();
     this.#show();
+    if (kind === "new") this.#advise();
   }
 
   /**

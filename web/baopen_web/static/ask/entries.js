@@ -1,7 +1,7 @@
 /** The user's entries on their way to the server. They queue, so that a slow link loses none. */
 
 import { MovedOn, Refusal, request } from "../api.js";
-import { say } from "../setup.js";
+import { say, setup } from "../setup.js";
 import { wordsOf } from "../work.js";
 
 /** @import {Followed} from "../types.js" */
@@ -34,15 +34,25 @@ export class Entries {
     return this.#queue.length > 0;
   }
 
+  /** The deal to show. A new one need not wait for its answer. */
+  get shown() {
+    return this.#queue.some(({ kind }) => kind === "new") ? setup.blankDeal : this.deal;
+  }
+
+  /** Those of the queue that belong to the deal that is shown. */
+  get #waiting() {
+    return this.#queue.slice(this.#queue.map(({ kind }) => kind).lastIndexOf("new") + 1);
+  }
+
   /** The calls that are still on their way. */
   get waitingCalls() {
-    return this.#queue.filter(({ kind }) => kind === "call").map(({ text }) => text);
+    return this.#waiting.filter(({ kind }) => kind === "call").map(({ text }) => text);
   }
 
   /** The pile that is being tapped in, as it will be once the queue has been taken. */
   get picked() {
-    const { picked, due, wanted } = this.deal;
-    return this.#queue.reduce((pile, { kind, text }) => {
+    const { picked, due, wanted } = this.shown;
+    return this.#waiting.reduce((pile, { kind, text }) => {
       if (kind === "remove") return pile.filter((_, at) => at !== pile.indexOf(text));
       if (kind === "add") return wanted === "play" && pile.length + 1 === due ? [] : [...pile, text];
       return kind === "play" || kind === "fail" ? [] : pile;

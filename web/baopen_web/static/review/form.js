@@ -3,7 +3,7 @@
 import { addressOf } from "../address.js";
 import { Refusal, request } from "../api.js";
 import { dealList, longList, pastedRow } from "../deal_list.js";
-import { box, button, div, element, fill, labelled, paragraph, select } from "../dom.js";
+import { box, button, div, element, fileButton, fill, labelled, paragraph, select } from "../dom.js";
 import { oneAtATime } from "../notices.js";
 import { say, setup } from "../setup.js";
 import { TextField } from "../text_field.js";
@@ -46,7 +46,6 @@ export async function showReview(main, values, signal) {
  * @param {AbortSignal} signal
  */
 function typingForm(field, seat, seatChoice, name, signal) {
-  const file = element("input", { type: "file", hidden: true });
   const refuse = (/** @type {unknown} */ error) => field.refuse(error);
 
   async function send() {
@@ -58,10 +57,7 @@ function typingForm(field, seat, seatChoice, name, signal) {
     else location.hash = address;
   }
 
-  file.onchange = oneAtATime(async () => {
-    const chosen = file.files?.[0];
-    if (!chosen) return;
-    file.value = ""; // so that the same file can be chosen again
+  const upload = oneAtATime(async (/** @type {File} */ chosen) => {
     if (chosen.size > setup.maxUploadBytes) throw new Error(say("web.file_too_large", { name: chosen.name }));
     const bytes = new Uint8Array(await chosen.arrayBuffer());
     const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
@@ -75,12 +71,7 @@ function typingForm(field, seat, seatChoice, name, signal) {
     paragraph("note", say("web.typed_deal_note")),
     field.input,
     field.problem,
-    div(
-      "controls",
-      seatChoice,
-      button(say("web.upload"), () => file.click()),
-      file,
-    ),
+    div("controls", seatChoice, ...fileButton(say("web.upload"), upload)),
     div("controls", button(say("web.start_review"), oneAtATime(send, refuse), { className: "primary" })),
   );
 }

@@ -1,0 +1,1 @@
+"""Building the site. None of this package goes into it."""

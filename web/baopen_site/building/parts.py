@@ -1,0 +1,79 @@
+"""The engine's files. Each is made once for its sources, and kept in a work folder."""
+
+import gzip
+import hashlib
+import json
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import baopen_reports
+import baopen_site
+import baopen_web
+from baopen.sources import PACKAGE, source_digest
+from baopen_site.building import archives
+from baopen_site.building.downloads import download
+from baopen_site.building.kernels import compile_to, link_kernels, page_kernels
+
+HERE = Path(__file__).parent
+SOURCES = ("**/*.py", "**/*.pyi", "**/*.toml", "**/*.npz", "templates/*")
+RUNTIME_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
+
+
+def digest_of(*contents: bytes) -> str:
+    return hashlib.sha256(b"".join(contents)).hexdigest()[:16]
+
+
+def downloaded(work: Path) -> Path:
+    return _made(work / source_digest(HERE, "pins.toml", "downloads.py") / "downloads", download)
+
+
+def engine_parts(work: Path) -> dict[str, bytes]:
+    """Each by the name that the worker knows it by, and compressed."""
+    downloads = downloaded(work)
+    pyodide = downloads / "node_modules" / "pyodide"
+    theirs = downloads.parent / source_digest(HERE, "archives.py", "bytecode.js")
+    kernels = _kernel_library(work / source_digest(HERE, "kernels.py"))
+    folders = PACKAGE, *(Path(package.__path__[0]) for package in (baopen_reports, baopen_web, baopen_site))
+    sources = (source_digest(folder, *SOURCES).encode() for folder in folders)
+    ours = theirs / digest_of(kernels.read_bytes(), *sources)
+    files = [
+        *(pyodide / name for name in RUNTIME_FILES),
+        _made(theirs / "pyodide-lock.json", partial(_lock_without_packages, pyodide)),
+        _made(theirs / "python_stdlib.zip", partial(archives.standard_library, pyodide)),
+        _made(theirs / "libraries.zip", partial(archives.libraries, downloads / "python", pyodide)),
+        _made(ours / "baopen.zip", partial(archives.own_packages, kernels, pyodide)),
+    ]
+    return {
+        file.name: _made(file.with_name(f"{file.name}.gz"), partial(_compress, file)).read_bytes()
+        for file in files
+    }
+
+
+def _made(path: Path, make: Callable[[Path], object]) -> Path:
+    """A build that is interrupted leaves nothing half made."""
+    if not path.exists():
+        print(f"Making {path.name}", flush=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        make(draft := path.with_name(f"draft-{path.name}"))
+        draft.replace(path)
+    return path
+
+
+def _kernel_library(folder: Path) -> Path:
+    """A kernel's path in the usual cache names all that its code depends on."""
+    objects = [
+        _made(folder.joinpath(*kernel.path.with_suffix(".o").parts[-2:]), partial(compile_to, kernel))
+        for kernel in page_kernels()
+    ]
+    version = digest_of(*(file.read_bytes() for file in objects))
+    return _made(folder / version / "kernels.so", partial(link_kernels, objects))
+
+
+def _lock_without_packages(pyodide: Path, lock: Path) -> None:
+    listed = json.loads((pyodide / "pyodide-lock.json").read_bytes())
+    lock.write_text(json.dumps(listed | {"packages": {}}), encoding="utf-8")
+
+
+def _compress(file: Path, compressed: Path) -> None:
+    compressed.write_bytes(gzip.compress(file.read_bytes(), mtime=0))

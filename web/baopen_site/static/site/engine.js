@@ -1,0 +1,129 @@
+/** The page's end of the worker: starting it, sending it requests, and hearing that it has failed. */
+
+/** @import {StoredFile, Writes} from "./storage.js" */
+/**
+ * @typedef {object} Reply
+ * @property {number} number That of its request.
+ * @property {number} status
+ * @property {Record<string, string>} headers
+ * @property {string} content
+ * @property {Writes} writes
+ * @property {boolean} isLast
+ */
+/** @typedef {{progress: number, isStalled: boolean}} Loading */
+/** @typedef {{loading?: Loading, isReady?: true, failure?: string, reply?: string}} News */
+
+export class EngineFailure extends Error {
+  /** @param {string} key The text that tells the user. */
+  constructor(key) {
+    super(key);
+    this.key = key;
+  }
+}
+
+/** It tells of each change of `loading` or `failure` by a "change" event. */
+class Engine extends EventTarget {
+  isReady = false;
+  /** @type {Loading | null} */
+  loading = null;
+  /** @type {EngineFailure | null} */
+  failure = null;
+  /** The time of the last stored file that the worker has. */
+  filesUpTo = 0;
+
+  /** @type {Worker | null} */
+  #worker = null;
+  /** @type {Map<number, ReadableStreamDefaultController<Reply>>} The requests that await replies. */
+  #open = new Map();
+  #requests = 0;
+  #untilNext = "";
+
+  /** After a failure it starts again. */
+  async started() {
+    if (!this.#worker) this.#start();
+    while (this.loading) await new Promise((wake) => this.addEventListener("change", wake, { once: true }));
+    if (this.failure) throw this.failure;
+  }
+
+  /**
+   * Leaving the replies early cancels a job, and so does the signal. Any other request is seen through.
+   * @param {{path: string, lang: string, body?: object, files: StoredFile[]}} request
+   * @param {AbortSignal | null} signal
+   * @returns {AsyncGenerator<Reply, void>}
+   */
+  async *ask(request, signal) {
+    if (!this.isReady) throw this.failure ?? new EngineFailure("site.cannot_run");
+    const number = ++this.#requests;
+    /** @type {ReadableStreamDefaultReader<Reply>} */
+    const replies = new ReadableStream({ start: (stream) => this.#open.set(number, stream) }).getReader();
+    const cancel = () => this.#open.has(number) && this.#post({ number });
+    this.filesUpTo = Math.max(this.filesUpTo, request.files.at(-1)?.saved ?? 0);
+    this.#post({ number, ...request });
+    if (signal?.aborted) cancel();
+    signal?.addEventListener("abort", cancel);
+    try {
+      for (let next = await replies.read(); next.value; next = await replies.read()) yield next.value;
+    } finally {
+      signal?.removeEventListener("abort", cancel);
+      cancel();
+    }
+  }
+
+  #start() {
+    this.#change({ loading: { progress: 0, isStalled: false }, failure: null, filesUpTo: 0 });
+    try {
+      this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+      this.#worker.onmessage = ({ data }) => this.#hear(data);
+      this.#worker.onerror = () => this.#fail("site.cannot_run");
+    } catch {
+      this.#fail("site.cannot_run");
+    }
+  }
+
+  /** @param {News} news */
+  #hear({ loading, isReady, failure, reply }) {
+    if (loading) this.#change({ loading });
+    if (isReady) this.#change({ loading: null, isReady });
+    if (failure) this.#fail(failure);
+    if (reply) this.#pass(JSON.parse(reply));
+  }
+
+  /** @param {Reply} reply */
+  #pass(reply) {
+    this.#open.get(reply.number)?.enqueue(reply);
+    if (!reply.isLast) return;
+    this.#open.get(reply.number)?.close();
+    this.#open.delete(reply.number);
+  }
+
+  /**
+   * A busy worker gets no messages, but it can try an address. Each message brings one, and the next
+   * message revokes it.
+   * @param {object} message
+   */
+  #post(message) {
+    const previous = this.#untilNext;
+    this.#untilNext = URL.createObjectURL(new Blob());
+    this.#worker?.postMessage({ message: JSON.stringify(message), untilNext: this.#untilNext });
+    URL.revokeObjectURL(previous);
+  }
+
+  /** @param {string} key */
+  #fail(key) {
+    const failure = new EngineFailure(key);
+    this.#worker?.terminate();
+    this.#worker = null;
+    for (const replies of this.#open.values()) replies.error(failure);
+    this.#open.clear();
+    this.#change({ isReady: false, loading: null, failure });
+  }
+
+  /** @param {Partial<Engine>} values */
+  #change(values) {
+    Object.assign(this, values);
+    this.dispatchEvent(new Event("change"));
+  }
+}
+
+export const engine = new Engine();
+engine.started().catch(() => {}); // The notices tell of a failure.

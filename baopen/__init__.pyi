@@ -6,6 +6,8 @@ from .advice.compare import compare as compare
 from .advice.evaluate import evaluate as evaluate
 from .advice.likely import likely_deals as likely_deals
 from .advice.play.advise import advise_play as advise_play
+from .advice.playbook.build import playbook as playbook
+from .advice.playbook.result import Playbook as Playbook
 from .advice.results import BidAdvice as BidAdvice
 from .advice.results import BuryAdvice as BuryAdvice
 from .advice.results import Evaluation as Evaluation

@@ -1,4 +1,4 @@
-"""Remakes reports/published, and the package's copy of its count, whenever the shipped player changes."""
+"""Remakes reports/published, and the package's count and playbook, whenever the shipped player changes."""
 
 import argparse
 import csv
@@ -11,11 +11,15 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from baopen import Player
+from baopen import Player, playbook
+from baopen.advice.playbook.standard_chart import STORED as STORED_PLAYBOOK
 from baopen.advice.table.count import STORED
+from baopen.messages import LANGUAGES
 from baopen.simulation.playout import play_signature
 from baopen.version import __version__
-from baopen_reports import CHART_FILES, COUNT_CARD, CSV_FILES, MARKDOWN
+from baopen_reports import CHART_FILES, COUNT_CARD, CSV_FILES, MARKDOWN, write_playbook_files
+from baopen_reports.pages.playbook import playbook_page
+from baopen_reports.wording.phrases import Voice
 
 PUBLISHED = Path(__file__).parent / "published"
 DEALS = 20_000_000
@@ -45,6 +49,16 @@ def publish(folder: Path, deals: int) -> None:
         shutil.copytree(kept, folder, dirs_exist_ok=True)
 
 
+def publish_playbook(folder: Path, stored: Path, deals: int | None) -> None:
+    """The package keeps the finished checkpoint, from which it makes the same playbook again."""
+    with TemporaryDirectory() as scratch:
+        book = playbook(checkpoint=(checkpoint := Path(scratch, stored.name)), deals=deals)
+        shutil.copyfile(checkpoint, stored)
+    write_playbook_files(book, folder)
+    for lang in LANGUAGES[1:]:
+        (folder / f"playbook.{lang}.html").write_text(playbook_page(book, Voice(lang)), encoding="utf-8")
+
+
 def standard_count_text(folder: Path) -> str:
     """The count of the table in `folder`, as the package stores it."""
     rows = list(csv.DictReader((folder / "count.csv").read_text(encoding="utf-8-sig").splitlines()))
@@ -66,9 +80,16 @@ def _run_table(scratch: Path, lang: str, deals: int) -> str:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--deals", type=int, default=DEALS)
+    parser.add_argument("--deals", type=int, help="for a trial, in place of the published budgets")
     parser.add_argument("--out", type=Path, default=PUBLISHED)
+    parser.add_argument("--only", choices=("table", "playbook"))
     options = parser.parse_args()
-    publish(options.out, options.deals)
-    if options.out.resolve() == PUBLISHED.resolve():
-        STORED.write_text(standard_count_text(PUBLISHED), encoding="utf-8")
+    is_standard = options.out.resolve() == PUBLISHED.resolve()
+    if options.only != "playbook":
+        publish(options.out, options.deals or DEALS)
+        if is_standard:
+            STORED.write_text(standard_count_text(PUBLISHED), encoding="utf-8")
+    if options.only != "table":
+        publish_playbook(
+            options.out, STORED_PLAYBOOK if is_standard else options.out / STORED_PLAYBOOK.name, options.deals
+        )

@@ -65,6 +65,10 @@ RUNS = {
     ),
     "missed_points": ("--deals 12 --top 1", ["# de"]),
     "oracle_agreement": ("--tricks 100 --games 2", ["The engine and the oracle agree"]),
+    "playbook": (
+        "--turns 2 --judge 200 --deals 12",
+        ["the chart loses to the advice: mean #", "taught, over basic: # ±# as declarer"],
+    ),
     "play_regret": (
         "--positions 2 --deals 200 --times 2 --judge 600 --review-deals 400",
         ["Loss of the advice: mean #", "of the best plays: # of 6"],

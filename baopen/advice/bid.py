@@ -18,6 +18,7 @@ from baopen.advice.bid_prices import (
 )
 from baopen.advice.drafts import Drafts
 from baopen.advice.hidden_hands import HiddenHands
+from baopen.advice.playbook.standard_chart import place_on_chart
 from baopen.advice.remarks import FEWEST_SOUND_DEALS, auction_cautions, sample_cautions
 from baopen.advice.results import BidAdvice, BidOption, CallOption, WeakerCeiling, seat_calls
 from baopen.advice.sample_records import first_records, records_wanted
@@ -143,6 +144,7 @@ def _advice(
         spread=spread_at(bids[place].bid, place, prices.choosing_scores, prices.shown_scores),
         effective_deals=effective,
         weaker=_for_weaker_player(prices.choosing, hidden),
+        chart=place_on_chart(hidden.known, so_far, hidden.settings),
         given=facts,
         run=RunInfo.of(hidden.settings, runner, warnings=warnings),
     )

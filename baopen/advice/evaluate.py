@@ -11,6 +11,7 @@ from baopen.advice.bid import BID_DEALS, choose_plan, is_settled
 from baopen.advice.bid_plans import PASSING, PlanSums
 from baopen.advice.bid_prices import STREAM, choosing_sums
 from baopen.advice.hidden_hands import HiddenHands, WeightedDeals
+from baopen.advice.playbook.standard_chart import place_on_chart
 from baopen.advice.remarks import features_in_words, sample_cautions
 from baopen.advice.results import BidOutlook, Evaluation, PointsShare, TrumpOutlook
 from baopen.advice.sample_records import first_records, record_deal, records_wanted
@@ -113,6 +114,7 @@ def evaluate(
         ceiling=None if plan == PASSING else plan.ceiling,
         count=count,
         count_applies=count_applies,
+        chart=place_on_chart(cards, Auction(), settings),
         percentile=_percentile(settings.player, cards),
         features=features,
         long_suit=long_suit,

@@ -105,6 +105,23 @@ class HandCount:
     terms: tuple[CountTerm, ...]
 
 
+@dataclass(frozen=True)
+class ChartPlace:
+    """A hand's `count` on the standard playbook's chart.
+
+    With so many rivals `passed` and `bidding`, the next `bid` takes `least_count`. `up_to` is how high the
+    count goes against one, two and three bidders once the others have passed.
+    """
+
+    count: int
+    passed: int
+    bidding: int
+    bid: int
+    least_count: int
+    goes_on: bool
+    up_to: tuple[int | None, ...]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Evaluation(Answer):
     """How 25 cards fare when they take the kitty and declare against random hands."""
@@ -113,6 +130,7 @@ class Evaluation(Answer):
     ceiling: int | None  # How high to go as first bidder, as `advise_bid` has it. None is a pass.
     count: HandCount
     count_applies: bool  # The count card was made for this player and these rules.
+    chart: ChartPlace | None = None  # As first bidder, if the count applies.
     versus: Versus | None = None  # At a bid of 100.
     percentile: float
     features: Mapping[str, int]  # Counted with `long_suit` as trump.
@@ -201,6 +219,7 @@ class BidAdvice(Answer):
     spread: Spread | None  # At the ceiling, or at the lowest bid if the advice is to pass.
     effective_deals: int  # How many unweighted deals the values are worth.
     weaker: WeakerCeiling | None = None  # Only beside advice for `default`.
+    chart: ChartPlace | None = None  # Only for the player and the rules that the chart was made for.
 
     @property
     def jumps(self) -> bool:

@@ -33,14 +33,14 @@ def finish_auctions(
     ceilings: Iterable[ArrayLike],
     turn: int = 0,
     high_bid: ArrayLike | None = None,
-    high_bidder: int | None = None,
+    high_bidder: ArrayLike | None = None,
     passed: Collection[int] = (),
 ) -> AuctionResults:
     """Run auctions to their end, from the start or from one under way, with seat `turn` to call.
 
     `ceilings` has one entry a seat (pass `array.T` for an array [n, 4]), and they are broadcast together:
     [34, 1] for one seat and [n] for the others tries 34 ceilings on n deals. The highest ceiling wins; only
-    ties and the price depend on the order of calling. `high_bid` may be an array too.
+    ties and the price depend on the order of calling. `high_bid` and `high_bidder` may be arrays too.
     """
     tops = [level_of(top).astype(np.int8) * np.int8(seat not in passed) for seat, top in enumerate(ceilings)]
     shape = np.broadcast_shapes(*(top.shape for top in tops))

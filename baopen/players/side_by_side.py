@@ -181,14 +181,19 @@ def next_turns(games: GameArrays, turns: Turns) -> bool:
 
 
 @inlined
-def fork_game(games: GameArrays, game: int, forks: GameArrays, fork: int, play: Planes) -> Planes:
-    """Copies a game as it stands into the row `fork` of `forks`, and gives `make_play` of it there."""
+def copy_game(games: GameArrays, game: int, forks: GameArrays, fork: int) -> None:
     forks.tables[fork], forks.hands[fork] = games.tables[game], games.hands[game]
     forks.keys[fork] = games.keys[game]
     store(forks.buries, fork, load(games.buries, game))
     for seat in range(SEATS):
         forks.policies[fork, seat] = games.policies[game, seat]
         forks.temperatures[fork, seat] = games.temperatures[game, seat]
+
+
+@inlined
+def fork_game(games: GameArrays, game: int, forks: GameArrays, fork: int, play: Planes) -> Planes:
+    """Copies a game as it stands into the row `fork` of `forks`, and gives `make_play` of it there."""
+    copy_game(games, game, forks, fork)
     return make_play(forks.tables[fork], forks.hands[fork], play)
 
 

@@ -31,6 +31,7 @@ COMMANDS = (
     "review",
     "coach",
     "serve",
+    "playbook",
     "table",
     "simulate",
     "replay",

@@ -24,11 +24,14 @@ from baopen_reports.csv_text import BOM, csv_lines
 
 if TYPE_CHECKING:
     from baopen.advice.compare import Comparison
+    from baopen.advice.playbook.result import Playbook
     from baopen.simulation.settings import RunInfo
     from baopen_reports.wording.summary import NamedResult, Result
 
 
-def present(result: "Result | Comparison", form: str, rows: Iterable[Mapping[str, object]]) -> None:
+def present(
+    result: "Result | Comparison | Playbook", form: str, rows: Iterable[Mapping[str, object]]
+) -> None:
     """Prints a result after its warnings. `rows` are its CSV."""
     warn(warnings_of(result.run, form))
     if form == "json":

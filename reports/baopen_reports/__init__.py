@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from baopen.messages import Message
 
 if TYPE_CHECKING:
+    from baopen.advice.playbook.result import Playbook
     from baopen.advice.review.result import Review
     from baopen.advice.table.result import BidTable
     from baopen_reports.wording.summary import NamedResult, Result
@@ -23,6 +24,8 @@ MARKDOWN = "bid_success.md"
 COUNT_CARD = "count_card.html"
 REPORT = "report.html"
 TABLE_FILES = (*CSV_FILES, WORKBOOK, MARKDOWN, *CHART_FILES, COUNT_CARD, REPORT)
+PLAYBOOK_PAGE = "playbook.html"
+PLAYBOOK_FILES = ("chart.csv", "auction_success.csv", "habits.csv", PLAYBOOK_PAGE)
 
 
 def write_chart(answers: "Result | Sequence[NamedResult]", path: Path, lang: str = "en") -> list[Message]:
@@ -51,3 +54,10 @@ def write_table_files(table: "BidTable", folder: Path, lang: str = "en") -> list
     from baopen_reports.table.files import write_files
 
     return write_files(table, Path(folder), lang)
+
+
+def write_playbook_files(book: "Playbook", folder: Path, lang: str = "en") -> None:
+    """Writes each of PLAYBOOK_FILES into `folder`."""
+    from baopen_reports.playbook_files import write_files
+
+    write_files(book, Path(folder), lang)

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from baopen.files.writing import write_bytes
@@ -18,8 +18,8 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 
-def csv_lines(records: Iterable[CsvRecord]) -> Iterator[str]:
-    """Yields the header, taken from the first record, and then a line for each record."""
+def csv_lines(records: Iterable[CsvRecord], columns: Sequence[str] = ()) -> Iterator[str]:
+    """Yields the header, by default from the first record, and then a line for each record."""
     buffer = io.StringIO()
     writer = csv.writer(buffer)
 
@@ -29,7 +29,8 @@ def csv_lines(records: Iterable[CsvRecord]) -> Iterator[str]:
         writer.writerow(map(_cell, values))
         return buffer.getvalue().removesuffix("\r\n") + "\n"
 
-    columns: list[str] = []
+    if columns:
+        yield line(columns)
     for record in records:
         if not columns:
             columns = list(record)
@@ -37,8 +38,8 @@ def csv_lines(records: Iterable[CsvRecord]) -> Iterator[str]:
         yield line(record.get(column) for column in columns)
 
 
-def csv_bytes(records: Iterable[CsvRecord]) -> bytes:
-    return (BOM + "".join(csv_lines(records))).encode(errors="backslashreplace")
+def csv_bytes(records: Iterable[CsvRecord], columns: Sequence[str] = ()) -> bytes:
+    return (BOM + "".join(csv_lines(records, columns))).encode(errors="backslashreplace")
 
 
 def write_csv(records: Iterable[CsvRecord], path: Path) -> None:

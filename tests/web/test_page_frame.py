@@ -130,3 +130,10 @@ def test_an_older_browser_gets_a_plain_message_in_its_language(device, address):
     page.add_init_script("if (window === top) delete window.HTMLDialogElement")
     page.goto(address)
     expect(report(page).locator("body")).to_contain_text(text("web.too_old", "zh"))
+
+
+def test_the_playbook_is_a_part_of_the_page_and_fits_a_phone(page, address):
+    page.goto(f"{address}/")
+    open_tab(page, "Tips")
+    expect(report(page).locator("#void_a_suit .card").first).to_be_attached()
+    assert not scrolls_sideways(page) and not scrolls_sideways(page.frames[1])

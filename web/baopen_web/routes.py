@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 import baopen_reports
-from baopen_web.api import ask, follow, history, pasted, play, review, setup, transfer
+from baopen_web.api import ask, follow, history, pasted, play, playbook, review, setup, transfer
 from baopen_web.fields import IMPORT_PATH, Fields
 from baopen_web.replies import Document, JobFunction, Json
 from baopen_web.site import Site
@@ -51,6 +51,7 @@ ROUTES: tuple[tuple[str, str, Handler], ...] = (
     ("POST", "/api/pasted/{id}/replay", review.replay_pasted),
     ("POST", "/api/reviews", review.review_text),
     ("GET", "/reviews/{name}", review.report),
+    ("GET", "/playbook", playbook.page),
     ("GET", "/api/history", history.history),
     ("GET", "/records", history.records),
     ("GET", "/export", transfer.export_history),

@@ -56,7 +56,7 @@ def quiz_hand(player: Player, seed: int, number: int) -> QuizHand:
 def quiz_position(player: Player, seed: int, number: int, options: RunOptions) -> View:
     """A position from a simulated deal in which the choice matters: as declarer and defender by turns."""
     chance = Random(f"play {seed} {number}")
-    views = list(_choices_in_play(player, seed, number, options.get("rules"), chance.randrange(SEATS)))
+    views = list(choices_in_play(player, seed, number, options.get("rules"), chance.randrange(SEATS)))
     chance.shuffle(views)
     declares = number % 2 == 1
     on_side = [view for view in views if (view.declares) == declares] or views
@@ -66,7 +66,7 @@ def quiz_position(player: Player, seed: int, number: int, options: RunOptions) -
         stakes.append(advise_play(view, top=3, **screening).choices[-1].behind.low)
         if stakes[-1] >= CLEAR_STAKE:
             break
-    return _from_its_chair(on_side[stakes.index(max(stakes))])
+    return from_its_chair(on_side[stakes.index(max(stakes))])
 
 
 def _deal(player: Player, seed: int, stream: str, number: int, rank: int, first_bidder: int) -> _QuizDeal:
@@ -79,7 +79,7 @@ def _deal(player: Player, seed: int, stream: str, number: int, rank: int, first_
     return _QuizDeal(tuple(map(Cards.from_planes, planes)), Cards.from_planes(dealt[KITTY]), auction, limit)
 
 
-def _choices_in_play(
+def choices_in_play(
     player: Player, seed: int, number: int, rules: Rules | None, first_bidder: int
 ) -> Iterator[View]:
     """Each turn of a simulated deal at which the seat has different plays to choose from."""
@@ -94,7 +94,7 @@ def _choices_in_play(
         deal.play(play)
 
 
-def _from_its_chair(view: View) -> View:
+def from_its_chair(view: View) -> View:
     """The same view of a deal that seat 0 declared, with the seats renumbered so that it is the user's."""
     return view_after(
         view.hand,

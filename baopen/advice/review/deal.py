@@ -150,7 +150,7 @@ def _as_sure_as(error: Decision, others: Iterable[Decision | None]) -> Decision:
     """
     for other in others:
         if other is None or not other.is_error:
-            return replace(error, grade="fine", kind=None, reasons=(), depends_on_x=True)
+            return replace(error, grade="fine", kind=None, reasons=(), habit=None, depends_on_x=True)
         error = replace(error, grade=min(error.grade, other.grade, key=ERRORS.__getitem__))
     return error
 

@@ -1,5 +1,6 @@
 """Weighing one decision from what its seat knew. Each takes the playouts that `settings.deals` allows."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
@@ -13,6 +14,8 @@ from baopen.advice.hidden_hands import HiddenHands
 from baopen.advice.likely import LikelyHands
 from baopen.advice.play.evaluator import PlayEvaluator
 from baopen.advice.play.reasons import PlayReasons
+from baopen.advice.playbook.habits.in_one_position import Occasion, occasions_at_bury, occasions_in_play
+from baopen.advice.playbook.standard import habit_broken
 from baopen.advice.remarks import counted, suit_name
 from baopen.advice.results import PlayChoice
 from baopen.advice.review.result import ERRORS, Decision, grade_of
@@ -95,7 +98,7 @@ def judge_bury(view: View, settings: Settings, runner: Runner) -> Decision:
     question = BuryQuestion(held=cards, bid=declared_bid(auction, view.bid), auction=auction, tries=[tried])
     advice = answer_bury(question, settings, runner)
     best, (chosen,), stake = advice.best, advice.tried, account_of(1, declares=True)
-    return _graded(
+    decision = _graded(
         Decision(
             stage="bury",
             move=0,
@@ -112,6 +115,7 @@ def judge_bury(view: View, settings: Settings, runner: Runner) -> Decision:
         chosen.kind,
         *chosen.why_not,
     )
+    return _with_habit(decision, occasions_at_bury(cards, str(view.trump)), view)
 
 
 def judge_play(view: View, made: Cards, settings: Settings, runner: Runner) -> Decision:
@@ -158,7 +162,16 @@ def judge_play(view: View, made: Cards, settings: Settings, runner: Runner) -> D
         value=best.score.times(stake),
         only_choice=listed.is_only,
     )
-    return _graded(decision, chosen.kind, *chosen.why_not)
+    return _with_habit(_graded(decision, chosen.kind, *chosen.why_not), occasions_in_play(view), view)
+
+
+def _with_habit(made: Decision, occasions: Iterable[Occasion], view: View) -> Decision:
+    trump = str(view.trump)
+    assert isinstance(made.chosen, Cards) and isinstance(made.best, Cards)
+    broken = made.is_error and habit_broken(
+        occasions, (made.chosen, trump), (made.best, made.best_trump or trump)
+    )
+    return replace(made, habit=broken.habit.name) if broken else made
 
 
 def _may_be_an_error(loss: Estimate) -> bool:

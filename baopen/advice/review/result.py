@@ -46,6 +46,7 @@ class Decision:
     only_choice: bool = False  # A forced play had no legal alternative, not even an equivalent one.
     gain: Estimate = NO_LOSS  # What the best choice gains on the fast player's.
     depends_on_x: bool = False  # It is an error with the cards assumed, but not with some others.
+    habit: str | None = None  # Of the playbook: one that this error breaks, and that the best choice keeps.
 
     @property
     def is_error(self) -> bool:

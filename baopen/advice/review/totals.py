@@ -40,7 +40,7 @@ class PhaseLoss(NamedTuple):
     mean: Estimate
 
 
-class Habit(NamedTuple):
+class ErrorKind(NamedTuple):
     kind: str
     times: int
     loss: Estimate  # in all
@@ -52,7 +52,7 @@ class SeatTotals:
 
     deals: int = 0
     _sums: dict[str, Floats] = field(default_factory=dict)
-    _habits: dict[str, Habit] = field(default_factory=dict)
+    _habits: dict[str, ErrorKind] = field(default_factory=dict)
     _gap_sums: Floats = field(default_factory=lambda: np.zeros(3))
 
     def add(self, review: Review) -> None:
@@ -67,8 +67,8 @@ class SeatTotals:
         for phase, kind, amount in of_one_deal:
             losses[phase] = losses.get(phase, 0) + amount.mean
             if kind and kind != CATCH_ALL:
-                _, times, loss = self._habits.get(kind, Habit(kind, 0, NO_LOSS))
-                self._habits[kind] = Habit(kind, times + 1, sum_of([loss, amount]))
+                _, times, loss = self._habits.get(kind, ErrorKind(kind, 0, NO_LOSS))
+                self._habits[kind] = ErrorKind(kind, times + 1, sum_of([loss, amount]))
         for phase, lost in losses.items():
             self._sums[phase] = self._sums.get(phase, 0) + np.array([1, lost, lost * lost])
 
@@ -78,7 +78,7 @@ class SeatTotals:
         return {phase: PhaseLoss(int(of[0]), mean_interval(*of)) for phase, of in sums.items()}
 
     @property
-    def habits(self) -> list[Habit]:
+    def habits(self) -> list[ErrorKind]:
         """The kinds of error that came more than once, the costliest first."""
         return sorted(
             (habit for habit in self._habits.values() if habit.times > 1), key=lambda habit: -habit.loss.mean

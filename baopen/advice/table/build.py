@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Unpack
 
-from baopen.advice.table.checkpoint import Checkpoint
+from baopen.advice.table.checkpoint import TableCheckpoint
 from baopen.advice.table.count import WEIGHED
 from baopen.advice.table.features import DEFAULT_FEATURES, parse_features
 from baopen.advice.table.plan import TablePlan, make_plan
@@ -40,7 +40,7 @@ def bid_table(
     """
     features = parse_features(by)
     with start_run(options, DEFAULT_DEALS) as (settings, runner):
-        store = None if checkpoint is None else Checkpoint(Path(checkpoint), settings, features)
+        store = None if checkpoint is None else TableCheckpoint(Path(checkpoint), settings, features)
         total = store.load() if store else None
         plan = make_plan(settings, features, store.weighed if store else WEIGHED)
         if checkpoint is not None and store and total and store.outdated:

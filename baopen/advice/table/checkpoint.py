@@ -1,135 +1,34 @@
-"""A table's progress on disk, in three lines: the settings, the tally so far, and a digest of both."""
+"""A table's checkpoint, which an earlier release may have begun with another count."""
 
-import hashlib
-import json
-import os
-import time
-from dataclasses import fields, is_dataclass
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, get_type_hints
+from typing import Any
 
-import numpy as np
-
+from baopen.advice.checkpoint import Checkpoint
 from baopen.advice.table.count import FIRST_WEIGHED, WEIGHED
 from baopen.advice.table.tallies import TableTally
-from baopen.errors import InputError
-from baopen.files.reading import read_bytes, source_name
-from baopen.files.writing import check_destination, write_bytes
-from baopen.limits import MAX_CHECKPOINT_BYTES, MAX_LINE_LENGTH
-from baopen.players.learned.weights import is_same_choice
-from baopen.quoting import quoted
-from baopen.rules import Rules
-from baopen.simulation.playout import play_signature
 from baopen.simulation.settings import Settings
-from baopen.simulation.summaries import plain
 
 FORMAT = "baopen-table-checkpoint/1"
-PLAYER_KEYS = ("player", "opponents")
-RELEASE_KEYS = ("play", "weighed")  # These may differ between releases, whatever the settings.
-SAVE_EVERY_SECONDS = 2.0  # the most work that a crash loses
-# A slow disk or a huge table makes saves rarer, so that they take at most this share of the time.
-SAVING_SHARE = 0.05
 
 
-class Checkpoint:
-    """The file at `path`, which is only ever read or replaced if it was made with these very settings."""
+class TableCheckpoint(Checkpoint[TableTally]):
+    RELEASE_KEYS = ("play", "weighed")
 
     def __init__(self, path: Path, settings: Settings, by: tuple[str, ...]) -> None:
-        self._path = check_destination(path)
-        self._due = 0.0
-        self.outdated = False  # It was loaded from a release that played differently.
-        self._header: dict[str, object] = {
-            "format": FORMAT,
-            "by": ",".join(by),
-            "deals": settings.deals,
-            "seed": settings.seed,
-            "player": settings.player.fingerprint,
-            "opponents": settings.opponents.fingerprint,
-            "boldness": settings.boldness,
-            **settings.rules.to_dict(),
-            "weighed": ",".join(WEIGHED),
-            # Not the version: a later release may go on, as long as it deals and plays the same.
-            "play": f"{play_signature(settings.player)} {play_signature(settings.opponents)}",
-        }
-
-    @property
-    def is_due(self) -> bool:
-        return time.monotonic() >= self._due
+        own = {"format": FORMAT, "by": ",".join(by), "weighed": ",".join(WEIGHED)}
+        super().__init__(path, TableTally, settings, own)
 
     @property
     def weighed(self) -> tuple[str, ...]:
         """The features of the count that the tally was made with."""
         return tuple(str(self._header["weighed"]).split(","))
 
-    def load(self) -> TableTally | None:
-        if not self._path.exists():
-            return None
-        data = read_bytes(self._path, MAX_CHECKPOINT_BYTES)
-        header = self._checked_header(data)
-        self._header["weighed"] = header["weighed"]
-        self.outdated = header != self._header
-        body, _, digest = data.removesuffix(b"\n").rpartition(b"\n")
-        try:
-            if digest != _digest(body):
-                raise ValueError
-            tally: TableTally = _restore(TableTally, json.loads(body.partition(b"\n")[2]))
-        except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
-            raise InputError("table.damaged_checkpoint", file=source_name(self._path)) from None
-        return tally
-
-    def save(self, tally: TableTally) -> None:
-        start = time.monotonic()
-        if os.access(self._path, os.R_OK):  # Another run may have started in the same folder since this one.
-            with self._path.open("rb") as stream:
-                header = self._checked_header(stream.readline(MAX_LINE_LENGTH))
-            for name in RELEASE_KEYS:
-                if header.get(name) != self._header[name]:
-                    raise self._of_another_table(name, header.get(name), self._header[name])
-        body = f"{json.dumps(self._header)}\n{json.dumps(plain(tally), default=_array_as_json)}".encode()
-        write_bytes(self._path, b"%b\n%b\n" % (body, _digest(body)))
-        self._due = start + max(SAVE_EVERY_SECONDS, (time.monotonic() - start) / SAVING_SHARE)
-
-    def _checked_header(self, data: bytes) -> dict[str, object]:
-        """Refuses other settings. RELEASE_KEYS may differ, and so may what `default` stands for."""
-        file = source_name(self._path)
-        try:
-            header = json.loads(data[:MAX_LINE_LENGTH].partition(b"\n")[0])
-        except (ValueError, RecursionError):
-            header = None
-        if not isinstance(header, dict) or "format" not in header:
-            raise InputError("table.damaged_checkpoint", file=file)
-        header = Rules().to_dict() | header  # An option that did not exist yet was played as its default.
+    def _completed(self, header: dict[str, Any]) -> dict[str, Any]:
         counts = [",".join(weighed) for weighed in (FIRST_WEIGHED, WEIGHED)]
         if header.setdefault("weighed", counts[0]) not in counts:
-            raise self._of_another_table("weighed", header["weighed"], self._header["weighed"])
-        for name in header.keys() - self._header.keys():
-            raise self._of_another_table(name, header[name], "-")
-        for name, ours in self._header.items():
-            same = is_same_choice(header.get(name), ours) if name in PLAYER_KEYS else header.get(name) == ours
-            if not same and name not in RELEASE_KEYS:
-                raise self._of_another_table(name, header.get(name), ours)
-        return header
+            raise self._of_another_run("weighed", header["weighed"], self._header["weighed"])
+        return super()._completed(header)
 
-    def _of_another_table(self, name: str, theirs: object, ours: object) -> InputError:
-        file = source_name(self._path)
-        return InputError(
-            "table.other_checkpoint", file=file, name=quoted(name), theirs=quoted(theirs), ours=ours
-        )
-
-
-def _digest(body: bytes) -> bytes:
-    return json.dumps({"sha256": hashlib.sha256(body).hexdigest()}).encode()
-
-
-def _array_as_json(part: object) -> dict[str, Any]:
-    array = np.asarray(part)
-    return {"shape": array.shape, "values": array.ravel().tolist()}
-
-
-def _restore(kind: Any, data: Any) -> Any:
-    if kind is int:
-        return int(data)
-    if isinstance(kind, type) and is_dataclass(kind):
-        kinds = get_type_hints(kind)
-        return kind(*(_restore(kinds[part.name], data[part.name]) for part in fields(kind)))
-    return np.array(data["values"], np.int64).reshape(data["shape"])
+    def _adopt(self, header: Mapping[str, object]) -> None:
+        self._header["weighed"] = header["weighed"]

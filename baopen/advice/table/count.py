@@ -3,7 +3,9 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -47,7 +49,7 @@ class Count:
         return np.array([NO_BID, *(rung.ceiling for rung in self.ladder)], np.int64)[rung]
 
     def of_hand(self, hand: Cards, rules: Rules) -> HandCount:
-        features = count_features(np.array([hand.planes]), options_of(rules))
+        features = count_features(np.array([hand.planes], np.int64), options_of(rules))
         held = {name: int(features[name][0]) for name in self.weights}
         terms = (CountTerm(name, held[name], each, held[name] * each) for name, each in self.weights.items())
         ceiling = int(self.ceilings(features)[0])
@@ -104,9 +106,17 @@ def _ladder(counts: Ints, limits: Floats) -> tuple[Rung, ...]:
     return tuple(Rung(int(n), int(top)) for n, top in zip(lowest, ceilings, strict=True) if top != NO_BID)
 
 
+@cache
+def _stored() -> dict[str, Any]:
+    return dict(json.loads(STORED.read_bytes()))
+
+
+def published_count() -> Count:
+    ladder = tuple(Rung(least, int(ceiling)) for ceiling, least in _stored()["least_counts"].items())
+    return Count(_stored()["weights"], ladder)
+
+
 def standard_count(hand: Cards, settings: Settings) -> tuple[HandCount, bool]:
     """The hand's count, and whether the card was made for this player and these rules."""
-    stored = json.loads(STORED.read_text(encoding="utf-8"))
-    ladder = tuple(Rung(least, int(ceiling)) for ceiling, least in stored["least_counts"].items())
-    applies = settings.player.fingerprint == stored["fingerprint"] and settings.rules == Rules()
-    return Count(stored["weights"], ladder).of_hand(hand, settings.rules), applies
+    applies = settings.player.fingerprint == _stored()["fingerprint"] and settings.rules == Rules()
+    return published_count().of_hand(hand, settings.rules), applies

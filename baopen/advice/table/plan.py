@@ -60,13 +60,18 @@ class TablePlan:
         return np.where(self.surveyed[place] == kinds, self.keep[place], 1.0)
 
 
+def count_for(settings: Settings, weighed: tuple[str, ...] = WEIGHED) -> Count:
+    hands = _survey()
+    return fit_count(count_features(hands, options_of(settings.rules)), settings.player.limit(hands), weighed)
+
+
+def _survey() -> Ints:
+    return Dealt.of(SURVEY_SEED, "table survey", 0, SURVEY_HANDS).cards[:, 0]
+
+
 def make_plan(settings: Settings, by: tuple[str, ...], weighed: tuple[str, ...] = WEIGHED) -> TablePlan:
-    hands = Dealt.of(SURVEY_SEED, "table survey", 0, SURVEY_HANDS).cards[:, 0]
-    count = fit_count(
-        count_features(hands, options_of(settings.rules)), settings.player.limit(hands), weighed
-    )
-    kinds = Kinds(by, count, settings.rules)
-    surveyed, sizes = np.unique(kinds.of(hands), return_counts=True)
+    kinds = Kinds(by, count_for(settings, weighed), settings.rules)
+    surveyed, sizes = np.unique(kinds.of(_survey()), return_counts=True)
     if min(len(surveyed), settings.deals) > MAX_TABLE_KINDS:
         raise InputError("table.too_many_kinds", by=", ".join(by), kinds=len(surveyed), limit=MAX_TABLE_KINDS)
     return TablePlan(settings, kinds, surveyed, np.minimum(1.0, _even_share(sizes) / sizes))

@@ -1,19 +1,28 @@
 """Practice: the user's ceiling, bury and play on dealt hands, and what each answer costs."""
 
-from collections.abc import Callable, Collection
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import count
 
+import baopen
+from baopen.advice.coaching.drills import checked_habit, drill
 from baopen.advice.coaching.entries import read_bury
 from baopen.advice.coaching.marks import Mark, mark_bury, mark_ceiling, mark_play
 from baopen.advice.coaching.questions import QuizHand, quiz_hand, quiz_position
+from baopen.advice.playbook.habits import HABITS
+from baopen.advice.review.result import Decision
 from baopen.cards import Cards
+from baopen.data_folder import data_folder
+from baopen.errors import InputError
 from baopen.game.auction import USER, Auction
 from baopen.game.position import read_own_play
+from baopen.game.replay import Replay
 from baopen.game.view import View
 from baopen.notation import parse_call, parse_suit
+from baopen.quoting import printable
 from baopen.rules import checked_rules
+from baopen_cli.coaching.own_deals import own_deals
 from baopen_cli.coaching.prompting import Reading, Undo, advise, ask, show_mark
 from baopen_cli.screen import out
 from baopen_cli.simulator import Simulator
@@ -33,8 +42,7 @@ class Quiz:
         self.marks: list[Mark] = []
 
     def run(self, topics: Collection[str]) -> None:
-        out().paragraph(self.say("coach.quiz_welcome", seed=self.seed))
-        try:
+        with self._session():
             for number in count(1):
                 dealt = wait_for(partial(quiz_hand, self.simulator.player, self.seed, number))
                 if "call" in topics:
@@ -42,10 +50,59 @@ class Quiz:
                 if "bury" in topics:
                     self._ask_bury(dealt)
                 if "play" in topics:
-                    self._ask_play(number)
+                    position = partial(quiz_position, self.simulator.player, self.seed, number)
+                    self._ask_play(wait_for(partial(position, self.simulator.settings)), number)
+
+    def drill(self, habit: str) -> None:
+        """Asks only where the choice of one habit comes up."""
+        find = partial(drill, checked_habit(habit), self.simulator.player, self.seed)
+        with self._session():
+            out().paragraph(self.say("playbook.drilling", maxim=HABITS[habit].maxim))
+            for number in count(1):
+                question, occasion = wait_for(partial(find, number, self.simulator.settings["rules"]))
+                answer = (
+                    self._ask_play(question, number)
+                    if isinstance(question, View)
+                    else self._ask_bury(question)
+                )
+                if answer:
+                    out().paragraph(words.habit_verdict(occasion, *answer, self.say))
+
+    def revisit_mistakes(self, topics: Collection[str]) -> None:
+        """Reviews the user's own deals, the latest first, and asks again at each error."""
+        if not (replays := wait_for(own_deals)):
+            raise InputError("playbook.no_own_deals", folder=printable(str(data_folder())))
+        numbers = count(1)
+        with self._session():
+            for place, replay in enumerate(replays, 1):
+                out().paragraph(
+                    self.say("playbook.looking_through", place=place, count=len(replays)), dim=True
+                )
+                self.simulator.settings["rules"] = replay.record.rules
+                for error in self.simulator.run(partial(baopen.review, replay)).errors:
+                    if error.stage in topics:
+                        self._ask_again(replay, error, next(numbers))
+            out().paragraph(self.say("playbook.no_more_mistakes"))
+
+    @contextmanager
+    def _session(self) -> Iterator[None]:
+        out().paragraph(self.say("coach.quiz_welcome", seed=self.seed))
+        try:
+            yield
         finally:
             for line in words.quiz_totals(self.marks, self.say):
                 out().paragraph(line)
+
+    def _ask_again(self, replay: Replay, error: Decision, number: int) -> None:
+        if error.stage == "play":
+            self._ask_play(replay.view(USER, error.move), number)
+        elif auction := replay.auction:
+            kitty = (replay.record.kitty or Cards()) if error.stage == "bury" else Cards()
+            dealt = QuizHand(
+                error.hand - kitty, kitty, Auction(auction.calls[: error.move], auction.first_bidder), auction
+            )
+            self._ask_bury(dealt) if error.stage == "bury" else self._ask_ceiling(dealt, number)
+        out().paragraph(words.at_the_table(error, self.say))
 
     def _ask(self, asked: str, read: Callable[[str], Reading]) -> Reading | None:
         """Reads an answer, or gives None if the user skips the question."""
@@ -75,7 +132,7 @@ class Quiz:
             out().line()
             show_result(advice, brief=True)
 
-    def _ask_bury(self, dealt: QuizHand) -> None:
+    def _ask_bury(self, dealt: QuizHand) -> tuple[Cards, str] | None:
         hand, kitty, _, won = dealt
         out().heading(self.say("coach.quiz_declare", bid=won.high, kitty=show_cards(kitty)))
         out().paragraph(show_cards(hand + kitty), indent=2)
@@ -86,6 +143,7 @@ class Quiz:
                 self._mark(mark)
             out().line()
             show_result(advice)
+        return answer[::-1] if answer else None
 
     def _trump_and_bury(self, held: Cards) -> tuple[str, Cards] | None:
         while trump := self._ask_first("trump", parse_suit):
@@ -94,19 +152,17 @@ class Quiz:
                 return (trump, bury) if bury else None
         return None
 
-    def _ask_play(self, number: int) -> None:
-        simulator = self.simulator
-        view = wait_for(partial(quiz_position, simulator.player, self.seed, number, simulator.settings))
-
+    def _ask_play(self, view: View, number: int) -> tuple[Cards, str] | None:
         out().heading(self.say("coach.quiz_play", number=number, trick=view.trick))
         out().paragraph(words.contract(view, self.say))
         if view.auction:
             out().paragraph(words.calls_so_far(view.auction, self.say))
         out().fields(words.position(view, self.say), indent=2)
         if play := self._ask_first("play", partial(read_own_play, view)):
-            advice = advise(simulator, view, tries=[play], top=CHOICES_SHOWN)
+            advice = advise(self.simulator, view, tries=[play], top=CHOICES_SHOWN)
             self._mark(mark_play(advice))
             show_table(summarize_play(advice, self.say).tables[0], view.trump)
+        return (play, str(view.trump)) if play else None
 
     def _mark(self, mark: Mark) -> None:
         self.marks.append(mark)

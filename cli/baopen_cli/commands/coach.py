@@ -14,16 +14,28 @@ from baopen_cli.values import one_of
 
 QUIZ_SEEDS = 1_000_000
 TOPICS = ("call", "bury", "play")
+NOT_TOGETHER = (
+    *((flag, "--record") for flag in ("--quiz", "--topic", "--habit", "--mistakes")),
+    ("--habit", "--topic"),
+    ("--habit", "--mistakes"),
+)
 
 
 @command
 @click.option("--quiz", is_flag=True, help="option.quiz")
 @click.option("--topic", metavar="TOPIC", type=one_of(*TOPICS), multiple=True, help="coach.option_topic")
+@click.option("--habit", metavar="NAME", help="coach.option_habit")
+@click.option("--mistakes", is_flag=True, help="coach.option_mistakes")
 @shared(*RUN_OPTIONS, seed="option.quiz_seed", record="coach.option_record")
-def coach(quiz: bool, topic: tuple[str, ...], **options: Unpack[Options]) -> None:
-    if (quiz or topic) and options["record"]:
-        raise InputError("cli.not_together", first="--quiz" if quiz else "--topic", second="--record")
-    quiz = quiz or bool(topic)
+def coach(
+    quiz: bool, topic: tuple[str, ...], habit: str | None, mistakes: bool, **options: Unpack[Options]
+) -> None:
+    given = {"--quiz": quiz, "--topic": topic, "--habit": habit is not None, "--mistakes": mistakes}
+    quiz = any(given.values())
+    given["--record"] = bool(options["record"])
+    for first, second in NOT_TOGETHER:
+        if given[first] and given[second]:
+            raise InputError("cli.not_together", first=first, second=second)
     seed = secrets.randbelow(QUIZ_SEEDS) if quiz and options["seed"] is None else options["seed"]
     options["seed"] = seed
     from baopen_cli.coaching.prompting import Quit
@@ -33,7 +45,11 @@ def coach(quiz: bool, topic: tuple[str, ...], **options: Unpack[Options]) -> Non
         if quiz:
             from baopen_cli.coaching.quiz import Quiz
 
-            Quiz(simulator, seed or 0).run(topic or TOPICS)
+            practice = Quiz(simulator, seed or 0)
+            if habit is not None:
+                practice.drill(habit)
+            else:
+                (practice.revisit_mistakes if mistakes else practice.run)(topic or TOPICS)
         else:
             from baopen_cli.coaching.companion import Companion
 

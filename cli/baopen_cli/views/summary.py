@@ -11,6 +11,7 @@ from baopen_cli.screen import out
 
 if TYPE_CHECKING:
     from baopen.advice.compare import Comparison
+    from baopen.advice.playbook.result import Playbook
     from baopen_reports.wording.phrases import Voice
     from baopen_reports.wording.summary import Result, TextTable
 
@@ -31,7 +32,7 @@ def show_cards(cards: Cards, trump: str | None = None, *, gap: str = "  ") -> st
     return spell_cards(cards, console_voice(), trump, gap=gap)
 
 
-def show_result(result: "Result | Comparison", *, brief: bool = False) -> None:
+def show_result(result: "Result | Comparison | Playbook", *, brief: bool = False) -> None:
     """Shows a result. `brief` leaves out the tables, for a prompt that must stay near the answer."""
     from baopen_reports.wording import summarize
 

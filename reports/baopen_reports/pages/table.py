@@ -89,7 +89,7 @@ def _sheets(kinds: Sequence[HandKind], say: Voice) -> dict[str, ShadedTable]:
 
 def _count(table: BidTable, say: Voice) -> dict[str, object]:
     return {
-        "weights": count.weights_table(table.count, say),
+        "weights": count.weights_table(table.count.weights, say),
         "ladder": count.ladder_table(table.count, say),
         "hand": count.EXAMPLE_HAND,
         "example": count.worked_example(table, say),

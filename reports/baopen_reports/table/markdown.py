@@ -45,7 +45,7 @@ def markdown_text(table: BidTable, say: Voice) -> str:
         f"![{say('answers.score')}](scores.png)",
         f"## {say('pages.count_title')}",
         say.sentences(*say.each("pages.count_lead", "pages.count_use")),
-        _table(count.weights_table(table.count, say), "###"),
+        _table(count.weights_table(table.count.weights, say), "###"),
         _table(count.ladder_table(table.count, say), "###"),
         f"### {say('pages.count_example')}",
         f"`{count.EXAMPLE_HAND}`",

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from baopen.advice.compare import Comparison
 from baopen.advice.results import Answer, BidAdvice, BuryAdvice, Evaluation, PlayAdvice
@@ -15,8 +15,12 @@ from baopen_reports.wording.evaluation import summarize_evaluation
 from baopen_reports.wording.games import summarize_comparison, summarize_games
 from baopen_reports.wording.phrases import Voice, footer
 from baopen_reports.wording.play import summarize_play
+from baopen_reports.wording.playbook import summarize_playbook
 from baopen_reports.wording.summary import Result, Summary
 from baopen_reports.wording.table import summarize_table
+
+if TYPE_CHECKING:
+    from baopen.advice.playbook.result import Playbook
 
 _SUMMARIZERS: dict[type, Callable[[Any, Voice], Summary]] = {
     Evaluation: summarize_evaluation,
@@ -29,9 +33,10 @@ _SUMMARIZERS: dict[type, Callable[[Any, Voice], Summary]] = {
 }
 
 
-def summarize(result: Result | Comparison, lang: str | Voice = "en") -> Summary:
+def summarize(result: "Result | Comparison | Playbook", lang: str | Voice = "en") -> Summary:
     say = lang if isinstance(lang, Voice) else Voice(lang)
-    summary = _SUMMARIZERS[type(result)](result, say)
+    # A playbook's class is not imported here, since that would slow the start of every command.
+    summary = _SUMMARIZERS.get(type(result), summarize_playbook)(result, say)
     summary = replace(summary, footer=footer(result.run, say), partial=result.run.partial)
     if isinstance(result, Evaluation | Simulation):
         summary = with_versus(summary, result, say)

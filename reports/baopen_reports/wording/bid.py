@@ -5,6 +5,7 @@ from itertools import groupby
 
 from baopen.advice.results import BidAdvice, BidOption
 from baopen.simulation.intervals import Estimate
+from baopen_reports.wording.count import call_on_chart
 from baopen_reports.wording.figures import NO_FIGURE
 from baopen_reports.wording.phrases import Voice, auction_echo, leading_up_to
 from baopen_reports.wording.summary import Summary, TextRow, TextTable
@@ -53,6 +54,8 @@ def _remarks(advice: BidAdvice, say: Voice) -> Iterator[str]:
         yield say("answers.tied_ceilings", ceilings=tied)
     if ahead := _ways(advice, lambda behind: behind.clearly_negative, say):
         yield say("answers.ahead_ceilings", ceilings=ahead)
+    if advice.chart:
+        yield call_on_chart(advice.chart, say)
     if advice.auction:
         yield auction_echo(advice.auction, say)
     if advice.order_assumed:

@@ -3,7 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from baopen.advice.coaching.marks import Mark, mean_cost
+from baopen.advice.playbook.habits.in_one_position import Occasion
+from baopen.advice.playbook.standard import standard_playbook
 from baopen.advice.results import PlayAdvice, seat_calls
+from baopen.advice.review.result import Decision
 from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS, Cards
 from baopen.game.auction import USER, Auction, call_name, seat_name
 from baopen.game.deal import Deal
@@ -153,6 +156,29 @@ def quiz_totals(marks: Sequence[Mark], say: Voice) -> Iterator[str]:
     for kind in "ceiling", "bury", "play":
         if answered := [mark for mark in marks if mark.kind == kind]:
             yield say(f"coach.{kind}_total", count=len(answered), mean=say.amount(mean_cost(answered)))
+
+
+def habit_verdict(occasion: Occasion, cards: Cards, trump: str, say: Voice) -> str:
+    """Whether an answer keeps to the habit, and what the playbook makes of the habit in such a position."""
+    kept, broken = occasion.is_kept_by(cards, trump), occasion.is_broken_by(cards, trump)
+    said = say("playbook.kept" if kept else "playbook.went_against" if broken else "playbook.third_way")
+    prices = (price for price in standard_playbook().habits if price.habit == occasion.habit.name)
+    gains = (
+        say("playbook.usual_gain", gain=say.signed(price.gain_at(occasion.measured))) for price in prices
+    )
+    return say.sentences(said, *gains)
+
+
+def at_the_table(error: Decision, say: Voice) -> str:
+    chosen = error.chosen
+    if not isinstance(chosen, Cards):
+        return say("playbook.at_the_table", choice=call_name(chosen))
+    cards = spell_cards(chosen, say, error.chosen_trump, gap=" ")
+    trump = error.chosen_trump
+    return say(
+        "playbook.at_the_table",
+        choice=say("review.trump_and_bury", suit=say.suit(trump), bury=cards) if trump else cards,
+    )
 
 
 def _spell(cards: Cards, trump: str | None, say: Voice) -> str:

@@ -1,6 +1,8 @@
 """The count in words: the card, and a hand added up on it."""
 
-from baopen.advice.results import HandCount
+from collections.abc import Mapping
+
+from baopen.advice.results import ChartPlace, HandCount
 from baopen.advice.table.count import Count
 from baopen.advice.table.result import BidTable, CountCard
 from baopen.notation import parse_cards
@@ -11,10 +13,10 @@ from baopen_reports.wording.table import count_accuracy
 EXAMPLE_HAND = parse_cards("BJ LJ S:AK92 H:AKQQ9952 C:A864 D:KJ87332")
 
 
-def weights_table(count: CountCard, say: Voice) -> TextTable:
+def weights_table(weights: Mapping[str, int], say: Voice) -> TextTable:
     rows = tuple(
         TextRow((say(f"findings.{name}"), f"{weight:+}"), note=say(f"pages.meaning_{name}"))
-        for name, weight in count.weights.items()
+        for name, weight in weights.items()
         if weight
     )
     return TextTable(say("pages.count_add"), say.each("pages.count_what", "pages.count_each"), rows)
@@ -42,10 +44,28 @@ def count_measure(count: CountCard, say: Voice) -> str:
 def worked_example(table: BidTable, say: Voice) -> str:
     """Adds up EXAMPLE_HAND on this table's card."""
     count = Count(table.count.weights, table.count.ladder).of_hand(EXAMPLE_HAND, table.run.rules)
+    return say.sentences(worked_sum(count, say), _reading(count, say))
+
+
+def worked_sum(count: HandCount, say: Voice) -> str:
     terms = (f"{say.holding({term.feature: term.held})} ×{term.weight}" for term in count.terms if term.held)
-    return say.sentences(
-        say("pages.count_sum", terms=" + ".join(terms) or 0, count=count.total), _reading(count, say)
+    return say("pages.count_sum", terms=" + ".join(terms) or 0, count=count.total)
+
+
+def ceilings_on_chart(place: ChartPlace, say: Voice) -> str:
+    one, two, three = map(say.ceiling, place.up_to)
+    return say(
+        "playbook.up_to" if any(place.up_to) else "playbook.no_raise",
+        count=place.count,
+        one=one,
+        two=two,
+        three=three,
     )
+
+
+def call_on_chart(place: ChartPlace, say: Voice) -> str:
+    key = "playbook.chart_bids" if place.goes_on else "playbook.chart_passes"
+    return say(key, count=place.count, bid=place.bid, least=place.least_count)
 
 
 def terms_table(count: HandCount, caution: str, say: Voice) -> TextTable:

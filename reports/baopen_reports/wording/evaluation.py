@@ -2,7 +2,7 @@
 
 from baopen.advice.results import Evaluation
 from baopen.rules import BIDS, LOWEST_BID, NO_BID, USUAL_BID
-from baopen_reports.wording.count import terms_table
+from baopen_reports.wording.count import ceilings_on_chart, terms_table
 from baopen_reports.wording.figures import NO_FIGURE
 from baopen_reports.wording.phrases import Voice, chances_table, leading_up_to
 from baopen_reports.wording.summary import Summary, TextRow, TextTable
@@ -13,6 +13,7 @@ def summarize_evaluation(result: Evaluation, say: Voice) -> Summary:
     headline = say(key, rank=_rank(result.percentile, say), ceiling=result.ceiling)
     caution = say("answers.count_is_rough" if result.count_applies else "answers.count_is_standard")
     count = terms_table(result.count, caution, say)
+    on_chart = [ceilings_on_chart(result.chart, say)] if result.chart else []
     outlook = say(
         "answers.outlook",
         bid=USUAL_BID,
@@ -22,7 +23,7 @@ def summarize_evaluation(result: Evaluation, say: Voice) -> Summary:
     )
     return Summary(
         headline=headline,
-        remarks=(_break_even(result, say), result.description.render(say.lang), outlook),
+        remarks=(_break_even(result, say), result.description.render(say.lang), outlook, *on_chart),
         hands=((say("answers.hand"), result.hand),),
         tables=(count, _bids(result, say), _trumps(result, say), chances_table(result.chances, say)),
     )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from baopen.advice.playbook.habits import HABITS
 from baopen.advice.remarks import explanation
 from baopen.advice.results import seat_calls
 from baopen.advice.review.level import LevelFit
@@ -159,7 +160,8 @@ def labelled_choice(
 
 
 def reason_of(error: Decision, say: Voice) -> str:
-    return explanation(error.reasons).render(say.lang)
+    habit = say("playbook.broken", maxim=HABITS[error.habit].maxim) if error.habit else ""
+    return say.sentences(explanation(error.reasons).render(say.lang), habit)
 
 
 def _explained(made: Decision, review: Review, say: Voice) -> ExplainedError:

@@ -16,7 +16,7 @@ from baopen_site.building.downloads import download
 from baopen_site.building.kernels import compile_to, link_kernels, page_kernels
 
 HERE = Path(__file__).parent
-SOURCES = ("**/*.py", "**/*.pyi", "**/*.toml", "**/*.npz", "templates/*")
+SOURCES = ("**/*.py", "**/*.pyi", "**/*.toml", "**/*.npz", "**/*.json*", "templates/*")
 RUNTIME_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
 
 

@@ -60,12 +60,11 @@ export function job(path, signal, body, bar, onDraft) {
 }
 
 /**
- * @param {string} name
+ * @param {string} path
  * @param {AbortSignal} signal
  * @returns {Promise<string>}
  */
-export const reportOf = (name, signal) =>
-  exchange(`reviews/${name}`, signal, undefined, (response) => response.text());
+export const pageOf = (path, signal) => exchange(path, signal, undefined, (response) => response.text());
 
 /**
  * A document for saving.

@@ -8,6 +8,7 @@ import { showHistory } from "./history.js";
 import { clearComplaint, notices, oneAtATime } from "./notices.js";
 import { showPhoneCodes } from "./phones.js";
 import { showPlay } from "./play/start.js";
+import { showPlaybook } from "./playbook.js";
 import { changeLanguage, recall, remember } from "./preferences.js";
 import { showReview } from "./review/form.js";
 import { say, setup } from "./setup.js";
@@ -19,6 +20,7 @@ const PARTS = [
   { name: "play", label: say("web.play"), show: showPlay },
   { name: "review", label: say("web.review"), show: showReview },
   { name: "history", label: say("web.history"), show: showHistory },
+  { name: "playbook", label: say("web.playbook"), show: showPlaybook },
 ].map((part) => ({ ...part, tab: element("a", { href: addressOf(part.name) }, part.label) }));
 
 const main = element("main");

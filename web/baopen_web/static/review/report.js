@@ -1,8 +1,9 @@
 /** A review: the usual report in a frame, with a way to its deal, and to play again from each mistake. */
 
 import { addressOf } from "../address.js";
-import { job, reportOf } from "../api.js";
-import { button, div, element, fill, linkButton, paragraph, withRole } from "../dom.js";
+import { job, pageOf } from "../api.js";
+import { button, div, fill, linkButton, paragraph, withRole } from "../dom.js";
+import { framed } from "../framed.js";
 import { levels } from "../levels.js";
 import { complain } from "../notices.js";
 import { beginDeal } from "../play/again.js";
@@ -28,15 +29,7 @@ export async function showReport(main, values, signal) {
   );
   if (!review) return;
   const { name, problem, errors } = review;
-  const frame = element("iframe", {
-    className: "report",
-    title: say("web.review"),
-    srcdoc: await reportOf(name, signal),
-  });
-  frame.onload = () => {
-    const report = frame.contentDocument;
-    if (!report) return;
-    keepOutOfHistory(report);
+  const frame = framed(say("web.review"), await pageOf(`reviews/${name}`, signal), (report) => {
     for (const { decision, moves } of errors) {
       const replay = beginDeal(`${path}/replay`, signal, () => ({
         ...values,
@@ -49,7 +42,7 @@ export async function showReport(main, values, signal) {
         place.append(again);
       }
     }
-  };
+  });
   fill(main, toTheDeal, frame);
   if (problem) complain(problem);
 }
@@ -63,19 +56,4 @@ function sourceOf({ id, followed, pasted }) {
   if (followed)
     return { path: `followed/${encodeURIComponent(followed)}`, address: addressOf("ask", { id: followed }) };
   return { path: `pasted/${encodeURIComponent(pasted)}`, address: addressOf("review", { pasted }) };
-}
-
-/**
- * The report's links only scroll, so that Back leaves the review in one step.
- * @param {Document} report
- */
-function keepOutOfHistory(report) {
-  for (const link of report.querySelectorAll('a[href^="#"]')) {
-    link.addEventListener("click", (event) => {
-      event.preventDefault();
-      const target = report.getElementById(link.getAttribute("href")?.slice(1) ?? "");
-      target?.scrollIntoView({ inline: "start" });
-      target?.focus({ preventScroll: true });
-    });
-  }
 }

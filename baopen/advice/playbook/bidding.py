@@ -1,0 +1,173 @@
+"""Auctions on deals that were played with each seat declaring, so that any ending is a look-up."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baopen.advice.playbook.chart import SITUATION_OF, SITUATIONS, RuleOfThumb, card_as_chart, counts_charted
+from baopen.advice.table.count import Count
+from baopen.cards import SEATS
+from baopen.engine.dealing import uniforms
+from baopen.engine.planes import Floats, Ints
+from baopen.engine.table import options_of
+from baopen.game.auction import USER
+from baopen.game.bulk_auctions import NOBODY, AuctionResults, finish_auctions, hold_auctions
+from baopen.players.bidding import draw_ceilings
+from baopen.players.counts import count_features
+from baopen.rules import BID_STEP, BIDS, HIGHEST_BID, NO_BID
+from baopen.settlement import account_of, is_made, score_at
+from baopen.simulation.contracts import Dealt
+from baopen.simulation.playout import play_out
+from baopen.simulation.runner import Chunk
+from baopen.simulation.settings import Settings
+from baopen.simulation.tallies import Grouped, Groups, Moments, Tally
+
+TABLES = (-10, 0, 10)  # What is added to the rivals' boldness: a shy table, the usual one, and a bold one.
+COUNT_BAND = 5
+BAND_KEY = HIGHEST_BID + 1  # A band and a bid make the key band * BAND_KEY + bid.
+
+
+@dataclass(frozen=True)
+class ChartTally(Tally):
+    """Each deal's value is a sum over the `chairs` that the user took in it."""
+
+    gains: Moments  # at each of TABLES, the three of `ChartTrial`
+    seats: Moments  # the account at each place in the order of calling
+    success: Grouped  # by the key of the winner's band and bid
+
+
+class _UsersTurn(NamedTuple):
+    """A turn of the user's in some auctions, had it raised at every turn before."""
+
+    rows: Ints
+    cell: tuple[Ints, Ints]  # of a chart
+    on_passing: Ints
+
+
+class _UsersTurns(NamedTuple):
+    turns: list[_UsersTurn]
+    on_never_passing: Ints
+
+
+@dataclass(frozen=True)
+class _Auctions:
+    """A row for each chair of each deal, with the user moved to seat 0. Most arrays are [row, seat]."""
+
+    chairs: int
+    counts: Ints
+    first_bidder: Ints
+    limits: Floats
+    draws: Floats
+    base: Ints
+    bid_factor: Ints
+
+    @classmethod
+    def of(cls, settings: Settings, count: Count, stream: str, chunk: Chunk) -> Self:
+        dealt = Dealt.of(settings.seed, stream, chunk.first, chunk.count // SEATS)
+        hands, chairs = dealt.cards[:, :SEATS], range(chairs_of(settings))
+        played = [
+            play_out(dealt.cards, dealt.keys, settings.seats, settings.rules, seat) for seat in range(SEATS)
+        ]
+        by_seat: tuple[NDArray[Any], ...] = (
+            count.of(count_features(hands, options_of(settings.rules))),
+            np.hstack([settings.player.limit(hands[:, :1]), settings.opponents.limit(hands[:, 1:])]),
+            uniforms(dealt.keys, "ceilings", SEATS),
+            np.column_stack([outcomes.base for outcomes in played]),
+            np.column_stack([outcomes.bid_factor for outcomes in played]),
+        )
+        counts, limits, *rest = (
+            np.vstack([np.roll(part, -chair, axis=1) for chair in chairs]) for part in by_seat
+        )
+        limits[:, 1:] += settings.boldness
+        first_bidder = np.concatenate([(np.arange(len(hands)) - chair) % SEATS for chair in chairs])
+        return cls(len(chairs), counts[:, USER], first_bidder, limits, *rest)
+
+    def ceilings(self, table: int = 0) -> Ints:
+        return draw_ceilings(self.limits + table * (np.arange(SEATS) != USER), self.draws)
+
+    def scores(self, results: AuctionResults, rows: Ints | None = None) -> Ints:
+        won = np.arange(len(self.base)) if rows is None else rows, results.declarer
+        return np.where(
+            results.declarer == NOBODY, 0, score_at(self.base[won], self.bid_factor[won], results.bid)
+        )
+
+    def accounts(self, results: AuctionResults, rows: Ints | None = None) -> Ints:
+        return account_of(self.scores(results, rows), results.declarer == USER)
+
+    def by_deal(self, values: Ints) -> Moments:
+        return Moments.of(sum(np.split(values, self.chairs)))
+
+    def turns(self, table: int) -> _UsersTurns:
+        ceilings, rows = self.ceilings(table), np.arange(len(self.counts))
+        ceilings[:, USER] = NO_BID
+        high, leader = np.full_like(self.counts, NO_BID), np.full_like(self.counts, NOBODY)
+        has_bid, has_passed = np.zeros((2, *ceilings.shape), bool)
+        calls = np.arange(SEATS) >= np.where(self.first_bidder == USER, SEATS, self.first_bidder)[:, None]
+        turns: list[_UsersTurn] = []
+        while True:
+            for seat in range(1, SEATS):
+                raises = calls[rows, seat] & (high[rows] < ceilings[rows, seat])
+                has_passed[rows, seat] |= calls[rows, seat] & ~raises
+                has_bid[rows[raises], seat], leader[rows[raises]] = True, seat
+                high[rows[raises]] += BID_STEP
+            rows = rows[(leader[rows] != USER) & (high[rows] < HIGHEST_BID)]
+            if not len(rows):
+                return _UsersTurns(turns, self.accounts(AuctionResults(leader, high)))
+            situation = SITUATION_OF[has_passed[rows].sum(axis=1), (has_bid & ~has_passed)[rows].sum(axis=1)]
+            without_user = finish_auctions(ceilings[rows].T, 1, high[rows], leader[rows])
+            turns.append(
+                _UsersTurn(
+                    rows, (situation, (high[rows] - NO_BID) // BID_STEP), self.accounts(without_user, rows)
+                )
+            )
+            high[rows] += BID_STEP
+            leader[rows], calls[rows] = USER, True
+
+    def follow(self, chart: Ints, turns: _UsersTurns, advantages: Ints | None = None) -> Ints:
+        """The accounts of a user who keeps to the chart. Adds each bid's gain on a pass to `advantages`."""
+        accounts = turns.on_never_passing.copy()
+        for rows, cell, on_passing in reversed(turns.turns):
+            if advantages is not None:
+                counts = np.minimum(self.counts[rows], advantages.shape[-1] - 1)
+                np.add.at(advantages, (*cell, counts), accounts[rows] - on_passing)
+            accounts[rows] = np.where(self.counts[rows] >= chart[cell], accounts[rows], on_passing)
+        return accounts
+
+
+def chairs_of(settings: Settings) -> int:
+    """Among equal players, one deal serves for the user in every chair."""
+    return SEATS if settings.player.fast == settings.opponents.fast else 1
+
+
+def no_advantages(count: Count) -> Ints:
+    return np.zeros((len(SITUATIONS), len(BIDS), counts_charted(count)), np.int64)
+
+
+def try_both_calls(settings: Settings, count: Count, chart: Ints, chunk: Chunk) -> Ints:
+    """What `fit_chart` takes, from every turn at all of TABLES, with the chart followed afterwards."""
+    auctions, advantages = _Auctions.of(settings, count, "chart", chunk), no_advantages(count)
+    for table in TABLES:
+        auctions.follow(chart, auctions.turns(table), advantages)
+    return advantages
+
+
+def try_chart(settings: Settings, count: Count, chart: Ints, chunk: Chunk) -> ChartTally:
+    auctions = _Auctions.of(settings, count, "chart trial", chunk)
+    charts, gains = (chart, RuleOfThumb.of(chart).as_chart(), card_as_chart(count)), []
+    for table in TABLES:
+        turns = auctions.turns(table)
+        by_chart, by_thumb, by_card = (auctions.follow(each, turns) for each in charts)
+        by_player = auctions.accounts(hold_auctions(auctions.ceilings(table), auctions.first_bidder))
+        gains.append(np.column_stack([by_chart - by_card, by_thumb - by_card, by_chart - by_player]))
+    ceilings = auctions.ceilings()
+    seats = [auctions.accounts(finish_auctions(ceilings.T, turn=-place % SEATS)) for place in range(SEATS)]
+    real = hold_auctions(ceilings, auctions.first_bidder)
+    won = real.declarer == USER
+    scores, keys = auctions.scores(real)[won], (auctions.counts // COUNT_BAND * BAND_KEY + real.bid)[won]
+    return ChartTally(
+        gains=auctions.by_deal(np.stack(gains, axis=1)),
+        seats=auctions.by_deal(np.column_stack(seats)),
+        success=Groups(keys).sums(is_made(scores), scores, scores**2),
+    )

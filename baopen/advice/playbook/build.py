@@ -1,0 +1,111 @@
+"""`playbook`: a bidding chart, bid success in real auctions, and the price of each habit."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Unpack
+
+from baopen.advice.checkpoint import Checkpoint
+from baopen.advice.playbook.bidding import chairs_of, no_advantages, try_both_calls, try_chart
+from baopen.advice.playbook.chart import card_as_chart, fit_chart
+from baopen.advice.playbook.habits import HABITS
+from baopen.advice.playbook.habits.habit import Role
+from baopen.advice.playbook.pricing import HabitTally, price_habits
+from baopen.advice.playbook.progress import FORMAT, HabitTallies, PlaybookProgress, PlaybookTally
+from baopen.advice.playbook.result import Playbook
+from baopen.advice.table.count import Count
+from baopen.advice.table.plan import count_for
+from baopen.cards import SEATS
+from baopen.engine.planes import Ints
+from baopen.players.player import Player
+from baopen.simulation.runner import Chunk, Runner, cut
+from baopen.simulation.settings import RunInfo, RunOptions, Settings, start_run
+
+DEFAULT_DEALS = 16_000_000
+SWEEPS, SWEEP_SHARE = 4, 0.06
+SWEEP_CHUNK, MEASURING_CHUNK = 16_000, 40_000
+# Shares of each chunk after the sweeps. A defender's habits gain less, and so need more deals.
+TRIAL_SHARE = 0.16
+HABIT_SHARES: dict[Role, float] = {"declarer": 0.18, "defender": 0.26}
+CHECK_SHARES: dict[Role, float] = {"declarer": 0.07, "defender": 0.13}  # among each kind of weaker player
+
+
+def playbook(*, checkpoint: str | os.PathLike[str] | None = None, **options: Unpack[RunOptions]) -> Playbook:
+    """The playbook for a `player` among `opponents`, from `deals` playouts at most.
+
+    With a `checkpoint`, progress is saved to that file and a run with the same settings resumes from it.
+    The file is left for the caller to remove once the playbook is safely stored.
+    """
+    with start_run(options, DEFAULT_DEALS, "baopen.players.counts", "baopen.advice.playbook") as (
+        settings,
+        runner,
+    ):
+        header = {"format": FORMAT, "habits": ",".join(HABITS)}
+        store = (
+            None if checkpoint is None else Checkpoint(Path(checkpoint), PlaybookProgress, settings, header)
+        )
+        count = count_for(settings)
+        progress = (store and store.load()) or _beginning(settings, count)
+        runner.expect(settings.deals, progress.spent)
+        try:
+            for progress in _going_on(progress, settings, count, runner):  # noqa: B020 (The last is wanted.)
+                if store and store.is_due:
+                    store.save(progress)
+        finally:
+            if store and progress.spent:
+                store.save(progress)
+        run = RunInfo.of(settings, runner, progress.playouts)
+        return Playbook.of(
+            progress, count, chairs_of(settings), replace(run, partial=progress.spent < settings.deals)
+        )
+
+
+def _beginning(settings: Settings, count: Count) -> PlaybookProgress:
+    chart = card_as_chart(count)
+    return PlaybookProgress(
+        0, 0, chart, no_advantages(count), _measure(settings, count, chart, Chunk(0, 0))[0]
+    )
+
+
+def _going_on(
+    progress: PlaybookProgress, settings: Settings, count: Count, runner: Runner
+) -> Iterator[PlaybookProgress]:
+    """Each sweep tries both calls on fresh deals, and mends the chart. Earlier sweeps then count half."""
+    fitting = SWEEPS * SEATS * int(settings.deals * SWEEP_SHARE / SEATS)
+    for end in (fitting * (sweep + 1) // SWEEPS for sweep in range(SWEEPS)):
+        chunks = cut(end - progress.spent, first=progress.spent, size=SWEEP_CHUNK)
+        for advantages in runner.map(partial(try_both_calls, settings, count, progress.chart), chunks):
+            spent, advantages = min(progress.spent + SWEEP_CHUNK, end), progress.advantages + advantages
+            progress = replace(progress, spent=spent, playouts=spent, advantages=advantages)
+            if spent == end:
+                progress = replace(progress, chart=fit_chart(advantages, count), advantages=advantages // 2)
+            yield progress
+        if runner.cancelled:
+            return
+    progress = replace(progress, advantages=progress.advantages[:0])
+    chunks = cut(settings.deals - progress.spent, first=progress.spent, size=MEASURING_CHUNK)
+    for part, playouts in runner.map(partial(_measure, settings, count, progress.chart), chunks):
+        spent = min(progress.spent + MEASURING_CHUNK, settings.deals)
+        progress = replace(
+            progress, spent=spent, playouts=progress.playouts + playouts, tally=progress.tally + part
+        )
+        yield progress
+
+
+def _measure(settings: Settings, count: Count, chart: Ints, chunk: Chunk) -> tuple[PlaybookTally, int]:
+    """Every chunk does some of each job, so that a run cut short has them all. Gives the playouts too."""
+    trial = Chunk(chunk.first, SEATS * int(chunk.count * TRIAL_SHARE / SEATS))
+    playouts = trial.count
+    tallies: list[HabitTallies] = []
+    for opponents in settings.opponents, Player("level2"), Player("basic"):
+        by_name: dict[str, HabitTally] = {}
+        for role, share in (CHECK_SHARES if tallies else HABIT_SHARES).items():
+            priced, spent = price_habits(settings, role, opponents, chunk.first, int(chunk.count * share))
+            by_name |= (
+                {name: tally.without_examples() for name, tally in priced.items()} if tallies else priced
+            )
+            playouts += spent
+        tallies.append(HabitTallies(by_name))
+    return PlaybookTally(try_chart(settings, count, chart, trial), *tallies), playouts

@@ -1,0 +1,93 @@
+"""Turning a way to bury into a whole bury: the player's own, changed as little and as well as it can be."""
+
+import numpy as np
+
+from baopen.advice.playbook.habits.card_arrays import CardArray
+from baopen.advice.playbook.habits.ways import BuryWay
+from baopen.compiler.bits import lowest_bit, popcount
+from baopen.compiler.jit import inlined, kernel, outlined
+from baopen.engine.planes import (
+    ACES,
+    TRUMP_SUIT,
+    TRUMPS,
+    Ints,
+    Ints2D,
+    Planes,
+    add,
+    count_in,
+    each_deal,
+    load,
+    natural,
+    one_card,
+    remove,
+    store,
+    with_trump,
+)
+from baopen.engine.table import options_of
+from baopen.players.learned.declare import bury_value
+from baopen.players.player import Player
+from baopen.players.seat import BASIC
+from baopen.rules import Rules
+
+
+@kernel
+def _lay_out(cards: Ints2D, trumps: Ints) -> None:
+    for i in range(len(cards)):
+        store(cards, i, with_trump(load(cards, i), trumps[i]))
+
+
+def laid_out(cards: Ints, trumps: Ints) -> CardArray:
+    """Each row in the layout of its own trump."""
+    _lay_out(rows := each_deal(cards, len(cards), 2), trumps)
+    return CardArray.of(rows)
+
+
+def declared_by(
+    way: BuryWay, rows: Ints, cards: Ints, declared: tuple[Ints, Ints], player: Player, rules: Rules
+) -> tuple[Ints, Ints]:
+    """The trumps and buries for some `rows` of the `cards`. The way is laid out for the trumps `declared`."""
+    bury, keep, suit = (each_deal(part, len(cards))[rows] for part in (way.bury, way.keep, way.suit))
+    cards, trumps, buries = cards[rows], declared[0][rows], declared[1][rows]
+    other = suit != TRUMP_SUIT
+    if other.any():
+        named = suit[other] + (suit[other] >= trumps[other])
+        trumps[other], buries[other] = player.choose_buries(cards[other], named, rules)
+    _comply(cards, trumps, np.column_stack([bury, keep]), options_of(rules), player.policy, buries)
+    return trumps, buries
+
+
+@inlined
+def _value(hand: Planes, buried: Planes, options: int, policy: int) -> int:
+    """A hand-written player would keep trumps, then aces, then pairs."""
+    if policy > BASIC:
+        return bury_value(hand, buried, options, policy)
+    return popcount(remove(hand, buried).twice) - 4 * count_in(buried, TRUMPS) - 2 * count_in(buried, ACES)
+
+
+@outlined
+def _best_swap(hand: Planes, buried: Planes, masks: tuple[int, int], options: int, policy: int) -> Planes:
+    """Takes back a card of the first mask, and buries one of the second."""
+    best, best_value, takes = buried, -(1 << 62), masks[0]
+    while takes:
+        puts = masks[1]
+        while puts:
+            swapped = add(remove(buried, one_card(lowest_bit(takes))), one_card(lowest_bit(puts)))
+            value = _value(hand, swapped, options, policy)
+            if value > best_value:
+                best, best_value = swapped, value
+            puts &= puts - 1
+        takes &= takes - 1
+    return best
+
+
+@kernel
+def _comply(cards: Ints2D, trumps: Ints, ways: Ints2D, options: int, policy: int, buries: Ints2D) -> None:
+    for i in range(len(cards)):
+        hand, buried = with_trump(load(cards, i), trumps[i]), with_trump(load(buries, i), trumps[i])
+        bury, keep = load(ways, i)
+        while buried.once & keep or remove(hand, buried).once & bury:
+            kept = remove(hand, buried).once
+            takes = lowest_bit(buried.once & keep) or buried.once & ~bury
+            puts = lowest_bit(kept & bury) or kept & ~keep
+            buried = _best_swap(hand, buried, (takes, puts), options, policy)
+        store(buries, i, natural(buried, trumps[i]))

@@ -1,0 +1,164 @@
+"""Habits of naming the trump and burying."""
+
+import numpy as np
+
+from baopen.advice.playbook.habits.card_arrays import SUITS, CardArray, highest_bits, lowest_bits
+from baopen.advice.playbook.habits.habit import BuryFork, bury_habit
+from baopen.advice.playbook.habits.sights import BurySight
+from baopen.advice.playbook.habits.ways import BuryWay, Fork
+from baopen.engine.planes import ACES, JOKERS, POINT_CARDS, TENS_AND_KINGS, TRUMPS, TWOS, Ints
+from baopen.players.picks import PLAIN, SMALL
+
+
+class _TwoLongest:
+    """The two longest suits, without their 2s. Of equal ones, that with more pairs comes first."""
+
+    def __init__(self, seat: BurySight) -> None:
+        suits = (seat.hand & ~(TWOS | JOKERS)).by_suit(SUITS)
+        self.suits = np.argsort(-(100 * suits.size + suits.pairs.size), axis=1, kind="stable")[:, :2]
+        self.first, self.second = (BuryWay(suit=suit.astype(np.int64)) for suit in self.suits.T)
+        self.cards = CardArray.of(np.take_along_axis(suits.planes, self.suits[..., None], axis=1))
+        self.more_cards = self.lead_in(self.cards.size)
+        self.more_pairs = self.lead_in(self.cards.pairs.size // 2)
+
+    def lead_in(self, counts: Ints) -> Ints:
+        return counts[:, 0] - counts[:, 1]
+
+    def with_more(self, counts: Ints) -> tuple[BuryWay, BuryWay]:
+        """The one with more of something, and the other."""
+        more, fewer = np.where(self.lead_in(counts) > 0, self.suits.T, self.suits.T[::-1]).astype(np.int64)
+        return BuryWay(suit=more), BuryWay(suit=fewer)
+
+
+@bury_habit(
+    "Name your longest suit, even when one that is a card shorter has more pairs.",
+    "用最长的一门做主，哪怕短一张的那门对子更多。",
+    "用最長的一門做主，哪怕短一張的那門對子更多。",
+    by="more_pairs",
+)
+def length_over_pairs(seat: BurySight) -> BuryFork:
+    two = _TwoLongest(seat)
+    return Fork(two.first, two.second, (two.more_cards == 1) & (two.more_pairs < 0), by=-two.more_pairs)
+
+
+@bury_habit(
+    "Of two equally long suits, name the one with more pairs.",
+    "两门一样长，用对子多的那门做主。",
+    "兩門一樣長，用對子多的那門做主。",
+)
+def name_the_pairs(seat: BurySight) -> BuryFork:
+    two = _TwoLongest(seat)
+    return Fork(two.first, two.second, (two.more_cards == 0) & (two.more_pairs > 0))
+
+
+@bury_habit(
+    "Of two suits with equal length and pairs, name the one with fewer aces, and keep the aces as winners.",
+    "两门一样长、对子也一样多，用 A 少的那门做主，把 A 留在副牌里。",
+    "兩門一樣長、對子也一樣多，用 A 少的那門做主，把 A 留在副牌裡。",
+)
+def aces_on_the_side(seat: BurySight) -> BuryFork:
+    two = _TwoLongest(seat)
+    aces = (two.cards & ACES).size
+    more, fewer = two.with_more(aces)
+    return Fork(fewer, more, (two.more_cards == 0) & (two.more_pairs == 0) & (two.lead_in(aces) != 0))
+
+
+@bury_habit(
+    "Of two suits with equal length and pairs, name the one with more points.",
+    "两门一样长、对子也一样多，用分多的那门做主。",
+    "兩門一樣長、對子也一樣多，用分多的那門做主。",
+)
+def name_the_points(seat: BurySight) -> BuryFork:
+    two = _TwoLongest(seat)
+    differ = two.lead_in(two.cards.points) != 0
+    return Fork(*two.with_more(two.cards.points), (two.more_cards == 0) & (two.more_pairs == 0) & differ)
+
+
+@bury_habit(
+    "Bury the whole of your shortest side suit without an ace, and keep not even its top card.",
+    "没有 A 的副牌里，把最短的一门埋绝，最大的那张也不留。",
+    "沒有 A 的副牌裡，把最短的一門埋絕，最大的那張也不留。",
+    by="suit_length",
+)
+def void_a_suit(seat: BurySight) -> BuryFork:
+    suit = seat.hand & seat.sides.shortest_suit(among=~(seat.sides & ACES).suits())
+    return Fork(BuryWay(bury=suit.once), BuryWay(keep=highest_bits(suit.once)), by=suit.size)
+
+
+@bury_habit(
+    "If two side suits without an ace fit into the bury, void them both.",
+    "两门没有 A 的副牌加起来埋得下，就两门都埋绝。",
+    "兩門沒有 A 的副牌加起來埋得下，就兩門都埋絕。",
+)
+def void_two_suits(seat: BurySight) -> BuryFork:
+    aceless = seat.sides & ~(seat.sides & ACES).suits()
+    first = aceless & aceless.shortest_suit()
+    second = aceless & (aceless - first).shortest_suit()
+    return Fork(
+        BuryWay(bury=first.once | second.once), BuryWay(bury=first.once, keep=highest_bits(second.once))
+    )
+
+
+@bury_habit(
+    "Bury your unpaired side 10s and kings, and do not try to bring them home in play.",
+    "副牌里不成对的 10 和 K 都埋掉，别留在手里打。",
+    "副牌裡不成對的 10 和 K 都埋掉，別留在手裡打。",
+    by="trumps",
+)
+def bury_points(seat: BurySight) -> BuryFork:
+    loose = (seat.sides.unpaired & TENS_AND_KINGS).once
+    return Fork(BuryWay(bury=loose), BuryWay(keep=loose), by=seat.trumps.size)
+
+
+@bury_habit(
+    "Keep the ace of a short side suit, and do not bury it for the sake of a void.",
+    "短门副牌里的 A 要留着，不要为了绝门把它埋掉。",
+    "短門副牌裡的 A 要留著，不要為了絕門把它埋掉。",
+)
+def keep_an_ace(seat: BurySight) -> BuryFork:
+    suit = seat.hand & seat.sides.shortest_suit()
+    return Fork(BuryWay(keep=suit.once & ACES), BuryWay(bury=suit.once), suit.size <= 5)
+
+
+@bury_habit(
+    "Never bury a trump, not even your smallest.",
+    "主牌一张也不埋，最小的也不埋。",
+    "主牌一張也不埋，最小的也不埋。",
+    by="trumps",
+)
+def keep_every_trump(seat: BurySight) -> BuryFork:
+    smallest = lowest_bits(seat.trumps.unpaired.once & SMALL)
+    return Fork(BuryWay(keep=TRUMPS), BuryWay(bury=smallest), by=seat.trumps.size)
+
+
+@bury_habit(
+    "Bury an unpaired trump 10 or king, to make sure of some trump points.",
+    "把一张不成对的主 10 或主 K 埋掉，先保住王分。",
+    "把一張不成對的主 10 或主 K 埋掉，先保住王分。",
+    by="trumps",
+)
+def bury_a_trump_point(seat: BurySight) -> BuryFork:
+    card = lowest_bits(seat.trumps.unpaired.once & TENS_AND_KINGS)
+    return Fork(BuryWay(bury=card), BuryWay(keep=TRUMPS), by=seat.trumps.size)
+
+
+@bury_habit(
+    "Keep a pair without points in your longest side suit, however low, and bury single cards.",
+    "最长那门副牌里不带分的对子，再小也留着，埋单张。",
+    "最長那門副牌裡不帶分的對子，再小也留著，埋單張。",
+)
+def keep_a_side_pair(seat: BurySight) -> BuryFork:
+    pair = lowest_bits(seat.sides.twice & seat.sides.longest_suit() & PLAIN)
+    return Fork(BuryWay(keep=pair), BuryWay(bury=pair))
+
+
+@bury_habit(
+    "With 16 trumps and three jokers or more, bury no points, and try for a slam.",
+    "有 16 张以上主牌、三个以上的王，就一分不埋，争取全击。",
+    "有 16 張以上主牌、三個以上的王，就一分不埋，爭取全擊。",
+    by="side_points",
+)
+def try_for_a_slam(seat: BurySight) -> BuryFork:
+    is_strong = (seat.trumps.size >= 16) & ((seat.hand & JOKERS).size >= 3)
+    loose = (seat.sides.unpaired & POINT_CARDS).once
+    return Fork(BuryWay(keep=POINT_CARDS), BuryWay(bury=loose), is_strong, by=seat.sides.points)

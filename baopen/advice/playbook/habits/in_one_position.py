@@ -1,0 +1,78 @@
+"""Habits at a single position, for a review, a quiz or a player."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from baopen.advice.playbook.habits import HABITS
+from baopen.advice.playbook.habits.card_arrays import CardArray
+from baopen.advice.playbook.habits.habit import Habit
+from baopen.advice.playbook.habits.sights import BurySight, SeatSight, TurnSight
+from baopen.advice.playbook.habits.ways import BuryWay, Fork
+from baopen.cards import SUITS, Cards
+from baopen.engine.planes import Ints, in_natural_layout, in_trump_layout
+from baopen.game.view import View
+
+
+class Occasion(NamedTuple):
+    """A habit's choice, which has come up. `sight` is laid out for `trump`."""
+
+    habit: Habit
+    fork: Fork[Any]
+    sight: SeatSight
+    trump: str
+
+    @property
+    def measured(self) -> int:
+        return int(np.ravel(self.fork.by)[0])
+
+    @property
+    def play(self) -> Cards:
+        """What a habit of the play does."""
+        return Cards.from_planes(in_natural_layout(self.fork.do.cards.planes[0], SUITS.index(self.trump)))
+
+    def is_kept_by(self, cards: Cards, trump: str) -> bool:
+        """`cards` are a play, or a bury."""
+        return self._fits(self.fork.do, self.fork.instead, cards, trump)
+
+    def is_broken_by(self, cards: Cards, trump: str) -> bool:
+        return self._fits(self.fork.instead, self.fork.do, cards, trump) and not self.is_kept_by(cards, trump)
+
+    def _fits(self, way: Any, other: Any, cards: Cards, trump: str) -> bool:
+        laid_out = CardArray.of(_planes(cards, self.trump))
+        if isinstance(way, BuryWay):
+            return bool(way.fits(suits_in_layout(self.trump).index(trump), laid_out, self.sight.hand)[0])
+        return bool(way.fits(laid_out, other)[0])
+
+
+def suits_in_layout(trump: str) -> list[str]:
+    return sorted(SUITS, key=trump.__eq__)
+
+
+def occasions_at_bury(held: Cards, trump: str, names: Iterable[str] = HABITS) -> Iterator[Occasion]:
+    """Among the habits with these names."""
+    yield from _occasions(names, "declarer", "bury", BurySight(CardArray.of(_planes(held, trump))), trump)
+
+
+def occasions_in_play(view: View, names: Iterable[str] = HABITS) -> Iterator[Occasion]:
+    assert view.trump
+    if view.on_table and len(view.on_table[0].stood) > 1:
+        return
+    sight = TurnSight.of(_planes(view.hand, view.trump), _planes(view.bury, view.trump), view.tables)
+    role, moment = "declarer" if view.declares else "defender", "follow" if view.on_table else "lead"
+    yield from _occasions(names, role, moment, sight, view.trump)
+
+
+def _occasions(
+    names: Iterable[str], role: str, moment: str, sight: SeatSight, trump: str
+) -> Iterator[Occasion]:
+    for habit in map(HABITS.__getitem__, names):
+        if (habit.role, habit.moment) == (role, moment) and (fork := habit.fork(sight)).comes_up(sight.hand)[
+            0
+        ]:
+            yield Occasion(habit, fork, sight, trump)
+
+
+def _planes(cards: Cards, trump: str) -> Ints:
+    return in_trump_layout([cards.planes], SUITS.index(trump))

@@ -1,0 +1,69 @@
+"""The playbook's page. Its picture is drawn in the template, so that the static site can show it too."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from baopen.advice.playbook.result import AuctionSuccess, Playbook
+from baopen.advice.table.result import THIN_BELOW
+from baopen.rules import BIDS
+from baopen_reports.pages.rendering import fill_in_pieces
+from baopen_reports.palette import GREY, PURPLE, SERIES, balance_shade
+from baopen_reports.wording import playbook as words
+from baopen_reports.wording.count import EXAMPLE_HAND, weights_table, worked_sum
+from baopen_reports.wording.phrases import Voice, warnings_in_words
+
+USUAL_BIDS = BIDS[1 : BIDS.index(180) + 1]
+COLOURS = (GREY, PURPLE, *SERIES)
+THIN_SHARE = 200  # In a short run a cell is shown if it has one auction in so many.
+
+
+@dataclass(frozen=True)
+class CountBand:
+    name: str
+    colour: str
+    cells: dict[int, AuctionSuccess]  # by bid
+
+
+def playbook_page(book: Playbook, say: Voice) -> str:
+    habits = [words.habit_in_words(price, say) for price in book.habits]
+    false = [habit for habit in reversed(habits) if habit.price.gain.clearly_negative]
+    true = [habit for habit in habits if habit.price.gain.clearly_positive]
+    undecided = [habit for habit in habits if habit not in true + false]
+    fewest = min(THIN_BELOW, 1 + sum(cell.deals for cell in book.auction_success) // THIN_SHARE)
+    bands = _bands([cell for cell in book.auction_success if cell.deals >= fewest])
+    pieces = fill_in_pieces(
+        "playbook.html",
+        book.run,
+        say,
+        warnings=warnings_in_words(book.run, say),
+        thumb=words.rule_of_thumb(book, say),
+        chart=words.chart_table(book, USUAL_BIDS, say),
+        high_bids=words.chart_table(book, BIDS[len(USUAL_BIDS) + 1 :], say),
+        first_round=words.first_round_table(book, BIDS[1:], say),
+        weights=weights_table(book.count.weights, say),
+        hand=EXAMPLE_HAND,
+        worked=worked_sum(book.count.of_hand(EXAMPLE_HAND, book.run.rules), say),
+        trials=words.trials_table(book, say),
+        seats=words.seats_table(book, say),
+        bands=bands,
+        bids=sorted({bid for band in bands for bid in band.cells}),
+        fewest=fewest,
+        shade=balance_shade,
+        sections=[
+            (kind, say(f"playbook.habits_{kind}"), say(f"playbook.lead_{kind}"), listed)
+            for kind, listed in {"true": true, "false": false, "open": undecided}.items()
+        ],
+    )
+    return "".join(pieces)
+
+
+def _bands(cells: list[AuctionSuccess]) -> list[CountBand]:
+    """The commonest, as many as have colours."""
+    by_band: defaultdict[tuple[int, int], dict[int, AuctionSuccess]] = defaultdict(dict)
+    for cell in cells:
+        by_band[cell.count_from, cell.count_to][cell.bid] = cell
+    commonest = sorted(by_band, key=lambda band: -sum(cell.deals for cell in by_band[band].values()))
+    return [
+        CountBand("{}–{}".format(*band), colour, by_band[band])
+        for band, colour in zip(sorted(commonest[: len(COLOURS)]), COLOURS, strict=False)
+    ]

@@ -15,7 +15,7 @@ from baopen.advice.playbook.standard import habit_broken
 from baopen.advice.playbook.taught import TaughtPlayer
 from baopen.cards import SUITS, Cards
 from baopen.engine.planes import in_natural_layout
-from baopen.game.position import view_after
+from baopen.game.position import check_play, view_after
 from baopen.settlement import account_of
 from baopen.simulation.settings import Settings
 from baopen.simulation.tallies import Groups
@@ -63,7 +63,7 @@ def test_both_ways_of_every_play_are_legal_and_told_apart():
                 assert occasion.is_kept_by(do, occasion.trump), occasion.habit.name
                 assert occasion.is_broken_by(instead, occasion.trump), occasion.habit.name
                 for play in (do, instead) if game.view().on_table else ():
-                    assert game.deal.is_legal(play)
+                    check_play(game.view(), play)
                 assert not do - game.view().hand and not instead - game.view().hand
                 met.add(occasion.habit.name)
             player.take_turn(game)

@@ -36,7 +36,10 @@ COUNTS = (
     "aces",
     "points",
     "second_suit",
+    "extra_length",
 )
+# A longer second suit is soon all winners, so its further cards count again, as `extra_length`.
+USUAL_SECOND_SUIT = 7
 
 
 def count_features(hands: Ints, options: int = 0) -> dict[str, Ints]:
@@ -73,6 +76,7 @@ def counts_of(cards: Planes, options: int) -> tuple[int, ...]:
     suit = longest_suit(cards)
     hand = with_trump(cards, suit)
     steps = ladder(hand.twice, options)
+    second_suit = _longest_side_suit(hand)
     return (
         suit,
         count_in(hand, TRUMPS),
@@ -84,7 +88,8 @@ def counts_of(cards: Planes, options: int) -> tuple[int, ...]:
         popcount(steps & (steps << 1) & ~(steps >> 1)),
         count_in(hand, ACES),
         5 * fives_in(hand, DECK),
-        _longest_side_suit(hand),
+        second_suit,
+        max(0, second_suit - USUAL_SECOND_SUIT),
     )
 
 

@@ -130,6 +130,6 @@ def test_a_damaged_or_newer_checkpoint_is_refused_and_kept(tmp_path, begun, spoi
 def test_a_checkpoint_that_another_run_writes_meanwhile_is_not_replaced(tmp_path, begun) -> None:
     path = tmp_path / "checkpoint"
     runner = Runner(on_progress=lambda done, _: done and path.write_bytes(begun))
-    with runner, pytest.raises(InputError, match="another table"):
+    with runner, pytest.raises(InputError, match="another run: its by is trumps,count"):
         bid_table(deals=100, checkpoint=path, runner=runner)
     assert path.read_bytes() == begun

@@ -62,3 +62,9 @@ def test_a_reckless_count_is_measured_as_a_loss() -> None:
 def test_the_second_suit_leaves_out_twos() -> None:
     hand = parse_cards("LJ S:AAKQJ998762 H:AKKQT88532 C:7 D:94")
     assert count_features(np.array([hand.planes]))["second_suit"].tolist() == [9]
+
+
+def test_extra_length_is_the_second_suit_beyond_seven(features) -> None:
+    lengths = set(zip(features["second_suit"].tolist(), features["extra_length"].tolist(), strict=True))
+    assert {(5, 0), (7, 0), (8, 1), (9, 2)} <= lengths
+    assert len(lengths) == len(set(features["second_suit"]))

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from baopen.advice.checkpoint import Checkpoint
-from baopen.advice.table.count import FIRST_WEIGHED, WEIGHED
+from baopen.advice.table.count import FIRST_WEIGHED, SECOND_WEIGHED, WEIGHED
 from baopen.advice.table.tallies import TableTally
 from baopen.simulation.settings import Settings
 
@@ -25,7 +25,7 @@ class TableCheckpoint(Checkpoint[TableTally]):
         return tuple(str(self._header["weighed"]).split(","))
 
     def _completed(self, header: dict[str, Any]) -> dict[str, Any]:
-        counts = [",".join(weighed) for weighed in (FIRST_WEIGHED, WEIGHED)]
+        counts = [",".join(weighed) for weighed in (FIRST_WEIGHED, SECOND_WEIGHED, WEIGHED)]
         if header.setdefault("weighed", counts[0]) not in counts:
             raise self._of_another_run("weighed", header["weighed"], self._header["weighed"])
         return super()._completed(header)

@@ -21,9 +21,10 @@ from baopen.simulation.settings import Settings
 
 Features = Mapping[str, Ints]
 
-# What the count of the first release weighed. A table that it began is finished with these alone.
+# What the count of each release weighed. A table that a release began is finished with those alone.
 FIRST_WEIGHED = ("trumps", "jokers", "big_jokers", "twos", "pairs", "trump_pairs", "tractors", "aces")
-WEIGHED = (*FIRST_WEIGHED, "second_suit")
+SECOND_WEIGHED = (*FIRST_WEIGHED, "second_suit")
+WEIGHED = (*SECOND_WEIGHED, "extra_length")
 # These are set by hand. A table measures the count that they give, as `error` and `loss`.
 LARGEST_WEIGHT = 9
 # The weights are fitted to the better hands: the rest seldom win an auction, however they are counted.

@@ -15,7 +15,7 @@ from baopen.simulation.games.sequence import GameSeries
 
 DealRow = dict[str, int | str | None]
 
-HAND_COLUMNS = tuple(name for name in COUNTS if name not in ("suit", "second_suit"))
+HAND_COLUMNS = tuple(name for name in COUNTS if name not in ("suit", "second_suit", "extra_length"))
 PLAY_COLUMNS = ("trick_points", "trick_trump_points", "buried_points", "buried_trump_points")
 ROW_COLUMNS = (
     *("deal", "first_bidder", "declarer", "hand", *HAND_COLUMNS, "bid", "trump", "bury", *PLAY_COLUMNS),

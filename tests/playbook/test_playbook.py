@@ -17,6 +17,7 @@ from baopen.simulation.playout import play_signature
 from baopen_reports import PLAYBOOK_FILES
 from baopen_reports.pages.playbook import playbook_page
 from baopen_reports.wording.phrases import Voice
+from baopen_reports.wording.playbook import habit_in_words
 from tests.cli.running import baopen as command
 
 PUBLISHED = Path(__file__).parents[2] / "reports" / "published"
@@ -98,6 +99,15 @@ def test_the_page_has_every_habit_once_and_owns_up_to_a_sign_that_turns(lang):
     assert [page.count(f'id="{name}"') for name in HABITS] == [1] * len(HABITS)
     warning = text("playbook.turns_among", lang, players="|").split("|")[0]
     assert page.count(warning) == sum(bool(price.turns_among) for price in book.habits) > 0
+
+
+def test_an_example_gives_the_declarer_no_partner():
+    labels = {"declarer": set(), "defender": set()}
+    for price in standard_playbook().habits:
+        labels[price.role].update(label for label, _, _ in habit_in_words(price, Voice("en")).shown)
+    seats = {"Declarer", "Defender", "Partner"}
+    assert labels["declarer"] & seats == {"Defender"}
+    assert labels["defender"] & seats == {"Declarer", "Partner"}
 
 
 @pytest.mark.parametrize("habit", ["feed_a_partner", "void_a_suit"])

@@ -159,8 +159,9 @@ def _example(example: "Example", is_bury: bool, say: Voice) -> Iterator[tuple[st
         example.hand,
         trump,
     )
+    defender = say("playbook.partner" if example.seat else "playbook.defender")
     for place, play in enumerate(example.trick, example.seat - len(example.trick)):
-        yield say("playbook.partner" if place % SEATS else "playbook.declarer"), play, trump
+        yield defender if place % SEATS else say("playbook.declarer"), play, trump
     for label, choice in zip(
         say.each("playbook.do", "playbook.instead"), (example.do, example.instead), strict=True
     ):

@@ -1,10 +1,10 @@
-"""Make the READMEs' pictures of the page: Ask, Play and Review on a phone, side by side.
+"""Make the READMEs' pictures: Ask, Play and Review on a phone, and the published playbook's chart.
 
 python docs/screenshots.py
 """
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,9 @@ from tests.web.browsing import chromium, new_page, visit
 from tests.web.serving import Client, finished, is_my_choice, reaching, serving_new_folder
 
 PICTURES = {"en": "page.png", "zh": "page.zh.png"}
+CHARTS = {"playbook.html": "chart.png", "playbook.zh.html": "chart.zh.png"}
+DOCS = Path(__file__).resolve().parent
+PUBLISHED = DOCS.parent / "reports" / "published"
 HAND = "BJ LJ S:AK92 H:AKQQ9952 C:A864 D:KJ87332"
 WIDTH, HEIGHT, SCALE, GAP = 390, 760, 1.25, 12
 BACKGROUND = "#98a2ad"
@@ -39,7 +42,7 @@ def is_last_to_choose(deal: dict[str, Any]) -> bool:
     return bool(is_my_choice(deal)) and len(deal["trick"]["plays"]) == SEATS - 1
 
 
-def side_by_side(shots: Iterator[bytes]) -> Image.Image:
+def side_by_side(shots: Iterable[bytes]) -> Image.Image:
     images = [Image.open(io.BytesIO(shot)) for shot in shots]
     width, height = images[0].size
     picture = Image.new("RGB", ((width + GAP) * len(images) + GAP, height + 2 * GAP), BACKGROUND)
@@ -55,7 +58,14 @@ def main() -> None:
         for lang, name in PICTURES.items():
             page = new_page(browser, WIDTH, HEIGHT, device_scale_factor=SCALE, locale=lang)
             picture = side_by_side(screens(page, address, under_way["id"], ended["id"]))
-            picture.save(Path(__file__).parent / name, optimize=True)
+            picture.save(DOCS / name, optimize=True)
+        for source, name in CHARTS.items():
+            page = browser.new_page(
+                viewport={"width": 2 * WIDTH, "height": HEIGHT}, device_scale_factor=SCALE
+            )
+            page.emulate_media(media="print")
+            page.set_content((PUBLISHED / source).read_text(encoding="utf-8"))
+            side_by_side([page.locator("#chart").screenshot()]).save(DOCS / name, optimize=True)
 
 
 if __name__ == "__main__":

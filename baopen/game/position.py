@@ -15,7 +15,7 @@ from baopen.game.noted_deals import replay_noted
 from baopen.game.partial_records import PartError
 from baopen.game.play import about_fault
 from baopen.game.record import NotedDeal
-from baopen.game.record_files import deal_numbered, each_deal
+from baopen.game.record_files import deal_numbered, replays_and_errors
 from baopen.game.repairs import fault_at, locate
 from baopen.game.replay import Replay
 from baopen.game.seen_plays import seat_in_prose, trick_of
@@ -116,7 +116,7 @@ def view_from_file(
     """
     number, seat = parse_count(deal, lowest=1), parse_seat(seat)
     trick = None if trick is None else parse_count(trick, lowest=1)
-    replay = deal_numbered(number, each_deal(source, rules), source_name(source))
+    replay = deal_numbered(number, replays_and_errors(source, rules), source_name(source))
     try:
         return _view_at_turn(replay, trick, seat)
     except InputError as error:

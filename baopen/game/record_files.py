@@ -50,18 +50,20 @@ def read_records(source: Source, rules: Rules | None = None) -> Iterator[Replay]
 
     `rules` are for the deals that name none.
     """
-    with closing(each_deal(source, rules)) as deals:
+    with closing(replays_and_errors(source, rules)) as deals:
         yield from map(_sound, deals)
 
 
-def each_deal(source: Source, rules: Rules | None = None) -> Generator[Replay | DealError, None, None]:
+def replays_and_errors(
+    source: Source, rules: Rules | None = None
+) -> Generator[Replay | DealError, None, None]:
     """`read_records`, but a faulty deal gives its error, and the reading goes on."""
     with streamed_text(source) as (text, beginning):
         yield from _read(text, beginning, source_name(source), rules)
 
 
 def parse_records(text: str, name: Message | str, rules: Rules | None = None) -> Iterator[Replay | DealError]:
-    """`each_deal` for a text in memory, which errors call by `name`."""
+    """`replays_and_errors` for a text in memory, which errors call by `name`."""
     return _read(StringIO(text.removeprefix("\N{BYTE ORDER MARK}"), newline=None), text, name, rules)
 
 

@@ -89,9 +89,9 @@ class Reviewing:
 
     def _deals(self, rules: Rules | None) -> "Iterator[tuple[int, Replay]]":
         def open_file() -> "Iterator[Replay | DealError]":
-            from baopen.game.record_files import each_deal
+            from baopen.game.record_files import replays_and_errors
 
-            return each_deal(self.source, rules)
+            return replays_and_errors(self.source, rules)
 
         replays, count = wait_for(open_file), 0
         while count != self.number and (deal := wait_for(partial(next, replays, None))):

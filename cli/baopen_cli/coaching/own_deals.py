@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from baopen.data_folder import data_folder
 from baopen.errors import InputError
-from baopen.game.record_files import each_deal, replay_record
+from baopen.game.record_files import replay_record, replays_and_errors
 from baopen.game.replay import Replay
 from baopen.messages import Message
 from baopen_cli.screen import warn
@@ -29,7 +29,7 @@ def _with_times() -> Iterator[tuple[float, Replay]]:
     yield from ((deal.started, replay_record(deal.record(), 1)) for deal in on_the_page if deal.is_in_totals)
     for path in folder.glob("coach-*.jsonl"):
         try:
-            for replay in each_deal(path):
+            for replay in replays_and_errors(path):
                 if isinstance(replay, Replay):
                     yield path.stat().st_mtime, replay
                 else:

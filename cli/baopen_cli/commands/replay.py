@@ -58,10 +58,10 @@ def replay(file: str, number: int, rules: str | None, rule: tuple[str, ...], for
 
 def _check_all(file: str, number: int, rules: Rules) -> "tuple[int, int, Replay | None]":
     """Names each faulty deal. Returns how many deals there are, how many are faulty, and the one wanted."""
-    from baopen.game.record_files import each_deal
+    from baopen.game.record_files import replays_and_errors
 
     checked, faulty, chosen = 0, 0, None
-    for checked, deal in enumerate(each_deal(file, rules), 1):
+    for checked, deal in enumerate(replays_and_errors(file, rules), 1):
         if isinstance(deal, InputError):
             complain(deal.message)
             faulty += 1

@@ -1,9 +1,11 @@
-"""How often the 95% intervals of short runs cover the value from a run 100 times longer.
+"""How often the 95% intervals of an answer cover the value from a far longer run.
 
 The runs are shared among declarers' hands, each after its own auction, so all deals are weighted.
+Without `--deals`, each stops when its answer is settled, as a user's does.
 """
 
 from functools import partial
+from statistics import median_high
 
 import baopen
 from baopen.advice.bid_plans import PASSING, PlanValues
@@ -12,7 +14,7 @@ from baopen.advice.bury.evaluator import figure_chunks, measure
 from baopen.simulation.intervals import rate_interval
 from benchmarks.common import Case, bid_judge, bury_judge, bury_rows, declarers, on_all_cores, plan_of, sizes
 
-TIMES = 100
+TIMES = 40
 Hits = dict[str, bool]
 
 
@@ -20,9 +22,12 @@ def covers(estimate: baopen.Estimate, truth: baopen.Estimate) -> bool:
     return estimate.low <= truth.mean <= estimate.high
 
 
-def of_bids(case: Case, deals: int, seeds: range) -> list[Hits]:
+def of_bids(case: Case, deals: int | None, seeds: range) -> list[Hits]:
     auction = case.before_call(-1)
-    longer = bid_judge(case.hand, auction, TIMES * deals, seeds.stop)
+    ask = partial(baopen.advise_bid, case.hand, auction.calls, deals=deals, threads=1)
+    answers = [ask(seed=seed) for seed in seeds]
+    usual_deals = median_high(advice.run.deals for advice in answers)
+    longer = bid_judge(case.hand, auction, TIMES * usual_deals, seeds.stop)
 
     def hits(advice) -> Hits:
         plan = plan_of(advice)
@@ -33,11 +38,10 @@ def of_bids(case: Case, deals: int, seeds: range) -> list[Hits]:
             "bid: the make rate of the winning bid": covers(advice.bids[place].make, longer.make.rate(place)),
         }
 
-    ask = partial(baopen.advise_bid, case.hand, auction.calls, deals=deals, threads=1)
-    return [hits(ask(seed=seed)) for seed in seeds]
+    return list(map(hits, answers))
 
 
-def of_buries(case: Case, deals: int, seeds: range) -> list[Hits]:
+def of_buries(case: Case, deals: int | None, seeds: range) -> list[Hits]:
     answers = [case.advise_bury(deals=deals, seed=seed) for seed in seeds]
     firsts = bury_rows(advice.best for advice in answers)
     different = without_repeats(firsts)
@@ -57,12 +61,13 @@ def of_buries(case: Case, deals: int, seeds: range) -> list[Hits]:
 def coverage(size, case: Case) -> list[Hits]:
     first_seed = (size.seed * 1000 + case.number) * 100_000
     seeds = range(first_seed, first_seed + size.runs // size.hands)
-    both = zip(of_bids(case, size.deals, seeds), of_buries(case, size.deals, seeds), strict=True)
+    deals = size.deals or None
+    both = zip(of_bids(case, deals, seeds), of_buries(case, deals, seeds), strict=True)
     return [of_bid | of_bury for of_bid, of_bury in both]
 
 
 def main() -> None:
-    size = sizes(__doc__, runs=1000, hands=40, deals=4000)
+    size = sizes(__doc__, runs=800, hands=20, deals=0)
     contested = [case for case in declarers(10 * size.hands, size.seed) if case.before_call(-1).high]
     runs = [run for some in on_all_cores(partial(coverage, size), contested[: size.hands]) for run in some]
     for name in runs[0]:

@@ -26,7 +26,7 @@ class SecondPlan(NamedTuple):
 
 
 def unsearched_loss(size, case: Case) -> float:
-    return case.advise_bury(deals=size.deals, seed=size.seed).builtin.behind.mean
+    return case.advise_bury(deals=size.deals or None, seed=size.seed).builtin.behind.mean
 
 
 def plan_of(choice) -> tuple:
@@ -35,8 +35,9 @@ def plan_of(choice) -> tuple:
 
 def against_longer(size, case: Case) -> tuple[float, SecondPlan | None]:
     """The first choice's loss, and what became of the second plan if the long run shows one."""
-    shown = case.advise_bury(deals=size.deals, seed=size.seed).choices
-    first, *others = case.advise_bury(deals=size.times * size.deals, seed=size.seed + 1).choices
+    shown = case.advise_bury(deals=size.deals or None, seed=size.seed).choices
+    longer = size.times * (size.deals or BURY_DEALS)
+    first, *others = case.advise_bury(deals=longer, seed=size.seed + 1).choices
     second = next((choice for choice in others if plan_of(choice) != plan_of(first)), None)
     rows = bury_rows([*shown, first, second or first])
     buries = without_repeats(rows)
@@ -63,7 +64,7 @@ def main() -> None:
         ["unsearched", "plans"],
         unsearched_hands=200,
         hands=40,
-        deals=BURY_DEALS,
+        deals=0,
         times=20,
         judge=20_000,
     )

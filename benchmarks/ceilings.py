@@ -42,8 +42,8 @@ TABLES = {
 def loss_to_longer(size, case: Case) -> float:
     auction = case.before_call(-(case.number % 2))
     ask = partial(baopen.advise_bid, case.hand, auction.calls, threads=1)
-    chosen = plan_of(ask(deals=size.deals, seed=size.seed))
-    better = plan_of(ask(deals=size.times * size.deals, seed=size.seed + 1))
+    chosen = plan_of(ask(deals=size.deals or None, seed=size.seed))
+    better = plan_of(ask(deals=size.times * (size.deals or BID_DEALS), seed=size.seed + 1))
     if chosen == better:
         return 0.0
     prices = bid_judge(case.hand, auction, size.judge, size.seed + 2)
@@ -66,7 +66,7 @@ def judge_fixed_ceiling(size, turn: tuple[baopen.DealRecord, int]) -> Verdict:
     game, calls = turn
     auction = Auction(game.auction[:calls], game.first_bidder)
     hand, lowest = game.hands[auction.turn], auction.open_bids[0]
-    advice = baopen.advise_bid(hand, auction.calls, deals=size.deals, seed=size.seed, threads=1)
+    advice = baopen.advise_bid(hand, auction.calls, deals=size.deals or None, seed=size.seed, threads=1)
     (ceiling,) = usual_ceilings(baopen.Player().limit(np.array([hand.planes]))).tolist()
     call = lowest if ceiling >= lowest else "pass"
     return Verdict(advice.cost_of(ceiling).mean, auction.high is not None, advice.call == call, advice.jumps)
@@ -102,7 +102,7 @@ def shift(size) -> None:
 
 def main() -> None:
     parts = {"regret": regret, "fixed": fixed, "shift": shift}
-    budgets = {"deals": BID_DEALS, "times": 20, "judge": 100_000, "shift_deals": 20_000}
+    budgets = {"deals": 0, "times": 20, "judge": 100_000, "shift_deals": 20_000}
     size = sizes(__doc__, list(parts), hands=40, turns=200, shift_hands=20, **budgets)
     for name in size.only:
         parts[name](size)

@@ -32,8 +32,8 @@ def measure(size, game: baopen.DealRecord) -> tuple[float, float, list[bool], li
     """The losses of the advice and of the fast player; whether the best, and those far behind, are errors."""
     view = real_choice(game)
     ask = partial(baopen.advise_play, view, top=1, threads=1)
-    advised = ask(deals=size.deals, seed=size.seed).best.cards
-    best = ask(deals=size.times * size.deals, seed=size.seed + 1).best.cards
+    advised = ask(deals=size.deals or None, seed=size.seed).best.cards
+    best = ask(deals=size.times * (size.deals or PLAY_DEALS), seed=size.seed + 1).best.cards
     poor = list(dict.fromkeys(baopen.Player(name).play(view) for name in ("basic", "random")))
     tries = [best, advised, baopen.Player().play(view), *poor]
     tried = ask(tries=tries, deals=size.judge, seed=size.seed + 2).tried
@@ -51,7 +51,7 @@ def measure(size, game: baopen.DealRecord) -> tuple[float, float, list[bool], li
 
 
 def main() -> None:
-    size = sizes(__doc__, positions=200, deals=PLAY_DEALS, times=20, judge=150_000, review_deals=REVIEW_DEALS)
+    size = sizes(__doc__, positions=200, deals=0, times=20, judge=150_000, review_deals=REVIEW_DEALS)
     rows = on_all_cores(partial(measure, size), games_played(size.positions, size.seed))
     advised, unsearched, of_the_best, of_the_poor = zip(*rows, strict=True)
     print_mean("Loss of the advice", advised)

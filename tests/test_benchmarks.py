@@ -83,6 +83,7 @@ RUNS = {
         "--rounds 1",
         ["default # # # #", "basic # # 100.0 #", "network #", "Signatures: default"],
     ),
+    "whole_table": ("--player level1 --deals 6", ["level1: gifts a deal: mean #", "score changes: mean #"]),
 }
 
 

@@ -26,10 +26,10 @@ class Level(NamedTuple):
 
 NO_HANDICAP = Level(0, 0.0, 0.0)
 LEVELS = {
-    "level1": Level(497, 31.5, 29.2),
-    "level2": Level(397, 22.4, 23.6),
-    "level3": Level(300, 13.7, 17.2),
-    "level4": Level(195, 6.1, 9.5),
+    "level1": Level(493, 32.0, 28.0),
+    "level2": Level(393, 22.4, 22.6),
+    "level3": Level(294, 13.8, 16.2),
+    "level4": Level(189, 6.3, 8.8),
 }
 
 

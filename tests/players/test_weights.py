@@ -9,17 +9,25 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from baopen import InputError, Player, Rules
+from baopen import InputError, Player, Rules, compare
 from baopen.compiler.jit import kernel
 from baopen.engine.planes import Ints
 from baopen.players.learned.archive import write_archive
-from baopen.players.learned.network import END, FIRST_TABLE_ROW, MAX_WEIGHT, VALUE_UNIT, value_of_list
+from baopen.players.learned.network import (
+    COARSE_STEP,
+    END,
+    FIRST_TABLE_ROW,
+    MAX_WEIGHT,
+    VALUE_UNIT,
+    value_of_list,
+)
 from baopen.players.learned.weights import (
     FIRST_FORMAT,
     FORMAT,
     SECOND_FORMAT,
     SHIPPED,
     first_release_weights,
+    load_weights,
     save_weights,
     shipped_weights,
 )
@@ -177,10 +185,25 @@ def test_weights_so_large_that_a_value_could_overflow_are_refused():
 
 
 def test_a_value_in_bytes_is_that_of_the_stored_weights_but_for_rounding():
-    weights, rng = shipped_weights(), np.random.default_rng(1)
+    weights, rng = load_weights(SECOND_RELEASE), np.random.default_rng(1)
     rows = weights.layout.net_rows["defender_follow"]
     for _ in range(20):
         chosen = rng.integers(rows.start + FIRST_TABLE_ROW, rows.stop, 40)
         exact = weights.rows[rows.start].astype(int) @ np.maximum(weights.rows[chosen].sum(axis=0), 0)
         found = value_in_bytes(np.array([rows.start, *chosen, END]), weights.address)
         assert found / VALUE_UNIT == pytest.approx(exact / VALUE_UNIT, abs=0.3)
+
+
+def test_coarse_nets_stay_coarse_in_a_file_and_play_about_as_well(tmp_path):
+    fine = load_weights(SECOND_RELEASE)
+    save_weights(fine.made_coarse(["defender_follow", "bury"]), path := tmp_path / "coarse.npz")
+    coarse = load_weights(path)
+    assert [name for name, net in coarse.layout.play_nets.items() if net.is_coarse] == ["defender_follow"]
+    changed = [
+        net for net, rows in fine.layout.net_rows.items() if (fine.rows[rows] != coarse.rows[rows]).any()
+    ]
+    assert changed == ["defender_follow"]
+    assert not (coarse.rows[coarse.layout.net_rows["defender_follow"][FIRST_TABLE_ROW:]] % COARSE_STEP).any()
+    match = compare(path, SECOND_RELEASE, deals=30_000)
+    assert match.as_declarer.mean == 0
+    assert 0 < abs(match.as_defenders.mean) < 1

@@ -33,7 +33,7 @@ from baopen.rules import Rules
 FIRST_FORMAT, SECOND_FORMAT, FORMAT = (f"baopen-player/{version}" for version in (1, 2, 3))
 SHIPPED, FIRST_SHIPPED = (Path(__file__).with_name(name) for name in ("default.npz", "first_release.npz"))
 # The fingerprints of what earlier releases shipped, which their checkpoints know as `default`.
-FORMER_DEFAULTS = ("3cc4142ece1b7dc6",)
+FORMER_DEFAULTS = ("3cc4142ece1b7dc6", "e5f435babb29158d")
 WORTH_MARKS = (50, 75, 100, 125, 150, 200, 300)
 NO_MARGINS = (0.0,) * len(WORTH_MARKS)
 # The first two formats name no repertoires. A net learnt the second one together with this table.

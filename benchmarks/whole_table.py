@@ -1,7 +1,7 @@
 """One player in all four seats: its manners, and the declarer's score beside that with `default`.
 
-Each deal keeps the auction, the trump and the bury of a simulated game. A *gift* is a point card that the last
-seat adds to the other side's trick of single cards, when it could have thrown a side card below the ace.
+Each deal keeps the auction, the trump and the bury of a simulated game. A *gift* is a point card that the
+last seat adds to the other side's trick of single cards, when it could have thrown a side card below the ace.
 """
 
 from functools import partial
@@ -30,8 +30,8 @@ def could_throw_low(view: baopen.View) -> bool:
     return any(card[1] in LOW_RANKS for card in legal - legal.in_suit(None, view.trump))
 
 
-def played_by(name: str, record: baopen.DealRecord) -> Outcome:
-    game, player, gifts = game_at(record, 0), baopen.Player(name), 0
+def played_by(player: baopen.Player, record: baopen.DealRecord) -> Outcome:
+    game, gifts = game_at(record, 0), 0
     while not game.finished:
         view = game.view()
         played = game.play(player.play(view))
@@ -45,7 +45,7 @@ def main() -> None:
     size = sizes(__doc__, player="search", deals=3000)
     records, scores = games_played(size.deals, size.seed), []
     for name in "default", size.player:
-        score, failed, gifts = np.transpose(on_all_cores(partial(played_by, name), records))
+        score, failed, gifts = np.transpose(on_all_cores(partial(played_by, baopen.Player(name)), records))
         print_mean(f"{name}: percent of deals with a failed throw", 100 * failed)
         print_mean(f"{name}: gifts a deal", gifts)
         scores.append(score)

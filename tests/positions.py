@@ -1,11 +1,15 @@
 """Positions in the play of the cards, for the tests of guessing and of advice on play."""
 
+from pathlib import Path
 from random import Random
 
 import baopen
 from baopen import Cards, Deal, Player, parse_cards
 from baopen.cards import DECK
 from tests.oracle.deal import clumped_hands, shuffled_hands
+
+# For a test that needs a deal to go a certain way, whatever weights are shipped.
+RELEASED_PLAYER = Path(__file__).parent / "released" / "afd8aee" / "player.npz"
 
 
 def deal_under_way(seed, turns, player="default", rules=None, clumped=False):

@@ -247,13 +247,15 @@ def next_batch(games: GameArrays, turns: Turns, decisions: DecisionBatch) -> boo
     """Fills the batch with turns that have candidates, if any are left."""
     first, end = turns.decided, min(turns.decided + LANES, turns.size)
     decisions.size, decisions.net, turns.decided = 0, turns.chooser, end
+    if end == first:
+        return False
     most = turns.offered[unsigned(turns.by_size[unsigned(end - 1)])]
     for place in range(first, end):
         turn = unsigned(turns.by_size[unsigned(place)])
         game, offered = unsigned(turns.games[turn]), Offer(load(turns.plays, turn), turns.offered[turn])
         room = room_at(turns.candidates[unsigned(turns.first_candidates[turn])].ctypes.data)
         enqueue(decisions, turn, games.tables[game], _seat_to_play(games, game, 0), offered, room.plays, most)
-    return end > first
+    return True
 
 
 @inlined

@@ -18,6 +18,7 @@ from baopen.simulation.runner import Chunk
 from baopen.simulation.settings import Settings
 from baopen.simulation.tallies import Weighted
 from tests.advice.hands import FAIR, FLAT, KITTY, renamed
+from tests.positions import RELEASED_PLAYER
 
 CARDS = FAIR + KITTY
 FOLLY = "BJ LJ H2 S2 HA SA SA CA"
@@ -116,7 +117,7 @@ def test_the_bury_chosen_as_safer_must_pass_on_the_other_deals():
 
 def test_the_best_bury_with_a_void_is_listed_beside_those_without():
     hand, kitty = "BJ LJ S:AK92 H:AKQQ9952 C:A864 D:KJ87332", "S:A5 H:K10 C:K3 D:106"
-    choices = baopen.advise_bury(hand, kitty, bid=120, deals=20_000).choices
+    choices = baopen.advise_bury(hand, kitty, bid=120, deals=20_000, player=RELEASED_PLAYER).choices
     assert {("H", ()), ("H", ("C",))} <= {(choice.trump, choice.voids) for choice in choices}
 
 

@@ -14,6 +14,7 @@ from tests.advice.hands import FAIR, KITTY, checked_json
 from tests.positions import deal_under_way, ending, replayed
 
 HAND = "BJ LJ S:AK92 H:AKQQ9952 C:A864 D:KJ87332"
+WITH_A_TEN = HAND.replace("D:KJ", "D:T9")
 FEW = 6000
 
 
@@ -22,8 +23,8 @@ def last_to_play(plays, hand=HAND, declarer="next"):
 
 
 def test_points_go_to_a_partners_sure_trick():
-    advice = advise_play(last_to_play("D4, DA, D6"), tries=["D7"], top=1, deals=60_000)
-    assert (str(advice.best.cards), str(advice.purpose)) == ("DK", "feed your partner")
+    advice = advise_play(last_to_play("D4, DA, D6", WITH_A_TEN), tries=["D7"], top=1, deals=60_000)
+    assert (str(advice.best.cards), str(advice.purpose)) == ("DT", "feed your partner")
     assert (advice.best.wins_trick.mean, advice.best.points_won.mean, advice.best.points_lost.mean) == (
         1,
         10,

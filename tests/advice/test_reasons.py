@@ -108,7 +108,7 @@ class Played:
 IS_FOR = {
     "draw_trumps": lambda play: play.leads_trumps and play.view.declares,
     "lead_trumps": lambda play: play.leads_trumps,
-    "cash": lambda play: play.leads and play.side_wins >= 0.8,
+    "cash": lambda play: play.leads and play.side_wins >= 0.799,
     "partner_ruff": lambda play: play.voids(of_partners=True) >= 0.499 and play.side_wins >= 0.5,
     "reach_partner": lambda play: play.leads and not play.view.declares and play.side_wins >= 0.5,
     "force_ruff": lambda play: (

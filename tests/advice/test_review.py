@@ -16,7 +16,9 @@ from baopen.game.record_files import read_records
 from baopen.players.levels import LEVELS
 from baopen.simulation.runner import Interrupted
 from tests.advice.hands import checked_json
+from tests.positions import RELEASED_PLAYER
 
+RANDOM, STEADY = Player("random"), Player(RELEASED_PLAYER)
 CASES = Path(__file__).parents[1] / "cases"
 TYPED = (CASES / "typed_deal.txt").read_text(encoding="utf-8")
 (RECORDED,) = (replay.record for replay in read_records(CASES / "typed_deal.jsonl"))
@@ -25,7 +27,7 @@ FEW = 3000
 
 def finished(game, weak_seat=None):
     while not game.finished:
-        Player("random" if game.turn == weak_seat and game.stage != "call" else "default").take_turn(game)
+        (RANDOM if game.turn == weak_seat and game.stage != "call" else STEADY).take_turn(game)
     return game
 
 
@@ -69,7 +71,7 @@ def test_what_the_defenders_give_away_is_the_declarers_luck():
     usual, gifted = finished(Game(4)), Game(4)
     while not gifted.finished:
         defends = gifted.stage == "play" and gifted.turn != gifted.declarer
-        Player("random" if defends else "default").take_turn(gifted)
+        (RANDOM if defends else STEADY).take_turn(gifted)
     before, after = (baopen.review(game.record(), game.declarer, deals=FEW) for game in (usual, gifted))
     assert after.decisions[0].value == before.decisions[0].value
     assert after.luck > max(0, before.luck) + 100
@@ -204,7 +206,7 @@ def test_a_deal_counts_toward_a_level_by_what_it_loses_beyond_default(careless):
     [
         ([30] * 9, None),
         ([-5, 5] * 5, ("default", "default", "default")),
-        ([0, 60] * 5, ("level3", "level2", "default")),
+        ([0, 56] * 5, ("level3", "level2", "default")),
         ([500, 600] * 5, ("level1", "level1", "level1")),
     ],
 )

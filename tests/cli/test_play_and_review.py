@@ -20,14 +20,15 @@ TINY = ("--deals", "200")
 @pytest.mark.parametrize(
     ("lang", "encoding", "headline"),
     [
-        ("en", "utf-8", "Play ♦K: feed your partner"),
-        ("zh", "utf-8", "出 ♦K：给同伴加分"),
-        ("zh", "gbk", "出 方块K：给同伴加分"),
-        ("zh-TW", "utf-8", "出 ♦K：給同伴加分"),
+        ("en", "utf-8", "Play ♦10: feed your partner"),
+        ("zh", "utf-8", "出 ♦10：给同伴加分"),
+        ("zh", "gbk", "出 方块10：给同伴加分"),
+        ("zh-TW", "utf-8", "出 ♦10：給同伴加分"),
     ],
 )
 def test_play_gives_the_answer_first_and_fits_the_screen(lang, encoding, headline):
-    done = baopen(*LAST_TO_PLAY, "--try", "D7", "--deals", "3000", "--lang", lang, encoding=encoding)
+    with_a_ten = (word.replace("D:KJ", "D:T9") for word in LAST_TO_PLAY)
+    done = baopen(*with_a_ten, "--try", "D7", "--deals", "12000", "--lang", lang, encoding=encoding)
     assert (done.status, done.lines[0], done.err) == (0, headline, "")
     assert done.width <= 80
 

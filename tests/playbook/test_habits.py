@@ -21,6 +21,7 @@ from baopen.simulation.settings import Settings
 from baopen.simulation.tallies import Groups
 from baopen_reports.wording.phrases import Voice
 from baopen_reports.wording.review import reason_of
+from tests.positions import RELEASED_PLAYER
 
 cards = baopen.parse_cards
 HAND = "BJ LJ S:AAK92 H:AKKQQ109952 C:A D:J876332"
@@ -154,14 +155,14 @@ def test_a_habit_is_named_only_if_the_error_breaks_it_and_the_best_choice_keeps_
 
 
 def test_a_review_names_the_habit_that_an_error_broke():
-    game, player = baopen.Game(3, first_bidder=0), baopen.Player()
+    game, player = baopen.Game(3, first_bidder=0), baopen.Player(RELEASED_PLAYER)
     game.call(250)
     player.take_turn(game)
     [occasion] = occasions_in_play(game.view(), ["trump_pair_first"])
     game.play(ways_of(occasion)[1])
     while not game.finished:
         player.take_turn(game)
-    review = baopen.review(game.record(), deals=3000)
+    review = baopen.review(game.record(), deals=3000, player=player)
     [lead] = [made for made in review.errors if made.trick == 1]
     [broken] = occasions_in_play(review.replay.view(0, 0), [lead.habit])
     assert broken.is_broken_by(lead.chosen, broken.trump) and broken.is_kept_by(lead.best, broken.trump)

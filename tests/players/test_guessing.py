@@ -20,7 +20,7 @@ from baopen.players.learned.network import VALUE_UNIT
 from baopen.players.learned.weights import shipped_weights
 from tests.oracle.game import Game, Options, without
 from tests.oracle.tricks import judge
-from tests.positions import deal_under_way, replayed
+from tests.positions import RELEASED_PLAYER, deal_under_way, replayed
 from tests.released.test_851e7f6 import HERE as RELEASED
 
 HAND = "BJ LJ S:AK92 H:AKQQ9952 C:A864 D:KJ87332"
@@ -233,11 +233,11 @@ def test_bad_questions_are_refused(tmp_path):
 
 def shortfall_of_guessed_buries():
     """How far a defender's guessed buries are rated below the best from the same cards."""
-    player, shortfalls = Player(), []
-    for seed in range(20):
+    player, shortfalls = Player(RELEASED_PLAYER), []
+    for seed in range(100):
         view = (deal := deal_under_way(seed, 1)).view()
         played, trump = deal.history[0].stood, "SHCD".index(deal.trump)
-        for hands, bury in likely_deals(view, 16)[::4]:
+        for hands, bury in likely_deals(view, 16, player=player)[::4]:
             cards = hands[deal.declarer] + played + bury
             buries = np.array([player.declare(cards, trump=deal.trump)[1].planes, bury.planes])
             shortfalls.append(-np.diff(player.rate_buries(cards.planes, trump, buries))[0])

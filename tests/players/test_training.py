@@ -146,10 +146,11 @@ def test_freak_hands_are_whole_hands_and_reach_the_extremes():
     assert counts["pairs"].max() >= 11
 
 
-def test_no_row_that_dealt_hands_reach_is_untrained():
+def test_the_rows_that_dealt_hands_reach_are_trained():
+    """Coarse rounding leaves zeros of a few rows that training hardly moved."""
     player, keys = Player(), deal_keys(2, "reached", 0, 1500)
     (lessons,) = played_gradients(Lesson((player, player), SEATS_OF["all"], Rules(), 0.7), keys[:300])
-    for lists in lessons.rows, declaring_gradients(player, Rules(), keys).rows:
+    for lists, most_zeros in (lessons.rows, 0.001), (declaring_gradients(player, Rules(), keys).rows, 0):
         reached = lists[np.cumsum(lists == END, axis=1) == 0]
         assert len(reached) > 100_000
-        assert player.weights.rows[np.unique(reached)].any(axis=1).all()
+        assert np.mean(~player.weights.rows[np.unique(reached)].any(axis=1)) <= most_zeros

@@ -4,7 +4,6 @@ import json
 import pickle
 import zipfile
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -32,9 +31,9 @@ from baopen.players.learned.weights import (
     shipped_weights,
 )
 from tests.cli.running import FEW, HAND, baopen
+from tests.positions import RELEASED_PLAYER
 
 TABLES = shipped_weights().layout.table_starts
-SECOND_RELEASE = Path(__file__).parents[1] / "released" / "afd8aee" / "player.npz"
 
 
 @kernel
@@ -96,7 +95,7 @@ def test_a_file_names_its_kinds_of_play_whatever_its_tables_hold(tmp_path):
 
 
 def test_in_the_second_format_a_role_that_was_never_retrained_keeps_the_first_kinds_of_play(tmp_path):
-    with np.load(SECOND_RELEASE) as stored:
+    with np.load(RELEASED_PLAYER) as stored:
         header, arrays = json.loads(stored["header.json"]), {name: stored[name] for name in ("lows", "highs")}
     del header["guessing_tables"]
     for net in "declarer_lead", "declarer_follow":
@@ -185,7 +184,7 @@ def test_weights_so_large_that_a_value_could_overflow_are_refused():
 
 
 def test_a_value_in_bytes_is_that_of_the_stored_weights_but_for_rounding():
-    weights, rng = load_weights(SECOND_RELEASE), np.random.default_rng(1)
+    weights, rng = load_weights(RELEASED_PLAYER), np.random.default_rng(1)
     rows = weights.layout.net_rows["defender_follow"]
     for _ in range(20):
         chosen = rng.integers(rows.start + FIRST_TABLE_ROW, rows.stop, 40)
@@ -195,7 +194,7 @@ def test_a_value_in_bytes_is_that_of_the_stored_weights_but_for_rounding():
 
 
 def test_coarse_nets_stay_coarse_in_a_file_and_play_about_as_well(tmp_path):
-    fine = load_weights(SECOND_RELEASE)
+    fine = load_weights(RELEASED_PLAYER)
     save_weights(fine.made_coarse(["defender_follow", "bury"]), path := tmp_path / "coarse.npz")
     coarse = load_weights(path)
     assert [name for name, net in coarse.layout.play_nets.items() if net.is_coarse] == ["defender_follow"]
@@ -204,6 +203,6 @@ def test_coarse_nets_stay_coarse_in_a_file_and_play_about_as_well(tmp_path):
     ]
     assert changed == ["defender_follow"]
     assert not (coarse.rows[coarse.layout.net_rows["defender_follow"][FIRST_TABLE_ROW:]] % COARSE_STEP).any()
-    match = compare(path, SECOND_RELEASE, deals=30_000)
+    match = compare(path, RELEASED_PLAYER, deals=30_000)
     assert match.as_declarer.mean == 0
     assert 0 < abs(match.as_defenders.mean) < 1

@@ -11,7 +11,9 @@ from baopen.advice.review.whole_table import TableReview
 from baopen_reports.pages.review import page_in_pieces
 from baopen_reports.wording.phrases import Voice
 from baopen_reports.wording.review import grade_in_words, verdict_of, who_lost
+from tests.positions import RELEASED_PLAYER
 
+RANDOM, STEADY = Player("random"), Player(RELEASED_PLAYER)
 SAY = Voice("en")
 
 
@@ -19,7 +21,7 @@ def reviews_of(seed, careless_declarer):
     game = Game(seed)
     while not game.finished:
         is_careless = game.stage != "call" and (game.turn == game.declarer) == careless_declarer
-        Player("random" if is_careless else "default").take_turn(game)
+        (RANDOM if is_careless else STEADY).take_turn(game)
     return [baopen.review(game.record(), seat, deals=1500) for seat in range(4)]
 
 

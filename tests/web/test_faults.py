@@ -25,7 +25,7 @@ def test_a_fault_leaves_its_traceback_in_the_terminal(
     monkeypatch.setattr(owner, name, broken)
     got, words = client.refusal(*request_)
     assert got == status
-    assert "ZeroDivisionError" in words and "terminal" in words and "BAOPEN_DEBUG" not in words
+    assert "ZeroDivisionError" in words and "report it" in words and "BAOPEN_DEBUG" not in words
     shown = capsys.readouterr().err
     assert shown.count("Traceback") == 1 and ", in broken" in shown
 

@@ -18,16 +18,16 @@ from baopen.simulation.runner import Interrupted
 from tests.advice.hands import checked_json
 from tests.positions import RELEASED_PLAYER
 
-RANDOM, STEADY = Player("random"), Player(RELEASED_PLAYER)
+DEFAULT, RANDOM, STEADY = Player(), Player("random"), Player(RELEASED_PLAYER)
 CASES = Path(__file__).parents[1] / "cases"
 TYPED = (CASES / "typed_deal.txt").read_text(encoding="utf-8")
 (RECORDED,) = (replay.record for replay in read_records(CASES / "typed_deal.jsonl"))
 FEW = 3000
 
 
-def finished(game, weak_seat=None):
+def finished(game, weak_seat=None, player=DEFAULT):
     while not game.finished:
-        (RANDOM if game.turn == weak_seat and game.stage != "call" else STEADY).take_turn(game)
+        (RANDOM if game.turn == weak_seat and game.stage != "call" else player).take_turn(game)
     return game
 
 
@@ -68,7 +68,7 @@ def test_a_sure_slam_that_is_buried_away_is_all_loss_and_no_luck(tmp_path):
 
 
 def test_what_the_defenders_give_away_is_the_declarers_luck():
-    usual, gifted = finished(Game(4)), Game(4)
+    usual, gifted = finished(Game(4), player=STEADY), Game(4)
     while not gifted.finished:
         defends = gifted.stage == "play" and gifted.turn != gifted.declarer
         (RANDOM if defends else STEADY).take_turn(gifted)

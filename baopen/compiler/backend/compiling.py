@@ -128,6 +128,8 @@ def compile_kernel(function: Callable[..., Any], symbol: str, machine: Any) -> b
             value.linkage = "internal"
     tuning = llvm.create_pipeline_tuning_options(speed_level=3)
     tuning.slp_vectorization = False
+    # With longer loops, WebKit 2.50 gives `offer_candidates` wrong registers. .ci/webkit.py checks for that.
+    tuning.loop_vectorization = tuning.loop_unrolling = not machine.triple.startswith("wasm")
     passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(module, passes)
     missing = [

@@ -16,6 +16,7 @@ from baopen.sources import PACKAGE, source_digest
 KERNEL_SOURCES = (
     "cards.py",
     "rules.py",
+    "advice/playbook/bury_ways.py",
     "compiler/*.py",
     "compiler/backend/*.py",
     "engine/*.py",

@@ -39,7 +39,7 @@ class Played:
         self.points, self.pairs = points(self.cards), len(pairs_in(self.cards))
         self.trumps = self.game.of_suit(self.cards, TRUMPS)
         self.all_trumps = self.trumps == self.cards
-        self.side_wins = self.choice.wins_trick.mean
+        self.side_wins = round(self.choice.wins_trick.mean, 12)  # 4 of 5 can come out as 0.7999…
 
     def winning(self, plays):
         return winner(self.game, Lead(self.game, plays[0]), plays[1:])
@@ -108,7 +108,7 @@ class Played:
 IS_FOR = {
     "draw_trumps": lambda play: play.leads_trumps and play.view.declares,
     "lead_trumps": lambda play: play.leads_trumps,
-    "cash": lambda play: play.leads and play.side_wins >= 0.799,
+    "cash": lambda play: play.leads and play.side_wins >= 0.8,
     "partner_ruff": lambda play: play.voids(of_partners=True) >= 0.499 and play.side_wins >= 0.5,
     "reach_partner": lambda play: play.leads and not play.view.declares and play.side_wins >= 0.5,
     "force_ruff": lambda play: (

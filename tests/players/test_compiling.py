@@ -122,9 +122,7 @@ def test_a_cache_that_cannot_be_written_only_costs_time(tmp_path):
 def test_every_file_with_helpers_that_other_folders_can_call_is_part_of_the_cache_key():
     keyed = {path for pattern in cache.KERNEL_SOURCES for path in PACKAGE.glob(pattern)}
     helpers = {
-        path
-        for path in PACKAGE.rglob("*.py")
-        if re.search("^@(in|out)lined\ndef [a-z]", path.read_text("utf-8"), re.M)
+        path for path in PACKAGE.rglob("*.py") if re.search("^@(in|out)lined", path.read_text("utf-8"), re.M)
     }
     # Nothing imports training, and a kernel's own folder is always part of its key.
     assert {path.parent.name for path in helpers - keyed} == {"training"}

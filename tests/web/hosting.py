@@ -55,7 +55,10 @@ class Host(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        name = urlsplit(self.path).path.removeprefix(f"{SUB_PATH}/") or "index.html"
+        path = urlsplit(self.path).path
+        if path == SUB_PATH:
+            return self._redirect_to_the_folder()
+        name = path.removeprefix(f"{SUB_PATH}/") or "index.html"
         content = self.server.files.get(name)
         if content is None:
             return self.send_error(HTTPStatus.NOT_FOUND)
@@ -65,6 +68,12 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.server.sent.append(name)
         self.wfile.write(content[: len(content) // 2] if self.server.breaks_off(name) else content)
+
+    def _redirect_to_the_folder(self):
+        """As static hosts do when an address lacks its last slash."""
+        self.send_response(HTTPStatus.MOVED_PERMANENTLY)
+        self.send_header("location", f"{SUB_PATH}/")
+        self.end_headers()
 
     def log_message(self, *_words):
         pass

@@ -1,11 +1,13 @@
 """Faults of the server's own, and the types of its files."""
 
 import mimetypes
+from types import SimpleNamespace
 
 import pytest
 
 import baopen
 from baopen_web.deals.store import Store
+from baopen_web.replies import report_error
 from tests.cli.running import HAND
 from tests.web.serving import Client, serving
 
@@ -25,9 +27,15 @@ def test_a_fault_leaves_its_traceback_in_the_terminal(
     monkeypatch.setattr(owner, name, broken)
     got, words = client.refusal(*request_)
     assert got == status
-    assert "ZeroDivisionError" in words and "report it" in words and "BAOPEN_DEBUG" not in words
+    assert "ZeroDivisionError" in words and "terminal" in words and "BAOPEN_DEBUG" not in words
     shown = capsys.readouterr().err
     assert shown.count("Traceback") == 1 and ", in broken" in shown
+
+
+def test_a_fault_on_the_site_sends_nobody_to_a_terminal(monkeypatch):
+    monkeypatch.setattr("baopen_web.replies.sys", SimpleNamespace(platform="emscripten"))
+    words = report_error(ZeroDivisionError(), "en")["error"]
+    assert "ZeroDivisionError" in words and "report it" in words and "terminal" not in words
 
 
 def test_a_users_slip_leaves_the_terminal_quiet(client, capsys):

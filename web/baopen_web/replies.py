@@ -1,5 +1,6 @@
 """What a handler answers, and how a failure reaches the page in the user's language."""
 
+import sys
 import traceback
 from collections.abc import Callable, Iterator
 from http import HTTPStatus
@@ -48,7 +49,8 @@ def report_error(error: Exception, lang: str) -> Json:
         return {"error": text("web.out_of_memory", lang)}
     if not isinstance(error, BaopenError):
         traceback.print_exception(error)
-        return {"error": text("web.internal_error", lang, reason=repr(error))}
+        key = "web.internal_error_on_site" if sys.platform == "emscripten" else "web.internal_error"
+        return {"error": text(key, lang, reason=repr(error))}
     place = dict(_place_of(error.message))
     return {"error": error.message.render(lang)} | ({"place": place} if place else {})
 

@@ -26,10 +26,10 @@ class Level(NamedTuple):
 
 NO_HANDICAP = Level(0, 0.0, 0.0)
 LEVELS = {
-    "level1": Level(493, 32.0, 28.0),
-    "level2": Level(393, 22.4, 22.6),
-    "level3": Level(294, 13.8, 16.2),
-    "level4": Level(189, 6.3, 8.8),
+    "level1": Level(490, 31.7, 28.2),
+    "level2": Level(392, 22.6, 22.5),
+    "level3": Level(293, 13.9, 16.0),
+    "level4": Level(188, 6.2, 8.8),
 }
 
 

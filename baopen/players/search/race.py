@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from baopen.engine.planes import Floats, Ints
+from baopen.players.learned.network import POINTS_A_NAT
 from baopen.players.search.plays import Plays
 
 # These were fitted to long playouts of 1,300 positions; benchmarks/play_regret.py measures a change.
-POINTS_A_NAT = 0.3  # how far behind a play turns out, for each nat that the net puts it behind
 UNLISTED_NATS = 0.5  # held against a play that the net was not trained on
 PRIOR_DEALS = 20  # what the net's opinion is worth
 USUAL_SPREAD, SPREAD_DEALS = 30.0, 3  # of a gap on one deal, and what that guess is worth

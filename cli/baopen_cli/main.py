@@ -18,7 +18,7 @@ ENDING_SIGNALS = [
     getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)
 ]
 CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
-OBJECTS_A_COLLECTION = 50_000  # Imports make many objects, and no garbage.
+OBJECTS_A_COLLECTION = 200_000  # Imports make many objects, and no garbage.
 
 
 class Terminated(BaseException):

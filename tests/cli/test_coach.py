@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 from baopen import Game, Player, parse_cards
-from baopen.cards import HELD_ORDER
 from baopen.game.record_files import read_records
 from tests.cli.running import BURY, FEW, HAND, KITTY, baopen
 
@@ -326,10 +325,9 @@ def test_enter_skips_the_quizs_bury_after_a_trump_is_named():
 
 
 def test_the_quiz_marks_a_play_and_refuses_an_illegal_one():
-    quiz = ("--quiz", "--topic", "play", "--seed", "5")
+    quiz = ("--quiz", "--topic", "play", "--seed", "5", "--deals", "2000")  # enough for intervals
     hand = parse_cards(re.search(r"  Hand (.*)What do", coach(options=quiz).out, re.DOTALL)[1])
-    each_card_then_a_skip = (*HELD_ORDER, "")
-    dialogue = coach(hand, *each_card_then_a_skip * 8, options=quiz)  # Ten answers make an interval.
+    dialogue = coach(hand, *reversed(list(hand)), options=quiz)
     assert "You cannot" in dialogue.err
     assert re.search(r"Plays answered: \d+, at a mean cost of \S+ ±", dialogue.prose)
     assert re.search(r"\n *yours ", dialogue.out)

@@ -15,11 +15,12 @@ from types import NoneType
 from typing import Any, TypedDict
 
 from baopen.compiler.building import compile_ahead
-from baopen.compiler.jit import kernels_in
+from baopen.compiler.jit import Kernel, kernels_in
 from baopen.engine.dealing import DEFAULT_SEED
 from baopen.errors import InputError, check_type
 from baopen.limits import MAX_BOLDNESS, MAX_DEALS, MAX_SEED
 from baopen.messages import Message
+from baopen.players.learned.weights import first_release_weights
 from baopen.players.player import Player
 from baopen.quoting import quoted
 from baopen.rules import Rules, checked_rules
@@ -29,12 +30,12 @@ from baopen.version import __version__
 
 PLAYOUT_MODULES = (
     "baopen.engine.dealing",
+    "baopen.players.counts",
     "baopen.players.bidding",
     "baopen.simulation.playout",
     "baopen.players.declaring",
     "baopen.players.side_by_side",
 )
-SEARCH_MODULES = ("baopen.players.seat", "baopen.players.search", "baopen.players.guessing")
 
 
 class RunOptions(TypedDict, total=False):
@@ -129,13 +130,22 @@ class RunInfo:
         return dict(plain(self))
 
 
+def search_kernels(*, guessing: bool) -> list[Kernel]:
+    """Those that race plays, with the nets of a declarer's varied opponents."""
+    racing = (
+        *first_release_weights().layout.kernels,
+        *kernels_in("baopen.players.seat", "baopen.players.search"),
+    )
+    return [*racing, *(kernels_in("baopen.players.guessing") if guessing else ())]
+
+
 @contextmanager
 def start_run(
-    options: RunOptions, default_deals: int, *also_needed: str
+    options: RunOptions, default_deals: int, *also_needed: Kernel
 ) -> Iterator[tuple[Settings, Runner]]:
     """Checks the options of a run of playouts, and gives it a runner of its own.
 
-    On a first use its kernels are compiled on all its threads, with those of any modules `also_needed`.
+    On a first use its kernels are compiled on all its threads, with any that are `also_needed`.
     """
     settings = Settings.of(options, default_deals)
     settings.player.check_fast()
@@ -145,7 +155,7 @@ def start_run(
             player.weights.layout for player in (settings.player, settings.opponents) if player.weights
         )
         nets = [code for layout in layouts for code in layout.kernels]
-        compile_ahead(nets + kernels_in(*also_needed, *PLAYOUT_MODULES), runner.threads)
+        compile_ahead([*nets, *also_needed, *kernels_in(*PLAYOUT_MODULES)], runner.threads)
         yield settings, runner
 
 

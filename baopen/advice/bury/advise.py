@@ -37,7 +37,7 @@ from baopen.notation.facts import Fact, Given, parse_facts
 from baopen.players.claims import is_lay_down
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.runner import Chunk, Runner
-from baopen.simulation.settings import RunInfo, RunOptions, Settings, start_run
+from baopen.simulation.settings import RunInfo, RunOptions, Settings, search_kernels, start_run
 
 BURY_DEALS = 130_000
 USUAL_CHOICES = 4
@@ -143,7 +143,7 @@ def advise_bury(
         warnings=[*card_warnings(cards), *card_warnings(kitty or Cards())],
         wants_leads=True,
     )
-    with start_run(options, BURY_DEALS) as (settings, runner):
+    with start_run(options, BURY_DEALS, *search_kernels(guessing=False)) as (settings, runner):
         return answer_bury(question, settings, runner, on_answer)
 
 

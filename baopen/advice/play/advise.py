@@ -31,7 +31,7 @@ from baopen.players.search.lines import Lines
 from baopen.players.search.plays import Plays, distinct_plays
 from baopen.players.search.race import Race
 from baopen.simulation.runner import Chunk, Runner
-from baopen.simulation.settings import SEARCH_MODULES, RunInfo, RunOptions, Settings, start_run
+from baopen.simulation.settings import RunInfo, RunOptions, Settings, search_kernels, start_run
 
 PLAY_DEALS = 48_000
 # Without a budget: the playouts for a forced play, and the most for the figures of each play shown.
@@ -64,7 +64,7 @@ def advise_play(
     facts = parse_facts(given)
     records = records_wanted(records)
 
-    with start_run(options, PLAY_DEALS, *SEARCH_MODULES) as (settings, runner):
+    with start_run(options, PLAY_DEALS, *search_kernels(guessing=True)) as (settings, runner):
         hidden = LikelyHands.of(view, settings, facts)
         evaluator = PlayEvaluator(hidden, Lines.of(view, settings.player.fast, settings.opponents.fast))
         own = settings.player.play(view)

@@ -18,6 +18,7 @@ from baopen.advice.playbook.result import Playbook
 from baopen.advice.table.count import Count
 from baopen.advice.table.plan import count_for
 from baopen.cards import SEATS
+from baopen.compiler.jit import kernels_in
 from baopen.engine.planes import Ints
 from baopen.players.player import Player
 from baopen.simulation.runner import Chunk, Runner, cut
@@ -38,10 +39,7 @@ def playbook(*, checkpoint: str | os.PathLike[str] | None = None, **options: Unp
     With a `checkpoint`, progress is saved to that file and a run with the same settings resumes from it.
     The file is left for the caller to remove once the playbook is safely stored.
     """
-    with start_run(options, DEFAULT_DEALS, "baopen.players.counts", "baopen.advice.playbook") as (
-        settings,
-        runner,
-    ):
+    with start_run(options, DEFAULT_DEALS, *kernels_in("baopen.advice.playbook")) as (settings, runner):
         header = {"format": FORMAT, "habits": ",".join(HABITS)}
         store = (
             None if checkpoint is None else Checkpoint(Path(checkpoint), PlaybookProgress, settings, header)

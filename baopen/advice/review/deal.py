@@ -29,7 +29,7 @@ from baopen.rules import Rules, checked_rules
 from baopen.settlement import account_of
 from baopen.simulation.intervals import sum_of
 from baopen.simulation.runner import Interrupted, Runner
-from baopen.simulation.settings import SEARCH_MODULES, RunInfo, RunOptions, Settings, start_run
+from baopen.simulation.settings import RunInfo, RunOptions, Settings, search_kernels, start_run
 
 REVIEW_DEALS = 32_000
 OTHER_FILLINGS = 3
@@ -59,7 +59,7 @@ def review(
         check_possible(replay.view(seat, len(replay.history)))
     judges, rivals = _judges(replay, seat), cache(partial(_judges_of_other_fillings, replay, seat))
     outcome = replay.record.score if replay.unfinished else None
-    with start_run(options, REVIEW_DEALS, *SEARCH_MODULES) as (settings, runner):
+    with start_run(options, REVIEW_DEALS, *search_kernels(guessing=True)) as (settings, runner):
         # Seeds of their own make the losses independent, so that their intervals add up.
         *seeds, last_seed = deal_keys(settings.seed, "review", 0, len(judges) + 1).tolist()
         decisions: list[Decision] = []

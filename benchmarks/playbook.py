@@ -1,7 +1,7 @@
 """The standard playbook, on deals that it was not made from.
 
 chart   At turns of simulated auctions: what the chart's call, and the count card's, lose to `bid`'s advice.
-taught  `basic` with the ten best habits, against plain `basic`.
+taught  `basic` with the best habits, against plain `basic`.
 """
 
 from functools import partial
@@ -16,8 +16,6 @@ from baopen.advice.playbook.taught import TaughtPlayer, best_habits
 from baopen.advice.table.count import published_count
 from baopen.game.auction import Auction
 from benchmarks.common import bid_judge, games_played, on_all_cores, plan_of, print_mean, sizes
-
-HABITS_TAUGHT = 10
 
 
 def turns(size) -> list[tuple[baopen.Cards, Auction]]:
@@ -55,7 +53,7 @@ def chart(size) -> None:
 
 
 def taught(size) -> None:
-    habits = best_habits(HABITS_TAUGHT)
+    habits = best_habits(size.habits)
     match = baopen.compare(TaughtPlayer("basic", habits), "basic", deals=size.deals, seed=size.seed)
     declaring, defending, in_all = (
         f"{gain.mean:+.1f} ±{gain.margin:.1f}" for gain in (match.as_declarer, match.as_defenders, match.edge)
@@ -66,7 +64,7 @@ def taught(size) -> None:
 
 def main() -> None:
     parts = {"chart": chart, "taught": taught}
-    size = sizes(__doc__, list(parts), turns=200, judge=40_000, deals=9000)
+    size = sizes(__doc__, list(parts), turns=200, judge=40_000, deals=30_000, habits=10)
     for name in size.only:
         parts[name](size)
 

@@ -174,3 +174,10 @@ def test_a_taught_player_keeps_its_habits_and_only_those():
     trump, bury = TaughtPlayer("basic", ["bury_points"]).declare(held)
     assert not cards("SK CK DK DT") - bury
     assert TaughtPlayer("basic", []).declare(held) == plain.declare(held) != (trump, bury)
+
+
+def test_a_false_saying_teaches_its_opposite():
+    held = cards("BJ C:QJ9876432 S:9876543 H:9876543 D:3")
+    view = baopen.View(0, held, cards("D:98765 S:J H:J D:J"), 0, 100, "C", baopen.Rules())
+    assert baopen.Player("basic").play(view) == cards("C3")
+    assert TaughtPlayer("basic", ["draw_with_a_small_trump"]).play(view) == cards("BJ")

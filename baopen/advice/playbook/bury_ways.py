@@ -21,6 +21,7 @@ from baopen.engine.planes import (
     one_card,
     remove,
     store,
+    suit_mask,
     with_trump,
 )
 from baopen.engine.table import options_of
@@ -58,10 +59,13 @@ def declared_by(
 
 @inlined
 def _value(hand: Planes, buried: Planes, options: int, policy: int) -> int:
-    """A hand-written player would keep trumps, then aces, then pairs."""
+    """A hand-written player would keep trumps, then aces, then voids, then pairs."""
     if policy > BASIC:
         return bury_value(hand, buried, options, policy)
-    return popcount(remove(hand, buried).twice) - 4 * count_in(buried, TRUMPS) - 2 * count_in(buried, ACES)
+    kept, voids = remove(hand, buried), 0
+    for suit in range(TRUMP_SUIT):
+        voids += (kept.once & suit_mask(suit)) == 0
+    return popcount(kept.twice) + 2 * voids - 4 * count_in(buried, ACES) - 8 * count_in(buried, TRUMPS)
 
 
 @outlined

@@ -1,13 +1,15 @@
 """A player who has learnt some habits."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from baopen.advice.playbook.bury_ways import declared_by
-from baopen.advice.playbook.habits.in_one_position import occasions_at_bury, occasions_in_play
-from baopen.advice.playbook.standard import standard_playbook, that_hold
+from baopen.advice.playbook.habits.in_one_position import Occasion, occasions_at_bury, occasions_in_play
+from baopen.advice.playbook.prices import HabitPrice
+from baopen.advice.playbook.standard import standard_playbook
 from baopen.cards import SUITS, Cards
 from baopen.game.view import View
 from baopen.notation import parse_cards
@@ -16,11 +18,26 @@ from baopen.rules import USUAL_BID, Rules, checked_rules
 
 
 def best_habits(count: int) -> list[str]:
-    return [price.habit for price in standard_playbook().habits if price.gain.clearly_positive][:count]
+    """Those that are worth most to know. A saying that proves false is worth what its opposite gains."""
+    return [price.habit for price in _by_worth()[:count]]
+
+
+def _by_worth() -> list[HabitPrice]:
+    return sorted(standard_playbook().habits, key=lambda price: -abs(price.worth.mean))
+
+
+def _better_ways(price: HabitPrice, occasions: Iterable[Occasion]) -> Iterator[Occasion]:
+    """Turned round where the opposite gains, and left out where neither way clearly does."""
+    for occasion in occasions:
+        gain, fork = price.gain_at(occasion.measured), occasion.fork
+        if gain.clearly_positive:
+            yield occasion
+        elif gain.clearly_negative:
+            yield occasion._replace(fork=replace(fork, do=fork.instead, instead=fork.do))
 
 
 class TaughtPlayer(Player):
-    """It keeps these habits wherever they hold, and otherwise plays as the player `name` does.
+    """It keeps these habits where they gain, and does the opposite where they lose. Otherwise it is `name`.
 
     Of two habits, the one that is worth more wins. In the play, a habit overrules only its own opposite.
     """
@@ -28,7 +45,7 @@ class TaughtPlayer(Player):
     def __init__(self, name: str | os.PathLike[str], habits: Iterable[str]) -> None:
         super().__init__(name)
         wanted, self._untaught = set(habits), Player(name)
-        self.habits = [price.habit for price in standard_playbook().habits if price.habit in wanted]
+        self._prices = [price for price in _by_worth() if price.habit in wanted]
 
     def declare(
         self,
@@ -40,8 +57,8 @@ class TaughtPlayer(Player):
         named, bury = super().declare(cards, bid, trump, rules)
         held, rules = (cards.hand, cards.rules) if isinstance(cards, View) else (parse_cards(cards), rules)
         planes, first_row = np.array([held.planes], np.int64), np.zeros(1, np.int64)
-        for habit in reversed(self.habits):
-            for occasion in that_hold(occasions_at_bury(held, named, [habit])):
+        for price in reversed(self._prices):
+            for occasion in _better_ways(price, occasions_at_bury(held, named, [price.habit])):
                 declared = np.array([SUITS.index(named)], np.int64), np.array([bury.planes], np.int64)
                 trumps, buries = declared_by(
                     occasion.fork.do, first_row, planes, declared, self._untaught, checked_rules(rules)
@@ -52,6 +69,10 @@ class TaughtPlayer(Player):
 
     def play(self, view: View) -> Cards:
         own = super().play(view)
-        for occasion in that_hold(occasions_in_play(view, self.habits)):
-            return occasion.play if occasion.is_broken_by(own, occasion.trump) else own
+        for price in self._prices:
+            for occasion in _better_ways(price, occasions_in_play(view, [price.habit])):
+                if occasion.is_broken_by(own, occasion.trump):
+                    return occasion.play
+                if occasion.is_kept_by(own, occasion.trump):
+                    return own
         return own

@@ -16,7 +16,7 @@ from baopen.advice.bid_prices import (
     price_chunks,
     spread_at,
 )
-from baopen.advice.drafts import Drafts
+from baopen.advice.drafts import DRAFT_PLAYOUTS, Drafts
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.advice.playbook.standard_chart import place_on_chart
 from baopen.advice.remarks import FEWEST_SOUND_DEALS, auction_cautions, sample_cautions
@@ -32,7 +32,7 @@ from baopen.players.levels import LEVELS, NO_HANDICAP, Level
 from baopen.players.search.race import expected_gain
 from baopen.settlement import account_of
 from baopen.simulation.intervals import Z
-from baopen.simulation.runner import Runner
+from baopen.simulation.runner import CHUNK_DEALS, Runner
 from baopen.simulation.settings import RunInfo, RunOptions, start_run
 
 BID_DEALS = 80_000
@@ -73,12 +73,18 @@ def advise_bid(
         hidden = HiddenHands.after(so_far, cards, settings, facts)
         drafts, warnings = Drafts(on_answer, runner), list(card_warnings(hand))
 
+        def first_draft() -> BidAdvice:
+            prices = price_bids(hidden, next(price_chunks(so_far, DRAFT_PLAYOUTS)))
+            return _advice(hidden, facts, prices, warnings, runner, DRAFT_PLAYOUTS)
+
         def is_enough(prices: Prices) -> bool:
             if is_settled(prices.choosing, hidden, runner.done):
                 return True
             drafts.offer(lambda: _advice(hidden, facts, prices, warnings, runner))
             return False
 
+        if settings.deals > CHUNK_DEALS:
+            drafts.offer(first_draft)
         prices = runner.tally(partial(price_bids, hidden), price_chunks(so_far, settings.deals), is_enough)
     advice = _advice(hidden, facts, prices, warnings, runner)
     replay = partial(
@@ -109,6 +115,7 @@ def _advice(
     prices: Prices,
     of_the_cards: Iterable[Message],
     runner: Runner,
+    playouts: int | None = None,
 ) -> BidAdvice:
     so_far = hidden.auction
     best = choose_plan(prices.choosing, hidden)
@@ -146,7 +153,7 @@ def _advice(
         weaker=_for_weaker_player(prices.choosing, hidden),
         chart=place_on_chart(hidden.known, so_far, hidden.settings),
         given=facts,
-        run=RunInfo.of(hidden.settings, runner, warnings=warnings),
+        run=RunInfo.of(hidden.settings, runner, playouts, warnings),
     )
 
 

@@ -65,6 +65,15 @@ def terms_of(own: Outcomes, theirs: Outcomes) -> Ints:
     return np.array([own.base, own.bid_factor, theirs.base, theirs.bid_factor])
 
 
+def _factors_of(declarer: Ints, bid: Ints) -> Ints:
+    """What one unit of each term adds to the account, by term and by how the auction ends."""
+    one, none = np.ones_like(bid), np.zeros_like(bid)
+    unit_scores = np.array([score_at(one, none, bid), score_at(none, one, bid)])
+    declaring = account_of(unit_scores, declares=True) * (declarer == USER)
+    defending = account_of(unit_scores, declares=False) * (declarer >= RIVAL_SEATS[0])
+    return np.vstack([declaring, defending])
+
+
 class PlanValues:
     """The user's account under some plans, all on the same deals. Passing is always one of them."""
 
@@ -76,32 +85,24 @@ class PlanValues:
         bidding = [plan for plan in dict.fromkeys(plans) if plan != PASSING]
         calls, ceilings = np.array(bidding, np.int64).reshape(-1, 2).T[:, :, None]
         after_bids = finish_auctions([ceilings, *rivals], RIVAL_SEATS[0], calls, USER, auction.passed)
-        self._endings = dict(zip(bidding, zip(*after_bids, strict=True), strict=True))
-        self._endings[PASSING] = finish_auctions(
+        endings = dict(zip(bidding, zip(*after_bids, strict=True), strict=True))
+        endings[PASSING] = finish_auctions(
             [NO_BID, *rivals], USER, auction.high, auction.high_bidder, auction.passed
         )
+        self._wins = {plan: declarer == USER for plan, (declarer, _) in endings.items()}
+        self._factors = {plan: _factors_of(*ending) for plan, ending in endings.items()}
 
     def value(self, plan: BidPlan) -> Weighted:
-        return self._sums(self._factors(plan))
+        return self._sums(self._factors[plan])
 
     def behind(self, best: BidPlan, other: BidPlan) -> Estimate:
         """The value of the one less that of the other, deal by deal."""
         if best == other:
             return Estimate(0.0, 0.0, 0.0)
-        return self._sums(self._factors(best) - self._factors(other)).estimate()
+        return self._sums(self._factors[best] - self._factors[other]).estimate()
 
     def declares(self, plan: BidPlan) -> Weighted:
-        wins = self._endings[plan][0] == USER
-        return Weighted.of_hits(self._w, self._ww, wins)
-
-    def _factors(self, plan: BidPlan) -> Ints:
-        """What one unit of each term adds to the account, by term and group."""
-        declarer, bid = self._endings[plan]
-        one, none = np.ones_like(bid), np.zeros_like(bid)
-        unit_scores = np.array([score_at(one, none, bid), score_at(none, one, bid)])
-        declaring = account_of(unit_scores, declares=True) * (declarer == USER)
-        defending = account_of(unit_scores, declares=False) * (declarer >= RIVAL_SEATS[0])
-        return np.vstack([declaring, defending])
+        return Weighted.of_hits(self._w, self._ww, self._wins[plan])
 
     def _sums(self, factors: Ints) -> Weighted:
         squares = sum(

@@ -43,7 +43,7 @@ def test_drafts_come_early_and_change_nothing(question):
     drafts = []
     advice = question(deals=17_000, on_answer=drafts.append)
     assert advice == question(deals=17_000)
-    assert drafts[0].run.deals <= 4000
+    assert 0 < drafts[0].run.deals <= 4000
     assert all(draft.run.partial and type(draft) is type(advice) for draft in drafts)
 
 

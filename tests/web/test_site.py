@@ -225,16 +225,14 @@ def test_the_browser_is_asked_to_keep_the_storage(page, host):
 
 
 @pytest.mark.parametrize(
-    ("error", "key"),
+    ("step", "error", "key"),
     [
-        ("WebAssembly.CompileError('invalid opcode')", "site.cannot_run"),
-        ("RangeError('Out of memory: Cannot allocate Wasm memory')", "web.out_of_memory"),
+        ("compileStreaming", "WebAssembly.CompileError('invalid opcode')", "site.cannot_run"),
+        ("instantiate", "RangeError('Out of memory: Cannot allocate Wasm memory')", "web.out_of_memory"),
     ],
 )
-def test_a_browser_that_cannot_start_the_engine_gets_a_plain_message(page, host, error, key):
-    host.files = with_worker_code(
-        host.files, f"WebAssembly.instantiateStreaming = async () => {{ throw new {error} }};"
-    )
+def test_a_browser_that_cannot_start_the_engine_gets_a_plain_message(page, host, step, error, key):
+    host.files = with_worker_code(host.files, f"WebAssembly.{step} = async () => {{ throw new {error} }};")
     page.goto(f"{host.address}/")
     expect(page.locator(".loading")).to_have_text(text(key, "en"))
 

@@ -13,16 +13,25 @@ const { version, page, files } = BUILD;
 const { scope } = worker.registration;
 const CACHE = `${scope} ${version}`;
 
+/**
+ * A part of the engine is kept unpacked, which spares every later start that work.
+ * @param {string} file
+ */
+async function fetchToKeep(file) {
+  const response = await fetch(file);
+  if (!response.ok) throw new Error(`${file}: ${response.status}`);
+  if (!file.startsWith("engine/")) return response;
+  const headers = { "content-type": "application/wasm", "x-unpacked": "gzip" };
+  return new Response(response.body?.pipeThrough(new DecompressionStream("gzip")), { headers });
+}
+
 /** If any download fails, so does the installation, and the version before goes on. */
 async function download() {
   const cache = await caches.open(CACHE);
-  const missing = [];
-  for (const file of files) {
-    const kept = await caches.match(file);
-    if (kept) await cache.put(file, kept);
-    else missing.push(file);
-  }
-  await cache.addAll(missing);
+  const kept = files.map(async (file) =>
+    cache.put(file, (await caches.match(file)) ?? (await fetchToKeep(file))),
+  );
+  await Promise.all(kept);
   await worker.skipWaiting();
 }
 
@@ -40,7 +49,7 @@ async function answer(request) {
   if (isPage) return new Response(page, { headers: { "content-type": "text/html; charset=utf-8" } });
   const kept = await caches.match(request);
   // A browser refuses a redirected answer for a frame, and some hosts redirect every `.html`.
-  return kept ? new Response(kept.body, kept) : fetch(request);
+  return kept?.redirected ? new Response(kept.body, kept) : (kept ?? fetch(request));
 }
 
 worker.addEventListener("install", (event) => event.waitUntil(download()));

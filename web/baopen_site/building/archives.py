@@ -1,5 +1,6 @@
 """The Python that the worker runs, as archives of bytecode: a phone would take seconds to compile it."""
 
+import json
 import shutil
 import subprocess
 from collections.abc import Iterable
@@ -29,24 +30,32 @@ UNUSED_IN_OURS = "backend building charts server static training"
 
 
 def standard_library(pyodide: Path, archive: Path) -> None:
-    with TemporaryDirectory() as folder:
+    """Python imports from the zip, which is not compressed. The same sources give the same bytes."""
+    with TemporaryDirectory() as folder, ZipFile(archive, "w") as packed:
         shutil.unpack_archive(pyodide / "python_stdlib.zip", folder)
-        _pack(Path(folder).iterdir(), UNUSED_IN_PYTHON, pyodide, archive)
+        for name, content in _compiled(Path(folder).iterdir(), UNUSED_IN_PYTHON, pyodide).items():
+            packed.writestr(ZipInfo(name), content)
 
 
-def libraries(installed: Path, pyodide: Path, archive: Path) -> None:
-    _pack(installed.iterdir(), UNUSED_IN_LIBRARIES, pyodide, archive)
+def libraries(installed: Path, pyodide: Path, bundle: Path) -> None:
+    _write_bundle(_compiled(installed.iterdir(), UNUSED_IN_LIBRARIES, pyodide), bundle)
 
 
-def own_packages(kernels: Path, pyodide: Path, archive: Path) -> None:
+def own_packages(kernels: Path, pyodide: Path, bundle: Path) -> None:
     packages = [Path(package.__path__[0]) for package in (baopen, baopen_reports, baopen_web, baopen_site)]
-    _pack([*packages, kernels], UNUSED_IN_OURS, pyodide, archive)
+    _write_bundle(_compiled([*packages, kernels], UNUSED_IN_OURS, pyodide), bundle)
 
 
-def _pack(sources: Iterable[Path], unused: str, pyodide: Path, archive: Path) -> None:
-    """The archive is not compressed, and the same sources give the same bytes."""
+def _write_bundle(files: dict[str, bytes], bundle: Path) -> None:
+    """For `unpack` in python.js, which is ten times as fast as Python's unzipping there."""
+    sizes = json.dumps({name: len(content) for name, content in files.items()})
+    bundle.write_bytes(b"".join([f"{sizes}\n".encode(), *files.values()]))
+
+
+def _compiled(sources: Iterable[Path], unused: str, pyodide: Path) -> dict[str, bytes]:
+    """The files that are needed, by their paths, with bytecode in place of Python."""
     ignored = shutil.ignore_patterns(*NEVER_NEEDED.split(), *unused.split())
-    with TemporaryDirectory() as name, ZipFile(archive, "w") as packed:
+    with TemporaryDirectory() as name:
         folder = Path(name)
         for source in sources:
             if source.is_dir() and not ignored(source.parent, [source.name]):
@@ -54,6 +63,5 @@ def _pack(sources: Iterable[Path], unused: str, pyodide: Path, archive: Path) ->
             elif not ignored(source.parent, [source.name]):
                 shutil.copy(source, folder)
         subprocess.run(["node", COMPILER, pyodide.absolute(), folder], check=True)
-        for path in sorted(folder.rglob("*")):
-            if path.is_file() and path.suffix != ".py":
-                packed.writestr(ZipInfo(path.relative_to(folder).as_posix()), path.read_bytes())
+        kept = (path for path in sorted(folder.rglob("*")) if path.is_file() and path.suffix != ".py")
+        return {path.relative_to(folder).as_posix(): path.read_bytes() for path in kept}

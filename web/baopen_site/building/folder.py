@@ -32,6 +32,7 @@ POLICY = (
 )
 HEAD = f"""<meta http-equiv="content-security-policy" content="{POLICY}">
 <meta name="referrer" content="same-origin">
+<script type="module" src="site/engine.js" async></script>
 <link rel="icon" href="icon-192.png">
 <link rel="apple-touch-icon" href="icon-192.png">
 <link rel="manifest" href="manifest.json">

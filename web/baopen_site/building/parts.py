@@ -41,8 +41,8 @@ def engine_parts(work: Path) -> dict[str, bytes]:
         *(pyodide / name for name in RUNTIME_FILES),
         _made(theirs / "pyodide-lock.json", partial(_lock_without_packages, pyodide)),
         _made(theirs / "python_stdlib.zip", partial(archives.standard_library, pyodide)),
-        _made(theirs / "libraries.zip", partial(archives.libraries, downloads / "python", pyodide)),
-        _made(ours / "baopen.zip", partial(archives.own_packages, kernels, pyodide)),
+        _made(theirs / "libraries.bundle", partial(archives.libraries, downloads / "python", pyodide)),
+        _made(ours / "baopen.bundle", partial(archives.own_packages, kernels, pyodide)),
     ]
     return {
         file.name: _made(file.with_name(f"{file.name}.gz"), partial(_compress, file)).read_bytes()

@@ -15,7 +15,6 @@ from baopen.game.record_files import replay_record
 from baopen.game.replay import Replay
 from baopen.notation import parse_seat
 from baopen.simulation.runner import Runner
-from baopen_reports.pages.review import page_in_pieces
 from baopen_web.api.pasted import text_sent
 from baopen_web.deals.dealing import STRENGTHS, first_deal, replayed
 from baopen_web.deals.followed import FollowedDeal
@@ -45,6 +44,8 @@ def review_text(site: Site, fields: Fields) -> JobFunction:
 
 
 def report(site: Site, fields: Fields) -> Document:
+    from baopen_reports.pages.review import page_in_pieces
+
     review = site.reviews.get(fields.text("name"))
     if review is None:
         raise Refusal("web.review_gone", HTTPStatus.NOT_FOUND)

@@ -126,4 +126,5 @@ class Engine extends EventTarget {
 }
 
 export const engine = new Engine();
+// The page names this file first, so that the engine loads while the rest does.
 engine.started().catch(() => {}); // The notices tell of a failure.

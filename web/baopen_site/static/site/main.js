@@ -1,12 +1,12 @@
 /** The page on the static site: the usual one, with word of the engine and the storage, and kept for offline. */
 
-import { engine } from "./engine.js"; // first, so that it loads while the page is made
 import "../main.js";
 
 import { div, element, fill, paragraph, withRole } from "../dom.js";
 import { complain, notices } from "../notices.js";
 import { say } from "../setup.js";
 import { storageNotes } from "../transfer.js";
+import { engine } from "./engine.js";
 import { storage } from "./storage.js";
 
 const bar = element("progress", { ariaLabel: say("site.loading") });

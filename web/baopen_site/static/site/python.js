@@ -5,21 +5,37 @@ import { build } from "./build.js";
 /** @typedef {(progress: number, isStalled: boolean) => unknown} OnProgress */
 
 const ROOT = new URL("../../", import.meta.url);
+const { fetch } = globalThis; // Pyodide gets another while it starts.
 const RETRY_MS = 2000;
 const DOWNLOAD_SHARE = 0.8; // of the progress bar
-const USE_KERNELS = `
+const PACKAGES = ["libraries", "baopen"];
+const WASM = "application/wasm";
+// Imports make many objects, and no garbage.
+const PREPARE = `
+import gc
+gc.set_threshold(200_000)
 from pathlib import Path
 from baopen.compiler.prebuilt import use_library
 use_library(Path("kernels.so").absolute())`;
 
 /**
- * Each part is compressed already, since not every host would do that.
+ * Each part comes compressed, since not every host would do that. The service worker keeps it unpacked.
  * @param {OnProgress} onProgress
+ * @returns {Record<string, Promise<Response>>}
  */
-async function downloadParts(onProgress) {
+function downloadParts(onProgress) {
   const parts = Object.entries(build.parts);
   const total = parts.reduce((sum, [, { bytes }]) => sum + bytes, 0);
   let received = 0;
+
+  /**
+   * @param {number} bytes
+   * @param {boolean} isStalled
+   */
+  function count(bytes, isStalled = false) {
+    received += bytes;
+    onProgress((DOWNLOAD_SHARE * received) / total, isStalled);
+  }
 
   /** @param {{path: string, bytes: number}} part */
   async function download({ path, bytes }) {
@@ -28,34 +44,50 @@ async function downloadParts(onProgress) {
       let size = 0;
       try {
         const response = await fetch(new URL(path, ROOT));
+        if (response.headers.has("x-unpacked")) {
+          count(bytes);
+          return response;
+        }
         const reader = response.ok ? response.body?.getReader() : null;
         for (let piece = await reader?.read(); piece?.value; piece = await reader?.read()) {
           pieces.push(piece.value);
           size += piece.value.length;
-          received += piece.value.length;
-          onProgress((DOWNLOAD_SHARE * received) / total, false);
+          count(piece.value.length);
         }
       } catch (error) {
         console.warn(error);
       }
-      if (size === bytes) return new Blob(pieces).stream().pipeThrough(new DecompressionStream("gzip"));
-      received -= size;
-      onProgress((DOWNLOAD_SHARE * received) / total, true);
+      if (size === bytes) {
+        const content = new Blob(pieces).stream().pipeThrough(new DecompressionStream("gzip"));
+        return new Response(content, { headers: { "content-type": WASM } });
+      }
+      count(-size, true);
       await new Promise((wake) => setTimeout(wake, RETRY_MS));
     }
   }
 
-  const contents = parts.map(async ([name, part]) => [
-    name,
-    await new Response(await download(part)).arrayBuffer(),
-  ]);
-  return Object.fromEntries(await Promise.all(contents));
+  return Object.fromEntries(parts.map(([name, part]) => [name, download(part)]));
 }
 
-/** @param {ArrayBuffer} code */
-async function importCode(code) {
-  const address = URL.createObjectURL(new Blob([code], { type: "text/javascript" }));
+/** @param {Promise<Response>} part */
+async function importCode(part) {
+  const code = new Blob([await (await part).arrayBuffer()], { type: "text/javascript" });
+  const address = URL.createObjectURL(code);
   return import(address).finally(() => URL.revokeObjectURL(address));
+}
+
+/**
+ * @param {any} files Pyodide's file system.
+ * @param {Uint8Array} bundle A line of JSON with each file's size by its path, and then their contents.
+ */
+function unpack(files, bundle) {
+  let start = bundle.indexOf("\n".charCodeAt(0)) + 1;
+  const sizes = JSON.parse(new TextDecoder().decode(bundle.subarray(0, start)));
+  for (const [name, size] of Object.entries(sizes)) {
+    const path = `${files.cwd()}/${name}`;
+    files.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    files.writeFile(path, bundle.subarray(start, (start += size)), { canOwn: true });
+  }
 }
 
 /**
@@ -63,35 +95,39 @@ async function importCode(code) {
  * @returns {Promise<{runPython: (code: string) => any}>}
  */
 export async function startPython(onProgress) {
-  const parts = await downloadParts(onProgress);
-  const python = await startPyodide(parts);
+  const parts = downloadParts(onProgress);
+  const reading = PACKAGES.map(async (name) => (await parts[`${name}.bundle`]).arrayBuffer());
+  const [python, ...bundles] = await Promise.all([startPyodide(parts), ...reading]);
   onProgress((1 + DOWNLOAD_SHARE) / 2, false);
-  for (const name of ["libraries.zip", "baopen.zip"]) python.unpackArchive(parts[name], "zip");
-  python.runPython(USE_KERNELS);
+  for (const bundle of bundles) unpack(python.FS, new Uint8Array(bundle));
+  python.runPython(PREPARE);
   return python;
 }
 
 /**
- * Pyodide fetches its files by name, and only logs a failure to start its WebAssembly.
- * @param {Record<string, ArrayBuffer>} parts
+ * Pyodide would fetch its files by name, compile its WebAssembly last, and only log a failure to start that.
+ * @param {Record<string, Promise<Response>>} parts
  */
 async function startPyodide(parts) {
-  const [{ fetch }, { instantiateStreaming }] = [globalThis, WebAssembly];
-  const headers = { "content-type": "application/wasm" };
-  globalThis.fetch = async (address) =>
-    new Response(parts[String(address).split("/").pop() ?? ""], { headers });
+  const [module, { loadPyodide }, { default: createPyodideModule }, lockFileContents] = await Promise.all([
+    WebAssembly.compileStreaming(parts["pyodide.asm.wasm"]),
+    importCode(parts["pyodide.mjs"]),
+    importCode(parts["pyodide.asm.mjs"]),
+    parts["pyodide-lock.json"].then((part) => part.text()),
+  ]);
+  const { instantiateStreaming } = WebAssembly;
+  globalThis.fetch = (address) => parts[String(address).split("/").pop() ?? ""];
   const failed = new Promise((_, reject) => {
-    WebAssembly.instantiateStreaming = (...given) => {
-      const started = instantiateStreaming(...given);
+    WebAssembly.instantiateStreaming = async (_source, imports) => {
+      const started = WebAssembly.instantiate(module, imports);
       started.catch(reject);
-      return started;
+      return { module, instance: await started };
     };
   });
-  const { loadPyodide } = await importCode(parts["pyodide.mjs"]);
   const loaded = loadPyodide({
     indexURL: ROOT.href,
-    lockFileContents: new TextDecoder().decode(parts["pyodide-lock.json"]),
-    createPyodideModule: (await importCode(parts["pyodide.asm.mjs"])).default,
+    lockFileContents,
+    createPyodideModule,
     env: { PYTHONOPTIMIZE: "2" }, // as its modules were compiled
   });
   return Promise.race([loaded, failed]).finally(() => {

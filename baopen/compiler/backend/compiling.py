@@ -19,6 +19,7 @@ from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, type_callable
 
 from baopen.compiler.backend import bits, rows, structs  # noqa: F401 (They define built-ins.)
+from baopen.compiler.backend.by_target import steps_module
 from baopen.compiler.backend.words import entry_module, numba_type
 from baopen.compiler.callees import Helper, unregistered_helpers
 from baopen.compiler.signatures import signature_of
@@ -121,7 +122,8 @@ def compile_kernel(function: Callable[..., Any], symbol: str, machine: Any) -> b
     """Object code for a target machine, whose only symbol is the entry."""
     if numba.config.DISABLE_JIT:
         raise BaopenError("compiler.jit_disabled")
-    module = _module_of(function, symbol)
+    module, for_wasm = _module_of(function, symbol), machine.triple.startswith("wasm")
+    module.link_in(llvm.parse_assembly(str(steps_module(for_wasm=for_wasm))))
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     for value in (*module.functions, *module.global_variables):
         if not value.is_declaration and value.name != symbol:
@@ -129,7 +131,7 @@ def compile_kernel(function: Callable[..., Any], symbol: str, machine: Any) -> b
     tuning = llvm.create_pipeline_tuning_options(speed_level=3)
     tuning.slp_vectorization = False
     # With longer loops, WebKit 2.50 gives `offer_candidates` wrong registers. .ci/webkit.py checks for that.
-    tuning.loop_vectorization = tuning.loop_unrolling = not machine.triple.startswith("wasm")
+    tuning.loop_vectorization = tuning.loop_unrolling = not for_wasm
     passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(module, passes)
     missing = [

@@ -7,6 +7,7 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 from baopen.compiler.backend.built_ins import family, instruction, intrinsic_of
+from baopen.compiler.backend.by_target import HALF_ROW, ROW, SHORT, dot_product, in_order
 from baopen.compiler.backend.lanes import HALF_WORDS, NARROW, WORD, VectorType, call_llvm, like, widest
 from baopen.compiler.lanes import LANES
 from baopen.compiler.rows import LOW_BIAS, ROW_BYTES, WIDTH
@@ -15,15 +16,9 @@ from baopen.compiler.structs import CACHE_LINE
 FactSizes = tuple[tuple[str, int], ...]
 
 _INT = ir.IntType(32)
-_SHORT = ir.IntType(16)
-_HALF, _SHORTS, _INTS = (
-    ir.VectorType(_SHORT, WIDTH // 2),
-    ir.VectorType(_SHORT, WIDTH),
-    ir.VectorType(_INT, WIDTH),
-)
 _BYTES = ir.VectorType(ir.IntType(8), WIDTH)
-_SUM = types.UniTuple(VectorType(_HALF), 2)
-_SUM_IN_MEMORY = ir.ArrayType(_HALF, 2)
+_SUM = types.UniTuple(VectorType(HALF_ROW), 2)
+_SUM_IN_MEMORY = ir.ArrayType(HALF_ROW, 2)
 
 
 def _pointer(builder: Any, kind: Any, address: Any, offset: Any = None) -> Any:
@@ -32,7 +27,7 @@ def _pointer(builder: Any, kind: Any, address: Any, offset: Any = None) -> Any:
 
 
 def _each(number: int) -> Any:
-    return _HALF([_SHORT(number)] * _HALF.count)
+    return HALF_ROW([SHORT(number)] * HALF_ROW.count)
 
 
 @instruction(_SUM)
@@ -40,19 +35,13 @@ def no_rows(builder: Any) -> Any:
     return _SUM_IN_MEMORY(None)
 
 
-def _in_order(builder: Any, total: Any) -> Any:
-    """Stops LLVM from regrouping a long sum, which spills every row. The only such fence is for floats."""
-    floats = builder.bitcast(total, ir.VectorType(ir.FloatType(), _HALF.count // 2))
-    return builder.bitcast(call_llvm(builder, "arithmetic.fence", floats), _HALF)
-
-
 @instruction(_SUM)
 def add_rows(builder: Any, total: Any, net: Any, rows: Any) -> Any:
     mixed, highs = cgutils.unpack_tuple(builder, total)
     for offset in cgutils.unpack_tuple(builder, rows):
-        words = builder.load(_pointer(builder, _HALF, net, offset), align=CACHE_LINE)
-        mixed = _in_order(builder, builder.add(mixed, words))
-        highs = _in_order(builder, builder.add(highs, builder.ashr(words, _each(8))))
+        words = builder.load(_pointer(builder, HALF_ROW, net, offset), align=CACHE_LINE)
+        mixed = in_order(builder, builder.add(mixed, words))
+        highs = in_order(builder, builder.add(highs, builder.ashr(words, _each(8))))
     return cgutils.pack_array(builder, [builder.sub(mixed, _each(LOW_BIAS * rows.type.count)), highs])
 
 
@@ -63,7 +52,7 @@ def add_byte_rows(builder: Any, total: Any, net: Any, rows: Any) -> Any:
     for offset in cgutils.unpack_tuple(builder, rows):
         row = builder.load(_pointer(builder, _BYTES, net, offset), align=CACHE_LINE)
         units = call_llvm(builder, "sadd.sat", units, row)
-    return builder.insert_value(total, builder.bitcast(units, _HALF), 0)
+    return builder.insert_value(total, builder.bitcast(units, HALF_ROW), 0)
 
 
 @family
@@ -95,24 +84,23 @@ def keep_rows(builder: Any, address: Any, rows: Any) -> None:
 
 
 def _times_head(builder: Any, lows: Any, highs: Any, net: Any) -> Any:
-    units = builder.shuffle_vector(lows, highs, _INTS([_INT(unit) for unit in range(WIDTH)]))
-    head = builder.load(_pointer(builder, _SHORTS, net), align=CACHE_LINE)
-    products = builder.mul(builder.sext(units, _INTS), builder.sext(head, _INTS))
-    return builder.sext(call_llvm(builder, "vector.reduce.add", products, returns=_INT), WORD)
+    units = builder.shuffle_vector(lows, highs, ir.VectorType(_INT, WIDTH)(list(range(WIDTH))))
+    head = builder.load(_pointer(builder, ROW, net), align=CACHE_LINE)
+    return builder.sext(dot_product(builder, units, head), WORD)
 
 
 @instruction()
 def value_of(builder: Any, total: Any, net: Any) -> Any:
     mixed, highs = cgutils.unpack_tuple(builder, total)
     halves = builder.sub(mixed, builder.shl(highs, _each(8))), highs
-    lows, highs = (call_llvm(builder, "smax", half, _HALF(None)) for half in halves)
+    lows, highs = (call_llvm(builder, "smax", half, HALF_ROW(None)) for half in halves)
     return _times_head(builder, lows, highs, net)
 
 
 @instruction()
 def value_of_bytes(builder: Any, total: Any, net: Any) -> Any:
     units = builder.bitcast(builder.extract_value(total, 0), _BYTES)
-    words = builder.bitcast(call_llvm(builder, "smax", units, _BYTES(None)), _HALF)
+    words = builder.bitcast(call_llvm(builder, "smax", units, _BYTES(None)), HALF_ROW)
     return _times_head(builder, builder.and_(words, _each(255)), builder.lshr(words, _each(8)), net)
 
 

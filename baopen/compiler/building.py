@@ -64,13 +64,13 @@ def _build(kernel: Compilable, wait: bool) -> bytes | None:
         return code
 
 
+def is_missing(kernel: Compilable) -> bool:
+    return not prebuilt.is_in_use() and not kernel.path.exists()
+
+
 def compile_ahead(kernels: Iterable[Compilable], processes: int) -> None:
     """Starts helpers for those that are missing. Give the kernels in the order in which they are needed."""
-    if prebuilt.is_in_use():
-        return
-    missing = [
-        kernel for kernel in dict.fromkeys(kernels) if kernel not in _expected and not kernel.path.exists()
-    ]
+    missing = [kernel for kernel in dict.fromkeys(kernels) if kernel not in _expected and is_missing(kernel)]
     _expected.update(dict.fromkeys(missing))
     for _ in range(min(processes, MOST_PROCESSES, len(missing)) - 1):
         threading.Thread(target=_run_helper, args=(missing[::-1],), daemon=True).start()

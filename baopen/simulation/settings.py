@@ -14,7 +14,7 @@ from numbers import Real
 from types import NoneType
 from typing import Any, TypedDict
 
-from baopen.compiler.building import compile_ahead
+from baopen.compiler.building import compile_ahead, is_missing
 from baopen.compiler.jit import Kernel, kernels_in
 from baopen.engine.dealing import DEFAULT_SEED
 from baopen.errors import InputError, check_type
@@ -131,12 +131,10 @@ class RunInfo:
 
 
 def search_kernels(*, guessing: bool) -> list[Kernel]:
-    """Those that race plays, with the nets of a declarer's varied opponents."""
-    racing = (
-        *first_release_weights().layout.kernels,
-        *kernels_in("baopen.players.seat", "baopen.players.search"),
-    )
-    return [*racing, *(kernels_in("baopen.players.guessing") if guessing else ())]
+    """Those that race plays. The nets of a declarer's varied opponents are loaded only at a first use."""
+    racing = kernels_in("baopen.players.seat", "baopen.players.search")
+    nets = first_release_weights().layout.kernels if any(map(is_missing, racing)) else ()
+    return [*nets, *racing, *(kernels_in("baopen.players.guessing") if guessing else ())]
 
 
 @contextmanager

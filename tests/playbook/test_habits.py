@@ -7,14 +7,16 @@ import pytest
 
 import baopen
 from baopen.advice.playbook import pricing
+from baopen.advice.playbook.bury_ways import declared_by
 from baopen.advice.playbook.examples import EXAMPLE_SIZE, Examples
 from baopen.advice.playbook.habits import HABITS
 from baopen.advice.playbook.habits.in_one_position import occasions_at_bury, occasions_in_play
+from baopen.advice.playbook.habits.ways import BuryWay
 from baopen.advice.playbook.prices import HabitPrice
 from baopen.advice.playbook.standard import habit_broken
 from baopen.advice.playbook.taught import TaughtPlayer
 from baopen.cards import SUITS, Cards
-from baopen.engine.planes import in_natural_layout
+from baopen.engine.planes import POINT_CARDS, in_natural_layout
 from baopen.game.position import check_play, view_after
 from baopen.settlement import account_of
 from baopen.simulation.settings import Settings
@@ -174,6 +176,14 @@ def test_a_taught_player_keeps_its_habits_and_only_those():
     trump, bury = TaughtPlayer("basic", ["bury_points"]).declare(held)
     assert not cards("SK CK DK DT") - bury
     assert TaughtPlayer("basic", []).declare(held) == plain.declare(held) != (trump, bury)
+
+
+def test_basic_mends_a_bury_with_the_card_that_leaves_a_void():
+    bury, basic = cards("S:K D:9876432"), baopen.Player("basic")
+    held = np.array([(cards("H:AAKKQQJJ998877 S:J9874 C:J9874 D:Q") + bury).planes])
+    declared = np.array([SUITS.index("H")]), np.array([bury.planes])
+    _, [mended] = declared_by(BuryWay(keep=POINT_CARDS), np.array([0]), held, declared, basic, baopen.Rules())
+    assert Cards.from_planes(mended) == cards("D:Q9876432")
 
 
 def test_a_false_saying_teaches_its_opposite():

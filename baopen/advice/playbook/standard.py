@@ -1,6 +1,6 @@
 """The published playbook, and the habits of it that a choice keeps or breaks."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 
 from baopen.advice.checkpoint import restored
@@ -11,6 +11,7 @@ from baopen.advice.playbook.standard_chart import stored_playbook
 from baopen.advice.table.count import published_count
 from baopen.cards import SEATS, Cards
 from baopen.rules import Rules
+from baopen.simulation.intervals import Estimate
 from baopen.simulation.settings import RunInfo
 
 
@@ -23,18 +24,19 @@ def standard_playbook() -> Playbook:
     return Playbook.of(progress, published_count(), SEATS, run)
 
 
-def that_hold(occasions: Iterable[Occasion]) -> Iterator[Occasion]:
-    """Those at which the habit is known to gain, the most valuable habit first."""
-    by_name = {occasion.habit.name: occasion for occasion in occasions}
-    for price in standard_playbook().habits:
-        if (occasion := by_name.get(price.habit)) and price.gain_at(occasion.measured).clearly_positive:
-            yield occasion
+def gain_at(occasion: Occasion) -> Estimate:
+    """What keeping the habit was measured to gain at such occasions."""
+    price = next(price for price in standard_playbook().habits if price.habit == occasion.habit.name)
+    return price.gain_at(occasion.measured)
 
 
 def habit_broken(
     occasions: Iterable[Occasion], chosen: tuple[Cards, str], best: tuple[Cards, str]
 ) -> Occasion | None:
-    """One that the `chosen` cards and trump go against, and that the `best` keep."""
-    return next(
-        (each for each in that_hold(occasions) if each.is_broken_by(*chosen) and each.is_kept_by(*best)), None
-    )
+    """The most valuable that gains here, that the `chosen` cards and trump break, and the `best` keep."""
+    by_name = {occasion.habit.name: occasion for occasion in occasions}
+    for price in standard_playbook().habits:
+        each = by_name.get(price.habit)
+        if each and gain_at(each).clearly_positive and each.is_broken_by(*chosen) and each.is_kept_by(*best):
+            return each
+    return None

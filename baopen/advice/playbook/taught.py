@@ -8,8 +8,7 @@ import numpy as np
 
 from baopen.advice.playbook.bury_ways import declared_by
 from baopen.advice.playbook.habits.in_one_position import Occasion, occasions_at_bury, occasions_in_play
-from baopen.advice.playbook.prices import HabitPrice
-from baopen.advice.playbook.standard import standard_playbook
+from baopen.advice.playbook.standard import gain_at, standard_playbook
 from baopen.cards import SUITS, Cards
 from baopen.game.view import View
 from baopen.notation import parse_cards
@@ -17,19 +16,16 @@ from baopen.players.player import Player
 from baopen.rules import USUAL_BID, Rules, checked_rules
 
 
-def best_habits(count: int) -> list[str]:
+def best_habits(count: int | None = None) -> list[str]:
     """Those that are worth most to know. A saying that proves false is worth what its opposite gains."""
-    return [price.habit for price in _by_worth()[:count]]
+    by_worth = sorted(standard_playbook().habits, key=lambda price: -abs(price.worth.mean))
+    return [price.habit for price in by_worth[:count]]
 
 
-def _by_worth() -> list[HabitPrice]:
-    return sorted(standard_playbook().habits, key=lambda price: -abs(price.worth.mean))
-
-
-def _better_ways(price: HabitPrice, occasions: Iterable[Occasion]) -> Iterator[Occasion]:
+def _better_ways(occasions: Iterable[Occasion]) -> Iterator[Occasion]:
     """Turned round where the opposite gains, and left out where neither way clearly does."""
     for occasion in occasions:
-        gain, fork = price.gain_at(occasion.measured), occasion.fork
+        gain, fork = gain_at(occasion), occasion.fork
         if gain.clearly_positive:
             yield occasion
         elif gain.clearly_negative:
@@ -45,7 +41,7 @@ class TaughtPlayer(Player):
     def __init__(self, name: str | os.PathLike[str], habits: Iterable[str]) -> None:
         super().__init__(name)
         wanted, self._untaught = set(habits), Player(name)
-        self._prices = [price for price in _by_worth() if price.habit in wanted]
+        self._habits = [habit for habit in best_habits() if habit in wanted]
 
     def declare(
         self,
@@ -57,8 +53,8 @@ class TaughtPlayer(Player):
         named, bury = super().declare(cards, bid, trump, rules)
         held, rules = (cards.hand, cards.rules) if isinstance(cards, View) else (parse_cards(cards), rules)
         planes, first_row = np.array([held.planes], np.int64), np.zeros(1, np.int64)
-        for price in reversed(self._prices):
-            for occasion in _better_ways(price, occasions_at_bury(held, named, [price.habit])):
+        for habit in reversed(self._habits):
+            for occasion in _better_ways(occasions_at_bury(held, named, [habit])):
                 declared = np.array([SUITS.index(named)], np.int64), np.array([bury.planes], np.int64)
                 trumps, buries = declared_by(
                     occasion.fork.do, first_row, planes, declared, self._untaught, checked_rules(rules)
@@ -69,10 +65,9 @@ class TaughtPlayer(Player):
 
     def play(self, view: View) -> Cards:
         own = super().play(view)
-        for price in self._prices:
-            for occasion in _better_ways(price, occasions_in_play(view, [price.habit])):
-                if occasion.is_broken_by(own, occasion.trump):
-                    return occasion.play
-                if occasion.is_kept_by(own, occasion.trump):
-                    return own
+        for occasion in _better_ways(occasions_in_play(view, self._habits)):
+            if occasion.is_broken_by(own, occasion.trump):
+                return occasion.play
+            if occasion.is_kept_by(own, occasion.trump):
+                return own
         return own

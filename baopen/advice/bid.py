@@ -75,7 +75,7 @@ def advise_bid(
 
         def first_draft() -> BidAdvice:
             prices = price_bids(hidden, next(price_chunks(so_far, DRAFT_PLAYOUTS)))
-            return _advice(hidden, facts, prices, warnings, runner, DRAFT_PLAYOUTS)
+            return _advice(hidden, facts, prices, warnings, runner)
 
         def is_enough(prices: Prices) -> bool:
             if is_settled(prices.choosing, hidden, runner.done):
@@ -115,7 +115,6 @@ def _advice(
     prices: Prices,
     of_the_cards: Iterable[Message],
     runner: Runner,
-    playouts: int | None = None,
 ) -> BidAdvice:
     so_far = hidden.auction
     best = choose_plan(prices.choosing, hidden)
@@ -153,7 +152,7 @@ def _advice(
         weaker=_for_weaker_player(prices.choosing, hidden),
         chart=place_on_chart(hidden.known, so_far, hidden.settings),
         given=facts,
-        run=RunInfo.of(hidden.settings, runner, playouts, warnings),
+        run=RunInfo.of(hidden.settings, runner, warnings=warnings),
     )
 
 

@@ -27,4 +27,5 @@ class Drafts(Generic[_Advice]):
         runner = self._runner
         if self._on_answer and self._due <= runner.done < runner.total and not runner.cancelled:
             self._due, draft = GROWTH * max(runner.done, CHUNK_DEALS), write()
-            self._on_answer(replace(draft, run=replace(draft.run, partial=True)))
+            run = replace(draft.run, deals=draft.run.deals or DRAFT_PLAYOUTS, partial=True)
+            self._on_answer(replace(draft, run=run))

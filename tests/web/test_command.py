@@ -55,7 +55,7 @@ def test_lan_prints_a_code_and_a_new_key_each_time():
         outputs = [baopen("serve", "--lan", "--no-open", "--port", 0).out for _ in range(2)]
     keys = {re.search(rf"http://{PHONE_ADDRESS}:\d+/\?key=(\S{{22}})\n", output)[1] for output in outputs}
     assert len(keys) == 2
-    assert "█" in outputs[0]
+    assert ("█" in outputs[0]) == (sys.platform != "win32")  # Its consoles may draw them twice as wide.
 
 
 def test_a_console_under_code_page_936_gets_no_block_characters():

@@ -10,10 +10,7 @@ const RETRY_MS = 2000;
 const DOWNLOAD_SHARE = 0.8; // of the progress bar
 const PACKAGES = ["libraries", "baopen"];
 const WASM = "application/wasm";
-// Imports make many objects, and no garbage.
-const PREPARE = `
-import gc
-gc.set_threshold(200_000)
+const USE_KERNELS = `
 from pathlib import Path
 from baopen.compiler.prebuilt import use_library
 use_library(Path("kernels.so").absolute())`;
@@ -100,7 +97,7 @@ export async function startPython(onProgress) {
   const [python, ...bundles] = await Promise.all([startPyodide(parts), ...reading]);
   onProgress((1 + DOWNLOAD_SHARE) / 2, false);
   for (const bundle of bundles) unpack(python.FS, new Uint8Array(bundle));
-  python.runPython(PREPARE);
+  python.runPython(USE_KERNELS);
   return python;
 }
 

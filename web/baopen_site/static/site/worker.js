@@ -5,6 +5,15 @@ import { startPython } from "./python.js";
 
 /** @import {News} from "./engine.js" */
 
+// Imports make many objects, and no garbage.
+const IMPORT_WORKER = `
+import gc
+gc.disable()
+from baopen_site.worker import Worker
+gc.freeze()
+gc.enable()
+Worker`;
+
 /** @param {News} news */
 const tell = (news) => postMessage(news);
 
@@ -32,7 +41,7 @@ async function serve() {
   // A browser that hides such addresses from workers would seem always to have a message waiting.
   const canLookUp = !isRevoked(URL.createObjectURL(new Blob()));
   const python = await startPython((progress, isStalled) => tell({ loading: { progress, isStalled } }));
-  const worker = python.runPython("from baopen_site.worker import Worker; Worker")(
+  const worker = python.runPython(IMPORT_WORKER)(
     build.deals ?? undefined,
     (/** @type {string} */ reply) => tell({ reply }),
     () => canLookUp && isRevoked(untilNext),

@@ -66,6 +66,8 @@ def card_warnings(text: str | Cards) -> list[Message]:
     if isinstance(text, Cards):
         return []
     typed = Typed(text)
+    if "bj" not in typed.folded or "sj" not in typed.folded:
+        return []
     cards = read_cards(typed, SUITS[0])  # With some trump, the hand of a note is read too.
     spelled = {(name, typed.folded[token.end - 2 : token.end]) for name, token in cards}
     # Elsewhere BJ and SJ stand for the big and the small joker.

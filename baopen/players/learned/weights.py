@@ -117,7 +117,7 @@ class Weights:
         tables = self.layout.table_rows
         for name in sorted(tables, key=lambda name: name.partition("/")[0] in DECLARING_NETS):
             if (rows := self.rows[tables[name]]).any():
-                digest.update(rows.astype("<i2").tobytes())
+                digest.update(np.ascontiguousarray(rows, "<i2").data)
         return digest.hexdigest()[:16]
 
 
@@ -180,7 +180,9 @@ def rearranged(stack: Stack, stored: NDArray[Any], starts: Mapping[str, int], pa
 def _joined(lows: NDArray[np.int8], highs: NDArray[np.int8]) -> WeightRows:
     if lows.dtype != np.int8 or highs.dtype != np.int8 or lows.shape != highs.shape:
         raise ValueError("not the two bytes of each weight")
-    return (highs.astype(np.int16) << 8) + lows
+    rows = np.left_shift(highs, 8, dtype=np.int16)
+    rows += lows
+    return rows
 
 
 def load_weights(path: Source) -> Weights:

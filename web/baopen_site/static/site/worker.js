@@ -58,4 +58,9 @@ async function serve() {
   tell({ isReady: true });
 }
 
+// Pyodide starts some steps without awaiting them, and would wait for ever if one failed.
+addEventListener("unhandledrejection", (event) => {
+  event.preventDefault();
+  fail(event.reason);
+});
 serve().catch(fail);

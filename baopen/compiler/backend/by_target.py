@@ -13,7 +13,7 @@ from baopen.compiler.rows import WIDTH
 
 SHORT = ir.IntType(16)
 ROW, HALF_ROW = ir.VectorType(SHORT, WIDTH), ir.VectorType(SHORT, WIDTH // 2)
-_WASM_SHORTS = 8  # in a vector
+_WASM_VECTOR = ir.VectorType(SHORT, 8)
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,15 @@ class Step:
         return builder.call(cgutils.get_or_insert_function(builder.module, self.signature, self.name), values)
 
 
+def _places(first: int, count: int) -> Any:
+    return ir.VectorType(HALF_WORD, count)(list(range(first, first + count)))
+
+
+def _wasm_vectors(builder: Any, shorts: Any) -> list[Any]:
+    starts = range(0, shorts.type.count, _WASM_VECTOR.count)
+    return [builder.shuffle_vector(shorts, shorts, _places(first, _WASM_VECTOR.count)) for first in starts]
+
+
 def _dot(builder: Any, *rows: Any) -> Any:
     products = builder.mul(*(builder.sext(row, ir.VectorType(HALF_WORD, WIDTH)) for row in rows))
     return call_llvm(builder, "vector.reduce.add", products, returns=HALF_WORD)
@@ -34,14 +43,10 @@ def _dot(builder: Any, *rows: Any) -> Any:
 
 def _wasm_dot(builder: Any, *rows: Any) -> Any:
     """LLVM does not find this instruction by itself."""
-    shorts, sums = ir.VectorType(SHORT, _WASM_SHORTS), ir.VectorType(HALF_WORD, _WASM_SHORTS // 2)
-    dot = ir.Function(builder.module, ir.FunctionType(sums, [shorts, shorts]), "llvm.wasm.dot")
-
-    def terms_from(first: int) -> Any:
-        places = ir.VectorType(HALF_WORD, _WASM_SHORTS)(list(range(first, first + _WASM_SHORTS)))
-        return builder.call(dot, [builder.shuffle_vector(row, row, places) for row in rows])
-
-    terms = reduce(builder.add, map(terms_from, range(0, WIDTH, _WASM_SHORTS)))
+    sums = ir.VectorType(HALF_WORD, _WASM_VECTOR.count // 2)
+    dot = ir.Function(builder.module, ir.FunctionType(sums, [_WASM_VECTOR] * 2), "llvm.wasm.dot")
+    pairs = zip(*(_wasm_vectors(builder, row) for row in rows), strict=True)
+    terms = reduce(builder.add, (builder.call(dot, pair) for pair in pairs))
     return call_llvm(builder, "vector.reduce.add", terms, returns=HALF_WORD)
 
 
@@ -51,8 +56,19 @@ def _fence(builder: Any, total: Any) -> Any:
     return builder.bitcast(call_llvm(builder, "arithmetic.fence", floats), HALF_ROW)
 
 
+def _wasm_fence(builder: Any, total: Any) -> Any:
+    """Empty assembly has a row added whole before the next. LLVM would add a quarter of every row first."""
+    keep = ir.InlineAsm(ir.FunctionType(_WASM_VECTOR, [_WASM_VECTOR]), "", "=r,0", side_effect=True)
+
+    def joined(low: Any, high: Any) -> Any:
+        return builder.shuffle_vector(low, high, _places(0, 2 * low.type.count))
+
+    first, second, third, fourth = (builder.call(keep, [part]) for part in _wasm_vectors(builder, total))
+    return joined(joined(first, second), joined(third, fourth))
+
+
 dot_product = Step("baopen_dot_product", ir.FunctionType(HALF_WORD, [ROW, ROW]), _dot, _wasm_dot)
-in_order = Step("baopen_in_order", ir.FunctionType(HALF_ROW, [HALF_ROW]), _fence, lambda _, total: total)
+in_order = Step("baopen_in_order", ir.FunctionType(HALF_ROW, [HALF_ROW]), _fence, _wasm_fence)
 
 
 def steps_module(*, for_wasm: bool) -> Any:

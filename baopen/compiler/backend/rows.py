@@ -48,11 +48,12 @@ def add_rows(builder: Any, total: Any, net: Any, rows: Any) -> Any:
 @instruction(_SUM)
 def add_byte_rows(builder: Any, total: Any, net: Any, rows: Any) -> Any:
     """The bytes take the place of the first vector."""
-    units = builder.bitcast(builder.extract_value(total, 0), _BYTES)
+    units = builder.extract_value(total, 0)
     for offset in cgutils.unpack_tuple(builder, rows):
         row = builder.load(_pointer(builder, _BYTES, net, offset), align=CACHE_LINE)
-        units = call_llvm(builder, "sadd.sat", units, row)
-    return builder.insert_value(total, builder.bitcast(units, HALF_ROW), 0)
+        added = call_llvm(builder, "sadd.sat", builder.bitcast(units, _BYTES), row)
+        units = in_order(builder, builder.bitcast(added, HALF_ROW))
+    return builder.insert_value(total, units, 0)
 
 
 @family

@@ -28,7 +28,8 @@ from tests.web.serving import BUDGET, Client, serving
 
 pytestmark = needs_browser
 
-MOST_BYTES = 14_000_000
+MOST_BYTES = 10_000_000
+OUT_OF_MEMORY = "RangeError('Out of memory: Cannot allocate Wasm memory')"
 UPDATE = """async () => {
     const registration = await navigator.serviceWorker.ready;
     const found = new Promise((wake) => (registration.onupdatefound = () => wake(registration.installing)));
@@ -65,7 +66,7 @@ def test_the_folder_is_small_and_holds_its_licences():
     [licences] = [
         content.decode("utf-8-sig") for name, content in files.items() if name.endswith("licences.txt")
     ]
-    for part in "baopen", "Pyodide", "CPython", "numpy", "jinja2", "markupsafe", "chardet":
+    for part in "baopen", "Pyodide", "CPython", "numpy", "jinja2", "markupsafe", "chardet", "xz-decompress":
         assert re.search(f"^={{9,}}\n{part}", licences, re.MULTILINE)
 
 
@@ -142,6 +143,20 @@ def test_an_upgrade_is_whole_or_not_at_all_and_keeps_the_deals(page, host):
     page.reload()
     expect(page.locator(".advice")).to_be_visible()
     assert budget_of(page) == BUDGET + 1
+
+
+def test_an_upgrade_with_a_damaged_part_leaves_the_old_version(page, host):
+    page.goto(f"{host.address}/")
+    kept_for_offline(page)
+    newer = built_site(BUDGET + 1)
+    part = next(name for name in newer if name.startswith("engine/libraries"))
+    damaged = bytearray(newer[part])
+    damaged[len(damaged) // 2] ^= 1
+    renamed = {name: data.replace(part.encode(), b"engine/new.bin") for name, data in newer.items()}
+    host.files = renamed | {"engine/new.bin": bytes(damaged)}
+    assert page.evaluate(UPDATE) == "redundant"
+    host.files = renamed | {"engine/new.bin": newer[part]}
+    assert page.evaluate(UPDATE) == "activated"
 
 
 def test_two_tabs_that_write_at_once_lose_nothing(page, host):
@@ -225,14 +240,20 @@ def test_the_browser_is_asked_to_keep_the_storage(page, host):
 
 
 @pytest.mark.parametrize(
-    ("step", "error", "key"),
+    ("step", "successes", "error", "key"),
     [
-        ("compileStreaming", "WebAssembly.CompileError('invalid opcode')", "site.cannot_run"),
-        ("instantiate", "RangeError('Out of memory: Cannot allocate Wasm memory')", "web.out_of_memory"),
+        ("compileStreaming", 0, "WebAssembly.CompileError('invalid opcode')", "site.cannot_run"),
+        ("instantiate", 0, OUT_OF_MEMORY, "web.out_of_memory"),  # in the xz decoder
+        ("instantiate", 1, OUT_OF_MEMORY, "web.out_of_memory"),  # in Pyodide
     ],
 )
-def test_a_browser_that_cannot_start_the_engine_gets_a_plain_message(page, host, step, error, key):
-    host.files = with_worker_code(host.files, f"WebAssembly.{step} = async () => {{ throw new {error} }};")
+def test_a_browser_that_cannot_start_the_engine_gets_a_plain_message(page, host, step, successes, error, key):
+    code = f"""let [real, left] = [WebAssembly.{step}, {successes}];
+        WebAssembly.{step} = async (...given) => {{
+            if (left-- <= 0) throw new {error};
+            return real(...given);
+        }};"""
+    host.files = with_worker_code(host.files, code)
     page.goto(f"{host.address}/")
     expect(page.locator(".loading")).to_have_text(text(key, "en"))
 

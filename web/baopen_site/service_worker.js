@@ -6,6 +6,8 @@
 /// <reference lib="webworker" />
 /* global BUILD */
 
+import { unpacked } from "./static/site/unpacking.js";
+
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 /** @type {{version: string, page: string, files: string[]}} */
 // @ts-expect-error The builder declares it.
@@ -20,9 +22,7 @@ const CACHE = `${scope} ${version}`;
 async function fetchToKeep(file) {
   const response = await fetch(file);
   if (!response.ok) throw new Error(`${file}: ${response.status}`);
-  if (!file.startsWith("engine/")) return response;
-  const headers = { "content-type": "application/wasm", "x-unpacked": "gzip" };
-  return new Response(response.body?.pipeThrough(new DecompressionStream("gzip")), { headers });
+  return file.startsWith("engine/") ? unpacked(await response.blob()) : response;
 }
 
 /** If any download fails, so does the installation, and the version before goes on. */

@@ -47,7 +47,7 @@ def own_packages(kernels: Path, pyodide: Path, bundle: Path) -> None:
 
 
 def _write_bundle(files: dict[str, bytes], bundle: Path) -> None:
-    """For `unpack` in python.js, which is ten times as fast as Python's unzipping there."""
+    """For `writeBundle` in python.js, which is ten times as fast as Python's unzipping there."""
     sizes = json.dumps({name: len(content) for name, content in files.items()})
     bundle.write_bytes(b"".join([f"{sizes}\n".encode(), *files.values()]))
 

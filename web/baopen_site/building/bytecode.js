@@ -5,7 +5,8 @@ import { pathToFileURL } from "node:url";
 
 const [runtime, root] = argv.slice(2);
 const { loadPyodide } = await import(pathToFileURL(`${runtime}/pyodide.mjs`).href);
-const python = await loadPyodide();
+// The columns that a traceback would underline take a tenth of the bytecode.
+const python = await loadPyodide({ env: { PYTHONNODEBUGRANGES: "1" } });
 python.FS.mkdir("/modules");
 python.mountNodeFS("/modules", root);
 python.runPython(`

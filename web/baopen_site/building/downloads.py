@@ -28,6 +28,14 @@ def download(folder: Path) -> None:
     subprocess.run([*pip, *PINS["native_wheels"]], check=True)
 
 
+def xz_decoder(folder: Path) -> str:
+    """Its package is written for CommonJS, and the site needs a module."""
+    script = folder / "node_modules" / "xz-decompress" / "dist" / "package" / "xz-decompress.min.js"
+    before = "const exports = {}, require = () => {};"
+    after = 'export const { XzReadableStream } = exports["xz-decompress"];'
+    return f"{before}\n{script.read_text(encoding='utf-8')}\n{after}\n"
+
+
 def licences(folder: Path, own: str) -> str:
     """Those of everything in the site, after our `own`."""
     texts = [("baopen", own)]

@@ -12,7 +12,7 @@ from pathlib import Path
 from baopen.messages import LANGUAGES, text
 from baopen.simulation.runner import Runner
 from baopen_reports.wording.phrases import Voice
-from baopen_site.building.downloads import licences
+from baopen_site.building.downloads import licences, xz_decoder
 from baopen_site.building.icons import FELT, icon
 from baopen_site.building.parts import digest_of, downloaded, engine_parts
 from baopen_site.mirror import Mirror
@@ -43,10 +43,11 @@ def site_files(work: Path, deals: int | None = None) -> dict[str, bytes]:
     """`deals` is the budget of a question that names none."""
     engine, parts = {}, {}
     for name, content in engine_parts(work).items():
-        path = f"engine/{name}.{digest_of(content)}.bin"  # A host might unpack a `.gz` on its own.
+        path = f"engine/{name}.{digest_of(content)}.bin"
         engine[path], parts[name] = content, {"path": path, "bytes": len(content)}
     page = _page_files() | {
-        "licences.txt": licences(downloaded(work), LICENCE.read_text("utf-8")).encode("utf-8-sig")
+        "licences.txt": licences(downloaded(work), LICENCE.read_text("utf-8")).encode("utf-8-sig"),
+        "site/xz.js": xz_decoder(downloaded(work)).encode(),
     }
     build = {"languages": LANGUAGES, "deals": deals, "parts": parts}
     index = page.pop("index.html").decode()
@@ -55,8 +56,8 @@ def site_files(work: Path, deals: int | None = None) -> dict[str, bytes]:
     files = engine | {f"{version}/{name}": content for name, content in page.items()}
     index = _index(index, version)
     kept = json.dumps({"version": version, "page": index, "files": list(files)})
-    worker = f"const BUILD = {kept};\n\n".encode() + (SITE_FOLDER / SERVICE_WORKER).read_bytes()
-    return files | {"index.html": index.encode(), SERVICE_WORKER: worker}
+    code = (SITE_FOLDER / SERVICE_WORKER).read_text(encoding="utf-8").replace("./static/", f"./{version}/")
+    return files | {"index.html": index.encode(), SERVICE_WORKER: f"const BUILD = {kept};\n\n{code}".encode()}
 
 
 def _page_files() -> dict[str, bytes]:

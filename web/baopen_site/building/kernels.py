@@ -22,7 +22,7 @@ def page_kernels() -> list[Kernel]:
             if module.name != NEEDS_DASK:
                 import_module(module.name)
     of_nets = [*shipped_weights().layout.kernels, *first_release_weights().layout.kernels]
-    return list(dict.fromkeys(kernels_in(*PACKAGES) + of_nets))
+    return sorted({*kernels_in(*PACKAGES), *of_nets}, key=lambda kernel: kernel.prebuilt_symbol)
 
 
 def link_kernels(objects: list[Path], library: Path) -> None:

@@ -1,8 +1,8 @@
 """The engine's files. Each is made once for its sources, and kept in a work folder."""
 
-import gzip
 import hashlib
 import json
+import lzma
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -18,6 +18,8 @@ from baopen_site.building.kernels import compile_to, link_kernels, page_kernels
 HERE = Path(__file__).parent
 SOURCES = ("**/*.py", "**/*.pyi", "**/*.toml", "**/*.npz", "**/*.json*", "templates/*")
 RUNTIME_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
+# A browser holds the dictionary in memory. Bytecode and WebAssembly have no alignment for `pb` to use.
+COMPRESSION = {"id": lzma.FILTER_LZMA2, "preset": 9 | lzma.PRESET_EXTREME, "dict_size": 4 << 20, "pb": 0}
 
 
 def digest_of(*contents: bytes) -> str:
@@ -45,7 +47,7 @@ def engine_parts(work: Path) -> dict[str, bytes]:
         _made(ours / "baopen.bundle", partial(archives.own_packages, kernels, pyodide)),
     ]
     return {
-        file.name: _made(file.with_name(f"{file.name}.gz"), partial(_compress, file)).read_bytes()
+        file.name: _made(file.with_name(f"{file.name}.xz"), partial(_compress, file)).read_bytes()
         for file in files
     }
 
@@ -76,4 +78,4 @@ def _lock_without_packages(pyodide: Path, lock: Path) -> None:
 
 
 def _compress(file: Path, compressed: Path) -> None:
-    compressed.write_bytes(gzip.compress(file.read_bytes(), mtime=0))
+    compressed.write_bytes(lzma.compress(file.read_bytes(), check=lzma.CHECK_CRC32, filters=[COMPRESSION]))

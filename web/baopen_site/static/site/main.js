@@ -26,7 +26,7 @@ function showEngine() {
 /** The browser's cache has the engine by then, so nothing is downloaded twice. */
 async function keepForOffline() {
   await engine.started();
-  await navigator.serviceWorker?.register("service_worker.js");
+  await navigator.serviceWorker?.register("service_worker.js", { type: "module" });
 }
 
 storageNotes.make = () => {

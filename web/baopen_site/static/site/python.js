@@ -1,6 +1,7 @@
 /** Downloading and starting Python, with baopen and its kernels. */
 
 import { build } from "./build.js";
+import { isUnpacked, unpacked } from "./unpacking.js";
 
 /** @typedef {(progress: number, isStalled: boolean) => unknown} OnProgress */
 
@@ -9,14 +10,13 @@ const { fetch } = globalThis; // Pyodide gets another while it starts.
 const RETRY_MS = 2000;
 const DOWNLOAD_SHARE = 0.8; // of the progress bar
 const PACKAGES = ["libraries", "baopen"];
-const WASM = "application/wasm";
 const USE_KERNELS = `
 from pathlib import Path
 from baopen.compiler.prebuilt import use_library
 use_library(Path("kernels.so").absolute())`;
 
 /**
- * Each part comes compressed, since not every host would do that. The service worker keeps it unpacked.
+ * The service worker, if there is one, has the parts unpacked already.
  * @param {OnProgress} onProgress
  * @returns {Record<string, Promise<Response>>}
  */
@@ -41,7 +41,7 @@ function downloadParts(onProgress) {
       let size = 0;
       try {
         const response = await fetch(new URL(path, ROOT));
-        if (response.headers.has("x-unpacked")) {
+        if (isUnpacked(response)) {
           count(bytes);
           return response;
         }
@@ -54,10 +54,7 @@ function downloadParts(onProgress) {
       } catch (error) {
         console.warn(error);
       }
-      if (size === bytes) {
-        const content = new Blob(pieces).stream().pipeThrough(new DecompressionStream("gzip"));
-        return new Response(content, { headers: { "content-type": WASM } });
-      }
+      if (size === bytes) return unpacked(new Blob(pieces));
       count(-size, true);
       await new Promise((wake) => setTimeout(wake, RETRY_MS));
     }
@@ -77,7 +74,7 @@ async function importCode(part) {
  * @param {any} files Pyodide's file system.
  * @param {Uint8Array} bundle A line of JSON with each file's size by its path, and then their contents.
  */
-function unpack(files, bundle) {
+function writeBundle(files, bundle) {
   let start = bundle.indexOf("\n".charCodeAt(0)) + 1;
   const sizes = JSON.parse(new TextDecoder().decode(bundle.subarray(0, start)));
   for (const [name, size] of Object.entries(sizes)) {
@@ -96,7 +93,7 @@ export async function startPython(onProgress) {
   const reading = PACKAGES.map(async (name) => (await parts[`${name}.bundle`]).arrayBuffer());
   const [python, ...bundles] = await Promise.all([startPyodide(parts), ...reading]);
   onProgress((1 + DOWNLOAD_SHARE) / 2, false);
-  for (const bundle of bundles) unpack(python.FS, new Uint8Array(bundle));
+  for (const bundle of bundles) writeBundle(python.FS, new Uint8Array(bundle));
   python.runPython(USE_KERNELS);
   return python;
 }

@@ -94,7 +94,7 @@ def _largest_tab() -> int:
 
 def main() -> None:
     parts = {"playouts": playouts, "visit": return_visit, "download": download, "memory": memory}
-    defaults = {"rounds": 6, "deals": 12_000, "hands": 15, "command_deals": 0, "games": 20}
+    defaults = {"rounds": 30, "deals": 12_000, "hands": 15, "command_deals": 0, "games": 20}
     size = sizes(__doc__, list(parts), checkout="../release", **defaults)
     for name in size.only:
         with hosting(built_site(size.command_deals or None)) as host, chromium() as browser:

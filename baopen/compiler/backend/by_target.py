@@ -57,7 +57,7 @@ def _fence(builder: Any, total: Any) -> Any:
 
 
 def _wasm_fence(builder: Any, total: Any) -> Any:
-    """Empty assembly has a row added whole before the next. LLVM would add a quarter of every row first."""
+    """LLVM would sum one vector of all the rows at a time, and spill. It cannot see past empty assembly."""
     keep = ir.InlineAsm(ir.FunctionType(_WASM_VECTOR, [_WASM_VECTOR]), "", "=r,0", side_effect=True)
 
     def joined(low: Any, high: Any) -> Any:

@@ -5,7 +5,7 @@ import { pathToFileURL } from "node:url";
 
 const [runtime, root] = argv.slice(2);
 const { loadPyodide } = await import(pathToFileURL(`${runtime}/pyodide.mjs`).href);
-// The columns that a traceback would underline take a tenth of the bytecode.
+// This leaves out the columns that a traceback would underline, which compress badly.
 const python = await loadPyodide({ env: { PYTHONNODEBUGRANGES: "1" } });
 python.FS.mkdir("/modules");
 python.mountNodeFS("/modules", root);

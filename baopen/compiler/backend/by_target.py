@@ -31,6 +31,10 @@ def _places(first: int, count: int) -> Any:
     return ir.VectorType(HALF_WORD, count)(list(range(first, first + count)))
 
 
+def joined(builder: Any, low: Any, high: Any) -> Any:
+    return builder.shuffle_vector(low, high, _places(0, 2 * low.type.count))
+
+
 def _wasm_vectors(builder: Any, shorts: Any) -> list[Any]:
     starts = range(0, shorts.type.count, _WASM_VECTOR.count)
     return [builder.shuffle_vector(shorts, shorts, _places(first, _WASM_VECTOR.count)) for first in starts]
@@ -59,12 +63,8 @@ def _fence(builder: Any, total: Any) -> Any:
 def _wasm_fence(builder: Any, total: Any) -> Any:
     """LLVM would sum one vector of all the rows at a time, and spill. It cannot see past empty assembly."""
     keep = ir.InlineAsm(ir.FunctionType(_WASM_VECTOR, [_WASM_VECTOR]), "", "=r,0", side_effect=True)
-
-    def joined(low: Any, high: Any) -> Any:
-        return builder.shuffle_vector(low, high, _places(0, 2 * low.type.count))
-
     first, second, third, fourth = (builder.call(keep, [part]) for part in _wasm_vectors(builder, total))
-    return joined(joined(first, second), joined(third, fourth))
+    return joined(builder, joined(builder, first, second), joined(builder, third, fourth))
 
 
 dot_product = Step("baopen_dot_product", ir.FunctionType(HALF_WORD, [ROW, ROW]), _dot, _wasm_dot)

@@ -7,7 +7,7 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 from baopen.compiler.backend.built_ins import family, instruction, intrinsic_of
-from baopen.compiler.backend.by_target import HALF_ROW, ROW, SHORT, dot_product, in_order
+from baopen.compiler.backend.by_target import HALF_ROW, ROW, SHORT, dot_product, in_order, joined
 from baopen.compiler.backend.lanes import HALF_WORDS, NARROW, WORD, VectorType, call_llvm, like, widest
 from baopen.compiler.lanes import LANES
 from baopen.compiler.rows import LOW_BIAS, ROW_BYTES, WIDTH
@@ -85,7 +85,7 @@ def keep_rows(builder: Any, address: Any, rows: Any) -> None:
 
 
 def _times_head(builder: Any, lows: Any, highs: Any, net: Any) -> Any:
-    units = builder.shuffle_vector(lows, highs, ir.VectorType(_INT, WIDTH)(list(range(WIDTH))))
+    units = joined(builder, lows, highs)
     head = builder.load(_pointer(builder, ROW, net), align=CACHE_LINE)
     return builder.sext(dot_product(builder, units, head), WORD)
 

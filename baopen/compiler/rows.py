@@ -36,7 +36,7 @@ def as_words(rows: NDArray[np.int16]) -> NDArray[np.int16]:
 
 
 def as_byte_pairs(rows: NDArray[np.int16]) -> NDArray[np.int16]:
-    """Likewise for `add_byte_rows`, whose low bytes have a sign of their own."""
+    """Likewise for a coarse net, whose low bytes have a sign of their own."""
     return as_words(rows) ^ LOW_BIAS
 
 
@@ -53,11 +53,6 @@ def add_rows(total: Sum, net: int, rows: Iterable[int]) -> Sum:
 @built_in
 def value_of(total: Sum, net: int) -> int:
     """The dot product of the head, with which a net begins, and the positive part of a sum."""
-
-
-@built_in
-def add_byte_rows(total: Sum, net: int, rows: Iterable[int]) -> Sum:
-    """`add_rows` for a sum in bytes, each of which stops at the ends of its range."""
 
 
 @built_in
@@ -80,9 +75,12 @@ def keep_rows(address: int, rows: Rows) -> None:
     """Stores rows that were found for all lanes at once, table after table, as 32-bit numbers."""
 
 
-def rows_in_lane(tables: int) -> Callable[[int, int], Rows]:
-    """A function that reads one lane's rows from the address where `keep_rows` stored so many tables."""
-    return BuiltIn("rows_in_lane", (tables,))
+def lane_adder(tables: int, *, is_coarse: bool) -> Callable[[Sum, int, int, int], Sum]:
+    """A function like `add_rows` that takes, for the rows, where `keep_rows` stored so many, and a lane.
+
+    A coarse net's sum is in bytes, each of which stops at the ends of its range.
+    """
+    return BuiltIn("lane_adder", (tables, is_coarse))
 
 
 @built_in

@@ -1,5 +1,6 @@
 """The LLVM IR of `baopen.compiler.rows`, which explains how a row is laid out."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from llvmlite import ir
@@ -35,36 +36,42 @@ def no_rows(builder: Any) -> Any:
     return _SUM_IN_MEMORY(None)
 
 
-@instruction(_SUM)
-def add_rows(builder: Any, total: Any, net: Any, rows: Any) -> Any:
-    mixed, highs = cgutils.unpack_tuple(builder, total)
-    for offset in cgutils.unpack_tuple(builder, rows):
+def _add_word_rows(builder: Any, total: Any, net: Any, offsets: Iterable[Any]) -> Any:
+    (mixed, highs), bias = cgutils.unpack_tuple(builder, total), 0
+    for offset in offsets:
         words = builder.load(_pointer(builder, HALF_ROW, net, offset), align=CACHE_LINE)
         mixed = in_order(builder, builder.add(mixed, words))
         highs = in_order(builder, builder.add(highs, builder.ashr(words, _each(8))))
-    return cgutils.pack_array(builder, [builder.sub(mixed, _each(LOW_BIAS * rows.type.count)), highs])
+        bias += LOW_BIAS
+    return cgutils.pack_array(builder, [builder.sub(mixed, _each(bias)), highs])
 
 
-@instruction(_SUM)
-def add_byte_rows(builder: Any, total: Any, net: Any, rows: Any) -> Any:
+def _add_byte_rows(builder: Any, total: Any, net: Any, offsets: Iterable[Any]) -> Any:
     """The bytes take the place of the first vector."""
     units = builder.extract_value(total, 0)
-    for offset in cgutils.unpack_tuple(builder, rows):
+    for offset in offsets:
         row = builder.load(_pointer(builder, _BYTES, net, offset), align=CACHE_LINE)
         added = call_llvm(builder, "sadd.sat", builder.bitcast(units, _BYTES), row)
         units = in_order(builder, builder.bitcast(added, HALF_ROW))
     return builder.insert_value(total, units, 0)
 
 
+@instruction(_SUM)
+def add_rows(builder: Any, total: Any, net: Any, rows: Any) -> Any:
+    return _add_word_rows(builder, total, net, cgutils.unpack_tuple(builder, rows))
+
+
 @family
-def rows_in_lane(tables: int) -> Any:
+def lane_adder(tables: int, is_coarse: bool) -> Any:
+    add = _add_byte_rows if is_coarse else _add_word_rows
 
-    def emit(builder: Any, address: Any, lane: Any) -> Any:
+    def emit(builder: Any, total: Any, net: Any, address: Any, lane: Any) -> Any:
         first = builder.gep(builder.inttoptr(address, _INT.as_pointer()), [lane])
-        offsets = (builder.load(builder.gep(first, [WORD(LANES * table)])) for table in range(tables))
-        return cgutils.pack_array(builder, [builder.zext(offset, WORD) for offset in offsets])
+        places = (builder.gep(first, [WORD(LANES * table)], inbounds=True) for table in range(tables))
+        # A generator reads each offset just before its row. Read all at once, they spill in WebAssembly.
+        return add(builder, total, net, (builder.zext(builder.load(place), WORD) for place in places))
 
-    return intrinsic_of(emit, types.UniTuple(types.int64, tables))
+    return intrinsic_of(emit, _SUM)
 
 
 @instruction(types.none)

@@ -20,8 +20,8 @@ from baopen.compiler.rows import (
     keep_rows,
     keep_sum,
     kept_sum,
+    lane_adder,
     no_rows,
-    rows_in_lane,
     value_of,
 )
 from baopen.compiler.structs import on_stack
@@ -109,7 +109,7 @@ new_shortlist, new_terms, new_trump_estimates = (
     on_stack(BuryTerms),
     on_stack(TrumpEstimates),
 )
-_waiting_rows = rows_in_lane(KEPT_TABLES)
+_add_waiting = lane_adder(KEPT_TABLES, is_coarse=False)
 
 
 @inlined
@@ -129,7 +129,7 @@ def _weigh_waiting(shortlist: Shortlist, net: int, held: Planes, suit: int, nois
     strength = kept_sum(shortlist.strength.ctypes.data)
     for lane in range(shortlist.size):
         buried = cards_in_lane(shortlist.waiting, lane)
-        value = value_of(add_rows(strength, net, _waiting_rows(shortlist.rows.ctypes.data, lane)), net)
+        value = value_of(_add_waiting(strength, net, shortlist.rows.ctypes.data, lane), net)
         if noise.spread:
             value += below(draw(draw(noise.key, buried.once), buried.twice + suit), noise.spread)
         _keep_if_best(shortlist, ANY_POINTS, suit, buried, value)

@@ -9,13 +9,11 @@ from baopen.compiler.lanes import LANES
 from baopen.compiler.rows import (
     SUM_BYTES,
     RowFinder,
-    add_byte_rows,
-    add_rows,
     keep_rows,
     keep_sum,
     kept_sum,
+    lane_adder,
     no_rows,
-    rows_in_lane,
     value_of,
     value_of_bytes,
 )
@@ -31,7 +29,6 @@ from baopen.players.learned.play_facts import hand_facts, suit_facts, trick_fact
 
 WORST = -(1 << 62)
 PLACE_BITS = MAX_CANDIDATES.bit_length()  # a candidate's place rides in the low bits of its value
-SUMMING = {False: (add_rows, value_of), True: (add_byte_rows, value_of_bytes)}  # by whether a net is coarse
 
 Stage = Callable[[DecisionBatch], None]
 run_stage: Callable[[int, DecisionBatch], None] = by_address(Stage)
@@ -108,21 +105,21 @@ def place_in(noted: int) -> int:
 @kernel_family()
 def lead_weigher(is_coarse: bool, *tables: int) -> Stage:
     """Also takes how many tables the situation, a suit and a candidate have."""
-    situation_rows, suit_rows, lead_rows = map(rows_in_lane, tables)
-    add, value = SUMMING[is_coarse]
+    add_situation, add_suit, add_lead = (lane_adder(count, is_coarse=is_coarse) for count in tables)
+    value = value_of_bytes if is_coarse else value_of
 
     def weigh_leads(decisions: DecisionBatch) -> None:
         net, suit_sums = decisions.net, decisions.suit_sums.ctypes.data
         for lane in range(decisions.size):
             best = WORST
-            shared = add(no_rows(), net, situation_rows(decisions.shared_rows.ctypes.data, lane))
+            shared = add_situation(no_rows(), net, decisions.shared_rows.ctypes.data, lane)
             for suit in range(len(SUITS)):
                 if decisions.hand[0, lane] & suit_mask(suit):
-                    total = add(shared, net, suit_rows(decisions.suit_rows[suit].ctypes.data, lane))
+                    total = add_suit(shared, net, decisions.suit_rows[suit].ctypes.data, lane)
                     keep_sum(suit_sums + SUM_BYTES * suit, total)
             for place in range(decisions.offered[lane]):
                 total = kept_sum(suit_sums + SUM_BYTES * suit_of(decisions.candidates[place, 0, lane]))
-                total = add(total, net, lead_rows(decisions.candidate_rows[place].ctypes.data, lane))
+                total = add_lead(total, net, decisions.candidate_rows[place].ctypes.data, lane)
                 best = max(best, _note_value(decisions, lane, place, value(total, net)))
             decisions.best[lane] = place_in(best)
 
@@ -132,16 +129,16 @@ def lead_weigher(is_coarse: bool, *tables: int) -> Stage:
 @kernel_family()
 def follow_weigher(is_coarse: bool, *tables: int) -> Stage:
     """Also takes how many tables the situation and a candidate have."""
-    situation_rows, follow_rows = map(rows_in_lane, tables)
-    add, value = SUMMING[is_coarse]
+    add_situation, add_follow = (lane_adder(count, is_coarse=is_coarse) for count in tables)
+    value = value_of_bytes if is_coarse else value_of
 
     def weigh_follows(decisions: DecisionBatch) -> None:
         net = decisions.net
         for lane in range(decisions.size):
             best = WORST
-            shared = add(no_rows(), net, situation_rows(decisions.shared_rows.ctypes.data, lane))
+            shared = add_situation(no_rows(), net, decisions.shared_rows.ctypes.data, lane)
             for place in range(decisions.offered[lane]):
-                total = add(shared, net, follow_rows(decisions.candidate_rows[place].ctypes.data, lane))
+                total = add_follow(shared, net, decisions.candidate_rows[place].ctypes.data, lane)
                 best = max(best, _note_value(decisions, lane, place, value(total, net)))
             decisions.best[lane] = place_in(best)
 

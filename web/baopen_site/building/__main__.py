@@ -5,7 +5,6 @@ from pathlib import Path
 
 import click
 
-from baopen.limits import MEGABYTE
 from baopen_site.building.folder import SERVICE_WORKER, site_files
 from baopen_web.fields import MAX_BUDGET
 
@@ -28,7 +27,7 @@ def main(out: Path, work: Path, deals: int | None) -> None:
     for name, content in files.items():
         (out / name).parent.mkdir(parents=True, exist_ok=True)
         (out / name).write_bytes(content)
-    click.echo(f"Wrote {out}: {len(files)} files, {sum(map(len, files.values())) / MEGABYTE:.1f} MB.")
+    click.echo(f"Wrote {out}: {len(files)} files, {sum(map(len, files.values())) / 1e6:.1f} MB.")
 
 
 if __name__ == "__main__":

@@ -32,6 +32,7 @@ def test_the_version_changes_when_the_default_player_does():
         (HERE / "851e7f6" / "player.npz", "d0081713"),
         (HERE / "851e7f6" / "beginner.npz", "66af4d3b"),
         (HERE / "afd8aee" / "player.npz", "4cc226a3"),
+        (HERE / "fc01a8e" / "player.npz", "022fd809"),
     ],
 )
 def test_a_released_player_plays_as_it_did(player, signature):

@@ -1,0 +1,95 @@
+"""What release fc01a8e stored still opens. `tests/web/test_released.py` has the page's deals."""
+
+import json
+import lzma
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import baopen
+from baopen.game.record_files import read_records
+from baopen.training.checkpoint import load_checkpoint
+
+HERE = Path(__file__).parent / "fc01a8e"
+HOUSE_RULES = baopen.Rules(twos_in_tractors=False)
+
+
+def lines_of(name):
+    return (HERE / name).read_text(encoding="utf-8").splitlines()
+
+
+def unpacked(name, path):
+    path.write_bytes(lzma.decompress((HERE / f"{name}.xz").read_bytes()))
+    return path
+
+
+def test_deals_as_noted_open_whole():
+    replays = list(read_records(HERE / "records.jsonl"))
+    assert [replay.record.to_json() for replay in replays] == lines_of("records.jsonl")
+    assert [len(replay.history) for replay in replays] == [25, 12, 0]
+    assert [replay.record.score for replay in replays] == [None, -20, -20]
+    assert [len(replay.assumed) for replay in replays] == [2, 5, 0]
+    assert replays[2].record.rules == HOUSE_RULES
+
+
+def test_deals_in_progress_open_whole():
+    stored = list(map(json.loads, lines_of("in_progress.jsonl")))
+    deals = list(map(baopen.DealInProgress.from_dict, stored))
+    assert [deal.to_dict() for deal in deals] == stored
+    assert [(deal.wanted, deal.turn) for deal in deals] == [
+        ("hand", None),
+        ("call", 0),
+        ("play", 2),
+        (None, None),
+    ]
+    assert deals[-1].accounts == (-5, -5, -5, 15)
+
+
+def test_weights_open_whole():
+    player = baopen.Player(HERE / "player.npz")
+    assert player.fingerprint == "c198a9128e5260b1"
+    assert np.abs(player.weights.guessing.astype(np.int64)).sum() == 3124842
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "deals", "score"),
+    [
+        (
+            "basic",
+            {"player": "basic", "rules": HOUSE_RULES, "boldness": 5, "seed": 2},
+            6252,
+            -46.265195137556,
+        ),
+        ("default", {"player": HERE / "player.npz"}, 5435, -22.178472861086),
+    ],
+)
+def test_a_table_checkpoint_resumes_to_the_table_that_the_release_made(
+    tmp_path, name, settings, deals, score
+):
+    path, progress = shutil.copy(HERE / f"table_{name}.jsonl", tmp_path), []
+    with baopen.Runner(on_progress=lambda done, _: progress.append(done)) as runner:
+        table = baopen.bid_table("jokers", deals=8000, checkpoint=path, runner=runner, **settings)
+    assert progress == [0, 4000, 8000]
+    assert (table.overall.deals, table.overall.bids[3].score.mean) == (deals, pytest.approx(score))
+
+
+def test_a_training_checkpoint_opens_whole_with_its_critic(tmp_path):
+    path = unpacked("training.checkpoint", tmp_path / "mine.npz.checkpoint")
+    with np.load(path) as stored:
+        header = json.loads(stored["header.json"])
+        trainee = load_checkpoint(path, header["settings"])
+        for prefix, learner in ("", trainee.learner), ("critic_", trainee.critic.learner):
+            loaded = {"weights": learner.weights, "momentum": learner.momentum, "power": learner.variance}
+            for name, array in loaded.items():
+                assert np.abs(array).sum() == pytest.approx(np.abs(stored[prefix + name]).sum(), rel=0.001)
+    assert (header["format"], trainee.learner.steps, trainee.played) == ("baopen-training-checkpoint/3", 1, 8)
+
+
+def test_a_training_checkpoint_goes_on(tmp_path):
+    out, start = tmp_path / "mine.npz", HERE.parent / "851e7f6" / "beginner.npz"
+    unpacked("training.checkpoint", tmp_path / "mine.npz.checkpoint")
+    training = baopen.train(out, start=start, roles="defenders", deals=4000, seed=5)
+    assert (training.resumed, training.run.partial, training.file) == (8, False, out)
+    assert baopen.Player(out).fingerprint != baopen.Player(start).fingerprint

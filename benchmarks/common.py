@@ -88,7 +88,7 @@ def plan_of(advice: baopen.BidAdvice) -> BidPlan:
 
 def bury_judge(case: Case, seed: int) -> BuryEvaluator:
     """Plays any buries on shared deals, whichever run chose them."""
-    return BuryEvaluator(_hidden_hands(case.auction, case.hand + case.kitty, seed), case.bid)
+    return BuryEvaluator.of(_hidden_hands(case.auction, case.hand + case.kitty, seed), case.bid)
 
 
 def bury_rows(choices: Iterable) -> np.ndarray:

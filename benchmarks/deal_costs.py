@@ -24,7 +24,7 @@ from baopen.players.side_by_side import (
     recorded_row,
     start_turns,
 )
-from baopen.simulation.playout import begin, play_out
+from baopen.simulation.playout import begin, line_up_of, play_out
 from baopen.simulation.runner import CHUNK_DEALS
 
 STAGES = ("tricks", "candidates", "features", "network")
@@ -66,7 +66,7 @@ def cost_of_stages(player: Player, rounds: int) -> dict[str, float]:
     def one_round() -> list[float]:
         totals = [0.0]
         for stage in range(len(STAGES)):
-            batch, _ = begin(deals, keys, seats, None, declarers, played.trump, played.bury)
+            batch, _ = begin(deals, keys, line_up_of(seats), None, declarers, played.trump, played.bury)
             totals.append(_microseconds(_replay, batch.games, played.recorded, played.trump, stage))
         dealing, burying = (
             _microseconds(deal_cards, keys),

@@ -15,10 +15,10 @@ import baopen
 from baopen.cards import SUITS
 from baopen.engine.dealing import deal_keys
 from baopen.engine.planes import TRUMPS, in_trump_layout
+from baopen.engine.table import DECLARER
 from baopen.players.guessing.calls import no_calls
 from baopen.players.guessing.guesser import DRAWS_A_CHAIN, Guesser
 from baopen.players.guessing.odds import CERTAIN
-from baopen.players.seat import Policy
 from baopen.simulation.tallies import Moments
 from benchmarks.common import on_all_cores, sizes
 
@@ -36,7 +36,7 @@ def position(seed: int, others: str, number: int) -> tuple[baopen.View, np.ndarr
     """A view and the true piles. All but the viewer are `others`; every other view lacks its auction."""
     game, chance = baopen.Game(seed, number=number), Random(number)
     viewer, seen = chance.randrange(4), []
-    players = [baopen.Player("default" if seat == viewer else others, seed=number) for seat in range(4)]
+    players = [baopen.Player("varied" if seat == viewer else others, seed=number) for seat in range(4)]
     while not game.finished:
         if game.stage == "play" and game.turn == viewer:
             seen.append((game.view(), piles_of(game.view(), game.hands, game.deal.bury)))
@@ -66,8 +66,9 @@ def measure(seed: int, others: str, number: int) -> dict | None:
     )
     guessed = baopen.likely_deals(view, len(keys), seed=number, threads=1)
     deals = np.array([piles_of(view, hands, bury) for hands, bury in guessed])
+    # For the declarer's seat, no net judges the declarer's cards.
     shuffles = replace(
-        guesser, odds=guesser.odds * (abs(guesser.odds) == CERTAIN), calls=no_calls(), others=Policy(None)
+        guesser, odds=guesser.odds * (abs(guesser.odds) == CERTAIN), calls=no_calls(), seat=DECLARER
     ).draw(keys)
     hidden = [pile for pile in range(5) if guesser.known["hidden_piles"][0] >> pile & 1]
     seats, held = [pile for pile in hidden if pile < 4], guesser.known["sizes"][0]
@@ -108,7 +109,7 @@ def report(rows: list[dict]) -> None:
 
 def main() -> None:
     size = sizes(__doc__, games=6000, seed=31)
-    for others in "default", "basic":
+    for others in "varied", "basic":
         rows = on_all_cores(partial(measure, size.seed, others), range(size.games))
         print(f"The other seats are {others}:")
         report([row for row in rows if row])

@@ -39,7 +39,7 @@ def fitted(name: str, gap: float, size) -> int:
 def ceiling_error(size, case) -> int | None:
     options = {"deals": size.bid_deals, "threads": 1}
     weaker = baopen.advise_bid(case.hand, **options).weaker
-    own = baopen.advise_bid(case.hand, player=weaker.player, opponents="default", **options).ceiling
+    own = baopen.advise_bid(case.hand, player=weaker.player, opponents="varied", **options).ceiling
     return (weaker.ceiling or NO_BID) - (own or NO_BID)
 
 
@@ -48,7 +48,7 @@ def reviewed_gap(size, name: str, numbered: tuple[int, baopen.DealRecord]) -> fl
     number, dealt = numbered
     game, seat = baopen.Game.from_record(dealt, len(dealt.auction)), number % SEATS
     while not game.finished:
-        baopen.Player(name if game.turn == seat else "default", seed=number).take_turn(game)
+        baopen.Player(name if game.turn == seat else "varied", seed=number).take_turn(game)
     return gap_of(baopen.review(game.record(), seat, deals=size.review_deals, seed=number, threads=1))
 
 

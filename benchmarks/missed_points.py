@@ -6,7 +6,6 @@ move: about 0 if the player has it right, and at most the number of parts less o
 lack is measured too, so a new one can be judged in a minute, before any training.
 """
 
-from dataclasses import replace
 from functools import partial
 from itertools import count
 
@@ -28,7 +27,9 @@ RARE = 30_000  # about the squared gradient of a hundred lessons: rarer rows cou
 def gradient_of(player: Player, playouts: int, seed: int, part: int) -> np.ndarray:
     weights = (player.weights.rows / WEIGHT_UNIT).astype(np.float32)
     gradient = np.zeros_like(weights)
-    lesson = Lesson((player, player), SEATS_OF["all"], player.weights.rules, LAST_TEMPERATURE)
+    lesson = Lesson(
+        player.fast, player.policies, player.policies, SEATS_OF["all"], player.weights.rules, LAST_TEMPERATURE
+    )
     for first in count(0, DEALS_A_STEP):
         keys = deal_keys(seed, f"missed {part}", first, DEALS_A_STEP)
         (lessons,) = played_gradients(lesson, keys)
@@ -48,7 +49,7 @@ def main() -> None:
     size = sizes(__doc__, player="default", deals=8_000_000, top=12, seed=20_000_011)
     weights = Player(size.player).weights
     layout = weights.layout.renewed(PLAYING.nets, trim=False)
-    renewed = replace(weights, rows=carried_over(weights.rows, weights.layout, layout), layout=layout)
+    renewed = weights.with_rows(carried_over(weights.rows, weights.layout, layout), layout)
     job = partial(gradient_of, Player(size.player, weights=renewed), size.deals // PARTS, size.seed)
     with Runner() as runner:
         parts = list(runner.map(job, range(PARTS)))

@@ -1,7 +1,7 @@
 """Whether the losses that `review` finds in the play are true, and what it puts down to luck.
 
-`basic` plays one seat's cards, `default` does all else, and that seat is reviewed. Wherever the review names
-a better play, `default` plays the real deal on from that play and from the one made. If the review's guesses
+`basic` plays one seat's cards, `varied` does all else, and that seat is reviewed. Wherever the review names
+a better play, `varied` plays the real deal on from that play and from the one made. If the review's guesses
 and playouts are right, its losses are on average the differences between those two endings.
 """
 
@@ -18,9 +18,9 @@ FIGURES = ("losses found", "real losses", "apart by", "luck")
 
 
 def played_on(game: baopen.Game, basic_seat: int | None = None) -> baopen.Game:
-    default, basic = baopen.Player(), baopen.Player("basic")
+    varied, basic = baopen.Player("varied"), baopen.Player("basic")
     while not game.finished:
-        (basic if game.turn == basic_seat else default).take_turn(game)
+        (basic if game.turn == basic_seat else varied).take_turn(game)
     return game
 
 

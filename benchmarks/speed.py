@@ -38,7 +38,7 @@ Contestant = Callable[[int], Trial]  # sets up a round's trial, off the clock
 
 def cards_played(player: Player, keys: np.ndarray, declarers: np.ndarray) -> int:
     """A claim ends a playout with its cards still in the hands."""
-    batch, _ = begin(deal_cards(keys), keys, [player] * SEATS, None, declarers)
+    batch, _ = begin(deal_cards(keys), keys, [player.policies] * SEATS, None, declarers)
     batch.finish()
     return CARDS_A_DEAL * len(keys) - int(np.bitwise_count(batch.games.hands["cards"]).sum())
 

@@ -41,8 +41,8 @@ def publish(folder: Path, deals: int) -> None:
         made_with = {
             "format": "baopen-published/1",
             "commands": commands,
-            "fingerprint": Player("default").fingerprint,
-            "signature": play_signature(Player("default")),
+            "fingerprint": Player("varied").fingerprint,
+            "signature": play_signature(Player("varied")),
             "version": __version__,
         }
         (kept / MADE_WITH).write_text(json.dumps(made_with, indent=2) + "\n", encoding="utf-8")

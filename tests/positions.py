@@ -8,6 +8,7 @@ from baopen import Cards, Deal, Player, parse_cards
 from baopen.cards import DECK
 from tests.oracle.deal import clumped_hands, shuffled_hands
 
+RELEASED = Path(__file__).parent / "released" / "851e7f6"
 # For a test that needs a deal to go a certain way, whatever weights are shipped.
 RELEASED_PLAYER = Path(__file__).parent / "released" / "afd8aee" / "player.npz"
 

@@ -7,7 +7,7 @@ import pytest
 
 import baopen
 from baopen import Cards, Game, InputError, Player
-from baopen.players.learned.weights import shipped_weights
+from baopen.players.styles import shipped_weights
 from tests.cli.running import HAND, KITTY
 from tests.sample_deals import random_record
 
@@ -43,7 +43,7 @@ def test_numpy_integers_become_plain_ones():
         (lambda: baopen.evaluate(HAND, runner="two"), "runner must be"),
         (lambda: baopen.Message("auction.pass").render("zh-CN"), "no language zh-CN.*zh-TW"),
         (lambda: Player(weights=12345), "weights must be"),
-        (lambda: replace(shipped_weights(), rows=shipped_weights().rows | 0x4000), "Weights must be"),
+        (lambda: shipped_weights().with_rows(shipped_weights().rows | 0x4000), "Weights must be"),
         (lambda: Player().play("SA"), "view must be"),
         (lambda: Player().worth(np.array([[2**25 - 1, 0]])), "25 cards"),
         (lambda: Player("random").limit(PLANES.astype(float)), "25 cards"),

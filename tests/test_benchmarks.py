@@ -79,6 +79,14 @@ RUNS = {
     "serve_latency": ("--games 1 --deals 200", ["a hint in play median # ms", "beside a bid median # ms"]),
     "serve_load": ("--games 2 --seconds 1", ["# MB", "positions: #", "errors: 0"]),
     "slips": ("--notes 4", ["swap: named first in # of 1", "In all: # of 4", "longest # s"]),
+    "styles": (
+        "--deals 1500 --buries 2 --plays 3 --errors 1 --judge-deals 40",
+        [
+            "counter: # ± #; percent of opening leads in trumps #",
+            "buries, n = 2: shown # ± #, left #",
+            "errors, n = #",
+        ],
+    ),
     "speed": (
         "--rounds 1",
         ["default # # # #", "basic # # 100.0 #", "network #", "Signatures: default"],

@@ -27,7 +27,6 @@ from baopen.game.auction import Auction, auction_for_bid
 from baopen.messages import Message, message
 from baopen.notation import PASS, Call, card_warnings, parse_exactly
 from baopen.notation.facts import Fact, Given, parse_facts
-from baopen.players.learned.weights import shipped_weights
 from baopen.players.levels import LEVELS, NO_HANDICAP, Level
 from baopen.players.search.race import expected_gain
 from baopen.settlement import account_of
@@ -198,7 +197,7 @@ def choose_plan(sums: PlanSums, hidden: HiddenHands) -> BidPlan:
 
 def _for_weaker_player(sums: PlanSums, hidden: HiddenHands) -> WeakerCeiling | None:
     """Takes the level's usual loss off the same deals, which costs no playouts."""
-    if hidden.settings.player.fingerprint != shipped_weights().fingerprint:
+    if not hidden.settings.player.is_standard:
         return None
     plan = _best_of(*_steady_plans(sums, hidden), hidden, LEVELS[WEAKER_LEVEL])
     return WeakerCeiling(WEAKER_LEVEL, None if plan == PASSING else plan.ceiling)

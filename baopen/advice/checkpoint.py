@@ -5,7 +5,7 @@ import json
 import os
 import time
 from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar, get_args, get_origin, get_type_hints
 
@@ -15,15 +15,16 @@ from baopen.errors import InputError
 from baopen.files.reading import read_bytes, source_name
 from baopen.files.writing import check_destination, write_bytes
 from baopen.limits import MAX_CHECKPOINT_BYTES, MAX_LINE_LENGTH
-from baopen.players.learned.weights import is_same_choice
+from baopen.messages import message
+from baopen.players.styles import was_shipped_as
 from baopen.quoting import quoted
 from baopen.rules import Rules
 from baopen.simulation.playout import play_signature
-from baopen.simulation.settings import Settings
+from baopen.simulation.settings import RunInfo, Settings
 from baopen.simulation.summaries import plain
 
 Progress = TypeVar("Progress")
-PLAYER_KEYS = ("player", "opponents")
+OUTDATED = "table.outdated_checkpoint"
 SAVE_EVERY_SECONDS = 2.0  # the most work that a crash loses
 # A slow disk or a huge table makes saves rarer, so that they take at most this share of the time.
 SAVING_SHARE = 0.05
@@ -35,7 +36,8 @@ class Checkpoint(Generic[Progress]):
     `own` holds its `format`, and any settings that only this `kind` of run has.
     """
 
-    RELEASE_KEYS: ClassVar[tuple[str, ...]] = ()  # These may differ between releases, whatever the settings.
+    # These may differ between releases, whatever the settings.
+    RELEASE_KEYS: ClassVar[tuple[str, ...]] = ("play", "checked_among")
 
     def __init__(
         self, path: Path, kind: type[Progress], settings: Settings, own: Mapping[str, object]
@@ -43,6 +45,8 @@ class Checkpoint(Generic[Progress]):
         self._path, self._kind = check_destination(path), kind
         self._due = 0.0
         self.outdated = False  # It was loaded from a release that played differently.
+        self.player = ""  # the fingerprint of the player that began the run
+        self._names = {"player": settings.player.name, "opponents": settings.opponents.name}
         self._header: dict[str, object] = {
             **own,
             "deals": settings.deals,
@@ -65,7 +69,7 @@ class Checkpoint(Generic[Progress]):
         data = read_bytes(self._path, MAX_CHECKPOINT_BYTES)
         header = self._checked_header(data)
         self._adopt(header)
-        self.outdated = header != self._header
+        self.outdated, self.player = header != self._header, str(header["player"])
         body, _, digest = data.removesuffix(b"\n").rpartition(b"\n")
         try:
             if digest != _digest(body):
@@ -74,6 +78,11 @@ class Checkpoint(Generic[Progress]):
         except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
             raise InputError("table.damaged_checkpoint", file=source_name(self._path)) from None
         return tally
+
+    def as_outdated(self, run: RunInfo) -> RunInfo:
+        """Marks the run of a checkpoint that today's players cannot go on with."""
+        note = message(OUTDATED, file=source_name(self._path), deals=run.deals)
+        return replace(run, partial=True, warnings=(*run.warnings, note))
 
     def save(self, tally: Progress) -> None:
         start = time.monotonic()
@@ -88,7 +97,7 @@ class Checkpoint(Generic[Progress]):
         self._due = start + max(SAVE_EVERY_SECONDS, (time.monotonic() - start) / SAVING_SHARE)
 
     def _checked_header(self, data: bytes) -> dict[str, object]:
-        """Refuses other settings. RELEASE_KEYS may differ, and so may what `default` stands for."""
+        """Refuses other settings. RELEASE_KEYS may differ, and so may a shipped player's weights."""
         file = source_name(self._path)
         try:
             header = json.loads(data[:MAX_LINE_LENGTH].partition(b"\n")[0])
@@ -100,7 +109,7 @@ class Checkpoint(Generic[Progress]):
         for name in header.keys() - self._header.keys():
             raise self._of_another_run(name, header[name], "-")
         for name, ours in self._header.items():
-            same = is_same_choice(header.get(name), ours) if name in PLAYER_KEYS else header.get(name) == ours
+            same = header.get(name) == ours or was_shipped_as(header.get(name), self._names.get(name, ""))
             if not same and name not in self.RELEASE_KEYS:
                 raise self._of_another_run(name, header.get(name), ours)
         return header

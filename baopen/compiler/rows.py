@@ -40,6 +40,11 @@ def as_byte_pairs(rows: NDArray[np.int16]) -> NDArray[np.int16]:
     return as_words(rows) ^ LOW_BIAS
 
 
+def from_byte_pairs(words: NDArray[np.int16]) -> NDArray[np.int16]:
+    """Undoes `as_byte_pairs`."""
+    return np.hstack([words.astype(np.int8), words >> 8])
+
+
 @built_in
 def no_rows() -> Sum:
     """The sum of none."""

@@ -16,6 +16,7 @@ from baopen.errors import InputError
 from baopen.messages import message
 from baopen.players.basic import basic_bury
 from baopen.players.counts import longest_suit
+from baopen.players.false_cards import false_bury
 from baopen.players.learned.declare import (
     ANY_TRUMP,
     POINTS_PER_UNIT,
@@ -23,9 +24,9 @@ from baopen.players.learned.declare import (
     bury_value,
     learned_declaration,
 )
-from baopen.players.learned.weights import shipped_weights
 from baopen.players.random_play import random_bury
-from baopen.players.seat import BASIC, RANDOM, Policy
+from baopen.players.seat import BASIC, FALSE_CARDS, NUMBER, RANDOM, TEMPERATURE, Policy, policy_for
+from baopen.players.styles import shipped_weights
 from baopen.quoting import quoted
 from baopen.rules import Rules
 
@@ -37,20 +38,22 @@ NOISE_A_DEGREE = round(0.03 / POINTS_PER_UNIT)
 class Declarer:
     """The part of a player that declares. `Player` documents its methods."""
 
-    policy: Policy
+    policies: tuple[Policy, ...]
 
     def choose_buries(self, cards: Ints, trump: ArrayLike | None, rules: Rules | None) -> tuple[Ints, Ints]:
         cards = checked_planes(cards, HAND_SIZE + KITTY_SIZE)
-        count, policy = len(cards), self.policy
+        count, policy = len(cards), self.policies[0]
         trumps = each_deal(ANY_TRUMP if trump is None else _checked_trumps(trump, ANY_TRUMP), count)
-        wavers = policy.number == RANDOM or policy.temperature
-        keys = each_deal([policy.key(*planes) for planes in cards.tolist()] if wavers else 0, count)
-        styles, buries = each_deal([policy.number, policy.temperature], count, 2), each_deal(0, count, 2)
-        declare_all(cards, styles, keys, options_of(rules), trumps, buries)
+        keys, buries = each_deal(0, count), each_deal(0, count, 2)
+        policies = each_deal(policy.row, count, len(policy.row))
+        if len(self.policies) > 1 or policy.number == RANDOM or policy.temperature or policy.false_cards:
+            for i, planes in enumerate(cards.tolist()):
+                keys[i], policies[i] = policy.key(*planes), policy_for(self.policies, *planes).row
+        declare_all(cards, policies, keys, options_of(rules), trumps, buries)
         return trumps, buries
 
     def rate_buries(self, cards: ArrayLike, trump: int, buries: Ints) -> Floats:
-        weights = self.policy.weights or shipped_weights()
+        weights = self.policies[0].weights or shipped_weights()
         held, buries = checked_planes(cards, HAND_SIZE + KITTY_SIZE), checked_planes(buries, KITTY_SIZE)
         if len(held) != 1:
             raise InputError("values.not_hands", size=HAND_SIZE + KITTY_SIZE)
@@ -82,12 +85,16 @@ def _declare(cards: Planes, trump: int, options: int, policy: int, noise: Noise)
 
 @large_kernel(message("compiler.declaring"))
 def declare_all(
-    cards: Ints2D, styles: Ints2D, keys: Ints, options: int, trumps: Ints, buries: Ints2D
+    cards: Ints2D, policies: Ints2D, keys: Ints, options: int, trumps: Ints, buries: Ints2D
 ) -> None:
-    """Fills `buries`, and those `trumps` that are ANY_TRUMP. A style is a policy and its temperature."""
+    """Fills `buries`, and those `trumps` that are ANY_TRUMP. `policies` holds each one's `Policy.row`."""
     for i in range(len(cards)):
-        noise = Noise(NOISE_A_DEGREE * styles[i, 1], keys[i])
-        trumps[i], buried = _declare(load(cards, i), trumps[i], options, styles[i, 0], noise)
+        held, noise = load(cards, i), Noise(NOISE_A_DEGREE * policies[i, TEMPERATURE], keys[i])
+        trump, buried = _declare(held, trumps[i], options, policies[i, NUMBER], noise)
+        if policies[i, FALSE_CARDS]:
+            held, buried = with_trump(held, trump), with_trump(buried, trump)
+            buried = natural(false_bury(held, buried, policies[i, FALSE_CARDS], keys[i]), trump)
+        trumps[i] = trump
         store(buries, i, buried)
 
 

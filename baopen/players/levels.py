@@ -1,4 +1,4 @@
-"""Weaker versions of the shipped player, which now and then take a plausible second best.
+"""Weaker versions of the shipped styles, which now and then take a plausible second best.
 
 They are named by number, since none has been measured against people. benchmarks/levels.py sets the figures.
 """
@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from baopen.players.learned.weights import WORTH_MARKS, Weights, shipped_weights
+from baopen.players.learned.weights import WORTH_MARKS, Weights
+from baopen.players.styles import shipped_weights
 
 
 class Level(NamedTuple):
@@ -35,7 +36,7 @@ LEVELS = {
 
 @cache
 def weights_of_level(name: str) -> Weights:
-    """The shipped nets, with the margins of a bidder who knows how much less its hands are worth to it."""
+    """The nets of `default`, with the margins of a bidder who knows that its hands are worth less to it."""
     shipped, loss = shipped_weights(), LEVELS[name].as_declarer
     margins = np.interp(np.array(WORTH_MARKS) - loss, WORTH_MARKS, shipped.margins) - loss
     return replace(shipped, margins=tuple(margins.round(1).tolist()))

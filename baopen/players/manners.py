@@ -10,18 +10,21 @@ from baopen.engine.planes import (
     ACES,
     JOKERS,
     POINT_CARDS,
+    SIDES,
     TRUMPS,
     TWOS,
     Planes,
     count_in,
+    remove,
     suit_mask,
 )
-from baopen.engine.table import DECLARER, Table
+from baopen.engine.table import DECLARER, Table, unseen_cards
 from baopen.engine.tricks import rank_in_trick
 
 FAILED_THROW_COST = 4
 GIFT_COST = 2  # for each point card that the last seat drops on the other side's trick
 WASTE_COST = 1  # for each top card, or trump off the suit led, that takes nothing from the other side
+LAST_TRUMP_COST = 2  # for leading the last trump in the game, which would have guarded the buried points
 
 
 @inlined
@@ -39,8 +42,12 @@ def follow_cost(table: Table, play: Planes, takes: bool) -> int:
 
 
 @inlined
-def cost_of(table: Table, play: Planes, stood: Planes) -> int:
+def cost_of(table: Table, hand: Planes, buried: Planes, play: Planes, stood: Planes) -> int:
     """Comes before the play changes the table. `stood` is the play itself, unless a throw failed."""
     if table.position:
         return follow_cost(table, play, rank_in_trick(table, play) > table.winning_rank)
-    return select(play.once != stood.once, FAILED_THROW_COST, 0)
+    kept = remove(hand, stood)
+    trumps_left = (kept.once | unseen_cards(table, hand, buried).once) & TRUMPS
+    guarded = (table.turn == DECLARER) & ((buried.once & POINT_CARDS) != 0) & ((kept.once & SIDES) != 0)
+    is_last_trump = guarded & ((stood.once & TRUMPS) != 0) & (trumps_left == 0)
+    return select(play.once != stood.once, FAILED_THROW_COST, 0) + select(is_last_trump, LAST_TRUMP_COST, 0)

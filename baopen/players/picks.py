@@ -26,7 +26,7 @@ PLAIN = SMALL | ranks("JQ")
 FOUR_BELOW_TOP = ranks("3456789T")
 EIGHT_BELOW_TOP = ranks("3456")
 
-CHEAP, RICH, POINTLESS, WINNING, HIGH = range(5)
+CHEAP, RICH, POINTLESS, WINNING, HIGH, HIGH_AND_RICH = range(6)
 
 
 @inlined
@@ -87,7 +87,7 @@ def _pick(cards: Planes, style: int, winning_rank: int) -> int:
         return richest(cards)
     if style == POINTLESS:
         return pointless(cards)
-    if style == HIGH:
+    if style >= HIGH:
         return highest_bit(cards.once)
     winners = cards.once & above(winning_rank)
     return cheapest(within(cards, winners) if style == WINNING and winners else cards)
@@ -106,8 +106,9 @@ def match_lead(table: Table, suit_cards: Planes, style: int) -> Planes:
     """Matches the lead's shape as far as these cards allow. They are of one suit, and enough.
 
     WINNING and HIGH apply to the part that decides the trick, and the rest is CHEAP.
+    HIGH_AND_RICH fills up with points instead.
     """
-    filler = style if style < WINNING else CHEAP
+    filler = style if style < WINNING else select(style == HIGH_AND_RICH, RICH, CHEAP)
     pairs = tractors_due(table, suit_cards.twice, style >= WINNING)
     for _ in range(min(table.lead_pairs, popcount(suit_cards.twice)) - popcount(pairs)):
         pairs |= _pick(one_card(suit_cards.twice & ~pairs), filler if pairs else style, table.winning_rank)

@@ -1,5 +1,6 @@
 """A simulated player: its bids, its trump and bury, and its play."""
 
+import hashlib
 import os
 from functools import cached_property
 from types import NoneType
@@ -21,15 +22,17 @@ from baopen.messages import Message, message, suggestion
 from baopen.notation import Call, parse_bid, parse_exactly, parse_suit
 from baopen.players.bidding import Bidder, arbitrary_limits, draw_ceilings
 from baopen.players.declaring import Declarer
-from baopen.players.learned.weights import Weights, load_weights, shipped_weights
+from baopen.players.learned.weights import Weights
+from baopen.players.learned.weights_file import load_weights
 from baopen.players.levels import LEVELS, weights_of_level
 from baopen.players.search.player import Search
-from baopen.players.seat import BASIC, RANDOM, Policy
+from baopen.players.seat import BASIC, RANDOM, Policy, policy_for, styles_like
+from baopen.players.styles import STYLES, VARIED, shipped_weights
 from baopen.quoting import quoted
 from baopen.rules import USUAL_BID, Rules, checked_rules
 
 HAND_WRITTEN = {"basic": BASIC, "random": RANDOM}
-NAMES = ("default", *HAND_WRITTEN, "search", *LEVELS)
+NAMES = (VARIED, *STYLES, *HAND_WRITTEN, "search", *LEVELS)
 # The methods that kernels do not call, by the stage at which a subclass's own would take effect.
 MOVE_METHODS = {"call": ("call",), "bury": ("declare", "choose_buries"), "play": ("play",)}
 
@@ -38,7 +41,7 @@ def _weights_of(name: str | os.PathLike[str]) -> Weights | None:
     if name in LEVELS:
         return weights_of_level(str(name))
     if name in NAMES:
-        return None if name in HAND_WRITTEN else shipped_weights()
+        return None if name in HAND_WRITTEN else shipped_weights(str(name) if name in STYLES else "default")
     if not os.path.exists(os.path.expanduser(name)):  # noqa: PTH110, PTH111 (pathlib raises on odd names)
         raise InputError(
             "players.unknown", name=quoted(os.fspath(name)), hint=suggestion(os.fspath(name), NAMES)
@@ -47,16 +50,18 @@ def _weights_of(name: str | os.PathLike[str]) -> Weights | None:
 
 
 class Player:
-    """`default`, `level1` to `level4`, `basic`, `random`, `search`, or the path of a weights file.
+    """A style such as `default`; `varied`, a level, `basic`, `random` or `search`; or a weights file's path.
 
-    A player is a `bidder`, a `declarer` and a `card_player`. With `search=True` the last tries each play on
-    guessed deals; the name `search` is short for `default` with that. `seed` varies `random`, the levels, the
+    `varied` and the levels have one of the styles in each deal, but always bid as `default` would.
+    With `search=True` it tries each play on guessed deals;
+    the name `search` is short for `default` with that. `seed` varies `random`, the levels, the
     guesses, and the noise in any player's calls. The same view always gets the same move.
 
     A subclass may override `call`, `declare` and `play`.
     """
 
-    name, seed, searches = "default", 0, False  # for a subclass with an `__init__` of its own
+    # These serve a subclass with an `__init__` of its own.
+    name, seed, searches, _has_own_weights = "default", 0, False, False
 
     def __init__(
         self,
@@ -69,7 +74,7 @@ class Player:
         check_type("player", name, str, os.PathLike)
         check_type("weights", weights, Weights, NoneType)
         self.name, self.seed, self.searches = os.fspath(name), seed, search or name == "search"
-        self.weights = weights or _weights_of(name)
+        self.weights, self._has_own_weights = weights or _weights_of(name), weights is not None
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.name!r})"
@@ -81,9 +86,17 @@ class Player:
 
     @property
     def fast(self) -> Policy:
-        """How it plays inside playouts."""
+        """How it plays without a search. For a player of several styles, this is the style `default`."""
         temperature = LEVELS[self.name].temperature if self.name in LEVELS else 0
-        return Policy(self.weights, HAND_WRITTEN.get(self.name, BASIC), self.seed, temperature)
+        false_cards = STYLES[self.name].false_cards if self.name in STYLES else 0
+        return Policy(self.weights, HAND_WRITTEN.get(self.name, BASIC), self.seed, temperature, false_cards)
+
+    @property
+    def policies(self) -> tuple[Policy, ...]:
+        """The ways in which it may play inside playouts. Each deal draws one."""
+        if self._has_own_weights or self.name not in (VARIED, *LEVELS):
+            return (self.fast,)
+        return styles_like(self.fast)
 
     @property
     def bidder(self) -> Bidder:
@@ -91,11 +104,7 @@ class Player:
 
     @property
     def declarer(self) -> Declarer:
-        return Declarer(self.fast)
-
-    @property
-    def card_player(self) -> Policy | Search:
-        return Search(self.fast) if self.searches else self.fast
+        return Declarer(self.policies)
 
     @property
     def policy(self) -> int:
@@ -129,7 +138,16 @@ class Player:
 
     @property
     def fingerprint(self) -> str:
-        return self.weights.fingerprint if self.weights else self.name
+        if self.weights is None or len(self.policies) == 1:
+            return self.weights.fingerprint if self.weights else self.name
+        all_weights = self.weights, *(policy.weights for policy in self.policies)
+        joined = " ".join(weights.fingerprint for weights in all_weights if weights)
+        return hashlib.sha256(joined.encode()).hexdigest()[:16]
+
+    @property
+    def is_standard(self) -> bool:
+        """Whether it is one of the two players that the published count and chart suit."""
+        return self.name in (VARIED, "default") and not self._has_own_weights
 
     def rules_warning(self, rules: Rules) -> Message | None:
         rules = checked_rules(rules)
@@ -209,4 +227,9 @@ class Player:
     def play(self, view: View) -> Cards:
         check_type("view", view, View)
         view.check_turn("play")
-        return self.card_player.play(view)
+        # The cards that a seat began with pick its style, which so stays the same throughout a deal.
+        began_with = sum(
+            (turn.stood for turn in view.history if turn.seat == view.seat), view.hand + view.bury
+        )
+        policy = policy_for(self.policies, *began_with.planes)
+        return Search(policy).play(view) if self.searches else policy.play(view)

@@ -3,16 +3,19 @@
 A player is handed the public table, its own hand and, as declarer, its bury: there is nothing else to see.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from baopen.cards import SEATS, SUITS, Cards
 from baopen.compiler.bits import draw, select
 from baopen.compiler.jit import inlined, large_kernel
+from baopen.engine.dealing import uniforms
 from baopen.engine.planes import (
     DECK,
     NO_CARDS,
+    Ints,
     Ints2D,
     Planes,
     count,
@@ -27,6 +30,7 @@ from baopen.game.view import View
 from baopen.messages import message
 from baopen.players.basic import basic_play
 from baopen.players.claims import claiming_lead
+from baopen.players.false_cards import false_follow
 from baopen.players.keys import key_of_numbers
 from baopen.players.learned.batch import DecisionBatch, new_decision_batch
 from baopen.players.learned.decide import (
@@ -42,8 +46,10 @@ from baopen.players.learned.decide import (
 )
 from baopen.players.learned.weights import Weights
 from baopen.players.random_play import random_play
+from baopen.players.styles import STYLES, shipped_weights
 
 RANDOM, BASIC = range(2)
+NUMBER, TEMPERATURE, FALSE_CARDS = range(3)  # the columns of `Policy.row`
 
 
 @dataclass(frozen=True)
@@ -54,11 +60,17 @@ class Policy:
     rule: int = BASIC
     seed: int = 0
     temperature: int = 0  # in percent: above 0, it draws its plays from the softmax of its values
+    false_cards: int = 0  # the mask of the cards among which it picks any, and not the lowest
 
     @property
     def number(self) -> int:
         """How kernels know it. An address is good for as long as this object lives."""
         return self.weights.address if self.weights else self.rule
+
+    @property
+    def row(self) -> tuple[int, int, int]:
+        """All that kernels need to know of it."""
+        return self.number, self.temperature, self.false_cards
 
     def key(self, once: int, twice: int) -> int:
         """The key of the random numbers for a hand."""
@@ -66,9 +78,32 @@ class Policy:
 
     def play(self, view: View) -> Cards:
         known, key = np.array([view.hand.planes, view.bury.planes], np.int64), self.key(*view.hand.planes)
-        return Cards(
-            *_play_from_view(view.tables, known, SUITS.index(view.trump), self.number, key, self.temperature)
-        )
+        return Cards(*_play_from_view(view.tables, known, SUITS.index(view.trump), key, *self.row))
+
+
+def styles_like(policy: Policy) -> tuple[Policy, ...]:
+    """The shipped styles, with the seed and the temperature of this policy."""
+    return tuple(
+        replace(policy, weights=shipped_weights(name), false_cards=style.false_cards)
+        for name, style in STYLES.items()
+    )
+
+
+def policy_for(policies: Sequence[Policy], once: int, twice: int) -> Policy:
+    """Which of its policies a player has in the deal in which it holds these cards."""
+    return policies[(policies[0].key(once, twice) >> 32) % len(policies)]
+
+
+LineUp = Sequence[Sequence[Policy]]  # for each seat, the policies that may fill it
+
+
+def draw_policies(line_up: LineUp, keys: Ints) -> Ints:
+    """Fills each seat of each deal with one of its policies, and gives their rows as [deal, seat, column]."""
+    sizes = np.array([len(policies) for policies in line_up])
+    rows = np.array([policy.row for policies in line_up for policy in policies], np.int64)
+    choices = (sizes * uniforms(keys, "policies", SEATS)).astype(np.intp)
+    drawn: Ints = rows.take(sizes.cumsum() - sizes + choices, axis=0)
+    return drawn
 
 
 @inlined
@@ -113,7 +148,7 @@ def choose_play(table: Table, seat: Seat, decisions: DecisionBatch) -> Planes:
 
 @large_kernel(message("compiler.single_plays"))
 def _play_from_view(
-    tables: Tables, known: Ints2D, trump: int, policy: int, key: int, temperature: int
+    tables: Tables, known: Ints2D, trump: int, key: int, policy: int, temperature: int, false_cards: int
 ) -> tuple[int, int]:
     """`known` is the seat's hand, then its bury; they and the play are in the natural layout."""
     hand = with_trump(load(known, 0), trump)
@@ -123,5 +158,5 @@ def _play_from_view(
     if temperature and decisions.size:
         sample_softmax(decisions, 0, temperature, key)
         play = best_play(decisions, 0)
-    play = natural(play, trump)
+    play = natural(false_follow(tables[0], hand, play, false_cards, key), trump)
     return play.once, play.twice

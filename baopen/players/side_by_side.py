@@ -1,6 +1,5 @@
 """Playing many games side by side, so that the learned player can evaluate eight decisions at once."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple, Self
 
@@ -16,6 +15,7 @@ from baopen.engine.scoring import Outcome, Price, outcome_of, price_of
 from baopen.engine.table import DECLARER, HANDS_LAYOUT, TABLE_LAYOUT, AllHands, Table, Tables
 from baopen.engine.tricks import make_play, take_the_rest
 from baopen.messages import message
+from baopen.players.false_cards import false_follow
 from baopen.players.learned.batch import DecisionBatch, new_decision_batch
 from baopen.players.learned.candidates import MAX_CANDIDATES
 from baopen.players.learned.decide import (
@@ -27,7 +27,15 @@ from baopen.players.learned.decide import (
     sample_softmax,
     take_best,
 )
-from baopen.players.seat import Policy, choose_or_offer, chooser_of, claim_of
+from baopen.players.seat import (
+    FALSE_CARDS,
+    NUMBER,
+    TEMPERATURE,
+    LineUp,
+    choose_or_offer,
+    chooser_of,
+    claim_of,
+)
 
 PLAY_DRAW = -1  # keeps the players' random numbers apart from the shuffle's
 SIDE_BY_SIDE = 4096  # Many games keep each net in the cache while it is used. More were no faster.
@@ -42,7 +50,7 @@ class PlayoutOptions(NamedTuple):
     """How a batch is played. Each game stops once its hands hold `stop` cards or fewer."""
 
     recorded: Ints3D  # unless empty, a game's plays go to its rows in order, with gaps
-    sampling: bool  # some seat has a temperature
+    sampling: bool  # some seat has a temperature, or plays false cards
     stop: int
 
 
@@ -55,31 +63,32 @@ class GameArrays(NamedTuple):
     policies: Ints2D
     keys: Ints
     temperatures: Ints2D  # for each seat; see `sample_softmax`
+    false_cards: Ints2D  # for each seat; see `false_follow`
 
 
 @dataclass(frozen=True)
 class PlayoutBatch:
-    """Deals under way. The `players` are held here, since the games hold only their weights' addresses."""
+    """Deals under way. The `line_up` is held here, since the games hold only their weights' addresses."""
 
     games: GameArrays
-    players: tuple[Policy, ...]
+    line_up: LineUp
 
     @classmethod
-    def empty(cls, count: int, players: Sequence[Policy]) -> Self:
+    def empty(cls, count: int, line_up: LineUp) -> Self:
         """Room for a kernel to fill."""
-        numbers = (np.zeros(shape, np.int64) for shape in ((count, 2), (count, SEATS), count, (count, SEATS)))
+        by_seat = count, SEATS
+        numbers = (np.zeros(shape, np.int64) for shape in ((count, 2), by_seat, count, by_seat, by_seat))
         games = GameArrays(aligned_array(count, TABLE_LAYOUT), aligned_array(count, HANDS_LAYOUT), *numbers)
-        return cls(games, tuple(players))
+        return cls(games, line_up)
 
     def first(self, count: int) -> Self:
-        return type(self)(GameArrays._make(column[:count] for column in self.games), self.players)
+        return type(self)(GameArrays._make(column[:count] for column in self.games), self.line_up)
 
     def finish(self, recorded: Ints = UNRECORDED, stop: int = 0) -> dict[str, Ints]:
         """Plays every game to its end, or to the `stop`, and gives each of RESULTS for each."""
         results = np.empty((len(RESULTS), len(self.games.tables)), np.int64)
-        _finish_games(
-            self.games, results, PlayoutOptions(recorded, bool(self.games.temperatures.any()), stop)
-        )
+        sampling = bool(self.games.temperatures.any() or self.games.false_cards.any())
+        _finish_games(self.games, results, PlayoutOptions(recorded, sampling, stop))
         return dict(zip(RESULTS, results, strict=True))
 
 
@@ -114,6 +123,14 @@ class Counts:
 
 
 new_turns, _new_counts = on_stack(Turns), on_stack(Counts)
+
+
+@inlined
+def seat_policy(games: GameArrays, game: int, seat: int, row: Ints) -> None:
+    """Gives a seat the policy with this `Policy.row`."""
+    games.policies[game, seat] = row[NUMBER]
+    games.temperatures[game, seat] = row[TEMPERATURE]
+    games.false_cards[game, seat] = row[FALSE_CARDS]
 
 
 @inlined
@@ -188,6 +205,7 @@ def copy_game(games: GameArrays, game: int, forks: GameArrays, fork: int) -> Non
     for seat in range(SEATS):
         forks.policies[fork, seat] = games.policies[game, seat]
         forks.temperatures[fork, seat] = games.temperatures[game, seat]
+        forks.false_cards[fork, seat] = games.false_cards[game, seat]
 
 
 @inlined
@@ -267,6 +285,11 @@ def make_plays(games: GameArrays, turns: Turns) -> None:
         _note_chooser(games, turns, game)
 
 
+@inlined
+def _key_of_turn(games: GameArrays, game: int) -> int:
+    return draw(games.keys[game], SEATS * games.tables[game].cards_left + games.tables[game].turn)
+
+
 @outlined
 def sample_all(games: GameArrays, turns: Turns, decisions: DecisionBatch) -> None:
     """Draws the decisions of seats with a temperature afresh."""
@@ -275,8 +298,19 @@ def sample_all(games: GameArrays, turns: Turns, decisions: DecisionBatch) -> Non
         table = games.tables[game]
         temperature = games.temperatures[game, table.turn & 3]
         if temperature:
-            key = draw(games.keys[game], SEATS * table.cards_left + table.turn)
-            sample_softmax(decisions, lane, temperature, key)
+            sample_softmax(decisions, lane, temperature, _key_of_turn(games, game))
+
+
+@outlined
+def play_false_cards(games: GameArrays, turns: Turns) -> None:
+    """Changes the plays chosen by the seats that play false cards."""
+    for turn in range(turns.size):
+        game = unsigned(turns.games[turn])
+        table = games.tables[game]
+        ranks = games.false_cards[game, table.turn & 3]
+        if ranks:
+            hand, play = hand_to_play(games, game), load(turns.plays, turn)
+            store(turns.plays, turn, false_follow(table, hand, play, ranks, _key_of_turn(games, game)))
 
 
 @inlined
@@ -297,6 +331,8 @@ def _finish_games(games: GameArrays, results: Ints2D, options: PlayoutOptions) -
             if sampling:
                 sample_all(games, turns, decisions)
             take_best(decisions, turns.plays)
+        if sampling:
+            play_false_cards(games, turns)
         for turn in range(turns.size if len(recorded) else 0):
             game = turns.games[turn]
             store(recorded[game], recorded_row(games.tables[game]), load(turns.plays, turn))

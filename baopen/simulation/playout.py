@@ -31,7 +31,8 @@ from baopen.game.deal import Deal
 from baopen.players.declaring import declare_all
 from baopen.players.learned.declare import ANY_TRUMP
 from baopen.players.player import Player
-from baopen.players.side_by_side import PLAY_DRAW, RESULTS, GameArrays, PlayoutBatch
+from baopen.players.seat import LineUp, draw_policies
+from baopen.players.side_by_side import PLAY_DRAW, RESULTS, GameArrays, PlayoutBatch, seat_policy
 from baopen.rules import Rules
 from baopen.settlement import score_at
 
@@ -109,7 +110,7 @@ def play_out(
     `declarer`, `trump` and `bury` hold for all deals or for each. The declarer's player chooses those
     that are None; a bury needs its trump.
     """
-    batch, declarations = begin(deals, keys, players, rules, declarer, trump, bury)
+    batch, declarations = begin(deals, keys, line_up_of(players), rules, declarer, trump, bury)
     recorded = np.zeros((len(keys) if record else 0, SEATS * HAND_SIZE, 2), np.int64)
     columns = batch.finish(recorded)
     if record:
@@ -117,41 +118,44 @@ def play_out(
     return PlayedDeals.of(columns, trump=declarations.trumps, bury=declarations.buries, recorded=recorded)
 
 
+def line_up_of(players: Sequence[Player]) -> LineUp:
+    for player in players:
+        player.check_fast()
+    return [player.policies for player in players]
+
+
 def begin(
     deals: Ints,
     keys: Ints,
-    players: Sequence[Player],
+    line_up: LineUp,
     rules: Rules | None,
     declarer: ArrayLike,
     trump: ArrayLike | None = None,
     bury: ArrayLike | None = None,
 ) -> tuple[PlayoutBatch, Declarations]:
     """The games of `play_out` as they stand before the opening lead."""
-    for player in players:
-        player.check_fast()
     count, options = len(keys), options_of(rules)
     deals, keys = each_deal(deals, count, KITTY + 1, 2), each_deal(keys, count)
-    styles = each_deal([(player.policy, player.fast.temperature) for player in players], SEATS, 2)
+    policies = draw_policies(line_up, keys)
     declarations = Declarations(
         each_deal(declarer, count),
         each_deal(ANY_TRUMP if trump is None else trump, count),
         each_deal(0 if bury is None else bury, count, 2),
     )
-    cards = joined(deals[np.arange(count), declarations.declarers], deals[:, KITTY])
+    declaring = np.arange(count), declarations.declarers
+    cards = joined(deals[declaring], deals[:, KITTY])
     if bury is None:
-        declare_all(
-            cards, styles[declarations.declarers], keys, options, declarations.trumps, declarations.buries
-        )
+        declare_all(cards, policies[declaring], keys, options, declarations.trumps, declarations.buries)
     elif trump is None or (declarations.buries & ~cards).any():
         raise ValueError("a bury needs its trump, and must come from the declarer's cards")
-    batch = PlayoutBatch.empty(count, [player.fast for player in players])
-    start_games(deals, keys, declarations, styles, options, batch.games)
+    batch = PlayoutBatch.empty(count, line_up)
+    start_games(deals, keys, declarations, policies, options, batch.games)
     return batch, declarations
 
 
 @kernel
 def start_games(
-    deals: Ints3D, keys: Ints, declarations: Declarations, styles: Ints2D, options: int, games: GameArrays
+    deals: Ints3D, keys: Ints, declarations: Declarations, policies: Ints3D, options: int, games: GameArrays
 ) -> None:
     for i in range(len(deals)):
         declarer, trump, buried = (
@@ -164,8 +168,7 @@ def start_games(
             if seat == DECLARER:
                 hand = remove(add(hand, load(deals[i], KITTY)), buried)
             store(games.hands[i].cards, seat, with_trump(hand, trump))
-            games.policies[i, seat] = styles[(declarer + seat) & 3, 0]
-            games.temperatures[i, seat] = styles[(declarer + seat) & 3, 1]
+            seat_policy(games, i, seat, policies[i, (declarer + seat) & 3])
         store(games.buries, i, with_trump(buried, trump))
         games.keys[i] = draw(keys[i], PLAY_DRAW)
         start_deal(games.tables[i], options, HAND_SIZE)

@@ -14,14 +14,14 @@ from numbers import Real
 from types import NoneType
 from typing import Any, TypedDict
 
-from baopen.compiler.building import compile_ahead, is_missing
+from baopen.compiler.building import compile_ahead
 from baopen.compiler.jit import Kernel, kernels_in
 from baopen.engine.dealing import DEFAULT_SEED
 from baopen.errors import InputError, check_type
 from baopen.limits import MAX_BOLDNESS, MAX_DEALS, MAX_SEED
 from baopen.messages import Message
-from baopen.players.learned.weights import first_release_weights
 from baopen.players.player import Player
+from baopen.players.styles import VARIED
 from baopen.quoting import quoted
 from baopen.rules import Rules, checked_rules
 from baopen.simulation.runner import Runner
@@ -71,7 +71,7 @@ class Settings:
     def of(cls, options: RunOptions, default_deals: int) -> "Settings":
         for unknown in options.keys() - RunOptions.__annotations__.keys():
             raise TypeError(f"unexpected keyword argument {unknown!r}")
-        player = player_of(options.get("player"), "default")
+        player = player_of(options.get("player"), VARIED)
         opponents = player_of(options.get("opponents"), player)
         return cls(
             deals=_whole("deals", options.get("deals"), default_deals, 1, MAX_DEALS),
@@ -131,10 +131,8 @@ class RunInfo:
 
 
 def search_kernels(*, guessing: bool) -> list[Kernel]:
-    """Those that race plays. The nets of a declarer's varied opponents are loaded only at a first use."""
-    racing = kernels_in("baopen.players.seat", "baopen.players.search")
-    nets = first_release_weights().layout.kernels if any(map(is_missing, racing)) else ()
-    return [*nets, *racing, *(kernels_in("baopen.players.guessing") if guessing else ())]
+    """Those that race plays."""
+    return kernels_in("baopen.players.seat", "baopen.players.search", *["baopen.players.guessing"] * guessing)
 
 
 @contextmanager

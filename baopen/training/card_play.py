@@ -3,22 +3,21 @@
 Only those scores depend on hidden cards. The player's rows that they are pinned to come from what it knew.
 """
 
-from collections.abc import Sequence
 from math import exp
 from typing import NamedTuple
 
 import numpy as np
 
 from baopen.cards import SEATS
-from baopen.compiler.bits import draw
+from baopen.compiler.bits import draw, popcount
 from baopen.compiler.jit import inlined, large_kernel, outlined
 from baopen.compiler.lanes import LANES
 from baopen.compiler.rows import ROW_BYTES
 from baopen.engine.dealing import deal_cards, seated_from, uniform, uniforms
-from baopen.engine.planes import Floats, Ints, add, suit_of
+from baopen.engine.planes import TRUMPS, Floats, Ints, Planes, add, load, suit_of
 from baopen.engine.table import DECLARER, Table
 from baopen.messages import message
-from baopen.players.bidding import draw_ceilings
+from baopen.players.bidding import Bidder, draw_ceilings
 from baopen.players.learned.batch import DecisionBatch, candidate, cards_in_lane, new_decision_batch
 from baopen.players.learned.candidates import MAX_CANDIDATES
 from baopen.players.learned.decide import code_of, evaluate, net_of, take_best
@@ -34,7 +33,7 @@ from baopen.players.learned.network import (
 )
 from baopen.players.learned.weighing import run_stage
 from baopen.players.manners import cost_of
-from baopen.players.player import Player
+from baopen.players.seat import Policy
 from baopen.players.side_by_side import (
     GameArrays,
     PlayoutBatch,
@@ -46,9 +45,11 @@ from baopen.players.side_by_side import (
     next_batch,
     next_turns,
     offer_plays,
+    play_false_cards,
     sample_all,
     start_turns,
 )
+from baopen.players.styles import Tastes
 from baopen.rules import USUAL_BID, Rules
 from baopen.settlement import score_at
 from baopen.simulation.playout import begin
@@ -59,6 +60,7 @@ from baopen.training.critic import (
     list_hidden_rows,
     new_hidden_rows,
 )
+from baopen.training.declaring import searched_buries
 from baopen.training.hands import freak_hands
 from baopen.training.learner import GradientBatch
 
@@ -82,11 +84,25 @@ class Lesson(NamedTuple):
     A candidate counts e times less for each `temperature` points that the player puts it behind.
     """
 
-    players: Sequence[Player]  # the declarer and the defenders
-    seats: int  # those that learn, a bit each
+    learner: Policy
+    declarers: tuple[Policy, ...]  # each deal draws one of these, and each of its defenders one of the next
+    defenders: tuple[Policy, ...]
+    seats: int  # those that learn when they have the learner's weights, a bit each
     rules: Rules
     temperature: float
     critic: PackedCritic | None = None
+    tastes: Tastes = Tastes()
+    searches_bury: bool = False
+
+
+class TrialOptions(NamedTuple):
+    """The part of a `Lesson` that its kernel takes. `learner` and `critic` are addresses."""
+
+    learner: int
+    seats: int
+    temperature: float
+    critic: int
+    tastes: Tastes
 
 
 class Trials(NamedTuple):
@@ -101,7 +117,7 @@ class Trials(NamedTuple):
     is_chosen: Ints
     games: Ints  # where its score is found: a deal's own game if it was chosen, or else a fork after those
     sides: Ints  # 1 for the declarer, -1 for a defender
-    costs: Ints  # of bad manners
+    costs: Ints  # of bad manners, less what the style's tastes add
     gaps: Floats  # the player's value, less that of the chosen play
     critic_values: Floats
     sample_weights: Floats
@@ -124,7 +140,7 @@ class Trials(NamedTuple):
 def played_gradients(lesson: Lesson, keys: Ints) -> list[GradientBatch]:
     """Plays the runners-up out on the true deal. That teaches the player, and the critic if there is one."""
     batch = _begin(lesson, keys)
-    forks = PlayoutBatch.empty(ROOM_A_DEAL * len(keys), batch.players)
+    forks = PlayoutBatch.empty(ROOM_A_DEAL * len(keys), batch.line_up)
     trials, forked = _trials_of(lesson, batch, forks)
     results = batch.finish(), forks.first(forked).finish()
     scores = np.concatenate([score_at(result["base"], result["bid_factor"], USUAL_BID) for result in results])
@@ -141,7 +157,7 @@ def played_gradients(lesson: Lesson, keys: Ints) -> list[GradientBatch]:
 def judged_gradients(lesson: Lesson, keys: Ints) -> list[GradientBatch]:
     """Takes the critic's word for what each play gains, so that a deal is played only once."""
     batch = _begin(lesson, keys)
-    trials, _ = _trials_of(lesson, batch, PlayoutBatch.empty(0, batch.players))
+    trials, _ = _trials_of(lesson, batch, PlayoutBatch.empty(0, batch.line_up))
     gradients, decision = (
         trials.player_gradients(trials.critic_values, lesson.temperature),
         trials.decisions(),
@@ -155,12 +171,14 @@ def judged_gradients(lesson: Lesson, keys: Ints) -> list[GradientBatch]:
 
 def _begin(lesson: Lesson, keys: Ints) -> PlayoutBatch:
     deals = deal_cards(keys, freak_hands(keys, FREAK_HANDS))
-    declarer, defender = lesson.players
-    judge = declarer if declarer.weights else defender
     draws = uniforms(keys, "declarer", SEATS + 1)
-    boldest = draw_ceilings(judge.worth(deals[:, :SEATS]), draws[:, :SEATS]).argmax(axis=1)
+    boldest = draw_ceilings(Bidder(lesson.learner.weights).worth(deals[:, :SEATS]), draws[:, :SEATS]).argmax(
+        axis=1
+    )
     seated = seated_from(deals, np.where(draws[:, SEATS] < WEAK_DECLARERS, 0, boldest))
-    return begin(seated, keys, [declarer, *[defender] * (SEATS - 1)], lesson.rules, DECLARER)[0]
+    line_up = [lesson.declarers, *[lesson.defenders] * (SEATS - 1)]
+    declared = searched_buries(lesson.learner, lesson.rules, seated, keys) if lesson.searches_bury else ()
+    return begin(seated, keys, line_up, lesson.rules, DECLARER, *declared)[0]
 
 
 def _trials_of(lesson: Lesson, batch: PlayoutBatch, forks: PlayoutBatch) -> tuple[Trials, int]:
@@ -169,7 +187,8 @@ def _trials_of(lesson: Lesson, batch: PlayoutBatch, forks: PlayoutBatch) -> tupl
     lists = np.empty((2, room, MOST_ROWS + 2), np.int32)
     trials = Trials._make([*lists, np.arange(room), *np.empty((7, room), np.int64), *np.empty((3, room))])
     critic = lesson.critic.address if lesson.critic else NO_CRITIC
-    size, forked = _try_plays(batch.games, lesson.seats, lesson.temperature, critic, trials, forks.games)
+    options = TrialOptions(lesson.learner.number, lesson.seats, lesson.temperature, critic, lesson.tastes)
+    size, forked = _try_plays(batch.games, options, trials, forks.games)
     # By net and then by move, so that what is learnt does not depend on how decisions were batched.
     order = np.lexsort((trials.moves[:size], trials.rows[:size, 0]))
     return Trials._make([*lists, *(column[order] for column in trials[len(lists) :])]), forked
@@ -243,14 +262,29 @@ def _judge(
     decisions.net = players_net
 
 
+@inlined
+def _liking(tastes: Tastes, table: Table, play: Planes) -> int:
+    if table.position:
+        return 0
+    return tastes.trump_lead * ((play.once & TRUMPS) != 0) + tastes.throw * (popcount(play.once) > 1)
+
+
 @outlined
 def _fork(
-    games: GameArrays, decisions: DecisionBatch, trials: Trials, trial: int, forks: GameArrays, fork: int
+    games: GameArrays,
+    decisions: DecisionBatch,
+    tastes: Tastes,
+    trials: Trials,
+    trial: int,
+    forks: GameArrays,
+    fork: int,
 ) -> int:
     """Makes a trial's play in the next fork, and counts the forks. A chosen play needs none."""
     game, lane = trials.games[trial], trials.lanes[trial]
     play = add(cards_in_lane(decisions.forced, lane), candidate(decisions, lane, trials.places[trial]))
-    trials.costs[trial] = cost_of(games.tables[game], play, fork_game(games, game, forks, fork, play))
+    table, stood = games.tables[game], fork_game(games, game, forks, fork, play)
+    cost = cost_of(table, hand_to_play(games, game), load(games.buries, game), play, stood)
+    trials.costs[trial] = cost - _liking(tastes, table, play)
     if trials.is_chosen[trial]:
         return fork
     trials.games[trial] = len(games.tables) + fork
@@ -259,9 +293,10 @@ def _fork(
 
 @large_kernel(message("compiler.play_lessons"))
 def _try_plays(
-    games: GameArrays, seats: int, temperature: float, critic: int, trials: Trials, forks: GameArrays
+    games: GameArrays, options: TrialOptions, trials: Trials, forks: GameArrays
 ) -> tuple[int, int]:
     """Counts the trials and the forks."""
+    learner, seats, temperature, critic, tastes = options
     turns, decisions = new_turns(), new_decision_batch()
     size, forked, last_start = 0, 0, len(trials.gaps) - 2 * LANES * MAX_CANDIDATES
     start_turns(games, turns, 0)
@@ -271,12 +306,14 @@ def _try_plays(
             evaluate(decisions)
             sample_all(games, turns, decisions)
             take_best(decisions, turns.plays)
-            first, seat = size, games.tables[turns.games[decisions.game[0]]].turn
-            if (seats >> seat) & 1 and size <= last_start:
+            first, game = size, turns.games[decisions.game[0]]
+            seat = games.tables[game].turn  # All the decisions of a batch have one role and one player.
+            if (seats >> seat) & 1 and games.policies[game, seat] == learner and size <= last_start:
                 size = _pick_trials(games, turns, decisions, temperature, trials, size)
             if critic != NO_CRITIC and size > first:
                 _judge(games, turns, decisions, critic, trials, first, size)
             for trial in range(first, size if len(forks.tables) else first):
-                forked = _fork(games, decisions, trials, trial, forks, forked)
+                forked = _fork(games, decisions, tastes, trials, trial, forks, forked)
+        play_false_cards(games, turns)
         make_plays(games, turns)
     return size, forked

@@ -10,7 +10,8 @@ from baopen.files.reading import source_name
 from baopen.limits import MAX_CHECKPOINT_BYTES
 from baopen.players.learned.archive import Header, read_archive, write_archive
 from baopen.players.learned.network import Stack
-from baopen.players.learned.weights import is_same_choice, layout_header, rearranged, stored_layout
+from baopen.players.learned.weights_file import layout_header, rearranged, stored_layout
+from baopen.players.styles import was_shipped_as
 from baopen.quoting import printable
 from baopen.training.critic import Critic, critic_stack
 from baopen.training.learner import Learner
@@ -19,6 +20,7 @@ from baopen.training.self_play import Trainee
 FIRST_FORMAT, SECOND_FORMAT, FORMAT = (f"baopen-training-checkpoint/{version}" for version in (1, 2, 3))
 # The first format did not say where its tables lie.
 FIRST_FORMAT_TABLES = Path(__file__).with_name("checkpoint_1_tables.json")
+USUAL_SETTINGS = {"trim": False, "style": "default", "against": []}  # for those that older files lack
 ARRAYS = {"weights": "weights", "momentum": "momentum", "power": "variance"}  # in the file, and the learner
 
 
@@ -39,20 +41,20 @@ def save_checkpoint(path: Path, settings: Header, trainee: Trainee) -> None:
         header["critic"] = layout_header(critic.seen) | {"steps": critic.learner.steps}
         header["critic_tables"] = critic.learner.stack.table_starts
         arrays |= {f"critic_{name}": getattr(critic.learner, field) for name, field in ARRAYS.items()}
-    write_archive(path, header, arrays, compress=False)
+    write_archive(path, header, arrays)
 
 
-def load_checkpoint(path: Path, settings: Header) -> Trainee:
+def load_checkpoint(path: Path, settings: Header, from_default: bool = False) -> Trainee:
     """One made with other settings is refused, and left alone. A run keeps the nets that it began with."""
     with read_archive(path, FORMAT, SECOND_FORMAT, FIRST_FORMAT, most_bytes=MAX_CHECKPOINT_BYTES) as (
         header,
         arrays,
     ):
-        theirs, settings = ({"trim": False} | given for given in (header["settings"], settings))
+        theirs, settings = (USUAL_SETTINGS | given for given in (header["settings"], settings))
         if header["format"] == FIRST_FORMAT:
             header["tables"] = json.loads(FIRST_FORMAT_TABLES.read_text(encoding="utf-8"))
             del theirs["rows"]
-        if is_same_choice(theirs["from"], settings["from"]):
+        if from_default and was_shipped_as(theirs["from"], "default"):
             del theirs["from"]
         differing = [f"{key}={json.dumps(value)}" for key, value in theirs.items() if settings[key] != value]
         if differing:

@@ -29,7 +29,7 @@ from baopen.players.learned.layout import NetLayout, PlayNet
 from baopen.players.learned.network import FIRST_TABLE_ROW, Net, RowLists, Stack, extend_list
 from baopen.players.learned.play_facts import hand_facts
 from baopen.players.learned.weighing import most_offered, rank_lanes
-from baopen.players.learned.weights import WeightRows, packed_rows
+from baopen.players.learned.weights import PackedNets, WeightRows
 from baopen.players.side_by_side import GameArrays, Turns
 from baopen.training.hidden_facts import TrueCards, deal_facts, outcome_facts
 from baopen.training.learner import GradientBatch, Learner, Tuning, carried_over
@@ -105,20 +105,18 @@ class Critic:
         self.learner.learn(batches, tunings, rate)
 
     def as_it_stands(self) -> "PackedCritic":
-        stack = self.learner.stack
-        return PackedCritic(self.seen, stack, packed_rows(stack, self.learner.rounded))
+        return PackedCritic(self.seen, PackedNets.of_rows(self.learner.stack, self.learner.rounded))
 
 
 @dataclass(frozen=True)
 class PackedCritic:
     seen: NetLayout
-    stack: Stack
-    packed: WeightRows
+    nets: PackedNets
 
     @cached_property
     def address(self) -> int:
         """Good for as long as this object lives."""
-        return self.seen.link(self.stack, self.packed)
+        return self.seen.link(self.nets.stack, self.nets.packed)
 
 
 @outlined

@@ -19,11 +19,16 @@ from baopen.engine.planes import (
     natural,
     remove,
     store,
+    suit_mask,
+    suit_of,
     with_trump,
     within,
 )
-from baopen.engine.table import options_of
+from baopen.engine.table import DECLARER, options_of
 from baopen.messages import message
+from baopen.players.bidding import Bidder
+from baopen.players.declaring import Declarer
+from baopen.players.false_cards import false_bury
 from baopen.players.learned.declare import (
     ANY_TRUMP,
     BURY_TERMS,
@@ -32,6 +37,7 @@ from baopen.players.learned.declare import (
     POINTS_PER_VALUE,
     Noise,
     best_bury,
+    bury_value,
     learned_declaration,
     list_bury_terms,
     trump_estimate_rows,
@@ -51,9 +57,11 @@ from baopen.players.learned.network import (
     start_list,
     value_of_list,
 )
-from baopen.players.player import Player
+from baopen.players.picks import PLAIN
+from baopen.players.seat import Policy
+from baopen.players.styles import Tastes
 from baopen.rules import USUAL_BID, Rules
-from baopen.simulation.playout import play_out
+from baopen.simulation.playout import Outcomes, begin
 from baopen.training.hands import freak_hands, strong_hands
 from baopen.training.learner import GradientBatch, row_lists
 
@@ -64,26 +72,35 @@ FREAK_HANDS = 0.1
 SLAMS_BEGIN, SLAMS_HALVE_WEIGHT = 140, 60  # in worth: slams make the scores of strong hands noisy
 FAR_BEHIND = 40  # points
 TRUMP_SAMPLES = 100  # a step: they hold no luck, so few will do
-ANY_TRUMP_ONE_IN, SWAP_ONE_IN = 16, 4
+ANY_TRUMP_ONE_IN, SWAP_ONE_IN = 16, 3
+SEARCHED_SWAPS = 60
 
 
-def declaring_gradients(player: Player, rules: Rules, keys: Ints) -> GradientBatch:
+def declaring_gradients(
+    player: Policy, defenders: tuple[Policy, ...], tastes: Tastes, rules: Rules, keys: Ints
+) -> GradientBatch:
     """The bury net learns the differences in score between the tries, and the worth net the score itself."""
-    size, options = len(keys), options_of(rules)
+    size, options, bidder = len(keys), options_of(rules), Bidder(player.weights)
     freaks = freak_hands(keys, FREAK_HANDS)
-    hands = np.where(freaks[:, :1], freaks, strong_hands(player, keys))
+    hands = np.where(freaks[:, :1], freaks, strong_hands(bidder, keys))
     deals = np.repeat(deal_cards(keys, hands), TRIES, axis=0)
     try_keys = np.repeat(keys, TRIES)
     trumps, values = np.empty((2, size * TRIES), np.int64)
     buries, bury_lists = np.empty((size * TRIES, 2), np.int64), row_lists(size * TRIES, BURY_TERMS)
     cards = joined(deals[:, 0], deals[:, KITTY])
-    _propose(cards, try_keys, options, player.policy, trumps, buries, values, bury_lists)
-    scores = play_out(deals, try_keys, [player] * SEATS, rules, trump=trumps, bury=buries).score(USUAL_BID)
+    _propose(cards, try_keys, options, player.number, trumps, buries, values, bury_lists)
+    batch, _ = begin(
+        deals, try_keys, [(player,), *[defenders] * (SEATS - 1)], rules, DECLARER, trumps, buries
+    )
+    outcomes = Outcomes.of(batch.finish())
+    scores = outcomes.score(USUAL_BID)
 
     guesses = POINTS_PER_UNIT * values.reshape(size, TRIES)
     errors = scores.reshape(size, TRIES) - guesses
     mean_errors = errors.mean(axis=1)
-    worth = player.worth(hands)
+    liking = tastes.ten_buried_points * outcomes.buried_points.reshape(size, TRIES) / 10
+    errors += liking - liking.mean(axis=1, keepdims=True)
+    worth = bidder.worth(hands)
     sample_weights = 1 / (1 + np.maximum(worth - SLAMS_BEGIN, 0) / SLAMS_HALVE_WEIGHT)
     bury_gradients = np.repeat(sample_weights[:, None] * (errors - mean_errors[:, None]), BURY_TERMS)
     worth_lists = row_lists(size)
@@ -99,11 +116,23 @@ def declaring_gradients(player: Player, rules: Rules, keys: Ints) -> GradientBat
     )
 
 
-def _trump_gradients(player: Player, cards: Ints, options: int) -> tuple[RowLists, Floats]:
+def searched_buries(player: Policy, rules: Rules, deals: Ints, keys: Ints) -> tuple[Ints, Ints]:
+    """Seat 0's trumps and buries, after a search of the swaps that the player's bury net prefers.
+
+    That net learns what any bury scores against today's defenders. So the search finds what the advice's
+    would, false cards included, and keeps up as the defenders learn to answer it.
+    """
+    cards = joined(deals[:, DECLARER], deals[:, KITTY])
+    trumps, buries = Declarer((Policy(player.weights),)).choose_buries(cards, None, rules)
+    _search_swaps(cards, keys, options_of(rules), player.number, trumps, buries)
+    return trumps, buries
+
+
+def _trump_gradients(player: Policy, cards: Ints, options: int) -> tuple[RowLists, Floats]:
     """The trump net learns how far each trump's best bury is behind the best of all, unless far behind."""
     estimates, values = np.empty((2, len(cards), len(SUITS)), np.int64)
     listed = row_lists(len(cards), len(SUITS))
-    _weigh_trumps(cards, options, player.policy, estimates, values, listed)
+    _weigh_trumps(cards, options, player.number, estimates, values, listed)
     best = np.arange(len(cards)), values.argmax(axis=1)
     guessed, true = (
         np.maximum(POINTS_PER_UNIT * (part - part[best][:, None]), -FAR_BEHIND)
@@ -117,10 +146,30 @@ def _trump_gradients(player: Player, cards: Ints, options: int) -> tuple[RowList
 @inlined
 def _swap_some(cards: Planes, buried: Planes, key: int) -> Planes:
     """A bury that the shortlists may not hold, since searches rate those too."""
-    taken = random_cards(
-        within(remove(cards, buried), -1 if below(key, 8) == 0 else SIDES), 1 + ((key >> 40) & 1), key
-    )
+    kept, kind = remove(cards, buried), below(draw(key, -2), 8)
+    if kind < 2:
+        return false_bury(cards, buried, PLAIN, key)
+    if kind < 4:  # within one suit
+        freed = random_cards(buried, 1, draw(key, -1))
+        taken = random_cards(within(kept, suit_mask(suit_of(freed.once))), 1, key)
+        return add(remove(buried, freed), taken) if taken.once else buried
+    taken = random_cards(within(kept, -1 if below(key, 8) == 0 else SIDES), 1 + ((key >> 40) & 1), key)
     return add(remove(buried, random_cards(buried, count(taken), draw(key, -1))), taken)
+
+
+@kernel
+def _search_swaps(
+    cards: Ints2D, keys: Ints, options: int, weights: int, trumps: Ints, buries: Ints2D
+) -> None:
+    for i in range(len(cards)):
+        hand, best = with_trump(load(cards, i), trumps[i]), with_trump(load(buries, i), trumps[i])
+        best_value = bury_value(hand, best, options, weights)
+        for step in range(SEARCHED_SWAPS):
+            buried = _swap_some(hand, best, draw(keys[i], step))
+            value = bury_value(hand, buried, options, weights)
+            if value > best_value:
+                best, best_value = buried, value
+        store(buries, i, natural(best, trumps[i]))
 
 
 @large_kernel(message("compiler.bury_lessons"))

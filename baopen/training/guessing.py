@@ -1,7 +1,8 @@
 """Gradients for guessing: the terms of the true deal are raised, and those of guessed deals lowered.
 
 That is the gradient of the true deal's likelihood. Where it is nothing, guesses have each term as often as
-true deals do, and so are calibrated. The chains start from the true deal, which the nets never see.
+true deals do, and so are calibrated. The chains start from a shuffle and run as long as they do in use, so
+the nets also learn to make up for what a short chain misses.
 """
 
 from collections.abc import Callable
@@ -24,32 +25,37 @@ from baopen.messages import message
 from baopen.players.bidding import draw_ceilings
 from baopen.players.guessing.calls import WITH_BLUFFS, HeardCalls, no_calls
 from baopen.players.guessing.certain import gather_knowledge, new_knowledge, new_piles
-from baopen.players.guessing.chain import advance, new_chain, start_chain
-from baopen.players.guessing.features import GUESSING, LONGEST_ROW_LIST
+from baopen.players.guessing.chain import Weighing, advance, new_chain, start_chain
+from baopen.players.guessing.declarers_cards import course_of, declarers_rows
+from baopen.players.guessing.features import FIRST_DECLARER_ROW, GUESSING, LONGEST_ROW_LIST
+from baopen.players.guessing.guesser import SWEEPS_BEFORE, SWEEPS_BETWEEN, SWEEPS_TO_FIND_CALLS
 from baopen.players.guessing.history import BURY, MOST_TURNS, History, declarers_calls, empty_history, retrace
 from baopen.players.guessing.odds import PLACES, Terms, count_terms, fill_odds, list_terms, room_for_terms
-from baopen.players.learned.network import END, RowLists, RowLists2D
-from baopen.players.learned.weights import WeightRows, Weights, packed_rows
+from baopen.players.learned.network import END, RowLists, RowLists2D, extend_list, start_list
+from baopen.players.learned.weights import PackedNets, Weights
 from baopen.players.player import Player
+from baopen.players.seat import BASIC, LineUp, Policy
 from baopen.players.side_by_side import GameArrays
 from baopen.rules import LOWEST_BID, Rules
 from baopen.simulation.playout import begin
 from baopen.simulation.runner import Interrupted, Runner
+from baopen.training.declaring import searched_buries
 from baopen.training.learner import ESTIMATE_TUNING, Float32s, GradientBatch, Learner
 
 # These are set by hand; benchmarks/guesses.py measures a change.
 RATE_FROM_NOTHING, RATE_FROM_WEIGHTS = 0.02, 0.002
-GAMES_A_PART = 32
+GAMES_A_PART = 16
 # The parts of a step: the players' temperature, in percent, and who is `basic` instead. People are not our
 # players, so no play may be read as proof.
 LINE_UPS = (
-    *[(0, ())] * 4,
+    *[(0, ())] * 12,
     *[(100, ())] * 2,
     (0, (DECLARER,)),
     (200, (1, 2, 3)),
 )
+SEARCHED = 0  # the part in which the declarer searches for its bury
 GAMES_A_STEP = GAMES_A_PART * len(LINE_UPS)
-SWEEPS_BEFORE, SWEEPS_BETWEEN, DRAWS = 10, 3, 8
+SWEEPS_TO_SHUFFLE, DRAWS = 6, 4
 ROOM_A_GAME = 600  # terms; most positions have half as many
 AUCTIONS_HEARD = 0.6
 DEALS_TO_PICK_FROM = 16  # for each game
@@ -57,6 +63,7 @@ DEALS_TO_PICK_FROM = 16  # for each game
 
 class TermCounts:
     odds: Annotated[Ints, (PLACES,)]
+    certain_odds: Annotated[Ints, (PLACES,)]  # without the nets' opinion
     surplus: Annotated[Ints, (PLACES,)]  # how much more often the true deal has a term than the guesses
 
 
@@ -64,19 +71,30 @@ new_counts = on_stack(TermCounts)
 
 
 def learn_guessing(
-    weights: Weights, games: int, seed: int, runner: Runner, rate: float | None = None
+    weights: Weights,
+    rivals: tuple[Policy, ...],
+    games: int,
+    seed: int,
+    runner: Runner,
+    rate: float | None = None,
 ) -> Weights:
-    """The weights with their guessing nets trained on, or made, from one position of each game."""
-    start = weights.guessing
+    """The weights with their guessing nets trained on, or made, from one position of each game.
+
+    The games are those of this player and its `rivals`.
+    """
+    start = weights.guessing.rows if weights.guessing else None
     learner = Learner.starting_from(start, seed, GUESSING)
-    sampler = _GuessSampler(Player("learner", weights=weights), weights.rules, seed)
+    learner.wake_units(filter(learner.lacks, GUESSING.nets), seed)
+    sampler = _GuessSampler(
+        Player("learner", weights=weights), (Policy(weights), *rivals), weights.rules, seed
+    )
     steps = max(1, games // GAMES_A_STEP)
     first_rate = rate or (RATE_FROM_NOTHING if start is None else RATE_FROM_WEIGHTS)
     batches: list[GradientBatch] = []
     tunings = dict.fromkeys(GUESSING.net_rows.values(), ESTIMATE_TUNING)
     for step in range(steps + 1):
         # As in self-play, each step's gradients are applied while the next step's are played.
-        nets, rate = packed_rows(GUESSING, learner.rounded), first_rate * (1 - (step - 1) / steps)
+        nets, rate = PackedNets.of_rows(GUESSING, learner.rounded), first_rate * (1 - (step - 1) / steps)
         jobs: list[Callable[[], GradientBatch | None]] = [
             partial(learner.learn, batches, tunings, rate)
         ] * bool(batches)
@@ -87,32 +105,34 @@ def learn_guessing(
         if runner.cancelled:
             raise Interrupted
         runner.expect(steps * GAMES_A_STEP, step * GAMES_A_STEP)
-    return replace(weights, guessing=learner.used_rows(start))
+    return replace(weights, guessing=PackedNets.of_rows(GUESSING, learner.used_rows(start)))
 
 
 @dataclass(frozen=True)
 class _GuessSampler:
     player: Player
+    policies: tuple[Policy, ...]
     rules: Rules
     seed: int
 
-    def gradients(self, nets: WeightRows, step: int, part: int) -> GradientBatch:
+    def gradients(self, nets: PackedNets, step: int, part: int) -> GradientBatch:
         keys = deal_keys(self.seed, f"guessing {part}", step * GAMES_A_PART, GAMES_A_PART)
-        temperature, strangers = LINE_UPS[part]
-        seats = [Player("basic") if seat in strangers else self.player for seat in range(SEATS)]
         deals, calls = self._deal(keys)
-        batch, _ = begin(deals, keys, seats, self.rules, DECLARER)
+        declared = searched_buries(self.player.fast, self.rules, deals, keys) if part == SEARCHED else ()
+        batch, _ = begin(deals, keys, self._line_up(part), self.rules, DECLARER, *declared)
         games = GameArrays._make(column.copy() for column in batch.games)
         recorded = np.zeros((len(keys), MOST_TURNS, 2), np.int64)
-        batch.games.temperatures[:] = temperature
         batch.finish(recorded)
         room = ROOM_A_GAME * len(keys)
         rows, gradients = np.empty((room, LONGEST_ROW_LIST), np.int32), np.empty(room, np.float32)
         history, terms = empty_history(MOST_TURNS), room_for_terms()
-        size = _contrast(
-            games, recorded, calls, no_calls(), nets.ctypes.data, history, terms, rows, gradients
-        )
+        size = _contrast(games, recorded, calls, no_calls(), nets.address, history, terms, rows, gradients)
         return GradientBatch(rows[:size], gradients[:size], len(keys))
+
+    def _line_up(self, part: int) -> LineUp:
+        temperature, strangers = LINE_UPS[part]
+        policies = [replace(policy, temperature=temperature) for policy in self.policies]
+        return [[Policy(None, BASIC)] if seat in strangers else policies for seat in range(SEATS)]
 
     def _deal(self, keys: Ints) -> tuple[Ints, Ints]:
         """Deals with the declarer in seat 0, and its `declarers_calls`. Users often leave the auction out.
@@ -154,6 +174,13 @@ def _copy_list(source: RowLists, target: RowLists) -> None:
             break
 
 
+@inlined
+def _list_declarers_cards(history: History, piles: Ints, listed: RowLists) -> None:
+    extend_list(
+        listed, start_list(listed, FIRST_DECLARER_ROW), declarers_rows(history, course_of(history), piles)
+    )
+
+
 @large_kernel(message("guessing.compiling_lessons"))
 def _contrast(
     games: GameArrays,
@@ -184,11 +211,23 @@ def _contrast(
         for place in range(PLACES):
             counts.surplus[place] = 0
         count_terms(truth.cards, counts.surplus, DRAWS)
-        start_chain(chain, known, counts.odds, truth.cards, games.keys[game])
-        advance(chain, history, known, counts.odds, silence, WITH_BLUFFS, SWEEPS_BEFORE)
-        for _ in range(DRAWS):
-            advance(chain, history, known, counts.odds, silence, WITH_BLUFFS, SWEEPS_BETWEEN)
-            count_terms(chain.piles, counts.surplus, -1)
+        fill_odds(known, terms, 0, nets, counts.certain_odds)
+        start_chain(chain, known, counts.certain_odds, truth.cards, games.keys[game])
+        advance(
+            chain, history, known, Weighing(counts.certain_odds, silence, 0), WITH_BLUFFS, SWEEPS_TO_SHUFFLE
+        )
+        start_chain(chain, known, counts.odds, chain.piles, ~games.keys[game])
+        judges_declarer = seat != DECLARER and size + DRAWS < len(rows)
+        weighing = Weighing(counts.odds, silence, nets if judges_declarer else 0)
+        advance(chain, history, known, weighing, WITH_BLUFFS, SWEEPS_TO_FIND_CALLS + SWEEPS_BEFORE)
+        for guess in range(DRAWS + 1):
+            if guess:
+                advance(chain, history, known, weighing, WITH_BLUFFS, 2 * SWEEPS_BETWEEN)
+                count_terms(chain.piles, counts.surplus, -1)
+            if judges_declarer:
+                _list_declarers_cards(history, chain.piles if guess else truth.cards, rows[size])
+                gradients[size] = -1 if guess else DRAWS
+                size += 1
         for term in range(listed):
             if counts.surplus[terms.places[term]] and size < len(rows):
                 _copy_list(terms.rows[term], rows[size])

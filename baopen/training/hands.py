@@ -5,7 +5,7 @@ import numpy as np
 from baopen.cards import BIT_OF, HAND_SIZE, SEATS, SUITS
 from baopen.engine.dealing import deal_cards, uniforms
 from baopen.engine.planes import Ints
-from baopen.players.player import Player
+from baopen.players.bidding import Bidder
 
 HANDS_TO_PICK_FROM = 3 * SEATS
 # The most that each leaning adds to a card's log odds. Together they reach 25 trumps and 12 pairs.
@@ -38,11 +38,11 @@ def freak_hands(keys: Ints, share: float) -> Ints:
     return hands
 
 
-def strong_hands(player: Player, keys: Ints) -> Ints:
+def strong_hands(bidder: Bidder, keys: Ints) -> Ints:
     """Each is the best of a few, from one up to HANDS_TO_PICK_FROM."""
     draws = uniforms(keys, "hands", HANDS_TO_PICK_FROM // SEATS + 1)
     pool = deal_cards((draws[:, 1:].ravel() * 2**62).astype(np.int64))[:, :SEATS].reshape(len(keys), -1, 2)
     allowed = np.arange(HANDS_TO_PICK_FROM) < HANDS_TO_PICK_FROM * draws[:, :1] ** 2
-    best = np.where(allowed, player.worth(pool), -np.inf).argmax(axis=1)
+    best = np.where(allowed, bidder.worth(pool), -np.inf).argmax(axis=1)
     hands: Ints = pool[np.arange(len(keys)), best]
     return hands

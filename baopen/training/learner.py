@@ -1,6 +1,6 @@
 """Floating-point copies of the weights, moved by Adam and rounded for play."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
@@ -11,7 +11,7 @@ from baopen.compiler.jit import inlined, kernel
 from baopen.compiler.rows import WIDTH, add_float_row
 from baopen.players.learned.declare_tables import LONGEST_ROW_LIST
 from baopen.players.learned.layout import NetLayout
-from baopen.players.learned.network import END, MAX_WEIGHT, WEIGHT_UNIT, RowLists, RowLists2D, Stack
+from baopen.players.learned.network import END, MAX_WEIGHT, WEIGHT_UNIT, RowLists, RowLists2D, Stack, table_of
 
 Float32s = NDArray[np.float32]
 Float32s2D = Annotated[Float32s, 2]
@@ -66,6 +66,7 @@ class Learner:
 
     def __post_init__(self) -> None:
         self._gradient = np.zeros_like(self.weights)
+        self._tied: list[tuple[Float32s, tuple[int, ...]]] = []  # a table's gradient, and the axes ignored
         self.rounded = np.rint(self.weights * WEIGHT_UNIT).astype(np.int16)
 
     @classmethod
@@ -90,6 +91,20 @@ class Learner:
             rows[:, idle] = fresh[:, idle]
         self.rounded = np.rint(self.weights * WEIGHT_UNIT).astype(np.int16)
 
+    def ignore(self, features: Collection[str]) -> None:
+        """Ties together the rows that differ only in these features, so that the nets cannot use them.
+
+        The tables keep their shape, and so the player runs on the same kernels as any other.
+        """
+        for name, rows in self.stack.table_rows.items():
+            table = table_of(name.partition("/")[2]) if ":" in name else {}
+            if axes := tuple(axis for axis, feature in enumerate(table) if feature in features):
+                shape = *table.values(), WIDTH
+                weights = self.weights[rows].reshape(shape)
+                weights[:] = weights[tuple(slice(1 if feature in features else None) for feature in table)]
+                self._tied.append((self._gradient[rows].reshape(shape), axes))
+        self.rounded = np.rint(self.weights * WEIGHT_UNIT).astype(np.int16)
+
     def used_rows(self, before: NDArray[np.int16] | None) -> NDArray[np.int16]:
         """The rounded rows, but those that never came up as they were `before` any random start, or zeros."""
         used = self.variance.max(axis=1, keepdims=True) > UNUSED_VARIANCE
@@ -99,6 +114,8 @@ class Learner:
         """One step for the rows that have a tuning; the others stay exactly as they are."""
         for batch in batches:
             add_gradient(self.weights, batch, self._gradient)
+        for table, axes in self._tied:
+            table[:] = table.sum(axes, keepdims=True)
         self.steps += 1
         bias_correction = 1 / (1 - float(BETA2) ** self.steps)
         for part, (share, decay) in tunings.items():

@@ -1,7 +1,7 @@
 """Rounds of self-play and learning. Their result depends on the seed alone, not on the threads."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from math import isqrt
 from typing import Literal
@@ -9,8 +9,11 @@ from typing import Literal
 from baopen.engine.dealing import deal_keys
 from baopen.engine.planes import Ints
 from baopen.players.learned.layout import NetLayout
-from baopen.players.learned.weights import NO_MARGINS, Weights
-from baopen.players.player import Player
+from baopen.players.learned.weights import NO_MARGINS, PackedNets, Weights
+from baopen.players.levels import LEVELS
+from baopen.players.picks import PLAIN, SMALL
+from baopen.players.seat import BASIC, Policy
+from baopen.players.styles import Style
 from baopen.rules import Rules
 from baopen.simulation.runner import Interrupted, Runner
 from baopen.training.card_play import (
@@ -37,8 +40,7 @@ STEPS_A_ROUND = 200  # between checkpoints
 WARM_UP_STEPS = 20
 SMALLEST_STEP, LARGEST_STEP = 20, 800
 DEALS_A_JOB = 200
-# Each side also meets `basic` and a level, so that it does not trust its own habits in others.
-STRANGERS_ONE_IN, STRANGE_LEVEL = 14, "level4"
+STRANGE_LEVEL = LEVELS["level4"]
 FIRST_TEMPERATURE, LAST_TEMPERATURE = 2.0, 0.5
 FEWEST_DEALS_FOR_A_CRITIC = 10_000_000  # A shorter run ends before it has learnt much.
 JUDGED_A_PLAYED = 3  # deals
@@ -58,6 +60,8 @@ class Schedule:
     rate: float
     declaring_rate: float
     first_temperature: float
+    style: Style
+    rivals: tuple[Policy, ...]  # other players to meet, who do not learn
 
     @property
     def step_size(self) -> int:
@@ -128,32 +132,49 @@ def play_round(schedule: Schedule, trainee: Trainee, runner: Runner) -> None:
 
 
 def _gradient_jobs(
-    schedule: Schedule, player: Player, critic: PackedCritic | None, step: int, left: float
+    schedule: Schedule, player: Policy, critic: PackedCritic | None, step: int, left: float
 ) -> Iterator[Job]:
     """The longest come first, so that the threads finish together."""
-    seats, size = SEATS_OF[schedule.roles], schedule.step_size
+    seats, size, tastes = SEATS_OF[schedule.roles], schedule.step_size, schedule.style.tastes
     temperature = LAST_TEMPERATURE + (schedule.first_temperature - LAST_TEMPERATURE) * left
-    # The defenders lose more by their errors, so the declarer learns from only half of the deals.
-    line_ups = [
-        ((player, player), learning, size // 2) for learning in (seats, seats & DEFENDER_SEATS or seats)
-    ]
-    for stranger in Player("basic"), Player(STRANGE_LEVEL, weights=player.weights):
-        line_ups.append(((stranger, player), seats & DEFENDER_SEATS, size // STRANGERS_ONE_IN))
-        line_ups.append(((player, stranger), seats & DECLARER_SEATS, size // STRANGERS_ONE_IN))
+    self_play = Lesson(player, (player,), (player,), seats, schedule.rules, temperature, critic, tastes)
 
     def keys(stream: str, count: int) -> Ints:
         return deal_keys(schedule.seed, f"training {stream}", step * count, count)
 
-    for number, (players, learning, deals) in enumerate(line_ups):
-        lesson = Lesson(players, learning, schedule.rules, temperature, critic)
+    for number, (share, lesson) in enumerate(_lessons(self_play, schedule.rivals)):
+        deals = int(share * size) * bool(lesson.seats)
         for gradients, times in (played_gradients, 1), (judged_gradients, JUDGED_A_PLAYED * bool(critic)):
-            drawn = keys(f"{gradients.__name__} {number}", times * deals * bool(learning))
+            drawn = keys(f"{gradients.__name__} {number}", times * deals)
             for first in range(0, len(drawn), DEALS_A_JOB):
                 yield partial(gradients, lesson, drawn[first : first + DEALS_A_JOB])
     if seats & DECLARER_SEATS:
-        yield lambda: [declaring_gradients(player, schedule.rules, keys("bury", size))]
+        defenders = (player, *schedule.rivals)
+        yield lambda: [declaring_gradients(player, defenders, tastes, schedule.rules, keys("bury", size))]
 
 
-def _player_of(schedule: Schedule, trainee: Trainee) -> Player:
-    weights = Weights(trainee.learner.rounded, NO_MARGINS, schedule.rules, layout=trainee.layout)
-    return Player("learner", weights=weights)
+def _lessons(self_play: Lesson, rivals: tuple[Policy, ...]) -> list[tuple[float, Lesson]]:
+    """The tables at which the player learns, each with its share of a step's deals.
+
+    A player that met only itself would trust everyone to keep its own conventions. So most of its lessons in
+    defence are against declarers that break them, and some are beside partners of other styles.
+    """
+    player = self_play.learner
+    declaring = self_play._replace(seats=self_play.seats & DECLARER_SEATS)
+    defending = self_play._replace(seats=self_play.seats & DEFENDER_SEATS)
+    strangers = Policy(None, BASIC), replace(player, temperature=STRANGE_LEVEL.temperature)
+    others = rivals or (player,)
+    return [
+        (0.3, self_play),
+        (0.25, defending._replace(declarers=others, defenders=(player, player) * len(others) + others)),
+        (0.25, declaring._replace(defenders=others)),
+        (0.2, defending._replace(declarers=(replace(player, false_cards=SMALL),), searches_bury=True)),
+        (0.15, defending._replace(declarers=(replace(player, false_cards=PLAIN),))),
+        (0.15, defending._replace(declarers=strangers)),
+        *((0.07, declaring._replace(defenders=(stranger,))) for stranger in strangers),
+    ]
+
+
+def _player_of(schedule: Schedule, trainee: Trainee) -> Policy:
+    weights = Weights(PackedNets.of_rows(trainee.layout, trainee.learner.rounded), NO_MARGINS, schedule.rules)
+    return Policy(weights, false_cards=schedule.style.false_cards)

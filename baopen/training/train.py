@@ -1,5 +1,6 @@
 """Learning a player by self-play."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,11 +13,15 @@ from baopen.files.drafts import discard
 from baopen.files.reading import Source
 from baopen.files.writing import check_destination
 from baopen.players.learned.layout import PLAYING
-from baopen.players.learned.weights import NO_MARGINS, Weights, save_weights
+from baopen.players.learned.weights import NO_MARGINS, PackedNets, Weights
+from baopen.players.learned.weights_file import save_weights
 from baopen.players.player import Player
+from baopen.players.seat import Policy
+from baopen.players.styles import STYLES, shipped_weights
 from baopen.quoting import quoted
+from baopen.simulation.playout import line_up_of
 from baopen.simulation.runner import Interrupted, Runner, cut
-from baopen.simulation.settings import RunInfo, RunOptions, start_run
+from baopen.simulation.settings import RunInfo, RunOptions, player_of, start_run
 from baopen.training.bidder import BiddingDeals, prospects, tune_margins
 from baopen.training.checkpoint import checkpoint_of, load_checkpoint, save_checkpoint
 from baopen.training.critic import Critic
@@ -61,6 +66,8 @@ def train(
     roles: Roles | Literal["guesses"] = "all",
     rate: float | None = None,
     trim: bool = False,
+    style: str = "default",
+    against: Iterable[Player | Source] = (),
     **options: Unpack[RunOptions],
 ) -> Training:
     """Learns a player, from nothing or from the weights of `start`, and writes it to `out`.
@@ -68,15 +75,20 @@ def train(
     `roles` may be "declarer" or "defenders", which leaves the other role as it was, or "guesses", for the
     nets that guess hidden cards alone. The run goes on from the checkpoint beside `out` if there is one,
     and may overshoot `deals` by a step. The nets trained get today's tables, and with `trim` lose any others.
+    The player learns the habits of a `style`, and besides itself it meets the players that it is `against`.
     """
     origin = _weights_of(start)
     if roles not in (*SEATS_OF, "guesses"):
         raise InputError("players.unknown_roles", roles=quoted(roles))
+    if style not in STYLES:
+        raise InputError("players.unknown_style", style=quoted(style), styles=", ".join(STYLES))
+    rivals = [player_of(rival, "default") for rival in against]
+    policies = tuple(policy for of_rival in line_up_of(rivals) for policy in of_rival)
     if rate is not None and not 0 < rate <= 1:
         raise InputError("players.bad_rate", rate=quoted(rate))
     path = check_destination(out)
     if roles == "guesses":
-        return _train_guessing(path, origin, rate, options)
+        return _train_guessing(path, origin, policies, rate, options)
     checkpoint = check_destination(checkpoint_of(path))
     with start_run(options, DEFAULT_DEALS) as (settings, runner):
         _refuse_cluster(runner)
@@ -91,6 +103,8 @@ def train(
             # With few playouts and no critic, they would forget more at a high rate than they could learn.
             declaring_rate=min(first_rate, RATE_FROM_WEIGHTS) if origin else first_rate,
             first_temperature=min(FIRST_TEMPERATURE, LAST_TEMPERATURE + TEMPERATURE_A_RATE * first_rate),
+            style=STYLES[style],
+            rivals=policies,
         )
         identity = {
             "deals": settings.deals,
@@ -99,14 +113,20 @@ def train(
             "roles": roles,
             "rate": schedule.rate,
             "trim": trim,
+            "style": style,
+            "against": [rival.fingerprint for rival in rivals],
             "from": origin and origin.fingerprint,
         }
+        from_default = origin is shipped_weights()
         trainee = (
-            load_checkpoint(checkpoint, identity) if checkpoint.exists() else _trainee(origin, schedule, trim)
+            load_checkpoint(checkpoint, identity, from_default)
+            if checkpoint.exists()
+            else _trainee(origin, schedule, trim)
         )
         resumed, learner, layout = trainee.played, trainee.learner, trainee.layout
         # An older checkpoint may lack a whole net.
         learner.wake_units(filter(learner.lacks, schedule.nets(layout.nets)), schedule.seed)
+        learner.ignore(schedule.style.ignores)
         played = resumed
         runner.expect(settings.deals, played)
         with suppress(Interrupted):
@@ -116,13 +136,12 @@ def train(
                 played = trainee.played
             rows = learner.used_rows(carried_over(origin.rows, origin.layout, layout) if origin else None)
             margins, guessing = (origin.margins, origin.guessing) if origin else (NO_MARGINS, None)
-            weights = Weights(rows, margins, schedule.rules, guessing, layout).made_coarse(
-                schedule.nets(layout.nets)
-            )
+            weights = Weights(PackedNets.of_rows(layout, rows), margins, schedule.rules, guessing)
+            weights = weights.made_coarse(schedule.nets(layout.nets))
             weights = _with_tuned_bidder(weights, bidder_deals, schedule.seed, runner)
             in_all, games = runner.done, min(settings.deals // GUESSING_SHARE, MOST_GUESSING_GAMES)
-            if roles == "all" and games >= FEWEST_GUESSING_GAMES:
-                weights = learn_guessing(weights, games, schedule.seed, runner)
+            if roles == "all" and style == "default" and games >= FEWEST_GUESSING_GAMES:
+                weights = learn_guessing(weights, schedule.rivals, games, schedule.seed, runner)
             save_weights(weights, path)
             discard(checkpoint)
             played = in_all
@@ -146,13 +165,15 @@ def _trainee(origin: Weights | None, schedule: Schedule, trim: bool) -> Trainee:
     return Trainee(layout, learner, critic)
 
 
-def _train_guessing(path: Path, origin: Weights | None, rate: float | None, options: RunOptions) -> Training:
+def _train_guessing(
+    path: Path, origin: Weights | None, rivals: tuple[Policy, ...], rate: float | None, options: RunOptions
+) -> Training:
     if origin is None:
         raise InputError("guessing.needs_start")
     with start_run(options, USUAL_GUESSING_GAMES) as (settings, runner):
         _refuse_cluster(runner)
         weights = replace(origin, rules=settings.rules)
-        save_weights(learn_guessing(weights, settings.deals, settings.seed, runner, rate), path)
+        save_weights(learn_guessing(weights, rivals, settings.deals, settings.seed, runner, rate), path)
         return Training(path, 0, RunInfo(runner.done, settings.seed, str(path), str(path), 0, settings.rules))
 
 

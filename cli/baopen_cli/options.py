@@ -14,7 +14,10 @@ from baopen_reports import CHART_SUFFIXES
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-PLAYER = Parsed(words=("default", "level1", "level2", "level3", "level4", "basic", "random"), is_path=True)
+STYLES = ("default", "counter", "daring", "careful")
+PLAYER = Parsed(
+    words=("varied", *STYLES, "level1", "level2", "level3", "level4", "basic", "random"), is_path=True
+)
 
 
 class Options(TypedDict, total=False):

@@ -15,7 +15,7 @@ from baopen_cli.waiting import wait_for
 
 if TYPE_CHECKING:
     from baopen.players.player import Player
-    from baopen.simulation.settings import RunOptions
+    from baopen.simulation.settings import RunInfo, RunOptions
 
 T = TypeVar("T")
 
@@ -34,7 +34,7 @@ class Simulator:
             raise InputError("cli.not_together", first="--deals", second="--seconds")
         rules = load_rules(options.get("rules"), options.get("rule", ()))
         self.runner = Runner(options.get("threads"), options.get("scheduler"))
-        self.player = _load_player(options.get("player") or "default")
+        self.player = _load_player(options.get("player") or "varied")
         opponents = options.get("opponents")
         self.settings: RunOptions = {
             "deals": options.get("deals"),
@@ -65,6 +65,20 @@ class Simulator:
             return wait_for(partial(work, **self.settings), self.runner)
         except Interrupted:
             raise KeyboardInterrupt from None
+
+    def say_how_to_resume(self, stopped: "RunInfo") -> Status:
+        """Gives the exit status. A run that an earlier release began has a warning that it cannot go on."""
+        from baopen.advice.checkpoint import OUTDATED
+
+        if any(warning.key == OUTDATED for warning in stopped.warnings):
+            return Status.BAD_INPUT
+        note(
+            say(
+                "cli.table_resumes_timed" if self._seconds else "cli.table_resumes",
+                deals=self.settings["deals"],
+            )
+        )
+        return self.status
 
     def _choose_deals(self, pilot: Callable[..., object], seconds: float) -> None:
         deals = wait_for(lambda: deals_for_seconds(lambda n: pilot(**{**self.settings, "deals": n}), seconds))

@@ -1,17 +1,19 @@
 from functools import partial
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 import pytest
 
 import baopen
-from baopen.advice.bury.advise import _plain_first, _safer
-from baopen.advice.bury.candidates import BuryCandidates, cards_of
+from baopen import Cards
+from baopen.advice.bury.advise import _safer
+from baopen.advice.bury.candidates import BuryCandidates, cards_of, without_repeats
 from baopen.advice.bury.evaluator import BuryEvaluator, BuryFigures, measure
 from baopen.advice.bury.model import RaceResult, ScoreModel
-from baopen.advice.bury.search import best_of_each_shape, with_other_ideas
+from baopen.advice.bury.search import BurySearch, best_of_each_shape, with_other_ideas
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.advice.outlook import PARTS, parts_of_score
+from baopen.advice.play.purposes import height, suit_of
 from baopen.game.auction import Auction
 from baopen.rules import ScoreCase
 from baopen.simulation.runner import Chunk
@@ -56,7 +58,7 @@ def test_the_users_buries_are_placed_in_the_order_given(advice):
     assert (in_diamonds.trump, in_diamonds.bury) == ("D", KITTY)
 
 
-def test_tries_and_top_leave_the_first_choice_alone(advice):
+def test_top_and_a_try_that_is_no_better_leave_the_first_choice_alone(advice):
     again = baopen.advise_bury(CARDS, tries=[advice.best.bury], top=1, deals=30_000)
     assert (again.best.trump, again.best.bury) == (advice.best.trump, advice.best.bury)
     assert again.choices == again.tried
@@ -91,7 +93,7 @@ def test_a_safer_bury_is_pointed_out_only_when_it_is_clear(advice):
 
 
 def track_of(cards, **options):
-    return BuryEvaluator(HiddenHands.after(Auction(), cards, Settings.of(options, default_deals=1)), 100)
+    return BuryEvaluator.of(HiddenHands.after(Auction(), cards, Settings.of(options, default_deals=1)), 100)
 
 
 def rows(*buries, trump=1):
@@ -100,14 +102,16 @@ def rows(*buries, trump=1):
 
 def test_a_deal_either_chooses_the_safer_bury_or_tests_it():
     figures = measure(track_of(CARDS), rows(KITTY, FOLLY), Chunk(0, 90, replays=2))
-    assert figures.make_gap.w.tolist() == [[30, 60], [30, 60]]
-    assert figures.make_gap.wx[1].sum() == pytest.approx(figures.make.wx[0] - figures.make.wx[1])
+    assert figures.make_gap.w[0].tolist() == [[30, 60], [30, 60]]
+    assert figures.make_gap.wx[0, 1].sum() == pytest.approx(figures.make.wx[0] - figures.make.wx[1])
 
 
 def test_the_bury_chosen_as_safer_must_pass_on_the_other_deals():
     def safer(choosing, testing):
         gains = np.array([[0, 0], *zip(choosing, testing, strict=True)])
-        gap = Weighted.of(-(np.arange(1000)[:, None, None] < gains).astype(int), np.ones((1000, 1, 1)))
+        gap = Weighted.of(
+            -(np.arange(1000)[:, None, None, None] < gains).astype(int), np.ones((1000, 1, 1, 1))
+        )
         return _safer(BuryFigures(1000, *[gap] * 6))
 
     assert safer(choosing=(200, 100), testing=(0, 300)) == (None, None)
@@ -186,17 +190,29 @@ def test_bad_questions_are_refused(arguments, complaint):
         baopen.advise_bury(FAIR, **{"kitty": KITTY, **arguments})
 
 
-def test_swaps_are_exactly_the_buries_one_card_away():
+def natural(bury, cards=CARDS, trump="H"):
+    """The bury with each card changed for a lower single of its suit and points, as long as there is one."""
+    for gone, kept in product(bury, cards - bury):
+        alike = (
+            suit_of(gone, trump) == suit_of(kept, trump)
+            and Cards.of([gone]).points == Cards.of([kept]).points
+        )
+        if alike and height(kept, trump) < height(gone, trump) and (cards - bury).count(kept) == 1:
+            return natural(bury - Cards.of([gone]) + Cards.of([kept]), cards, trump)
+    return bury
+
+
+def test_swaps_are_the_natural_forms_of_the_buries_one_card_away():
     bury = baopen.parse_cards("SA SA HQ S5 S3 CK C4 D5")
     swaps = BuryCandidates(baopen.Player(), CARDS, baopen.Rules()).swaps(np.array([[1, *bury.planes]]))
     one = baopen.parse_cards
     expected = {bury - one(taken) + one(put) for taken in bury for put in CARDS - bury} - {bury}
-    assert sorted(map(str, map(cards_of, swaps))) == sorted(map(str, expected))
+    assert sorted(map(str, map(cards_of, swaps))) == sorted(str(natural(bury)) for bury in expected)
 
 
 def test_playouts_teach_about_buries_that_were_not_played():
     burier = BuryCandidates(baopen.Player(), CARDS, baopen.Rules())
-    buries = burier.swaps(np.array([[1, *KITTY.planes]]))
+    buries = without_repeats(burier.swaps(np.array([[1, *KITTY.planes]])))
     keeps_king = np.array([not cards_of(row).count("CK") for row in buries])
     truth = burier.rate(buries) + 10 * keeps_king
     model = ScoreModel(burier, reference=0)
@@ -205,17 +221,36 @@ def test_playouts_teach_about_buries_that_were_not_played():
     assert learned[keeps_king[1::2]].mean() - learned[~keeps_king[1::2]].mean() == pytest.approx(10, abs=2)
 
 
-def test_the_players_own_bury_goes_first_only_if_it_scored_the_same_on_every_deal():
-    buries = np.array([[0, 1, 0], [1, 2, 0], [1, 4, 0]])
+def test_the_players_own_bury_goes_first_if_it_scores_the_same_on_every_deal():
+    cards = "BJ BJ LJ LJ S2 S2 H2 H2 C2 C2 D2 D2 H:AAKKQQJJ1010 S:AAKK C:9643 D:753"
+    advice = baopen.advise_bury(cards, deals=20_000)
+    assert advice.choices[1].behind.never_varied
+    assert (advice.best.trump, advice.best.bury) == (advice.builtin.trump, advice.builtin.bury)
 
-    def first_after(own_scores):
-        scores = np.column_stack([np.arange(400), np.zeros(400), own_scores])
-        score, gap = (Weighted.of(values, np.ones((400, 1))) for values in (scores, scores[:, :1] - scores))
-        ordered, figures = _plain_first(
-            buries, BuryFigures(400, score, score, gap, gap, gap, gap), buries[2:]
-        )
-        assert figures.score.means.tolist()[:2] == [199.5, 0]
-        return ordered[0].tolist()
 
-    assert first_after(np.arange(400)) == [1, 4, 0]
-    assert first_after(np.arange(400)[::-1]) == [0, 1, 0]
+@pytest.mark.parametrize("cards", [CARDS, "LJ LJ S2 C2 S:AQJ10963 H:KJ98443 C:AKJ97653 D:AKQJ863"])
+def test_every_choice_keeps_the_higher_of_two_cards_that_are_alike(cards):
+    for choice in baopen.advise_bury(cards, deals=20_000).choices:
+        assert choice.bury == natural(choice.bury, choice.kept + choice.bury, choice.trump)
+
+
+@pytest.mark.parametrize(("gains", "is_advised"), [((5, 5, 5, 5), True), ((40, 40, 0.5, 40), False)])
+def test_a_false_card_is_advised_only_if_it_gains_against_every_style(monkeypatch, gains, is_advised):
+    def false_card(self, first):
+        swaps = self._swaps(first)[0]
+        return swaps[(self.made_natural(swaps) == first).all(axis=1)][:1]
+
+    estimates = [baopen.Estimate(gain, gain - 1, gain + 1) for gain in gains]
+    monkeypatch.setattr(BuryCandidates, "false_card", false_card)
+    monkeypatch.setattr(BuryEvaluator, "gains_by_style", lambda *_: iter(estimates))
+    monkeypatch.setattr("baopen.advice.bury.advise.first_not_behind", lambda *_: 0)
+    best = baopen.advise_bury(CARDS, top=1, deals=20_000).best
+    assert (best.bury != natural(best.bury)) == is_advised == ("false card" in str(best.reasons[0]))
+
+
+@pytest.mark.parametrize("deals", [300, 8000])
+def test_a_try_that_is_clearly_better_than_the_searchs_bury_comes_first(monkeypatch, advice, deals):
+    monkeypatch.setattr(BurySearch, "best_plans", lambda *_: rows(FOLLY))
+    again = baopen.advise_bury(CARDS, tries=[("H", advice.best.bury)], player="basic", deals=deals)
+    assert again.best.bury != baopen.parse_cards(FOLLY)
+    assert not any(other.behind.clearly_negative for other in (*again.choices, *again.tried, again.builtin))

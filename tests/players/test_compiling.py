@@ -21,7 +21,7 @@ from baopen.engine.dealing import deal_cards, deal_keys
 from baopen.engine.planes import Ints2D
 from baopen.engine.referee import open_table, price
 from baopen.engine.scoring import Outcome
-from baopen.players.learned.weights import shipped_weights
+from baopen.players.styles import shipped_weights
 from baopen.simulation.playout import begin
 from baopen.sources import PACKAGE
 from tests.cli.running import FEW, HAND, PATIENCE_SECONDS, baopen, baopen_process
@@ -158,7 +158,7 @@ def test_every_player_keeps_within_its_buffers(tmp_path):
 def test_a_batch_keeps_its_players_weights_alive():
     player = Player("mine", weights=replace(shipped_weights()))
     weights, keys = weakref.ref(player.weights), deal_keys(1, "alive", 0, 2)
-    batch = begin(deal_cards(keys), keys, [player] * 4, None, 0)[0].first(1)
+    batch = begin(deal_cards(keys), keys, [player.policies] * 4, None, 0)[0].first(1)
     del player
     gc.collect()
     assert weights().address == batch.games.policies[0, 0]

@@ -13,11 +13,12 @@ from baopen.compiler.jit import kernel
 from baopen.engine.dealing import deal_keys
 from baopen.engine.planes import Ints, Ints2D, in_trump_layout
 from baopen.game.position import view_after
-from baopen.players.guessing.chain import BuryJudge
+from baopen.players.guessing.chain import Weighing
+from baopen.players.guessing.features import GUESSING
 from baopen.players.guessing.guesser import Guesser
 from baopen.players.guessing.odds import PLACES, count_terms
 from baopen.players.learned.network import VALUE_UNIT
-from baopen.players.learned.weights import shipped_weights
+from baopen.players.learned.weights import PackedNets
 from tests.oracle.game import Game, Options, without
 from tests.oracle.tricks import judge
 from tests.positions import RELEASED_PLAYER, deal_under_way, replayed
@@ -193,12 +194,11 @@ def test_guesses_depend_on_the_seed_but_not_on_the_threads_or_the_count():
 
 
 def judge_no_bury(monkeypatch):
-    """Leaves the guesses to the nets that guess alone."""
-    monkeypatch.setattr(Guesser, "_judge", BuryJudge(0, 0))
+    """Leaves the guesses to the nets that judge one card or length at a time."""
+    monkeypatch.setattr(Guesser, "_weighing", property(lambda self: Weighing(self.odds, self.calls, 0)))
 
 
-def test_older_weights_borrow_the_shipped_guesses_and_training_gives_their_own(tmp_path, monkeypatch):
-    judge_no_bury(monkeypatch)
+def test_older_weights_borrow_the_shipped_guesses_and_training_gives_their_own(tmp_path):
     view, older = deal_under_way(3, 21).view(), Player(RELEASED / "player.npz")
     assert older.weights.guessing is None
     assert likely_deals(view, 16, player=older) == likely_deals(view, 16)
@@ -209,7 +209,11 @@ def test_older_weights_borrow_the_shipped_guesses_and_training_gives_their_own(t
     taught = Player(tmp_path / "one.npz")
     assert taught.fingerprint == older.fingerprint
     opening = view_after(HAND, "C", declarer="next", plays="S8")
-    untaught = Player("none", weights=replace(older.weights, guessing=0 * shipped_weights().guessing))
+    heads_alone = np.zeros_like(taught.weights.guessing.rows)
+    heads_alone[[rows.start for rows in GUESSING.net_rows.values()]] = 1
+    untaught = Player(
+        "none", weights=replace(older.weights, guessing=PackedNets.of_rows(GUESSING, heads_alone))
+    )
     shuffled, learnt = (
         trumps_of(likely_deals(opening, 400, player=who), 1, "C") for who in (untaught, taught)
     )
@@ -244,7 +248,7 @@ def shortfall_of_guessed_buries():
     return np.mean(shortfalls)
 
 
-def test_a_defender_guesses_better_buries_than_the_nets_alone_would(monkeypatch):
+def test_a_defender_guesses_better_buries_than_single_cards_and_lengths_would_give(monkeypatch):
     judged = shortfall_of_guessed_buries()
     judge_no_bury(monkeypatch)
     assert judged < 0.75 * shortfall_of_guessed_buries()

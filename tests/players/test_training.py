@@ -8,8 +8,9 @@ from baopen import Cards, InputError, Player, Rules, Runner
 from baopen.engine.dealing import deal_keys
 from baopen.players.counts import count_features
 from baopen.players.learned.layout import PLAYING
-from baopen.players.learned.network import END
-from baopen.players.learned.weights import NO_MARGINS, WORTH_MARKS, Weights, first_release_weights
+from baopen.players.learned.network import END, table_of
+from baopen.players.learned.weights import NO_MARGINS, WORTH_MARKS, PackedNets, Weights
+from baopen.players.styles import STYLES, Tastes
 from baopen.training import self_play
 from baopen.training.bidder import BiddingDeals, tune_margins
 from baopen.training.card_play import Lesson, judged_gradients, played_gradients
@@ -20,6 +21,7 @@ from baopen.training.hands import freak_hands
 from baopen.training.learner import Learner, carried_over
 from baopen.training.self_play import SEATS_OF
 from tests.cli.running import baopen as command
+from tests.positions import RELEASED
 
 SHORT = 50_000
 
@@ -27,7 +29,10 @@ SHORT = 50_000
 def test_a_short_run_beats_its_starting_point_in_both_roles(tmp_path):
     baopen.train(tmp_path / "new.npz", deals=500_000, seed=3)
     untrained = Player(
-        "untrained", weights=Weights(Learner.starting_from(None, 3, PLAYING).rounded, NO_MARGINS, Rules())
+        "untrained",
+        weights=Weights(
+            PackedNets.of_rows(PLAYING, Learner.starting_from(None, 3, PLAYING).rounded), NO_MARGINS, Rules()
+        ),
     )
     match = baopen.compare(tmp_path / "new.npz", untrained, deals=9000, seed=4)
     assert match.as_declarer.low > 10
@@ -79,7 +84,7 @@ def test_training_one_role_leaves_the_other_alone_and_records_the_rules(tmp_path
 
 @pytest.mark.parametrize("trim", [False, True])
 def test_older_weights_gain_todays_tables_and_lose_their_own_only_if_trimmed(trim):
-    older = first_release_weights().layout
+    older = Player(RELEASED / "player.npz").weights.layout
     renewed = older.renewed(["defender_lead", "defender_discard", "bury"], trim).play_nets
     assert renewed["declarer_lead"] is older.play_nets["declarer_lead"]
     for name, source in ("defender_lead", "defender_lead"), ("defender_discard", "defender_follow"):
@@ -93,7 +98,15 @@ def test_a_new_critic_agrees_with_its_player_and_playouts_teach_it_what_the_play
     critic = Critic.starting_from(weights.rows, weights.layout, weights.layout, 1)
 
     def lesson():
-        return Lesson((player, player), SEATS_OF["defenders"], Rules(), 2.0, critic.as_it_stands())
+        return Lesson(
+            player.fast,
+            player.policies,
+            player.policies,
+            SEATS_OF["defenders"],
+            Rules(),
+            2.0,
+            critic.as_it_stands(),
+        )
 
     def disagreement():
         (batch,) = judged_gradients(lesson(), deal_keys(1, "judged", 0, 300))
@@ -104,6 +117,19 @@ def test_a_new_critic_agrees_with_its_player_and_playouts_teach_it_what_the_play
         _, batch = played_gradients(lesson(), deal_keys(1, "played", 100 * step, 100))
         critic.learn([batch], weights.layout.nets, 0.01)
     assert disagreement() > 5 * at_first
+
+
+def test_a_style_cannot_tell_apart_what_it_ignores_and_runs_on_the_same_kernels(tmp_path):
+    baopen.train(tmp_path / "counter.npz", style="counter", against=["basic"], deals=SHORT)
+    for weights in Player(tmp_path / "counter.npz").weights, Player("counter").weights:
+        rows, tied = weights.rows, 0
+        for name, place in weights.layout.table_rows.items():
+            table = table_of(name.partition("/")[2]) if ":" in name else {}
+            for axis in (at for at, feature in enumerate(table) if feature in STYLES["counter"].ignores):
+                assert not np.ptp(rows[place].reshape(*table.values(), -1), axis=axis).any()
+                tied += rows[place].any()
+        assert tied > 10
+        assert weights.layout.kernels == Player().weights.layout.kernels
 
 
 def test_tuning_corrects_a_bidder_that_overrates_its_hands():
@@ -131,7 +157,13 @@ def test_the_commands_train_and_compare(tmp_path):
     assert match["deals"] == 900
 
     kept = out.read_bytes()
-    for bad in ("--from", out), ("--from", "basic"), ("--rate", "0"):
+    for bad in (
+        ("--from", out),
+        ("--from", "basic"),
+        ("--rate", "0"),
+        ("--style", "wild"),
+        ("--against", "search"),
+    ):
         assert command("train", "--out", out, "--deals", "1000", *bad).status == 2
     assert out.read_bytes() == kept
 
@@ -149,8 +181,13 @@ def test_freak_hands_are_whole_hands_and_reach_the_extremes():
 def test_the_rows_that_dealt_hands_reach_are_trained():
     """Coarse rounding leaves zeros of a few rows that training hardly moved."""
     player, keys = Player(), deal_keys(2, "reached", 0, 1500)
-    (lessons,) = played_gradients(Lesson((player, player), SEATS_OF["all"], Rules(), 0.7), keys[:300])
-    for lists, most_zeros in (lessons.rows, 0.001), (declaring_gradients(player, Rules(), keys).rows, 0):
+    (lessons,) = played_gradients(
+        Lesson(player.fast, player.policies, player.policies, SEATS_OF["all"], Rules(), 0.7), keys[:300]
+    )
+    for lists, most_zeros in (
+        (lessons.rows, 0.001),
+        (declaring_gradients(player.fast, player.policies, Tastes(), Rules(), keys).rows, 0),
+    ):
         reached = lists[np.cumsum(lists == END, axis=1) == 0]
         assert len(reached) > 100_000
         assert np.mean(~player.weights.rows[np.unique(reached)].any(axis=1)) <= most_zeros

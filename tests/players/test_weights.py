@@ -3,6 +3,7 @@
 import json
 import pickle
 import zipfile
+import zlib
 from dataclasses import replace
 
 import numpy as np
@@ -20,19 +21,19 @@ from baopen.players.learned.network import (
     VALUE_UNIT,
     value_of_list,
 )
-from baopen.players.learned.weights import (
+from baopen.players.learned.weights_file import (
     FIRST_FORMAT,
     FORMAT,
     SECOND_FORMAT,
-    SHIPPED,
-    first_release_weights,
+    THIRD_FORMAT,
     load_weights,
     save_weights,
-    shipped_weights,
 )
+from baopen.players.styles import STYLES, shipped_file, shipped_weights
 from tests.cli.running import FEW, HAND, baopen
-from tests.positions import RELEASED_PLAYER
+from tests.positions import RELEASED, RELEASED_PLAYER
 
+SHIPPED = shipped_file("default")
 TABLES = shipped_weights().layout.table_starts
 
 
@@ -46,20 +47,20 @@ def altered(path, rows=None, **changes):
     with zipfile.ZipFile(SHIPPED) as archive:
         header = json.loads(archive.read("header.json")) | {"format": FIRST_FORMAT}
     stored = shipped_weights().rows if rows is None else rows
-    write_archive(path, header | changes, {"rows": stored}, compress=False)
+    write_archive(path, header | changes, {"rows": stored})
     return path
 
 
 def test_the_shipped_weights_are_small_and_for_the_standard_rules():
-    assert SHIPPED.stat().st_size <= 2_000_000
-    assert shipped_weights().rules == Rules()
+    for style in STYLES:
+        assert len(zlib.compress(shipped_file(style).read_bytes())) <= 2_000_000
+        assert shipped_weights(style).rules == Rules()
 
 
 def test_a_saved_player_comes_back_the_same_and_travels_without_its_file(tmp_path):
     rules = Rules(twos_in_tractors=False)
     weights = replace(
-        shipped_weights(),
-        rows=-shipped_weights().rows,
+        shipped_weights().with_rows(-shipped_weights().rows),
         margins=(1.5, 2.0, 3.0, 4.0, 5.0, 6.0, -7.0),
         rules=rules,
     )
@@ -88,9 +89,9 @@ def repertoires(weights):
 
 
 def test_a_file_names_its_kinds_of_play_whatever_its_tables_hold(tmp_path):
-    for weights in shipped_weights(), first_release_weights():
+    for weights in shipped_weights(), load_weights(RELEASED / "player.npz"):
         for fill in 0, 1:
-            save_weights(replace(weights, rows=np.full_like(weights.rows, fill)), tmp_path / "flat.npz")
+            save_weights(weights.with_rows(np.full_like(weights.rows, fill)), tmp_path / "flat.npz")
             assert repertoires(Player(tmp_path / "flat.npz").weights) == repertoires(weights)
 
 
@@ -103,7 +104,7 @@ def test_in_the_second_format_a_role_that_was_never_retrained_keeps_the_first_ki
         for array in arrays.values():
             array[first : first + 12 * 12 * 4] = 0
     assert header["format"] == SECOND_FORMAT
-    write_archive(tmp_path / "half.npz", header, arrays, compress=False)
+    write_archive(tmp_path / "half.npz", header, arrays)
     assert list(repertoires(Player(tmp_path / "half.npz").weights).values()) == [1, 1, 2, 2]
 
 
@@ -123,6 +124,7 @@ def test_in_the_second_format_a_role_that_was_never_retrained_keeps_the_first_ki
         ({"repertoires": {"defender_lead": 1}}, "damaged"),
         ({"tables": TABLES | {"worth/head": 10**9}}, "damaged"),
         ({"format": FORMAT}, "damaged"),
+        ({"format": THIRD_FORMAT}, "damaged"),
         ({"tables": {}}, "damaged"),
         ({"tables": []}, "damaged"),
         ({"margins": [0]}, "damaged"),
@@ -136,6 +138,17 @@ def test_in_the_second_format_a_role_that_was_never_retrained_keeps_the_first_ki
 def test_a_misshapen_file_is_refused(tmp_path, changes, reason):
     with pytest.raises(InputError, match=reason):
         Player(altered(tmp_path / "odd.npz", **changes))
+
+
+@pytest.mark.parametrize("net", ["bury", "defender_lead", "card_odds"])
+@pytest.mark.parametrize("change", [lambda rows: rows[:-1], lambda rows: rows[:, :5], np.float32, np.ravel])
+def test_a_misshapen_net_is_refused(tmp_path, net, change):
+    with np.load(SHIPPED) as stored:
+        header = json.loads(stored["header.json"])
+        arrays = {name: stored[name] for name in stored.keys() - {"header.json"}}
+    write_archive(tmp_path / "odd.npz", header, arrays | {net: change(arrays[net])})
+    with pytest.raises(InputError, match="damaged"):
+        Player(tmp_path / "odd.npz")
 
 
 @pytest.mark.parametrize(
@@ -160,7 +173,7 @@ def test_pickled_arrays_are_never_loaded(tmp_path):
 
 def test_a_file_that_unpacks_to_a_huge_size_is_refused(tmp_path):
     path = tmp_path / "huge.npz"
-    write_archive(path, {"format": FORMAT}, {"rows": np.zeros(60_000_000, np.int16)}, compress=True)
+    np.savez_compressed(path, rows=np.zeros(60_000_000, np.int16))
     with pytest.raises(InputError) as refusal:
         Player(path)
     assert refusal.value.key == "files.unpacks_too_large"
@@ -180,7 +193,7 @@ def test_a_misspelt_player_gets_a_suggestion():
 
 def test_weights_so_large_that_a_value_could_overflow_are_refused():
     with pytest.raises(InputError, match="overflow"):
-        replace(shipped_weights(), rows=np.full_like(shipped_weights().rows, MAX_WEIGHT))
+        shipped_weights().with_rows(np.full_like(shipped_weights().rows, MAX_WEIGHT))
 
 
 def test_a_value_in_bytes_is_that_of_the_stored_weights_but_for_rounding():

@@ -48,7 +48,7 @@ def test_weights_open_whole():
     player = baopen.Player(HERE / "player.npz")
     assert player.fingerprint == "e5f435babb29158d"
     # The fingerprint leaves out the nets that guess hidden cards.
-    assert np.abs(player.weights.guessing.astype(np.int64)).sum() == 3459388
+    assert np.abs(player.weights.guessing.rows.astype(np.int64)).sum() == 3459388
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ import pytest
 import baopen
 from baopen.game.record_files import read_records
 from baopen.training.checkpoint import load_checkpoint
+from tests.cli.running import baopen as command
 
 HERE = Path(__file__).parent / "fc01a8e"
 HOUSE_RULES = baopen.Rules(twos_in_tractors=False)
@@ -50,7 +51,7 @@ def test_deals_in_progress_open_whole():
 def test_weights_open_whole():
     player = baopen.Player(HERE / "player.npz")
     assert player.fingerprint == "c198a9128e5260b1"
-    assert np.abs(player.weights.guessing.astype(np.int64)).sum() == 3124842
+    assert np.abs(player.weights.guessing.rows.astype(np.int64)).sum() == 3124842
 
 
 @pytest.mark.parametrize(
@@ -75,6 +76,37 @@ def test_a_table_checkpoint_resumes_to_the_table_that_the_release_made(
     assert (table.overall.deals, table.overall.bids[3].score.mean) == (deals, pytest.approx(score))
 
 
+@pytest.mark.parametrize(
+    ("name", "settings", "score"),
+    [
+        ("default", {}, -20.573166236638),
+        ("default", {"player": "default"}, -20.573166236638),
+        ("level2", {"player": "level2", "opponents": "default"}, -42.763636363636),
+    ],
+)
+def test_a_table_checkpoint_of_a_shipped_player_gives_its_figures_so_far(tmp_path, name, settings, score):
+    path = shutil.copy(HERE / f"table_{name}.jsonl", tmp_path)
+    table = baopen.bid_table("jokers", deals=8000, checkpoint=path, **settings)
+    assert (table.run.partial, table.run.deals, table.overall.bids[3].score.mean) == (
+        True,
+        4000,
+        pytest.approx(score),
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "deals", "gain"), [("default", 68282, 100.830324909747), ("fitting", 14400, 0)]
+)
+def test_a_playbook_checkpoint_of_a_shipped_player_gives_its_figures_so_far(tmp_path, name, deals, gain):
+    path = unpacked(f"playbook_{name}.jsonl", tmp_path / "playbook.checkpoint.jsonl")
+    stored, book = path.read_bytes(), baopen.playbook(deals=120_000, checkpoint=path)
+    assert (book.run.partial, book.run.deals, book.habits[0].gain.mean) == (True, deals, pytest.approx(gain))
+    assert (book.count.weights["tractors"], book.count.ladder[0].count) == (3, 48)
+    done = command("playbook", "--out", tmp_path, "--deals", 120_000)
+    assert (done.status, path.read_bytes()) == (2, stored)
+    assert "played differently" in " ".join(done.err.split())
+
+
 def test_a_training_checkpoint_opens_whole_with_its_critic(tmp_path):
     path = unpacked("training.checkpoint", tmp_path / "mine.npz.checkpoint")
     with np.load(path) as stored:
@@ -85,6 +117,14 @@ def test_a_training_checkpoint_opens_whole_with_its_critic(tmp_path):
             for name, array in loaded.items():
                 assert np.abs(array).sum() == pytest.approx(np.abs(stored[prefix + name]).sum(), rel=0.001)
     assert (header["format"], trainee.learner.steps, trainee.played) == ("baopen-training-checkpoint/3", 1, 8)
+
+
+def test_a_playbook_checkpoint_of_basic_gives_its_figures_so_far(tmp_path):
+    """It also prices its habits among `level2`, which now plays differently."""
+    path = unpacked("playbook_basic.jsonl", tmp_path / "checkpoint.jsonl")
+    book = baopen.playbook(deals=120_000, checkpoint=path, player="basic", rules=HOUSE_RULES, seed=2)
+    assert book.habits[0].habit == "aces_first"
+    assert (book.run.partial, book.habits[0].gain.mean) == (True, pytest.approx(97.580645161290))
 
 
 def test_a_training_checkpoint_goes_on(tmp_path):

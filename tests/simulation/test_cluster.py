@@ -2,14 +2,14 @@ import os
 import signal
 import socket
 import sys
-from dataclasses import replace
 
 import pytest
 
 from baopen.advice.table.build import bid_table
 from baopen.errors import InputError
-from baopen.players.learned.weights import save_weights, shipped_weights
+from baopen.players.learned.weights_file import save_weights
 from baopen.players.player import Player
+from baopen.players.styles import shipped_weights
 from baopen.simulation.cluster import ClusterError
 from baopen.simulation.games.simulate import simulate
 from baopen.simulation.runner import Runner
@@ -52,7 +52,7 @@ def test_a_cluster_gives_the_same_results_as_threads(cluster) -> None:
 
 def test_a_users_own_weights_reach_the_workers(cluster, tmp_path) -> None:
     path = tmp_path / "mine.npz"
-    save_weights(replace(shipped_weights(), rows=shipped_weights().rows // 2), path)
+    save_weights(shipped_weights().with_rows(shipped_weights().rows // 2), path)
     player = Player(path)
     path.unlink()  # Workers on other machines cannot see the file.
     there = simulate(deals=500, player=player, scheduler=cluster.address)

@@ -1,12 +1,13 @@
 import subprocess
 import sys
-from dataclasses import replace
 
 import pytest
 
-from baopen.advice.table.build import OUTDATED, bid_table
+from baopen.advice.checkpoint import OUTDATED
+from baopen.advice.table.build import bid_table
 from baopen.errors import InputError
-from baopen.players.learned.weights import save_weights, shipped_weights
+from baopen.players.learned.weights_file import save_weights
+from baopen.players.styles import shipped_weights
 from baopen.rules import Rules
 from baopen.simulation.runner import Runner
 
@@ -103,7 +104,7 @@ def test_a_retrained_player_under_the_same_name_is_refused(tmp_path) -> None:
     player, path = tmp_path / "mine.npz", tmp_path / "checkpoint"
     save_weights(shipped_weights(), player)
     bid_table(deals=10, player=player, checkpoint=path)
-    save_weights(replace(shipped_weights(), rows=shipped_weights().rows // 2), player)
+    save_weights(shipped_weights().with_rows(shipped_weights().rows // 2), player)
     with pytest.raises(InputError, match="its player is"):
         bid_table(deals=10, player=player, checkpoint=path)
 

@@ -1,6 +1,7 @@
 """Which trump, and which 8 cards?"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple, Unpack
@@ -21,6 +22,12 @@ from baopen.advice.bury.leads import compare_leads
 from baopen.advice.bury.reasons import describe
 from baopen.advice.bury.search import BurySearch
 from baopen.advice.drafts import DRAFT_PLAYOUTS, Drafts
+from baopen.advice.first_choice import (
+    BEHIND_AT_CHECK,
+    FEWEST_CHECKED_DEALS,
+    first_not_behind,
+    holds_in_general,
+)
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.advice.remarks import FEWEST_SOUND_DEALS, auction_cautions, sample_cautions
 from baopen.advice.results import BuryAdvice, seat_calls
@@ -36,7 +43,7 @@ from baopen.notation import card_warnings, check_own_bid, parse_calls, parse_cou
 from baopen.notation.facts import Fact, Given, parse_facts
 from baopen.players.claims import is_lay_down
 from baopen.simulation.intervals import Estimate
-from baopen.simulation.runner import Chunk, Runner
+from baopen.simulation.runner import Chunk, Interrupted, Runner
 from baopen.simulation.settings import RunInfo, RunOptions, Settings, search_kernels, start_run
 
 BURY_DEALS = 130_000
@@ -45,6 +52,8 @@ SEARCH_SHARE, LEADS_SHARE = 0.5, 0.1  # of the budget; the figures get the rest
 ENOUGH_FIGURE_DEALS = 5000  # for each bury shown, if no budget is given
 # Finding trumps for the user's own buries is paid for by the figures, so the search is the same without them.
 TRY_SHARE, ALL_TRIES_SHARE = 0.025, 0.15
+# These test a false card or a reviewed bury against each style, and the user's buries against the first.
+STYLES_SHARE, CHECK_SHARE = 0.08, 0.08
 TriedBury = str | Cards | tuple[str, str | Cards]
 
 
@@ -70,7 +79,7 @@ class BuryQuestion:
     facts: tuple[Fact, ...] = ()
     records: int = 0
     warnings: Sequence[Message] = ()
-    wants_leads: bool = False
+    is_review: bool = False  # The one try was really made, and comes first unless it loses in general.
 
 
 def read_trump(trump: str | None) -> int | None:
@@ -141,7 +150,6 @@ def advise_bury(
         facts=parse_facts(given),
         records=records_wanted(records),
         warnings=[*card_warnings(cards), *card_warnings(kitty or Cards())],
-        wants_leads=True,
     )
     with start_run(options, BURY_DEALS, *search_kernels(guessing=False)) as (settings, runner):
         return answer_bury(question, settings, runner, on_answer)
@@ -155,7 +163,7 @@ def answer_bury(
 ) -> BuryAdvice:
     """The `runner` must have counted no playouts yet."""
     held, drafts = question.held, Drafts(on_answer, runner)
-    evaluator = BuryEvaluator(
+    evaluator = BuryEvaluator.of(
         HiddenHands.after(question.auction, held, settings, question.facts), question.bid
     )
     generator = BuryCandidates(settings.player, held, settings.rules)
@@ -184,9 +192,14 @@ def answer_bury(
     shown = _ShownBuries(
         choices, list(_with_trumps(question.tries, search, choices, settings.deals)), builtin
     )
-    trump, first, playouts = int(choices[0, TRUMP]), cards_of(choices[0]), int(LEADS_SHARE * settings.deals)
-    leads = compare_leads(evaluator, trump, first, playouts, runner) if question.wants_leads else ()
-    figures, played = _measure_all(evaluator, runner, shown.buries, 0 if question.wants_leads else playouts)
+    with suppress(Interrupted):
+        shown = shown.led_by(
+            _reviewed_first(search, shown) if question.is_review else _first(question, search, shown)
+        )
+    trump, first = int(shown.choices[0, TRUMP]), cards_of(shown.choices[0])
+    playouts = int(LEADS_SHARE * settings.deals)
+    leads = () if question.is_review else compare_leads(evaluator, trump, first, playouts, runner)
+    figures, played = _measure_all(evaluator, runner, shown.buries, playouts * question.is_review)
     advice = _advice(question, search, shown, figures, played)
     is_still_first = (advice.best.trump, advice.best.bury) == (SUITS[trump], first)
     return replace(advice, searched=searched, leads=leads if is_still_first else ())
@@ -201,14 +214,64 @@ class _ShownBuries(NamedTuple):
     def buries(self) -> Candidates:
         return without_repeats(self.choices, *self.tried, self.builtin)
 
+    def led_by(self, first: Candidates) -> "_ShownBuries":
+        return self._replace(choices=without_repeats(first, self.choices)[: len(self.choices)])
+
+
+def _first(question: BuryQuestion, search: BurySearch, shown: _ShownBuries) -> Candidates:
+    """The search's winner, unless a false card in it gains against every style, or a try is better."""
+    evaluator, runner, first = search.evaluator, search.runner, shown.choices[:1]
+    budget = evaluator.hidden.settings.deals
+    false_card, testing = search.model.generator.false_card(first), int(STYLES_SHARE * budget)
+    if len(false_card) and testing >= 2 * FEWEST_CHECKED_DEALS * len(evaluator.line_up[1]):
+        gains = evaluator.gains_by_style(runner, np.vstack([false_card, first]), testing)
+        first = false_card if all(gain.clearly_positive for gain in gains) else first
+    field, checking = without_repeats(first, *shown.tried), int(CHECK_SHARE * budget)
+    if len(field) == 1 or checking < FEWEST_CHECKED_DEALS * len(field):
+        return first
+    gaps = evaluator.figures(runner, "bury check", field, checking).gap
+    is_natural = (search.model.generator.made_natural(field) == field).all(axis=1)
+    columns = [column for column in _allowed(question, field) if column == 0 or is_natural[column]]
+    return field[[first_not_behind(gaps, columns, BEHIND_AT_CHECK)]]
+
+
+def _reviewed_first(search: BurySearch, shown: _ShownBuries) -> Candidates:
+    both = without_repeats(shown.choices[:1], *shown.tried)
+    testing = int((STYLES_SHARE + CHECK_SHARE) * search.evaluator.hidden.settings.deals)
+    is_better = len(both) == 1 or holds_in_general(
+        search.evaluator.gains_by_style(search.runner, both, testing)
+    )
+    return both[:1] if is_better else both[1:]
+
+
+def _allowed(question: BuryQuestion, buries: Candidates) -> list[int]:
+    """The columns that may come first: those with the trump that the user has fixed, if any."""
+    return [column for column, row in enumerate(buries) if question.trump in (None, row[TRUMP])]
+
+
+def _reordered(
+    question: BuryQuestion, shown: _ShownBuries, figures: BuryFigures
+) -> tuple[_ShownBuries, BuryFigures]:
+    """A first choice that the figures show to be clearly behind gives way.
+
+    It also gives way to the player's own bury if they scored the same on every deal, as that is the plainest.
+    """
+    rows = shown.buries.tolist()
+    first = 0 if question.is_review else first_not_behind(figures.gap, _allowed(question, shown.buries))
+    own = rows.index(shown.builtin[0].tolist())
+    if figures.dealt >= FEWEST_SOUND_DEALS and figures.gap.wwxx[first, own] == 0:
+        first = own
+    shown = shown.led_by(shown.buries[[first]])
+    return shown, figures.of_columns([rows.index(row) for row in shown.buries.tolist()])
+
 
 def _advice(
     question: BuryQuestion, search: BurySearch, shown: _ShownBuries, figures: BuryFigures, played: int
 ) -> BuryAdvice:
-    evaluator, count = search.evaluator, len(shown.choices)
-    buries, figures = _plain_first(shown.buries, figures, shown.builtin)
+    shown, figures = _reordered(question, shown, figures)
+    evaluator, buries, count = search.evaluator, shown.buries, len(shown.choices)
     described = {
-        tuple(row): describe(question.held, buries, figures, i, count, question.bid)
+        tuple(row): describe(search.model.generator, buries, figures, i, count, question.bid)
         for i, row in enumerate(buries)
     }
     safer, safer_by = _safer(figures)
@@ -274,28 +337,13 @@ def _measure_all(
     return runner.tally(partial(measure, evaluator, buries), chunks), runner.done
 
 
-def _plain_first(
-    buries: Candidates, figures: BuryFigures, builtin: Candidates
-) -> tuple[Candidates, BuryFigures]:
-    """The player's own bury changes places with the first, if they scored the same on every deal.
-
-    The figures of the two are then equal, so those deals select nothing.
-    """
-    own = buries.tolist().index(builtin[0].tolist())
-    if figures.dealt < FEWEST_SOUND_DEALS or figures.gap.wwxx[own] > 0:
-        return buries, figures
-    order = np.arange(len(buries))
-    order[[0, own]] = own, 0
-    return buries[order], figures.reordered(order)
-
-
 def _safer(figures: BuryFigures) -> tuple[int, Estimate] | tuple[None, None]:
     """The other column that makes the bid most often on some deals, and its gain on the rest, if clear."""
-    gaps = figures.make_gap.means[1:, CHOOSING]
+    gaps = figures.make_gap.means[0, 1:, CHOOSING]
     if not len(gaps):
         return None, None
     column = 1 + int(gaps.argmin())
-    gain = figures.make_gap.estimate((column, TESTING)).times(-1)
+    gain = figures.make_gap.estimate((0, column, TESTING)).times(-1)
     return (column, gain) if gain.clearly_positive else (None, None)
 
 

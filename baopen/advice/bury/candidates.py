@@ -1,6 +1,7 @@
 """Making candidate buries, by the player's quick rating alone.
 
-A candidate is a row of three numbers: its trump, and the two planes of its 8 cards.
+A candidate is a row of three numbers: its trump, and the two planes of its 8 cards. The search tries only
+natural buries, which keep the higher of two cards that are otherwise alike.
 """
 
 from collections.abc import Iterator
@@ -10,8 +11,11 @@ from itertools import combinations
 import numpy as np
 
 from baopen.cards import BIT_OF, KITTY_SIZE, POINTS_OF_RANK, RANKS, SUITS, Cards
+from baopen.compiler.jit import kernel
 from baopen.engine.dealing import deal_keys, uniforms
-from baopen.engine.planes import Floats, Ints
+from baopen.engine.planes import DECK, Floats, Ints, Ints2D, Planes, natural, with_trump
+from baopen.players.declaring import Declarer
+from baopen.players.false_cards import natural_choice
 from baopen.players.player import Player
 from baopen.rules import Rules
 
@@ -27,6 +31,7 @@ HOPELESS_TRUMP = 40
 VOID_BONUS = 20.0
 POINTS_BONUSES = (0.0, 1.0, -1.0)
 RANDOM_BONUS = 5.0
+PROMISING_FALSE_CARD = 0.5  # points of rating
 
 
 @dataclass(frozen=True)
@@ -39,7 +44,8 @@ class BuryCandidates:
 
     def own(self, trump: int | None) -> Candidates:
         """The one row that the player would choose unaided."""
-        trumps, buries = self.player.choose_buries(np.array([self.cards.planes], np.int64), trump, self.rules)
+        declarer = Declarer((self.player.fast,))
+        trumps, buries = declarer.choose_buries(np.array([self.cards.planes], np.int64), trump, self.rules)
         return np.column_stack([trumps, buries])
 
     def rate(self, candidates: Candidates) -> Floats:
@@ -51,8 +57,20 @@ class BuryCandidates:
         return ratings
 
     def swaps(self, candidates: Candidates) -> Candidates:
-        """Every bury that is one card away from one of these."""
-        return self._swaps(candidates)[0]
+        """The natural form of every bury that is one card away from one of these."""
+        return self.made_natural(self._swaps(candidates)[0])
+
+    def made_natural(self, candidates: Candidates) -> Candidates:
+        changed = candidates.copy()
+        _make_natural(*self.cards.planes, changed)
+        return changed
+
+    def false_card(self, candidate: Candidates) -> Candidates:
+        """The one row for the best rated false card in this bury, or none if the rating prefers none."""
+        swaps = self._swaps(candidate)[0]
+        variants = np.vstack([candidate, swaps[(self.made_natural(swaps) == candidate).all(axis=1)]])
+        gains = self.rate(variants) - self.rate(candidate)
+        return variants[[gains.argmax()] * bool(gains.max() >= PROMISING_FALSE_CARD)]
 
     def seeds(self, trump: int | None, random_starts: int) -> Candidates:
         """The player's own bury under each trump, and the best under each plan and some random ones."""
@@ -62,7 +80,7 @@ class BuryCandidates:
         climbs = [
             self._climb(start, np.array(list(self._plans(start[TRUMP], random_starts)))) for start in hopeful
         ]
-        return without_repeats(own, *climbs)
+        return without_repeats(self.made_natural(np.concatenate([own, *climbs])))
 
     @property
     def _names(self) -> list[str]:
@@ -112,6 +130,15 @@ class BuryCandidates:
         trump, once, twice = candidates[source].T
         once, twice = once & ~(bits[taken] & ~twice), twice & ~bits[taken]
         return np.column_stack([trump, once | bits[put], twice | (once & bits[put])]), source, taken, put
+
+
+@kernel
+def _make_natural(once: int, twice: int, candidates: Ints2D) -> None:
+    for i in range(len(candidates)):
+        row = candidates[i]
+        trump, buried = row[TRUMP], Planes(row[ONCE], row[TWICE])
+        chosen = natural_choice(with_trump(Planes(once, twice), trump), with_trump(buried, trump), DECK)
+        row[ONCE], row[TWICE] = natural(chosen, trump)
 
 
 def without_repeats(*groups: Candidates) -> Candidates:

@@ -1,7 +1,7 @@
 """Playing several buries on the same deals: in a race for the search, and afresh for the figures shown."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -10,10 +10,13 @@ from baopen.advice.bury.candidates import ONCE, TRUMP, Candidates
 from baopen.advice.bury.model import RaceResult
 from baopen.advice.hidden_hands import HiddenHands, WeightedDeals
 from baopen.advice.outlook import events_of, parts_of_score
+from baopen.cards import SEATS
 from baopen.engine.planes import Floats, Ints
 from baopen.game.auction import USER
+from baopen.players.seat import LineUp
 from baopen.settlement import is_made
-from baopen.simulation.playout import Outcomes, play_out
+from baopen.simulation.intervals import Estimate
+from baopen.simulation.playout import Outcomes, begin, line_up_of
 from baopen.simulation.runner import Chunk, Runner, cut
 from baopen.simulation.tallies import Tally, Weighted
 
@@ -31,19 +34,22 @@ class _Scores(Tally):
 
 @dataclass(frozen=True)
 class BuryEvaluator:
-    """Where buries are raced: the deals, and the bid that they are scored at."""
+    """Where buries are raced: the deals, the bid that they are scored at, and who plays them."""
 
     hidden: HiddenHands
     bid: int
+    line_up: LineUp
+
+    @classmethod
+    def of(cls, hidden: HiddenHands, bid: int) -> "BuryEvaluator":
+        return cls(hidden, bid, line_up_of(hidden.settings.seats))
 
     def play(self, deals: WeightedDeals, candidates: Candidates) -> Outcomes:
         """Every candidate on the first deal, then every candidate on the second, and so on."""
-        settings = self.hidden.settings
         cards, keys = (np.repeat(part, len(candidates), axis=0) for part in (deals.cards, deals.keys))
-        declared = np.tile(candidates, (len(deals.keys), 1))
-        return play_out(
-            cards, keys, settings.seats, settings.rules, USER, declared[:, TRUMP], declared[:, ONCE:]
-        )
+        declared, rules = np.tile(candidates, (len(deals.keys), 1)), self.hidden.settings.rules
+        batch, _ = begin(cards, keys, self.line_up, rules, USER, declared[:, TRUMP], declared[:, ONCE:])
+        return Outcomes.of(batch.finish())
 
     def scores(self, deals: WeightedDeals, candidates: Candidates) -> Ints:
         """The scores, by deal and candidate."""
@@ -56,6 +62,20 @@ class BuryEvaluator:
         covariance = tally.products / tally.scores.w[0] - np.outer(means, means)
         return RaceResult(candidates, means, covariance, tally.scores.effective_size(0))
 
+    def figures(self, runner: Runner, stream: str, buries: Candidates, playouts: int) -> "BuryFigures":
+        return runner.tally(
+            partial(measure, self, buries, stream=stream), figure_chunks(len(buries), playouts)
+        )
+
+    def gains_by_style(self, runner: Runner, both: Candidates, playouts: int) -> Iterator[Estimate]:
+        """What the first of two buries gains on the second against each style of the defenders."""
+        declarers, styles, *_ = self.line_up
+        for number, style in enumerate(styles):
+            against = replace(self, line_up=[declarers, *[(style,)] * (SEATS - 1)])
+            yield against.figures(runner, f"bury style {number}", both, playouts // len(styles)).gap.estimate(
+                (0, 1)
+            )
+
     def _tally(self, stream: str, candidates: Candidates, chunk: Chunk) -> _Scores:
         deals = self.hidden.draw(stream, chunk)
         scores, weights = self.scores(deals, candidates).astype(np.float64), deals.weights[:, None]
@@ -64,20 +84,28 @@ class BuryEvaluator:
 
 @dataclass(frozen=True)
 class BuryFigures(Tally):
-    """One column for each bury. Gaps are paired: the first bury's figure less this one's, deal by deal."""
+    """One column for each bury. A gap is one bury's figure less another's, deal by deal."""
 
     dealt: int
     score: Weighted
     make: Weighted
-    gap: Weighted
-    make_gap: Weighted  # [bury, CHOOSING or TESTING]
+    gap: Weighted  # [bury, other bury]
+    make_gap: Weighted  # [bury, other bury, CHOOSING or TESTING]
     parts: Weighted  # [bury, part of the score]
     events: Weighted  # [bury, field of Chances]
 
-    def reordered(self, columns: Ints) -> "BuryFigures":
-        tallies = (getattr(self, part.name) for part in fields(self)[1:])
+    def of_columns(self, columns: Sequence[int]) -> "BuryFigures":
+        def part(tally: Weighted, axes: int = 1) -> Weighted:
+            return Weighted(*(sums[np.ix_(*[columns] * axes)] for sums in vars(tally).values()))
+
         return BuryFigures(
-            self.dealt, *(Weighted(*(sums[columns] for sums in vars(tally).values())) for tally in tallies)
+            dealt=self.dealt,
+            score=part(self.score),
+            make=part(self.make),
+            gap=part(self.gap, axes=2),
+            make_gap=part(self.make_gap, axes=2),
+            parts=part(self.parts),
+            events=part(self.events),
         )
 
 
@@ -89,9 +117,9 @@ def figure_chunks(buries: int, playouts: int) -> Iterator[Chunk]:
         yield Chunk(deals, 1, replays=playouts - deals * buries)
 
 
-def measure(evaluator: BuryEvaluator, buries: Candidates, chunk: Chunk) -> BuryFigures:
+def measure(evaluator: BuryEvaluator, buries: Candidates, chunk: Chunk, stream: str = STREAM) -> BuryFigures:
     """A last chunk that cannot play every bury adds only to the events of those that it plays."""
-    deals = evaluator.hidden.draw(STREAM, chunk)
+    deals = evaluator.hidden.draw(stream, chunk)
     outcomes = evaluator.play(deals, buries[: chunk.replays])
     missing = len(buries) - chunk.replays
     parts, events = (
@@ -103,13 +131,13 @@ def measure(evaluator: BuryEvaluator, buries: Candidates, chunk: Chunk) -> BuryF
     scores = parts.sum(axis=2)
     made = is_made(scores).astype(np.int64)
     chooses = np.arange(chunk.first, chunk.first + chunk.count) % CHOOSING_STEP == 0
-    weights_by_use = (weights * np.column_stack([chooses, ~chooses]))[:, None]
+    weights_by_use = (weights * np.column_stack([chooses, ~chooses]))[:, None, None]
     return BuryFigures(
         dealt=0 if missing else chunk.count,
         score=Weighted.of(scores, weights),
         make=Weighted.of(made, weights),
-        gap=Weighted.of(scores[:, :1] - scores, weights),
-        make_gap=Weighted.of((made[:, :1] - made)[:, :, None], weights_by_use),
+        gap=Weighted.of(scores[:, :, None] - scores[:, None, :], weights[:, :, None]),
+        make_gap=Weighted.of((made[:, :, None] - made[:, None, :])[..., None], weights_by_use),
         parts=Weighted.of(parts, weights[:, :, None]),
         events=Weighted.of(events, event_weights[:, :, None]),
     )

@@ -44,18 +44,18 @@ def compare_leads(
         return ()
     settings, end = buries.hidden.settings, runner.done + playouts
     view = View(USER, buries.hidden.known - bury, bury, USER, buries.bid, SUITS[trump], settings.rules)
-    lines = Lines.of(view, settings.player.fast, settings.opponents.fast)
+    lines = Lines.of(view, settings.player.policies, settings.opponents.policies)
     evaluator = PlayEvaluator(_AfterBury(buries.hidden, trump, bury), lines)
-    listed = evaluator.list_plays(view, settings.player.play(view))
+    listed = evaluator.list_plays(view, settings.player.fast.play(view))
     evaluator.run(race := Race(listed, playouts // 2, 1), runner)
     if runner.cancelled:
         return ()
-    ranked = race.ranking()
+    ranked = evaluator.ranking(view, race, end - runner.done, runner)
     is_trump = (ranked[:, 0] & TRUMPS) != 0
     best_of_each_kind = [int(is_trump.argmax()), int(is_trump.argmin())]
     places = list(dict.fromkeys([*best_of_each_kind, *range(len(ranked))]))[:LEADS_SHOWN]
     leads = ranked[np.sort(places)]
-    figures, first, _ = evaluator.settle(leads, end - runner.done, runner)
+    figures, first, _ = evaluator.settle(view, leads, end - runner.done, runner)
     cards = list(map(Cards.from_planes, in_natural_layout(leads, trump)))
     reasons = PlayReasons(view, listed, figures, 1, cards[first], first)
     return tuple(reasons.describe(cards[at], at) for at in dict.fromkeys([first, *range(len(cards))]))

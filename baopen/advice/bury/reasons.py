@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import fields, replace
 from functools import reduce
 
-from baopen.advice.bury.candidates import SUIT_MASKS, TRUMP, Candidates, cards_of
+from baopen.advice.bury.candidates import SUIT_MASKS, TRUMP, BuryCandidates, Candidates, cards_of
 from baopen.advice.bury.evaluator import BuryFigures
 from baopen.advice.outlook import Outlook, prospects
 from baopen.advice.remarks import counted, suit_name
@@ -19,13 +19,14 @@ SHORT_SUIT = 3
 
 
 def describe(
-    cards: Cards, buries: Candidates, figures: BuryFigures, column: int, choices: int, bid: int
+    generator: BuryCandidates, buries: Candidates, figures: BuryFigures, column: int, choices: int, bid: int
 ) -> BuryChoice:
     """The bury in `column`; the first `choices` columns are the search's choices, in its order."""
     trump, bury = SUITS[buries[column, TRUMP]], cards_of(buries[column])
+    cards, lower = generator.cards, cards_of(generator.made_natural(buries[:1])[0]) - cards_of(buries[0])
     kept = cards - bury
     scores = figures.score.means
-    behind = figures.gap.estimate(column) if column else Estimate(0.0, 0.0, 0.0)
+    behind = figures.gap.estimate((0, column)) if column else Estimate(0.0, 0.0, 0.0)
     choice = BuryChoice(
         trump=trump,
         bury=bury,
@@ -43,6 +44,8 @@ def describe(
         reasons=(),
     )
     reasons = *_shape(choice), *_prospects(choice)
+    if lower and not column:
+        reasons = message("advice.false_card", cards=str(lower)), *reasons
     if not behind.clearly_positive:
         return replace(choice, reasons=reasons)
     best, this = (
@@ -50,7 +53,9 @@ def describe(
         for at in (0, column)
     )
     part, best_trump = next(iter(best.gains_on(this))), SUITS[buries[0, TRUMP]]
-    if best_trump == trump:
+    if best_trump == trump and lower and bury - cards_of(buries[0]) == lower:
+        kind, contrast = "bury", message("reasons.bury_false_card", about=str(lower))
+    elif best_trump == trump:
         kind, contrast = next(_bury_contrasts(cards, trump, cards_of(buries[0]), bury, part))
     else:
         kind, contrast = "trump", _trump_contrast(cards, best_trump, trump)

@@ -66,8 +66,10 @@ def advise_play(
 
     with start_run(options, PLAY_DEALS, *search_kernels(guessing=True)) as (settings, runner):
         hidden = LikelyHands.of(view, settings, facts)
-        evaluator = PlayEvaluator(hidden, Lines.of(view, settings.player.fast, settings.opponents.fast))
-        own = settings.player.play(view)
+        evaluator = PlayEvaluator(
+            hidden, Lines.of(view, settings.player.policies, settings.opponents.policies)
+        )
+        own = settings.player.fast.play(view)
         listed = evaluator.list_plays(view, own)
         if len(listed.cards) == 1 and settings.may_stop_early:
             runner.expect(FORCED_DEALS)
@@ -103,12 +105,17 @@ def _advice(
     """Measures the race's leaders on at most so many fresh playouts."""
     view, hidden, evaluator, attempts = question.view, question.hidden, question.evaluator, question.attempts
     listed, top, trump = question.listed, question.top, SUITS.index(view.trump)
-    ranked = list(map(Cards.from_planes, in_natural_layout(race.ranking()[:top], trump)))
+    end = runner.done + playouts
+    ranking = evaluator.ranking(view, race, playouts, runner)
+    ranked, playouts = (
+        list(map(Cards.from_planes, in_natural_layout(ranking[:top], trump))),
+        end - runner.done,
+    )
     # A throw of the user's that is hopeless could be advised only after the lead that it forces.
     cards = [*ranked, *(evaluator.plain_form(view, play) for play in attempts), *attempts, question.own]
     plays, columns = distinct_plays(view, in_trump_layout([play.planes for play in cards], trump))
     enough = ENOUGH_FIGURE_DEALS * len(plays) if settings.may_stop_early else playouts
-    figures, first, played = evaluator.settle(plays, min(playouts, enough), runner)
+    figures, first, played = evaluator.settle(view, plays, min(playouts, enough), runner)
 
     best = cards[columns.index(first)]
     reasons = PlayReasons(view, listed, figures, hidden.group, best, first, hidden.guesser.known["most"][0])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import partial
 from typing import NamedTuple, Protocol
@@ -10,6 +10,13 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from baopen.advice.first_choice import (
+    BEHIND_AT_CHECK,
+    CHECK_SHARE,
+    FALSE_CARD_SHARE,
+    FEWEST_CHECKED_DEALS,
+    first_not_behind,
+)
 from baopen.advice.outlook import events_of, parts_of_score
 from baopen.cards import SEATS, SUITS, Cards
 from baopen.engine.planes import SIDES, SUIT_MASKS, TRUMP_SUIT, Floats, Ints, in_natural_layout
@@ -19,21 +26,21 @@ from baopen.players.search.lines import Lines
 from baopen.players.search.plays import (
     THROW_TEST_DEALS,
     Plays,
+    distinct_plays,
+    false_cards_among,
     has_throws,
     list_plays,
+    natural_plays,
     without_hopeless_throws,
 )
 from baopen.players.search.race import Gains, Race
 from baopen.settlement import is_made
+from baopen.simulation.intervals import Estimate
 from baopen.simulation.playout import Outcomes
 from baopen.simulation.runner import CHUNK_DEALS, Chunk, Interrupted, Runner, cut
 from baopen.simulation.tallies import Tally, Weighted
 
 FIGURES_STREAM = "play figures"
-CHECK_SHARE = 0.35  # of the playouts that a race leaves
-FEWEST_CHECKED_DEALS = 200
-ROUNDING = 1e-9
-BEHIND_AT_CHECK = 0.7  # of the gap's margin. The figures have more deals, and would show such a gap clearly.
 
 
 class Sample(NamedTuple):
@@ -75,27 +82,15 @@ class PlayFigures(Tally):
     trick: Weighted  # [play, TrickEvent]
     holdings: Weighted  # [seat, suit, LENGTH, VOID or PAIR]
 
-    def first_not_behind(self, first: int = 0, margins: float = 1) -> int:
-        """The column `first` unless another is so many margins ahead, and else the first that none is."""
-        columns = range(len(self.score.w))
-
-        def is_behind(column: int) -> bool:
-            gaps = (self.gap.estimate((other, column)) for other in columns if other != column)
-            return any(gap.mean > margins * gap.margin + ROUNDING and not gap.rough for gap in gaps)
-
-        return next(column for column in (first, *columns) if not is_behind(column))
-
 
 @dataclass(frozen=True)
 class PlayEvaluator:
-    """The `lines` are against the opponents that the user named. Races are run against varied ones."""
-
     hidden: DealSource
     lines: Lines
 
     def list_plays(self, view: View, own: Cards) -> Plays:
         """The plays worth trying, with `own` first unless it is a throw that is unlikely to stand."""
-        listed = list_plays(view, self.lines.player.weights, own)
+        listed = list_plays(view, self.lines.own[0].weights, own)
         if not has_throws(view, listed):
             return listed
         return without_hopeless_throws(
@@ -127,20 +122,45 @@ class PlayEvaluator:
             except Interrupted:
                 return
 
-    def settle(self, plays: Ints, playouts: int, runner: Runner) -> tuple[PlayFigures, int, int]:
+    def gains_by_style(self, play: Ints, other: Ints, playouts: int, runner: Runner) -> Iterator[Estimate]:
+        """What one play gains on another against each style of the opponents, on deals of their own."""
+        both, each = np.vstack([play, other]), playouts // len(self.lines.others)
+        for number, lines in enumerate(self.lines.by_style()):
+            figures, _ = replace(self, lines=lines).figures(both, each, runner, f"play style {number}")
+            yield figures.gap.estimate((0, 1))
+
+    def ranking(self, view: View, race: Race, playouts: int, runner: Runner) -> Ints:
+        """The race's order, in which a false card comes first only if it clearly gains against every style.
+
+        `playouts` are those that the race has left.
+        """
+        ranked = race.ranking()
+        if not false_cards_among(view, ranked[:1])[0]:
+            return ranked
+        natural, testing = natural_plays(view, ranked[:1]), int(FALSE_CARD_SHARE * playouts)
+        if testing >= 2 * FEWEST_CHECKED_DEALS * len(self.lines.others) and not runner.cancelled:
+            with suppress(Interrupted):
+                if all(
+                    gain.clearly_positive
+                    for gain in self.gains_by_style(ranked[0], natural[0], testing, runner)
+                ):
+                    return ranked
+        return distinct_plays(view, np.vstack([natural, ranked]))[0]
+
+    def settle(self, view: View, plays: Ints, playouts: int, runner: Runner) -> tuple[PlayFigures, int, int]:
         """The figures of plays that come best first, the column to advise, and the run's playouts so far.
 
-        A first play that is behind against the named opponents gives way. That is checked on deals of its
+        A first play that is behind gives way, though never to a false card. That is checked on deals of its
         own, so that those of the figures seldom have to choose.
         """
+        rivals = [0, *1 + np.flatnonzero(~false_cards_among(view, plays[1:]))]
         first, end, checking = 0, runner.done + playouts, int(CHECK_SHARE * playouts)
-        if len(plays) > 1 and checking >= FEWEST_CHECKED_DEALS * len(plays) and not runner.cancelled:
+        if len(rivals) > 1 and checking >= FEWEST_CHECKED_DEALS * len(plays) and not runner.cancelled:
             with suppress(Interrupted):
-                first = self.figures(plays, checking, runner, "play check")[0].first_not_behind(
-                    0, BEHIND_AT_CHECK
-                )
+                checked, _ = self.figures(plays, checking, runner, "play check")
+                first = first_not_behind(checked.gap, rivals, BEHIND_AT_CHECK)
         figures, played = self.figures(plays, end - runner.done, runner)
-        return figures, figures.first_not_behind(first), played
+        return figures, first_not_behind(figures.gap, [first, *rivals]), played
 
     def figures(
         self, plays: Ints, playouts: int, runner: Runner, stream: str = FIGURES_STREAM
@@ -155,7 +175,7 @@ class PlayEvaluator:
 
     def _gains(self, stream: str, plays: Ints, chunk: Chunk) -> Gains:
         deals, keys, weights = self.hidden.draw(stream, chunk)
-        return Gains.of(weights[:, None] * self.lines.varied().gains(deals, keys, plays))
+        return Gains.of(weights[:, None] * self.lines.gains(deals, keys, plays))
 
     def _measure(self, stream: str, plays: Ints, chunk: Chunk) -> PlayFigures:
         lines, group = self.lines, self.hidden.group

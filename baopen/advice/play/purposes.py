@@ -203,6 +203,7 @@ def _leads(better: MeasuredPlay, other: MeasuredPlay) -> Iterator[Contrast]:
             len(better.cards) > len(other.cards)
             and better.cards.once.bit_count() > 1
             and better.stands >= LIKELY
+            and better.wins > other.wins
         ):
             yield "throw", better.cards
         if better.pairs and not other.pairs:

@@ -17,13 +17,13 @@ from baopen.advice.play.purposes import (
 )
 from baopen.advice.remarks import counted, suit_name
 from baopen.advice.results import Holding, PlayChoice
-from baopen.cards import SEATS, Cards
-from baopen.engine.planes import Ints
+from baopen.cards import SEATS, SUITS, Cards
+from baopen.engine.planes import Ints, in_natural_layout, in_trump_layout
 from baopen.game.seen_plays import seat_in_prose
 from baopen.game.view import View
 from baopen.messages import Message, message
 from baopen.players.guessing.guesser import possible_cards
-from baopen.players.search.plays import Plays
+from baopen.players.search.plays import Plays, false_cards_among, natural_plays
 from baopen.rules import USUAL_BID
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.summaries import Chances
@@ -59,6 +59,8 @@ class PlayReasons:
             return message("playing.to_obey" if self.listed.is_only else "playing.to_pick_any")
         if self.listed.is_claim and not self.first:
             return message("playing.to_claim")
+        if lower := self._kept_by_false_card(self.best):
+            return message("playing.to_false_card", cards=str(lower))
         return message(f"playing.to_{purpose_of(self._measured(self.best, self.first))}")
 
     def describe(self, cards: Cards, column: int) -> PlayChoice:
@@ -82,12 +84,16 @@ class PlayReasons:
         reasons = [*_in_the_trick(choice, self.view.declares), *prospects(choice.chances, WORTH_A_MENTION)]
         if choice.chances.lost_kitty.mean >= WORTH_A_MENTION:
             reasons.append(message("playing.last_trick", chance=choice.chances.lost_kitty.mean))
+        if not is_first and behind.clearly_negative and self._kept_by_false_card(cards):
+            reasons.insert(0, message("playing.unproven_false_card"))
         if not behind.clearly_positive:
             return replace(choice, reasons=tuple(reasons))
         outlooks = self._outlook(self.first), self._outlook(column)
         part = next(iter(outlooks[0].gains_on(outlooks[1])))
         better, other = self._measured(self.best, self.first), self._measured(cards, column)
         kind, about = contrast_of(better, other, behind.mean, part)
+        if lower := Cards.of(card for card in self._kept_by_false_card(self.best) if card in cards):
+            kind, about = "false_card", lower
         why_not = (
             _contrast(kind, about, better, other),
             outlooks[0].evidence_against(outlooks[1]),
@@ -96,6 +102,14 @@ class PlayReasons:
         return replace(
             choice, reasons=(*reasons, message(f"playing.behind_on_{part}")), kind=kind, why_not=why_not
         )
+
+    def _kept_by_false_card(self, cards: Cards) -> Cards:
+        """The lower cards that the natural play would have given up, or none if this play is natural."""
+        trump = SUITS.index(self.view.trump)
+        plays = in_trump_layout([cards.planes], trump)
+        if not false_cards_among(self.view, plays)[0]:
+            return Cards()
+        return Cards.from_planes(in_natural_layout(natural_plays(self.view, plays), trump)[0]) - cards
 
     def _measured(self, cards: Cards, column: int) -> MeasuredPlay:
         stands, takes, wins, side_wins, ruffed, partner_ruffs, won, lost = self.figures.trick.means[

@@ -138,7 +138,7 @@ class _Auctions:
 
 def chairs_of(settings: Settings) -> int:
     """Among equal players, one deal serves for the user in every chair."""
-    return SEATS if settings.player.fast == settings.opponents.fast else 1
+    return SEATS if settings.player.policies == settings.opponents.policies else 1
 
 
 def no_advantages(count: Count) -> Ints:

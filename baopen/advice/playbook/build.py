@@ -15,12 +15,13 @@ from baopen.advice.playbook.habits.habit import Role
 from baopen.advice.playbook.pricing import HabitTally, price_habits
 from baopen.advice.playbook.progress import FORMAT, HabitTallies, PlaybookProgress, PlaybookTally
 from baopen.advice.playbook.result import Playbook
-from baopen.advice.table.count import Count
+from baopen.advice.table.count import Count, former_count
 from baopen.advice.table.plan import count_for
 from baopen.cards import SEATS
 from baopen.compiler.jit import kernels_in
 from baopen.engine.planes import Ints
 from baopen.players.player import Player
+from baopen.simulation.playout import play_signature
 from baopen.simulation.runner import Chunk, Runner, cut
 from baopen.simulation.settings import RunInfo, RunOptions, Settings, start_run
 
@@ -29,6 +30,7 @@ SWEEPS, SWEEP_SHARE = 4, 0.06
 SWEEP_CHUNK, MEASURING_CHUNK = 16_000, 40_000
 # Shares of each chunk after the sweeps. A defender's habits gain less, and so need more deals.
 TRIAL_SHARE = 0.16
+WEAKER_PLAYERS = ("level2", "basic")
 HABIT_SHARES: dict[Role, float] = {"declarer": 0.18, "defender": 0.26}
 CHECK_SHARES: dict[Role, float] = {"declarer": 0.07, "defender": 0.13}  # among each kind of weaker player
 
@@ -37,15 +39,22 @@ def playbook(*, checkpoint: str | os.PathLike[str] | None = None, **options: Unp
     """The playbook for a `player` among `opponents`, from `deals` playouts at most.
 
     With a `checkpoint`, progress is saved to that file and a run with the same settings resumes from it.
-    The file is left for the caller to remove once the playbook is safely stored.
+    The file is left for the caller to remove once the playbook is safely stored. If a release that played
+    differently made it, the result is a partial playbook of its deals alone, with a warning.
     """
     with start_run(options, DEFAULT_DEALS, *kernels_in("baopen.advice.playbook")) as (settings, runner):
-        header = {"format": FORMAT, "habits": ",".join(HABITS)}
+        checked_among = " ".join(play_signature(Player(name)) for name in WEAKER_PLAYERS)
+        header = {"format": FORMAT, "habits": ",".join(HABITS), "checked_among": checked_among}
         store = (
             None if checkpoint is None else Checkpoint(Path(checkpoint), PlaybookProgress, settings, header)
         )
         count = count_for(settings)
         progress = (store and store.load()) or _beginning(settings, count)
+        if store and store.outdated:
+            run = store.as_outdated(RunInfo.of(settings, runner, progress.playouts))
+            return Playbook.of(
+                progress, former_count(store.player, settings.rules) or count, chairs_of(settings), run
+            )
         runner.expect(settings.deals, progress.spent)
         try:
             for progress in _going_on(progress, settings, count, runner):  # noqa: B020 (The last is wanted.)
@@ -97,7 +106,7 @@ def _measure(settings: Settings, count: Count, chart: Ints, chunk: Chunk) -> tup
     trial = Chunk(chunk.first, SEATS * int(chunk.count * TRIAL_SHARE / SEATS))
     playouts = trial.count
     tallies: list[HabitTallies] = []
-    for opponents in settings.opponents, Player("level2"), Player("basic"):
+    for opponents in settings.opponents, *map(Player, WEAKER_PLAYERS):
         by_name: dict[str, HabitTally] = {}
         for role, share in (CHECK_SHARES if tallies else HABIT_SHARES).items():
             priced, spent = price_habits(settings, role, opponents, chunk.first, int(chunk.count * share))

@@ -25,7 +25,7 @@ from baopen.players.player import Player
 from baopen.players.side_by_side import GameArrays, PlayoutBatch, copy_game, fork_game, recorded_row
 from baopen.settlement import account_of, score_at
 from baopen.simulation.contracts import Dealt
-from baopen.simulation.playout import begin, play_out
+from baopen.simulation.playout import begin, line_up_of, play_out
 from baopen.simulation.settings import Settings
 from baopen.simulation.tallies import Grouped, Groups, Tally
 
@@ -103,12 +103,12 @@ class _PlayedGames:
     def __init__(self, games: _Games, settings: Settings) -> None:
         self._games, self._settings = games, settings
         dealt, count = games.dealt, len(games.bids)
-        start = dealt.cards, dealt.keys, settings.seats, settings.rules, games.declarers
+        start = dealt.cards, dealt.keys, line_up_of(settings.seats), settings.rules, games.declarers
         batch, (_, trumps, buries) = begin(*start)
         self._declared, self._held = (trumps, buries), joined(dealt.cards[:, 0], dealt.cards[:, KITTY])
         self._recorded = np.zeros((count, SEATS * HAND_SIZE, 2), np.int64)
         batch.finish(self._recorded)
-        self._turns = PlayoutBatch.empty(count * HAND_SIZE, batch.players)
+        self._turns = PlayoutBatch.empty(count * HAND_SIZE, batch.line_up)
         is_turn = np.zeros(count * HAND_SIZE, np.int64)
         seats = -games.declarers % SEATS
         _keep_turns(begin(*start, trumps, buries)[0].games, self._recorded, seats, self._turns.games, is_turn)
@@ -164,7 +164,7 @@ class _PlayedGames:
 
     def _score_plays(self, found: _Occasions, way: PlayWay) -> tuple[Ints, Ints]:
         plays, turns = way.cards.planes[found.rows], self._turns_of[found.habit.moment][found.rows]
-        forks = PlayoutBatch.empty(len(plays), self._turns.players)
+        forks = PlayoutBatch.empty(len(plays), self._turns.line_up)
         _fork_games(self._turns.games, turns, plays, forks.games)
         results = forks.finish()
         scores = score_at(results["base"], results["bid_factor"], self._games.bids[found.deals])

@@ -10,6 +10,7 @@ from baopen.advice.playbook.result import Playbook
 from baopen.advice.playbook.standard_chart import stored_playbook
 from baopen.advice.table.count import published_count
 from baopen.cards import SEATS, Cards
+from baopen.players.styles import VARIED
 from baopen.rules import Rules
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.settings import RunInfo
@@ -17,10 +18,10 @@ from baopen.simulation.settings import RunInfo
 
 @cache
 def standard_playbook() -> Playbook:
-    """For `default` in every seat, under the standard rules."""
+    """For `varied` in every seat, under the standard rules."""
     header, stored = stored_playbook()
     progress = restored(PlaybookProgress, stored)
-    run = RunInfo(progress.playouts, header["seed"], "default", "default", 0, Rules())
+    run = RunInfo(progress.playouts, header["seed"], VARIED, VARIED, 0, Rules())
     return Playbook.of(progress, published_count(), SEATS, run)
 
 

@@ -10,9 +10,10 @@ from baopen.advice.bid import choose_plan, is_settled
 from baopen.advice.bid_plans import PASSING, BidPlan, PlanValues
 from baopen.advice.bid_prices import price_bids, price_chunks
 from baopen.advice.bury.advise import BuryQuestion, Try, answer_bury
+from baopen.advice.first_choice import holds_in_general
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.advice.likely import LikelyHands
-from baopen.advice.play.evaluator import PlayEvaluator
+from baopen.advice.play.evaluator import FIGURES_STREAM, PlayEvaluator
 from baopen.advice.play.reasons import PlayReasons
 from baopen.advice.playbook.habits.in_one_position import Occasion, occasions_at_bury, occasions_in_play
 from baopen.advice.playbook.standard import habit_broken
@@ -20,7 +21,7 @@ from baopen.advice.remarks import counted, suit_name
 from baopen.advice.results import PlayChoice
 from baopen.advice.review.result import ERRORS, Decision, grade_of
 from baopen.cards import SUITS, Cards
-from baopen.engine.planes import in_natural_layout, in_trump_layout
+from baopen.engine.planes import Ints, in_natural_layout, in_trump_layout
 from baopen.engine.table import options_of
 from baopen.game.auction import Auction, auction_for_bury, declared_bid
 from baopen.game.view import View
@@ -29,16 +30,17 @@ from baopen.notation import PASS, Call
 from baopen.players.counts import count_features
 from baopen.players.guessing.guesser import DRAWS_A_CHAIN
 from baopen.players.search.lines import Lines
-from baopen.players.search.plays import distinct_plays
+from baopen.players.search.plays import distinct_plays, without_false_cards
 from baopen.players.search.race import Race
 from baopen.settlement import account_of
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.runner import Runner
 from baopen.simulation.settings import Settings
 
-# Shares of a play's budget. Every play gets a race and fresh figures, and a suspect gets both again. Between
-# those two, a declarer's better play has to prove itself on fresh deals against the varied defenders.
-SCREENING_RACE, SCREENING_FIGURES, CONFIRMING_RACE, PROOF, CONFIRMING_FIGURES = 0.14, 0.04, 0.36, 0.16, 0.3
+# Shares of a play's budget. Every play gets a race and a screening. A suspect is raced again, and the winner
+# has to prove itself against the styles. The figures shown come last, from deals that have decided nothing.
+SCREENING_RACE, SCREENING, FEW_FIGURES = 0.12, 0.04, 0.04
+CONFIRMING_RACE, PROOF, CONFIRMING_FIGURES = 0.34, 0.2, 0.3
 
 
 def judge_call(hand: Cards, auction: Auction, call: Call, settings: Settings, runner: Runner) -> Decision:
@@ -95,7 +97,9 @@ def judge_bury(view: View, settings: Settings, runner: Runner) -> Decision:
     """`view` is the declarer's, before the opening lead."""
     cards, tried = view.hand + view.bury, Try(SUITS.index(view.trump), view.bury)
     auction = auction_for_bury(view.auction.calls) if view.auction else Auction()
-    question = BuryQuestion(held=cards, bid=declared_bid(auction, view.bid), auction=auction, tries=[tried])
+    question = BuryQuestion(
+        held=cards, bid=declared_bid(auction, view.bid), auction=auction, tries=[tried], is_review=True
+    )
     advice = answer_bury(question, settings, runner)
     best, (chosen,), stake = advice.best, advice.tried, account_of(1, declares=True)
     decision = _graded(
@@ -121,34 +125,39 @@ def judge_bury(view: View, settings: Settings, runner: Runner) -> Decision:
 def judge_play(view: View, made: Cards, settings: Settings, runner: Runner) -> Decision:
     """Every play is screened cheaply. One that may be an error is raced and measured again on fresh deals."""
     hidden, stake = LikelyHands.of(view, settings), account_of(1, view.declares)
-    evaluator = PlayEvaluator(hidden, Lines.of(view, settings.player.fast, settings.opponents.fast))
+    evaluator = PlayEvaluator(hidden, Lines.of(view, settings.player.policies, settings.opponents.policies))
     listed, trump = evaluator.list_plays(view, made), SUITS.index(view.trump)
-    fast = settings.player.play(view)
+    fast = settings.player.fast.play(view)
 
-    def measured(evaluator: PlayEvaluator, best: Cards, share: float) -> tuple[PlayChoice, ...]:
+    def laid_out(*plays: Cards) -> Ints:
+        return in_trump_layout([play.planes for play in plays], trump)
+
+    def measured(best: Cards, share: float, stream: str) -> tuple[PlayChoice, ...]:
         """The figures of the best play, the one made, and the fast player's."""
-        cards = best, made, fast
-        plays, columns = distinct_plays(view, in_trump_layout([play.planes for play in cards], trump))
-        figures, _ = evaluator.figures(plays, int(share * settings.deals) * min(len(plays), 2) // 2, runner)
-        return tuple(map(PlayReasons(view, listed, figures, hidden.group, best).describe, cards, columns))
+        plays, columns = distinct_plays(view, laid_out(best, made, fast))
+        playouts = int(share * settings.deals) * min(len(plays), 2) // 2
+        reasons = PlayReasons(
+            view, listed, evaluator.figures(plays, playouts, runner, stream)[0], hidden.group, best
+        )
+        return tuple(map(reasons.describe, (best, made, fast), columns))
 
     def raced(evaluator: PlayEvaluator, share: float) -> Cards:
         """The play made runs as the race's own, so it stays the best unless another clearly beats it."""
-        evaluator.run(race := Race(listed, int(share * settings.deals), DRAWS_A_CHAIN), runner)
+        race = Race(without_false_cards(view, listed), int(share * settings.deals), DRAWS_A_CHAIN)
+        evaluator.run(race, runner)
         return Cards.from_planes(in_natural_layout(race.ranking()[0], trump))
 
-    best, chosen, usual = measured(evaluator, raced(evaluator, SCREENING_RACE), SCREENING_FIGURES)
-    if best.cards != made and _may_be_an_error(chosen.behind.times(abs(stake))):
+    better, share = raced(evaluator, SCREENING_RACE), FEW_FIGURES
+    if better != made and _may_be_an_error(
+        measured(better, SCREENING, "screening")[1].behind.times(abs(stake))
+    ):
         again = replace(evaluator, hidden=replace(hidden, seed=~settings.seed))
-        better = raced(again, CONFIRMING_RACE)
-        if view.declares and better != made:
-            varied, both = (
-                replace(again, lines=again.lines.varied()),
-                in_trump_layout([better.planes, made.planes], trump),
-            )
-            proof, _ = varied.figures(both, int(PROOF * settings.deals), runner, "play proof")
-            better = better if proof.gap.estimate((0, 1)).clearly_positive else made
-        best, chosen, usual = measured(again, better, CONFIRMING_FIGURES)
+        better, share = raced(again, CONFIRMING_RACE), CONFIRMING_FIGURES
+        proof = evaluator.gains_by_style(
+            laid_out(better), laid_out(made), int(PROOF * settings.deals), runner
+        )
+        better = better if better == made or holds_in_general(proof) else made
+    best, chosen, usual = measured(better, share, FIGURES_STREAM)
     decision = Decision(
         stage="play",
         trick=view.trick,

@@ -6,6 +6,7 @@ from typing import Self
 from baopen.advice.review.result import Review
 from baopen.cards import SEATS
 from baopen.players.levels import LEVELS, NO_HANDICAP
+from baopen.players.styles import VARIED
 from baopen.settlement import account_of
 from baopen.simulation.intervals import FEWEST_DEALS, Estimate, mean_interval
 
@@ -17,14 +18,15 @@ def gap_of(review: Review) -> float | None:
     """The gap to `default`, both roles summed as in `compare`, of a player whose deals all go like this one.
 
     Each choice is measured against the review's own player on fresh deals, so the budget adds only noise.
-    It is None unless the deal was played to its end, and that player is `default` or a level.
+    It is None unless the deal was played to its end, and that player is `varied`, `default` or a level.
     """
-    if review.run.player not in GAPS or review.replay.deal is None:
+    player = "default" if review.run.player == VARIED else review.run.player
+    if player not in GAPS or review.replay.deal is None:
         return None
     lost = sum(made.loss.mean - made.gain.mean for made in review.decisions if made.stage != "call")
     if review.seat == review.declarer:
-        return GAPS[review.run.player] + lost / account_of(1, declares=True) / DECLARERS_SHARE
-    return GAPS[review.run.player] + lost * (SEATS - 1) / (1 - DECLARERS_SHARE)
+        return GAPS[player] + lost / account_of(1, declares=True) / DECLARERS_SHARE
+    return GAPS[player] + lost * (SEATS - 1) / (1 - DECLARERS_SHARE)
 
 
 @dataclass(frozen=True)

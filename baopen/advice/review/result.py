@@ -17,6 +17,8 @@ Grade = Literal["forced", "best", "fine", "inaccuracy", "mistake", "blunder"]
 # The least loss for each grade of error, worst first.
 ERRORS: dict[Grade, int] = {"blunder": 30, "mistake": 10, "inaccuracy": 3}
 NO_LOSS = Estimate(0.0, 0.0, 0.0)
+NOTABLE_LUCK = 15  # points of account
+CLEARLY_MORE = 2  # times as much, for a verdict to blame the play or the luck alone
 
 
 def grade_of(loss: Estimate) -> Grade:
@@ -91,6 +93,32 @@ class Review(Answer):
     def errors(self) -> list[Decision]:
         """The costliest first."""
         return sorted((made for made in self.decisions if made.is_error), key=lambda made: -made.loss.mean)
+
+    @property
+    def shown_luck(self) -> float | None:
+        """A loss below 0 is shown as none, so it goes to the luck, and the figures shown add up."""
+        return None if self.luck is None else self.luck - min(0, self.loss.mean)
+
+    @property
+    def verdict(self) -> str:
+        """Whether the play was `clean` or `faulty`, and what luck had to do with the result."""
+        if not self.decisions:
+            return "nothing_to_judge"
+        play = "faulty" if self.errors else "clean"
+        loss, luck = max(0, self.loss.mean), self.shown_luck
+        if self.standing and not self.replay.history:
+            return f"{play}_before_play"
+        if luck is None or self.standing:
+            return f"{play}_so_far"
+        if self.errors and loss >= CLEARLY_MORE * abs(luck):
+            return "faulty"
+        if luck >= NOTABLE_LUCK:
+            return f"{play}_lucky"
+        if -luck >= max(NOTABLE_LUCK, CLEARLY_MORE * loss):
+            return f"{play}_unlucky"
+        if not self.errors:
+            return "clean"
+        return "faulty_and_unlucky" if -luck >= NOTABLE_LUCK else "faulty_only"
 
     def to_dict(self) -> dict[str, Any]:
         return dict(plain(self, without=("run", "records", "replay"))) | self.run.to_dict()

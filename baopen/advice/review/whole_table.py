@@ -12,12 +12,16 @@ from baopen.simulation.intervals import Estimate, sum_of
 
 
 class SeatShare(NamedTuple):
-    """What a seat's bury and plays cost its side in `score`, and what its `calls` cost its own account."""
+    """What a seat's bury and plays cost its side in `score`, and what its `calls` cost its own account.
+
+    `errors` and `verdict` are those of the seat's own review, whose headline so agrees with the table's.
+    """
 
     seat: int
     score: Estimate
     calls: Estimate
     errors: int
+    verdict: str
 
 
 @dataclass(frozen=True)
@@ -68,11 +72,20 @@ class TableReview:
 
     @property
     def most_at_fault(self) -> SeatShare | None:
-        """The loser whose errors cost most, if the losers' decisions cost more than they lost by."""
-        erring = [share for share in self.losers if share.errors]
-        if self.losers_cost.mean <= abs(self.score) or not erring:
-            return None
-        return max(erring, key=lambda share: share.score.mean)
+        """Of the losers who erred, the one whose bury and plays cost most."""
+        erring = (share for share in self.losers if share.errors)
+        return max(erring, key=lambda share: share.score.mean, default=None)
+
+    @property
+    def verdict(self) -> str:
+        """Why the losing side lost, as the verdicts on its seats have it."""
+        ending, culprit = "made" if is_made(self.score) else "failed", self.most_at_fault
+        if culprit is None:
+            is_luck = any(share.verdict == "clean_unlucky" for share in self.losers)
+            return f"{ending}_by_luck" if is_luck else f"{ending}_by_cards"
+        if culprit.verdict in ("faulty_unlucky", "faulty_and_unlucky"):
+            return f"lost_{culprit.verdict}"
+        return f"{ending}_by_play" if self.losers_cost.mean > abs(self.score) else "lost_faulty_cards"
 
 
 def _share(review: Review) -> SeatShare:
@@ -80,7 +93,7 @@ def _share(review: Review) -> SeatShare:
     calls = [made.loss for made in review.decisions if made.stage == "call"]
     later = [made for made in review.decisions if made.stage != "call"]
     cost = sum_of([made.loss for made in later]).times(1 / stake)
-    return SeatShare(review.seat, cost, sum_of(calls), sum(made.is_error for made in later))
+    return SeatShare(review.seat, cost, sum_of(calls), len(review.errors), review.verdict)
 
 
 def table_reviews(reviews: Iterable[Review]) -> Iterator[TableReview]:

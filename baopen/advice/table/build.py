@@ -2,27 +2,23 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Unpack
 
 from baopen.advice.table.checkpoint import TableCheckpoint
-from baopen.advice.table.count import WEIGHED
+from baopen.advice.table.count import WEIGHED, former_count
 from baopen.advice.table.features import DEFAULT_FEATURES, parse_features
-from baopen.advice.table.plan import TablePlan, make_plan
+from baopen.advice.table.plan import TablePlan, count_for, make_plan
 from baopen.advice.table.result import BidTable, HandKind
 from baopen.advice.table.sampling import sample_table
 from baopen.advice.table.tallies import TableTally
-from baopen.files.reading import source_name
-from baopen.messages import message
 from baopen.simulation.contracts import score_shares
 from baopen.simulation.intervals import rate_interval
 from baopen.simulation.runner import Interrupted, cut
 from baopen.simulation.settings import RunInfo, RunOptions, start_run
 
 DEFAULT_DEALS = 1_000_000
-OUTDATED = "table.outdated_checkpoint"
 CHECKPOINT_NAME = "checkpoint.jsonl"
 
 
@@ -42,12 +38,11 @@ def bid_table(
     with start_run(options, DEFAULT_DEALS) as (settings, runner):
         store = None if checkpoint is None else TableCheckpoint(Path(checkpoint), settings, features)
         total = store.load() if store else None
-        plan = make_plan(settings, features, store.weighed if store else WEIGHED)
-        if checkpoint is not None and store and total and store.outdated:
-            note = message(OUTDATED, file=source_name(checkpoint), deals=total.deals)
-            return _table(
-                plan, total, replace(RunInfo.of(settings, runner, total.deals, [note]), partial=True)
-            )
+        count = count_for(settings, store.weighed if store else WEIGHED)
+        if store and total and store.outdated:
+            plan = make_plan(settings, features, former_count(store.player, settings.rules) or count)
+            return _table(plan, total, store.as_outdated(RunInfo.of(settings, runner, total.deals)))
+        plan = make_plan(settings, features, count)
         done = total.deals if total else 0
         runner.expect(settings.deals, done)
         try:

@@ -34,6 +34,8 @@ TOLERANCE = 1.04
 # A count seen in fewer hands than this takes its ceiling more from the straight line than from those hands.
 TRUSTED_HANDS = 20
 STORED = Path(__file__).with_name("standard_count.json")  # the published count, from reports/publish.py
+# The counts of the players that earlier releases shipped, in which their checkpoints' tallies are made.
+FORMER = Path(__file__).with_name("former_counts.jsonl")
 
 
 @dataclass(frozen=True)
@@ -112,12 +114,23 @@ def _stored() -> dict[str, Any]:
     return dict(json.loads(STORED.read_bytes()))
 
 
+def _count_in(stored: Mapping[str, Any]) -> Count:
+    ladder = tuple(Rung(least, int(ceiling)) for ceiling, least in stored["least_counts"].items())
+    return Count(stored["weights"], ladder)
+
+
 def published_count() -> Count:
-    ladder = tuple(Rung(least, int(ceiling)) for ceiling, least in _stored()["least_counts"].items())
-    return Count(_stored()["weights"], ladder)
+    return _count_in(_stored())
+
+
+def former_count(fingerprint: str, rules: Rules) -> Count | None:
+    for stored in map(json.loads, FORMER.read_bytes().splitlines()):
+        if (stored["fingerprint"], stored["twos_in_tractors"]) == (fingerprint, rules.twos_in_tractors):
+            return _count_in(stored)
+    return None
 
 
 def standard_count(hand: Cards, settings: Settings) -> tuple[HandCount, bool]:
     """The hand's count, and whether the card was made for this player and these rules."""
-    applies = settings.player.fingerprint == _stored()["fingerprint"] and settings.rules == Rules()
+    applies = settings.player.is_standard and settings.rules == Rules()
     return published_count().of_hand(hand, settings.rules), applies

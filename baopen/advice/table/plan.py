@@ -69,8 +69,8 @@ def _survey() -> Ints:
     return Dealt.of(SURVEY_SEED, "table survey", 0, SURVEY_HANDS).cards[:, 0]
 
 
-def make_plan(settings: Settings, by: tuple[str, ...], weighed: tuple[str, ...] = WEIGHED) -> TablePlan:
-    kinds = Kinds(by, count_for(settings, weighed), settings.rules)
+def make_plan(settings: Settings, by: tuple[str, ...], count: Count) -> TablePlan:
+    kinds = Kinds(by, count, settings.rules)
     surveyed, sizes = np.unique(kinds.of(_survey()), return_counts=True)
     if min(len(surveyed), settings.deals) > MAX_TABLE_KINDS:
         raise InputError("table.too_many_kinds", by=", ".join(by), kinds=len(surveyed), limit=MAX_TABLE_KINDS)

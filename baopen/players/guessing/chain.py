@@ -16,26 +16,27 @@ from baopen.engine.planes import Ints, add, count_in, load, one_card, remove, st
 from baopen.engine.table import DECLARER
 from baopen.players.guessing.calls import HeardCalls, odds_of_calls
 from baopen.players.guessing.certain import Knowledge, open_turns_fit
+from baopen.players.guessing.declarers_cards import Course, course_of, declarers_odds
 from baopen.players.guessing.history import BURY, PILES, History
 from baopen.players.guessing.odds import bury_place, card_place, length_place
-from baopen.players.learned.declare import bury_value
 from baopen.players.learned.network import VALUE_UNIT
 
 MOST_HIDDEN = (SEATS - 1) * HAND_SIZE + KITTY_SIZE
 SHORTEST_SWEEP = 16  # With a few cards left, most steps are refused, and a chain would move too seldom.
-# A bury rated 4 points higher is e times as likely. This is set by hand; benchmarks/agreement.py checks it.
-BURY_SHARPNESS = 8
+HOPELESS = -8 * VALUE_UNIT  # a step that the cards and lengths make so unlikely is not judged further
+DECLARERS_PILES = (1 << DECLARER) | (1 << BURY)
 NOW, PROPOSED = range(2)
 ROTATION, PAIRS = 0, 1  # of eight kinds of step; the rest are swaps
 # The quantiles of the log of a uniform number, so that a step needs no floats and is the same on every CPU.
 THRESHOLDS = np.rint(np.log((np.arange(4096) + 0.5) / 4096) * VALUE_UNIT).astype(np.int32)
 
 
-class BuryJudge(NamedTuple):
-    """The nets that rate a guessed bury. `weights` is their address, or 0 if nothing is to be rated."""
+class Weighing(NamedTuple):
+    """All that weighs a guess. `nets` is the address of the nets that judge the declarer's cards, or 0."""
 
-    weights: int
-    options: int
+    odds: Ints
+    calls: HeardCalls
+    nets: int
 
 
 class Chain:
@@ -48,6 +49,7 @@ class Chain:
     owners: Annotated[Ints, (MOST_HIDDEN,)]
     twins: Annotated[Ints, (MOST_HIDDEN,)]  # or else its own slot
     call_odds: Annotated[Ints, (2, SEATS)]  # now, and under the step proposed
+    declarers_odds: int
     slots: int
     steps: int
     key: int
@@ -151,9 +153,16 @@ def _keep_call_odds(chain: Chain) -> None:
 
 @inlined
 def _step(
-    chain: Chain, history: History, known: Knowledge, odds: Ints, calls: HeardCalls, reading: int, bits: int
+    chain: Chain,
+    history: History,
+    known: Knowledge,
+    weighing: Weighing,
+    course: Course,
+    reading: int,
+    bits: int,
 ) -> None:
     """Every proposal is one swap or two, and is as likely as the one that undoes it."""
+    odds, calls, nets = weighing
     one, other, kind = _slot_from(chain, bits), _slot_from(chain, bits >> 16), (bits >> 60) & 7
     if chain.owners[unsigned(one)] == chain.owners[unsigned(other)]:
         return
@@ -170,15 +179,19 @@ def _step(
     if third != fourth:
         change += _swap(chain, odds, third, fourth)
     moved = chain.cards[unsigned(one)] | chain.cards[unsigned(other)] | chain.cards[unsigned(fourth)]
+    piles = (1 << chain.owners[one]) | (1 << chain.owners[other]) | (1 << chain.owners[fourth])
+    proposed, callers = chain.declarers_odds, calls.seats & piles
+    if nets and piles & DECLARERS_PILES and change > HOPELESS:
+        proposed = declarers_odds(history, course, chain.piles, nets)
+    change += proposed - chain.declarers_odds
     accepted = change >= _threshold(bits >> 48) and open_turns_fit(history, known, chain.piles, moved)
-    callers = calls.seats & (
-        (1 << chain.owners[one]) | (1 << chain.owners[other]) | (1 << chain.owners[fourth])
-    )
     if accepted and callers:  # The calls cost the most to weigh, so they have a test of their own, the last.
         accepted = _weigh_calls(chain, history, calls, reading, callers) >= _threshold(draw(bits, 0))
         if accepted:
             _keep_call_odds(chain)
-    if not accepted:
+    if accepted:
+        chain.declarers_odds = proposed
+    else:
         if third != fourth:
             _swap(chain, odds, third, fourth)
         _swap(chain, odds, one, other)
@@ -186,45 +199,14 @@ def _step(
 
 @outlined
 def advance(
-    chain: Chain, history: History, known: Knowledge, odds: Ints, calls: HeardCalls, reading: int, sweeps: int
+    chain: Chain, history: History, known: Knowledge, weighing: Weighing, reading: int, sweeps: int
 ) -> None:
     """Makes some sweeps, each of a step for every hidden card. `reading` says whether calls may be bluffs."""
-    _weigh_calls(chain, history, calls, reading, calls.seats)
+    _weigh_calls(chain, history, weighing.calls, reading, weighing.calls.seats)
     _keep_call_odds(chain)
+    course = course_of(history)
+    chain.declarers_odds = declarers_odds(history, course, chain.piles, weighing.nets) if weighing.nets else 0
     first = chain.steps
     chain.steps += sweeps * max(chain.slots, SHORTEST_SWEEP)
     for step in range(first, chain.steps):
-        _step(chain, history, known, odds, calls, reading, draw(chain.key, step))
-
-
-@inlined
-def _bury_odds(chain: Chain, history: History, judge: BuryJudge) -> int:
-    buried = load(chain.piles, BURY)
-    cards = add(add(load(chain.piles, DECLARER), load(history.later[0], DECLARER)), buried)
-    return BURY_SHARPNESS * bury_value(cards, buried, judge.options, judge.weights)
-
-
-@outlined
-def bury_again(
-    chain: Chain, history: History, known: Knowledge, odds: Ints, judge: BuryJudge, sweeps: int
-) -> None:
-    """Swaps cards between the declarer and the bury, favouring the buries that its player rates highly.
-
-    The nets judge one card or length at a time, and so leave a guess with a bury that no declarer would make.
-    """
-    if not judge.weights:
-        return
-    now, first = _bury_odds(chain, history, judge), chain.steps
-    chain.steps += sweeps * chain.slots
-    for step in range(first, chain.steps):
-        bits = draw(chain.key, step)
-        one, other = _slot_from(chain, bits), _slot_from(chain, bits >> 16)
-        if (1 << chain.owners[one]) | (1 << chain.owners[other]) != (1 << DECLARER) | (1 << BURY):
-            continue
-        change, moved = _swap(chain, odds, one, other), chain.cards[one] | chain.cards[other]
-        if change >= _threshold(bits >> 48) and open_turns_fit(history, known, chain.piles, moved):
-            proposed = _bury_odds(chain, history, judge)
-            if proposed - now >= _threshold(bits >> 32):
-                now = proposed
-                continue
-        _swap(chain, odds, one, other)
+        _step(chain, history, known, weighing, course, reading, draw(chain.key, step))

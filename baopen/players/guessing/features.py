@@ -1,4 +1,4 @@
-"""The tables of the two nets that guess: one values a card in a pile, the other a pile's length in a suit.
+"""The tables of the nets that guess. They value a card in a pile, a suit's length, and the declarer's cards.
 
 Besides the rows for the card or the length itself, each of the seat's past turns adds rows, which say how
 that card or length would have looked beside the play that was made.
@@ -39,9 +39,27 @@ bury_rows = LENGTH.add(
     {"is_trump": 2, "buried": 9, "first_length": 12}, {"is_trump": 2, "buried": 9, "stage": 6}
 )
 
+DECLARER = Net()
+declarer_rows = DECLARER.add(
+    {"reached": 11, "first_trumps": 22},
+    {"reached": 11, "first_trump_pairs": 6, "first_jokers": 5},
+    {"first_top_trumps": 9, "first_trump_points": 9, "race": 5},
+    {"buried_points": 12, "first_side_losers": 7, "race": 5},
+    {"buried_points": 3, "reached": 11, "first_side_losers": 5, "first_jokers": 4},
+    {"buried_points": 9, "first_side_points": 9, "stage": 7},
+    {"buried_winners": 3, "buried_pairs": 4, "first_side_suits": 4, "first_side_losers": 6},
+    {"first_side_pairs": 6, "first_side_losers": 8, "stage": 7},
+    {"side_losers": 5, "losing_pairs": 3, "race": 5, "cards_left": 13},
+    {"side_losers": 4, "side_winners": 4, "last_lead": 5, "led_several": 2, "led_this_trick": 2},
+    {"trumps": 8, "their_trumps": 8, "last_lead": 5, "led_this_trick": 2},
+    {"winning_trumps": 4, "trump_points": 5, "losing_points": 4, "race": 5},
+    {"buried_points": 3, "trumps": 4, "race": 5, "cards_left": 13},
+    {"trump_points": 4, "trumps": 8, "their_trumps": 8, "race": 3},
+)
+
 MOST_ROWS = max(net.group_sizes[0] + HAND_SIZE * max(net.group_sizes[1:]) for net in (CARD, LENGTH))
 assert MOST_ROWS <= MOST_ROWS_A_SUM, "their sum could overflow 16 bits"
 LONGEST_ROW_LIST = MOST_ROWS + 2
 
-GUESSING = Stack({"card_odds": CARD, "length_odds": LENGTH}, MOST_ROWS)
-FIRST_CARD_ROW, FIRST_LENGTH_ROW = (rows.start for rows in GUESSING.net_rows.values())
+GUESSING = Stack({"card_odds": CARD, "length_odds": LENGTH, "declarer_odds": DECLARER}, MOST_ROWS)
+FIRST_CARD_ROW, FIRST_LENGTH_ROW, FIRST_DECLARER_ROW = (rows.start for rows in GUESSING.net_rows.values())

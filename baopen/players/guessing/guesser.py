@@ -18,17 +18,16 @@ from baopen.game.view import View
 from baopen.messages import message
 from baopen.players.guessing.calls import WITH_BLUFFS, WITHOUT_BLUFFS, HeardCalls, heard_calls
 from baopen.players.guessing.certain import KNOWLEDGE_LAYOUT, OneKnowledge, gather_knowledge
-from baopen.players.guessing.chain import BuryJudge, advance, bury_again, new_chain, start_chain
+from baopen.players.guessing.chain import Weighing, advance, new_chain, start_chain
 from baopen.players.guessing.first_deal import Bounds, Dealer
 from baopen.players.guessing.history import PILES, History, declarers_calls, empty_history, retrace
 from baopen.players.guessing.odds import PLACES, Terms, fill_odds, list_terms, room_for_terms
-from baopen.players.learned.weights import shipped_weights
 from baopen.players.seat import Policy
+from baopen.players.styles import guessing_address
 
 # A chain's draws are a little alike, so intervals are taken across chains. See benchmarks/guesses.py.
 DRAWS_A_CHAIN = 8
 SWEEPS_TO_FIND_CALLS, SWEEPS_BEFORE, SWEEPS_BETWEEN = 12, 12, 4
-BURY_SWEEPS_BEFORE, BURY_SWEEPS_BETWEEN = 24, 8
 # No step moves a whole tractor, so where a failed throw has shown one, chains start from several deals.
 STARTS_FOR_A_TRACTOR = 16
 
@@ -60,7 +59,7 @@ class Guesser:
             np.array([start for start in found if start is not None], np.int64),
             np.empty(PLACES, np.int64),
         )
-        _weigh(history, known, room_for_terms(), (others.weights or shipped_weights()).guessing_address, odds)
+        _weigh(history, known, room_for_terms(), guessing_address(others.weights), odds)
         return cls(_seat_of(view), history, known, odds, heard_calls(view, others, boldness), starts, others)
 
     def draw(self, keys: Ints) -> Ints:
@@ -68,15 +67,13 @@ class Guesser:
         if len(keys) % DRAWS_A_CHAIN:
             raise ValueError("a chain is cut short")
         deals = np.empty((len(keys), PILES, 2), np.int64)
-        _draw_deals(self.history, self.known, self.odds, self.calls, self._judge, self.starts, keys, deals)
+        _draw_deals(self.history, self.known, self._weighing, self.starts, keys, deals)
         return deals
 
     @property
-    def _judge(self) -> BuryJudge:
-        weights = self.others.weights
-        if weights is None or self.seat == DECLARER:
-            return BuryJudge(0, 0)
-        return BuryJudge(weights.address, options_of(weights.rules))
+    def _weighing(self) -> Weighing:
+        nets = guessing_address(self.others.weights) if self.seat != DECLARER else 0
+        return Weighing(self.odds, self.calls, nets)
 
 
 def check_possible(view: View) -> None:
@@ -146,21 +143,17 @@ def _weigh(history: History, known: OneKnowledge, terms: Terms, weights: int, od
 def _draw_deals(
     history: History,
     known: OneKnowledge,
-    odds: Ints,
-    calls: HeardCalls,
-    judge: BuryJudge,
+    weighing: Weighing,
     starts: Ints3D,
     keys: Ints,
     deals: Ints3D,
 ) -> None:
     chain = new_chain()
     for first in range(0, len(keys), DRAWS_A_CHAIN):
-        start_chain(chain, known[0], odds, starts[keys[first] % len(starts)], keys[first])
-        advance(chain, history, known[0], odds, calls, WITHOUT_BLUFFS, SWEEPS_TO_FIND_CALLS)
-        advance(chain, history, known[0], odds, calls, WITH_BLUFFS, SWEEPS_BEFORE)
-        bury_again(chain, history, known[0], odds, judge, BURY_SWEEPS_BEFORE)
+        start_chain(chain, known[0], weighing.odds, starts[keys[first] % len(starts)], keys[first])
+        advance(chain, history, known[0], weighing, WITHOUT_BLUFFS, SWEEPS_TO_FIND_CALLS)
+        advance(chain, history, known[0], weighing, WITH_BLUFFS, SWEEPS_BEFORE)
         for deal in range(first, first + DRAWS_A_CHAIN):
-            advance(chain, history, known[0], odds, calls, WITH_BLUFFS, SWEEPS_BETWEEN)
-            bury_again(chain, history, known[0], odds, judge, BURY_SWEEPS_BETWEEN)
+            advance(chain, history, known[0], weighing, WITH_BLUFFS, SWEEPS_BETWEEN)
             for pile in range(PILES):
                 store(deals[deal], pile, load(chain.piles, pile))

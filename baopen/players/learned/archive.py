@@ -20,15 +20,14 @@ from baopen.quoting import quoted
 Header = dict[str, Any]
 
 
-def write_archive(path: Source, header: Header, arrays: Mapping[str, NDArray[Any]], compress: bool) -> None:
+def write_archive(path: Source, header: Header, arrays: Mapping[str, NDArray[Any]]) -> None:
     """Equal contents give equal bytes, as the members carry no date."""
-    method = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
     with writing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
-        archive.writestr(zipfile.ZipInfo("header.json"), json.dumps(header, indent=1), method)
+        archive.writestr(zipfile.ZipInfo("header.json"), json.dumps(header, indent=1))
         for name, array in arrays.items():
             content = io.BytesIO()
             np.save(content, array, allow_pickle=False)
-            archive.writestr(zipfile.ZipInfo(f"{name}.npy"), content.getvalue(), method)
+            archive.writestr(zipfile.ZipInfo(f"{name}.npy"), content.getvalue())
 
 
 @contextmanager

@@ -24,9 +24,10 @@ from baopen.engine.planes import (
     count_in,
     fives_in,
     remove,
+    suit_mask,
     within,
 )
-from baopen.engine.table import Table, declarer_played, opponents_of, seats_shown
+from baopen.engine.table import DECLARER, Table, declarer_played, opponents_of, seat_flag, seats_shown
 from baopen.engine.tractors import has_tractor
 from baopen.players.learned.play_facts import (
     Sight,
@@ -38,6 +39,18 @@ from baopen.players.learned.play_facts import (
     sight_in_suit,
 )
 from baopen.players.manners import follow_cost
+
+
+@inlined
+def _trump_control(sight: Sight, kept: Planes) -> int:
+    """How well the cards `kept` after a play can win the last trick.
+
+    0 is no trump, 1 only trumps that can be beaten, and 2 the top trump. 3, 4 and 5 are one, two or more
+    trumps when no other is left.
+    """
+    trumps, unseen = in_suit(kept, TRUMP_SUIT), in_suit(sight.unseen, TRUMP_SUIT)
+    control = select(unseen.once, 1 + (count_over(unseen, trumps.once) == 0), 2 + count(trumps))
+    return select(trumps.once, control, 0)
 
 
 class LeadFacts(NamedTuple):
@@ -59,6 +72,8 @@ class LeadFacts(NamedTuple):
     single_beaters: int  # unseen cards above the lowest single of a throw
     over_left: int  # unseen, above the best that is left of the suit
     guards_left: int  # cards of the suit without points
+    side_losers_left: int
+    trump_control: int
 
 
 @inlined
@@ -68,7 +83,7 @@ def lead_facts(table: Table, sight: Sight, suit: int, cards: Planes) -> LeadFact
     throw = select(tractor, lead.once != lead.twice, (lead.once & (lead.once - 1)) != 0)
     lowest, higher = lowest_bit(lead.once), over(lowest_bit(either(lead.twice, lead.once)))
     opponents, left = opponents_of(table.turn), remove(held, lead)
-    likely = plane_in_suit(likely_with(table, opponents), suit)
+    likely, kept = plane_in_suit(likely_with(table, opponents), suit), remove(sight.hand, cards)
     return LeadFacts(
         shape=3 * throw + (lead.twice != 0) + tractor,
         size=count(lead),
@@ -88,7 +103,17 @@ def lead_facts(table: Table, sight: Sight, suit: int, cards: Planes) -> LeadFact
         single_beaters=select(throw, count_in(unseen, over(lowest_bit(lead.once ^ lead.twice))), 0),
         over_left=count_over(unseen, left.once),
         guards_left=count_in(left, ~POINT_CARDS),
+        side_losers_left=popcount(kept.once & SIDES & ~sight.masters),
+        trump_control=_trump_control(sight, kept),
     )
+
+
+@inlined
+def _declarers_voids(table: Table) -> int:
+    """The mask of the side suits that it has shown that it lacks."""
+    voids = select(table.voids & seat_flag(DECLARER, 0), suit_mask(0), 0)
+    voids |= select(table.voids & seat_flag(DECLARER, 1), suit_mask(1), 0)
+    return voids | select(table.voids & seat_flag(DECLARER, 2), suit_mask(2), 0)
 
 
 class FollowFacts(NamedTuple):
@@ -123,6 +148,8 @@ class FollowFacts(NamedTuple):
     bad_manners: int
     declarer_there: int  # 1 if it has led the suit, plus 2 if it has shown a void
     declarer_played_there: int
+    guarded_suits: int  # side suits that keep a winner, and that the declarer has not shown that it lacks
+    trump_control: int
 
 
 @inlined
@@ -162,4 +189,6 @@ def follow_facts(table: Table, sight: Sight, chosen: Planes, rank: int) -> Follo
         bad_manners=follow_cost(table, chosen, takes),
         declarer_there=declarer_signs(table.led, table.voids, suit),
         declarer_played_there=count(in_suit(declarer_played(table), suit)),
+        guarded_suits=side_suits_of(kept.once & sight.masters & ~_declarers_voids(table)),
+        trump_control=_trump_control(sight, kept),
     )

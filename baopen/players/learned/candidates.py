@@ -40,6 +40,7 @@ from baopen.players.learned.play_facts import Sight
 from baopen.players.picks import (
     CHEAP,
     HIGH,
+    HIGH_AND_RICH,
     PLAIN,
     POINTLESS,
     RICH,
@@ -57,6 +58,7 @@ SINGLE, PAIR = 0, -1  # masks that make a card's second plane
 # Leads are the most: in each suit 7 singles, 3 pairs, a tractor and 6 throws. One more place is written.
 MAX_CANDIDATES = (TRUMP_SUIT + 1) * (7 + 3 + 1 + 6) + 1
 SHORT_SUIT = 3  # up to so many cards, a whole suit is worth throwing in the hope that what beats it is buried
+MANY_DISCARDS = 4
 MOST_BEATERS = 3  # With more unseen cards or pairs that would beat it, a throw has little chance.
 
 
@@ -66,10 +68,16 @@ class Repertoire(NamedTuple):
     spare_cards: int  # more single cards to lead, and more ways to follow
     long_shots: int  # throws however slim their chance, and a suit's highest point card
     odd_throws: int  # a safe throw's singles or pairs alone, and any short suit whole
+    endings: int  # throws that keep a trump for the last trick, and follows that keep a winner or the points
 
 
 # By their numbers in weights files. Each is compiled apart, so the kinds that it lacks cost nothing.
-REPERTOIRES = {1: Repertoire(0, -1, 0), 2: Repertoire(-1, -1, -1), 3: Repertoire(-1, 0, 0)}
+REPERTOIRES = {
+    1: Repertoire(0, -1, 0, 0),
+    2: Repertoire(-1, -1, -1, 0),
+    3: Repertoire(-1, 0, 0, 0),
+    4: Repertoire(-1, 0, 0, -1),
+}
 LATEST_REPERTOIRE = max(REPERTOIRES)
 
 
@@ -170,6 +178,15 @@ def _offer_throws(plays: Ints, size: int, suit: Suit, options: int, kinds: Reper
 
 
 @inlined
+def _offer_all_but_the_last_trumps(plays: Ints, size: int, trumps: Planes) -> int:
+    """Two throws of trumps that all win: one keeps a single trump back, and the other keeps two."""
+    for _ in range(2):
+        trumps = remove(trumps, one_card(pointless(trumps)))
+        size = _offer_new(plays, size, trumps) if _is_several(trumps.once) else size
+    return size
+
+
+@inlined
 def _unless_all_shown(table: Table, flags: int, suit: int, masters: int) -> int:
     """Every rank is master once the other three seats have shown that they cannot compete."""
     return select(others_have_shown(table, flags, suit), DECK, masters)
@@ -192,6 +209,8 @@ def offer_leads(plays: Ints, table: Table, sight: Sight, kinds: Repertoire) -> i
         size = _offer_throws(
             plays, _offer_singles_and_pairs(plays, size, seen, kinds), seen, table.options, kinds
         )
+        if kinds.endings and suit == TRUMP_SUIT and not seen.held.once & ~masters.once:
+            size = _offer_all_but_the_last_trumps(plays, size, seen.held)
     return size
 
 
@@ -211,16 +230,16 @@ def _lowest_by_suit(first: int, second: int) -> int:
 
 
 @inlined
-def _single_discards(cards: Planes, spare_cards: int) -> int:
-    """Picks each side suit's cheapest card, the richest, a 5, and a plain one even from a pair."""
-    loose = cards.once & ~cards.twice
+def _single_discards(cards: Planes, kinds: Repertoire) -> int:
+    """Picks each side suit's cheapest card, the richest, a 5, and a plain one or else the ace."""
+    loose, spare_cards = cards.once & ~cards.twice, kinds.spare_cards
     cheap = _lowest_by_suit(loose & PLAIN, cards.once)
     tens = cards.once & TENS_AND_KINGS
     rich = _lowest_by_suit(
         select(spare_cards, tens & loose, tens), select(spare_cards, tens, cards.once & FIVES)
     )
-    others = (cards.once & FIVES & SIDES) | _lowest_by_suit(loose & PLAIN, cards.once & PLAIN)
-    return cheap | rich | (others & spare_cards)
+    plain = _lowest_by_suit(loose & PLAIN, cards.once & (PLAIN | (ACES & kinds.endings)))
+    return cheap | rich | (((cards.once & FIVES & SIDES) | plain) & spare_cards)
 
 
 @inlined
@@ -240,14 +259,14 @@ def _contenders(cards: Planes, masters: int, winning_rank: int, spare_cards: int
 
 
 @inlined
-def _offer_matches(plays: Ints, size: int, table: Table, suit_cards: Planes) -> int:
+def _offer_matches(plays: Ints, size: int, table: Table, suit_cards: Planes, more_styles: int) -> int:
     deciding = select(table.lead_pairs, suit_cards.twice, suit_cards.once) & above(table.winning_rank)
     cheap = match_lead(table, suit_cards, CHEAP)
     size = _offer_new(plays, size, cheap)
     styles = (
         select(suit_cards.once & POINT_CARDS, 1 << RICH, 0)
         | select(cheap.once & POINT_CARDS, 1 << POINTLESS, 0)
-        | select(deciding, (1 << WINNING) | (1 << HIGH), 0)
+        | select(deciding, (1 << WINNING) | (1 << HIGH) | more_styles, 0)
     )
     while styles:
         size = _offer_new(plays, size, match_lead(table, suit_cards, lowest_index(styles)))
@@ -273,9 +292,27 @@ def _offer_discards(plays: Ints, cards: Planes, number: int, spare_cards: int) -
 
 
 @inlined
-def offer_follows(plays: Ints, table: Table, sight: Sight, spare_cards: int) -> tuple[int, Planes]:
+def _offer_guarding_discards(
+    plays: Ints, size: int, table: Table, cards: Planes, number: int, masters: int
+) -> int:
+    """Discards that keep the winners, whatever that costs in points. The cheapest discard is listed first.
+
+    While a slam is on, a defender may also thin out any one suit, down to its winners and its points.
+    """
+    if load(plays, 0).once & masters:
+        size = _offer_new(plays, size, discards(cards, number, CHEAP, SIDES & ~masters))
+    if (table.turn != DECLARER) & (table.defender_fives == 0) & (number >= MANY_DISCARDS):
+        for suit in range(TRUMP_SUIT):
+            spare = suit_mask(suit) & ~masters & ~POINT_CARDS
+            if cards.once & spare and cards.once & suit_mask(suit) & ~spare:
+                size = _offer_new(plays, size, discards(cards, number, CHEAP, spare))
+    return size
+
+
+@inlined
+def offer_follows(plays: Ints, table: Table, sight: Sight, kinds: Repertoire) -> tuple[int, Planes]:
     """Counts the candidates, and returns the cards that must go in any case, which they leave out."""
-    held = within(sight.hand, suit_mask(table.lead_suit))
+    held, spare_cards = within(sight.hand, suit_mask(table.lead_suit)), kinds.spare_cards
     short = table.lead_size - count(held)
     forced = within(held, select(short > 0, DECK, 0))
     rest = remove(sight.hand, held)
@@ -287,15 +324,18 @@ def offer_follows(plays: Ints, table: Table, sight: Sight, spare_cards: int) -> 
         )
         pool = within(sight.hand, select(short > 0, spare_trumps, held.once))
         cards = _contenders(pool, sight.masters, table.winning_rank, spare_cards) | select(
-            short > 0, _single_discards(rest, spare_cards), 0
+            short > 0, _single_discards(rest, kinds), 0
         )
         return _offer_each(plays, cards, SINGLE), forced
     if short < 0:
         if (table.lead_size == 2) & (table.lead_pairs > 0) & (held.twice != 0):
             pairs = _contenders(one_card(held.twice), sight.masters, table.winning_rank, spare_cards)
             return _offer_each(plays, pairs, PAIR), forced
-        return _offer_matches(plays, 0, table, held), forced
+        return _offer_matches(plays, 0, table, held, 0), forced
     size = _offer_discards(plays, rest, short, spare_cards)
+    if kinds.endings:
+        size = _offer_guarding_discards(plays, size, table, rest, short, sight.masters)
     if (held.once == 0) & (count(trumps) >= short) & (popcount(trumps.twice) >= table.lead_pairs):
-        size = _offer_matches(plays, size, table, trumps)
+        with_points = select(trumps.once & POINT_CARDS & kinds.endings, 1 << HIGH_AND_RICH, 0)
+        size = _offer_matches(plays, size, table, trumps, with_points)
     return size, forced

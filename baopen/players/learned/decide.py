@@ -103,7 +103,7 @@ def code_of(net: int) -> NetCode:
 @inlined
 def _list_candidates(plays: Ints, table: Table, sight: Sight, kinds: Repertoire) -> Offer:
     if table.position:
-        size, forced = offer_follows(plays, table, sight, kinds.spare_cards)
+        size, forced = offer_follows(plays, table, sight, kinds)
         if not forced.once and may_claim(table, sight.hand, sight.unseen):
             entry = _entry_to_claim(plays, table, sight, size)
             if entry.once:

@@ -26,6 +26,7 @@ from baopen.compiler.rows import (
     add_rows,
     as_byte_pairs,
     as_words,
+    from_byte_pairs,
     no_rows,
     row_finder,
     value_of,
@@ -104,20 +105,31 @@ class Stack:
                 self.table_rows[f"{name}/{table}"] = slice(self.size + rows.start, self.size + rows.stop)
             self.size += net.size
 
+    def span(self, net: str) -> slice:
+        return slice(self.net_rows[net].start, self.net_rows[net].stop)
+
     @property
     def table_starts(self) -> dict[str, int]:
         return {table: rows.start for table, rows in self.table_rows.items()}
 
 
-def pack_net(stored: NDArray[np.int16], packed: NDArray[np.int16], is_coarse: bool) -> None:
-    """Fills a net's rows for play from its stored ones."""
-    tables = stored[FIRST_TABLE_ROW:]
+def pack_net(exact: NDArray[np.int16], is_coarse: bool) -> NDArray[np.int16]:
+    """A net's rows as kernels take them."""
+    tables, packed = exact[FIRST_TABLE_ROW:], np.zeros((len(exact), ROW_BYTES // 2), np.int16)
     if is_coarse:
         scales, packed[FIRST_TABLE_ROW:] = np.float32(COARSE_STEP), as_byte_pairs(tables // COARSE_STEP)
     else:
         scales = np.maximum(np.abs(tables).max(axis=0) / MAX_BYTE, 1).astype(np.float32)
         packed[FIRST_TABLE_ROW:] = as_words(np.rint(tables / scales).astype(np.int16))
-    packed[:HEAD_ROWS] = np.rint(stored[0] * scales).reshape(HEAD_ROWS, -1)
+    packed[:HEAD_ROWS] = np.rint(exact[0] * scales).reshape(HEAD_ROWS, -1)
+    return packed
+
+
+def unpack_coarse_net(packed: NDArray[np.int16]) -> NDArray[np.int16]:
+    exact = COARSE_STEP * from_byte_pairs(packed)
+    exact[:FIRST_TABLE_ROW] = 0
+    exact[0] = packed[:HEAD_ROWS].ravel() // COARSE_STEP
+    return exact
 
 
 def largest_value(packed: NDArray[np.int16], rows: int) -> int:

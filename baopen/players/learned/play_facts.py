@@ -106,6 +106,8 @@ class HandFacts(NamedTuple):
     declarer_suits_led: int
     declarer_signs_in_trumps: int  # 1 for having led them, plus 2 for having ruffed
     last_trick: int  # for a leader: it was in a side suit, ruffed, or in trumps
+    buried_tens: int  # the buried points in tens, rounded up
+    unseen_side_pairs: int
 
 
 @inlined
@@ -202,6 +204,8 @@ def hand_facts(table: Table, sight: Sight, buried: Planes) -> HandFacts:
         declarer_suits_led=popcount(table.led & DECLARER_IN_SIDE_SUITS),
         declarer_signs_in_trumps=declarer_signs(table.led, table.shed, TRUMP_SUIT),
         last_trick=(table.winning_rank > SIDES) + (table.lead_suit == TRUMP_SUIT),
+        buried_tens=(fives_in(buried, DECK) + 1) >> 1,
+        unseen_side_pairs=popcount(unseen.twice & SIDES),
     )
 
 

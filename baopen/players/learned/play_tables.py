@@ -45,7 +45,6 @@ LEAD = (
     {"is_trump": 2, "left": 6, "masters_left": 3, "breaks_pair": 2, "size": 3},
     {"size": 8, "lead_pairs": 4, "cards_after": 4},
     {"is_trump": 2, "shape": 6, "opponents_with_pairs": 4, "pairs_left": 3, "points_left": 3},
-    {"is_trump": 2, "over_left": 6, "guards_left": 4, "points_left": 3, "cards_after": 5},
     {"is_trump": 2, "shape": 3, "cards_left": 9, "unseen_trumps": 9, "trumps": 4},
     {"is_trump": 2, "opponent_room": 5, "points": 3, "opponent_beaters": 3, "shape": 3, "seat": 4},
     {"is_trump": 2, "shape": 3, "side_cards": 5, "trumps_over": 3, "second_trumps_over": 4, "beaters": 2},
@@ -56,6 +55,7 @@ DECLARER_LEAD = (
     {"cards_left": 12, "unseen_trumps": 12, "trumps": 4},
     {"trump_guards": 7, "trump_points": 5, "trump_point_pairs": 2, "trump_point_race": 4},
     {"is_trump": 2, "point_race": 4, "shape": 3, "beaters": 3, "side_losers": 5},
+    {"is_trump": 2, "trump_control": 6, "buried_tens": 5, "side_losers_left": 4, "unseen_side_pairs": 3},
 )
 DEFENDER_LEAD = (
     *LEAD,
@@ -102,6 +102,7 @@ DECLARER_FOLLOW = (
     SUIT_LEFT,
     {"spent_trumps": 4, "spent_side_masters": 2, "side_losers_left": 6, "takes": 2, "holding": 3},
     {"takes": 2, "seat": 4, "winner": 4, "position": 3, "trumping": 2, "stake": 3},
+    {"takes": 2, "trumping": 2, "trump_control": 6, "buried_tens": 4, "cards_after": 6},
 )
 DEFENDING = (
     *FOLLOW,
@@ -133,6 +134,7 @@ DEFENDER_DISCARD = (
         "spent_pairs": 2,
         "masters_left": 2,
     },
+    {"guarded_suits": 4, "point_race": 4, "cards_after": 9, "points": 4},
 )
 
 PLAY_TABLES: dict[str, tuple[FactTable, ...]] = {

@@ -14,45 +14,32 @@ from baopen.engine.table import DECLARER, Tables
 from baopen.engine.tricks import lead_that_stands, make_play
 from baopen.game.view import View
 from baopen.players.guessing.history import BURY
-from baopen.players.learned.weights import first_release_weights
 from baopen.players.manners import cost_of
-from baopen.players.seat import BASIC, Policy
-from baopen.players.side_by_side import PLAY_DRAW, GameArrays, PlayoutBatch
+from baopen.players.seat import Policy, draw_policies
+from baopen.players.side_by_side import PLAY_DRAW, GameArrays, PlayoutBatch, hand_to_play, seat_policy
 from baopen.rules import USUAL_BID
 from baopen.settlement import score_at
 
 
 @dataclass(frozen=True)
 class Lines:
-    """`tables` holds the one table that all lines start from. The `others` take turns, deal by deal."""
+    """`tables` holds the one table that all lines start from.
+
+    For each deal, the seat to play draws one of its `own` policies, and each other seat one of the `others`.
+    """
 
     tables: Tables
     bid: int
-    player: Policy
+    own: tuple[Policy, ...]
     others: tuple[Policy, ...]
 
     @classmethod
-    def of(cls, view: View, player: Policy, others: Policy) -> Self:
-        return cls(view.tables.copy(), view.bid or USUAL_BID, player, (others,))
+    def of(cls, view: View, own: tuple[Policy, ...], others: tuple[Policy, ...]) -> Self:
+        return cls(view.tables.copy(), view.bid or USUAL_BID, own, others)
 
-    def varied(self) -> Self:
-        """The lines to choose a play on, so that none is chosen for what it makes one fixed opponent do.
-
-        A declarer can learn much that is true only of one defender's habits, and so meets several.
-        """
-        (named,) = self.others
-        others = [replace(named, temperature=named.temperature + 100)]
-        if self.seat == DECLARER:
-            former, basic = Policy(first_release_weights()), Policy(None, BASIC)
-            others += [
-                named,
-                former,
-                basic,
-                replace(named, temperature=named.temperature + 300),
-                replace(former, temperature=100),
-            ]
-            others += [former, basic]
-        return replace(self, others=tuple(others))
+    def by_style(self) -> list[Self]:
+        """The same lines against each style of the others in turn."""
+        return [replace(self, others=(policy,)) for policy in self.others]
 
     @property
     def seat(self) -> int:
@@ -68,15 +55,10 @@ class Lines:
         return self._begin(deals, keys, plays)[0]
 
     def _begin(self, deals: Ints, keys: Ints, plays: Ints) -> tuple[PlayoutBatch, Ints]:
-        seats = [
-            [self.player if seat == self.seat else other for seat in range(SEATS)] for other in self.others
-        ]
-        line_ups = np.array(
-            [[(policy.number, policy.temperature) for policy in row] for row in seats], np.int64
-        )
-        batch = PlayoutBatch.empty(len(deals) * len(plays), (self.player, *self.others))
-        costs = np.empty((len(deals), len(plays)), np.int64)
-        _begin_lines(self.tables, deals, keys, np.ascontiguousarray(plays), line_ups, batch.games, costs)
+        line_up = [self.own if seat == self.seat else self.others for seat in range(SEATS)]
+        batch = PlayoutBatch.empty(len(deals) * len(plays), line_up)
+        policies, costs = draw_policies(line_up, keys), np.empty((len(deals), len(plays)), np.int64)
+        _begin_lines(self.tables, deals, keys, np.ascontiguousarray(plays), policies, batch.games, costs)
         return batch, costs
 
     def gains(self, deals: Ints, keys: Ints, plays: Ints) -> Ints:
@@ -96,7 +78,7 @@ def _begin_lines(
     deals: Ints3D,
     keys: Ints,
     plays: Ints2D,
-    line_ups: Ints3D,
+    policies: Ints3D,
     games: GameArrays,
     costs: Ints2D,
 ) -> None:
@@ -106,10 +88,9 @@ def _begin_lines(
         games.tables[game], games.keys[game] = tables[0], draw(keys[deal], PLAY_DRAW)
         for seat in range(SEATS):
             store(games.hands[game].cards, seat, load(deals[deal], seat))
-            games.policies[game, seat] = line_ups[deal % len(line_ups), seat, 0]
-            games.temperatures[game, seat] = line_ups[deal % len(line_ups), seat, 1]
+            seat_policy(games, game, seat, policies[deal, seat])
         store(games.buries, game, load(deals[deal], BURY))
         table, hands, cards = games.tables[game], games.hands[game], load(plays, play)
         stood = cards if table.position else lead_that_stands(table, hands, cards)
-        costs[deal, play] = cost_of(table, cards, stood)
+        costs[deal, play] = cost_of(table, hand_to_play(games, game), load(games.buries, game), cards, stood)
         make_play(table, hands, stood)

@@ -8,28 +8,34 @@ from baopen.engine.planes import in_natural_layout
 from baopen.game.view import View
 from baopen.players.guessing.guesser import DRAWS_A_CHAIN, Guesser
 from baopen.players.search.lines import Lines
-from baopen.players.search.plays import THROW_TEST_DEALS, has_throws, list_plays, without_hopeless_throws
+from baopen.players.search.plays import (
+    THROW_TEST_DEALS,
+    has_throws,
+    list_plays,
+    without_false_cards,
+    without_hopeless_throws,
+)
 from baopen.players.search.race import Gains, Race
-from baopen.players.seat import Policy
+from baopen.players.seat import Policy, styles_like
 
 # The most for one decision, in cards played out by each seat: late in a deal, that is more playouts.
 SEARCH_CARDS = 20_000
 MOST_PLAYOUTS = 3000
-DECLARER_TIMES = 3  # Its playouts are shared among varied defenders.
+DECLARER_TIMES = 3  # Its plays swing more points, so they need more playouts.
 
 
 @dataclass(frozen=True)
 class Search:
-    """The `fast` policy makes the first suggestion, and plays every seat of the playouts."""
+    """The `fast` policy suggests the first play, and has this seat in the playouts. The others vary."""
 
     fast: Policy
 
     def play(self, view: View) -> Cards:
         fast, own = self.fast, self.fast.play(view)
-        listed = list_plays(view, fast.weights, own)
+        listed = without_false_cards(view, list_plays(view, fast.weights, own))
         if len(listed.cards) == 1 or listed.is_claim:
             return own
-        guesser, lines = Guesser.of(view, fast), Lines.of(view, fast, fast).varied()
+        guesser, lines = Guesser.of(view, fast), Lines.of(view, (fast,), styles_like(fast))
         if has_throws(view, listed):
             keys = deal_keys(fast.seed, f"throws {len(view.history)}", 0, THROW_TEST_DEALS)
             listed = without_hopeless_throws(view, listed, guesser.draw(keys))

@@ -36,15 +36,18 @@ from baopen.engine.planes import (
 )
 from baopen.engine.table import Table, Tables, new_hands, unseen_cards
 from baopen.engine.tractors import has_tractor, tractor_tops, tractor_under
-from baopen.engine.tricks import LEGAL, fault_of, lead_that_stands
+from baopen.engine.tricks import LEGAL, fault_of, lead_that_stands, rank_in_trick
 from baopen.game.view import View
 from baopen.messages import message
+from baopen.players.false_cards import natural_choice
 from baopen.players.learned.batch import new_decision_batch
 from baopen.players.learned.decide import Offer, Seat, evaluate_alone, net_of, new_room
 from baopen.players.learned.network import VALUE_UNIT
-from baopen.players.learned.weights import Weights, shipped_weights
+from baopen.players.learned.weights import Weights
+from baopen.players.picks import SMALL, master_ranks
 from baopen.players.random_play import random_play
 from baopen.players.seat import Policy, choose_or_offer, claim_of
+from baopen.players.styles import shipped_weights
 
 MOST_PLAYS = 600
 HOPELESS_THROW, UNLIKELY_THROW = 0.04, 0.25  # chances of standing
@@ -106,6 +109,28 @@ def without_hopeless_throws(view: View, listed: Plays, deals: Ints) -> Plays:
     return listed._replace(cards=kept, values=listed.values[sources], shortlisted=listed.shortlisted[sources])
 
 
+def natural_plays(view: View, plays: Ints) -> Ints:
+    """Each play, but with the lowest cards that would do in place of any false card."""
+    natural = plays.copy()
+    _make_natural(view.tables.copy(), _seen(view), natural)
+    return natural
+
+
+def false_cards_among(view: View, plays: Ints) -> NDArray[np.bool_]:
+    """Whether each play gives up a higher card than it needs to. A card that is equivalent is no higher."""
+    differ: NDArray[np.bool_] = _forms(view, plays) != _forms(view, natural_plays(view, plays))
+    return differ[:, 0] | differ[:, 1]
+
+
+def without_false_cards(view: View, listed: Plays) -> Plays:
+    """The first play stays in any case, since a race measures all the others from it."""
+    kept = ~false_cards_among(view, listed.cards)
+    kept[0] = True
+    return listed._replace(
+        cards=listed.cards[kept], values=listed.values[kept], shortlisted=listed.shortlisted[kept]
+    )
+
+
 def has_throws(view: View, listed: Plays) -> bool:
     """Whether some lead has several ranks, which a tractor has too."""
     return (
@@ -126,12 +151,16 @@ def is_only_play(view: View, play: Cards) -> bool:
 
 def distinct_plays(view: View, plays: Ints) -> tuple[Ints, list[int]]:
     """Legal plays without those equivalent to an earlier one, and where each is now found."""
-    forms = np.empty_like(plays)
-    _find_forms(view.tables.copy(), _seen(view), plays, forms)
-    listed = forms.tolist()
+    listed = _forms(view, plays).tolist()
     firsts = [listed.index(form) for form in listed]
     kept = sorted(set(firsts))
     return plays[kept], [kept.index(first) for first in firsts]
+
+
+def _forms(view: View, plays: Ints) -> Ints:
+    forms = np.empty_like(plays)
+    _find_forms(view.tables.copy(), _seen(view), plays, forms)
+    return forms
 
 
 def _seen(view: View, *more: Cards) -> Ints:
@@ -307,6 +336,24 @@ def _find_forms(tables: Tables, seen: Ints2D, plays: Ints2D, forms: Ints2D) -> N
     _start_listing(listing, tables[0], load(seen, 0), load(seen, 1))
     for place in range(len(plays)):
         store(forms, place, _lowest_form(listing, load(plays, place)))
+
+
+@kernel
+def _make_natural(tables: Tables, seen: Ints2D, plays: Ints2D) -> None:
+    """A play that takes the trick has a use for its rank. So has any lead but that of a small loser."""
+    table, hand = tables[0], load(seen, 0)
+    small_losers = SMALL & ~master_ranks(unseen_cards(table, hand, load(seen, 1)).once)
+    for place in range(len(plays)):
+        play = load(plays, place)
+        if table.position == 0 and count(play) == 1:
+            store(plays, place, natural_choice(hand, play, small_losers))
+        elif table.position and rank_in_trick(table, play) <= table.winning_rank:
+            natural = natural_choice(hand, play, ~play.twice)
+            is_alike = (
+                fault_of(table, hand, natural) == LEGAL
+                and rank_in_trick(table, natural) <= table.winning_rank
+            )
+            store(plays, place, natural if is_alike else play)
 
 
 @kernel

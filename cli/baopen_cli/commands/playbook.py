@@ -33,15 +33,15 @@ def playbook(out: str, **options: Unpack[Options]) -> Status:
             check_destination(folder / name, inputs_of(options))
         checkpoint = folder / CHECKPOINT_NAME
         book = simulator.run(partial(baopen.playbook, checkpoint=checkpoint), pilot=baopen.playbook)
+    status = simulator.status
     try:
         present(book, options["format"], book.to_rows())
     finally:
         if book.run.partial:
-            key = "cli.table_resumes_timed" if options["seconds"] else "cli.table_resumes"
-            note(say(key, deals=simulator.settings["deals"]))
+            status = simulator.say_how_to_resume(book.run)
         else:
             write_playbook_files(book, folder, language.current())
             discard(checkpoint)
             shown = printable(str(folder))
             note(say("cli.table_files", count=len(PLAYBOOK_FILES), folder=shown, report=PLAYBOOK_PAGE))
-    return simulator.status
+    return status

@@ -41,27 +41,25 @@ PARTIAL_CSV = "bid_success.partial.csv"
 @shared(*RUN_OPTIONS, "format")
 def table(out: str, by: tuple[str, ...], **options: Unpack[Options]) -> Status:
     with Simulator(options) as simulator:
-        from baopen.advice.table.build import CHECKPOINT_NAME, OUTDATED, bid_table
+        from baopen.advice.table.build import CHECKPOINT_NAME, bid_table
 
         folder = check_folder(out)
         for name in (*TABLE_FILES, PARTIAL_CSV, CHECKPOINT_NAME):
             check_destination(folder / name, inputs_of(options))
         checkpoint = folder / CHECKPOINT_NAME
         result = simulator.run(partial(bid_table, by, checkpoint=checkpoint), pilot=partial(bid_table, by))
-    outdated = any(warning.key == OUTDATED for warning in result.run.warnings)
+    status = simulator.status
     try:
         present(result, options["format"], result.rows())
     finally:
         if result.run.partial:
             write_csv(result.rows(), folder / PARTIAL_CSV)
             announce(folder / PARTIAL_CSV)
-            key = "cli.table_resumes_timed" if options["seconds"] else "cli.table_resumes"
-            if not outdated:
-                note(say(key, deals=simulator.settings["deals"]))
+            status = simulator.say_how_to_resume(result.run)
         else:
             _publish(result, folder)
             discard(checkpoint)
-    return Status.BAD_INPUT if outdated else simulator.status
+    return status
 
 
 def _publish(result: "BidTable", folder: Path) -> None:

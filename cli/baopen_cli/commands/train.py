@@ -12,7 +12,7 @@ from baopen.notation import parse_number
 from baopen.quoting import printable
 from baopen_cli.command import command
 from baopen_cli.language import say
-from baopen_cli.options import PLAYER, RULE_OPTIONS, Options, shared
+from baopen_cli.options import PLAYER, RULE_OPTIONS, STYLES, Options, shared
 from baopen_cli.output import inputs_of, print_json
 from baopen_cli.process import Status
 from baopen_cli.screen import out as screen
@@ -37,6 +37,10 @@ if TYPE_CHECKING:
 @click.option("--rate", metavar="R", type=Parsed(parse_number), help="players.option_rate")
 @click.option("--trim", is_flag=True, help="players.option_trim")
 @click.option(
+    "--style", metavar="STYLE", type=one_of(*STYLES), default="default", help="players.option_style"
+)
+@click.option("--against", metavar="PLAYER", type=PLAYER, multiple=True, help="players.option_against")
+@click.option(
     "--format", metavar="FORMAT", type=one_of("table", "json"), default="table", help="players.option_format"
 )
 @shared("deals", "seconds", "seed", *RULE_OPTIONS, "threads")
@@ -46,13 +50,15 @@ def train(
     roles: "Roles | Literal['guesses']",
     rate: float | None,
     trim: bool,
+    style: str,
+    against: tuple[str, ...],
     **options: Unpack[Options],
 ) -> Status:
-    check_destination(out, [*inputs_of(options), start])
+    check_destination(out, [*inputs_of(options), start, *against])
     with Simulator(options) as simulator, TemporaryDirectory() as scratch:
         from baopen.training.train import train as learn
 
-        work = partial(learn, start=start, roles=roles, rate=rate, trim=trim)
+        work = partial(learn, start=start, roles=roles, rate=rate, trim=trim, style=style, against=against)
         training = simulator.run(partial(work, out), pilot=partial(work, Path(scratch, "pilot")))
     if options["format"] == "json":
         print_json(training.to_dict())

@@ -13,7 +13,6 @@ from baopen.advice.review.whole_table import SeatShare, TableReview
 from baopen.cards import SEATS, Cards
 from baopen.game.auction import Auction, seat_name
 from baopen.messages import load_area
-from baopen.settlement import is_made
 from baopen.simulation.intervals import FEWEST_DEALS
 from baopen_reports.wording.cards import assumed_lines, spell_cards
 from baopen_reports.wording.figures import NO_FIGURE
@@ -22,9 +21,7 @@ from baopen_reports.wording.play import seat_label
 from baopen_reports.wording.summary import TextRow, TextTable
 
 COSTLIEST = 3
-NOTABLE_LUCK = 15  # points of account
 HABITS_SHOWN = 5
-CLEARLY_MORE = 2  # times as much, for a verdict to blame the play or the luck alone
 
 
 @dataclass(frozen=True)
@@ -80,32 +77,7 @@ def _title(review: Review, say: Voice) -> str:
 def _headline(review: Review, say: Voice) -> str:
     errors = len(review.errors)
     count = say("review.one_error") if errors == 1 else say("review.errors", count=errors)
-    return say(f"review.{_mood(review)}", errors=count)
-
-
-def _mood(review: Review) -> str:
-    if not review.decisions:
-        return "nothing_to_judge"
-    play = "faulty" if review.errors else "clean"
-    loss, luck = max(0, review.loss.mean), _luck(review)
-    if review.standing and not review.replay.history:
-        return f"{play}_before_play"
-    if luck is None or review.standing:
-        return f"{play}_so_far"
-    if review.errors and loss >= CLEARLY_MORE * abs(luck):
-        return "faulty"
-    if luck >= NOTABLE_LUCK:
-        return f"{play}_lucky"
-    if -luck >= max(NOTABLE_LUCK, CLEARLY_MORE * loss):
-        return f"{play}_unlucky"
-    if not review.errors:
-        return "clean"
-    return "faulty_and_unlucky" if -luck >= NOTABLE_LUCK else "faulty_only"
-
-
-def _luck(review: Review) -> float | None:
-    """A loss below 0 is shown as none, so it goes to the luck, and the figures shown add up."""
-    return None if review.luck is None else review.luck - min(0, review.loss.mean)
+    return say(f"review.{review.verdict}", errors=count)
 
 
 def _account(review: Review, say: Voice) -> Iterator[str]:
@@ -115,7 +87,7 @@ def _account(review: Review, say: Voice) -> Iterator[str]:
         yield say("review.three_times")
     key = "review.worth_and_cost" if review.loss.mean > 0 else "review.worth_and_no_cost"
     yield say(key, par=say.signed(review.par), loss=say.amount(review.loss))
-    if (luck := _luck(review)) is None:
+    if (luck := review.shown_luck) is None:
         if not review.replay.revoke:
             yield say("review.unfinished")
     else:
@@ -273,9 +245,5 @@ def who_lost(table: TableReview, say: Voice) -> TextTable:
 
 
 def _culprit(table: TableReview, say: Voice) -> str:
-    ending = "made" if is_made(table.score) else "failed"
-    if culprit := table.most_at_fault:
-        return say(f"review.{ending}_by_play", seat=seat_name(culprit.seat))
-    expected = table.expected
-    by_cards = expected.clearly_positive if ending == "made" else expected.clearly_negative
-    return say(f"review.{ending}_by_{'cards' if by_cards else 'luck'}")
+    culprit = table.most_at_fault
+    return say(f"review.{table.verdict}", seat=seat_name(culprit.seat) if culprit else "")

@@ -7,7 +7,7 @@ from pathlib import Path
 from pkgutil import walk_packages
 
 from baopen.compiler.jit import Kernel, kernels_in
-from baopen.players.learned.weights import first_release_weights, shipped_weights
+from baopen.players.styles import STYLES, shipped_weights
 
 PACKAGES = ("baopen.engine", "baopen.players", "baopen.simulation", "baopen.advice")
 NEEDS_DASK = "baopen.simulation.cluster"
@@ -21,7 +21,7 @@ def page_kernels() -> list[Kernel]:
         for module in walk_packages(import_module(package).__path__, f"{package}."):
             if module.name != NEEDS_DASK:
                 import_module(module.name)
-    of_nets = [*shipped_weights().layout.kernels, *first_release_weights().layout.kernels]
+    of_nets = [code for style in STYLES for code in shipped_weights(style).layout.kernels]
     return sorted({*kernels_in(*PACKAGES), *of_nets}, key=lambda kernel: kernel.prebuilt_symbol)
 
 

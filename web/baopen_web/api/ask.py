@@ -11,6 +11,7 @@ from baopen.game.progress import DealInProgress
 from baopen.game.view import View
 from baopen.notation import parse_calls, parse_cards, parse_seat
 from baopen.players.levels import LEVELS
+from baopen.players.styles import VARIED
 from baopen.rules import Rules
 from baopen.simulation.runner import Runner
 from baopen_web.deals.entering import dealt_and_drawn
@@ -20,7 +21,7 @@ from baopen_web.replies import JobFunction, Json, ShowDraft
 from baopen_web.shown.summary import shown_answer, shown_auction
 from baopen_web.site import Site
 
-PEOPLE = (*LEVELS, "default")  # the players that can stand for the user, or for the user's table
+PEOPLE = (*LEVELS, VARIED)  # the players that can stand for the user, or for the user's table
 
 
 def deal_asked(fields: Fields, rules: Rules) -> DealInProgress:
@@ -39,7 +40,7 @@ def advising(site: Site, fields: Fields, view: View) -> JobFunction:
     """The fields may name a bury to try, the levels, the budget and the seed."""
     bury, trump = fields.text("bury"), fields.text("trump")
     tries = [(trump, bury) if trump else bury] if bury and view.stage == "bury" else []
-    player, opponents = (fields.choice(name, PEOPLE, "default") for name in ("player", "opponents"))
+    player, opponents = (fields.choice(name, PEOPLE, VARIED) for name in ("player", "opponents"))
     deals, seed = fields.count("deals", 1, MAX_BUDGET) or site.deals, fields.count("seed")
     ask = partial(
         baopen.advise, view, tries=tries, deals=deals, seed=seed, player=player, opponents=opponents

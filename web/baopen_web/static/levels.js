@@ -5,7 +5,7 @@ import { recall, remember } from "./preferences.js";
 import { say, setup } from "./setup.js";
 
 /** @param {"player" | "opponents"} whose */
-const levelOf = (whose) => setup.levels.find(({ value }) => value === recall(whose))?.value ?? "default";
+const levelOf = (whose) => setup.levels.find(({ value }) => value === recall(whose))?.value ?? "varied";
 
 export const levels = () => ({ player: levelOf("player"), opponents: levelOf("opponents") });
 

@@ -7,7 +7,7 @@ BIN := $(VENV)/bin
 HAND := BJ LJ S:AK92 H:AKQQ9952 C:A864 D:KJ87332
 KITTY := S:A5 H:K10 C:K3 D:106
 
-.PHONY: demo test lint site test-site
+.PHONY: demo test test-all lint site test-site
 
 demo: $(VENV)/installed
 	$(BIN)/baopen evaluate "$(HAND)"
@@ -15,7 +15,10 @@ demo: $(VENV)/installed
 	$(BIN)/baopen bury "$(HAND)" --kitty "$(KITTY)" --bid 110
 
 test: $(VENV)/installed-$(EXTRAS)
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest -n auto --dist worksteal -m "not slow"
+
+test-all: test
+	$(BIN)/python -m pytest -n auto --dist worksteal -m slow
 
 site: $(VENV)/linker
 	$(BIN)/python -m baopen_site.building

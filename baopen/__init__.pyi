@@ -20,9 +20,9 @@ from .cards import Cards as Cards
 from .errors import BaopenError as BaopenError
 from .errors import IllegalPlay as IllegalPlay
 from .errors import InputError as InputError
-from .game.deal import Deal as Deal
+from .game.card_play import judge_trick as judge_trick
+from .game.game import Deal as Deal
 from .game.game import Game as Game
-from .game.play import judge_trick as judge_trick
 from .game.progress import DealInProgress as DealInProgress
 from .game.record import DealRecord as DealRecord
 from .game.view import View as View
@@ -30,8 +30,8 @@ from .messages import Message as Message
 from .notation import parse_cards as parse_cards
 from .players.player import Player as Player
 from .rules import Rules as Rules
-from .simulation.games.simulate import Simulation as Simulation
-from .simulation.games.simulate import simulate as simulate
+from .simulation.games import Simulation as Simulation
+from .simulation.games import simulate as simulate
 from .simulation.intervals import Estimate as Estimate
 from .simulation.runner import Runner as Runner
 from .training.train import Training as Training

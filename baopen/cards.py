@@ -86,6 +86,16 @@ class Cards:
         return self.once, self.twice
 
     @property
+    def small(self) -> str:
+        """The suit of each card that is only known to be small. Only a note has such cards."""
+        return ""
+
+    @property
+    def known(self) -> "Cards":
+        """These cards without the `small` ones."""
+        return self
+
+    @property
     def points(self) -> int:
         return sum(POINTS_OF_RANK.get(card[1], 0) for card in self)
 

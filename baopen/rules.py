@@ -1,10 +1,10 @@
-"""The rule options, the scale and order of bids, and the cases of the score."""
+"""The rule options, the bids, and what each seat gains by a score."""
 
 import json
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from baopen.cards import SEATS
 from baopen.errors import InputError
@@ -104,3 +104,26 @@ class ScoreCase(IntEnum):
     ALL_TRUMP_POINTS = 3
     NO_TRUMP_POINTS = 4
     ORDINARY = 5
+
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Points = TypeVar("Points", int, "NDArray[np.int64]")
+
+
+def score_at(base: Points, bid_factor: Points, bid: "int | Points") -> Points:
+    """The declarer's score. `bid_factor` is 0 for the special scores that ignore the bid, and else 1."""
+    return base - bid_factor * bid
+
+
+def is_made(score: "int | NDArray[np.int64]") -> Any:
+    return score >= 0
+
+
+def account_of(score: Points, declares: "bool | NDArray[np.bool_]") -> Points:
+    """What a seat gains. Each defender settles the score with the declarer, who so gains three times it."""
+    shares: Any = SEATS * declares - 1
+    gain: Points = score * shares
+    return gain

@@ -15,8 +15,8 @@ from baopen.messages import Message, suggestion
 from baopen.notation.typed import checked_text, fold
 from baopen.quoting import quoted
 from baopen.rules import OPTIONS, Rules, house_rules, setting_of
+from baopen.store.formats import RULES
 
-FORMAT = "baopen-rules/1"
 _STRAIGHT_QUOTES = str.maketrans("“”‘’", "\"\"''")
 _TRUTHS = {
     **dict.fromkeys(("true", "yes", "on", "1", "是", "开", "開"), True),
@@ -69,8 +69,8 @@ def parse_rules(text: str, name: Message | str = "rules.toml") -> Rules:
         try:
             if key != "format":
                 _add_option(options, key, value)
-            elif value != FORMAT:
-                raise InputError("files.unknown_format", found=quoted(value), known=FORMAT)
+            else:
+                RULES.check(value)
         except InputError as error:
             raise _located(error, name, _line_of(key, text)) from None
     return Rules.from_dict(options)
@@ -78,7 +78,7 @@ def parse_rules(text: str, name: Message | str = "rules.toml") -> Rules:
 
 def rules_as_toml(rules: Rules) -> str:
     """Returns the text of a rules file that gives `rules`."""
-    entries = {"format": FORMAT, **rules.to_dict()}
+    entries = {"format": RULES.name, **rules.to_dict()}
     return "".join(f"{key} = {json.dumps(value)}\n" for key, value in entries.items())
 
 

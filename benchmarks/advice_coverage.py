@@ -8,9 +8,9 @@ from functools import partial
 from statistics import median_high
 
 import baopen
-from baopen.advice.bid_plans import PASSING, PlanValues
+from baopen.advice.bid_prices import PASSING, PlanValues
 from baopen.advice.bury.candidates import without_repeats
-from baopen.advice.bury.evaluator import figure_chunks, measure
+from baopen.advice.bury.search import figure_chunks, measure
 from baopen.simulation.intervals import rate_interval
 from benchmarks.common import Case, bid_judge, bury_judge, bury_rows, declarers, on_all_cores, plan_of, sizes
 

@@ -114,7 +114,7 @@ def first_answers(checkout: Path, size) -> Iterator[Callable[[dict[str, str]], f
 
     def seconds(question: dict[str, str]) -> float:
         began = time.perf_counter()
-        with client.stream("POST", "/api/answer", json=question) as response:
+        with client.stream("POST", f"/api/{client.advice_on(question)}", json=question) as response:
             lines = map(json.loads, response.iter_lines())
             next(line for line in lines if "draft" in line or "result" in line)
             waited = time.perf_counter() - began

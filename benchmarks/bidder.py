@@ -11,7 +11,7 @@ from baopen.rules import USUAL_BID, Rules
 from baopen.simulation.playout import play_out
 from baopen.simulation.runner import Runner, cut
 from baopen.simulation.tallies import Moments
-from baopen.training.bidder import BiddingDeals, prospects
+from baopen.training.train import BiddingDeals, prospects
 from benchmarks.common import sizes
 
 SHIFTS = (-20, -10, -5, 5, 10, 20)
@@ -36,11 +36,11 @@ def main() -> None:
         worth, noise = np.array(list(runner.map(job, range(len(hands))))).T
         chunks = cut(size.auctions, replays=SEATS)
         deals = BiddingDeals.joined(list(runner.map(partial(prospects, player, Rules(), size.seed), chunks)))
-    missed = np.mean((worth - player.worth(hands)) ** 2)
+    missed = np.mean((worth - player.bidder.worth(hands)) ** 2)
     print(f"worth: spread {worth.std():.1f}, error {missed**0.5:.1f}, sampling {noise.mean() ** 0.5:.1f}")
     print(f"variance explained: {1 - missed / worth.var():.1%}")
 
-    limits = deals.worth + player.margin(deals.worth)
+    limits = deals.worth + player.bidder.margin(deals.worth)
     for shift in SHIFTS:
         gain = Moments.of(deals.gains(limits, shift).mean(axis=1)).estimate()
         print(f"one seat bids {shift:+3d}: gains {gain.mean:+.2f} ±{gain.margin:.2f} a deal")

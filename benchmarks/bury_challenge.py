@@ -12,7 +12,7 @@ import numpy as np
 import baopen
 from baopen.advice.bury.advise import BURY_DEALS
 from baopen.advice.bury.candidates import TRUMP, BuryCandidates, Candidates, without_repeats
-from baopen.advice.bury.evaluator import BuryEvaluator
+from baopen.advice.bury.search import BuryEvaluator
 from baopen.cards import KITTY_SIZE, SUITS, Cards
 from baopen.simulation.intervals import Z
 from baopen.simulation.runner import Chunk

@@ -15,7 +15,7 @@ import numpy as np
 
 import baopen
 from baopen.advice.bid import BID_DEALS
-from baopen.advice.bid_plans import PlanValues
+from baopen.advice.bid_prices import PlanValues
 from baopen.game.auction import Auction
 from baopen.players.bidding import usual_ceilings
 from baopen.rules import NO_BID

@@ -11,9 +11,7 @@ from pathlib import Path
 
 import psutil
 
-from baopen.advice.table.features import DEFAULT_FEATURES
-from baopen.advice.table.plan import make_plan
-from baopen.advice.table.sampling import sample_table
+from baopen.advice.table.build import DEFAULT_FEATURES, count_for, make_plan, sample_table
 from baopen.simulation.runner import CHUNK_DEALS, Chunk, Runner, cut
 from baopen.simulation.settings import Settings
 from benchmarks.common import sizes
@@ -43,7 +41,8 @@ def overheads(tally: object, tasks: int) -> dict[str, float]:
 def main() -> None:
     size = sizes(__doc__, tasks=1000, chunks=25)
 
-    sample = partial(sample_table, make_plan(Settings.of({"seed": size.seed}, BILLION), DEFAULT_FEATURES))
+    settings = Settings.of({"seed": size.seed}, BILLION)
+    sample = partial(sample_table, make_plan(settings, DEFAULT_FEATURES, count_for(settings)))
     tally = sample(Chunk(0, CHUNK_DEALS))
     start = time.process_time()
     for chunk in cut(size.chunks * CHUNK_DEALS):

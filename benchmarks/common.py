@@ -12,9 +12,8 @@ from typing import TypeVar
 import numpy as np
 
 import baopen
-from baopen.advice.bid_plans import PASSING, BidPlan
-from baopen.advice.bid_prices import Prices, price_bids, price_chunks
-from baopen.advice.bury.evaluator import BuryEvaluator
+from baopen.advice.bid_prices import PASSING, BidPlan, Prices, price_bids, price_chunks
+from baopen.advice.bury.search import BuryEvaluator
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.cards import SUITS
 from baopen.game.auction import Auction

@@ -10,9 +10,7 @@ from baopen.cards import SEATS
 from baopen.compiler.jit import kernel
 from baopen.engine.dealing import KITTY, deal_cards, deal_keys
 from baopen.engine.planes import Ints, Ints3D, joined, load, store, with_trump
-from baopen.players.learned.batch import new_decision_batch
-from baopen.players.learned.decide import code_of
-from baopen.players.learned.weighing import run_stage
+from baopen.players.learned.decide import code_of, new_decision_batch, run_stage
 from baopen.players.player import Player
 from baopen.players.side_by_side import (
     GameArrays,
@@ -42,10 +40,10 @@ def _replay(games: GameArrays, recorded: Ints3D, trumps: Ints, last_stage: int) 
             if last_stage >= FEATURES:
                 run_stage(code_of(decisions.net).find_rows, decisions)
             if last_stage >= NETWORK:
-                run_stage(code_of(decisions.net).weigh, decisions)
+                run_stage(code_of(decisions.net).evaluate, decisions)
         for turn in range(turns.size):
             game = turns.games[turn]
-            play = load(recorded[game], recorded_row(games.tables[game]))
+            play = load(recorded[game], recorded_row(games.states[game]))
             store(turns.plays, turn, with_trump(play, trumps[game]))
         make_plays(games, turns)
 
@@ -59,7 +57,7 @@ def _microseconds(work: Callable[..., object], *arguments: object) -> float:
 def cost_of_stages(player: Player, rounds: int) -> dict[str, float]:
     seats, keys = [player] * SEATS, deal_keys(1, "stages", 0, CHUNK_DEALS)
     deals = deal_cards(keys)
-    declarers = player.worth(deals[:, :SEATS]).argmax(axis=1)
+    declarers = player.bidder.worth(deals[:, :SEATS]).argmax(axis=1)
     cards = joined(deals[np.arange(CHUNK_DEALS), declarers], deals[:, KITTY])
     played = play_out(deals, keys, seats, None, declarers, record=True)
 
@@ -70,7 +68,7 @@ def cost_of_stages(player: Player, rounds: int) -> dict[str, float]:
             totals.append(_microseconds(_replay, batch.games, played.recorded, played.trump, stage))
         dealing, burying = (
             _microseconds(deal_cards, keys),
-            _microseconds(player.choose_buries, cards, None, None),
+            _microseconds(player.declarer.choose_buries, cards, None, None),
         )
         return [dealing, burying, *np.diff(totals)]
 

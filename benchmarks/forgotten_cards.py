@@ -13,8 +13,8 @@ import numpy as np
 import baopen
 from baopen.advice.play.advise import PLAY_DEALS
 from baopen.cards import SEATS
+from baopen.game.card_play import played_by
 from baopen.game.position import view_after
-from baopen.game.shown_cards import played_by
 from baopen.notation import Play
 from baopen.players.search.plays import forced_play
 from benchmarks.common import game_at, games_played, print_mean, sizes

@@ -15,10 +15,9 @@ import baopen
 from baopen.cards import SUITS
 from baopen.engine.dealing import deal_keys
 from baopen.engine.planes import TRUMPS, in_trump_layout
-from baopen.engine.table import DECLARER
-from baopen.players.guessing.calls import no_calls
+from baopen.engine.state import DECLARER
 from baopen.players.guessing.guesser import DRAWS_A_CHAIN, Guesser
-from baopen.players.guessing.odds import CERTAIN
+from baopen.players.guessing.odds import CERTAIN, no_calls
 from baopen.simulation.tallies import Moments
 from benchmarks.common import on_all_cores, sizes
 

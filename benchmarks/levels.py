@@ -12,9 +12,9 @@ from unittest.mock import patch
 import numpy as np
 
 import baopen
-from baopen.advice.review.level import GAPS, LevelFit, gap_of
+from baopen.advice.review.totals import GAPS, LevelFit, gap_of
 from baopen.cards import SEATS
-from baopen.players.levels import LEVELS
+from baopen.players.styles import LEVELS
 from baopen.rules import NO_BID
 from benchmarks.common import declarers, games_played, on_all_cores, print_mean, sizes
 

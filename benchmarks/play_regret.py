@@ -14,7 +14,7 @@ import baopen
 from baopen.advice.play.advise import PLAY_DEALS
 from baopen.advice.review.deal import REVIEW_DEALS
 from baopen.advice.review.judging import judge_play
-from baopen.settlement import account_of
+from baopen.rules import account_of
 from baopen.simulation.settings import Settings
 from benchmarks.common import game_at, games_played, on_all_cores, print_mean, sizes
 

@@ -10,12 +10,12 @@ from random import Random
 import numpy as np
 
 import baopen
-from baopen.advice.bid_plans import PASSING, BidPlan, PlanValues
+from baopen.advice.bid_prices import PASSING, BidPlan, PlanValues
 from baopen.advice.playbook.standard_chart import place_of_count
-from baopen.advice.playbook.taught import TaughtPlayer, best_habits
 from baopen.advice.table.count import published_count
 from baopen.game.auction import Auction
 from benchmarks.common import bid_judge, games_played, on_all_cores, plan_of, print_mean, sizes
+from benchmarks.taught import TaughtPlayer, best_habits
 
 
 def turns(size) -> list[tuple[baopen.Cards, Auction]]:

@@ -118,7 +118,7 @@ def tenfold(name: str, case: Case, scale: float, folder: Path) -> None:
 def thread_speed_up(deals: int) -> None:
     # Imported last: a child's peak memory starts from its parent's.
     from baopen.advice.table.build import bid_table
-    from baopen.simulation.games.simulate import simulate
+    from baopen.simulation.games import simulate
 
     def seconds(simulation: Callable[..., object], threads: int) -> float:
         start = time.perf_counter()

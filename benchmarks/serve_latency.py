@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 import baopen
-from baopen_web.fields import MAX_BUDGET
+from baopen_web.replies import MAX_BUDGET
 from benchmarks.common import sizes
 from tests.web.serving import Client, next_move, positions, serving_new_folder
 
@@ -32,8 +32,8 @@ def time_game(client: Client, folder: Path, seed: int) -> Times:
         return answer
 
     game = baopen.Game(seed)
-    timed("bid", client.ask, "answer", {"hand": str(game.dealt[0])})
-    timed("bury", client.ask, "answer", {"hand": str(game.dealt[0]), "kitty": str(game.kitty)})
+    timed("bid", client.answer, {"hand": str(game.dealt[0])})
+    timed("bury", client.answer, {"hand": str(game.dealt[0]), "kitty": str(game.kitty)})
     deal, choices = client.start(seed=seed), 0
     while deal["turn"] is not None:
         if deal["turn"]:
@@ -49,7 +49,7 @@ def time_game(client: Client, folder: Path, seed: int) -> Times:
 
 def time_moves_beside_long_work(client: Client, folder: Path, seed: int) -> Times:
     question = {"hand": str(baopen.Game(seed).dealt[0]), "deals": MAX_BUDGET}
-    with client.stream("POST", "/api/answer", json=question):
+    with client.stream("POST", f"/api/{client.advice_on(question)}", json=question):
         answered = [time.perf_counter() for _ in positions(client, folder, client.start(seed=seed))]
     return defaultdict(list, {"a move beside a bid": list(np.diff(answered))})
 

@@ -46,7 +46,7 @@ def cards_played(player: Player, keys: np.ndarray, declarers: np.ndarray) -> int
 def our_playouts(player: Player, number: int) -> Trial:
     """Whole deals: the shuffle, the trump and bury of the strongest hand, and the card play."""
     keys = deal_keys(1, "speed", number * CHUNK_DEALS, CHUNK_DEALS)
-    declarers = player.worth(deal_cards(keys)[:, :SEATS]).argmax(axis=1)
+    declarers = player.bidder.worth(deal_cards(keys)[:, :SEATS]).argmax(axis=1)
     cards = cards_played(player, keys, declarers)
 
     def trial() -> Work:

@@ -17,13 +17,13 @@ from random import Random
 import numpy as np
 
 import baopen
-from baopen.advice.bury.evaluator import BuryEvaluator
+from baopen.advice.bury.search import BuryEvaluator
 from baopen.advice.likely import LikelyHands
 from baopen.advice.play.evaluator import PlayEvaluator
 from baopen.cards import SEATS, SUITS
 from baopen.engine.planes import in_trump_layout
 from baopen.game.auction import Auction
-from baopen.players.search.lines import Lines
+from baopen.players.search.race import Lines
 from baopen.players.styles import STYLES
 from baopen.simulation.settings import Settings
 from baopen.simulation.tallies import Moments, Weighted

@@ -24,7 +24,7 @@ def play_whole_deals(deals: int) -> None:
     for chunk in cut(deals):
         keys = deal_keys(1, "speed", chunk.first, chunk.count)
         cards = deal_cards(keys)
-        play_out(cards, keys, [player] * SEATS, None, player.worth(cards[:, :SEATS]).argmax(axis=1))
+        play_out(cards, keys, [player] * SEATS, None, player.bidder.worth(cards[:, :SEATS]).argmax(axis=1))
 
 
 def timer(deals: int) -> Callable[[str], float]:

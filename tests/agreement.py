@@ -12,8 +12,8 @@ import numpy as np
 from baopen.cards import Cards
 from baopen.engine.dealing import deal_cards, deal_keys
 from baopen.errors import IllegalPlay
-from baopen.game.deal import Deal
-from baopen.game.play import judge_trick
+from baopen.game.card_play import judge_trick
+from baopen.game.game import Deal
 from baopen.game.record import DealRecord
 from baopen.players.player import Player
 from baopen.rules import BIDS, Rules, ScoreCase

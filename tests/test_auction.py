@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 import baopen
-from baopen.advice.coaching.entries import with_calls
+from baopen.coaching.entries import with_calls
 from baopen.errors import InputError
 from baopen.game.auction import Auction, auction_for_bid, auction_for_bury, declared_bid, seat_name
 from baopen.notation import parse_calls

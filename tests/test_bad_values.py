@@ -45,12 +45,12 @@ def test_numpy_integers_become_plain_ones():
         (lambda: Player(weights=12345), "weights must be"),
         (lambda: shipped_weights().with_rows(shipped_weights().rows | 0x4000), "Weights must be"),
         (lambda: Player().play("SA"), "view must be"),
-        (lambda: Player().worth(np.array([[2**25 - 1, 0]])), "25 cards"),
+        (lambda: Player().bidder.worth(np.array([[2**25 - 1, 0]])), "25 cards"),
         (lambda: Player("random").limit(PLANES.astype(float)), "25 cards"),
-        (lambda: Player().choose_buries(PLANES, None, None), "33 cards"),
-        (lambda: Player().choose_buries(ALL_33, 4, None), "0, 1, 2 or 3"),
-        (lambda: Player().rate_buries(ALL_33, -1, BURY), "0, 1, 2 or 3"),
-        (lambda: Player().rate_buries(ALL_33, 0, np.array([[255, 0]])), "does not hold"),
+        (lambda: Player().declarer.choose_buries(PLANES, None, None), "33 cards"),
+        (lambda: Player().declarer.choose_buries(ALL_33, 4, None), "0, 1, 2 or 3"),
+        (lambda: Player().declarer.rate_buries(ALL_33, -1, BURY), "0, 1, 2 or 3"),
+        (lambda: Player().declarer.rate_buries(ALL_33, 0, np.array([[255, 0]])), "does not hold"),
     ],
 )
 def test_a_bad_argument_is_named(use, reason):
@@ -66,7 +66,7 @@ def game():
 def test_a_view_is_digested_from_its_history_alone(game):
     view = game.view()
     assert replace(view) == view
-    assert replace(view, tables=np.zeros_like(view.tables)).tables.tobytes() == view.tables.tobytes()
+    assert replace(view, states=np.zeros_like(view.states)).states.tobytes() == view.states.tobytes()
 
 
 def test_a_view_with_another_hand_is_refused_or_plays_from_it():
@@ -81,7 +81,7 @@ def test_a_view_with_another_hand_is_refused_or_plays_from_it():
             else:
                 assert all(Player(name).play(view) <= hand for name in ("default", "basic", "random"))
                 outcomes.add("played")
-    assert outcomes == {"played", "notation.wrong_number", "game.cards_seen_thrice", "game.impossible_view"}
+    assert outcomes == {"played", "notation.wrong_number", "history.in_play", "notation.within"}
 
 
 def test_a_view_with_a_history_out_of_turn_is_refused(game):

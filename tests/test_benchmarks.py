@@ -95,6 +95,7 @@ RUNS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", sorted({path.stem for path in ROOT.glob("benchmarks/*.py")} - SHARED))
 def test_a_benchmark_prints_its_figures(name, monkeypatch, capsys):
     assert name in RUNS, "Give the new benchmark a tiny budget in RUNS."

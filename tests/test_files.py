@@ -7,9 +7,16 @@ from pathlib import Path
 import pytest
 
 from baopen.errors import BaopenError, InputError
-from baopen.files.drafts import draft_in, without_drafts
 from baopen.files.reading import read_bytes, read_text
-from baopen.files.writing import check_destination, check_folder, write_text, write_together, writing_text
+from baopen.files.writing import (
+    check_destination,
+    check_folder,
+    draft_in,
+    without_drafts,
+    write_text,
+    write_together,
+    writing_text,
+)
 from baopen.limits import MEGABYTE
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX links, modes or resource limits")
@@ -129,7 +136,7 @@ def test_a_file_that_is_held_for_a_moment_is_waited_for(old, refusals):
 
 
 def test_a_file_that_stays_held_is_found_early_and_left_alone(old, refusals, monkeypatch):
-    monkeypatch.setattr("baopen.files.drafts.LOCK_TIMEOUT", 0)
+    monkeypatch.setattr("baopen.files.writing.LOCK_TIMEOUT", 0)
     monkeypatch.setattr("baopen.files.writing.CHECK_TIMEOUT", 0)
     refusals[old.name] = 2
     with pytest.raises(InputError, match=r"out\.csv: .*another program"):
@@ -140,7 +147,7 @@ def test_a_file_that_stays_held_is_found_early_and_left_alone(old, refusals, mon
 
 
 def test_a_set_of_files_is_replaced_together_or_not_at_all(old, refusals, monkeypatch):
-    monkeypatch.setattr("baopen.files.drafts.LOCK_TIMEOUT", 0)
+    monkeypatch.setattr("baopen.files.writing.LOCK_TIMEOUT", 0)
     files = {old: b"new", old.with_name("second"): b"2", old.with_name("third"): b"3"}
 
     def interrupted():

@@ -6,7 +6,7 @@ import pytest
 
 import baopen
 from baopen import Cards, Game, InputError, Player
-from baopen.game.record_files import check_record
+from baopen.game.replay import replay_record
 from tests.sample_deals import oracle_deal, random_record
 
 
@@ -40,7 +40,7 @@ def test_a_game_goes_through_its_stages():
 @pytest.mark.parametrize("seed", range(4))
 def test_players_finish_a_game_whose_record_the_oracle_accepts(seed):
     record = finished(Game(seed), "default", "random", "basic").record()
-    assert check_record(record).score == record.score
+    assert replay_record(record).deal.score == record.score
     slow = oracle_deal(record)
     for start in range(0, len(record.plays), 4):
         slow.play_trick([list(play) for play in record.plays[start : start + 4]])
@@ -57,7 +57,7 @@ def test_a_record_gives_the_game_back_at_any_move():
 
 def test_a_seed_deals_the_cards_of_simulate_and_rotates_as_it_does():
     records = []
-    baopen.simulate(deals=6, seed=7, on_record=records.append)
+    baopen.simulate(deals=6, seed=7, player="default", on_record=records.append)
     game = Game(7)
     for record in records:
         assert (game.dealt, game.kitty, game.turn) == (record.hands, record.kitty, record.first_bidder)

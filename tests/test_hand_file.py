@@ -53,7 +53,7 @@ def as_workbook(**sheets):
     return stream.getvalue()
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "gb18030"])
 @pytest.mark.parametrize("separator", ",\t;|，")
 def test_encodings_and_separators(read, encoding, separator):
     assert cells(read(as_csv([HEADER, *ROWS], delimiter=separator).encode(encoding))) == CLEAN

@@ -119,7 +119,7 @@ def test_redealing_the_unseen_cards_never_changes_a_choice():
                 for earlier in record.plays[:played]:
                     twin.play(earlier)
                 changed += list(twin.hands) != list(deal.hands)
-                assert twin.view().tables.tobytes() == deal.view().tables.tobytes()
+                assert twin.view().states.tobytes() == deal.view().states.tobytes()
                 for name in ("random", "basic", "default"):
                     assert Player(name, seed=1).play(twin.view()) == Player(name, seed=1).play(deal.view())
             deal.play(play)

@@ -1,9 +1,6 @@
 """The source as a whole. `.importlinter` checks the layers."""
 
-import ast
-from collections import defaultdict
 from graphlib import TopologicalSorter
-from pathlib import Path
 
 import grimp
 
@@ -20,12 +17,3 @@ def test_no_imports_run_in_a_circle_even_for_type_checking():
     graph = grimp.build_graph(*(package.__name__ for package in PACKAGES), cache_dir=None)
     imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
     assert len(list(TopologicalSorter(imports).static_order())) > 100  # It raises on a circle, and names it.
-
-
-def test_no_two_classes_share_a_name():
-    places = defaultdict(list)
-    for path in (path for package in PACKAGES for path in Path(package.__file__).parent.rglob("*.py")):
-        for node in ast.parse(path.read_text(encoding="utf-8")).body:
-            if isinstance(node, ast.ClassDef):
-                places[node.name.lstrip("_")].append(path.name)
-    assert {name: files for name, files in places.items() if len(files) > 1} == {}

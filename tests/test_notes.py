@@ -9,12 +9,11 @@ from random import Random
 import pytest
 
 from baopen import Cards, DealInProgress, IllegalPlay, InputError, judge_trick, parse_cards
-from baopen.advice.coaching.entries import with_plays
 from baopen.cards import SMALL_RANKS
-from baopen.game.noted_deals import other_fillings
+from baopen.coaching.entries import with_plays
 from baopen.game.position import read_own_play, view_after
-from baopen.game.record_files import parse_records, replay_record
-from baopen.game.replay import DealError
+from baopen.game.record_files import parse_records
+from baopen.game.replay import DealError, other_fillings, replay_record
 from baopen.messages import LANGUAGES
 from baopen.players.guessing.guesser import check_possible
 from baopen_reports.wording.phrases import Voice

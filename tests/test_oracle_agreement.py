@@ -14,7 +14,7 @@ import pytest
 from baopen.cards import Cards
 from baopen.engine.scoring import Outcome
 from baopen.errors import IllegalPlay
-from baopen.game.deal import settle
+from baopen.game.game import settle
 from baopen.players.player import Player
 from baopen.rules import ScoreCase
 from tests.agreement import TABLES, check_games, check_tricks, engine_deal, replay_in_step, rules_of

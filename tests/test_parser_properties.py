@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from baopen.errors import InputError
 from baopen.game.auction import auction_for_bid, auction_for_bury
-from baopen.game.record_files import check_record
-from baopen.game.record_parsing import parse_record
+from baopen.game.record import parse_record
+from baopen.game.replay import replay_record
 from baopen.hand_file import read_hand_file
 from baopen.messages import LANGUAGES
 from baopen.notation import card_warnings, parse_bid, parse_cards, parse_count, parse_number, parse_suit
@@ -95,7 +95,7 @@ def test_rules(text, value):
 
 def replay(line):
     record = parse_record(line)
-    check_record(record)
+    replay_record(record)
     return record
 
 

@@ -12,7 +12,8 @@ from baopen.game.position import check_users_turn, view_after, view_from_file
 from baopen.game.record import DealRecord
 from baopen.game.record_files import write_records
 from baopen.messages import LANGUAGES
-from baopen.notation import Play, parse_plays, parse_seat
+from baopen.notation import Play, parse_seat
+from baopen.notation.noted_plays import read_plays
 from tests.sample_deals import random_game
 
 RECORD = Path(__file__).parent / "cases" / "typed_deal.jsonl"
@@ -48,16 +49,16 @@ def declaring(plays, hand=HAND, bury=BURY):
     ],
 )
 def test_plays_in_any_notation(text):
-    assert [str(play) for play in parse_plays(text)] == ["S9 S8 S7 S7 > S8", "SJ", "HT", "BJ"]
+    assert [str(play) for play in next(read_plays(text, "H"))] == ["S9 S8 S7 S7 > S8", "SJ", "HT", "BJ"]
 
 
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("SA, SK, S3, S4; SQ, XX", 'Trick 2, play 2: "XX" is not a card'),
+        ("SA, SK, S3, S4; SQ, YY", 'Trick 2, play 2: "YY" is not a card'),
         ("SA,, SK", "Trick 1, play 2: No cards"),
         ("SA SK >", "how a failed throw is written"),
-        ("SA SK > SK SA", "how a failed throw is written"),
+        ("♠AK > ♠KA", "how a failed throw is written"),
         ("SA SK SQ > SK SQ > SQ", "how a failed throw is written"),
         ("SA," * 5000, "the limit is"),
         (["SA", 7], "play 2: Text was expected"),
@@ -66,7 +67,7 @@ def test_plays_in_any_notation(text):
     ids=range(8),
 )
 def test_text_that_is_no_plays(text, words):
-    assert words in str(refusal(parse_plays, text))
+    assert words in str(refusal(lambda: next(read_plays(text, "H"))))
 
 
 @pytest.mark.parametrize(
@@ -97,7 +98,7 @@ def test_the_typed_position_is_the_view_of_the_real_deal(seed):
         if count % 5 == 0 or game.finished:
             hand = real.hand if count % 2 else begun
             view = view_after(str(hand), real.trump, plays=", ".join(typed[:count]), **told)
-            assert (view, view.tables.tobytes()) == (real, game.view(0).tables.tobytes())
+            assert (view, view.states.tobytes()) == (real, game.view(0).states.tobytes())
         if not game.finished:
             game.play(whole.deal.history[count].attempted)
 

@@ -7,7 +7,7 @@ import pytest
 
 import baopen
 from baopen import DealInProgress, Game, InputError, Player
-from baopen.game.progress import Declaration
+from baopen.game.game import Declaration
 from tests.cli.running import BURY, HAND, KITTY
 
 MINE = [HAND, None, None, None]

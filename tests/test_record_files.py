@@ -5,9 +5,9 @@ import pytest
 
 from baopen.cards import Cards
 from baopen.errors import InputError
-from baopen.game.record import DealRecord
-from baopen.game.record_files import check_record, read_records, write_records
-from baopen.game.record_parsing import parse_record
+from baopen.game.record import DealRecord, parse_record
+from baopen.game.record_files import read_records, write_records
+from baopen.game.replay import replay_record
 from baopen.limits import MAX_LINE_LENGTH
 from tests.oracle.game import Options, without
 from tests.sample_deals import random_record
@@ -167,6 +167,6 @@ def test_seats_as_other_programs_write_them(spell):
 
 def test_chinese_names_a_seat_from_the_declarers_chair():
     with pytest.raises(InputError) as caught:
-        check_record(replace(PLAYED, plays=(PLAYED.plays[0], Cards())))
+        replay_record(replace(PLAYED, plays=(PLAYED.plays[0], Cards())))
     assert "第 1 轮（第 2 次出牌）：庄家的下家" in caught.value.message.render("zh")
     assert "Seat 3" in str(caught.value)

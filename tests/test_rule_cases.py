@@ -4,8 +4,8 @@ import pytest
 
 from baopen.engine.scoring import Outcome
 from baopen.errors import IllegalPlay
-from baopen.game.deal import settle
-from baopen.game.play import judge_trick
+from baopen.game.card_play import judge_trick
+from baopen.game.game import settle
 from baopen.notation import parse_cards
 from baopen.rules import Rules
 from tests.oracle import deal as oracle

@@ -26,7 +26,9 @@ def test_rules_check_their_values(options):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "gb18030"])
 def test_a_file_saved_by_notepad(tmp_path, encoding):
     path = tmp_path / "rules.toml"
-    path.write_text(TEXT, encoding=encoding, newline="\r\n")
+    path.write_text(
+        "\N{BYTE ORDER MARK}" * (encoding == "utf-16-be") + TEXT, encoding=encoding, newline="\r\n"
+    )
     assert load_rules(path) == CHANGED
 
 

@@ -11,11 +11,12 @@ import pytest
 
 from baopen import Cards, DealRecord, Game, InputError, Rules, parse_cards
 from baopen.game.position import view_from_file
-from baopen.game.record_files import read_records, replay_record, write_records
+from baopen.game.record_files import read_records, write_records
+from baopen.game.replay import replay_record
 from baopen.messages import LANGUAGES
 from baopen_reports.wording.cards import spell_cards
 from baopen_reports.wording.phrases import Voice
-from baopen_reports.wording.typed_deal import typed_deal_lines
+from baopen_reports.wording.replay import typed_deal_lines
 from tests.sample_deals import random_game
 
 CASES = Path(__file__).parent / "cases"
@@ -75,7 +76,7 @@ def named(text, *suits):
         (TYPED.replace("\n", "\r\n"), "utf-8-sig"),
         (TYPED.replace("\n", "\r"), "utf-8"),
         (TYPED, "utf-16"),
-        (TYPED, "utf-16-be"),
+        ("\N{BYTE ORDER MARK}" + TYPED, "utf-16-be"),
         (TYPED, "gb18030"),
         (named(TYPED, "黑桃", "红桃", "梅花", "方块"), "gbk"),
         (

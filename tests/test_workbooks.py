@@ -11,12 +11,13 @@ from openpyxl.styles import PatternFill
 from openpyxl.utils.datetime import MAC_EPOCH
 
 from baopen.errors import InputError
-from baopen.hand_file import read_hand_file, xml_parts
+from baopen.hand_file import read_hand_file
 from baopen.notation import parse_calls
 
 HAND = "BJ LJ S:AK92 H:AKQQ9952 C:A864 D:KJ87332"
 TABLE = [["name", "hand", "auction"], ["甲", HAND, "85 90"]]
 SHEET, STYLES = "xl/worksheets/sheet1.xml", "xl/styles.xml"
+GROWING_ENTITIES = "".join(f"<!ENTITY e{n + 1} '{f'&e{n};' * 10}'>" for n in range(9))
 ROW_END = "</row></sheetData>"
 
 
@@ -79,10 +80,14 @@ def test_only_the_values_matter(read, edits):
 
 
 def test_text_from_the_table_of_shared_strings(read):
-    link = '<Relationship Id="own" Type="relationships/sharedStrings" Target="own.xml"/></Relationships>'
+    kind = "application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
     file = read(
         book_of([[1, 2]]),
-        ("xl/_rels/workbook.xml.rels", "</Relationships>", link),
+        (
+            "[Content_Types].xml",
+            "</Types>",
+            f'<Override PartName="/xl/own.xml" ContentType="{kind}"/></Types>',
+        ),
         (
             "xl/own.xml",
             "^",
@@ -191,9 +196,9 @@ def test_a_merged_heading_with_unknown_parts_is_refused(read):
     "edit",
     [
         (SHEET, "</sheetData>.*", ""),
-        (SHEET, "^", '<!DOCTYPE x [<!ENTITY a "b">]>'),
-        (SHEET, ROW_END, "<x>" * 200 + "</x>" * 200 + ROW_END),
-        (SHEET, ROW_END, '<c t="s"><v>99</v></c>' + ROW_END),
+        (SHEET, "^(.*)85 90", rf"<!DOCTYPE x [<!ENTITY e0 'b'>{GROWING_ENTITIES}]>\1&e9;"),
+        (SHEET, "<row", "<row <"),
+        ("xl/workbook.xml", "<sheets>.*</sheets>", ""),
         ("xl/_rels/workbook.xml.rels", "sheet1", "gone"),
     ],
     ids=range(5),
@@ -204,9 +209,9 @@ def test_real_damage_is_still_refused(read, edit):
 
 
 def test_running_out_of_memory_is_not_called_damage(read, monkeypatch):
-    def exhausted():
+    def exhausted(*_):
         raise MemoryError
 
-    monkeypatch.setattr(xml_parts, "TreeBuilder", exhausted)
+    monkeypatch.setattr("xlsx2csv.Sheet.to_csv", exhausted)
     with pytest.raises(MemoryError):
         read(book_of())

@@ -7,8 +7,20 @@ from typing import Unpack
 
 import numpy as np
 
-from baopen.advice.bid_plans import PASSING, BidPlan, PlanSums, PlanValues
+from baopen.advice.answering import (
+    DRAFT_PLAYOUTS,
+    FEWEST_SOUND_DEALS,
+    Drafts,
+    auction_cautions,
+    first_records,
+    records_wanted,
+    sample_cautions,
+)
 from baopen.advice.bid_prices import (
+    PASSING,
+    BidPlan,
+    PlanSums,
+    PlanValues,
     Prices,
     advised_records,
     is_contested,
@@ -16,20 +28,17 @@ from baopen.advice.bid_prices import (
     price_chunks,
     spread_at,
 )
-from baopen.advice.drafts import DRAFT_PLAYOUTS, Drafts
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.advice.playbook.standard_chart import place_on_chart
-from baopen.advice.remarks import FEWEST_SOUND_DEALS, auction_cautions, sample_cautions
 from baopen.advice.results import BidAdvice, BidOption, CallOption, WeakerCeiling, seat_calls
-from baopen.advice.sample_records import first_records, records_wanted
 from baopen.cards import HAND_SIZE, SEATS, Cards
 from baopen.game.auction import Auction, auction_for_bid
 from baopen.messages import Message, message
 from baopen.notation import PASS, Call, card_warnings, parse_exactly
 from baopen.notation.facts import Fact, Given, parse_facts
-from baopen.players.levels import LEVELS, NO_HANDICAP, Level
 from baopen.players.search.race import expected_gain
-from baopen.settlement import account_of
+from baopen.players.styles import LEVELS, NO_HANDICAP, Level
+from baopen.rules import account_of
 from baopen.simulation.intervals import Z
 from baopen.simulation.runner import CHUNK_DEALS, Runner
 from baopen.simulation.settings import RunInfo, RunOptions, start_run

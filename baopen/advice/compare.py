@@ -12,7 +12,7 @@ from baopen.engine.dealing import deal_cards, deal_keys, seated_from
 from baopen.engine.planes import Ints
 from baopen.errors import InputError
 from baopen.files.reading import Source
-from baopen.game.deal import Deal
+from baopen.game.game import Deal
 from baopen.game.view import View
 from baopen.messages import Message
 from baopen.players.bidding import counted_worth
@@ -69,7 +69,7 @@ def _is_slow(settings: Settings) -> bool:
 
 def _unused_bidding(player: Player) -> Iterator[Message]:
     """A match has no auction. A subclass that changes only the bidding is refused, as its edge would be 0."""
-    if player.overrides("call", "limit", "worth", "margin"):
+    if player.overrides("call", "limit"):
         refusal = InputError("players.match_has_no_auction", name=type(player).__name__)
         if player.own_stages <= {"call"}:
             raise refusal

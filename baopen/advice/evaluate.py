@@ -7,19 +7,23 @@ from typing import Unpack
 
 import numpy as np
 
+from baopen.advice.answering import (
+    features_in_words,
+    first_records,
+    record_deal,
+    records_wanted,
+    sample_cautions,
+)
 from baopen.advice.bid import BID_DEALS, choose_plan, is_settled
-from baopen.advice.bid_plans import PASSING, PlanSums
-from baopen.advice.bid_prices import STREAM, choosing_sums
+from baopen.advice.bid_prices import PASSING, STREAM, PlanSums, choosing_sums
 from baopen.advice.hidden_hands import HiddenHands, WeightedDeals
 from baopen.advice.playbook.standard_chart import place_on_chart
-from baopen.advice.remarks import features_in_words, sample_cautions
 from baopen.advice.results import BidOutlook, Evaluation, PointsShare, TrumpOutlook
-from baopen.advice.sample_records import first_records, record_deal, records_wanted
 from baopen.advice.table.count import standard_count
 from baopen.cards import HAND_SIZE, SEATS, SUITS, Cards
 from baopen.engine.dealing import deal_cards, deal_keys
 from baopen.engine.planes import Ints
-from baopen.engine.table import options_of
+from baopen.engine.state import options_of
 from baopen.game.auction import Auction, auction_for_bury
 from baopen.game.record import DealRecord
 from baopen.messages import message
@@ -27,8 +31,7 @@ from baopen.notation import card_warnings, parse_exactly
 from baopen.notation.facts import Given, parse_facts
 from baopen.players.counts import count_features
 from baopen.players.player import Player
-from baopen.rules import BIDS, USUAL_BID, ScoreCase
-from baopen.settlement import is_made
+from baopen.rules import BIDS, USUAL_BID, ScoreCase, is_made
 from baopen.simulation.contracts import chances, score_shares
 from baopen.simulation.intervals import rate_interval
 from baopen.simulation.playout import PlayedDeals, play_out
@@ -175,8 +178,8 @@ def _trumps(tally: _Declared) -> Iterator[TrumpOutlook]:
 
 def _percentile(player: Player, hand: Cards) -> float:
     """Ranks a hand in one fixed sample, so that the seed does not matter. Ties count half."""
-    others = player.worth(deal_cards(deal_keys(0, "percentile", 0, PERCENTILE_DEALS))[:, :SEATS])
-    worth = player.worth(np.array([hand.planes], np.int64))
+    others = player.bidder.worth(deal_cards(deal_keys(0, "percentile", 0, PERCENTILE_DEALS))[:, :SEATS])
+    worth = player.bidder.worth(np.array([hand.planes], np.int64))
     return round(50 * float((others < worth).mean() + (others <= worth).mean()), 1)
 
 

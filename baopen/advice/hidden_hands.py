@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from baopen.advice.given.before_play import FittingShuffles
+from baopen.advice.given import FittingShuffles
 from baopen.cards import SEATS, Cards
 from baopen.engine.dealing import deal_cards, deal_keys, uniforms
 from baopen.engine.planes import Floats, Ints
 from baopen.game.auction import Auction
 from baopen.notation.facts import Fact
-from baopen.players.rivals import RIVAL_SEATS, Rival, read_rivals, survey_keys
+from baopen.players.bidding import RIVAL_SEATS, Rival, read_rivals, survey_keys
 from baopen.simulation.runner import Chunk
 from baopen.simulation.settings import Settings
 

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from baopen.cards import Cards
-from baopen.game.assumed import Assumption
 from baopen.game.auction import Auction
 from baopen.game.record import DealRecord
+from baopen.game.view import Assumption
 from baopen.messages import Message
 from baopen.notation import Call
 from baopen.notation.facts import Fact

@@ -15,9 +15,8 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Protocol
 
-from baopen.compiler import prebuilt
-from baopen.compiler.cache import announce_compile, read_kernel, write_kernel
-from baopen.messages import Message
+from baopen.compiler import loader
+from baopen.compiler.cache import read_kernel, write_kernel
 
 MOST_PROCESSES = 6  # Each takes about 300 MB, and more would mostly repeat one another's helpers.
 HELPER = "import pickle, sys; sys.path = pickle.load(sys.stdin.buffer); import {0}; {0}.help_to_compile()"
@@ -25,14 +24,12 @@ HELPER = "import pickle, sys; sys.path = pickle.load(sys.stdin.buffer); import {
 
 class Compilable(Protocol):
     @property
-    def part(self) -> Message | None: ...
-
-    @property
     def path(self) -> Path: ...
 
     def compile(self) -> bytes: ...
 
 
+has_compiled = threading.Event()  # Some kernel was missing from the cache.
 _expected: dict[Compilable, None] = {}  # in the order of need; each was missing when it was added
 
 
@@ -40,7 +37,7 @@ def object_code(kernel: Compilable) -> bytes:
     """From the cache, or else compiled. While another process compiles it, this one takes other kernels."""
     if code := read_kernel(kernel.path):
         return code
-    announce_compile(kernel.part)
+    has_compiled.set()
     for other in list(_expected):
         if code := _build(kernel, wait=False):
             return code
@@ -65,7 +62,7 @@ def _build(kernel: Compilable, wait: bool) -> bytes | None:
 
 
 def is_missing(kernel: Compilable) -> bool:
-    return not prebuilt.is_in_use() and not kernel.path.exists()
+    return not loader.has_library() and not kernel.path.exists()
 
 
 def compile_ahead(kernels: Iterable[Compilable], processes: int) -> None:

@@ -1,54 +1,107 @@
-"""Where compiled kernels are kept between runs."""
+"""Where compiled kernels are kept between runs, each under a digest of all that it uses.
+
+The digest follows a kernel's bytecode through its helpers, constants and structs. So an edit outdates only
+the kernels that it changes, and an edit to a docstring or a comment outdates none.
+"""
 
 import hashlib
+import opcode
 import os
+import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, get_args, get_origin
 
+import numpy as np
 from platformdirs import user_cache_path
 
-from baopen.messages import Message
-from baopen.sources import PACKAGE, source_digest
+from baopen.compiler.callees import BuiltIn
+from baopen.sources import source_digest
+from baopen.version import __version__
 
-# A kernel holds the code of all that it calls, so an edit to any of these outdates it.
-KERNEL_SOURCES = (
-    "cards.py",
-    "rules.py",
-    "advice/playbook/bury_ways.py",
-    "compiler/*.py",
-    "compiler/backend/*.py",
-    "engine/*.py",
-    "players/*.py",
-    "players/guessing/*.py",
-    "players/learned/*.py",
-    "players/search/*.py",
-)
+# The code that turns Python into object code. Every kernel depends on all of it.
+COMPILER_SOURCES = ("backend/*.py", "lanes.py", "rows.py", "signatures.py", "structs.py")
+LOAD_GLOBAL = opcode.opmap["LOAD_GLOBAL"]
 DIGEST_SIZE = hashlib.sha256().digest_size
 
-_listeners: list[Callable[[Message | None], object]] = []
 
-
-def on_compile(callback: Callable[[Message | None], object]) -> None:
-    """Calls back whenever a kernel is missing from the cache, with its name for users if it is a slow one."""
-    _listeners.append(callback)
-
-
-def announce_compile(part: Message | None) -> None:
-    for listener in _listeners:
-        listener(part)
-
-
-def kernel_path(source: Path, name: str, variant: str) -> Path:
-    """The file for a kernel of the module at `source`, which may also call the helpers beside that.
-
-    `variant` names whatever else its code depends on.
-    """
+def kernel_path(function: Callable[..., Any], variant: str) -> Path:
+    """The file for a kernel. `variant` names whatever its code depends on besides the source."""
     root = Path(os.environ.get("BAOPEN_CACHE_DIR") or user_cache_path("baopen", appauthor=False))
-    identity = f"{source.name} {source_digest(source.parent, '*.py')} {variant}"
-    tag = hashlib.sha256(identity.encode()).hexdigest()[:16]
-    return root / source_digest(PACKAGE, *KERNEL_SOURCES) / f"{name}-{tag}.kernel"
+    compiler = source_digest(Path(__file__).parent, *COMPILER_SOURCES), sys.implementation.cache_tag
+    tag = _digest(f"{compiler} {variant} {_described(function)} {_described(function.__annotations__)}")
+    return root / __version__ / f"{function.__name__}-{tag}.kernel"
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def _described(value: Any) -> str:
+    """A text that is the same in every process, and differs if the value would compile differently."""
+    if value is None or isinstance(value, int | float | str):
+        return repr(value)
+    if isinstance(value, FunctionType):
+        return _function_digest(value)
+    if isinstance(value, CodeType):
+        return f"{value.co_code.hex()} {value.co_names} {_described(value.co_consts)}"
+    if isinstance(value, BuiltIn):
+        return f"{value.name}{_described(value.settings)}"
+    if isinstance(value, tuple | list):
+        return f"{_described(type(value))}({','.join(map(_described, value))})"
+    if isinstance(value, dict):
+        return _described(list(value.items()))
+    if isinstance(value, np.ndarray):
+        return f"{value.dtype} {value.shape} {hashlib.sha256(value.tobytes()).hexdigest()}"
+    if get_origin(value):  # an annotation
+        return f"{getattr(get_origin(value), '__name__', '')}{_described(get_args(value))}"
+    if isinstance(value, type):
+        return _class_digest(value)
+    if isinstance(value, ModuleType):
+        return value.__name__
+    assert " at 0x" not in repr(value), f"a kernel cannot be cached by {value!r}"
+    return repr(value)
+
+
+@cache
+def _class_digest(kind: type) -> str:
+    """Of a struct or a named tuple."""
+    fields = getattr(kind, "__annotations__", {}), getattr(kind, "_field_defaults", {})
+    return _digest(f"{kind.__name__} {_described(fields)}") if fields[0] else kind.__name__
+
+
+@cache
+def _function_digest(function: FunctionType) -> str:
+    if not function.__module__.startswith(("baopen", "tests", "__main__")):
+        return function.__qualname__
+    code, known = function.__code__, function.__globals__
+    used = {name: known[name] for name in _globals_in(code) if name in known}
+    for module in filter(_is_ours, list(used.values())):
+        used |= {
+            f"{module.__name__}.{name}": vars(module)[name] for name in code.co_names if name in vars(module)
+        }
+    cells = [cell.cell_contents for cell in function.__closure__ or ()]
+    constants = code.co_consts[function.__doc__ is not None :]
+    parts = code.co_varnames[: code.co_argcount], code.co_names, constants, function.__defaults__, used, cells
+    return _digest(f"{code.co_code.hex()} {vars(function).get('is_inlined')} {_described(parts)}")
+
+
+def _globals_in(code: CodeType) -> Iterator[str]:
+    """Reads the bytecode directly, since `dis` would add a tenth of a second to every run."""
+    assert len(code.co_names) <= 128, "an index would no longer fit in one byte"
+    steps = zip(code.co_code[::2], code.co_code[1::2], strict=True)
+    yield from (code.co_names[index >> 1] for step, index in steps if step == LOAD_GLOBAL)
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from _globals_in(inner)
+
+
+def _is_ours(value: object) -> bool:
+    return isinstance(value, ModuleType) and value.__name__.startswith("baopen")
 
 
 def read_kernel(path: Path) -> bytes | None:
@@ -58,7 +111,7 @@ def read_kernel(path: Path) -> bytes | None:
     except OSError:
         return None
     digest, code = content[:DIGEST_SIZE], content[DIGEST_SIZE:]
-    return code if hashlib.sha256(code).digest() == digest else None
+    return code if _checksum(path, code) == digest else None
 
 
 def write_kernel(path: Path, code: bytes) -> None:
@@ -67,5 +120,10 @@ def write_kernel(path: Path, code: bytes) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=path.parent) as folder:
             draft = Path(folder) / path.name
-            draft.write_bytes(hashlib.sha256(code).digest() + code)
+            draft.write_bytes(_checksum(path, code) + code)
             draft.replace(path)
+
+
+def _checksum(path: Path, code: bytes) -> bytes:
+    """It covers the name too, since another kernel's code lacks the symbol that this one is called by."""
+    return hashlib.sha256(path.name.encode() + code).digest()

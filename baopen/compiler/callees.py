@@ -2,28 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-class Helper(NamedTuple):
-    function: Callable[..., Any]
-    is_inlined: bool
-
-
-unregistered_helpers: list[Helper] = []
+unregistered_helpers: list[Any] = []
 
 
 def inlined(function: Function) -> Function:
     """Becomes part of each kernel that calls it."""
-    unregistered_helpers.append(Helper(function, is_inlined=True))
-    return function
+    vars(function)["is_inlined"] = True
+    return outlined(function)
 
 
 def outlined(function: Function) -> Function:
     """A rare or large helper, which its callers need not absorb."""
-    unregistered_helpers.append(Helper(function, is_inlined=False))
+    unregistered_helpers.append(function)
     return function
 
 

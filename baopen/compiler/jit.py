@@ -15,12 +15,11 @@ from functools import cache, cached_property, wraps
 from pathlib import Path
 from typing import Any, ParamSpec, cast
 
-from baopen.compiler import loader, prebuilt
+from baopen.compiler import loader
 from baopen.compiler.building import object_code
 from baopen.compiler.cache import kernel_path
 from baopen.compiler.callees import BuiltIn, Function, inlined, outlined
 from baopen.compiler.signatures import Number, Parts, signature_in, signature_of
-from baopen.messages import Message
 
 __all__ = [
     "Kernel",
@@ -29,7 +28,6 @@ __all__ = [
     "kernel",
     "kernel_family",
     "kernels_in",
-    "large_kernel",
     "outlined",
 ]
 
@@ -48,10 +46,9 @@ class Kernel:
     def __init__(
         self,
         function: Callable[..., Any],
-        part: Message | None,
         origin: tuple[Callable[..., "Kernel"], tuple[Hashable, ...]] | None = None,
     ) -> None:
-        self.function, self.part, self._origin = function, part, origin
+        self.function, self._origin = function, origin
         self.__module__, self.__doc__ = function.__module__, function.__doc__
         self._loading = threading.Lock()
 
@@ -83,8 +80,8 @@ class Kernel:
 
     @property
     def path(self) -> Path:
-        variant = f"{self._settings} {loader.this_processor()} {os.environ.get('NUMBA_BOUNDSCHECK')}"
-        return kernel_path(Path(self.function.__code__.co_filename), self.function.__name__, variant)
+        variant = f"{loader.this_processor()} {os.environ.get('NUMBA_BOUNDSCHECK')}"
+        return kernel_path(self.function, variant)
 
     @property
     def symbol(self) -> str:
@@ -99,8 +96,8 @@ class Kernel:
     @property
     def address(self) -> int:
         """Of its entry. Other kernels can call that through `by_address`."""
-        if prebuilt.is_in_use():
-            return prebuilt.address_of(self.prebuilt_symbol)
+        if loader.has_library():
+            return loader.address_in_library(self.prebuilt_symbol)
         with self._loading:
             if "_address" not in vars(self):
                 self._address = loader.load(object_code(self), self.symbol)
@@ -112,8 +109,8 @@ class Kernel:
         return compile_kernel(self.function, self.symbol, loader.target_machine())
 
 
-def kernel(function: Function, part: Message | None = None) -> Function:
-    declared_kernels.append(Kernel(function, part))
+def kernel(function: Function) -> Function:
+    declared_kernels.append(Kernel(function))
     return cast(Function, declared_kernels[-1])
 
 
@@ -124,25 +121,15 @@ def kernels_in(*modules: str) -> list[Kernel]:
     ]
 
 
-def large_kernel(part: Message) -> Callable[[Function], Function]:
-    """A kernel that takes seconds to compile, so that users are told which `part` they are waiting for."""
-    return lambda function: kernel(function, part)
+def kernel_family(make: Callable[Arguments, Any]) -> Callable[Arguments, Kernel]:
+    """Marks a function that makes a closure from constant settings. Each closure is a kernel of its own."""
 
+    @cache
+    @wraps(make)
+    def member(*settings: Any) -> Kernel:
+        return Kernel(cast(Any, make)(*settings), (member, settings))
 
-def kernel_family(
-    part: Message | None = None,
-) -> Callable[[Callable[Arguments, Any]], Callable[Arguments, Kernel]]:
-    """Marks a function that makes a closure from constant settings. Each is a kernel of its own."""
-
-    def mark(make: Callable[..., Any]) -> Any:
-        @cache
-        @wraps(make)
-        def member(*settings: Hashable) -> Kernel:
-            return Kernel(make(*settings), part, (member, settings))
-
-        return member
-
-    return mark
+    return cast(Callable[Arguments, Kernel], member)
 
 
 def by_address(callable_type: object) -> Callable[..., Any]:

@@ -1,11 +1,13 @@
 """Putting object code into this process. That takes LLVM's linker, but no compiler.
 
-LLVM is imported only when it is needed, since a browser has none.
+A browser has no LLVM, so there the kernels come linked into one shared library.
 """
 
+import ctypes
 import os
 import threading
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 _linking = threading.Lock()
@@ -52,3 +54,21 @@ def load(code: bytes, symbol: str) -> int:
         _engine().add_object_file(llvm.ObjectFileRef.from_data(code))
         _engine().finalize_object()
         return int(_engine().get_function_address(symbol))
+
+
+_libraries: list[ctypes.CDLL] = []
+
+
+def use_library(path: Path) -> None:
+    """From now on every kernel comes from there, and none is compiled."""
+    _libraries.append(ctypes.CDLL(str(path)))
+
+
+def has_library() -> bool:
+    return bool(_libraries)
+
+
+def address_in_library(symbol: str) -> int:
+    address = ctypes.cast(_libraries[-1][symbol], ctypes.c_void_p).value
+    assert address
+    return address

@@ -1,4 +1,4 @@
-"""Rows of a net's weights as vectors, and the lookup of a row from facts.
+"""Rows of a net's weights as vectors, and the lookup of a row from features.
 
 A weight is a byte, but sums need 16 bits, and widening bytes is slow. So a row is read as 16-bit words,
 each of two weights, and a sum is two vectors:
@@ -8,7 +8,7 @@ each of two weights, and a sum is two vectors:
     highs       the sum of (word >> 8)
     lows        mixed - 256 * highs, worked out once at the end
 
-A net with coarse weights has small sums, and keeps those in bytes too. That takes a third of the work.
+A net with quantized weights has small sums, and keeps those in bytes too. That takes a third of the work.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -25,7 +25,9 @@ LOW_BIAS = 128
 
 Sum = int  # to Python; in a kernel, a whole row in vector registers
 Rows = tuple[int, ...]  # each in bytes from the start of its net
-FactTable = dict[str, int]  # each fact's name, and how many values it takes; higher ones count as the last
+FeatureTable = dict[
+    str, int
+]  # each feature's name, and how many values it takes; higher ones count as the last
 RowFinder = Callable[[tuple[tuple[int, ...], ...]], Rows]
 
 
@@ -36,7 +38,7 @@ def as_words(rows: NDArray[np.int16]) -> NDArray[np.int16]:
 
 
 def as_byte_pairs(rows: NDArray[np.int16]) -> NDArray[np.int16]:
-    """Likewise for a coarse net, whose low bytes have a sign of their own."""
+    """Likewise for a quantized net, whose low bytes have a sign of their own."""
     return as_words(rows) ^ LOW_BIAS
 
 
@@ -80,12 +82,12 @@ def keep_rows(address: int, rows: Rows) -> None:
     """Stores rows that were found for all lanes at once, table after table, as 32-bit numbers."""
 
 
-def lane_adder(tables: int, *, is_coarse: bool) -> Callable[[Sum, int, int, int], Sum]:
+def lane_adder(tables: int, *, is_quantized: bool) -> Callable[[Sum, int, int, int], Sum]:
     """A function like `add_rows` that takes, for the rows, where `keep_rows` stored so many, and a lane.
 
-    A coarse net's sum is in bytes, each of which stops at the ends of its range.
+    A quantized net's sum is in bytes, each of which stops at the ends of its range.
     """
-    return BuiltIn("lane_adder", (tables, is_coarse))
+    return BuiltIn("lane_adder", (tables, is_quantized))
 
 
 @built_in
@@ -93,8 +95,8 @@ def add_float_row(target: int, source: int) -> None:
     """Adds the row of floats at one address to that at another, many times faster than a loop."""
 
 
-def row_finder(tables: Sequence[tuple[int, FactTable]]) -> RowFinder:
-    """A function that finds a kernel one row of each table, from a tuple of named tuples of facts.
+def row_finder(tables: Sequence[tuple[int, FeatureTable]]) -> RowFinder:
+    """A function that finds a kernel one row of each table, from a tuple of named tuples of features.
 
     Each table comes with the number of its first row.
     """

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from baopen.cards import HAND_SIZE, SEATS, SMALL_RANKS, SUIT_STRIDE
 from baopen.compiler.bits import draw, lowest_bit, lowest_index, popcount
-from baopen.compiler.jit import inlined, large_kernel, outlined
+from baopen.compiler.jit import inlined, kernel, outlined
 from baopen.engine.dealing import below, random_bit
 from baopen.engine.planes import (
     ACES,
@@ -37,10 +37,9 @@ from baopen.engine.planes import (
     with_trump,
 )
 from baopen.engine.scoring import outcome_of, price_of
-from baopen.engine.table import DECLARER, Hands, Table, Tables, new_hands, start_deal
+from baopen.engine.state import DECLARER, Hands, PublicState, States, new_hands, start_deal
 from baopen.engine.tractors import longest_tractor
 from baopen.engine.tricks import LEGAL, SUIT_DUE, fault_of, lead_that_stands, make_follow, make_lead
-from baopen.messages import message
 
 BURY, LACKING, FIRST_PLAY = 4, 5, 8
 SMALL_CARDS = ranks(SMALL_RANKS)
@@ -109,44 +108,44 @@ def _attempt(piles: Ints, play: int) -> Planes:
 
 
 @inlined
-def _out_of_turn(note: Evidence, table: Table, play: int) -> int:
+def _out_of_turn(note: Evidence, state: PublicState, play: int) -> int:
     """A leader who is named leads anyway, so that one wrong winner does not unseat every later play."""
     allowed = note.plays[play, 0]
-    wrong: int = 1 - ((allowed >> table.turn) & 1)
-    if table.position == 0 and popcount(allowed) == 1:
-        table.turn = lowest_index(allowed)
+    wrong: int = 1 - ((allowed >> state.turn) & 1)
+    if state.position == 0 and popcount(allowed) == 1:
+        state.turn = lowest_index(allowed)
     return wrong
 
 
 @outlined
-def _make(table: Table, hands: Hands, play: Planes) -> None:
-    if table.position:
-        make_follow(table, hands, play)
+def _make(state: PublicState, hands: Hands, play: Planes) -> None:
+    if state.position:
+        make_follow(state, hands, play)
     else:
-        make_lead(table, hands, play, play)
+        make_lead(state, hands, play, play)
 
 
 @outlined
-def _seat_plays(note: Evidence, piles: Ints, table: Table, played: Hands, shown: Hands) -> Misfit:
+def _seat_plays(note: Evidence, piles: Ints, state: PublicState, played: Hands, shown: Hands) -> Misfit:
     """Finds who made each play, and with it the cards that each seat has `played` or `shown`."""
-    start_deal(table, note.options, HAND_SIZE)
+    start_deal(state, note.options, HAND_SIZE)
     nobody, faults, assumptions, small_wins = new_hands(), 0, 0, False
     for seat in range(SEATS):
         store(nobody.cards, seat, NO_CARDS)
         store(played.cards, seat, NO_CARDS)
         store(shown.cards, seat, NO_CARDS)
     for play in range(len(note.pairs)):
-        faults += _out_of_turn(note, table, play)
-        seat, leads, rank = table.turn, table.position == 0, table.winning_rank
+        faults += _out_of_turn(note, state, play)
+        seat, leads, rank = state.turn, state.position == 0, state.winning_rank
         stood, attempt = load(piles, FIRST_PLAY + 2 * play), _attempt(piles, play)
         before = load(played.cards, seat)
         faults += _third_copies(before, attempt)
         store(shown.cards, seat, _union(load(shown.cards, seat), add(before, attempt)))
         store(played.cards, seat, add(before, stood))
         cards = with_trump(stood, note.trump)
-        _make(table, nobody, cards)
+        _make(state, nobody, cards)
         has_small = note.plays[play, 1] > 0
-        if leads or table.winning_rank > rank:
+        if leads or state.winning_rank > rank:
             small_wins = has_small
             assumptions += WIN * (has_small and not leads)
         if has_small:
@@ -154,13 +153,13 @@ def _seat_plays(note: Evidence, piles: Ints, table: Table, played: Hands, shown:
         if has_small and leads and cards.once & (cards.once - 1):
             is_tractor = longest_tractor(cards.twice, note.options) == cards.once
             assumptions += -PAIR * popcount(cards.twice) // 2 if is_tractor else THROW
-        assumptions += WIN * (small_wins and table.position == 0)
-    return Misfit(faults, assumptions + OTHER_TURN * (1 - ((note.turns >> table.turn) & 1)), 0)
+        assumptions += WIN * (small_wins and state.position == 0)
+    return Misfit(faults, assumptions + OTHER_TURN * (1 - ((note.turns >> state.turn) & 1)), 0)
 
 
 @outlined
 def _gather_hands(
-    note: Evidence, piles: Ints, table: Table, played: Hands, shown: Hands, begun: Ints
+    note: Evidence, piles: Ints, state: PublicState, played: Hands, shown: Hands, begun: Ints
 ) -> Misfit:
     """Finds what each seat began with, and compares that with the hands and the kitty that are listed.
 
@@ -172,8 +171,8 @@ def _gather_hands(
         kind, known = note.listed[seat, 0], Planes(note.listed[seat, 1], note.listed[seat, 2])
         gone, left = load(played.cards, seat), load(piles, seat)
         extra = bury if kind == WITH_BURY else NO_CARDS
-        to_come = (seat - table.turn) & 3
-        if table.position and to_come < SEATS - table.position:
+        to_come = (seat - state.turn) & 3
+        if state.position and to_come < SEATS - state.position:
             left = add(left, load(piles, LACKING + to_come))
         if not note.whole:
             listed = known if kind == HELD_NOW else remove(remove(known, extra), gone)
@@ -192,61 +191,61 @@ def _gather_hands(
     faults += note.listed[KITTY_ROW, 0] - _matches(
         note.listed, KITTY_ROW, remove(Planes(DECK, DECK), defenders)
     )
-    if table.cards_left == 0:
+    if state.cards_left == 0:
         buried = with_trump(remove(Planes(DECK, DECK), add(defenders, load(begun, DECLARER))), note.trump)
-        price = price_of(outcome_of(table, buried), note.options)
+        price = price_of(outcome_of(state, buried), note.options)
         faults += note.score != NO_SCORE and note.score != price.base - price.bid_factor * note.bid
         oddities = count_in(buried, TRUMPS | ACES)
     return Misfit(faults, assumptions, oddities)
 
 
 @inlined
-def _throw_faults(table: Table, hands: Hands, attempt: Planes, stood: Planes, all_known: bool) -> int:
+def _throw_faults(state: PublicState, hands: Hands, attempt: Planes, stood: Planes, all_known: bool) -> int:
     """A throw that is beaten counts the cards that beat it, so that moving any one of them is progress."""
     if not attempt.once & (attempt.once - 1):
         return count(remove(stood, attempt))
-    forced = lead_that_stands(table, hands, attempt)
+    forced = lead_that_stands(state, hands, attempt)
     if count(forced) > count(stood):
         return int(all_known) + count(remove(stood, attempt))
     if forced.once == stood.once and forced.twice == stood.twice:
         return 0
     higher, beaters = suit_mask(suit_of(forced.once)) & above(lowest_bit(forced.once)), 0
     for step in range(1, SEATS):
-        hand = load(hands.cards, (table.turn + step) & 3)
+        hand = load(hands.cards, (state.turn + step) & 3)
         beaters += popcount(hand.twice & higher) if forced.twice else count_in(hand, higher)
     return max(1, beaters) if count(forced) < count(stood) else 1
 
 
 @outlined
-def _judge_plays(note: Evidence, piles: Ints, table: Table, hands: Hands, begun: Ints) -> Misfit:
-    all_known, faults, oddities = note.whole or table.cards_left == 0, 0, 0
-    start_deal(table, note.options, HAND_SIZE)
+def _judge_plays(note: Evidence, piles: Ints, state: PublicState, hands: Hands, begun: Ints) -> Misfit:
+    all_known, faults, oddities = note.whole or state.cards_left == 0, 0, 0
+    start_deal(state, note.options, HAND_SIZE)
     for seat in range(SEATS):
         store(hands.cards, seat, with_trump(load(begun, seat), note.trump))
     for play in range(len(note.pairs)):
-        _out_of_turn(note, table, play)
-        seat, follows = table.turn, table.position > 0
+        _out_of_turn(note, state, play)
+        seat, follows = state.turn, state.position > 0
         stood = with_trump(load(piles, FIRST_PLAY + 2 * play), note.trump)
         attempt, hand = with_trump(_attempt(piles, play), note.trump), load(hands.cards, seat)
-        fault, kept, led = fault_of(table, hand, attempt), remove(hand, stood), suit_mask(table.lead_suit)
+        fault, kept, led = fault_of(state, hand, attempt), remove(hand, stood), suit_mask(state.lead_suit)
         if fault >= SUIT_DUE:
             faults += count_in(kept, led) if fault == SUIT_DUE else popcount(hand.twice & ~stood.twice & led)
         elif fault != LEGAL:
             faults += max(1, count(remove(attempt, hand)))
         elif not follows:
-            faults += _throw_faults(table, hands, attempt, stood, all_known)
-        table.unlikely[seat] = 0
-        _make(table, hands, stood)
-        oddities += follows and (table.unlikely[seat] & kept.once) != 0
+            faults += _throw_faults(state, hands, attempt, stood, all_known)
+        state.unlikely[seat] = 0
+        _make(state, hands, stood)
+        oddities += follows and (state.unlikely[seat] & kept.once) != 0
     return Misfit(faults, 0, oddities)
 
 
 @outlined
-def _misfit(note: Evidence, piles: Ints, table: Table, begun: Ints, shown: Hands) -> Misfit:
+def _misfit(note: Evidence, piles: Ints, state: PublicState, begun: Ints, shown: Hands) -> Misfit:
     played = new_hands()
-    seated = _seat_plays(note, piles, table, played, shown)
-    gathered = _gather_hands(note, piles, table, played, shown, begun)
-    judged = _judge_plays(note, piles, table, played, begun)
+    seated = _seat_plays(note, piles, state, played, shown)
+    gathered = _gather_hands(note, piles, state, played, shown, begun)
+    judged = _judge_plays(note, piles, state, played, begun)
     faults = seated.faults + gathered.faults + judged.faults
     return Misfit(faults, seated.assumptions + gathered.assumptions, gathered.oddities + judged.oddities)
 
@@ -276,17 +275,17 @@ def _is_attempt(pile: int) -> bool:
     return pile > FIRST_PLAY and (pile & 1) == 1
 
 
-@large_kernel(message("compiler.fitting"))
+@kernel
 def anneal(
-    note: Evidence, piles: Ints2D, slots: Ints2D, steps: int, key: int, best: Ints2D, tables: Tables
+    note: Evidence, piles: Ints2D, slots: Ints2D, steps: int, key: int, best: Ints2D, states: States
 ) -> tuple[int, int, int]:
     """Moves cards between slots, and returns the least `Misfit` on the way; with no steps, that of the piles.
 
     A slot is its pile, the mask of the cards that it may hold, its card, and the cost of one rank more.
     `best` gets the piles of that state, then what each listed hand stands for, then the declarer's hand.
     """
-    table, begun, meant = tables[0], new_hands().cards, new_hands()
-    least = now = _misfit(note, piles, table, begun, meant)
+    state, begun, meant = states[0], new_hands().cards, new_hands()
+    least = now = _misfit(note, piles, state, begun, meant)
     rank_cost = least_cost = 0
     cooling = max(1, steps * 3 // 4)  # The steps after these only go downhill.
     for step in range(-1, steps):
@@ -307,7 +306,7 @@ def anneal(
                 continue
             change = _exchange(piles, slots, slot, new)
             change += _exchange(piles, slots, other, old) if other != slot else 0
-            after = _misfit(note, piles, table, begun, meant)
+            after = _misfit(note, piles, state, begun, meant)
             worse = FAULT * (after.faults - now.faults) + after.assumptions - now.assumptions + change
             # The index of the lowest random bit is at least n with a chance of 2 ** -n.
             if worse * cooling > FIRST_TEMPERATURE * max(0, cooling - step) * lowest_index(draw(bits, 99)):

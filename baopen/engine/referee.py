@@ -1,98 +1,66 @@
-"""The rules of play for Python callers, one play at a time. Cards are in the natural layout."""
+"""The rules of play for Python callers. Cards are in the natural layout."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from baopen.cards import HAND_SIZE, SEATS
-from baopen.compiler.jit import inlined, kernel, large_kernel
-from baopen.engine.planes import (
-    DECK,
-    NO_CARDS,
-    Ints,
-    Ints2D,
-    Planes,
-    add,
-    count,
-    load,
-    natural,
-    store,
-    with_trump,
-)
+from baopen.cards import SEATS
+from baopen.compiler.jit import inlined, kernel
+from baopen.engine.planes import DECK, Ints, Ints2D, Planes, count, load, natural, store, with_trump
 from baopen.engine.scoring import Outcome, Price, outcome_of, price_of
-from baopen.engine.table import Hands, Tables, new_hands, start_deal
-from baopen.engine.tricks import FAULTS, LEGAL, NOT_HELD, fault_of, make_follow, make_lead, make_play
+from baopen.engine.state import Hands, PublicState, States, new_hands, start_deal
+from baopen.engine.tricks import FAULTS, LEGAL, SUIT_DUE, fault_of, lead_that_stands, make_follow, make_lead
 from baopen.errors import InputError
-from baopen.messages import message
 
-OUT_OF_TURN = len(FAULTS)
+# A turn is a row of six numbers: two planes attempted, two planes that stood, the seat and the fault.
+ATTEMPTED, STOOD, SEAT, FAULT = 0, 2, 4, 5
+OTHER_PART_STANDS = len(FAULTS)  # the fault of a throw that is said to end otherwise than the hands allow
 
 
 @kernel
-def open_table(tables: Tables, options: int, hand_size: int) -> None:
-    start_deal(tables[0], options, hand_size)
+def open_state(states: States, options: int, hand_size: int) -> None:
+    start_deal(states[0], options, hand_size)
 
 
-@large_kernel(message("compiler.referee"))
-def try_play(tables: Tables, held: Ints2D, trump: int, once: int, twice: int) -> tuple[int, int, int]:
-    """Makes the play if it is legal. Returns the fault, and the planes of what stood."""
-    table, hands = tables[0], new_hands()
+@inlined
+def _may_have_stood(state: PublicState, hands: Hands, stood: Planes, forced: Planes) -> bool:
+    """Whether `stood` can be what stood of a throw, when the known cards force the part `forced`.
+
+    Cards that nobody has shown could force a smaller part, but never a larger one.
+    """
+    has_unknown_cards = False
+    for step in range(1, SEATS):
+        has_unknown_cards |= count(load(hands.cards, (state.turn + step) & 3)) < state.cards_left
+    is_same = stood.once == forced.once and stood.twice == forced.twice
+    return is_same or (has_unknown_cards and count(stood) < count(forced))
+
+
+@kernel
+def play_turns(states: States, held: Ints2D, turns: Ints2D, trump: int) -> None:
+    """Plays the turns in order, from the cards that each seat is known to hold, and fills in their rows.
+
+    Where a row does not say what stood, the hands decide. Play goes on after a revoke, but it stops at
+    cards that are not held, that are of mixed suits, or that are too many or too few.
+    """
+    state, hands = states[0], new_hands()
     for seat in range(SEATS):
         store(hands.cards, seat, with_trump(load(held, seat), trump))
-    seat, play = table.turn, with_trump(Planes(once, twice), trump)
-    fault = fault_of(table, load(hands.cards, seat), play)
-    if fault != LEGAL:
-        return fault, 0, 0
-    stood = natural(make_play(table, hands, play), trump)
-    store(held, seat, natural(load(hands.cards, seat), trump))
-    return LEGAL, stood.once, stood.twice
-
-
-@inlined
-def _fits(cards: Planes, more: Planes) -> bool:
-    """Whether two decks hold both."""
-    return not (cards.twice & more.once or cards.once & more.twice)
-
-
-@inlined
-def _hands_shown(hands: Hands, turns: Ints, seat: int, known: Ints, trump: int) -> bool:
-    """Gives each seat the cards that `seat` knows it to have begun with. False if no deal could."""
-    for other in range(SEATS):
-        store(hands.cards, other, with_trump(load(known, 0), trump) if other == seat else NO_CARDS)
-    possible = _fits(load(known, 0), load(known, 1))
-    seen = add(load(known, 0), load(known, 1))
     for i in range(len(turns)):
-        stood = Planes(turns[i, 3], turns[i, 4])
-        held = add(load(hands.cards, turns[i, 0]), with_trump(stood, trump))
-        possible &= _fits(seen, stood) and count(held) <= HAND_SIZE
-        seen = add(seen, stood)
-        store(hands.cards, turns[i, 0], held)
-    return possible
-
-
-@kernel
-def replay_as_seen(
-    tables: Tables, turns: Ints2D, seat: int, known: Ints2D, trump: int, options: int
-) -> tuple[int, int]:
-    """Fills the table from what `seat` saw. `known` is its hand now, then its bury.
-
-    A turn is a seat, the planes attempted and those that stood. Returns the first fault and its turn.
-    """
-    table, hands = tables[0], new_hands()
-    start_deal(table, options, HAND_SIZE)
-    if not _hands_shown(hands, turns, seat, known, trump):
-        return NOT_HELD, len(turns)
-    for i in range(len(turns)):
-        stood = with_trump(Planes(turns[i, 3], turns[i, 4]), trump)
-        if turns[i, 0] != table.turn:
-            return OUT_OF_TURN, i
-        fault = fault_of(table, load(hands.cards, table.turn), stood)
-        if fault != LEGAL:
-            return fault, i
-        if table.position:
-            make_follow(table, hands, stood)
+        play = with_trump(Planes(turns[i, ATTEMPTED], turns[i, ATTEMPTED + 1]), trump)
+        stood = with_trump(Planes(turns[i, STOOD], turns[i, STOOD + 1]), trump)
+        turns[i, SEAT] = state.turn
+        turns[i, FAULT] = fault_of(state, load(hands.cards, state.turn), play)
+        if LEGAL < turns[i, FAULT] < SUIT_DUE:
+            return
+        if state.position:
+            stood = play
+            make_follow(state, hands, play)
         else:
-            make_lead(table, hands, with_trump(Planes(turns[i, 1], turns[i, 2]), trump), stood)
-    return LEGAL, len(turns)
+            forced = lead_that_stands(state, hands, play)
+            stood = stood if stood.once else forced
+            if not _may_have_stood(state, hands, stood, forced):
+                turns[i, FAULT] = OTHER_PART_STANDS
+            make_lead(state, hands, play, stood)
+        turns[i, STOOD], turns[i, STOOD + 1] = natural(stood, trump)
 
 
 @kernel
@@ -106,8 +74,8 @@ def _first_misfit(rows: Ints2D, size: int) -> int:
 
 
 @kernel
-def final_outcome(tables: Tables, trump: int, buried_once: int, buried_twice: int) -> Outcome:
-    return outcome_of(tables[0], with_trump(Planes(buried_once, buried_twice), trump))
+def final_outcome(states: States, trump: int, buried_once: int, buried_twice: int) -> Outcome:
+    return outcome_of(states[0], with_trump(Planes(buried_once, buried_twice), trump))
 
 
 @kernel

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from baopen.compiler.jit import inlined
 from baopen.engine.planes import DECK, TRUMPS, Planes, fives_in
-from baopen.engine.table import (
+from baopen.engine.state import (
     BURIED_TRUMP_POINTS_VOID,
     DECLARER,
     HALF_SLAM_NEEDS_LAST_TRICK,
     SPECIAL_SCORES_SUBTRACT_BID,
-    Table,
+    PublicState,
 )
 from baopen.rules import ScoreCase
 
@@ -42,13 +42,13 @@ class Price(NamedTuple):
 
 
 @inlined
-def outcome_of(table: Table, buried: Planes) -> Outcome:
+def outcome_of(state: PublicState, buried: Planes) -> Outcome:
     return Outcome(
-        5 * table.declarer_fives,
-        5 * table.declarer_trump_fives,
+        5 * state.declarer_fives,
+        5 * state.declarer_trump_fives,
         5 * fives_in(buried, DECK),
         5 * fives_in(buried, TRUMPS),
-        table.winner == DECLARER,
+        state.winner == DECLARER,
     )
 
 

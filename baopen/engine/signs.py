@@ -2,7 +2,7 @@
 
 A seat is taken to throw its lowest card, to keep points from an opponent's trick, to give them to a
 partner's, and to win points when it can. The cards that it would then have played are *unlikely* to be in
-its hand. Players differ, so these are only facts for a net to weigh.
+its hand. Players differ, so these are only features for a net.
 """
 
 from baopen.cards import SEATS
@@ -20,28 +20,28 @@ from baopen.engine.planes import (
     suit_mask,
     suit_of,
 )
-from baopen.engine.table import DECLARER, DEFENDERS, Table, seat_flag, seats_to_play
+from baopen.engine.state import DECLARER, DEFENDERS, PublicState, seat_flag, seats_to_play
 
 LOSERS = ~(POINT_CARDS | ACES | TWOS | JOKERS)
 
 
 @inlined
-def note_lead(table: Table, attempted: Planes, stood: Planes) -> None:
-    flag = seat_flag(table.turn, suit_of(stood.once))
-    table.led |= flag
+def note_lead(state: PublicState, attempted: Planes, stood: Planes) -> None:
+    flag = seat_flag(state.turn, suit_of(stood.once))
+    state.led |= flag
     if attempted.once != stood.once:
-        table.failed_throws |= flag
+        state.failed_throws |= flag
         for seat in range(SEATS):
-            table.unlikely[seat] |= select(seat == table.turn, 0, attempted.twice)
+            state.unlikely[seat] |= select(seat == state.turn, 0, attempted.twice)
 
 
 @inlined
-def note_follow(table: Table, play: Planes, takes: bool) -> None:
+def note_follow(state: PublicState, play: Planes, takes: bool) -> None:
     """Comes before the play changes the table. It `takes` the trick if it beats all so far."""
-    seat, led = table.turn, suit_mask(table.lead_suit)
+    seat, led = state.turn, suit_mask(state.lead_suit)
     off_suit, points = play.once & ~led, play.once & POINT_CARDS
-    later = seats_to_play(table)
-    partner_wins = (seat != DECLARER) & (table.winner != DECLARER)
+    later = seats_to_play(state)
+    partner_wins = (seat != DECLARER) & (state.winner != DECLARER)
     partner_later = (seat != DECLARER) & ((later & DEFENDERS) != 0)
     losing = (not takes) & (not partner_wins)
 
@@ -50,15 +50,15 @@ def note_follow(table: Table, play: Planes, takes: bool) -> None:
     mask, flag = suit_mask(suit), seat_flag(seat, suit)
     dropped = losing & (not partner_later) & ((points & mask) != 0)
     withheld = partner_wins & ((later & ~DEFENDERS) == 0) & (points == 0)
-    ducked = losing & (table.lead_size == 1) & (table.trick_fives > 0)
+    ducked = losing & (state.lead_size == 1) & (state.trick_fives > 0)
     unlikely = (
         select((not takes) & ((top & LOSERS & ~play.twice) != 0), mask & LOSERS & (top - 1), 0)
         | select(dropped & (play.twice == 0), mask & LOSERS, 0)
         | select(withheld, POINT_CARDS & select(off_suit, SIDES, led), 0)
-        | select(ducked, select(off_suit, TRUMPS, led) & above(table.winning_rank), 0)
+        | select(ducked, select(off_suit, TRUMPS, led) & above(state.winning_rank), 0)
     )
-    before = table.unlikely[unsigned(seat)]
+    before = state.unlikely[unsigned(seat)]
     disproved = select(before & mask & play.once & ~play.twice, mask, 0)
-    table.unlikely[unsigned(seat)] = (before & ~disproved) | unlikely | select(off_suit, led, 0)
-    table.shed |= select(off_suit, flag, 0)
-    table.dropped_points |= select(losing & ((points & mask) != 0), flag, 0)
+    state.unlikely[unsigned(seat)] = (before & ~disproved) | unlikely | select(off_suit, led, 0)
+    state.shed |= select(off_suit, flag, 0)
+    state.dropped_points |= select(losing & ((points & mask) != 0), flag, 0)

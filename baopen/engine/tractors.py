@@ -8,7 +8,7 @@ from baopen.cards import FIRST_TWO
 from baopen.compiler.bits import highest_bit, highest_index, lowest_bit, lowest_index, popcount, select
 from baopen.compiler.jit import inlined, outlined
 from baopen.engine.planes import BIG_JOKER, JOKERS, SIDE_TWOS, TRUMP_TWO, TWOS
-from baopen.engine.table import TWOS_JOIN_NO_TRACTOR
+from baopen.engine.state import TWOS_JOIN_NO_TRACTOR
 
 SIDE_TWO_STEP = 1 << FIRST_TWO
 BELOW_TWOS = SIDE_TWO_STEP - 1

@@ -22,7 +22,7 @@ from baopen.engine.planes import (
     within,
 )
 from baopen.engine.signs import note_follow, note_lead
-from baopen.engine.table import DECLARER, DRAWN_JOKERS_LOWEST, Hands, Table, declarer_played, seat_flag
+from baopen.engine.state import DECLARER, DRAWN_JOKERS_LOWEST, Hands, PublicState, declarer_played, seat_flag
 from baopen.engine.tractors import (
     ANY_TOP,
     BIG_JOKER_STEP,
@@ -45,24 +45,24 @@ LOWEST_RUFF = 1 << (FIRST_TRUMP - 1)
 
 
 @outlined
-def fault_of(table: Table, hand: Planes, play: Planes) -> int:
+def fault_of(state: PublicState, hand: Planes, play: Planes) -> int:
     if play.once == 0:
         return NO_CARDS_PLAYED
     if play.once & ~hand.once or play.twice & ~hand.twice:
         return NOT_HELD
-    if table.position == 0:
+    if state.position == 0:
         return MIXED_LEAD if play.once & ~suit_mask(suit_of(play.once)) else LEGAL
-    if count(play) != table.lead_size:
+    if count(play) != state.lead_size:
         return WRONG_COUNT
-    suit = suit_mask(table.lead_suit)
+    suit = suit_mask(state.lead_suit)
     held, followed = within(hand, suit), within(play, suit)
-    if count(followed) < min(count(held), table.lead_size):
+    if count(followed) < min(count(held), state.lead_size):
         return SUIT_DUE
-    if popcount(followed.twice) < min(popcount(held.twice), table.lead_pairs):
+    if popcount(followed.twice) < min(popcount(held.twice), state.lead_pairs):
         return PAIR_DUE
-    due = best_arrangement(held.twice, table.lead_tractors, table.options)
+    due = best_arrangement(held.twice, state.lead_tractors, state.options)
     return (
-        LEGAL if best_arrangement(followed.twice, table.lead_tractors, table.options) == due else TRACTOR_DUE
+        LEGAL if best_arrangement(followed.twice, state.lead_tractors, state.options) == due else TRACTOR_DUE
     )
 
 
@@ -73,9 +73,9 @@ def _ordinary_tops(length: int, options: int) -> int:
 
 
 @outlined
-def lead_that_stands(table: Table, hands: Hands, lead: Planes) -> Planes:
+def lead_that_stands(state: PublicState, hands: Hands, lead: Planes) -> Planes:
     """The lead itself, or the part that a failed throw forces."""
-    suit, options = suit_mask(suit_of(lead.once)), table.options
+    suit, options = suit_mask(suit_of(lead.once)), state.options
     loose_pairs, beaten_tractor = lead.twice, 0
     while has_tractor(loose_pairs, options):
         tractor = longest_tractor(loose_pairs, options)
@@ -86,13 +86,13 @@ def lead_that_stands(table: Table, hands: Hands, lead: Planes) -> Planes:
         higher = -(highest_bit(ladder(tractor, options)) << 1) & _ordinary_tops(length, options)
         for step in range(1, SEATS):
             if (
-                tractor_tops(load(hands.cards, (table.turn + step) & 3).twice & suit, length, options)
+                tractor_tops(load(hands.cards, (state.turn + step) & 3).twice & suit, length, options)
                 & higher
             ):
                 beaten_tractor = tractor  # each is shorter or lower than the one before
     others_once = others_twice = 0
     for step in range(1, SEATS):
-        other = load(hands.cards, (table.turn + step) & 3)
+        other = load(hands.cards, (state.turn + step) & 3)
         others_once |= other.once
         others_twice |= other.twice
     single, pair = lowest_bit(lead.once & ~lead.twice), lowest_bit(loose_pairs)
@@ -103,107 +103,107 @@ def lead_that_stands(table: Table, hands: Hands, lead: Planes) -> Planes:
 
 
 @outlined
-def _rank_against_tractors(table: Table, pairs: int) -> int:
-    ordinary = _ordinary_tops(table.lead_tractors & 15, table.options)
-    used, top = cut_tractors(pairs, table.lead_tractors, table.options, ordinary, True)
+def _rank_against_tractors(state: PublicState, pairs: int) -> int:
+    ordinary = _ordinary_tops(state.lead_tractors & 15, state.options)
+    used, top = cut_tractors(pairs, state.lead_tractors, state.options, ordinary, True)
     if used != NO_CUT:
         return rank_of(pairs_on(top, pairs))
-    used, _ = cut_tractors(pairs, table.lead_tractors, table.options, ~ordinary, True)
+    used, _ = cut_tractors(pairs, state.lead_tractors, state.options, ~ordinary, True)
     return 0 if used == NO_CUT else LOWEST_RUFF
 
 
 @inlined
-def rank_without_tractors(table: Table, play: Planes) -> int:
+def rank_without_tractors(state: PublicState, play: Planes) -> int:
     """`rank_in_trick`, if the lead holds no tractor."""
-    one_suit = ((play.once & ~suit_mask(table.lead_suit)) == 0) | ((play.once & ~TRUMPS) == 0)
-    competes = one_suit & (popcount(play.twice) >= table.lead_pairs)
-    return select(competes, rank_of(highest_bit(select(table.lead_pairs, play.twice, play.once))), 0)
+    one_suit = ((play.once & ~suit_mask(state.lead_suit)) == 0) | ((play.once & ~TRUMPS) == 0)
+    competes = one_suit & (popcount(play.twice) >= state.lead_pairs)
+    return select(competes, rank_of(highest_bit(select(state.lead_pairs, play.twice, play.once))), 0)
 
 
 @inlined
-def rank_in_trick(table: Table, play: Planes) -> int:
+def rank_in_trick(state: PublicState, play: Planes) -> int:
     """A follower's play wins if this is above `table.winning_rank`; 0 if it does not compete."""
-    rank = rank_without_tractors(table, play)
-    return _rank_against_tractors(table, play.twice) if table.lead_tractors and rank else rank
+    rank = rank_without_tractors(state, play)
+    return _rank_against_tractors(state, play.twice) if state.lead_tractors and rank else rank
 
 
 @inlined
-def _lay_down(table: Table, hands: Hands, play: Planes) -> None:
-    seat = table.turn & 3
+def _lay_down(state: PublicState, hands: Hands, play: Planes) -> None:
+    seat = state.turn & 3
     store(hands.cards, seat, remove(load(hands.cards, seat), play))
-    table.unplayed_once, table.unplayed_twice = remove(
-        Planes(table.unplayed_once, table.unplayed_twice), play
+    state.unplayed_once, state.unplayed_twice = remove(
+        Planes(state.unplayed_once, state.unplayed_twice), play
     )
-    table.trick_fives += fives_in(play, DECK)
-    table.trick_trump_fives += fives_in(play, TRUMPS)
+    state.trick_fives += fives_in(play, DECK)
+    state.trick_trump_fives += fives_in(play, TRUMPS)
     by_declarer = within(play, select(seat == DECLARER, DECK, 0))
-    table.declarer_played_once, table.declarer_played_twice = add(declarer_played(table), by_declarer)
-    table.turn = (seat + 1) & 3
-    table.position += 1
+    state.declarer_played_once, state.declarer_played_twice = add(declarer_played(state), by_declarer)
+    state.turn = (seat + 1) & 3
+    state.position += 1
 
 
 @inlined
-def make_lead(table: Table, hands: Hands, attempted: Planes, lead: Planes) -> None:
+def make_lead(state: PublicState, hands: Hands, attempted: Planes, lead: Planes) -> None:
     """Makes the `lead` that stood of an attempt."""
-    note_lead(table, attempted, lead)
+    note_lead(state, attempted, lead)
     top = lead.once
-    table.lead_tractors = 0
+    state.lead_tractors = 0
     if lead.once & (lead.once - 1):
         top = either(lead.twice, lead.once)
-        if has_tractor(lead.twice, table.options):
-            table.lead_tractors = arrangement_of_lead(lead.twice, table.options)
-            top = longest_tractor(lead.twice, table.options)
-    table.lead_suit = suit_of(lead.once)
-    table.lead_size = count(lead)
-    table.lead_pairs = popcount(lead.twice)
-    table.winner = table.turn
-    table.winning_rank = rank_of(highest_bit(top))
-    _lay_down(table, hands, lead)
+        if has_tractor(lead.twice, state.options):
+            state.lead_tractors = arrangement_of_lead(lead.twice, state.options)
+            top = longest_tractor(lead.twice, state.options)
+    state.lead_suit = suit_of(lead.once)
+    state.lead_size = count(lead)
+    state.lead_pairs = popcount(lead.twice)
+    state.winner = state.turn
+    state.winning_rank = rank_of(highest_bit(top))
+    _lay_down(state, hands, lead)
 
 
 @inlined
-def _gather_trick(table: Table) -> None:
-    to_declarer = -int(table.winner == DECLARER)
-    table.declarer_fives += table.trick_fives & to_declarer
-    table.declarer_trump_fives += table.trick_trump_fives & to_declarer
-    table.defender_fives += table.trick_fives & ~to_declarer
-    table.defender_trump_fives += table.trick_trump_fives & ~to_declarer
-    table.position = table.trick_fives = table.trick_trump_fives = 0
-    table.cards_left -= table.lead_size
-    table.turn = table.winner
+def _gather_trick(state: PublicState) -> None:
+    to_declarer = -int(state.winner == DECLARER)
+    state.declarer_fives += state.trick_fives & to_declarer
+    state.declarer_trump_fives += state.trick_trump_fives & to_declarer
+    state.defender_fives += state.trick_fives & ~to_declarer
+    state.defender_trump_fives += state.trick_trump_fives & ~to_declarer
+    state.position = state.trick_fives = state.trick_trump_fives = 0
+    state.cards_left -= state.lead_size
+    state.turn = state.winner
 
 
 @inlined
-def make_follow(table: Table, hands: Hands, play: Planes) -> None:
+def make_follow(state: PublicState, hands: Hands, play: Planes) -> None:
     """Makes a legal play to the trick under way; the fourth ends it."""
-    rank = rank_in_trick(table, play)
-    note_follow(table, play, rank > table.winning_rank)
-    table.winner = select(rank > table.winning_rank, table.turn, table.winner)
-    table.winning_rank = max(rank, table.winning_rank)
-    suit, flag = suit_mask(table.lead_suit), seat_flag(table.turn, table.lead_suit)
+    rank = rank_in_trick(state, play)
+    note_follow(state, play, rank > state.winning_rank)
+    state.winner = select(rank > state.winning_rank, state.turn, state.winner)
+    state.winning_rank = max(rank, state.winning_rank)
+    suit, flag = suit_mask(state.lead_suit), seat_flag(state.turn, state.lead_suit)
     off_suit = play.once & ~suit
-    table.voids |= select(off_suit, flag, 0)
-    table.pairless |= select(off_suit | (popcount(play.twice & suit) < table.lead_pairs), flag, 0)
-    _lay_down(table, hands, play)
-    if table.position == SEATS:
-        _gather_trick(table)
+    state.voids |= select(off_suit, flag, 0)
+    state.pairless |= select(off_suit | (popcount(play.twice & suit) < state.lead_pairs), flag, 0)
+    _lay_down(state, hands, play)
+    if state.position == SEATS:
+        _gather_trick(state)
 
 
 @inlined
-def take_the_rest(table: Table, buried: Planes) -> None:
+def take_the_rest(state: PublicState, buried: Planes) -> None:
     """Ends the deal as if the seat on lead had won every trick left."""
-    held = remove(Planes(table.unplayed_once, table.unplayed_twice), buried)
-    table.trick_fives, table.trick_trump_fives = fives_in(held, DECK), fives_in(held, TRUMPS)
-    table.winner, table.lead_size = table.turn, table.cards_left
-    _gather_trick(table)
+    held = remove(Planes(state.unplayed_once, state.unplayed_twice), buried)
+    state.trick_fives, state.trick_trump_fives = fives_in(held, DECK), fives_in(held, TRUMPS)
+    state.winner, state.lead_size = state.turn, state.cards_left
+    _gather_trick(state)
 
 
 @inlined
-def make_play(table: Table, hands: Hands, play: Planes) -> Planes:
+def make_play(state: PublicState, hands: Hands, play: Planes) -> Planes:
     """Makes a legal play, and returns what stood of it."""
-    if table.position:
-        make_follow(table, hands, play)
+    if state.position:
+        make_follow(state, hands, play)
         return play
-    stood = lead_that_stands(table, hands, play) if play.once & (play.once - 1) else play
-    make_lead(table, hands, play, stood)
+    stood = lead_that_stands(state, hands, play) if play.once & (play.once - 1) else play
+    make_lead(state, hands, play, stood)
     return stood

@@ -1,10 +1,12 @@
-"""Users' files, or standard input, read within the limits."""
+"""Users' files, or standard input, read within the limits and in the encodings that editors save."""
 
+import codecs
 import errno
 import io
 import os
 import re
 import sys
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,10 +14,51 @@ from tempfile import SpooledTemporaryFile
 from typing import IO, Any, TextIO, TypeAlias
 
 from baopen.errors import InputError
-from baopen.files.decoding import SAMPLE_BYTES, as_text, check_line, decode
-from baopen.limits import MAX_FILE_BYTES, MAX_LINE_LENGTH, MAX_NESTING, MEGABYTE
+from baopen.limits import (
+    MAX_ARCHIVE_MEMBERS,
+    MAX_FILE_BYTES,
+    MAX_LINE_LENGTH,
+    MAX_NESTING,
+    MAX_UNPACKED_BYTES,
+    MEGABYTE,
+)
 from baopen.messages import Message, message
 from baopen.quoting import printable
+
+SAMPLE_BYTES = 1 << 16  # at the start of a file, from which its encoding is judged
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "gb18030", "big5", "cp1252")
+_CONTROLS = re.compile("[\x00-\x08\x0e-\x19]")
+_UNDECODED = "\uffff"  # Unlike U+FFFD, it is no character, so no sound text holds it.
+
+codecs.register_error("baopen-mark", lambda error: (_UNDECODED, error.end))
+
+
+def as_text(stream: IO[bytes], sample: bytes) -> TextIO:
+    """Decodes a stream that begins with `sample`. Bad bytes are marked for `check_line` to find."""
+    import chardet
+
+    found = chardet.detect(
+        sample, include_encodings=_ENCODINGS, no_match_encoding="utf-8", compat_names=False
+    )
+    encoding = "utf-8" if found["encoding"] in (None, "ascii") else found["encoding"]
+    return io.TextIOWrapper(stream, encoding, errors="baopen-mark")
+
+
+def decode(data: bytes, name: Message | str) -> str:
+    """Returns the text of a whole file, with its line ends made `\\n`."""
+    text = as_text(io.BytesIO(data), data[:SAMPLE_BYTES]).read()
+    for number, line in enumerate(text.split("\n"), 1):
+        check_line(line, number, name)
+    return text.lstrip("\ufeff").removesuffix("\x1a")
+
+
+def check_line(line: str, number: int, name: Message | str) -> None:
+    """Refuses binary data, and bytes outside a comment that could not be decoded."""
+    if _CONTROLS.search(line):
+        raise InputError("files.not_text", file=name)
+    if _UNDECODED in line.partition("#")[0]:
+        raise InputError("files.bad_encoding", file=name, line=number)
+
 
 Source: TypeAlias = str | os.PathLike[str]
 STDIN = "-"
@@ -135,3 +178,39 @@ def reason(error: OSError) -> Message | str:
     number = errno.ENOENT if isinstance(error, FileNotFoundError) else error.errno
     key = _WINDOWS_KEYS.get(getattr(error, "winerror", 0)) or _ERRNO_KEYS.get(number or 0)
     return message(key) if key else error.strerror or printable(str(error)) or type(error).__name__
+
+
+_PIECE = MEGABYTE
+
+
+def check_archive(data: bytes | IO[bytes], name: Message | str, limit: int = MAX_UNPACKED_BYTES) -> None:
+    """Refuses `data` unless it is a sound zip file that unpacks to at most `limit` bytes."""
+    stream = io.BytesIO(data) if isinstance(data, bytes) else data
+    with reporting_damage(name), zipfile.ZipFile(stream) as archive:
+        members = archive.infolist()
+        if len(members) > MAX_ARCHIVE_MEMBERS or sum(member.file_size for member in members) > limit:
+            raise InputError("files.unpacks_too_large", file=name, limit=limit // MEGABYTE)
+        for member in members:
+            _verify(archive, member)
+
+
+@contextmanager
+def reporting_damage(name: Message | str) -> Iterator[None]:
+    """Reports as damage any of the dozen errors that zipfile, zlib, struct, expat or a codec raise."""
+    try:
+        yield
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise  # the machine's trouble, as running out of memory is
+        raise InputError("files.damaged", file=name) from None
+
+
+def _verify(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> None:
+    """Reads a member in pieces, so that one which understates its size fails its checksum cheaply."""
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise zipfile.BadZipFile  # the other methods cannot be unpacked a bounded piece at a time
+    with archive.open(member) as stream:
+        while stream.read(_PIECE):
+            pass

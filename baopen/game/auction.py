@@ -21,13 +21,11 @@ from baopen.notation import (
     parse_calls,
     parse_count,
 )
+from baopen.notation.marks import SEAT_NAMES
 from baopen.quoting import quoted
-from baopen.rules import BID_STEP, BIDS, HIGHEST_BID, NO_BID, USUAL_BID, next_caller
-from baopen.settlement import is_made
+from baopen.rules import BID_STEP, BIDS, HIGHEST_BID, NO_BID, USUAL_BID, is_made, next_caller
 
 USER = 0
-# Seats as the user sees them, in the order of play.
-RELATIVE_SEATS = ("me", "next", "opposite", "previous")
 
 
 def checked_seat(seat: object) -> int:
@@ -133,7 +131,12 @@ class Auction:
 
 def seat_name(seat: int) -> Message:
     """我, 下家, 对家 or 上家: what the user, in seat 0, calls `seat`."""
-    return message(f"auction.{RELATIVE_SEATS[seat]}")
+    return message(f"auction.{SEAT_NAMES[seat]}")
+
+
+def seat_in_prose(seat: int) -> Message:
+    """A seat for a sentence, such as "you" or "the next seat", where `seat_name` gives a label."""
+    return message(f"history.seat_{SEAT_NAMES[seat]}")
 
 
 def call_name(call: Call) -> Message | str:

@@ -11,8 +11,7 @@ from numpy.typing import ArrayLike
 
 from baopen.cards import SEATS
 from baopen.engine.planes import Ints
-from baopen.rules import BID_STEP, BIDS, NO_BID
-from baopen.settlement import is_made
+from baopen.rules import BID_STEP, BIDS, NO_BID, is_made
 
 NOBODY = -1
 

@@ -1,21 +1,171 @@
-"""A whole deal, from the shuffle to the score."""
+"""A game, one move at a time: the calls, the trump and bury, the plays, and then the score.
 
-from collections.abc import Sequence
-from typing import Self
+>>> game = Game(seed=7, first_bidder=0)
+>>> game.push(85, "pass", "pass")
+>>> game.pop(), game.turn
+('pass', 2)
+"""
 
-from baopen.cards import SEATS, Cards
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple, Self, TypeAlias
+
+from baopen.cards import HAND_SIZE, SEATS, SUITS, Cards
 from baopen.engine.dealing import DEFAULT_SEED, deal_cards, deal_keys, uniforms
+from baopen.engine.referee import final_outcome, price
+from baopen.engine.scoring import Outcome
+from baopen.engine.state import options_of
 from baopen.errors import InputError
-from baopen.game.auction import Auction, checked_seat
-from baopen.game.deal import Deal, read_dealt
+from baopen.game.auction import Auction, auction_won_by, checked_seat, declared_bid, seat_in_prose
+from baopen.game.card_play import NO_CARDS, CardPlay, check_one_each, played_by
 from baopen.game.record import DealRecord
 from baopen.game.view import Stage, View, wrong_stage
 from baopen.limits import MAX_SEED
-from baopen.notation import parse_count
-from baopen.rules import Rules, checked_rules
-from baopen.settlement import account_of
+from baopen.messages import message
+from baopen.notation import (
+    Call,
+    Play,
+    parse_bid,
+    parse_bury,
+    parse_count,
+    parse_exactly,
+    parse_kitty,
+    parse_suit,
+)
+from baopen.notation.plays import parse_play
+from baopen.quoting import quoted
+from baopen.rules import Rules, ScoreCase, account_of, checked_rules, score_at
 
 STREAM = "games"
+
+
+class Settlement(NamedTuple):
+    case: ScoreCase
+    points: int
+    score: int
+
+
+def settle(outcome: Outcome, bid: int, rules: Rules | None = None) -> Settlement:
+    """Applies the first row of the score table that fits."""
+    case, points, base, bid_factor = price(outcome, options_of(rules))
+    return Settlement(ScoreCase(case), points, score_at(base, bid_factor, bid))
+
+
+class Declaration(NamedTuple):
+    """The trump, and the bury if it is known."""
+
+    trump: str
+    bury: Cards | None = None
+
+    @classmethod
+    def read(cls, move: object) -> Self:
+        trump, _, bury = str(move).strip().partition(" ")
+        return cls(parse_suit(trump), parse_bury(bury) if bury else None)
+
+    def __str__(self) -> str:
+        return f"{self.trump} {self.bury}" if self.bury else self.trump
+
+
+Move: TypeAlias = Call | Declaration | Play
+
+
+class Deal(CardPlay):
+    """The play of the cards for a bid. The declarer takes the `kitty`, puts down the `bury` and leads.
+
+    `hands` are the four hands as dealt. The `auction`, if given, is the one that the declarer won, and its
+    closing passes may be left out.
+    """
+
+    def __init__(
+        self,
+        hands: Sequence[str | Cards],
+        kitty: str | Cards,
+        declarer: int,
+        bid: int,
+        trump: str,
+        bury: str | Cards,
+        rules: Rules | None = None,
+        auction: Auction | str | Iterable[str | int] | None = None,
+    ) -> None:
+        if declarer not in range(SEATS):
+            raise InputError("play.no_such_seat", seat=quoted(declarer))
+        dealt, self.kitty = read_dealt(hands, kitty)
+        self.auction = None if auction is None else auction_won_by(int(declarer), auction)
+        self.bid = declared_bid(self.auction, parse_bid(bid))
+        super().__init__(int(declarer), parse_suit(trump), checked_rules(rules))
+        self.bury = parse_bury(bury)
+        self.deal_out(dealt)
+
+    @classmethod
+    def of_contract(cls, record: DealRecord) -> Self:
+        """The deal before its first play, with no hand known yet. An unknown kitty or bury is empty."""
+        deal = cls.__new__(cls)
+        CardPlay.__init__(deal, checked_seat(record.declarer), str(record.trump), record.rules)
+        deal.auction, deal.bid = record.bidding, declared_bid(None, record.bid)
+        deal.kitty, deal.bury = record.kitty or NO_CARDS, record.bury or NO_CARDS
+        return deal
+
+    def deal_out(self, dealt: Sequence[Cards | None]) -> None:
+        """Sets those hands that are known, from the cards as they were dealt."""
+        hands = {seat: hand for seat, hand in enumerate(dealt) if hand}
+        if self.declarer in hands:
+            hands[self.declarer] = after_burying(hands[self.declarer] + self.kitty, self.bury)
+        self.give_hands(hands, self.bury)
+
+    def view(self, seat: int | None = None, plays: int | None = None) -> View:
+        """What a seat knows, by default the seat to play; or what it knew after so many `plays`."""
+        seat = self.turn if seat is None else checked_seat(seat)
+        if seat not in self.given:
+            raise hand_unknown(seat)
+        history, declares = self.history[:plays], seat == self.declarer
+        return View.trusted(
+            seat=seat,
+            hand=self.hands[seat] + played_by(seat, self.history[len(history) :]),
+            bury=self.bury if declares else NO_CARDS,
+            declarer=self.declarer,
+            bid=self.bid,
+            trump=self.trump,
+            rules=self.rules,
+            history=history,
+            states=self.state_before(len(history)),
+            auction=self.auction,
+            kitty=self.kitty if declares else NO_CARDS,
+        )
+
+    @property
+    def outcome(self) -> Outcome:
+        if not self.finished:
+            raise InputError("play.unfinished")
+        bury = self.bury or self.unplaced
+        return final_outcome(self.states, SUITS.index(self.trump), *bury.planes)
+
+    @property
+    def settlement(self) -> Settlement:
+        return settle(self.outcome, self.bid, self.rules)
+
+    @property
+    def score(self) -> int:
+        """The declarer's score, once the deal is finished."""
+        return self.settlement.score
+
+
+def read_dealt(hands: Sequence[str | Cards], kitty: str | Cards) -> tuple[tuple[Cards, ...], Cards]:
+    """Four hands and a kitty that make up the two decks."""
+    check_one_each(hands, "play.four_hands")
+    held = [parse_exactly(hand, HAND_SIZE, message("play.hand_of", seat=s)) for s, hand in enumerate(hands)]
+    rest = parse_kitty(kitty)
+    sum(held, rest)  # refuses a third copy
+    return tuple(held), rest
+
+
+def after_burying(cards: Cards, bury: Cards) -> Cards:
+    if not bury <= cards:
+        raise InputError("play.bury_not_held", missing=str(bury - cards))
+    return cards - bury
+
+
+def hand_unknown(seat: int) -> InputError:
+    return InputError("position.hand_unknown", seat=seat_in_prose(seat))
 
 
 def opening_seat(seed: int) -> int:
@@ -24,10 +174,10 @@ def opening_seat(seed: int) -> int:
 
 
 class Game:
-    """One deal, a move at a time: the calls, then the trump and bury, then the plays.
+    """One deal from the shuffle to the score. A move that is refused changes nothing.
 
     The cards are those of the first deal of `simulate` with this `seed`, unless the `hands` and `kitty` are
-    given. A move that is refused changes nothing.
+    given.
     """
 
     def __init__(
@@ -53,20 +203,27 @@ class Game:
         self.deal: Deal | None = None  # the play of the cards, once the declarer has buried
 
     @classmethod
+    def as_known(cls, dealt: tuple[Cards, ...], kitty: Cards, first_bidder: int, rules: Rules) -> Self:
+        """A game in which any hand, or the kitty, may be unknown. Those are empty."""
+        game = cls.__new__(cls)
+        game.seed, game.number, game.rules, game.deal = DEFAULT_SEED, 0, rules, None
+        game.dealt, game.kitty, game.auction = dealt, kitty, Auction(first_bidder=first_bidder)
+        return game
+
+    @classmethod
     def from_record(cls, record: DealRecord, moves: int | None = None) -> Self:
         """The recorded deal after its first `moves` moves, or all. Trump and bury are one move."""
-        game = cls(
-            rules=record.rules, first_bidder=record.first_bidder, hands=record.hands, kitty=record.kitty
-        )
+        hands = [hand or NO_CARDS for hand in record.hands]
+        game = cls(rules=record.rules, first_bidder=record.first_bidder, hands=hands, kitty=record.kitty)
+        declared = [Declaration(record.trump, record.bury)] if record.trump else []
         end = None if moves is None else parse_count(moves)
-        for call in record.auction[:end]:
-            game.call(call)
-        left = len(record.plays) + 1 if end is None else end - len(record.auction)
-        if left > 0 and record.trump is not None and record.bury is not None:
-            game.declare(record.trump, record.bury)
-            for play in record.plays[: left - 1]:
-                game.play(play)
+        game.push(*(*(record.auction or ()), *declared, *record.plays)[:end])
         return game
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), deal=self.deal and self.deal.copy())
+        return twin
 
     @property
     def stage(self) -> Stage:
@@ -88,10 +245,8 @@ class Game:
     @property
     def turn(self) -> int | None:
         """The seat to move; None once finished."""
-        if self.finished:
-            return None
         if self.deal:
-            return self.deal.turn
+            return None if self.deal.finished else self.deal.turn
         return self.declarer if self.auction.finished else self.auction.turn
 
     @property
@@ -108,6 +263,8 @@ class Game:
         seat = (self.turn or 0) if seat is None else checked_seat(seat)
         if self.deal:
             return self.deal.view(seat)
+        if not self.dealt[seat]:
+            raise hand_unknown(seat)
         return View.before_play(seat, self.dealt[seat], self.kitty, self.auction, self.rules)
 
     def call(self, call: str | int) -> None:
@@ -116,19 +273,44 @@ class Game:
             raise wrong_stage(self.stage)
         self.auction = self.auction.after(call)
 
-    def declare(self, trump: str, bury: str | Cards) -> None:
-        """Names the trump and buries 8 cards for the declarer."""
-        if self.deal or self.declarer is None or self.auction.high is None:
+    def declare(self, trump: str, bury: str | Cards | None) -> None:
+        """Names the trump and buries 8 cards. Only a declarer whose hand is unknown may have no `bury`."""
+        if self.deal or self.declarer is None:
             raise wrong_stage(self.stage)
-        self.deal = Deal(
-            self.dealt, self.kitty, self.declarer, self.auction.high, trump, bury, self.rules, self.auction
-        )
+        trump = parse_suit(trump)
+        buried = parse_bury(bury or "") if bury or self.dealt[self.declarer] else None
+        deal = Deal.of_contract(self.record_of_contract(Declaration(trump, buried)))
+        deal.deal_out(self.dealt)
+        self.deal = deal
 
     def play(self, cards: str | Cards) -> Cards:
         """Plays for the seat whose turn it is, and returns what stood."""
         if self.deal is None:
             raise wrong_stage(self.stage)
         return self.deal.play(cards)
+
+    def push(self, *moves: Move | Cards | str) -> None:
+        """Makes moves of any kind, each read as the kind that is due. Trump and bury are one: "H C8 C5 …"."""
+        for move in moves:
+            if self.deal:
+                self.deal.push(move if isinstance(move, Play) else parse_play(str(move)))
+            elif self.stage == "bury":
+                self.declare(*Declaration.read(move))
+            else:
+                self.call(move if isinstance(move, int) else str(move))
+
+    def pop(self) -> Move:
+        """Takes back the last move, and returns it."""
+        deal, calls = self.deal, self.auction.calls
+        if deal and deal.history:
+            return Play(*deal.pop()[1:])
+        if deal:
+            self.deal = None
+            return Declaration(deal.trump, deal.bury or None)
+        if not calls:
+            raise InputError("game.no_move_to_undo")
+        self.auction = Auction(calls[:-1], self.auction.first_bidder)
+        return calls[-1]
 
     @property
     def score(self) -> int:
@@ -140,16 +322,35 @@ class Game:
     @property
     def accounts(self) -> tuple[int, ...]:
         """What each seat gains by the finished game."""
-        return tuple(account_of(self.score, seat == self.declarer) for seat in range(SEATS))
+        score = self.score
+        return tuple(account_of(score, seat == self.declarer) for seat in range(SEATS))
 
     def record(self) -> DealRecord:
-        """The finished game, as `baopen replay` reads it."""
-        score, deal = self.score, self.deal
-        dealt = self.rules, self.dealt, self.kitty, self.auction.first_bidder, self.auction.calls
-        if deal is None:
-            return DealRecord(*dealt)
-        plays = tuple(turn.attempted for turn in deal.history)
-        return DealRecord(*dealt, deal.declarer, deal.bid, deal.trump, deal.bury, plays, score)
+        """The game as `baopen replay` reads it. That needs the trump, unless all four passed."""
+        if (deal := self.deal) is None:
+            if not self.finished:
+                raise InputError("play.unfinished")
+            return self.record_of_contract(None)
+        is_whole = deal.finished and all(self.dealt)
+        return replace(
+            self.record_of_contract(Declaration(deal.trump, deal.bury or None)),
+            plays=tuple(tried if is_whole else Play(tried, stood) for _, tried, stood in deal.history),
+            score=deal.score if deal.finished else None,
+        )
+
+    def record_of_contract(self, declaration: Declaration | None) -> DealRecord:
+        """The record of the finished auction, and of the `declaration` that follows it."""
+        return DealRecord(
+            rules=self.rules,
+            hands=tuple(hand or None for hand in self.dealt),
+            kitty=self.kitty or None,
+            first_bidder=self.auction.first_bidder,
+            auction=self.auction.calls,
+            declarer=self.declarer,
+            bid=self.auction.high,
+            trump=declaration and declaration.trump,
+            bury=declaration and declaration.bury,
+        )
 
     def next(self) -> Self:
         """The seed's next deal, opened by the seat that this finished one makes first bidder."""

@@ -1,32 +1,29 @@
 """One seat's position in the play of the cards, from what the user types or from a file of deals."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
-from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS, SUITS, Cards
-from baopen.engine.referee import try_play
+from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS, Cards
 from baopen.engine.tricks import FAULTS, LEGAL
 from baopen.errors import InputError
 from baopen.files.reading import Source, source_name
-from baopen.game.auction import USER, auction_as_told, declared_bid
-from baopen.game.noted_deals import replay_noted
-from baopen.game.partial_records import PartError
-from baopen.game.play import about_fault
-from baopen.game.record import NotedDeal
+from baopen.game.auction import USER, auction_as_told, declared_bid, seat_in_prose
+from baopen.game.card_play import NO_CARDS, CardPlay, trick_of
+from baopen.game.record import Note
 from baopen.game.record_files import deal_numbered, replays_and_errors
+from baopen.game.refusals import about_fault
 from baopen.game.repairs import fault_at, locate
-from baopen.game.replay import Replay
-from baopen.game.seen_plays import seat_in_prose, trick_of
+from baopen.game.replay import PartError, Replay, replay_note
 from baopen.game.view import View
 from baopen.messages import message
 from baopen.notation import (
+    Play,
     parse_count,
     parse_seat,
     parse_suit,
 )
-from baopen.notation.noted_cards import NotedCards, parse_held, parse_pile
+from baopen.notation.cards import parse_held, parse_pile
 from baopen.notation.noted_plays import NotedPlays, PlayError, read_plays
 from baopen.rules import Rules, checked_rules
 
@@ -51,22 +48,28 @@ def view_after(
     """
     plays, auction = _kept(plays), _kept(auction)
 
-    def meanings(trump: str = parse_suit(trump), declarer: int = parse_seat(declarer)) -> Iterator[NotedDeal]:
-        hands = parse_pile(hand, trump, message("position.the_hand")), None, None, None
-        buried, calls = (
-            _bury(bury, declarer, trump),
-            None if auction is None else auction_as_told(declarer, auction),
+    def meanings(trump: str = parse_suit(trump), declarer: int = parse_seat(declarer)) -> Iterator[Note]:
+        held, buried = parse_pile(hand, trump, message("position.the_hand")), _bury(bury, declarer, trump)
+        calls = None if auction is None else auction_as_told(declarer, auction)
+        note = Note(
+            rules=checked_rules(rules),
+            hands=(held, None, None, None),
+            kitty=None,
+            first_bidder=calls.first_bidder if calls else None,
+            auction=calls.calls if calls else None,
+            declarer=declarer,
+            bid=declared_bid(calls, bid),
+            trump=trump,
+            bury=buried,
         )
-        called = calls.first_bidder if calls else None, calls.calls if calls else None
-        keys = checked_rules(rules), hands, None, *called, declarer, declared_bid(calls, bid), trump, buried
-        return (NotedDeal(*keys, reading) for reading in read_plays(plays, trump))
+        return (replace(note, plays=reading) for reading in read_plays(plays, trump))
 
     views: list[View] = []
     for note in meanings():
         if len(held := note.hands[USER] or ()) > HAND_SIZE:
             raise InputError("history.hand_size", count=len(held), cards=str(held))
         try:
-            views.append(replay_noted(note).view(USER, len(note.plays)))
+            views.append(replay_note(note).view(USER, len(note.plays)))
         except (PlayError, PartError) as error:
             fault = fault_at(error)
         if views and (views[-1].turn == USER or not own_turn):
@@ -89,10 +92,13 @@ def check_users_turn(view: View) -> None:
 def check_play(view: View, cards: Cards) -> None:
     """Refuses a play that the seat of the view may not make now, in words for its player."""
     view.check_turn("play")
-    held = np.tile(np.array(view.hand.planes, np.int64), (SEATS, 1))
-    fault, _, _ = try_play(view.tables.copy(), held, SUITS.index(view.trump), *cards.planes)
-    if fault != LEGAL:
-        about = about_fault(fault, cards, view.hand, view.history, str(view.trump))
+    trump, lead = str(view.trump), view.on_table[0].stood if view.on_table else NO_CARDS
+    # Only the lead of this trick bears on what may be played.
+    trick = CardPlay(0, trump, view.rules)
+    if lead:
+        trick.add_seen(Play(lead, lead))
+    if (fault := trick.judge(len(trick.history), cards, {trick.turn: view.hand}).fault) != LEGAL:
+        about = about_fault(fault, cards, view.hand, lead, trump)
         raise InputError(f"playing.illegal_{FAULTS[fault]}", **about)
 
 
@@ -129,7 +135,7 @@ def _kept(value: Any) -> Any:
     return list(value) if isinstance(value, Iterator) else value
 
 
-def _bury(text: str | Cards | None, declarer: int, trump: str) -> NotedCards | None:
+def _bury(text: str | Cards | None, declarer: int, trump: str) -> Cards | None:
     if declarer != USER:
         if text:
             raise InputError("position.defender_with_bury", seat=seat_in_prose(declarer))

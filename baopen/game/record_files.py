@@ -1,5 +1,6 @@
 """Files of deal records: written and read as streams, and replayed under the rules."""
 
+import json
 import re
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -7,28 +8,26 @@ from functools import partial
 from io import StringIO
 from typing import TextIO
 
-from baopen.cards import SEATS
 from baopen.errors import InputError
 from baopen.files.reading import Source, source_name, streamed_text
 from baopen.files.writing import writing_text
-from baopen.game.deal import Deal
-from baopen.game.noted_deals import replay_noted
-from baopen.game.partial_records import replay_partial
-from baopen.game.record import DealRecord, NotedDeal, Record
-from baopen.game.record_parsing import in_key, in_play, parse_record
-from baopen.game.record_stream import RecordStream
-from baopen.game.replay import DealError, Replay
+from baopen.game.record import DealRecord, parse_record
+from baopen.game.replay import DealError, Replay, replay_record
 from baopen.game.typed_deals import read_typed_deals
+from baopen.limits import MAX_LINE_LENGTH, MAX_NESTING
 from baopen.messages import Message
 from baopen.notation.deal_notes import is_key_line
 from baopen.notation.marks import FENCE
-from baopen.notation.noted_plays import PlayError
 from baopen.rules import Rules, checked_rules
 
 _BEGINS_AS_JSON = re.compile(rf"[\s\ufeff]*(?:{FENCE.pattern}\s*)?([{{\[]|\Z)")
+# Joined files have a byte-order mark at each joint.
+_GAP = re.compile(rf"\n+|(?:[^\S\n]|\ufeff)+|{FENCE.pattern}")
+# It only finds where a value ends. int() would raise on thousands of digits.
+_SCANNER = json.JSONDecoder(parse_int=str)
 
 
-def write_records(path: Source, records: Iterable[Record]) -> int:
+def write_records(path: Source, records: Iterable[DealRecord]) -> int:
     """Write records as they come, and return how many. The file appears only when it is complete."""
     count = 0
     with recording(path) as write:
@@ -39,7 +38,7 @@ def write_records(path: Source, records: Iterable[Record]) -> int:
 
 
 @contextmanager
-def recording(path: Source) -> Iterator[Callable[[Record], object]]:
+def recording(path: Source) -> Iterator[Callable[[DealRecord], object]]:
     """A function that writes one record. The file appears when the block ends."""
     with writing_text(path) as stream:
         yield lambda record: stream.write(record.to_json() + "\n")
@@ -122,41 +121,81 @@ def _read_json(text: TextIO, name: Message | str, rules: Rules) -> Iterator[Repl
             yield faulty.with_revoke(partial(replayed, value, line, forgive=True))
 
 
-def replay_record(record: Record | NotedDeal, line: int, *, forgive: bool = False) -> Replay:
-    """Check a record of any kind. To `forgive` a revoke in a partial one is to end the replay before it."""
-    if isinstance(record, DealRecord):
-        return Replay(line, record, check_record(record))
-    try:
-        if isinstance(record, NotedDeal):
-            return replay_noted(record, line, forgive=forgive)
-        if record.noted:
-            return replay_noted(record.noted, line, forgive=forgive)
-        return replay_partial(record, line, forgive=forgive)
-    except PlayError as error:
-        raise in_key("plays", error) from None
+class RecordStream:
+    """Gives each record's first line and text. Records may be a line each, indented, or in an array."""
 
+    def __init__(self, text: TextIO, name: Message | str) -> None:
+        self._text = text
+        self._name = name
+        self._buffer = ""
+        self._at = 0
+        self._line = self._column = 1
 
-def check_record(record: DealRecord) -> Deal | None:
-    """Replay a record: each play must be legal, the last must end the deal, and the score must follow."""
-    if record.declarer is None or record.bid is None or record.trump is None or record.bury is None:
-        return None
-    deal = Deal(
-        record.hands, record.kitty, record.declarer, record.bid, record.trump, record.bury, record.rules
-    )
-    for index, play in enumerate(record.plays):
-        if deal.finished:
-            raise in_key("plays", InputError("record.plays_left_over", count=len(record.plays), needed=index))
+    def __iter__(self) -> Iterator[tuple[int, str]]:
+        for found in self.with_errors():
+            if isinstance(found, InputError):
+                raise found
+            yield found
+
+    def with_errors(self) -> Iterator[tuple[int, str] | InputError]:
+        """Broken JSON gives its error. Outside an array, the next line that opens a record goes on."""
+        in_array = False
+        while mark := self._next_mark():
+            if mark == ("]" if in_array else "["):
+                in_array = not in_array
+                self._advance(self._at + 1)
+            elif mark == ",":
+                self._advance(self._at + 1)
+            else:
+                start = self._at, self._line
+                try:
+                    yield self._line, self._value()
+                except InputError as error:
+                    yield error
+                    self._at, self._line = start
+                    if in_array or (following := self._buffer.find("\n{", self._at)) < 0:
+                        return
+                    self._advance(following)
+        if in_array:
+            raise self._error("record.array_unclosed")
+
+    def _next_mark(self) -> str:
+        """The next character that is no gap, with room behind it for a whole record; "" at the end."""
+        while True:
+            if len(self._buffer) - self._at <= 2 * MAX_LINE_LENGTH:
+                self._buffer, self._at = self._buffer[self._at :] + self._text.read(4 * MAX_LINE_LENGTH), 0
+            gap = _GAP.match(self._buffer, self._at)
+            if not gap:
+                return self._buffer[self._at : self._at + 1]
+            if len(gap[0].strip("\n")) > MAX_LINE_LENGTH:
+                raise InputError("files.long_line", file=self._name, line=self._line, limit=MAX_LINE_LENGTH)
+            self._advance(gap.end())
+
+    def _value(self) -> str:
+        start = self._at
         try:
-            deal.play(play)
-        except InputError as error:
-            seated = InputError(error.key, **error.arguments, declarer=deal.declarer)
-            raise in_key("plays", in_play(index, seated)) from None
-    if not deal.finished:
-        trick = len(record.plays) // SEATS + 1
-        unfinished = InputError(
-            "record.plays_unfinished", trick=trick, seat=deal.turn, declarer=deal.declarer
-        )
-        raise in_key("plays", unfinished)
-    if deal.score != record.score:
-        raise in_key("score", InputError("record.wrong_score", found=record.score, score=deal.score))
-    return deal
+            end = _SCANNER.raw_decode(self._buffer, start)[1]
+        except RecursionError:
+            raise self._error("files.too_deep", limit=MAX_NESTING) from None
+        except json.JSONDecodeError as error:
+            end = error.pos + len(
+                self._buffer[error.pos : error.pos + 2 * MAX_LINE_LENGTH].partition("\n")[0]
+            )
+            if end - start <= MAX_LINE_LENGTH:
+                # A missing comma or bracket shows only at the next line, but belongs to the end of this one.
+                self._advance(start + len(self._buffer[start : error.pos].rstrip()))
+                raise self._error("record.not_json", column=self._column) from None
+        if end - start > MAX_LINE_LENGTH:
+            raise self._error("record.too_long", limit=MAX_LINE_LENGTH)
+        self._advance(end)
+        return self._buffer[start:end]
+
+    def _advance(self, end: int) -> None:
+        last_break = self._buffer.rfind("\n", self._at, end)
+        self._line += self._buffer.count("\n", self._at, end)
+        self._column = self._column + end - self._at if last_break < 0 else end - last_break
+        self._at = end
+
+    def _error(self, key: str, /, **arguments: object) -> InputError:
+        problem = Message(key, arguments)
+        return InputError("files.in_line", file=self._name, line=self._line, problem=problem)

@@ -40,6 +40,12 @@ def rule_broken(fault: int, cards: Cards, hand: Cards, lead: Cards, trump: str) 
     )
 
 
+def about_fault(fault: int, cards: Cards, hand: Cards, lead: Cards, trump: str) -> dict[str, object]:
+    """The arguments of a message that refuses a play. `lead` is empty if the play is itself a lead."""
+    about = {"cards": str(cards), "missing": str(cards - hand), "lead": str(lead), "count": len(lead)}
+    return about | ({"rule": rule_broken(fault, cards, hand, lead, trump)} if fault in EXPLAINED else {})
+
+
 def why_throw_failed(
     who: Message | str, attempted: Cards, stood: Cards, spell: Callable[[Cards], str]
 ) -> Message:

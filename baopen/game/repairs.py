@@ -1,7 +1,7 @@
 """Finding the slip in a note that breaks the rules: the one small change that makes the whole deal legal.
 
 A fault often shows far from its cause, since a wrong card can change who won a trick, and so who made every
-later play. Each change is weighed by how easily that slip is made, and by how natural the plays become.
+later play. Each change is scored by how easily that slip is made, and by how natural the plays become.
 """
 
 from collections import Counter, defaultdict
@@ -18,16 +18,15 @@ from baopen.cards import HELD_ORDER, SEATS, SUITS, Cards
 from baopen.engine.fitting import BURY, FIRST_PLAY, KITTY_ROW
 from baopen.engine.planes import Ints
 from baopen.errors import InputError
-from baopen.game.auction import USER
-from baopen.game.noted_deals import replay_noted
-from baopen.game.partial_records import PartError
-from baopen.game.record import NotedDeal
-from baopen.game.seen_plays import SeenPlays, seat_in_prose, trick_of
+from baopen.game.auction import USER, seat_in_prose
+from baopen.game.card_play import CardPlay, trick_of
+from baopen.game.record import Note
+from baopen.game.replay import PartError, replay_note
 from baopen.game.small_cards import evidence_of, fill, hands_listed, misfit
 from baopen.messages import Message, message
 from baopen.notation.deal_notes import key_name
-from baopen.notation.noted_cards import NotedCards
-from baopen.notation.noted_plays import NotedPlay, PlayError
+from baopen.notation.noted_plays import PlayError
+from baopen.notation.plays import Play
 
 # The share of wrong cards that have the right suit, the right rank, or neither, and how many such there are.
 SAME_SUIT, SAME_RANK, UNLIKE = 0.55 / 12, 0.25 / 3, 0.2 / 38
@@ -41,7 +40,7 @@ MOST_CHECKED, MOST_NAMED = 6, 3
 QUICK_TRIES, GLANCE = (150, 150), (40,)
 
 Place = int | str  # the number of a trick, or a key
-Reread = Callable[..., Iterable[NotedDeal]]
+Reread = Callable[..., Iterable[Note]]
 
 
 class Repair(NamedTuple):
@@ -55,10 +54,10 @@ class _Change(NamedTuple):
     place: Place
     weight: float
     words: Message
-    changed: Callable[[], NotedDeal]
+    changed: Callable[[], Note]
 
 
-def locate(fault: Repair, notes: Sequence[NotedDeal], reread: Reread) -> Repair:
+def locate(fault: Repair, notes: Sequence[Note], reread: Reread) -> Repair:
     """Adds a suggestion to a fault, if there is one. `notes` are the meanings of what was written.
 
     `reread(trump=..., declarer=...)` gives them again, since 主 and the auction depend on those two.
@@ -102,9 +101,9 @@ def _place_name(place: Place) -> Message:
     return message("notes.key", name=key_name(place))
 
 
-def _is_legal(note: NotedDeal) -> bool:
+def _is_legal(note: Note) -> bool:
     with suppress(InputError):
-        return bool(replay_noted(note, filling=fill(note, tries=QUICK_TRIES)))
+        return bool(replay_note(note, filled=fill(note, tries=QUICK_TRIES)))
     return False
 
 
@@ -115,22 +114,22 @@ def _other_contracts(reread: Reread) -> Iterator[_Change]:
     for key, value, name in (*trumps, *declarers):
         with suppress(InputError):
             for note in reread(**{key: value}):
-                if weight := WRONG_CONTRACT * _Weigher(note, GLANCE).weigh([], []):
+                if weight := WRONG_CONTRACT * _Scorer(note, GLANCE).likelihood([], []):
                     yield _Change(
                         key, weight, message(f"notes.other_{key}", name=name), partial(replace, note)
                     )
 
 
-def _other_plays(note: NotedDeal) -> Iterator[_Change]:
-    weigher = _Weigher(note)
-    yield from _swaps(note, weigher)
-    yield from _other_cards(note, weigher)
+def _other_plays(note: Note) -> Iterator[_Change]:
+    scorer = _Scorer(note)
+    yield from _swaps(note, scorer)
+    yield from _other_cards(note, scorer)
 
 
-class _Weigher:
-    """Weighs changes to a note, whose x's keep the ranks that fit it best as it is."""
+class _Scorer:
+    """Scores changes to a note, whose x's keep the ranks that fit it best as it is."""
 
-    def __init__(self, note: NotedDeal, tries: Sequence[int] = QUICK_TRIES) -> None:
+    def __init__(self, note: Note, tries: Sequence[int] = QUICK_TRIES) -> None:
         filling = fill(note, tries=tries)
         cards = [filling.bury or Cards() if pile == BURY else Cards() for pile in range(FIRST_PLAY)]
         for play, noted in zip(filling.plays, note.plays, strict=True):
@@ -141,7 +140,7 @@ class _Weigher:
         # Other ranks for the x's may mend what a change leaves.
         self.slack = 2 if note.has_small else 0
 
-    def weigh(self, rows: Sequence[Ints], planes: Sequence[Sequence[int]]) -> float:
+    def likelihood(self, rows: Sequence[Ints], planes: Sequence[Sequence[int]]) -> float:
         """How natural the deal is with other cards in some rows of the piles or lists; 0 if it is illegal."""
         before = [row.tolist() for row in rows]
         for row, changed in zip(rows, planes, strict=True):
@@ -152,7 +151,7 @@ class _Weigher:
         return 0 if found.faults > self.slack else float(ODD_PLAY ** (found.oddities + 2 * found.faults))
 
 
-def _swaps(note: NotedDeal, weigher: _Weigher) -> Iterator[_Change]:
+def _swaps(note: Note, scorer: _Scorer) -> Iterator[_Change]:
     starts = range(0, len(note.plays), SEATS)
     pairs = [
         pair for start in starts for pair in combinations(range(len(note.plays))[start : start + SEATS], 2)
@@ -160,28 +159,28 @@ def _swaps(note: NotedDeal, weigher: _Weigher) -> Iterator[_Change]:
     for first, second in pairs:
         one, other = note.plays[first], note.plays[second]
         swapped = _with_plays(
-            note, {first: other._replace(name=one.name), second: one._replace(name=other.name)}
+            note, {first: replace(other, name=one.name), second: replace(one, name=other.name)}
         )
         if swapped == note:
             continue
         if note.has_small:  # A swap moves whole hands, which ranks chosen before it would not fit.
-            weight = _Weigher(swapped, GLANCE).weigh([], [])
+            weight = _Scorer(swapped, GLANCE).likelihood([], [])
         else:
-            rows, others = (weigher.piles[FIRST_PLAY + 2 * at :][:2] for at in (first, second))
-            weight = weigher.weigh([*rows, *others], [*others.tolist(), *rows.tolist()])
+            rows, others = (scorer.piles[FIRST_PLAY + 2 * at :][:2] for at in (first, second))
+            weight = scorer.likelihood([*rows, *others], [*others.tolist(), *rows.tolist()])
         if weight:
             words = message("notes.swap", cards=str(one.attempted), extra=str(other.attempted))
             yield _Change(trick_of(first), weight / len(pairs), words, partial(replace, swapped))
 
 
-def _other_cards(note: NotedDeal, weigher: _Weigher) -> Iterator[_Change]:
+def _other_cards(note: Note, scorer: _Scorer) -> Iterator[_Change]:
     used = Counter(
         card for cards in (note.bury, *(play.stood for play in note.plays)) for card in cards or ()
     )
     spare = [card for card in HELD_ORDER if used[card] < 2]
     # Any card at all could replace one of a hand, so only those that the plays call for are tried.
     seen = HELD_ORDER if note.is_finished else _wanted_in_hand(note)
-    written = list(_written_cards(note, weigher))
+    written = list(_written_cards(note, scorer))
     count = sum(len(cards.known) for _, cards, _, _ in written)
     for place, cards, rows, change in written:
         now = [Cards.from_planes(row) for row in rows]
@@ -189,46 +188,49 @@ def _other_cards(note: NotedDeal, weigher: _Weigher) -> Iterator[_Change]:
             for new in seen if place in ("hand", "kitty") else spare:
                 if new == old or any(held.count(new) == 2 for held in now):
                     continue
-                if weight := weigher.weigh(rows, [_replaced(held, old, new).planes for held in now]):
+                if weight := scorer.likelihood(rows, [_replaced(held, old, new).planes for held in now]):
                     weight *= cards.known.count(old) * _likeness(old, new) / count
                     words = message("notes.other_card", card=old, missing=new)
                     yield _Change(place, weight, words, partial(change, old, new))
 
 
-def _wanted_in_hand(note: NotedDeal) -> list[str]:
+def _wanted_in_hand(note: Note) -> list[str]:
     """The cards that the user is seen to play, and that the hand lacks."""
     with suppress(InputError):
-        seen = SeenPlays(fill(note, tries=GLANCE).plays, note.declarer, note.trump, note.rules)
+        seen = CardPlay(note.declarer, note.trump, note.rules)
+        for play in fill(note, tries=GLANCE).plays:
+            seen.add_seen(play)
         played = Counter(card for turn in seen.history if turn.seat == USER for card in turn.stood)
         return list(played - Counter(note.hands[USER] or ()))
     return []
 
 
 def _written_cards(
-    note: NotedDeal, weigher: _Weigher
-) -> Iterator[tuple[Place, NotedCards, list[Ints], Callable[[str, str], NotedDeal]]]:
-    """Each pile's place, its cards, its rows in the weigher, and how to change one of its cards."""
+    note: Note, scorer: _Scorer
+) -> Iterator[tuple[Place, Cards, list[Ints], Callable[[str, str], Note]]]:
+    """Each pile's place, its cards, its rows in the scorer, and how to change one of its cards."""
 
-    def in_play(at: int, old: str, new: str) -> NotedDeal:
-        attempted, stood, name = note.plays[at]
-        return _with_plays(note, {at: NotedPlay(_noted(attempted, old, new), _noted(stood, old, new), name)})
+    def in_play(at: int, old: str, new: str) -> Note:
+        attempted, stood = (_replaced(cards, old, new) for cards in note.plays[at])
+        return _with_plays(note, {at: Play(attempted, stood, note.plays[at].name)})
 
-    def in_key(key: str, old: str, new: str) -> NotedDeal:
+    def in_key(key: str, old: str, new: str) -> Note:
         hand, kitty, bury = (
-            _noted(cards, old, new) if cards and name == key else cards for name, (cards, _) in listed.items()
+            _replaced(cards, old, new) if cards and name == key else cards
+            for name, (cards, _) in listed.items()
         )
         return replace(note, hands=(hand, *note.hands[1:]), kitty=kitty, bury=bury)
 
     listed = {
-        "hand": (note.hands[USER], weigher.evidence.listed[(USER - note.declarer) % SEATS, 1:3]),
-        "kitty": (note.kitty, weigher.evidence.listed[KITTY_ROW, 1:3]),
-        "bury": (note.bury, weigher.piles[BURY]),
+        "hand": (note.hands[USER], scorer.evidence.listed[(USER - note.declarer) % SEATS, 1:3]),
+        "kitty": (note.kitty, scorer.evidence.listed[KITTY_ROW, 1:3]),
+        "bury": (note.bury, scorer.piles[BURY]),
     }
     for key, (cards, row) in listed.items():
         if cards:
             yield key, cards, [row], partial(in_key, key)
     for at, play in enumerate(note.plays):
-        rows = list(weigher.piles[FIRST_PLAY + 2 * at :][: 1 + play.failed])
+        rows = list(scorer.piles[FIRST_PLAY + 2 * at :][: 1 + play.failed])
         yield trick_of(at), play.attempted, rows, partial(in_play, at)
 
 
@@ -240,12 +242,9 @@ def _likeness(old: str, new: str) -> float:
 
 
 def _replaced(cards: Cards, old: str, new: str) -> Cards:
-    return cards - Cards.of([old]) + Cards.of([new]) if cards.count(old) else cards
+    known = cards - Cards.of([old]) + Cards.of([new]) if cards.count(old) else cards
+    return replace(cards, once=known.once, twice=known.twice) if cards.small else known
 
 
-def _noted(cards: NotedCards, old: str, new: str) -> NotedCards:
-    return replace(cards, known=_replaced(cards.known, old, new))
-
-
-def _with_plays(note: NotedDeal, changed: dict[int, NotedPlay]) -> NotedDeal:
+def _with_plays(note: Note, changed: dict[int, Play]) -> Note:
     return replace(note, plays=tuple(changed.get(at, play) for at, play in enumerate(note.plays)))

@@ -6,8 +6,8 @@ least: no pair, tractor or throw that the note does not show, no trick won by an
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from random import Random
-from typing import NamedTuple
 
 import numpy as np
 
@@ -15,44 +15,30 @@ from baopen.cards import BIT_OF, DECK, HAND_SIZE, KITTY_SIZE, SEATS, SMALL_RANKS
 from baopen.engine import fitting
 from baopen.engine.fitting import BURY, FIRST_PLAY, KITTY_ROW, LACKING, Evidence, Misfit, anneal
 from baopen.engine.planes import Ints
-from baopen.engine.table import ALL_SEATS, TABLE_LAYOUT, options_of
+from baopen.engine.state import ALL_SEATS, STATE_LAYOUT, options_of
 from baopen.game.auction import USER
-from baopen.game.record import NotedDeal
-from baopen.game.seen_plays import seats_named
+from baopen.game.card_play import NO_CARDS
+from baopen.game.record import Note
 from baopen.notation import Play
-from baopen.notation.noted_cards import NotedCards
-from baopen.notation.words import SMALL
+from baopen.notation.cards import noted_cards
+from baopen.notation.grammar import SMALL
+from baopen.notation.marks import seats_named
 
 # The steps of each try, for each card that may move. A later try is made only while none has fitted.
 STEPS_A_CARD = (150,) * 8 + (300,) * 4 + (600,) * 2
 TRIES_TO_ASSUME_LESS = 3  # if one has fitted, but only by assuming much
-_NOTHING = NotedCards()
 _NO_SLOTS = np.zeros((0, 4), np.int64)
 
 
-class Filling(NamedTuple):
-    """A note's cards with a rank for every x. What the note does not list is None."""
-
-    hands: tuple[Cards | None, ...]
-    kitty: Cards | None
-    bury: Cards | None
-    plays: tuple[Play, ...]
-
-
 def fill(
-    note: NotedDeal, *, variant: int = 0, tries: Sequence[int] = STEPS_A_CARD, turn: int | None = None
-) -> Filling:
-    """The filling with the fewest faults, which the caller has yet to check.
+    note: Note, *, variant: int = 0, tries: Sequence[int] = STEPS_A_CARD, turn: int | None = None
+) -> Note:
+    """The note with a rank for every x, chosen to leave the fewest faults. The caller has yet to check it.
 
     Variant 1 prefers high ranks, and each later one takes any. `turn` is the seat that is likely to be next.
     """
     if not note.has_small:
-        *hands, kitty, bury = (
-            None if pile is None else pile.known for pile in (*note.hands, note.kitty, note.bury)
-        )
-        return Filling(
-            tuple(hands), kitty, bury, tuple(Play(tried.known, stood.known) for tried, stood, _ in note.plays)
-        )
+        return note
     chance, found = Random(variant), []
     for number, steps in enumerate(tries if _may_fit(note) else tries[:1], 1):
         for meaning, listed in enumerate(hands_listed(note)):
@@ -60,28 +46,28 @@ def fill(
             piles, slots = _first_state(note, {0: 1, 1: -1}.get(variant, 0), chance)
             best = np.zeros((len(piles) + SEATS + 1, 2), np.int64)
             run = steps * len(slots), chance.getrandbits(63)
-            faults, assumptions, _ = anneal(evidence, piles, slots, *run, best, np.zeros(1, TABLE_LAYOUT))
+            faults, assumptions, _ = anneal(evidence, piles, slots, *run, best, np.zeros(1, STATE_LAYOUT))
             found.append(((faults, meaning, assumptions), listed, best))
         (faults, _, assumptions), listed, best = min(found, key=lambda one: one[0])
         if not faults and (assumptions < fitting.OTHER_TURN or number >= TRIES_TO_ASSUME_LESS):
             break
-    return _filling(note, listed, list(map(Cards.from_planes, best)), chance)
+    return _filled(note, listed, list(map(Cards.from_planes, best)), chance)
 
 
 def misfit(evidence: Evidence, piles: Ints) -> Misfit:
-    room = np.empty((len(piles) + SEATS + 1, 2), np.int64), np.zeros(1, TABLE_LAYOUT)
+    room = np.empty((len(piles) + SEATS + 1, 2), np.int64), np.zeros(1, STATE_LAYOUT)
     return Misfit(*anneal(evidence, piles, _NO_SLOTS, 0, 0, *room))
 
 
-def _noted_piles(note: NotedDeal) -> list[NotedCards]:
+def _noted_piles(note: Note) -> list[Cards]:
     """What the note says of each of the kernel's piles."""
-    piles = [note.bury or _NOTHING if pile == BURY else _NOTHING for pile in range(FIRST_PLAY)]
+    piles = [note.bury or NO_CARDS if pile == BURY else NO_CARDS for pile in range(FIRST_PLAY)]
     for play in note.plays:
-        piles += [play.stood, play.attempted if play.failed else _NOTHING]
+        piles += [play.stood, play.attempted if play.failed else NO_CARDS]
     return piles
 
 
-def hands_listed(note: NotedDeal) -> Iterator[Ints]:
+def hands_listed(note: Note) -> Iterator[Ints]:
     """The rows of `Evidence.listed`. A user who declares may list the 25 cards kept, or those dealt."""
     rows = np.zeros((KITTY_ROW + 1, 7), np.int64)
     if note.kitty:
@@ -98,11 +84,11 @@ def hands_listed(note: NotedDeal) -> Iterator[Ints]:
         yield rows
     if hand and note.kitty and may_be_dealt and hand.known <= DECK - note.kitty.known:
         rows = rows.copy()
-        rows[0] = _row(fitting.WITH_BURY, hand + note.kitty)
+        rows[0] = _row(fitting.WITH_BURY, noted_cards([*hand, *note.kitty]))
         yield rows
 
 
-def evidence_of(note: NotedDeal, listed: Ints, *, whole: bool, turn: int | None = None) -> Evidence:
+def evidence_of(note: Note, listed: Ints, *, whole: bool, turn: int | None = None) -> Evidence:
     seats = seats_named([play.name for play in note.plays], note.declarer)
     plays = [
         (sum(1 << ((seat - note.declarer) % SEATS) for seat in allowed), play.has_small)
@@ -121,7 +107,7 @@ def evidence_of(note: NotedDeal, listed: Ints, *, whole: bool, turn: int | None 
     )
 
 
-def _may_fit(note: NotedDeal) -> bool:
+def _may_fit(note: Note) -> bool:
     """Whether the deck has the cards that were played and buried, and each trick four plays of one size."""
     cards = Counter(card for pile in (note.bury or (), *(play.stood for play in note.plays)) for card in pile)
     small = (sum(cards[card] for card in (suit + SMALL, *_small_cards(suit))) for suit in SUITS)
@@ -130,7 +116,7 @@ def _may_fit(note: NotedDeal) -> bool:
     return not has_third and max(small) <= 2 * len(SMALL_RANKS) and len(sizes) == len(dict(sizes))
 
 
-def _row(kind: int, cards: NotedCards) -> tuple[int, ...]:
+def _row(kind: int, cards: Cards) -> tuple[int, ...]:
     return kind, *cards.known.planes, *map(cards.small.count, SUITS)
 
 
@@ -138,7 +124,7 @@ def _small_cards(suit: str) -> list[str]:
     return [suit + rank for rank in SMALL_RANKS]
 
 
-def _first_state(note: NotedDeal, rank_cost: int, chance: Random) -> tuple[Ints, Ints]:
+def _first_state(note: Note, rank_cost: int, chance: Random) -> tuple[Ints, Ints]:
     """Piles that hold the whole deck if the note allows that, and a slot for each card that is open."""
     noted = _noted_piles(note)
     piles, slots = [pile.known for pile in noted], []
@@ -171,7 +157,7 @@ def _first_state(note: NotedDeal, rank_cost: int, chance: Random) -> tuple[Ints,
     return np.array([pile.planes for pile in piles], np.int64), np.array(slots, np.int64).reshape(-1, 4)
 
 
-def _unseen_sizes(note: NotedDeal) -> dict[int, int]:
+def _unseen_sizes(note: Note) -> dict[int, int]:
     leads = [len(play.stood) for play in note.plays[::SEATS]]
     lacking = {LACKING + later: leads[-1] for later in range(-len(note.plays) % SEATS)}
     return (
@@ -179,11 +165,14 @@ def _unseen_sizes(note: NotedDeal) -> dict[int, int]:
     )
 
 
-def _filling(note: NotedDeal, listed: Ints, best: list[Cards], chance: Random) -> Filling:
+def _filled(note: Note, listed: Ints, best: list[Cards], chance: Random) -> Note:
     """A listed hand or kitty takes its small cards from what its seat turned out to hold."""
     piles, meant, kept = best[: -SEATS - 1], best[-SEATS - 1 : -1], best[-1]
     stood, attempts = piles[FIRST_PLAY::2], piles[FIRST_PLAY + 1 :: 2]
-    plays = tuple(Play(attempt or cards, cards) for attempt, cards in zip(attempts, stood, strict=True))
+    plays = tuple(
+        Play(attempt or cards, cards, noted.name)
+        for attempt, cards, noted in zip(attempts, stood, note.plays, strict=True)
+    )
     pools = [Counter(meant[(seat - note.declarer) % SEATS]) for seat in range(SEATS)]
     drawn = Counter(kept) + Counter(piles[BURY])
     as_dealt = listed[0, 0] == fitting.WITH_BURY and len(note.hands[note.declarer] or ()) == HAND_SIZE
@@ -191,10 +180,10 @@ def _filling(note: NotedDeal, listed: Ints, best: list[Cards], chance: Random) -
     if as_dealt:
         pools[note.declarer] -= Counter(kitty or ())
     hands = tuple(_completed(hand, pool, chance) for hand, pool in zip(note.hands, pools, strict=True))
-    return Filling(hands, kitty, piles[BURY] if note.bury else None, plays)
+    return replace(note, hands=hands, kitty=kitty, bury=piles[BURY] if note.bury else None, plays=plays)
 
 
-def _completed(noted: NotedCards | None, pool: Counter[str], chance: Random) -> Cards | None:
+def _completed(noted: Cards | None, pool: Counter[str], chance: Random) -> Cards | None:
     """Each x becomes a card of the pool if any is left, and makes a pair only if it must."""
     if noted is None:
         return None

@@ -11,18 +11,14 @@ from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS
 from baopen.errors import InputError
 from baopen.files.reading import checked_lines
 from baopen.game.auction import USER, auction_as_told, declared_bid
-from baopen.game.deal import check_score
-from baopen.game.noted_deals import replay_noted
-from baopen.game.partial_records import PartError
-from baopen.game.record import NotedDeal
+from baopen.game.record import Note, check_score
 from baopen.game.repairs import Repair, fault_at, locate
-from baopen.game.replay import DealError, Replay
-from baopen.game.seen_plays import seat_of_leader
+from baopen.game.replay import DealError, PartError, Replay, replay_note
 from baopen.messages import LANGUAGES, Message, message, text
 from baopen.notation import parse_count, parse_seat, parse_suit
+from baopen.notation.cards import parse_noted, parse_pile
 from baopen.notation.deal_notes import KITTY_AS_DEALT, DealNotes, LineError, key_name, split_deals
-from baopen.notation.marks import without_remarks
-from baopen.notation.noted_cards import parse_noted, parse_pile
+from baopen.notation.marks import seat_of_leader, without_remarks
 from baopen.notation.noted_plays import PlayError, Reading, read_tricks
 from baopen.notation.typed import checked_text, fold
 from baopen.rules import Rules
@@ -55,7 +51,7 @@ class _TypedDeal:
         if with_a_lead := self.notes.with_a_lead():
             with suppress(InputError):
                 return _TypedDeal(with_a_lead, self.rules).replay()
-        tried: list[NotedDeal] = []
+        tried: list[Note] = []
         try:
             for note in self._meanings():
                 tried.append(note)
@@ -82,8 +78,8 @@ class _TypedDeal:
                 return replace(replay, revoke=problem)
         return None
 
-    def _checked(self, note: NotedDeal, *, forgive: bool = False) -> Replay:
-        replay = replay_noted(note, self.notes.first_line, forgive=forgive)
+    def _checked(self, note: Note, *, forgive: bool = False) -> Replay:
+        replay = replay_note(note, self.notes.first_line, forgive=forgive)
         if note.hands[USER] is None and not note.is_finished:
             left = SEATS * HAND_SIZE - sum(len(play.stood) for play in note.plays)
             raise LineError("typed_deal.hand_needed", self._line_of(len(self.notes.tricks)), count=left)
@@ -91,7 +87,7 @@ class _TypedDeal:
             return replace(replay, remarks=(message("notes.kitty_is_bury"),))
         return replay
 
-    def _meanings(self, trump: str | None = None, declarer: int | None = None) -> Iterator[NotedDeal]:
+    def _meanings(self, trump: str | None = None, declarer: int | None = None) -> Iterator[Note]:
         """Each way to read the deal, the likeliest first. Another trump or declarer may be tried."""
         trump = trump or self._required("trump", parse_suit)
         declarer = self._declarer(trump) if declarer is None else declarer
@@ -107,15 +103,26 @@ class _TypedDeal:
             for key in ("kitty", "bury")
         )
         hands = self._optional("hand", partial(parse_noted, trump=trump)), None, None, None
-        calls = auction.first_bidder if auction else None, auction.calls if auction else None
         score = self._optional("score", partial(_score, bid, rules))
         for plays in self._readings(trump):
-            note = NotedDeal(rules, hands, kitty, *calls, declarer, bid, trump, bury, plays, score)
+            note = Note(
+                rules=rules,
+                hands=hands,
+                kitty=kitty,
+                first_bidder=auction.first_bidder if auction else None,
+                auction=auction.calls if auction else None,
+                declarer=declarer,
+                bid=bid,
+                trump=trump,
+                bury=bury,
+                plays=plays,
+                score=score,
+            )
             if self._kitty_may_be_the_bury(note):
                 yield replace(note, kitty=None, bury=kitty)
             yield note
 
-    def _kitty_may_be_the_bury(self, note: NotedDeal) -> bool:
+    def _kitty_may_be_the_bury(self, note: Note) -> bool:
         """A finished deal shows whether it is. A user who declares an unfinished one has to give the bury."""
         if not note.kitty or note.bury or self.notes.values["kitty"].spelling == KITTY_AS_DEALT:
             return False

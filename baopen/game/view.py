@@ -1,20 +1,18 @@
 """What one seat knows."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 
-from baopen.cards import DECK, HAND_SIZE, KITTY_SIZE, SEATS, SUITS, Cards
-from baopen.engine.referee import OUT_OF_TURN, replay_as_seen
-from baopen.engine.table import TABLE_LAYOUT, Tables, options_of
-from baopen.engine.tricks import LEGAL
+from baopen.cards import DECK, HAND_SIZE, KITTY_SIZE, SEATS, Cards
+from baopen.engine.state import STATE_LAYOUT, States
 from baopen.errors import InputError
-from baopen.game.assumed import Assumption
-from baopen.game.auction import Auction, checked_seat
-from baopen.game.play import PlayedTrick, Turn, finished_tricks
-from baopen.messages import message
-from baopen.notation import parse_cards, parse_exactly, parse_suit
+from baopen.game.auction import Auction, checked_seat, seat_name
+from baopen.game.card_play import CardPlay, PlayedTrick, Turn, finished_tricks, played_by, trick_of
+from baopen.messages import Message, message
+from baopen.notation import Play, parse_cards, parse_exactly, parse_suit
 from baopen.rules import Rules, checked_rules
 
 Stage = Literal["call", "bury", "play", "finished"]
@@ -22,6 +20,31 @@ Stage = Literal["call", "bury", "play", "finished"]
 
 def wrong_stage(stage: Stage) -> InputError:
     return InputError(f"game.stage_{stage}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Assumption:
+    """A play, hand, kitty or bury as it was `noted`, and the `cards` that stand for its x's."""
+
+    part: Literal["play", "hand", "kitty", "bury"]
+    trick: int | None = None
+    move: int | None = None  # A play's place among all the plays, from 0.
+    seat: int
+    noted: str
+    cards: Cards
+
+
+def assumed_in_words(
+    assumed: Iterable[Assumption],
+    spell: Callable[[Cards], str] = str,
+    name: Callable[[int], Message | str] = seat_name,
+) -> tuple[Message, ...]:
+    """One sentence, or none if nothing was assumed."""
+    places = tuple(
+        message(f"notes.assumed_{one.part}", trick=one.trick, seat=name(one.seat), cards=spell(one.cards))
+        for one in assumed
+    )
+    return (message("notes.assumed", places=places),) if places else ()
 
 
 @dataclass(frozen=True)
@@ -39,8 +62,8 @@ class View:
     trump: str | None
     rules: Rules
     history: tuple[Turn, ...] = ()
-    # The engine's digest of `history`. One that is given is worked out afresh.
-    tables: Tables = field(default_factory=lambda: np.zeros(0, TABLE_LAYOUT), compare=False, repr=False)
+    # The engine's public state after `history`. It is always worked out afresh.
+    states: States = field(default_factory=lambda: np.zeros(0, STATE_LAYOUT), compare=False, repr=False)
     auction: Auction | None = None
     kitty: Cards = field(default_factory=Cards)
     assumed: tuple[Assumption, ...] = ()  # for the cards above that a note gave only as x
@@ -59,7 +82,7 @@ class View:
         }
         for name, value in checked.items():
             object.__setattr__(self, name, value)
-        object.__setattr__(self, "tables", self._replayed())
+        object.__setattr__(self, "states", self._replayed())
 
     @classmethod
     def before_play(cls, seat: int, dealt: Cards, kitty: Cards, auction: Auction, rules: Rules) -> "View":
@@ -74,7 +97,7 @@ class View:
 
     @classmethod
     def trusted(cls, **known: object) -> "View":
-        """Skips the checks for a `Deal`, which has checked every play and keeps the digest."""
+        """Skips the checks, for a `Deal` that has checked every play already."""
         view = object.__new__(cls)
         vars(view).update(known)
         return view
@@ -82,7 +105,7 @@ class View:
     @property
     def stage(self) -> Stage:
         if self.trump is not None:
-            return "play" if self.tables["cards_left"][0] else "finished"
+            return "play" if self.states["cards_left"][0] else "finished"
         if self.declarer is not None:
             return "bury"
         return "finished" if self.auction and self.auction.finished else "call"
@@ -94,7 +117,7 @@ class View:
             return None
         if self.declarer is None:
             return self.auction.turn if self.auction else self.seat
-        return (self.declarer + int(self.tables["turn"][0])) % SEATS
+        return (self.declarer + int(self.states["turn"][0])) % SEATS
 
     @property
     def declares(self) -> bool:
@@ -103,7 +126,7 @@ class View:
     @property
     def trick(self) -> int:
         """The number of the trick under way, from 1."""
-        return len(self.history) // SEATS + 1
+        return trick_of(len(self.history))
 
     @property
     def on_table(self) -> tuple[Turn, ...]:
@@ -113,7 +136,7 @@ class View:
     @property
     def tricks(self) -> list[PlayedTrick]:
         """The finished tricks."""
-        return finished_tricks(self.history, ((self.declarer or 0) + int(self.tables["turn"][0])) % SEATS)
+        return finished_tricks(self.history, ((self.declarer or 0) + int(self.states["turn"][0])) % SEATS)
 
     @property
     def unseen(self) -> Cards:
@@ -127,27 +150,14 @@ class View:
         if self.turn != self.seat:
             raise InputError("game.not_its_turn", seat=self.seat, turn=self.turn)
 
-    def _replayed(self) -> Tables:
-        tables = np.zeros(1, TABLE_LAYOUT)
-        if self.trump is not None:
-            declarer = checked_seat(self.declarer)
-            known = np.array([self.hand.planes, self.bury.planes], np.int64)
-            turns = [
-                ((seat - declarer) % SEATS, *tried.planes, *stood.planes)
-                for seat, tried, stood in self.history
-            ]
-            fault, index = replay_as_seen(
-                tables,
-                np.array(turns, np.int64).reshape(-1, 5),
-                (self.seat - declarer) % SEATS,
-                known,
-                SUITS.index(self.trump),
-                options_of(self.rules),
-            )
-            if fault != LEGAL:
-                key = "game.out_of_turn" if fault == OUT_OF_TURN else "game.impossible_view"
-                if index == len(turns):
-                    raise InputError("game.cards_seen_thrice")
-                raise InputError(key, trick=index // SEATS + 1, cards=str(self.history[index].attempted))
-        tables.flags.writeable = False
-        return tables
+    def _replayed(self) -> States:
+        if self.trump is None:
+            return np.frombuffer(bytes(STATE_LAYOUT.itemsize), STATE_LAYOUT)
+        play = CardPlay(checked_seat(self.declarer), self.trump, self.rules)
+        for index, (seat, attempted, stood) in enumerate(self.history):
+            if seat != play.turn:
+                raise InputError("game.out_of_turn", trick=trick_of(index), cards=str(attempted))
+            play.add_seen(Play(attempted, stood))
+        play.give_hands({self.seat: self.hand + played_by(self.seat, self.history)}, self.bury)
+        play.check_in_hindsight()
+        return play.states

@@ -19,14 +19,13 @@ from baopen.notation.cards import (
     parse_kitty,
     parse_suit,
 )
-from baopen.notation.numbers import parse_count, parse_number
-from baopen.notation.plays import Play, TypedPlays, parse_plays, parse_seat
+from baopen.notation.plays import Play, parse_seat
+from baopen.notation.typed import parse_count, parse_number
 
 __all__ = [
     "PASS",
     "Call",
     "Play",
-    "TypedPlays",
     "card_warnings",
     "check_first_caller",
     "check_last_bidder",
@@ -41,7 +40,6 @@ __all__ = [
     "parse_exactly",
     "parse_kitty",
     "parse_number",
-    "parse_plays",
     "parse_seat",
     "parse_suit",
 ]

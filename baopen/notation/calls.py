@@ -6,9 +6,8 @@ from typing import Final, Literal, TypeAlias
 
 from baopen.cards import SEATS
 from baopen.errors import InputError
-from baopen.notation.numbers import NUMERALS, parse_count
 from baopen.notation.plays import SEAT_WORDS
-from baopen.notation.typed import Typed, checked_text, fold
+from baopen.notation.typed import NUMERALS, Typed, checked_text, fold, parse_count
 from baopen.quoting import quoted
 from baopen.rules import BID_STEP, BIDS, HIGHEST_BID, LOWEST_BID, next_caller
 

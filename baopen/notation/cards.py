@@ -1,15 +1,16 @@
-"""Cards and suits from text."""
+"""Cards and suits from text. Once the trump is known, a note may also write `主QQ`, `♣Axxx` or just `K10`."""
 
 from collections import Counter
-from collections.abc import Sized
+from collections.abc import Iterable, Iterator, Sized
+from dataclasses import dataclass
+from functools import lru_cache
 
-from baopen.cards import BIT_OF, KITTY_SIZE, SUITS, Cards
+from baopen.cards import BIT_OF, KITTY_SIZE, SMALL_RANKS, SUITS, Cards
 from baopen.errors import InputError
 from baopen.limits import MAX_TEXT_LENGTH
 from baopen.messages import Message, message
-from baopen.notation.grammar import read_cards
+from baopen.notation.grammar import SMALL, SUIT_WORDS, read_cards
 from baopen.notation.typed import Typed, checked_text, fold
-from baopen.notation.words import SUIT_WORDS
 from baopen.quoting import quoted
 
 _MASK_OF = {name: 1 << bit for name, bit in BIT_OF.items()}
@@ -97,3 +98,83 @@ def canonical_cards(text: object) -> Cards | None:
         twice |= once & mask
         once |= mask
     return Cards(once, twice)
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class _CardsWithSmall(Cards):
+    """Cards of which a note writes some as x. The planes, and so all arithmetic, hold only the others."""
+
+    small: str = ""
+
+    @property
+    def known(self) -> Cards:
+        return Cards(self.once, self.twice)
+
+    def __iter__(self) -> Iterator[str]:
+        yield from self.known
+        yield from (suit + SMALL for suit in self.small)
+
+    def __len__(self) -> int:
+        return len(self.known) + len(self.small)
+
+
+def noted_cards(names: Iterable[str]) -> Cards:
+    """Cards from canonical names, in which a small club is `Cx`."""
+    names = list(names)
+    known = Cards.of(name for name in names if name[1] != SMALL)
+    small = sorted((name[0] for name in names if name[1] == SMALL), key=SUITS.index)
+    return _CardsWithSmall(*known.planes, "".join(small)) if small else known
+
+
+def parse_noted(text: str | Cards, trump: str, led: str | None = None) -> Cards:
+    """Read cards in any notation. Ranks without a suit are of the suit `led`, if there is one."""
+    canonical = text if isinstance(text, Cards) else canonical_cards(text)
+    return _parse_text(checked_text(text), trump, led) if canonical is None else canonical
+
+
+@lru_cache(maxsize=512)  # Each reading of a note, and each suggested change, reads the same plays again.
+def _parse_text(text: str, trump: str, led: str | None) -> Cards:
+    typed = Typed(text)
+    seen: Counter[str] = Counter()
+    for name, token in read_cards(typed, trump, led):
+        seen[name] += 1
+        if name[1] != SMALL and seen[name] > 2:
+            raise typed.error("notation.third_copy", token.start, token.end, card=name)
+        if name[1] == SMALL and token.copies > 1:
+            raise typed.error("notation.pair_of_small", token.start, token.end)
+        if sum(seen[name[0] + rank] for rank in SMALL + SMALL_RANKS) > 2 * len(SMALL_RANKS):
+            raise typed.error("notation.too_many_small", token.start, token.end, most=2 * len(SMALL_RANKS))
+    return noted_cards(seen.elements())
+
+
+def parse_pile(text: str | Cards, trump: str, what: Message, size: int | None = None) -> Cards:
+    """Read a hand, or the `size` cards of a kitty or bury; `what` names them in an error."""
+    try:
+        cards = parse_noted(text, trump)
+    except InputError as error:
+        raise InputError("notation.within", what=what, problem=error.message) from None
+    if size is not None:
+        check_size(cards, size, what)
+    return cards
+
+
+def parse_held(text: str | Cards, trump: str, lead: Cards | None = None) -> Cards:
+    """Read cards that the user is about to play or bury, and so can see."""
+    cards = parse_noted(text, trump, suit_led(lead, trump) if lead else None)
+    if cards.small:
+        raise InputError("notation.small_in_sight")
+    return cards
+
+
+def count_noted(text: str, led: str | None = None) -> int:
+    """How many cards a text holds, whatever the trump; 0 if it is not cards alone."""
+    try:
+        return len(read_cards(Typed(text), SUITS[0], led))
+    except InputError:
+        return 0
+
+
+def suit_led(lead: Cards, trump: str) -> str:
+    """The suit of a follow that names none."""
+    card = next(iter(lead))
+    return card[0] if card[0] in SUITS and card[1] != "2" else trump

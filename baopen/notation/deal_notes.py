@@ -15,7 +15,9 @@ from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS
 from baopen.errors import InputError
 from baopen.messages import LANGUAGES, Message, message, suggestion
 from baopen.notation.calls import parse_calls
+from baopen.notation.cards import count_noted
 from baopen.notation.marks import (
+    COLON,
     FENCE,
     RULER,
     WEAK_SEPARATORS,
@@ -24,8 +26,6 @@ from baopen.notation.marks import (
     without_comment,
     without_remarks,
 )
-from baopen.notation.names import COLON
-from baopen.notation.noted_cards import count_noted
 from baopen.notation.noted_plays import is_a_play
 from baopen.notation.typed import fold
 from baopen.quoting import quoted

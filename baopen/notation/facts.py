@@ -9,10 +9,9 @@ from baopen.cards import HAND_SIZE, SEATS, Cards
 from baopen.errors import InputError
 from baopen.limits import MAX_FACTS
 from baopen.notation.cards import parse_cards, parse_suit
-from baopen.notation.numbers import NUMERALS, parse_count
+from baopen.notation.grammar import Kind, tokenize
 from baopen.notation.plays import SEAT_WORDS
-from baopen.notation.typed import Typed, checked_text
-from baopen.notation.words import Kind, tokenize
+from baopen.notation.typed import NUMERALS, Typed, checked_text, parse_count
 from baopen.quoting import quoted
 
 KITTY = SEATS  # as the holder of cards

@@ -1,14 +1,172 @@
-"""Which suit each rank belongs to, and which card each "pair" doubles.
+"""The words of card notation, and its grammar: which suit each rank belongs to, and what "pair" doubles.
 
-A suit leads its ranks (♠AAK, 黑桃 A K) or follows them (AsKs, A K ♠). Each run of words typed without a gap
-is read in one of the two ways, so a hand may mix them; where both would fit, the text is refused.
+Spellings are in folded form.
 """
 
+import re
 from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cache
 from itertools import groupby
 
 from baopen.notation.typed import Typed
-from baopen.notation.words import Kind, Token, tokenize
+
+# The words of card notation, and a text cut into them. Spellings are in folded form. In a spelling, `_`
+# stands where a word may be broken: by a space or hyphen in English, or by a line's end.
+
+
+class Kind(Enum):
+    SUIT = auto()
+    RANK = auto()
+    CARD = auto()  # needs no suit beside it: a joker, or the picture of a card
+    PAIR = auto()  # 对, before or after its card
+    TWICE = auto()  # ×2, after its card
+    VOID = auto()
+    COLON = auto()
+    GAP = auto()
+    REFUSED = auto()
+
+
+SUIT_WORDS = {
+    "S": "s spade spades ♠ ♤ 黑_桃 黑 黑心 葵扇",
+    "H": "h heart hearts ♥ ♡ ❤ 红_桃 紅_桃 红心 紅_心 爱心 愛心 红 紅",
+    "C": "c club clubs ♣ ♧ 梅_花 草花 黑梅 梅 草 花",
+    "D": "d diamond diamonds ♦ ♢ ◆ ◇ 方_块 方_塊 方片 方砖 方磚 方角 红方 紅方 阶砖 階磚 菱形 方 片",
+}
+_RANK_WORDS = {
+    **{digit: f"{digit} {numeral}" for digit, numeral in zip("23456789", "二三四五六七八九", strict=True)},
+    "T": "t 10 0 十 ten",
+    "J": "j 勾 钩 鉤 丁 jack",
+    "Q": "q 圈 皮蛋 queen",
+    "K": "k 老k king",
+    "A": "a 尖 ace",
+}
+_JOKER_NOUNS = ("王", "鬼", "怪", "猫", "貓", "司令")
+_JOKER_WORDS = {
+    # The stars are the jokers' pips on baopen's pages.
+    "BJ": "bj dw big_joker bj_★ 大_★ " + " ".join(f"大_{noun} 正{noun}" for noun in _JOKER_NOUNS),
+    "LJ": "lj xw little_joker small_joker lj_☆ 小_☆ "
+    + " ".join(f"小_{noun} 副{noun}" for noun in _JOKER_NOUNS),
+    "BJ LJ": " ".join(f"大小{noun} 正副{noun}" for noun in _JOKER_NOUNS),
+}
+# Unicode's playing cards have a knight between the jack and the queen.
+_PICTURES = {
+    suit + rank: chr(ace + step)
+    for suit, ace in {"S": 0x1F0A1, "H": 0x1F0B1, "D": 0x1F0C1, "C": 0x1F0D1}.items()
+    for step, rank in enumerate("A23456789TJ-QK")
+    if rank != "-"
+}
+_REFUSED_WORDS = {
+    "notation.which_joker": "joker jokers jk 双王 雙王 红王 紅王 黑王 " + " ".join(_JOKER_NOUNS),
+    "notation.joker_picture": "🃏 🂿 🃟",
+    "notation.red_joker": "rj",
+    "notation.says_no_suit": "主 副 正 主2 副2 正2 主二 副二 正二 桃",
+    "notation.no_such_rank": "1 11 12 13 14",
+}
+SMALL, _TRUMP = "x", "trump"
+_WORDS = {
+    Kind.SUIT: SUIT_WORDS,
+    Kind.RANK: _RANK_WORDS,
+    Kind.CARD: _JOKER_WORDS | _PICTURES,
+    Kind.PAIR: {"": "对 對 一对 一對 1对 1對 两张 兩張 两个 兩個 2张 2張 2个 2個 pair"},
+    Kind.TWICE: {"": "x2 ×2 *2"},
+    Kind.VOID: {"": "- – — − 无 無 缺 缺门 缺門 没有 沒有 void none"},
+    Kind.COLON: {"": ": ="},
+    Kind.GAP: {"": ", ; . 、 。 · / | + & ( ) [ ] 【 】 「 」 ' \" ‘ ’ “ ” 和 of and"},
+    Kind.REFUSED: _REFUSED_WORDS,
+}
+# Once the trump is known, a note may also use these.
+_NOTE_WORDS = _WORDS | {
+    Kind.SUIT: SUIT_WORDS | {_TRUMP: "主 主牌"},
+    Kind.RANK: _RANK_WORDS | {SMALL: "x ×"},
+    Kind.REFUSED: _REFUSED_WORDS | {"notation.says_no_suit": "副 正 副2 正2 副二 正二 桃"},
+}
+
+
+def _pattern(spelling: str) -> str:
+    # An English word must begin a word, or the cards in SJACK would be read as one jack.
+    boundary = "(?<![a-z])" if spelling.isascii() and len(spelling) > 2 else ""
+    joint = r"[\s_-]?" if spelling.isascii() else r"(?: *\r?\n *)?"
+    return boundary + re.escape(spelling).replace("_", joint)
+
+
+class _Vocabulary:
+    def __init__(self, table: dict[Kind, dict[str, str]]) -> None:
+        meanings = {
+            spelling: (kind, value)
+            for kind, words in table.items()
+            for value, spellings in words.items()
+            for spelling in spellings.split()
+        }
+        longest_first = sorted(meanings, key=lambda spelling: -len(spelling.replace("_", "")))
+        self.any_word = re.compile("|".join(map(_pattern, longest_first)) + r"|\s+")
+        self._meanings = {spelling.replace("_", ""): meaning for spelling, meaning in meanings.items()}
+
+    def meaning(self, word: str) -> tuple[Kind, str]:
+        if word.isspace():
+            return Kind.GAP, ""
+        return self._meanings.get(word) or self._meanings[re.sub(r"[\s_-]", "", word)]
+
+
+@cache
+def _vocabulary(*, of_notes: bool) -> _Vocabulary:
+    return _Vocabulary(_NOTE_WORDS if of_notes else _WORDS)
+
+
+# The labels that baopen prints before cards, which are easily copied with them.
+_LABEL = re.compile(
+    r"\s*(?:(?:hand|cards|kitty|bury|keep|lead)\b|手牌|留下的牌|第一[轮輪]出|原?底牌|埋底)\s*:?"
+)
+_LETTERS = re.compile("[a-z]+|.", re.DOTALL)
+
+
+@dataclass
+class Token:
+    kind: Kind
+    value: str
+    start: int
+    end: int
+    run: int  # tokens typed with nothing between them share a run
+    copies: int = 1
+    may_be_bare: bool = False
+
+
+def tokenize(typed: Typed, trump: str | None = None) -> list[Token]:
+    """The words of a text, without the gaps. Unknown and ambiguous words are refused here."""
+    tokens: list[Token] = []
+    vocabulary = _vocabulary(of_notes=trump is not None)
+    label = _LABEL.match(typed.folded)
+    start, run = label.end() if label else 0, 0
+    while start < len(typed.folded):
+        found = vocabulary.any_word.match(typed.folded, start)
+        if trump and found and found[0] in ("x2", "×2") and not _ends_with_a_card(tokens):
+            found = vocabulary.any_word.match(typed.folded, start, start + 1)  # a small card, and then a 2
+        if not found:
+            unknown = next(word for word in _LETTERS.finditer(typed.folded) if word.end() > start)
+            raise typed.error("notation.unknown_card", *unknown.span())
+        kind, value = vocabulary.meaning(found[0])
+        if kind is Kind.REFUSED:
+            raise typed.error(value, *found.span())
+        run += kind in (Kind.GAP, Kind.VOID)
+        if kind is not Kind.GAP:
+            tokens.append(Token(kind, trump if trump and value == _TRUMP else value, *found.span(), run))
+        if value == _TRUMP:  # It may also head jokers, as in 主 大王.
+            tokens[-1].may_be_bare = True
+        run += kind is Kind.VOID
+        start = found.end()
+    return tokens
+
+
+def _ends_with_a_card(tokens: list[Token]) -> bool:
+    """Whether there is a card that ×2 could double."""
+    last_run = (token for token in reversed(tokens) if token.run == tokens[-1].run)
+    return next((token.value != SMALL for token in last_run if token.kind in (Kind.RANK, Kind.CARD)), False)
+
+
+# Which suit each rank belongs to, and which card each "pair" doubles. A suit leads its ranks (♠AAK, 黑桃 A K)
+# or follows them (AsKs, A K ♠). Each run of words typed without a gap is read in one of the two ways, so a
+# hand may mix them; where both would fit, the text is refused.
 
 _CARD_KINDS = (Kind.RANK, Kind.CARD)
 

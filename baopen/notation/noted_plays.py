@@ -7,54 +7,35 @@ and the caller takes the first that the rules allow.
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
 from baopen.cards import SEATS, SUITS, Cards
 from baopen.errors import InputError
+from baopen.notation.cards import canonical_cards, parse_noted, suit_led
+from baopen.notation.grammar import tokenize
 from baopen.notation.marks import (
     FENCE,
+    FIXED_NAMES,
     WEAK_SEPARATORS,
+    Cut,
+    canonical_name,
+    cut_at_colon,
+    other_cuts,
     split_number,
     split_plays,
     without_comment,
     without_remarks,
 )
-from baopen.notation.names import FIXED_NAMES, Cut, canonical_name, cut_at_colon, other_cuts
-from baopen.notation.noted_cards import NotedCards, parse_noted, suit_led
 from baopen.notation.plays import THROW_FAILED, Play, parse_play
 from baopen.notation.typed import Typed, checked_text, fold
-from baopen.notation.words import tokenize
 from baopen.quoting import quoted
 
 _LEVELS = range(len(WEAK_SEPARATORS))
 
 
-class NotedPlay(NamedTuple):
-    """A `Play` as it was written. `name` is one of FIXED_NAMES, somebody's own, or empty."""
-
-    attempted: NotedCards
-    stood: NotedCards
-    name: str = ""
-
-    @classmethod
-    def of(cls, play: Play) -> "NotedPlay":
-        return cls(NotedCards(play.attempted), NotedCards(play.stood))
-
-    @property
-    def has_small(self) -> bool:
-        return bool(self.attempted.small or self.stood.small)
-
-    @property
-    def failed(self) -> bool:
-        return self.attempted != self.stood
-
-    def __str__(self) -> str:
-        cards = f"{self.attempted} > {self.stood}" if self.failed else str(self.stood)
-        return f"{self.name}: {cards}" if self.name else cards
-
-
-Reading: TypeAlias = tuple[NotedPlay, ...]
-NotedPlays: TypeAlias = str | Iterable[str | Cards | Play | NotedPlay]
+Reading: TypeAlias = tuple[Play, ...]
+NotedPlays: TypeAlias = str | Iterable[str | Cards | Play]
 
 
 class PlayError(InputError):
@@ -90,9 +71,9 @@ def read_plays(plays: NotedPlays, trump: str, earlier: Reading = ()) -> Iterator
     return _readings(trump, earlier, lambda reader: reader.read_items(items))
 
 
-def read_stored(items: Iterable[str | Cards | Play | NotedPlay], trump: str) -> Reading:
+def read_stored(items: Iterable[str | Cards | Play], trump: str, earlier: Reading = ()) -> Reading:
     """The one reading of plays as `str()` writes them, in which what stands before a colon is a name."""
-    reader = _PlayReader(trump, (), _Style(plain=False))
+    reader = _PlayReader(trump, earlier, _Style(plain=False))
     reader.read_items(items)
     return tuple(reader.plays)
 
@@ -154,10 +135,10 @@ class _PlayReader:
                 for piece in self._split(self._without_number(line)):
                     self.read_items([self._without_number(piece)])
 
-    def read_items(self, items: Iterable[str | Cards | Play | NotedPlay]) -> None:
+    def read_items(self, items: Iterable[str | Cards | Play]) -> None:
         for item in items:
             try:
-                self.plays.append(item if isinstance(item, NotedPlay) else self._play(item))
+                self.plays.append(self._play(item))
             except InputError as error:
                 trick, place = divmod(len(self.plays), SEATS)
                 where = {"trick": trick + 1, "place": place + 1}
@@ -185,15 +166,18 @@ class _PlayReader:
                 return plays
         return ways[self._usual_level if self.style.level is None else self.style.level]
 
-    def _play(self, item: str | Cards | Play) -> NotedPlay:
+    def _play(self, item: str | Cards | Play) -> Play:
         """Of the ways to read a name and cards, the first that is as long as the lead, or else the first."""
         if isinstance(item, Cards | Play):
-            return self._cards(str(item), None)
+            play = item if isinstance(item, Play) else Play(item, item)
+            return play if all(play) else self._cards(str(item), None)  # which refuses an empty play
+        lead = self.plays[-place].stood if (place := len(self.plays) % SEATS) else None
+        if (cards := canonical_cards(item)) and len(cards) == len(lead or cards):
+            return Play(cards, cards)
         text = self._without_remarks(checked_text(item))
         if self.style.plain and len(split_plays(text, _LEVELS[-1])) > 1:
             # With a name, an x or a suit left out, it is likelier to be several plays.
-            return NotedPlay.of(parse_play(text))
-        lead = self.plays[-place].stood if (place := len(self.plays) % SEATS) else None
+            return parse_play(text)
         uses_names = any(play.name for play in self.plays)
         plays, errors = [], []
         for cut in self._cuts(text):
@@ -201,7 +185,7 @@ class _PlayReader:
             # unless the note is seen to use names.
             led = suit_led(lead, self.trump) if lead and (cut.sure or uses_names) else None
             try:
-                play = self._cards(cut.cards, led)._replace(name=canonical_name(cut.name))
+                play = replace(self._cards(cut.cards, led), name=canonical_name(cut.name))
             except InputError as error:
                 errors += [error] * cut.sure
                 continue
@@ -225,17 +209,17 @@ class _PlayReader:
         """Whether the play before this one in its trick has somebody's own name."""
         return bool(len(self.plays) % SEATS) and self.plays[-1].name not in ("", *FIXED_NAMES)
 
-    def _cards(self, text: str, led: str | None) -> NotedPlay:
+    def _cards(self, text: str, led: str | None) -> Play:
         first, *others = THROW_FAILED.split(text)
         attempted = parse_noted(first, self.trump, led)
         if not others and not attempted:
             raise InputError("notation.empty_play")
         if not others:
-            return NotedPlay(attempted, attempted)
+            return Play(attempted, attempted)
         stood = parse_noted(others[0], self.trump, suit_led(attempted, self.trump) if attempted else None)
         if len(others) > 1 or not attempted or not stood or attempted == stood:
             raise InputError("notation.not_failed_throw", found=quoted(text))
-        return NotedPlay(attempted, stood)
+        return Play(attempted, stood)
 
 
 def _is_card_words(text: str) -> bool:

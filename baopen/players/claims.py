@@ -25,7 +25,7 @@ from baopen.engine.planes import (
     with_trump,
     within,
 )
-from baopen.engine.table import Table, others_have_shown
+from baopen.engine.state import PublicState, others_have_shown
 from baopen.players.picks import cheapest, master_ranks
 
 FEWEST_TRUMPS_TO_LAY_DOWN = 18  # half of them
@@ -52,11 +52,11 @@ def _unwon_suits(hand: Planes, winners: Planes, unseen: Planes) -> int:
 
 
 @outlined
-def _winning_throw(table: Table, hand: Planes, unseen: Planes) -> Planes:
+def _winning_throw(state: PublicState, hand: Planes, unseen: Planes) -> Planes:
     held_by_others = paired_by_others = 0
     for suit in range(TRUMP_SUIT + 1):
-        held_by_others |= select(others_have_shown(table, table.voids, suit), 0, suit_mask(suit))
-        paired_by_others |= select(others_have_shown(table, table.pairless, suit), 0, suit_mask(suit))
+        held_by_others |= select(others_have_shown(state, state.voids, suit), 0, suit_mask(suit))
+        paired_by_others |= select(others_have_shown(state, state.pairless, suit), 0, suit_mask(suit))
     unseen = within(unseen, held_by_others)
     winners = _winners(hand, unseen, unseen.twice & paired_by_others)
     if _unwon_suits(hand, winners, unseen):
@@ -65,16 +65,16 @@ def _winning_throw(table: Table, hand: Planes, unseen: Planes) -> Planes:
 
 
 @inlined
-def may_claim(table: Table, hand: Planes, unseen: Planes) -> bool:
+def may_claim(state: PublicState, hand: Planes, unseen: Planes) -> bool:
     """A quick test that fails for most hands, and for none that can claim."""
     outlasts = count_in(hand, TRUMPS) >= count_in(unseen, TRUMPS)
-    return outlasts | ((hand.once & SIDES) == 0) | others_have_shown(table, table.voids, TRUMP_SUIT)
+    return outlasts | ((hand.once & SIDES) == 0) | others_have_shown(state, state.voids, TRUMP_SUIT)
 
 
 @inlined
-def claiming_lead(table: Table, hand: Planes, unseen: Planes) -> Planes:
+def claiming_lead(state: PublicState, hand: Planes, unseen: Planes) -> Planes:
     """The first lead of a sure claim by the seat to play, or no cards."""
-    return _winning_throw(table, hand, unseen) if may_claim(table, hand, unseen) else NO_CARDS
+    return _winning_throw(state, hand, unseen) if may_claim(state, hand, unseen) else NO_CARDS
 
 
 @outlined

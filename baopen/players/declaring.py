@@ -7,16 +7,14 @@ from numpy.typing import ArrayLike
 
 from baopen.cards import HAND_SIZE, KITTY_SIZE, SUITS, Cards
 from baopen.compiler.bits import draw
-from baopen.compiler.jit import inlined, kernel, large_kernel
+from baopen.compiler.jit import inlined, kernel
 from baopen.engine.dealing import below
 from baopen.engine.planes import Floats, Ints, Ints2D, Planes, each_deal, load, natural, store, with_trump
 from baopen.engine.referee import checked_planes
-from baopen.engine.table import options_of
+from baopen.engine.state import options_of
 from baopen.errors import InputError
-from baopen.messages import message
-from baopen.players.basic import basic_bury
+from baopen.players.basic import basic_bury, random_bury
 from baopen.players.counts import longest_suit
-from baopen.players.false_cards import false_bury
 from baopen.players.learned.declare import (
     ANY_TRUMP,
     POINTS_PER_UNIT,
@@ -24,7 +22,7 @@ from baopen.players.learned.declare import (
     bury_value,
     learned_declaration,
 )
-from baopen.players.random_play import random_bury
+from baopen.players.manners import false_bury
 from baopen.players.seat import BASIC, FALSE_CARDS, NUMBER, RANDOM, TEMPERATURE, Policy, policy_for
 from baopen.players.styles import shipped_weights
 from baopen.quoting import quoted
@@ -83,7 +81,7 @@ def _declare(cards: Planes, trump: int, options: int, policy: int, noise: Noise)
     return learned_declaration(cards, trump, options, policy, noise)
 
 
-@large_kernel(message("compiler.declaring"))
+@kernel
 def declare_all(
     cards: Ints2D, policies: Ints2D, keys: Ints, options: int, trumps: Ints, buries: Ints2D
 ) -> None:

@@ -18,7 +18,7 @@ from baopen.engine.planes import (
     remove,
     within,
 )
-from baopen.engine.table import Table
+from baopen.engine.state import PublicState
 from baopen.engine.tractors import ANY_TOP, best_arrangement, cut_tractors
 
 SMALL = ranks("346789")
@@ -94,26 +94,26 @@ def _pick(cards: Planes, style: int, winning_rank: int) -> int:
 
 
 @inlined
-def tractors_due(table: Table, pairs: int, high: bool) -> int:
-    if table.lead_tractors == 0:
+def tractors_due(state: PublicState, pairs: int, high: bool) -> int:
+    if state.lead_tractors == 0:
         return 0
-    arrangement = best_arrangement(pairs, table.lead_tractors, table.options)
-    return cut_tractors(pairs, arrangement, table.options, ANY_TOP, high)[0]
+    arrangement = best_arrangement(pairs, state.lead_tractors, state.options)
+    return cut_tractors(pairs, arrangement, state.options, ANY_TOP, high)[0]
 
 
 @outlined
-def match_lead(table: Table, suit_cards: Planes, style: int) -> Planes:
+def match_lead(state: PublicState, suit_cards: Planes, style: int) -> Planes:
     """Matches the lead's shape as far as these cards allow. They are of one suit, and enough.
 
     WINNING and HIGH apply to the part that decides the trick, and the rest is CHEAP.
     HIGH_AND_RICH fills up with points instead.
     """
     filler = style if style < WINNING else select(style == HIGH_AND_RICH, RICH, CHEAP)
-    pairs = tractors_due(table, suit_cards.twice, style >= WINNING)
-    for _ in range(min(table.lead_pairs, popcount(suit_cards.twice)) - popcount(pairs)):
-        pairs |= _pick(one_card(suit_cards.twice & ~pairs), filler if pairs else style, table.winning_rank)
+    pairs = tractors_due(state, suit_cards.twice, style >= WINNING)
+    for _ in range(min(state.lead_pairs, popcount(suit_cards.twice)) - popcount(pairs)):
+        pairs |= _pick(one_card(suit_cards.twice & ~pairs), filler if pairs else style, state.winning_rank)
     left = within(suit_cards, ~pairs)
-    for single in range(table.lead_size - 2 * popcount(pairs)):
-        card = _pick(left, filler if single or table.lead_pairs else style, table.winning_rank)
+    for single in range(state.lead_size - 2 * popcount(pairs)):
+        card = _pick(left, filler if single or state.lead_pairs else style, state.winning_rank)
         left = remove(left, one_card(card))
     return remove(suit_cards, left)

@@ -7,7 +7,6 @@ from types import NoneType
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS, SUITS, Cards
 from baopen.engine.dealing import uniforms
@@ -15,8 +14,8 @@ from baopen.engine.planes import Floats, Ints
 from baopen.engine.referee import checked_planes
 from baopen.errors import InputError, check_type
 from baopen.game.auction import Auction
-from baopen.game.game import Game
-from baopen.game.progress import Declaration
+from baopen.game.card_play import played_by
+from baopen.game.game import Declaration, Game
 from baopen.game.view import View
 from baopen.messages import Message, message, suggestion
 from baopen.notation import Call, parse_bid, parse_exactly, parse_suit
@@ -24,17 +23,16 @@ from baopen.players.bidding import Bidder, arbitrary_limits, draw_ceilings
 from baopen.players.declaring import Declarer
 from baopen.players.learned.weights import Weights
 from baopen.players.learned.weights_file import load_weights
-from baopen.players.levels import LEVELS, weights_of_level
 from baopen.players.search.player import Search
 from baopen.players.seat import BASIC, RANDOM, Policy, policy_for, styles_like
-from baopen.players.styles import STYLES, VARIED, shipped_weights
+from baopen.players.styles import LEVELS, STYLES, VARIED, shipped_weights, weights_of_level
 from baopen.quoting import quoted
 from baopen.rules import USUAL_BID, Rules, checked_rules
 
 HAND_WRITTEN = {"basic": BASIC, "random": RANDOM}
 NAMES = (VARIED, *STYLES, *HAND_WRITTEN, "search", *LEVELS)
-# The methods that kernels do not call, by the stage at which a subclass's own would take effect.
-MOVE_METHODS = {"call": ("call",), "bury": ("declare", "choose_buries"), "play": ("play",)}
+# The methods that a subclass may override, by the stage at which each moves.
+MOVE_METHODS = {"call": "call", "bury": "declare", "play": "play"}
 
 
 def _weights_of(name: str | os.PathLike[str]) -> Weights | None:
@@ -106,13 +104,6 @@ class Player:
     def declarer(self) -> Declarer:
         return Declarer(self.policies)
 
-    @property
-    def policy(self) -> int:
-        """How kernels know this player."""
-        return self.fast.number
-
-    mind = policy  # its name in the first release
-
     def overrides(self, *methods: str) -> bool:
         """Whether a subclass, or an attribute, replaces any of these methods."""
         return any(
@@ -122,7 +113,7 @@ class Player:
     @property
     def own_stages(self) -> set[str]:
         """The stages at which a subclass makes its own moves."""
-        return {stage for stage, methods in MOVE_METHODS.items() if self.overrides(*methods)}
+        return {stage for stage, method in MOVE_METHODS.items() if self.overrides(method)}
 
     @property
     def label(self) -> str:
@@ -159,20 +150,11 @@ class Player:
         )
         return message("players.other_rules", name=quoted(self.name), rules=differences)
 
-    def worth(self, hands: Ints) -> Floats:
-        """The estimated mean score at 100, plus 100, for 25 cards that declare against random hands."""
-        return self.bidder.worth(hands)
-
     def limit(self, hands: Ints) -> Floats:
         """The highest bid for each hand, before noise and rounding."""
-        if self.policy == RANDOM:
+        if self.fast.number == RANDOM:
             return arbitrary_limits(checked_planes(hands, HAND_SIZE).reshape(np.shape(hands)))
-        worth = self.worth(hands)
-        return worth + self.margin(worth)
-
-    def margin(self, worth: Floats) -> Floats:
-        """How far above its worth a hand bids."""
-        return self.bidder.margin(worth)
+        return self.bidder.limit(hands)
 
     def move(self, view: View) -> Call | Declaration | Cards:
         """The `call`, `declare` or `play` that the view's stage asks for."""
@@ -213,23 +195,13 @@ class Player:
             rules, cards = cards.rules, cards.hand
         held = parse_exactly(cards, HAND_SIZE + KITTY_SIZE, message("play.hand_and_kitty"))
         suit = None if trump is None else SUITS.index(parse_suit(trump))
-        trumps, buries = self.choose_buries(np.array([held.planes], np.int64), suit, rules)
+        trumps, buries = self.declarer.choose_buries(np.array([held.planes], np.int64), suit, rules)
         return SUITS[trumps[0]], Cards.from_planes(buries[0])
-
-    def choose_buries(self, cards: Ints, trump: ArrayLike | None, rules: Rules | None) -> tuple[Ints, Ints]:
-        """`declare` for the planes of many hands."""
-        return self.declarer.choose_buries(cards, trump, rules)
-
-    def rate_buries(self, cards: ArrayLike, trump: int, buries: Ints) -> Floats:
-        """A quick guess in points, up to a constant for these 33 cards. Hand-written players borrow it."""
-        return self.declarer.rate_buries(cards, trump, buries)
 
     def play(self, view: View) -> Cards:
         check_type("view", view, View)
         view.check_turn("play")
         # The cards that a seat began with pick its style, which so stays the same throughout a deal.
-        began_with = sum(
-            (turn.stood for turn in view.history if turn.seat == view.seat), view.hand + view.bury
-        )
+        began_with = view.hand + view.bury + played_by(view.seat, view.history)
         policy = policy_for(self.policies, *began_with.planes)
         return Search(policy).play(view) if self.searches else policy.play(view)

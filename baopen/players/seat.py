@@ -1,6 +1,6 @@
 """How a fast player picks its cards. Kernels know a policy as RANDOM, BASIC, or the address of weights.
 
-A player is handed the public table, its own hand and, as declarer, its bury: there is nothing else to see.
+A player is handed the public state, its own hand and, as declarer, its bury: there is nothing else to see.
 """
 
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ import numpy as np
 
 from baopen.cards import SEATS, SUITS, Cards
 from baopen.compiler.bits import draw, select
-from baopen.compiler.jit import inlined, large_kernel
+from baopen.compiler.jit import inlined, kernel
 from baopen.engine.dealing import uniforms
 from baopen.engine.planes import (
     DECK,
@@ -25,28 +25,43 @@ from baopen.engine.planes import (
     with_trump,
     within,
 )
-from baopen.engine.table import Table, Tables, unseen_cards
+from baopen.engine.state import PublicState, States, unseen_cards
 from baopen.game.view import View
-from baopen.messages import message
-from baopen.players.basic import basic_play
+from baopen.players.basic import basic_play, random_play
 from baopen.players.claims import claiming_lead
-from baopen.players.false_cards import false_follow
-from baopen.players.keys import key_of_numbers
-from baopen.players.learned.batch import DecisionBatch, new_decision_batch
 from baopen.players.learned.decide import (
     CandidateRoom,
+    DecisionBatch,
     Offer,
     Seat,
     best_play,
     evaluate_alone,
     net_of,
+    new_decision_batch,
     new_room,
     offer,
     sample_softmax,
 )
 from baopen.players.learned.weights import Weights
-from baopen.players.random_play import random_play
+from baopen.players.manners import false_follow
 from baopen.players.styles import STYLES, shipped_weights
+
+WORD = (1 << 64) - 1
+MODULUS = (1 << 61) - 1
+PRIME_1, PRIME_2, PRIME_5 = 11400714785074694791, 14029467366897019727, 2870177450012600261  # of xxHash
+LENGTH_MARK = PRIME_5 ^ 3527539
+
+
+def key_of_numbers(*numbers: int) -> int:
+    """What `hash(numbers)` gives in a 64-bit CPython, and so the same in a browser, which has 32 bits."""
+    state = PRIME_5
+    for number in map(int, numbers):
+        hashed = number % MODULUS if number >= 0 else -(-number % MODULUS)
+        state = (state + (-2 if hashed == -1 else hashed) * PRIME_2) & WORD
+        state = (state << 31 | state >> 33) * PRIME_1 & WORD
+    state = (state + (len(numbers) ^ LENGTH_MARK)) & WORD
+    return state - (state >> 63 << 64)
+
 
 RANDOM, BASIC = range(2)
 NUMBER, TEMPERATURE, FALSE_CARDS = range(3)  # the columns of `Policy.row`
@@ -78,7 +93,7 @@ class Policy:
 
     def play(self, view: View) -> Cards:
         known, key = np.array([view.hand.planes, view.bury.planes], np.int64), self.key(*view.hand.planes)
-        return Cards(*_play_from_view(view.tables, known, SUITS.index(view.trump), key, *self.row))
+        return Cards(*_play_from_view(view.states, known, SUITS.index(view.trump), key, *self.row))
 
 
 def styles_like(policy: Policy) -> tuple[Policy, ...]:
@@ -107,56 +122,56 @@ def draw_policies(line_up: LineUp, keys: Ints) -> Ints:
 
 
 @inlined
-def chooser_of(table: Table, hand: Planes, policy: int) -> int:
-    return policy if policy <= BASIC else net_of(table, hand, policy)
+def chooser_of(state: PublicState, hand: Planes, policy: int) -> int:
+    return policy if policy <= BASIC else net_of(state, hand, policy)
 
 
 @inlined
-def claim_of(table: Table, seat: Seat) -> Planes:
+def claim_of(state: PublicState, seat: Seat) -> Planes:
     """The lead with which a learned player starts to win all the rest, or no cards."""
-    if table.position or seat.chooser <= BASIC:
+    if state.position or seat.chooser <= BASIC:
         return NO_CARDS
-    return claiming_lead(table, seat.hand, unseen_cards(table, seat.hand, seat.buried))
+    return claiming_lead(state, seat.hand, unseen_cards(state, seat.hand, seat.buried))
 
 
 @inlined
-def choose_or_offer(table: Table, seat: Seat, room: CandidateRoom) -> Offer:
+def choose_or_offer(state: PublicState, seat: Seat, room: CandidateRoom) -> Offer:
     """A learned player may list candidates in the `room`, and leave the choice to its net."""
     hand, buried, chooser, key = seat
-    if table.position:
-        held = within(hand, select(table.cards_left == table.lead_size, DECK, suit_mask(table.lead_suit)))
-        if count(held) == table.lead_size:
+    if state.position:
+        held = within(hand, select(state.cards_left == state.lead_size, DECK, suit_mask(state.lead_suit)))
+        if count(held) == state.lead_size:
             return Offer(held, 0)
     if chooser == BASIC:
-        return Offer(basic_play(table, hand, buried), 0)
+        return Offer(basic_play(state, hand, buried), 0)
     if chooser == RANDOM:
-        return Offer(random_play(table, hand, draw(key, SEATS * table.cards_left + table.position)), 0)
-    return offer(room, table, seat)
+        return Offer(random_play(state, hand, draw(key, SEATS * state.cards_left + state.position)), 0)
+    return offer(room, state, seat)
 
 
 @inlined
-def choose_play(table: Table, seat: Seat, decisions: DecisionBatch) -> Planes:
+def choose_play(state: PublicState, seat: Seat, decisions: DecisionBatch) -> Planes:
     """Chooses in one game alone. If a net chose the play, the decision is left in the first lane."""
     decisions.size, room = 0, new_room()
-    claim = claim_of(table, seat)
-    offered = Offer(claim, 0) if claim.once else choose_or_offer(table, seat, room)
+    claim = claim_of(state, seat)
+    offered = Offer(claim, 0) if claim.once else choose_or_offer(state, seat, room)
     if not offered.size:
         return offered.cards
-    evaluate_alone(decisions, table, seat, offered, room.plays)
+    evaluate_alone(decisions, state, seat, offered, room.plays)
     return best_play(decisions, 0)
 
 
-@large_kernel(message("compiler.single_plays"))
+@kernel
 def _play_from_view(
-    tables: Tables, known: Ints2D, trump: int, key: int, policy: int, temperature: int, false_cards: int
+    states: States, known: Ints2D, trump: int, key: int, policy: int, temperature: int, false_cards: int
 ) -> tuple[int, int]:
     """`known` is the seat's hand, then its bury; they and the play are in the natural layout."""
     hand = with_trump(load(known, 0), trump)
-    seat = Seat(hand, with_trump(load(known, 1), trump), chooser_of(tables[0], hand, policy), key)
+    seat = Seat(hand, with_trump(load(known, 1), trump), chooser_of(states[0], hand, policy), key)
     decisions = new_decision_batch()
-    play = choose_play(tables[0], seat, decisions)
+    play = choose_play(states[0], seat, decisions)
     if temperature and decisions.size:
         sample_softmax(decisions, 0, temperature, key)
         play = best_play(decisions, 0)
-    play = natural(false_follow(tables[0], hand, play, false_cards, key), trump)
+    play = natural(false_follow(states[0], hand, play, false_cards, key), trump)
     return play.once, play.twice

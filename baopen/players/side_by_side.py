@@ -6,27 +6,26 @@ from typing import Annotated, NamedTuple, Self
 import numpy as np
 
 from baopen.cards import HAND_SIZE, SEATS
-from baopen.compiler.bits import draw, prefetch, select, unsigned
-from baopen.compiler.jit import inlined, large_kernel, outlined
-from baopen.compiler.lanes import LANES
+from baopen.compiler.bits import LANES, draw, prefetch, select, unsigned
+from baopen.compiler.jit import inlined, kernel, outlined
 from baopen.compiler.structs import CACHE_LINE, aligned_array, on_stack
 from baopen.engine.planes import DECK, Ints, Ints2D, Ints3D, Planes, load, store, within
 from baopen.engine.scoring import Outcome, Price, outcome_of, price_of
-from baopen.engine.table import DECLARER, HANDS_LAYOUT, TABLE_LAYOUT, AllHands, Table, Tables
+from baopen.engine.state import DECLARER, HANDS_LAYOUT, STATE_LAYOUT, AllHands, PublicState, States
 from baopen.engine.tricks import make_play, take_the_rest
-from baopen.messages import message
-from baopen.players.false_cards import false_follow
-from baopen.players.learned.batch import DecisionBatch, new_decision_batch
 from baopen.players.learned.candidates import MAX_CANDIDATES
 from baopen.players.learned.decide import (
+    DecisionBatch,
     Offer,
     Seat,
     enqueue,
     evaluate,
+    new_decision_batch,
     room_at,
     sample_softmax,
     take_best,
 )
+from baopen.players.manners import false_follow
 from baopen.players.seat import (
     FALSE_CARDS,
     NUMBER,
@@ -57,7 +56,7 @@ class PlayoutOptions(NamedTuple):
 class GameArrays(NamedTuple):
     """Deals under way, as kernels take them. Seats count from the declarer, and cards suit the trump."""
 
-    tables: Tables
+    states: States
     hands: AllHands
     buries: Ints2D
     policies: Ints2D
@@ -78,7 +77,7 @@ class PlayoutBatch:
         """Room for a kernel to fill."""
         by_seat = count, SEATS
         numbers = (np.zeros(shape, np.int64) for shape in ((count, 2), by_seat, count, by_seat, by_seat))
-        games = GameArrays(aligned_array(count, TABLE_LAYOUT), aligned_array(count, HANDS_LAYOUT), *numbers)
+        games = GameArrays(aligned_array(count, STATE_LAYOUT), aligned_array(count, HANDS_LAYOUT), *numbers)
         return cls(games, line_up)
 
     def first(self, count: int) -> Self:
@@ -86,7 +85,7 @@ class PlayoutBatch:
 
     def finish(self, recorded: Ints = UNRECORDED, stop: int = 0) -> dict[str, Ints]:
         """Plays every game to its end, or to the `stop`, and gives each of RESULTS for each."""
-        results = np.empty((len(RESULTS), len(self.games.tables)), np.int64)
+        results = np.empty((len(RESULTS), len(self.games.states)), np.int64)
         sampling = bool(self.games.temperatures.any() or self.games.false_cards.any())
         _finish_games(self.games, results, PlayoutOptions(recorded, sampling, stop))
         return dict(zip(RESULTS, results, strict=True))
@@ -135,26 +134,26 @@ def seat_policy(games: GameArrays, game: int, seat: int, row: Ints) -> None:
 
 @inlined
 def hand_to_play(games: GameArrays, game: int) -> Planes:
-    return load(games.hands[game].cards, games.tables[game].turn & 3)
+    return load(games.hands[game].cards, games.states[game].turn & 3)
 
 
 @inlined
 def _seat_to_play(games: GameArrays, game: int, chooser: int) -> Seat:
     """Only the declarer knows the bury."""
-    buried = within(load(games.buries, game), select(games.tables[game].turn == DECLARER, DECK, 0))
+    buried = within(load(games.buries, game), select(games.states[game].turn == DECLARER, DECK, 0))
     return Seat(hand_to_play(games, game), buried, chooser, games.keys[game])
 
 
 @inlined
 def _note_chooser(games: GameArrays, turns: Turns, game: int) -> None:
-    table = games.tables[game]
-    chooser = chooser_of(table, hand_to_play(games, game), games.policies[game, table.turn & 3])
-    turns.choosers[game & (SIDE_BY_SIDE - 1)] = select(table.cards_left > turns.stop, chooser, FINISHED)
+    state = games.states[game]
+    chooser = chooser_of(state, hand_to_play(games, game), games.policies[game, state.turn & 3])
+    turns.choosers[game & (SIDE_BY_SIDE - 1)] = select(state.cards_left > turns.stop, chooser, FINISHED)
 
 
 @outlined
 def _bring_in(games: GameArrays, turns: Turns, first_game: int) -> None:
-    turns.first_game, turns.slots = first_game, min(SIDE_BY_SIDE, len(games.tables) - first_game)
+    turns.first_game, turns.slots = first_game, min(SIDE_BY_SIDE, len(games.states) - first_game)
     for slot in range(turns.slots):
         _note_chooser(games, turns, first_game + slot)
 
@@ -199,7 +198,7 @@ def next_turns(games: GameArrays, turns: Turns) -> bool:
 
 @inlined
 def copy_game(games: GameArrays, game: int, forks: GameArrays, fork: int) -> None:
-    forks.tables[fork], forks.hands[fork] = games.tables[game], games.hands[game]
+    forks.states[fork], forks.hands[fork] = games.states[game], games.hands[game]
     forks.keys[fork] = games.keys[game]
     store(forks.buries, fork, load(games.buries, game))
     for seat in range(SEATS):
@@ -212,7 +211,7 @@ def copy_game(games: GameArrays, game: int, forks: GameArrays, fork: int) -> Non
 def fork_game(games: GameArrays, game: int, forks: GameArrays, fork: int, play: Planes) -> Planes:
     """Copies a game as it stands into the row `fork` of `forks`, and gives `make_play` of it there."""
     copy_game(games, game, forks, fork)
-    return make_play(forks.tables[fork], forks.hands[fork], play)
+    return make_play(forks.states[fork], forks.hands[fork], play)
 
 
 @inlined
@@ -234,8 +233,8 @@ def _sort_by_size(turns: Turns) -> None:
 
 @inlined
 def _prefetch_game(games: GameArrays, game: int) -> None:
-    prefetch(games.tables[game].unlikely.ctypes.data - CACHE_LINE)
-    prefetch(games.tables[game].unlikely.ctypes.data)
+    prefetch(games.states[game].unlikely.ctypes.data - CACHE_LINE)
+    prefetch(games.states[game].unlikely.ctypes.data)
     prefetch(games.hands[game].cards.ctypes.data)
     prefetch(games.buries[game].ctypes.data)
     prefetch(games.policies[game].ctypes.data)
@@ -248,12 +247,12 @@ def offer_plays(games: GameArrays, turns: Turns, claims_end_games: bool) -> None
     for turn in range(turns.size):
         game = unsigned(turns.games[turn])
         _prefetch_game(games, unsigned(turns.games[unsigned(min(turn + GAMES_AHEAD, turns.size - 1))]))
-        table, seat = games.tables[game], _seat_to_play(games, game, turns.chooser)
-        offered = Offer(claim_of(table, seat), 0)
+        state, seat = games.states[game], _seat_to_play(games, game, turns.chooser)
+        offered = Offer(claim_of(state, seat), 0)
         if not offered.cards.once:
-            offered = choose_or_offer(table, seat, room_at(turns.candidates[unsigned(listed)].ctypes.data))
+            offered = choose_or_offer(state, seat, room_at(turns.candidates[unsigned(listed)].ctypes.data))
         elif claims_end_games:
-            take_the_rest(table, load(games.buries, game))
+            take_the_rest(state, load(games.buries, game))
         store(turns.plays, turn, offered.cards)
         turns.offered[turn], turns.first_candidates[turn] = offered.size, listed
         listed += offered.size
@@ -272,7 +271,7 @@ def next_batch(games: GameArrays, turns: Turns, decisions: DecisionBatch) -> boo
         turn = unsigned(turns.by_size[unsigned(place)])
         game, offered = unsigned(turns.games[turn]), Offer(load(turns.plays, turn), turns.offered[turn])
         room = room_at(turns.candidates[unsigned(turns.first_candidates[turn])].ctypes.data)
-        enqueue(decisions, turn, games.tables[game], _seat_to_play(games, game, 0), offered, room.plays, most)
+        enqueue(decisions, turn, games.states[game], _seat_to_play(games, game, 0), offered, room.plays, most)
     return True
 
 
@@ -280,14 +279,14 @@ def next_batch(games: GameArrays, turns: Turns, decisions: DecisionBatch) -> boo
 def make_plays(games: GameArrays, turns: Turns) -> None:
     for turn in range(turns.size):
         game = unsigned(turns.games[turn])
-        if games.tables[game].cards_left:
-            make_play(games.tables[game], games.hands[game], load(turns.plays, turn))
+        if games.states[game].cards_left:
+            make_play(games.states[game], games.hands[game], load(turns.plays, turn))
         _note_chooser(games, turns, game)
 
 
 @inlined
 def _key_of_turn(games: GameArrays, game: int) -> int:
-    return draw(games.keys[game], SEATS * games.tables[game].cards_left + games.tables[game].turn)
+    return draw(games.keys[game], SEATS * games.states[game].cards_left + games.states[game].turn)
 
 
 @outlined
@@ -295,8 +294,8 @@ def sample_all(games: GameArrays, turns: Turns, decisions: DecisionBatch) -> Non
     """Draws the decisions of seats with a temperature afresh."""
     for lane in range(decisions.size):
         game = unsigned(turns.games[decisions.game[lane]])
-        table = games.tables[game]
-        temperature = games.temperatures[game, table.turn & 3]
+        state = games.states[game]
+        temperature = games.temperatures[game, state.turn & 3]
         if temperature:
             sample_softmax(decisions, lane, temperature, _key_of_turn(games, game))
 
@@ -306,19 +305,19 @@ def play_false_cards(games: GameArrays, turns: Turns) -> None:
     """Changes the plays chosen by the seats that play false cards."""
     for turn in range(turns.size):
         game = unsigned(turns.games[turn])
-        table = games.tables[game]
-        ranks = games.false_cards[game, table.turn & 3]
+        state = games.states[game]
+        ranks = games.false_cards[game, state.turn & 3]
         if ranks:
             hand, play = hand_to_play(games, game), load(turns.plays, turn)
-            store(turns.plays, turn, false_follow(table, hand, play, ranks, _key_of_turn(games, game)))
+            store(turns.plays, turn, false_follow(state, hand, play, ranks, _key_of_turn(games, game)))
 
 
 @inlined
-def recorded_row(table: Table) -> int:
-    return SEATS * (HAND_SIZE - table.cards_left) + table.position
+def recorded_row(state: PublicState) -> int:
+    return SEATS * (HAND_SIZE - state.cards_left) + state.position
 
 
-@large_kernel(message("compiler.playouts"))
+@kernel
 def _finish_games(games: GameArrays, results: Ints2D, options: PlayoutOptions) -> None:
     """Plays on from any point, and fills a column of `results` with each game's Outcome and Price."""
     recorded, sampling, stop = options
@@ -335,11 +334,11 @@ def _finish_games(games: GameArrays, results: Ints2D, options: PlayoutOptions) -
             play_false_cards(games, turns)
         for turn in range(turns.size if len(recorded) else 0):
             game = turns.games[turn]
-            store(recorded[game], recorded_row(games.tables[game]), load(turns.plays, turn))
+            store(recorded[game], recorded_row(games.states[game]), load(turns.plays, turn))
         make_plays(games, turns)
-    for i in range(len(games.tables)):
-        outcome = outcome_of(games.tables[i], load(games.buries, i))
+    for i in range(len(games.states)):
+        outcome = outcome_of(games.states[i], load(games.buries, i))
         results[0, i], results[1, i], results[2, i], results[3, i], results[4, i] = outcome
         results[5, i], results[6, i], results[7, i], results[8, i] = price_of(
-            outcome, games.tables[i].options
+            outcome, games.states[i].options
         )

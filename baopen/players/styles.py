@@ -4,13 +4,17 @@ They differ in the signs that they ignore, and in their tastes. They share their
 """
 
 import threading
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from baopen.players.learned.weights import Weights
+import numpy as np
+
+from baopen.players.learned.weights import WORTH_MARKS, Weights
 from baopen.players.learned.weights_file import load_weights
 from baopen.players.picks import SMALL
+from baopen.store.formats import FORMER_PLAYERS
 
 
 class Tastes(NamedTuple):
@@ -41,16 +45,6 @@ STYLES = {
     "careful": Style(RANKS_SHOWN, Tastes(trump_lead=-1, throw=-1, ten_buried_points=-1)),
 }
 VARIED = "varied"  # the player that has one of the styles in each deal
-# What earlier releases shipped, by fingerprint. Their checkpoints know these players by no other name.
-FORMER_PLAYERS = {
-    "3cc4142ece1b7dc6": "default",
-    "e5f435babb29158d": "default",
-    "c198a9128e5260b1": "default",
-    "3d088ccb1d6b5216": "level1",
-    "cd22a031a3c1f4fa": "level2",
-    "416c6a142a985588": "level3",
-    "96e4b74b0e33e466": "level4",
-}
 _loading = threading.Lock()
 
 
@@ -87,3 +81,36 @@ def guessing_address(weights: Weights | None) -> int:
 def was_shipped_as(fingerprint: object, name: str) -> bool:
     """Whether an earlier release had these weights where today's has the player of this name."""
     return FORMER_PLAYERS.get(str(fingerprint)) == ("default" if name == VARIED else name)
+
+
+# Weaker versions of the shipped styles, which now and then take a plausible second best. They are named by
+# number, since none has been measured against people. benchmarks/levels.py sets the figures.
+
+
+class Level(NamedTuple):
+    """How much a level samples, and the score a deal that this costs it against `default` in each role."""
+
+    temperature: int
+    as_declarer: float
+    as_defenders: float
+
+    @property
+    def gap(self) -> float:
+        return self.as_declarer + self.as_defenders
+
+
+NO_HANDICAP = Level(0, 0.0, 0.0)
+LEVELS = {
+    "level1": Level(490, 31.7, 28.2),
+    "level2": Level(392, 22.6, 22.5),
+    "level3": Level(293, 13.9, 16.0),
+    "level4": Level(188, 6.2, 8.8),
+}
+
+
+@cache
+def weights_of_level(name: str) -> Weights:
+    """The nets of `default`, with the margins of a bidder who knows that its hands are worth less to it."""
+    shipped, loss = shipped_weights(), LEVELS[name].as_declarer
+    margins = np.interp(np.array(WORTH_MARKS) - loss, WORTH_MARKS, shipped.margins) - loss
+    return replace(shipped, margins=tuple(margins.round(1).tolist()))

@@ -1,11 +1,10 @@
 """Running the runner's chunks on a Dask cluster."""
 
-import asyncio
 import logging
 import pickle
 import re
 import time
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, wait
 from contextlib import contextmanager
 from functools import partial
@@ -53,12 +52,12 @@ class Cluster(Workers):
         """Count the workers' threads now and then: they come and go during a long run."""
         now = time.monotonic()
         if self._count is None and now >= self._recount_at:
-            self._count = self._ask(self._client.nthreads)
-        if self._count is None or not self._count.done():  # Never wait here, where Ctrl-C would go unheard.
+            self._count, self._recount_at = in_background(self._client.nthreads), now + ANSWER_SECONDS
+        # It never waits here, where Ctrl-C would go unheard.
+        if self._count is None or not (self._count.done() or now >= self._recount_at):
             return
         count, self._count, self._recount_at = self._count, None, now + RECOUNT_SECONDS
-        with self._explaining():
-            threads = sum(count.result().values())
+        threads = sum(self._answer(count, seconds=0).values())
         self.look_ahead = TASKS_A_THREAD * max(1, threads)
         self._empty_since = None if threads else self._empty_since or now
         if self._empty_since and now - self._empty_since > WORKER_SECONDS:
@@ -73,7 +72,10 @@ class Cluster(Workers):
         def submit(chunk: object) -> Future[Any]:
             with self._explaining():
                 task = self._client.submit(_run_chunk, build_name(), shared, pickle.dumps(chunk), pure=False)
-                return asyncio.run_coroutine_threadsafe(self._fetch(task), self._client.loop.asyncio_loop)
+            result: Future[Any] = Future()
+            task.add_done_callback(lambda _: in_background(partial(self._fetch, task), result))
+            result.add_done_callback(lambda _: task.release())  # A cancelled chunk is then dropped too.
+            return result
 
         return submit
 
@@ -86,32 +88,31 @@ class Cluster(Workers):
         finally:
             log.disabled = was_disabled
 
-    def _ask(self, question: Callable[[], Awaitable[Any]]) -> Future[Any]:
-        """The scheduler's answer to a call of the client, which in its own loop is a coroutine."""
+    def _ask(self, question: Callable[[], Any]) -> Any:
+        return self._answer(in_background(question), ANSWER_SECONDS)
 
-        async def answer() -> Any:
+    def _answer(self, asked: Future[Any], seconds: float) -> Any:
+        with self._explaining():
             try:
-                return await asyncio.wait_for(question(), ANSWER_SECONDS)
+                return asked.result(seconds)
             except OSError:  # The socket has closed, or the time is up.
                 raise ClusterError("cluster.lost", address=self._address) from None
 
-        return asyncio.run_coroutine_threadsafe(answer(), self._client.loop.asyncio_loop)
-
-    async def _fetch(self, task: Any) -> Any:
+    def _fetch(self, task: Any) -> Any:
         with self._explaining():
-            return pickle.loads(await task)
+            return pickle.loads(task.result())
 
     def _check_workers(self) -> None:
         deadline = time.monotonic() + WORKER_SECONDS
         with self._explaining():
-            while not self._ask(self._client.nthreads).result():
+            while not self._ask(self._client.nthreads):
                 if time.monotonic() > deadline:
                     raise ClusterError("cluster.no_workers", address=self._address)
                 time.sleep(POLL_SECONDS)
             try:
-                builds = self._ask(lambda: self._client.run(build_name, on_error="return")).result()
+                builds = self._ask(lambda: self._client.run(build_name, on_error="return"))
             except ClusterError:
-                self._ask(self._client.nthreads).result()  # If it answers, the silence was a worker's.
+                self._ask(self._client.nthreads)  # If it answers, the silence was a worker's.
                 raise ClusterError("cluster.silent_worker", address=self._address) from None
         for worker, build in builds.items():
             if not isinstance(build, str | OSError):  # An OSError is a worker that has just died.

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Annotated, Self
 
 import numpy as np
 
@@ -11,13 +11,13 @@ from baopen.engine.dealing import deal_cards, deal_keys, uniforms
 from baopen.engine.planes import Ints
 from baopen.game.bulk_auctions import NOBODY, AuctionResults
 from baopen.players.bidding import draw_ceilings
-from baopen.rules import ScoreCase
-from baopen.settlement import account_of, is_made, score_at
+from baopen.rules import ScoreCase, account_of, is_made, score_at
 from baopen.simulation.intervals import mean_interval, rate_interval
 from baopen.simulation.playout import PlayedDeals, play_out
 from baopen.simulation.settings import Settings
 from baopen.simulation.summaries import AuctionSummary, Chances, ScoreShare, WinningBid
 from baopen.simulation.tallies import Grouped, Groups, Tally
+from baopen.store.fields import Key
 
 
 @dataclass(frozen=True)
@@ -84,11 +84,11 @@ class Played:
 
 @dataclass(frozen=True)
 class AuctionTally(Tally):
-    dealt: int
-    by_bid: Grouped
-    by_score: Grouped
-    cases: Ints
-    lost_kitties: int
+    dealt: Annotated[int, Key("dealt")]
+    by_bid: Annotated[Grouped, Key("by_bid")]
+    by_score: Annotated[Grouped, Key("by_score")]
+    cases: Annotated[Ints, Key("cases")]
+    lost_kitties: Annotated[int, Key("lost_kitties")]
 
     @classmethod
     def of(cls, played: Played) -> Self:

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import fsum, hypot, sqrt
-from typing import ClassVar
+from typing import Annotated, ClassVar
+
+from baopen.store.fields import Key
 
 Z = 1.959963984540054
 # The margin of a mean whose spread is unknown: no deal moves an account by more (three times -500 - 250).
@@ -18,9 +20,9 @@ _T_FOR_FEW = (12.706, 4.303, 3.182, 2.776)
 class Estimate:
     """A mean or a rate, with its 95% interval."""
 
-    mean: float
-    low: float
-    high: float
+    mean: Annotated[float, Key("mean")]
+    low: Annotated[float, Key("low")]
+    high: Annotated[float, Key("high")]
     rough: ClassVar[bool] = False
 
     @property

@@ -26,15 +26,14 @@ from baopen.engine.planes import (
     with_trump,
 )
 from baopen.engine.referee import price
-from baopen.engine.table import DECLARER, options_of, start_deal
-from baopen.game.deal import Deal
+from baopen.engine.state import DECLARER, options_of, start_deal
+from baopen.game.game import Deal
 from baopen.players.declaring import declare_all
 from baopen.players.learned.declare import ANY_TRUMP
 from baopen.players.player import Player
 from baopen.players.seat import LineUp, draw_policies
 from baopen.players.side_by_side import PLAY_DRAW, RESULTS, GameArrays, PlayoutBatch, seat_policy
-from baopen.rules import Rules
-from baopen.settlement import score_at
+from baopen.rules import Rules, score_at
 
 SIGNATURE_DEALS = 2000
 
@@ -171,7 +170,7 @@ def start_games(
             seat_policy(games, i, seat, policies[i, (declarer + seat) & 3])
         store(games.buries, i, with_trump(buried, trump))
         games.keys[i] = draw(keys[i], PLAY_DRAW)
-        start_deal(games.tables[i], options, HAND_SIZE)
+        start_deal(games.states[i], options, HAND_SIZE)
 
 
 @kernel

@@ -5,12 +5,13 @@ Whole numbers are summed exactly. Weighted sums avoid BLAS, whose rounding diffe
 
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from baopen.simulation.intervals import Estimate, Z, mean_interval, rate_interval, ratio_interval
+from baopen.store.fields import Key
 
 Index = int | tuple[int, ...]
 
@@ -27,9 +28,9 @@ class Tally:
 class Moments(Tally):
     """Sums over the first axis of some values; an index picks among the other axes."""
 
-    count: int
-    total: NDArray[Any]
-    squares: NDArray[Any]
+    count: Annotated[int, Key("count")]
+    total: Annotated[NDArray[Any], Key("total")]
+    squares: Annotated[NDArray[Any], Key("squares")]
 
     @classmethod
     def of(cls, values: ArrayLike) -> Self:
@@ -105,8 +106,8 @@ class Weighted(Tally):
 class Grouped:
     """One row of `sums` for each of the rising `keys`."""
 
-    keys: NDArray[np.int64]
-    sums: NDArray[Any]  # whole numbers, unless from `real_sums`
+    keys: Annotated[NDArray[np.int64], Key("keys")]
+    sums: Annotated[NDArray[Any], Key("sums")]  # whole numbers, unless from `real_sums`
 
     def __add__(self, other: "Grouped") -> "Grouped":
         keys = np.union1d(self.keys, other.keys)

@@ -9,9 +9,8 @@ import numpy as np
 from baopen.engine.planes import Ints
 from baopen.errors import InputError
 from baopen.messages import Message, message
-from baopen.rules import Rules
+from baopen.rules import Rules, is_made
 from baopen.rules_file import with_settings
-from baopen.settlement import is_made
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.settings import Settings
 from baopen.simulation.summaries import flat

@@ -37,23 +37,16 @@ class Threads(Workers):
         self._executor.shutdown(wait=False, cancel_futures=True)
 
 
-def can_start_threads() -> bool:
-    """Python in a browser cannot."""
-    try:
-        threading.Thread().start()
-    except RuntimeError:
-        return False
-    return True
-
-
-def in_background(call: Callable[[], _Result]) -> Future[_Result]:
+def in_background(call: Callable[[], _Result], future: Future[_Result] | None = None) -> Future[_Result]:
     """Makes a call that may never return, in a thread that cannot keep the process alive."""
-    future: Future[_Result] = Future()
+    future = future or Future()
     threading.Thread(target=_fulfil, args=(future, call), daemon=True).start()
     return future
 
 
 def _fulfil(future: Future[_Result], call: Callable[[], _Result]) -> Future[_Result]:
+    if not future.set_running_or_notify_cancel():
+        return future
     try:
         future.set_result(call())
     except BaseException as error:

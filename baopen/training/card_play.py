@@ -9,18 +9,25 @@ from typing import NamedTuple
 import numpy as np
 
 from baopen.cards import SEATS
-from baopen.compiler.bits import draw, popcount
-from baopen.compiler.jit import inlined, large_kernel, outlined
-from baopen.compiler.lanes import LANES
+from baopen.compiler.bits import LANES, draw, popcount
+from baopen.compiler.jit import inlined, kernel, outlined
 from baopen.compiler.rows import ROW_BYTES
 from baopen.engine.dealing import deal_cards, seated_from, uniform, uniforms
 from baopen.engine.planes import TRUMPS, Floats, Ints, Planes, add, load, suit_of
-from baopen.engine.table import DECLARER, Table
-from baopen.messages import message
+from baopen.engine.state import DECLARER, PublicState
 from baopen.players.bidding import Bidder, draw_ceilings
-from baopen.players.learned.batch import DecisionBatch, candidate, cards_in_lane, new_decision_batch
 from baopen.players.learned.candidates import MAX_CANDIDATES
-from baopen.players.learned.decide import code_of, evaluate, net_of, take_best
+from baopen.players.learned.decide import (
+    DecisionBatch,
+    candidate,
+    cards_in_lane,
+    code_of,
+    evaluate,
+    net_of,
+    new_decision_batch,
+    run_stage,
+    take_best,
+)
 from baopen.players.learned.network import (
     MOST_ROWS,
     POINTS_A_NAT,
@@ -31,7 +38,6 @@ from baopen.players.learned.network import (
     start_list,
     value_of_list,
 )
-from baopen.players.learned.weighing import run_stage
 from baopen.players.manners import cost_of
 from baopen.players.seat import Policy
 from baopen.players.side_by_side import (
@@ -50,8 +56,7 @@ from baopen.players.side_by_side import (
     start_turns,
 )
 from baopen.players.styles import Tastes
-from baopen.rules import USUAL_BID, Rules
-from baopen.settlement import score_at
+from baopen.rules import USUAL_BID, Rules, score_at
 from baopen.simulation.playout import begin
 from baopen.training.critic import (
     CRITIC_SCALE,
@@ -60,8 +65,7 @@ from baopen.training.critic import (
     list_hidden_rows,
     new_hidden_rows,
 )
-from baopen.training.declaring import searched_buries
-from baopen.training.hands import freak_hands
+from baopen.training.declaring import freak_hands, searched_buries
 from baopen.training.learner import GradientBatch
 
 # These are set by hand, like the constants of `learner`.
@@ -195,16 +199,16 @@ def _trials_of(lesson: Lesson, batch: PlayoutBatch, forks: PlayoutBatch) -> tupl
 
 
 @inlined
-def _sample_weight(table: Table) -> float:
+def _sample_weight(state: PublicState) -> float:
     """Is low where one card can still swing hundreds of points, as such luck would drown the rest.
 
     Two plays differ by about 20 points once the declarer has trump points, 35 while it lacks them or a slam
     is on, and 45 while it has nothing. The weight depends on the public table alone, so it does not change
     which play is best.
     """
-    if table.declarer_fives == 0:
+    if state.declarer_fives == 0:
         return 0.3
-    return 0.5 if table.defender_fives == 0 or table.declarer_trump_fives == 0 else 1.2
+    return 0.5 if state.defender_fives == 0 or state.declarer_trump_fives == 0 else 1.2
 
 
 @outlined
@@ -223,18 +227,18 @@ def _pick_trials(
     """Adds the batch's close decisions to the `size` trials so far, and counts them all."""
     for lane in range(decisions.size):
         game, best, first = turns.games[decisions.game[lane]], decisions.best[lane], size
-        table = games.tables[game]
-        move = SEATS * table.cards_left + table.position
+        state = games.states[game]
+        move = SEATS * state.cards_left + state.position
         key = draw(games.keys[game], -1 - move)
         for step in range(decisions.offered[lane]):
             place = (best + step) % decisions.offered[lane]
             gap = POINTS_A_UNIT * (decisions.values[place, lane] - decisions.values[best, lane])
             if SURE_ODDS * uniform(draw(key, place)) < exp(gap / temperature):
-                _list_rows(trials.rows[size], decisions, lane, place, games.policies[game, table.turn])
+                _list_rows(trials.rows[size], decisions, lane, place, games.policies[game, state.turn])
                 trials.lanes[size], trials.places[size], trials.is_chosen[size] = lane, place, step == 0
-                trials.games[size], trials.sides[size] = game, 1 if table.turn == DECLARER else -1
-                trials.gaps[size], trials.sample_weights[size] = gap, _sample_weight(table)
-                trials.moves[size] = move * len(games.tables) + game
+                trials.games[size], trials.sides[size] = game, 1 if state.turn == DECLARER else -1
+                trials.gaps[size], trials.sample_weights[size] = gap, _sample_weight(state)
+                trials.moves[size] = move * len(games.states) + game
                 size += 1
         size -= size == first + 1  # a choice with no rival teaches nothing
     return size
@@ -251,7 +255,7 @@ def _judge(
     end: int,
 ) -> None:
     game, players_net, hidden = trials.games[first], decisions.net, new_hidden_rows()
-    decisions.net = net_of(games.tables[game], hand_to_play(games, game), critic)
+    decisions.net = net_of(games.states[game], hand_to_play(games, game), critic)
     run_stage(code_of(decisions.net).find_rows, decisions)
     find_hidden_rows(games, turns, decisions, hidden)
     for trial in range(first, end):
@@ -263,8 +267,8 @@ def _judge(
 
 
 @inlined
-def _liking(tastes: Tastes, table: Table, play: Planes) -> int:
-    if table.position:
+def _liking(tastes: Tastes, state: PublicState, play: Planes) -> int:
+    if state.position:
         return 0
     return tastes.trump_lead * ((play.once & TRUMPS) != 0) + tastes.throw * (popcount(play.once) > 1)
 
@@ -282,16 +286,16 @@ def _fork(
     """Makes a trial's play in the next fork, and counts the forks. A chosen play needs none."""
     game, lane = trials.games[trial], trials.lanes[trial]
     play = add(cards_in_lane(decisions.forced, lane), candidate(decisions, lane, trials.places[trial]))
-    table, stood = games.tables[game], fork_game(games, game, forks, fork, play)
-    cost = cost_of(table, hand_to_play(games, game), load(games.buries, game), play, stood)
-    trials.costs[trial] = cost - _liking(tastes, table, play)
+    state, stood = games.states[game], fork_game(games, game, forks, fork, play)
+    cost = cost_of(state, hand_to_play(games, game), load(games.buries, game), play, stood)
+    trials.costs[trial] = cost - _liking(tastes, state, play)
     if trials.is_chosen[trial]:
         return fork
-    trials.games[trial] = len(games.tables) + fork
+    trials.games[trial] = len(games.states) + fork
     return fork + 1
 
 
-@large_kernel(message("compiler.play_lessons"))
+@kernel
 def _try_plays(
     games: GameArrays, options: TrialOptions, trials: Trials, forks: GameArrays
 ) -> tuple[int, int]:
@@ -307,12 +311,12 @@ def _try_plays(
             sample_all(games, turns, decisions)
             take_best(decisions, turns.plays)
             first, game = size, turns.games[decisions.game[0]]
-            seat = games.tables[game].turn  # All the decisions of a batch have one role and one player.
+            seat = games.states[game].turn  # All the decisions of a batch have one role and one player.
             if (seats >> seat) & 1 and games.policies[game, seat] == learner and size <= last_start:
                 size = _pick_trials(games, turns, decisions, temperature, trials, size)
             if critic != NO_CRITIC and size > first:
                 _judge(games, turns, decisions, critic, trials, first, size)
-            for trial in range(first, size if len(forks.tables) else first):
+            for trial in range(first, size if len(forks.states) else first):
                 forked = _fork(games, decisions, tastes, trials, trial, forks, forked)
         play_false_cards(games, turns)
         make_plays(games, turns)

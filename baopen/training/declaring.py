@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from baopen.cards import SEATS, SUITS
+from baopen.cards import BIT_OF, HAND_SIZE, SEATS, SUITS
 from baopen.compiler.bits import draw
-from baopen.compiler.jit import inlined, kernel, large_kernel
-from baopen.engine.dealing import KITTY, below, deal_cards, random_cards
+from baopen.compiler.jit import inlined, kernel
+from baopen.engine.dealing import KITTY, below, deal_cards, random_cards, uniforms
 from baopen.engine.planes import (
     SIDES,
     Floats,
@@ -24,11 +24,9 @@ from baopen.engine.planes import (
     with_trump,
     within,
 )
-from baopen.engine.table import DECLARER, options_of
-from baopen.messages import message
+from baopen.engine.state import DECLARER, options_of
 from baopen.players.bidding import Bidder
 from baopen.players.declaring import Declarer
-from baopen.players.false_cards import false_bury
 from baopen.players.learned.declare import (
     ANY_TRUMP,
     BURY_TERMS,
@@ -44,10 +42,7 @@ from baopen.players.learned.declare import (
     value_of_terms,
     worth_rows,
 )
-from baopen.players.learned.declare_tables import (
-    FIRST_TRUMP_ROW,
-    FIRST_WORTH_ROW,
-)
+from baopen.players.learned.declare_features import FIRST_TRUMP_ROW, FIRST_WORTH_ROW
 from baopen.players.learned.network import (
     VALUE_UNIT,
     RowLists,
@@ -57,13 +52,54 @@ from baopen.players.learned.network import (
     start_list,
     value_of_list,
 )
+from baopen.players.manners import false_bury
 from baopen.players.picks import PLAIN
 from baopen.players.seat import Policy
 from baopen.players.styles import Tastes
 from baopen.rules import USUAL_BID, Rules
 from baopen.simulation.playout import Outcomes, begin
-from baopen.training.hands import freak_hands, strong_hands
 from baopen.training.learner import GradientBatch, row_lists
+
+HANDS_TO_PICK_FROM = 3 * SEATS
+# The most that each leaning adds to a card's log odds. Together they reach 25 trumps and 12 pairs.
+LONG_SUIT, SECOND_SUIT, TOP_TRUMPS, HIGH_RANKS, PAIRS = 3.0, 3.0, 3.0, 2.0, 4.0
+
+_BITS = np.array(list(BIT_OF.values()))
+_ALWAYS_TRUMP = BIT_OF["S2"] <= _BITS
+_IN_SUIT = np.array([[name[0] == suit for name in BIT_OF] for suit in SUITS]) & ~_ALWAYS_TRUMP
+_HEIGHT = np.where(_ALWAYS_TRUMP, 1, _BITS % BIT_OF["H3"] / BIT_OF["SA"])
+
+
+def freak_hands(keys: Ints, share: float) -> Ints:
+    """Gives that share of the deals a long, two-suited, high or paired hand, and the rest no cards."""
+    chosen = uniforms(keys, "freak", 1)[:, 0] < share
+    draws = uniforms(keys[chosen], "freak cards", 7 + 3 * len(_BITS))
+    first, second, long_suit, second_suit, tops, high, paired = draws[:, :7].T[:, :, None]
+    per_face, *copies = np.split(draws[:, 7:], 3, axis=1)
+    log_odds = (
+        LONG_SUIT * long_suit * _IN_SUIT[(len(SUITS) * first[:, 0]).astype(int)]
+        + SECOND_SUIT * second_suit**2 * _IN_SUIT[(len(SUITS) * second[:, 0]).astype(int)]
+        + TOP_TRUMPS * tops * _ALWAYS_TRUMP
+        + HIGH_RANKS * high**2 * _HEIGHT
+        + PAIRS * paired**2 * per_face
+    )
+    # Taking the top scores after Gumbel noise draws cards by their odds, without replacement.
+    scores = np.hstack([log_odds - np.log(-np.log(copy)) for copy in copies])
+    held = (np.argsort(np.argsort(-scores)) < HAND_SIZE).reshape(-1, 2, len(_BITS))
+    hands = np.zeros((len(keys), 2), np.int64)
+    hands[chosen] = np.stack([held.any(axis=1), held.all(axis=1)], axis=1) @ (1 << _BITS)
+    return hands
+
+
+def strong_hands(bidder: Bidder, keys: Ints) -> Ints:
+    """Each is the best of a few, from one up to HANDS_TO_PICK_FROM."""
+    draws = uniforms(keys, "hands", HANDS_TO_PICK_FROM // SEATS + 1)
+    pool = deal_cards((draws[:, 1:].ravel() * 2**62).astype(np.int64))[:, :SEATS].reshape(len(keys), -1, 2)
+    allowed = np.arange(HANDS_TO_PICK_FROM) < HANDS_TO_PICK_FROM * draws[:, :1] ** 2
+    best = np.where(allowed, bidder.worth(pool), -np.inf).argmax(axis=1)
+    hands: Ints = pool[np.arange(len(keys)), best]
+    return hands
+
 
 # These are set by hand, like the constants of `learner`.
 TRIES = 4
@@ -132,7 +168,7 @@ def _trump_gradients(player: Policy, cards: Ints, options: int) -> tuple[RowList
     """The trump net learns how far each trump's best bury is behind the best of all, unless far behind."""
     estimates, values = np.empty((2, len(cards), len(SUITS)), np.int64)
     listed = row_lists(len(cards), len(SUITS))
-    _weigh_trumps(cards, options, player.number, estimates, values, listed)
+    _evaluate_trumps(cards, options, player.number, estimates, values, listed)
     best = np.arange(len(cards)), values.argmax(axis=1)
     guessed, true = (
         np.maximum(POINTS_PER_UNIT * (part - part[best][:, None]), -FAR_BEHIND)
@@ -172,7 +208,7 @@ def _search_swaps(
         store(buries, i, natural(best, trumps[i]))
 
 
-@large_kernel(message("compiler.bury_lessons"))
+@kernel
 def _propose(
     cards: Ints2D,
     keys: Ints,
@@ -206,8 +242,8 @@ def _list_worth_rows(hands: Ints2D, options: int, listed: RowLists2D) -> None:
         extend_list(listed[i], start_list(listed[i], FIRST_WORTH_ROW), worth_rows(load(hands, i), options))
 
 
-@large_kernel(message("compiler.trump_lessons"))
-def _weigh_trumps(
+@kernel
+def _evaluate_trumps(
     cards: Ints2D, options: int, weights: int, estimates: Ints2D, values: Ints2D, listed: RowLists3D
 ) -> None:
     for i in range(len(cards)):

@@ -14,23 +14,41 @@ import numpy as np
 
 from baopen.cards import SEATS
 from baopen.compiler.bits import draw
-from baopen.compiler.jit import inlined, large_kernel
+from baopen.compiler.jit import inlined, kernel
 from baopen.compiler.structs import on_stack
 from baopen.engine.dealing import below, deal_cards, deal_keys, uniforms
 from baopen.engine.planes import NO_CARDS, Ints, Ints2D, Ints3D, load, store
-from baopen.engine.table import DECLARER
+from baopen.engine.state import DECLARER
 from baopen.engine.tricks import make_play
 from baopen.game.bulk_auctions import finish_auctions
-from baopen.messages import message
 from baopen.players.bidding import draw_ceilings
-from baopen.players.guessing.calls import WITH_BLUFFS, HeardCalls, no_calls
-from baopen.players.guessing.certain import gather_knowledge, new_knowledge, new_piles
-from baopen.players.guessing.chain import Weighing, advance, new_chain, start_chain
-from baopen.players.guessing.declarers_cards import course_of, declarers_rows
+from baopen.players.guessing.certain import (
+    BURY,
+    MOST_TURNS,
+    History,
+    declarers_calls,
+    empty_history,
+    gather_knowledge,
+    new_knowledge,
+    new_piles,
+    retrace,
+)
+from baopen.players.guessing.chain import Evaluating, advance, new_chain, start_chain
 from baopen.players.guessing.features import FIRST_DECLARER_ROW, GUESSING, LONGEST_ROW_LIST
 from baopen.players.guessing.guesser import SWEEPS_BEFORE, SWEEPS_BETWEEN, SWEEPS_TO_FIND_CALLS
-from baopen.players.guessing.history import BURY, MOST_TURNS, History, declarers_calls, empty_history, retrace
-from baopen.players.guessing.odds import PLACES, Terms, count_terms, fill_odds, list_terms, room_for_terms
+from baopen.players.guessing.odds import (
+    PLACES,
+    WITH_BLUFFS,
+    HeardCalls,
+    Terms,
+    count_terms,
+    course_of,
+    declarers_rows,
+    fill_odds,
+    list_terms,
+    no_calls,
+    room_for_terms,
+)
 from baopen.players.learned.network import END, RowLists, RowLists2D, extend_list, start_list
 from baopen.players.learned.weights import PackedNets, Weights
 from baopen.players.player import Player
@@ -138,7 +156,7 @@ class _GuessSampler:
         """Deals with the declarer in seat 0, and its `declarers_calls`. Users often leave the auction out.
 
         Each bid is one that won an auction, and the declarer has any hand that would go so high. The
-        defenders' calls are weighed apart from the nets, so their hands are a plain shuffle of the rest.
+        defenders' calls are evaluated apart from the nets, so their hands are a plain shuffle of the rest.
         """
         others = deal_keys(int(keys[0]), "declarers", 0, DEALS_TO_PICK_FROM * len(keys))
         hands = deal_cards(others)[:, :SEATS]
@@ -161,9 +179,9 @@ def _play_to_a_random_turn(games: GameArrays, game: int, recorded: Ints, room: H
         plays += recorded[place, 0] != 0
     turns = below(draw(games.keys[game], -1), plays)
     for turn in range(turns):
-        store(room.stood, turn, make_play(games.tables[game], games.hands[game], load(room.attempted, turn)))
-    attempted, stood, tables, later, calls = room
-    return History(attempted[:turns], stood[:turns], tables[: turns + 1], later[: turns + 1], calls)
+        store(room.stood, turn, make_play(games.states[game], games.hands[game], load(room.attempted, turn)))
+    attempted, stood, states, later, calls = room
+    return History(attempted[:turns], stood[:turns], states[: turns + 1], later[: turns + 1], calls)
 
 
 @inlined
@@ -181,7 +199,7 @@ def _list_declarers_cards(history: History, piles: Ints, listed: RowLists) -> No
     )
 
 
-@large_kernel(message("guessing.compiling_lessons"))
+@kernel
 def _contrast(
     games: GameArrays,
     recorded: Ints3D,
@@ -196,14 +214,14 @@ def _contrast(
     """Fills `rows` and `gradients` from the view of the seat to play in each game, and counts them."""
     known, truth, chain, counts = new_knowledge(), new_piles(), new_chain(), new_counts()
     size = 0
-    for game in range(len(games.tables)):
+    for game in range(len(games.states)):
         history = _play_to_a_random_turn(games, game, recorded[game], room)
-        retrace(history, games.tables[game].options)
+        retrace(history, games.states[game].options)
         store(history.calls, DECLARER, load(calls, game))
         for seat in range(SEATS):
             store(truth.cards, seat, load(games.hands[game].cards, seat))
         store(truth.cards, BURY, load(games.buries, game))
-        seat = games.tables[game].turn
+        seat = games.states[game].turn
         buried = load(truth.cards, BURY) if seat == DECLARER else NO_CARDS
         gather_knowledge(history, seat, load(truth.cards, seat), buried, known)
         listed = list_terms(history, known, terms)
@@ -214,15 +232,15 @@ def _contrast(
         fill_odds(known, terms, 0, nets, counts.certain_odds)
         start_chain(chain, known, counts.certain_odds, truth.cards, games.keys[game])
         advance(
-            chain, history, known, Weighing(counts.certain_odds, silence, 0), WITH_BLUFFS, SWEEPS_TO_SHUFFLE
+            chain, history, known, Evaluating(counts.certain_odds, silence, 0), WITH_BLUFFS, SWEEPS_TO_SHUFFLE
         )
         start_chain(chain, known, counts.odds, chain.piles, ~games.keys[game])
         judges_declarer = seat != DECLARER and size + DRAWS < len(rows)
-        weighing = Weighing(counts.odds, silence, nets if judges_declarer else 0)
-        advance(chain, history, known, weighing, WITH_BLUFFS, SWEEPS_TO_FIND_CALLS + SWEEPS_BEFORE)
+        evaluating = Evaluating(counts.odds, silence, nets if judges_declarer else 0)
+        advance(chain, history, known, evaluating, WITH_BLUFFS, SWEEPS_TO_FIND_CALLS + SWEEPS_BEFORE)
         for guess in range(DRAWS + 1):
             if guess:
-                advance(chain, history, known, weighing, WITH_BLUFFS, 2 * SWEEPS_BETWEEN)
+                advance(chain, history, known, evaluating, WITH_BLUFFS, 2 * SWEEPS_BETWEEN)
                 count_terms(chain.piles, counts.surplus, -1)
             if judges_declarer:
                 _list_declarers_cards(history, chain.piles if guess else truth.cards, rows[size])

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from baopen.compiler.jit import inlined, kernel
 from baopen.compiler.rows import WIDTH, add_float_row
-from baopen.players.learned.declare_tables import LONGEST_ROW_LIST
+from baopen.players.learned.declare_features import LONGEST_ROW_LIST
 from baopen.players.learned.layout import NetLayout
 from baopen.players.learned.network import END, MAX_WEIGHT, WEIGHT_UNIT, RowLists, RowLists2D, Stack, table_of
 

@@ -10,10 +10,9 @@ from baopen.engine.dealing import deal_keys
 from baopen.engine.planes import Ints
 from baopen.players.learned.layout import NetLayout
 from baopen.players.learned.weights import NO_MARGINS, PackedNets, Weights
-from baopen.players.levels import LEVELS
 from baopen.players.picks import PLAIN, SMALL
 from baopen.players.seat import BASIC, Policy
-from baopen.players.styles import Style
+from baopen.players.styles import LEVELS, Style
 from baopen.rules import Rules
 from baopen.simulation.runner import Interrupted, Runner
 from baopen.training.card_play import (

@@ -1,30 +1,45 @@
-"""Learning a player by self-play."""
+"""Learning a player by self-play: the whole run, its checkpoint, and the tuning of its bids."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, Unpack
 
+import numpy as np
+
 from baopen.cards import SEATS
+from baopen.engine.dealing import deal_cards, deal_keys, uniforms
+from baopen.engine.planes import Floats, Ints
 from baopen.errors import InputError
-from baopen.files.drafts import discard
-from baopen.files.reading import Source
-from baopen.files.writing import check_destination
+from baopen.files.reading import Source, source_name
+from baopen.files.writing import check_destination, discard
+from baopen.game.bulk_auctions import NOBODY, finish_auctions
+from baopen.limits import MAX_CHECKPOINT_BYTES
+from baopen.players.bidding import draw_ceilings
 from baopen.players.learned.layout import PLAYING
-from baopen.players.learned.weights import NO_MARGINS, PackedNets, Weights
-from baopen.players.learned.weights_file import save_weights
+from baopen.players.learned.network import Stack
+from baopen.players.learned.weights import NO_MARGINS, WORTH_MARKS, PackedNets, Weights
+from baopen.players.learned.weights_file import (
+    layout_header,
+    read_archive,
+    rearranged,
+    save_weights,
+    stored_layout,
+    write_archive,
+)
 from baopen.players.player import Player
 from baopen.players.seat import Policy
-from baopen.players.styles import STYLES, shipped_weights
-from baopen.quoting import quoted
-from baopen.simulation.playout import line_up_of
-from baopen.simulation.runner import Interrupted, Runner, cut
+from baopen.players.styles import STYLES, shipped_weights, was_shipped_as
+from baopen.quoting import printable, quoted
+from baopen.rules import BID_STEP, Rules, account_of, score_at
+from baopen.simulation.playout import line_up_of, play_out
+from baopen.simulation.runner import Chunk, Interrupted, Runner, cut
 from baopen.simulation.settings import RunInfo, RunOptions, player_of, start_run
-from baopen.training.bidder import BiddingDeals, prospects, tune_margins
-from baopen.training.checkpoint import checkpoint_of, load_checkpoint, save_checkpoint
-from baopen.training.critic import Critic
+from baopen.store.formats import TRAINING_CHECKPOINT, Stored
+from baopen.training.critic import Critic, critic_stack
 from baopen.training.guessing import learn_guessing
 from baopen.training.learner import Learner, carried_over
 from baopen.training.self_play import (
@@ -36,6 +51,119 @@ from baopen.training.self_play import (
     Trainee,
     play_round,
 )
+
+ARRAYS = {"weights": "weights", "momentum": "momentum", "power": "variance"}  # in the file, and the learner
+
+
+def checkpoint_of(out: Path) -> Path:
+    return out.with_name(out.name + ".checkpoint")
+
+
+def save_checkpoint(path: Path, settings: Stored, trainee: Trainee) -> None:
+    header = {
+        "format": TRAINING_CHECKPOINT.name,
+        "settings": settings,
+        "steps": trainee.learner.steps,
+        "played": trainee.played,
+    }
+    header |= layout_header(trainee.layout)
+    arrays = {name: getattr(trainee.learner, field) for name, field in ARRAYS.items()}
+    if critic := trainee.critic:
+        header["critic"] = layout_header(critic.seen) | {"steps": critic.learner.steps}
+        header["critic_tables"] = critic.learner.stack.table_starts
+        arrays |= {f"critic_{name}": getattr(critic.learner, field) for name, field in ARRAYS.items()}
+    write_archive(path, header, arrays)
+
+
+def load_checkpoint(path: Path, settings: Stored, from_default: bool = False) -> Trainee:
+    """One made with other settings is refused, and left alone. A run keeps the nets that it began with."""
+    with read_archive(path, TRAINING_CHECKPOINT, MAX_CHECKPOINT_BYTES) as header:
+        theirs, arrays = header["settings"], header["arrays"]
+        if from_default and was_shipped_as(theirs["from"], "default"):
+            del theirs["from"]
+        differing = [f"{key}={json.dumps(value)}" for key, value in theirs.items() if settings[key] != value]
+        if differing:
+            raise InputError(
+                "players.other_checkpoint", file=source_name(path), settings=printable(", ".join(differing))
+            )
+
+        def learner_of(stack: Stack, prefix: str, steps: int) -> Learner:
+            weights, momentum, variance = (
+                rearranged(stack, arrays[prefix + name].astype(np.float32), header[f"{prefix}tables"], path)
+                for name in ARRAYS
+            )
+            return Learner(weights, momentum, variance, stack, int(steps))
+
+        layout, critic = stored_layout(header, path), None
+        if "critic" in header:
+            seen = stored_layout(header["critic"], path)
+            critic = Critic(seen, learner_of(critic_stack(seen), "critic_", header["critic"]["steps"]))
+        return Trainee(layout, learner_of(layout, "", header["steps"]), critic, int(header["played"]))
+
+
+ROUNDS = 16
+PRIOR_AUCTIONS = 200  # a mark that few auctions turn on moves slowly
+
+
+@dataclass(frozen=True)
+class BiddingDeals:
+    """Arrays [deal, seat]: each hand's worth, the draw for its noise, and its score as declarer."""
+
+    worth: Floats
+    draws: Floats
+    base: Ints
+    bid_factor: Ints
+
+    @classmethod
+    def joined(cls, parts: Sequence["BiddingDeals"]) -> "BiddingDeals":
+        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+
+    def accounts(self, limits: Floats, seat: int) -> Ints:
+        """What one seat wins on each deal if the four bid to these limits, seat 0 first."""
+        declarer, bid = finish_auctions(draw_ceilings(limits, self.draws).T)
+        won = np.arange(len(bid)), declarer
+        score = np.where(declarer == NOBODY, 0, score_at(self.base[won], self.bid_factor[won], bid))
+        return account_of(score, declarer == seat)
+
+    def gains(self, limits: Floats, shift: int) -> Ints:
+        """What each seat gains on each deal by shifting its limits while the others keep theirs."""
+        shifts = shift * np.eye(SEATS)
+        gains = [
+            self.accounts(limits + shifts[seat], seat) - self.accounts(limits, seat) for seat in range(SEATS)
+        ]
+        return np.stack(gains, axis=1)
+
+
+def prospects(player: Player, rules: Rules, seed: int, chunk: Chunk) -> BiddingDeals:
+    keys = deal_keys(seed, "bidder", chunk.first, chunk.count)
+    deals = deal_cards(keys)
+    played = [play_out(deals, keys, [player] * SEATS, rules, seat) for seat in range(SEATS)]
+    return BiddingDeals(
+        player.bidder.worth(deals[:, :SEATS]),
+        uniforms(keys, "ceilings", SEATS),
+        np.stack([outcomes.base for outcomes in played], axis=1),
+        np.stack([outcomes.bid_factor for outcomes in played], axis=1),
+    )
+
+
+def tune_margins(deals: BiddingDeals, margins: Sequence[float]) -> tuple[float, ...]:
+    """Moves each margin toward the side on which a lone seat would gain.
+
+    An auction that a step turns is worth about four times the limit's error: three shares won as
+    declarer, and one not paid as defender.
+    """
+    tuned = np.array(margins)
+    nearness = [np.interp(deals.worth, WORTH_MARKS, mark) for mark in np.eye(len(WORTH_MARKS))]
+    for _ in range(ROUNDS):
+        limits = deals.worth + np.interp(deals.worth, WORTH_MARKS, tuned)
+        bolder, shyer = deals.gains(limits, BID_STEP), deals.gains(limits, -BID_STEP)
+        turned = (bolder != 0).astype(int) + (shyer != 0)
+        tuned += [
+            (near * (bolder - shyer)).sum() / (SEATS * ((near * turned).sum() + PRIOR_AUCTIONS))
+            for near in nearness
+        ]
+    return tuple(round(float(margin), 1) for margin in tuned)
+
 
 DEFAULT_DEALS = 30_000_000
 RATE_FROM_NOTHING, RATE_FROM_WEIGHTS = 0.025, 0.002
@@ -137,7 +265,7 @@ def train(
             rows = learner.used_rows(carried_over(origin.rows, origin.layout, layout) if origin else None)
             margins, guessing = (origin.margins, origin.guessing) if origin else (NO_MARGINS, None)
             weights = Weights(PackedNets.of_rows(layout, rows), margins, schedule.rules, guessing)
-            weights = weights.made_coarse(schedule.nets(layout.nets))
+            weights = weights.made_quantized(schedule.nets(layout.nets))
             weights = _with_tuned_bidder(weights, bidder_deals, schedule.seed, runner)
             in_all, games = runner.done, min(settings.deals // GUESSING_SHARE, MOST_GUESSING_GAMES)
             if roles == "all" and style == "default" and games >= FEWEST_GUESSING_GAMES:

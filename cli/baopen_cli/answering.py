@@ -19,7 +19,7 @@ from baopen_cli.output import Destinations, announce, present, print_csv, print_
 from baopen_cli.process import Status
 from baopen_cli.screen import complain, out, warn
 from baopen_cli.simulator import Simulator
-from baopen_cli.views.summary import show_result
+from baopen_cli.views import show_result
 
 if TYPE_CHECKING:
     from baopen.advice.results import BidAdvice, BuryAdvice, Evaluation, PlayAdvice

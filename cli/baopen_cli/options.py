@@ -1,16 +1,86 @@
-"""The options that mean the same wherever they apply."""
+"""The options that commands share, and their values, which are read as players type them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence, Sized
+from functools import partial
+from itertools import takewhile
 from typing import Any, TypedDict, TypeVar
 
 import click
+from click.shell_completion import CompletionItem
 
-from baopen.limits import MAX_BOLDNESS, MAX_DEALS, MAX_THREADS
+from baopen.cards import KITTY_SIZE
+from baopen.errors import InputError
+from baopen.limits import MAX_BOLDNESS, MAX_DEALS, MAX_SECONDS, MAX_SEED, MAX_THREADS
+from baopen.notation import parse_calls, parse_cards, parse_count, parse_number, parse_seat
 from baopen.notation.facts import parse_facts
+from baopen.notation.plays import END_OF_PLAY
+from baopen.quoting import printable, quoted
 from baopen.rules import Rules
 from baopen.rules_file import with_settings
-from baopen_cli.values import Parsed, count, one_of, parse_seconds, path
+from baopen_cli.command import TYPED_ARGUMENTS, label_of
 from baopen_reports import CHART_SUFFIXES
+
+
+class Parsed(click.ParamType):  # type: ignore[type-arg]
+    """Text read by `parse`. The shell completes it from `words`, and from file names if it `is_path`."""
+
+    name = "text"
+
+    def __init__(
+        self, parse: Callable[[str], object] = str, words: Sequence[str] = (), *, is_path: bool = False
+    ) -> None:
+        self.parse = parse
+        self.words = words
+        self.is_path = is_path
+
+    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> object:
+        try:
+            return self.parse(str(value))
+        except InputError as error:
+            raise InputError("cli.in_option", option=label_of(param), problem=error.message) from None
+
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list[CompletionItem]:
+        words = [CompletionItem(word) for word in self.words if word.startswith(incomplete)]
+        return words or [CompletionItem(incomplete, type="file")] * self.is_path
+
+
+def count(lowest: int = 1, highest: int = MAX_SEED) -> Parsed:
+    return Parsed(partial(parse_count, lowest=lowest, highest=highest))
+
+
+def parse_seconds(text: str) -> float:
+    seconds = parse_number(text.removesuffix("s").removesuffix("秒"))
+    if not 0 < seconds <= MAX_SECONDS:
+        raise InputError("runs.seconds", value=quoted(text), high=MAX_SECONDS)
+    return seconds
+
+
+def one_of(*words: str) -> Parsed:
+    def parse(text: str) -> str:
+        if text.lower() not in words:
+            raise InputError("cli.not_a_choice", text=quoted(text), choices=words)
+        return text.lower()
+
+    return Parsed(parse, words)
+
+
+def path(*suffixes: str) -> Parsed:
+    """Takes the name of a file or folder, which must have one of the `suffixes`, if any are given."""
+
+    def parse(text: str) -> str:
+        if not text.strip():
+            raise InputError("cli.empty_name")
+        if suffixes and not text.lower().endswith(suffixes):
+            raise InputError("cli.wrong_suffix", path=quoted(text), suffixes=suffixes)
+        return text
+
+    return Parsed(parse, is_path=True)
+
+
+SEAT = Parsed(parse_seat, ("me", "next", "opposite", "previous"))
+
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -102,3 +172,69 @@ def shared(*names: str, **help_keys: str) -> Callable[[Function], Function]:
         return function
 
     return add
+
+
+_MOST_WORDS = 120  # in the longest auction, with a seat's name before each call
+
+
+def joined_cards(ctx: click.Context, _argument: click.Parameter, words: Sequence[str]) -> str:
+    """Joins the words of a hand for click, once it is sure that they are the hand's."""
+    if not ctx.resilient_parsing:
+        _refuse_unquoted_values(ctx.meta[TYPED_ARGUMENTS])
+    return " ".join(words)
+
+
+def _refuse_unquoted_values(arguments: Sequence[str]) -> None:
+    for at, argument in enumerate(arguments):
+        option, joined, value = argument.partition("=")
+        if option in _WORDS_THAT_BELONG:
+            following = takewhile(lambda word: not word.startswith("--"), arguments[at + 1 :])
+            words = [value, *following] if joined else list(following)
+            belong = _WORDS_THAT_BELONG[option](words)
+            if len(belong) > 1:
+                first, whole = printable(belong[0]), printable(" ".join(belong))
+                raise InputError("cli.spilled", option=option, first=first, words=whole)
+
+
+def _calls(words: list[str]) -> list[str]:
+    """Returns the most words that make up calls. A seat's name is a word that holds none by itself."""
+    sizes = [_size(parse_calls, " ".join(words[:end])) for end in range(min(len(words), _MOST_WORDS) + 1)]
+    return words[: sizes.index(max(sizes))]
+
+
+def _eight_cards(words: list[str]) -> list[str]:
+    """Returns the words that make up 8 cards; failing that, as many as stay below 8."""
+    belong = words[:1]
+    for end in range(1, min(len(words), 4 * KITTY_SIZE) + 1):
+        size = _size(parse_cards, " ".join(words[:end]))
+        if size > KITTY_SIZE:
+            break
+        if size:
+            belong = words[:end]
+        if size == KITTY_SIZE:
+            break
+    return belong
+
+
+def _plays(words: list[str]) -> list[str]:
+    """Returns the words up to the last end of a play, and one more if the next play is to come."""
+    ends = [at for at, word in enumerate(words) if END_OF_PLAY.search(word)]
+    if not ends:
+        return words[:1]
+    return words[: ends[-1] + 1 + bool(END_OF_PLAY.match(words[ends[-1]][-1]) and len(words[0].split()) == 1)]
+
+
+def _size(parse: Callable[[str], Sized], text: str) -> int:
+    try:
+        return len(parse(text))
+    except InputError:
+        return 0
+
+
+_WORDS_THAT_BELONG = {
+    "--auction": _calls,
+    "--kitty": _eight_cards,
+    "--bury": _eight_cards,
+    "--try": _eight_cards,
+    "--plays": _plays,
+}

@@ -16,9 +16,8 @@ from baopen.rules_file import rules_file_in_force
 from baopen.version import __version__
 from baopen_cli import language
 from baopen_cli.options import Options
-from baopen_cli.printable import for_console, is_utf8
-from baopen_cli.screen import note, out, warn
-from baopen_cli.views.summary import show_result
+from baopen_cli.screen import for_console, is_utf8, note, out, warn
+from baopen_cli.views import show_result
 from baopen_reports import write_chart, write_report
 from baopen_reports.csv_text import BOM, csv_lines
 
@@ -26,7 +25,7 @@ if TYPE_CHECKING:
     from baopen.advice.compare import Comparison
     from baopen.advice.playbook.result import Playbook
     from baopen.simulation.settings import RunInfo
-    from baopen_reports.wording.summary import NamedResult, Result
+    from baopen_reports.wording.phrases import NamedResult, Result
 
 
 def present(

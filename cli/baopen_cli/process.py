@@ -46,7 +46,7 @@ def obeys_escape_codes(terminal: TextIO) -> bool:
 
 def leave_at_once(status: int, by_signal: int | None = None) -> NoReturn:
     """Ends the process without waiting for its threads, and leaves no half-written file."""
-    from baopen.files.drafts import without_drafts
+    from baopen.files.writing import without_drafts
 
     with without_drafts():
         if by_signal:

@@ -17,8 +17,7 @@ from baopen_cli.options import Options
 from baopen_cli.output import Destinations, announce, print_csv, print_json
 from baopen_cli.process import Status
 from baopen_cli.screen import complain, warn
-from baopen_cli.simulator import Simulator
-from baopen_cli.waiting import wait_for
+from baopen_cli.simulator import Simulator, wait_for
 from baopen_reports import write_review_report
 
 if TYPE_CHECKING:
@@ -68,12 +67,12 @@ class Reviewing:
             return
         of_deal: list[Review] = []
         for review in reviews:
-            from baopen_cli.views.deals import show_review, show_who_lost
+            from baopen_cli.views import show_review, show_who_lost
 
             show_review(review, (self.in_all or review.run).rules)
             show_who_lost(of_deal := [*(other for other in of_deal if other.deal == review.deal), review])
         if self.in_all:
-            from baopen_cli.views.deals import show_ending
+            from baopen_cli.views import show_ending
 
             show_ending(self.totals, self.in_all)
 
@@ -132,7 +131,7 @@ class Reviewing:
 
     def _keep(self, review: "Review") -> None:
         from baopen.advice.review.totals import SeatTotals
-        from baopen.game.assumed import assumed_in_words
+        from baopen.game.view import assumed_in_words
 
         if self.options["format"] == "csv" and (review.replay.revoke or review.assumed):
             warn([*review.notes, *assumed_in_words(review.assumed)])  # Its rows have no place for these.

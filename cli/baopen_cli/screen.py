@@ -1,21 +1,143 @@
-"""Laying out text for people. Nothing here reads markup, so a user's `[red]` stays as it was typed."""
+"""Laying out text for a terminal, by display width. Nothing here reads markup, so `[red]` stays as typed."""
 
+import codecs
 import os
 import re
 import shutil
 import sys
+import unicodedata
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import zip_longest
 from typing import TextIO
 
 import click
-from rich.cells import cell_len
+from rich.cells import cell_len, chop_cells
 
 from baopen.messages import Message
-from baopen_cli.columns import GAP, padded
 from baopen_cli.language import say
-from baopen_cli.printable import for_console, wrap
 from baopen_cli.process import obeys_escape_codes
+
+GLUE = "\N{NO-BREAK SPACE}"
+STAND_INS = {"±": "+/-", "–": "-", "—": "-", "−": "-", "·": "|", "…": "...", "×": "x", "≥": ">=", "≤": "<="}
+STAND_INS |= {"“": '"', "”": '"', "‘": "'", "’": "'", "→": "->", "♠": "S", "♥": "H", "♣": "C", "♦": "D"}
+# Controls, and the marks that reorder or break a line, could make a user's text pass for ours.
+_UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
+_OPENING, _CLOSING = "（“「『", "，。、；：！？）”」』,.;:!?)"
+# Chinese may break between any two characters, but punctuation stays with the word that it belongs to.
+_GLUED = f"[^ {_CLOSING}]{{0,8}}{GLUE}[^ {_CLOSING}]*"
+_WORD = re.compile(f" *[{_OPENING}]*(?:{_GLUED}|[{_WIDE}]|[^ {_WIDE}]+)[{_CLOSING}]*")
+
+
+def can_encode(text: str, encoding: str) -> bool:
+    try:
+        text.encode(encoding)
+    except UnicodeEncodeError:
+        return False
+    return True
+
+
+def is_utf8(encoding: str) -> bool:
+    return codecs.lookup(encoding).name == "utf-8"
+
+
+def for_console(text: str, encoding: str) -> str:
+    """Returns the text with control characters spelled out, and stand-ins for whatever the encoding lacks."""
+    text = _UNSAFE.sub(lambda found: _escaped(found[0]), text)
+    if can_encode(text, encoding):
+        return text
+    if re.search(f"[{_WIDE}]", text):  # Chinese readers know a suit by its name, not by its letter.
+        text = "".join(_named_suit(character, encoding) for character in text)
+    return "".join(_stand_in(character, encoding) for character in text)
+
+
+def _named_suit(character: str, encoding: str) -> str:
+    if character not in "♠♥♣♦" or can_encode(character, encoding):
+        return character
+    name = say(f"answers.suit_{STAND_INS[character]}")
+    return name if not name.isascii() and can_encode(name, encoding) else character
+
+
+def _stand_in(character: str, encoding: str) -> str:
+    if character == GLUE or can_encode(character, encoding):
+        return character
+    plain = STAND_INS.get(character) or unicodedata.normalize("NFKC", character)
+    return plain if can_encode(plain, encoding) else _escaped(character)
+
+
+def _escaped(character: str) -> str:
+    return character.encode("unicode_escape").decode("ascii")
+
+
+def wrap(text: str, width: int) -> list[str]:
+    """Lines of at most `width` cells. GLUE joins words, and a word, which may be a path, is never cut."""
+    lines: list[str] = []
+    for paragraph in text.replace(" ±", f"{GLUE}±").split("\n"):
+        line = ""
+        for word in _WORD.findall(paragraph):
+            if line and cell_len(line + word) > width:
+                lines.append(line)
+                line, word = "", word.lstrip(" ")
+            line += word
+        lines.append(line)
+    return [line.replace(GLUE, " ") for line in lines]
+
+
+GAP = "  "
+
+
+def padded(text: str, width: int, *, right: bool = False) -> str:
+    padding = " " * (width - cell_len(text))
+    return padding + text if right else text + padding
+
+
+def align(header: Sequence[str], rows: Sequence[Sequence[str]], width: int) -> list[list[str]]:
+    """Returns the lines of the header, of a rule under it and of each row. Figures stand right."""
+    columns = list(zip(header, *rows, strict=True))
+    widths = _fit(columns, width - len(GAP) * (len(columns) - 1))
+    right = [_holds_figures(cells) for _, *cells in columns]
+
+    def lines(cells: Sequence[str], *, from_bottom: bool = False) -> list[str]:
+        step = -1 if from_bottom else 1
+        wrapped = [
+            _cell_lines(cell, cell_width)[::step] for cell, cell_width in zip(cells, widths, strict=True)
+        ]
+        return [
+            GAP.join(padded(part, w, right=r) for part, w, r in zip(parts, widths, right, strict=True))
+            for parts in zip_longest(*wrapped, fillvalue="")
+        ][::step]
+
+    rule = GAP.join("-" * cell_width for cell_width in widths)
+    return [lines(header, from_bottom=True), [rule], *map(lines, rows)]
+
+
+def _cell_lines(cell: str, width: int) -> list[str]:
+    """Breaks between words if that is enough, then where they were glued, and then anywhere."""
+    lines = wrap("\n".join(wrap(cell, width)), width)
+    return [piece for line in lines for piece in chop_cells(line, width) or [""]]
+
+
+def _holds_figures(cells: Sequence[str]) -> bool:
+    filled = [cell for cell in cells if cell]
+    figures = [cell for cell in filled if not any(sign.isalpha() or sign in "♠♥♣♦" for sign in cell)]
+    return 2 * len(figures) >= len(filled)
+
+
+def _fit(columns: Sequence[Sequence[str]], room: int) -> list[int]:
+    """Widths that fill at most `room`. Headers wrap first, and only then the widest cells."""
+    widths = [max(1, *map(cell_len, column)) for column in columns]
+    needed = [max(2, *map(cell_len, [*cells, *_unbreakable(title)])) for title, *cells in columns]
+    while sum(widths) > room:
+        spare = [width - least for width, least in zip(widths, needed, strict=True)]
+        ranked = spare if max(spare) > 0 else widths
+        widths[ranked.index(max(ranked))] -= 1
+    return widths
+
+
+def _unbreakable(title: str) -> list[str]:
+    return [word for word in title.split() if word.isascii()]
+
 
 PAGE_WIDTH = 80
 NARROWEST = 40

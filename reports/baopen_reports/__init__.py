@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from baopen.advice.playbook.result import Playbook
     from baopen.advice.review.result import Review
     from baopen.advice.table.result import BidTable
-    from baopen_reports.wording.summary import NamedResult, Result
+    from baopen_reports.wording.phrases import NamedResult, Result
 
 CHART_SUFFIXES = (".png", ".svg", ".pdf")
 # The files of a table, whose names are needed before the run.
@@ -51,13 +51,13 @@ def write_review_report(reviews: "Review | Sequence[Review]", path: Path, lang: 
 
 def write_table_files(table: "BidTable", folder: Path, lang: str = "en") -> list[Message]:
     """Writes each of TABLE_FILES into `folder`."""
-    from baopen_reports.table.files import write_files
+    from baopen_reports.table_files import write_files
 
     return write_files(table, Path(folder), lang)
 
 
 def write_playbook_files(book: "Playbook", folder: Path, lang: str = "en") -> None:
     """Writes each of PLAYBOOK_FILES into `folder`."""
-    from baopen_reports.playbook_files import write_files
+    from baopen_reports.pages.playbook import write_files
 
     write_files(book, Path(folder), lang)

@@ -8,6 +8,7 @@ import baopen
 from baopen import Game, Player
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("heard", [True, False])
 @pytest.mark.parametrize("seed", [1, 4, 5])
 def test_the_bury_and_the_opening_lead_give_the_same_score(seed, heard):

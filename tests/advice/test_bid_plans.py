@@ -5,10 +5,10 @@ import pytest
 
 import baopen
 from baopen.advice.bid import choose_plan
-from baopen.advice.bid_plans import PASSING, BidPlan, PlanSums, PlanValues
+from baopen.advice.bid_prices import PASSING, BidPlan, PlanSums, PlanValues
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.game.auction import auction_for_bid
-from baopen.game.record_files import check_record
+from baopen.game.replay import replay_record
 from baopen.simulation.settings import Settings
 from baopen.simulation.tallies import Weighted
 from baopen_reports.wording import summarize
@@ -66,13 +66,13 @@ def test_an_advised_jump_is_the_call_in_every_figure_record_and_word(monkeypatch
     assert next(option.value for option in advice.calls if option.call == 105) == advice.value
     assert next(option.value for option in advice.bids if option.bid == 115) == advice.value
     assert {record.auction[3] for record in advice.records} == {105}
-    check_record(advice.records[0])
+    replay_record(advice.records[0])
     assert summarize(advice).headline == "Jump to 105 now; go up to 115"
 
 
 def test_a_review_may_name_a_jump_as_best(monkeypatch):
     monkeypatch.setattr("baopen.advice.review.judging.choose_plan", lambda *_: BidPlan(105, 250))
-    worth = {seed: baopen.Player().worth([baopen.Game(seed).dealt[0].planes])[0] for seed in range(60)}
+    worth = {seed: baopen.Player().bidder.worth([baopen.Game(seed).dealt[0].planes])[0] for seed in range(60)}
     game = baopen.Game(max(worth, key=worth.get), first_bidder=0)
     for _ in range(4):
         game.call("pass")

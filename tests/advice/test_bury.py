@@ -7,10 +7,15 @@ import pytest
 import baopen
 from baopen import Cards
 from baopen.advice.bury.advise import _safer
-from baopen.advice.bury.candidates import BuryCandidates, cards_of, without_repeats
-from baopen.advice.bury.evaluator import BuryEvaluator, BuryFigures, measure
-from baopen.advice.bury.model import RaceResult, ScoreModel
-from baopen.advice.bury.search import BurySearch, best_of_each_shape, with_other_ideas
+from baopen.advice.bury.candidates import BuryCandidates, RaceResult, ScoreModel, cards_of, without_repeats
+from baopen.advice.bury.search import (
+    BuryEvaluator,
+    BuryFigures,
+    BurySearch,
+    best_of_each_shape,
+    measure,
+    with_other_ideas,
+)
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.advice.outlook import PARTS, parts_of_score
 from baopen.advice.play.purposes import height, suit_of

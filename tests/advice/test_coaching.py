@@ -6,8 +6,7 @@ from dataclasses import replace
 import pytest
 
 import baopen
-from baopen.advice.coaching.marks import Mark, mark_bury, mark_ceiling, mark_play, mean_cost
-from baopen.advice.coaching.questions import quiz_hand, quiz_position
+from baopen.coaching.quiz import Mark, mark_bury, mark_ceiling, mark_play, mean_cost, quiz_hand, quiz_position
 from baopen.data_folder import data_folder
 from baopen.game.position import view_after
 from baopen.simulation.intervals import Estimate

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 import baopen
-from baopen.game.record_files import check_record
+from baopen.game.replay import replay_record
 from tests.advice.hands import ALL_TRUMPS, FAIR, FLAT, KITTY, checked_json, warning_keys
 
 QUESTIONS = {
@@ -55,7 +55,7 @@ def test_records_are_legal_deals_of_the_hand(ask):
     records = ask(FAIR, deals=600, records=12).records
     assert len(set(records)) == 12
     for record in records:
-        check_record(record)
+        replay_record(record)
         assert record.hands[0] == FAIR
 
 

@@ -7,7 +7,7 @@ import pytest
 
 import baopen
 from baopen import Cards, InputError, parse_cards
-from baopen.advice.given.before_play import FittingShuffles
+from baopen.advice.given import FittingShuffles
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.cards import BIT_OF, DECK, SUITS
 from baopen.engine.dealing import deal_cards, deal_keys

@@ -7,8 +7,7 @@ from baopen.advice.hidden_hands import HiddenHands
 from baopen.cards import DECK, Cards
 from baopen.engine.dealing import deal_cards, deal_keys, uniforms
 from baopen.game.auction import auction_for_bid
-from baopen.players.bidding import draw_ceilings
-from baopen.players.rivals import BLUFF
+from baopen.players.bidding import BLUFF, draw_ceilings
 from baopen.simulation.runner import Chunk, cut
 from baopen.simulation.settings import Settings
 from tests.advice.hands import FAIR

@@ -7,9 +7,9 @@ import pytest
 
 import baopen
 from baopen import Cards, Estimate, Game
-from baopen.advice.first_choice import holds_in_general
+from baopen.advice.answering import holds_in_general
 from baopen.advice.play.evaluator import PlayEvaluator
-from baopen.advice.review.whole_table import TableReview
+from baopen.advice.review.totals import TableReview
 from baopen.engine.planes import in_natural_layout, in_trump_layout
 from baopen.game.position import view_after
 from baopen.game.record_files import read_records

@@ -7,7 +7,7 @@ import baopen
 from baopen import Cards, InputError, Player, advise_play
 from baopen.engine.planes import in_natural_layout
 from baopen.game.position import check_play, view_after
-from baopen.game.record_files import check_record
+from baopen.game.replay import replay_record
 from baopen.players.search.plays import Plays, list_plays
 from baopen.players.search.race import Gains, Race
 from tests.advice.hands import FAIR, KITTY, checked_json
@@ -166,7 +166,7 @@ def test_records_are_legal_deals_that_go_on_from_the_position():
         advice = advise_play(game.view(), deals=800, records=10)
         assert len(set(advice.records)) == 10
         for record in advice.records:
-            check_record(record)
+            replay_record(record)
             assert record.hands[0] == game.dealt[game.turn]
             assert record.plays[: turns + 1] == (
                 *(turn.attempted for turn in game.deal.history),
@@ -217,7 +217,7 @@ def test_search_plays_whole_games_and_matches_but_never_inside_playouts():
     game, player = baopen.Game(3), Player("search")
     while not game.finished:
         player.take_turn(game)
-    check_record(game.record())
+    replay_record(game.record())
     match = baopen.compare("search", "basic", deals=18, threads=2)
     assert (match.run.deals, match.run.player) == (18, "search")
     assert match.edge.mean > 0

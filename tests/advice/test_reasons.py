@@ -265,6 +265,7 @@ def errors_in(advised):
                 yield Played(view, advice.best, advice.holdings), Played(view, choice, advice.holdings)
 
 
+@pytest.mark.slow
 def test_each_purpose_is_true_of_the_advice(advised):
     purposes = Counter()
     for view, advice in advised:

@@ -8,12 +8,11 @@ import pytest
 
 import baopen
 from baopen import Estimate, Game, InputError, Player, Rules
-from baopen.advice.review.level import gap_of
 from baopen.advice.review.result import grade_of
-from baopen.advice.review.totals import SeatTotals
+from baopen.advice.review.totals import SeatTotals, gap_of
 from baopen.cards import DECK
 from baopen.game.record_files import read_records
-from baopen.players.levels import LEVELS
+from baopen.players.styles import LEVELS
 from baopen.simulation.runner import Interrupted
 from tests.advice.hands import checked_json
 from tests.positions import RELEASED_PLAYER
@@ -156,7 +155,7 @@ def first_call(seed, call):
 
 
 def test_calls_are_judged_and_so_are_jumps():
-    worth = {seed: Player().worth([Game(seed).dealt[0].planes])[0] for seed in range(60)}
+    worth = {seed: Player().bidder.worth([Game(seed).dealt[0].planes])[0] for seed in range(60)}
     weak, strong = min(worth, key=worth.get), max(worth, key=worth.get)
     judged = [
         first_call(*case)

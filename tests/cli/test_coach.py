@@ -11,6 +11,7 @@ import pytest
 from baopen import Game, Player, parse_cards
 from baopen.game.record_files import read_records
 from tests.cli.running import BURY, FEW, HAND, KITTY, baopen
+from tests.web.serving import Client, serving
 
 DECLARING = (HAND, "", "85 p p p", KITTY)
 DEFENDING = (HAND, "1", "85 p p p", "hearts")
@@ -28,7 +29,7 @@ def coach(*typed, options=()):
 
 
 def saved(path=None):
-    (path,) = [path] if path else Path("my data").iterdir()
+    (path,) = [path] if path else Path("my data").glob("*.jsonl")
     return [replay.record for replay in read_records(path)]
 
 
@@ -158,7 +159,7 @@ def test_a_deal_is_followed_to_its_score_and_saved(declarer):
     dialogue = coach(*entries_of(game))
     assert "Error" not in dialogue.err
     assert f" {game.score:+}, so your account moves by {game.accounts[0]:+}." in dialogue.prose
-    (record,), (path,) = saved(), Path("my data").iterdir()
+    (record,), (path,) = saved(), Path("my data").glob("*.jsonl")
     assert (record.hands[0], record.auction, record.bury, record.score) == (
         game.dealt[0],
         game.auction.calls,
@@ -259,9 +260,29 @@ def test_starting_another_deal_saves_this_one(leaving):
     assert re.findall(r"--deal (\d)", dialogue.out) == ["1", "2"]
 
 
-def test_a_deal_without_a_trump_is_said_not_to_be_saved():
-    assert "This deal is not saved" in coach(*DEFENDING[:3]).err
-    assert not Path("my data").exists()
+@pytest.mark.parametrize("stop", [1, 2, 3, 4, 5, 7])
+def test_a_deal_left_at_any_line_can_be_resumed(stop):
+    game = game_declared_by(0)
+    entries = entries_of(game)
+    assert "baopen coach --resume" in coach(*entries[:stop]).err
+    assert "Error" not in coach(*entries[stop:], options=["--resume"]).err
+    assert saved()[-1] == game.record()
+
+
+def test_there_may_be_nothing_to_resume():
+    coach(*entries_of(game_declared_by(2)))
+    assert "no unfinished deal" in baopen("coach", "--resume").err
+
+
+def test_the_coach_and_the_page_share_their_deals():
+    coach(*DEFENDING, "C3")
+    with serving(Path("my data")) as address, Client(address) as page:
+        (row,) = page.ask("history")["followed"]
+        deal = page.ask(f"followed/{row['id']}")
+        entry = {"revision": deal["revision"], "entries": [{"kind": "text", "text": "C6"}]}
+        assert page.ask(f"followed/{deal['id']}/entries", entry)["refused"] is None
+    coach("C7", options=["--resume"])
+    assert list(map(str, saved()[-1].plays)) == ["C3", "C6", "C7"]
 
 
 def test_a_deal_is_saved_under_the_rules_of_the_run():

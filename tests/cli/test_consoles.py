@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 from baopen import parse_cards
-from baopen_cli.columns import align
 from baopen_cli.language import choose
-from baopen_cli.printable import for_console, wrap
+from baopen_cli.screen import align, for_console, wrap
 from tests.cli.running import FEW, HAND, baopen, baopen_process
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from baopen.messages import LANGUAGES, text
 from baopen.notation import check_own_bid, check_own_turn, parse_calls, parse_cards
-from baopen_cli.printable import for_console
+from baopen_cli.screen import for_console
 from tests.cli.running import HAND, KITTY, baopen
 from tests.sample_deals import random_record
 

@@ -5,13 +5,12 @@ import pytest
 
 import baopen
 from baopen.advice.playbook import bidding
-from baopen.advice.playbook.chart import SITUATION_OF, RuleOfThumb, card_as_chart, fit_chart, least_count
+from baopen.advice.playbook.bidding import SITUATION_OF, RuleOfThumb, card_as_chart, fit_chart, least_count
 from baopen.advice.playbook.standard import standard_playbook
 from baopen.advice.playbook.standard_chart import place_of_count
 from baopen.advice.table.count import published_count
 from baopen.game.auction import Auction
-from baopen.rules import BIDS
-from baopen.settlement import account_of
+from baopen.rules import BIDS, account_of
 from baopen.simulation.runner import Chunk
 from baopen.simulation.settings import Settings
 from tests.cli.running import HAND

@@ -8,28 +8,27 @@ import pytest
 import baopen
 from baopen.advice.playbook import pricing
 from baopen.advice.playbook.bury_ways import declared_by
-from baopen.advice.playbook.examples import EXAMPLE_SIZE, Examples
 from baopen.advice.playbook.habits import HABITS
+from baopen.advice.playbook.habits.habit import BuryWay
 from baopen.advice.playbook.habits.in_one_position import occasions_at_bury, occasions_in_play
-from baopen.advice.playbook.habits.ways import BuryWay
-from baopen.advice.playbook.prices import HabitPrice
+from baopen.advice.playbook.pricing import EXAMPLE_SIZE, Examples, HabitPrice
 from baopen.advice.playbook.standard import habit_broken
-from baopen.advice.playbook.taught import TaughtPlayer
 from baopen.cards import SUITS, Cards
 from baopen.engine.planes import POINT_CARDS, in_natural_layout
 from baopen.game.position import check_play, view_after
-from baopen.settlement import account_of
+from baopen.rules import account_of
 from baopen.simulation.settings import Settings
 from baopen.simulation.tallies import Groups
 from baopen_reports.wording.phrases import Voice
 from baopen_reports.wording.review import reason_of
+from benchmarks.taught import TaughtPlayer
 from tests.positions import RELEASED_PLAYER
 
 cards = baopen.parse_cards
 HAND = "BJ LJ S:AAK92 H:AKKQQ109952 C:A D:J876332"
 BURY = "S:5 C:K8643 D:K10"
 HELD = cards(HAND) + cards(BURY)
-SETTINGS = Settings.of({}, 1)
+SETTINGS = Settings.of({"player": "default"}, 1)
 
 
 @cache

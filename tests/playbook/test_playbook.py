@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 import baopen
-from baopen.advice.coaching.drills import drill
 from baopen.advice.playbook import build
 from baopen.advice.playbook.habits import HABITS
 from baopen.advice.playbook.standard import standard_playbook
 from baopen.advice.playbook.standard_chart import stored_playbook
+from baopen.coaching.quiz import drill
 from baopen.messages import LANGUAGES, text
 from baopen.simulation.playout import play_signature
 from baopen_reports import PLAYBOOK_FILES

@@ -8,7 +8,7 @@ import numpy as np
 import baopen
 from baopen.compiler.bits import trace
 from baopen.compiler.jit import inlined, kernel
-from baopen.players.learned.batch import new_decision_batch
+from baopen.players.learned.decide import new_decision_batch
 from tests.agreement import TABLES, check_games
 from tests.cli.running import HAND, KITTY
 from tests.oracle.game import ALL_OPTIONS

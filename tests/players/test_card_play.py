@@ -7,7 +7,7 @@ from baopen import Cards, Player, parse_cards
 from baopen.cards import DECK, SUITS
 from baopen.compiler.jit import kernel
 from baopen.engine.planes import Ints2D, add, load, natural, store, with_trump
-from baopen.engine.table import Tables
+from baopen.engine.state import States
 from baopen.players.learned.candidates import MAX_CANDIDATES
 from baopen.players.learned.decide import Seat, net_of, new_room, offer
 
@@ -15,10 +15,10 @@ TWOS = "S2 S2 H2 H2 C2 C2 D2 D2"
 
 
 @kernel
-def list_candidates(tables: Tables, known: Ints2D, trump: int, weights: int, plays: Ints2D) -> int:
+def list_candidates(states: States, known: Ints2D, trump: int, weights: int, plays: Ints2D) -> int:
     hand, buried = with_trump(load(known, 0), trump), with_trump(load(known, 1), trump)
     room = new_room()
-    offered = offer(room, tables[0], Seat(hand, buried, net_of(tables[0], hand, weights), 0))
+    offered = offer(room, states[0], Seat(hand, buried, net_of(states[0], hand, weights), 0))
     for place in range(offered.size):
         store(plays, place, natural(add(offered.cards, load(room.plays, place)), trump))
     return offered.size
@@ -26,7 +26,7 @@ def list_candidates(tables: Tables, known: Ints2D, trump: int, weights: int, pla
 
 def offered_to(view):
     known, plays = np.array([view.hand.planes, view.bury.planes]), np.empty((MAX_CANDIDATES, 2), np.int64)
-    size = list_candidates(view.tables.copy(), known, SUITS.index(view.trump), Player().policy, plays)
+    size = list_candidates(view.states.copy(), known, SUITS.index(view.trump), Player().fast.number, plays)
     return [Cards.from_planes(play) for play in plays[:size]]
 
 
@@ -40,9 +40,9 @@ def test_a_play_of_mixed_suits_counts_the_declarers_trumps_as_trumps():
     deal = baopen.Deal(hands, TWOS, 0, 100, "H", TWOS)
     for play in "S3", "SA", "C3", "D4", "SK SK", "C4 C4", "D5 D5", "C3 H4":
         deal.play(play)
-    table = deal.view().tables[0]
+    state = deal.view().states[0]
     # Hearts as trump take the place of diamonds, so the layout's D4 is the trump 4.
-    played = Cards(table["declarer_played_once"], table["declarer_played_twice"])
+    played = Cards(state["declarer_played_once"], state["declarer_played_twice"])
     assert played == parse_cards("S3 H3 D4")
 
 
@@ -69,5 +69,5 @@ def test_a_card_thrown_and_points_withheld_are_signs():
     deal = baopen.Deal(hands, TWOS, 0, 100, "D", TWOS)
     for play in "S3", "SA", "C7":
         deal.play(play)
-    unlikely = deal.view().tables[0]["unlikely"][2]
+    unlikely = deal.view().states[0]["unlikely"][2]
     assert Cards(unlikely & DECK.once) == parse_cards("S:AKQJT9876543 H:KT5 C:KT6543")

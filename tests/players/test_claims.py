@@ -11,10 +11,10 @@ from baopen.cards import SUITS
 from baopen.compiler.jit import kernel
 from baopen.engine.dealing import deal_cards, deal_keys
 from baopen.engine.planes import Ints2D, load, with_trump
-from baopen.engine.table import Tables, unseen_cards
+from baopen.engine.state import States, unseen_cards
 from baopen.players.claims import claiming_lead
 from baopen.simulation.playout import play_out
-from baopen.training.hands import freak_hands
+from baopen.training.declaring import freak_hands
 from tests.agreement import rules_of
 from tests.oracle.game import ALL_OPTIONS
 from tests.sample_deals import load_cases
@@ -53,9 +53,9 @@ def test_scoring_a_claim_at_once_equals_playing_it_out(options):
 
 
 @kernel
-def claims(tables: Tables, known: Ints2D, trump: int) -> bool:
+def claims(states: States, known: Ints2D, trump: int) -> bool:
     hand, buried = with_trump(load(known, 0), trump), with_trump(load(known, 1), trump)
-    return claiming_lead(tables[0], hand, unseen_cards(tables[0], hand, buried)).once != 0
+    return claiming_lead(states[0], hand, unseen_cards(states[0], hand, buried)).once != 0
 
 
 def test_whoever_claims_wins_every_trick_left_however_the_others_play():
@@ -68,7 +68,7 @@ def test_whoever_claims_wins_every_trick_left_however_the_others_play():
             view = game.view()
             if claimer is None and view.stage == "play" and len(view.history) % 4 == 0 and len(view.hand) > 1:
                 known = np.array([view.hand.planes, view.bury.planes])
-                if claims(view.tables.copy(), known, SUITS.index(view.trump)):
+                if claims(view.states.copy(), known, SUITS.index(view.trump)):
                     claimer, tricks = view.seat, len(view.history) // 4
             Player("default" if claimer in (None, view.seat) else "random").take_turn(game)
         if claimer is not None:

@@ -3,7 +3,6 @@
 import gc
 import json
 import os
-import re
 import subprocess
 import sys
 import threading
@@ -19,16 +18,16 @@ from baopen.compiler import building, cache
 from baopen.compiler.jit import kernel
 from baopen.engine.dealing import deal_cards, deal_keys
 from baopen.engine.planes import Ints2D
-from baopen.engine.referee import open_table, price
+from baopen.engine.referee import open_state, price
 from baopen.engine.scoring import Outcome
 from baopen.players.styles import shipped_weights
 from baopen.simulation.playout import begin
-from baopen.sources import PACKAGE
 from tests.cli.running import FEW, HAND, PATIENCE_SECONDS, baopen, baopen_process
 
 SMALL_KERNEL = (
-    "from baopen.compiler.cache import on_compile; on_compile(lambda _: print('compiling'));"
-    "from baopen.game.deal import Outcome, settle; print(settle(Outcome(110, 25, 0, 0, True), 100).score)"
+    "from baopen.compiler.building import has_compiled; from baopen.game.game import Outcome, settle;"
+    "score = settle(Outcome(110, 25, 0, 0, True), 100).score; "
+    "print('compiling' * has_compiled.is_set(), score)"
 )
 
 
@@ -43,6 +42,7 @@ def words(process):
     return process.communicate(timeout=PATIENCE_SECONDS)[0].split()
 
 
+@pytest.mark.slow
 def test_first_runs_at_once_then_a_warm_one_then_a_damaged_cache(tmp_path):
     assert [words(process)[-1] for process in [start(tmp_path) for _ in range(3)]] == ["10"] * 3
     assert words(start(tmp_path)) == ["10"]
@@ -54,15 +54,17 @@ def test_first_runs_at_once_then_a_warm_one_then_a_damaged_cache(tmp_path):
     assert words(start(tmp_path)) == ["10"]
 
 
-def test_a_warm_run_needs_neither_numba_nor_threads():
+def test_a_warm_run_needs_no_numba_and_in_a_browser_no_threads():
     expected = advise_bid(HAND, deals=400).to_dict()
     script = f"""if True:
         import json, sys, threading
+        from unittest.mock import patch
         def refuse(_thread):
             raise RuntimeError("can't start new thread")
         sys.modules["numba"], threading.Thread.start = None, refuse
         import baopen
-        print(json.dumps(baopen.advise_bid({HAND!r}, deals=400).to_dict()))
+        with patch("baopen.simulation.runner.sys", platform="emscripten"):
+            print(json.dumps(baopen.advise_bid({HAND!r}, deals=400).to_dict()))
     """
     done = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, timeout=PATIENCE_SECONDS
@@ -70,10 +72,11 @@ def test_a_warm_run_needs_neither_numba_nor_threads():
     assert json.loads(done.stdout or "0") == expected, done.stderr
 
 
+@pytest.mark.slow
 def test_a_helper_process_compiles_what_will_be_needed(tmp_path, monkeypatch):
     monkeypatch.setenv("BAOPEN_CACHE_DIR", str(tmp_path))
     monkeypatch.setattr(building, "_expected", {})
-    kernels, before = [price, open_table], set(threading.enumerate())
+    kernels, before = [price, open_state], set(threading.enumerate())
     building.compile_ahead(kernels, processes=2)
     (watcher,) = set(threading.enumerate()) - before
     watcher.join(PATIENCE_SECONDS)
@@ -114,35 +117,80 @@ def test_a_wrong_argument_is_refused(arguments):
         total_of(*arguments)
 
 
+@pytest.mark.slow
 def test_a_cache_that_cannot_be_written_only_costs_time(tmp_path):
     (tmp_path / "file").touch()
     assert words(start(tmp_path / "file" / "cache")) == ["compiling", "10"]
 
 
-def test_every_file_with_helpers_that_other_folders_can_call_is_part_of_the_cache_key():
-    keyed = {path for pattern in cache.KERNEL_SOURCES for path in PACKAGE.glob(pattern)}
-    helpers = {
-        path for path in PACKAGE.rglob("*.py") if re.search("^@(in|out)lined", path.read_text("utf-8"), re.M)
-    }
-    # Nothing imports training, and a kernel's own folder is always part of its key.
-    assert {path.parent.name for path in helpers - keyed} == {"training"}
+SOURCE = """
+from typing import NamedTuple
+import numpy as np
+from baopen.compiler.jit import inlined, kernel
+from baopen.compiler.structs import Int16, on_stack
+
+STEP, STEPS = 5, np.arange(3)
+UNUSED = 1
+
+class Room:
+    size: Int16
+
+class Pair(NamedTuple):
+    low: int
+    high: int
+
+new_room = on_stack(Room)
+
+@inlined
+def helper(value, more=2):
+    'Adds a step.'  # to the value
+    return value + STEP + STEPS[1] + more
+
+@kernel
+def play(pair: Pair) -> int:
+    new_room().size = 0
+    return helper(pair.low)
+"""
 
 
-def test_an_edit_beside_a_kernel_outdates_it(tmp_path):
-    paths = set()
-    for folder, text in (tmp_path / "before", "A = 1"), (tmp_path / "after", "A = 2"):
-        folder.mkdir()
-        (folder / "helpers.py").write_text(text)
-        paths.add(cache.kernel_path(folder / "kernels.py", "play", ""))
-    assert len(paths) == 2
+@pytest.mark.parametrize(
+    ("old", "new", "outdates"),
+    [
+        ("Adds a step.", "Other words.", False),
+        ("# to the value", "\n\n", False),
+        ("UNUSED = 1", "UNUSED = 2", False),
+        ("= 5,", "= 6,", True),
+        ("arange(3)", "arange(1, 4)", True),
+        ("+ more", "- more", True),
+        ("more=2", "more=3", True),
+        ("size: Int16", "size: int", True),
+        ("low: int\n    high", "high: int\n    low", True),
+        ("@inlined", "", True),
+        ("-> int", "-> float", True),
+    ],
+)
+def test_an_edit_outdates_a_kernel_only_if_the_kernel_uses_what_changed(old, new, outdates, monkeypatch):
+    monkeypatch.setattr("baopen.compiler.jit.declared_kernels", [])
+    before, after = {"__name__": __name__}, {"__name__": __name__}
+    exec(SOURCE, before)
+    exec(SOURCE.replace(old, new), after)
+    assert (before["play"].path != after["play"].path) == outdates
 
 
+def test_a_kernel_stored_under_another_name_is_not_loaded(tmp_path):
+    cache.write_kernel(tmp_path / "one.kernel", b"code")
+    assert cache.read_kernel(tmp_path / "one.kernel") == b"code"
+    assert cache.read_kernel((tmp_path / "one.kernel").rename(tmp_path / "other.kernel")) is None
+
+
+@pytest.mark.slow
 def test_checked_kernels_are_kept_apart(tmp_path):
     assert words(start(tmp_path)) == ["compiling", "10"]
     assert words(start(tmp_path, NUMBA_BOUNDSCHECK="1")) == ["compiling", "10"]
     assert words(start(tmp_path, NUMBA_BOUNDSCHECK="1")) == ["10"]
 
 
+@pytest.mark.slow
 def test_every_player_keeps_within_its_buffers(tmp_path):
     done = subprocess.run(
         [sys.executable, "-m", "tests.players.checked_play", tmp_path],
@@ -171,6 +219,7 @@ def test_turning_the_compiler_off_gets_a_message_that_names_the_setting(tmp_path
     assert "Error: NUMBA_DISABLE_JIT is set" in done.err
 
 
+@pytest.mark.slow
 def test_a_generic_cpu_gives_the_same_answer():
     arguments = ("evaluate", HAND, "--format", "json", *FEW)
     generic = baopen_process(*arguments, NUMBA_CPU_NAME="generic", NUMBA_CPU_FEATURES="")

@@ -13,10 +13,10 @@ from baopen.engine.planes import joined
 def ratings_and_choices(player):
     deals = deal_cards(deal_keys(1, "declaring", 0, 1000))
     hands = joined(deals[:, 0], deals[:, KITTY])
-    chosen, _ = player.choose_buries(hands, None, None)
-    buries = [player.choose_buries(hands, trump, None)[1] for trump in range(len(SUITS))]
+    chosen, _ = player.declarer.choose_buries(hands, None, None)
+    buries = [player.declarer.choose_buries(hands, trump, None)[1] for trump in range(len(SUITS))]
     ratings = [
-        [player.rate_buries(hand, trump, buries[trump][[i]])[0] for trump in range(len(SUITS))]
+        [player.declarer.rate_buries(hand, trump, buries[trump][[i]])[0] for trump in range(len(SUITS))]
         for i, hand in enumerate(hands)
     ]
     return ratings, chosen

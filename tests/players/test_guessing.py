@@ -13,7 +13,7 @@ from baopen.compiler.jit import kernel
 from baopen.engine.dealing import deal_keys
 from baopen.engine.planes import Ints, Ints2D, in_trump_layout
 from baopen.game.position import view_after
-from baopen.players.guessing.chain import Weighing
+from baopen.players.guessing.chain import Evaluating
 from baopen.players.guessing.features import GUESSING
 from baopen.players.guessing.guesser import Guesser
 from baopen.players.guessing.odds import PLACES, count_terms
@@ -195,9 +195,10 @@ def test_guesses_depend_on_the_seed_but_not_on_the_threads_or_the_count():
 
 def judge_no_bury(monkeypatch):
     """Leaves the guesses to the nets that judge one card or length at a time."""
-    monkeypatch.setattr(Guesser, "_weighing", property(lambda self: Weighing(self.odds, self.calls, 0)))
+    monkeypatch.setattr(Guesser, "_weighing", property(lambda self: Evaluating(self.odds, self.calls, 0)))
 
 
+@pytest.mark.slow
 def test_older_weights_borrow_the_shipped_guesses_and_training_gives_their_own(tmp_path):
     view, older = deal_under_way(3, 21).view(), Player(RELEASED / "player.npz")
     assert older.weights.guessing is None
@@ -244,7 +245,7 @@ def shortfall_of_guessed_buries():
         for hands, bury in likely_deals(view, 16, player=player)[::4]:
             cards = hands[deal.declarer] + played + bury
             buries = np.array([player.declare(cards, trump=deal.trump)[1].planes, bury.planes])
-            shortfalls.append(-np.diff(player.rate_buries(cards.planes, trump, buries))[0])
+            shortfalls.append(-np.diff(player.declarer.rate_buries(cards.planes, trump, buries))[0])
     return np.mean(shortfalls)
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from baopen.players.keys import key_of_numbers
+from baopen.players.seat import key_of_numbers
 
 
 @pytest.mark.skipif(sys.hash_info.width != 64, reason="needs a 64-bit Python")

@@ -8,7 +8,7 @@ import pytest
 
 import baopen
 from baopen import Game, Player
-from baopen.players.levels import LEVELS
+from baopen.players.styles import LEVELS
 from baopen_reports.wording import summarize
 from tests.positions import deal_under_way
 

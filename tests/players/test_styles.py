@@ -35,7 +35,7 @@ def test_varied_fills_each_seat_of_each_deal_by_itself_and_evenly():
     policies = Player("varied").policies
     drawn = draw_policies([policies] * SEATS, deal_keys(1, "styles", 0, 8000))[:, :, NUMBER]
     pairs = Counter(map(tuple, drawn[:, :2].tolist()))
-    assert {first for first, _ in pairs} == {Player(style).policy for style in STYLES}
+    assert {first for first, _ in pairs} == {Player(style).fast.number for style in STYLES}
     assert all(400 < count < 600 for count in pairs.values())
 
 

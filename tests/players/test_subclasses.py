@@ -112,7 +112,9 @@ def test_a_subclass_that_changes_no_move_runs_in_playouts():
     class Named(Player):
         pass
 
-    assert baopen.evaluate(HAND, player=Named(), deals=200) == baopen.evaluate(HAND, deals=200)
+    assert baopen.evaluate(HAND, player=Named(), deals=200) == baopen.evaluate(
+        HAND, player="default", deals=200
+    )
 
 
 def test_a_subclass_survives_pickling():

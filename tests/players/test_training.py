@@ -12,20 +12,19 @@ from baopen.players.learned.network import END, table_of
 from baopen.players.learned.weights import NO_MARGINS, WORTH_MARKS, PackedNets, Weights
 from baopen.players.styles import STYLES, Tastes
 from baopen.training import self_play
-from baopen.training.bidder import BiddingDeals, tune_margins
 from baopen.training.card_play import Lesson, judged_gradients, played_gradients
-from baopen.training.checkpoint import checkpoint_of
 from baopen.training.critic import Critic
-from baopen.training.declaring import declaring_gradients
-from baopen.training.hands import freak_hands
+from baopen.training.declaring import declaring_gradients, freak_hands
 from baopen.training.learner import Learner, carried_over
 from baopen.training.self_play import SEATS_OF
+from baopen.training.train import BiddingDeals, checkpoint_of, tune_margins
 from tests.cli.running import baopen as command
 from tests.positions import RELEASED
 
 SHORT = 50_000
 
 
+@pytest.mark.slow
 def test_a_short_run_beats_its_starting_point_in_both_roles(tmp_path):
     baopen.train(tmp_path / "new.npz", deals=500_000, seed=3)
     untrained = Player(
@@ -39,6 +38,7 @@ def test_a_short_run_beats_its_starting_point_in_both_roles(tmp_path):
     assert match.as_defenders.low > 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fewest_for_a_critic", [0, SHORT * 2])
 def test_an_interrupted_run_resumes_to_the_same_bytes_on_other_threads(
     tmp_path, monkeypatch, fewest_for_a_critic
@@ -64,6 +64,7 @@ def test_an_interrupted_run_resumes_to_the_same_bytes_on_other_threads(
     assert not stopped.file.exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("roles", "changed"),
     [
@@ -90,7 +91,7 @@ def test_older_weights_gain_todays_tables_and_lose_their_own_only_if_trimmed(tri
     for name, source in ("defender_lead", "defender_lead"), ("defender_discard", "defender_follow"):
         kept = set() if trim else set(older.play_nets[source].names)
         assert set(renewed[name].names) == set(PLAYING.play_nets[name].names) | kept
-        assert renewed[name].repertoire == PLAYING.play_nets[name].repertoire
+        assert renewed[name].candidate_set == PLAYING.play_nets[name].candidate_set
 
 
 def test_a_new_critic_agrees_with_its_player_and_playouts_teach_it_what_the_player_cannot_see():
@@ -179,7 +180,7 @@ def test_freak_hands_are_whole_hands_and_reach_the_extremes():
 
 
 def test_the_rows_that_dealt_hands_reach_are_trained():
-    """Coarse rounding leaves zeros of a few rows that training hardly moved."""
+    """Quantized rounding leaves zeros of a few rows that training hardly moved."""
     player, keys = Player(), deal_keys(2, "reached", 0, 1500)
     (lessons,) = played_gradients(
         Lesson(player.fast, player.policies, player.policies, SEATS_OF["all"], Rules(), 0.7), keys[:300]

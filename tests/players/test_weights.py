@@ -12,24 +12,17 @@ import pytest
 from baopen import InputError, Player, Rules, compare
 from baopen.compiler.jit import kernel
 from baopen.engine.planes import Ints
-from baopen.players.learned.archive import write_archive
 from baopen.players.learned.network import (
-    COARSE_STEP,
     END,
     FIRST_TABLE_ROW,
     MAX_WEIGHT,
+    QUANTIZED_STEP,
     VALUE_UNIT,
     value_of_list,
 )
-from baopen.players.learned.weights_file import (
-    FIRST_FORMAT,
-    FORMAT,
-    SECOND_FORMAT,
-    THIRD_FORMAT,
-    load_weights,
-    save_weights,
-)
+from baopen.players.learned.weights_file import load_weights, save_weights, write_archive
 from baopen.players.styles import STYLES, shipped_file, shipped_weights
+from baopen.store.formats import PLAYER
 from tests.cli.running import FEW, HAND, baopen
 from tests.positions import RELEASED, RELEASED_PLAYER
 
@@ -45,7 +38,7 @@ def value_in_bytes(listed: Ints, weights: int) -> int:
 def altered(path, rows=None, **changes):
     """The shipped weights in the first format, which has them in one array."""
     with zipfile.ZipFile(SHIPPED) as archive:
-        header = json.loads(archive.read("header.json")) | {"format": FIRST_FORMAT}
+        header = json.loads(archive.read("header.json")) | {"format": "baopen-player/1", "tables": TABLES}
     stored = shipped_weights().rows if rows is None else rows
     write_archive(path, header | changes, {"rows": stored})
     return path
@@ -84,15 +77,15 @@ def test_tables_are_found_by_name_wherever_they_lie_and_a_missing_one_is_zero(tm
     assert (Player(path).weights.rows == expected).all()
 
 
-def repertoires(weights):
-    return {name: net.repertoire for name, net in weights.layout.play_nets.items()}
+def candidate_sets(weights):
+    return {name: net.candidate_set for name, net in weights.layout.play_nets.items()}
 
 
 def test_a_file_names_its_kinds_of_play_whatever_its_tables_hold(tmp_path):
     for weights in shipped_weights(), load_weights(RELEASED / "player.npz"):
         for fill in 0, 1:
             save_weights(weights.with_rows(np.full_like(weights.rows, fill)), tmp_path / "flat.npz")
-            assert repertoires(Player(tmp_path / "flat.npz").weights) == repertoires(weights)
+            assert candidate_sets(Player(tmp_path / "flat.npz").weights) == candidate_sets(weights)
 
 
 def test_in_the_second_format_a_role_that_was_never_retrained_keeps_the_first_kinds_of_play(tmp_path):
@@ -103,9 +96,9 @@ def test_in_the_second_format_a_role_that_was_never_retrained_keeps_the_first_ki
         first = header["tables"][f"{net}/cards_left:12 unseen_trumps:12 trumps:4"]
         for array in arrays.values():
             array[first : first + 12 * 12 * 4] = 0
-    assert header["format"] == SECOND_FORMAT
+    assert header["format"] == "baopen-player/2"
     write_archive(tmp_path / "half.npz", header, arrays)
-    assert list(repertoires(Player(tmp_path / "half.npz").weights).values()) == [1, 1, 2, 2]
+    assert list(candidate_sets(Player(tmp_path / "half.npz").weights).values()) == [1, 1, 2, 2]
 
 
 @pytest.mark.parametrize(
@@ -123,8 +116,8 @@ def test_in_the_second_format_a_role_that_was_never_retrained_keeps_the_first_ki
         ({"repertoires": dict.fromkeys(shipped_weights().layout.play_nets, 99)}, "damaged"),
         ({"repertoires": {"defender_lead": 1}}, "damaged"),
         ({"tables": TABLES | {"worth/head": 10**9}}, "damaged"),
-        ({"format": FORMAT}, "damaged"),
-        ({"format": THIRD_FORMAT}, "damaged"),
+        ({"format": PLAYER.name}, "damaged"),
+        ({"format": "baopen-player/3"}, "damaged"),
         ({"tables": {}}, "damaged"),
         ({"tables": []}, "damaged"),
         ({"margins": [0]}, "damaged"),
@@ -166,7 +159,7 @@ def test_pickled_arrays_are_never_loaded(tmp_path):
     path = tmp_path / "pickled.npz"
     np.savez(path, rows=np.array([{"a": 1}], dtype=object))
     with zipfile.ZipFile(path, "a") as archive:
-        archive.writestr("header.json", json.dumps({"format": FIRST_FORMAT}))
+        archive.writestr("header.json", json.dumps({"format": "baopen-player/1"}))
     with pytest.raises(InputError, match="damaged"):
         Player(path)
 
@@ -206,16 +199,20 @@ def test_a_value_in_bytes_is_that_of_the_stored_weights_but_for_rounding():
         assert found / VALUE_UNIT == pytest.approx(exact / VALUE_UNIT, abs=0.3)
 
 
-def test_coarse_nets_stay_coarse_in_a_file_and_play_about_as_well(tmp_path):
+def test_quantized_nets_stay_quantized_in_a_file_and_play_about_as_well(tmp_path):
     fine = load_weights(RELEASED_PLAYER)
-    save_weights(fine.made_coarse(["defender_follow", "bury"]), path := tmp_path / "coarse.npz")
-    coarse = load_weights(path)
-    assert [name for name, net in coarse.layout.play_nets.items() if net.is_coarse] == ["defender_follow"]
+    save_weights(fine.made_quantized(["defender_follow", "bury"]), path := tmp_path / "coarse.npz")
+    quantized = load_weights(path)
+    assert [name for name, net in quantized.layout.play_nets.items() if net.is_quantized] == [
+        "defender_follow"
+    ]
     changed = [
-        net for net, rows in fine.layout.net_rows.items() if (fine.rows[rows] != coarse.rows[rows]).any()
+        net for net, rows in fine.layout.net_rows.items() if (fine.rows[rows] != quantized.rows[rows]).any()
     ]
     assert changed == ["defender_follow"]
-    assert not (coarse.rows[coarse.layout.net_rows["defender_follow"][FIRST_TABLE_ROW:]] % COARSE_STEP).any()
+    assert not (
+        quantized.rows[quantized.layout.net_rows["defender_follow"][FIRST_TABLE_ROW:]] % QUANTIZED_STEP
+    ).any()
     match = compare(path, RELEASED_PLAYER, deals=30_000)
     assert match.as_declarer.mean == 0
     assert 0 < abs(match.as_defenders.mean) < 1

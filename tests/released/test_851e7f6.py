@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import baopen
-from baopen.advice.table import plan
+from baopen.advice.table import build
 from baopen.advice.table.count import fit_count
 from baopen.game.record_files import read_records
 from baopen.rules_file import load_rules
@@ -66,7 +66,7 @@ def test_a_table_checkpoint_resumes_to_the_table_that_the_release_made(tmp_path)
 
 def test_a_table_checkpoint_goes_on_with_the_count_that_it_began_with(tmp_path, monkeypatch):
     fitted = []
-    monkeypatch.setattr(plan, "fit_count", lambda *given: fitted.append(given[-1]) or fit_count(*given))
+    monkeypatch.setattr(build, "fit_count", lambda *given: fitted.append(given[-1]) or fit_count(*given))
     path = shutil.copy(HERE / "table_basic.jsonl", tmp_path)
     table = partial(baopen.bid_table, "jokers", deals=8000, player="basic")
     assert resume_table(path) == table(checkpoint=path)

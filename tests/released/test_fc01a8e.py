@@ -10,7 +10,7 @@ import pytest
 
 import baopen
 from baopen.game.record_files import read_records
-from baopen.training.checkpoint import load_checkpoint
+from baopen.training.train import load_checkpoint
 from tests.cli.running import baopen as command
 
 HERE = Path(__file__).parent / "fc01a8e"

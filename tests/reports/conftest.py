@@ -10,7 +10,7 @@ import baopen
 from baopen.advice.table.result import BidTable
 from baopen.game.position import view_after
 from baopen_reports import write_table_files
-from baopen_reports.wording.summary import Result
+from baopen_reports.wording.phrases import Result
 from tests.advice.hands import FAIR, KITTY, STRONG
 
 

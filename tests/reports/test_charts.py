@@ -10,9 +10,9 @@ from fontTools.pens.ttGlyphPen import TTGlyphPen
 from matplotlib import font_manager
 
 from baopen_reports import write_chart, write_report
-from baopen_reports.charts.fonts import choose_fonts, installed_fonts
+from baopen_reports.charts.canvas import choose_fonts, installed_fonts
 from baopen_reports.wording import summarize
-from baopen_reports.wording.summary import Result
+from baopen_reports.wording.phrases import Result
 
 needs_chinese = pytest.mark.skipif(choose_fonts("zh").lang == "en", reason="no Chinese font is installed")
 

@@ -11,7 +11,7 @@ import pytest
 import baopen
 from baopen_reports import write_report
 from baopen_reports.wording import summarize
-from baopen_reports.wording.summary import Result
+from baopen_reports.wording.phrases import Result
 from tests.reports.browser import BROWSER, OFFLINE_FLAGS, PHONE_WIDTH, needs_browser
 
 # A headless window cannot be as narrow as a phone, but a frame can.

@@ -11,7 +11,7 @@ from baopen.files.spool import Spool
 from baopen.messages import LANGUAGES, message
 from baopen.simulation.intervals import Estimate
 from baopen_reports import write_review_report
-from baopen_reports.pages.account_graph import account_graph
+from baopen_reports.pages.review import account_graph
 from baopen_reports.wording.phrases import Voice
 from baopen_reports.wording.review import verdict_of
 from baopen_reports.wording.steps import steps_of

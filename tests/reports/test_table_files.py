@@ -8,8 +8,8 @@ import pytest
 import baopen
 from baopen.advice.table.result import BidTable
 from baopen_reports import TABLE_FILES, write_table_files
-from baopen_reports.wording.kinds import Grid
 from baopen_reports.wording.phrases import Voice
+from baopen_reports.wording.table import Grid
 
 
 def rows_of(path: Path) -> list[dict[str, str]]:
@@ -93,7 +93,7 @@ def test_a_failure_in_the_last_chart_leaves_the_old_table_whole(table, tmp_path:
             raise MemoryError
         return b"new"
 
-    monkeypatch.setattr("baopen_reports.table.files.poster", poster)
+    monkeypatch.setattr("baopen_reports.table_files.poster", poster)
     for name in TABLE_FILES:
         (tmp_path / name).write_text("old")
     with pytest.raises(MemoryError):

@@ -7,7 +7,7 @@ import pytest
 
 import baopen
 from baopen import Estimate, Game, Player
-from baopen.advice.review.whole_table import TableReview
+from baopen.advice.review.totals import TableReview
 from baopen_reports.pages.review import page_in_pieces
 from baopen_reports.wording.phrases import Voice
 from baopen_reports.wording.review import grade_in_words, verdict_of, who_lost

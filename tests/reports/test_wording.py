@@ -10,9 +10,7 @@ from baopen.messages import LANGUAGES
 from baopen.rules import house_rules
 from baopen.simulation.intervals import Estimate, mean_interval, rate_interval
 from baopen_reports.wording import summarize
-from baopen_reports.wording.figures import percent, signed
-from baopen_reports.wording.phrases import Voice, rules_in_brief, rules_in_full
-from baopen_reports.wording.summary import Result
+from baopen_reports.wording.phrases import Result, Voice, percent, rules_in_brief, rules_in_full, signed
 from baopen_reports.wording.table import weak_to_strong, worth_of_one_more
 from tests.advice.hands import FAIR, KITTY
 
@@ -117,7 +115,7 @@ def test_the_footer_names_whatever_is_unusual(results: dict[str, Result]) -> Non
     result = results["evaluate"]
     run = replace(result.run, seed=7, opponents="random", boldness=10, rules=Rules(twos_in_tractors=False))
     assert summarize(replace(result, run=run)).footer[-1] == (
-        "Deals 2,000, seed 7, player default, opponents random, boldness +10, rules twos_in_tractors=false"
+        "Deals 2,000, seed 7, player varied, opponents random, boldness +10, rules twos_in_tractors=false"
     )
 
 

@@ -11,7 +11,7 @@ from baopen.players.learned.weights_file import save_weights
 from baopen.players.player import Player
 from baopen.players.styles import shipped_weights
 from baopen.simulation.cluster import ClusterError
-from baopen.simulation.games.simulate import simulate
+from baopen.simulation.games import simulate
 from baopen.simulation.runner import Runner
 from tests.simulation.loopback_cluster import LOOPBACK, NOT_INSTALLED, LoopbackCluster, confine
 
@@ -83,6 +83,7 @@ def test_a_jobs_own_error_reaches_the_user(cluster) -> None:
             list(runner.map(int, ["x"]))
 
 
+@pytest.mark.slow
 def test_a_cluster_that_cannot_be_used_says_why(tmp_path, monkeypatch) -> None:
     monkeypatch.setattr("baopen.simulation.cluster.WORKER_SECONDS", 0.2)
     monkeypatch.setattr("baopen.simulation.cluster.RECOUNT_SECONDS", 0.1)
@@ -117,6 +118,7 @@ def test_a_cluster_that_cannot_be_used_says_why(tmp_path, monkeypatch) -> None:
         assert cluster.hosts() == {LOOPBACK}
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="needs a way to freeze a process")
 def test_a_frozen_scheduler_or_worker_is_given_up_on(tmp_path, monkeypatch) -> None:
     monkeypatch.setattr("baopen.simulation.cluster.RECOUNT_SECONDS", 0.1)

@@ -8,9 +8,7 @@ from baopen.errors import InputError
 from baopen.game.auction import Auction
 from baopen.game.record_files import read_records, write_records
 from baopen.rules import Rules
-from baopen.simulation.games.rows import ROW_COLUMNS
-from baopen.simulation.games.sequence import play_games
-from baopen.simulation.games.simulate import simulate
+from baopen.simulation.games import ROW_COLUMNS, play_games, simulate
 from baopen.simulation.runner import Chunk, Runner, cut
 from baopen.simulation.settings import Settings
 

@@ -9,8 +9,7 @@ import pytest
 
 import baopen
 from baopen.errors import InputError
-from baopen.simulation.pool import Pool
-from baopen.simulation.runner import Chunk, Interrupted, Runner, cut, deals_for_seconds
+from baopen.simulation.runner import Chunk, Interrupted, Pool, Runner, cut, deals_for_seconds
 from tests.cli.running import HAND, KITTY
 
 

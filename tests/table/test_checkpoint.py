@@ -3,13 +3,13 @@ import sys
 
 import pytest
 
-from baopen.advice.checkpoint import OUTDATED
 from baopen.advice.table.build import bid_table
 from baopen.errors import InputError
 from baopen.players.learned.weights_file import save_weights
 from baopen.players.styles import shipped_weights
 from baopen.rules import Rules
 from baopen.simulation.runner import Runner
+from baopen.store.checkpoints import OUTDATED
 
 OPTIONS = {"by": "trumps,count", "deals": 21_000, "seed": 4, "player": "basic"}
 # Stops in mid-run, after saying so, and waits there to be killed.
@@ -117,7 +117,7 @@ def test_a_retrained_player_under_the_same_name_is_refused(tmp_path) -> None:
         lambda data: b"[" * 50_000,
         lambda data: data[: len(data) // 2],
         lambda data: data.replace(b'"deals": 8000', b'"deals": 4000'),
-        lambda data: data.replace(b"checkpoint/1", b"checkpoint/2"),
+        lambda data: data.replace(b"checkpoint/2", b"checkpoint/99"),
     ],
 )
 def test_a_damaged_or_newer_checkpoint_is_refused_and_kept(tmp_path, begun, spoil) -> None:

@@ -3,11 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from baopen.advice.table.build import bid_table
+from baopen.advice.table.build import bid_table, count_for, make_plan, sample_table
 from baopen.advice.table.count import LARGEST_WEIGHT, Count, fit_count
-from baopen.advice.table.plan import make_plan
 from baopen.advice.table.result import Rung
-from baopen.advice.table.sampling import sample_table
 from baopen.notation import parse_cards
 from baopen.players.bidding import usual_ceilings
 from baopen.players.counts import count_features
@@ -50,7 +48,8 @@ def test_the_count_follows_the_hand_written_bidder_on_fresh_deals() -> None:
 
 
 def test_a_reckless_count_is_measured_as_a_loss() -> None:
-    plan = make_plan(Settings.of({"player": "basic"}, 1), ("jokers",))
+    settings = Settings.of({"player": "basic"}, 1)
+    plan = make_plan(settings, ("jokers",), count_for(settings))
     reckless = Count({"jokers": 1}, (Rung(0, 200),))
     tally = sample_table(replace(plan, kinds=replace(plan.kinds, count=reckless)), Chunk(0, 4000))
     card = tally.count.card(reckless)

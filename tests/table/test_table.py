@@ -3,8 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from baopen.advice.table.build import bid_table
-from baopen.advice.table.features import FEATURES, parse_features
+from baopen.advice.table.build import FEATURES, bid_table, parse_features
 from baopen.advice.table.result import THIN_BELOW, fold_top
 from baopen.advice.table.tallies import DeclaringTally
 from baopen.errors import InputError
@@ -80,7 +79,7 @@ def test_the_budget_is_spent_exactly(deals, monkeypatch) -> None:
         spent.append(len(cards))
         return play_out(cards, *arguments, **keywords)
 
-    monkeypatch.setattr("baopen.advice.table.sampling.play_out", counting)
+    monkeypatch.setattr("baopen.advice.table.build.play_out", counting)
     monkeypatch.setattr("baopen.simulation.contracts.play_out", counting)
     result = bid_table(deals=deals)
     assert sum(spent) == json.loads(json.dumps(result.to_dict(), allow_nan=False))["deals"] == deals

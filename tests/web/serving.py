@@ -13,12 +13,12 @@ from unittest.mock import patch
 import httpx
 
 import baopen
-from baopen.advice.coaching.laid_open import laid_open
 from baopen.cards import SMALL_RANKS
+from baopen.coaching.against_bots import laid_open
 from baopen.game.record_files import parse_records
-from baopen_web.deals.played import PlayedDeal
-from baopen_web.deals.store import Store
-from baopen_web.server import lan, listening
+from baopen.store.deals import PlayedDeal
+from baopen.store.folder import Store
+from baopen_web.server import listening
 from baopen_web.site import Site
 from tests.cli.running import COMMAND, PATIENCE_SECONDS
 
@@ -74,8 +74,8 @@ def stopping_at_once():
     with (
         patch.object(listening, "serving", stopped),
         patch.object(listening, "EVERY_ADDRESS", listening.LOOPBACK),
-        patch.object(lan, "lan_addresses", lambda: [PHONE_ADDRESS]),
-        patch("baopen_web.warm_up.WarmUp.start"),
+        patch.object(listening, "lan_addresses", lambda: [PHONE_ADDRESS]),
+        patch("baopen_web.site.WarmUp.start"),
         patch("webbrowser.open") as browser,
     ):
         yield browser
@@ -106,6 +106,13 @@ class Caller:
         """A game with the cards of `WHOLE_DEAL`, after so many of its moves, from the chair of `seat`."""
         pasted = self.ask("pasted", {"text": WHOLE_DEAL})
         return self.opened(self.ask(f"pasted/{pasted['id']}/replay", {"seat": seat, "moves": moves}))
+
+    def advice_on(self, question):
+        """The path that advises on the deal which a link describes."""
+        return f"followed/{self.ask('followed', question)['id']}/advice"
+
+    def answer(self, question):
+        return self.ask(self.advice_on(question), question)
 
     def enter(self, deal, *entries):
         """The followed deal after entries such as `call 85`."""

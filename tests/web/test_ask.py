@@ -22,14 +22,14 @@ def assert_same_figures(answer, *command):
 
 
 def test_a_bid_has_the_figures_of_the_command(client):
-    answer = client.ask("answer", {"hand": HAND, "calls": "85 pass 90", "first": 1, "seed": 5})
+    answer = client.answer({"hand": HAND, "calls": "85 pass 90", "first": 1, "seed": 5})
     assert_same_figures(answer, "bid", HAND, "--auction", "85 pass 90", "--seed", 5)
 
 
 def test_a_bury_and_ones_own_have_the_figures_of_the_command(client):
     rule = "twos_in_tractors=false"
     question = {"hand": HAND, "kitty": KITTY, "calls": "85 90", "first": 3, "rules": rule}
-    answer = client.ask("answer", question | {"bury": BURY})
+    answer = client.answer(question | {"bury": BURY})
     options = "--kitty", KITTY, "--auction", "85 90", "--try", BURY, "--rule", rule
     assert_same_figures(answer, "bury", HAND, *options)
     assert len(answer["choice"]["cards"]) == 8
@@ -44,26 +44,26 @@ def test_a_hint_has_the_figures_of_the_command(client, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("question", "lack"),
+    "question",
     [
-        ({"hand": "BJ"}, "web.enter_hand"),
-        ({"hand": HAND, "first": 1}, "web.enter_calls"),
-        ({"hand": HAND, "calls": "250"}, "web.enter_kitty"),
-        ({"hand": HAND, "kitty": "S5"}, "web.enter_kitty"),
-        ({"hand": HAND, "calls": "pass"}, "web.not_declarer"),
-        ({"hand": HAND, "kitty": KITTY, "calls": "85 250"}, "web.not_declarer"),
-        ({"hand": HAND, "kitty": KITTY, "calls": "85", "first": 3}, "web.enter_own_bid"),
+        {"hand": "BJ"},
+        {"hand": HAND, "first": 1},
+        {"hand": HAND, "calls": "250"},
+        {"hand": HAND, "kitty": "S5"},
+        {"hand": HAND, "calls": "pass"},
+        {"hand": HAND, "kitty": KITTY, "calls": "85 250"},
+        {"hand": HAND, "kitty": KITTY, "calls": "85", "first": 3},
     ],
 )
-def test_a_question_that_is_not_whole_says_what_it_lacks(shared_client, question, lack):
-    assert shared_client.ask("question", question)["lack"] == text(lack, "en")
-    assert shared_client.refusal("answer", question) == (400, text(lack, "en"))
+def test_a_question_that_is_not_whole_gets_no_advice(client, question):
+    assert client.ask("followed", question)["asks"] is None
+    assert client.refusal(client.advice_on(question), {}) == (400, text("web.not_your_turn", "en"))
 
 
 def test_a_hand_pasted_with_its_kitty_gets_a_bury(client):
-    assert client.ask("answer", {"hand": f"{HAND} {KITTY}"})["choice"]
+    assert client.answer({"hand": f"{HAND} {KITTY}"})["choice"]
 
 
 def test_cards_are_read_as_the_commands_read_them(client):
-    assert client.ask("cards", {"text": "大王 黑桃AA"})["cards"] == ["BJ", "SA", "SA"]
-    assert client.refusal("question", {"hand": HAND, "kitty": "SA"})[0] == 400  # a third copy
+    assert client.ask("followed", {"hand": "大王 黑桃AA"})["picked"] == ["BJ", "SA", "SA"]
+    assert client.refusal("followed", {"hand": HAND, "kitty": "SA"})[0] == 400  # a third copy

@@ -11,7 +11,7 @@ import ifaddr
 import pytest
 
 from baopen_web.server import listening
-from baopen_web.server.lan import lan_addresses
+from baopen_web.server.listening import lan_addresses
 from tests.cli.running import PATIENCE_SECONDS, baopen, hear_signals
 from tests.web.serving import PHONE_ADDRESS, Client, serving, serving_process, stopping_at_once
 

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 import baopen
-from baopen_web.deals.store import Store
+from baopen.store.folder import Store
 from baopen_web.replies import report_error
 from tests.cli.running import HAND
 from tests.web.serving import Client, serving
@@ -18,14 +18,17 @@ def broken(*_arguments, **_options):
 
 @pytest.mark.parametrize(
     ("owner", "name", "request_", "status"),
-    [(Store, "all", ("history",), 500), (baopen, "advise", ("answer", {"hand": HAND}), 200)],
+    [
+        (Store, "all", lambda _: ("history",), 500),
+        (baopen, "advise", lambda client: (client.advice_on({"hand": HAND}), {}), 200),
+    ],
     ids=["handler", "job"],
 )
 def test_a_fault_leaves_its_traceback_in_the_terminal(
     client, monkeypatch, capsys, owner, name, request_, status
 ):
     monkeypatch.setattr(owner, name, broken)
-    got, words = client.refusal(*request_)
+    got, words = client.refusal(*request_(client))
     assert got == status
     assert "ZeroDivisionError" in words and "terminal" in words and "BAOPEN_DEBUG" not in words
     shown = capsys.readouterr().err
@@ -39,7 +42,7 @@ def test_a_fault_on_the_site_sends_nobody_to_a_terminal(monkeypatch):
 
 
 def test_a_users_slip_leaves_the_terminal_quiet(client, capsys):
-    assert client.post("/api/cards", content=rb'{"text": "XK\ud800"}').status_code == 400
+    assert client.post("/api/followed", content=rb'{"hand": "XK\ud800"}').status_code == 400
     assert capsys.readouterr().err == ""
 
 

@@ -9,8 +9,8 @@ import pytest
 import baopen as library
 from baopen.messages import text
 from baopen.simulation.intervals import FEWEST_DEALS
+from baopen.store.folder import Store
 from baopen_reports.pages.review import page_in_pieces
-from baopen_web.deals.store import Store
 from tests.cli.running import baopen
 from tests.test_notes import NOTES, REVOKED
 from tests.web.serving import BUDGET, TYPED_DEAL, finished, link_to, stored_deal, whole_deal
@@ -42,26 +42,30 @@ def test_the_history_adds_up_the_reviewed_deals(client, tmp_path):
     assert not after["unreviewed"]
 
 
+def review_of(client, pasted):
+    return f"pasted/{client.ask('pasted', {'text': pasted})['id']}/review"
+
+
 def test_an_uploaded_deal_gets_the_usual_report(client):
     typed = TYPED_DEAL.read_text(encoding="utf-8")
     in_gbk = b64encode(typed.translate(str.maketrans("♠♥♣♦", "SHCD")).encode("gbk")).decode()
     uploaded = client.ask("upload", {"name": "deal.txt", "base64": in_gbk})["text"]
-    name = client.ask("reviews", {"text": uploaded, "seat": "next"})["name"]
+    name = client.ask(review_of(client, uploaded), {"seat": "next"})["name"]
     expected = "".join(page_in_pieces(library.review(typed, "next", deals=BUDGET), "zh"))
     assert client.get(f"/reviews/{name}?lang=zh").text == expected
 
 
 def test_a_pasted_note_is_reviewed_beside_a_faulty_one_and_up_to_a_revoke(client):
     pasted = "\n".join(["```", NOTES["fault_in_trick_13"], NOTES["small_cards"], "", REVOKED, "```"])
-    assert "trick 13" in client.refusal("reviews", {"text": pasted})[1]
+    assert "trick 13" in client.refusal(review_of(client, pasted), {})[1]
     for deal, words in (2, "Assumed for each x"), (3, "before a revoke"):
-        name = client.ask("reviews", {"text": pasted, "deal": deal})["name"]
+        name = client.ask(review_of(client, pasted), {"deal": deal})["name"]
         assert words in client.get(f"/reviews/{name}?lang=en").text
 
 
 @pytest.mark.parametrize("body", [{"text": ""}, {"text": "{"}, {"text": "bid: 7"}, {"seat": "nobody"}])
 def test_a_deal_that_cannot_be_read_gets_a_message(client, body):
-    assert text("cli.internal_error", "en", reason="")[:20] not in client.refusal("reviews", body)[1]
+    assert text("cli.internal_error", "en", reason="")[:20] not in client.refusal("pasted", body)[1]
 
 
 def test_the_user_is_measured_against_the_bot_in_the_same_seat(client, tmp_path):
@@ -106,7 +110,7 @@ def test_a_hint_that_is_refused_does_not_mark_the_deal(client, tmp_path, monkeyp
     not_my_turn, mine = client.start(seed=7, first=1), client.start(seed=8, first=0)
     client.refused(not_my_turn, "hint")
     client.refused(mine | {"revision": 5}, "hint")
-    monkeypatch.setattr("baopen_web.server.jobs.MAX_JOBS", 0)
+    monkeypatch.setattr("baopen_web.server.app.MAX_JOBS", 0)
     assert client.refused(mine, "hint")[0] == 429
     assert [stored_deal(tmp_path, deal).aids for deal in (not_my_turn, mine)] == [[], []]
 
@@ -132,6 +136,7 @@ def test_a_text_that_is_pasted_twice_is_listed_once(client):
     assert [row["count"] for row in client.ask("history")["pasted"]] == [1]
 
 
+@pytest.mark.slow
 def test_the_history_suggests_the_level_that_the_command_names(client, tmp_path):
     for seed in range(FEWEST_DEALS):
         assert client.ask("history")["level"]["value"] is None

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from baopen.messages import message, text
 from baopen.notation import parse_cards
-from baopen_web.warm_up import WarmUp
+from baopen_web.site import WarmUp
 from tests.cli.running import HAND
 from tests.reports.browser import needs_browser
 from tests.web.browsing import (

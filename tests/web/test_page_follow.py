@@ -78,6 +78,7 @@ def enter_up_to_the_lead(page, deal):
     settle(page)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("chair", [0, 3], ids=["defender", "declarer"])
 def test_a_whole_deal_is_followed_with_one_tap_a_card_and_one_more_a_play(page, address, chair):
     deal = whole_deal(chair)

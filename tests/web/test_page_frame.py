@@ -36,6 +36,7 @@ OUT_OF_REACH = """() => [...document.querySelectorAll(".game :is(button, .button
     .map((node) => node.outerHTML)"""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("width", "height", "locale", "text_size"),
     [

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from baopen import Rules
@@ -33,6 +34,7 @@ def open_deal(page, address, deal):
     expect(held(page)).to_have_count(len(cards_of(deal["hand"])))
 
 
+@pytest.mark.slow
 def test_a_whole_deal_and_the_next(page, address):
     visit(page, address, "play", seed=3, first=0, strength="basic")
     page.get_by_text("House rules").tap()

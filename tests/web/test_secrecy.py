@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 import baopen
-from baopen_web.deals.store import Store
+from baopen.store.folder import Store
 from tests.web.serving import (
     Client,
     finished,

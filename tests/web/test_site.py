@@ -187,7 +187,8 @@ def test_a_move_is_answered_during_long_work_which_stops_when_it_is_left(page, h
     script = f"""async ([id, hand]) => {{
         const {{ job, request }} = await {page_module("api.js")};
         const [leaving, bar, events] = [new AbortController(), document.createElement("progress"), []];
-        const work = job("answer", leaving.signal, {{ hand, deals: 2000000 }}, bar);
+        const asked = await request("followed", null, {{ hand }});
+        const work = job(`followed/${{asked.id}}/advice`, leaving.signal, {{ deals: 2000000 }}, bar);
         const ended = work.then(() => events.push("answer"), (error) => events.push(error.name));
         while (!bar.value) await new Promise((wake) => setTimeout(wake, 20));
         events.push((await request(`deals/${{id}}/move`, null, {{ revision: 0, move: "85" }})).revision);

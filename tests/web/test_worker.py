@@ -49,8 +49,8 @@ def page_end(monkeypatch):
 def test_it_answers_as_the_server_does_and_writes_the_same_files(page_end, client, tmp_path):
     blank = page_end.ask("followed")
     assert page_end.enter(blank, f"text {HAND}") == client.enter(blank, f"text {HAND}")
-    assert page_end.ask("answer", QUESTION) == client.ask("answer", QUESTION)
     [file] = page_end.files
+    assert page_end.answer(QUESTION) == client.answer(QUESTION)
     ours, theirs = json.loads(file["text"]), json.loads((tmp_path / file["name"]).read_text())
     assert (ours["format"], ours["deal"]["state"]) == (theirs["format"], theirs["deal"]["state"])
 
@@ -63,13 +63,13 @@ def test_a_move_that_the_page_could_not_store_never_happened(page_end):
 
 
 def test_a_job_gives_way_to_a_request_and_then_ends_as_it_would_have(page_end):
-    undisturbed = page_end.ask("answer", QUESTION)
+    undisturbed = page_end.ask(path := page_end.advice_on(QUESTION), {})
     page_end.quiet_looks = 3
-    page_end.ask("answer", QUESTION)
+    page_end.ask(path, {})
     assert not page_end.replies[-1]["isLast"]
     page_end.replies, page_end.quiet_looks = [], float("inf")
     assert page_end.ask("history") == undisturbed
-    assert [reply["number"] for reply in page_end.replies if reply["isLast"]] == [3, 2]
+    assert [reply["number"] for reply in page_end.replies if reply["isLast"]] == [4, 3]
 
 
 def test_a_cancelled_hint_stops_and_leaves_no_mark(page_end):
@@ -97,4 +97,4 @@ def test_lack_of_memory_is_told_plainly(page_end, monkeypatch):
         raise MemoryError
 
     monkeypatch.setattr("baopen.advice.advise.advise_bid", exhausted)
-    assert page_end.ask("answer", QUESTION) == {"error": text("web.out_of_memory", "en")}
+    assert page_end.answer(QUESTION) == {"error": text("web.out_of_memory", "en")}

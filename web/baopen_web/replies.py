@@ -1,14 +1,23 @@
-"""What a handler answers, and how a failure reaches the page in the user's language."""
+"""What a handler is given and what it answers, and how a failure reaches the page in the user's language."""
 
 import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Any, NamedTuple, TypeAlias
 
 from baopen.errors import BaopenError, InputError
+from baopen.limits import MAX_SEED, MEGABYTE
 from baopen.messages import Message, text
+from baopen.notation import parse_count
+from baopen.quoting import quoted
+from baopen.rules import Rules
+from baopen.rules_file import with_settings
 from baopen.simulation.runner import Runner
+from baopen.store.deals import OwnDeal
+from baopen.store.folder import NoSuchDeal
+from baopen_reports.wording.phrases import Voice
 
 Json: TypeAlias = dict[str, Any]
 ShowDraft: TypeAlias = Callable[[Json], object]
@@ -40,6 +49,8 @@ class Refusal(BaopenError):
 def status_of(error: Exception) -> HTTPStatus:
     if isinstance(error, Refusal):
         return error.status
+    if isinstance(error, NoSuchDeal):
+        return HTTPStatus.NOT_FOUND
     return HTTPStatus.BAD_REQUEST if isinstance(error, InputError) else HTTPStatus.INTERNAL_SERVER_ERROR
 
 
@@ -62,3 +73,48 @@ def _place_of(problem: Message) -> Iterator[tuple[str, object]]:
             yield from _place_of(value)
         elif name in ("line", "position", "found"):
             yield name, value
+
+
+MAX_BODY_BYTES = MEGABYTE
+MAX_UPLOAD_BYTES = MAX_BODY_BYTES // 2  # which leaves room for its encoding
+IMPORT_PATH, MAX_IMPORT_BYTES = "/api/import", 64 * MEGABYTE  # the one larger body: a whole history
+MAX_BUDGET = 2_000_000  # deals for one question
+
+
+@dataclass(frozen=True)
+class Fields:
+    values: dict[str, object]
+    say: Voice
+
+    def text(self, name: str) -> str:
+        """Returns a value as text, which is empty if it was left out."""
+        value = self.values.get(name, "")
+        if type(value) not in (str, int):
+            raise InputError("web.bad_request")
+        return str(value)
+
+    def count(self, name: str, lowest: int = 0, highest: int = MAX_SEED) -> int | None:
+        text = self.text(name)
+        return parse_count(text, lowest, highest) if text.strip() else None
+
+    def choice(self, name: str, choices: Sequence[str], default: str) -> str:
+        chosen = self.text(name) or default
+        if chosen not in choices:
+            raise InputError("cli.not_a_choice", text=quoted(chosen), choices=tuple(choices))
+        return chosen
+
+    def rules(self, default: Rules) -> Rules:
+        """Reads the rules from settings such as `twos_in_tractors=false`, which change the standard ones."""
+        return with_settings(Rules(), self.text("rules").split()) if "rules" in self.values else default
+
+    def check_revision(self, deal: OwnDeal) -> None:
+        """Refuses a request that was made for another position: a double tap, or a tab that is behind."""
+        if self.count("revision") != deal.revision:
+            raise Refusal("web.moved_on", HTTPStatus.CONFLICT)
+
+    def each(self, name: str) -> list["Fields"]:
+        """Returns the fields of each object in a list."""
+        items = self.values.get(name)
+        if not (isinstance(items, list) and all(isinstance(item, dict) for item in items)):
+            raise InputError("web.bad_request")
+        return [Fields(item, self.say) for item in items]

@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import TypeAlias
 
 import baopen_reports
-from baopen_web.api import ask, follow, history, pasted, play, playbook, review, setup, transfer
-from baopen_web.fields import IMPORT_PATH, Fields
-from baopen_web.replies import Document, JobFunction, Json
+from baopen_web.api import follow, history, play, review, setup
+from baopen_web.replies import IMPORT_PATH, Document, Fields, JobFunction, Json
 from baopen_web.site import Site
 
 PAGE_FOLDER = Path(__file__).parent / "static"
@@ -20,10 +19,6 @@ ROUTES: tuple[tuple[str, str, Handler], ...] = (
     ("GET", "/api/status", setup.status),
     ("GET", "/api/phones", setup.phones),
     ("GET", "/too-old.html", setup.too_old),
-    # One question, of which nothing is stored.
-    ("POST", "/api/cards", ask.read_cards),
-    ("POST", "/api/question", ask.read_question),
-    ("POST", "/api/answer", ask.answer),
     # A deal at a real table.
     ("GET", "/api/followed", follow.latest),
     ("POST", "/api/followed", follow.open_link),
@@ -44,16 +39,15 @@ ROUTES: tuple[tuple[str, str, Handler], ...] = (
     ("POST", "/api/deals/{id}/replay", play.replay),
     ("POST", "/api/deals/{id}/review", review.review_played),
     # Deals in a text.
-    ("POST", "/api/upload", pasted.read_upload),
-    ("POST", "/api/pasted", pasted.keep),
-    ("GET", "/api/pasted/{id}", pasted.show),
+    ("POST", "/api/upload", review.read_upload),
+    ("POST", "/api/pasted", review.keep),
+    ("GET", "/api/pasted/{id}", review.show),
     ("POST", "/api/pasted/{id}/review", review.review_pasted),
     ("POST", "/api/pasted/{id}/replay", review.replay_pasted),
-    ("POST", "/api/reviews", review.review_text),
     ("GET", "/reviews/{name}", review.report),
-    ("GET", "/playbook", playbook.page),
+    ("GET", "/playbook", setup.playbook),
     ("GET", "/api/history", history.history),
     ("GET", "/records", history.records),
-    ("GET", "/export", transfer.export_history),
-    ("POST", IMPORT_PATH, transfer.import_history),
+    ("GET", "/export", history.export_history),
+    ("POST", IMPORT_PATH, history.import_history),
 )

@@ -2,16 +2,50 @@
 
 from collections import deque
 from collections.abc import Iterable, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, field
+from functools import partial
 
+import baopen
 from baopen.advice.review.result import Review
+from baopen.compiler.building import has_compiled
 from baopen.messages import language_of
-from baopen.rules import Rules
+from baopen.players.player import Player
+from baopen.rules import LOWEST_BID, Rules
 from baopen.simulation.runner import Runner
-from baopen_web.deals.store import Store
-from baopen_web.warm_up import WarmUp
+from baopen.simulation.workers import in_background
+from baopen.store.folder import Store
 
 REVIEWS_KEPT = 32
+
+
+TOKEN_DEALS = 200
+
+
+class WarmUp:
+    """Loads, or on a first run compiles, every kernel that the page needs, while it is already served."""
+
+    def __init__(self) -> None:
+        self._work: Future[None] | None = None
+
+    def start(self, runner: Runner) -> None:
+        self._work = in_background(partial(_use_every_kernel, runner))
+
+    @property
+    def is_compiling(self) -> bool:
+        return has_compiled.is_set() and self._work is not None and not self._work.done()
+
+
+def _use_every_kernel(runner: Runner) -> None:
+    """What a game needs comes first."""
+    game, player = baopen.Game(first_bidder=0), Player()
+    first_views: dict[str, baopen.View] = {}
+    game.call(LOWEST_BID)
+    while not game.finished:
+        first_views.setdefault(game.stage, game.view())
+        player.take_turn(game)
+    for view in reversed(first_views.values()):
+        baopen.advise(view, deals=TOKEN_DEALS, runner=runner)
 
 
 class RecentReviews:

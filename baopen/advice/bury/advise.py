@@ -1,50 +1,101 @@
-"""Which trump, and which 8 cards?"""
+"""Which trump, and which 8 cards? The answer also compares the opening leads after that bury."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple, Unpack
+from typing import ClassVar, NamedTuple, Unpack
 
 import numpy as np
 
+from baopen.advice.answering import (
+    BEHIND_AT_CHECK,
+    DRAFT_PLAYOUTS,
+    FEWEST_CHECKED_DEALS,
+    FEWEST_SOUND_DEALS,
+    Drafts,
+    auction_cautions,
+    first_not_behind,
+    first_records,
+    holds_in_general,
+    record_deal,
+    records_wanted,
+    sample_cautions,
+)
 from baopen.advice.bury.candidates import ONCE, TRUMP, BuryCandidates, Candidates, cards_of, without_repeats
-from baopen.advice.bury.evaluator import (
+from baopen.advice.bury.reasons import describe
+from baopen.advice.bury.search import (
     CHOOSING,
     STREAM,
     TESTING,
     BuryEvaluator,
     BuryFigures,
+    BurySearch,
     figure_chunks,
     measure,
 )
-from baopen.advice.bury.leads import compare_leads
-from baopen.advice.bury.reasons import describe
-from baopen.advice.bury.search import BurySearch
-from baopen.advice.drafts import DRAFT_PLAYOUTS, Drafts
-from baopen.advice.first_choice import (
-    BEHIND_AT_CHECK,
-    FEWEST_CHECKED_DEALS,
-    first_not_behind,
-    holds_in_general,
-)
 from baopen.advice.hidden_hands import HiddenHands
-from baopen.advice.remarks import FEWEST_SOUND_DEALS, auction_cautions, sample_cautions
-from baopen.advice.results import BuryAdvice, seat_calls
-from baopen.advice.sample_records import first_records, record_deal, records_wanted
+from baopen.advice.play.evaluator import PlayEvaluator, Sample
+from baopen.advice.play.reasons import PlayReasons
+from baopen.advice.results import BuryAdvice, PlayChoice, seat_calls
 from baopen.cards import HAND_SIZE, KITTY_SIZE, SUITS, Cards
 from baopen.engine.dealing import KITTY
+from baopen.engine.planes import TRUMPS, in_natural_layout, in_trump_layout
 from baopen.errors import InputError
 from baopen.game.auction import USER, Auction, auction_for_bury, declared_bid
 from baopen.game.record import DealRecord
+from baopen.game.view import View
 from baopen.limits import MAX_CHOICES, MAX_TRIES
 from baopen.messages import Message, message
 from baopen.notation import card_warnings, check_own_bid, parse_calls, parse_count, parse_exactly, parse_suit
 from baopen.notation.facts import Fact, Given, parse_facts
 from baopen.players.claims import is_lay_down
+from baopen.players.search.race import Lines, Race
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.runner import Chunk, Interrupted, Runner
 from baopen.simulation.settings import RunInfo, RunOptions, Settings, search_kernels, start_run
+
+LEADS_SHOWN = 3
+FEWEST_PLAYOUTS = 1000
+
+
+@dataclass(frozen=True)
+class _AfterBury:
+    hidden: HiddenHands
+    trump: int
+    bury: Cards
+    group: ClassVar[int] = 1
+
+    def draw(self, stream: str, chunk: Chunk) -> Sample:
+        cards, keys, _, weights = self.hidden.draw(stream, chunk)
+        cards[:, USER], cards[:, KITTY] = (self.hidden.known - self.bury).planes, self.bury.planes
+        return Sample(in_trump_layout(cards, self.trump), keys, weights)
+
+
+def compare_leads(
+    buries: BuryEvaluator, trump: int, bury: Cards, playouts: int, runner: Runner
+) -> tuple[PlayChoice, ...]:
+    """The best few, among them a trump lead and a side lead; or none, if the playouts are too few."""
+    if playouts < FEWEST_PLAYOUTS or runner.cancelled:
+        return ()
+    settings, end = buries.hidden.settings, runner.done + playouts
+    view = View(USER, buries.hidden.known - bury, bury, USER, buries.bid, SUITS[trump], settings.rules)
+    lines = Lines.of(view, settings.player.policies, settings.opponents.policies)
+    evaluator = PlayEvaluator(_AfterBury(buries.hidden, trump, bury), lines)
+    listed = evaluator.list_plays(view, settings.player.fast.play(view))
+    evaluator.run(race := Race(listed, playouts // 2, 1), runner)
+    if runner.cancelled:
+        return ()
+    ranked = evaluator.ranking(view, race, end - runner.done, runner)
+    is_trump = (ranked[:, 0] & TRUMPS) != 0
+    best_of_each_kind = [int(is_trump.argmax()), int(is_trump.argmin())]
+    places = list(dict.fromkeys([*best_of_each_kind, *range(len(ranked))]))[:LEADS_SHOWN]
+    leads = ranked[np.sort(places)]
+    figures, first, _ = evaluator.settle(view, leads, end - runner.done, runner)
+    cards = list(map(Cards.from_planes, in_natural_layout(leads, trump)))
+    reasons = PlayReasons(view, listed, figures, 1, cards[first], first)
+    return tuple(reasons.describe(cards[at], at) for at in dict.fromkeys([first, *range(len(cards))]))
+
 
 BURY_DEALS = 130_000
 USUAL_CHOICES = 4
@@ -294,7 +345,7 @@ def _advice(
         choices=tuple(described[tuple(row)] for row in buries[:count]),
         tried=tuple(described[tuple(row)] for (row,) in shown.tried),
         builtin=described[tuple(shown.builtin[0])],
-        opening_lead=replayed[0].plays[0],
+        opening_lead=next(play for play in replayed[0].plays if isinstance(play, Cards)),
         leads=(),
         safer=None if safer is None else described[tuple(buries[safer])],
         safer_by=safer_by,

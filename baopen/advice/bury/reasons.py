@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import fields, replace
 from functools import reduce
 
+from baopen.advice.answering import counted, suit_name
 from baopen.advice.bury.candidates import SUIT_MASKS, TRUMP, BuryCandidates, Candidates, cards_of
-from baopen.advice.bury.evaluator import BuryFigures
+from baopen.advice.bury.search import BuryFigures
 from baopen.advice.outlook import Outlook, prospects
-from baopen.advice.remarks import counted, suit_name
 from baopen.advice.results import BuryChoice
 from baopen.cards import SUITS, Cards
 from baopen.messages import Message, message

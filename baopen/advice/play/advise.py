@@ -7,14 +7,11 @@ from typing import Unpack
 
 import numpy as np
 
-from baopen.advice.drafts import DRAFT_PLAYOUTS, Drafts
+from baopen.advice.answering import DRAFT_PLAYOUTS, Drafts, first_records, records_wanted, sample_cautions
 from baopen.advice.likely import LikelyHands, under_rules
-from baopen.advice.play.counter import count_cards
 from baopen.advice.play.evaluator import FIGURES_STREAM, PlayEvaluator
-from baopen.advice.play.reasons import PlayReasons
-from baopen.advice.remarks import sample_cautions
+from baopen.advice.play.reasons import PlayReasons, count_cards
 from baopen.advice.results import PlayAdvice, seat_calls
-from baopen.advice.sample_records import first_records, records_wanted
 from baopen.cards import SEATS, SUITS, Cards
 from baopen.engine.planes import Ints, in_natural_layout, in_trump_layout
 from baopen.errors import InputError, check_type
@@ -25,11 +22,10 @@ from baopen.game.view import View
 from baopen.limits import MAX_CHOICES, MAX_TRIES
 from baopen.notation import parse_count
 from baopen.notation.facts import Fact, Given, parse_facts
+from baopen.players.guessing.certain import BURY, MOST_TURNS
 from baopen.players.guessing.guesser import DRAWS_A_CHAIN
-from baopen.players.guessing.history import BURY, MOST_TURNS
-from baopen.players.search.lines import Lines
 from baopen.players.search.plays import Plays, distinct_plays
-from baopen.players.search.race import Race
+from baopen.players.search.race import Lines, Race
 from baopen.simulation.runner import Chunk, Runner
 from baopen.simulation.settings import RunInfo, RunOptions, Settings, search_kernels, start_run
 

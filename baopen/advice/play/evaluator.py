@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from baopen.advice.first_choice import (
+from baopen.advice.answering import (
     BEHIND_AT_CHECK,
     CHECK_SHARE,
     FALSE_CARD_SHARE,
@@ -20,9 +20,8 @@ from baopen.advice.first_choice import (
 from baopen.advice.outlook import events_of, parts_of_score
 from baopen.cards import SEATS, SUITS, Cards
 from baopen.engine.planes import SIDES, SUIT_MASKS, TRUMP_SUIT, Floats, Ints, in_natural_layout
-from baopen.engine.table import DECLARER, Tables
+from baopen.engine.state import DECLARER, States
 from baopen.game.view import View
-from baopen.players.search.lines import Lines
 from baopen.players.search.plays import (
     THROW_TEST_DEALS,
     Plays,
@@ -33,8 +32,8 @@ from baopen.players.search.plays import (
     natural_plays,
     without_hopeless_throws,
 )
-from baopen.players.search.race import Gains, Race
-from baopen.settlement import is_made
+from baopen.players.search.race import Gains, Lines, Race
+from baopen.rules import is_made
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.playout import Outcomes
 from baopen.simulation.runner import CHUNK_DEALS, Chunk, Interrupted, Runner, cut
@@ -181,9 +180,9 @@ class PlayEvaluator:
         lines, group = self.lines, self.hidden.group
         deals, keys, weights = self.hidden.draw(stream, chunk)
         batch = lines.begin(deals, keys, plays)
-        played = batch.games.tables.copy()
-        batch.finish(stop=int(lines.tables["cards_left"][0]) - 1)
-        trick = _trick_events(lines, np.tile(plays, (chunk.count, 1)), played, batch.games.tables)
+        played = batch.games.states.copy()
+        batch.finish(stop=int(lines.states["cards_left"][0]) - 1)
+        trick = _trick_events(lines, np.tile(plays, (chunk.count, 1)), played, batch.games.states)
         outcomes = Outcomes.of(batch.finish())
         by_deal = chunk.count, len(plays), -1
         parts = parts_of_score(outcomes, lines.bid).reshape(by_deal)
@@ -205,9 +204,9 @@ class PlayEvaluator:
         )
 
 
-def _trick_events(lines: Lines, plays: Ints, played: Tables, ended: Tables) -> Ints:
+def _trick_events(lines: Lines, plays: Ints, played: States, ended: States) -> Ints:
     """Reads what each play did from the tables just after it and at the end of its trick."""
-    before = lines.tables[0]
+    before = lines.states[0]
     won, lost = (5 * (ended[side] - before[side]) for side in ("declarer_fives", "defender_fives"))
     side_wins = (ended["winner"] == DECLARER) == (lines.seat == DECLARER)
     by_ruff = (

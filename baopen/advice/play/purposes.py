@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from baopen.cards import POINTS_OF_RANK, RANKS, SUITS, Cards
-from baopen.engine.table import DEFENDERS
+from baopen.engine.state import DEFENDERS
 from baopen.game.view import View
 
 LIKELY, NEARLY_SURE = 0.5, 0.8
@@ -93,18 +93,18 @@ def is_master(card: str, view: View) -> bool:
 
 
 def partner_is_winning(view: View) -> bool:
-    return bool(view.on_table) and not view.declares and bool(view.tables["winner"][0])
+    return bool(view.on_table) and not view.declares and bool(view.states["winner"][0])
 
 
 def is_ruffed(view: View) -> bool:
     """Whether somebody is winning a side suit with trumps."""
-    winner = (int(view.tables["winner"][0]) + (view.declarer or 0)) % len(SUITS)
+    winner = (int(view.states["winner"][0]) + (view.declarer or 0)) % len(SUITS)
     winning = next(stood for seat, _, stood in view.on_table if seat == winner)
     return suit_led(view) is not None and bool(winning.in_suit(None, view.trump))
 
 
 def opponents_may_hold_trumps(view: View) -> bool:
-    void_in_trumps = int(view.tables["voids"][0]) >> 12
+    void_in_trumps = int(view.states["voids"][0]) >> 12
     opponents = DEFENDERS if view.declares else 1
     return bool(view.unseen.in_suit(None, view.trump)) and bool(opponents & ~void_in_trumps)
 

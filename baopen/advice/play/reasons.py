@@ -1,12 +1,13 @@
-"""Measured plays as results: their figures, a few phrases on each, and why the first beats another."""
+"""Measured plays as results: the count of the cards, their figures, and why the first beats another."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 
+from baopen.advice.answering import counted, suit_name
 from baopen.advice.outlook import EVENTS, Outlook, prospects
-from baopen.advice.play.counter import TRUMPS, holdings_of
-from baopen.advice.play.evaluator import PlayFigures, TrickEvent
+from baopen.advice.play.evaluator import LENGTH, PAIR, VOID, PlayFigures, TrickEvent
 from baopen.advice.play.purposes import (
     LIKELY,
     MeasuredPlay,
@@ -15,11 +16,10 @@ from baopen.advice.play.purposes import (
     suit_led,
     suit_of,
 )
-from baopen.advice.remarks import counted, suit_name
-from baopen.advice.results import Holding, PlayChoice
+from baopen.advice.results import CardCount, Holding, PlayChoice, UnseenSuit
 from baopen.cards import SEATS, SUITS, Cards
-from baopen.engine.planes import Ints, in_natural_layout, in_trump_layout
-from baopen.game.seen_plays import seat_in_prose
+from baopen.engine.planes import SUIT_MASKS, TRUMP_SUIT, Ints, in_natural_layout, in_trump_layout
+from baopen.game.auction import checked_seat, seat_in_prose
 from baopen.game.view import View
 from baopen.messages import Message, message
 from baopen.players.guessing.guesser import possible_cards
@@ -27,6 +27,53 @@ from baopen.players.search.plays import Plays, false_cards_among, natural_plays
 from baopen.rules import USUAL_BID
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.summaries import Chances
+
+TRUMPS = "trumps"
+TOP_CARDS = 4
+
+
+def _suits(trump: str | None) -> list[tuple[int, str | None]]:
+    """Trumps, as None, and then the side suits; each with its number in the engine."""
+    return [(TRUMP_SUIT, None), *enumerate(suit for suit in SUITS if suit != trump)]
+
+
+def count_cards(view: View) -> CardCount:
+    state = view.states[0]
+    unseen = view.unseen
+    return CardCount(
+        declarer_points=5 * int(state["declarer_fives"]),
+        declarer_trump_points=5 * int(state["declarer_trump_fives"]),
+        defender_points=5 * int(state["defender_fives"]),
+        defender_trump_points=5 * int(state["defender_trump_fives"]),
+        table_points=5 * int(state["trick_fives"]),
+        held_points=view.hand.points,
+        buried_points=view.bury.points if view.bury else None,
+        buried_trump_points=view.bury.in_suit(None, view.trump).points if view.bury else None,
+        unseen_points=unseen.points,
+        suits=tuple(_unseen_suit(unseen, suit, view.trump) for _, suit in _suits(view.trump)),
+    )
+
+
+def _unseen_suit(unseen: Cards, suit: str | None, trump: str | None) -> UnseenSuit:
+    cards = unseen.in_suit(suit, trump)
+    from_the_top = sorted(cards, key=lambda card: card not in ("BJ", "LJ", f"{trump}2"))
+    return UnseenSuit(suit or TRUMPS, len(cards), cards.points, Cards.of(islice(from_the_top, TOP_CARDS)))
+
+
+def holdings_of(view: View, possible: Ints, figures: PlayFigures, group: int) -> Iterator[Holding]:
+    """`possible` are the cards that each pile may hold."""
+    for step in range(1, SEATS):
+        pile = (view.seat - checked_seat(view.declarer) + step) % SEATS
+        for number, suit in _suits(view.trump):
+            yield Holding(
+                seat=step,
+                suit=suit or TRUMPS,
+                length=figures.holdings.estimate((pile, number, LENGTH)),
+                void=figures.holdings.grouped_rate((pile, number, VOID), group),
+                pair=figures.holdings.grouped_rate((pile, number, PAIR), group),
+                known_void=not possible[pile, 0] & SUIT_MASKS[number],
+            )
+
 
 WORTH_A_MENTION = 0.05
 LEAST_POINTS_MENTIONED = 0.5

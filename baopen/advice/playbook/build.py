@@ -4,19 +4,22 @@ import os
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Unpack
 
-from baopen.advice.checkpoint import Checkpoint
-from baopen.advice.playbook.bidding import chairs_of, no_advantages, try_both_calls, try_chart
-from baopen.advice.playbook.chart import card_as_chart, fit_chart
+from baopen.advice.playbook.bidding import (
+    card_as_chart,
+    chairs_of,
+    fit_chart,
+    no_advantages,
+    try_both_calls,
+    try_chart,
+)
 from baopen.advice.playbook.habits import HABITS
 from baopen.advice.playbook.habits.habit import Role
 from baopen.advice.playbook.pricing import HabitTally, price_habits
-from baopen.advice.playbook.progress import FORMAT, HabitTallies, PlaybookProgress, PlaybookTally
-from baopen.advice.playbook.result import Playbook
+from baopen.advice.playbook.result import HabitTallies, Playbook, PlaybookProgress, PlaybookTally
+from baopen.advice.table.build import count_for
 from baopen.advice.table.count import Count, former_count
-from baopen.advice.table.plan import count_for
 from baopen.cards import SEATS
 from baopen.compiler.jit import kernels_in
 from baopen.engine.planes import Ints
@@ -24,6 +27,8 @@ from baopen.players.player import Player
 from baopen.simulation.playout import play_signature
 from baopen.simulation.runner import Chunk, Runner, cut
 from baopen.simulation.settings import RunInfo, RunOptions, Settings, start_run
+from baopen.store.checkpoints import Checkpoint
+from baopen.store.formats import PLAYBOOK_CHECKPOINT
 
 DEFAULT_DEALS = 16_000_000
 SWEEPS, SWEEP_SHARE = 4, 0.06
@@ -44,25 +49,17 @@ def playbook(*, checkpoint: str | os.PathLike[str] | None = None, **options: Unp
     """
     with start_run(options, DEFAULT_DEALS, *kernels_in("baopen.advice.playbook")) as (settings, runner):
         checked_among = " ".join(play_signature(Player(name)) for name in WEAKER_PLAYERS)
-        header = {"format": FORMAT, "habits": ",".join(HABITS), "checked_among": checked_among}
-        store = (
-            None if checkpoint is None else Checkpoint(Path(checkpoint), PlaybookProgress, settings, header)
-        )
+        own = {"habits": ",".join(HABITS), "checked_among": checked_among}
+        store = Checkpoint(checkpoint, PLAYBOOK_CHECKPOINT, PlaybookProgress, settings, **own)
         count = count_for(settings)
-        progress = (store and store.load()) or _beginning(settings, count)
-        if store and store.outdated:
+        progress = store.progress or _beginning(settings, count)
+        if store.is_outdated:
             run = store.as_outdated(RunInfo.of(settings, runner, progress.playouts))
-            return Playbook.of(
-                progress, former_count(store.player, settings.rules) or count, chairs_of(settings), run
-            )
+            count = former_count(store.settings["player"], settings.rules) or count
+            return Playbook.of(progress, count, chairs_of(settings), run)
         runner.expect(settings.deals, progress.spent)
-        try:
-            for progress in _going_on(progress, settings, count, runner):  # noqa: B020 (The last is wanted.)
-                if store and store.is_due:
-                    store.save(progress)
-        finally:
-            if store and progress.spent:
-                store.save(progress)
+        store.follow(_going_on(progress, settings, count, runner))
+        progress = store.progress or progress
         run = RunInfo.of(settings, runner, progress.playouts)
         return Playbook.of(
             progress, count, chairs_of(settings), replace(run, partial=progress.spent < settings.deals)

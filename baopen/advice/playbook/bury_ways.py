@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from baopen.advice.playbook.habits.card_arrays import CardArray
-from baopen.advice.playbook.habits.ways import BuryWay
+from baopen.advice.playbook.habits.habit import BuryWay
+from baopen.advice.playbook.habits.sights import CardArray
 from baopen.compiler.bits import lowest_bit, popcount
 from baopen.compiler.jit import inlined, kernel, outlined
 from baopen.engine.planes import (
@@ -24,7 +24,7 @@ from baopen.engine.planes import (
     suit_mask,
     with_trump,
 )
-from baopen.engine.table import options_of
+from baopen.engine.state import options_of
 from baopen.players.learned.declare import bury_value
 from baopen.players.player import Player
 from baopen.players.seat import BASIC
@@ -52,8 +52,8 @@ def declared_by(
     other = suit != TRUMP_SUIT
     if other.any():
         named = suit[other] + (suit[other] >= trumps[other])
-        trumps[other], buries[other] = player.choose_buries(cards[other], named, rules)
-    _comply(cards, trumps, np.column_stack([bury, keep]), options_of(rules), player.policy, buries)
+        trumps[other], buries[other] = player.declarer.choose_buries(cards[other], named, rules)
+    _comply(cards, trumps, np.column_stack([bury, keep]), options_of(rules), player.fast.number, buries)
     return trumps, buries
 
 

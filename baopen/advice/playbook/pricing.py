@@ -1,33 +1,81 @@
-"""Pricing habits: wherever a choice comes up, both ways are played out on the same deal.
-
-A deal gives a habit one occasion at most, drawn from those that it has, so that deals stay independent.
-"""
+"""Pricing habits: wherever a choice comes up, both ways are played out on the same deal."""
 
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 import numpy as np
 
 from baopen.advice.playbook.bury_ways import declared_by, laid_out
-from baopen.advice.playbook.examples import EXAMPLE_SIZE, Examples
 from baopen.advice.playbook.habits import HABITS
-from baopen.advice.playbook.habits.habit import Habit, Role
+from baopen.advice.playbook.habits.habit import BuryWay, Fork, Habit, Measure, Moment, PlayWay, Role
 from baopen.advice.playbook.habits.sights import BurySight, TurnSight
-from baopen.advice.playbook.habits.ways import BuryWay, Fork, PlayWay
-from baopen.cards import HAND_SIZE, SEATS
+from baopen.cards import HAND_SIZE, SEATS, SUITS, Cards
 from baopen.compiler.jit import kernel
 from baopen.engine.dealing import KITTY, seated_from, uniforms
-from baopen.engine.planes import Ints, Ints2D, Ints3D, each_deal, joined, load
-from baopen.engine.table import DECLARER
+from baopen.engine.planes import Ints, Ints2D, Ints3D, each_deal, in_natural_layout, joined, load
+from baopen.engine.state import DECLARER
 from baopen.engine.tricks import make_play
 from baopen.game.bulk_auctions import NOBODY, hold_auctions
+from baopen.messages import Message
 from baopen.players.player import Player
 from baopen.players.side_by_side import GameArrays, PlayoutBatch, copy_game, fork_game, recorded_row
-from baopen.settlement import account_of, score_at
+from baopen.rules import account_of, score_at
 from baopen.simulation.contracts import Dealt
+from baopen.simulation.intervals import Estimate, mean_interval, rate_interval
 from baopen.simulation.playout import begin, line_up_of, play_out
 from baopen.simulation.settings import Settings
 from baopen.simulation.tallies import Grouped, Groups, Tally
+from baopen.store.fields import Key
+
+# A trump and the seat; the hand and the trick, laid out for that; and for each way a trump and its cards.
+EXAMPLE_SIZE = 2 + 2 * SEATS + 2 * 3
+
+
+@dataclass(frozen=True)
+class ExampleChoice:
+    trump: str
+    cards: Cards  # played, or buried
+
+
+@dataclass(frozen=True)
+class Example:
+    """`seat` counts from the declarer, and `trick` holds the plays before its own."""
+
+    seat: int
+    hand: Cards
+    trick: tuple[Cards, ...]
+    do: ExampleChoice
+    instead: ExampleChoice
+
+    @classmethod
+    def of(cls, row: Ints) -> Self:
+        (trump, seat), seen, ways = np.split(row, [2, 2 + 2 * SEATS])
+        hand, *trick = (_cards(planes, trump) for planes in seen.reshape(SEATS, 2))
+        choices = (ExampleChoice(SUITS[way[0]], _cards(way[1:], way[0])) for way in ways.reshape(2, 3))
+        return cls(int(seat), hand, tuple(filter(None, trick)), *choices)
+
+
+@dataclass(frozen=True)
+class Examples:
+    """One occasion at each value of a habit's measure."""
+
+    keys: Annotated[Ints, Key("keys")]
+    rows: Annotated[Ints, Key("rows")]
+
+    def __add__(self, later: Self) -> Self:
+        keys, firsts = np.unique(np.concatenate([self.keys, later.keys]), return_index=True)
+        return type(self)(keys, np.concatenate([self.rows, later.rows])[firsts])
+
+    def __getitem__(self, key: int) -> Example:
+        return Example.of(self.rows[np.searchsorted(self.keys, key)])
+
+
+def _cards(planes: Ints, trump: int) -> Cards:
+    return Cards.from_planes(in_natural_layout(planes, trump))
+
+
+# Pricing habits: wherever a choice comes up, both ways are played out on the same deal. A deal gives a habit
+# one occasion at most, drawn from those that it has, so that deals stay independent.
 
 # About what a deal costs: its own playout, and two for each habit that comes up.
 PLAYOUTS_A_DEAL: dict[Role, int] = {"declarer": 22, "defender": 7}
@@ -38,10 +86,10 @@ CHOOSING_STEP = 3  # One deal in so many looks for turning points, and the other
 class HabitTally(Tally):
     """Of so many `deals`, the number, sum and squares of the gains, by the value of the habit's measure."""
 
-    deals: int
-    choosing: Grouped
-    shown: Grouped
-    examples: Examples
+    deals: Annotated[int, Key("deals")]
+    choosing: Annotated[Grouped, Key("choosing")]
+    shown: Annotated[Grouped, Key("shown")]
+    examples: Annotated[Examples, Key("examples")]
 
     @property
     def sums(self) -> Grouped:
@@ -113,16 +161,16 @@ class _PlayedGames:
         seats = -games.declarers % SEATS
         _keep_turns(begin(*start, trumps, buries)[0].games, self._recorded, seats, self._turns.games, is_turn)
         turns = np.flatnonzero(is_turn).astype(np.int64)
-        tables = self._turns.games.tables[turns]
-        leads = tables["position"] == 0
-        self._turns_of = {"lead": turns[leads], "follow": turns[~leads & (tables["lead_size"] == 1)]}
+        states = self._turns.games.states[turns]
+        leads = states["position"] == 0
+        self._turns_of = {"lead": turns[leads], "follow": turns[~leads & (states["lead_size"] == 1)]}
         self._sights = {moment: self._sight_at(turns) for moment, turns in self._turns_of.items()}
         self._bury_sight = BurySight(laid_out(self._held, trumps))
 
     def _sight_at(self, turns: Ints) -> TurnSight:
         games = self._turns.games
-        tables = games.tables[turns]
-        return TurnSight.of(games.hands["cards"][turns, tables["turn"]], games.buries[turns], tables)
+        states = games.states[turns]
+        return TurnSight.of(games.hands["cards"][turns, states["turn"]], games.buries[turns], states)
 
     def occasions_of(self, habit: Habit) -> _Occasions:
         sight = self._bury_sight if habit.moment == "bury" else self._sights[habit.moment]
@@ -177,25 +225,119 @@ class _PlayedGames:
         if found.habit.moment == "bury":
             return [trump, DECLARER, *self._bury_sight.hand.planes[row], *trick.ravel()]
         sight = self._sights[found.habit.moment]
-        table, lead = sight.tables[row], SEATS * (HAND_SIZE - sight.cards_left[row])
-        trick[: table["position"]] = self._recorded[deal, lead : lead + table["position"]]
-        return [trump, table["turn"], sight.hand.once[row], sight.hand.twice[row], *trick.ravel()]
+        state, lead = sight.states[row], SEATS * (HAND_SIZE - sight.cards_left[row])
+        trick[: state["position"]] = self._recorded[deal, lead : lead + state["position"]]
+        return [trump, state["turn"], sight.hand.once[row], sight.hand.twice[row], *trick.ravel()]
 
 
 @kernel
 def _keep_turns(games: GameArrays, recorded: Ints3D, seats: Ints, turns: GameArrays, is_turn: Ints) -> None:
     """Plays the games again, and copies each at its seat's turns: HAND_SIZE rows a game, with gaps."""
     for game in range(len(seats)):
-        table = games.tables[game]
-        while table.cards_left:
-            if table.turn == seats[game]:
-                turn = (game + 1) * HAND_SIZE - table.cards_left
+        state = games.states[game]
+        while state.cards_left:
+            if state.turn == seats[game]:
+                turn = (game + 1) * HAND_SIZE - state.cards_left
                 copy_game(games, game, turns, turn)
                 is_turn[turn] = True
-            make_play(table, games.hands[game], load(recorded[game], recorded_row(table)))
+            make_play(state, games.hands[game], load(recorded[game], recorded_row(state)))
 
 
 @kernel
 def _fork_games(games: GameArrays, rows: Ints, plays: Ints2D, forks: GameArrays) -> None:
     for fork in range(len(rows)):
         fork_game(games, rows[fork], forks, fork, load(plays, fork))
+
+
+ROLE_SHARES: dict[Role, float] = {"declarer": 1 / SEATS, "defender": 1 - 1 / SEATS}
+
+
+@dataclass(frozen=True)
+class TurningPoint:
+    """The gain `below` some value of a `measure`, and `from_there` up. Other deals chose that value."""
+
+    measure: Measure
+    at: int
+    below: Estimate
+    from_there: Estimate
+
+    def gain_at(self, value: int) -> Estimate:
+        return self.below if value < self.at else self.from_there
+
+
+@dataclass(frozen=True)
+class HabitPrice:
+    """The choice comes up in this `share` of the deals that a seat plays. Gains are in the seat's account.
+
+    `gain` is for each time, over the opposite way. `worth` is for a deal, in which it counts once at most.
+    """
+
+    habit: str
+    role: Role
+    moment: Moment
+    maxim: Message
+    share: Estimate
+    gain: Estimate
+    worth: Estimate
+    among_level2: Estimate
+    among_basic: Estimate
+    turning_point: TurningPoint | None
+    example: Example | None
+
+    @classmethod
+    def of(cls, habit: Habit, tally: HabitTally, *checks: HabitTally) -> Self:
+        times, total, squares = tally.sums.totals()
+        turning_point = habit.measure and _turning_point(habit.measure, tally)
+        seen = dict(tally.sums.items())
+        paying = [value for value in seen if not turning_point or turning_point.gain_at(value).mean > 0]
+        commonest = max(paying, key=seen.__getitem__, default=None)
+        among_level2, among_basic = (mean_interval(*check.sums.totals()) for check in checks)
+        return cls(
+            habit=habit.name,
+            role=habit.role,
+            moment=habit.moment,
+            maxim=habit.maxim,
+            share=rate_interval(times, tally.deals).times(ROLE_SHARES[habit.role]),
+            gain=mean_interval(times, total, squares),
+            worth=mean_interval(tally.deals, total, squares).times(ROLE_SHARES[habit.role]),
+            among_level2=among_level2,
+            among_basic=among_basic,
+            turning_point=turning_point,
+            example=None if commonest is None else tally.examples[commonest],
+        )
+
+    @property
+    def checks(self) -> dict[str, Estimate]:
+        return {"level2": self.among_level2, "basic": self.among_basic}
+
+    @property
+    def turns_among(self) -> list[str]:
+        """The players among whom its gain has the other sign."""
+        return [others for others, gain in self.checks.items() if gain.mean * self.gain.mean < 0]
+
+    def gain_at(self, value: int) -> Estimate:
+        """At this value of its measure."""
+        return self.turning_point.gain_at(value) if self.turning_point else self.gain
+
+
+def _turning_point(measure: Measure, tally: HabitTally) -> TurningPoint | None:
+    """Of the values at which the gain clearly changes its sign, the one that is worth most to heed."""
+
+    def split(sums: Grouped, at: int) -> TurningPoint:
+        return TurningPoint(measure, at, *(mean_interval(*side) for side in _sides(sums, at)))
+
+    def worth_of_heeding(at: int) -> int:
+        return max(total for _, total, _ in _sides(tally.choosing, at))
+
+    clear = [at for at in tally.choosing.keys.tolist() if _changes_sign(split(tally.choosing, at))]
+    found = split(tally.shown, max(clear, key=worth_of_heeding)) if clear else None
+    return found if found and found.below.mean * found.from_there.mean < 0 else None
+
+
+def _sides(sums: Grouped, at: int) -> list[list[int]]:
+    return [sums.sums[side].sum(axis=0).tolist() for side in (sums.keys < at, sums.keys >= at)]
+
+
+def _changes_sign(point: TurningPoint) -> bool:
+    lower, higher = sorted((point.below, point.from_there), key=lambda gain: gain.mean)
+    return lower.clearly_negative and higher.clearly_positive

@@ -1,18 +1,56 @@
-"""What `playbook` returns."""
+"""How far a playbook has come, which is all that its checkpoint holds, and the result that follows."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from baopen.advice.playbook.bidding import BAND_KEY, COUNT_BAND, TABLES
-from baopen.advice.playbook.chart import ChartRow, RuleOfThumb, chart_rows
+from baopen.advice.playbook.bidding import (
+    BAND_KEY,
+    COUNT_BAND,
+    TABLES,
+    ChartRow,
+    ChartTally,
+    RuleOfThumb,
+    chart_rows,
+)
 from baopen.advice.playbook.habits import HABITS
-from baopen.advice.playbook.prices import HabitPrice
-from baopen.advice.playbook.progress import PlaybookProgress
+from baopen.advice.playbook.pricing import HabitPrice, HabitTally
 from baopen.advice.table.count import Count
 from baopen.cards import SEATS
+from baopen.engine.planes import Ints
 from baopen.simulation.intervals import Estimate, mean_interval, rate_interval
 from baopen.simulation.settings import RunInfo
 from baopen.simulation.summaries import Tabular
+from baopen.simulation.tallies import Tally
+from baopen.store.fields import Key
+
+
+@dataclass(frozen=True)
+class HabitTallies:
+    by_name: Annotated[dict[str, HabitTally], Key("by_name")]
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)({name: tally + other.by_name[name] for name, tally in self.by_name.items()})
+
+
+@dataclass(frozen=True)
+class PlaybookTally(Tally):
+    """The habits are priced among the run's own opponents, and then again among two weaker kinds."""
+
+    chart: Annotated[ChartTally, Key("chart")]
+    habits: Annotated[HabitTallies, Key("habits")]
+    among_level2: Annotated[HabitTallies, Key("among_level2")]
+    among_basic: Annotated[HabitTallies, Key("among_basic")]
+
+
+@dataclass(frozen=True)
+class PlaybookProgress:
+    """The budget that is `spent` took so many `playouts`. The chart is fitted first, and then measured."""
+
+    spent: Annotated[int, Key("spent")]
+    playouts: Annotated[int, Key("playouts")]
+    chart: Annotated[Ints, Key("chart")]
+    advantages: Annotated[Ints, Key("advantages")]
+    tally: Annotated[PlaybookTally, Key("tally")]
 
 
 @dataclass(frozen=True)

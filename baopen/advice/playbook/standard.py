@@ -3,10 +3,8 @@
 from collections.abc import Iterable
 from functools import cache
 
-from baopen.advice.checkpoint import restored
 from baopen.advice.playbook.habits.in_one_position import Occasion
-from baopen.advice.playbook.progress import PlaybookProgress
-from baopen.advice.playbook.result import Playbook
+from baopen.advice.playbook.result import Playbook, PlaybookProgress
 from baopen.advice.playbook.standard_chart import stored_playbook
 from baopen.advice.table.count import published_count
 from baopen.cards import SEATS, Cards
@@ -14,13 +12,14 @@ from baopen.players.styles import VARIED
 from baopen.rules import Rules
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.settings import RunInfo
+from baopen.store.fields import from_stored
 
 
 @cache
 def standard_playbook() -> Playbook:
     """For `varied` in every seat, under the standard rules."""
     header, stored = stored_playbook()
-    progress = restored(PlaybookProgress, stored)
+    progress = from_stored(PlaybookProgress, stored)
     run = RunInfo(progress.playouts, header["seed"], VARIED, VARIED, 0, Rules())
     return Playbook.of(progress, published_count(), SEATS, run)
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from baopen.advice.playbook.chart import RIVALS, least_count
+from baopen.advice.playbook.bidding import RIVALS, least_count
 from baopen.advice.results import ChartPlace
 from baopen.advice.table.count import standard_count
 from baopen.cards import SEATS, Cards

@@ -7,29 +7,59 @@ from io import StringIO
 from itertools import islice
 from typing import TypeVar, Unpack
 
-from baopen.advice.likely import under_rules
+import numpy as np
+
+from baopen.advice.likely import LikelyHands, under_rules
 from baopen.advice.review.judging import judge_bury, judge_call, judge_play
-from baopen.advice.review.result import ERRORS, Decision, DecisionStage, Review
-from baopen.advice.review.standing import standing_of
-from baopen.cards import Cards
+from baopen.advice.review.result import ERRORS, Decision, DecisionStage, ResultStanding, Review
+from baopen.cards import SEATS, SUITS, Cards
 from baopen.engine.dealing import deal_keys
+from baopen.engine.planes import in_natural_layout
 from baopen.errors import InputError, check_type
-from baopen.game.auction import USER, Auction
-from baopen.game.noted_deals import other_fillings
-from baopen.game.record import DealRecord, PartialRecord, Record
-from baopen.game.record_files import replay_record
-from baopen.game.replay import DealError, Replay
-from baopen.game.seen_plays import trick_of
+from baopen.game.auction import USER, Auction, checked_seat
+from baopen.game.card_play import trick_of
+from baopen.game.record import DealRecord
+from baopen.game.replay import DealError, Replay, other_fillings, replay_record
 from baopen.game.typed_deals import read_typed_deals
+from baopen.game.view import View
 from baopen.limits import MAX_SEED
 from baopen.messages import Message, message
 from baopen.notation import Call, parse_seat
+from baopen.players.guessing.certain import BURY
 from baopen.players.guessing.guesser import check_possible
-from baopen.rules import Rules, checked_rules
-from baopen.settlement import account_of
+from baopen.rules import USUAL_BID, Rules, account_of, checked_rules
 from baopen.simulation.intervals import sum_of
-from baopen.simulation.runner import Interrupted, Runner
+from baopen.simulation.playout import play_out
+from baopen.simulation.runner import Chunk, Interrupted, Runner, cut
 from baopen.simulation.settings import RunInfo, RunOptions, Settings, search_kernels, start_run
+from baopen.simulation.tallies import Weighted
+
+MOST_DEALS = 8000
+
+
+def standing_of(view: View, score: int, settings: Settings, runner: Runner) -> ResultStanding:
+    """`view` is the seat's before the opening lead, so the trump and a declarer's bury are the real ones."""
+    hidden = LikelyHands.of(view, settings)
+    deals = hidden.group * max(1, min(settings.deals, MOST_DEALS) // hidden.group)
+    chunks = cut(deals, size=128 * hidden.group)
+    tally = runner.tally(partial(_outcomes, view, score, settings, hidden), chunks)
+    return ResultStanding(
+        lower=tally.rate(0), same=tally.rate(1), higher=tally.rate(2), score=tally.estimate(3)
+    )
+
+
+def _outcomes(view: View, score: int, settings: Settings, hidden: LikelyHands, chunk: Chunk) -> Weighted:
+    trump, own = SUITS.index(view.trump), (view.seat - checked_seat(view.declarer)) % SEATS
+    drawn, keys, _ = hidden.draw("standing", chunk)
+    deals = in_natural_layout(drawn, trump)
+    players = [settings.player if seat == own else settings.opponents for seat in range(SEATS)]
+    played = play_out(deals, keys, players, view.rules, trump=trump, bury=deals[:, BURY])
+    scores = played.score(view.bid or USUAL_BID)
+    values = np.column_stack([scores < score, scores == score, scores > score, scores])
+    # Only whole groups of deals are independent.
+    means = values.reshape(-1, hidden.group, values.shape[1]).mean(axis=1)
+    return Weighted.of(means, np.ones((len(means), 1)))
+
 
 REVIEW_DEALS = 32_000
 OTHER_FILLINGS = 3
@@ -38,7 +68,7 @@ _T = TypeVar("_T")
 
 
 def review(
-    record: DealRecord | PartialRecord | Replay | str,
+    record: DealRecord | Replay | str,
     seat: int | str = USER,
     *,
     number: int = 1,
@@ -58,7 +88,7 @@ def review(
         # Refuses a seat whose hand is unknown, and plays that no hidden cards could fit.
         check_possible(replay.view(seat, len(replay.history)))
     judges, rivals = _judges(replay, seat), cache(partial(_judges_of_other_fillings, replay, seat))
-    outcome = replay.record.score if replay.unfinished else None
+    outcome = None if replay.deal else replay.record.score
     with start_run(options, REVIEW_DEALS, *search_kernels(guessing=True)) as (settings, runner):
         # Seeds of their own make the losses independent, so that their intervals add up.
         *seeds, last_seed = deal_keys(settings.seed, "review", 0, len(judges) + 1).tolist()
@@ -108,8 +138,8 @@ def review(
     )
 
 
-def _replay_of(record: DealRecord | PartialRecord | Replay | str, rules: Rules) -> Replay:
-    check_type("record", record, DealRecord, PartialRecord, Replay, str)
+def _replay_of(record: DealRecord | Replay | str, rules: Rules) -> Replay:
+    check_type("record", record, DealRecord, Replay, str)
     if isinstance(record, Replay):
         return record
     if not isinstance(record, str):
@@ -121,7 +151,7 @@ def _replay_of(record: DealRecord | PartialRecord | Replay | str, rules: Rules) 
     return deals[0].up_to_revoke() if isinstance(deals[0], DealError) else deals[0]
 
 
-def _dealt_hand(record: Record, seat: int) -> Cards | None:
+def _dealt_hand(record: DealRecord, seat: int) -> Cards | None:
     return None if seat == record.declarer and record.kitty is None else record.hands[seat]
 
 

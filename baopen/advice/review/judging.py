@@ -1,4 +1,4 @@
-"""Weighing one decision from what its seat knew. Each takes the playouts that `settings.deals` allows."""
+"""Judging one decision from what its seat knew. Each takes the playouts that `settings.deals` allows."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -6,33 +6,30 @@ from functools import partial
 
 import numpy as np
 
+from baopen.advice.answering import counted, holds_in_general, suit_name
 from baopen.advice.bid import choose_plan, is_settled
-from baopen.advice.bid_plans import PASSING, BidPlan, PlanValues
-from baopen.advice.bid_prices import price_bids, price_chunks
+from baopen.advice.bid_prices import PASSING, BidPlan, PlanValues, price_bids, price_chunks
 from baopen.advice.bury.advise import BuryQuestion, Try, answer_bury
-from baopen.advice.first_choice import holds_in_general
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.advice.likely import LikelyHands
 from baopen.advice.play.evaluator import FIGURES_STREAM, PlayEvaluator
 from baopen.advice.play.reasons import PlayReasons
 from baopen.advice.playbook.habits.in_one_position import Occasion, occasions_at_bury, occasions_in_play
 from baopen.advice.playbook.standard import habit_broken
-from baopen.advice.remarks import counted, suit_name
 from baopen.advice.results import PlayChoice
 from baopen.advice.review.result import ERRORS, Decision, grade_of
 from baopen.cards import SUITS, Cards
 from baopen.engine.planes import Ints, in_natural_layout, in_trump_layout
-from baopen.engine.table import options_of
+from baopen.engine.state import options_of
 from baopen.game.auction import Auction, auction_for_bury, declared_bid
 from baopen.game.view import View
 from baopen.messages import Message, message
 from baopen.notation import PASS, Call
 from baopen.players.counts import count_features
 from baopen.players.guessing.guesser import DRAWS_A_CHAIN
-from baopen.players.search.lines import Lines
 from baopen.players.search.plays import distinct_plays, without_false_cards
-from baopen.players.search.race import Race
-from baopen.settlement import account_of
+from baopen.players.search.race import Lines, Race
+from baopen.rules import account_of
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.runner import Runner
 from baopen.simulation.settings import Settings
@@ -41,6 +38,7 @@ from baopen.simulation.settings import Settings
 # has to prove itself against the styles. The figures shown come last, from deals that have decided nothing.
 SCREENING_RACE, SCREENING, FEW_FIGURES = 0.12, 0.04, 0.04
 CONFIRMING_RACE, PROOF, CONFIRMING_FIGURES = 0.34, 0.2, 0.3
+FEWEST_FIGURES = 400  # playouts, if the budget allows; fewer would give no interval
 
 
 def judge_call(hand: Cards, auction: Auction, call: Call, settings: Settings, runner: Runner) -> Decision:
@@ -147,7 +145,8 @@ def judge_play(view: View, made: Cards, settings: Settings, runner: Runner) -> D
         evaluator.run(race, runner)
         return Cards.from_planes(in_natural_layout(race.ranking()[0], trump))
 
-    better, share = raced(evaluator, SCREENING_RACE), FEW_FIGURES
+    share = min(max(FEW_FIGURES, FEWEST_FIGURES / settings.deals), CONFIRMING_FIGURES)
+    better = raced(evaluator, SCREENING_RACE)
     if better != made and _may_be_an_error(
         measured(better, SCREENING, "screening")[1].behind.times(abs(stake))
     ):

@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 from baopen.advice.results import Answer
 from baopen.cards import Cards
-from baopen.game.assumed import Assumption
 from baopen.game.replay import Replay
+from baopen.game.view import Assumption
 from baopen.messages import Message
 from baopen.notation import Call
 from baopen.simulation.intervals import Estimate

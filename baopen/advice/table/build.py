@@ -1,22 +1,211 @@
-"""`bid_table`: how each kind of hand fares at each bid."""
+"""`bid_table`: how each kind of hand fares at each bid.
+
+A plan settles the kinds of hand. Every chunk then does some of each job, so a run cut short has them all.
+"""
 
 import os
+import re
+import unicodedata
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import Unpack
 
-from baopen.advice.table.checkpoint import TableCheckpoint
-from baopen.advice.table.count import WEIGHED, former_count
-from baopen.advice.table.features import DEFAULT_FEATURES, parse_features
-from baopen.advice.table.plan import TablePlan, count_for, make_plan
+import numpy as np
+
+from baopen.advice.table.count import COUNTED, Count, Features, fit_count, former_count
 from baopen.advice.table.result import BidTable, HandKind
-from baopen.advice.table.sampling import sample_table
-from baopen.advice.table.tallies import TableTally
-from baopen.simulation.contracts import score_shares
+from baopen.advice.table.tallies import CountTally, DeclaringTally, TableTally, WinnersTally
+from baopen.cards import SEATS
+from baopen.engine.dealing import uniforms
+from baopen.engine.planes import Floats, Ints
+from baopen.engine.state import options_of
+from baopen.errors import InputError
+from baopen.game.bulk_auctions import NOBODY, AuctionResults, hold_auctions
+from baopen.limits import MAX_TABLE_KINDS
+from baopen.players.bidding import usual_ceilings
+from baopen.players.counts import count_features
+from baopen.quoting import quoted
+from baopen.rules import USUAL_BID, Rules
+from baopen.simulation.contracts import AuctionTally, Dealt, Played, score_shares
 from baopen.simulation.intervals import rate_interval
-from baopen.simulation.runner import Interrupted, cut
-from baopen.simulation.settings import RunInfo, RunOptions, start_run
+from baopen.simulation.playout import play_out
+from baopen.simulation.runner import Chunk, Interrupted, cut
+from baopen.simulation.settings import RunInfo, RunOptions, Settings, start_run
+from baopen.simulation.tallies import Groups
+from baopen.store.checkpoints import Checkpoint
+from baopen.store.formats import TABLE_CHECKPOINT
+
+# Each feature's values lie from 0 up to, but not including, its bound.
+FEATURE_BOUNDS = {
+    "trumps": 26,
+    "jokers": 5,
+    "big_jokers": 3,
+    "twos": 9,
+    "pairs": 13,
+    "trump_pairs": 13,
+    "tractors": 7,
+    "aces": 9,
+    "points": 201,
+    "second_suit": 13,
+    "count": 1000,
+}
+FEATURES = tuple(FEATURE_BOUNDS)
+DEFAULT_FEATURES = ("trumps", "jokers")
+
+
+def parse_features(by: str | Iterable[str]) -> tuple[str, ...]:
+    """Feature names from a list, or from text such as "trumps, big-jokers"."""
+    text = unicodedata.normalize("NFKC", by if isinstance(by, str) else ",".join(by))
+    names: list[str] = []
+    for word in re.findall(r"[^\s,;、]+", text):
+        name = word.lower().replace("-", "_")
+        if name not in FEATURES:
+            raise InputError("table.unknown_feature", name=quoted(word), known=", ".join(FEATURES))
+        if name in names:
+            raise InputError("table.repeated_feature", name=name)
+        names.append(name)
+    if not names:
+        raise InputError("table.no_feature", known=", ".join(FEATURES))
+    return tuple(names)
+
+
+# The survey ignores the run's seed and size, so that a player has the same count in every table.
+SURVEY_SEED = 0
+SURVEY_HANDS = 2**16
+# The share of the hands looked through for the top-up that is played.
+TOP_UP_YIELD = 1 / 30
+
+
+@dataclass(frozen=True)
+class Kinds:
+    """Numbers the kinds of hand, in the order of their features."""
+
+    by: tuple[str, ...]
+    count: Count
+    rules: Rules
+
+    def features(self, hands: Ints) -> Features:
+        return count_features(hands, options_of(self.rules))
+
+    def of(self, hands: Ints) -> Ints:
+        features = self.features(hands)
+        values = [self.count.of(features) if name == "count" else features[name] for name in self.by]
+        return np.asarray(np.ravel_multi_index(values, self._bounds), np.int64)
+
+    def describe(self, kind: int) -> dict[str, int]:
+        return dict(zip(self.by, map(int, np.unravel_index(kind, self._bounds)), strict=True))
+
+    @property
+    def _bounds(self) -> tuple[int, ...]:
+        return tuple(FEATURE_BOUNDS[name] for name in self.by)
+
+
+@dataclass(frozen=True)
+class TablePlan:
+    """`keep` is the chance that the top-up plays a hand of each `surveyed` kind. Any other kind always is."""
+
+    settings: Settings
+    kinds: Kinds
+    surveyed: Ints
+    keep: Floats
+
+    def top_up_chances(self, kinds: Ints) -> Floats:
+        place = np.searchsorted(self.surveyed[:-1], kinds)
+        return np.where(self.surveyed[place] == kinds, self.keep[place], 1.0)
+
+
+def count_for(settings: Settings, counted: tuple[str, ...] = COUNTED) -> Count:
+    hands = _survey()
+    return fit_count(count_features(hands, options_of(settings.rules)), settings.player.limit(hands), counted)
+
+
+def _survey() -> Ints:
+    return Dealt.of(SURVEY_SEED, "table survey", 0, SURVEY_HANDS).cards[:, 0]
+
+
+def make_plan(settings: Settings, by: tuple[str, ...], count: Count) -> TablePlan:
+    kinds = Kinds(by, count, settings.rules)
+    surveyed, sizes = np.unique(kinds.of(_survey()), return_counts=True)
+    if min(len(surveyed), settings.deals) > MAX_TABLE_KINDS:
+        raise InputError("table.too_many_kinds", by=", ".join(by), kinds=len(surveyed), limit=MAX_TABLE_KINDS)
+    return TablePlan(settings, kinds, surveyed, np.minimum(1.0, _even_share(sizes) / sizes))
+
+
+def _even_share(sizes: Ints) -> float:
+    """The surveyed hands a kind gets if the top-up is shared evenly, the rarest giving all they have."""
+    rising = np.sort(sizes)
+    rarer = rising.cumsum() - rising
+    return float(np.max((SURVEY_HANDS * TOP_UP_YIELD - rarer) / np.arange(len(rising), 0, -1)))
+
+
+# For each playout of the budget. Random hands get whatever these leave, which is never less than a fifth.
+AUCTIONS = 1 / 6
+COUNT_TRIALS = 1 / 5  # Two playouts at most each, and none where both ways of bidding end alike.
+TOP_UP_HANDS = 3  # Looked through; the plan keeps about one in thirty.
+MOST_TOP_UP = 1 / 5
+
+
+def sample_table(plan: TablePlan, chunk: Chunk) -> TableTally:
+    """Spend exactly `chunk.count` playouts."""
+    settings = plan.settings
+    seated = Dealt.of(settings.seed, "table auctions", chunk.first, int(chunk.count * AUCTIONS))
+    games = Played.of(settings, seated, hold_auctions(seated.ceilings(settings), _in_turn(seated)))
+    seated_kinds = plan.kinds.of(seated.cards[:, :SEATS])
+    count, count_playouts = _try_count(plan, chunk)
+    rare, looked_through = _deal_rare_hands(plan, chunk)
+
+    left = chunk.count - games.playouts - count_playouts - len(rare.keys)
+    fair = Dealt.of(settings.seed, "table", chunk.first, left)
+    cards = np.concatenate([fair.cards, rare.cards])
+    outcomes = play_out(cards, np.concatenate([fair.keys, rare.keys]), settings.seats, settings.rules)
+    kinds = plan.kinds.of(cards[:, 0])
+    ceilings = usual_ceilings(settings.player.limit(cards[:, 0]))
+    return TableTally(
+        deals=chunk.count,
+        seen=Groups(np.concatenate([kinds[:left], looked_through])).sums(),
+        by_kind=DeclaringTally.of(kinds, outcomes, ceilings),
+        overall=DeclaringTally.of(np.zeros(left, np.int64), outcomes, ceilings),
+        scores=Groups(outcomes.score(USUAL_BID)[:left]).sums(),
+        auctions=AuctionTally.of(games),
+        winners=WinnersTally.of(seated_kinds, games),
+        count=count,
+    )
+
+
+def _deal_rare_hands(plan: TablePlan, chunk: Chunk) -> tuple[Dealt, Ints]:
+    """The deals to top up with, and the kinds of all that were looked through.
+
+    Whether a deal is kept depends on nothing but its kind, so within a kind those kept are a fair sample.
+    """
+    dealt = Dealt.of(
+        plan.settings.seed, "table top-up", chunk.first * TOP_UP_HANDS, chunk.count * TOP_UP_HANDS
+    )
+    kinds = plan.kinds.of(dealt.cards[:, 0])
+    wanted = uniforms(dealt.keys, "top-up", 1)[:, 0] < plan.top_up_chances(kinds)
+    kept = np.flatnonzero(wanted)[: int(chunk.count * MOST_TOP_UP)]
+    return Dealt(dealt.keys[kept], dealt.cards[kept]), kinds
+
+
+def _try_count(plan: TablePlan, chunk: Chunk) -> tuple[CountTally, int]:
+    """Seat 0 bids each deal to its usual ceiling and to the count's: the tally, and the playouts spent."""
+    settings = plan.settings
+    dealt = Dealt.of(settings.seed, "table count", chunk.first, int(chunk.count * COUNT_TRIALS))
+    usual = usual_ceilings(settings.player.limit(dealt.cards[:, 0]))
+    counted = plan.kinds.count.ceilings(plan.kinds.features(dealt.cards[:, 0]))
+    ceilings = np.stack([dealt.ceilings(settings)] * 2)
+    ceilings[:, :, 0] = usual, counted
+    declarer, bid = hold_auctions(ceilings, _in_turn(dealt))
+    alike = (declarer[0] == declarer[1]) & (bid[0] == bid[1])
+    played = Played.of(settings, dealt, AuctionResults(np.where(alike, NOBODY, declarer), bid))
+    with_usual, with_count = played.accounts[:, :, 0]
+    return CountTally.of(usual, counted, with_usual - with_count), played.playouts
+
+
+def _in_turn(dealt: Dealt) -> Ints:
+    """Each seat opens a quarter of the auctions."""
+    return np.arange(len(dealt.keys)) % SEATS
+
 
 DEFAULT_DEALS = 1_000_000
 CHECKPOINT_NAME = "checkpoint.jsonl"
@@ -36,26 +225,23 @@ def bid_table(
     """
     features = parse_features(by)
     with start_run(options, DEFAULT_DEALS) as (settings, runner):
-        store = None if checkpoint is None else TableCheckpoint(Path(checkpoint), settings, features)
-        total = store.load() if store else None
-        count = count_for(settings, store.weighed if store else WEIGHED)
-        if store and total and store.outdated:
-            plan = make_plan(settings, features, former_count(store.player, settings.rules) or count)
-            return _table(plan, total, store.as_outdated(RunInfo.of(settings, runner, total.deals)))
-        plan = make_plan(settings, features, count)
-        done = total.deals if total else 0
+        own = {"by": ",".join(features), "weighed": ",".join(COUNTED)}
+        store = Checkpoint(checkpoint, TABLE_CHECKPOINT, TableTally, settings, **own)
+        count = count_for(settings, tuple(store.settings["weighed"].split(",")))
+        if store.progress and store.is_outdated:
+            plan = make_plan(
+                settings, features, former_count(store.settings["player"], settings.rules) or count
+            )
+            return _table(
+                plan, store.progress, store.as_outdated(RunInfo.of(settings, runner, store.progress.deals))
+            )
+        plan, done = make_plan(settings, features, count), store.progress.deals if store.progress else 0
         runner.expect(settings.deals, done)
-        try:
-            for part in runner.map(partial(sample_table, plan), cut(settings.deals - done, first=done)):
-                total = total + part if total else part
-                if store and store.is_due:
-                    store.save(total)
-        finally:
-            if store and total:
-                store.save(total)
-        if total is None:
+        parts = runner.map(partial(sample_table, plan), cut(settings.deals - done, first=done))
+        store.follow(store.progress + part if store.progress else part for part in parts)
+        if store.progress is None:
             raise Interrupted
-        return _table(plan, total, RunInfo.of(settings, runner, total.deals))
+        return _table(plan, store.progress, RunInfo.of(settings, runner, store.progress.deals))
 
 
 def _table(plan: TablePlan, tally: TableTally, run: RunInfo) -> BidTable:

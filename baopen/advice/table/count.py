@@ -13,7 +13,7 @@ from baopen.advice.results import CountTerm, HandCount
 from baopen.advice.table.result import Rung
 from baopen.cards import Cards
 from baopen.engine.planes import Floats, Ints
-from baopen.engine.table import options_of
+from baopen.engine.state import options_of
 from baopen.players.bidding import usual_ceilings
 from baopen.players.counts import count_features
 from baopen.rules import NO_BID, Rules
@@ -21,10 +21,10 @@ from baopen.simulation.settings import Settings
 
 Features = Mapping[str, Ints]
 
-# What the count of each release weighed. A table that a release began is finished with those alone.
-FIRST_WEIGHED = ("trumps", "jokers", "big_jokers", "twos", "pairs", "trump_pairs", "tractors", "aces")
-SECOND_WEIGHED = (*FIRST_WEIGHED, "second_suit")
-WEIGHED = (*SECOND_WEIGHED, "extra_length")
+COUNTED = (
+    *("trumps", "jokers", "big_jokers", "twos", "pairs", "trump_pairs", "tractors", "aces"),
+    *("second_suit", "extra_length"),
+)
 # These are set by hand. A table measures the count that they give, as `error` and `loss`.
 LARGEST_WEIGHT = 9
 # The weights are fitted to the better hands: the rest seldom win an auction, however they are counted.
@@ -59,9 +59,9 @@ class Count:
         return HandCount(int(self.of(features)[0]), None if ceiling == NO_BID else ceiling, tuple(terms))
 
 
-def fit_count(features: Features, limits: Floats, weighed: Sequence[str] = WEIGHED) -> Count:
+def fit_count(features: Features, limits: Floats, counted: Sequence[str] = COUNTED) -> Count:
     """The count that best gives these hands' bidding limits."""
-    table = np.array([*(features[name] for name in weighed), limits])
+    table = np.array([*(features[name] for name in counted), limits])
     # Hands are picked by what their features promise; picking by the limit itself would flatten the fit.
     promise = _slopes(np.cov(table)) @ table[:-1]
     better = promise >= np.quantile(promise, 1 - FITTED_SHARE)
@@ -69,7 +69,7 @@ def fit_count(features: Features, limits: Floats, weighed: Sequence[str] = WEIGH
     fits = [_whole_weights(covariance, largest) for largest in range(1, LARGEST_WEIGHT + 1)]
     errors = np.array([_unexplained(covariance, fit) for fit in fits])
     weights = fits[int(np.argmax(errors <= errors.min() * TOLERANCE))]
-    named = {name: weight for name, weight in zip(weighed, weights.tolist(), strict=True) if weight}
+    named = {name: weight for name, weight in zip(counted, weights.tolist(), strict=True) if weight}
     return Count(named, _ladder(Count(named, ()).of(features), limits))
 
 

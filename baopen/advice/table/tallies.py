@@ -1,7 +1,7 @@
 """The sums behind a table, and the figures that they give."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Annotated, Self
 
 import numpy as np
 
@@ -17,12 +17,12 @@ from baopen.advice.table.result import (
 )
 from baopen.engine.planes import Ints
 from baopen.game.bulk_auctions import NOBODY, level_of
-from baopen.rules import BID_STEP, BIDS, HIGHEST_BID, NO_BID, ScoreCase
-from baopen.settlement import is_made, score_at
+from baopen.rules import BID_STEP, BIDS, HIGHEST_BID, NO_BID, ScoreCase, is_made, score_at
 from baopen.simulation.contracts import AuctionTally, Played, chances
 from baopen.simulation.intervals import mean_interval, rate_interval
 from baopen.simulation.playout import Outcomes
 from baopen.simulation.tallies import Grouped, Groups, Moments, Tally
+from baopen.store.fields import Key
 
 LEVELS = len(BIDS) + 1
 
@@ -31,10 +31,10 @@ LEVELS = len(BIDS) + 1
 class DeclaringTally(Tally):
     """Sums by kind of hand. The score is linear in the bid, so four of them give its moments at every bid."""
 
-    sums: Grouped
-    highest_made: Grouped
-    ceilings: Grouped
-    cases: Grouped
+    sums: Annotated[Grouped, Key("sums")]
+    highest_made: Annotated[Grouped, Key("highest_made")]
+    ceilings: Annotated[Grouped, Key("ceilings")]
+    cases: Annotated[Grouped, Key("cases")]
 
     @classmethod
     def of(cls, kinds: Ints, outcomes: Outcomes, ceilings: Ints) -> Self:
@@ -73,8 +73,8 @@ class DeclaringTally(Tally):
 class WinnersTally(Tally):
     """How many hands of each kind sat in a whole auction, and how those that won it fared."""
 
-    seated: Grouped
-    won: Grouped
+    seated: Annotated[Grouped, Key("seated")]
+    won: Annotated[Grouped, Key("won")]
 
     @classmethod
     def of(cls, kinds: Ints, played: Played) -> Self:
@@ -102,9 +102,9 @@ class WinnersTally(Tally):
 
 @dataclass(frozen=True)
 class CountTally(Tally):
-    error: Moments
-    within_step: Moments
-    loss: Moments
+    error: Annotated[Moments, Key("error")]
+    within_step: Annotated[Moments, Key("within_step")]
+    loss: Annotated[Moments, Key("loss")]
 
     @classmethod
     def of(cls, usual: Ints, counted: Ints, loss: Ints) -> Self:
@@ -128,11 +128,11 @@ class CountTally(Tally):
 class TableTally(Tally):
     """`seen` counts every hand dealt to seat 0 by kind; `overall` has the one kind 0, without the top-up."""
 
-    deals: int
-    seen: Grouped
-    by_kind: DeclaringTally
-    overall: DeclaringTally
-    scores: Grouped
-    auctions: AuctionTally
-    winners: WinnersTally
-    count: CountTally
+    deals: Annotated[int, Key("deals")]
+    seen: Annotated[Grouped, Key("seen")]
+    by_kind: Annotated[DeclaringTally, Key("by_kind")]
+    overall: Annotated[DeclaringTally, Key("overall")]
+    scores: Annotated[Grouped, Key("scores")]
+    auctions: Annotated[AuctionTally, Key("auctions")]
+    winners: Annotated[WinnersTally, Key("winners")]
+    count: Annotated[CountTally, Key("count")]

@@ -6,7 +6,6 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
-from baopen.compiler.backend.built_ins import family, instruction
 from baopen.compiler.backend.lanes import (
     HALF_WORD,
     HALF_WORDS,
@@ -15,11 +14,13 @@ from baopen.compiler.backend.lanes import (
     WORD,
     WORDS,
     call_llvm,
+    family,
+    instruction,
     like,
     narrowed,
     widest,
 )
-from baopen.compiler.lanes import LANES
+from baopen.compiler.bits import LANES
 
 ZERO_IS_DEFINED = ir.IntType(1)(0)
 BYTES, FLOATS = ir.VectorType(ir.IntType(8), 4 * LANES), ir.VectorType(ir.FloatType(), LANES)

@@ -18,10 +18,10 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, type_callable
 
-from baopen.compiler.backend import bits, rows, structs  # noqa: F401 (They define built-ins.)
-from baopen.compiler.backend.by_target import steps_module
+from baopen.compiler.backend import bits, rows  # noqa: F401 (They define built-ins.)
+from baopen.compiler.backend.rows import steps_module
 from baopen.compiler.backend.words import entry_module, numba_type
-from baopen.compiler.callees import Helper, unregistered_helpers
+from baopen.compiler.callees import unregistered_helpers
 from baopen.compiler.signatures import signature_of
 from baopen.errors import BaopenError
 
@@ -67,10 +67,10 @@ def _lower(function: Callable[..., Any], arguments: tuple[Any, ...], result: Any
     return compile_extra(*contexts, function, arguments, result, flags, {}, library)
 
 
-def _register(helper: Helper) -> None:
+def _register(helper: Callable[..., Any]) -> None:
     @cache
     def lowered(arguments: tuple[Any, ...]) -> Any:
-        return _lower(helper.function, arguments, None, helper.is_inlined)
+        return _lower(helper, arguments, None, "is_inlined" in vars(helper))
 
     def typer(*arguments: Any) -> Any:
         return lowered(tuple(_WIDENED.get(kind, kind) for kind in map(types.unliteral, arguments))).signature
@@ -80,9 +80,9 @@ def _register(helper: Helper) -> None:
         context.add_linking_libs([callee.library])
         return context.call_internal(builder, callee.fndesc, call, values)
 
-    typer.__signature__ = signature(helper.function)  # type: ignore[attr-defined]
-    type_callable(helper.function)(lambda _context: typer)
-    lower_builtin(helper.function, types.VarArg(types.Any))(emit)
+    typer.__signature__ = signature(helper)  # type: ignore[attr-defined]
+    type_callable(helper)(lambda _context: typer)
+    lower_builtin(helper, types.VarArg(types.Any))(emit)
 
 
 def _linked(entry: Any, library: _UnlinkedLibrary) -> Any:

@@ -1,20 +1,105 @@
-"""The LLVM IR of `baopen.compiler.rows`, which explains how a row is laid out."""
+"""The LLVM IR of `baopen.compiler.rows`, which explains how a row is laid out.
 
-from collections.abc import Iterable
+Some steps have other code in WebAssembly. Those are linked in once the target is known.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
-from baopen.compiler.backend.built_ins import family, instruction, intrinsic_of
-from baopen.compiler.backend.by_target import HALF_ROW, ROW, SHORT, dot_product, in_order, joined
-from baopen.compiler.backend.lanes import HALF_WORDS, NARROW, WORD, VectorType, call_llvm, like, widest
-from baopen.compiler.lanes import LANES
+from baopen.compiler.backend.lanes import (
+    HALF_WORD,
+    HALF_WORDS,
+    NARROW,
+    WORD,
+    VectorType,
+    call_llvm,
+    family,
+    instruction,
+    intrinsic_of,
+    like,
+    widest,
+)
+from baopen.compiler.bits import LANES
 from baopen.compiler.rows import LOW_BIAS, ROW_BYTES, WIDTH
 from baopen.compiler.structs import CACHE_LINE
 
-FactSizes = tuple[tuple[str, int], ...]
+SHORT = ir.IntType(16)
+ROW, HALF_ROW = ir.VectorType(SHORT, WIDTH), ir.VectorType(SHORT, WIDTH // 2)
+_WASM_VECTOR = ir.VectorType(SHORT, 8)
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    signature: Any
+    native: Callable[..., Any]
+    wasm: Callable[..., Any]
+
+    def __call__(self, builder: Any, *values: Any) -> Any:
+        return builder.call(cgutils.get_or_insert_function(builder.module, self.signature, self.name), values)
+
+
+def _places(first: int, count: int) -> Any:
+    return ir.VectorType(HALF_WORD, count)(list(range(first, first + count)))
+
+
+def joined(builder: Any, low: Any, high: Any) -> Any:
+    return builder.shuffle_vector(low, high, _places(0, 2 * low.type.count))
+
+
+def _wasm_vectors(builder: Any, shorts: Any) -> list[Any]:
+    starts = range(0, shorts.type.count, _WASM_VECTOR.count)
+    return [builder.shuffle_vector(shorts, shorts, _places(first, _WASM_VECTOR.count)) for first in starts]
+
+
+def _dot(builder: Any, *rows: Any) -> Any:
+    products = builder.mul(*(builder.sext(row, ir.VectorType(HALF_WORD, WIDTH)) for row in rows))
+    return call_llvm(builder, "vector.reduce.add", products, returns=HALF_WORD)
+
+
+def _wasm_dot(builder: Any, *rows: Any) -> Any:
+    """LLVM does not find this instruction by itself."""
+    sums = ir.VectorType(HALF_WORD, _WASM_VECTOR.count // 2)
+    dot = ir.Function(builder.module, ir.FunctionType(sums, [_WASM_VECTOR] * 2), "llvm.wasm.dot")
+    pairs = zip(*(_wasm_vectors(builder, row) for row in rows), strict=True)
+    terms = reduce(builder.add, (builder.call(dot, pair) for pair in pairs))
+    return call_llvm(builder, "vector.reduce.add", terms, returns=HALF_WORD)
+
+
+def _fence(builder: Any, total: Any) -> Any:
+    """Stops LLVM from regrouping a long sum, which spills every row. The only such fence is for floats."""
+    floats = builder.bitcast(total, ir.VectorType(ir.FloatType(), HALF_ROW.count // 2))
+    return builder.bitcast(call_llvm(builder, "arithmetic.fence", floats), HALF_ROW)
+
+
+def _wasm_fence(builder: Any, total: Any) -> Any:
+    """LLVM would sum one vector of all the rows at a time, and spill. It cannot see past empty assembly."""
+    keep = ir.InlineAsm(ir.FunctionType(_WASM_VECTOR, [_WASM_VECTOR]), "", "=r,0", side_effect=True)
+    first, second, third, fourth = (builder.call(keep, [part]) for part in _wasm_vectors(builder, total))
+    return joined(builder, joined(builder, first, second), joined(builder, third, fourth))
+
+
+dot_product = Step("baopen_dot_product", ir.FunctionType(HALF_WORD, [ROW, ROW]), _dot, _wasm_dot)
+in_order = Step("baopen_in_order", ir.FunctionType(HALF_ROW, [HALF_ROW]), _fence, _wasm_fence)
+
+
+def steps_module(*, for_wasm: bool) -> Any:
+    module = ir.Module()
+    for step in dot_product, in_order:
+        function = ir.Function(module, step.signature, step.name)
+        function.attributes.add("alwaysinline")
+        builder = ir.IRBuilder(function.append_basic_block())
+        builder.ret((step.wasm if for_wasm else step.native)(builder, *function.args))
+    return module
+
+
+FeatureSizes = tuple[tuple[str, int], ...]
 
 _INT = ir.IntType(32)
 _BYTES = ir.VectorType(ir.IntType(8), WIDTH)
@@ -62,8 +147,8 @@ def add_rows(builder: Any, total: Any, net: Any, rows: Any) -> Any:
 
 
 @family
-def lane_adder(tables: int, is_coarse: bool) -> Any:
-    add = _add_byte_rows if is_coarse else _add_word_rows
+def lane_adder(tables: int, is_quantized: bool) -> Any:
+    add = _add_byte_rows if is_quantized else _add_word_rows
 
     def emit(builder: Any, total: Any, net: Any, address: Any, lane: Any) -> Any:
         first = builder.gep(builder.inttoptr(address, _INT.as_pointer()), [lane])
@@ -120,29 +205,29 @@ def add_float_row(builder: Any, target: Any, source: Any) -> None:
 
 
 @family
-def row_finder(tables: tuple[tuple[int, FactSizes], ...]) -> Any:
+def row_finder(tables: tuple[tuple[int, FeatureSizes], ...]) -> Any:
 
     def typer(_context: Any, groups: Any) -> Any:
-        is_plain = widest(*(fact for group in groups for fact in group)) == types.int64
+        is_plain = widest(*(feature for group in groups for feature in group)) == types.int64
         return types.UniTuple(types.int64 if is_plain else NARROW, len(tables))(groups), emit
 
     def emit(context: Any, builder: Any, call: Any, values: Any) -> Any:
         kind = call.return_type.dtype
-        facts = {
+        features = {
             name: context.cast(builder, builder.extract_value(values[0], [g, f]), group[f], kind)
             for g, group in enumerate(call.args[0])
             for f, name in enumerate(group.fields)
         }
-        rows = [_find_row(builder, first, table, facts) for first, table in tables]
+        rows = [_find_row(builder, first, table, features) for first, table in tables]
         return context.make_tuple(builder, call.return_type, rows)
 
     return intrinsic(typer)
 
 
-def _find_row(builder: Any, first: int, table: FactSizes, facts: dict[str, Any]) -> Any:
-    row, stride = like(facts[table[0][0]], ROW_BYTES * first), ROW_BYTES
+def _find_row(builder: Any, first: int, table: FeatureSizes, features: dict[str, Any]) -> Any:
+    row, stride = like(features[table[0][0]], ROW_BYTES * first), ROW_BYTES
     for name, size in reversed(table):
-        capped = call_llvm(builder, "umin", facts[name], like(row, size - 1))
+        capped = call_llvm(builder, "umin", features[name], like(row, size - 1))
         row = builder.add(row, builder.mul(capped, like(row, stride)))
         stride *= size
     return row

@@ -1,14 +1,11 @@
-"""What a seat knows for certain of the other piles.
+"""What a seat knows for certain: the public story of a deal, and its bounds on the other piles."""
 
-Nothing here restates a rule. A past turn is simply judged again, by the engine, with guessed cards.
-"""
-
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from baopen.cards import KITTY_SIZE, SEATS
+from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS
 from baopen.compiler.bits import lowest_bit
 from baopen.compiler.jit import inlined, kernel, outlined
 from baopen.compiler.structs import layout_of, on_stack
@@ -16,6 +13,7 @@ from baopen.engine.planes import (
     NO_CARDS,
     Ints,
     Ints2D,
+    Ints3D,
     Planes,
     add,
     count,
@@ -25,9 +23,65 @@ from baopen.engine.planes import (
     suit_mask,
     suit_of,
 )
-from baopen.engine.table import DECLARER, new_hands, unseen_cards
-from baopen.engine.tricks import LEGAL, fault_of, lead_that_stands
-from baopen.players.guessing.history import BURY, MOST_TURNS, PILES, History
+from baopen.engine.state import DECLARER, STATE_LAYOUT, States, new_hands, start_deal, unseen_cards
+from baopen.engine.tricks import LEGAL, fault_of, lead_that_stands, make_follow, make_lead
+from baopen.rules import BID_STEP, LOWEST_BID
+
+BURY = SEATS
+PILES = SEATS + 1
+MOST_TURNS = SEATS * HAND_SIZE
+NO_AUCTION, NO_SUCH_CALL, FIRST_LEVEL = range(3)
+LEVEL = 2 * BID_STEP
+
+
+class History(NamedTuple):
+    """`states` and `later` have a row for the start of each turn, and a last one for now."""
+
+    attempted: Ints2D
+    stood: Ints2D
+    states: States
+    later: Ints3D  # [turn, seat]: all that the seat plays from that turn on
+    calls: (
+        Ints2D  # [seat]: the levels of the bid reached and of the one refused; only the declarer's are filled
+    )
+
+
+def empty_history(turns: int) -> History:
+    plays = np.zeros((2, turns, 2), np.int64)
+    later, calls = np.zeros((turns + 1, SEATS, 2), np.int64), np.zeros((SEATS, 2), np.int64)
+    return History(plays[0], plays[1], np.zeros(turns + 1, STATE_LAYOUT), later, calls)
+
+
+def declarers_calls(bid: int | None, boldness: int = 0) -> tuple[int, int]:
+    """The declarer's row of `History.calls`, for the `bid` that won an auction which was heard."""
+    if bid is None:
+        return NO_AUCTION, NO_AUCTION
+    return FIRST_LEVEL + max(0, bid - boldness - LOWEST_BID) // LEVEL, NO_SUCH_CALL
+
+
+@inlined
+def retrace(history: History, options: int) -> None:
+    """Fills `states` and `later` from the plays."""
+    attempted, stood, states, later, _ = history
+    no_hands = new_hands()
+    for seat in range(SEATS):
+        store(no_hands.cards, seat, NO_CARDS)
+        store(later[len(stood)], seat, NO_CARDS)
+    start_deal(states[0], options, HAND_SIZE)
+    for turn in range(len(stood)):
+        states[turn + 1] = states[turn]
+        if states[turn].position:
+            make_follow(states[turn + 1], no_hands, load(stood, turn))
+        else:
+            make_lead(states[turn + 1], no_hands, load(attempted, turn), load(stood, turn))
+    for turn in range(len(stood) - 1, -1, -1):
+        for seat in range(SEATS):
+            played = load(stood, turn) if seat == states[turn].turn else NO_CARDS
+            store(later[turn], seat, add(load(later[turn + 1], seat), played))
+
+
+# What a seat knows for certain of the other piles. Nothing here restates a rule. A past turn is simply judged
+# again, by the engine, with guessed cards.
 
 # TOO_STRONG: the seat would have had to follow otherwise, or a lesser part of the throw would have failed.
 # TOO_WEAK: nobody could have beaten the part that did fail. More cards only move a turn toward TOO_STRONG.
@@ -58,7 +112,7 @@ new_knowledge, new_piles = on_stack(Knowledge), on_stack(Piles)
 @inlined
 def suit_led(history: History, turn: int) -> int:
     """The mask of the only cards that bear on a turn."""
-    return suit_mask(suit_of(history.stood[turn - history.tables[turn].position, 0]))
+    return suit_mask(suit_of(history.stood[turn - history.states[turn].position, 0]))
 
 
 @inlined
@@ -72,12 +126,12 @@ def _forced_first(part: Planes, other: Planes) -> bool:
 @outlined
 def judge_turn(history: History, turn: int, piles: Ints) -> int:
     """FITS, TOO_STRONG or TOO_WEAK, if the piles hold these cards now."""
-    table, hands, stood = history.tables[turn], new_hands(), load(history.stood, turn)
+    state, hands, stood = history.states[turn], new_hands(), load(history.stood, turn)
     for seat in range(SEATS):
         store(hands.cards, seat, add(load(piles, seat), load(history.later[turn], seat)))
-    if table.position:
-        return FITS if fault_of(table, load(hands.cards, table.turn), stood) == LEGAL else TOO_STRONG
-    would_stand = lead_that_stands(table, hands, load(history.attempted, turn))
+    if state.position:
+        return FITS if fault_of(state, load(hands.cards, state.turn), stood) == LEGAL else TOO_STRONG
+    would_stand = lead_that_stands(state, hands, load(history.attempted, turn))
     if would_stand.once == stood.once and would_stand.twice == stood.twice:
         return FITS
     return TOO_STRONG if _forced_first(would_stand, stood) else TOO_WEAK
@@ -128,14 +182,14 @@ def _rule_out(history: History, turn: int, known: Knowledge, seat: int) -> None:
 
 @inlined
 def _learn_from(history: History, turn: int, known: Knowledge) -> None:
-    table, attempted = history.tables[turn], load(history.attempted, turn)
-    if table.position == 0:
-        shown = remove(attempted, load(history.later[turn], table.turn))
-        known.least[table.turn, 0] |= shown.once
-        known.least[table.turn, 1] |= shown.twice
-    is_throw = table.position == 0 and attempted.once & (attempted.once - 1)
+    state, attempted = history.states[turn], load(history.attempted, turn)
+    if state.position == 0:
+        shown = remove(attempted, load(history.later[turn], state.turn))
+        known.least[state.turn, 0] |= shown.once
+        known.least[state.turn, 1] |= shown.twice
+    is_throw = state.position == 0 and attempted.once & (attempted.once - 1)
     for seat in range(SEATS):
-        is_bound = seat != table.turn if is_throw else seat == table.turn and table.position > 0
+        is_bound = seat != state.turn if is_throw else seat == state.turn and state.position > 0
         if is_bound and (known.hidden_piles >> seat) & 1:
             _rule_out(history, turn, known, seat)
 
@@ -143,7 +197,7 @@ def _learn_from(history: History, turn: int, known: Knowledge) -> None:
 @outlined
 def gather_knowledge(history: History, seat: int, hand: Planes, buried: Planes, known: Knowledge) -> None:
     turns = len(history.stood)
-    unseen = unseen_cards(history.tables[turns], hand, buried)
+    unseen = unseen_cards(history.states[turns], hand, buried)
     known.hidden_piles = 0
     for pile in range(PILES):
         in_sight = pile == seat or (pile == BURY and seat == DECLARER)
@@ -152,7 +206,7 @@ def gather_knowledge(history: History, seat: int, hand: Planes, buried: Planes, 
         store(known.least, pile, seen if in_sight else NO_CARDS)
         store(known.most, pile, seen if in_sight else unseen)
     for pile in range(SEATS):
-        known.sizes[pile] = history.tables[0].cards_left - count(load(history.later[0], pile))
+        known.sizes[pile] = history.states[0].cards_left - count(load(history.later[0], pile))
     known.sizes[BURY] = KITTY_SIZE
     for turn in range(turns):
         _learn_from(history, turn, known)

@@ -13,12 +13,18 @@ from baopen.compiler.bits import draw, lowest_bit, lowest_index, unsigned
 from baopen.compiler.jit import inlined, outlined
 from baopen.compiler.structs import on_stack
 from baopen.engine.planes import Ints, add, count_in, load, one_card, remove, store, suit_mask, suit_of
-from baopen.engine.table import DECLARER
-from baopen.players.guessing.calls import HeardCalls, odds_of_calls
-from baopen.players.guessing.certain import Knowledge, open_turns_fit
-from baopen.players.guessing.declarers_cards import Course, course_of, declarers_odds
-from baopen.players.guessing.history import BURY, PILES, History
-from baopen.players.guessing.odds import bury_place, card_place, length_place
+from baopen.engine.state import DECLARER
+from baopen.players.guessing.certain import BURY, PILES, History, Knowledge, open_turns_fit
+from baopen.players.guessing.odds import (
+    Course,
+    HeardCalls,
+    bury_place,
+    card_place,
+    course_of,
+    declarers_odds,
+    length_place,
+    odds_of_calls,
+)
 from baopen.players.learned.network import VALUE_UNIT
 
 MOST_HIDDEN = (SEATS - 1) * HAND_SIZE + KITTY_SIZE
@@ -31,8 +37,8 @@ ROTATION, PAIRS = 0, 1  # of eight kinds of step; the rest are swaps
 THRESHOLDS = np.rint(np.log((np.arange(4096) + 0.5) / 4096) * VALUE_UNIT).astype(np.int32)
 
 
-class Weighing(NamedTuple):
-    """All that weighs a guess. `nets` is the address of the nets that judge the declarer's cards, or 0."""
+class Evaluating(NamedTuple):
+    """All that evaluates a guess. `nets` is the address of the nets that judge the declarer's cards, or 0."""
 
     odds: Ints
     calls: HeardCalls
@@ -133,8 +139,8 @@ def _threshold(bits: int) -> int:
 
 
 @inlined
-def _weigh_calls(chain: Chain, history: History, calls: HeardCalls, reading: int, seats: int) -> int:
-    """Weighs the calls of these seats anew, and returns the change in the deal's log weight."""
+def _evaluate_calls(chain: Chain, history: History, calls: HeardCalls, reading: int, seats: int) -> int:
+    """Evaluates the calls of these seats anew, and returns the change in the deal's log weight."""
     change = 0
     for seat in range(SEATS):
         chain.call_odds[PROPOSED, seat] = chain.call_odds[NOW, seat]
@@ -156,13 +162,13 @@ def _step(
     chain: Chain,
     history: History,
     known: Knowledge,
-    weighing: Weighing,
+    evaluating: Evaluating,
     course: Course,
     reading: int,
     bits: int,
 ) -> None:
     """Every proposal is one swap or two, and is as likely as the one that undoes it."""
-    odds, calls, nets = weighing
+    odds, calls, nets = evaluating
     one, other, kind = _slot_from(chain, bits), _slot_from(chain, bits >> 16), (bits >> 60) & 7
     if chain.owners[unsigned(one)] == chain.owners[unsigned(other)]:
         return
@@ -185,8 +191,10 @@ def _step(
         proposed = declarers_odds(history, course, chain.piles, nets)
     change += proposed - chain.declarers_odds
     accepted = change >= _threshold(bits >> 48) and open_turns_fit(history, known, chain.piles, moved)
-    if accepted and callers:  # The calls cost the most to weigh, so they have a test of their own, the last.
-        accepted = _weigh_calls(chain, history, calls, reading, callers) >= _threshold(draw(bits, 0))
+    if (
+        accepted and callers
+    ):  # The calls cost the most to evaluate, so they have a test of their own, the last.
+        accepted = _evaluate_calls(chain, history, calls, reading, callers) >= _threshold(draw(bits, 0))
         if accepted:
             _keep_call_odds(chain)
     if accepted:
@@ -199,14 +207,16 @@ def _step(
 
 @outlined
 def advance(
-    chain: Chain, history: History, known: Knowledge, weighing: Weighing, reading: int, sweeps: int
+    chain: Chain, history: History, known: Knowledge, evaluating: Evaluating, reading: int, sweeps: int
 ) -> None:
     """Makes some sweeps, each of a step for every hidden card. `reading` says whether calls may be bluffs."""
-    _weigh_calls(chain, history, weighing.calls, reading, weighing.calls.seats)
+    _evaluate_calls(chain, history, evaluating.calls, reading, evaluating.calls.seats)
     _keep_call_odds(chain)
     course = course_of(history)
-    chain.declarers_odds = declarers_odds(history, course, chain.piles, weighing.nets) if weighing.nets else 0
+    chain.declarers_odds = (
+        declarers_odds(history, course, chain.piles, evaluating.nets) if evaluating.nets else 0
+    )
     first = chain.steps
     chain.steps += sweeps * max(chain.slots, SHORTEST_SWEEP)
     for step in range(first, chain.steps):
-        _step(chain, history, known, weighing, course, reading, draw(chain.key, step))
+        _step(chain, history, known, evaluating, course, reading, draw(chain.key, step))

@@ -4,8 +4,32 @@ Besides the rows for the card or the length itself, each of the seat's past turn
 that card or length would have looked beside the play that was made.
 """
 
-from baopen.cards import HAND_SIZE
+from typing import NamedTuple
+
+from baopen.cards import HAND_SIZE, SEATS
+from baopen.compiler.bits import highest_bit, select
+from baopen.compiler.jit import inlined
+from baopen.engine.planes import (
+    ACES,
+    JOKERS,
+    POINT_CARDS,
+    SIDE_TWOS,
+    TRUMP_SUIT,
+    TRUMP_TWO,
+    TRUMPS,
+    Planes,
+    above,
+    count_in,
+    load,
+    rank_of,
+    suit_mask,
+    suit_of,
+    within,
+)
+from baopen.engine.state import DECLARER, DEFENDERS, PublicState, seats_shown, seats_to_play
+from baopen.players.guessing.certain import BURY, History
 from baopen.players.learned.network import MOST_ROWS_A_SUM, Net, Stack
+from baopen.players.learned.play_features import beaters_in, card_number
 
 CARD = Net()
 card_rows = CARD.add(
@@ -39,8 +63,8 @@ bury_rows = LENGTH.add(
     {"is_trump": 2, "buried": 9, "first_length": 12}, {"is_trump": 2, "buried": 9, "stage": 6}
 )
 
-DECLARER = Net()
-declarer_rows = DECLARER.add(
+DECLARERS_CARDS = Net()
+declarer_rows = DECLARERS_CARDS.add(
     {"reached": 11, "first_trumps": 22},
     {"reached": 11, "first_trump_pairs": 6, "first_jokers": 5},
     {"first_top_trumps": 9, "first_trump_points": 9, "race": 5},
@@ -61,5 +85,214 @@ MOST_ROWS = max(net.group_sizes[0] + HAND_SIZE * max(net.group_sizes[1:]) for ne
 assert MOST_ROWS <= MOST_ROWS_A_SUM, "their sum could overflow 16 bits"
 LONGEST_ROW_LIST = MOST_ROWS + 2
 
-GUESSING = Stack({"card_odds": CARD, "length_odds": LENGTH, "declarer_odds": DECLARER}, MOST_ROWS)
+GUESSING = Stack({"card_odds": CARD, "length_odds": LENGTH, "declarer_odds": DECLARERS_CARDS}, MOST_ROWS)
 FIRST_CARD_ROW, FIRST_LENGTH_ROW, FIRST_DECLARER_ROW = (rows.start for rows in GUESSING.net_rows.values())
+
+
+CARDS_A_STAGE = 4
+LED_IT, LED_ANOTHER, FOLLOWED_IN_IT, SHED_FROM_IT, SHED_ANOTHER, NO_USE = range(6)
+
+
+class PileFeatures(NamedTuple):
+    pile: int
+    side: int  # the declarer, a defender, or the bury
+    declares: int
+    reached: int  # this and `refused` are `History.calls`; the bury has the declarer's
+    refused: int
+    stage: int
+
+
+@inlined
+def _stage_of(state: PublicState) -> int:
+    return (HAND_SIZE - state.cards_left + CARDS_A_STAGE - 1) // CARDS_A_STAGE
+
+
+@inlined
+def pile_features(history: History, pile: int) -> PileFeatures:
+    return PileFeatures(
+        pile=pile,
+        side=(pile != DECLARER) + (pile == BURY),
+        declares=int(pile == DECLARER),
+        reached=history.calls[pile % SEATS, 0],
+        refused=history.calls[pile % SEATS, 1],
+        stage=_stage_of(history.states[-1]),
+    )
+
+
+@inlined
+def _kind_of(card: int) -> int:
+    """A card is plain, points or an ace, in a side suit or in trumps; or the trump 2, or a joker."""
+    if card & (TRUMP_TWO | JOKERS):
+        return 7 if card & JOKERS else 6
+    return 3 * ((card & TRUMPS) != 0) + (2 if card & (ACES | SIDE_TWOS) else (card & POINT_CARDS) != 0)
+
+
+@inlined
+def _unplayed_over(state: PublicState, card: int, by_pairs: int) -> int:
+    """Counts the unplayed cards above a card in twos, rounded up."""
+    unplayed = Planes(state.unplayed_once, state.unplayed_twice)
+    return (beaters_in(unplayed, suit_mask(suit_of(card)) & above(card), by_pairs) + 1) >> 1
+
+
+@inlined
+def _copy_beside(played: Planes, card: int, copy: int) -> int:
+    """A lone card, the second of a pair still held, or the twin of one that is among those played."""
+    return select(copy, 1, 2 * ((played.once & card) != 0))
+
+
+@inlined
+def _shape_of(cards: Planes) -> int:
+    """Tells apart no cards, singles alone, and some pair."""
+    return (cards.once != 0) + (cards.twice != 0)
+
+
+class CardFeatures(NamedTuple):
+    """Features about the first or second copy of a card in a pile. The bury's plays are the declarer's."""
+
+    card: int
+    kind: int
+    points: int
+    copy: int
+    paired: int
+    over: int
+    played_in_suit: int
+    played_lower: int
+    played_higher: int
+
+
+@inlined
+def card_features(history: History, pile: int, card: int, copy: int) -> CardFeatures:
+    played = within(load(history.later[0], pile % SEATS), suit_mask(suit_of(card)))
+    return CardFeatures(
+        card=card_number(card, suit_of(card)),
+        kind=_kind_of(card),
+        points=int((card & POINT_CARDS) != 0),
+        copy=_copy_beside(played, card, copy),
+        paired=int(_copy_beside(played, card, copy) != 0),
+        over=_unplayed_over(history.states[-1], card, 0),
+        played_in_suit=count_in(played, -1),
+        played_lower=_shape_of(within(played, card - 1)),
+        played_higher=_shape_of(within(played, above(card))),
+    )
+
+
+class PlayFeatures(NamedTuple):
+    """Features about a past play, which its highest card stands for."""
+
+    takes: int
+    play_kind: int
+    play_points: int
+    play_shape: int  # a single, pairs alone, or a throw
+    play_class: int  # plain singles, singles with points, or some pair
+    play_over: int
+    play_is_trump: int
+    stage_then: int
+    standing: int  # an opponent is winning, and a partner may still win or not; a partner is, maybe or surely
+    stake: int  # in tens, rounded up
+    led_pairs: int
+    off_suit: int
+    holding: int  # followed in a side suit, followed in trumps, or could not follow
+
+
+@inlined
+def _standing(state: PublicState) -> int:
+    later = seats_to_play(state)
+    if state.turn != DECLARER and state.winner != DECLARER:
+        return 2 if later & ~DEFENDERS else 3
+    beatable = _unplayed_over(state, state.winning_rank, state.lead_pairs)
+    return 0 if later and (beatable or later & seats_shown(state.voids, state.lead_suit)) else 1
+
+
+@inlined
+def play_features(history: History, turn: int) -> PlayFeatures:
+    state, after, play = history.states[turn], history.states[turn + 1], load(history.attempted, turn)
+    top, points = highest_bit(play.once), int((play.once & POINT_CARDS) != 0)
+    off_suit = int((play.once & ~suit_mask(after.lead_suit)) != 0)
+    return PlayFeatures(
+        takes=int(after.winner == state.turn),
+        play_kind=_kind_of(top),
+        play_points=points,
+        play_shape=1 if play.once == play.twice else 2 * (play.once != top),
+        play_class=2 if play.twice else points,
+        play_over=_unplayed_over(state, top, play.twice),
+        play_is_trump=int((top & TRUMPS) != 0),
+        stage_then=_stage_of(state) >> 1,
+        standing=_standing(state) if state.position else 0,
+        stake=(state.trick_fives + 1) >> 1,
+        led_pairs=after.lead_pairs,
+        off_suit=off_suit,
+        holding=2 if off_suit else int(after.lead_suit == TRUMP_SUIT),
+    )
+
+
+class AlternativeFeatures(NamedTuple):
+    """Features about a card that the seat could have used for a past play, if it held it."""
+
+    relation: int  # in the play's suit: lower, in it, higher; or in another side suit, or a trump
+    is_lower: int
+    copy_then: int
+    over_then: int
+    would_take: int  # no, yes, or with nothing unplayed above it
+    ruffed: int  # an opponent was known to be void in its suit
+
+
+@inlined
+def was_alternative(history: History, turn: int, card: int) -> bool:
+    led = suit_mask(history.states[turn + 1].lead_suit)
+    return bool(history.states[turn].position == 0 or (card & led) | (history.stood[turn, 0] & ~led))
+
+
+@inlined
+def alternative_features(history: History, turn: int, card: int, copy: int) -> AlternativeFeatures:
+    state, play = history.states[turn], load(history.attempted, turn)
+    top, suit = highest_bit(play.once), suit_of(card)
+    in_its_suit = 1 if card & play.once else 2 * (card > top)
+    copy_then = _copy_beside(load(history.later[turn], state.turn), card, copy)
+    over = _unplayed_over(state, card, copy_then)
+    competes = state.position and (suit == state.lead_suit or suit == TRUMP_SUIT)
+    opponents = DEFENDERS if state.turn == DECLARER else 1 << DECLARER
+    return AlternativeFeatures(
+        relation=in_its_suit if suit == suit_of(top) else 3 + (suit == TRUMP_SUIT),
+        is_lower=int(suit == suit_of(top) and card < top),
+        copy_then=copy_then,
+        over_then=over,
+        would_take=1 + (over == 0) if competes and rank_of(card) > state.winning_rank else 0,
+        ruffed=int((seats_shown(state.voids, suit) & opponents) != 0),
+    )
+
+
+class LengthFeatures(NamedTuple):
+    """Of a seat's length in a suit. The bury has the declarer's length, and the cards `buried` from it."""
+
+    is_trump: int
+    length: int
+    first_length: int  # before the opening lead
+    first_length_in_twos: int
+    buried: int
+
+
+@inlined
+def length_features(history: History, seat: int, suit: int, length: int, buried: int) -> LengthFeatures:
+    first_length = length + count_in(load(history.later[0], seat), suit_mask(suit))
+    return LengthFeatures(int(suit == TRUMP_SUIT), length, first_length, first_length >> 1, buried)
+
+
+class UseFeatures(NamedTuple):
+    """What a past play did with a suit."""
+
+    use: int
+    left_then: int
+
+
+@inlined
+def use_features(history: History, turn: int, suit: int, length: int) -> UseFeatures:
+    state, play, led = history.states[turn], history.stood[turn, 0], history.states[turn + 1].lead_suit
+    if state.position == 0:
+        use = LED_IT if suit == led else LED_ANOTHER
+    elif suit == led:
+        use = FOLLOWED_IN_IT
+    elif play & ~suit_mask(led):
+        use = SHED_FROM_IT if play & suit_mask(suit) else SHED_ANOTHER
+    else:
+        use = NO_USE
+    return UseFeatures(use, length + count_in(load(history.later[turn + 1], state.turn), suit_mask(suit)))

@@ -34,9 +34,9 @@ from baopen.engine.planes import (
     suit_mask,
     within,
 )
-from baopen.engine.table import DECLARER, Table, others_have_shown, seats_shown
+from baopen.engine.state import DECLARER, PublicState, others_have_shown, seats_shown
 from baopen.engine.tractors import has_tractor, longest_tractor
-from baopen.players.learned.play_facts import Sight
+from baopen.players.learned.play_features import Sight
 from baopen.players.picks import (
     CHEAP,
     HIGH,
@@ -62,7 +62,7 @@ MANY_DISCARDS = 4
 MOST_BEATERS = 3  # With more unseen cards or pairs that would beat it, a throw has little chance.
 
 
-class Repertoire(NamedTuple):
+class CandidateSet(NamedTuple):
     """The kinds of play that a net was trained on, and so can value. Each is a mask of all ones or none."""
 
     spare_cards: int  # more single cards to lead, and more ways to follow
@@ -72,13 +72,13 @@ class Repertoire(NamedTuple):
 
 
 # By their numbers in weights files. Each is compiled apart, so the kinds that it lacks cost nothing.
-REPERTOIRES = {
-    1: Repertoire(0, -1, 0, 0),
-    2: Repertoire(-1, -1, -1, 0),
-    3: Repertoire(-1, 0, 0, 0),
-    4: Repertoire(-1, 0, 0, -1),
+CANDIDATE_SETS = {
+    1: CandidateSet(0, -1, 0, 0),
+    2: CandidateSet(-1, -1, -1, 0),
+    3: CandidateSet(-1, 0, 0, 0),
+    4: CandidateSet(-1, 0, 0, -1),
 }
-LATEST_REPERTOIRE = max(REPERTOIRES)
+LATEST_CANDIDATE_SET = max(CANDIDATE_SETS)
 
 
 @inlined
@@ -119,7 +119,7 @@ class Suit(NamedTuple):
 
 
 @inlined
-def _offer_singles_and_pairs(plays: Ints, size: int, suit: Suit, kinds: Repertoire) -> int:
+def _offer_singles_and_pairs(plays: Ints, size: int, suit: Suit, kinds: CandidateSet) -> int:
     held, masters = suit.held, suit.masters
     loose, offered = held.once & ~held.twice, 0
     for card in (
@@ -150,7 +150,7 @@ def _is_several(cards: int) -> bool:
 
 
 @inlined
-def _offer_throws(plays: Ints, size: int, suit: Suit, options: int, kinds: Repertoire) -> int:
+def _offer_throws(plays: Ints, size: int, suit: Suit, options: int, kinds: CandidateSet) -> int:
     """The longest tractor, the safe throw, that with one more pair, and the whole suit."""
     held, unseen, masters, may_be_buried = suit
     tractor = longest_tractor(held.twice, options) if has_tractor(held.twice, options) else 0
@@ -187,27 +187,27 @@ def _offer_all_but_the_last_trumps(plays: Ints, size: int, trumps: Planes) -> in
 
 
 @inlined
-def _unless_all_shown(table: Table, flags: int, suit: int, masters: int) -> int:
+def _unless_all_shown(state: PublicState, flags: int, suit: int, masters: int) -> int:
     """Every rank is master once the other three seats have shown that they cannot compete."""
-    return select(others_have_shown(table, flags, suit), DECK, masters)
+    return select(others_have_shown(state, flags, suit), DECK, masters)
 
 
 @inlined
-def offer_leads(plays: Ints, table: Table, sight: Sight, kinds: Repertoire) -> int:
+def offer_leads(plays: Ints, state: PublicState, sight: Sight, kinds: CandidateSet) -> int:
     pair_masters, size = master_ranks(sight.unseen.twice), 0
     for suit in range(TRUMP_SUIT + 1):
         if not sight.hand.once & suit_mask(suit):
             continue
         masters = Planes(
-            _unless_all_shown(table, table.voids, suit, sight.masters),
-            _unless_all_shown(table, table.pairless, suit, pair_masters),
+            _unless_all_shown(state, state.voids, suit, sight.masters),
+            _unless_all_shown(state, state.pairless, suit, pair_masters),
         )
-        may_be_buried = select(table.turn == DECLARER, 0, seats_shown(table.voids, suit))
+        may_be_buried = select(state.turn == DECLARER, 0, seats_shown(state.voids, suit))
         seen = Suit(
             within(sight.hand, suit_mask(suit)), within(sight.unseen, suit_mask(suit)), masters, may_be_buried
         )
         size = _offer_throws(
-            plays, _offer_singles_and_pairs(plays, size, seen, kinds), seen, table.options, kinds
+            plays, _offer_singles_and_pairs(plays, size, seen, kinds), seen, state.options, kinds
         )
         if kinds.endings and suit == TRUMP_SUIT and not seen.held.once & ~masters.once:
             size = _offer_all_but_the_last_trumps(plays, size, seen.held)
@@ -230,7 +230,7 @@ def _lowest_by_suit(first: int, second: int) -> int:
 
 
 @inlined
-def _single_discards(cards: Planes, kinds: Repertoire) -> int:
+def _single_discards(cards: Planes, kinds: CandidateSet) -> int:
     """Picks each side suit's cheapest card, the richest, a 5, and a plain one or else the ace."""
     loose, spare_cards = cards.once & ~cards.twice, kinds.spare_cards
     cheap = _lowest_by_suit(loose & PLAIN, cards.once)
@@ -259,9 +259,9 @@ def _contenders(cards: Planes, masters: int, winning_rank: int, spare_cards: int
 
 
 @inlined
-def _offer_matches(plays: Ints, size: int, table: Table, suit_cards: Planes, more_styles: int) -> int:
-    deciding = select(table.lead_pairs, suit_cards.twice, suit_cards.once) & above(table.winning_rank)
-    cheap = match_lead(table, suit_cards, CHEAP)
+def _offer_matches(plays: Ints, size: int, state: PublicState, suit_cards: Planes, more_styles: int) -> int:
+    deciding = select(state.lead_pairs, suit_cards.twice, suit_cards.once) & above(state.winning_rank)
+    cheap = match_lead(state, suit_cards, CHEAP)
     size = _offer_new(plays, size, cheap)
     styles = (
         select(suit_cards.once & POINT_CARDS, 1 << RICH, 0)
@@ -269,7 +269,7 @@ def _offer_matches(plays: Ints, size: int, table: Table, suit_cards: Planes, mor
         | select(deciding, (1 << WINNING) | (1 << HIGH) | more_styles, 0)
     )
     while styles:
-        size = _offer_new(plays, size, match_lead(table, suit_cards, lowest_index(styles)))
+        size = _offer_new(plays, size, match_lead(state, suit_cards, lowest_index(styles)))
         styles &= styles - 1
     return size
 
@@ -293,7 +293,7 @@ def _offer_discards(plays: Ints, cards: Planes, number: int, spare_cards: int) -
 
 @inlined
 def _offer_guarding_discards(
-    plays: Ints, size: int, table: Table, cards: Planes, number: int, masters: int
+    plays: Ints, size: int, state: PublicState, cards: Planes, number: int, masters: int
 ) -> int:
     """Discards that keep the winners, whatever that costs in points. The cheapest discard is listed first.
 
@@ -301,7 +301,7 @@ def _offer_guarding_discards(
     """
     if load(plays, 0).once & masters:
         size = _offer_new(plays, size, discards(cards, number, CHEAP, SIDES & ~masters))
-    if (table.turn != DECLARER) & (table.defender_fives == 0) & (number >= MANY_DISCARDS):
+    if (state.turn != DECLARER) & (state.defender_fives == 0) & (number >= MANY_DISCARDS):
         for suit in range(TRUMP_SUIT):
             spare = suit_mask(suit) & ~masters & ~POINT_CARDS
             if cards.once & spare and cards.once & suit_mask(suit) & ~spare:
@@ -310,32 +310,32 @@ def _offer_guarding_discards(
 
 
 @inlined
-def offer_follows(plays: Ints, table: Table, sight: Sight, kinds: Repertoire) -> tuple[int, Planes]:
+def offer_follows(plays: Ints, state: PublicState, sight: Sight, kinds: CandidateSet) -> tuple[int, Planes]:
     """Counts the candidates, and returns the cards that must go in any case, which they leave out."""
-    held, spare_cards = within(sight.hand, suit_mask(table.lead_suit)), kinds.spare_cards
-    short = table.lead_size - count(held)
+    held, spare_cards = within(sight.hand, suit_mask(state.lead_suit)), kinds.spare_cards
+    short = state.lead_size - count(held)
     forced = within(held, select(short > 0, DECK, 0))
     rest = remove(sight.hand, held)
     trumps = within(rest, TRUMPS)
-    if (table.lead_size == 1) | (short == 1):
+    if (state.lead_size == 1) | (short == 1):
         # A trump that cannot ruff goes only for want of plain side cards, or to give a partner its points.
         spare_trumps = trumps.once & select(
             (held.once == 0) | ((rest.once & SIDES & (PLAIN | ~spare_cards)) == 0), TRUMPS, POINT_CARDS
         )
         pool = within(sight.hand, select(short > 0, spare_trumps, held.once))
-        cards = _contenders(pool, sight.masters, table.winning_rank, spare_cards) | select(
+        cards = _contenders(pool, sight.masters, state.winning_rank, spare_cards) | select(
             short > 0, _single_discards(rest, kinds), 0
         )
         return _offer_each(plays, cards, SINGLE), forced
     if short < 0:
-        if (table.lead_size == 2) & (table.lead_pairs > 0) & (held.twice != 0):
-            pairs = _contenders(one_card(held.twice), sight.masters, table.winning_rank, spare_cards)
+        if (state.lead_size == 2) & (state.lead_pairs > 0) & (held.twice != 0):
+            pairs = _contenders(one_card(held.twice), sight.masters, state.winning_rank, spare_cards)
             return _offer_each(plays, pairs, PAIR), forced
-        return _offer_matches(plays, 0, table, held, 0), forced
+        return _offer_matches(plays, 0, state, held, 0), forced
     size = _offer_discards(plays, rest, short, spare_cards)
     if kinds.endings:
-        size = _offer_guarding_discards(plays, size, table, rest, short, sight.masters)
-    if (held.once == 0) & (count(trumps) >= short) & (popcount(trumps.twice) >= table.lead_pairs):
+        size = _offer_guarding_discards(plays, size, state, rest, short, sight.masters)
+    if (held.once == 0) & (count(trumps) >= short) & (popcount(trumps.twice) >= state.lead_pairs):
         with_points = select(trumps.once & POINT_CARDS & kinds.endings, 1 << HIGH_AND_RICH, 0)
-        size = _offer_matches(plays, size, table, trumps, with_points)
+        size = _offer_matches(plays, size, state, trumps, with_points)
     return size, forced

@@ -1,29 +1,237 @@
-"""The learned player's choice of cards: `offer` and `enqueue` in several games, then `evaluate`."""
+"""The learned player's choice of cards: `offer` and `enqueue` in several games, then `evaluate`.
+
+Decisions from up to eight games are gathered, so that their features are worked out together, a lane each.
+"""
 
 from collections.abc import Callable
 from typing import Annotated, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from baopen.compiler.bits import draw, select, unsigned, word_at
+from baopen.cards import SUITS
+from baopen.compiler.bits import LANES, draw, lanes_at, select, unsigned, word_at
 from baopen.compiler.jit import by_address, inlined, kernel_family, outlined
-from baopen.compiler.rows import ROW_BYTES
-from baopen.compiler.structs import at_address, copy_to_lane, on_stack
-from baopen.engine.planes import NO_CARDS, TRUMPS, Ints, Planes, above, add, count_in, load, remove, suit_mask
-from baopen.engine.table import DECLARER, Table, seats_to_play
-from baopen.engine.tricks import rank_in_trick
-from baopen.messages import message
+from baopen.compiler.rows import (
+    ROW_BYTES,
+    SUM_BYTES,
+    RowFinder,
+    keep_rows,
+    keep_sum,
+    kept_sum,
+    lane_adder,
+    no_rows,
+    value_of,
+    value_of_bytes,
+)
+from baopen.compiler.structs import at_address, copy_to_lane, lanes_of, on_stack
+from baopen.engine.one_suit import top_suit
+from baopen.engine.planes import (
+    NO_CARDS,
+    TRUMP_SUIT,
+    TRUMPS,
+    Ints,
+    Planes,
+    above,
+    add,
+    count_in,
+    load,
+    remove,
+    suit_mask,
+    suit_of,
+)
+from baopen.engine.state import DECLARER, STATE_LAYOUT, PublicState, seats_to_play
+from baopen.engine.tricks import rank_in_trick, rank_without_tractors
 from baopen.players.claims import claiming_lead, may_claim
-from baopen.players.learned.batch import DecisionBatch, candidate, cards_in_lane, put_in_lane
+from baopen.players.learned.candidate_features import follow_features, lead_features
 from baopen.players.learned.candidates import (
     MAX_CANDIDATES,
-    Repertoire,
+    CandidateSet,
     offer_follows,
     offer_leads,
 )
 from baopen.players.learned.network import CODE_ROW, VALUE_UNIT
-from baopen.players.learned.play_facts import Sight, sight_of
-from baopen.players.learned.weighing import PLACE_BITS, WORST, place_in, run_stage
+from baopen.players.learned.play_features import Sight, hand_features, sight_of, suit_features, trick_features
+
+MOST_TABLES = SHARED_TABLES, SUIT_TABLES, CANDIDATE_TABLES = 34, 18, 22
+Offsets = NDArray[np.int32]
+
+
+class DecisionBatch:
+    """All are for the `net` at one address. The last index is the lane; a *place* numbers a candidate."""
+
+    suit_sums: Annotated[Ints, (len(SUITS), SUM_BYTES // 8)]
+    state: Annotated[Ints, (STATE_LAYOUT.itemsize // 8, LANES)]
+    hand: Annotated[Ints, (2, LANES)]
+    buried: Annotated[Ints, (2, LANES)]
+    forced: Annotated[Ints, (2, LANES)]  # cards that go with any candidate
+    game: Annotated[Ints, (LANES,)]
+    offered: Annotated[Ints, (LANES,)]
+    best: Annotated[Ints, (LANES,)]
+    candidates: Annotated[Ints, (MAX_CANDIDATES, 2, LANES)]
+    values: Annotated[Ints, (MAX_CANDIDATES, LANES)]
+    tractor_ranks: Annotated[Ints, (MAX_CANDIDATES, LANES)]
+    shared_rows: Annotated[Offsets, (SHARED_TABLES, LANES)]
+    suit_rows: Annotated[Offsets, (len(SUITS), SUIT_TABLES, LANES)]
+    candidate_rows: Annotated[Offsets, (MAX_CANDIDATES, CANDIDATE_TABLES, LANES)]
+    net: int
+    size: int
+
+
+new_decision_batch = on_stack(DecisionBatch)
+state_lanes = lanes_of(PublicState)
+
+
+@inlined
+def lanes(numbers: Ints) -> int:
+    return lanes_at(numbers.ctypes.data)
+
+
+@inlined
+def cards_lanes(planes: Ints) -> Planes:
+    return Planes(lanes(planes[0]), lanes(planes[1]))
+
+
+@inlined
+def sight_lanes(decisions: DecisionBatch, state: PublicState) -> Sight:
+    return sight_of(state, cards_lanes(decisions.hand), cards_lanes(decisions.buried))
+
+
+@inlined
+def cards_in_lane(planes: Ints, lane: int) -> Planes:
+    return Planes(planes[0, unsigned(lane)], planes[1, unsigned(lane)])
+
+
+@inlined
+def put_in_lane(planes: Ints, lane: int, cards: Planes) -> None:
+    planes[0, unsigned(lane)], planes[1, unsigned(lane)] = cards
+
+
+@inlined
+def candidate(decisions: DecisionBatch, lane: int, place: int) -> Planes:
+    return cards_in_lane(decisions.candidates[unsigned(place)], lane)
+
+
+WORST = -(1 << 62)
+PLACE_BITS = MAX_CANDIDATES.bit_length()  # a candidate's place rides in the low bits of its value
+
+Stage = Callable[[DecisionBatch], None]
+run_stage: Callable[[int, DecisionBatch], None] = by_address(Stage)
+
+
+@inlined
+def most_offered(decisions: DecisionBatch) -> int:
+    most = 0
+    for lane in range(LANES):
+        most = max(most, select(lane < decisions.size, decisions.offered[lane], 0))
+    return most
+
+
+@kernel_family
+def lead_finder(situation_rows: RowFinder, suit_rows: RowFinder, lead_rows: RowFinder) -> Stage:
+    def find_lead_rows(decisions: DecisionBatch) -> None:
+        state = state_lanes(decisions.state.ctypes.data)
+        sight = sight_lanes(decisions, state)
+        outlook = hand_features(state, sight, cards_lanes(decisions.buried))
+        keep_rows(decisions.shared_rows.ctypes.data, situation_rows((outlook,)))
+        # Spelt out, since features of a constant suit take far fewer instructions.
+        keep_rows(decisions.suit_rows[0].ctypes.data, suit_rows((outlook, suit_features(state, sight, 0))))
+        keep_rows(decisions.suit_rows[1].ctypes.data, suit_rows((outlook, suit_features(state, sight, 1))))
+        keep_rows(decisions.suit_rows[2].ctypes.data, suit_rows((outlook, suit_features(state, sight, 2))))
+        in_trumps = suit_features(state, sight, TRUMP_SUIT)
+        keep_rows(decisions.suit_rows[TRUMP_SUIT].ctypes.data, suit_rows((outlook, in_trumps)))
+        for place in range(most_offered(decisions)):
+            lead = cards_lanes(decisions.candidates[place])
+            suits = top_suit(lead.once)
+            features = outlook, suit_features(state, sight, suits), lead_features(state, sight, suits, lead)
+            keep_rows(decisions.candidate_rows[place].ctypes.data, lead_rows(features))
+
+    return find_lead_rows
+
+
+@kernel_family
+def follow_finder(situation_rows: RowFinder, follow_rows: RowFinder) -> Stage:
+    def find_follow_rows(decisions: DecisionBatch) -> None:
+        state = state_lanes(decisions.state.ctypes.data)
+        sight = sight_lanes(decisions, state)
+        outlook, trick = (
+            hand_features(state, sight, cards_lanes(decisions.buried)),
+            trick_features(state, sight),
+        )
+        in_suit = suit_features(state, sight, state.lead_suit)
+        keep_rows(decisions.shared_rows.ctypes.data, situation_rows((outlook, in_suit, trick)))
+        for place in range(most_offered(decisions)):
+            chosen = cards_lanes(decisions.candidates[place])
+            follow = follow_features(state, sight, chosen, rank_lanes(decisions, state, place))
+            keep_rows(
+                decisions.candidate_rows[place].ctypes.data, follow_rows((outlook, in_suit, trick, follow))
+            )
+
+    return find_follow_rows
+
+
+@inlined
+def rank_lanes(decisions: DecisionBatch, state: PublicState, place: int) -> int:
+    """`rank_in_trick` of a candidate follow."""
+    rank = rank_without_tractors(state, cards_lanes(decisions.candidates[place]))
+    rank = select(state.lead_tractors, lanes(decisions.tractor_ranks[place]), rank)
+    return select(lanes(decisions.forced[0]), 0, rank)
+
+
+@inlined
+def _note_value(decisions: DecisionBatch, lane: int, place: int, value: int) -> int:
+    """Returns a number whose maximum tells the place of the best value: the first, and plainest, on a tie."""
+    decisions.values[place, lane] = value
+    return (value << PLACE_BITS) - place
+
+
+@inlined
+def place_in(noted: int) -> int:
+    return -noted & ((1 << PLACE_BITS) - 1)
+
+
+@kernel_family
+def lead_evaluator(is_quantized: bool, *tables: int) -> Stage:
+    """Also takes how many tables the situation, a suit and a candidate have."""
+    add_situation, add_suit, add_lead = (lane_adder(count, is_quantized=is_quantized) for count in tables)
+    value = value_of_bytes if is_quantized else value_of
+
+    def evaluate_leads(decisions: DecisionBatch) -> None:
+        net, suit_sums = decisions.net, decisions.suit_sums.ctypes.data
+        for lane in range(decisions.size):
+            best = WORST
+            shared = add_situation(no_rows(), net, decisions.shared_rows.ctypes.data, lane)
+            for suit in range(len(SUITS)):
+                if decisions.hand[0, lane] & suit_mask(suit):
+                    total = add_suit(shared, net, decisions.suit_rows[suit].ctypes.data, lane)
+                    keep_sum(suit_sums + SUM_BYTES * suit, total)
+            for place in range(decisions.offered[lane]):
+                total = kept_sum(suit_sums + SUM_BYTES * suit_of(decisions.candidates[place, 0, lane]))
+                total = add_lead(total, net, decisions.candidate_rows[place].ctypes.data, lane)
+                best = max(best, _note_value(decisions, lane, place, value(total, net)))
+            decisions.best[lane] = place_in(best)
+
+    return evaluate_leads
+
+
+@kernel_family
+def follow_evaluator(is_quantized: bool, *tables: int) -> Stage:
+    """Also takes how many tables the situation and a candidate have."""
+    add_situation, add_follow = (lane_adder(count, is_quantized=is_quantized) for count in tables)
+    value = value_of_bytes if is_quantized else value_of
+
+    def evaluate_follows(decisions: DecisionBatch) -> None:
+        net = decisions.net
+        for lane in range(decisions.size):
+            best = WORST
+            shared = add_situation(no_rows(), net, decisions.shared_rows.ctypes.data, lane)
+            for place in range(decisions.offered[lane]):
+                total = add_follow(shared, net, decisions.candidate_rows[place].ctypes.data, lane)
+                best = max(best, _note_value(decisions, lane, place, value(total, net)))
+            decisions.best[lane] = place_in(best)
+
+    return evaluate_follows
+
 
 # A seat discards, or ruffs, when it has too few cards of the suit led.
 SITUATIONS = tuple(
@@ -38,7 +246,7 @@ class NetCode:
 
     offer: int
     find_rows: int
-    weigh: int
+    evaluate: int
     shared_tables: int
     suit_tables: int
     candidate_tables: int
@@ -72,25 +280,25 @@ class Offer(NamedTuple):
 
 
 @outlined
-def _entry_to_claim(plays: Ints, table: Table, sight: Sight, offered: int) -> Planes:
+def _entry_to_claim(plays: Ints, state: PublicState, sight: Sight, offered: int) -> Planes:
     """A candidate that is sure to win this trick and leaves a claim to the rest, or no cards."""
-    rivals = select(table.lead_pairs, sight.unseen.twice, sight.unseen.once)
-    rivals &= select(seats_to_play(table), suit_mask(table.lead_suit) | TRUMPS, 0)
+    rivals = select(state.lead_pairs, sight.unseen.twice, sight.unseen.once)
+    rivals &= select(seats_to_play(state), suit_mask(state.lead_suit) | TRUMPS, 0)
     for place in range(offered):
         play = load(plays, place)
-        rank = rank_in_trick(table, play)
-        wins = rank > table.winning_rank and not rivals & above(rank)
-        if wins and claiming_lead(table, remove(sight.hand, play), sight.unseen).once:
+        rank = rank_in_trick(state, play)
+        wins = rank > state.winning_rank and not rivals & above(rank)
+        if wins and claiming_lead(state, remove(sight.hand, play), sight.unseen).once:
             return play
     return NO_CARDS
 
 
 @inlined
-def net_of(table: Table, hand: Planes, weights: int) -> int:
+def net_of(state: PublicState, hand: Planes, weights: int) -> int:
     """The address of the net for a seat's situation. `weights` is that of the player's rows."""
-    is_short = count_in(hand, suit_mask(table.lead_suit)) < table.lead_size
-    situation = select(table.turn == DECLARER, 0, len(SITUATIONS) // 2) + select(
-        table.position, 1 + is_short, 0
+    is_short = count_in(hand, suit_mask(state.lead_suit)) < state.lead_size
+    situation = select(state.turn == DECLARER, 0, len(SITUATIONS) // 2) + select(
+        state.position, 1 + is_short, 0
     )
     return word_at(weights + 8 * situation)
 
@@ -101,41 +309,47 @@ def code_of(net: int) -> NetCode:
 
 
 @inlined
-def _list_candidates(plays: Ints, table: Table, sight: Sight, kinds: Repertoire) -> Offer:
-    if table.position:
-        size, forced = offer_follows(plays, table, sight, kinds)
-        if not forced.once and may_claim(table, sight.hand, sight.unseen):
-            entry = _entry_to_claim(plays, table, sight, size)
+def _list_candidates(plays: Ints, state: PublicState, sight: Sight, kinds: CandidateSet) -> Offer:
+    if state.position:
+        size, forced = offer_follows(plays, state, sight, kinds)
+        if not forced.once and may_claim(state, sight.hand, sight.unseen):
+            entry = _entry_to_claim(plays, state, sight, size)
             if entry.once:
                 return Offer(entry, 0)
     else:
-        size, forced = offer_leads(plays, table, sight, kinds), NO_CARDS
+        size, forced = offer_leads(plays, state, sight, kinds), NO_CARDS
     return Offer(forced, size) if size > 1 else Offer(add(forced, load(plays, 0)), 0)
 
 
-Offerer = Callable[[CandidateRoom, Table, Planes, Planes], Offer]
+Offerer = Callable[[CandidateRoom, PublicState, Planes, Planes], Offer]
 
 
-@kernel_family(message("compiler.candidates"))
-def offerer(kinds: Repertoire) -> Offerer:
-    def offer_candidates(room: CandidateRoom, table: Table, hand: Planes, buried: Planes) -> Offer:
-        return _list_candidates(room.plays, table, sight_of(table, hand, buried), kinds)
+@kernel_family
+def offerer(kinds: CandidateSet) -> Offerer:
+    def offer_candidates(room: CandidateRoom, state: PublicState, hand: Planes, buried: Planes) -> Offer:
+        return _list_candidates(room.plays, state, sight_of(state, hand, buried), kinds)
 
     return offer_candidates
 
 
-_run_offer: Callable[[int, CandidateRoom, Table, Planes, Planes], Offer] = by_address(Offerer)
+_run_offer: Callable[[int, CandidateRoom, PublicState, Planes, Planes], Offer] = by_address(Offerer)
 
 
 @inlined
-def offer(room: CandidateRoom, table: Table, seat: Seat) -> Offer:
+def offer(room: CandidateRoom, state: PublicState, seat: Seat) -> Offer:
     """Lists the candidates in the `room`, unless one is clear."""
-    return _run_offer(code_of(seat.chooser).offer, room, table, seat.hand, seat.buried)
+    return _run_offer(code_of(seat.chooser).offer, room, state, seat.hand, seat.buried)
 
 
 @inlined
 def enqueue(
-    decisions: DecisionBatch, game: int, table: Table, seat: Seat, offered: Offer, plays: Ints, most: int
+    decisions: DecisionBatch,
+    game: int,
+    state: PublicState,
+    seat: Seat,
+    offered: Offer,
+    plays: Ints,
+    most: int,
 ) -> None:
     """Puts a decision for the batch's net in the next lane, which must be free.
 
@@ -144,10 +358,10 @@ def enqueue(
     lane = unsigned(decisions.size)
     for place in range(most):
         put_in_lane(decisions.candidates[place], lane, load(plays, place))
-    if table.position and table.lead_tractors:
+    if state.position and state.lead_tractors:
         for place in range(offered.size):
-            decisions.tractor_ranks[place, lane] = rank_in_trick(table, load(plays, place))
-    copy_to_lane(decisions.table.ctypes.data, lane, table)
+            decisions.tractor_ranks[place, lane] = rank_in_trick(state, load(plays, place))
+    copy_to_lane(decisions.state.ctypes.data, lane, state)
     put_in_lane(decisions.hand, lane, seat.hand)
     put_in_lane(decisions.buried, lane, seat.buried)
     put_in_lane(decisions.forced, lane, offered.cards)
@@ -160,14 +374,16 @@ def evaluate(decisions: DecisionBatch) -> None:
     """Finds each candidate's value, and each decision's best."""
     code = code_of(decisions.net)
     run_stage(code.find_rows, decisions)
-    run_stage(code.weigh, decisions)
+    run_stage(code.evaluate, decisions)
 
 
 @inlined
-def evaluate_alone(decisions: DecisionBatch, table: Table, seat: Seat, offered: Offer, plays: Ints) -> None:
+def evaluate_alone(
+    decisions: DecisionBatch, state: PublicState, seat: Seat, offered: Offer, plays: Ints
+) -> None:
     """`evaluate` for one decision, in the first lane."""
     decisions.size, decisions.net = 0, seat.chooser
-    enqueue(decisions, 0, table, seat, offered, plays, offered.size)
+    enqueue(decisions, 0, state, seat, offered, plays, offered.size)
     evaluate(decisions)
 
 

@@ -8,9 +8,8 @@ knapsack joins the best of them into eight cards. A smaller net first drops the 
 from typing import Annotated, NamedTuple
 
 from baopen.cards import KITTY_SIZE, SUITS
-from baopen.compiler.bits import draw, lowest_bit, popcount, select
+from baopen.compiler.bits import LANES, draw, lowest_bit, popcount, select
 from baopen.compiler.jit import inlined, outlined
-from baopen.compiler.lanes import LANES
 from baopen.compiler.rows import (
     ROW_BYTES,
     SUM_BYTES,
@@ -46,16 +45,17 @@ from baopen.engine.planes import (
 )
 from baopen.players.claims import lay_down_bury
 from baopen.players.counts import longest_suit
-from baopen.players.learned.batch import Offsets, cards_in_lane, cards_lanes, put_in_lane
-from baopen.players.learned.declare_facts import kept_facts, strength_facts
-from baopen.players.learned.declare_tables import (
+from baopen.players.learned.decide import Offsets, cards_in_lane, cards_lanes, put_in_lane
+from baopen.players.learned.declare_features import (
     FIRST_BURY_ROW,
     FIRST_TRUMP_ROW,
     FIRST_WORTH_ROW,
     KEPT_TABLES,
     LONGEST_ROW_LIST,
+    kept_features,
     kept_rows,
     pointless_bury_rows,
+    strength_features,
     strength_rows,
     trump_rows,
 )
@@ -109,7 +109,7 @@ new_shortlist, new_terms, new_trump_estimates = (
     on_stack(BuryTerms),
     on_stack(TrumpEstimates),
 )
-_add_waiting = lane_adder(KEPT_TABLES, is_coarse=False)
+_add_waiting = lane_adder(KEPT_TABLES, is_quantized=False)
 
 
 @inlined
@@ -122,10 +122,10 @@ def _keep_if_best(shortlist: Shortlist, kind: int, suit: int, buried: Planes, va
 
 
 @outlined
-def _weigh_waiting(shortlist: Shortlist, net: int, held: Planes, suit: int, noise: Noise) -> None:
-    """Values the waiting ways to give up cards of a suit, whose facts are worked out a lane each."""
+def _evaluate_waiting(shortlist: Shortlist, net: int, held: Planes, suit: int, noise: Noise) -> None:
+    """Values the waiting ways to give up cards of a suit, whose features are worked out a lane each."""
     ways = cards_lanes(shortlist.waiting)
-    keep_rows(shortlist.rows.ctypes.data, kept_rows((kept_facts(remove(held, ways), ways, suit),)))
+    keep_rows(shortlist.rows.ctypes.data, kept_rows((kept_features(remove(held, ways), ways, suit),)))
     strength = kept_sum(shortlist.strength.ctypes.data)
     for lane in range(shortlist.size):
         buried = cards_in_lane(shortlist.waiting, lane)
@@ -159,7 +159,7 @@ def _list_suit(shortlist: Shortlist, net: int, cards: Planes, suit: int, noise: 
             put_in_lane(shortlist.waiting, shortlist.size, buried)
             shortlist.size += popcount(others.once & ~ACES) <= spare
             if shortlist.size == LANES:
-                _weigh_waiting(shortlist, net, held, suit, noise)
+                _evaluate_waiting(shortlist, net, held, suit, noise)
             if others.once == 0 or count(buried) >= most:
                 break
             card = one_card(cheapest(others) if suit == TRUMP_SUIT else lowest_bit(others.once))
@@ -168,7 +168,7 @@ def _list_suit(shortlist: Shortlist, net: int, cards: Planes, suit: int, noise: 
             break
         chosen = (chosen - 1) & special  # the next smaller subset
     if shortlist.size:
-        _weigh_waiting(shortlist, net, held, suit, noise)
+        _evaluate_waiting(shortlist, net, held, suit, noise)
 
 
 @inlined
@@ -195,9 +195,9 @@ def _join(shortlist: Shortlist, kind: int) -> tuple[int, Planes]:
 
 @inlined
 def _strength_and_bonus(net: int, cards: Planes, options: int) -> tuple[Sum, int]:
-    facts = strength_facts(cards, options)
-    strength = add_rows(no_rows(), net, strength_rows((facts,)))
-    return strength, value_of(add_rows(strength, net, pointless_bury_rows((facts,))), net)
+    features = strength_features(cards, options)
+    strength = add_rows(no_rows(), net, strength_rows((features,)))
+    return strength, value_of(add_rows(strength, net, pointless_bury_rows((features,))), net)
 
 
 @outlined
@@ -219,7 +219,7 @@ def best_bury(cards: Planes, options: int, weights: int, noise: Noise) -> tuple[
 
 @inlined
 def trump_estimate_rows(cards: Planes, options: int) -> Rows:
-    return trump_rows((strength_facts(cards, options),))
+    return trump_rows((strength_features(cards, options),))
 
 
 @inlined
@@ -261,14 +261,14 @@ def learned_declaration(
 @inlined
 def list_bury_terms(terms: RowLists, cards: Planes, buried: Planes, options: int) -> None:
     """Fills BURY_TERMS row lists, whose values add up to the bury's."""
-    facts = strength_facts(cards, options)
+    features = strength_features(cards, options)
     for suit in range(len(SUITS)):
-        size = extend_list(terms[suit], start_list(terms[suit], FIRST_BURY_ROW), strength_rows((facts,)))
-        extend_list(terms[suit], size, kept_rows((kept_facts(remove(cards, buried), buried, suit),)))
+        size = extend_list(terms[suit], start_list(terms[suit], FIRST_BURY_ROW), strength_rows((features,)))
+        extend_list(terms[suit], size, kept_rows((kept_features(remove(cards, buried), buried, suit),)))
     bonus = terms[len(SUITS)]
     size = start_list(bonus, FIRST_BURY_ROW)
     if not buried.once & POINT_CARDS:
-        extend_list(bonus, size, strength_rows((facts,)) + pointless_bury_rows((facts,)))
+        extend_list(bonus, size, strength_rows((features,)) + pointless_bury_rows((features,)))
 
 
 @inlined
@@ -291,12 +291,12 @@ def worth_rows(hand: Planes, options: int) -> Rows:
     """The worth net's rows for 25 cards in the natural layout, with their longest suit as trump."""
     cards = with_trump(hand, longest_suit(hand))
     sides = _held_rows(cards, 0) + _held_rows(cards, 1) + _held_rows(cards, 2)
-    return strength_rows((strength_facts(cards, options),)) + sides + _held_rows(cards, TRUMP_SUIT)
+    return strength_rows((strength_features(cards, options),)) + sides + _held_rows(cards, TRUMP_SUIT)
 
 
 @inlined
 def _held_rows(cards: Planes, suit: int) -> Rows:
-    return kept_rows((kept_facts(cards, NO_CARDS, suit),))
+    return kept_rows((kept_features(cards, NO_CARDS, suit),))
 
 
 @inlined

@@ -1,12 +1,12 @@
 """A network of one hidden layer, in integers so that every CPU computes the same.
 
 A net is a block of rows of WIDTH weights. It begins with the head; the other rows form tables, each with a
-row for every combination of a few facts. The value of some facts is `head . relu(sum of their rows)`. Rows
-that all candidates share are summed once.
+row for every combination of a few features. The value of some features is `head . relu(sum of their rows)`.
+Rows that all candidates share are summed once.
 
 Weights are stored in 16 bits, but play is bound by the speed of the cache, so it uses bytes. Each unit's
 weights are divided by what makes them fit, and its head multiplied by the same, which a relu allows.
-Training leaves the nets of card play *coarse*: in steps so large that whole sums nearly always fit in bytes.
+The nets of card play are *quantized*: rounded to steps so large that whole sums nearly always fit in bytes.
 """
 
 from collections.abc import Mapping
@@ -20,7 +20,7 @@ from baopen.compiler.jit import inlined
 from baopen.compiler.rows import (
     ROW_BYTES,
     SUM_BYTES,
-    FactTable,
+    FeatureTable,
     RowFinder,
     Rows,
     add_rows,
@@ -37,7 +37,7 @@ VALUE_UNIT = WEIGHT_UNIT**2
 POINTS_A_NAT = 0.6  # A net of card play is trained to put a play a unit behind for so many points.
 MAX_WEIGHT = 1000
 MAX_BYTE = 127
-COARSE_STEP = 10
+QUANTIZED_STEP = 10
 HEAD_ROWS = SUM_BYTES // ROW_BYTES
 CODE_ROW = HEAD_ROWS  # in a net of card play, its `NetCode`
 FIRST_TABLE_ROW = CODE_ROW + 1
@@ -53,12 +53,12 @@ RowLists3D = Annotated[NDArray[np.int32], 3]
 END = -1
 
 
-def table_name(table: FactTable) -> str:
-    return " ".join(f"{fact}:{size}" for fact, size in table.items())
+def table_name(table: FeatureTable) -> str:
+    return " ".join(f"{feature}:{size}" for feature, size in table.items())
 
 
-def table_of(name: str) -> FactTable:
-    table = {fact: int(size) for fact, size in (part.split(":") for part in name.split(" "))}
+def table_of(name: str) -> FeatureTable:
+    table = {feature: int(size) for feature, size in (part.split(":") for part in name.split(" "))}
     if table_name(table) != name or min(table.values()) < 1:
         raise ValueError("not a table's name")
     return table
@@ -67,19 +67,19 @@ def table_of(name: str) -> FactTable:
 class Net:
     """The layout of a net: the rows that each of its tables takes."""
 
-    is_coarse = False
+    is_quantized = False
 
     def __init__(self) -> None:
         self.tables = {"head": range(1)}
         self.size = FIRST_TABLE_ROW
         self.group_sizes: list[int] = []  # how many tables each call of `add` gave
 
-    def add(self, *tables: FactTable) -> RowFinder:
-        """Adds tables, and returns a function that finds a kernel their rows from named tuples of facts."""
+    def add(self, *tables: FeatureTable) -> RowFinder:
+        """Adds tables. Returns a function by which a kernel finds their rows from tuples of features."""
         self.group_sizes.append(len(tables))
         return row_finder([(self._place(table), table) for table in tables])
 
-    def _place(self, table: FactTable) -> int:
+    def _place(self, table: FeatureTable) -> int:
         name = table_name(table)
         assert name not in self.tables, f"a weights file could not tell two tables {name} apart"
         first = self.size
@@ -113,11 +113,11 @@ class Stack:
         return {table: rows.start for table, rows in self.table_rows.items()}
 
 
-def pack_net(exact: NDArray[np.int16], is_coarse: bool) -> NDArray[np.int16]:
+def pack_net(exact: NDArray[np.int16], is_quantized: bool) -> NDArray[np.int16]:
     """A net's rows as kernels take them."""
     tables, packed = exact[FIRST_TABLE_ROW:], np.zeros((len(exact), ROW_BYTES // 2), np.int16)
-    if is_coarse:
-        scales, packed[FIRST_TABLE_ROW:] = np.float32(COARSE_STEP), as_byte_pairs(tables // COARSE_STEP)
+    if is_quantized:
+        scales, packed[FIRST_TABLE_ROW:] = np.float32(QUANTIZED_STEP), as_byte_pairs(tables // QUANTIZED_STEP)
     else:
         scales = np.maximum(np.abs(tables).max(axis=0) / MAX_BYTE, 1).astype(np.float32)
         packed[FIRST_TABLE_ROW:] = as_words(np.rint(tables / scales).astype(np.int16))
@@ -125,10 +125,10 @@ def pack_net(exact: NDArray[np.int16], is_coarse: bool) -> NDArray[np.int16]:
     return packed
 
 
-def unpack_coarse_net(packed: NDArray[np.int16]) -> NDArray[np.int16]:
-    exact = COARSE_STEP * from_byte_pairs(packed)
+def unpack_quantized_net(packed: NDArray[np.int16]) -> NDArray[np.int16]:
+    exact = QUANTIZED_STEP * from_byte_pairs(packed)
     exact[:FIRST_TABLE_ROW] = 0
-    exact[0] = packed[:HEAD_ROWS].ravel() // COARSE_STEP
+    exact[0] = packed[:HEAD_ROWS].ravel() // QUANTIZED_STEP
     return exact
 
 

@@ -12,17 +12,17 @@ from numpy.typing import NDArray
 from baopen.compiler.rows import ROW_BYTES, WIDTH
 from baopen.compiler.structs import aligned_array
 from baopen.errors import InputError
-from baopen.players.learned.declare_tables import DECLARING_NETS
+from baopen.players.learned.declare_features import DECLARING_NETS
 from baopen.players.learned.layout import NetLayout
 from baopen.players.learned.network import (
-    COARSE_STEP,
     CODE_ROW,
     FIRST_TABLE_ROW,
     MAX_WEIGHT,
+    QUANTIZED_STEP,
     Stack,
     largest_value,
     pack_net,
-    unpack_coarse_net,
+    unpack_quantized_net,
 )
 from baopen.rules import Rules
 
@@ -39,18 +39,18 @@ def within_range(rows: WeightRows) -> bool:
 class PackedNets:
     """The weights of a stack of nets, packed into bytes and placed for vector loads.
 
-    `stored` gives each net by name. A coarse net comes packed already, since packing loses nothing of it.
+    `stored` gives each net by name. A quantized net comes packed already, since packing loses nothing of it.
     Any other comes as its exact rows, and those are kept for training and for files.
     """
 
     def __init__(self, stack: Stack, stored: Mapping[str, WeightRows]) -> None:
         self.stack = stack
         self.packed = aligned_array(stack.size * ROW_BYTES, np.int8).view(np.int16).reshape(stack.size, -1)
-        self._exact = {name: stored[name].copy() for name, net in stack.nets.items() if not net.is_coarse}
+        self._exact = {name: stored[name].copy() for name, net in stack.nets.items() if not net.is_quantized}
         for name, net in stack.nets.items():
             packed = self.packed[stack.span(name)]
-            packed[:] = stored[name] if net.is_coarse else pack_net(stored[name], is_coarse=False)
-            if largest_value(packed, 1 if net.is_coarse else stack.most_rows) > np.iinfo(np.int32).max:
+            packed[:] = stored[name] if net.is_quantized else pack_net(stored[name], is_quantized=False)
+            if largest_value(packed, 1 if net.is_quantized else stack.most_rows) > np.iinfo(np.int32).max:
                 raise InputError("values.weights_too_large")
 
     @classmethod
@@ -58,8 +58,8 @@ class PackedNets:
         if np.shape(rows) != (stack.size, WIDTH) or not within_range(rows):
             raise InputError("values.not_weights", rows=stack.size, width=WIDTH, most=MAX_WEIGHT)
         stored = {name: np.asarray(rows[stack.span(name)], np.int16) for name in stack.nets}
-        coarse = [name for name, net in stack.nets.items() if net.is_coarse]
-        return cls(stack, stored | {name: pack_net(stored[name], is_coarse=True) for name in coarse})
+        quantized = [name for name, net in stack.nets.items() if net.is_quantized]
+        return cls(stack, stored | {name: pack_net(stored[name], is_quantized=True) for name in quantized})
 
     def __reduce__(self) -> tuple[Any, ...]:
         return PackedNets, (self.stack, self.stored)
@@ -75,19 +75,19 @@ class PackedNets:
 
     @property
     def stored(self) -> dict[str, WeightRows]:
-        coarse = {
+        quantized = {
             name: self.packed[self.stack.span(name)].copy() for name in self.stack.nets - self._exact.keys()
         }
-        for packed in coarse.values():
+        for packed in quantized.values():
             packed[CODE_ROW] = 0  # Its addresses are good only in this process.
-        return coarse | self._exact
+        return quantized | self._exact
 
     @property
     def rows(self) -> WeightRows:
         """The exact weights, in a new array."""
         rows = np.zeros((self.stack.size, WIDTH), np.int16)
         for name, stored in self.stored.items():
-            rows[self.stack.span(name)] = stored if name in self._exact else unpack_coarse_net(stored)
+            rows[self.stack.span(name)] = stored if name in self._exact else unpack_quantized_net(stored)
         return rows
 
 
@@ -118,12 +118,12 @@ class Weights:
     def with_rows(self, rows: WeightRows, layout: NetLayout | None = None) -> "Weights":
         return replace(self, nets=PackedNets.of_rows(layout or self.layout, rows))
 
-    def made_coarse(self, nets: Collection[str]) -> "Weights":
+    def made_quantized(self, nets: Collection[str]) -> "Weights":
         """Rounds those of these nets that play cards, which are then faster and hardly weaker."""
-        layout, rows = self.layout.with_coarse(nets), self.rows
+        layout, rows = self.layout.with_quantized(nets), self.rows
         for name in layout.play_nets.keys() & nets:
             tables = rows[layout.span(name)][FIRST_TABLE_ROW:]
-            tables[:] = COARSE_STEP * np.rint(tables / COARSE_STEP)
+            tables[:] = QUANTIZED_STEP * np.rint(tables / QUANTIZED_STEP)
         return self.with_rows(rows, layout)
 
     @cached_property

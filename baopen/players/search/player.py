@@ -7,7 +7,6 @@ from baopen.engine.dealing import deal_keys
 from baopen.engine.planes import in_natural_layout
 from baopen.game.view import View
 from baopen.players.guessing.guesser import DRAWS_A_CHAIN, Guesser
-from baopen.players.search.lines import Lines
 from baopen.players.search.plays import (
     THROW_TEST_DEALS,
     has_throws,
@@ -15,7 +14,7 @@ from baopen.players.search.plays import (
     without_false_cards,
     without_hopeless_throws,
 )
-from baopen.players.search.race import Gains, Race
+from baopen.players.search.race import Gains, Lines, Race
 from baopen.players.seat import Policy, styles_like
 
 # The most for one decision, in cards played out by each seat: late in a deal, that is more playouts.

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from baopen.cards import SEATS, SUITS, Cards
 from baopen.compiler.bits import highest_bit, lowest_bit, lowest_index, popcount, select
-from baopen.compiler.jit import inlined, kernel, large_kernel, outlined
+from baopen.compiler.jit import inlined, kernel, outlined
 from baopen.compiler.structs import on_stack
 from baopen.engine.planes import (
     NO_CARDS,
@@ -34,18 +34,16 @@ from baopen.engine.planes import (
     suit_of,
     within,
 )
-from baopen.engine.table import Table, Tables, new_hands, unseen_cards
+from baopen.engine.state import PublicState, States, new_hands, unseen_cards
 from baopen.engine.tractors import has_tractor, tractor_tops, tractor_under
 from baopen.engine.tricks import LEGAL, fault_of, lead_that_stands, rank_in_trick
 from baopen.game.view import View
-from baopen.messages import message
-from baopen.players.false_cards import natural_choice
-from baopen.players.learned.batch import new_decision_batch
-from baopen.players.learned.decide import Offer, Seat, evaluate_alone, net_of, new_room
+from baopen.players.basic import random_play
+from baopen.players.learned.decide import Offer, Seat, evaluate_alone, net_of, new_decision_batch, new_room
 from baopen.players.learned.network import VALUE_UNIT
 from baopen.players.learned.weights import Weights
+from baopen.players.manners import natural_choice
 from baopen.players.picks import SMALL, master_ranks
-from baopen.players.random_play import random_play
 from baopen.players.seat import Policy, choose_or_offer, claim_of
 from baopen.players.styles import shipped_weights
 
@@ -84,7 +82,7 @@ def list_plays(view: View, weights: Weights | None, own: Cards) -> Plays:
     """Lists the plays of the seat on turn. Without `weights`, the shipped ones make the shortlist."""
     cards, values = np.empty((MOST_PLAYS, 2), np.int64), np.zeros(MOST_PLAYS, np.int64)
     address = (weights or shipped_weights()).address
-    size, shortlisted, *flags = _list_plays(view.tables.copy(), _seen(view, own), address, cards, values)
+    size, shortlisted, *flags = _list_plays(view.states.copy(), _seen(view, own), address, cards, values)
     order = np.array([0, *1 + np.argsort(-values[1:size], kind="stable")])
     return Plays(cards[order], values[order] / VALUE_UNIT, order < shortlisted, *flags)
 
@@ -95,7 +93,7 @@ def without_hopeless_throws(view: View, listed: Plays, deals: Ints) -> Plays:
     A throw that is merely unlikely to stand comes after its forced lead, and so has to beat it clearly.
     """
     stood = np.empty((len(listed.cards), len(deals), 2), np.int64)
-    _find_what_stands(view.tables.copy(), deals, listed.cards, stood)
+    _find_what_stands(view.states.copy(), deals, listed.cards, stood)
     places: list[int] = []
     cards: list[Sequence[int]] = []
     for place, (play, outcomes) in enumerate(zip(listed.cards.tolist(), stood.tolist(), strict=True)):
@@ -112,7 +110,7 @@ def without_hopeless_throws(view: View, listed: Plays, deals: Ints) -> Plays:
 def natural_plays(view: View, plays: Ints) -> Ints:
     """Each play, but with the lowest cards that would do in place of any false card."""
     natural = plays.copy()
-    _make_natural(view.tables.copy(), _seen(view), natural)
+    _make_natural(view.states.copy(), _seen(view), natural)
     return natural
 
 
@@ -159,7 +157,7 @@ def distinct_plays(view: View, plays: Ints) -> tuple[Ints, list[int]]:
 
 def _forms(view: View, plays: Ints) -> Ints:
     forms = np.empty_like(plays)
-    _find_forms(view.tables.copy(), _seen(view), plays, forms)
+    _find_forms(view.states.copy(), _seen(view), plays, forms)
     return forms
 
 
@@ -178,7 +176,7 @@ def _in_tractor(pairs: int, card: int, options: int) -> bool:
 
 
 @inlined
-def _are_equivalent(table: Table, hand: Planes, live: int, low: int, high: int) -> bool:
+def _are_equivalent(state: PublicState, hand: Planes, live: int, low: int, high: int) -> bool:
     """Whether two cards are alike in points and copies, with no `live` card to tell their ranks apart."""
     between = -select(low & SIDE_TWOS, lowest_bit(SIDE_TWOS), low) & ~above(high)
     return (
@@ -186,20 +184,20 @@ def _are_equivalent(table: Table, hand: Planes, live: int, low: int, high: int) 
         and (rank_of(low) == rank_of(high) or not live & between)
         and fives_in(one_card(low), low) == fives_in(one_card(high), high)
         and count_in(hand, low) == count_in(hand, high)
-        and not _in_tractor(hand.twice, low, table.options)
-        and not _in_tractor(hand.twice, high, table.options)
+        and not _in_tractor(hand.twice, low, state.options)
+        and not _in_tractor(hand.twice, high, state.options)
     )
 
 
 @outlined
-def _start_listing(listing: Listing, table: Table, hand: Planes, buried: Planes) -> None:
-    live = unseen_cards(table, hand, buried).once | select(table.position, table.winning_rank, 0)
+def _start_listing(listing: Listing, state: PublicState, hand: Planes, buried: Planes) -> None:
+    live = unseen_cards(state, hand, buried).once | select(state.position, state.winning_rank, 0)
     listing.size, listing.has_choice, cards = 0, 0, hand.once
     while cards:
         card = highest_bit(cards)
         cards ^= card
         lower = cards
-        while lower and not _are_equivalent(table, hand, live, highest_bit(lower), card):
+        while lower and not _are_equivalent(state, hand, live, highest_bit(lower), card):
             lower ^= highest_bit(lower)
         listing.lower_equal[lowest_index(card)] = highest_bit(lower)
 
@@ -224,9 +222,9 @@ def _lowest_form(listing: Listing, play: Planes) -> Planes:
 
 
 @outlined
-def _list(listing: Listing, plays: Ints, table: Table, hand: Planes, play: Planes) -> None:
+def _list(listing: Listing, plays: Ints, state: PublicState, hand: Planes, play: Planes) -> None:
     """Adds a play, if it is legal and new."""
-    if listing.size == MOST_PLAYS or fault_of(table, hand, play) != LEGAL:
+    if listing.size == MOST_PLAYS or fault_of(state, hand, play) != LEGAL:
         return
     listing.has_choice |= listing.size > 0 and (plays[0, 0] != play.once or plays[0, 1] != play.twice)
     form = _lowest_form(listing, play)
@@ -246,30 +244,32 @@ def _is_doomed(lead: Planes, unseen: Planes) -> bool:
 
 
 @inlined
-def _list_other_leads(listing: Listing, plays: Ints, table: Table, hand: Planes, unseen: Planes) -> None:
+def _list_other_leads(
+    listing: Listing, plays: Ints, state: PublicState, hand: Planes, unseen: Planes
+) -> None:
     """Every single, pair and tractor, and each shortlisted throw with a card more or fewer."""
     shortlisted, cards = listing.size, hand.once
     while cards:
         card = lowest_bit(cards)
         cards ^= card
-        _list(listing, plays, table, hand, one_card(card))
-        _list(listing, plays, table, hand, Planes(card, card))
+        _list(listing, plays, state, hand, one_card(card))
+        _list(listing, plays, state, hand, Planes(card, card))
         for place in range(shortlisted):
             lead = load(plays, place)
             if lead.once & (lead.once - 1) and suit_of(lead.once) == suit_of(card):
                 changed = within(lead, ~card) if lead.once & card else add(lead, within(hand, card))
                 if not _is_doomed(changed, unseen):
-                    _list(listing, plays, table, hand, changed)
+                    _list(listing, plays, state, hand, changed)
     for length in range(2, popcount(hand.twice) + 1):
-        tops = tractor_tops(hand.twice, length, table.options)
+        tops = tractor_tops(hand.twice, length, state.options)
         while tops:
             tractor = tractor_under(lowest_bit(tops), length, hand.twice)
-            _list(listing, plays, table, hand, Planes(tractor, tractor))
+            _list(listing, plays, state, hand, Planes(tractor, tractor))
             tops &= tops - 1
 
 
 @inlined
-def _list_other_follows(listing: Listing, plays: Ints, table: Table, hand: Planes) -> None:
+def _list_other_follows(listing: Listing, plays: Ints, state: PublicState, hand: Planes) -> None:
     """Each shortlisted follow with one card, or one pair, changed for another."""
     for place in range(listing.size):
         play = load(plays, place)
@@ -280,48 +280,48 @@ def _list_other_follows(listing: Listing, plays: Ints, table: Table, hand: Plane
             while ins:
                 card = lowest_bit(ins)
                 ins ^= card
-                _list(listing, plays, table, hand, add(remove(play, one_card(out)), one_card(card)))
+                _list(listing, plays, state, hand, add(remove(play, one_card(out)), one_card(card)))
                 if play.twice & out and rest.twice & card:
-                    _list(listing, plays, table, hand, add(within(play, ~out), Planes(card, card)))
-    for key in range(RANDOM_FOLLOWS if table.lead_tractors else 0):
-        _list(listing, plays, table, hand, random_play(table, hand, key))
+                    _list(listing, plays, state, hand, add(within(play, ~out), Planes(card, card)))
+    for key in range(RANDOM_FOLLOWS if state.lead_tractors else 0):
+        _list(listing, plays, state, hand, random_play(state, hand, key))
 
 
 @inlined
-def _value_plays(table: Table, seat: Seat, plays: Ints, values: Ints) -> None:
+def _value_plays(state: PublicState, seat: Seat, plays: Ints, values: Ints) -> None:
     """As for the shortlist, the net is not shown the cards that must go in any case."""
-    held = within(seat.hand, suit_mask(table.lead_suit)) if table.position else NO_CARDS
-    forced = held if count(held) < table.lead_size else NO_CARDS
+    held = within(seat.hand, suit_mask(state.lead_suit)) if state.position else NO_CARDS
+    forced = held if count(held) < state.lead_size else NO_CARDS
     decisions, room = new_decision_batch(), new_room()
     for place in range(len(plays)):
         store(room.plays, 0, remove(load(plays, place), forced))
-        evaluate_alone(decisions, table, seat, Offer(forced, 1), room.plays)
+        evaluate_alone(decisions, state, seat, Offer(forced, 1), room.plays)
         values[place] = decisions.values[0, 0]
 
 
-@large_kernel(message("guessing.compiling_plays"))
+@kernel
 def _list_plays(
-    tables: Tables, seen: Ints2D, weights: int, plays: Ints2D, values: Ints
+    states: States, seen: Ints2D, weights: int, plays: Ints2D, values: Ints
 ) -> tuple[int, int, bool, bool]:
-    table, hand = tables[0], load(seen, 0)
-    seat = Seat(hand, load(seen, 1), net_of(table, hand, weights), 0)
+    state, hand = states[0], load(seen, 0)
+    seat = Seat(hand, load(seen, 1), net_of(state, hand, weights), 0)
     listing, room = new_listing(), new_room()
-    _start_listing(listing, table, seat.hand, seat.buried)
-    own, claim = load(seen, 2), claim_of(table, seat)
-    _list(listing, plays, table, seat.hand, own)
-    _list(listing, plays, table, seat.hand, claim)
-    offered = choose_or_offer(table, seat, room)
+    _start_listing(listing, state, seat.hand, seat.buried)
+    own, claim = load(seen, 2), claim_of(state, seat)
+    _list(listing, plays, state, seat.hand, own)
+    _list(listing, plays, state, seat.hand, claim)
+    offered = choose_or_offer(state, seat, room)
     if not offered.size:
-        _list(listing, plays, table, seat.hand, offered.cards)
+        _list(listing, plays, state, seat.hand, offered.cards)
     for place in range(offered.size):
-        _list(listing, plays, table, seat.hand, add(offered.cards, load(room.plays, place)))
+        _list(listing, plays, state, seat.hand, add(offered.cards, load(room.plays, place)))
     shortlisted = listing.size
-    if table.position:
-        _list_other_follows(listing, plays, table, seat.hand)
+    if state.position:
+        _list_other_follows(listing, plays, state, seat.hand)
     else:
-        _list_other_leads(listing, plays, table, seat.hand, unseen_cards(table, seat.hand, seat.buried))
+        _list_other_leads(listing, plays, state, seat.hand, unseen_cards(state, seat.hand, seat.buried))
     if listing.size > 1:
-        _value_plays(table, seat, plays[: listing.size], values)
+        _value_plays(state, seat, plays[: listing.size], values)
     return (
         listing.size,
         shortlisted,
@@ -331,36 +331,36 @@ def _list_plays(
 
 
 @kernel
-def _find_forms(tables: Tables, seen: Ints2D, plays: Ints2D, forms: Ints2D) -> None:
+def _find_forms(states: States, seen: Ints2D, plays: Ints2D, forms: Ints2D) -> None:
     listing = new_listing()
-    _start_listing(listing, tables[0], load(seen, 0), load(seen, 1))
+    _start_listing(listing, states[0], load(seen, 0), load(seen, 1))
     for place in range(len(plays)):
         store(forms, place, _lowest_form(listing, load(plays, place)))
 
 
 @kernel
-def _make_natural(tables: Tables, seen: Ints2D, plays: Ints2D) -> None:
+def _make_natural(states: States, seen: Ints2D, plays: Ints2D) -> None:
     """A play that takes the trick has a use for its rank. So has any lead but that of a small loser."""
-    table, hand = tables[0], load(seen, 0)
-    small_losers = SMALL & ~master_ranks(unseen_cards(table, hand, load(seen, 1)).once)
+    state, hand = states[0], load(seen, 0)
+    small_losers = SMALL & ~master_ranks(unseen_cards(state, hand, load(seen, 1)).once)
     for place in range(len(plays)):
         play = load(plays, place)
-        if table.position == 0 and count(play) == 1:
+        if state.position == 0 and count(play) == 1:
             store(plays, place, natural_choice(hand, play, small_losers))
-        elif table.position and rank_in_trick(table, play) <= table.winning_rank:
+        elif state.position and rank_in_trick(state, play) <= state.winning_rank:
             natural = natural_choice(hand, play, ~play.twice)
             is_alike = (
-                fault_of(table, hand, natural) == LEGAL
-                and rank_in_trick(table, natural) <= table.winning_rank
+                fault_of(state, hand, natural) == LEGAL
+                and rank_in_trick(state, natural) <= state.winning_rank
             )
             store(plays, place, natural if is_alike else play)
 
 
 @kernel
-def _find_what_stands(tables: Tables, deals: Ints3D, leads: Ints2D, stood: Ints3D) -> None:
+def _find_what_stands(states: States, deals: Ints3D, leads: Ints2D, stood: Ints3D) -> None:
     hands = new_hands()
     for deal in range(len(deals)):
         for seat in range(SEATS):
             store(hands.cards, seat, load(deals[deal], seat))
         for lead in range(len(leads)):
-            store(stood[lead], deal, lead_that_stands(tables[0], hands, load(leads, lead)))
+            store(stood[lead], deal, lead_that_stands(states[0], hands, load(leads, lead)))

@@ -1,27 +1,38 @@
 """Following real deals: the hand, each call, the kitty, the trump and bury, and each play."""
 
+import os
+import re
+import shlex
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache, partial
-from itertools import count
+from pathlib import Path
 from typing import Any
 
-from baopen.advice.coaching import entries
-from baopen.advice.coaching.marks import mark_bury
 from baopen.cards import HAND_SIZE, KITTY_SIZE, Cards
-from baopen.errors import InputError
+from baopen.coaching import entries
+from baopen.coaching.deal_file import DealFile
+from baopen.coaching.quiz import mark_bury
+from baopen.coaching.session import Advised, Session, blank_deal
+from baopen.data_folder import data_folder
+from baopen.errors import BaopenError, InputError
 from baopen.game.auction import USER
-from baopen.game.progress import DealInProgress, Declaration
+from baopen.game.game import Declaration
+from baopen.game.progress import DealInProgress
 from baopen.game.replay import Replay
 from baopen.game.view import View
-from baopen.notation import Call, card_warnings
+from baopen.messages import Message
 from baopen.notation.typed import fold
 from baopen.players.search.plays import forced_play
+from baopen.quoting import printable
+from baopen.rules import checked_rules
+from baopen.store.deals import FollowedDeal
+from baopen.store.folder import Store, new_id
 from baopen_cli.coaching.prompting import Undo, advise, ask, show_mark
-from baopen_cli.coaching.saving import Saver
-from baopen_cli.screen import note, out, warn
-from baopen_cli.simulator import Simulator
-from baopen_cli.views.summary import console_voice, show_cards, show_result
-from baopen_cli.waiting import wait_for
+from baopen_cli.language import say
+from baopen_cli.screen import complain, note, out, warn
+from baopen_cli.simulator import Simulator, wait_for
+from baopen_cli.views import console_voice, show_cards, show_result, show_typed_deal
 from baopen_reports.wording import coaching as words
 from baopen_reports.wording.cards import assumed_lines
 from baopen_reports.wording.replay import summarize_replay
@@ -29,124 +40,144 @@ from baopen_reports.wording.replay import summarize_replay
 NEW_WORDS = frozenset({"new", "new deal", "new hand", "下一局", "新一局", "新的一局"})
 
 
-class NewDeal(Exception):
-    """The user leaves this deal, perhaps by typing the next `hand`."""
+class MovedOn(Exception):
+    """The deal was changed elsewhere while the prompt was waiting."""
 
-    def __init__(self, hand: str = "") -> None:
-        self.hand = hand
+
+def _latest_unfinished(store: Store) -> FollowedDeal:
+    unfinished = [deal for deal in store.all(FollowedDeal) if not (deal.ending or deal.is_blank)]
+    if not unfinished:
+        raise InputError("coach.nothing_to_resume")
+    return replace(max(unfinished, key=lambda deal: deal.changed), picked=[])
 
 
 class Companion:
-    def __init__(self, simulator: Simulator, file: str | None) -> None:
+    """With `resume`, it goes on with the unfinished deal that was changed last, here or on the page."""
+
+    def __init__(self, simulator: Simulator, file: str | None, resume: bool = False) -> None:
         self.simulator = simulator
         self.saver = Saver(file)
         self.say = console_voice()
-        self.blank = DealInProgress(rules=simulator.settings["rules"])
-        self.numbers = count(1)
-        # After each line typed: the number of the deal, and how it stood. Undo drops the last.
-        self.history = [(next(self.numbers), self.blank)]
+        store = Store(data_folder())
+        deal = (
+            _latest_unfinished(store)
+            if resume
+            else blank_deal(new_id(), checked_rules(simulator.settings["rules"]))
+        )
+        simulator.settings["rules"] = deal.progress.rules
+        self.session = Session(store, deal)
+        self.can_store = True
         self.warnings_in_play: set[str] = set()
         self._advice = lru_cache(maxsize=4)(self._advise)  # Several prompts in a row rest on one search.
 
     def run(self) -> None:
         """Follows deal after deal. However it ends, the deal under way is saved."""
         out().paragraph(self.say("coach.welcome"))
+        if not self.session.deal.is_blank:
+            self._show_deal()
         try:
             while True:
                 self._step()
         finally:
-            self._save()
+            self._write_record(deal := self.session.deal)
+            if self.can_store and deal.wanted and not deal.is_blank:
+                note(self.say("coach.can_resume"))
 
     def _step(self) -> None:
-        number, before = self.history[-1]
+        before = self.session.deal
         try:
-            deal = self._next(before)
+            remarks = self._next(before)
         except Undo:
-            out().paragraph(self.say("coach.undone" if self.history[1:] else "coach.nothing_to_undo"))
-            self.history = self.history[:-1] or self.history
-        except NewDeal as new:
-            self._save()
-            self._begin_deal(new.hand)
-        else:
-            # It is kept before anything is said of it, so that Ctrl-C cannot lose it.
-            self.history.append((number, deal))
-            self._acknowledge(before, deal)
-            if not deal.wanted:
-                self._save()
-                self.history.pop()  # Undo then returns to the deal's last prompt.
-                self._begin_deal()
-
-    def _begin_deal(self, hand: str = "") -> None:
-        deal = entries.with_cards(self.blank, hand) if hand else self.blank
-        self.history.append((next(self.numbers), deal))
-        if hand:
-            out().line()
-            self._acknowledge(self.blank, deal)
-        else:
+            self._undo()
+            return
+        except MovedOn:
+            note(self.say("coach.moved_on"))
+            self._show_deal()
+            return
+        self._store()  # before anything is said of the entry, so that Ctrl-C cannot lose it
+        deal = self.session.deal
+        if deal.id != before.id:
+            self._write_record(before)
+            before = blank_deal(deal.id, deal.progress.rules)
+        warn(remarks)
+        if deal.is_blank:
             out().heading(self.say("coach.next_deal"))
+        else:
+            self._acknowledge(before.progress, deal.progress)
 
-    def _save(self) -> None:
-        number, deal = self.history[-1]
-        if deal.replay:
-            self.saver.save(number, deal.replay)
-        elif deal.wanted and deal.moves:
-            note(self.say("coach.too_early_to_save"))
+    def _undo(self) -> None:
+        """From a new deal, it returns to the last prompt of the one before."""
+        try:
+            self.session.enter("undo")
+            if not self.session.deal.wanted:
+                self.session.enter("undo")
+        except BaopenError:
+            out().paragraph(self.say("coach.nothing_to_undo"))
+        else:
+            self._store()
+            out().paragraph(self.say("coach.undone"))
 
-    def _ask(
-        self,
-        deal: DealInProgress,
-        add: Callable[[DealInProgress, str], DealInProgress],
-        advised: Call | Cards | None = None,
-        more: Callable[[], None] | None = None,
-    ) -> DealInProgress:
-        def read(line: str) -> DealInProgress:
-            if fold(line) in NEW_WORDS:
-                raise NewDeal
-            try:
-                added = wait_for(partial(add, deal, line))
-            except InputError:
-                if deal.wanted != "hand" and entries.is_whole_hand(line):
-                    raise NewDeal(line) from None
-                raise
-            if deal.wanted in ("hand", "kitty"):
-                warn(card_warnings(line))
-            return added
+    def _store(self) -> None:
+        """A folder that cannot be written is named once, and the deal goes on without it."""
+        try:
+            self.session.save()
+            self.can_store = True
+        except BaopenError as error:
+            if self.can_store:
+                complain(error.message)
+            self.can_store = False
 
-        return ask(words.question(deal, self.say, advised), words.companion_help(deal, self.say), read, more)
+    def _write_record(self, deal: FollowedDeal) -> None:
+        if deal.progress.replay:
+            self.saver.save(deal.id, deal.progress.replay)
 
-    def _next(self, deal: DealInProgress) -> DealInProgress:
-        match deal.wanted, deal.turn == USER:
-            case "hand" | "kitty", _:
-                return self._ask(deal, entries.with_cards)
-            case "first_bidder", _:
-                return self._ask(deal, entries.with_opening)
-            case "call", False:
-                return self._ask(deal, entries.with_calls)
-            case "declaration", False:
-                return self._ask(deal, entries.with_trump)
-            case "play", False:
-                return self._ask(deal, entries.with_plays, more=partial(self._show_position, deal.view()))
+    def _ask(self, advised: Advised = None, more: Callable[[], None] | None = None) -> tuple[Message, ...]:
+        def read(line: str) -> tuple[Message, ...]:
+            if self.session.catch_up():
+                raise MovedOn
+            kind = "new" if fold(line) in NEW_WORDS else "text"
+            return wait_for(partial(self.session.enter, kind, line, advised))
+
+        deal, shown = self.session.deal.progress, None if isinstance(advised, Declaration) else advised
+        return ask(words.question(deal, self.say, shown), words.companion_help(deal, self.say), read, more)
+
+    def _next(self, deal: FollowedDeal) -> tuple[Message, ...]:
+        progress = deal.progress
+        match deal.wanted, progress.turn == USER:
+            case None, _:
+                return self.session.enter("new")
             case "play", True:
-                return self._ask_play(deal)
-        return self._ask_call_or_bury(deal)
+                return self._ask_play(progress)
+            case "play", False:
+                return self._ask(more=partial(self._show_position, progress.view()))
+            case "call" | "declaration" | "bury", True:
+                return self._ask_call_or_bury(progress)
+        return self._ask()
+
+    def _show_deal(self) -> None:
+        """Says where a deal stands that was not entered just now."""
+        deal = self.session.deal.progress
+        if deal.replay:
+            self._show_position(deal.view())
+            return
+        out().fields([(self.say("answers.hand"), show_cards(deal.hands[USER] + deal.kitty))], indent=2)
+        if deal.auction and deal.auction.calls:
+            out().paragraph(words.calls_so_far(deal.auction, self.say))
 
     def _advise(self, view: View, **more: Any) -> Any:
         return advise(self.simulator, view, self.warnings_in_play if view.trump else None, **more)
 
-    def _ask_call_or_bury(self, deal: DealInProgress) -> DealInProgress:
+    def _ask_call_or_bury(self, deal: DealInProgress) -> tuple[Message, ...]:
         advice = self._advice(deal.view())
         if deal.declaration and deal.declaration.trump != advice.best.trump:
             advice = self._advice(deal.view(), trump=deal.declaration.trump)
         out().line()
         show_result(advice, brief=True)
         out().line()
-        more = partial(show_result, advice)
-        if deal.wanted == "call":
-            return self._ask(deal, partial(entries.with_calls, default=advice.call), advice.call, more)
-        advised = Declaration(advice.best.trump, advice.best.bury)
-        return self._ask(deal, partial(entries.with_declaration, advised=advised), more=more)
+        advised = advice.call if deal.wanted == "call" else Declaration(advice.best.trump, advice.best.bury)
+        return self._ask(advised, partial(show_result, advice))
 
-    def _ask_play(self, deal: DealInProgress) -> DealInProgress:
+    def _ask_play(self, deal: DealInProgress) -> tuple[Message, ...]:
         view = deal.view()
         out().line()
         out().fields(words.table_and_hand(view, self.say))
@@ -159,8 +190,7 @@ class Companion:
             out().paragraph(outlook)
             for line in assumed_lines(advice.assumed, view.trump, self.say):
                 out().paragraph(line, dim=True)
-        add = partial(entries.with_plays, default=play)
-        return self._ask(deal, add, play, lambda: show_result(self._advice(view)))
+        return self._ask(play, lambda: show_result(self._advice(view)))
 
     def _show_position(self, view: View) -> None:
         out().paragraph(words.contract(view, self.say))
@@ -198,3 +228,41 @@ class Companion:
             out().heading(words.deal_ending(replay.deal, self.say))
             bury = self.say("answers.bury"), show_cards(replay.deal.bury, replay.deal.trump)
             out().fields([bury, *summarize_replay(replay, 1, self.say).scoring], indent=2)
+
+
+class Saver:
+    """Tries the file that the user named, then the data folder, and last of all the screen."""
+
+    def __init__(self, name: str | None) -> None:
+        self._files = [DealFile.for_today()]
+        if name:
+            try:
+                (named := DealFile(name)).check()
+                self._files.insert(0, named)
+            except BaopenError as error:
+                complain(error.message)
+                note(say("coach.saving_elsewhere", file=printable(os.fspath(self._files[0].path))))
+
+    def save(self, deal: str, replay: Replay) -> None:
+        for file in self._files:
+            try:
+                number = file.save(deal, replay.record)
+            except BaopenError as error:
+                complain(error.message)
+                continue
+            out().line()
+            out().paragraph(say("coach.saved" if replay.deal else "coach.saved_unfinished"))
+            out().line(f"  baopen review {_for_the_shell(Path(file.path).expanduser())} --deal {number}")
+            return
+        out().line()
+        out().paragraph(say("coach.not_saved"))
+        out().line()
+        show_typed_deal(replay)
+
+
+def _for_the_shell(path: Path) -> str:
+    name = os.fspath(path)
+    if re.fullmatch(r"\w[\w./-]*|/[\w./-]*", name):
+        return name
+    name = os.fspath(path.absolute())
+    return f'"{name}"' if os.name == "nt" else shlex.quote(name)

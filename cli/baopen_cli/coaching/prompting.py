@@ -11,17 +11,16 @@ from typing import Any, TypeVar
 import click
 
 import baopen
-from baopen.advice.coaching.marks import Mark
+from baopen.coaching.quiz import Mark
 from baopen.errors import InputError
 from baopen.game.view import View
 from baopen.limits import MAX_LINE_LENGTH
 from baopen.notation.typed import fold
 from baopen.quoting import quoted
 from baopen_cli.language import say
-from baopen_cli.printable import for_console
-from baopen_cli.screen import complain, out, warn
+from baopen_cli.screen import complain, for_console, out, warn
 from baopen_cli.simulator import Simulator
-from baopen_cli.views.summary import console_voice, show_result
+from baopen_cli.views import console_voice, show_result
 from baopen_reports.wording.coaching import verdict
 
 Reading = TypeVar("Reading")

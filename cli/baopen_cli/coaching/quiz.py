@@ -6,28 +6,38 @@ from functools import partial
 from itertools import count
 
 import baopen
-from baopen.advice.coaching.drills import checked_habit, drill
-from baopen.advice.coaching.entries import read_bury
-from baopen.advice.coaching.marks import Mark, mark_bury, mark_ceiling, mark_play
-from baopen.advice.coaching.questions import QuizHand, quiz_hand, quiz_position
 from baopen.advice.playbook.habits import HABITS
 from baopen.advice.review.result import Decision
 from baopen.cards import Cards
+from baopen.coaching.entries import read_bury
+from baopen.coaching.quiz import (
+    Mark,
+    QuizHand,
+    checked_habit,
+    drill,
+    mark_bury,
+    mark_ceiling,
+    mark_play,
+    quiz_hand,
+    quiz_position,
+)
 from baopen.data_folder import data_folder
 from baopen.errors import InputError
 from baopen.game.auction import USER, Auction
 from baopen.game.position import read_own_play
-from baopen.game.replay import Replay
+from baopen.game.record_files import replays_and_errors
+from baopen.game.replay import Replay, replay_record
 from baopen.game.view import View
+from baopen.messages import Message
 from baopen.notation import parse_call, parse_suit
 from baopen.quoting import printable
 from baopen.rules import checked_rules
-from baopen_cli.coaching.own_deals import own_deals
+from baopen.store.deals import FollowedDeal, PlayedDeal
+from baopen.store.folder import Store
 from baopen_cli.coaching.prompting import Reading, Undo, advise, ask, show_mark
-from baopen_cli.screen import out
-from baopen_cli.simulator import Simulator
-from baopen_cli.views.summary import console_voice, show_cards, show_result, show_table
-from baopen_cli.waiting import wait_for
+from baopen_cli.screen import out, warn
+from baopen_cli.simulator import Simulator, wait_for
+from baopen_cli.views import console_voice, show_cards, show_result, show_table
 from baopen_reports.wording import coaching as words
 from baopen_reports.wording.play import summarize_play
 
@@ -168,3 +178,30 @@ class Quiz:
         self.marks.append(mark)
         out().line()
         show_mark(mark)
+
+
+def own_deals() -> list[Replay]:
+    """The latest first. In each the user has seat 0. One that cannot be read is named, and left out."""
+    in_order = (replay for _, replay in sorted(_with_times(), key=lambda pair: pair[0]))
+    # The coach writes a record of each deal too, which must not count as another.
+    return list({replay.record.to_json(): replay for replay in in_order}.values())[::-1]
+
+
+def _with_times() -> Iterator[tuple[float, Replay]]:
+    store = Store(folder := data_folder())
+    problems: list[Message] = []
+    on_the_page: list[PlayedDeal | FollowedDeal] = [
+        *store.all(PlayedDeal, problems.append),
+        *store.all(FollowedDeal, problems.append),
+    ]
+    warn(problems)
+    yield from ((deal.started, replay_record(deal.record(), 1)) for deal in on_the_page if deal.is_in_totals)
+    for path in folder.glob("coach-*.jsonl"):
+        try:
+            for replay in replays_and_errors(path):
+                if isinstance(replay, Replay):
+                    yield path.stat().st_mtime, replay
+                else:
+                    warn([replay.message])
+        except InputError as error:
+            warn([error.message])

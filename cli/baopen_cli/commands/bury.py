@@ -10,10 +10,8 @@ from baopen.hand_file import HandRow
 from baopen.notation import parse_bid, parse_suit
 from baopen_cli.answering import HandResult, answer
 from baopen_cli.command import command
-from baopen_cli.options import EVERY_OPTION, Options, given_option, shared
+from baopen_cli.options import EVERY_OPTION, Options, Parsed, count, given_option, joined_cards, shared
 from baopen_cli.process import Status
-from baopen_cli.unquoted import joined_cards
-from baopen_cli.values import Parsed, count
 
 
 @command

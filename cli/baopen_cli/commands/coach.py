@@ -8,14 +8,17 @@ import click
 
 from baopen.errors import InputError
 from baopen_cli.command import command
-from baopen_cli.options import RUN_OPTIONS, Options, shared
+from baopen_cli.options import RUN_OPTIONS, Options, one_of, shared
 from baopen_cli.simulator import Simulator
-from baopen_cli.values import one_of
 
 QUIZ_SEEDS = 1_000_000
 TOPICS = ("call", "bury", "play")
 NOT_TOGETHER = (
-    *((flag, "--record") for flag in ("--quiz", "--topic", "--habit", "--mistakes")),
+    *(
+        (flag, other)
+        for flag in ("--quiz", "--topic", "--habit", "--mistakes")
+        for other in ("--record", "--resume")
+    ),
     ("--habit", "--topic"),
     ("--habit", "--mistakes"),
 )
@@ -26,13 +29,19 @@ NOT_TOGETHER = (
 @click.option("--topic", metavar="TOPIC", type=one_of(*TOPICS), multiple=True, help="coach.option_topic")
 @click.option("--habit", metavar="NAME", help="coach.option_habit")
 @click.option("--mistakes", is_flag=True, help="coach.option_mistakes")
+@click.option("--resume", is_flag=True, help="coach.option_resume")
 @shared(*RUN_OPTIONS, seed="option.quiz_seed", record="coach.option_record")
 def coach(
-    quiz: bool, topic: tuple[str, ...], habit: str | None, mistakes: bool, **options: Unpack[Options]
+    quiz: bool,
+    topic: tuple[str, ...],
+    habit: str | None,
+    mistakes: bool,
+    resume: bool,
+    **options: Unpack[Options],
 ) -> None:
     given = {"--quiz": quiz, "--topic": topic, "--habit": habit is not None, "--mistakes": mistakes}
     quiz = any(given.values())
-    given["--record"] = bool(options["record"])
+    given |= {"--record": bool(options["record"]), "--resume": resume}
     for first, second in NOT_TOGETHER:
         if given[first] and given[second]:
             raise InputError("cli.not_together", first=first, second=second)
@@ -53,4 +62,4 @@ def coach(
         else:
             from baopen_cli.coaching.companion import Companion
 
-            Companion(simulator, options["record"]).run()
+            Companion(simulator, options["record"], resume).run()

@@ -8,9 +8,8 @@ import baopen
 from baopen.hand_file import HandRow
 from baopen_cli.answering import HandResult, answer
 from baopen_cli.command import command
-from baopen_cli.options import EVERY_OPTION, Options, given_option, shared, versus_option
+from baopen_cli.options import EVERY_OPTION, Options, given_option, joined_cards, shared, versus_option
 from baopen_cli.process import Status
-from baopen_cli.unquoted import joined_cards
 
 
 @command

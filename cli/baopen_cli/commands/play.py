@@ -14,10 +14,18 @@ from baopen.notation import card_warnings, parse_bid, parse_suit
 from baopen.rules import Rules
 from baopen_cli.answering import HandResult, answer_one
 from baopen_cli.command import command
-from baopen_cli.options import RUN_OPTIONS, Options, given_option, shared
+from baopen_cli.options import (
+    RUN_OPTIONS,
+    SEAT,
+    Options,
+    Parsed,
+    count,
+    given_option,
+    joined_cards,
+    path,
+    shared,
+)
 from baopen_cli.process import Status
-from baopen_cli.unquoted import joined_cards
-from baopen_cli.values import SEAT, Parsed, count, path
 
 
 @command
@@ -43,8 +51,8 @@ def play(hand: str, source: str | None, **options: Any) -> Status:
     _check_one_position(hand, typed, source, in_file)
 
     def ask(rules: Rules, **settings: Any) -> HandResult:
-        from baopen.game.assumed import assumed_in_words
         from baopen.game.position import check_users_turn, view_after, view_from_file
+        from baopen.game.view import assumed_in_words
 
         read_typed = partial(view_after, hand, own_turn=True, **typed)
         read = partial(view_from_file, source, **in_file) if source else read_typed

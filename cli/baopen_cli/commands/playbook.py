@@ -6,18 +6,16 @@ from typing import Unpack
 import click
 
 import baopen
-from baopen.files.drafts import discard
-from baopen.files.writing import check_destination, check_folder
+from baopen.files.writing import check_destination, check_folder, discard
 from baopen.quoting import printable
 from baopen_cli import language
 from baopen_cli.command import command
 from baopen_cli.language import say
-from baopen_cli.options import RUN_OPTIONS, Options, shared
+from baopen_cli.options import RUN_OPTIONS, Options, path, shared
 from baopen_cli.output import inputs_of, present
 from baopen_cli.process import Status
 from baopen_cli.screen import note
 from baopen_cli.simulator import Simulator
-from baopen_cli.values import path
 from baopen_reports import PLAYBOOK_FILES, PLAYBOOK_PAGE, write_playbook_files
 
 CHECKPOINT_NAME = "playbook.checkpoint.jsonl"

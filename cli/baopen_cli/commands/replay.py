@@ -11,12 +11,11 @@ from baopen.messages import message
 from baopen.rules import Rules
 from baopen.rules_file import load_rules
 from baopen_cli.command import command
-from baopen_cli.options import shared
+from baopen_cli.options import count, one_of, path, shared
 from baopen_cli.output import print_csv, print_json, without_run
 from baopen_cli.process import Status
 from baopen_cli.screen import complain, warn
-from baopen_cli.values import count, one_of, path
-from baopen_cli.waiting import wait_for
+from baopen_cli.simulator import wait_for
 
 if TYPE_CHECKING:
     from baopen.game.replay import Replay
@@ -34,10 +33,10 @@ def replay(file: str, number: int, rules: str | None, rule: tuple[str, ...], for
     checked, faulty, chosen = wait_for(partial(_check_all, file, number, in_force))
     if chosen is None:
         return Status.BAD_INPUT
-    from baopen.game.assumed import assumed_in_words
+    from baopen.game.view import assumed_in_words
     from baopen.simulation.summaries import plain
-    from baopen_cli.views.deals import show_replay, show_typed_deal
-    from baopen_reports.replay_rows import outcome_fields, trick_rows
+    from baopen_cli.views import show_replay, show_typed_deal
+    from baopen_reports.wording.replay import outcome_fields, trick_rows
 
     if (rules or rule) and chosen.record.rules != in_force:
         warn([message("replay.own_rules", number=number)])

@@ -8,10 +8,9 @@ from baopen.cards import SEATS
 from baopen.notation import parse_seat
 from baopen.notation.typed import fold
 from baopen_cli.command import command
-from baopen_cli.options import RUN_OPTIONS, Options, shared
+from baopen_cli.options import RUN_OPTIONS, SEAT, Options, Parsed, count, path, shared
 from baopen_cli.process import Status
 from baopen_cli.reviewing import Reviewing
-from baopen_cli.values import SEAT, Parsed, count, path
 
 ALL_SEATS = ("all", "全部", "四家")
 

@@ -16,12 +16,10 @@ from baopen.simulation.runner import Runner
 from baopen_cli import language
 from baopen_cli.command import command
 from baopen_cli.language import say
-from baopen_cli.options import RULE_OPTIONS, Options, shared
-from baopen_cli.printable import is_utf8
+from baopen_cli.options import RULE_OPTIONS, Options, count, shared
 from baopen_cli.process import Status, leave_at_once
-from baopen_cli.screen import out
-from baopen_cli.values import count
-from baopen_cli.waiting import POLL_SECONDS
+from baopen_cli.screen import is_utf8, out
+from baopen_cli.simulator import POLL_SECONDS
 
 USUAL_PORT = 8585
 HIGHEST_PORT = 65_535
@@ -34,9 +32,8 @@ KEY_BYTES = 16
 @click.option("--no-open", is_flag=True, help="web.option_no_open")
 @shared(*RULE_OPTIONS, "threads", deals="web.option_deals")
 def serve(port: int, lan: bool, no_open: bool, **options: Unpack[Options]) -> Status:
-    from baopen_web.deals.store import Store
-    from baopen_web.server.lan import lan_addresses
-    from baopen_web.server.listening import LOOPBACK, claim, listen, serving
+    from baopen.store.folder import Store
+    from baopen_web.server.listening import LOOPBACK, claim, lan_addresses, listen, serving
     from baopen_web.site import Site
 
     rules, folder = load_rules(options["rules"], options["rule"]), data_folder().expanduser()

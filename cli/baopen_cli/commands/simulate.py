@@ -22,7 +22,7 @@ def simulate(versus: tuple[str, ...], **options: Unpack[Options]) -> Status:
     destinations = Destinations(options)
     record = destinations.record
     with Simulator(options) as simulator, _recorder(record) as recorder:
-        from baopen.simulation.games.simulate import simulate as simulate_games
+        from baopen.simulation.games import simulate as simulate_games
 
         play_games = partial(simulate_games, versus=versus)
         # Putting a deal into text costs more than playing it, so the pilot does that too.
@@ -43,7 +43,7 @@ def _recorder(path: Path | None) -> Iterator[dict[str, Any]]:
     if path is None:
         yield {}
     elif path.suffix.lower() == ".csv":
-        from baopen.simulation.games.rows import ROW_COLUMNS
+        from baopen.simulation.games import ROW_COLUMNS
 
         with writing_text(path) as stream:
             writer = csv.DictWriter(stream, ROW_COLUMNS, lineterminator="\n")

@@ -6,19 +6,17 @@ from typing import TYPE_CHECKING, Unpack
 
 import click
 
-from baopen.advice.table.features import DEFAULT_FEATURES, FEATURES, parse_features
-from baopen.files.drafts import discard
-from baopen.files.writing import check_destination, check_folder
+from baopen.advice.table.build import DEFAULT_FEATURES, FEATURES, parse_features
+from baopen.files.writing import check_destination, check_folder, discard
 from baopen.quoting import printable
 from baopen_cli import language
 from baopen_cli.command import command
 from baopen_cli.language import say
-from baopen_cli.options import RUN_OPTIONS, Options, shared
+from baopen_cli.options import RUN_OPTIONS, Options, Parsed, path, shared
 from baopen_cli.output import announce, inputs_of, present
 from baopen_cli.process import Status
 from baopen_cli.screen import note, warn
 from baopen_cli.simulator import Simulator
-from baopen_cli.values import Parsed, path
 from baopen_reports import REPORT, TABLE_FILES, write_table_files
 from baopen_reports.csv_text import write_csv
 

@@ -12,12 +12,11 @@ from baopen.notation import parse_number
 from baopen.quoting import printable
 from baopen_cli.command import command
 from baopen_cli.language import say
-from baopen_cli.options import PLAYER, RULE_OPTIONS, STYLES, Options, shared
+from baopen_cli.options import PLAYER, RULE_OPTIONS, STYLES, Options, Parsed, one_of, path, shared
 from baopen_cli.output import inputs_of, print_json
 from baopen_cli.process import Status
 from baopen_cli.screen import out as screen
 from baopen_cli.simulator import Simulator
-from baopen_cli.values import Parsed, one_of, path
 
 if TYPE_CHECKING:
     from baopen.training.self_play import Roles

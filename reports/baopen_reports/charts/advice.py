@@ -11,11 +11,10 @@ from baopen.rules import BID_STEP, LOWEST_BID, USUAL_BID
 from baopen.simulation.intervals import Estimate
 from baopen_reports.charts import marks
 from baopen_reports.charts.canvas import Plot
-from baopen_reports.charts.games import scores_plot
+from baopen_reports.charts.table import scores_plot
 from baopen_reports.palette import BLUE, GREY, ORANGE, SKY, VERMILION
-from baopen_reports.wording.bury import labelled_choices
 from baopen_reports.wording.phrases import Voice
-from baopen_reports.wording.play import labelled_plays, seat_labels, suit_label
+from baopen_reports.wording.play import labelled_choices, labelled_plays, seat_labels, suit_label
 
 
 def evaluation_plots(result: Evaluation, say: Voice) -> list[Plot]:

@@ -1,4 +1,4 @@
-"""A chart that stands alone: the answer, the cards, the plots, and how they were made."""
+"""A chart that stands alone: the answer, the cards, the plots that suit it, and how they were made."""
 
 import textwrap
 from collections.abc import Sequence
@@ -6,22 +6,77 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from unicodedata import east_asian_width
 
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.transforms import Affine2D, Transform
 
+from baopen.advice.results import BidAdvice, BuryAdvice, Evaluation, PlayAdvice
 from baopen.cards import Cards
 from baopen.files.writing import write_bytes
 from baopen.messages import Message, message
-from baopen_reports.charts.canvas import PLOT_WIDTH, Plot, canvas, render
-from baopen_reports.charts.fonts import ChartFonts, choose_fonts
+from baopen.rules import USUAL_BID
+from baopen.simulation.games import Simulation
+from baopen.simulation.intervals import Estimate
+from baopen_reports.charts import marks
+from baopen_reports.charts.advice import bid_plots, bury_plots, evaluation_plots, play_plots
+from baopen_reports.charts.canvas import PLOT_WIDTH, ChartFonts, Plot, canvas, choose_fonts, render
 from baopen_reports.charts.marks import ASPECT, draw_cards, row_width
-from baopen_reports.charts.results import MAX_COMPARED, comparison_plot, plots_of
-from baopen_reports.palette import GREY, INK, VERMILION
+from baopen_reports.charts.table import break_even_plot, games_plots, make_rate_plot
+from baopen_reports.palette import BLUE, GREY, INK, VERMILION
 from baopen_reports.wording import summarize
 from baopen_reports.wording.cards import NO_BREAK
-from baopen_reports.wording.phrases import run_line, shared_run
-from baopen_reports.wording.summary import NamedResult, Result
+from baopen_reports.wording.phrases import NamedResult, Result, Voice, run_line, shared_run
+
+MAX_COMPARED = 40
+_NAME_LENGTH = 16
+
+
+def plots_of(result: Result, say: Voice) -> list[Plot]:
+    match result:
+        case Evaluation():
+            return evaluation_plots(result, say)
+        case BidAdvice():
+            return bid_plots(result, say)
+        case BuryAdvice():
+            return bury_plots(result, say)
+        case PlayAdvice():
+            return play_plots(result, say)
+        case Simulation():
+            return games_plots(result, say)
+    return [break_even_plot(result, say), make_rate_plot(result, say)]
+
+
+def comparison_plot(answers: Sequence[NamedResult], fonts: ChartFonts) -> Plot:
+    """Plots a row for each answer to the same kind of question: its name, gist and main figure."""
+    say = fonts.say
+    gists, estimates, titles = zip(*(_gist(result, say) for _, result in answers), strict=True)
+    names = [fonts.printable(name) for name, _ in answers]
+    names = [name if len(name) <= _NAME_LENGTH else name[: _NAME_LENGTH - 1] + "…" for name in names]
+
+    def draw(axes: Axes) -> None:
+        labels = [f"{name}\n{gist}" for name, gist in zip(names, gists, strict=True)]
+        marks.rows(axes, labels, estimates, [BLUE] * len(answers))
+        axes.axvline(0, color=GREY, linewidth=0.9)
+        if buries := [result.best.bury for _, result in answers if isinstance(result, BuryAdvice)]:
+            marks.cards_beside_rows(axes, buries, say)
+
+    return Plot(titles[0], draw, 0.6 + marks.ROW_HEIGHT * len(answers))
+
+
+def _gist(result: Result, say: Voice) -> tuple[str, Estimate, str]:
+    match result:
+        case Evaluation():
+            gist = say("charts.breaks_even", bid=say.break_even(result.break_even))
+            return gist, result.score, say("charts.score_at", bid=USUAL_BID)
+        case BidAdvice():
+            gist = say("charts.up_to", bid=result.ceiling) if result.ceiling else say.ceiling(None)
+            return gist, result.value, say("charts.value_of_advice")
+        case BuryAdvice():
+            gist = say("charts.trump_at", suit=say.suit(result.best.trump), bid=result.bid)
+            return gist, result.best.score, say("charts.score_of_bury")
+    raise TypeError("only the answers of evaluate, advise_bid and advise_bury can be compared")
+
 
 _MARGIN = 0.25
 _CARD_WIDTH = 0.32

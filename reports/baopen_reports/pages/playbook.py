@@ -1,15 +1,19 @@
-"""The playbook's page. Its picture is drawn in the template, so that the static site can show it too."""
+"""The playbook's page and files. Its picture is drawn in the template, so the static site can show it too."""
 
 from collections import defaultdict
 from dataclasses import dataclass
+from pathlib import Path
 
 from baopen.advice.playbook.result import AuctionSuccess, Playbook
 from baopen.advice.table.result import THIN_BELOW
+from baopen.files.writing import check_folder, write_together
 from baopen.rules import BIDS
+from baopen.simulation.summaries import flat
+from baopen_reports.csv_text import csv_bytes
 from baopen_reports.pages.rendering import fill_in_pieces
 from baopen_reports.palette import GREY, PURPLE, SERIES, balance_shade
 from baopen_reports.wording import playbook as words
-from baopen_reports.wording.count import EXAMPLE_HAND, weights_table, worked_sum
+from baopen_reports.wording.bid import EXAMPLE_HAND, weights_table, worked_sum
 from baopen_reports.wording.phrases import Voice, warnings_in_words
 
 USUAL_BIDS = BIDS[1 : BIDS.index(180) + 1]
@@ -67,3 +71,18 @@ def _bands(cells: list[AuctionSuccess]) -> list[CountBand]:
         CountBand("{}–{}".format(*band), colour, by_band[band])
         for band, colour in zip(sorted(commonest[: len(COLOURS)]), COLOURS, strict=False)
     ]
+
+
+SUCCESS_COLUMNS = "count_from,count_to,bid,deals,make,make_low,make_high,score,score_low,score_high"
+
+
+def write_files(book: Playbook, folder: Path, lang: str) -> None:
+    """The files are replaced as a set, so that a folder never holds parts of two playbooks."""
+    contents = {
+        "chart.csv": csv_bytes(map(flat, book.chart)),
+        "auction_success.csv": csv_bytes(map(flat, book.auction_success), SUCCESS_COLUMNS.split(",")),
+        "habits.csv": csv_bytes(book.to_rows()),
+        "playbook.html": playbook_page(book, Voice(lang)).encode(errors="backslashreplace"),
+    }
+    folder = check_folder(folder)
+    write_together((folder / name, content) for name, content in contents.items())

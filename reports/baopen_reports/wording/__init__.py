@@ -7,16 +7,12 @@ from typing import TYPE_CHECKING, Any
 from baopen.advice.compare import Comparison
 from baopen.advice.results import Answer, BidAdvice, BuryAdvice, Evaluation, PlayAdvice
 from baopen.advice.table.result import BidTable
-from baopen.simulation.games.simulate import Simulation
-from baopen_reports.wording.bid import summarize_bid
-from baopen_reports.wording.bury import summarize_bury
-from baopen_reports.wording.conditions import with_facts, with_versus
-from baopen_reports.wording.evaluation import summarize_evaluation
-from baopen_reports.wording.games import summarize_comparison, summarize_games
-from baopen_reports.wording.phrases import Voice, footer
-from baopen_reports.wording.play import summarize_play
+from baopen.simulation.games import Simulation
+from baopen_reports.wording.bid import summarize_bid, summarize_evaluation
+from baopen_reports.wording.games import summarize_comparison, summarize_games, with_facts, with_versus
+from baopen_reports.wording.phrases import Result, Summary, Voice, footer
+from baopen_reports.wording.play import summarize_bury, summarize_play
 from baopen_reports.wording.playbook import summarize_playbook
-from baopen_reports.wording.summary import Result, Summary
 from baopen_reports.wording.table import summarize_table
 
 if TYPE_CHECKING:

@@ -1,14 +1,101 @@
-"""The answer of `bid` in words."""
+"""The answers of `bid` and `evaluate` in words, and the count that they quote."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby
 
-from baopen.advice.results import BidAdvice, BidOption
+from baopen.advice.results import BidAdvice, BidOption, ChartPlace, Evaluation, HandCount
+from baopen.advice.table.count import Count
+from baopen.advice.table.result import BidTable, CountCard
+from baopen.notation import parse_cards
+from baopen.rules import BIDS, LOWEST_BID, NO_BID, USUAL_BID
 from baopen.simulation.intervals import Estimate
-from baopen_reports.wording.count import call_on_chart
-from baopen_reports.wording.figures import NO_FIGURE
-from baopen_reports.wording.phrases import Voice, auction_echo, leading_up_to
-from baopen_reports.wording.summary import Summary, TextRow, TextTable
+from baopen_reports.wording.phrases import (
+    NO_FIGURE,
+    Summary,
+    TextRow,
+    TextTable,
+    Voice,
+    auction_echo,
+    chances_table,
+    leading_up_to,
+)
+from baopen_reports.wording.table import count_accuracy
+
+EXAMPLE_HAND = parse_cards("BJ LJ S:AK92 H:AKQQ9952 C:A864 D:KJ87332")
+
+
+def weights_table(weights: Mapping[str, int], say: Voice) -> TextTable:
+    rows = tuple(
+        TextRow((say(f"findings.{name}"), f"{weight:+}"), note=say(f"pages.meaning_{name}"))
+        for name, weight in weights.items()
+        if weight
+    )
+    return TextTable(say("pages.count_add"), say.each("pages.count_what", "pages.count_each"), rows)
+
+
+def ladder_table(count: CountCard, say: Voice) -> TextTable:
+    rungs = count.ladder
+    rows = [TextRow((f"<{rung.count}", say.ceiling(None))) for rung in rungs[:1]]
+    for rung, above in zip(rungs, [*rungs[1:], None], strict=False):
+        last = above.count - 1 if above else None
+        counts = (
+            f"{rung.count}+" if last is None else f"{rung.count}–{last}" if last > rung.count else str(last)
+        )
+        rows.append(TextRow((counts, str(rung.ceiling))))
+    return TextTable(say("pages.count_read"), say.each("findings.count", "answers.up_to"), tuple(rows))
+
+
+def count_measure(count: CountCard, say: Voice) -> str:
+    if not count.hands:
+        return say("pages.count_unmeasured")
+    measured = say("pages.count_measured", hands=count.hands, deals=count.deals)
+    return say.sentences(count_accuracy(count, say), measured)
+
+
+def worked_example(table: BidTable, say: Voice) -> str:
+    """Adds up EXAMPLE_HAND on this table's card."""
+    count = Count(table.count.weights, table.count.ladder).of_hand(EXAMPLE_HAND, table.run.rules)
+    return say.sentences(worked_sum(count, say), _reading(count, say))
+
+
+def worked_sum(count: HandCount, say: Voice) -> str:
+    terms = (f"{say.holding({term.feature: term.held})} ×{term.weight}" for term in count.terms if term.held)
+    return say("pages.count_sum", terms=" + ".join(terms) or 0, count=count.total)
+
+
+def ceilings_on_chart(place: ChartPlace, say: Voice) -> str:
+    one, two, three = map(say.ceiling, place.up_to)
+    return say(
+        "playbook.up_to" if any(place.up_to) else "playbook.no_raise",
+        count=place.count,
+        one=one,
+        two=two,
+        three=three,
+    )
+
+
+def call_on_chart(place: ChartPlace, say: Voice) -> str:
+    key = "playbook.chart_bids" if place.goes_on else "playbook.chart_passes"
+    return say(key, count=place.count, bid=place.bid, least=place.least_count)
+
+
+def terms_table(count: HandCount, caution: str, say: Voice) -> TextTable:
+    rows = [
+        TextRow((say(f"findings.{term.feature}"), str(term.held), f"×{term.weight}", str(term.adds)))
+        for term in count.terms
+    ]
+    return TextTable(
+        say("answers.count_title"),
+        say.each("pages.count_what", "pages.count_held", "pages.count_each", "pages.count_adds"),
+        (*rows, TextRow((say("pages.count_total"), "", "", str(count.total)), best=True)),
+        say.sentences(_reading(count, say), caution),
+    )
+
+
+def _reading(count: HandCount, say: Voice) -> str:
+    key = "pages.count_says" if count.ceiling else "pages.count_says_pass"
+    return say(key, count=count.total, ceiling=count.ceiling)
+
 
 TIED_MARK = "~"
 CALLS_SHOWN = 3  # the lowest bids; the advised one and the ceiling are shown too
@@ -148,3 +235,75 @@ def _calls(advice: BidAdvice, say: Voice) -> TextTable:
         say("answers.calls_note"),
         tuple(rows.values()),
     )
+
+
+def summarize_evaluation(result: Evaluation, say: Voice) -> Summary:
+    key = "answers.evaluated" if result.ceiling else "answers.evaluated_weak"
+    headline = say(key, rank=_rank(result.percentile, say), ceiling=result.ceiling)
+    caution = say("answers.count_is_rough" if result.count_applies else "answers.count_is_standard")
+    count = terms_table(result.count, caution, say)
+    on_chart = [ceilings_on_chart(result.chart, say)] if result.chart else []
+    outlook = say(
+        "answers.outlook",
+        bid=USUAL_BID,
+        make=say.percent(result.make),
+        score=say.signed(result.score),
+        points=say.amount(result.points),
+    )
+    return Summary(
+        headline=headline,
+        remarks=(_break_even(result, say), result.description.render(say.lang), outlook, *on_chart),
+        hands=((say("answers.hand"), result.hand),),
+        tables=(count, _bids(result, say), _trumps(result, say), chances_table(result.chances, say)),
+    )
+
+
+def _break_even(result: Evaluation, say: Voice) -> str:
+    """States the break-even bid, with the main reason why the ceiling is another bid."""
+    even, ceiling = result.break_even or NO_BID, result.ceiling or NO_BID
+    why = "ceiling_lower" if ceiling < even else "ceiling_higher" if ceiling > even else "ceiling_same"
+    if result.break_even:
+        return say("answers.breaks_even", bid=even, why=say(f"answers.{why}"))
+    return say("answers.never_even", bid=LOWEST_BID, why=say(f"answers.{why}"))
+
+
+def _rank(percentile: float, say: Voice) -> str:
+    if percentile < 1:
+        return say("answers.among_weakest")
+    # Rounded down, so that no hand is said to beat 100% of hands.
+    decimals = 1 if percentile >= 99 else 0
+    share = min(int(percentile * 10**decimals) / 10**decimals, 99.9)
+    return say("answers.better_than", share=f"{share:.{decimals}f}")
+
+
+def _bids(result: Evaluation, say: Voice) -> TextTable:
+    rows = tuple(
+        TextRow(
+            (str(at.bid), say.percent(at.make), say.signed(at.score), say.percent(at.reach)),
+            at.bid == result.break_even,
+        )
+        for at in result.bids
+    )
+    return TextTable(
+        say("answers.against_random"),
+        say.each("answers.bid", "answers.make", "answers.score", "answers.reach"),
+        leading_up_to(rows, BIDS.index(result.break_even or LOWEST_BID)),
+        say("answers.against_random_note"),
+        rows,
+    )
+
+
+def _trumps(result: Evaluation, say: Voice) -> TextTable:
+    rows = tuple(
+        TextRow(
+            (
+                say.suit(suit.trump),
+                say.percent(suit.share),
+                say.percent(suit.make) if suit.make else NO_FIGURE,
+                say.signed(suit.score) if suit.score else NO_FIGURE,
+            )
+        )
+        for suit in result.trumps
+    )
+    columns = say.each("answers.trump", "answers.how_often", "answers.make", "answers.score")
+    return TextTable(say("answers.trumps_title", bid=USUAL_BID), columns, rows)

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from baopen.cards import Cards
-from baopen.game.assumed import Assumption, assumed_in_words
 from baopen.game.auction import seat_name
+from baopen.game.view import Assumption, assumed_in_words
 from baopen.messages import Message
-from baopen.notation.noted_cards import NotedCards
 from baopen_reports.wording.phrases import Voice
 
 PIPS = {"S": "♠", "H": "♥", "C": "♣", "D": "♦"}
@@ -18,7 +17,7 @@ NO_BREAK = "\N{NO-BREAK SPACE}"
 JOKER_CARDS = ("BJ", "LJ")
 
 
-def spell_cards(cards: Cards | NotedCards, say: Voice, trump: str | None = None, *, gap: str = "  ") -> str:
+def spell_cards(cards: Cards, say: Voice, trump: str | None = None, *, gap: str = "  ") -> str:
     """Spells cards as in `BJ  ♠2 ♥2  ♠A A K  ♥10 9`, with any trump suit first.
 
     A suit is named where its symbol cannot be shown, as on a GBK console.

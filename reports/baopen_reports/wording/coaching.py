@@ -2,23 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 
-from baopen.advice.coaching.marks import Mark, mean_cost
 from baopen.advice.playbook.habits.in_one_position import Occasion
 from baopen.advice.playbook.standard import standard_playbook
 from baopen.advice.results import PlayAdvice, seat_calls
 from baopen.advice.review.result import Decision
 from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS, Cards
-from baopen.game.auction import USER, Auction, call_name, seat_name
-from baopen.game.deal import Deal
-from baopen.game.play import Turn
+from baopen.coaching.quiz import Mark, mean_cost
+from baopen.game.auction import USER, Auction, call_name, seat_in_prose, seat_name
+from baopen.game.card_play import Turn, trick_of
+from baopen.game.game import Deal
 from baopen.game.progress import DealInProgress
 from baopen.game.replay import Replay
-from baopen.game.seen_plays import seat_in_prose, trick_of
 from baopen.game.view import View
 from baopen.messages import message
 from baopen.notation import Call
 from baopen.players.search.plays import is_only_play
-from baopen.settlement import account_of
+from baopen.rules import account_of
 from baopen_reports.wording.cards import NO_BREAK, assumed_lines, spell_cards
 from baopen_reports.wording.phrases import Voice, auction_echo
 from baopen_reports.wording.replay import failed_throw

@@ -1,23 +1,115 @@
-"""Words and small tables that several kinds of result share."""
+"""What all results in words are made of: a voice, a summary, small tables, and estimates as text."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from math import ceil
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
-from baopen.advice.results import SeatCall
-from baopen.cards import SEATS
+from baopen.advice.results import BidAdvice, BuryAdvice, Evaluation, PlayAdvice, SeatCall
+from baopen.advice.table.result import BidTable
+from baopen.cards import SEATS, Cards
 from baopen.game.auction import seat_name
 from baopen.messages import Message, text
 from baopen.players.player import NAMES
 from baopen.quoting import printable
 from baopen.rules import LOWEST_BID, Rules, setting_of
+from baopen.simulation.games import Simulation
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.settings import RunInfo
 from baopen.simulation.summaries import Chances
-from baopen_reports.wording import figures
-from baopen_reports.wording.summary import NamedResult, TextRow, TextTable
+
+Result: TypeAlias = Evaluation | BidAdvice | BuryAdvice | PlayAdvice | Simulation | BidTable
+NamedResult: TypeAlias = tuple[str, Result]
+
+
+@dataclass(frozen=True)
+class TextRow:
+    """A row of a table for people. `best` marks the advice, and `note` goes beneath the row."""
+
+    cells: tuple[str | Cards, ...]
+    best: bool = False
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class TextTable:
+    """A table for people. `rows` are the few that matter; if there are more, `all_rows` has every one."""
+
+    title: str
+    columns: tuple[str, ...]
+    rows: tuple[TextRow, ...]
+    note: str = ""
+    all_rows: tuple[TextRow, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Summary:
+    """A result in words, in the order shown. `pick` completes the headline; `hands` have labels."""
+
+    headline: str
+    pick: Cards | None = None
+    remarks: tuple[str, ...]
+    assumed: tuple[str, ...] = ()  # those of the remarks that even a chart must show
+    hands: tuple[tuple[str, Cards], ...] = ()
+    trump: str | None = None  # whose suit comes first among cards
+    tables: tuple[TextTable, ...]
+    footer: tuple[str, ...] = ()
+    partial: bool = False
+
+
+# Estimates as text, never with an interval that is empty, impossible, or from too few deals to mean much.
+# `Voice` has these with their remarks in words. The defaults are for crowded tables, whose notes explain
+# them.
+
+NO_FIGURE = "–"
+THIN_MARK = "?"
+_MOST_DECIMALS = 4
+
+
+def percent(rate: Estimate, too_few: str = f" {THIN_MARK}") -> str:
+    """Writes a rate as `62.3% ±0.5`, or as `99.9% (99.5–100)` where a margin would pass 0 or 100."""
+    if rate.rough:
+        return f"{rate.mean:.0%}{too_few}"
+    decimals = 2 if rate.mean < 0.01 and rate.margin < 0.001 else 1
+    scaled, step = rate.times(100), 10**-decimals
+    mean, margin = f"{scaled.mean:.{decimals}f}", _margin(scaled, decimals)
+    if float(margin) <= min(float(mean), round(100 - float(mean), decimals)):
+        return f"{mean}% ±{margin}"
+    low, high = round(min(scaled.low, 100 - step), decimals), round(max(scaled.high, step), decimals)
+    return f"{mean}% ({low:g}–{high:g})"
+
+
+def signed(estimate: Estimate, too_few: str = f" {THIN_MARK}", always: str = "") -> str:
+    """Writes an estimate with its sign, as in `+12.3 ±0.7`."""
+    return _number(estimate, "+", too_few, always)
+
+
+def amount(estimate: Estimate, too_few: str = f" {THIN_MARK}", always: str = "") -> str:
+    """Writes an estimate as in `112.3 ±0.7`."""
+    return _number(estimate, "-", too_few, always)
+
+
+def _number(estimate: Estimate, sign: str, too_few: str, always: str) -> str:
+    """Digits are added where rounding would hide whether the interval reaches 0."""
+    mean = f"{estimate.mean:{sign}z.1f}"
+    if estimate.rough:
+        return mean + too_few
+    if estimate.never_varied:
+        return mean + always if float(mean) else "0"
+    reaches_zero = estimate.low <= 0 <= estimate.high
+    for decimals in range(1, _MOST_DECIMALS + 1):
+        mean, margin = f"{estimate.mean:{sign}z.{decimals}f}", _margin(estimate, decimals)
+        if (abs(float(mean)) <= float(margin)) == reaches_zero:
+            break
+    return f"{mean} ±{margin}"
+
+
+def _margin(estimate: Estimate, decimals: int) -> str:
+    """Returns the longer side of the interval, never rounded to nothing."""
+    margin = max(estimate.high - estimate.mean, estimate.mean - estimate.low, 10**-decimals)
+    return f"{margin:.0f}" if margin >= 10 and decimals == 1 else f"{margin:.{decimals}f}"
+
 
 Item = TypeVar("Item")
 
@@ -48,13 +140,13 @@ class Voice:
         return (" " if self.is_english else "").join(filter(None, sentences))
 
     def percent(self, rate: Estimate) -> str:
-        return figures.percent(rate, self("answers.too_few"))
+        return percent(rate, self("answers.too_few"))
 
     def signed(self, estimate: Estimate) -> str:
-        return figures.signed(estimate, *self.each("answers.too_few", "answers.always"))
+        return signed(estimate, *self.each("answers.too_few", "answers.always"))
 
     def amount(self, estimate: Estimate) -> str:
-        return figures.amount(estimate, *self.each("answers.too_few", "answers.always"))
+        return amount(estimate, *self.each("answers.too_few", "answers.always"))
 
     def loss(self, estimate: Estimate) -> str:
         """Writes what something cost. Noise can measure a tiny loss below 0, which is no gain."""

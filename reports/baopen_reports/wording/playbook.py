@@ -4,15 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from baopen.advice.playbook.chart import RIVALS
+from baopen.advice.playbook.bidding import RIVALS
 from baopen.cards import SEATS, Cards
 from baopen.rules import BID_STEP, LOWEST_BID
-from baopen_reports.wording.phrases import Voice
-from baopen_reports.wording.summary import Summary, TextRow, TextTable
+from baopen_reports.wording.phrases import Summary, TextRow, TextTable, Voice
 
 if TYPE_CHECKING:
-    from baopen.advice.playbook.examples import Example
-    from baopen.advice.playbook.prices import HabitPrice
+    from baopen.advice.playbook.pricing import Example, HabitPrice
     from baopen.advice.playbook.result import Playbook
 
 BEST_HABITS = 10

@@ -1,20 +1,72 @@
-"""A recorded deal in words: who held what, the auction, each trick, and how the score adds up."""
+"""A recorded deal as rows of data, in words, and in the form that players type."""
 
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
+from baopen.advice.results import seat_calls
 from baopen.cards import SEATS, Cards
-from baopen.game.auction import USER, Auction, call_name
-from baopen.game.deal import Deal, Settlement
-from baopen.game.record import Record
+from baopen.errors import InputError
+from baopen.game.auction import USER, Auction, call_name, seat_name
+from baopen.game.game import Deal, Settlement
+from baopen.game.record import DealRecord, Note
 from baopen.game.refusals import why_throw_failed
 from baopen.game.replay import Replay
-from baopen.rules import ScoreCase
-from baopen.settlement import account_of
-from baopen_reports.replay_rows import settlement_of, shown_tricks
-from baopen_reports.wording.cards import assumed_lines, spell_cards
-from baopen_reports.wording.phrases import Voice, rules_in_brief
-from baopen_reports.wording.summary import TextRow, TextTable
+from baopen.notation import Play
+from baopen.notation.deal_notes import key_name
+from baopen.notation.marks import FIXED_NAMES
+from baopen.quoting import printable
+from baopen.rules import ScoreCase, account_of
+from baopen_reports.wording.cards import NO_BREAK, assumed_lines, spell_cards
+from baopen_reports.wording.phrases import (
+    TextRow,
+    TextTable,
+    Voice,
+    calls_in_words,
+    option_settings,
+    rules_in_brief,
+)
+
+
+class ShownTrick(NamedTuple):
+    """A trick, with its `plays` by seat. One that is still under way has no `winner` or `points`."""
+
+    leader: int
+    attempted: Cards
+    plays: dict[int, Cards]
+    winner: int | None = None
+    points: int | None = None
+
+
+def shown_tricks(replay: Replay) -> Iterator[ShownTrick]:
+    history, finished = replay.history, replay.tricks
+    for number, start in enumerate(range(0, len(history), SEATS)):
+        lead, plays = history[start], {turn.seat: turn.stood for turn in history[start : start + SEATS]}
+        result = (finished[number].winner, finished[number].points) if len(plays) == SEATS else ()
+        yield ShownTrick(lead.seat, lead.attempted, plays, *result)
+
+
+def trick_rows(replay: Replay) -> list[dict[str, object]]:
+    return [
+        {"trick": number, "leader": trick.leader, "attempted": str(trick.attempted)}
+        | {f"seat_{seat}": str(trick.plays[seat]) if seat in trick.plays else None for seat in range(SEATS)}
+        | {"winner": trick.winner, "points": trick.points}
+        for number, trick in enumerate(shown_tricks(replay), 1)
+    ]
+
+
+def outcome_fields(replay: Replay) -> dict[str, object]:
+    if replay.deal is None:
+        return dict.fromkeys(("outcome", "case", "points")) | {"score": replay.record.score}
+    settled = replay.deal.settlement
+    return {
+        "outcome": replay.deal.outcome._asdict(),
+        "case": settled.case.name.lower(),
+        "points": settled.points,
+        "score": settled.score,
+    }
+
 
 SPECIAL_SCORES = (ScoreCase.SLAM, ScoreCase.HALF_SLAM, ScoreCase.NO_POINTS)
 
@@ -49,13 +101,13 @@ def summarize_replay(replay: Replay, number: int, say: Voice) -> ReplaySummary:
     )
 
 
-def checked_line(checked: int, faulty: int, record: Record, say: Voice) -> str:
+def checked_line(checked: int, faulty: int, record: DealRecord, say: Voice) -> str:
     """Says how many deals of the file were checked, and the rules of the one shown."""
     key = "replay.checked_with_faults" if faulty else "replay.checked"
     return say(key, count=checked, faulty=faulty, rules=rules_in_brief(record.rules, say))
 
 
-def score_as_sum(settled: Settlement, record: Record, say: Voice) -> str:
+def score_as_sum(settled: Settlement, record: DealRecord, say: Voice) -> str:
     """Writes the score as in `120 (points) +50 (All trump points) -150 (bid) = +20`."""
     special = settled.case in SPECIAL_SCORES
     points = 0 if special else settled.points
@@ -87,18 +139,18 @@ def _headline(replay: Replay, number: int, say: Voice) -> str:
     return say("replay.unfinished", number=number, trick=len(replay.tricks) + 1, turn=turn, **facts)
 
 
-def _seats(record: Record, say: Voice) -> dict[int, str]:
+def _seats(record: DealRecord, say: Voice) -> dict[int, str]:
     """Names the seats in the order shown: by number in English, and from the declarer on in Chinese."""
     first = 0 if say.is_english else record.declarer or 0
     order = ((first + turn) % SEATS for turn in range(SEATS))
     return {seat: say.seat(seat, record.declarer) for seat in order}
 
 
-def _seat_in_prose(record: Record, say: Voice, seat: int) -> str:
+def _seat_in_prose(record: DealRecord, say: Voice, seat: int) -> str:
     return say("replay.seat_in_prose", seat=say.seat(seat, record.declarer))
 
 
-def _piles(record: Record, say: Voice) -> tuple[tuple[str, Cards], ...]:
+def _piles(record: DealRecord, say: Voice) -> tuple[tuple[str, Cards], ...]:
     piles = [
         (say("replay.seat" if seat else "replay.my_seat", seat=name), record.hands[seat])
         for seat, name in _seats(record, say).items()
@@ -136,8 +188,8 @@ def failed_throw(who: str, attempted: Cards, stood: Cards, say: Voice, trump: st
     return "" if attempted == stood else why_throw_failed(who, attempted, stood, spell).render(say.lang)
 
 
-def scoring_lines(deal: Deal, record: Record, say: Voice) -> tuple[tuple[str, str], ...]:
-    outcome, settled = deal.outcome, settlement_of(deal)
+def scoring_lines(deal: Deal, record: DealRecord, say: Voice) -> tuple[tuple[str, str], ...]:
+    outcome, settled = deal.outcome, deal.settlement
     kitty = "replay.kitty_saved" if outcome.last_trick else "replay.kitty_lost"
     declarer, defender = (account_of(settled.score, declares) for declares in (True, False))
     return (
@@ -149,3 +201,51 @@ def scoring_lines(deal: Deal, record: Record, say: Voice) -> tuple[tuple[str, st
         (say("answers.score"), score_as_sum(settled, record, say)),
         (say("replay.accounts"), say("replay.settled", declarer=declarer, each=defender)),
     )
+
+
+Spell = Callable[[Cards], str]
+
+
+def typed_deal_lines(replay: Replay, say: Voice, spell: Spell) -> list[str]:
+    """Types out a deal, with `spell` for its cards. Of an unfinished one, it holds only the user's hand.
+
+    A note with x's is typed out as it was written.
+    """
+    noted = replay.record.noted
+    plays = noted.plays if noted else [Play(*turn[1:]) for turn in replay.history]
+    lines = [
+        say("typed_deal.entry", name=key_name(key), value=value)
+        for key, value in _values(replay, noted, say, spell).items()
+        if value
+    ]
+    return [line.replace(NO_BREAK, " ") for line in (*lines, "", *_typed_tricks(plays, say, spell))]
+
+
+def _values(replay: Replay, noted: Note | None, say: Voice, spell: Spell) -> dict[str, object]:
+    record = noted or replay.record
+    if record.declarer is None:
+        raise InputError("typed_deal.passed_out")
+    hand = noted.hands[USER] if noted else replay.view(USER, 0).hand
+    settings = option_settings(record.rules.changes())
+    return {
+        "declarer": seat_name(record.declarer),
+        "bid": record.bid,
+        "trump": say.suit(str(record.trump)),
+        "auction": replay.auction and calls_in_words(seat_calls(replay.auction), say),
+        "hand": hand and spell(hand),
+        "kitty": record.kitty and spell(record.kitty),
+        "bury": record.bury and spell(record.bury),
+        "score": noted and noted.score is not None and str(noted.score),
+        # Even the standard rules are named, or the reader's own would apply.
+        "rules": ", ".join(settings) or say("typed_deal.standard_rules"),
+    }
+
+
+def _typed_tricks(plays: Sequence[Play], say: Voice, spell: Spell) -> Iterator[str]:
+    def typed(play: Play) -> str:
+        cards = " > ".join(map(spell, dict.fromkeys((play.attempted, play.stood))))
+        name = say(f"history.name_{play.name}") if play.name in FIXED_NAMES else printable(play.name)
+        return say("typed_deal.entry", name=name, value=cards) if name else cards
+
+    for number, start in enumerate(range(0, len(plays), SEATS), 1):
+        yield f"{number}. {say.listed(map(typed, plays[start : start + SEATS]), 'answers.clause')}"

@@ -3,22 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from baopen.advice.answering import explanation
 from baopen.advice.playbook.habits import HABITS
-from baopen.advice.remarks import explanation
 from baopen.advice.results import seat_calls
-from baopen.advice.review.level import LevelFit
 from baopen.advice.review.result import Decision, Review
-from baopen.advice.review.totals import SeatTotals
-from baopen.advice.review.whole_table import SeatShare, TableReview
+from baopen.advice.review.totals import LevelFit, SeatShare, SeatTotals, TableReview
 from baopen.cards import SEATS, Cards
 from baopen.game.auction import Auction, seat_name
 from baopen.messages import load_area
 from baopen.simulation.intervals import FEWEST_DEALS
 from baopen_reports.wording.cards import assumed_lines, spell_cards
-from baopen_reports.wording.figures import NO_FIGURE
-from baopen_reports.wording.phrases import Voice, calls_in_words
+from baopen_reports.wording.phrases import NO_FIGURE, TextRow, TextTable, Voice, calls_in_words
 from baopen_reports.wording.play import seat_label
-from baopen_reports.wording.summary import TextRow, TextTable
 
 COSTLIEST = 3
 HABITS_SHOWN = 5

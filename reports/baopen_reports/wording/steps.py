@@ -5,12 +5,10 @@ from dataclasses import dataclass
 
 from baopen.advice.review.result import Decision, Review
 from baopen.cards import SEATS, Cards
-from baopen.game.auction import call_name
-from baopen.game.seen_plays import seat_in_prose
-from baopen_reports.replay_rows import shown_tricks
+from baopen.game.auction import call_name, seat_in_prose
 from baopen_reports.wording.phrases import Voice
 from baopen_reports.wording.play import seat_label
-from baopen_reports.wording.replay import failed_throw, scoring_lines
+from baopen_reports.wording.replay import failed_throw, scoring_lines, shown_tricks
 from baopen_reports.wording.review import grade_in_words, labelled_choice, reason_of
 
 Labelled = tuple[str, str | Cards]  # with its label first

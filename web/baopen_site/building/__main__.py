@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from baopen_site.building.folder import SERVICE_WORKER, site_files
-from baopen_web.fields import MAX_BUDGET
+from baopen_web.replies import MAX_BUDGET
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 

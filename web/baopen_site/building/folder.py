@@ -1,26 +1,51 @@
-"""The site's files, by their paths.
-
-`index.html` and the service worker keep their names. Every other file has a digest in its path, so that no
-cache can mix two versions, and an upgrade downloads only the parts of the engine that have changed.
-"""
+"""The site's files, by their paths."""
 
 import json
 import re
 from html import escape
+from io import BytesIO
 from pathlib import Path
+
+from matplotlib.figure import Figure
+from matplotlib.patches import FancyBboxPatch, PathPatch
+from matplotlib.textpath import TextPath
+from matplotlib.transforms import Affine2D
 
 from baopen.messages import LANGUAGES, text
 from baopen.simulation.runner import Runner
+from baopen.store.folder import Store
 from baopen_reports.wording.phrases import Voice
 from baopen_site.building.downloads import licences, xz_decoder
-from baopen_site.building.icons import FELT, icon
 from baopen_site.building.parts import digest_of, downloaded, engine_parts
-from baopen_site.mirror import Mirror
+from baopen_site.worker import Mirror
 from baopen_web.api.setup import setup, texts_of
-from baopen_web.deals.store import Store
-from baopen_web.fields import Fields
+from baopen_web.replies import Fields
 from baopen_web.routes import PAGE_FOLDER, REPORT_STYLES
 from baopen_web.site import Site
+
+FELT = "#0e382e"
+CARDS = (("♥", "#c62828", 14, -0.11), ("♠", "#1c1c1c", -10, 0.1))  # each one's pip, colour, tilt and place
+
+
+def icon(pixels: int) -> bytes:
+    """A PNG. The cards keep clear of the corners, which a phone may cut."""
+    figure = Figure(figsize=(1, 1), dpi=pixels, facecolor=FELT)
+    for pip, colour, tilt, place in CARDS:
+        laid = Affine2D().rotate_deg(tilt).translate(0.5 + place, 0.5) + figure.transFigure
+        card = FancyBboxPatch((-0.13, -0.2), 0.26, 0.4, "round,pad=0.04", fc="white", ec=FELT, lw=0.8)
+        shape = TextPath((0, 0), pip, size=0.3)
+        box = shape.get_extents()
+        centred = shape.transformed(Affine2D().translate(-box.x0 - box.width / 2, -box.y0 - box.height / 2))
+        for patch in card, PathPatch(centred, fc=colour, lw=0):
+            patch.set_transform(laid)
+            figure.add_artist(patch)
+    figure.savefig(picture := BytesIO(), format="png", metadata={"Software": None})
+    return picture.getvalue()
+
+
+# The site's files, by their paths. `index.html` and the service worker keep their names. Every other file has
+# a digest in its path, so that no cache can mix two versions, and an upgrade downloads only the parts of the
+# engine that have changed.
 
 SITE_FOLDER = Path(__file__).parents[1]
 LICENCE = SITE_FOLDER.parents[1] / "LICENSE"

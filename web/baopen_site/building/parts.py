@@ -65,7 +65,7 @@ def _made(path: Path, make: Callable[[Path], object]) -> Path:
 def _kernel_library(folder: Path) -> Path:
     """A kernel's path in the usual cache names all that its code depends on."""
     objects = [
-        _made(folder.joinpath(*kernel.path.with_suffix(".o").parts[-2:]), partial(compile_to, kernel))
+        _made(folder / f"{kernel.prebuilt_symbol}-{kernel.path.stem}.o", partial(compile_to, kernel))
         for kernel in page_kernels()
     ]
     version = digest_of(*(file.read_bytes() for file in objects))

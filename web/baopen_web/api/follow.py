@@ -2,27 +2,33 @@
 
 import time
 from dataclasses import replace
+from functools import partial
 
-from baopen.cards import Cards
+import baopen
+from baopen.cards import HAND_SIZE, KITTY_SIZE, Cards
+from baopen.coaching.entries import is_out_of_the_auction, view_asked
+from baopen.coaching.session import Session, blank_deal, dealt_and_drawn
 from baopen.errors import InputError
+from baopen.game.auction import USER, Auction
 from baopen.game.progress import DealInProgress
+from baopen.game.view import View
 from baopen.messages import Message, message
-from baopen_web.api.ask import advising, deal_asked
-from baopen_web.api.revisions import check_revision
-from baopen_web.deals.entering import Entered, after_entry, is_next_hand
-from baopen_web.deals.followed import FollowedDeal
-from baopen_web.deals.questions import is_out_of_the_auction, view_asked
-from baopen_web.deals.store import id_from, new_id
-from baopen_web.fields import Fields
-from baopen_web.replies import JobFunction, Json, report_error
+from baopen.notation import parse_calls, parse_cards, parse_seat
+from baopen.players.styles import LEVELS, VARIED
+from baopen.rules import Rules
+from baopen.simulation.runner import Runner
+from baopen.store.deals import FollowedDeal
+from baopen.store.folder import new_id
+from baopen_web.replies import MAX_BUDGET, Fields, JobFunction, Json, ShowDraft, report_error
 from baopen_web.shown.followed import shown_followed
+from baopen_web.shown.summary import shown_answer
 from baopen_web.site import Site
 
 
 def latest(site: Site, fields: Fields) -> Json:
     """The deal that was changed last. The very first is stored only with its first entry."""
     stored = max(site.store.all(FollowedDeal), key=lambda deal: deal.changed, default=None)
-    return shown_followed(stored or blank_deal(site, new_id()), fields.say)
+    return shown_followed(stored or blank_deal(new_id(), site.rules), fields.say)
 
 
 def show(site: Site, fields: Fields) -> Json:
@@ -39,8 +45,6 @@ def open_link(site: Site, fields: Fields) -> Json:
     if is_open and not (fields.text("first") or asked.moves):
         asked = replace(asked, first_bidder=None)
     asked = asked.after(*filter(None, fields.text("moves").split(",")))
-    if asked.wanted == "bury":
-        raise InputError("web.bad_request")
     same = (deal for deal in site.store.all(FollowedDeal) if deal.state == asked.to_dict())
     deal = replace(next(same, None) or FollowedDeal.entered_whole(new_id(), asked), changed=time.time())
     site.store.save(deal)
@@ -52,22 +56,20 @@ def enter(site: Site, fields: Fields) -> Json:
     deal_id, request, entries = fields.text("id"), fields.text("request"), fields.each("entries")
     with site.store.locked(deal_id):
         is_first = fields.count("revision") == 0 and not site.store.has(FollowedDeal, deal_id)
-        deal = blank_deal(site, deal_id) if is_first else site.store.load(FollowedDeal, deal_id)
+        deal = blank_deal(deal_id, site.rules) if is_first else site.store.load(FollowedDeal, deal_id)
         if request and request == deal.last_request:
             return shown_followed(deal, fields.say)
-        check_revision(deal, fields)
+        fields.check_revision(deal)
         remarks: list[Message] = []
-        refused = None
+        session, refused = Session(site.store, deal), None
         for number, entry in enumerate(entries):
             try:
-                deal, said = _after(site, deal, entry.text("kind"), entry.text("text"), f"{request} {number}")
+                remarks += session.enter(entry.text("kind"), entry.text("text"), name=f"{request} {number}")
             except InputError as error:
                 refused = report_error(error, fields.say.lang) | {"entry": number}
                 break
-            remarks += said
-        deal = replace(deal, revision=deal.revision + 1, changed=time.time(), last_request=request)
-        site.store.save(deal)
-    return shown_followed(deal, fields.say, remarks) | {"refused": refused}
+        session.save(request)
+    return shown_followed(session.deal, fields.say, remarks) | {"refused": refused}
 
 
 def advice(site: Site, fields: Fields) -> JobFunction:
@@ -77,26 +79,33 @@ def advice(site: Site, fields: Fields) -> JobFunction:
     return advising(site, fields, view)
 
 
-def blank_deal(site: Site, deal_id: str) -> FollowedDeal:
-    return FollowedDeal.beginning(deal_id, DealInProgress(rules=site.rules))
+PEOPLE = (*LEVELS, VARIED)  # the players that can stand for the user, or for the user's table
 
 
-def _after(site: Site, deal: FollowedDeal, kind: str, text: str, entry_name: str) -> Entered:
-    """An entry may also lead on to the next deal, or back to the one before."""
-    if kind == "undo" and deal.previous and not (deal.undo_steps or deal.picked):
-        previous = site.store.load(FollowedDeal, deal.previous)
-        site.store.remove(deal)
-        return Entered(previous)
-    if not (kind == "new" or (kind == "text" and is_next_hand(deal, text))):
-        return after_entry(deal, kind, text)
-    if deal.is_blank and kind == "new":
-        return Entered(deal)
-    # Its id follows from the entry, so a request that is sent again leads to the same deal.
-    following_id = id_from(f"{deal.id} {deal.revision} {entry_name}")
-    following = FollowedDeal.beginning(following_id, DealInProgress(rules=deal.progress.rules), deal.id)
-    entered = Entered(following)
-    if kind == "text":
-        with_hand, remarks = after_entry(following, kind, text)
-        entered = Entered(replace(with_hand, undo_steps=[]), (message("web.next_hand"), *remarks))
-    site.store.save(deal)
-    return entered
+def deal_asked(fields: Fields, rules: Rules) -> DealInProgress:
+    """A hand that was pasted whole may hold the kitty too."""
+    hand, kitty = parse_cards(fields.text("hand")), parse_cards(fields.text("kitty"))
+    if len(hand + kitty) > HAND_SIZE + KITTY_SIZE:
+        raise InputError("web.too_many_cards", count=len(hand + kitty), most=HAND_SIZE + KITTY_SIZE)
+    dealt, drawn = dealt_and_drawn(fields.text("hand"))
+    auction = Auction(parse_calls(fields.text("calls")), parse_seat(fields.text("first") or USER))
+    return DealInProgress(
+        (dealt, None, None, None), drawn + kitty, auction.first_bidder, auction.calls, rules
+    )
+
+
+def advising(site: Site, fields: Fields, view: View) -> JobFunction:
+    """The fields may name a bury to try, the levels, the budget and the seed."""
+    bury, trump = fields.text("bury"), fields.text("trump")
+    tries = [(trump, bury) if trump else bury] if bury and view.stage == "bury" else []
+    player, opponents = (fields.choice(name, PEOPLE, VARIED) for name in ("player", "opponents"))
+    deals, seed = fields.count("deals", 1, MAX_BUDGET) or site.deals, fields.count("seed")
+    ask = partial(
+        baopen.advise, view, tries=tries, deals=deals, seed=seed, player=player, opponents=opponents
+    )
+
+    def job(runner: Runner, show_draft: ShowDraft) -> Json:
+        advice = ask(runner=runner, on_answer=lambda draft: show_draft(shown_answer(draft, fields.say)))
+        return shown_answer(advice, fields.say)
+
+    return job

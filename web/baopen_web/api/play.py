@@ -5,17 +5,23 @@ from collections.abc import Callable
 import baopen
 from baopen.advice.results import Advice
 from baopen.cards import SEATS
+from baopen.coaching.against_bots import (
+    STRENGTHS,
+    DealNumber,
+    after_bots_move,
+    after_undo,
+    after_users_move,
+    check_users_turn,
+    deal_after,
+    new_deal,
+    replayed,
+)
 from baopen.errors import InputError
 from baopen.simulation.runner import Interrupted, Runner
-from baopen_web.api.revisions import check_revision
-from baopen_web.deals.dealing import STRENGTHS, deal_after, new_deal, replayed
-from baopen_web.deals.moving import after_bots_move, after_undo, after_users_move, aided, check_users_turn
-from baopen_web.deals.numbers import DealNumber
-from baopen_web.deals.played import PlayedDeal
-from baopen_web.fields import Fields
-from baopen_web.replies import JobFunction, Json, ShowDraft
-from baopen_web.shown.played import shown_played
+from baopen.store.deals import PlayedDeal
+from baopen_web.replies import Fields, JobFunction, Json, ShowDraft
 from baopen_web.shown.summary import shown_answer
+from baopen_web.shown.table import shown_played
 from baopen_web.site import Site
 
 
@@ -36,7 +42,7 @@ def start(site: Site, fields: Fields) -> Json:
     )
     deal = new_deal(strength, rules, seed, first_bidder)
     if seed is not None and any(earlier.seed == seed for earlier in site.store.all(PlayedDeal)):
-        deal = aided(deal, "replay")
+        deal = deal.aided("replay")
     site.store.save(deal)
     return {"id": deal.id}
 
@@ -77,11 +83,11 @@ def undo(site: Site, fields: Fields) -> Json:
 def hint(site: Site, fields: Fields) -> JobFunction:
     """Only a hint that is given marks the deal."""
     deal = _named(site, fields)
-    check_revision(deal, fields)
+    fields.check_revision(deal)
     check_users_turn(deal)
 
     def given(advice: Advice) -> Json:
-        _change(site, fields, lambda current: aided(current, "hint"))
+        _change(site, fields, lambda current: current.aided("hint"))
         return shown_answer(advice, fields.say)
 
     def job(runner: Runner, show_draft: ShowDraft) -> Json:
@@ -105,6 +111,6 @@ def _named(site: Site, fields: Fields) -> PlayedDeal:
 def _change(site: Site, fields: Fields, change: Callable[[PlayedDeal], PlayedDeal]) -> PlayedDeal:
     with site.store.locked(fields.text("id")):
         deal = _named(site, fields)
-        check_revision(deal, fields)
+        fields.check_revision(deal)
         site.store.save(changed := change(deal))
     return changed

@@ -1,28 +1,68 @@
-"""Review of a deal of any kind, and playing it again from a mistake. The page frames the usual report."""
+"""Reviews: pasted texts of deals, the review of any deal, and playing it again from a mistake."""
 
 import hashlib
+import time
+from base64 import b64decode
 from dataclasses import replace
 from http import HTTPStatus
 
 import baopen
-from baopen.advice.coaching.laid_open import laid_open, moves_before
-from baopen.advice.review.level import gap_of
 from baopen.advice.review.result import Review
-from baopen.advice.review.totals import losses_of
-from baopen.errors import BaopenError
+from baopen.advice.review.totals import gap_of, losses_of
+from baopen.coaching.against_bots import STRENGTHS, first_deal, laid_open, moves_before, replayed
+from baopen.errors import BaopenError, InputError
+from baopen.files.reading import decode
 from baopen.game.auction import USER
-from baopen.game.record_files import replay_record
-from baopen.game.replay import Replay
+from baopen.game.replay import DealError, Replay, replay_record
 from baopen.notation import parse_seat
+from baopen.quoting import quoted
 from baopen.simulation.runner import Runner
-from baopen_web.api.pasted import text_sent
-from baopen_web.deals.dealing import STRENGTHS, first_deal, replayed
-from baopen_web.deals.followed import FollowedDeal
-from baopen_web.deals.pasted import PastedText
-from baopen_web.deals.played import PlayedDeal
-from baopen_web.fields import Fields
-from baopen_web.replies import Document, JobFunction, Json, Refusal, ShowDraft
+from baopen.store.deals import FollowedDeal, PastedText, PlayedDeal
+from baopen.store.folder import id_from
+from baopen_reports.wording.phrases import Voice
+from baopen_web.replies import Document, Fields, JobFunction, Json, Refusal, ShowDraft, report_error
+from baopen_web.shown.summary import contract_in_words
 from baopen_web.site import Site
+
+
+def read_upload(_site: Site, fields: Fields) -> Json:
+    """The text of a file in any encoding that the commands read."""
+    try:
+        content = b64decode(fields.text("base64"), validate=True)
+    except ValueError:
+        raise InputError("web.bad_request") from None
+    return {"text": decode(content, quoted(fields.text("name")))}
+
+
+def keep(site: Site, fields: Fields) -> Json:
+    """The same text has the same id, so it is listed once. One with no sound deal is refused."""
+    text, name, rules = fields.text("text"), quoted(fields.text("name")), site.rules.changes()
+    pasted = PastedText(id=id_from(f"{rules} {text}"), started=time.time(), name=name, text=text, rules=rules)
+    deals = [_reviewable(deal) for deal in pasted.deals()]
+    if isinstance(deals[0], DealError) and not any(isinstance(deal, Replay) for deal in deals):
+        raise deals[0]
+    if not site.store.has(PastedText, pasted.id):
+        site.store.save(replace(pasted, count=len(deals)))
+    return {"id": pasted.id, "count": len(deals)}
+
+
+def show(site: Site, fields: Fields) -> Json:
+    pasted = site.store.load(PastedText, fields.text("id"))
+    deals = [_listed(_reviewable(deal), fields.say) for deal in pasted.deals()]
+    return {"name": pasted.name, "text": pasted.text, "deals": deals}
+
+
+def _reviewable(deal: Replay | DealError) -> Replay | DealError:
+    try:
+        return deal.up_to_revoke() if isinstance(deal, DealError) else deal
+    except DealError as error:
+        return error
+
+
+def _listed(deal: Replay | DealError, say: Voice) -> Json:
+    if isinstance(deal, DealError):
+        return report_error(deal, say.lang)
+    return {"words": contract_in_words(deal.record, say)}
 
 
 def review_played(site: Site, fields: Fields) -> JobFunction:
@@ -35,12 +75,8 @@ def review_followed(site: Site, fields: Fields) -> JobFunction:
 
 
 def review_pasted(site: Site, fields: Fields) -> JobFunction:
-    return _reviewing_text(site, fields, site.store.load(PastedText, fields.text("id")))
-
-
-def review_text(site: Site, fields: Fields) -> JobFunction:
-    """The text is not kept."""
-    return _reviewing_text(site, fields, text_sent(site, fields))
+    pasted, (number, seat) = site.store.load(PastedText, fields.text("id")), _deal_and_seat(fields)
+    return lambda runner, _: _shown(*_reviewed(site, pasted.deal(number), seat, number, runner))
 
 
 def report(site: Site, fields: Fields) -> Document:
@@ -72,11 +108,6 @@ def _play_again(site: Site, fields: Fields, replay: Replay, seat: int) -> Json:
 
 def _deal_and_seat(fields: Fields) -> tuple[int, int]:
     return fields.count("deal", 1) or 1, parse_seat(fields.text("seat") or USER)
-
-
-def _reviewing_text(site: Site, fields: Fields, pasted: PastedText) -> JobFunction:
-    number, seat = _deal_and_seat(fields)
-    return lambda runner, _: _shown(*_reviewed(site, pasted.deal(number), seat, number, runner))
 
 
 def _reviewing_own(site: Site, fields: Fields, deal: PlayedDeal | FollowedDeal, number: int) -> JobFunction:

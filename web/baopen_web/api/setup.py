@@ -1,21 +1,20 @@
-"""What the page needs before it can show anything, and whether it has to wait."""
+"""What the page needs before it can show anything, and the pages that never change."""
 
 from collections.abc import Iterable
 from dataclasses import asdict
 from html import escape
 
 from baopen.cards import DECK, HAND_SIZE, HELD_ORDER, KITTY_SIZE, SEATS, SUITS, Cards
+from baopen.coaching.against_bots import STRENGTHS
+from baopen.coaching.session import blank_deal
 from baopen.messages import LANGUAGES, load_area, text
-from baopen.notation.words import SMALL
+from baopen.notation.grammar import SMALL
 from baopen.rules import house_rules, setting_of
 from baopen_reports.wording.cards import PIPS, RED_SUITS, fans
 from baopen_reports.wording.phrases import option_settings
 from baopen_reports.wording.play import seat_label
-from baopen_web.api.ask import PEOPLE
-from baopen_web.api.follow import blank_deal
-from baopen_web.deals.dealing import STRENGTHS
-from baopen_web.fields import MAX_IMPORT_BYTES, MAX_UPLOAD_BYTES, Fields
-from baopen_web.replies import Document, Json
+from baopen_web.api.follow import PEOPLE
+from baopen_web.replies import MAX_IMPORT_BYTES, MAX_UPLOAD_BYTES, Document, Fields, Json
 from baopen_web.shown.followed import shown_followed
 from baopen_web.site import Site
 
@@ -47,7 +46,7 @@ def setup(site: Site, fields: Fields) -> Json:
             {"value": setting_of(*rule), "label": say.house_rule(*rule)} for rule in house_rules()
         ],
         "rules": " ".join(option_settings(site.rules.changes())),
-        "blankDeal": shown_followed(blank_deal(site, ""), say),
+        "blankDeal": shown_followed(blank_deal("", site.rules), say),
     }
 
 
@@ -56,8 +55,7 @@ def texts_of(areas: Iterable[str], lang: str) -> dict[str, str]:
 
 
 def status(site: Site, fields: Fields) -> Json:
-    part = site.warm_up.compiling
-    return {"wait": fields.say("compiler.compiling", part=part) if part else ""}
+    return {"wait": fields.say("compiler.compiling") if site.warm_up.is_compiling else ""}
 
 
 def phones(site: Site, _fields: Fields) -> Json:
@@ -75,3 +73,10 @@ def phones(site: Site, _fields: Fields) -> Json:
 def too_old(_site: Site, fields: Fields) -> Document:
     """For a browser that cannot run the page."""
     return Document(f"<!DOCTYPE html><p>{escape(fields.say('web.too_old'))}</p>", "text/html")
+
+
+def playbook(_site: Site, fields: Fields) -> Document:
+    from baopen.advice.playbook.standard import standard_playbook
+    from baopen_reports.pages.playbook import playbook_page
+
+    return Document(playbook_page(standard_playbook(), fields.say), "text/html")

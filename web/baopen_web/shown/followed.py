@@ -2,28 +2,25 @@
 
 from collections.abc import Iterable
 
-from baopen.advice.coaching.entries import throw_may_fail
-from baopen.advice.coaching.offers import hangs_on_a_small_one, parts_that_may_stand
-from baopen.cards import SEATS
-from baopen.game.auction import USER, Auction
+from baopen.cards import SEATS, Cards
+from baopen.coaching.entries import hangs_on_a_small_one, parts_that_may_stand, throw_may_fail, view_asked
+from baopen.coaching.session import cards_due, keys_on_offer
+from baopen.game.auction import USER, Auction, seat_in_prose
 from baopen.game.progress import DealInProgress
-from baopen.game.seen_plays import seat_in_prose
 from baopen.messages import Message, message
-from baopen.notation.noted_cards import NotedCards
+from baopen.notation.cards import noted_cards
+from baopen.notation.grammar import SMALL
+from baopen.store.deals import FollowedDeal
 from baopen_reports.wording.cards import spell_cards
 from baopen_reports.wording.phrases import Voice, option_settings
 from baopen_reports.wording.play import seat_label
-from baopen_web.deals.entering import cards_due, keys_on_offer
-from baopen_web.deals.followed import FollowedDeal
-from baopen_web.deals.questions import view_asked
 from baopen_web.replies import Json
-from baopen_web.shown.ending import shown_ending
 from baopen_web.shown.summary import shown_cards
-from baopen_web.shown.table import shown_position
+from baopen_web.shown.table import shown_ending, shown_position
 
 
 def shown_followed(deal: FollowedDeal, say: Voice, remarks: Iterable[Message] = ()) -> Json:
-    progress, wanted = deal.progress, deal.wanted
+    progress, wanted = deal.progress, _wanted(deal)
     asked = None if deal.picked else view_asked(progress)
     piles = {"hand": list(progress.hands[USER]), "kitty": list(progress.kitty)}
     position = None if wanted in piles else _position(progress, say)
@@ -51,9 +48,14 @@ def shown_followed(deal: FollowedDeal, say: Voice, remarks: Iterable[Message] = 
     }
 
 
+def _wanted(deal: FollowedDeal) -> str | None:
+    """The coach's prompt takes a trump before its bury, but the page asks for both at once."""
+    return "declaration" if deal.wanted == "bury" else deal.wanted
+
+
 def _prompt(deal: FollowedDeal, say: Voice) -> str:
     """Says whose turn it is, and what is wanted."""
-    wanted, turn, due = deal.wanted, deal.progress.turn, cards_due(deal)
+    wanted, turn, due = _wanted(deal), deal.progress.turn, cards_due(deal)
     if wanted in ("hand", "kitty", "first_bidder"):
         return say(f"web.wanted_{wanted}")
     if turn is None:
@@ -78,8 +80,8 @@ def _position(progress: DealInProgress, say: Voice) -> Json:
     return position
 
 
-def _shown_noted(cards: NotedCards, trump: str, say: Voice) -> Json:
-    known, small = shown_cards(cards.known, trump, say), list(NotedCards(small=cards.small))
+def _shown_noted(cards: Cards, trump: str, say: Voice) -> Json:
+    known, small = shown_cards(cards.known, trump, say), [suit + SMALL for suit in cards.small]
     trumps = [card for card in small if card.startswith(trump)]
     return {"groups": [*known["groups"], small], "trumps": [*known["trumps"], *trumps]}
 
@@ -90,7 +92,7 @@ def _failures(deal: FollowedDeal, say: Voice) -> list[Json]:
     if deal.wanted != "play":
         return []
     if deal.picked and not cards_due(deal):
-        throw = NotedCards.of(deal.picked)
+        throw = noted_cards(deal.picked)
     elif not deal.picked and throw_may_fail(progress) and progress.view().history[-1].seat == USER:
         throw = progress.noted_plays[-1].stood
     else:

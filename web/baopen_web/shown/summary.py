@@ -3,14 +3,12 @@
 from baopen.advice.results import Advice, BidAdvice, BuryAdvice
 from baopen.cards import Cards
 from baopen.game.auction import Auction
-from baopen.game.record import Record
+from baopen.game.record import DealRecord
+from baopen.store.deals import Ending
 from baopen_reports.wording import summarize
-from baopen_reports.wording.bury import verdicts_on_tries
 from baopen_reports.wording.cards import fans
-from baopen_reports.wording.phrases import Voice, warnings_in_words
-from baopen_reports.wording.play import seat_label
-from baopen_reports.wording.summary import TextRow, TextTable
-from baopen_web.deals.formats import Ending
+from baopen_reports.wording.phrases import TextRow, TextTable, Voice, warnings_in_words
+from baopen_reports.wording.play import seat_label, verdicts_on_tries
 from baopen_web.replies import Json
 
 
@@ -34,7 +32,7 @@ def gain(account: int) -> str:
     return f"{account:+}" if account else "0"
 
 
-def contract_in_words(deal: Ending | Record, say: Voice) -> str:
+def contract_in_words(deal: Ending | DealRecord, say: Voice) -> str:
     if deal.declarer is None or deal.trump is None:
         return say("web.passed_out")
     seat = seat_label(deal.declarer, False, say)

@@ -1,21 +1,27 @@
 """A deal from the user's chair. Every card comes from that seat's `View`, so no hidden one can be sent."""
 
-from collections.abc import Iterator
-
-from baopen.advice.play.counter import count_cards
+from baopen.advice.play.reasons import count_cards
 from baopen.cards import HAND_SIZE, SEATS, SUITS
-from baopen.game.auction import USER, Auction
+from baopen.coaching.against_bots import DealNumber, is_from_its_seed, only_play
+from baopen.game.auction import USER, Auction, seat_in_prose
+from baopen.game.card_play import CardPlay, played_by, trick_of
+from baopen.game.progress import DealInProgress
 from baopen.game.refusals import side_suit
-from baopen.game.seen_plays import SeenPlays, seat_in_prose, trick_of
-from baopen.game.shown_cards import played_by
 from baopen.game.view import View
 from baopen.notation import Play
-from baopen_reports.wording.phrases import Voice, rules_in_brief
+from baopen.store.deals import Ending, PlayedDeal
+from baopen_reports.wording.phrases import TextRow, TextTable, Voice, option_settings, rules_in_brief
 from baopen_reports.wording.play import seat_label, suit_label
-from baopen_reports.wording.replay import failed_throw
-from baopen_reports.wording.summary import TextRow, TextTable
+from baopen_reports.wording.replay import failed_throw, scoring_lines
 from baopen_web.replies import Json
-from baopen_web.shown.summary import shown_auction, shown_cards, shown_pile, shown_table
+from baopen_web.shown.summary import (
+    contract_in_words,
+    gain,
+    shown_auction,
+    shown_cards,
+    shown_pile,
+    shown_table,
+)
 
 
 def shown_position(view: View, say: Voice) -> Json:
@@ -62,8 +68,13 @@ def _trick(view: View, start: int, say: Voice) -> Json:
     """The trick that begins with the play at `start`. It may be under way."""
     turns, trump = view.history[start : start + SEATS], str(view.trump)
     leader, attempted, lead = turns[0]
-    seen = SeenPlays((Play(stood, stood) for _, _, stood in turns), leader, trump, view.rules)
-    winning, points = seen.winner_after(len(turns) - 1), sum(turn.stood.points for turn in turns)
+    trick, marks = CardPlay(leader, trump, view.rules), [say("replay.led")]
+    for seat, _, stood in turns:
+        trick.add_seen(Play(stood, stood))
+        if seat != leader:
+            ruffs = side_suit(lead, trump) and trick.winner_so_far() == seat and stood.in_suit(None, trump)
+            marks.append(say("web.overruff" if any(marks[1:]) else "web.ruff") if ruffs else "")
+    winning, points = trick.winner_so_far(), sum(turn.stood.points for turn in turns)
     is_over = len(turns) == SEATS
     failure = failed_throw(seat_in_prose(leader).render(say.lang), attempted, lead, say, trump)
     outcome = say("web.trick_won", seat=seat_label(winning, False, say), points=points) if is_over else ""
@@ -71,7 +82,7 @@ def _trick(view: View, start: int, say: Voice) -> Json:
         "number": trick_of(start),
         "plays": [
             {"seat": seat, "cards": shown_cards(stood, trump, say), "mark": mark}
-            for (seat, _, stood), mark in zip(turns, _marks(seen, say), strict=True)
+            for (seat, _, stood), mark in zip(turns, marks, strict=True)
         ],
         "winning": winning,
         "winner": winning if is_over else None,
@@ -79,16 +90,6 @@ def _trick(view: View, start: int, say: Voice) -> Json:
         "outcome": outcome,
         "note": say.sentences(failure, outcome),
     }
-
-
-def _marks(trick: SeenPlays, say: Voice) -> Iterator[str]:
-    """A word for the lead, and for each play that took the trick from a side suit with trumps."""
-    yield say("replay.led")
-    side_suit_led, ruffed = side_suit(trick.lead_before(0), trick.trump), False
-    for index, (seat, _, stood) in enumerate(trick.history[1:], 1):
-        ruffs = bool(side_suit_led and trick.winner_after(index) == seat and stood.in_suit(None, trick.trump))
-        yield say("web.overruff" if ruffed else "web.ruff") if ruffs else ""
-        ruffed |= ruffs
 
 
 def _counter(view: View, say: Voice) -> TextTable:
@@ -100,3 +101,54 @@ def _counter(view: View, say: Voice) -> TextTable:
     title = say("playing.unseen" if view.declarer == USER else "playing.unseen_or_buried")
     columns = say.each("playing.suit", "web.cards", "playing.all_points", "web.highest")
     return TextTable(title, columns, tuple(rows))
+
+
+def shown_ending(progress: DealInProgress, ending: Ending, say: Voice, *remarks: str) -> Json:
+    replay, trump = progress.replay, ending.trump
+    deal = replay.deal if replay else None
+    piles = [(say("answers.kitty"), progress.kitty), (say("answers.bury"), deal.bury if deal else None)]
+    hands = [
+        (seat_label(seat, seat == ending.declarer, say), hand) for seat, hand in enumerate(progress.hands)
+    ]
+    return {
+        "headline": say("web.your_result", account=gain(ending.account)),
+        "remarks": [contract_in_words(ending, say), *remarks],
+        "lastTrick": deal and say("web.bury_saved" if deal.outcome.last_trick else "web.bury_taken"),
+        "piles": [shown_pile(label, cards, trump, say) for label, cards in piles if cards],
+        "hands": [shown_pile(label, cards, trump, say) for label, cards in hands if cards],
+        "scoring": scoring_lines(deal, progress.record(), say) if deal else (),
+    }
+
+
+def shown_played(deal: PlayedDeal, say: Voice) -> Json:
+    progress, accounts = deal.progress, deal.accounts
+    forced = only_play(progress.view())
+    return shown_position(progress.view(), say) | {
+        "id": deal.id,
+        "revision": deal.revision,
+        "title": say("web.deal_number", number=deal.number),
+        "bots": say("web.bots", level=say.player(deal.strength)),
+        "accounts": [gain(account) if any(accounts) else "" for account in accounts],
+        "forced": forced and str(forced),
+        "canUndo": progress.auction and USER in progress.auction.callers,
+        "ending": deal.ending and _ending(deal, deal.ending, say),
+    }
+
+
+def _ending(deal: PlayedDeal, ending: Ending, say: Voice) -> Json:
+    bot = ending.bot_account
+    versus = say("web.not_counted") if bot is None else say("web.bot_result", account=gain(bot))
+    number = DealNumber(deal.seed, deal.first_bidder, deal.strength, deal.progress.rules)
+    return shown_ending(deal.progress, ending, say, versus) | {
+        "decisions": [
+            {"value": str(moves), "label": say(f"review.at_{view.stage}", trick=view.trick)}
+            for moves, view in deal.progress.turns_of(USER)
+        ],
+        "number": str(number) if is_from_its_seed(deal) else None,
+        "share": {
+            "seed": str(deal.seed),
+            "first": str(deal.first_bidder),
+            "strength": deal.strength,
+            "rules": " ".join(option_settings(deal.rules)),
+        },
+    }

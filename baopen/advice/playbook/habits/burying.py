@@ -2,10 +2,8 @@
 
 import numpy as np
 
-from baopen.advice.playbook.habits.card_arrays import SUITS, CardArray, highest_bits, lowest_bits
-from baopen.advice.playbook.habits.habit import BuryFork, bury_habit
-from baopen.advice.playbook.habits.sights import BurySight
-from baopen.advice.playbook.habits.ways import BuryWay, Fork
+from baopen.advice.playbook.habits.habit import BuryFork, BuryWay, Fork, bury_habit
+from baopen.advice.playbook.habits.sights import SUITS, BurySight, CardArray, highest_bits, lowest_bits
 from baopen.engine.planes import ACES, JOKERS, POINT_CARDS, TENS_AND_KINGS, TRUMPS, TWOS, Ints
 from baopen.players.picks import PLAIN, SMALL
 

@@ -6,10 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from baopen.advice.playbook.habits import HABITS
-from baopen.advice.playbook.habits.card_arrays import CardArray
-from baopen.advice.playbook.habits.habit import Habit
-from baopen.advice.playbook.habits.sights import BurySight, SeatSight, TurnSight
-from baopen.advice.playbook.habits.ways import BuryWay, Fork
+from baopen.advice.playbook.habits.habit import BuryWay, Fork, Habit
+from baopen.advice.playbook.habits.sights import BurySight, CardArray, SeatSight, TurnSight
 from baopen.cards import SUITS, Cards
 from baopen.engine.planes import Ints, in_natural_layout, in_trump_layout
 from baopen.game.view import View
@@ -59,7 +57,7 @@ def occasions_in_play(view: View, names: Iterable[str] = HABITS) -> Iterator[Occ
     assert view.trump
     if view.on_table and len(view.on_table[0].stood) > 1:
         return
-    sight = TurnSight.of(_planes(view.hand, view.trump), _planes(view.bury, view.trump), view.tables)
+    sight = TurnSight.of(_planes(view.hand, view.trump), _planes(view.bury, view.trump), view.states)
     role, moment = "declarer" if view.declares else "defender", "follow" if view.on_table else "lead"
     yield from _occasions(names, role, moment, sight, view.trump)
 

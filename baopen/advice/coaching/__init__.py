@@ -1,1 +1,0 @@
-"""What a coach knows: a deal as far as it is entered, where it is saved, a quiz's questions, and marks."""

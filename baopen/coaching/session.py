@@ -1,0 +1,309 @@
+"""Following deals at a real table, for the coach's prompt and the page alike.
+
+An entry is a typed text or a tap. Each can be undone, and each changes the deal only if all of it is legal.
+"""
+
+import time
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple, TypeAlias
+
+from baopen.cards import DECK, HAND_SIZE, KITTY_SIZE, Cards
+from baopen.coaching import entries
+from baopen.coaching.entries import cards_on_offer, is_out_of_the_auction, of_one_suit, parts_that_may_stand
+from baopen.errors import BaopenError, InputError
+from baopen.game.auction import USER, checked_seat, seat_name
+from baopen.game.game import Declaration
+from baopen.game.progress import DealInProgress
+from baopen.messages import Message, message
+from baopen.notation import Call, card_warnings, parse_cards, parse_seat
+from baopen.notation.cards import cards_in_order, count_noted, noted_cards
+from baopen.notation.grammar import SMALL
+from baopen.notation.marks import SEAT_NAMES
+from baopen.notation.plays import END_OF_PLAY
+from baopen.rules import Rules
+from baopen.rules_file import with_settings
+from baopen.store.deals import FollowedDeal
+from baopen.store.folder import Store, id_from
+
+Advised: TypeAlias = Call | Declaration | Cards | None
+
+
+class Entered(NamedTuple):
+    """The deal after an entry, and what the user should know of how it was read."""
+
+    deal: FollowedDeal
+    remarks: tuple[Message, ...] = ()
+
+
+class Session:
+    """One deal after another. `deal` is the one under way, and `save` stores all that has changed."""
+
+    def __init__(self, store: Store, deal: FollowedDeal) -> None:
+        self.store, self.deal = store, deal
+        self._left: dict[str, FollowedDeal] = {}  # for a later deal, and not stored yet
+        self._dropped: list[FollowedDeal] = []  # by undoing their very beginning
+
+    def enter(
+        self, kind: str, text: str = "", advised: Advised = None, name: str = ""
+    ) -> tuple[Message, ...]:
+        """Takes an entry, which may lead on to the next deal or back to the one before. Returns any remarks.
+
+        An empty text stands for what was `advised`. A next deal gets its id from the entry's `name`, so a
+        request that is sent again leads to the same deal.
+        """
+        deal = self.deal
+        remarks: tuple[Message, ...] = ()
+        if kind == "undo" and deal.previous and not (deal.undo_steps or deal.picked):
+            left = self._left.pop(deal.previous, None)
+            self.deal = left or self.store.load(FollowedDeal, deal.previous)
+            self._dropped.append(deal)
+            return ()
+        if kind != "new" and not (kind == "text" and _is_next_hand(deal, text)):
+            self.deal, remarks = _after_entry(deal, kind, text, advised)
+            return remarks
+        if deal.is_blank and kind == "new":
+            return ()
+        following = blank_deal(id_from(f"{deal.id} {deal.revision} {name}"), deal.progress.rules, deal.id)
+        if kind == "text":
+            following, remarks = _after_entry(following, kind, text, None)
+            following, remarks = replace(following, undo_steps=[]), (message("web.next_hand"), *remarks)
+        self.deal, self._left[deal.id] = following, deal
+        return remarks
+
+    def save(self, request: str = "") -> None:
+        """`request` names the entries since the last save, so that a repeat of them can be recognized."""
+        for left in list(self._left.values()):
+            self.store.save(left)
+            del self._left[left.id]
+        deal = replace(self.deal, revision=self.deal.revision + 1, changed=time.time(), last_request=request)
+        self.store.save(deal)
+        self.deal = deal
+        while self._dropped:
+            if (dropped := self._dropped.pop()).id != deal.id:
+                self.store.remove(dropped)
+
+    def catch_up(self) -> bool:
+        """Takes over what another program has entered in this deal meanwhile, and says if there was any."""
+        with suppress(BaopenError, OSError):
+            if (stored := self.store.load(FollowedDeal, self.deal.id)).revision > self.deal.revision:
+                self.deal = stored
+                return True
+        return False
+
+
+def blank_deal(deal_id: str, rules: Rules, previous: str | None = None) -> FollowedDeal:
+    return FollowedDeal.beginning(deal_id, DealInProgress(rules=rules), previous)
+
+
+def _after_entry(deal: FollowedDeal, kind: str, text: str, advised: Advised) -> Entered:
+    if kind == "text":
+        return _after_text(deal, text.strip(), advised)
+    if kind == "play":
+        return _after_play(deal, text)
+    if kind not in _TAPS:
+        raise InputError("web.bad_request")
+    return _without_stray_kitty(deal, _TAPS[kind](deal, text))
+
+
+def _is_next_hand(deal: FollowedDeal, text: str) -> bool:
+    """Whether a text is the hand of another deal. A hand that is not whole yet is only replaced."""
+    is_under_way = deal.wanted != "hand" or deal.progress.first_bidder is not None
+    may_be_plays = deal.wanted == "play" and END_OF_PLAY.search(text)
+    return is_under_way and not may_be_plays and count_noted(text) in (HAND_SIZE, HAND_SIZE + KITTY_SIZE)
+
+
+def keys_on_offer(deal: FollowedDeal) -> Counter[str]:
+    """The most copies of each card that the pile which is being tapped in can have."""
+    progress = deal.progress
+    if deal.wanted in ("hand", "kitty"):
+        return Counter(DECK - (progress.kitty if deal.wanted == "hand" else progress.hands[USER]))
+    if deal.wanted != "play" or progress.turn == USER:
+        return Counter()
+    offered, view = cards_on_offer(progress), progress.view()
+    return (
+        offered if view.on_table or not deal.picked else of_one_suit(offered, deal.picked[0], str(view.trump))
+    )
+
+
+def cards_due(deal: FollowedDeal) -> int | None:
+    """The size of the pile that is being tapped in. A lead has none."""
+    if deal.wanted == "play":
+        on_table = deal.progress.view().on_table
+        return len(on_table[0].stood) if on_table else None
+    return HAND_SIZE if deal.wanted == "hand" else KITTY_SIZE if deal.wanted == "kitty" else None
+
+
+def dealt_and_drawn(text: str) -> tuple[Cards, Cards]:
+    """A hand, which may go on into its kitty."""
+    cards = cards_in_order(text)
+    return Cards.of(cards[:HAND_SIZE]), Cards.of(cards[HAND_SIZE:])
+
+
+def _add(deal: FollowedDeal, card: str) -> FollowedDeal:
+    """A follow is entered with its last card."""
+    if deal.wanted in ("hand", "kitty"):
+        return deal.after(entries.with_cards(deal.progress, str(Cards.of([card]))))
+    if deal.wanted in ("first_bidder", "call"):
+        raise InputError("web.hand_is_whole")
+    _expect(deal, "play")
+    turn = checked_seat(deal.progress.turn)
+    if (
+        deal.picked.count(card)
+        >= (Counter(deal.progress.view().hand) if turn == USER else keys_on_offer(deal))[card]
+    ):
+        raise _not_on_offer(deal, card, turn)
+    deal = replace(deal, picked=[*deal.picked, card])
+    return _play(deal, "") if len(deal.picked) == cards_due(deal) else deal
+
+
+def _not_on_offer(deal: FollowedDeal, card: str, seat: int) -> InputError:
+    if seat != USER and deal.picked.count(card) < cards_on_offer(deal.progress)[card]:
+        return InputError("web.lead_of_one_suit")
+    if card.endswith(SMALL):
+        return InputError("web.no_small_left", seat=seat_name(seat))
+    return InputError("web.cannot_hold", seat=seat_name(seat), card=str(Cards.of([card])))
+
+
+def _remove(deal: FollowedDeal, card: str) -> FollowedDeal:
+    """Takes a card off the play that is being tapped in, or else off the kitty or the hand."""
+    progress = deal.progress
+    if card in deal.picked:
+        at = deal.picked.index(card)
+        return replace(deal, picked=deal.picked[:at] + deal.picked[at + 1 :])
+    if progress.declaration:
+        raise InputError("web.not_now")
+    wrong = Cards.of([card])
+    if deal.wanted != "hand" and wrong <= progress.kitty:
+        return deal.after(replace(progress, kitty=progress.kitty - wrong))
+    if not wrong <= progress.hands[USER]:
+        raise InputError("playing.illegal_not_held", missing=card)
+    return deal.after(_with_hand(progress, progress.hands[USER] - wrong))
+
+
+def _swap(deal: FollowedDeal, text: str) -> FollowedDeal:
+    """Mends one of the user's cards at any stage. The text is the wrong card, and then the right one."""
+    progress, (wrong, _, right) = deal.progress, text.partition(" ")
+    out, into = Cards.of([wrong]), Cards.of([right])
+    if out <= progress.hands[USER]:
+        return deal.after(_with_hand(progress, progress.hands[USER] - out + into))
+    if out <= progress.kitty:
+        return deal.after(replace(progress, kitty=progress.kitty - out + into))
+    raise InputError("playing.illegal_not_held", missing=wrong)
+
+
+def _first(deal: FollowedDeal, seat: str) -> FollowedDeal:
+    _expect(deal, "first_bidder")
+    return deal.after(replace(deal.progress, first_bidder=parse_seat(seat)))
+
+
+def _call(deal: FollowedDeal, call: str) -> FollowedDeal:
+    _expect(deal, "call")
+    return deal.after(entries.with_calls(deal.progress, call))
+
+
+def _declare(deal: FollowedDeal, text: str, advised: Declaration | None = None) -> FollowedDeal:
+    """The text is the trump, and then the bury if that is the user's."""
+    _expect(deal, "declaration", "bury")
+    if deal.progress.declarer != USER:
+        return deal.after(entries.with_trump(deal.progress, text))
+    return deal.after(entries.with_declaration(deal.progress, text, advised))
+
+
+def _after_play(deal: FollowedDeal, cards: str) -> Entered:
+    """A throw that cannot have stood waits on the table, for the user to say what was led instead."""
+    try:
+        return Entered(_play(deal, cards))
+    except InputError:
+        if deal.wanted == "play" and not cards_due(deal):
+            thrown = replace(deal, picked=list(parse_cards(cards)) or deal.picked)
+            for part in parts_that_may_stand(noted_cards(thrown.picked), deal.progress):
+                with suppress(InputError):
+                    _fail(thrown, str(part))
+                    return Entered(thrown, (message("web.throw_must_fail"),))
+        raise
+
+
+def _play(deal: FollowedDeal, cards: str) -> FollowedDeal:
+    """Plays these cards, or else those that were tapped in."""
+    _expect(deal, "play")
+    progress, play = deal.progress, cards or " ".join(deal.picked)
+    if play and progress.view().assumed and not progress.view().on_table:
+        # Other ranks for the x's could give the last trick to another seat, unless the leader is named.
+        play = f"{SEAT_NAMES[checked_seat(progress.turn)]}: {play}"
+    return deal.after(entries.with_plays(progress, play))
+
+
+def _fail(deal: FollowedDeal, stood: str) -> FollowedDeal:
+    """Says what stood of the throw that is being tapped in, or that was just entered."""
+    if deal.picked:
+        return _play(deal, f"{' '.join(deal.picked)} > {stood}")
+    _expect(deal, "play")
+    return deal.after(entries.with_plays(deal.progress, f"> {stood}"))
+
+
+def _set_rules(deal: FollowedDeal, settings: str) -> FollowedDeal:
+    return deal.after(replace(deal.progress, rules=with_settings(Rules(), settings.split())))
+
+
+_TAPS: dict[str, Callable[[FollowedDeal, str], FollowedDeal]] = {
+    "add": _add,
+    "remove": _remove,
+    "swap": _swap,
+    "first": _first,
+    "call": _call,
+    "declare": _declare,
+    "fail": _fail,
+    "rules": _set_rules,
+    "undo": lambda deal, _: deal.undone(),
+}
+
+
+def _after_text(deal: FollowedDeal, text: str, advised: Advised) -> Entered:
+    """Reads a text as whatever the deal wants next. During the auction, eight cards are the kitty."""
+    progress = deal.progress
+    if deal.wanted == "play":
+        default = advised if isinstance(advised, Cards) else None
+        return Entered(deal.after(entries.with_plays(progress, text, default)))
+    if deal.wanted in ("declaration", "bury"):
+        return Entered(_declare(deal, text, advised if isinstance(advised, Declaration) else None))
+    # Cards with a slip among them are still cards, so that the error names the slip.
+    if deal.wanted in ("first_bidder", "call") and not any(map(count_noted, (text, *text.split()))):
+        read = entries.with_calls if deal.wanted == "call" else entries.with_opening
+        return _without_stray_kitty(deal, deal.after(read(progress, text or str(advised or ""))))
+    if deal.wanted is None:
+        raise InputError("game.stage_finished")
+    cards, remarks = parse_cards(text), tuple(card_warnings(text))
+    if deal.wanted == "hand" and len(cards) in (HAND_SIZE, HAND_SIZE + KITTY_SIZE):
+        hand, kitty = dealt_and_drawn(text)
+        progress = replace(progress, hands=(hand, *progress.hands[1:]), kitty=kitty)
+    elif deal.wanted in ("hand", "kitty"):
+        return Entered(deal.after(entries.with_cards(progress, text)), remarks)
+    elif len(cards) == KITTY_SIZE:
+        progress = replace(progress, kitty=cards)
+    else:
+        raise InputError("web.neither_hand_nor_kitty", count=len(cards))
+    if progress.kitty:
+        remarks += (message("web.read_as_kitty", cards=str(progress.kitty)),)
+    entered = _without_stray_kitty(deal, deal.after(progress))
+    return Entered(entered.deal, entered.remarks or remarks)
+
+
+def _with_hand(progress: DealInProgress, hand: Cards) -> DealInProgress:
+    return replace(progress, hands=(hand, *progress.hands[1:]))
+
+
+def _without_stray_kitty(before: FollowedDeal, deal: FollowedDeal) -> Entered:
+    """A kitty that was entered early cannot stay once the user is out of the auction."""
+    progress = deal.progress
+    if not (progress.kitty and is_out_of_the_auction(progress)):
+        return Entered(deal)
+    return Entered(before.after(replace(progress, kitty=Cards())), (message("web.kitty_dropped"),))
+
+
+def _expect(deal: FollowedDeal, *wanted: str) -> None:
+    """On a slow link, a tap can be meant for a stage that the deal has left."""
+    if deal.wanted not in wanted:
+        raise InputError("web.not_now")

@@ -1,1 +1,0 @@
-"""Whole games: auctions, rotation and running accounts."""

@@ -1,0 +1,331 @@
+"""The files of a bid-success table: CSV for programs, and Markdown and a workbook for people."""
+
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import datetime
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from openpyxl import Workbook
+from openpyxl.formatting.rule import ColorScale, FormatObject, Rule
+from openpyxl.styles import Alignment, Color, Font, PatternFill
+from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.worksheet import Worksheet
+from openpyxl.writer.excel import ExcelWriter
+
+from baopen.advice.table.result import BidRange, BidSuccess, BidTable, CountCard, HandKind
+from baopen.files.writing import check_folder, write_together
+from baopen.messages import Message
+from baopen.rules import BIDS, LOWEST_BID
+from baopen.simulation.intervals import Estimate
+from baopen.store.formats import TABLE
+from baopen_reports.charts.canvas import ChartFonts, choose_fonts
+from baopen_reports.charts.poster import partial_mark, poster
+from baopen_reports.charts.table import (
+    break_even_notes,
+    break_even_plot,
+    make_rate_plot,
+    overall_scores_plot,
+    winning_bid_plots,
+)
+from baopen_reports.csv_text import CsvRecord, csv_bytes
+from baopen_reports.pages.answers import count_card_page, report_page
+from baopen_reports.palette import FAINT, balance_shade
+from baopen_reports.wording import table as findings
+from baopen_reports.wording.bid import (
+    EXAMPLE_HAND,
+    count_measure,
+    ladder_table,
+    weights_table,
+    worked_example,
+)
+from baopen_reports.wording.games import winning_bids_table
+from baopen_reports.wording.phrases import (
+    THIN_MARK,
+    TextTable,
+    Voice,
+    chances_table,
+    footer,
+    percent,
+    rules_in_full,
+    run_line,
+    signed,
+    warnings_in_words,
+)
+from baopen_reports.wording.table import commonest, summarize_table, thin_note
+
+
+def tidy_records(table: BidTable) -> dict[str, Iterable[CsvRecord]]:
+    """Returns the rows of each CSV file."""
+    return {
+        "bid_success.csv": table.rows(),
+        "hands.csv": hand_records(table.kinds),
+        "winning_bids.csv": [bid.to_row() for bid in table.auctions.winning_bids],
+        "scores.csv": _score_records(table),
+        "count.csv": _count_records(table.count),
+        "run.csv": [_run_record(table)],
+    }
+
+
+def hand_records(kinds: Sequence[HandKind]) -> Iterator[CsvRecord]:
+    for kind in kinds:
+        declaring, won = kind.declaring, kind.auctions
+        record: dict[str, object] = {**kind.features, "deals": declaring.deals, "thin": declaring.thin}
+        record |= kind.share.columns("share")
+        record |= _bids(declaring.break_even, "break_even", "low", "high")
+        record |= _bids(declaring.ceiling, "ceiling", "q1", "q3")
+        for name, chance in vars(declaring.chances).items():
+            record |= chance.columns(name)
+        record |= {"won_deals": won.deals if won else 0, "won_thin": not won or won.thin}
+        for part, name in (("won", "won"), ("bid", "won_bid"), ("make", "won_make"), ("score", "won_score")):
+            record |= getattr(won, part).columns(name) if won else dict.fromkeys(kind.share.columns(name))
+        yield record
+
+
+def _bids(bids: BidRange, name: str, low: str, high: str) -> dict[str, int | None]:
+    return {name: bids.bid, f"{name}_{low}": bids.low, f"{name}_{high}": bids.high}
+
+
+def _score_records(table: BidTable) -> Iterator[CsvRecord]:
+    for declarers, scores in (("random", table.scores), ("auction", table.auctions.scores)):
+        for bar in scores:
+            yield {
+                "declarers": declarers,
+                "score": bar.score,
+                "deals": bar.deals,
+                **bar.share.columns("share"),
+            }
+
+
+def _count_records(count: CountCard) -> Iterator[CsvRecord]:
+    for feature, weight in count.weights.items():
+        yield {"feature": feature, "weight": weight, "count": None, "ceiling": None}
+    for rung in count.ladder:
+        yield {"feature": None, "weight": None, "count": rung.count, "ceiling": rung.ceiling}
+
+
+def _run_record(table: BidTable) -> CsvRecord:
+    run = {name: value for name, value in table.run.to_dict().items() if name not in ("rules", "warnings")}
+    return {"format": TABLE.name, **run, **table.run.rules.to_dict()}
+
+
+MOST_KINDS_IN_MARKDOWN = 150
+BIDS_SHOWN = (85, 100, 110, 120, 130, 140, 150, 175)
+_SPECIAL = re.compile(r"[\\`*_\[\]|$~&]|<(?!\d)")
+
+
+def markdown_text(table: BidTable, say: Voice) -> str:
+    summary = summarize_table(table, say)
+    kinds = commonest(table.kinds, MOST_KINDS_IN_MARKDOWN)
+    notes = [say("findings.against_random", lowest=LOWEST_BID), thin_note(say)]
+    if len(kinds) < len(table.kinds):
+        notes.append(say("pages.commonest_only", shown=len(kinds), kinds=len(table.kinds)))
+    blocks = [
+        f"# {say('pages.table_title')}",
+        *[f"**{say('charts.partial')}**"] * table.run.partial,
+        f"**{_escaped(summary.headline)}**",
+        "\n".join(f"- {_escaped(remark)}" for remark in summary.remarks),
+        f"![{say('charts.break_even')}](break_even.png)",
+        _escaped(say.sentences(*notes)),
+        f"![{say('charts.make_by_hand')}](make_rate.png)",
+        _table(
+            findings.by_bid_table(
+                say("pages.make_rates"), kinds, BIDS_SHOWN, lambda at: percent(at.make), say
+            )
+        ),
+        _table(
+            findings.by_bid_table(say("pages.scores"), kinds, BIDS_SHOWN, lambda at: signed(at.score), say)
+        ),
+        _table(findings.ceilings_table(kinds, say)),
+        _table(winning_bids_table(table.auctions, say)),
+        f"![{say('charts.winning_shares')}](winning_bids.png)",
+        _table(chances_table(table.overall.chances, say)),
+        f"![{say('answers.score')}](scores.png)",
+        f"## {say('pages.count_title')}",
+        say.sentences(*say.each("pages.count_lead", "pages.count_use")),
+        _table(weights_table(table.count.weights, say), "###"),
+        _table(ladder_table(table.count, say), "###"),
+        f"### {say('pages.count_example')}",
+        f"`{EXAMPLE_HAND}`",
+        _escaped(worked_example(table, say)),
+        _escaped(count_measure(table.count, say)),
+        f"## {say('pages.method')}",
+        *map(_escaped, warnings_in_words(table.run, say)),
+        *map(_escaped, footer(table.run, say, in_words=True)),
+        f"baopen {table.run.version}",
+    ]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _table(table: TextTable, heading: str = "##") -> str:
+    def line(cells: Iterable[object]) -> str:
+        return "| " + " | ".join(_escaped(str(cell)) for cell in cells) + " |"
+
+    rows = [
+        (f"{row.cells[0]} ({row.note})", *row.cells[1:]) if row.note else row.cells
+        for row in table.all_rows or table.rows
+    ]
+    rule = "|:--|" + "--:|" * (len(table.columns) - 1)
+    lines = [
+        f"{heading} {table.title}",
+        "",
+        line(table.columns),
+        rule,
+        *map(line, rows),
+        "",
+        _escaped(table.note),
+    ]
+    return "\n".join(lines).rstrip()
+
+
+def _escaped(words: str) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", words)
+
+
+MAX_KINDS = 1000
+# The earliest date that a zip file holds. With no real dates, the same table gives the same bytes.
+_UNDATED = datetime(1980, 1, 1)
+
+
+def workbook_bytes(table: BidTable, say: Voice) -> bytes:
+    kinds = commonest(table.kinds, MAX_KINDS)
+    book = Workbook()
+    book.remove(book.worksheets[0])
+    _about(book.create_sheet(say("pages.findings")), table, len(kinds), say)
+
+    def by_bid(title: str, figure: Callable[[BidSuccess], float | None], scale: Sequence[int] = ()) -> None:
+        _by_bid(book.create_sheet(say(title)), table.by, kinds, figure, scale, say)
+
+    by_bid("pages.sheet_make", lambda at: 100 * at.make.mean, (0, 50, 100))
+    by_bid("pages.sheet_make_margin", lambda at: _margin(at.make.times(100)))
+    by_bid("pages.sheet_score", lambda at: at.score.mean, (-100, 0, 100))
+    by_bid("pages.sheet_score_margin", lambda at: _margin(at.score))
+    _tidy(book.create_sheet(say("answers.hand")), hand_records(kinds))
+    _tidy(book.create_sheet(say("charts.winning_bid")), (bid.to_row() for bid in table.auctions.winning_bids))
+    _count(book.create_sheet(say("findings.count")), table, say)
+    return _saved(book)
+
+
+def _margin(estimate: Estimate) -> float | None:
+    return None if estimate.rough else max(0.1, estimate.margin)
+
+
+def _about(sheet: Worksheet, table: BidTable, kinds: int, say: Voice) -> None:
+    summary = summarize_table(table, say)
+    lines = [summary.headline, *[say("charts.partial")] * table.run.partial, *summary.remarks, ""]
+    lines += [say("findings.against_random", lowest=LOWEST_BID), thin_note(say)]
+    if kinds < len(table.kinds):
+        lines.append(say("pages.commonest_only", shown=kinds, kinds=len(table.kinds)))
+    lines += [*warnings_in_words(table.run, say), *footer(table.run, say, in_words=True)]
+    lines += [*rules_in_full(table.run.rules, say).values(), f"baopen {table.run.version}"]
+    for number, line in enumerate(lines, 1):
+        cell = sheet.cell(number, 1, line)
+        cell.data_type = "s"  # never a formula, whatever a player's file is called
+        cell.alignment = Alignment(wrap_text=True, vertical="top")
+    sheet["A1"].font = Font(bold=True, size=14)
+    sheet.column_dimensions["A"].width = 110
+
+
+def _by_bid(
+    sheet: Worksheet,
+    by: Sequence[str],
+    kinds: Sequence[HandKind],
+    figure: Callable[[BidSuccess], float | None],
+    scale: Sequence[int],
+    say: Voice,
+) -> None:
+    labels = [*(say(f"findings.{name}") for name in by), *say.each("charts.deals", "charts.thin")]
+    sheet.append([*labels, *BIDS])
+    for kind in kinds:
+        declaring = kind.declaring
+        figures = [THIN_MARK if cell is None else round(cell, 1) for cell in map(figure, declaring.bids)]
+        sheet.append(
+            [*kind.features.values(), declaring.deals, THIN_MARK if declaring.thin else None, *figures]
+        )
+    _style_header(sheet, frozen_columns=len(labels))
+    if scale and kinds:
+        stops = [FormatObject("num", stop) for stop in scale]
+        shades = [Color(balance_shade(balance)[1:]) for balance in (-1, 0, 1)]
+        colours = Rule("colorScale", colorScale=ColorScale(stops, shades))
+        first, last = get_column_letter(len(labels) + 1), get_column_letter(sheet.max_column)
+        sheet.conditional_formatting.add(f"{first}2:{last}{sheet.max_row}", colours)
+
+
+def _tidy(sheet: Worksheet, records: Iterable[CsvRecord]) -> None:
+    for number, record in enumerate(records):
+        if not number:
+            sheet.append(list(record))
+        sheet.append([round(value, 5) if isinstance(value, float) else value for value in record.values()])
+    _style_header(sheet)
+
+
+def _count(sheet: Worksheet, table: BidTable, say: Voice) -> None:
+    sheet.append(say.each("pages.count_what", "pages.count_each"))
+    for name, weight in table.count.weights.items():
+        sheet.append([say(f"findings.{name}"), weight])
+    _style_header(sheet)
+    sheet.append([])
+    sheet.append(say.each("pages.count_at_least", "answers.up_to"))
+    for rung in table.count.ladder:
+        sheet.append([rung.count, rung.ceiling])
+    sheet.append([])
+    sheet.append([count_measure(table.count, say)])
+    sheet.column_dimensions["A"].width = 18
+
+
+def _style_header(sheet: Worksheet, frozen_columns: int = 0) -> None:
+    bold, shaded = Font(bold=True), PatternFill("solid", start_color=FAINT[1:])
+    for column, cell in enumerate(sheet[1], 1):
+        cell.font, cell.fill, cell.alignment = bold, shaded, Alignment(horizontal="right")
+        width = max(11, len(cell.value) + 3) if isinstance(cell.value, str) else 7
+        sheet.column_dimensions[get_column_letter(column)].width = width
+    sheet.freeze_panes = f"{get_column_letter(frozen_columns + 1)}2"
+
+
+def _saved(book: Workbook) -> bytes:
+    book.properties.creator = "baopen"
+    book.properties.created = book.properties.modified = _UNDATED
+    dated, undated = io.BytesIO(), io.BytesIO()
+    ExcelWriter(book, ZipFile(dated, "w")).save()
+    with ZipFile(dated) as source, ZipFile(undated, "w") as target:
+        for name in source.namelist():
+            target.writestr(ZipInfo(name), source.read(name), ZIP_DEFLATED)
+    return undated.getvalue()
+
+
+def write_files(table: BidTable, folder: Path, lang: str) -> list[Message]:
+    """The files are replaced as a set, so that a folder never holds parts of two tables."""
+    folder, say = check_folder(folder), Voice(lang)
+    fonts = choose_fonts(lang, [table.run.player, table.run.opponents])
+    write_together((folder / name, data) for name, data in _contents(table, say, fonts))
+    return list(fonts.warnings)
+
+
+def _contents(table: BidTable, say: Voice, fonts: ChartFonts) -> Iterator[tuple[str, bytes]]:
+    for name, records in tidy_records(table).items():
+        yield name, csv_bytes(records)
+    yield "bid_success.md", _encoded(markdown_text(table, say))
+    yield "bid_success.xlsx", workbook_bytes(table, say)
+    yield "count_card.html", _encoded(count_card_page(table, say))
+    yield "report.html", _encoded(report_page(table, say, fonts))
+    yield from _charts(table, fonts)
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="backslashreplace")
+
+
+def _charts(table: BidTable, fonts: ChartFonts) -> Iterator[tuple[str, bytes]]:
+    say = fonts.say
+    random_hands = [say("charts.random_hands")]
+    thin = [thin_note(say)] if all(kind.declaring.thin for kind in table.kinds) else []
+    charts = {
+        "break_even.png": ([break_even_plot(table, say)], break_even_notes(table, say)),
+        "make_rate.png": ([make_rate_plot(table, say)], random_hands + thin),
+        "winning_bids.png": (winning_bid_plots(table.auctions, say), [say("charts.whole_auctions")]),
+        "scores.png": ([overall_scores_plot(table, say)], random_hands),
+    }
+    above = [partial_mark(fonts)] if table.run.partial else []
+    for name, (plots, notes) in charts.items():
+        yield name, poster(above, plots, [*notes, run_line(table.run, say)], fonts, "png")

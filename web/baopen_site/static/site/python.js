@@ -12,7 +12,7 @@ const DOWNLOAD_SHARE = 0.8; // of the progress bar
 const PACKAGES = ["libraries", "baopen"];
 const USE_KERNELS = `
 from pathlib import Path
-from baopen.compiler.prebuilt import use_library
+from baopen.compiler.loader import use_library
 use_library(Path("kernels.so").absolute())`;
 
 /**

@@ -5,10 +5,12 @@ operators and these functions take lanes as they take an int, and spread a plain
 helper without a branch serves both. A comparison gives lanes of 0 and 1.
 
 Lanes are *wide*, of 64 bits, or *narrow*, of 32 of which 24 may be set. Comparisons, counts and indices are
-narrow, and so is what is worked out from those and plain ints. A plain int that is shifted is wide.
+narrow, and so is any result of narrow lanes and plain ints, except that a plain int shifted by lanes is wide.
 """
 
 from baopen.compiler.callees import built_in
+
+LANES = 8
 
 
 @built_in
@@ -28,12 +30,12 @@ def highest_index(bits: int) -> int:
 
 @built_in
 def lowest_bit(bits: int) -> int:
-    """That bit alone, or 0."""
+    """The lowest set bit alone, or 0."""
 
 
 @built_in
 def highest_bit(bits: int) -> int:
-    """That bit alone, or 0."""
+    """The highest set bit alone, or 0."""
 
 
 @built_in
@@ -48,12 +50,12 @@ def either(first: int, second: int) -> int:
 
 @built_in
 def draw(key: int, number: int) -> int:
-    """The `number`th 64 random bits of `key`, by SplitMix64. They serve as a key in turn."""
+    """The `number`th 64 random bits of `key`, by SplitMix64. The result can serve as a new key."""
 
 
 @built_in
 def narrow(bits: int) -> int:
-    """Narrow lanes of the low bits. An int stays as it is."""
+    """Cuts wide lanes to narrow ones. An int stays as it is."""
 
 
 @built_in
@@ -63,7 +65,7 @@ def unsigned(index: int) -> int:
 
 @built_in
 def word_at(address: int) -> int:
-    """The 64 bits there."""
+    """The 64 bits at an address."""
 
 
 @built_in
@@ -76,9 +78,6 @@ def trace(number: int) -> None:
     """Writes a line to standard output, for debugging: kernels cannot `print`."""
 
 
-LANES = 8
-
-
 @built_in
 def lanes_at(address: int) -> int:
-    """The eight words there."""
+    """The eight words at an address, as wide lanes."""

@@ -1,4 +1,4 @@
-"""What kernels can call, as it is declared. The backend reads these marks when it first has to compile."""
+"""Marks for the functions that kernels can call. The backend reads them when it first has to compile."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,20 +11,20 @@ unregistered_helpers: list[Any] = []
 
 
 def inlined(function: Function) -> Function:
-    """Becomes part of each kernel that calls it."""
+    """Marks a helper that is copied into each kernel that calls it."""
     vars(function)["is_inlined"] = True
     return outlined(function)
 
 
 def outlined(function: Function) -> Function:
-    """A rare or large helper, which its callers need not absorb."""
+    """Marks a rare or large helper, which need not be copied into its callers."""
     unregistered_helpers.append(function)
     return function
 
 
 @dataclass(frozen=True)
 class BuiltIn:
-    """A function that the backend writes in LLVM IR, under this name. `settings` make one of a family."""
+    """A function that the backend writes in LLVM IR, under this name. `settings` pick one of a family."""
 
     name: str
     settings: tuple[object, ...] = ()

@@ -1,7 +1,7 @@
 """The decorators that make kernels.
 
 `@kernel` marks what Python calls; `@inlined` and `@outlined` mark what only kernels call. No kernel
-allocates or counts references: callers own the buffers. Each is object code behind one plain entry,
+allocates or counts references: callers own the buffers. A kernel is object code with one plain entry,
 `run(words, result)`, which gives 0 unless a bounds check failed.
 """
 
@@ -40,7 +40,7 @@ declared_kernels: list["Kernel"] = []  # of the modules imported so far, without
 class Kernel:
     """Compiled at its first use, cached on disk, and run without the GIL.
 
-    A member of a family has its `origin`: the function that made it, and the settings which that was given.
+    A member of a `kernel_family` has an `origin`: the function that made it, and that function's arguments.
     """
 
     def __init__(
@@ -75,10 +75,6 @@ class Kernel:
         return taken, given, struct.Struct(taken.format), struct.Struct(given.format), Entry(self.address)
 
     @property
-    def _settings(self) -> tuple[Hashable, ...] | None:
-        return self._origin and self._origin[1]
-
-    @property
     def path(self) -> Path:
         variant = f"{loader.this_processor()} {os.environ.get('NUMBA_BOUNDSCHECK')}"
         return kernel_path(self.function, variant)
@@ -90,12 +86,13 @@ class Kernel:
     @property
     def prebuilt_symbol(self) -> str:
         """Unlike `symbol`, it depends on neither the machine nor the source files."""
-        identity = f"{self.__module__} {self.function.__qualname__} {self._settings}"
+        settings = self._origin and self._origin[1]
+        identity = f"{self.__module__} {self.function.__qualname__} {settings}"
         return f"baopen_{self.function.__name__}_{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
 
     @property
     def address(self) -> int:
-        """Of its entry. Other kernels can call that through `by_address`."""
+        """The address of the kernel's entry, which other kernels can call through `by_address`."""
         if loader.has_library():
             return loader.address_in_library(self.prebuilt_symbol)
         with self._loading:
@@ -115,7 +112,7 @@ def kernel(function: Function) -> Function:
 
 
 def kernels_in(*modules: str) -> list[Kernel]:
-    """Those of the modules or packages that have been imported, in the order given."""
+    """The kernels of these modules or packages, in the order given, as far as they have been imported."""
     return [
         each for name in modules for each in declared_kernels if f"{each.__module__}.".startswith(f"{name}.")
     ]

@@ -24,21 +24,20 @@ SUM_BYTES = 2 * WIDTH  # a sum, and a head, take two for each unit
 LOW_BIAS = 128
 
 Sum = int  # to Python; in a kernel, a whole row in vector registers
-Rows = tuple[int, ...]  # each in bytes from the start of its net
-FeatureTable = dict[
-    str, int
-]  # each feature's name, and how many values it takes; higher ones count as the last
+Rows = tuple[int, ...]  # offsets in bytes from the start of a net
+# Each feature's name, and how many values the table tells apart. Higher values count as the last.
+FeatureTable = dict[str, int]
 RowFinder = Callable[[tuple[tuple[int, ...], ...]], Rows]
 
 
 def as_words(rows: NDArray[np.int16]) -> NDArray[np.int16]:
-    """Rows of weights that each fit in a byte, as `add_rows` reads them."""
+    """Packs rows of byte-sized weights into the words that `add_rows` reads."""
     lows, highs = np.split(rows, 2, axis=1)
     return (highs << 8) + lows + LOW_BIAS
 
 
 def as_byte_pairs(rows: NDArray[np.int16]) -> NDArray[np.int16]:
-    """Likewise for a quantized net, whose low bytes have a sign of their own."""
+    """Packs the rows of a quantized net, in which both bytes of a word are signed."""
     return as_words(rows) ^ LOW_BIAS
 
 
@@ -49,7 +48,7 @@ def from_byte_pairs(words: NDArray[np.int16]) -> NDArray[np.int16]:
 
 @built_in
 def no_rows() -> Sum:
-    """The sum of none."""
+    """The empty sum."""
 
 
 @built_in
@@ -59,7 +58,7 @@ def add_rows(total: Sum, net: int, rows: Iterable[int]) -> Sum:
 
 @built_in
 def value_of(total: Sum, net: int) -> int:
-    """The dot product of the head, with which a net begins, and the positive part of a sum."""
+    """The dot product of the net's head, which comes first in it, with the positive part of a sum."""
 
 
 @built_in
@@ -69,7 +68,7 @@ def value_of_bytes(total: Sum, net: int) -> int:
 
 @built_in
 def keep_sum(address: int, total: Sum) -> None:
-    """The address must begin a cache line."""
+    """Stores a sum at an address, which must begin a cache line."""
 
 
 @built_in
@@ -83,9 +82,9 @@ def keep_rows(address: int, rows: Rows) -> None:
 
 
 def lane_adder(tables: int, *, is_quantized: bool) -> Callable[[Sum, int, int, int], Sum]:
-    """A function like `add_rows` that takes, for the rows, where `keep_rows` stored so many, and a lane.
+    """Makes a function like `add_rows`, which adds one lane's rows from where `keep_rows` stored them.
 
-    A quantized net's sum is in bytes, each of which stops at the ends of its range.
+    It adds a row for each of the `tables`. A quantized net's sum is in bytes, which saturate.
     """
     return BuiltIn("lane_adder", (tables, is_quantized))
 
@@ -96,7 +95,7 @@ def add_float_row(target: int, source: int) -> None:
 
 
 def row_finder(tables: Sequence[tuple[int, FeatureTable]]) -> RowFinder:
-    """A function that finds a kernel one row of each table, from a tuple of named tuples of features.
+    """Makes a function for kernels that finds one row of each table, given named tuples of features.
 
     Each table comes with the number of its first row.
     """

@@ -5,8 +5,8 @@
     a struct             its address
     a tuple              its parts in order
 
-An array has one dimension unless it is `Annotated` with their number. One of structs is `Annotated` with
-their declaration.
+An array has one dimension unless it is `Annotated` with a number of dimensions. An array of structs is
+`Annotated` with the struct's class.
 """
 
 import operator
@@ -59,7 +59,7 @@ class Array:
 
 @dataclass(frozen=True)
 class StructAddress:
-    """Only another kernel can pass one."""
+    """A struct as an argument, which only another kernel can pass."""
 
     layout: np.dtype[np.void]
     format = "Q"
@@ -70,7 +70,7 @@ class StructAddress:
 
 @dataclass(frozen=True)
 class Parts:
-    """A plain or named tuple, or with no parts, None."""
+    """A plain or named tuple. None is a tuple with no parts."""
 
     type: type
     parts: "tuple[Kind, ...]"
@@ -123,11 +123,9 @@ def _kind_of(hint: Any) -> Kind:
         return Parts(tuple, tuple(map(_kind_of, get_args(hint))))
     if get_origin(hint) is Annotated:
         array, detail = get_args(hint)
-        return (
-            Array(np.dtype(element_of(array)), detail)
-            if isinstance(detail, int)
-            else Array(layout_of(detail), 1)
-        )
+        if isinstance(detail, int):
+            return Array(np.dtype(element_of(array)), detail)
+        return Array(layout_of(detail), 1)
     if get_origin(hint):
         return Array(np.dtype(element_of(hint)), 1)
     return Parts(hint, _kinds_in(hint)) if issubclass(hint, tuple) else StructAddress(layout_of(hint))

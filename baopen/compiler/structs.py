@@ -54,7 +54,7 @@ def copy_to_lane(address: int, lane: int, struct: object) -> None:
 
 
 def lanes_of(declaration: type[Struct]) -> Callable[[int], Struct]:
-    """A function that reads such an array, at an address, as one struct whose fields are lanes.
+    """Makes a function that reads an array [word, lane], by its address, as a struct whose fields are lanes.
 
     A field that is a row of words becomes a tuple of lanes.
     """

@@ -1,6 +1,6 @@
 """Seeded random numbers, and fair deals.
 
-Each is a pure function of a key and a count, so it is the same in any chunk, thread or machine.
+A number or a deal is a pure function of a key and a count, so it is the same in any chunk, thread or machine.
 """
 
 import hashlib
@@ -56,7 +56,7 @@ def random_bit(bits: int, key: int) -> int:
 
 @inlined
 def random_cards(cards: Planes, number: int, key: int) -> Planes:
-    """Any `number` of the cards, though not all equally likely."""
+    """Picks `number` of the cards at random, though not uniformly."""
     left = cards
     for i in range(min(number, count(cards))):
         left = remove(left, one_card(random_bit(left.once, draw(key, i))))
@@ -77,7 +77,7 @@ def deal_keys(seed: int, stream: str, first: int, count: int) -> Ints:
 def deal_cards(keys: Ints, known: ArrayLike | None = None) -> Ints:
     """Planes of shape [deal, row, 2], whose rows are the four seats and then the KITTY.
 
-    `known`, for all deals or for each, is seat 0's 25 cards, or those and the kitty. The rest is shuffled.
+    `known`, for all deals or for each, is seat 0's hand, or its hand and the kitty. The rest is shuffled.
     """
     count = len(keys)
     deals = np.empty((count, KITTY + 1, 2), np.int64)
@@ -86,7 +86,7 @@ def deal_cards(keys: Ints, known: ArrayLike | None = None) -> Ints:
 
 
 def seated_from(deals: Ints, first: Ints) -> Ints:
-    """The deals with their hands moved round, so that each one's `first` seat becomes seat 0."""
+    """The deals with their hands rotated, so that each deal's `first` seat becomes seat 0."""
     rows = np.column_stack([(first[:, None] + np.arange(SEATS)) % SEATS, np.full(len(deals), KITTY)])
     seated: Ints = deals[np.arange(len(deals))[:, None], rows]
     return seated
@@ -112,15 +112,15 @@ def _fill_uniforms(keys: Ints, purpose: int, numbers: Floats2D) -> None:
             numbers[i, j] = uniform(draw(keys[i] ^ purpose, j))
 
 
-class Pack:
+class _Pack:
     cards: Annotated[Ints, (SEATS * HAND_SIZE + KITTY_SIZE,)]
 
 
-new_pack = on_stack(Pack)
+_new_pack = on_stack(_Pack)
 
 
 @inlined
-def _stack(pack: Pack, cards: Planes) -> int:
+def _stack(pack: _Pack, cards: Planes) -> int:
     size = 0
     for plane in cards:
         while plane:
@@ -131,7 +131,7 @@ def _stack(pack: Pack, cards: Planes) -> int:
 
 
 @inlined
-def _take(pack: Pack, size: int, number: int, key: int) -> Planes:
+def _take(pack: _Pack, size: int, number: int, key: int) -> Planes:
     """Draws cards at random from the first `size` of the pack, and closes the gaps."""
     taken = NO_CARDS
     for last in range(size - 1, size - 1 - number, -1):
@@ -143,8 +143,8 @@ def _take(pack: Pack, size: int, number: int, key: int) -> Planes:
 
 @inlined
 def _deal_around(known: Planes, key: int, deal: Ints) -> None:
-    """Fills four hands and the kitty. `known` is nothing, seat 0's hand, or that and the kitty."""
-    pack = new_pack()
+    """Fills four hands and the kitty. `known` is empty, or seat 0's hand, or its hand and the kitty."""
+    pack = _new_pack()
     rest = remove(Planes(DECK, DECK), known)
     hand, kitty = known, NO_CARDS
     if count(known) > HAND_SIZE:

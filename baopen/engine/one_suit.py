@@ -1,4 +1,4 @@
-"""The cards of one suit, moved to the lowest bits. Lanes of these take half the room, and half the time.
+"""The cards of one suit, moved to the lowest bits. They fit narrow lanes, which take half the time.
 
     bit   0-11    12-14     15        16  17
           3...A   side 2s   trump 2   LJ  BJ
@@ -31,7 +31,7 @@ def in_suit(cards: Planes, suit: int) -> Planes:
 
 @inlined
 def top_suit(cards: int) -> int:
-    """The suit of the highest card of a whole plane."""
+    """The suit of the highest card of a plane in the layout of `planes`."""
     return (cards >= 1 << SUIT_STRIDE) + (cards >= 1 << (2 * SUIT_STRIDE)) + (cards >= 1 << FIRST_TRUMP)
 
 
@@ -60,7 +60,7 @@ def over(card: int) -> int:
 
 @inlined
 def count_over(cards: Planes, held: int) -> int:
-    """The cards above the best of `held`; all of them if there is none."""
+    """Counts the cards above the best of `held`, or all the cards if `held` is empty."""
     return count_in(cards, select(held, over(highest_bit(held)), ALL))
 
 

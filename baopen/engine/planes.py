@@ -203,7 +203,7 @@ def in_natural_layout(planes: ArrayLike, trump: int) -> Ints:
 
 
 def each_deal(values: ArrayLike, *shape: int) -> Ints:
-    """A fresh array in the one form that kernels are compiled for, from a value for all deals or for each."""
+    """Broadcasts a value for all deals, or for each, into a fresh array of the type that kernels take."""
     batch = np.empty(shape, np.int64)
     batch[...] = values
     return batch

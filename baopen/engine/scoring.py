@@ -33,7 +33,7 @@ class Outcome(NamedTuple):
 
 
 class Price(NamedTuple):
-    """`baopen.settlement.score_at` turns `base` and `bid_factor` into the score at any bid."""
+    """`baopen.rules.score_at` turns `base` and `bid_factor` into the score at any bid."""
 
     case: int
     points: int

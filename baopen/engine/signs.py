@@ -1,8 +1,8 @@
 """What plays suggest about a hand, beyond what they prove. Every seat can read these signs.
 
-A seat is taken to throw its lowest card, to keep points from an opponent's trick, to give them to a
-partner's, and to win points when it can. The cards that it would then have played are *unlikely* to be in
-its hand. Players differ, so these are only features for a net.
+A seat is assumed to shed its lowest card, to keep points from an opponent's trick, to give them to a
+partner's, and to win points when it can. A card that it would then have played, but did not, is
+*unlikely* to be in its hand. Players differ, so the signs are only features for a net.
 """
 
 from baopen.cards import SEATS
@@ -37,7 +37,7 @@ def note_lead(state: PublicState, attempted: Planes, stood: Planes) -> None:
 
 @inlined
 def note_follow(state: PublicState, play: Planes, takes: bool) -> None:
-    """Comes before the play changes the table. It `takes` the trick if it beats all so far."""
+    """Call this before the play changes the state. The play `takes` the trick if it beats all so far."""
     seat, led = state.turn, suit_mask(state.lead_suit)
     off_suit, points = play.once & ~led, play.once & POINT_CARDS
     later = seats_to_play(state)

@@ -24,7 +24,7 @@ SPECIAL_SCORES_SUBTRACT_BID = 16
 
 
 class PublicState:
-    """It fills two cache lines exactly."""
+    """The layout fills two cache lines exactly."""
 
     options: Int16
     cards_left: Int16  # in each hand when this trick began
@@ -40,7 +40,7 @@ class PublicState:
     declarer_trump_fives: Int16
     defender_fives: Int16
     defender_trump_fives: Int16
-    lead_tractors: Int32  # an arrangement
+    lead_tractors: Int32  # an arrangement; see `tractors`
     voids: Int32  # bit 4 * suit + seat: has shown that it is out of the suit
     pairless: Int32  # likewise: has shown that it holds no pair of the suit
     led: Int32  # likewise: has led the suit
@@ -56,7 +56,7 @@ class PublicState:
 
 
 class Hands:
-    """What only the engine sees."""
+    """The four hands, which only the engine sees."""
 
     cards: Annotated[Ints, (SEATS, 2)]
 
@@ -96,19 +96,19 @@ def declarer_played(state: PublicState) -> Planes:
 
 @inlined
 def seat_flag(seat: int, suit: int) -> int:
-    """A seat's bit in `voids` and its like."""
+    """A seat's bit for a suit in a field of flags, such as `voids`."""
     return 1 << (SEATS * suit + seat)
 
 
 @inlined
 def seats_shown(flags: int, suit: int) -> int:
-    """A bit for each seat, out of `voids` or its like."""
+    """One suit's part of a field of flags, such as `voids`: a bit for each seat."""
     return (flags >> (SEATS * suit)) & 15
 
 
 @inlined
 def others_have_shown(state: PublicState, flags: int, suit: int) -> bool:
-    """Whether all three other seats have, as the seat to play sees it."""
+    """Whether all three seats other than the one to play have their flag set for the suit."""
     return (seats_shown(flags, suit) | (1 << state.turn)) == ALL_SEATS
 
 

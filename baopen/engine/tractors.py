@@ -27,7 +27,7 @@ def ladder(pairs: int, options: int) -> int:
 
 @inlined
 def pairs_on(steps: int, pairs: int) -> int:
-    """The pairs that stand on some steps of their ladder; of side 2s, the first."""
+    """The pairs that stand on some steps of their ladder. Of several pairs of side 2s, the first is taken."""
     side_two = select(steps & SIDE_TWO_STEP, lowest_bit(pairs & SIDE_TWOS), 0)
     return (steps & BELOW_TWOS) | side_two | ((steps << FOLDED) & (TRUMP_TWO | JOKERS))
 

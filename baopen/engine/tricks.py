@@ -61,14 +61,13 @@ def fault_of(state: PublicState, hand: Planes, play: Planes) -> int:
     if popcount(followed.twice) < min(popcount(held.twice), state.lead_pairs):
         return PAIR_DUE
     due = best_arrangement(held.twice, state.lead_tractors, state.options)
-    return (
-        LEGAL if best_arrangement(followed.twice, state.lead_tractors, state.options) == due else TRACTOR_DUE
-    )
+    played = best_arrangement(followed.twice, state.lead_tractors, state.options)
+    return LEGAL if played == due else TRACTOR_DUE
 
 
 @inlined
 def _ordinary_tops(length: int, options: int) -> int:
-    """The steps on which a drawn tractor may end and rank as usual."""
+    """The steps on which a tractor that was not led may end and still rank as usual."""
     return ~BIG_JOKER_STEP if length == 2 and options & DRAWN_JOKERS_LOWEST else ANY_TOP
 
 
@@ -85,10 +84,8 @@ def lead_that_stands(state: PublicState, hands: Hands, lead: Planes) -> Planes:
         length = popcount(tractor)
         higher = -(highest_bit(ladder(tractor, options)) << 1) & _ordinary_tops(length, options)
         for step in range(1, SEATS):
-            if (
-                tractor_tops(load(hands.cards, (state.turn + step) & 3).twice & suit, length, options)
-                & higher
-            ):
+            their_pairs = load(hands.cards, (state.turn + step) & 3).twice & suit
+            if tractor_tops(their_pairs, length, options) & higher:
                 beaten_tractor = tractor  # each is shorter or lower than the one before
     others_once = others_twice = 0
     for step in range(1, SEATS):
@@ -122,7 +119,7 @@ def rank_without_tractors(state: PublicState, play: Planes) -> int:
 
 @inlined
 def rank_in_trick(state: PublicState, play: Planes) -> int:
-    """A follower's play wins if this is above `table.winning_rank`; 0 if it does not compete."""
+    """A follower's play wins if this is above `state.winning_rank`. It is 0 if the play does not compete."""
     rank = rank_without_tractors(state, play)
     return _rank_against_tractors(state, play.twice) if state.lead_tractors and rank else rank
 
@@ -144,7 +141,7 @@ def _lay_down(state: PublicState, hands: Hands, play: Planes) -> None:
 
 @inlined
 def make_lead(state: PublicState, hands: Hands, attempted: Planes, lead: Planes) -> None:
-    """Makes the `lead` that stood of an attempt."""
+    """Plays a `lead`: the cards `attempted`, or the part that they force if the throw failed."""
     note_lead(state, attempted, lead)
     top = lead.once
     state.lead_tractors = 0
@@ -200,7 +197,7 @@ def take_the_rest(state: PublicState, buried: Planes) -> None:
 
 @inlined
 def make_play(state: PublicState, hands: Hands, play: Planes) -> Planes:
-    """Makes a legal play, and returns what stood of it."""
+    """Makes a legal play, and returns the cards that went down: fewer, if a throw failed."""
     if state.position:
         make_follow(state, hands, play)
         return play

@@ -47,6 +47,9 @@ from baopen.players.picks import (
 # Rules of thumb, not tuned: `basic` is a fixed yardstick.
 TRUMPS_TO_DRAW = 6
 TRUMPS_TO_GUARD_KITTY = 13
+# For `random`
+ARRANGEMENT_TRIES = 8
+SINGLE_LEAD, PAIRS_LEAD, ANY_LEAD = range(3)
 
 
 @outlined
@@ -152,10 +155,6 @@ def basic_play(state: PublicState, hand: Planes, buried: Planes) -> Planes:
     return _follow(state, hand, unseen) if state.position else _lead(state, hand, unseen)
 
 
-ARRANGEMENT_TRIES = 8
-SINGLE_LEAD, PAIRS_LEAD, ANY_LEAD = range(3)
-
-
 @outlined
 def _some_of(cards: Planes, number: int, key: int) -> Planes:
     return random_cards(cards, number, key)
@@ -172,9 +171,8 @@ def _random_lead(hand: Planes, key: int) -> Planes:
     held = within(hand, suit_mask(suit_of(card)))
     shape = below(draw(key, 1), 3)
     if shape == PAIRS_LEAD and held.twice:
-        pairs = _some_of(
-            one_card(held.twice), 1 + below(draw(key, 2), popcount(held.twice)), draw(key, 3)
-        ).once
+        number = 1 + below(draw(key, 2), popcount(held.twice))
+        pairs = _some_of(one_card(held.twice), number, draw(key, 3)).once
         return Planes(pairs, pairs)
     if shape == ANY_LEAD:
         return _some_of(held, 1 + below(draw(key, 2), count(held)), draw(key, 3))

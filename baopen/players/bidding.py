@@ -1,11 +1,11 @@
 """How a simulated seat bids, and so what an auction says about the hands of the user's three rivals.
 
-A seat makes minimum raises, up to its hand's limit plus some noise.
+A seat makes minimum raises up to its *ceiling*: its hand's limit plus noise, which stands for a player's
+misjudgement. The noise is logistic, so the chance of any call has a closed form.
 """
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,9 +24,6 @@ from baopen.players.learned.network import VALUE_UNIT
 from baopen.players.learned.weights import NO_MARGINS, WORTH_MARKS, Weights
 from baopen.players.seat import BASIC
 from baopen.rules import BID_STEP, HIGHEST_BID, LOWEST_BID, NO_BID, USUAL_BID
-
-# How a simulated seat bids: by minimum raises, up to its hand's limit plus some noise. The noise stands for a
-# player's misjudgement. It is logistic, so the chance of any call has a closed form.
 
 NOISE_SCALE = 2.5  # half a step of the bidding: a chosen allowance, not one fitted to people
 # The point count of `basic`. It also picks the declarer in `compare`, so it stays as it is.
@@ -65,23 +62,6 @@ class Bidder:
         return worth + self.margin(worth)
 
 
-class Shown(NamedTuple):
-    """What a seat's calls show of its ceiling: the highest bid it `reached`, and the raise it `refused`."""
-
-    reached: int | None = None
-    refused: int | None = None
-
-
-def bids_shown(auction: Auction) -> list[Shown]:
-    shown, next_bid = [Shown()] * SEATS, LOWEST_BID
-    for seat, call in zip(auction.callers, auction.calls, strict=True):
-        if call == PASS:
-            shown[seat] = Shown(shown[seat].reached, next_bid)
-        else:
-            shown[seat], next_bid = Shown(call), call + BID_STEP
-    return shown
-
-
 def usual_ceilings(limits: ArrayLike) -> Ints:
     """The highest bid within each limit, or NO_BID."""
     return np.asarray(np.clip(np.asarray(limits) // BID_STEP * BID_STEP, NO_BID, HIGHEST_BID), np.int64)
@@ -91,7 +71,7 @@ def draw_ceilings(limits: ArrayLike, uniforms: Floats) -> Ints:
     return usual_ceilings(np.asarray(limits) + NOISE_SCALE * np.log(uniforms / (1 - uniforms)))
 
 
-def chance_of_reaching(limits: ArrayLike, bid: ArrayLike) -> Floats:
+def _chance_of_reaching(limits: ArrayLike, bid: ArrayLike) -> Floats:
     """The chance that a drawn ceiling is at least `bid`."""
     bids = np.asarray(bid)
     chance = 0.5 + 0.5 * np.tanh((np.asarray(limits) - bids) / (2 * NOISE_SCALE))
@@ -115,10 +95,8 @@ def arbitrary_limits(hands: Ints) -> Floats:
 def whole_worth(hand: Planes, options: int, policy: int) -> int:
     """`Bidder.worth` for kernels, rounded to a point."""
     if policy != BASIC:
-        return (
-            USUAL_BID
-            + (POINTS_PER_VALUE * worth_value(hand, options, policy) + VALUE_UNIT // 2) // VALUE_UNIT
-        )
+        scaled = POINTS_PER_VALUE * worth_value(hand, options, policy)
+        return USUAL_BID + (scaled + VALUE_UNIT // 2) // VALUE_UNIT
     worth = BASIC_BASE
     for column, count in enumerate(counts_of(hand, options)):
         worth += _BASIC_WEIGHTS[column] * count
@@ -131,15 +109,15 @@ def _value_hands(hands: Ints2D, options: int, weights: int, values: Ints) -> Non
         values[i] = worth_value(load(hands, i), options, weights)
 
 
-# What an auction says about the hands of the user's three rivals. A simulated seat raises while the bid is
-# within its ceiling, so a bid puts a floor under that ceiling and a pass puts a roof over it. People also
-# jump and bluff, so two allowances keep any legal auction possible.
+# Reading an auction. A simulated seat raises while the bid is within its ceiling, so a bid is a lower bound
+# on that ceiling and a pass is an upper bound. People also jump and bluff, so two allowances keep any legal
+# auction possible.
 
 RIVAL_SEATS = range(1, SEATS)
 # These two allowances are guesses: no auctions between people have been measured.
-# Whatever a seat has called, this share of the time its calls are taken to say nothing about its hand.
+# The share of the time in which a seat's calls are assumed to say nothing about its hand.
 BLUFF = 0.02
-# A seat whose calls fewer hands than this would make is taken to be bolder, or shyer, until this many would.
+# If a smaller share of hands would make a seat's calls, the seat's boldness is shifted until this many would.
 RAREST_CALLS = 1 / 500
 SURVEY_DEALS = 4096
 _SHIFTS = sorted(range(-500, 501, BID_STEP), key=abs)
@@ -164,13 +142,13 @@ class Rival:
         chance = self._chance_of_own_bid(limits)
         if self.refused is None:
             return chance
-        return np.maximum(0.0, chance - chance_of_reaching(limits + self.boldness, self.refused))
+        return np.maximum(0.0, chance - _chance_of_reaching(limits + self.boldness, self.refused))
 
     def likelihood(self, limits: Floats) -> Floats:
-        """How much likelier the calls make hands with these limits; 1 on average.
+        """The likelihood of the calls for hands with these limits, scaled to average 1.
 
-        The floor is a share of the calls' own chance. A fixed floor would outweigh a rare bid, and so read
-        the highest bids as the weakest evidence.
+        The floor for a bluff is a share of the calls' overall chance. A fixed floor would outweigh a rare
+        bid, and so read the highest bids as the weakest evidence.
         """
         return BLUFF + (1 - BLUFF) / self.chance * self.chance_of_calls(limits)
 
@@ -178,21 +156,21 @@ class Rival:
         """The chance that the seat's ceiling reaches each higher bid given its calls, by bid and hand."""
         if self.refused is not None:
             return np.zeros((len(bids), len(limits)))
-        reaching = np.array([chance_of_reaching(limits + self.boldness, bid) for bid in bids])
+        reaching = np.array([_chance_of_reaching(limits + self.boldness, bid) for bid in bids])
         return np.asarray(np.minimum(1.0, reaching / np.maximum(_TINY, self._chance_of_own_bid(limits))))
 
     def _chance_of_own_bid(self, limits: Floats) -> Floats:
         if self.reached is None:
             return np.ones_like(limits)
-        return chance_of_reaching(limits + self.boldness, self.reached)
+        return _chance_of_reaching(limits + self.boldness, self.reached)
 
 
 def survey_keys() -> Ints:
-    """The survey is part of the model, so it ignores the seed: every run estimates the same quantity."""
+    """The keys of the deals that show what rivals may hold. They ignore the seed, so that all runs agree."""
     return deal_keys(0, "survey", 0, SURVEY_DEALS)
 
 
-@lru_cache(maxsize=16)  # Each of a seat's turns in a deal asks the same.
+@lru_cache(maxsize=16)  # A seat asks the same question at each of its turns in a deal.
 def rivals_of(auction: Auction, known: Cards, bidder: Bidder, boldness: int) -> tuple[Rival, ...]:
     """`read_rivals` for a user who holds the `known` cards."""
     limits = bidder.limit(deal_cards(survey_keys(), np.array(known.planes, np.int64))[:, 1:SEATS])
@@ -200,13 +178,18 @@ def rivals_of(auction: Auction, known: Cards, bidder: Bidder, boldness: int) -> 
 
 
 def read_rivals(auction: Auction, boldness: int, limits: Floats) -> tuple[Rival, ...]:
-    """Seats 1 to 3, given the `limits` of a fair sample of the hands that they may hold."""
-    shown = bids_shown(auction)
-    return tuple(_explain(Rival(*shown[seat], boldness), limits) for seat in RIVAL_SEATS)
+    """Reads the calls of seats 1 to 3, given the `limits` of a fair sample of the hands they may hold."""
+    rivals, next_bid = [Rival(None, None, boldness)] * SEATS, LOWEST_BID
+    for seat, call in zip(auction.callers, auction.calls, strict=True):
+        if call == PASS:
+            rivals[seat] = replace(rivals[seat], refused=next_bid)
+        else:
+            rivals[seat], next_bid = Rival(call, None, boldness), call + BID_STEP
+    return tuple(_explain(rivals[seat], limits) for seat in RIVAL_SEATS)
 
 
 def _explain(rival: Rival, limits: Floats) -> Rival:
-    """The rival with the boldness nearest to its own under which its calls are not too rare."""
+    """Shifts the rival's boldness as little as possible, so that its calls are not too rare."""
     for shift in _SHIFTS:
         shifted = replace(rival, boldness=rival.boldness + shift, out_of_character=shift != 0)
         chance = float(shifted.chance_of_calls(limits).mean())

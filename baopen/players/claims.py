@@ -1,8 +1,8 @@
 """Claims: a seat on lead that wins every trick left, however the unseen cards lie.
 
-The test is safe but not complete. It draws the trumps with one throw of winners, and then does the same in
-each side suit. A suit is won if all its cards are winners, or if its winners outlast the unseen cards.
-After such a throw the test still holds, so a claim can be played out, or scored at once.
+The test may miss a claim, but is never wrong. It draws the trumps with one throw of winners, and then does
+the same in each side suit. A suit is won if all its cards are winners, or if its winners outlast the unseen
+cards. After such a throw the test still holds, so a claim can be played out, or scored at once.
 """
 
 from baopen.cards import KITTY_SIZE
@@ -28,7 +28,7 @@ from baopen.engine.planes import (
 from baopen.engine.state import PublicState, others_have_shown
 from baopen.players.picks import cheapest, master_ranks
 
-FEWEST_TRUMPS_TO_LAY_DOWN = 18  # half of them
+FEWEST_TRUMPS_TO_LAY_DOWN = 18  # half of the 36 trumps
 
 
 @inlined
@@ -66,7 +66,7 @@ def _winning_throw(state: PublicState, hand: Planes, unseen: Planes) -> Planes:
 
 @inlined
 def may_claim(state: PublicState, hand: Planes, unseen: Planes) -> bool:
-    """A quick test that fails for most hands, and for none that can claim."""
+    """A quick filter: False for most hands, but True for every hand that can claim."""
     outlasts = count_in(hand, TRUMPS) >= count_in(unseen, TRUMPS)
     return outlasts | ((hand.once & SIDES) == 0) | others_have_shown(state, state.voids, TRUMP_SUIT)
 
@@ -97,5 +97,5 @@ def lay_down_bury(cards: Planes) -> Planes:
 
 @kernel
 def is_lay_down(once: int, twice: int, trump: int) -> bool:
-    """Whether 33 cards in the natural layout have such a bury under this trump."""
+    """Whether 33 cards in the natural layout have a `lay_down_bury` under this trump."""
     return lay_down_bury(with_trump(Planes(once, twice), trump)).once != 0

@@ -20,6 +20,7 @@ from baopen.engine.planes import (
     count_in,
     fives_in,
     load,
+    suit_mask,
     with_trump,
 )
 from baopen.engine.tractors import ladder
@@ -43,7 +44,7 @@ USUAL_SECOND_SUIT = 7
 
 
 def count_features(hands: Ints, options: int = 0) -> dict[str, Ints]:
-    """Each of COUNTS for each hand, with `suit`, its longest, as trump."""
+    """Each of COUNTS for each hand, with its longest `suit` as trump."""
     rows = np.array(hands, np.int64, order="C").reshape(-1, 2)
     counts = np.empty((len(COUNTS), len(rows)), np.int64)
     _count_features(rows, options, counts)
@@ -63,20 +64,14 @@ def longest_suit(cards: Planes) -> int:
 
 
 @inlined
-def _longest_side_suit(hand: Planes) -> int:
-    length = 0
-    for side in range(TRUMP_SUIT):
-        length = max(length, count_in(hand, ONE_SUIT << (SUIT_STRIDE * side)))
-    return length
-
-
-@inlined
 def counts_of(cards: Planes, options: int) -> tuple[int, ...]:
     """Each of COUNTS, for cards in the natural layout."""
     suit = longest_suit(cards)
     hand = with_trump(cards, suit)
     steps = ladder(hand.twice, options)
-    second_suit = _longest_side_suit(hand)
+    second_suit = 0
+    for side in range(TRUMP_SUIT):
+        second_suit = max(second_suit, count_in(hand, suit_mask(side)))
     return (
         suit,
         count_in(hand, TRUMPS),

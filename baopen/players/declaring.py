@@ -34,7 +34,7 @@ NOISE_A_DEGREE = round(0.03 / POINTS_PER_UNIT)
 
 @dataclass(frozen=True)
 class Declarer:
-    """The part of a player that declares. `Player` documents its methods."""
+    """The part of a player that names trump and buries, for many hands at once."""
 
     policies: tuple[Policy, ...]
 
@@ -85,7 +85,7 @@ def _declare(cards: Planes, trump: int, options: int, policy: int, noise: Noise)
 def declare_all(
     cards: Ints2D, policies: Ints2D, keys: Ints, options: int, trumps: Ints, buries: Ints2D
 ) -> None:
-    """Fills `buries`, and those `trumps` that are ANY_TRUMP. `policies` holds each one's `Policy.row`."""
+    """Fills `buries`, and the `trumps` that are ANY_TRUMP. `policies` holds a `Policy.row` for each hand."""
     for i in range(len(cards)):
         held, noise = load(cards, i), Noise(NOISE_A_DEGREE * policies[i, TEMPERATURE], keys[i])
         trump, buried = _declare(held, trumps[i], options, policies[i, NUMBER], noise)

@@ -1,6 +1,7 @@
-"""Conventions of play: what a club would frown at, and false cards, which mislead those who read signs.
+"""Conventions of play: bad manners, which a club would frown at, and false cards.
 
-Training and the search take it off what a play gains, so such a play is made only where it clearly pays.
+Bad manners have a cost in points. Training and the search subtract it from what a play gains, so such a play
+is made only where it clearly pays.
 """
 
 from baopen.cards import SEATS
@@ -42,16 +43,14 @@ def follow_cost(state: PublicState, play: Planes, takes: bool) -> int:
     gives = is_last & (takes == 0) & (partner_wins == 0)
     is_idle = (takes == 0) | (is_last & partner_wins)
     precious = (ACES | TWOS | JOKERS | (TRUMPS & ~suit_mask(state.lead_suit))) & ~POINT_CARDS
-    gifts, wasted = (
-        count_in(play, select(gives, POINT_CARDS, 0)),
-        count_in(play, select(is_idle, precious, 0)),
-    )
+    gifts = count_in(play, select(gives, POINT_CARDS, 0))
+    wasted = count_in(play, select(is_idle, precious, 0))
     return GIFT_COST * gifts + WASTE_COST * wasted
 
 
 @inlined
 def cost_of(state: PublicState, hand: Planes, buried: Planes, play: Planes, stood: Planes) -> int:
-    """Comes before the play changes the table. `stood` is the play itself, unless a throw failed."""
+    """Call this before the play changes the state. `stood` is the play itself, unless a throw failed."""
     if state.position:
         return follow_cost(state, play, rank_in_trick(state, play) > state.winning_rank)
     kept = remove(hand, stood)
@@ -63,7 +62,7 @@ def cost_of(state: PublicState, hand: Planes, buried: Planes, play: Planes, stoo
 
 # False cards: giving up a higher plain card and keeping a lower one, which misleads those who read signs. The
 # *natural* choice is the opposite: of cards with equal points, it gives up the lowest. `ranks` is a mask of
-# the cards that count as alike. No function here breaks a pair that was to be kept.
+# the cards that count as alike. No function below breaks a pair that was to be kept.
 
 
 @outlined
@@ -84,7 +83,7 @@ def natural_choice(cards: Planes, given_up: Planes, ranks: int) -> Planes:
 
 @inlined
 def false_follow(state: PublicState, hand: Planes, play: Planes, ranks: int, key: int) -> Planes:
-    """Any card that is like the one which a seat meant to follow with, unless either would take the trick."""
+    """Swaps a single follow for a random card that is alike, unless either card would take the trick."""
     alike = hand.once & ~hand.twice & ranks & suit_mask(suit_of(play.once))
     if state.position == 0 or state.lead_size > 1 or not play.once & alike:
         return play

@@ -1,4 +1,4 @@
-"""Ways to pick cards that the hand-written and the learned player share."""
+"""Ways to pick cards, shared by the hand-written and the learned players."""
 
 from baopen.cards import FIRST_TWO
 from baopen.compiler.bits import either, highest_bit, lowest_bit, popcount, select
@@ -73,7 +73,7 @@ def master_ranks(unseen: int) -> int:
 
 @inlined
 def discards(cards: Planes, number: int, style: int, first: int) -> Planes:
-    """Some CHEAP or RICH cards, from the mask `first` as long as it has any."""
+    """Picks `number` cards in the CHEAP or RICH style, from the mask `first` while any are left there."""
     left = cards
     for _ in range(number):
         pool = within(left, select(left.once & first, first, -1))
@@ -103,7 +103,7 @@ def tractors_due(state: PublicState, pairs: int, high: bool) -> int:
 
 @outlined
 def match_lead(state: PublicState, suit_cards: Planes, style: int) -> Planes:
-    """Matches the lead's shape as far as these cards allow. They are of one suit, and enough.
+    """Matches the lead's shape as far as these cards allow. They must be of one suit, and enough to follow.
 
     WINNING and HIGH apply to the part that decides the trick, and the rest is CHEAP.
     HIGH_AND_RICH fills up with points instead.

@@ -23,7 +23,7 @@ from baopen.players.bidding import Bidder, arbitrary_limits, draw_ceilings
 from baopen.players.declaring import Declarer
 from baopen.players.learned.weights import Weights
 from baopen.players.learned.weights_file import load_weights
-from baopen.players.search.player import Search
+from baopen.players.search.race import searched_play
 from baopen.players.seat import BASIC, RANDOM, Policy, policy_for, styles_like
 from baopen.players.styles import LEVELS, STYLES, VARIED, shipped_weights, weights_of_level
 from baopen.quoting import quoted
@@ -50,15 +50,15 @@ def _weights_of(name: str | os.PathLike[str]) -> Weights | None:
 class Player:
     """A style such as `default`; `varied`, a level, `basic`, `random` or `search`; or a weights file's path.
 
-    `varied` and the levels have one of the styles in each deal, but always bid as `default` would.
-    With `search=True` it tries each play on guessed deals;
-    the name `search` is short for `default` with that. `seed` varies `random`, the levels, the
-    guesses, and the noise in any player's calls. The same view always gets the same move.
+    `varied` and the levels play one of the styles in each deal, but always bid as `default` would. With
+    `search=True` the player tries each play on guessed deals; the name `search` is short for `default` with
+    that option. `seed` varies `random`, the levels, the guesses, and the noise in any player's calls. The
+    same view always gets the same move.
 
     A subclass may override `call`, `declare` and `play`.
     """
 
-    # These serve a subclass with an `__init__` of its own.
+    # Defaults for a subclass whose `__init__` does not call this class's.
     name, seed, searches, _has_own_weights = "default", 0, False, False
 
     def __init__(
@@ -84,7 +84,7 @@ class Player:
 
     @property
     def fast(self) -> Policy:
-        """How it plays without a search. For a player of several styles, this is the style `default`."""
+        """The policy by which it plays without a search. A player of several styles gives `default`'s."""
         temperature = LEVELS[self.name].temperature if self.name in LEVELS else 0
         false_cards = STYLES[self.name].false_cards if self.name in STYLES else 0
         return Policy(self.weights, HAND_WRITTEN.get(self.name, BASIC), self.seed, temperature, false_cards)
@@ -117,7 +117,7 @@ class Player:
 
     @property
     def label(self) -> str:
-        """What results call it."""
+        """The player's name in results."""
         return type(self).__name__ if self.own_stages else self.name
 
     def check_fast(self) -> None:
@@ -187,7 +187,7 @@ class Player:
     ) -> tuple[str, Cards]:
         """The trump, unless given, and the bury for 33 cards or a declarer's view of them.
 
-        They aim at the mean score at any bid.
+        The choice aims at the best mean score, and is the same at any bid.
         """
         parse_bid(bid)
         if isinstance(cards, View):
@@ -201,7 +201,7 @@ class Player:
     def play(self, view: View) -> Cards:
         check_type("view", view, View)
         view.check_turn("play")
-        # The cards that a seat began with pick its style, which so stays the same throughout a deal.
+        # The style depends on the cards that the seat began with, so it stays the same throughout a deal.
         began_with = view.hand + view.bury + played_by(view.seat, view.history)
         policy = policy_for(self.policies, *began_with.planes)
-        return Search(policy).play(view) if self.searches else policy.play(view)
+        return searched_play(view, policy) if self.searches else policy.play(view)

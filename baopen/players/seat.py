@@ -31,7 +31,6 @@ from baopen.players.basic import basic_play, random_play
 from baopen.players.claims import claiming_lead
 from baopen.players.learned.decide import (
     CandidateRoom,
-    DecisionBatch,
     Offer,
     Seat,
     best_play,
@@ -46,6 +45,10 @@ from baopen.players.learned.weights import Weights
 from baopen.players.manners import false_follow
 from baopen.players.styles import STYLES, shipped_weights
 
+RANDOM, BASIC = range(2)
+NUMBER, TEMPERATURE, FALSE_CARDS = range(3)  # the columns of `Policy.row`
+
+# The constants of CPython's hash of a tuple
 WORD = (1 << 64) - 1
 MODULUS = (1 << 61) - 1
 PRIME_1, PRIME_2, PRIME_5 = 11400714785074694791, 14029467366897019727, 2870177450012600261  # of xxHash
@@ -53,7 +56,7 @@ LENGTH_MARK = PRIME_5 ^ 3527539
 
 
 def key_of_numbers(*numbers: int) -> int:
-    """What `hash(numbers)` gives in a 64-bit CPython, and so the same in a browser, which has 32 bits."""
+    """`hash(numbers)` as a 64-bit CPython computes it. A browser's Python has 32 bits, but must agree."""
     state = PRIME_5
     for number in map(int, numbers):
         hashed = number % MODULUS if number >= 0 else -(-number % MODULUS)
@@ -63,10 +66,6 @@ def key_of_numbers(*numbers: int) -> int:
     return state - (state >> 63 << 64)
 
 
-RANDOM, BASIC = range(2)
-NUMBER, TEMPERATURE, FALSE_CARDS = range(3)  # the columns of `Policy.row`
-
-
 @dataclass(frozen=True)
 class Policy:
     """A way to play that kernels can run: by `weights`, or without them by the hand-written `rule`."""
@@ -74,17 +73,17 @@ class Policy:
     weights: Weights | None
     rule: int = BASIC
     seed: int = 0
-    temperature: int = 0  # in percent: above 0, it draws its plays from the softmax of its values
-    false_cards: int = 0  # the mask of the cards among which it picks any, and not the lowest
+    temperature: int = 0  # in percent: above 0, plays are sampled from the softmax of their values
+    false_cards: int = 0  # a mask of cards, among which it picks at random instead of the lowest
 
     @property
     def number(self) -> int:
-        """How kernels know it. An address is good for as long as this object lives."""
+        """The policy's number in kernels. If that is an address, it is valid while this object lives."""
         return self.weights.address if self.weights else self.rule
 
     @property
     def row(self) -> tuple[int, int, int]:
-        """All that kernels need to know of it."""
+        """All that kernels need to know of the policy."""
         return self.number, self.temperature, self.false_cards
 
     def key(self, once: int, twice: int) -> int:
@@ -105,7 +104,7 @@ def styles_like(policy: Policy) -> tuple[Policy, ...]:
 
 
 def policy_for(policies: Sequence[Policy], once: int, twice: int) -> Policy:
-    """Which of its policies a player has in the deal in which it holds these cards."""
+    """The policy that a player uses in the deal in which it holds these cards."""
     return policies[(policies[0].key(once, twice) >> 32) % len(policies)]
 
 
@@ -136,7 +135,7 @@ def claim_of(state: PublicState, seat: Seat) -> Planes:
 
 @inlined
 def choose_or_offer(state: PublicState, seat: Seat, room: CandidateRoom) -> Offer:
-    """A learned player may list candidates in the `room`, and leave the choice to its net."""
+    """Chooses a play, or else lists a learned player's candidates in the `room`, for its net to choose."""
     hand, buried, chooser, key = seat
     if state.position:
         held = within(hand, select(state.cards_left == state.lead_size, DECK, suit_mask(state.lead_suit)))
@@ -149,18 +148,6 @@ def choose_or_offer(state: PublicState, seat: Seat, room: CandidateRoom) -> Offe
     return offer(room, state, seat)
 
 
-@inlined
-def choose_play(state: PublicState, seat: Seat, decisions: DecisionBatch) -> Planes:
-    """Chooses in one game alone. If a net chose the play, the decision is left in the first lane."""
-    decisions.size, room = 0, new_room()
-    claim = claim_of(state, seat)
-    offered = Offer(claim, 0) if claim.once else choose_or_offer(state, seat, room)
-    if not offered.size:
-        return offered.cards
-    evaluate_alone(decisions, state, seat, offered, room.plays)
-    return best_play(decisions, 0)
-
-
 @kernel
 def _play_from_view(
     states: States, known: Ints2D, trump: int, key: int, policy: int, temperature: int, false_cards: int
@@ -168,10 +155,14 @@ def _play_from_view(
     """`known` is the seat's hand, then its bury; they and the play are in the natural layout."""
     hand = with_trump(load(known, 0), trump)
     seat = Seat(hand, with_trump(load(known, 1), trump), chooser_of(states[0], hand, policy), key)
-    decisions = new_decision_batch()
-    play = choose_play(states[0], seat, decisions)
-    if temperature and decisions.size:
-        sample_softmax(decisions, 0, temperature, key)
+    room, decisions = new_room(), new_decision_batch()
+    claim = claim_of(states[0], seat)
+    offered = Offer(claim, 0) if claim.once else choose_or_offer(states[0], seat, room)
+    play = offered.cards
+    if offered.size:
+        evaluate_alone(decisions, states[0], seat, offered, room.plays)
+        if temperature:
+            sample_softmax(decisions, 0, temperature, key)
         play = best_play(decisions, 0)
     play = natural(false_follow(states[0], hand, play, false_cards, key), trump)
     return play.once, play.twice

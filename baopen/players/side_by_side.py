@@ -38,23 +38,15 @@ from baopen.players.seat import (
 
 PLAY_DRAW = -1  # keeps the players' random numbers apart from the shuffle's
 SIDE_BY_SIDE = 4096  # Many games keep each net in the cache while it is used. More were no faster.
-TURNS_AT_ONCE = 256  # their candidates take up to 280 KB of a thread's stack
-GAMES_AHEAD = 6  # are prefetched
-FINISHED = -1  # as a chooser
+TURNS_AT_ONCE = 256  # Their candidates take up to 280 KB of a thread's stack
+GAMES_AHEAD = 6  # how far ahead games are prefetched
+FINISHED = -1  # the chooser of a game that is over
 RESULTS = Outcome._fields + Price._fields
 UNRECORDED = np.empty((0, 0, 2), np.int64)
 
 
-class PlayoutOptions(NamedTuple):
-    """How a batch is played. Each game stops once its hands hold `stop` cards or fewer."""
-
-    recorded: Ints3D  # unless empty, a game's plays go to its rows in order, with gaps
-    sampling: bool  # some seat has a temperature, or plays false cards
-    stop: int
-
-
 class GameArrays(NamedTuple):
-    """Deals under way, as kernels take them. Seats count from the declarer, and cards suit the trump."""
+    """Deals under way, as kernels take them. Seats count from the declarer; cards are in trump layout."""
 
     states: States
     hands: AllHands
@@ -67,14 +59,14 @@ class GameArrays(NamedTuple):
 
 @dataclass(frozen=True)
 class PlayoutBatch:
-    """Deals under way. The `line_up` is held here, since the games hold only their weights' addresses."""
+    """Deals under way. The `line_up` keeps the weights alive, since the games hold only their addresses."""
 
     games: GameArrays
     line_up: LineUp
 
     @classmethod
     def empty(cls, count: int, line_up: LineUp) -> Self:
-        """Room for a kernel to fill."""
+        """An unfilled batch, for a kernel to fill."""
         by_seat = count, SEATS
         numbers = (np.zeros(shape, np.int64) for shape in ((count, 2), by_seat, count, by_seat, by_seat))
         games = GameArrays(aligned_array(count, STATE_LAYOUT), aligned_array(count, HANDS_LAYOUT), *numbers)
@@ -84,17 +76,21 @@ class PlayoutBatch:
         return type(self)(GameArrays._make(column[:count] for column in self.games), self.line_up)
 
     def finish(self, recorded: Ints = UNRECORDED, stop: int = 0) -> dict[str, Ints]:
-        """Plays every game to its end, or to the `stop`, and gives each of RESULTS for each."""
+        """Plays each game until its hands hold `stop` cards or fewer, and gives each of RESULTS by game.
+
+        Unless `recorded` is empty, each game's plays are written to its rows in order, with gaps.
+        """
         results = np.empty((len(RESULTS), len(self.games.states)), np.int64)
         sampling = bool(self.games.temperatures.any() or self.games.false_cards.any())
-        _finish_games(self.games, results, PlayoutOptions(recorded, sampling, stop))
+        _finish_games(self.games, results, recorded, sampling, stop)
         return dict(zip(RESULTS, results, strict=True))
 
 
 class Turns:
-    """Games advance in rounds, a play each. A round takes one chooser's turns after another's.
+    """Games advance in rounds, one play each. Each round groups the games by their next *chooser*.
 
-    The games side by side are those from `first_game`. A *slot* counts from there.
+    A chooser is the net, or the hand-written policy, that decides a play. Up to SIDE_BY_SIDE games run at
+    once, starting at `first_game`. A *slot* is a game's offset from there.
     """
 
     choosers: Annotated[Ints, (SIDE_BY_SIDE,)]  # by slot
@@ -102,8 +98,8 @@ class Turns:
     first_game: int
     slots: int
     waiting_size: int
-    looked_at: int  # of those waiting
-    passed_over: int  # as another chooser's
+    looked_at: int  # how many of the waiting slots have been looked at
+    passed_over: int  # how many of those were left for another chooser
     stop: int
     # The turns being taken
     chooser: int
@@ -113,15 +109,12 @@ class Turns:
     offered: Annotated[Ints, (TURNS_AT_ONCE,)]
     first_candidates: Annotated[Ints, (TURNS_AT_ONCE,)]
     by_size: Annotated[Ints, (TURNS_AT_ONCE,)]  # the turns, by how many candidates they have
-    decided: int  # of those
+    size_starts: Annotated[Ints, (MAX_CANDIDATES,)]  # where each number of candidates starts in `by_size`
+    decided: int  # how many of `by_size` are done
     candidates: Annotated[Ints, (TURNS_AT_ONCE * MAX_CANDIDATES, 2)]
 
 
-class Counts:
-    of_size: Annotated[Ints, (MAX_CANDIDATES,)]
-
-
-new_turns, _new_counts = on_stack(Turns), on_stack(Counts)
+new_turns = on_stack(Turns)
 
 
 @inlined
@@ -167,7 +160,7 @@ def start_turns(games: GameArrays, turns: Turns, stop: int) -> None:
 
 @outlined
 def _start_round(games: GameArrays, turns: Turns) -> int:
-    """Lists the unfinished games, or if there are none, those that come next. Counts them."""
+    """Lists and counts the unfinished games. If there are none, it brings in the next games first."""
     size = 0
     while not size and turns.slots > 0:
         for slot in range(turns.slots):
@@ -180,7 +173,7 @@ def _start_round(games: GameArrays, turns: Turns) -> int:
 
 @inlined
 def next_turns(games: GameArrays, turns: Turns) -> bool:
-    """Takes more turns, all for one chooser, until every game is finished."""
+    """Gathers more turns, all for one chooser. Returns False once every game is finished."""
     if turns.looked_at == turns.waiting_size:
         turns.waiting_size = turns.passed_over or _start_round(games, turns)
         if not turns.waiting_size:
@@ -209,15 +202,15 @@ def copy_game(games: GameArrays, game: int, forks: GameArrays, fork: int) -> Non
 
 @inlined
 def fork_game(games: GameArrays, game: int, forks: GameArrays, fork: int, play: Planes) -> Planes:
-    """Copies a game as it stands into the row `fork` of `forks`, and gives `make_play` of it there."""
+    """Copies a game into the row `fork` of `forks`, and makes the play there. Returns what stood of it."""
     copy_game(games, game, forks, fork)
     return make_play(forks.states[fork], forks.hands[fork], play)
 
 
 @inlined
 def _sort_by_size(turns: Turns) -> None:
-    """Lanes cost as much as the one with the most candidates, so like sizes go together."""
-    starts, total = _new_counts().of_size, 0
+    """Sorts the turns by their number of candidates, since a batch is as slow as its longest lane."""
+    starts, total = turns.size_starts, 0
     for size in range(MAX_CANDIDATES):
         starts[size] = 0
     for turn in range(turns.size):
@@ -291,7 +284,7 @@ def _key_of_turn(games: GameArrays, game: int) -> int:
 
 @outlined
 def sample_all(games: GameArrays, turns: Turns, decisions: DecisionBatch) -> None:
-    """Draws the decisions of seats with a temperature afresh."""
+    """Samples the decisions of the seats that have a temperature, in place of their best plays."""
     for lane in range(decisions.size):
         game = unsigned(turns.games[decisions.game[lane]])
         state = games.states[game]
@@ -318,9 +311,8 @@ def recorded_row(state: PublicState) -> int:
 
 
 @kernel
-def _finish_games(games: GameArrays, results: Ints2D, options: PlayoutOptions) -> None:
+def _finish_games(games: GameArrays, results: Ints2D, recorded: Ints3D, sampling: bool, stop: int) -> None:
     """Plays on from any point, and fills a column of `results` with each game's Outcome and Price."""
-    recorded, sampling, stop = options
     turns, decisions = new_turns(), new_decision_batch()
     start_turns(games, turns, stop)
     while next_turns(games, turns):
@@ -339,6 +331,5 @@ def _finish_games(games: GameArrays, results: Ints2D, options: PlayoutOptions) -
     for i in range(len(games.states)):
         outcome = outcome_of(games.states[i], load(games.buries, i))
         results[0, i], results[1, i], results[2, i], results[3, i], results[4, i] = outcome
-        results[5, i], results[6, i], results[7, i], results[8, i] = price_of(
-            outcome, games.states[i].options
-        )
+        price = price_of(outcome, games.states[i].options)
+        results[5, i], results[6, i], results[7, i], results[8, i] = price

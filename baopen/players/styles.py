@@ -1,4 +1,4 @@
-"""The shipped styles: four strong players that were trained apart, so that advice need not suit just one.
+"""The shipped styles: four strong players trained separately, so that advice need not suit just one.
 
 They differ in the signs that they ignore, and in their tastes. They share their tables and kernels.
 """
@@ -18,7 +18,7 @@ from baopen.store.formats import FORMER_PLAYERS
 
 
 class Tastes(NamedTuple):
-    """Points that training adds to a choice. They are small, so they decide only the close ones."""
+    """Points that training adds to a choice. They are small, so they decide only close choices."""
 
     trump_lead: int = 0
     throw: int = 0  # any lead of several ranks
@@ -26,7 +26,7 @@ class Tastes(NamedTuple):
 
 
 class Style(NamedTuple):
-    ignores: frozenset[str] = frozenset()  # features that its nets cannot tell apart
+    ignores: frozenset[str] = frozenset()  # features that its nets do not use
     tastes: Tastes = Tastes()
     false_cards: int = 0  # see `Policy`
 
@@ -49,7 +49,7 @@ _loading = threading.Lock()
 
 
 class ShippedWeights(Weights):
-    """They travel to a cluster by name. A user's weights travel whole, as its workers cannot see the file."""
+    """Weights that are pickled by name. A user's are pickled whole, as a cluster cannot see their file."""
 
     def __reduce__(self) -> tuple[object, ...]:
         name = next((name for name in STYLES if shipped_weights(name) is self), None)
@@ -71,7 +71,7 @@ def _loaded(style: str) -> Weights:
 
 
 def guessing_address(weights: Weights | None) -> int:
-    """Where kernels find a player's nets that guess hidden cards. If it lacks any, it borrows `default`'s."""
+    """The address of a player's nets that guess hidden cards. A player that lacks any uses `default`'s."""
     own = weights.guessing if weights else None
     nets = own if own and own.is_whole else shipped_weights().guessing
     assert nets
@@ -79,16 +79,16 @@ def guessing_address(weights: Weights | None) -> int:
 
 
 def was_shipped_as(fingerprint: object, name: str) -> bool:
-    """Whether an earlier release had these weights where today's has the player of this name."""
+    """Whether an earlier release shipped the weights with this fingerprint as the player of this name."""
     return FORMER_PLAYERS.get(str(fingerprint)) == ("default" if name == VARIED else name)
 
 
-# Weaker versions of the shipped styles, which now and then take a plausible second best. They are named by
-# number, since none has been measured against people. benchmarks/levels.py sets the figures.
+# Levels: weaker versions of the shipped styles, which sometimes take a plausible second best. They are only
+# numbered, since none has been measured against people. benchmarks/levels.py sets the figures.
 
 
 class Level(NamedTuple):
-    """How much a level samples, and the score a deal that this costs it against `default` in each role."""
+    """A level's temperature, and the mean score that it loses against `default` in each role."""
 
     temperature: int
     as_declarer: float

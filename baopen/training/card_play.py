@@ -1,6 +1,6 @@
 """Gradients for card play. At each close decision, the runners-up are played out or judged by the critic.
 
-Only those scores depend on hidden cards. The player's rows that they are pinned to come from what it knew.
+Only the scores depend on hidden cards. The rows that learn from them come from what the player could see.
 """
 
 from math import exp
@@ -69,14 +69,13 @@ from baopen.training.declaring import freak_hands, searched_buries
 from baopen.training.learner import GradientBatch
 
 # These are set by hand, like the constants of `learner`.
-SURE_ODDS = 0.3  # a runner-up with longer odds than these against the choice is tried only now and then
-ROOM_A_DEAL = 400
+SURE_ODDS = 0.3  # A runner-up with lower odds than this, relative to the choice, is tried only sometimes.
+ROOM_A_DEAL = 400  # trials
 WEAK_DECLARERS = 0.2  # users ask about any hand, not only those that win auctions
 FREAK_HANDS = 0.02
-SURE_LESSON = (
-    2.0  # A decision that the critic faults less than so many average ones is learnt only sometimes.
-)
-BESIDE_A_CRITIC = 0.4  # what a playout then counts to the player, who hears of it through the critic too
+# A decision whose gradient is less than this many times the average is only sampled, with a weight to match.
+SURE_LESSON = 2.0
+BESIDE_A_CRITIC = 0.4  # the weight of a playout if there is a critic, which also passes it on to the player
 DECLARER_SEATS, DEFENDER_SEATS = 0b0001, 0b1110
 NO_CRITIC = 0
 POINTS_A_UNIT = POINTS_A_NAT / VALUE_UNIT
@@ -89,9 +88,9 @@ class Lesson(NamedTuple):
     """
 
     learner: Policy
-    declarers: tuple[Policy, ...]  # each deal draws one of these, and each of its defenders one of the next
+    declarers: tuple[Policy, ...]  # each deal draws a declarer, and three `defenders`
     defenders: tuple[Policy, ...]
-    seats: int  # those that learn when they have the learner's weights, a bit each
+    seats: int  # a bit for each seat that learns, when it has the learner's weights
     rules: Rules
     temperature: float
     critic: PackedCritic | None = None
@@ -110,16 +109,16 @@ class TrialOptions(NamedTuple):
 
 
 class Trials(NamedTuple):
-    """The plays tried. Those of one decision are together, the one chosen first. Values are in points."""
+    """The plays tried, grouped by decision, with the chosen play first. Values are in points."""
 
     rows: RowLists2D
     critic_rows: RowLists2D
-    lists: Ints  # where it is in those two, which are too large to sort
+    lists: Ints  # the trial's index in `rows` and `critic_rows`, which are too large to sort
     moves: Ints  # numbers the decision
     lanes: Ints
     places: Ints
     is_chosen: Ints
-    games: Ints  # where its score is found: a deal's own game if it was chosen, or else a fork after those
+    games: Ints  # where its score is found: the deal's own game for a chosen play, or else a fork
     sides: Ints  # 1 for the declarer, -1 for a defender
     costs: Ints  # of bad manners, less what the style's tastes add
     gaps: Floats  # the player's value, less that of the chosen play
@@ -130,14 +129,14 @@ class Trials(NamedTuple):
         return np.cumsum(self.is_chosen) - 1
 
     def gradients(self, errors: Floats, shares: Floats) -> Floats:
-        """Those of least squares on the differences between each decision's plays, weighted by `shares`."""
+        """Least-squares gradients on the differences between each decision's plays, weighted by `shares`."""
         decision = self.decisions()
         shares = shares / np.bincount(decision, shares)[decision]
         gradients: Floats = shares * (errors - np.bincount(decision, shares * errors)[decision])
         return self.sample_weights * gradients
 
     def player_gradients(self, gains: Floats, temperature: float) -> Floats:
-        """A play's share is its odds, over the chance that it was tried."""
+        """A play's share is its odds, divided by the chance that it was tried."""
         return self.gradients(gains - self.gaps, np.maximum(np.exp(self.gaps / temperature), SURE_ODDS))
 
 
@@ -162,10 +161,8 @@ def judged_gradients(lesson: Lesson, keys: Ints) -> list[GradientBatch]:
     """Takes the critic's word for what each play gains, so that a deal is played only once."""
     batch = _begin(lesson, keys)
     trials, _ = _trials_of(lesson, batch, PlayoutBatch.empty(0, batch.line_up))
-    gradients, decision = (
-        trials.player_gradients(trials.critic_values, lesson.temperature),
-        trials.decisions(),
-    )
+    gradients = trials.player_gradients(trials.critic_values, lesson.temperature)
+    decision = trials.decisions()
     sizes = np.bincount(decision, np.abs(gradients))
     chances = np.minimum(1, len(sizes) * sizes / (SURE_LESSON * sizes.sum() + 1))
     kept = (uniforms(keys[:1], "lessons", len(sizes))[0] < chances)[decision]
@@ -176,9 +173,8 @@ def judged_gradients(lesson: Lesson, keys: Ints) -> list[GradientBatch]:
 def _begin(lesson: Lesson, keys: Ints) -> PlayoutBatch:
     deals = deal_cards(keys, freak_hands(keys, FREAK_HANDS))
     draws = uniforms(keys, "declarer", SEATS + 1)
-    boldest = draw_ceilings(Bidder(lesson.learner.weights).worth(deals[:, :SEATS]), draws[:, :SEATS]).argmax(
-        axis=1
-    )
+    worth = Bidder(lesson.learner.weights).worth(deals[:, :SEATS])
+    boldest = draw_ceilings(worth, draws[:, :SEATS]).argmax(axis=1)
     seated = seated_from(deals, np.where(draws[:, SEATS] < WEAK_DECLARERS, 0, boldest))
     line_up = [lesson.declarers, *[lesson.defenders] * (SEATS - 1)]
     declared = searched_buries(lesson.learner, lesson.rules, seated, keys) if lesson.searches_bury else ()
@@ -200,10 +196,10 @@ def _trials_of(lesson: Lesson, batch: PlayoutBatch, forks: PlayoutBatch) -> tupl
 
 @inlined
 def _sample_weight(state: PublicState) -> float:
-    """Is low where one card can still swing hundreds of points, as such luck would drown the rest.
+    """A decision's weight: low where a card can swing hundreds of points, as such luck would drown the rest.
 
     Two plays differ by about 20 points once the declarer has trump points, 35 while it lacks them or a slam
-    is on, and 45 while it has nothing. The weight depends on the public table alone, so it does not change
+    is on, and 45 while it has nothing. The weight depends on the public state alone, so it does not change
     which play is best.
     """
     if state.declarer_fives == 0:
@@ -214,8 +210,8 @@ def _sample_weight(state: PublicState) -> float:
 @outlined
 def _list_rows(listed: RowLists, decisions: DecisionBatch, lane: int, place: int, weights: int) -> int:
     code, suit = code_of(decisions.net), suit_of(candidate(decisions, lane, place).once)
-    size = start_list(listed, (decisions.net - weights) // ROW_BYTES)
-    size = extend_list(listed, size, decisions.shared_rows[: code.shared_tables, lane])
+    head = (decisions.net - weights) // ROW_BYTES
+    size = start_list(listed, head, decisions.shared_rows[: code.shared_tables, lane])
     size = extend_list(listed, size, decisions.suit_rows[suit, : code.suit_tables, lane])
     return extend_list(listed, size, decisions.candidate_rows[place, : code.candidate_tables, lane])
 

@@ -1,6 +1,8 @@
 """A critic values plays as a player's nets do, but sees all four hands. Only training uses it.
 
-Points are in fives.
+Most of what a play gains on one deal comes from how the hidden cards lie. A critic learns that from few
+playouts, and can then judge a player's candidates on many deals without playing them out. Points are in
+fives.
 """
 
 from collections.abc import Iterable
@@ -64,7 +66,7 @@ from baopen.training.learner import GradientBatch, Learner, Tuning, carried_over
 
 
 class TrueCards:
-    """The hands of a batch of decisions, a lane each."""
+    """The four hands and the bury for a batch of decisions, one per lane."""
 
     by_seat: Annotated[Ints, (SEATS, 2, LANES)]
     in_turn: Annotated[Ints, (SEATS, 2, LANES)]  # from the seat to play
@@ -80,7 +82,7 @@ def _sides(cards: TrueCards) -> tuple[Planes, Planes]:
 
 @inlined
 def _lengths(hands: Ints, suit: int) -> tuple[int, int, int]:
-    """Those of all but the first hand."""
+    """The lengths of a suit in all hands but the first."""
     first, second = in_suit(cards_lanes(hands[1]), suit), in_suit(cards_lanes(hands[2]), suit)
     return count(first), count(second), count(in_suit(cards_lanes(hands[3]), suit))
 
@@ -104,7 +106,7 @@ class DealFeatures(NamedTuple):
 
 
 @inlined
-def deal_features(cards: TrueCards) -> DealFeatures:
+def _deal_features(cards: TrueCards) -> DealFeatures:
     its, their = _sides(cards)
     first, second, third = _lengths(cards.by_seat, TRUMP_SUIT)
     pairs = cards_lanes(cards.by_seat[1]).twice | cards_lanes(cards.by_seat[2]).twice
@@ -166,7 +168,7 @@ def _reply(state: PublicState, trick: TrickSoFar, cards: TrueCards, step: int) -
 
 
 class OutcomeFeatures(NamedTuple):
-    """About the trick that a candidate leaves, and then about the candidate's own suit."""
+    """Features of the trick after a candidate, and then of the candidate's own suit."""
 
     next_answer: int
     second_answer: int
@@ -196,11 +198,9 @@ class OutcomeFeatures(NamedTuple):
 
 @inlined
 def _fails(cards: TrueCards, lead: Planes, mask: int) -> int:
-    first, second, third = (
-        cards_lanes(cards.in_turn[1]),
-        cards_lanes(cards.in_turn[2]),
-        cards_lanes(cards.in_turn[3]),
-    )
+    first = cards_lanes(cards.in_turn[1])
+    second = cards_lanes(cards.in_turn[2])
+    third = cards_lanes(cards.in_turn[3])
     beating = (first.once | second.once | third.once) & above(lowest_bit(lead.once & ~lead.twice))
     beating |= (first.twice | second.twice | third.twice) & above(lowest_bit(lead.twice))
     is_tractor = (lead.once == lead.twice) & ((lead.once & (lead.once >> 1)) != 0)
@@ -208,7 +208,9 @@ def _fails(cards: TrueCards, lead: Planes, mask: int) -> int:
 
 
 @inlined
-def outcome_features(state: PublicState, cards: TrueCards, play: Planes, follow_rank: int) -> OutcomeFeatures:
+def _outcome_features(
+    state: PublicState, cards: TrueCards, play: Planes, follow_rank: int
+) -> OutcomeFeatures:
     suit, follows = top_suit(play.once), state.position
     mask, to_beat = suit_mask(suit), select(follows, state.winning_rank, 0)
     rank = select(follows, follow_rank, rank_of(highest_bit(either(play.twice, play.once))))
@@ -256,10 +258,6 @@ def outcome_features(state: PublicState, cards: TrueCards, play: Planes, follow_
     )
 
 
-# A critic values plays as a player's nets do, but sees all four hands. Only training uses it. Most of what a
-# play gains on one deal comes from how the hidden cards lie. A critic learns that from few playouts, and can
-# then judge a player's candidates on many deals without playing any of them out.
-
 DEAL_TABLES = (
     {"its_trumps": 10, "its_side_cards": 8, "race": 4},
     {"its_losers": 5, "buried_tens": 6, "trump_lead": 7},
@@ -280,9 +278,9 @@ OUTCOME_TABLES = (
 )
 HIDDEN = Net()
 deal_rows, outcome_rows = HIDDEN.add(*DEAL_TABLES), HIDDEN.add(*OUTCOME_TABLES)
-# A critic's values are far wider than a player's, so each of its units stands for this many of those.
+# A critic's values range far wider than a player's, so its unit of value is this many times larger.
 CRITIC_SCALE = 4
-# Hidden cards have large effects, learnt from nothing. The rest are slight, and noise would wipe them out.
+# Hidden tables must learn large effects from nothing. The seen tables' effects are small, and drown in noise.
 SEEN_TUNING, HIDDEN_TUNING = Tuning(0.45, 0.03), Tuning(1.5, 0.03)
 
 
@@ -307,7 +305,7 @@ def critic_stack(seen: NetLayout) -> Stack:
 
 @dataclass(frozen=True)
 class Critic:
-    """Each of its nets has the tables of the one in `seen`, and then the hidden ones."""
+    """A critic in training. Each net has the tables of its namesake in `seen`, and then the hidden tables."""
 
     seen: NetLayout
     learner: Learner
@@ -330,7 +328,7 @@ class Critic:
                 tunings |= {rows[:seen]: SEEN_TUNING, rows[seen:]: HIDDEN_TUNING}
         self.learner.learn(batches, tunings, rate)
 
-    def as_it_stands(self) -> "PackedCritic":
+    def packed(self) -> "PackedCritic":
         return PackedCritic(self.seen, PackedNets.of_rows(self.learner.stack, self.learner.rounded))
 
 
@@ -341,7 +339,7 @@ class PackedCritic:
 
     @cached_property
     def address(self) -> int:
-        """Good for as long as this object lives."""
+        """Where kernels find the nets, for as long as this object lives."""
         return self.seen.link(self.nets.stack, self.nets.packed)
 
 
@@ -356,26 +354,21 @@ def find_hidden_rows(games: GameArrays, turns: Turns, decisions: DecisionBatch, 
             put_in_lane(cards.by_seat[seat], lane, load(hands, seat))
             put_in_lane(cards.in_turn[seat], lane, load(hands, (turn + seat) & 3))
     state = state_lanes(decisions.state.ctypes.data)
-    seen, deal = (
-        hand_features(state, sight_lanes(decisions, state), cards_lanes(decisions.buried)),
-        deal_features(cards),
-    )
+    seen = hand_features(state, sight_lanes(decisions, state), cards_lanes(decisions.buried))
+    deal = _deal_features(cards)
     keep_rows(hidden.deal.ctypes.data, deal_rows((seen, deal)))
     for place in range(most_offered(decisions)):
         play, rank = cards_lanes(decisions.candidates[place]), rank_lanes(decisions, state, place)
-        keep_rows(
-            hidden.outcomes[place].ctypes.data,
-            outcome_rows((seen, deal, outcome_features(state, cards, play, rank))),
-        )
+        outcome = _outcome_features(state, cards, play, rank)
+        keep_rows(hidden.outcomes[place].ctypes.data, outcome_rows((seen, deal, outcome)))
 
 
 @inlined
 def list_hidden_rows(
     listed: RowLists, size: int, net: int, hidden: HiddenRows, lane: int, place: int
 ) -> None:
-    """Adds a candidate's hidden rows to the `size` that are listed. They lie after the net's others."""
-    end = extend_list(
-        listed, extend_list(listed, size, hidden.deal[:, lane]), hidden.outcomes[place, :, lane]
-    )
+    """Adds a candidate's hidden rows to a list of `size` rows. In the net, they follow the seen tables."""
+    end = extend_list(listed, size, hidden.deal[:, lane])
+    end = extend_list(listed, end, hidden.outcomes[place, :, lane])
     for row in range(size, end):
         listed[row] += code_of(net).rows - FIRST_TABLE_ROW

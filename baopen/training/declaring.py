@@ -48,7 +48,6 @@ from baopen.players.learned.network import (
     RowLists,
     RowLists2D,
     RowLists3D,
-    extend_list,
     start_list,
     value_of_list,
 )
@@ -60,8 +59,18 @@ from baopen.rules import USUAL_BID, Rules
 from baopen.simulation.playout import Outcomes, begin
 from baopen.training.learner import GradientBatch, row_lists
 
+# These are set by hand, like the constants of `learner`.
+TRIES = 4
+NOISE = 12 * VALUE_UNIT // POINTS_PER_VALUE  # 12 points: enough to reorder a suit's better choices
+FREAK_HANDS = 0.1
+SLAMS_BEGIN, SLAMS_HALVE_WEIGHT = 140, 60  # in worth: slams make the scores of strong hands noisy
+FAR_BEHIND = 40  # points
+TRUMP_SAMPLES = 100  # for each step: their targets involve no playout, so few will do
+ANY_TRUMP_ONE_IN, SWAP_ONE_IN = 16, 3
+SEARCHED_SWAPS = 60
 HANDS_TO_PICK_FROM = 3 * SEATS
-# The most that each leaning adds to a card's log odds. Together they reach 25 trumps and 12 pairs.
+# The most that each bias adds to a card's log odds in a freak hand.
+# Together they reach 25 trumps and 12 pairs.
 LONG_SUIT, SECOND_SUIT, TOP_TRUMPS, HIGH_RANKS, PAIRS = 3.0, 3.0, 3.0, 2.0, 4.0
 
 _BITS = np.array(list(BIT_OF.values()))
@@ -71,7 +80,7 @@ _HEIGHT = np.where(_ALWAYS_TRUMP, 1, _BITS % BIT_OF["H3"] / BIT_OF["SA"])
 
 
 def freak_hands(keys: Ints, share: float) -> Ints:
-    """Gives that share of the deals a long, two-suited, high or paired hand, and the rest no cards."""
+    """A long, two-suited, high or paired hand for this `share` of the deals, and no cards for the rest."""
     chosen = uniforms(keys, "freak", 1)[:, 0] < share
     draws = uniforms(keys[chosen], "freak cards", 7 + 3 * len(_BITS))
     first, second, long_suit, second_suit, tops, high, paired = draws[:, :7].T[:, :, None]
@@ -91,8 +100,8 @@ def freak_hands(keys: Ints, share: float) -> Ints:
     return hands
 
 
-def strong_hands(bidder: Bidder, keys: Ints) -> Ints:
-    """Each is the best of a few, from one up to HANDS_TO_PICK_FROM."""
+def _strong_hands(bidder: Bidder, keys: Ints) -> Ints:
+    """For each key, the best of a random number of hands, from one up to HANDS_TO_PICK_FROM."""
     draws = uniforms(keys, "hands", HANDS_TO_PICK_FROM // SEATS + 1)
     pool = deal_cards((draws[:, 1:].ravel() * 2**62).astype(np.int64))[:, :SEATS].reshape(len(keys), -1, 2)
     allowed = np.arange(HANDS_TO_PICK_FROM) < HANDS_TO_PICK_FROM * draws[:, :1] ** 2
@@ -101,33 +110,21 @@ def strong_hands(bidder: Bidder, keys: Ints) -> Ints:
     return hands
 
 
-# These are set by hand, like the constants of `learner`.
-TRIES = 4
-NOISE = 12 * VALUE_UNIT // POINTS_PER_VALUE  # 12 points: enough to reorder a suit's better choices
-FREAK_HANDS = 0.1
-SLAMS_BEGIN, SLAMS_HALVE_WEIGHT = 140, 60  # in worth: slams make the scores of strong hands noisy
-FAR_BEHIND = 40  # points
-TRUMP_SAMPLES = 100  # a step: they hold no luck, so few will do
-ANY_TRUMP_ONE_IN, SWAP_ONE_IN = 16, 3
-SEARCHED_SWAPS = 60
-
-
 def declaring_gradients(
     player: Policy, defenders: tuple[Policy, ...], tastes: Tastes, rules: Rules, keys: Ints
 ) -> GradientBatch:
     """The bury net learns the differences in score between the tries, and the worth net the score itself."""
     size, options, bidder = len(keys), options_of(rules), Bidder(player.weights)
     freaks = freak_hands(keys, FREAK_HANDS)
-    hands = np.where(freaks[:, :1], freaks, strong_hands(bidder, keys))
+    hands = np.where(freaks[:, :1], freaks, _strong_hands(bidder, keys))
     deals = np.repeat(deal_cards(keys, hands), TRIES, axis=0)
     try_keys = np.repeat(keys, TRIES)
     trumps, values = np.empty((2, size * TRIES), np.int64)
     buries, bury_lists = np.empty((size * TRIES, 2), np.int64), row_lists(size * TRIES, BURY_TERMS)
     cards = joined(deals[:, 0], deals[:, KITTY])
     _propose(cards, try_keys, options, player.number, trumps, buries, values, bury_lists)
-    batch, _ = begin(
-        deals, try_keys, [(player,), *[defenders] * (SEATS - 1)], rules, DECLARER, trumps, buries
-    )
+    line_up = [(player,), *[defenders] * (SEATS - 1)]
+    batch, _ = begin(deals, try_keys, line_up, rules, DECLARER, trumps, buries)
     outcomes = Outcomes.of(batch.finish())
     scores = outcomes.score(USUAL_BID)
 
@@ -141,22 +138,19 @@ def declaring_gradients(
     bury_gradients = np.repeat(sample_weights[:, None] * (errors - mean_errors[:, None]), BURY_TERMS)
     worth_lists = row_lists(size)
     _list_worth_rows(hands, options, worth_lists)
-    # Every try tells of the score of the player's own bury, once its guessed gap is taken off.
+    # Every try estimates the score of the player's own bury, once their predicted gap is taken off.
     worth_gradients = sample_weights * (USUAL_BID + guesses[:, 0] + mean_errors - worth)
     trump_lists, trump_gradients = _trump_gradients(player, cards[::TRIES][:TRUMP_SAMPLES].copy(), options)
     rows = np.concatenate([bury_lists.reshape(len(bury_gradients), -1), worth_lists, trump_lists])
-    return GradientBatch(
-        rows,
-        np.concatenate([bury_gradients, worth_gradients, trump_gradients]).astype(np.float32),
-        size * TRIES,
-    )
+    gradients = np.concatenate([bury_gradients, worth_gradients, trump_gradients])
+    return GradientBatch(rows, gradients.astype(np.float32), size * TRIES)
 
 
 def searched_buries(player: Policy, rules: Rules, deals: Ints, keys: Ints) -> tuple[Ints, Ints]:
     """Seat 0's trumps and buries, after a search of the swaps that the player's bury net prefers.
 
-    That net learns what any bury scores against today's defenders. So the search finds what the advice's
-    would, false cards included, and keeps up as the defenders learn to answer it.
+    That net learns what any bury scores against the current defenders. So this search finds what the
+    bury advice would, false cards included, and keeps up as the defenders learn to answer it.
     """
     cards = joined(deals[:, DECLARER], deals[:, KITTY])
     trumps, buries = Declarer((Policy(player.weights),)).choose_buries(cards, None, rules)
@@ -181,7 +175,7 @@ def _trump_gradients(player: Policy, cards: Ints, options: int) -> tuple[RowList
 
 @inlined
 def _swap_some(cards: Planes, buried: Planes, key: int) -> Planes:
-    """A bury that the shortlists may not hold, since searches rate those too."""
+    """Swaps a few buried cards at random, since searches also rate buries that no shortlist holds."""
     kept, kind = remove(cards, buried), below(draw(key, -2), 8)
     if kind < 2:
         return false_bury(cards, buried, PLAIN, key)
@@ -239,7 +233,7 @@ def _propose(
 @kernel
 def _list_worth_rows(hands: Ints2D, options: int, listed: RowLists2D) -> None:
     for i in range(len(hands)):
-        extend_list(listed[i], start_list(listed[i], FIRST_WORTH_ROW), worth_rows(load(hands, i), options))
+        start_list(listed[i], FIRST_WORTH_ROW, worth_rows(load(hands, i), options))
 
 
 @kernel
@@ -249,10 +243,6 @@ def _evaluate_trumps(
     for i in range(len(cards)):
         for trump in range(len(SUITS)):
             hand = with_trump(load(cards, i), trump)
-            extend_list(
-                listed[i, trump],
-                start_list(listed[i, trump], FIRST_TRUMP_ROW),
-                trump_estimate_rows(hand, options),
-            )
+            start_list(listed[i, trump], FIRST_TRUMP_ROW, trump_estimate_rows(hand, options))
             estimates[i, trump] = value_of_list(listed[i, trump], weights)
             values[i, trump] = best_bury(hand, options, weights, NO_NOISE)[0]

@@ -1,12 +1,12 @@
 """Gradients for guessing: the terms of the true deal are raised, and those of guessed deals lowered.
 
-That is the gradient of the true deal's likelihood. Where it is nothing, guesses have each term as often as
+That is the gradient of the true deal's likelihood. Where it is zero, guesses have each term as often as
 true deals do, and so are calibrated. The chains start from a shuffle and run as long as they do in use, so
 the nets also learn to make up for what a short chain misses.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Annotated
 
@@ -33,7 +33,7 @@ from baopen.players.guessing.certain import (
     new_piles,
     retrace,
 )
-from baopen.players.guessing.chain import Evaluating, advance, new_chain, start_chain
+from baopen.players.guessing.chain import GuessModel, advance, new_chain, start_chain
 from baopen.players.guessing.features import FIRST_DECLARER_ROW, GUESSING, LONGEST_ROW_LIST
 from baopen.players.guessing.guesser import SWEEPS_BEFORE, SWEEPS_BETWEEN, SWEEPS_TO_FIND_CALLS
 from baopen.players.guessing.odds import (
@@ -49,12 +49,12 @@ from baopen.players.guessing.odds import (
     no_calls,
     room_for_terms,
 )
-from baopen.players.learned.network import END, RowLists, RowLists2D, extend_list, start_list
+from baopen.players.learned.network import END, RowLists, RowLists2D, start_list
 from baopen.players.learned.weights import PackedNets, Weights
 from baopen.players.player import Player
 from baopen.players.seat import BASIC, LineUp, Policy
 from baopen.players.side_by_side import GameArrays
-from baopen.rules import LOWEST_BID, Rules
+from baopen.rules import LOWEST_BID
 from baopen.simulation.playout import begin
 from baopen.simulation.runner import Interrupted, Runner
 from baopen.training.declaring import searched_buries
@@ -96,16 +96,13 @@ def learn_guessing(
     runner: Runner,
     rate: float | None = None,
 ) -> Weights:
-    """The weights with their guessing nets trained on, or made, from one position of each game.
+    """Trains the weights' guessing nets, from nothing if need be, on one position of each game.
 
     The games are those of this player and its `rivals`.
     """
     start = weights.guessing.rows if weights.guessing else None
     learner = Learner.starting_from(start, seed, GUESSING)
     learner.wake_units(filter(learner.lacks, GUESSING.nets), seed)
-    sampler = _GuessSampler(
-        Player("learner", weights=weights), (Policy(weights), *rivals), weights.rules, seed
-    )
     steps = max(1, games // GAMES_A_STEP)
     first_rate = rate or (RATE_FROM_NOTHING if start is None else RATE_FROM_WEIGHTS)
     batches: list[GradientBatch] = []
@@ -113,12 +110,12 @@ def learn_guessing(
     for step in range(steps + 1):
         # As in self-play, each step's gradients are applied while the next step's are played.
         nets, rate = PackedNets.of_rows(GUESSING, learner.rounded), first_rate * (1 - (step - 1) / steps)
-        jobs: list[Callable[[], GradientBatch | None]] = [
-            partial(learner.learn, batches, tunings, rate)
-        ] * bool(batches)
-        jobs += [
-            partial(sampler.gradients, nets, step, part) for part in range(len(LINE_UPS) * (step < steps))
-        ]
+        jobs: list[Callable[[], GradientBatch | None]] = []
+        if batches:
+            jobs.append(partial(learner.learn, batches, tunings, rate))
+        if step < steps:
+            play = partial(_guessing_gradients, weights, rivals, seed, nets, step)
+            jobs += [partial(play, part) for part in range(len(LINE_UPS))]
         batches = [result for result in runner.map(lambda job: job(), jobs) if result]
         if runner.cancelled:
             raise Interrupted
@@ -126,49 +123,45 @@ def learn_guessing(
     return replace(weights, guessing=PackedNets.of_rows(GUESSING, learner.used_rows(start)))
 
 
-@dataclass(frozen=True)
-class _GuessSampler:
-    player: Player
-    policies: tuple[Policy, ...]
-    rules: Rules
-    seed: int
+def _guessing_gradients(
+    weights: Weights, rivals: tuple[Policy, ...], seed: int, nets: PackedNets, step: int, part: int
+) -> GradientBatch:
+    player, rules = Player("learner", weights=weights), weights.rules
+    keys = deal_keys(seed, f"guessing {part}", step * GAMES_A_PART, GAMES_A_PART)
+    deals, calls = _deal(player, keys)
+    declared = searched_buries(player.fast, rules, deals, keys) if part == SEARCHED else ()
+    batch, _ = begin(deals, keys, _line_up((Policy(weights), *rivals), part), rules, DECLARER, *declared)
+    games = GameArrays._make(column.copy() for column in batch.games)
+    recorded = np.zeros((len(keys), MOST_TURNS, 2), np.int64)
+    batch.finish(recorded)
+    room = ROOM_A_GAME * len(keys)
+    rows, gradients = np.empty((room, LONGEST_ROW_LIST), np.int32), np.empty(room, np.float32)
+    history, terms = empty_history(MOST_TURNS), room_for_terms()
+    size = _contrast(games, recorded, calls, no_calls(), nets.address, history, terms, rows, gradients)
+    return GradientBatch(rows[:size], gradients[:size], len(keys))
 
-    def gradients(self, nets: PackedNets, step: int, part: int) -> GradientBatch:
-        keys = deal_keys(self.seed, f"guessing {part}", step * GAMES_A_PART, GAMES_A_PART)
-        deals, calls = self._deal(keys)
-        declared = searched_buries(self.player.fast, self.rules, deals, keys) if part == SEARCHED else ()
-        batch, _ = begin(deals, keys, self._line_up(part), self.rules, DECLARER, *declared)
-        games = GameArrays._make(column.copy() for column in batch.games)
-        recorded = np.zeros((len(keys), MOST_TURNS, 2), np.int64)
-        batch.finish(recorded)
-        room = ROOM_A_GAME * len(keys)
-        rows, gradients = np.empty((room, LONGEST_ROW_LIST), np.int32), np.empty(room, np.float32)
-        history, terms = empty_history(MOST_TURNS), room_for_terms()
-        size = _contrast(games, recorded, calls, no_calls(), nets.address, history, terms, rows, gradients)
-        return GradientBatch(rows[:size], gradients[:size], len(keys))
 
-    def _line_up(self, part: int) -> LineUp:
-        temperature, strangers = LINE_UPS[part]
-        policies = [replace(policy, temperature=temperature) for policy in self.policies]
-        return [[Policy(None, BASIC)] if seat in strangers else policies for seat in range(SEATS)]
+def _line_up(policies: tuple[Policy, ...], part: int) -> LineUp:
+    temperature, strangers = LINE_UPS[part]
+    players = [replace(policy, temperature=temperature) for policy in policies]
+    return [[Policy(None, BASIC)] if seat in strangers else players for seat in range(SEATS)]
 
-    def _deal(self, keys: Ints) -> tuple[Ints, Ints]:
-        """Deals with the declarer in seat 0, and its `declarers_calls`. Users often leave the auction out.
 
-        Each bid is one that won an auction, and the declarer has any hand that would go so high. The
-        defenders' calls are evaluated apart from the nets, so their hands are a plain shuffle of the rest.
-        """
-        others = deal_keys(int(keys[0]), "declarers", 0, DEALS_TO_PICK_FROM * len(keys))
-        hands = deal_cards(others)[:, :SEATS]
-        ceilings = draw_ceilings(self.player.limit(hands), uniforms(others, "ceilings", SEATS))
-        bids = np.maximum(finish_auctions(ceilings[: len(keys)].T).bid, LOWEST_BID)
-        hands, ceilings = hands[len(keys) :].reshape(-1, 2), ceilings[len(keys) :].ravel()
-        reaching = np.minimum(ceilings, bids[:, None]) + uniforms(keys, "declarer", len(hands))
-        is_heard = uniforms(keys, "heard", 1)[:, 0] < AUCTIONS_HEARD
-        calls = [
-            declarers_calls(int(bid) if heard else None) for bid, heard in zip(bids, is_heard, strict=True)
-        ]
-        return deal_cards(keys, hands[reaching.argmax(axis=1)]), np.array(calls, np.int64)
+def _deal(player: Player, keys: Ints) -> tuple[Ints, Ints]:
+    """Deals with the declarer in seat 0, and its `declarers_calls`. Users often leave the auction out.
+
+    Each bid is one that won an auction, and the declarer has any hand that would go so high. The
+    defenders' calls are evaluated without the nets, so their hands are a plain shuffle of the rest.
+    """
+    others = deal_keys(int(keys[0]), "declarers", 0, DEALS_TO_PICK_FROM * len(keys))
+    hands = deal_cards(others)[:, :SEATS]
+    ceilings = draw_ceilings(player.limit(hands), uniforms(others, "ceilings", SEATS))
+    bids = np.maximum(finish_auctions(ceilings[: len(keys)].T).bid, LOWEST_BID)
+    hands, ceilings = hands[len(keys) :].reshape(-1, 2), ceilings[len(keys) :].ravel()
+    reaching = np.minimum(ceilings, bids[:, None]) + uniforms(keys, "declarer", len(hands))
+    is_heard = uniforms(keys, "heard", 1)[:, 0] < AUCTIONS_HEARD
+    calls = [declarers_calls(int(bid) if heard else None) for bid, heard in zip(bids, is_heard, strict=True)]
+    return deal_cards(keys, hands[reaching.argmax(axis=1)]), np.array(calls, np.int64)
 
 
 @inlined
@@ -190,13 +183,6 @@ def _copy_list(source: RowLists, target: RowLists) -> None:
         target[place] = source[place]
         if source[place] == END:
             break
-
-
-@inlined
-def _list_declarers_cards(history: History, piles: Ints, listed: RowLists) -> None:
-    extend_list(
-        listed, start_list(listed, FIRST_DECLARER_ROW), declarers_rows(history, course_of(history), piles)
-    )
 
 
 @kernel
@@ -232,18 +218,19 @@ def _contrast(
         fill_odds(known, terms, 0, nets, counts.certain_odds)
         start_chain(chain, known, counts.certain_odds, truth.cards, games.keys[game])
         advance(
-            chain, history, known, Evaluating(counts.certain_odds, silence, 0), WITH_BLUFFS, SWEEPS_TO_SHUFFLE
+            chain, history, known, GuessModel(counts.certain_odds, silence, 0), WITH_BLUFFS, SWEEPS_TO_SHUFFLE
         )
         start_chain(chain, known, counts.odds, chain.piles, ~games.keys[game])
         judges_declarer = seat != DECLARER and size + DRAWS < len(rows)
-        evaluating = Evaluating(counts.odds, silence, nets if judges_declarer else 0)
-        advance(chain, history, known, evaluating, WITH_BLUFFS, SWEEPS_TO_FIND_CALLS + SWEEPS_BEFORE)
+        model = GuessModel(counts.odds, silence, nets if judges_declarer else 0)
+        advance(chain, history, known, model, WITH_BLUFFS, SWEEPS_TO_FIND_CALLS + SWEEPS_BEFORE)
         for guess in range(DRAWS + 1):
             if guess:
-                advance(chain, history, known, evaluating, WITH_BLUFFS, 2 * SWEEPS_BETWEEN)
+                advance(chain, history, known, model, WITH_BLUFFS, 2 * SWEEPS_BETWEEN)
                 count_terms(chain.piles, counts.surplus, -1)
             if judges_declarer:
-                _list_declarers_cards(history, chain.piles if guess else truth.cards, rows[size])
+                piles = chain.piles if guess else truth.cards
+                start_list(rows[size], FIRST_DECLARER_ROW, declarers_rows(history, course_of(history), piles))
                 gradients[size] = -1 if guess else DRAWS
                 size += 1
         for term in range(listed):

@@ -22,13 +22,13 @@ BETA1, BETA2 = np.float32(0.8), np.float32(0.998)
 BOUND = np.float32(MAX_WEIGHT / WEIGHT_UNIT)
 EPSILON = np.float32(2)  # added to each gradient's typical size, so that rare rows take small steps
 UNUSED_VARIANCE = 1e-20
-IDLE = 1e-3  # a unit's head times its largest weight
+IDLE = 1e-3  # A unit is idle if its head times its largest weight is below this.
 
 
 class GradientBatch(NamedTuple):
     """What self-play hands to the learner. Each list of `rows` is one value that a net gave.
 
-    Its entry in `gradients` says how much that value should rise. `deals` were played to find out.
+    The matching entry of `gradients` says how much that value should rise. `deals` counts the playouts.
     """
 
     rows: RowLists
@@ -106,7 +106,7 @@ class Learner:
         self.rounded = np.rint(self.weights * WEIGHT_UNIT).astype(np.int16)
 
     def used_rows(self, before: NDArray[np.int16] | None) -> NDArray[np.int16]:
-        """The rounded rows, but those that never came up as they were `before` any random start, or zeros."""
+        """The rounded rows, except that a row which never came up is reset to `before`, or to zeros."""
         used = self.variance.max(axis=1, keepdims=True) > UNUSED_VARIANCE
         return np.where(used, self.rounded, np.int16(0) if before is None else before)
 
@@ -127,7 +127,7 @@ class Learner:
 
 
 def carried_over(rows: NDArray[np.int16], layout: NetLayout, stack: Stack) -> NDArray[np.int16]:
-    """A player's rows in another stack. Tables are found by name, and those that it lacks are zeros."""
+    """A player's rows in another stack. Tables are found by name, and missing tables are zeros."""
     moved = np.zeros((stack.size, WIDTH), np.int16)
     for name, place in stack.table_rows.items():
         net, _, table = name.partition("/")

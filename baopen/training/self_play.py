@@ -41,15 +41,15 @@ SMALLEST_STEP, LARGEST_STEP = 20, 800
 DEALS_A_JOB = 200
 STRANGE_LEVEL = LEVELS["level4"]
 FIRST_TEMPERATURE, LAST_TEMPERATURE = 2.0, 0.5
-FEWEST_DEALS_FOR_A_CRITIC = 10_000_000  # A shorter run ends before it has learnt much.
-JUDGED_A_PLAYED = 3  # deals
+FEWEST_DEALS_FOR_A_CRITIC = 10_000_000  # A shorter run ends before a critic has learnt much.
+JUDGED_A_PLAYED = 3  # deals judged by the critic, for each deal whose trials are played out
 
 
 @dataclass(frozen=True)
 class Schedule:
-    """The learning rate falls evenly from `rate` to nothing over `deals`.
+    """The learning rate falls linearly from `rate` to zero over `deals`.
 
-    That of the nets for trump, bury and worth falls from `declaring_rate`.
+    For the trump, bury and worth nets, it falls from `declaring_rate`.
     """
 
     deals: int
@@ -64,7 +64,7 @@ class Schedule:
 
     @property
     def step_size(self) -> int:
-        """The deals whose decisions make a step. Short schedules need many steps, long ones steady steps."""
+        """The number of deals in a step. Short schedules need many steps, and long ones steady steps."""
         return min(max(isqrt(self.deals) // 28, SMALLEST_STEP), LARGEST_STEP)
 
     @property
@@ -72,13 +72,13 @@ class Schedule:
         return self.deals >= FEWEST_DEALS_FOR_A_CRITIC
 
     def tunings(self, layout: NetLayout) -> dict[range, Tuning]:
-        """For the rows of each net that the run trains."""
+        """The tuning for the rows of each net that the run trains."""
         declaring = ESTIMATE_TUNING._replace(share=ESTIMATE_TUNING.share * self.declaring_rate / self.rate)
         nets = self.nets(layout.nets)
         return {layout.net_rows[net]: PLAY_TUNING if net in layout.play_nets else declaring for net in nets}
 
     def nets(self, names: Iterable[str]) -> list[str]:
-        """Those of these nets that the run trains."""
+        """The nets among `names` that the run trains."""
         seats = SEATS_OF[self.roles]
         return [
             net for net in names if seats & (DEFENDER_SEATS if net.startswith("defender") else DECLARER_SEATS)
@@ -98,7 +98,7 @@ class Trainee:
 def play_round(schedule: Schedule, trainee: Trainee, runner: Runner) -> None:
     """Each step's gradients are applied while the next step's are played."""
     batches: list[GradientBatch] = []
-    player, critic = _player_of(schedule, trainee), trainee.critic.as_it_stands() if trainee.critic else None
+    player, critic = _player_of(schedule, trainee), trainee.critic.packed() if trainee.critic else None
 
     def teach_player() -> list[GradientBatch]:
         nonlocal player
@@ -110,7 +110,7 @@ def play_round(schedule: Schedule, trainee: Trainee, runner: Runner) -> None:
         nonlocal critic
         if trainee.critic:
             trainee.critic.learn((batch for batch in batches if batch.for_critic), nets, rate)
-            critic = trainee.critic.as_it_stands()
+            critic = trainee.critic.packed()
         return []
 
     first, nets = trainee.learner.steps, schedule.nets(trainee.layout.nets)
@@ -133,7 +133,7 @@ def play_round(schedule: Schedule, trainee: Trainee, runner: Runner) -> None:
 def _gradient_jobs(
     schedule: Schedule, player: Policy, critic: PackedCritic | None, step: int, left: float
 ) -> Iterator[Job]:
-    """The longest come first, so that the threads finish together."""
+    """The jobs of one step. The longest come first, so that the threads finish together."""
     seats, size, tastes = SEATS_OF[schedule.roles], schedule.step_size, schedule.style.tastes
     temperature = LAST_TEMPERATURE + (schedule.first_temperature - LAST_TEMPERATURE) * left
     self_play = Lesson(player, (player,), (player,), seats, schedule.rules, temperature, critic, tastes)
@@ -153,7 +153,7 @@ def _gradient_jobs(
 
 
 def _lessons(self_play: Lesson, rivals: tuple[Policy, ...]) -> list[tuple[float, Lesson]]:
-    """The tables at which the player learns, each with its share of a step's deals.
+    """The line-ups in which the player learns, each with its share of a step's deals.
 
     A player that met only itself would trust everyone to keep its own conventions. So most of its lessons in
     defence are against declarers that break them, and some are beside partners of other styles.

@@ -52,14 +52,172 @@ from baopen.training.self_play import (
     play_round,
 )
 
-ARRAYS = {"weights": "weights", "momentum": "momentum", "power": "variance"}  # in the file, and the learner
+DEFAULT_DEALS = 30_000_000
+RATE_FROM_NOTHING, RATE_FROM_WEIGHTS = 0.025, 0.002
+TEMPERATURE_A_RATE = 100  # a run that may move far should also explore widely
+BIDDER_SHARE = 20  # one deal in this many tunes the bidder
+MOST_BIDDER_DEALS = 1_200_000
+# Guessing is learnt last, from one extra game per this many deals. Too few games would make it worse.
+GUESSING_SHARE = 400
+FEWEST_GUESSING_GAMES, USUAL_GUESSING_GAMES, MOST_GUESSING_GAMES = 20_000, 1_000_000, 2_000_000
+
+
+@dataclass(frozen=True)
+class Training:
+    """`file` holds the player, or the checkpoint if the run is partial. `resumed` deals came from before."""
+
+    file: Path
+    resumed: int
+    run: RunInfo
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"file": str(self.file), "resumed": self.resumed, **self.run.to_dict()}
+
+
+def train(
+    out: Source,
+    *,
+    start: Player | Source | None = None,
+    roles: Roles | Literal["guesses"] = "all",
+    rate: float | None = None,
+    trim: bool = False,
+    style: str = "default",
+    against: Iterable[Player | Source] = (),
+    **options: Unpack[RunOptions],
+) -> Training:
+    """Learns a player, from nothing or from the weights of `start`, and writes it to `out`.
+
+    `roles` may be "declarer" or "defenders", which leaves the other role as it was, or "guesses", for the
+    nets that guess hidden cards alone. The run goes on from the checkpoint beside `out` if there is one,
+    and may overshoot `deals` by a step. The nets trained get the latest tables; `trim` drops their others.
+    The player learns the habits of a `style`, and besides itself it meets the players that it is `against`.
+    """
+    origin = _weights_of(start)
+    if roles not in (*SEATS_OF, "guesses"):
+        raise InputError("players.unknown_roles", roles=quoted(roles))
+    if style not in STYLES:
+        raise InputError("players.unknown_style", style=quoted(style), styles=", ".join(STYLES))
+    rivals = [player_of(rival, "default") for rival in against]
+    policies = tuple(policy for of_rival in line_up_of(rivals) for policy in of_rival)
+    if rate is not None and not 0 < rate <= 1:
+        raise InputError("players.bad_rate", rate=quoted(rate))
+    path = check_destination(out)
+    if roles == "guesses":
+        return _train_guessing(path, origin, policies, rate, options)
+    checkpoint = check_destination(checkpoint_of(path))
+    with start_run(options, DEFAULT_DEALS) as (settings, runner):
+        _refuse_cluster(runner)
+        bidder_deals = min(settings.deals // BIDDER_SHARE, MOST_BIDDER_DEALS) // SEATS
+        first_rate = rate or (RATE_FROM_WEIGHTS if origin else RATE_FROM_NOTHING)
+        schedule = Schedule(
+            deals=settings.deals - SEATS * bidder_deals,
+            seed=settings.seed,
+            rules=settings.rules,
+            roles=roles,
+            rate=first_rate,
+            # These nets have few playouts and no critic: at a high rate they forget more than they learn.
+            declaring_rate=min(first_rate, RATE_FROM_WEIGHTS) if origin else first_rate,
+            first_temperature=min(FIRST_TEMPERATURE, LAST_TEMPERATURE + TEMPERATURE_A_RATE * first_rate),
+            style=STYLES[style],
+            rivals=policies,
+        )
+        identity = {
+            "deals": settings.deals,
+            "seed": schedule.seed,
+            "rules": schedule.rules.changes(),
+            "roles": roles,
+            "rate": schedule.rate,
+            "trim": trim,
+            "style": style,
+            "against": [rival.fingerprint for rival in rivals],
+            "from": origin and origin.fingerprint,
+        }
+        from_default = origin is shipped_weights()
+        trainee = (
+            load_checkpoint(checkpoint, identity, from_default)
+            if checkpoint.exists()
+            else _trainee(origin, schedule, trim)
+        )
+        resumed, learner, layout = trainee.played, trainee.learner, trainee.layout
+        # An older checkpoint may lack a whole net.
+        learner.wake_units(filter(learner.lacks, schedule.nets(layout.nets)), schedule.seed)
+        learner.ignore(schedule.style.ignores)
+        played = resumed
+        runner.expect(settings.deals, played)
+        with suppress(Interrupted):
+            while played < schedule.deals:
+                play_round(schedule, trainee, runner)
+                _save_checkpoint(checkpoint, identity, trainee)
+                played = trainee.played
+            rows = learner.used_rows(carried_over(origin.rows, origin.layout, layout) if origin else None)
+            margins, guessing = (origin.margins, origin.guessing) if origin else (NO_MARGINS, None)
+            weights = Weights(PackedNets.of_rows(layout, rows), margins, schedule.rules, guessing)
+            weights = weights.made_quantized(schedule.nets(layout.nets))
+            weights = _with_tuned_bidder(weights, bidder_deals, schedule.seed, runner)
+            in_all, games = runner.done, min(settings.deals // GUESSING_SHARE, MOST_GUESSING_GAMES)
+            if roles == "all" and style == "default" and games >= FEWEST_GUESSING_GAMES:
+                weights = learn_guessing(weights, schedule.rivals, games, schedule.seed, runner)
+            save_weights(weights, path)
+            discard(checkpoint)
+            played = in_all
+        if played == 0:
+            raise Interrupted
+        unfinished = checkpoint.exists()
+        run = RunInfo(played, schedule.seed, str(out), str(out), 0, schedule.rules, partial=unfinished)
+        return Training(checkpoint if unfinished else path, resumed, run)
+
+
+def _trainee(origin: Weights | None, schedule: Schedule, trim: bool) -> Trainee:
+    """A new trainee. Its critic keeps every table of the origin, so it can teach what trimmed tables knew."""
+    first_layout, seed = origin.layout if origin else PLAYING, schedule.seed
+    first_rows = origin.rows if origin else Learner.starting_from(None, seed, PLAYING).rounded
+    nets = schedule.nets(PLAYING.nets)
+    layout, critic = first_layout.renewed(nets, trim), None
+    learner = Learner.starting_from(carried_over(first_rows, first_layout, layout), seed, layout)
+    learner.wake_units(nets, seed)
+    if schedule.has_a_critic:
+        critic = Critic.starting_from(first_rows, first_layout, first_layout.renewed(nets, trim=False), seed)
+    return Trainee(layout, learner, critic)
+
+
+def _train_guessing(
+    path: Path, origin: Weights | None, rivals: tuple[Policy, ...], rate: float | None, options: RunOptions
+) -> Training:
+    if origin is None:
+        raise InputError("guessing.needs_start")
+    with start_run(options, USUAL_GUESSING_GAMES) as (settings, runner):
+        _refuse_cluster(runner)
+        weights = replace(origin, rules=settings.rules)
+        save_weights(learn_guessing(weights, rivals, settings.deals, settings.seed, runner, rate), path)
+        return Training(path, 0, RunInfo(runner.done, settings.seed, str(path), str(path), 0, settings.rules))
+
+
+def _refuse_cluster(runner: Runner) -> None:
+    if runner.scheduler:
+        raise InputError("players.no_cluster")
+
+
+def _weights_of(start: Player | Source | None) -> Weights | None:
+    if start is None:
+        return None
+    player = start if isinstance(start, Player) else Player(start)
+    if player.own_stages:
+        player.check_fast()
+    if player.weights is None:
+        raise InputError("players.not_learned", name=player.name)
+    return player.weights
+
+
+# Checkpoints
+
+ARRAYS = {"weights": "weights", "momentum": "momentum", "power": "variance"}  # file's name: learner's field
 
 
 def checkpoint_of(out: Path) -> Path:
     return out.with_name(out.name + ".checkpoint")
 
 
-def save_checkpoint(path: Path, settings: Stored, trainee: Trainee) -> None:
+def _save_checkpoint(path: Path, settings: Stored, trainee: Trainee) -> None:
     header = {
         "format": TRAINING_CHECKPOINT.name,
         "settings": settings,
@@ -76,7 +234,7 @@ def save_checkpoint(path: Path, settings: Stored, trainee: Trainee) -> None:
 
 
 def load_checkpoint(path: Path, settings: Stored, from_default: bool = False) -> Trainee:
-    """One made with other settings is refused, and left alone. A run keeps the nets that it began with."""
+    """Refuses a checkpoint with other settings, and leaves it alone. A run keeps the nets it began with."""
     with read_archive(path, TRAINING_CHECKPOINT, MAX_CHECKPOINT_BYTES) as header:
         theirs, arrays = header["settings"], header["arrays"]
         if from_default and was_shipped_as(theirs["from"], "default"):
@@ -101,8 +259,10 @@ def load_checkpoint(path: Path, settings: Stored, from_default: bool = False) ->
         return Trainee(layout, learner_of(layout, "", header["steps"]), critic, int(header["played"]))
 
 
-ROUNDS = 16
-PRIOR_AUCTIONS = 200  # a mark that few auctions turn on moves slowly
+# Tuning the bids
+
+TUNING_ROUNDS = 16
+PRIOR_AUCTIONS = 200  # damps a margin that decides few auctions
 
 
 @dataclass(frozen=True)
@@ -149,12 +309,12 @@ def prospects(player: Player, rules: Rules, seed: int, chunk: Chunk) -> BiddingD
 def tune_margins(deals: BiddingDeals, margins: Sequence[float]) -> tuple[float, ...]:
     """Moves each margin toward the side on which a lone seat would gain.
 
-    An auction that a step turns is worth about four times the limit's error: three shares won as
+    When one bid step changes an auction, the gain is about four times the limit's error: three shares won as
     declarer, and one not paid as defender.
     """
     tuned = np.array(margins)
     nearness = [np.interp(deals.worth, WORTH_MARKS, mark) for mark in np.eye(len(WORTH_MARKS))]
-    for _ in range(ROUNDS):
+    for _ in range(TUNING_ROUNDS):
         limits = deals.worth + np.interp(deals.worth, WORTH_MARKS, tuned)
         bolder, shyer = deals.gains(limits, BID_STEP), deals.gains(limits, -BID_STEP)
         turned = (bolder != 0).astype(int) + (shyer != 0)
@@ -165,169 +325,11 @@ def tune_margins(deals: BiddingDeals, margins: Sequence[float]) -> tuple[float, 
     return tuple(round(float(margin), 1) for margin in tuned)
 
 
-DEFAULT_DEALS = 30_000_000
-RATE_FROM_NOTHING, RATE_FROM_WEIGHTS = 0.025, 0.002
-TEMPERATURE_A_RATE = 100  # a run that may move far should also explore widely
-BIDDER_SHARE = 20  # one deal in so many tunes the bidder
-MOST_BIDDER_DEALS = 1_200_000
-# Guessing is learnt last, from one more game for so many deals. With too few it would only get worse.
-GUESSING_SHARE = 400
-FEWEST_GUESSING_GAMES, USUAL_GUESSING_GAMES, MOST_GUESSING_GAMES = 20_000, 1_000_000, 2_000_000
-
-
-@dataclass(frozen=True)
-class Training:
-    """`file` holds the player, or the checkpoint if the run is partial. `resumed` deals came from before."""
-
-    file: Path
-    resumed: int
-    run: RunInfo
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"file": str(self.file), "resumed": self.resumed, **self.run.to_dict()}
-
-
-def train(
-    out: Source,
-    *,
-    start: Player | Source | None = None,
-    roles: Roles | Literal["guesses"] = "all",
-    rate: float | None = None,
-    trim: bool = False,
-    style: str = "default",
-    against: Iterable[Player | Source] = (),
-    **options: Unpack[RunOptions],
-) -> Training:
-    """Learns a player, from nothing or from the weights of `start`, and writes it to `out`.
-
-    `roles` may be "declarer" or "defenders", which leaves the other role as it was, or "guesses", for the
-    nets that guess hidden cards alone. The run goes on from the checkpoint beside `out` if there is one,
-    and may overshoot `deals` by a step. The nets trained get today's tables, and with `trim` lose any others.
-    The player learns the habits of a `style`, and besides itself it meets the players that it is `against`.
-    """
-    origin = _weights_of(start)
-    if roles not in (*SEATS_OF, "guesses"):
-        raise InputError("players.unknown_roles", roles=quoted(roles))
-    if style not in STYLES:
-        raise InputError("players.unknown_style", style=quoted(style), styles=", ".join(STYLES))
-    rivals = [player_of(rival, "default") for rival in against]
-    policies = tuple(policy for of_rival in line_up_of(rivals) for policy in of_rival)
-    if rate is not None and not 0 < rate <= 1:
-        raise InputError("players.bad_rate", rate=quoted(rate))
-    path = check_destination(out)
-    if roles == "guesses":
-        return _train_guessing(path, origin, policies, rate, options)
-    checkpoint = check_destination(checkpoint_of(path))
-    with start_run(options, DEFAULT_DEALS) as (settings, runner):
-        _refuse_cluster(runner)
-        bidder_deals = min(settings.deals // BIDDER_SHARE, MOST_BIDDER_DEALS) // SEATS
-        first_rate = rate or (RATE_FROM_WEIGHTS if origin else RATE_FROM_NOTHING)
-        schedule = Schedule(
-            deals=settings.deals - SEATS * bidder_deals,
-            seed=settings.seed,
-            rules=settings.rules,
-            roles=roles,
-            rate=first_rate,
-            # With few playouts and no critic, they would forget more at a high rate than they could learn.
-            declaring_rate=min(first_rate, RATE_FROM_WEIGHTS) if origin else first_rate,
-            first_temperature=min(FIRST_TEMPERATURE, LAST_TEMPERATURE + TEMPERATURE_A_RATE * first_rate),
-            style=STYLES[style],
-            rivals=policies,
-        )
-        identity = {
-            "deals": settings.deals,
-            "seed": schedule.seed,
-            "rules": schedule.rules.changes(),
-            "roles": roles,
-            "rate": schedule.rate,
-            "trim": trim,
-            "style": style,
-            "against": [rival.fingerprint for rival in rivals],
-            "from": origin and origin.fingerprint,
-        }
-        from_default = origin is shipped_weights()
-        trainee = (
-            load_checkpoint(checkpoint, identity, from_default)
-            if checkpoint.exists()
-            else _trainee(origin, schedule, trim)
-        )
-        resumed, learner, layout = trainee.played, trainee.learner, trainee.layout
-        # An older checkpoint may lack a whole net.
-        learner.wake_units(filter(learner.lacks, schedule.nets(layout.nets)), schedule.seed)
-        learner.ignore(schedule.style.ignores)
-        played = resumed
-        runner.expect(settings.deals, played)
-        with suppress(Interrupted):
-            while played < schedule.deals:
-                play_round(schedule, trainee, runner)
-                save_checkpoint(checkpoint, identity, trainee)
-                played = trainee.played
-            rows = learner.used_rows(carried_over(origin.rows, origin.layout, layout) if origin else None)
-            margins, guessing = (origin.margins, origin.guessing) if origin else (NO_MARGINS, None)
-            weights = Weights(PackedNets.of_rows(layout, rows), margins, schedule.rules, guessing)
-            weights = weights.made_quantized(schedule.nets(layout.nets))
-            weights = _with_tuned_bidder(weights, bidder_deals, schedule.seed, runner)
-            in_all, games = runner.done, min(settings.deals // GUESSING_SHARE, MOST_GUESSING_GAMES)
-            if roles == "all" and style == "default" and games >= FEWEST_GUESSING_GAMES:
-                weights = learn_guessing(weights, schedule.rivals, games, schedule.seed, runner)
-            save_weights(weights, path)
-            discard(checkpoint)
-            played = in_all
-        if played == 0:
-            raise Interrupted
-        unfinished = checkpoint.exists()
-        run = RunInfo(played, schedule.seed, str(out), str(out), 0, schedule.rules, partial=unfinished)
-        return Training(checkpoint if unfinished else path, resumed, run)
-
-
-def _trainee(origin: Weights | None, schedule: Schedule, trim: bool) -> Trainee:
-    """The critic keeps every table of the origin, and so teaches what those that are trimmed knew."""
-    first_layout, seed = origin.layout if origin else PLAYING, schedule.seed
-    first_rows = origin.rows if origin else Learner.starting_from(None, seed, PLAYING).rounded
-    nets = schedule.nets(PLAYING.nets)
-    layout, critic = first_layout.renewed(nets, trim), None
-    learner = Learner.starting_from(carried_over(first_rows, first_layout, layout), seed, layout)
-    learner.wake_units(nets, seed)
-    if schedule.has_a_critic:
-        critic = Critic.starting_from(first_rows, first_layout, first_layout.renewed(nets, trim=False), seed)
-    return Trainee(layout, learner, critic)
-
-
-def _train_guessing(
-    path: Path, origin: Weights | None, rivals: tuple[Policy, ...], rate: float | None, options: RunOptions
-) -> Training:
-    if origin is None:
-        raise InputError("guessing.needs_start")
-    with start_run(options, USUAL_GUESSING_GAMES) as (settings, runner):
-        _refuse_cluster(runner)
-        weights = replace(origin, rules=settings.rules)
-        save_weights(learn_guessing(weights, rivals, settings.deals, settings.seed, runner, rate), path)
-        return Training(path, 0, RunInfo(runner.done, settings.seed, str(path), str(path), 0, settings.rules))
-
-
-def _refuse_cluster(runner: Runner) -> None:
-    if runner.scheduler:
-        raise InputError("players.no_cluster")
-
-
-def _weights_of(start: Player | Source | None) -> Weights | None:
-    if start is None:
-        return None
-    player = start if isinstance(start, Player) else Player(start)
-    if player.own_stages:
-        player.check_fast()
-    if player.weights is None:
-        raise InputError("players.not_learned", name=player.name)
-    return player.weights
-
-
 def _with_tuned_bidder(weights: Weights, deals: int, seed: int, runner: Runner) -> Weights:
     job = partial(prospects, Player("learner", weights=weights), weights.rules, seed)
     parts = list(runner.map(job, cut(deals, replays=SEATS)))
     if runner.cancelled:
         raise Interrupted
-    return (
-        replace(weights, margins=tune_margins(BiddingDeals.joined(parts), weights.margins))
-        if parts
-        else weights
-    )
+    if not parts:
+        return weights
+    return replace(weights, margins=tune_margins(BiddingDeals.joined(parts), weights.margins))

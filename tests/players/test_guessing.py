@@ -13,7 +13,7 @@ from baopen.compiler.jit import kernel
 from baopen.engine.dealing import deal_keys
 from baopen.engine.planes import Ints, Ints2D, in_trump_layout
 from baopen.game.position import view_after
-from baopen.players.guessing.chain import Evaluating
+from baopen.players.guessing.chain import GuessModel
 from baopen.players.guessing.features import GUESSING
 from baopen.players.guessing.guesser import Guesser
 from baopen.players.guessing.odds import PLACES, count_terms
@@ -195,7 +195,7 @@ def test_guesses_depend_on_the_seed_but_not_on_the_threads_or_the_count():
 
 def judge_no_bury(monkeypatch):
     """Leaves the guesses to the nets that judge one card or length at a time."""
-    monkeypatch.setattr(Guesser, "_weighing", property(lambda self: Evaluating(self.odds, self.calls, 0)))
+    monkeypatch.setattr(Guesser, "_model", property(lambda self: GuessModel(self.odds, self.calls, 0)))
 
 
 @pytest.mark.slow

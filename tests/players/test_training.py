@@ -106,7 +106,7 @@ def test_a_new_critic_agrees_with_its_player_and_playouts_teach_it_what_the_play
             SEATS_OF["defenders"],
             Rules(),
             2.0,
-            critic.as_it_stands(),
+            critic.packed(),
         )
 
     def disagreement():

@@ -41,18 +41,19 @@ def popcount(builder: Any, bits: Any) -> Any:
 
 
 def _as_float(builder: Any, bits: Any) -> Any:
-    """The bits of the floats of narrow lanes, whose exponents tell their highest bits."""
+    """Converts narrow lanes to floats, as raw bits. A float's exponent is the index of the highest bit."""
     return builder.bitcast(builder.sitofp(bits, FLOATS), HALF_WORDS)
 
 
-def _lowest_bit(builder: Any, bits: Any) -> Any:
+@instruction()
+def lowest_bit(builder: Any, bits: Any) -> Any:
     return builder.and_(bits, builder.sub(like(bits, 0), bits))
 
 
 @instruction(NARROW)
 def lowest_index(builder: Any, bits: Any) -> Any:
     if bits.type == HALF_WORDS:
-        exponent = builder.lshr(_as_float(builder, _lowest_bit(builder, bits)), like(bits, MANTISSA_BITS))
+        exponent = builder.lshr(_as_float(builder, lowest_bit(builder, bits)), like(bits, MANTISSA_BITS))
         return call_llvm(builder, "umin", builder.sub(exponent, like(bits, EXPONENT_BIAS)), like(bits, 64))
     return narrowed(builder, call_llvm(builder, "cttz", bits, ZERO_IS_DEFINED))
 
@@ -64,11 +65,6 @@ def _leading_zeros(builder: Any, bits: Any) -> Any:
 @instruction()
 def highest_index(builder: Any, bits: Any) -> Any:
     return builder.xor(_leading_zeros(builder, bits), like(bits, 63))
-
-
-@instruction()
-def lowest_bit(builder: Any, bits: Any) -> Any:
-    return _lowest_bit(builder, bits)
 
 
 @instruction()

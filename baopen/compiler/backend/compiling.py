@@ -18,7 +18,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, type_callable
 
-from baopen.compiler.backend import bits, rows  # noqa: F401 (They define built-ins.)
+from baopen.compiler.backend import bits  # noqa: F401 (It defines built-ins.)
 from baopen.compiler.backend.rows import steps_module
 from baopen.compiler.backend.words import entry_module, numba_type
 from baopen.compiler.callees import unregistered_helpers
@@ -35,7 +35,7 @@ for _option in "-unroll-runtime=0", "-unroll-allow-partial=0":
 
 
 class _UnlinkedLibrary(JITCodeLibrary):  # type: ignore[misc]
-    """One function's IR as it was lowered, and the libraries of those that it calls."""
+    """One function's IR as it was lowered, and the libraries of the functions that it calls."""
 
     def __init__(self, name: str) -> None:
         super().__init__(cpu_target.target_context.codegen(), name)
@@ -60,10 +60,8 @@ def _lower(function: Callable[..., Any], arguments: tuple[Any, ...], result: Any
     flags = Flags()
     cpu_target.options.parse_as_flags(flags, _OPTIONS | {"forceinline": is_inlined})
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-    contexts, library = (
-        (cpu_target.typing_context, cpu_target.target_context),
-        _UnlinkedLibrary(function.__name__),
-    )
+    contexts = cpu_target.typing_context, cpu_target.target_context
+    library = _UnlinkedLibrary(function.__name__)
     return compile_extra(*contexts, function, arguments, result, flags, {}, library)
 
 
@@ -111,7 +109,7 @@ def _module_of(function: Callable[..., Any], symbol: str) -> Any:
 
 
 def webassembly_machine() -> Any:
-    """Its object code can be linked into a library for Pyodide."""
+    """A target machine whose object code can be linked into a library for Pyodide."""
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
     target = llvm.Target.from_triple("wasm32-unknown-emscripten")

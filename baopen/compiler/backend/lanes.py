@@ -1,4 +1,4 @@
-"""Telling numba of lanes and their operators, and of what the functions marked `built_in` do."""
+"""Teaches numba the types of lanes and their operators, and registers the code of each `built_in`."""
 
 import operator
 from collections.abc import Callable

@@ -1,6 +1,6 @@
 """The LLVM IR of `baopen.compiler.rows`, which explains how a row is laid out.
 
-Some steps have other code in WebAssembly. Those are linked in once the target is known.
+A few steps need different code in WebAssembly, so their bodies are linked in once the target is known.
 """
 
 from collections.abc import Callable, Iterable
@@ -32,10 +32,15 @@ from baopen.compiler.structs import CACHE_LINE
 SHORT = ir.IntType(16)
 ROW, HALF_ROW = ir.VectorType(SHORT, WIDTH), ir.VectorType(SHORT, WIDTH // 2)
 _WASM_VECTOR = ir.VectorType(SHORT, 8)
+_BYTES = ir.VectorType(ir.IntType(8), WIDTH)
+_SUM = types.UniTuple(VectorType(HALF_ROW), 2)
+_SUM_IN_MEMORY = ir.ArrayType(HALF_ROW, 2)
+
+FeatureSizes = tuple[tuple[str, int], ...]
 
 
 @dataclass(frozen=True)
-class Step:
+class _TargetStep:
     name: str
     signature: Any
     native: Callable[..., Any]
@@ -49,7 +54,7 @@ def _places(first: int, count: int) -> Any:
     return ir.VectorType(HALF_WORD, count)(list(range(first, first + count)))
 
 
-def joined(builder: Any, low: Any, high: Any) -> Any:
+def _joined(builder: Any, low: Any, high: Any) -> Any:
     return builder.shuffle_vector(low, high, _places(0, 2 * low.type.count))
 
 
@@ -82,29 +87,21 @@ def _wasm_fence(builder: Any, total: Any) -> Any:
     """LLVM would sum one vector of all the rows at a time, and spill. It cannot see past empty assembly."""
     keep = ir.InlineAsm(ir.FunctionType(_WASM_VECTOR, [_WASM_VECTOR]), "", "=r,0", side_effect=True)
     first, second, third, fourth = (builder.call(keep, [part]) for part in _wasm_vectors(builder, total))
-    return joined(builder, joined(builder, first, second), joined(builder, third, fourth))
+    return _joined(builder, _joined(builder, first, second), _joined(builder, third, fourth))
 
 
-dot_product = Step("baopen_dot_product", ir.FunctionType(HALF_WORD, [ROW, ROW]), _dot, _wasm_dot)
-in_order = Step("baopen_in_order", ir.FunctionType(HALF_ROW, [HALF_ROW]), _fence, _wasm_fence)
+_dot_product = _TargetStep("baopen_dot_product", ir.FunctionType(HALF_WORD, [ROW, ROW]), _dot, _wasm_dot)
+_in_order = _TargetStep("baopen_in_order", ir.FunctionType(HALF_ROW, [HALF_ROW]), _fence, _wasm_fence)
 
 
 def steps_module(*, for_wasm: bool) -> Any:
     module = ir.Module()
-    for step in dot_product, in_order:
+    for step in _dot_product, _in_order:
         function = ir.Function(module, step.signature, step.name)
         function.attributes.add("alwaysinline")
         builder = ir.IRBuilder(function.append_basic_block())
         builder.ret((step.wasm if for_wasm else step.native)(builder, *function.args))
     return module
-
-
-FeatureSizes = tuple[tuple[str, int], ...]
-
-_INT = ir.IntType(32)
-_BYTES = ir.VectorType(ir.IntType(8), WIDTH)
-_SUM = types.UniTuple(VectorType(HALF_ROW), 2)
-_SUM_IN_MEMORY = ir.ArrayType(HALF_ROW, 2)
 
 
 def _pointer(builder: Any, kind: Any, address: Any, offset: Any = None) -> Any:
@@ -125,19 +122,19 @@ def _add_word_rows(builder: Any, total: Any, net: Any, offsets: Iterable[Any]) -
     (mixed, highs), bias = cgutils.unpack_tuple(builder, total), 0
     for offset in offsets:
         words = builder.load(_pointer(builder, HALF_ROW, net, offset), align=CACHE_LINE)
-        mixed = in_order(builder, builder.add(mixed, words))
-        highs = in_order(builder, builder.add(highs, builder.ashr(words, _each(8))))
+        mixed = _in_order(builder, builder.add(mixed, words))
+        highs = _in_order(builder, builder.add(highs, builder.ashr(words, _each(8))))
         bias += LOW_BIAS
     return cgutils.pack_array(builder, [builder.sub(mixed, _each(bias)), highs])
 
 
 def _add_byte_rows(builder: Any, total: Any, net: Any, offsets: Iterable[Any]) -> Any:
-    """The bytes take the place of the first vector."""
+    """A sum in bytes uses only the first of the two vectors."""
     units = builder.extract_value(total, 0)
     for offset in offsets:
         row = builder.load(_pointer(builder, _BYTES, net, offset), align=CACHE_LINE)
         added = call_llvm(builder, "sadd.sat", builder.bitcast(units, _BYTES), row)
-        units = in_order(builder, builder.bitcast(added, HALF_ROW))
+        units = _in_order(builder, builder.bitcast(added, HALF_ROW))
     return builder.insert_value(total, units, 0)
 
 
@@ -151,7 +148,7 @@ def lane_adder(tables: int, is_quantized: bool) -> Any:
     add = _add_byte_rows if is_quantized else _add_word_rows
 
     def emit(builder: Any, total: Any, net: Any, address: Any, lane: Any) -> Any:
-        first = builder.gep(builder.inttoptr(address, _INT.as_pointer()), [lane])
+        first = builder.gep(builder.inttoptr(address, HALF_WORD.as_pointer()), [lane])
         places = (builder.gep(first, [WORD(LANES * table)], inbounds=True) for table in range(tables))
         # A generator reads each offset just before its row. Read all at once, they spill in WebAssembly.
         return add(builder, total, net, (builder.zext(builder.load(place), WORD) for place in places))
@@ -177,9 +174,9 @@ def keep_rows(builder: Any, address: Any, rows: Any) -> None:
 
 
 def _times_head(builder: Any, lows: Any, highs: Any, net: Any) -> Any:
-    units = joined(builder, lows, highs)
+    units = _joined(builder, lows, highs)
     head = builder.load(_pointer(builder, ROW, net), align=CACHE_LINE)
-    return builder.sext(dot_product(builder, units, head), WORD)
+    return builder.sext(_dot_product(builder, units, head), WORD)
 
 
 @instruction()
@@ -206,7 +203,6 @@ def add_float_row(builder: Any, target: Any, source: Any) -> None:
 
 @family
 def row_finder(tables: tuple[tuple[int, FeatureSizes], ...]) -> Any:
-
     def typer(_context: Any, groups: Any) -> Any:
         is_plain = widest(*(feature for group in groups for feature in group)) == types.int64
         return types.UniTuple(types.int64 if is_plain else NARROW, len(tables))(groups), emit

@@ -1,4 +1,4 @@
-"""The LLVM IR of structs, and of values that go to and from the words of `signatures`."""
+"""The LLVM IR of structs and of a kernel's entry, which converts values to and from 64-bit words."""
 
 from collections import namedtuple
 from collections.abc import Iterator
@@ -25,6 +25,10 @@ from baopen.compiler.backend.lanes import (
 from baopen.compiler.bits import LANES
 from baopen.compiler.signatures import Array, Kind, Number, Parts, Signature, StructAddress
 from baopen.compiler.structs import CACHE_LINE, layout_of
+
+STATUS = ir.IntType(32)
+ENTRY = ir.FunctionType(STATUS, [WORD.as_pointer()] * 2)
+_NUMBERS = {int: types.int64, bool: types.boolean, float: types.float64, np.float32: types.float32}
 
 
 @family
@@ -90,11 +94,6 @@ def lanes_of(declaration: type) -> Any:
     return intrinsic_of(emit, types.NamedTuple(kinds, namedtuple("Lanes", list(fields))))
 
 
-STATUS = ir.IntType(32)
-ENTRY = ir.FunctionType(STATUS, [WORD.as_pointer()] * 2)
-_NUMBERS = {int: types.int64, bool: types.boolean, float: types.float64, np.float32: types.float32}
-
-
 def numba_type(kind: Kind) -> Any:
     match kind:
         case Number():
@@ -117,7 +116,7 @@ def _read(context: Any, builder: Any, kind: Kind, words: Iterator[Any]) -> Any:
     if isinstance(kind, Parts):
         parts = [_read(context, builder, part, words) for part in kind.parts]
         return context.make_tuple(builder, wanted, parts) if parts else context.get_dummy_value()
-    # Otherwise LLVM joins the loads of neighbours, which then stall on the two stores just made.
+    # The load is atomic so that LLVM cannot merge it with the next: a merged load stalls on recent stores.
     word = builder.load_atomic(next(words), "unordered", 8)
     if isinstance(kind, StructAddress):
         return builder.inttoptr(word, context.get_value_type(wanted))
@@ -125,10 +124,8 @@ def _read(context: Any, builder: Any, kind: Kind, words: Iterator[Any]) -> Any:
         if kind.format == "d":
             return context.cast(builder, builder.bitcast(word, ir.DoubleType()), types.float64, wanted)
         return context.cast(builder, word, types.int64, wanted)
-    shape, strides = (
-        [builder.load(next(words)) for _ in range(kind.dimensions)],
-        [WORD(kind.element.itemsize)],
-    )
+    shape = [builder.load(next(words)) for _ in range(kind.dimensions)]
+    strides = [WORD(kind.element.itemsize)]
     for size in reversed(shape[1:]):
         strides.insert(0, builder.mul(strides[0], size))
     array = context.make_array(wanted)(context, builder)
@@ -182,8 +179,7 @@ def by_address(signature: Signature) -> Any:
         return _read(context, builder, given, _words_at(builder, rooms[1]))
 
     def typer(_context: Any, *_given: Any) -> Any:
-        return numba_type(given)(
-            types.StarArgTuple.from_types([types.int64, *map(numba_type, taken.parts)])
-        ), emit
+        arguments = types.StarArgTuple.from_types([types.int64, *map(numba_type, taken.parts)])
+        return numba_type(given)(arguments), emit
 
     return intrinsic(typer)

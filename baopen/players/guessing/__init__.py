@@ -1,8 +1,8 @@
 """Guessing the cards that a seat cannot see.
 
-`history` retraces the plays, `certain` finds what they prove, and `odds` evaluates what they suggest.
-`calls` evaluates the defenders' calls, and `declarers_cards` the declarer's hand and bury as a whole.
-`first_deal` constructs one deal that fits, `chain` walks from it to likely ones, and `guesser` joins them.
+`certain` retraces the plays and finds what they prove. `odds` finds what the plays and the calls suggest, by
+nets whose inputs are in `features`. `guesser` constructs one deal that fits, and `chain` walks from it to
+likely ones.
 
 Seats count from the declarer, and cards are laid out for the trump. A *pile* is a seat's hand or the bury.
 """

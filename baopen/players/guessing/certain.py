@@ -1,4 +1,7 @@
-"""What a seat knows for certain: the public story of a deal, and its bounds on the other piles."""
+"""What a seat knows for certain: the history of a deal, and the bounds that it puts on the other piles.
+
+Nothing here restates a rule. The engine simply judges a past turn again, with guessed cards.
+"""
 
 from typing import Annotated, NamedTuple
 
@@ -41,9 +44,7 @@ class History(NamedTuple):
     stood: Ints2D
     states: States
     later: Ints3D  # [turn, seat]: all that the seat plays from that turn on
-    calls: (
-        Ints2D  # [seat]: the levels of the bid reached and of the one refused; only the declarer's are filled
-    )
+    calls: Ints2D  # [seat]: the levels of the bids reached and refused; only the declarer's row is filled
 
 
 def empty_history(turns: int) -> History:
@@ -53,7 +54,7 @@ def empty_history(turns: int) -> History:
 
 
 def declarers_calls(bid: int | None, boldness: int = 0) -> tuple[int, int]:
-    """The declarer's row of `History.calls`, for the `bid` that won an auction which was heard."""
+    """The declarer's row of `History.calls`. `bid` won the auction, or is None if the auction is unknown."""
     if bid is None:
         return NO_AUCTION, NO_AUCTION
     return FIRST_LEVEL + max(0, bid - boldness - LOWEST_BID) // LEVEL, NO_SUCH_CALL
@@ -80,16 +81,13 @@ def retrace(history: History, options: int) -> None:
             store(later[turn], seat, add(load(later[turn + 1], seat), played))
 
 
-# What a seat knows for certain of the other piles. Nothing here restates a rule. A past turn is simply judged
-# again, by the engine, with guessed cards.
-
 # TOO_STRONG: the seat would have had to follow otherwise, or a lesser part of the throw would have failed.
 # TOO_WEAK: nobody could have beaten the part that did fail. More cards only move a turn toward TOO_STRONG.
 FITS, TOO_STRONG, TOO_WEAK = range(3)
 
 
 class Knowledge:
-    """Each pile holds its `least`, and nothing beyond its `most`. For a pile in sight they are the same."""
+    """Each pile holds at least its `least`, and at most its `most`. For a visible pile they are equal."""
 
     least: Annotated[Ints, (PILES, 2)]
     most: Annotated[Ints, (PILES, 2)]
@@ -110,7 +108,7 @@ new_knowledge, new_piles = on_stack(Knowledge), on_stack(Piles)
 
 
 @inlined
-def suit_led(history: History, turn: int) -> int:
+def _suit_led(history: History, turn: int) -> int:
     """The mask of the only cards that bear on a turn."""
     return suit_mask(suit_of(history.stood[turn - history.states[turn].position, 0]))
 
@@ -124,7 +122,7 @@ def _forced_first(part: Planes, other: Planes) -> bool:
 
 
 @outlined
-def judge_turn(history: History, turn: int, piles: Ints) -> int:
+def _judge_turn(history: History, turn: int, piles: Ints) -> int:
     """FITS, TOO_STRONG or TOO_WEAK, if the piles hold these cards now."""
     state, hands, stood = history.states[turn], new_hands(), load(history.stood, turn)
     for seat in range(SEATS):
@@ -139,26 +137,26 @@ def judge_turn(history: History, turn: int, piles: Ints) -> int:
 
 @kernel
 def verdict_on(history: History, turn: int, piles: Ints2D) -> int:
-    return judge_turn(history, turn, piles)
+    return _judge_turn(history, turn, piles)
 
 
 @kernel
 def suit_of_turn(history: History, turn: int) -> int:
-    return suit_led(history, turn)
+    return _suit_led(history, turn)
 
 
 @kernel
 def judge_turns(history: History, piles: Ints2D, verdicts: Ints) -> None:
     for turn in range(len(verdicts)):
-        verdicts[turn] = judge_turn(history, turn, piles)
+        verdicts[turn] = _judge_turn(history, turn, piles)
 
 
 @inlined
 def open_turns_fit(history: History, known: Knowledge, piles: Ints, moved: int) -> bool:
-    """Checks piles that fitted before the cards of the mask `moved` changed places."""
+    """Whether piles that did fit the open turns still do, after the cards of the mask `moved` were moved."""
     for place in range(known.open_count):
         turn = known.open_turns[place]
-        if suit_led(history, turn) & moved and judge_turn(history, turn, piles) != FITS:
+        if _suit_led(history, turn) & moved and _judge_turn(history, turn, piles) != FITS:
             return False
     return True
 
@@ -169,13 +167,13 @@ def _rule_out(history: History, turn: int, known: Knowledge, seat: int) -> None:
     probe = new_piles()
     for pile in range(SEATS):
         store(probe.cards, pile, NO_CARDS)
-    cards = known.most[seat, 0] & suit_led(history, turn)
+    cards = known.most[seat, 0] & _suit_led(history, turn)
     while cards:
         card = lowest_bit(cards)
         cards ^= card
         for copy in range(2):
             store(probe.cards, seat, Planes(card, card * copy))
-            if known.most[seat, copy] & card and judge_turn(history, turn, probe.cards) == TOO_STRONG:
+            if known.most[seat, copy] & card and _judge_turn(history, turn, probe.cards) == TOO_STRONG:
                 known.most[seat, copy] &= ~card
                 known.most[seat, 1] &= ~card
 
@@ -213,5 +211,5 @@ def gather_knowledge(history: History, seat: int, hand: Planes, buried: Planes, 
     known.open_count = 0
     for turn in range(turns):
         known.open_turns[known.open_count] = turn
-        weakest, strongest = judge_turn(history, turn, known.least), judge_turn(history, turn, known.most)
+        weakest, strongest = _judge_turn(history, turn, known.least), _judge_turn(history, turn, known.most)
         known.open_count += weakest != FITS or strongest != FITS

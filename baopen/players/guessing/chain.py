@@ -28,8 +28,8 @@ from baopen.players.guessing.odds import (
 from baopen.players.learned.network import VALUE_UNIT
 
 MOST_HIDDEN = (SEATS - 1) * HAND_SIZE + KITTY_SIZE
-SHORTEST_SWEEP = 16  # With a few cards left, most steps are refused, and a chain would move too seldom.
-HOPELESS = -8 * VALUE_UNIT  # a step that the cards and lengths make so unlikely is not judged further
+SHORTEST_SWEEP = 16  # With a few cards left, most steps are rejected, and a chain would move too seldom.
+HOPELESS = -8 * VALUE_UNIT  # a step that loses this much on cards and lengths is not judged further
 DECLARERS_PILES = (1 << DECLARER) | (1 << BURY)
 NOW, PROPOSED = range(2)
 ROTATION, PAIRS = 0, 1  # of eight kinds of step; the rest are swaps
@@ -37,8 +37,8 @@ ROTATION, PAIRS = 0, 1  # of eight kinds of step; the rest are swaps
 THRESHOLDS = np.rint(np.log((np.arange(4096) + 0.5) / 4096) * VALUE_UNIT).astype(np.int32)
 
 
-class Evaluating(NamedTuple):
-    """All that evaluates a guess. `nets` is the address of the nets that judge the declarer's cards, or 0."""
+class GuessModel(NamedTuple):
+    """What a guess is evaluated by. `nets` is the address of the nets that judge the declarer, or 0."""
 
     odds: Ints
     calls: HeardCalls
@@ -53,7 +53,7 @@ class Chain:
     length_odds: Annotated[Ints, (len(SUITS),)]
     cards: Annotated[Ints, (MOST_HIDDEN,)]
     owners: Annotated[Ints, (MOST_HIDDEN,)]
-    twins: Annotated[Ints, (MOST_HIDDEN,)]  # or else its own slot
+    twins: Annotated[Ints, (MOST_HIDDEN,)]  # a card without a twin has its own slot here
     call_odds: Annotated[Ints, (2, SEATS)]  # now, and under the step proposed
     declarers_odds: int
     slots: int
@@ -116,7 +116,7 @@ def _hand_over(chain: Chain, odds: Ints, slot: int, pile: int) -> int:
 
 @inlined
 def _swap(chain: Chain, odds: Ints, one: int, other: int) -> int:
-    """Doing it again undoes it."""
+    """Swaps two cards, and returns the change in the log weight. Swapping again undoes it."""
     owner = chain.owners[unsigned(one)]
     return _hand_over(chain, odds, one, chain.owners[unsigned(other)]) + _hand_over(chain, odds, other, owner)
 
@@ -162,13 +162,13 @@ def _step(
     chain: Chain,
     history: History,
     known: Knowledge,
-    evaluating: Evaluating,
+    model: GuessModel,
     course: Course,
     reading: int,
     bits: int,
 ) -> None:
     """Every proposal is one swap or two, and is as likely as the one that undoes it."""
-    odds, calls, nets = evaluating
+    odds, calls, nets = model
     one, other, kind = _slot_from(chain, bits), _slot_from(chain, bits >> 16), (bits >> 60) & 7
     if chain.owners[unsigned(one)] == chain.owners[unsigned(other)]:
         return
@@ -191,9 +191,8 @@ def _step(
         proposed = declarers_odds(history, course, chain.piles, nets)
     change += proposed - chain.declarers_odds
     accepted = change >= _threshold(bits >> 48) and open_turns_fit(history, known, chain.piles, moved)
-    if (
-        accepted and callers
-    ):  # The calls cost the most to evaluate, so they have a test of their own, the last.
+    # The calls cost the most to evaluate, so they come last, with an acceptance test of their own.
+    if accepted and callers:
         accepted = _evaluate_calls(chain, history, calls, reading, callers) >= _threshold(draw(bits, 0))
         if accepted:
             _keep_call_odds(chain)
@@ -207,16 +206,14 @@ def _step(
 
 @outlined
 def advance(
-    chain: Chain, history: History, known: Knowledge, evaluating: Evaluating, reading: int, sweeps: int
+    chain: Chain, history: History, known: Knowledge, model: GuessModel, reading: int, sweeps: int
 ) -> None:
-    """Makes some sweeps, each of a step for every hidden card. `reading` says whether calls may be bluffs."""
-    _evaluate_calls(chain, history, evaluating.calls, reading, evaluating.calls.seats)
+    """Makes some sweeps, each with a step for every hidden card. `reading` says if calls may be bluffs."""
+    _evaluate_calls(chain, history, model.calls, reading, model.calls.seats)
     _keep_call_odds(chain)
     course = course_of(history)
-    chain.declarers_odds = (
-        declarers_odds(history, course, chain.piles, evaluating.nets) if evaluating.nets else 0
-    )
+    chain.declarers_odds = declarers_odds(history, course, chain.piles, model.nets) if model.nets else 0
     first = chain.steps
     chain.steps += sweeps * max(chain.slots, SHORTEST_SWEEP)
     for step in range(first, chain.steps):
-        _step(chain, history, known, evaluating, course, reading, draw(chain.key, step))
+        _step(chain, history, known, model, course, reading, draw(chain.key, step))

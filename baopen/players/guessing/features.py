@@ -1,4 +1,4 @@
-"""The tables of the nets that guess. They value a card in a pile, a suit's length, and the declarer's cards.
+"""Features and tables of the three nets that guess: for a card, a suit's length, and the declarer's cards.
 
 Besides the rows for the card or the length itself, each of the seat's past turns adds rows, which say how
 that card or length would have looked beside the play that was made.
@@ -129,25 +129,25 @@ def _kind_of(card: int) -> int:
 
 @inlined
 def _unplayed_over(state: PublicState, card: int, by_pairs: int) -> int:
-    """Counts the unplayed cards above a card in twos, rounded up."""
+    """Half the number of unplayed cards, or pairs, above a card, rounded up."""
     unplayed = Planes(state.unplayed_once, state.unplayed_twice)
     return (beaters_in(unplayed, suit_mask(suit_of(card)) & above(card), by_pairs) + 1) >> 1
 
 
 @inlined
 def _copy_beside(played: Planes, card: int, copy: int) -> int:
-    """A lone card, the second of a pair still held, or the twin of one that is among those played."""
+    """0 for a lone card, 1 for the second of a pair still held, and 2 if the card's twin was played."""
     return select(copy, 1, 2 * ((played.once & card) != 0))
 
 
 @inlined
 def _shape_of(cards: Planes) -> int:
-    """Tells apart no cards, singles alone, and some pair."""
+    """0 for no cards, 1 for singles alone, and 2 if there is a pair."""
     return (cards.once != 0) + (cards.twice != 0)
 
 
 class CardFeatures(NamedTuple):
-    """Features about the first or second copy of a card in a pile. The bury's plays are the declarer's."""
+    """Features of the first or second copy of a card in a pile. The bury's plays are the declarer's."""
 
     card: int
     kind: int
@@ -177,7 +177,7 @@ def card_features(history: History, pile: int, card: int, copy: int) -> CardFeat
 
 
 class PlayFeatures(NamedTuple):
-    """Features about a past play, which its highest card stands for."""
+    """Features of a past play, mostly of its highest card."""
 
     takes: int
     play_kind: int
@@ -187,7 +187,7 @@ class PlayFeatures(NamedTuple):
     play_over: int
     play_is_trump: int
     stage_then: int
-    standing: int  # an opponent is winning, and a partner may still win or not; a partner is, maybe or surely
+    standing: int  # who was winning: an opponent, beatably (0) or not (1); a partner, maybe (2) or surely (3)
     stake: int  # in tens, rounded up
     led_pairs: int
     off_suit: int
@@ -226,7 +226,7 @@ def play_features(history: History, turn: int) -> PlayFeatures:
 
 
 class AlternativeFeatures(NamedTuple):
-    """Features about a card that the seat could have used for a past play, if it held it."""
+    """Features of a card that the seat could have used for a past play, if it held it."""
 
     relation: int  # in the play's suit: lower, in it, higher; or in another side suit, or a trump
     is_lower: int
@@ -262,7 +262,7 @@ def alternative_features(history: History, turn: int, card: int, copy: int) -> A
 
 
 class LengthFeatures(NamedTuple):
-    """Of a seat's length in a suit. The bury has the declarer's length, and the cards `buried` from it."""
+    """Features of a seat's length in a suit. For the bury, the length is the declarer's."""
 
     is_trump: int
     length: int

@@ -1,7 +1,8 @@
-"""From what a seat knows to guesses at the whole deal.
+"""From what a seat knows to guesses at the whole deal: `Dealer` finds a deal, and `Guesser` samples more.
 
-Bounds on single cards make a flow problem. A turn that binds several cards is mended only when a deal breaks
-it, by trying each tighter bound that could mend it. So the search is complete, and nearly always one step.
+Bounds on single cards make a flow problem. A turn that constrains several cards at once is handled only when
+a deal breaks it, by trying each tighter bound that could mend it. So the search is complete, and nearly
+always takes one step.
 """
 
 from bisect import bisect_left
@@ -47,7 +48,7 @@ from baopen.players.guessing.certain import (
     suit_of_turn,
     verdict_on,
 )
-from baopen.players.guessing.chain import Evaluating, advance, new_chain, start_chain
+from baopen.players.guessing.chain import GuessModel, advance, new_chain, start_chain
 from baopen.players.guessing.odds import (
     PLACES,
     WITH_BLUFFS,
@@ -63,6 +64,11 @@ from baopen.players.seat import Policy
 from baopen.players.styles import guessing_address
 
 MOST_ATTEMPTS = 20_000  # some seconds; only a history that is impossible in a tangled way comes near
+# A chain's draws are correlated, so intervals are taken across chains. See benchmarks/guesses.py.
+DRAWS_A_CHAIN = 8
+SWEEPS_TO_FIND_CALLS, SWEEPS_BEFORE, SWEEPS_BETWEEN = 12, 12, 4
+# No step moves a whole tractor, so where a failed throw has shown one, chains start from several deals.
+STARTS_FOR_A_TRACTOR = 16
 
 
 class Bounds(NamedTuple):
@@ -187,13 +193,6 @@ def _pass_along(path: list[tuple[int, int]], piles: list[Planes]) -> None:
         giver = taker
 
 
-# A chain's draws are a little alike, so intervals are taken across chains. See benchmarks/guesses.py.
-DRAWS_A_CHAIN = 8
-SWEEPS_TO_FIND_CALLS, SWEEPS_BEFORE, SWEEPS_BETWEEN = 12, 12, 4
-# No step moves a whole tractor, so where a failed throw has shown one, chains start from several deals.
-STARTS_FOR_A_TRACTOR = 16
-
-
 @dataclass(frozen=True)
 class Guesser:
     """One seat's position, ready to draw deals for."""
@@ -204,38 +203,38 @@ class Guesser:
     odds: Ints
     calls: HeardCalls
     starts: Ints
-    others: Policy  # held here, since `calls` has only the address of its weights
+    others: Policy  # keeps its weights alive, since `calls` has only their address
 
     @classmethod
     def of(cls, view: View, others: Policy, boldness: int = 0) -> Self:
-        """Refuses an impossible history. If the `others` have no nets that guess, the shipped ones do."""
+        """Refuses an impossible history.
+
+        If the `others` have no nets that guess, the shipped nets are used.
+        """
         history, known = _knowledge_of(view)
         history.calls[DECLARER] = declarers_calls(view.auction.high if view.auction else None, boldness)
         showed_tractor = any(len(stood) > 2 and stood != attempted for _, attempted, stood in view.history)
-        found = [
-            _first_deal(history, known, seed) for seed in range(STARTS_FOR_A_TRACTOR if showed_tractor else 1)
-        ]
+        seeds = range(STARTS_FOR_A_TRACTOR if showed_tractor else 1)
+        found = [_first_deal(history, known, seed) for seed in seeds]
         if found[0] is None:
             raise _impossible(view)
-        starts, odds = (
-            np.array([start for start in found if start is not None], np.int64),
-            np.empty(PLACES, np.int64),
-        )
-        _evaluate(history, known, room_for_terms(), guessing_address(others.weights), odds)
+        starts = np.array([start for start in found if start is not None], np.int64)
+        odds = np.empty(PLACES, np.int64)
+        _find_odds(history, known, room_for_terms(), guessing_address(others.weights), odds)
         return cls(_seat_of(view), history, known, odds, heard_calls(view, others, boldness), starts, others)
 
     def draw(self, keys: Ints) -> Ints:
-        """Planes [deal, pile, 2]: a deal for each key. They must make whole chains, of DRAWS_A_CHAIN."""
+        """Planes [deal, pile, 2]: a deal for each key. The keys must come in multiples of DRAWS_A_CHAIN."""
         if len(keys) % DRAWS_A_CHAIN:
             raise ValueError("a chain is cut short")
         deals = np.empty((len(keys), PILES, 2), np.int64)
-        _draw_deals(self.history, self.known, self._evaluating, self.starts, keys, deals)
+        _draw_deals(self.history, self.known, self._model, self.starts, keys, deals)
         return deals
 
     @property
-    def _evaluating(self) -> Evaluating:
+    def _model(self) -> GuessModel:
         nets = guessing_address(self.others.weights) if self.seat != DECLARER else 0
-        return Evaluating(self.odds, self.calls, nets)
+        return GuessModel(self.odds, self.calls, nets)
 
 
 def check_possible(view: View) -> None:
@@ -280,13 +279,9 @@ def _impossible(view: View) -> InputError:
 
     turn = bisect_left(range(len(view.history) - 1), True, key=fits_none)
     seat, attempted, stood = view.history[turn]
-    key = (
-        "guessing.no_follow"
-        if turn % SEATS
-        else "guessing.no_throw"
-        if attempted == stood
-        else "guessing.no_failure"
-    )
+    key = "guessing.no_follow"
+    if turn % SEATS == 0:
+        key = "guessing.no_throw" if attempted == stood else "guessing.no_failure"
     return InputError(key, trick=turn // SEATS + 1, seat=(seat - view.seat) % SEATS, cards=str(attempted))
 
 
@@ -297,25 +292,20 @@ def _study(history: History, options: int, seat: int, seen: Ints2D, known: OneKn
 
 
 @kernel
-def _evaluate(history: History, known: OneKnowledge, terms: Terms, weights: int, odds: Ints) -> None:
+def _find_odds(history: History, known: OneKnowledge, terms: Terms, weights: int, odds: Ints) -> None:
     fill_odds(known[0], terms, list_terms(history, known[0], terms), weights, odds)
 
 
 @kernel
 def _draw_deals(
-    history: History,
-    known: OneKnowledge,
-    evaluating: Evaluating,
-    starts: Ints3D,
-    keys: Ints,
-    deals: Ints3D,
+    history: History, known: OneKnowledge, model: GuessModel, starts: Ints3D, keys: Ints, deals: Ints3D
 ) -> None:
     chain = new_chain()
     for first in range(0, len(keys), DRAWS_A_CHAIN):
-        start_chain(chain, known[0], evaluating.odds, starts[keys[first] % len(starts)], keys[first])
-        advance(chain, history, known[0], evaluating, WITHOUT_BLUFFS, SWEEPS_TO_FIND_CALLS)
-        advance(chain, history, known[0], evaluating, WITH_BLUFFS, SWEEPS_BEFORE)
+        start_chain(chain, known[0], model.odds, starts[keys[first] % len(starts)], keys[first])
+        advance(chain, history, known[0], model, WITHOUT_BLUFFS, SWEEPS_TO_FIND_CALLS)
+        advance(chain, history, known[0], model, WITH_BLUFFS, SWEEPS_BEFORE)
         for deal in range(first, first + DRAWS_A_CHAIN):
-            advance(chain, history, known[0], evaluating, WITH_BLUFFS, SWEEPS_BETWEEN)
+            advance(chain, history, known[0], model, WITH_BLUFFS, SWEEPS_BETWEEN)
             for pile in range(PILES):
                 store(deals[deal], pile, load(chain.piles, pile))

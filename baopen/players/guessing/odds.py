@@ -1,8 +1,8 @@
 """How likely a guess is, by the plays, the calls, and how well the declarer's cards hang together.
 
-Its log weight, beside that of a plain shuffle, is a sum of *terms*: one for each copy of a card in each pile,
-one for each seat's length in each suit, and one for the bury's length beside the declarer's. The nets value
-every term once for a position, so that evaluating a guess takes only lookups. A *place* numbers a term.
+A guess's log weight, relative to a plain shuffle, is a sum of *terms*: one for each copy of a card in each
+pile, one for each seat's length in each suit, and one for the bury's length together with the declarer's. The
+nets value every term once for a position, so that a guess takes only lookups. A *place* is a term's index.
 """
 
 from typing import NamedTuple
@@ -73,7 +73,7 @@ CERTAIN = 1 << 40  # outweighs all that the nets can say
 
 
 class Terms(NamedTuple):
-    """Room for the terms of a position: the rows of each, how many those are, and its place."""
+    """Buffers for the terms of a position: each term's row list, that list's size, and the term's place."""
 
     rows: RowLists2D
     sizes: Ints
@@ -106,8 +106,7 @@ def _list_cards(history: History, known: Knowledge, pile: int, terms: Terms, lis
         cards = known.most[pile, copy] & ~known.least[pile, copy]
         while cards:
             rows, of_card = terms.rows[listed], card_features(history, pile, lowest_bit(cards), copy)
-            size = start_list(rows, FIRST_CARD_ROW)
-            terms.sizes[listed] = extend_list(rows, size, card_rows((of_pile, of_card)))
+            terms.sizes[listed] = start_list(rows, FIRST_CARD_ROW, card_rows((of_pile, of_card)))
             terms.places[listed] = card_place(pile, lowest_index(cards), copy)
             listed += 1
             cards &= cards - 1
@@ -120,10 +119,8 @@ def _list_cards(history: History, known: Knowledge, pile: int, terms: Terms, lis
             if not was_alternative(history, turn, card):
                 continue
             rows, size = terms.rows[term], terms.sizes[term]
-            of_card, instead = (
-                card_features(history, pile, card, copy),
-                alternative_features(history, turn, card, copy),
-            )
+            of_card = card_features(history, pile, card, copy)
+            instead = alternative_features(history, turn, card, copy)
             features = of_pile, of_card, of_play, instead
             if history.states[turn].position:
                 terms.sizes[term] = extend_list(rows, size, follow_rows(features))
@@ -142,8 +139,7 @@ def _list_lengths(history: History, known: Knowledge, seat: int, suit: int, term
     of_pile, lengths = pile_features(history, seat), _longest(known, seat, suit) + 1
     for length in range(lengths):
         term, of_length = listed + length, length_features(history, seat, suit, length, 0)
-        size = start_list(terms.rows[term], FIRST_LENGTH_ROW)
-        terms.sizes[term] = extend_list(terms.rows[term], size, length_rows((of_pile, of_length)))
+        terms.sizes[term] = start_list(terms.rows[term], FIRST_LENGTH_ROW, length_rows((of_pile, of_length)))
         terms.places[term] = length_place(seat, suit, length)
     for turn in range(len(history.stood)):
         if history.states[turn].turn != seat or use_features(history, turn, suit, 0).use == NO_USE:
@@ -162,7 +158,7 @@ def _list_bury_lengths(history: History, known: Knowledge, suit: int, terms: Ter
     for buried in range(_longest(known, BURY, suit) + 1):
         for length in range(min(_longest(known, DECLARER, suit), unseen - buried) + 1):
             rows = bury_rows((of_pile, length_features(history, DECLARER, suit, length, buried)))
-            extend_list(terms.rows[listed], start_list(terms.rows[listed], FIRST_LENGTH_ROW), rows)
+            start_list(terms.rows[listed], FIRST_LENGTH_ROW, rows)
             terms.places[listed] = bury_place(suit, length, buried)
             listed += 1
     return listed
@@ -170,7 +166,7 @@ def _list_bury_lengths(history: History, known: Knowledge, suit: int, terms: Ter
 
 @outlined
 def list_terms(history: History, known: Knowledge, terms: Terms) -> int:
-    """Lists all that a guess could vary, and counts them. A defender who has yet to play has no terms."""
+    """Lists and counts the terms that a guess could vary. A defender who has yet to play has none."""
     listed = 0
     for pile in range(PILES):
         is_yet_to_play = DECLARER < pile < BURY and history.later[0, pile, 0] == 0
@@ -260,7 +256,7 @@ def course_of(history: History) -> Course:
 
 
 class DeclarersCards(NamedTuple):
-    """`first_` features are of the hand before the opening lead, and `buried_` ones of the bury."""
+    """`first_` features describe the hand before the opening lead, and `buried_` features the bury."""
 
     first_trumps: int
     first_trump_pairs: int
@@ -287,10 +283,8 @@ class DeclarersCards(NamedTuple):
 @inlined
 def declarers_rows(history: History, course: Course, piles: Ints) -> Rows:
     hand, buried = load(piles, DECLARER), load(piles, BURY)
-    first, theirs = (
-        add(hand, load(history.later[0], DECLARER)),
-        add(add(load(piles, 1), load(piles, 2)), load(piles, 3)),
-    )
+    first = add(hand, load(history.later[0], DECLARER))
+    theirs = add(add(load(piles, 1), load(piles, 2)), load(piles, 3))
     first_masters = master_ranks(remove(remove(Planes(DECK, DECK), first), buried).once)
     masters, pair_masters = master_ranks(theirs.once), master_ranks(theirs.twice)
     cards = DeclarersCards(
@@ -331,7 +325,7 @@ def declarers_odds(history: History, course: Course, piles: Ints, nets: int) -> 
 
 WORTHS = range(-100, 500)
 LOWEST_WORTH, LAST_WORTH_PLACE = WORTHS.start, len(WORTHS) - 1
-# Where calls may be a bluff, all hands far from the band are alike, and a chain would not find its way there.
+# With bluffs, all hands far from the band are equally likely, so a chain first finds the band without them.
 WITHOUT_BLUFFS, WITH_BLUFFS = range(2)
 _TINY = 1e-30
 
@@ -341,7 +335,7 @@ class HeardCalls(NamedTuple):
 
     odds: Ints3D  # [WITHOUT_BLUFFS or WITH_BLUFFS, seat, each of WORTHS]
     seats: int  # a bit for each hidden defender who has called
-    policy: int  # whose idea of a hand's worth the seats bid by
+    policy: int  # the policy by which the seats value their hands
     options: int
     trump: int
 

@@ -110,14 +110,14 @@ def lead_features(state: PublicState, sight: Sight, suit: int, cards: Planes) ->
 
 @inlined
 def _declarers_voids(state: PublicState) -> int:
-    """The mask of the side suits that it has shown that it lacks."""
+    """The mask of the side suits in which the declarer has shown a void."""
     voids = select(state.voids & seat_flag(DECLARER, 0), suit_mask(0), 0)
     voids |= select(state.voids & seat_flag(DECLARER, 1), suit_mask(1), 0)
     return voids | select(state.voids & seat_flag(DECLARER, 2), suit_mask(2), 0)
 
 
 class FollowFeatures(NamedTuple):
-    """Features about the cards that a follower is free to choose. Their highest, `card`, sets the suit."""
+    """Features of the cards that a follower is free to choose. The highest, `card`, sets the suit."""
 
     takes: int
     trumping: int
@@ -146,9 +146,9 @@ class FollowFeatures(NamedTuple):
     spent_side_masters: int
     side_losers_left: int
     bad_manners: int
-    declarer_there: int  # 1 if it has led the suit, plus 2 if it has shown a void
+    declarer_there: int  # 1 if the declarer has led the suit, plus 2 if it has shown a void there
     declarer_played_there: int
-    guarded_suits: int  # side suits that keep a winner, and that the declarer has not shown that it lacks
+    guarded_suits: int  # side suits that keep a winner, and in which the declarer has shown no void
     trump_control: int
 
 

@@ -1,6 +1,6 @@
 """The few sensible plays that the learned player chooses among. All are legal; a throw may fail.
 
-They go to the rows of `plays`. `size` counts those offered so far.
+Each function writes candidates to the rows of `plays`. `size` is the number of candidates so far.
 """
 
 from typing import NamedTuple
@@ -55,15 +55,15 @@ from baopen.players.picks import (
 SIDE_THREES = ranks("3") & SIDES
 ABOVE_TRUMP_POINTS = TRUMPS & -(ACES & TRUMPS)
 SINGLE, PAIR = 0, -1  # masks that make a card's second plane
-# Leads are the most: in each suit 7 singles, 3 pairs, a tractor and 6 throws. One more place is written.
+# A lead has the most: in each suit 7 singles, 3 pairs, a tractor and 6 throws. `_offer` needs one spare row.
 MAX_CANDIDATES = (TRUMP_SUIT + 1) * (7 + 3 + 1 + 6) + 1
-SHORT_SUIT = 3  # up to so many cards, a whole suit is worth throwing in the hope that what beats it is buried
+SHORT_SUIT = 3  # A suit this short is worth throwing whole, in the hope that what beats it is buried.
 MANY_DISCARDS = 4
 MOST_BEATERS = 3  # With more unseen cards or pairs that would beat it, a throw has little chance.
 
 
 class CandidateSet(NamedTuple):
-    """The kinds of play that a net was trained on, and so can value. Each is a mask of all ones or none."""
+    """The kinds of play that a net was trained on, and so can value. Each field is a mask: all ones or 0."""
 
     spare_cards: int  # more single cards to lead, and more ways to follow
     long_shots: int  # throws however slim their chance, and a suit's highest point card
@@ -71,7 +71,7 @@ class CandidateSet(NamedTuple):
     endings: int  # throws that keep a trump for the last trick, and follows that keep a winner or the points
 
 
-# By their numbers in weights files. Each is compiled apart, so the kinds that it lacks cost nothing.
+# Keyed by their numbers in weights files. Each has its own kernel, so the kinds that it lacks cost nothing.
 CANDIDATE_SETS = {
     1: CandidateSet(0, -1, 0, 0),
     2: CandidateSet(-1, -1, -1, 0),
@@ -101,7 +101,7 @@ def _offer_new(plays: Ints, size: int, play: Planes) -> int:
 def _offer_each(plays: Ints, cards: int, copies: int) -> int:
     size = popcount(cards)
     place = 0
-    while place < size:  # four at a go, as a loop of unknown length costs more than a few empty places
+    while place < size:  # four at a time, as a loop of unknown length costs more than a few empty places
         for _ in range(4):
             card = lowest_bit(cards)
             place = _offer(plays, place, Planes(card, card & copies), True)
@@ -151,7 +151,7 @@ def _is_several(cards: int) -> bool:
 
 @inlined
 def _offer_throws(plays: Ints, size: int, suit: Suit, options: int, kinds: CandidateSet) -> int:
-    """The longest tractor, the safe throw, that with one more pair, and the whole suit."""
+    """Offers the longest tractor, the safe throw, the safe throw with more pairs, and the whole suit."""
     held, unseen, masters, may_be_buried = suit
     tractor = longest_tractor(held.twice, options) if has_tractor(held.twice, options) else 0
     size = _offer(plays, size, Planes(tractor, tractor), tractor)
@@ -276,7 +276,7 @@ def _offer_matches(plays: Ints, size: int, state: PublicState, suit_cards: Plane
 
 @inlined
 def _offer_discards(plays: Ints, cards: Planes, number: int, spare_cards: int) -> int:
-    """The cheapest, the pointless, the richest, the trump points, and those toward each side void."""
+    """Offers the cheapest cards, cards without points, the richest, trump points, and ways to void a suit."""
     cheap = discards(cards, number, CHEAP, DECK)
     size = _offer(plays, 0, cheap, True)
     if cheap.once & POINT_CARDS & spare_cards:
@@ -311,7 +311,7 @@ def _offer_guarding_discards(
 
 @inlined
 def offer_follows(plays: Ints, state: PublicState, sight: Sight, kinds: CandidateSet) -> tuple[int, Planes]:
-    """Counts the candidates, and returns the cards that must go in any case, which they leave out."""
+    """Returns the number of candidates, and the cards that must go in any case, which candidates omit."""
     held, spare_cards = within(sight.hand, suit_mask(state.lead_suit)), kinds.spare_cards
     short = state.lead_size - count(held)
     forced = within(held, select(short > 0, DECK, 0))

@@ -1,6 +1,6 @@
 """The learned player's choice of cards: `offer` and `enqueue` in several games, then `evaluate`.
 
-Decisions from up to eight games are gathered, so that their features are worked out together, a lane each.
+Decisions from up to eight games are gathered, so that their features are computed together, one per lane.
 """
 
 from collections.abc import Callable
@@ -44,21 +44,25 @@ from baopen.engine.state import DECLARER, STATE_LAYOUT, PublicState, seats_to_pl
 from baopen.engine.tricks import rank_in_trick, rank_without_tractors
 from baopen.players.claims import claiming_lead, may_claim
 from baopen.players.learned.candidate_features import follow_features, lead_features
-from baopen.players.learned.candidates import (
-    MAX_CANDIDATES,
-    CandidateSet,
-    offer_follows,
-    offer_leads,
-)
+from baopen.players.learned.candidates import MAX_CANDIDATES, CandidateSet, offer_follows, offer_leads
 from baopen.players.learned.network import CODE_ROW, VALUE_UNIT
 from baopen.players.learned.play_features import Sight, hand_features, sight_of, suit_features, trick_features
 
 MOST_TABLES = SHARED_TABLES, SUIT_TABLES, CANDIDATE_TABLES = 34, 18, 22
+WORST = -(1 << 62)
+PLACE_BITS = MAX_CANDIDATES.bit_length()  # a candidate's place rides in the low bits of its value
+# A seat discards, or ruffs, when it has too few cards of the suit led.
+SITUATIONS = tuple(
+    f"{role}_{act}" for role in ("declarer", "defender") for act in ("lead", "follow", "discard")
+)
+# Quantiles of Gumbel noise at a temperature of 1%. The best value after this noise is a softmax sample.
+GUMBEL_NOISE = np.rint(-np.log(-np.log((np.arange(256) + 0.5) / 256)) * VALUE_UNIT / 100).astype(np.int64)
+
 Offsets = NDArray[np.int32]
 
 
 class DecisionBatch:
-    """All are for the `net` at one address. The last index is the lane; a *place* numbers a candidate."""
+    """Decisions for one `net`, given by address. The last index is the lane; a *place* indexes candidates."""
 
     suit_sums: Annotated[Ints, (len(SUITS), SUM_BYTES // 8)]
     state: Annotated[Ints, (STATE_LAYOUT.itemsize // 8, LANES)]
@@ -112,9 +116,6 @@ def candidate(decisions: DecisionBatch, lane: int, place: int) -> Planes:
     return cards_in_lane(decisions.candidates[unsigned(place)], lane)
 
 
-WORST = -(1 << 62)
-PLACE_BITS = MAX_CANDIDATES.bit_length()  # a candidate's place rides in the low bits of its value
-
 Stage = Callable[[DecisionBatch], None]
 run_stage: Callable[[int, DecisionBatch], None] = by_address(Stage)
 
@@ -154,10 +155,8 @@ def follow_finder(situation_rows: RowFinder, follow_rows: RowFinder) -> Stage:
     def find_follow_rows(decisions: DecisionBatch) -> None:
         state = state_lanes(decisions.state.ctypes.data)
         sight = sight_lanes(decisions, state)
-        outlook, trick = (
-            hand_features(state, sight, cards_lanes(decisions.buried)),
-            trick_features(state, sight),
-        )
+        outlook = hand_features(state, sight, cards_lanes(decisions.buried))
+        trick = trick_features(state, sight)
         in_suit = suit_features(state, sight, state.lead_suit)
         keep_rows(decisions.shared_rows.ctypes.data, situation_rows((outlook, in_suit, trick)))
         for place in range(most_offered(decisions)):
@@ -180,19 +179,19 @@ def rank_lanes(decisions: DecisionBatch, state: PublicState, place: int) -> int:
 
 @inlined
 def _note_value(decisions: DecisionBatch, lane: int, place: int, value: int) -> int:
-    """Returns a number whose maximum tells the place of the best value: the first, and plainest, on a tie."""
+    """Stores a value, and returns it packed with its place. On a tie, the first place packs higher."""
     decisions.values[place, lane] = value
     return (value << PLACE_BITS) - place
 
 
 @inlined
-def place_in(noted: int) -> int:
+def _place_in(noted: int) -> int:
     return -noted & ((1 << PLACE_BITS) - 1)
 
 
 @kernel_family
 def lead_evaluator(is_quantized: bool, *tables: int) -> Stage:
-    """Also takes how many tables the situation, a suit and a candidate have."""
+    """`tables` are the numbers of tables for the situation, for a suit and for a candidate."""
     add_situation, add_suit, add_lead = (lane_adder(count, is_quantized=is_quantized) for count in tables)
     value = value_of_bytes if is_quantized else value_of
 
@@ -209,14 +208,14 @@ def lead_evaluator(is_quantized: bool, *tables: int) -> Stage:
                 total = kept_sum(suit_sums + SUM_BYTES * suit_of(decisions.candidates[place, 0, lane]))
                 total = add_lead(total, net, decisions.candidate_rows[place].ctypes.data, lane)
                 best = max(best, _note_value(decisions, lane, place, value(total, net)))
-            decisions.best[lane] = place_in(best)
+            decisions.best[lane] = _place_in(best)
 
     return evaluate_leads
 
 
 @kernel_family
 def follow_evaluator(is_quantized: bool, *tables: int) -> Stage:
-    """Also takes how many tables the situation and a candidate have."""
+    """`tables` are the numbers of tables for the situation and for a candidate."""
     add_situation, add_follow = (lane_adder(count, is_quantized=is_quantized) for count in tables)
     value = value_of_bytes if is_quantized else value_of
 
@@ -228,17 +227,9 @@ def follow_evaluator(is_quantized: bool, *tables: int) -> Stage:
             for place in range(decisions.offered[lane]):
                 total = add_follow(shared, net, decisions.candidate_rows[place].ctypes.data, lane)
                 best = max(best, _note_value(decisions, lane, place, value(total, net)))
-            decisions.best[lane] = place_in(best)
+            decisions.best[lane] = _place_in(best)
 
     return evaluate_follows
-
-
-# A seat discards, or ruffs, when it has too few cards of the suit led.
-SITUATIONS = tuple(
-    f"{role}_{act}" for role in ("declarer", "defender") for act in ("lead", "follow", "discard")
-)
-# Its quantiles, for a temperature of one percent. The best value after such noise is a draw from the softmax.
-GUMBEL_NOISE = np.rint(-np.log(-np.log((np.arange(256) + 0.5) / 256)) * VALUE_UNIT / 100).astype(np.int64)
 
 
 class NetCode:
@@ -273,7 +264,7 @@ class Seat(NamedTuple):
 
 
 class Offer(NamedTuple):
-    """With no candidates, `cards` are the play. Otherwise they go with whichever is chosen."""
+    """`size` counts the candidates. With none, `cards` are the play; otherwise they go with any candidate."""
 
     cards: Planes
     size: int
@@ -295,30 +286,15 @@ def _entry_to_claim(plays: Ints, state: PublicState, sight: Sight, offered: int)
 
 @inlined
 def net_of(state: PublicState, hand: Planes, weights: int) -> int:
-    """The address of the net for a seat's situation. `weights` is that of the player's rows."""
+    """The address of the net for a seat's situation. `weights` is the address of the player's rows."""
     is_short = count_in(hand, suit_mask(state.lead_suit)) < state.lead_size
-    situation = select(state.turn == DECLARER, 0, len(SITUATIONS) // 2) + select(
-        state.position, 1 + is_short, 0
-    )
-    return word_at(weights + 8 * situation)
+    role = select(state.turn == DECLARER, 0, len(SITUATIONS) // 2)
+    return word_at(weights + 8 * (role + select(state.position, 1 + is_short, 0)))
 
 
 @inlined
 def code_of(net: int) -> NetCode:
     return _code_at(net + ROW_BYTES * CODE_ROW)
-
-
-@inlined
-def _list_candidates(plays: Ints, state: PublicState, sight: Sight, kinds: CandidateSet) -> Offer:
-    if state.position:
-        size, forced = offer_follows(plays, state, sight, kinds)
-        if not forced.once and may_claim(state, sight.hand, sight.unseen):
-            entry = _entry_to_claim(plays, state, sight, size)
-            if entry.once:
-                return Offer(entry, 0)
-    else:
-        size, forced = offer_leads(plays, state, sight, kinds), NO_CARDS
-    return Offer(forced, size) if size > 1 else Offer(add(forced, load(plays, 0)), 0)
 
 
 Offerer = Callable[[CandidateRoom, PublicState, Planes, Planes], Offer]
@@ -327,7 +303,16 @@ Offerer = Callable[[CandidateRoom, PublicState, Planes, Planes], Offer]
 @kernel_family
 def offerer(kinds: CandidateSet) -> Offerer:
     def offer_candidates(room: CandidateRoom, state: PublicState, hand: Planes, buried: Planes) -> Offer:
-        return _list_candidates(room.plays, state, sight_of(state, hand, buried), kinds)
+        plays, sight = room.plays, sight_of(state, hand, buried)
+        if state.position:
+            size, forced = offer_follows(plays, state, sight, kinds)
+            if not forced.once and may_claim(state, sight.hand, sight.unseen):
+                entry = _entry_to_claim(plays, state, sight, size)
+                if entry.once:
+                    return Offer(entry, 0)
+        else:
+            size, forced = offer_leads(plays, state, sight, kinds), NO_CARDS
+        return Offer(forced, size) if size > 1 else Offer(add(forced, load(plays, 0)), 0)
 
     return offer_candidates
 
@@ -337,7 +322,7 @@ _run_offer: Callable[[int, CandidateRoom, PublicState, Planes, Planes], Offer] =
 
 @inlined
 def offer(room: CandidateRoom, state: PublicState, seat: Seat) -> Offer:
-    """Lists the candidates in the `room`, unless one is clear."""
+    """Lists the candidates in the `room`, or gives the play itself if there is nothing to choose."""
     return _run_offer(code_of(seat.chooser).offer, room, state, seat.hand, seat.buried)
 
 
@@ -353,7 +338,7 @@ def enqueue(
 ) -> None:
     """Puts a decision for the batch's net in the next lane, which must be free.
 
-    It copies the `most` candidates that any lane has, since a loop of changing length costs more.
+    Every lane copies `most` candidates, the batch's maximum, since a loop of changing length costs more.
     """
     lane = unsigned(decisions.size)
     for place in range(most):
@@ -389,7 +374,7 @@ def evaluate_alone(
 
 @inlined
 def sample_softmax(decisions: DecisionBatch, lane: int, temperature: int, key: int) -> None:
-    """Draws a decision afresh from the softmax of its values, at a `temperature` in percent.
+    """Replaces a decision's best play with a sample from the softmax, at a `temperature` in percent.
 
     A play gets the same noise wherever `key` is the same, so that close lines of play stay alike.
     """
@@ -398,7 +383,7 @@ def sample_softmax(decisions: DecisionBatch, lane: int, temperature: int, key: i
         play = candidate(decisions, lane, place)
         noise = GUMBEL_NOISE[draw(key, play.once + play.twice) & (len(GUMBEL_NOISE) - 1)]
         best = max(best, ((decisions.values[place, lane] + temperature * noise) << PLACE_BITS) - place)
-    decisions.best[lane] = place_in(best)
+    decisions.best[lane] = _place_in(best)
 
 
 @inlined

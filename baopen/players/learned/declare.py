@@ -1,7 +1,7 @@
 """The learned player's trump, bury and estimate of a hand's worth. `weights` is the address of its rows.
 
-A bury's value is the sum of the net's values for what each suit keeps, plus one more if it holds no points
-(only then is a full slam possible). So each suit's ways to give up cards are valued apart, and a small
+A bury's value is the sum of the net's values for what each suit keeps, plus a bonus if it holds no points
+(only then is a full slam possible). So each suit's ways to give up cards are valued separately, and a small
 knapsack joins the best of them into eight cards. A smaller net first drops the trumps that are hopeless.
 """
 
@@ -14,7 +14,6 @@ from baopen.compiler.rows import (
     ROW_BYTES,
     SUM_BYTES,
     Rows,
-    Sum,
     add_rows,
     keep_rows,
     keep_sum,
@@ -59,13 +58,13 @@ from baopen.players.learned.declare_features import (
     strength_rows,
     trump_rows,
 )
-from baopen.players.learned.network import VALUE_UNIT, RowLists, extend_list, start_list, value_of_list
+from baopen.players.learned.network import END, VALUE_UNIT, RowLists, extend_list, start_list, value_of_list
 from baopen.players.picks import cheapest
 
 POINTS_PER_VALUE = 32  # about the spread of a score, so that a net works near 1
 POINTS_PER_UNIT = POINTS_PER_VALUE / VALUE_UNIT
 BURY_TERMS = len(SUITS) + 1
-# 12 points behind at the first look. Set by hand; tests/players/test_declaring.py measures what it costs.
+# Drops a trump estimated 12 points behind. Set by hand; tests/players/test_declaring.py measures the cost.
 HOPELESS_TRUMP = 12 * VALUE_UNIT // POINTS_PER_VALUE
 ANY_TRUMP = -1
 IMPOSSIBLE = -(1 << 40)
@@ -75,7 +74,7 @@ ANY_POINTS, NO_POINTS = range(2)
 
 
 class Noise(NamedTuple):
-    """Added to the values of each suit's choices, by which training tries other buries."""
+    """Noise up to `spread` is added to the value of each suit's choices, so that other buries come up."""
 
     spread: int
     key: int
@@ -104,11 +103,9 @@ class TrumpEstimates:
     values: Annotated[Ints, (len(SUITS),)]
 
 
-new_shortlist, new_terms, new_trump_estimates = (
-    on_stack(Shortlist),
-    on_stack(BuryTerms),
-    on_stack(TrumpEstimates),
-)
+_new_shortlist = on_stack(Shortlist)
+_new_terms = on_stack(BuryTerms)
+_new_trump_estimates = on_stack(TrumpEstimates)
 _add_waiting = lane_adder(KEPT_TABLES, is_quantized=False)
 
 
@@ -123,7 +120,7 @@ def _keep_if_best(shortlist: Shortlist, kind: int, suit: int, buried: Planes, va
 
 @outlined
 def _evaluate_waiting(shortlist: Shortlist, net: int, held: Planes, suit: int, noise: Noise) -> None:
-    """Values the waiting ways to give up cards of a suit, whose features are worked out a lane each."""
+    """Values the waiting ways to give up cards of a suit. Their features are computed one per lane."""
     ways = cards_lanes(shortlist.waiting)
     keep_rows(shortlist.rows.ctypes.data, kept_rows((kept_features(remove(held, ways), ways, suit),)))
     strength = kept_sum(shortlist.strength.ctypes.data)
@@ -193,18 +190,13 @@ def _join(shortlist: Shortlist, kind: int) -> tuple[int, Planes]:
     return total >> shift, buried
 
 
-@inlined
-def _strength_and_bonus(net: int, cards: Planes, options: int) -> tuple[Sum, int]:
-    features = strength_features(cards, options)
-    strength = add_rows(no_rows(), net, strength_rows((features,)))
-    return strength, value_of(add_rows(strength, net, pointless_bury_rows((features,))), net)
-
-
 @outlined
 def best_bury(cards: Planes, options: int, weights: int, noise: Noise) -> tuple[int, Planes]:
     net = weights + ROW_BYTES * FIRST_BURY_ROW
-    strength, bonus = _strength_and_bonus(net, cards, options)
-    shortlist = new_shortlist()
+    features = strength_features(cards, options)
+    strength = add_rows(no_rows(), net, strength_rows((features,)))
+    bonus = value_of(add_rows(strength, net, pointless_bury_rows((features,))), net)
+    shortlist = _new_shortlist()
     keep_sum(shortlist.strength.ctypes.data, strength)
     for suit in range(len(SUITS)):
         _list_suit(shortlist, net, cards, suit, noise)
@@ -223,7 +215,7 @@ def trump_estimate_rows(cards: Planes, options: int) -> Rows:
 
 
 @inlined
-def trump_estimate(cards: Planes, options: int, weights: int) -> int:
+def _trump_estimate(cards: Planes, options: int, weights: int) -> int:
     """A quick guess at the value of the best bury under a trump, up to a constant for these cards."""
     net = weights + ROW_BYTES * FIRST_TRUMP_ROW
     return value_of(add_rows(no_rows(), net, trump_estimate_rows(cards, options)), net)
@@ -237,7 +229,7 @@ def learned_declaration(
 
     A certain slam comes before the nets' opinion, and of equal trumps the longest is named.
     """
-    estimates, longest = new_trump_estimates(), longest_suit(cards)
+    estimates, longest = _new_trump_estimates(), longest_suit(cards)
     best_estimate = IMPOSSIBLE
     for step in range(len(SUITS)):
         suit = (longest + step) & 3
@@ -246,7 +238,7 @@ def learned_declaration(
             buried = lay_down_bury(with_trump(cards, suit))
             if buried.once:
                 return suit, natural(buried, suit)
-            estimates.values[suit] = trump_estimate(with_trump(cards, suit), options, weights)
+            estimates.values[suit] = _trump_estimate(with_trump(cards, suit), options, weights)
             best_estimate = max(best_estimate, estimates.values[suit])
     best_value, best_trump, best = IMPOSSIBLE, 0, NO_CARDS
     for step in range(len(SUITS)):
@@ -263,12 +255,12 @@ def list_bury_terms(terms: RowLists, cards: Planes, buried: Planes, options: int
     """Fills BURY_TERMS row lists, whose values add up to the bury's."""
     features = strength_features(cards, options)
     for suit in range(len(SUITS)):
-        size = extend_list(terms[suit], start_list(terms[suit], FIRST_BURY_ROW), strength_rows((features,)))
+        size = start_list(terms[suit], FIRST_BURY_ROW, strength_rows((features,)))
         extend_list(terms[suit], size, kept_rows((kept_features(remove(cards, buried), buried, suit),)))
     bonus = terms[len(SUITS)]
-    size = start_list(bonus, FIRST_BURY_ROW)
-    if not buried.once & POINT_CARDS:
-        extend_list(bonus, size, strength_rows((features,)) + pointless_bury_rows((features,)))
+    start_list(bonus, FIRST_BURY_ROW, strength_rows((features,)) + pointless_bury_rows((features,)))
+    if buried.once & POINT_CARDS:
+        bonus[1] = END
 
 
 @inlined
@@ -281,7 +273,7 @@ def value_of_terms(terms: RowLists, weights: int) -> int:
 
 @inlined
 def bury_value(cards: Planes, buried: Planes, options: int, weights: int) -> int:
-    terms = new_terms()
+    terms = _new_terms()
     list_bury_terms(terms.lists, cards, buried, options)
     return value_of_terms(terms.lists, weights)
 

@@ -1,6 +1,6 @@
 """What a declarer can tell of a hand, as small whole numbers, and the tables in which the nets look them up.
 
-Points are in fives. A weights file names its tables, so one that is added here starts at zero and changes no
+Points are in fives. A weights file names its tables, so a table added here starts at zero and changes no
 stored player.
 """
 
@@ -59,11 +59,9 @@ class StrengthFeatures(NamedTuple):
 def strength_features(cards: Planes, options: int) -> StrengthFeatures:
     steps = ladder(cards.twice, options)
     links = steps & (steps << 1)
-    first, second, third = (
-        count_in(cards, suit_mask(0)),
-        count_in(cards, suit_mask(1)),
-        count_in(cards, suit_mask(2)),
-    )
+    first = count_in(cards, suit_mask(0))
+    second = count_in(cards, suit_mask(1))
+    third = count_in(cards, suit_mask(2))
     return StrengthFeatures(
         trumps=count_in(cards, TRUMPS),
         trump_pairs=popcount(cards.twice & TRUMPS),
@@ -88,7 +86,7 @@ def strength_features(cards: Planes, options: int) -> StrengthFeatures:
 
 
 class KeptFeatures(NamedTuple):
-    """Features about one suit after the bury."""
+    """Features of one suit after the bury."""
 
     is_trump: int
     high: int  # the two planes of A K Q J, side by side
@@ -161,7 +159,7 @@ kept_rows = DECLARE.add(
     {"is_trump": 2, "losers": 8, "winners": 6, "points": 4},
 )
 pointless_bury_rows = DECLARE.add({"big_jokers": 3, "side_aces": 7})
-STRENGTH_TABLES, KEPT_TABLES, POINTLESS_BURY_TABLES = DECLARE.group_sizes
+STRENGTH_TABLES, KEPT_TABLES, _ = DECLARE.group_sizes
 
 TRUMP = Net()
 trump_rows = TRUMP.add(*STRENGTH)

@@ -1,8 +1,8 @@
 """Which nets a player has, their tables, and where they lie. Each net of card play has its own kernels.
 
-A table looks some features up together, and tells so many values of each apart. A weights file names its own
-tables, so a change here leaves stored players as they are. A table on a candidate costs several times as
-much as one on the situation, since it is looked up for each.
+A table has a row for each combination of a few features, and says how many values of each it tells apart. A
+weights file names its own tables, so a change here leaves stored players as they are. A table on a candidate
+costs several times as much as a table on the situation, since it is looked up for every candidate.
 """
 
 from collections.abc import Collection, Iterable, Mapping
@@ -178,20 +178,18 @@ FOLLOW_FEATURES = (
 
 
 class UnknownTable(LookupError):
-    """It names a feature that its net is not given, or is one more than a net has room for."""
+    """A table names a feature that its net is not given, or the net has no room for another table."""
 
 
 class PlayNet(Net):
-    """A net that leads or follows. Its three groups of tables are those of LEAD_FEATURES."""
+    """A net that leads or follows. Its tables fall in three groups, as LEAD_FEATURES do."""
 
     def __init__(self, leads: bool, names: tuple[str, ...], candidate_set: int, is_quantized: bool) -> None:
         super().__init__()
-        self.leads, self.names, self.candidate_set, self.is_quantized = (
-            leads,
-            names,
-            candidate_set,
-            is_quantized,
-        )
+        self.leads = leads
+        self.names = names
+        self.candidate_set = candidate_set
+        self.is_quantized = is_quantized
         features = LEAD_FEATURES if leads else FOLLOW_FEATURES
         group_of = {feature: group for group, known in enumerate(features) for feature in known}
         self.groups: tuple[list[FeatureTable], ...] = ([], [], [])
@@ -222,7 +220,7 @@ def play_net(leads: bool, names: tuple[str, ...], candidate_set: int, is_quantiz
 
 
 class NetLayout(Stack):
-    """The nets that declare come first, so that kernels know their places. Those of card play follow."""
+    """A player's nets. The declaring nets come first, so that kernels know their places."""
 
     def __init__(self, play_nets: Mapping[str, PlayNet]) -> None:
         super().__init__({**DECLARING_NETS, **play_nets})
@@ -240,7 +238,7 @@ class NetLayout(Stack):
         return situation if situation in self.nets else situation.replace("discard", "follow")
 
     def renewed(self, nets: Iterable[str], trim: bool) -> "NetLayout":
-        """Gives these nets today's tables and kinds of play. They keep their other tables unless `trim`."""
+        """Gives these nets the current tables and candidate set. They keep other tables unless `trim`."""
 
         def renew(name: str) -> PlayNet:
             today, kept = PLAYING.play_nets[name], () if trim else self.play_nets[self.net_for(name)].names
@@ -259,19 +257,15 @@ class NetLayout(Stack):
     def link(self, stack: Stack, packed: NDArray[np.int16]) -> int:
         """Writes where each situation's net and its code are, and gives the address of the `packed` rows.
 
-        Their `stack` is this one, or has more tables at the end of each net.
+        The rows' `stack` is this layout, or a critic's, which has more tables at the end of each net.
         """
         words = packed.view(np.int64)
         for number, situation in enumerate(SITUATIONS):
             name = self.net_for(situation)
             net, first = self.play_nets[name], stack.net_rows[name].start
             words[0, number] = words[first].ctypes.data
-            words[first + CODE_ROW] = [
-                *(code.address for code in net.kernels),
-                *map(len, net.groups),
-                net.size,
-                0,
-            ]
+            addresses = [code.address for code in net.kernels]
+            words[first + CODE_ROW] = [*addresses, *map(len, net.groups), net.size, 0]
         return packed.ctypes.data
 
 

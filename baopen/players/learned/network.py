@@ -5,7 +5,7 @@ row for every combination of a few features. The value of some features is `head
 Rows that all candidates share are summed once.
 
 Weights are stored in 16 bits, but play is bound by the speed of the cache, so it uses bytes. Each unit's
-weights are divided by what makes them fit, and its head multiplied by the same, which a relu allows.
+weights are divided by a scale that makes them fit, and its head is multiplied by it, which a relu allows.
 The nets of card play are *quantized*: rounded to steps so large that whole sums nearly always fit in bytes.
 """
 
@@ -34,7 +34,7 @@ from baopen.compiler.rows import (
 
 WEIGHT_UNIT = 256
 VALUE_UNIT = WEIGHT_UNIT**2
-POINTS_A_NAT = 0.6  # A net of card play is trained to put a play a unit behind for so many points.
+POINTS_A_NAT = 0.6  # A net of card play is trained so that a gap of 1 in value stands for this many points.
 MAX_WEIGHT = 1000
 MAX_BYTE = 127
 QUANTIZED_STEP = 10
@@ -42,11 +42,11 @@ HEAD_ROWS = SUM_BYTES // ROW_BYTES
 CODE_ROW = HEAD_ROWS  # in a net of card play, its `NetCode`
 FIRST_TABLE_ROW = CODE_ROW + 1
 MOST_ROWS_A_SUM = np.iinfo(np.int16).max // MAX_BYTE
-MOST_ROWS = 96  # that make one value of a player or its critic
+MOST_ROWS = 96  # summed for one value of a player or its critic
 assert MOST_ROWS <= MOST_ROWS_A_SUM, "their sum could overflow 16 bits"
 assert np.iinfo(np.int16).max >= MAX_WEIGHT**2 / MAX_BYTE, "a scaled head must fit in 16 bits"
 
-# A row list spells out one value for training: the number of the head, then those of the rows, then END.
+# A row list spells out one value for training: the head's row number, the other rows' numbers, then END.
 RowLists = NDArray[np.signedinteger[Any]]
 RowLists2D = Annotated[NDArray[np.int32], 2]
 RowLists3D = Annotated[NDArray[np.int32], 3]
@@ -133,16 +133,9 @@ def unpack_quantized_net(packed: NDArray[np.int16]) -> NDArray[np.int16]:
 
 
 def largest_value(packed: NDArray[np.int16], rows: int) -> int:
-    """A bound on what a net can give for a sum of so many rows."""
+    """A bound on the size of a net's value for a sum of this many rows."""
     head = packed[:HEAD_ROWS].astype(np.int64)
     return int(max(head[head > 0].sum(), -head[head < 0].sum())) * rows * MAX_BYTE
-
-
-@inlined
-def start_list(listed: RowLists, head: int) -> int:
-    """This and `extend_list` return the size of the list so far."""
-    listed[0], listed[1] = head, END
-    return 1
 
 
 @inlined
@@ -152,6 +145,13 @@ def extend_list(listed: RowLists, size: int, rows: Rows | RowLists) -> int:
         size += 1
     listed[size] = END
     return size
+
+
+@inlined
+def start_list(listed: RowLists, head: int, rows: Rows | RowLists) -> int:
+    """Begins a list with a net's head and some of its rows. Like `extend_list`, it returns the new size."""
+    listed[0] = head
+    return extend_list(listed, 1, rows)
 
 
 @inlined

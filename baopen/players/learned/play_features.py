@@ -43,7 +43,7 @@ from baopen.engine.state import (
 )
 from baopen.players.picks import master_ranks
 
-DECLARER_IN_SIDE_SUITS = 0x111  # of `voids`
+DECLARER_IN_SIDE_SUITS = 0x111  # a mask for `voids` and like fields
 
 
 class Sight(NamedTuple):
@@ -60,7 +60,7 @@ def sight_of(state: PublicState, hand: Planes, buried: Planes) -> Sight:
 
 @inlined
 def sight_in_suit(sight: Sight, suit: int) -> Sight:
-    """In the layout of `one_suit`."""
+    """One suit of a sight, in the layout of `one_suit`."""
     return Sight(in_suit(sight.hand, suit), in_suit(sight.unseen, suit), plane_in_suit(sight.masters, suit))
 
 
@@ -102,7 +102,7 @@ class HandFeatures(NamedTuple):
     declarer_high_trumps_played: int
     declarer_trump_pairs_played: int
     declarer_trump_points_played: int
-    declarer_suits_shown: int  # side suits that it has played
+    declarer_suits_shown: int  # side suits that the declarer has played
     declarer_suits_led: int
     declarer_signs_in_trumps: int  # 1 for having led them, plus 2 for having ruffed
     last_trick: int  # for a leader: it was in a side suit, ruffed, or in trumps
@@ -135,16 +135,16 @@ def likely_with(state: PublicState, seats: int) -> int:
 
 
 @inlined
-def likely_with_all_opponents(state: PublicState) -> int:
-    """The mask of what each opponent may well hold. With few such ranks unseen, one of them is short."""
+def _likely_with_all_opponents(state: PublicState) -> int:
+    """The mask of what every opponent may well hold. If few such ranks are unseen, an opponent is short."""
     defenders = state.unlikely[1] | state.unlikely[2] | state.unlikely[3]
     return ~select(state.turn, state.unlikely[DECLARER], defenders)
 
 
 @inlined
 def opponent_room(state: PublicState, unseen: Planes, suit: int) -> int:
-    """How many such ranks the `unseen` cards of one suit have."""
-    return popcount(unseen.once & plane_in_suit(likely_with_all_opponents(state), suit))
+    """How many ranks among one suit's `unseen` cards every opponent may well hold."""
+    return popcount(unseen.once & plane_in_suit(_likely_with_all_opponents(state), suit))
 
 
 @inlined
@@ -159,7 +159,7 @@ def hand_features(state: PublicState, sight: Sight, buried: Planes) -> HandFeatu
     trumps, unseen_trumps, master_trumps = sight_in_suit(sight, TRUMP_SUIT)
     played, played_trumps = declarer_played(state), in_suit(declarer_played(state), TRUMP_SUIT)
     side_cards = count_in(hand, SIDES)
-    side_room = popcount(unseen.once & SIDES & likely_with_all_opponents(state))
+    side_room = popcount(unseen.once & SIDES & _likely_with_all_opponents(state))
     return HandFeatures(
         seat=state.turn,
         cards_left=state.cards_left,
@@ -210,7 +210,7 @@ def hand_features(state: PublicState, sight: Sight, buried: Planes) -> HandFeatu
 
 
 class SuitFeatures(NamedTuple):
-    """Features about the suit led, or the suit that might be."""
+    """Features of the suit led, or of a suit that might be led."""
 
     is_trump: int
     length: int
@@ -231,10 +231,10 @@ class SuitFeatures(NamedTuple):
     opponent_room: int
     declarer_signs: int  # 1 for having led the suit, plus 2 for having dropped points or discarded in it
     short_signs: int  # a bit for each seat that has dropped points or discarded in it
-    throw_failed: int  # 1 for an opponent's, and 2 or more if one of this side has
+    throw_failed: int  # 1 if an opponent's throw failed in the suit, plus 2 if this side's did
     ruff_signs: int  # `ruff_threat`, counting only those who have been seen to trump
     declarer_lacks: int
-    declarer_lowest: int  # that it has played, from 0 for a 3; it buries the low cards of a short suit
+    declarer_lowest: int  # rank played, from 0 for a 3; a declarer buries the low cards of a short suit
     declarer_aces: int  # played, as are the next three
     declarer_points: int
     declarer_pairs: int

@@ -39,8 +39,8 @@ def within_range(rows: WeightRows) -> bool:
 class PackedNets:
     """The weights of a stack of nets, packed into bytes and placed for vector loads.
 
-    `stored` gives each net by name. A quantized net comes packed already, since packing loses nothing of it.
-    Any other comes as its exact rows, and those are kept for training and for files.
+    `stored` gives each net by name. A quantized net comes already packed, since it packs without loss.
+    Any other net comes as its exact rows, which are kept for training and for files.
     """
 
     def __init__(self, stack: Stack, stored: Mapping[str, WeightRows]) -> None:
@@ -70,7 +70,7 @@ class PackedNets:
 
     @property
     def is_whole(self) -> bool:
-        """Whether every net has a head. One that an older file lacked is all zeros."""
+        """Whether every net has a head. A net that its file lacked is all zeros."""
         return all(self.packed[rows.start].any() for rows in self.stack.net_rows.values())
 
     @property
@@ -93,7 +93,7 @@ class PackedNets:
 
 @dataclass(frozen=True, eq=False)
 class Weights:
-    """`margins` say how far above its worth a hand bids, at each of WORTH_MARKS.
+    """A learned player. `margins` say how far above its worth a hand bids, at each of WORTH_MARKS.
 
     `guessing` holds the nets that guess hidden cards, if the player has its own.
     """
@@ -119,7 +119,7 @@ class Weights:
         return replace(self, nets=PackedNets.of_rows(layout or self.layout, rows))
 
     def made_quantized(self, nets: Collection[str]) -> "Weights":
-        """Rounds those of these nets that play cards, which are then faster and hardly weaker."""
+        """Quantizes the card-play nets among `nets`, which makes them faster and hardly weaker."""
         layout, rows = self.layout.with_quantized(nets), self.rows
         for name in layout.play_nets.keys() & nets:
             tables = rows[layout.span(name)][FIRST_TABLE_ROW:]

@@ -23,7 +23,7 @@ from baopen.quoting import quoted
 from baopen.rules import Rules
 from baopen.store.formats import PLAYER, Format, Stored
 
-# A file may lack these nets. Without the first, every trump is evaluated in full.
+# A file may lack these nets. Without `trump`, every trump is evaluated in full.
 OPTIONAL_NETS = {"trump", "declarer_odds"}
 
 
@@ -41,12 +41,12 @@ def write_archive(path: Source, header: Stored, arrays: Mapping[str, NDArray[Any
 def read_archive(
     path: Source, form: Format, most_bytes: int | None = None, is_shipped: bool = False
 ) -> Iterator[Stored]:
-    """Gives the header with its "arrays". What the block finds missing or misshapen is damage too."""
+    """Yields the header, with its "arrays". A lookup or shape error in the block is reported as damage."""
     data, name = read_bytes(path, most_bytes or MAX_FILE_BYTES), source_name(path)
     damaged = InputError("players.damaged", file=name, format=form.name)
     if not zipfile.is_zipfile(io.BytesIO(data)):
         raise damaged
-    if not is_shipped:  # The check reads it all, which every command would wait for.
+    if not is_shipped:  # The check reads the whole archive, which would delay every command.
         check_archive(data, name, most_bytes or MAX_UNPACKED_BYTES)
     try:
         with np.load(io.BytesIO(data), allow_pickle=False) as archive:
@@ -89,11 +89,9 @@ def load_weights(path: Source, is_shipped: bool = False) -> Weights:
         if len(margins) != len(WORTH_MARKS) or not np.isfinite(margins).all():
             raise ValueError("margins out of range")
         nets = _nets_in(stored, stored_layout(stored, path), stored["tables"], path)
-        guessing = (
-            _nets_in(stored, GUESSING, stored["guessing_tables"], path)
-            if "guessing_tables" in stored
-            else None
-        )
+        guessing = None
+        if "guessing_tables" in stored:
+            guessing = _nets_in(stored, GUESSING, stored["guessing_tables"], path)
         return Weights(nets, margins, Rules.from_dict(stored["rules"]), guessing)
 
 
@@ -133,7 +131,7 @@ def _check_tables(stack: Stack, starts: Mapping[str, int], path: Source) -> None
 
 
 def rearranged(stack: Stack, stored: NDArray[Any], starts: Mapping[str, int], path: Source) -> NDArray[Any]:
-    """A file's rows in the stack's order. Tables are found by name, and those that it lacks are zeros."""
+    """A file's rows in the stack's order. Tables are found by name, and missing tables are zeros."""
     _check_tables(stack, starts, path)
     rows = np.zeros((stack.size, WIDTH), stored.dtype.type)
     for table, first in starts.items():

@@ -1,5 +1,5 @@
 """Choosing a play by trying several on guessed deals.
 
-`plays` lists what is worth trying, `lines` plays it out, and `race` spends a budget on finding the best.
+`plays` lists the plays worth trying, and `race` plays them out, within a budget, to find the best.
 Seats count from the declarer, and cards are laid out for the trump.
 """

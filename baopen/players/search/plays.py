@@ -1,4 +1,4 @@
-"""The plays worth trying: the fast player's own and its shortlist, and then the legal plays around those."""
+"""The plays worth trying: the fast player's choice, its other candidates, and legal plays close to those."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -54,28 +54,28 @@ RANDOM_FOLLOWS = 16  # these reach the tractors that no small change does
 
 
 class Plays(NamedTuple):
-    """The player's own, and then the rest by their `values` to the net, in nats. No two are equivalent."""
+    """The player's own play, then the rest in order of the net's `values`, in nats. No two are equivalent."""
 
     cards: Ints
     values: Floats
-    shortlisted: NDArray[np.bool_]  # the net was trained on no others
+    shortlisted: NDArray[np.bool_]  # among the net's candidates, the only plays that it was trained on
     is_claim: bool  # the first is sure to win all the rest
     is_only: bool = False  # no other play is legal, not even an equivalent one
 
     @property
     def fewest_points(self) -> int:
-        """The fewest that any of them holds. Both layouts have the point cards at the same bits."""
+        """The fewest points in any of the plays. Both layouts have the point cards at the same bits."""
         return min(Cards.from_planes(play).points for play in self.cards)
 
 
-class Listing:
+class _Listing:
     forms: Annotated[Ints, (MOST_PLAYS, 2)]
     lower_equal: Annotated[Ints, (64,)]  # for each card held, the next one down that is equivalent, or 0
     size: int
     has_choice: int  # some legal play has other cards than the first
 
 
-new_listing = on_stack(Listing)
+_new_listing = on_stack(_Listing)
 
 
 def list_plays(view: View, weights: Weights | None, own: Cards) -> Plays:
@@ -88,7 +88,7 @@ def list_plays(view: View, weights: Weights | None, own: Cards) -> Plays:
 
 
 def without_hopeless_throws(view: View, listed: Plays, deals: Ints) -> Plays:
-    """Puts the lead that it would force in place of each throw that almost never stands on these deals.
+    """Replaces each throw that almost never stands on these deals with the lead that it would force.
 
     A throw that is merely unlikely to stand comes after its forced lead, and so has to beat it clearly.
     """
@@ -130,14 +130,14 @@ def without_false_cards(view: View, listed: Plays) -> Plays:
 
 
 def has_throws(view: View, listed: Plays) -> bool:
-    """Whether some lead has several ranks, which a tractor has too."""
+    """Whether any listed lead has several ranks, as a throw or a tractor does."""
     return (
         not view.on_table and not listed.is_claim and bool((np.bitwise_count(listed.cards[:, 0]) > 1).any())
     )
 
 
 def forced_play(view: View, policy: Policy) -> Cards | None:
-    """The play, if every legal one comes to the same. It takes no simulation."""
+    """The policy's play if all legal plays are equivalent, or else None. It takes no simulation."""
     own = policy.play(view)
     return own if len(list_plays(view, policy.weights, own).cards) == 1 else None
 
@@ -148,7 +148,7 @@ def is_only_play(view: View, play: Cards) -> bool:
 
 
 def distinct_plays(view: View, plays: Ints) -> tuple[Ints, list[int]]:
-    """Legal plays without those equivalent to an earlier one, and where each is now found."""
+    """Drops each legal play that is equivalent to an earlier one. Also gives each play's new index."""
     listed = _forms(view, plays).tolist()
     firsts = [listed.index(form) for form in listed]
     kept = sorted(set(firsts))
@@ -190,7 +190,7 @@ def _are_equivalent(state: PublicState, hand: Planes, live: int, low: int, high:
 
 
 @outlined
-def _start_listing(listing: Listing, state: PublicState, hand: Planes, buried: Planes) -> None:
+def _start_listing(listing: _Listing, state: PublicState, hand: Planes, buried: Planes) -> None:
     live = unseen_cards(state, hand, buried).once | select(state.position, state.winning_rank, 0)
     listing.size, listing.has_choice, cards = 0, 0, hand.once
     while cards:
@@ -208,8 +208,8 @@ def _exchanged(plane: int, both: int) -> int:
 
 
 @outlined
-def _lowest_form(listing: Listing, play: Planes) -> Planes:
-    """The same play in the lowest of equivalent cards, which is the same for all equivalent plays."""
+def _lowest_form(listing: _Listing, play: Planes) -> Planes:
+    """The play in the lowest of equivalent cards. Equivalent plays have the same lowest form."""
     cards = play.once
     while cards:
         card = lowest_bit(cards)
@@ -222,7 +222,7 @@ def _lowest_form(listing: Listing, play: Planes) -> Planes:
 
 
 @outlined
-def _list(listing: Listing, plays: Ints, state: PublicState, hand: Planes, play: Planes) -> None:
+def _add_play(listing: _Listing, plays: Ints, state: PublicState, hand: Planes, play: Planes) -> None:
     """Adds a play, if it is legal and new."""
     if listing.size == MOST_PLAYS or fault_of(state, hand, play) != LEGAL:
         return
@@ -245,31 +245,31 @@ def _is_doomed(lead: Planes, unseen: Planes) -> bool:
 
 @inlined
 def _list_other_leads(
-    listing: Listing, plays: Ints, state: PublicState, hand: Planes, unseen: Planes
+    listing: _Listing, plays: Ints, state: PublicState, hand: Planes, unseen: Planes
 ) -> None:
     """Every single, pair and tractor, and each shortlisted throw with a card more or fewer."""
     shortlisted, cards = listing.size, hand.once
     while cards:
         card = lowest_bit(cards)
         cards ^= card
-        _list(listing, plays, state, hand, one_card(card))
-        _list(listing, plays, state, hand, Planes(card, card))
+        _add_play(listing, plays, state, hand, one_card(card))
+        _add_play(listing, plays, state, hand, Planes(card, card))
         for place in range(shortlisted):
             lead = load(plays, place)
             if lead.once & (lead.once - 1) and suit_of(lead.once) == suit_of(card):
                 changed = within(lead, ~card) if lead.once & card else add(lead, within(hand, card))
                 if not _is_doomed(changed, unseen):
-                    _list(listing, plays, state, hand, changed)
+                    _add_play(listing, plays, state, hand, changed)
     for length in range(2, popcount(hand.twice) + 1):
         tops = tractor_tops(hand.twice, length, state.options)
         while tops:
             tractor = tractor_under(lowest_bit(tops), length, hand.twice)
-            _list(listing, plays, state, hand, Planes(tractor, tractor))
+            _add_play(listing, plays, state, hand, Planes(tractor, tractor))
             tops &= tops - 1
 
 
 @inlined
-def _list_other_follows(listing: Listing, plays: Ints, state: PublicState, hand: Planes) -> None:
+def _list_other_follows(listing: _Listing, plays: Ints, state: PublicState, hand: Planes) -> None:
     """Each shortlisted follow with one card, or one pair, changed for another."""
     for place in range(listing.size):
         play = load(plays, place)
@@ -280,16 +280,16 @@ def _list_other_follows(listing: Listing, plays: Ints, state: PublicState, hand:
             while ins:
                 card = lowest_bit(ins)
                 ins ^= card
-                _list(listing, plays, state, hand, add(remove(play, one_card(out)), one_card(card)))
+                _add_play(listing, plays, state, hand, add(remove(play, one_card(out)), one_card(card)))
                 if play.twice & out and rest.twice & card:
-                    _list(listing, plays, state, hand, add(within(play, ~out), Planes(card, card)))
+                    _add_play(listing, plays, state, hand, add(within(play, ~out), Planes(card, card)))
     for key in range(RANDOM_FOLLOWS if state.lead_tractors else 0):
-        _list(listing, plays, state, hand, random_play(state, hand, key))
+        _add_play(listing, plays, state, hand, random_play(state, hand, key))
 
 
 @inlined
 def _value_plays(state: PublicState, seat: Seat, plays: Ints, values: Ints) -> None:
-    """As for the shortlist, the net is not shown the cards that must go in any case."""
+    """Asks the net for each play's value. As with its own candidates, the forced cards are left out."""
     held = within(seat.hand, suit_mask(state.lead_suit)) if state.position else NO_CARDS
     forced = held if count(held) < state.lead_size else NO_CARDS
     decisions, room = new_decision_batch(), new_room()
@@ -305,16 +305,16 @@ def _list_plays(
 ) -> tuple[int, int, bool, bool]:
     state, hand = states[0], load(seen, 0)
     seat = Seat(hand, load(seen, 1), net_of(state, hand, weights), 0)
-    listing, room = new_listing(), new_room()
+    listing, room = _new_listing(), new_room()
     _start_listing(listing, state, seat.hand, seat.buried)
     own, claim = load(seen, 2), claim_of(state, seat)
-    _list(listing, plays, state, seat.hand, own)
-    _list(listing, plays, state, seat.hand, claim)
+    _add_play(listing, plays, state, seat.hand, own)
+    _add_play(listing, plays, state, seat.hand, claim)
     offered = choose_or_offer(state, seat, room)
     if not offered.size:
-        _list(listing, plays, state, seat.hand, offered.cards)
+        _add_play(listing, plays, state, seat.hand, offered.cards)
     for place in range(offered.size):
-        _list(listing, plays, state, seat.hand, add(offered.cards, load(room.plays, place)))
+        _add_play(listing, plays, state, seat.hand, add(offered.cards, load(room.plays, place)))
     shortlisted = listing.size
     if state.position:
         _list_other_follows(listing, plays, state, seat.hand)
@@ -322,17 +322,13 @@ def _list_plays(
         _list_other_leads(listing, plays, state, seat.hand, unseen_cards(state, seat.hand, seat.buried))
     if listing.size > 1:
         _value_plays(state, seat, plays[: listing.size], values)
-    return (
-        listing.size,
-        shortlisted,
-        claim.once == own.once and claim.twice == own.twice,
-        listing.has_choice == 0,
-    )
+    is_claim = claim.once == own.once and claim.twice == own.twice
+    return listing.size, shortlisted, is_claim, listing.has_choice == 0
 
 
 @kernel
 def _find_forms(states: States, seen: Ints2D, plays: Ints2D, forms: Ints2D) -> None:
-    listing = new_listing()
+    listing = _new_listing()
     _start_listing(listing, states[0], load(seen, 0), load(seen, 1))
     for place in range(len(plays)):
         store(forms, place, _lowest_form(listing, load(plays, place)))
@@ -340,7 +336,7 @@ def _find_forms(states: States, seen: Ints2D, plays: Ints2D, forms: Ints2D) -> N
 
 @kernel
 def _make_natural(states: States, seen: Ints2D, plays: Ints2D) -> None:
-    """A play that takes the trick has a use for its rank. So has any lead but that of a small loser."""
+    """Replaces false cards in losing follows, and in leads of one small loser. Elsewhere rank matters."""
     state, hand = states[0], load(seen, 0)
     small_losers = SMALL & ~master_ranks(unseen_cards(state, hand, load(seen, 1)).once)
     for place in range(len(plays)):

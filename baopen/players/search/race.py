@@ -1,4 +1,4 @@
-"""Trying plays on guessed deals: each is played out, in rounds that drop those with little hope."""
+"""Trying plays on guessed deals: each is played out, in rounds that drop the plays with little hope."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -8,25 +8,34 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from baopen.cards import SEATS
+from baopen.cards import SEATS, SUITS, Cards
 from baopen.compiler.bits import draw
 from baopen.compiler.jit import kernel
-from baopen.engine.planes import Floats, Ints, Ints2D, Ints3D, load, store
+from baopen.engine.dealing import deal_keys
+from baopen.engine.planes import Floats, Ints, Ints2D, Ints3D, in_natural_layout, load, store
 from baopen.engine.state import DECLARER, States
 from baopen.engine.tricks import lead_that_stands, make_play
 from baopen.game.view import View
 from baopen.players.guessing.certain import BURY
+from baopen.players.guessing.guesser import DRAWS_A_CHAIN, Guesser
 from baopen.players.learned.network import POINTS_A_NAT
 from baopen.players.manners import cost_of
-from baopen.players.search.plays import Plays
-from baopen.players.seat import Policy, draw_policies
+from baopen.players.search.plays import (
+    THROW_TEST_DEALS,
+    Plays,
+    has_throws,
+    list_plays,
+    without_false_cards,
+    without_hopeless_throws,
+)
+from baopen.players.seat import Policy, draw_policies, styles_like
 from baopen.players.side_by_side import PLAY_DRAW, GameArrays, PlayoutBatch, hand_to_play, seat_policy
 from baopen.rules import USUAL_BID, score_at
 
 
 @dataclass(frozen=True)
 class Lines:
-    """`states` holds the one table that all lines start from.
+    """Lines of play from one position, whose public state is the only item of `states`.
 
     For each deal, the seat to play draws one of its `own` policies, and each other seat one of the `others`.
     """
@@ -54,7 +63,7 @@ class Lines:
         return 1 if self.seat == DECLARER else -1
 
     def begin(self, deals: Ints, keys: Ints, plays: Ints) -> PlayoutBatch:
-        """Every play on the first deal, then every play on the second, and so on."""
+        """A batch with every play on the first deal, then every play on the second, and so on."""
         return self._begin(deals, keys, plays)[0]
 
     def _begin(self, deals: Ints, keys: Ints, plays: Ints) -> tuple[PlayoutBatch, Ints]:
@@ -101,14 +110,13 @@ def _begin_lines(
 
 # These were fitted to long playouts of 1,300 positions; benchmarks/play_regret.py measures a change.
 UNLISTED_NATS = 0.5  # held against a play that the net was not trained on
-PRIOR_DEALS = 20  # what the net's opinion is worth
-USUAL_SPREAD, SPREAD_DEALS = 30.0, 3  # of a gap on one deal, and what that guess is worth
-ENTRANTS_SCALE, FEWEST_ENTRANTS, MOST_ENTRANTS = 0.28, 2, 40  # they grow with the root of the budget
+PRIOR_DEALS = 20  # the net's opinion is a prior that counts as this many deals
+USUAL_SPREAD, SPREAD_DEALS = 30.0, 3  # a prior for a gap's standard deviation, and its weight in deals
+ENTRANTS_SCALE, FEWEST_ENTRANTS, MOST_ENTRANTS = 0.28, 2, 40  # entrants grow with the budget's square root
 FIRST_ROUND_SHARE, ROUND_SHARE = 0.1, 0.5  # of the budget, and then of what is left
-# A play stays while the points that it may be expected to gain on the leader, times the root of the
-# budget, are above this.
+# A play stays in while its `expected_gain` on the leader, times the budget's square root, is above this.
 WORTH_RACING = 8.0
-CLEARLY = 1.0  # standard errors
+CLEARLY = 1.0  # the standard errors by which a play must beat the player's own
 
 
 @dataclass(frozen=True)
@@ -150,8 +158,8 @@ class Round(NamedTuple):
 class Race:
     """Ask for the `next_round`, play it, and `learn` its gains, until there is none.
 
-    It takes at most `playouts`, in whole groups of deals. The player's own play runs in every round, and
-    all others are measured from it.
+    A race uses at most `playouts`, in whole groups of deals. The player's own play runs in every round,
+    and all others are measured from it.
     """
 
     def __init__(self, plays: Plays, playouts: int, group: int) -> None:
@@ -172,11 +180,9 @@ class Race:
         else:
             wanted = self._gains.deals
         deals = min(wanted, self._left // len(self._running)) // self._group * self._group
-        return (
-            Round(self._rounds, self._plays[self._running], deals)
-            if deals and len(self._running) > 1
-            else None
-        )
+        if not deals or len(self._running) <= 1:
+            return None
+        return Round(self._rounds, self._plays[self._running], deals)
 
     def learn(self, gains: Gains) -> None:
         self._rounds += 1
@@ -213,3 +219,27 @@ def expected_gain(gap: float, error: float) -> float:
         return max(gap, 0.0)
     z = gap / error
     return gap * erfc(-z / sqrt(2)) / 2 + error * exp(-z * z / 2) / sqrt(2 * pi)
+
+
+# A bot's budget for one decision, in cards played out by each seat: late in a deal, it buys more playouts.
+SEARCH_CARDS = 20_000
+MOST_PLAYOUTS = 3000
+DECLARER_TIMES = 3  # The declarer's plays swing more points, so they need more playouts.
+
+
+def searched_play(view: View, fast: Policy) -> Cards:
+    """A bot's play by a small race on one thread. `fast` suggests the first play, and plays this seat."""
+    own = fast.play(view)
+    listed = without_false_cards(view, list_plays(view, fast.weights, own))
+    if len(listed.cards) == 1 or listed.is_claim:
+        return own
+    guesser, lines = Guesser.of(view, fast), Lines.of(view, (fast,), styles_like(fast))
+    if has_throws(view, listed):
+        keys = deal_keys(fast.seed, f"throws {len(view.history)}", 0, THROW_TEST_DEALS)
+        listed = without_hopeless_throws(view, listed, guesser.draw(keys))
+    playouts = min(MOST_PLAYOUTS, SEARCH_CARDS // len(view.hand))
+    race = Race(listed, playouts * (DECLARER_TIMES if view.declares else 1), DRAWS_A_CHAIN)
+    while round_ := race.next_round():
+        keys = deal_keys(fast.seed, f"search {len(view.history)} {round_.number}", 0, round_.deals)
+        race.learn(Gains.of(lines.gains(guesser.draw(keys), keys, round_.plays)))
+    return Cards.from_planes(in_natural_layout(race.ranking()[0], SUITS.index(view.trump)))

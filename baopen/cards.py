@@ -15,7 +15,7 @@ from baopen.quoting import quoted
 
 SUITS = ("S", "H", "C", "D")
 RANKS = "3456789TJQKA"
-SMALL_RANKS = "346789"  # those that a note may write as x
+SMALL_RANKS = "346789"  # the ranks that a note may write as x
 SUIT_STRIDE = 14
 FIRST_TWO = 54
 HAND_SIZE = 25
@@ -33,7 +33,7 @@ HELD_ORDER = ("BJ", "LJ", *(s + "2" for s in SUITS), *(s + r for s in SUITS for 
 POINTS_OF_RANK = {"5": 5, "T": 10, "K": 10}
 
 _HELD_BITS = tuple((card, 1 << BIT_OF[card]) for card in HELD_ORDER)
-NO_CARD = ~sum(bit for _, bit in _HELD_BITS)  # the bits that stand for none
+_UNUSED_BITS = ~sum(bit for _, bit in _HELD_BITS)
 
 
 def _mask_of(name: str) -> int:
@@ -51,18 +51,15 @@ class Cards:
     twice: int = 0
 
     def __post_init__(self) -> None:
-        # Kernels trust their cards: a bit that is no card could keep one searching for ever.
+        # Kernels trust their cards: a bit that stands for no card could make a kernel loop forever.
         if type(self.once) is not int or type(self.twice) is not int:
-            self._make_ints()
-        if self.once & NO_CARD or self.twice & ~self.once:
+            try:
+                object.__setattr__(self, "once", index(self.once))
+                object.__setattr__(self, "twice", index(self.twice))
+            except TypeError:
+                raise InputError("values.not_planes", found=quoted(self.planes)) from None
+        if self.once & _UNUSED_BITS or self.twice & ~self.once:
             raise InputError("values.not_planes", found=quoted(self.planes))
-
-    def _make_ints(self) -> None:
-        try:
-            object.__setattr__(self, "once", index(self.once))
-            object.__setattr__(self, "twice", index(self.twice))
-        except TypeError:
-            raise InputError("values.not_planes", found=quoted(self.planes)) from None
 
     @classmethod
     def of(cls, names: Iterable[str]) -> "Cards":
@@ -100,7 +97,7 @@ class Cards:
         return sum(POINTS_OF_RANK.get(card[1], 0) for card in self)
 
     def in_suit(self, suit: str | None, trump: str | None) -> "Cards":
-        """Those of a side suit, or for None the trumps, which include all jokers and 2s."""
+        """The cards of a side suit or, if `suit` is None, the trumps, including all jokers and 2s."""
         of_its_ranks = ((1 << len(RANKS)) - 1) << (SUIT_STRIDE * SUITS.index(suit or trump))
         mask = of_its_ranks if suit else of_its_ranks | (-1 << FIRST_TWO)
         return Cards(self.once & mask, self.twice & mask)
@@ -124,7 +121,7 @@ class Cards:
         return Cards(self.once | other.once, self.twice | other.twice | (self.once & other.once))
 
     def __sub__(self, other: "Cards") -> "Cards":
-        """These cards without those of `other`; any that are not here are ignored."""
+        """These cards without the cards of `other`. Cards that only `other` holds are ignored."""
         return Cards((self.once & ~other.once) | (self.twice & ~other.twice), self.twice & ~other.once)
 
     def __le__(self, other: "Cards") -> bool:

@@ -11,11 +11,17 @@ from baopen.errors import InputError
 from baopen.messages import suggestion
 from baopen.quoting import quoted
 
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Points = TypeVar("Points", int, "NDArray[np.int64]")
+
 LOWEST_BID = 85
 HIGHEST_BID = 250
 BID_STEP = 5
 BIDS = tuple(range(LOWEST_BID, HIGHEST_BID + 1, BID_STEP))
-NO_BID = LOWEST_BID - BID_STEP  # as a number: the high bid before any, and the ceiling of a hand that passes
+NO_BID = LOWEST_BID - BID_STEP  # the high bid before anyone has bid, and the ceiling of a hand that passes
 USUAL_BID = 100
 
 # The values of each option, the default first.
@@ -30,7 +36,7 @@ OPTIONS: dict[str, tuple[bool | str, ...]] = {
 
 @dataclass(frozen=True)
 class Rules:
-    """The points on which tables differ."""
+    """The rule options: the points on which groups of players differ."""
 
     twos_in_tractors: bool = True
     drawn_joker_tractor: Literal["highest", "lowest"] = "highest"
@@ -106,13 +112,6 @@ class ScoreCase(IntEnum):
     ORDINARY = 5
 
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-Points = TypeVar("Points", int, "NDArray[np.int64]")
-
-
 def score_at(base: Points, bid_factor: Points, bid: "int | Points") -> Points:
     """The declarer's score. `bid_factor` is 0 for the special scores that ignore the bid, and else 1."""
     return base - bid_factor * bid
@@ -123,7 +122,7 @@ def is_made(score: "int | NDArray[np.int64]") -> Any:
 
 
 def account_of(score: Points, declares: "bool | NDArray[np.bool_]") -> Points:
-    """What a seat gains. Each defender settles the score with the declarer, who so gains three times it."""
+    """What a seat gains. Each defender pays the score to the declarer, who gains three times the score."""
     shares: Any = SEATS * declares - 1
     gain: Points = score * shares
     return gain

@@ -35,11 +35,11 @@ def assert_untouched(old):
 
 
 def test_a_file_appears_only_when_whole(old):
-    with writing_text(old, "utf-8-sig") as stream:
+    with writing_text(old) as stream:
         stream.write("手牌\r\n")
         stream.flush()
         assert old.read_text() == "old"
-    assert old.read_bytes() == "\ufeff手牌\r\n".encode()
+    assert old.read_bytes() == "手牌\r\n".encode()
     assert list(old.parent.iterdir()) == [old]
 
 

@@ -22,13 +22,16 @@ from baopen.quoting import printable
 
 LOCK_TIMEOUT = 10.0  # seconds
 RETRY_INTERVAL = 0.05
+CHECK_TIMEOUT = 2.0  # shorter, as before a run no work can be lost and the user is waiting
+LONGEST_NAME = 255
 _LOCKED = (errno.EACCES, errno.EPERM, errno.EBUSY)
+_FAILING_DISK = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 _unfinished: dict[Path, BinaryIO] = {}
 _opening = threading.Lock()
 
 
-def retry_while_locked(step: Callable[[], object], timeout: float) -> object:
+def _retry_while_locked(step: Callable[[], object], timeout: float) -> object:
     """Calls `step` again, for up to `timeout` seconds, while another program seems to hold its file."""
     deadline = time.monotonic() + timeout
     while True:
@@ -40,24 +43,24 @@ def retry_while_locked(step: Callable[[], object], timeout: float) -> object:
             time.sleep(RETRY_INTERVAL)
 
 
-def move(source: Path, target: Path) -> None:
-    retry_while_locked(lambda: source.replace(target), LOCK_TIMEOUT)
+def _move(source: Path, target: Path) -> None:
+    _retry_while_locked(lambda: source.replace(target), LOCK_TIMEOUT)
 
 
 def discard(path: Path) -> None:
-    """Removes a file that has served its purpose. If it has to stay, that is no reason to fail."""
+    """Removes a file that is no longer needed. A failure is ignored."""
     with suppress(OSError):
-        retry_while_locked(path.unlink, LOCK_TIMEOUT)
+        _retry_while_locked(path.unlink, LOCK_TIMEOUT)
 
 
-def hidden_name(folder: Path) -> Path:
+def _hidden_name(folder: Path) -> Path:
     return folder / f".baopen-{os.urandom(6).hex()}.part"
 
 
 @contextmanager
 def draft_in(folder: Path) -> Iterator[tuple[Path, BinaryIO]]:
     """Opens a new hidden file. Unless the block moves the file away, it is removed."""
-    draft = hidden_name(folder)
+    draft = _hidden_name(folder)
     with _opening:
         stream = _unfinished[draft] = draft.open("xb")
     try:
@@ -68,7 +71,7 @@ def draft_in(folder: Path) -> Iterator[tuple[Path, BinaryIO]]:
 
 @contextmanager
 def without_drafts() -> Iterator[None]:
-    """Removes every thread's drafts and lets none begin in the block, so that the process can end."""
+    """Removes every thread's drafts and blocks new ones, so that the process can end inside the block."""
     with _opening:
         for draft, stream in _unfinished.copy().items():
             _abandon(draft, stream)
@@ -76,15 +79,14 @@ def without_drafts() -> Iterator[None]:
 
 
 def _abandon(draft: Path, stream: BinaryIO) -> None:
-    with suppress(OSError):
-        stream.close()
+    _close_quietly(stream)
     discard(draft)
     _unfinished.pop(draft, None)
 
 
-LONGEST_NAME = 255
-CHECK_TIMEOUT = 2.0  # Before a run nothing is at stake, and someone is waiting to hear.
-_FAILING_DISK = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
+def _close_quietly(stream: BinaryIO) -> None:
+    with suppress(OSError):
+        stream.close()
 
 
 def check_destination(path: Source, inputs: Iterable[Source | None] = ()) -> Path:
@@ -97,7 +99,7 @@ def check_destination(path: Source, inputs: Iterable[Source | None] = ()) -> Pat
             raise InputError("files.is_input", file=printable(os.fspath(path)))
         if not _is_device(target):
             _probe(target.parent)
-            retry_while_locked(lambda: _check_replaceable(target), CHECK_TIMEOUT)
+            _retry_while_locked(lambda: _check_replaceable(target), CHECK_TIMEOUT)
     return Path(path).expanduser()
 
 
@@ -119,7 +121,7 @@ def writing(path: Source) -> Iterator[BinaryIO]:
             yield output.stream
         except OSError as error:
             if error.errno not in _FAILING_DISK:
-                raise  # the block's own trouble, not this file's
+                raise  # The error came from the caller's block, and is not about this file.
             raise _failure(path, error) from None
         output.finish()
         output.put_in_place()
@@ -144,10 +146,10 @@ def write_together(files: Iterable[tuple[Source, bytes]]) -> None:
 
 
 @contextmanager
-def writing_text(path: Source, encoding: str = "utf-8") -> Iterator[TextIO]:
-    """Does `writing` for text. Line ends are written as given; Excel needs the encoding `utf-8-sig`."""
+def writing_text(path: Source) -> Iterator[TextIO]:
+    """Like `writing`, for text in UTF-8. Line ends are written as given."""
     with writing(path) as stream:
-        text = io.TextIOWrapper(stream, encoding, errors="backslashreplace", newline="", write_through=True)
+        text = io.TextIOWrapper(stream, "utf-8", errors="backslashreplace", newline="", write_through=True)
         yield text
         text.detach()
 
@@ -157,13 +159,13 @@ def write_bytes(path: Source, data: bytes) -> None:
         stream.write(data)
 
 
-def write_text(path: Source, text: str, encoding: str = "utf-8") -> None:
-    with writing_text(path, encoding) as stream:
+def write_text(path: Source, text: str) -> None:
+    with writing_text(path) as stream:
         stream.write(text)
 
 
 class _Output:
-    """A file on its way to `path`: a draft beside it, which `cleanup` removes, or the device itself."""
+    """A file being written. `stream` goes to a draft beside `path`, or straight to `path` if a device."""
 
     def __init__(self, path: Source, cleanup: ExitStack) -> None:
         self._path = path
@@ -172,10 +174,10 @@ class _Output:
             self._target = _target(path)
             if _is_device(self._target):
                 self.stream: BinaryIO = self._target.open("wb")
-                cleanup.callback(self._close_quietly)
+                cleanup.callback(_close_quietly, self.stream)
             else:
                 self._draft, self.stream = cleanup.enter_context(draft_in(self._target.parent))
-        self.old = hidden_name(self._target.parent)
+        self.old = _hidden_name(self._target.parent)
 
     def finish(self) -> None:
         with _reporting(self._path):
@@ -187,28 +189,24 @@ class _Output:
                     shutil.copymode(self._target, self._draft)
 
     def set_old_aside(self, undo: ExitStack) -> None:
-        """Moves the file that is there to `old`, from where `undo` brings it back."""
+        """Moves any existing file to `old`, and has `undo` put things back as they were."""
         if not self._draft:
             return
         with _reporting(self._path):
             if self._target.exists():
                 undo.callback(self._restore)
-                move(self._target, self.old)
+                _move(self._target, self.old)
             else:
                 undo.callback(discard, self._target)
 
     def put_in_place(self) -> None:
         if self._draft:
             with _reporting(self._path):
-                move(self._draft, self._target)
+                _move(self._draft, self._target)
 
     def _restore(self) -> None:
         with _reporting(self._path), suppress(FileNotFoundError):
-            move(self.old, self._target)
-
-    def _close_quietly(self) -> None:
-        with suppress(OSError):
-            self.stream.close()
+            _move(self.old, self._target)
 
 
 def _target(path: Source) -> Path:

@@ -20,10 +20,11 @@ HEADER_DEPTH = 100  # how many rows of titles and notes may stand above the head
 
 @dataclass(frozen=True)
 class Row:
-    """The filled cells, trimmed, by their place from 0. `number` is what an editor or a spreadsheet shows.
+    """A row's filled cells, trimmed, by column index from 0. `number` is the row's number in an editor.
 
-    `problem` is why the row is unusable. A merged cell stands at its left edge in each of its rows: `widths`
-    says how many columns it covers, and `from_above` lists those that began in an earlier row.
+    `problem` says why the row is unusable. A merged cell appears in its leftmost column in each of its rows:
+    `widths` says how many columns it covers, and `from_above` lists the merged cells that began in an earlier
+    row.
     """
 
     number: int
@@ -34,16 +35,16 @@ class Row:
 
 
 def filled_rows(rows: Iterable[Row], name: Message | str) -> Iterator[Row]:
-    """Yields the rows that hold something, within the limits."""
+    """Yields the rows that are not empty, and refuses a file with too many rows or columns."""
     for row in rows:
-        check_width(len(row.cells), row.number, name)
+        _check_width(len(row.cells), row.number, name)
         if row.number > MAX_ROW_NUMBER:
             raise InputError("hand_file.too_many_rows", file=name, limit=MAX_ROWS)
         if row.problem or row.cells:
             yield row
 
 
-def check_width(columns: int, number: int, name: Message | str) -> None:
+def _check_width(columns: int, number: int, name: Message | str) -> None:
     if columns > MAX_COLUMNS:
         raise InputError("hand_file.too_wide", file=name, row=number, limit=MAX_COLUMNS)
 
@@ -101,10 +102,9 @@ def columns_named(row: Row) -> set[str]:
 
 
 def names_hand_column(row: Row) -> bool:
-    # Every row of a file is asked this, and one search rules out nearly all of them.
-    return bool(_PART_OF_HAND_HEADING.search(fold(" ".join(row.cells.values())))) and "hand" in columns_named(
-        row
-    )
+    # This runs on every row of a file, and one quick search rules out nearly all of them.
+    text = fold(" ".join(row.cells.values()))
+    return bool(_PART_OF_HAND_HEADING.search(text)) and "hand" in columns_named(row)
 
 
 def nearest_heading(heading: str) -> str | None:
@@ -153,7 +153,7 @@ def _split(lines: Iterator[tuple[int, str]], separator: str, name: Message | str
         if cells is None:
             yield Row(number, {}, message("hand_file.open_quote"))
         else:
-            check_width(len(cells), number, name)
+            _check_width(len(cells), number, name)
             yield Row(number, {place: cell for place, cell in enumerate(map(str.strip, cells)) if cell})
         for _ in range(used):
             ahead.popleft()
@@ -161,7 +161,7 @@ def _split(lines: Iterator[tuple[int, str]], separator: str, name: Message | str
 
 
 def _is_comment(line: str, separator: str) -> bool:
-    """Says whether a line begins with # and has no columns; with them it may be a hand named #1."""
+    """Says whether a line begins with # and has no separator. With one, it may be a hand named #1."""
     return line.lstrip().startswith("#") and separator not in line
 
 

@@ -1,10 +1,10 @@
-"""A file of hands as rows to answer. A bad row spoils only itself."""
+"""Reads a file of hands as rows to answer. A bad row gets its own error, and does not affect the others."""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, count, islice, pairwise, takewhile
 from typing import IO, TypeVar
 
@@ -34,9 +34,15 @@ from baopen.quoting import quoted
 POSITION_COLUMNS = ("auction", "high", "passed", "kitty", "trump", "bid", "try", "given")
 # How people and other programs write an empty cell.
 _BLANK = re.compile(r"[-—]{0,2}|/|[无無]|[没沒]有|none|na|#?n/a|nan|null|\\n")
-# Under such a heading, a number beside the calls is at home.
+# Under these headings a number is expected, so it is not taken for a call that spilled from the auction.
 _COLUMNS_OF_NUMBERS = ("name", "high", "bid", BID_OR_CALLS)
 _HEADING_OF_NUMBERS = re.compile("score|point|result|ceiling|limit|bid|[分数數号號]|[结結]果|上限")
+_ZIP_MARK = b"PK\x03\x04"
+_OLD_OFFICE_MARK = b"\xd0\xcf\x11\xe0"
+_CARDS_LIKE_A_HAND = HAND_SIZE - KITTY_SIZE  # so that a hand with a few cards left out still counts as one
+_RANK = re.compile("[2-9AKQJT]|10")
+_SUIT_WITH_RANK = re.compile(r"[SHCD♠♥♣♦桃心花块塊片]\W{0,2}[1-9AKQJT](?![a-z])")
+_Answer = TypeVar("_Answer")
 
 
 @dataclass(frozen=True)
@@ -57,7 +63,7 @@ class HandRow:
     given: tuple[str, ...] = ()
 
 
-def count_cards(text: str) -> int:
+def _count_cards(text: str) -> int:
     """Says how many cards a cell holds; 0 if it holds anything else."""
     try:
         return len(parse_cards(text))
@@ -65,11 +71,11 @@ def count_cards(text: str) -> int:
         return 0
 
 
-class Layout:
-    """Reads the `wanted` columns of the rows under `header`, and notes the filled places that go unused."""
+class _Layout:
+    """Reads the `wanted` columns of the rows under `header`, and notes which filled columns go unused."""
 
     def __init__(self, header: Row, wanted: Collection[str], name: Message | str, *, ragged: bool) -> None:
-        """In a `ragged` file, a cell beyond the header is the sign of a separator that was not quoted."""
+        """In a `ragged` (text) file, a cell beyond the header's last means a separator was not quoted."""
         self.header = header
         self.unused: set[int] = set()
         self._wanted = {"hand", "name", *wanted}
@@ -109,7 +115,7 @@ class Layout:
     def _each(self, row: Row, column: str) -> tuple[str, ...]:
         """Returns the filled cells of a column that may be repeated."""
         spans = self._places.get(column, ()) if self._reads(column) else ()
-        return tuple(text for span in spans if (text := _given(row, span)))
+        return tuple(text for span in spans if (text := _filled(row, span)))
 
     def _reads(self, column: str) -> bool:
         return ("auction" if column == BID_OR_CALLS else column) in self._wanted
@@ -117,14 +123,14 @@ class Layout:
     def _position(self, row: Row) -> dict[str, str]:
         """Returns the single cells that describe the position, by the option that each stands for."""
         spans = {column: spans[0] for column, spans in self._places.items() if self._reads(column)}
-        cells = {column: text for column, span in spans.items() if (text := _given(row, span))}
+        cells = {column: text for column, span in spans.items() if (text := _filled(row, span))}
         for column in cells.keys() & {"auction", BID_OR_CALLS}:
-            self._check_calls_stay(row, spans[column])
+            self._refuse_spilled_calls(row, spans[column])
         if self._width and max(row.cells, default=0) >= self._width:
             raise InputError("hand_file.extra_cells", columns=self._width)
         if BID_OR_CALLS in cells:
             text = cells.pop(BID_OR_CALLS)
-            column = self._meaning(text, cells)
+            column = self._bid_or_calls(text, cells)
             if column not in self._wanted:
                 self.unused.add(spans[BID_OR_CALLS].start)
             elif _calls(cells.setdefault(column, text)) != _calls(text):
@@ -134,8 +140,11 @@ class Layout:
         self.unused.update(place for place in others if not _is_blank(row.cells[place]))
         return {column: text for column, text in cells.items() if column not in ("hand", "name", *REPEATABLE)}
 
-    def _meaning(self, text: str, cells: Mapping[str, str]) -> str:
-        """叫分 holds calls or one bid. To a bidder that bid is the auction so far, if no more is told."""
+    def _bid_or_calls(self, text: str, cells: Mapping[str, str]) -> str:
+        """Says which column a cell under `bid` or 叫分 stands for, as it may hold the calls or one bid.
+
+        When the question is what to call, a single bid is the auction so far, unless other columns say more.
+        """
         calls = _calls(text)
         if len(calls) != 1 or calls == (PASS,) or re.search("[我家]|me|seat|opposite", fold(text)):
             return "auction"
@@ -143,7 +152,7 @@ class Layout:
             return "bid"
         return "high" if "passed" in cells else "auction"
 
-    def _check_calls_stay(self, row: Row, span: range) -> None:
+    def _refuse_spilled_calls(self, row: Row, span: range) -> None:
         """Refuses `85,pass,150` without quotes, whose first call alone would be taken for the auction."""
         own = _calls(_joined(row, span))
         after = list(takewhile(bool, (_calls(row.cells.get(place, "")) for place in count(span.stop))))
@@ -170,7 +179,7 @@ def _joined(row: Row, span: range) -> str:
     return " ".join(text for place, text in row.cells.items() if place in span and not _is_blank(text))
 
 
-def _given(row: Row, span: range) -> str:
+def _filled(row: Row, span: range) -> str:
     text = _joined(row, span)
     return "" if _is_blank(text) else text
 
@@ -189,20 +198,12 @@ def _calls(text: str) -> tuple[Call, ...]:
 
 
 def _buries(text: str) -> Iterator[str]:
-    """Splits a cell into its buries, which stand a line each or between semicolons."""
+    """Splits a cell into its buries, which are on separate lines or between `;`, `|` or `/`."""
     parts = [part for part in re.split(r"[\n;；|/]", text) if part.strip()]
-    if all(count_cards(part) == KITTY_SIZE for part in parts):
+    if all(_count_cards(part) == KITTY_SIZE for part in parts):
         yield from parts
     else:
         yield text
-
-
-_Answer = TypeVar("_Answer")
-_ZIP_MARK = b"PK\x03\x04"
-_OLD_OFFICE_MARK = b"\xd0\xcf\x11\xe0"
-_CARDS_LIKE_A_HAND = HAND_SIZE - KITTY_SIZE  # so that a hand with a few cards left out still counts as one
-_RANK = re.compile("[2-9AKQJT]|10")
-_SUIT_WITH_RANK = re.compile(r"[SHCD♠♥♣♦桃心花块塊片]\W{0,2}[1-9AKQJT](?![a-z])")
 
 
 @dataclass(frozen=True)
@@ -212,17 +213,17 @@ class HandFile:
     warnings: tuple[Message, ...]
 
     def answers(self, answer: Callable[[HandRow], _Answer]) -> Iterator[tuple[HandRow, _Answer | InputError]]:
-        """Yields each row with its answer, or with the error that names it by number."""
+        """Yields each row with its answer, or with an error that gives the row's number."""
         for row in self.rows:
             if row.problem:
-                yield row, self._bad_row(row, row.problem)
+                yield row, self.error_in(row, row.problem)
                 continue
             try:
                 yield row, answer(row)
             except InputError as error:
-                yield row, self._bad_row(row, error.message)
+                yield row, self.error_in(row, error.message)
 
-    def _bad_row(self, row: HandRow, problem: Message) -> InputError:
+    def error_in(self, row: HandRow, problem: Message) -> InputError:
         return InputError("hand_file.in_row", file=self.name, row=row.number, problem=problem)
 
 
@@ -255,26 +256,26 @@ def _best_sheet(stream: IO[bytes], name: Message | str) -> tuple[Iterator[Row], 
     from baopen.hand_file.workbook import WorkbookReader
 
     book = WorkbookReader(stream, name)
-    signs = {title: _signs(book.preview(title, HEADER_DEPTH + 1)) for title in book.sheets}
-    if not signs:
+    evidence = {title: _evidence_of_hands(book.preview(title, HEADER_DEPTH + 1)) for title in book.sheets}
+    if not evidence:
         return iter(()), []
-    best = max(signs, key=signs.__getitem__)
-    skipped = [title for title in signs if title != best and any(signs[title][:-2])]
+    best = max(evidence, key=evidence.__getitem__)
+    skipped = [title for title in evidence if title != best and any(evidence[title][:-2])]
     warnings = [
         message("hand_file.sheet_skipped", sheet=quoted(title), used=quoted(best)) for title in skipped
     ]
     return book.rows(best), warnings
 
 
-def _signs(top: Sequence[Row]) -> tuple[bool, ...]:
-    """Lists the signs of hands in a sheet, the surest first. A sheet of notes may have the last two."""
+def _evidence_of_hands(top: Sequence[Row]) -> tuple[bool, ...]:
+    """Tests a sheet's top rows for hands, the surest test first. Mere notes may pass the last two."""
     headers = [row for row in top if names_hand_column(row)]
     places = {place for row in headers for place, cell in row.cells.items() if column_named(cell) == "hand"}
     beneath = [row.cells[place] for row in top for place in places & row.cells.keys()]
     return (
         any(map(_is_hand, beneath)),
         any(map(_holds_hand, top)),
-        any(map(count_cards, beneath)),
+        any(map(_count_cards, beneath)),
         any(len(columns_named(row)) > 1 for row in headers),
         bool(headers),
         bool(top),
@@ -286,10 +287,10 @@ def _holds_hand(row: Row) -> bool:
 
 
 def _is_hand(text: str) -> bool:
-    """Says whether a text is meant as a hand, even if a slip keeps it from being read."""
+    """Says whether a text is meant as a hand, even if a typo keeps it from being parsed."""
     if len(text) < _CARDS_LIKE_A_HAND:
         return False
-    if count_cards(text) >= _CARDS_LIKE_A_HAND:
+    if _count_cards(text) >= _CARDS_LIKE_A_HAND:
         return True
     suits = {found[0] for found in _SUIT_WITH_RANK.findall(text)}
     return len(suits) >= len(SUITS) - 1 and len(_RANK.findall(text)) >= _CARDS_LIKE_A_HAND
@@ -300,9 +301,8 @@ class _TableReader:
 
     def __init__(self, name: Message | str, columns: Collection[str], *, ragged: bool) -> None:
         self._name = name
-        self._columns = columns
-        self._ragged = ragged
-        self._unused: dict[str | int, None] = {}  # headings, or the places that have none, in order
+        self._layout = partial(_Layout, wanted=columns, name=name, ragged=ragged)
+        self._unused: dict[str | int, None] = {}  # in order: each heading, or else the column's index
 
     def hands(self, rows: Iterator[Row]) -> Iterator[HandRow]:
         top = list(islice(rows, HEADER_DEPTH))
@@ -331,9 +331,6 @@ class _TableReader:
                 yield layout.read(row)
         self._note_unused(layout)
 
-    def _layout(self, header: Row) -> Layout:
-        return Layout(header, self._columns, self._name, ragged=self._ragged)
-
     def _stacked(self, upper: Row, row: Row) -> Row:
         """Returns `row` as a header, joined to `upper` if the hand's heading is merged over both."""
         if not any(column_named(row.cells[place]) == "hand" for place in row.from_above):
@@ -349,14 +346,14 @@ class _TableReader:
                 raise InputError("hand_file.heading_split", file=self._name, row=row.number, found=found)
         return replace(row, cells=cells, widths=widths)
 
-    def _note_unused(self, layout: Layout) -> None:
+    def _note_unused(self, layout: _Layout) -> None:
         self._unused |= dict.fromkeys(
             layout.header.cells.get(place, place) for place in sorted(layout.unused)
         )
 
 
 def _first_header(top: Sequence[Row]) -> int | None:
-    """Returns the place of the first header. The bare word 手牌 may be a title, unless cards follow it."""
+    """Returns the index of the first header. The word 手牌 alone may be a title, unless cards follow it."""
     headers = [index for index, row in enumerate(top) if names_hand_column(row)]
     for index, end in pairwise(headers):
         beneath = [cell for row in top[index + 1 : end] for cell in row.cells.values()]
@@ -365,7 +362,7 @@ def _first_header(top: Sequence[Row]) -> int | None:
     return headers[-1] if headers else None
 
 
-def _is_header(row: Row, layout: Layout) -> bool:
+def _is_header(row: Row, layout: _Layout) -> bool:
     return names_hand_column(row) and not _is_cards(layout.hand_in(row))
 
 
@@ -374,7 +371,7 @@ def _is_title(row: Row) -> bool:
 
 
 def _is_cards(text: str) -> bool:
-    return bool(count_cards(text)) or _is_hand(text)
+    return bool(_count_cards(text)) or _is_hand(text)
 
 
 def _column_label(heading: str | int) -> Message:

@@ -21,7 +21,7 @@ from baopen.hand_file.grid import Row, filled_rows
 from baopen.limits import MAX_COLUMNS, MAX_ROW_NUMBER
 from baopen.messages import Message
 
-# Chinese versions of Excel and WPS number their own date formats so, without spelling them out.
+# Chinese versions of Excel and WPS refer to their date formats by these numbers, without defining them.
 xlsx2csv.STANDARD_FORMATS |= dict.fromkeys((*range(27, 37), *range(50, 59)), "yyyy-mm-dd")
 
 
@@ -69,7 +69,7 @@ class _Sheet(xlsx2csv.Sheet):  # type: ignore[misc]
 
     def handleEndElement(self, name: str) -> None:  # noqa: N802
         self._in_formula = False
-        # A formula that was never worked out stays text. A saved result of "" has the type "str".
+        # A formula with no saved result stays as text. A saved result of "" has the type "str".
         if name.rpartition(":")[2] == "c" and self.colType != "str":
             self.data: str = self.data or self._formula
         super().handleEndElement(name)
@@ -83,7 +83,7 @@ class _Sheet(xlsx2csv.Sheet):  # type: ignore[misc]
 
 
 class WorkbookReader:
-    """`sheets` has the link to each visible sheet, by its title."""
+    """Reads the visible sheets of a workbook. `sheets` maps each title to the link to that sheet's XML."""
 
     def __init__(self, stream: IO[bytes], name: Message | str) -> None:
         check_archive(stream, name)
@@ -121,7 +121,7 @@ class WorkbookReader:
 
 
 def _plain(text: str) -> str:
-    """Decodes escapes such as `_x000D_`, joining the two halves of an emoji. A date loses its midnight."""
+    """Decodes escapes such as `_x000D_`, rejoins surrogate pairs, and drops 00:00:00 from a date."""
     decoded = unescape(text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return decoded.replace("\r", "").strip().removesuffix(" 00:00:00")
 
@@ -137,7 +137,7 @@ def _with_merges(rows: Iterable[Row], merges: list[_Merge]) -> Iterator[Row]:
         current = {
             left: (merge, text) for left, (merge, text) in current.items() if merge.bottom >= row.number
         }
-        # What a merged cell covers is out of sight, although some programs keep it in the file.
+        # The cells under a merged cell are hidden, although some programs keep their text in the file.
         covered = [range(merge.left, merge.left + merge.width) for merge, _ in current.values()]
         cells = {
             place: text for place, text in row.cells.items() if not any(place in span for span in covered)

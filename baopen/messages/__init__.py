@@ -1,7 +1,7 @@
 """The message catalogue: every text that a user reads, in each language.
 
 The key `area.name` is the table `[name]` of `area.toml` in this folder, which holds one `str.format`
-template for each language. An area is read when it is first needed. `showing` fills the templates.
+template for each language. An area is read when it is first needed. `showing.py` fills the templates.
 """
 
 import tomllib
@@ -12,7 +12,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from baopen.messages.showing import Showing
+from baopen.messages.showing import Filler
 from baopen.quoting import QUOTED_LENGTH, quoted
 
 LANGUAGES = ("en", "zh", "zh-TW")
@@ -36,8 +36,8 @@ class Message:
         check_language(lang)
         area, _, name = self.key.partition(".")
         arguments = {label: _rendered(value, lang) for label, value in self.arguments.items()}
-        showing = Showing(lambda key, **given: text(key, lang, **given), arguments, chinese=lang != "en")
-        return showing.fill(load_area(area)[name][lang])
+        filler = Filler(lambda key, **given: text(key, lang, **given), arguments, chinese=lang != "en")
+        return filler.fill(load_area(area)[name][lang])
 
     def __str__(self) -> str:
         return self.render()
@@ -94,6 +94,6 @@ def text(key: str, lang: str, /, **arguments: object) -> str:
 
 
 def suggestion(word: str, known: Iterable[str]) -> Message | str:
-    """A "did you mean" sentence if one of `known` is near `word`, and otherwise nothing."""
+    """Returns a "did you mean" sentence if one of `known` is close to `word`, or else an empty string."""
     near = get_close_matches(word[:QUOTED_LENGTH], list(known), n=1)
     return message("notation.did_you_mean", name=near[0]) if near else ""

@@ -15,11 +15,11 @@ _SYMBOLS = {"S": "♠", "H": "♥", "C": "♣", "D": "♦"}
 _SEATS = ("auction.me", "auction.next", "auction.opposite", "auction.previous")
 
 
-class Showing(Formatter):
+class Filler(Formatter):
     """Fills a template as `str.format` does, with more formats.
 
     `{cards:suits}` counts each suit, `{calls:calls}` translates the passes, and `{seat:role}` names a seat
-    from the chair of the argument `declarer`, or else from the user's. A tuple becomes a list in words. In
+    relative to the argument `declarer`, or else relative to the user. A tuple becomes a list in words. In
     Chinese, the arguments that hold cards become 大王 and ♠A. `{play:pips}` shows cards as ♠A A ♥9 in any
     language, and `{rate:chance}` a percentage that is not rounded to 0 or 100.
     """
@@ -63,7 +63,7 @@ class Showing(Formatter):
         return self.say(f"cards.joker_{card}")
 
     def _pips(self, cards: list[str]) -> str:
-        """A suit is marked once for a run of its cards, but on every 2, as those are trumps."""
+        """Marks a suit once for a run of its cards, but on every 2, as the 2s are trumps."""
         shown = ""
         for before, card in pairwise(["--", *cards]):
             goes_on = card[0] == before[0] and card[0] in _SYMBOLS and "2" not in (card[1], before[1])

@@ -1,39 +1,36 @@
-"""What the commands that advise share: one hand or a file of them, in any format, with any files."""
+"""The steps that the advice commands share: answer one hand or a file of hands, print, and write files."""
 
 from collections import deque
-from collections.abc import Callable, Collection, Generator, Iterable
+from collections.abc import Callable, Collection, Generator
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from inspect import GEN_CLOSED, getgeneratorstate
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
+import baopen
 from baopen.errors import InputError
 from baopen.files.spool import Spool
 from baopen.hand_file import HandFile, HandRow, read_hand_file
-from baopen.messages import Message, message
+from baopen.messages import message
 from baopen.quoting import printable
 from baopen_cli.language import say
 from baopen_cli.options import Options
-from baopen_cli.output import Destinations, announce, present, print_csv, print_json, warnings_of
+from baopen_cli.output import Destinations, announce, present, print_csv, print_json, print_text, warnings_of
 from baopen_cli.process import Status
 from baopen_cli.screen import complain, out, warn
 from baopen_cli.simulator import Simulator
-from baopen_cli.views import show_result
 
-if TYPE_CHECKING:
-    from baopen.advice.results import BidAdvice, BuryAdvice, Evaluation, PlayAdvice
-    from baopen.game.record import DealRecord
-
-HandResult: TypeAlias = "Evaluation | BidAdvice | BuryAdvice | PlayAdvice"
+HandResult: TypeAlias = "baopen.Evaluation | baopen.BidAdvice | baopen.BuryAdvice | baopen.PlayAdvice"
 # Called with a row, and with `records` and the RunOptions as keywords.
 Ask: TypeAlias = "Callable[..., HandResult]"
+Answers: TypeAlias = "Generator[tuple[HandRow, HandResult], None, None]"
 
-RECORDS_AN_ANSWER = 100
+RECORDS_PER_ANSWER = 100
 
 
 def answer(ask: Ask, hand: str, options: Options, columns: Collection[str]) -> Status:
-    """Answers one hand or a file of them. `ask` uses `columns`, besides the hand and the name."""
+    """Answers one hand or a file of hands. `columns` are those that `ask` reads, besides hand and name."""
     source = options["file"]
     if source and hand:
         raise InputError("cli.hand_and_file")
@@ -44,8 +41,7 @@ def answer(ask: Ask, hand: str, options: Options, columns: Collection[str]) -> S
     destinations = _destinations(options)
     file = read_hand_file(source, columns)
     with Simulator(options) as simulator:
-        batch = _Batch(file, simulator, destinations, options["format"])
-        return batch.answer(lambda row: _run(partial(ask, row), simulator, destinations))
+        return _Batch(ask, file, simulator, destinations, options["format"]).answer()
 
 
 def answer_one(ask: Ask, options: Options) -> Status:
@@ -72,13 +68,16 @@ def _destinations(options: Options) -> Destinations:
 
 
 def _run(ask: Ask, simulator: Simulator, destinations: Destinations) -> HandResult:
-    return simulator.run(partial(ask, records=RECORDS_AN_ANSWER if destinations.record else 0), pilot=ask)
+    return simulator.run(partial(ask, records=RECORDS_PER_ANSWER if destinations.record else 0), pilot=ask)
 
 
 class _Batch:
-    """Answers each row of a file as it comes. A bad row is reported, and spoils only the exit status."""
+    """Answers a file row by row. A bad row is reported and sets the exit status, but the run goes on."""
 
-    def __init__(self, file: HandFile, simulator: Simulator, files: Destinations, form: str) -> None:
+    def __init__(
+        self, ask: Ask, file: HandFile, simulator: Simulator, files: Destinations, form: str
+    ) -> None:
+        self.ask = ask
         self.file = file
         self.simulator = simulator
         self.files = files
@@ -86,14 +85,14 @@ class _Batch:
         self.bad_rows = 0
         self.drawn: Spool[tuple[str, HandResult]] = Spool()
         self.open_files = ExitStack()
-        self.write_record: Callable[[DealRecord], object] | None = None
+        self.write_record: Callable[[baopen.DealRecord], object] | None = None
 
-    def answer(self, run: "Callable[[HandRow], HandResult]") -> Status:
+    def answer(self) -> Status:
         warn(self.file.warnings)
         ending: BaseException | None
         with self.open_files:
             try:
-                ending = self._print(self._answers(run))
+                ending = self._print(self._answers())
             except KeyboardInterrupt as interruption:  # The rows already answered keep their records.
                 ending = interruption
         if self.files.record and self.write_record:
@@ -107,8 +106,11 @@ class _Batch:
             raise ending
         return self.simulator.status or (Status.BAD_INPUT if self.bad_rows else Status.SUCCESS)
 
-    def _print(self, answers: "Generator[tuple[HandRow, HandResult], None, None]") -> OSError | None:
-        """Prints the answers. If that fails, it answers the rest for the files, and returns the error."""
+    def _print(self, answers: Answers) -> OSError | None:
+        """Prints the answers, and returns the error if printing fails.
+
+        After such a failure the remaining rows are still answered, if a chart, report or record needs them.
+        """
         try:
             _print_rows(answers, self.form)
         except OSError as error:
@@ -119,15 +121,14 @@ class _Batch:
             return error
         return None
 
-    def _answers(
-        self, run: "Callable[[HandRow], HandResult]"
-    ) -> "Generator[tuple[HandRow, HandResult], None, None]":
-        for row, result in self.file.answers(run):
+    def _answers(self) -> Answers:
+        answers = self.file.answers(lambda row: _run(partial(self.ask, row), self.simulator, self.files))
+        for row, result in answers:
             if isinstance(result, InputError):
                 self.bad_rows += 1
                 complain(result.message)
                 continue
-            warn([_in_row(self.file, row, warning) for warning in warnings_of(result.run, self.form)])
+            warn([self.file.error_in(row, each).message for each in warnings_of(result.run, self.form)])
             self._keep(row, result)
             yield row, result
             if self.simulator.runner.cancelled:
@@ -146,7 +147,7 @@ class _Batch:
             self.drawn.append((_title(row), replace(result, records=())))
 
 
-def _print_rows(answers: "Iterable[tuple[HandRow, HandResult]]", form: str) -> None:
+def _print_rows(answers: Answers, form: str) -> None:
     if form == "csv":
         print_csv((line for row, result in answers for line in _csv_rows(row, result)), has_names=True)
         return
@@ -155,7 +156,7 @@ def _print_rows(answers: "Iterable[tuple[HandRow, HandResult]]", form: str) -> N
             print_json({"name": row.name, **result.to_dict()}, one_line=True)
         else:
             out().paragraph(f"== {_title(row)} ==", bold=True)
-            show_result(result)
+            print_text(result)
             out().line()
 
 
@@ -168,7 +169,3 @@ def _csv_rows(row: HandRow, result: HandResult) -> list[dict[str, object]]:
 
 def _title(row: HandRow) -> str:
     return printable(row.name) if row.name else say("cli.row", row=row.number)
-
-
-def _in_row(file: HandFile, row: HandRow, warning: Message) -> Message:
-    return message("hand_file.in_row", file=file.name, row=row.number, problem=warning)

@@ -5,8 +5,7 @@ The `help` of an option is a catalogue key.
 """
 
 import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from difflib import get_close_matches
 from importlib import import_module
 from typing import Any
@@ -22,7 +21,7 @@ from baopen_cli.language import say
 from baopen_cli.process import Status
 from baopen_cli.screen import out
 
-# Each is the function of that name in the module of that name under `commands`, imported when it is run.
+# The command NAME is the function NAME in `commands/NAME.py`, which is imported only when it is needed.
 COMMANDS = (
     "evaluate",
     "bid",
@@ -61,30 +60,25 @@ class Command(click.Command):
                 callback=_check_language,
                 shell_complete=lambda _context, _option, start: [x for x in LANGUAGES if x.startswith(start)],
             ),
-            eager_flag("-h", "--help", help="option.help", action=self.show_help),
+            _eager_flag("-h", "--help", help="option.help", action=self.show_help),
         ]
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.meta[TYPED_ARGUMENTS] = tuple(args)
-        with self._usage_errors(ctx):
-            extra = super().parse_args(ctx, args)
-        if extra and not ctx.resilient_parsing and not isinstance(self, click.Group):
-            raise usage_error(ctx, "cli.extra_arguments", words=quoted(" ".join(extra)))
-        return extra
-
-    @contextmanager
-    def _usage_errors(self, ctx: click.Context) -> Iterator[None]:
         try:
-            yield
+            extra = super().parse_args(ctx, args)
         except click.NoSuchOption as error:
             names = [name for option in self._options() for name in option.opts]
-            raise unknown_word(ctx, "cli.no_such_option", error.option_name, names) from None
+            raise _unknown_word(ctx, "cli.no_such_option", error.option_name, names) from None
         except click.BadOptionUsage as error:
             is_flag = any(option.is_flag and error.option_name in option.opts for option in self._options())
             key = "cli.takes_no_value" if is_flag else "cli.needs_value"
-            raise usage_error(ctx, key, option=error.option_name) from None
+            raise _usage_error(ctx, key, option=error.option_name) from None
         except click.MissingParameter as error:
-            raise usage_error(ctx, "cli.missing", what=label_of(error.param)) from None
+            raise _usage_error(ctx, "cli.missing", what=label_of(error.param)) from None
+        if extra and not ctx.resilient_parsing and not isinstance(self, click.Group):
+            raise _usage_error(ctx, "cli.extra_arguments", words=quoted(" ".join(extra)))
+        return extra
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
         options = click.Command.shell_complete(self, ctx, incomplete)
@@ -125,7 +119,7 @@ class Commands(Command, click.Group):
             return loaded
         if ctx.resilient_parsing:
             return None
-        raise unknown_word(ctx, "cli.no_such_command", cmd_name, list(COMMANDS))
+        raise _unknown_word(ctx, "cli.no_such_command", cmd_name, list(COMMANDS))
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
         names = [name for name in COMMANDS if name.startswith(incomplete)]
@@ -138,7 +132,7 @@ def command(function: Callable[..., object]) -> click.Command:
     return click.command(function.__name__, cls=Command)(function)
 
 
-def eager_flag(*names: str, help: str, action: Callable[[click.Context], None]) -> click.Option:
+def _eager_flag(*names: str, help: str, action: Callable[[click.Context], None]) -> click.Option:
     """Makes a flag such as `--help`, which acts before other options are checked and ends the run."""
 
     def act(ctx: click.Context, _option: click.Parameter, given: bool) -> None:
@@ -156,15 +150,15 @@ def label_of(param: click.Parameter | None) -> str:
     return param.opts[-1] if isinstance(param, click.Option) else param.human_readable_name
 
 
-def usage_error(ctx: click.Context, key: str, /, **arguments: object) -> InputError:
+def _usage_error(ctx: click.Context, key: str, /, **arguments: object) -> InputError:
     return InputError("cli.see_help", problem=message(key, **arguments), command=ctx.command_path)
 
 
-def unknown_word(ctx: click.Context, key: str, word: str, known: list[str]) -> InputError:
+def _unknown_word(ctx: click.Context, key: str, word: str, known: list[str]) -> InputError:
     bare = {name.lstrip("-"): name for name in known}
     if close := get_close_matches(word.lower().lstrip("-"), bare, n=1, cutoff=0.65):
         return InputError("cli.did_you_mean", problem=message(key, word=quoted(word)), name=bare[close[0]])
-    return usage_error(ctx, key, word=quoted(word))
+    return _usage_error(ctx, key, word=quoted(word))
 
 
 def _synopsis(option: click.Option) -> str:
@@ -188,7 +182,7 @@ root = Commands(
     callback=_help_without_command,
     invoke_without_command=True,
     params=[
-        eager_flag(
+        _eager_flag(
             "--version", help="option.version", action=lambda _: out().line(f"{PROGRAM} {__version__}")
         )
     ],
@@ -196,7 +190,7 @@ root = Commands(
 
 
 def dispatch(arguments: list[str]) -> int:
-    """Runs a command without click's own handling of errors, which speaks only English."""
+    """Runs a command line. Click's own error handling is bypassed, as its messages are only in English."""
     if instruction := os.environ.get(COMPLETION_VARIABLE):
         return shell_complete(root, {}, PROGRAM, COMPLETION_VARIABLE, instruction)
     try:

@@ -1,4 +1,4 @@
-"""The language of this run. It is settled before the command line is parsed, for the sake of errors."""
+"""The language of this run. It is chosen before the command line is parsed, so usage errors use it too."""
 
 import os
 import sys

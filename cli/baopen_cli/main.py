@@ -18,21 +18,21 @@ ENDING_SIGNALS = [
     getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)
 ]
 CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
-OBJECTS_A_COLLECTION = 200_000  # Imports make many objects, and no garbage.
+GC_THRESHOLD = 200_000  # Imports make many objects and no garbage, so collecting often wastes time.
 
 
 class Terminated(BaseException):
-    """Unwinds the main thread after one of ENDING_SIGNALS, so that it leaves its files as they were."""
+    """Unwinds the main thread after one of ENDING_SIGNALS, so that unfinished files are cleaned up."""
 
     def __init__(self, number: int) -> None:
         self.number = number
 
 
 def main() -> NoReturn:
-    gc.set_threshold(OBJECTS_A_COLLECTION)
+    gc.set_threshold(GC_THRESHOLD)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its threads would only compete with the playouts.
     sys.stdout, sys.stderr = prepared(sys.stdout), prepared(sys.stderr)
-    # One that is ignored, as under nohup, stays so.
+    # A signal that is already ignored, as under nohup, stays ignored.
     caught = [number for number in ENDING_SIGNALS if signal.getsignal(number) == signal.SIG_DFL]
 
     def handle_with(handler: Callable[[int, object], None] | signal.Handlers) -> None:
@@ -40,7 +40,7 @@ def main() -> NoReturn:
             signal.signal(number, handler)
 
     def unwind(number: int, _frame: object) -> NoReturn:
-        handle_with(lambda *_: None)  # `timeout` sends it twice, and the second must not stop the tidying.
+        handle_with(lambda *_: None)  # `timeout` signals twice; the second must not stop the cleanup.
         raise Terminated(number)
 
     status: int = Status.FAILURE
@@ -53,14 +53,14 @@ def main() -> NoReturn:
     except Terminated as ending:
         leave_at_once(Status.FAILURE, by_signal=ending.number)
     except KeyboardInterrupt:
-        status = Status.INTERRUPTED  # Once more, while the first was being reported.
+        status = Status.INTERRUPTED  # A second Ctrl-C came while the first was being reported.
     except OSError:
-        # What could not be written would fail once more, noisily, as the interpreter shuts down.
+        # A normal exit would try to flush the unwritten output again, and print a traceback.
         leave_at_once(status)
     if status == Status.INTERRUPTED:
         # A thread that is still compiling cannot be stopped, and a normal exit would wait for it.
         leave_at_once(status)
-    gc.freeze()  # Spares the collections at exit.
+    gc.freeze()  # This skips the garbage collections at exit.
     sys.exit(status)
 
 

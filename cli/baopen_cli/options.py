@@ -1,4 +1,4 @@
-"""The options that commands share, and their values, which are read as players type them."""
+"""The options that commands share, and the parsers that read their values as players type them."""
 
 from collections.abc import Callable, Sequence, Sized
 from functools import partial
@@ -20,9 +20,11 @@ from baopen.rules_file import with_settings
 from baopen_cli.command import TYPED_ARGUMENTS, label_of
 from baopen_reports import CHART_SUFFIXES
 
+Function = TypeVar("Function", bound=Callable[..., Any])
+
 
 class Parsed(click.ParamType):  # type: ignore[type-arg]
-    """Text read by `parse`. The shell completes it from `words`, and from file names if it `is_path`."""
+    """A value that `parse` reads. The shell completes it from `words`, or else file names if `is_path`."""
 
     name = "text"
 
@@ -50,7 +52,7 @@ def count(lowest: int = 1, highest: int = MAX_SEED) -> Parsed:
     return Parsed(partial(parse_count, lowest=lowest, highest=highest))
 
 
-def parse_seconds(text: str) -> float:
+def _parse_seconds(text: str) -> float:
     seconds = parse_number(text.removesuffix("s").removesuffix("秒"))
     if not 0 < seconds <= MAX_SECONDS:
         raise InputError("runs.seconds", value=quoted(text), high=MAX_SECONDS)
@@ -79,11 +81,17 @@ def path(*suffixes: str) -> Parsed:
     return Parsed(parse, is_path=True)
 
 
+def _checked_by(check: Callable[[str], object]) -> Parsed:
+    """Takes any text for which `check` raises no error, and keeps it as text."""
+
+    def parse(text: str) -> str:
+        check(text)
+        return text
+
+    return Parsed(parse)
+
+
 SEAT = Parsed(parse_seat, ("me", "next", "opposite", "previous"))
-
-
-Function = TypeVar("Function", bound=Callable[..., Any])
-
 STYLES = ("default", "counter", "daring", "careful")
 PLAYER = Parsed(
     words=("varied", *STYLES, "level1", "level2", "level3", "level4", "basic", "random"), is_path=True
@@ -91,7 +99,7 @@ PLAYER = Parsed(
 
 
 class Options(TypedDict, total=False):
-    """What a command receives for the shared options that it takes; None where one was left out."""
+    """The values of the shared options that a command takes; None for an option that was left out."""
 
     file: str | None
     deals: int | None
@@ -113,7 +121,7 @@ class Options(TypedDict, total=False):
 _SHARED: dict[str, dict[str, Any]] = {
     "file": {"metavar": "FILE", "type": path()},
     "deals": {"metavar": "N", "type": count(1, MAX_DEALS)},
-    "seconds": {"metavar": "S", "type": Parsed(parse_seconds)},
+    "seconds": {"metavar": "S", "type": Parsed(_parse_seconds)},
     "seed": {"metavar": "N", "type": count(0)},
     "player": {"metavar": "PLAYER", "type": PLAYER},
     "opponents": {"metavar": "PLAYER", "type": PLAYER},
@@ -143,27 +151,18 @@ RUN_OPTIONS = (
 
 
 def given_option(help_key: str = "given.option") -> Callable[[Function], Function]:
-    """Adds `--given`. Its facts are read at once, so that a slip is not reported for every row."""
-
-    def checked(text: str) -> str:
-        parse_facts(text)
-        return text
-
-    return click.option("--given", metavar='"SEAT: FACT"', type=Parsed(checked), multiple=True, help=help_key)
+    """Adds `--given`. Its facts are checked at once, so that a mistake is not reported for every row."""
+    facts = _checked_by(parse_facts)
+    return click.option("--given", metavar='"SEAT: FACT"', type=facts, multiple=True, help=help_key)
 
 
 def versus_option() -> Callable[[Function], Function]:
-    def checked(setting: str) -> str:
-        with_settings(Rules(), [setting])
-        return setting
-
-    return click.option(
-        "--versus", metavar="KEY=VALUE", type=Parsed(checked), multiple=True, help="versus.option"
-    )
+    setting = _checked_by(lambda text: with_settings(Rules(), [text]))
+    return click.option("--versus", metavar="KEY=VALUE", type=setting, multiple=True, help="versus.option")
 
 
 def shared(*names: str, **help_keys: str) -> Callable[[Function], Function]:
-    """Adds shared options to a command, always in the same order. A keyword gives one another help text."""
+    """Adds shared options to a command, in a fixed order. A keyword adds one with another help text."""
 
     def add(function: Function) -> Function:
         for name in sorted({*names, *help_keys}, key=EVERY_OPTION.index, reverse=True):
@@ -178,7 +177,7 @@ _MOST_WORDS = 120  # in the longest auction, with a seat's name before each call
 
 
 def joined_cards(ctx: click.Context, _argument: click.Parameter, words: Sequence[str]) -> str:
-    """Joins the words of a hand for click, once it is sure that they are the hand's."""
+    """Joins the words of a hand, after checking that none is part of an option's unquoted value."""
     if not ctx.resilient_parsing:
         _refuse_unquoted_values(ctx.meta[TYPED_ARGUMENTS])
     return " ".join(words)
@@ -197,13 +196,13 @@ def _refuse_unquoted_values(arguments: Sequence[str]) -> None:
 
 
 def _calls(words: list[str]) -> list[str]:
-    """Returns the most words that make up calls. A seat's name is a word that holds none by itself."""
+    """Returns the shortest run of words that holds the most calls. A seat's name alone holds no call."""
     sizes = [_size(parse_calls, " ".join(words[:end])) for end in range(min(len(words), _MOST_WORDS) + 1)]
     return words[: sizes.index(max(sizes))]
 
 
 def _eight_cards(words: list[str]) -> list[str]:
-    """Returns the words that make up 8 cards; failing that, as many as stay below 8."""
+    """Returns the first words that make up 8 cards, or else the most words that make up fewer."""
     belong = words[:1]
     for end in range(1, min(len(words), 4 * KITTY_SIZE) + 1):
         size = _size(parse_cards, " ".join(words[:end]))
@@ -217,7 +216,7 @@ def _eight_cards(words: list[str]) -> list[str]:
 
 
 def _plays(words: list[str]) -> list[str]:
-    """Returns the words up to the last end of a play, and one more if the next play is to come."""
+    """Returns the words up to the last mark that ends a play, and the next word if it is one more play."""
     ends = [at for at, word in enumerate(words) if END_OF_PLAY.search(word)]
     if not ends:
         return words[:1]
@@ -225,12 +224,14 @@ def _plays(words: list[str]) -> list[str]:
 
 
 def _size(parse: Callable[[str], Sized], text: str) -> int:
+    """Returns how many items `parse` finds in the text, or 0 if it refuses the text."""
     try:
         return len(parse(text))
     except InputError:
         return 0
 
 
+# For each option, a function that picks which of the words after it were meant as its value.
 _WORDS_THAT_BELONG = {
     "--auction": _calls,
     "--kitty": _eight_cards,

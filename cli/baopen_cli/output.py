@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from baopen.errors import InputError
 from baopen.files.reading import Source
-from baopen.files.writing import check_destination
+from baopen.files.writing import check_destination, check_folder
 from baopen.messages import Message, message
 from baopen.quoting import printable
 from baopen.rules import Rules
@@ -17,7 +17,6 @@ from baopen.version import __version__
 from baopen_cli import language
 from baopen_cli.options import Options
 from baopen_cli.screen import for_console, is_utf8, note, out, warn
-from baopen_cli.views import show_result
 from baopen_reports import write_chart, write_report
 from baopen_reports.csv_text import BOM, csv_lines
 
@@ -31,23 +30,29 @@ if TYPE_CHECKING:
 def present(
     result: "Result | Comparison | Playbook", form: str, rows: Iterable[Mapping[str, object]]
 ) -> None:
-    """Prints a result after its warnings. `rows` are its CSV."""
+    """Prints a result's warnings and then the result, in the format `form`. CSV is made from `rows`."""
     warn(warnings_of(result.run, form))
     if form == "json":
         print_json(result.to_dict())
     elif form == "csv":
         print_csv(rows)
     else:
-        show_result(result)
+        print_text(result)
+
+
+def print_text(result: "Result | Comparison | Playbook") -> None:
+    from baopen_cli.views import show_result  # This loads most of the library, which `--help` does not need.
+
+    show_result(result)
 
 
 def warnings_of(run: "RunInfo", form: str) -> list[Message]:
-    """Lists a run's warnings. Only the table says for itself that it is partial."""
+    """Lists a run's warnings. JSON and CSV get one more if the run is partial; text says so itself."""
     return [*run.warnings, message("cli.partial")] if run.partial and form != "table" else list(run.warnings)
 
 
 def print_json(value: Mapping[str, object], *, one_line: bool = False) -> None:
-    """Prints JSON in UTF-8, or on any other console in escapes, which read the same everywhere."""
+    """Prints JSON in UTF-8. If the console cannot show that safely, all but ASCII is escaped."""
     screen = out()
     text = json.dumps(value, indent=None if one_line else 2, ensure_ascii=False, allow_nan=False)
     if not is_utf8(screen.encoding) or for_console(text, screen.encoding) != text:
@@ -66,7 +71,7 @@ def print_csv(rows: Iterable[Mapping[str, object]], *, has_names: bool = False) 
 
 
 def without_run(rules: Rules, deals: int = 0) -> dict[str, object]:
-    """Returns the keys that all JSON results have, for one that simulates nothing."""
+    """Returns the keys that every JSON result has, for a command that simulates nothing."""
     return {"deals": deals, "seed": None, "player": None, "rules": rules.to_dict(), "version": __version__}
 
 
@@ -76,12 +81,20 @@ def inputs_of(options: Options) -> list[Source | None]:
     return [rules, options.get("file"), options.get("player"), options.get("opponents")]
 
 
+def checked_folder(out: str, names: Iterable[str], options: Options) -> Path:
+    """Makes the folder `out`, and checks that files with these names can be written in it."""
+    folder = check_folder(out)
+    for name in names:
+        check_destination(folder / name, inputs_of(options))
+    return folder
+
+
 def announce(path: Path) -> None:
     note(language.say("cli.written", path=printable(str(path))))
 
 
 class Destinations:
-    """Where `--chart`, `--report` and `--record` lead; None for one that was not asked for."""
+    """The checked paths of `--chart`, `--report` and `--record`; None for an option that was not given."""
 
     def __init__(self, options: Options) -> None:
         names = options.get("chart"), options.get("report"), options.get("record")

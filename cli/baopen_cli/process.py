@@ -18,7 +18,7 @@ class Status(IntEnum):
 
 
 def prepared(stream: TextIO | None) -> TextIO:
-    """Makes standard output or error take any text, in UTF-8 if it is redirected."""
+    """Sets standard output or error to accept any text, and to use UTF-8 if it is redirected."""
     if stream is None:  # The shell has closed it.
         return io.StringIO()
     if isinstance(stream, io.TextIOWrapper):
@@ -29,7 +29,7 @@ def prepared(stream: TextIO | None) -> TextIO:
 
 
 def obeys_escape_codes(terminal: TextIO) -> bool:
-    """Says whether escape codes work. The classic Windows console is asked first, and may refuse."""
+    """Says whether escape codes work. The classic Windows console is first asked to enable them."""
     if sys.platform == "win32":
         import ctypes
         import msvcrt

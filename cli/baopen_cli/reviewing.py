@@ -1,41 +1,42 @@
-"""Reviewing the deals of a file as they are read, keeping the finished ones whatever ends the run."""
+"""Reviews a file's deals as they are read, and keeps the finished reviews however the run ends."""
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import baopen
+from baopen.advice.review.result import Review
+from baopen.advice.review.totals import SeatTotals
 from baopen.errors import InputError
 from baopen.files.reading import source_name
 from baopen.files.spool import Spool
+from baopen.game.record_files import replays_and_errors
+from baopen.game.replay import DealError, Replay
+from baopen.game.view import assumed_in_words
 from baopen.messages import Message, message
 from baopen.rules import Rules
+from baopen.simulation.settings import RunInfo
 from baopen_cli import language
 from baopen_cli.options import Options
 from baopen_cli.output import Destinations, announce, print_csv, print_json
 from baopen_cli.process import Status
 from baopen_cli.screen import complain, warn
 from baopen_cli.simulator import Simulator, wait_for
+from baopen_cli.views import show_ending, show_review, show_who_lost
 from baopen_reports import write_review_report
-
-if TYPE_CHECKING:
-    from baopen.advice.review.result import Review
-    from baopen.advice.review.totals import SeatTotals
-    from baopen.game.replay import DealError, Replay
-    from baopen.simulation.settings import RunInfo
+from baopen_reports.wording.phrases import joined_run
 
 
 class Reviewing:
-    """One run of `review`. A faulty deal or seat spoils the exit status; an unreadable file ends it."""
+    """One run of `review`. A faulty deal or seat only sets the exit status; an unreadable file ends it."""
 
     def __init__(self, source: str, number: int | None, seats: list[int], options: Options) -> None:
         self.source, self.number, self.seats, self.options = source, number, seats, options
         self.report = Destinations(options).report
         self.kept: Spool[Review] = Spool()
         self.totals: dict[int, SeatTotals] = {}
-        self.in_all: RunInfo | None = None
+        self.whole_run: RunInfo | None = None
         self.warned: list[Message] = []
         self.ending: BaseException | None = None
         self.skipped = False
@@ -55,7 +56,7 @@ class Reviewing:
             raise self.ending
         return Status.BAD_INPUT if self.skipped else Status.SUCCESS
 
-    def _print(self, reviews: "Iterator[Review]") -> None:
+    def _print(self, reviews: Iterator[Review]) -> None:
         if self.options["format"] == "csv":
             print_csv(row for review in reviews for row in review.to_rows())
             return
@@ -67,16 +68,12 @@ class Reviewing:
             return
         of_deal: list[Review] = []
         for review in reviews:
-            from baopen_cli.views import show_review, show_who_lost
-
-            show_review(review, (self.in_all or review.run).rules)
+            show_review(review, (self.whole_run or review.run).rules)
             show_who_lost(of_deal := [*(other for other in of_deal if other.deal == review.deal), review])
-        if self.in_all:
-            from baopen_cli.views import show_ending
+        if self.whole_run:
+            show_ending(self.totals, self.whole_run)
 
-            show_ending(self.totals, self.in_all)
-
-    def _until_stopped(self, simulator: Simulator) -> "Iterator[Review]":
+    def _until_stopped(self, simulator: Simulator) -> Iterator[Review]:
         try:
             for number, replay in self._deals(simulator.settings["rules"]):
                 for seat in self.seats:
@@ -86,16 +83,11 @@ class Reviewing:
         except (InputError, KeyboardInterrupt) as error:
             self.ending = error
 
-    def _deals(self, rules: Rules | None) -> "Iterator[tuple[int, Replay]]":
-        def open_file() -> "Iterator[Replay | DealError]":
-            from baopen.game.record_files import replays_and_errors
-
-            return replays_and_errors(self.source, rules)
-
-        replays, count = wait_for(open_file), 0
+    def _deals(self, rules: Rules | None) -> Iterator[tuple[int, Replay]]:
+        replays, count = replays_and_errors(self.source, rules), 0
         while count != self.number and (deal := wait_for(partial(next, replays, None))):
             count += 1
-            if self.number in (None, count) and (replay := self._sound_part(deal)):
+            if self.number in (None, count) and (replay := self._legal_part(deal)):
                 if (self.options["rules"] or self.options["rule"]) and replay.record.rules != rules:
                     warn([message("replay.own_rules", number=count)])
                 yield count, replay
@@ -104,7 +96,7 @@ class Reviewing:
                 "replay.no_such_deal", number=self.number, file=source_name(self.source), count=count
             )
 
-    def _sound_part(self, deal: "Replay | DealError") -> "Replay | None":
+    def _legal_part(self, deal: Replay | DealError) -> Replay | None:
         try:
             return wait_for(deal.up_to_revoke) if isinstance(deal, InputError) else deal
         except InputError as error:
@@ -112,8 +104,8 @@ class Reviewing:
             self.skipped = True
             return None
 
-    def _review(self, simulator: Simulator, replay: "Replay", number: int, seat: int) -> "Review | None":
-        def work(**settings: Any) -> "Review":
+    def _review(self, simulator: Simulator, replay: Replay, number: int, seat: int) -> Review | None:
+        def work(**settings: Any) -> Review:
             return baopen.review(replay, seat, number=number, **{**settings, "rules": None})
 
         try:
@@ -121,25 +113,18 @@ class Reviewing:
         except InputError as error:
             if error.key == "playing.search_too_slow":
                 raise
-            complain(
-                message(
-                    "position.in_deal", problem=error.message, file=source_name(self.source), number=number
-                )
-            )
+            file = source_name(self.source)
+            complain(message("position.in_deal", problem=error.message, file=file, number=number))
             self.skipped = True
             return None
 
-    def _keep(self, review: "Review") -> None:
-        from baopen.advice.review.totals import SeatTotals
-        from baopen.game.view import assumed_in_words
-
+    def _keep(self, review: Review) -> None:
         if self.options["format"] == "csv" and (review.replay.revoke or review.assumed):
-            warn([*review.notes, *assumed_in_words(review.assumed)])  # Its rows have no place for these.
+            warn([*review.notes, *assumed_in_words(review.assumed)])  # CSV has no column for these.
         news = [warning for warning in review.run.warnings if warning not in self.warned]
         warn(news)
         self.warned += news
         self.totals.setdefault(review.seat, SeatTotals()).add(review)
-        first = self.in_all or replace(review.run, deals=0)
-        self.in_all = replace(first, deals=first.deals + review.run.deals)
+        self.whole_run = joined_run(self.whole_run, review.run) if self.whole_run else review.run
         if self.report:
             self.kept.append(review)

@@ -19,9 +19,13 @@ from baopen_cli.language import say
 from baopen_cli.process import obeys_escape_codes
 
 GLUE = "\N{NO-BREAK SPACE}"
+GAP = "  "
+PAGE_WIDTH = 80
+NARROWEST = 40
+USUAL_COLOUR = click.style("", fg="reset", reset=False)
 STAND_INS = {"±": "+/-", "–": "-", "—": "-", "−": "-", "·": "|", "…": "...", "×": "x", "≥": ">=", "≤": "<="}
 STAND_INS |= {"“": '"', "”": '"', "‘": "'", "’": "'", "→": "->", "♠": "S", "♥": "H", "♣": "C", "♦": "D"}
-# Controls, and the marks that reorder or break a line, could make a user's text pass for ours.
+# With control characters, or marks that reorder or break a line, a user's text could imitate our output.
 _UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
 _OPENING, _CLOSING = "（“「『", "，。、；：！？）”」』,.;:!?)"
@@ -71,7 +75,7 @@ def _escaped(character: str) -> str:
 
 
 def wrap(text: str, width: int) -> list[str]:
-    """Lines of at most `width` cells. GLUE joins words, and a word, which may be a path, is never cut."""
+    """Wraps text at `width` cells, but never at GLUE or inside a word, which may be a path."""
     lines: list[str] = []
     for paragraph in text.replace(" ±", f"{GLUE}±").split("\n"):
         line = ""
@@ -84,16 +88,13 @@ def wrap(text: str, width: int) -> list[str]:
     return [line.replace(GLUE, " ") for line in lines]
 
 
-GAP = "  "
-
-
-def padded(text: str, width: int, *, right: bool = False) -> str:
+def _padded(text: str, width: int, *, right: bool = False) -> str:
     padding = " " * (width - cell_len(text))
     return padding + text if right else text + padding
 
 
 def align(header: Sequence[str], rows: Sequence[Sequence[str]], width: int) -> list[list[str]]:
-    """Returns the lines of the header, of a rule under it and of each row. Figures stand right."""
+    """Lays out a table as the lines of its header, of a rule and of each row. Figures are right-aligned."""
     columns = list(zip(header, *rows, strict=True))
     widths = _fit(columns, width - len(GAP) * (len(columns) - 1))
     right = [_holds_figures(cells) for _, *cells in columns]
@@ -104,7 +105,7 @@ def align(header: Sequence[str], rows: Sequence[Sequence[str]], width: int) -> l
             _cell_lines(cell, cell_width)[::step] for cell, cell_width in zip(cells, widths, strict=True)
         ]
         return [
-            GAP.join(padded(part, w, right=r) for part, w, r in zip(parts, widths, right, strict=True))
+            GAP.join(_padded(part, w, right=r) for part, w, r in zip(parts, widths, right, strict=True))
             for parts in zip_longest(*wrapped, fillvalue="")
         ][::step]
 
@@ -113,7 +114,7 @@ def align(header: Sequence[str], rows: Sequence[Sequence[str]], width: int) -> l
 
 
 def _cell_lines(cell: str, width: int) -> list[str]:
-    """Breaks between words if that is enough, then where they were glued, and then anywhere."""
+    """Wraps a cell between words if that is enough, then at GLUE, and as a last resort anywhere."""
     lines = wrap("\n".join(wrap(cell, width)), width)
     return [piece for line in lines for piece in chop_cells(line, width) or [""]]
 
@@ -125,23 +126,15 @@ def _holds_figures(cells: Sequence[str]) -> bool:
 
 
 def _fit(columns: Sequence[Sequence[str]], room: int) -> list[int]:
-    """Widths that fill at most `room`. Headers wrap first, and only then the widest cells."""
+    """Chooses column widths that total at most `room`. Headers wrap first, and then the widest cells."""
     widths = [max(1, *map(cell_len, column)) for column in columns]
-    needed = [max(2, *map(cell_len, [*cells, *_unbreakable(title)])) for title, *cells in columns]
+    unbroken = ([*cells, *filter(str.isascii, title.split())] for title, *cells in columns)
+    needed = [max(2, *map(cell_len, texts)) for texts in unbroken]
     while sum(widths) > room:
         spare = [width - least for width, least in zip(widths, needed, strict=True)]
         ranked = spare if max(spare) > 0 else widths
         widths[ranked.index(max(ranked))] -= 1
     return widths
-
-
-def _unbreakable(title: str) -> list[str]:
-    return [word for word in title.split() if word.isascii()]
-
-
-PAGE_WIDTH = 80
-NARROWEST = 40
-USUAL_COLOUR = click.style("", fg="reset", reset=False)
 
 
 class Screen:
@@ -188,7 +181,7 @@ class Screen:
                 self.paragraph(label, indent=indent)
                 label = ""
             for line in self._wrap(text, self.width - indent - label_width - len(GAP)):
-                self.line(" " * indent + padded(label, label_width) + GAP + line)
+                self.line(" " * indent + _padded(label, label_width) + GAP + line)
                 label = ""
 
     def _wrap(self, text: str, width: int) -> list[str]:
@@ -217,8 +210,8 @@ def complain(message: Message) -> None:
 
 
 def _tell(text: str, colour: str | None) -> None:
-    """Writes a message. A log or a program gets it on one line, where it can be searched for."""
+    """Writes to standard error. Off a terminal the message stays on one line, so that a search finds it."""
     screen = err()
     write = screen.paragraph if screen.is_terminal else screen.line
-    with suppress(OSError):  # That nobody is listening is no reason to stop the work.
+    with suppress(OSError):  # A closed standard error must not stop the work.
         write(text, dim=not colour, colour=colour)

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
+import baopen
+from baopen.advice.compare import Comparison
 from baopen.advice.review.result import Review
 from baopen.advice.review.totals import SeatTotals, TableReview
 from baopen.cards import Cards
@@ -12,37 +13,26 @@ from baopen.rules import Rules
 from baopen.simulation.settings import RunInfo
 from baopen_cli import language
 from baopen_cli.screen import GAP, align, can_encode, for_console, out
-from baopen_reports.wording.cards import spell_cards
-from baopen_reports.wording.phrases import Voice, footer, rules_in_brief
-from baopen_reports.wording.replay import checked_line, summarize_replay, typed_deal_lines
+from baopen_reports.wording import replay as replay_words
+from baopen_reports.wording import summarize
+from baopen_reports.wording.cards import WIDE_GAP, spell_cards
+from baopen_reports.wording.phrases import Result, TextTable, Voice, footer, rules_in_brief
 from baopen_reports.wording.review import totals_tables, verdict_of, who_lost
-
-if TYPE_CHECKING:
-    from baopen.advice.compare import Comparison
-    from baopen.advice.playbook.result import Playbook
-    from baopen_reports.wording.phrases import Result, TextTable, Voice
-
 
 MARGIN, BEST_MARK = "  ", "> "
 
 
-def console_voice() -> "Voice":
-    """Speaks the language of this run, in the characters that its console can show."""
-    from baopen_reports.wording.phrases import Voice
-
+def console_voice() -> Voice:
+    """Returns a voice for this run's language that uses only characters the console can show."""
     return Voice(language.current(), partial(can_encode, encoding=out().encoding))
 
 
-def show_cards(cards: Cards, trump: str | None = None, *, gap: str = "  ") -> str:
-    from baopen_reports.wording.cards import spell_cards
-
+def show_cards(cards: Cards, trump: str | None = None, *, gap: str = WIDE_GAP) -> str:
     return spell_cards(cards, console_voice(), trump, gap=gap)
 
 
-def show_result(result: "Result | Comparison | Playbook", *, brief: bool = False) -> None:
+def show_result(result: "Result | Comparison | baopen.Playbook", *, brief: bool = False) -> None:
     """Shows a result. `brief` leaves out the tables, for a prompt that must stay near the answer."""
-    from baopen_reports.wording import summarize
-
     summary = summarize(result, console_voice())
     screen = out()
     screen.paragraph(summary.headline, bold=True)
@@ -66,7 +56,7 @@ def show_result(result: "Result | Comparison | Playbook", *, brief: bool = False
         screen.paragraph(line, dim=True)
 
 
-def show_table(table: "TextTable", trump: str | None = None) -> None:
+def show_table(table: TextTable, trump: str | None = None) -> None:
     def text(cell: str | Cards) -> str:
         words = show_cards(cell, trump, gap=" ") if isinstance(cell, Cards) else cell
         return for_console(words, screen.encoding)
@@ -87,27 +77,32 @@ def show_table(table: "TextTable", trump: str | None = None) -> None:
 
 
 def show_replay(replay: Replay, number: int, checked: int, faulty: int) -> None:
-    screen, say, trump = out(), console_voice(), replay.record.trump
-    summary = summarize_replay(replay, number, say)
-    screen.paragraph(summary.headline, bold=True)
+    """Shows deal `number` of a file, and how many of the file's deals were checked and found faulty."""
+    screen, say, record = out(), console_voice(), replay.record
+    screen.paragraph(replay_words.headline(replay, number, say), bold=True)
     screen.line()
-    for remark in summary.remarks:
+    for remark in replay_words.remarks(replay, say):
         screen.paragraph(remark)
         screen.line()
-    piles = [(label, show_cards(cards, trump)) for label, cards in summary.piles]
-    screen.fields([*piles, summary.auction] if summary.auction else piles)
-    if summary.tricks:
-        show_table(summary.tricks, trump)
-    if summary.scoring:
-        screen.heading(summary.scoring_title)
-        screen.fields(summary.scoring, indent=2)
+    fields = [(label, show_cards(cards, record.trump)) for label, cards in replay_words.piles(record, say)]
+    if replay.auction:
+        fields.append((say("replay.auction"), replay_words.all_calls(replay.auction, say)))
+    screen.fields(fields)
+    if replay.history:
+        show_table(replay_words.tricks_table(replay, say), record.trump)
+    if replay.deal:
+        screen.heading(say("replay.scoring"))
+        screen.fields(replay_words.scoring_lines(replay.deal, record, say), indent=2)
     screen.line()
-    screen.paragraph(checked_line(checked, faulty, replay.record, say), dim=True)
+    key = "replay.checked_with_faults" if faulty else "replay.checked"
+    screen.paragraph(
+        say(key, count=checked, faulty=faulty, rules=rules_in_brief(record.rules, say)), dim=True
+    )
 
 
 def show_typed_deal(replay: Replay) -> None:
-    spell = partial(spell_cards, say=console_voice(), trump=replay.record.trump, gap=" ")
-    for line in typed_deal_lines(replay, Voice(language.current()), spell):
+    spell = partial(spell_cards, say=console_voice(), trump=replay.record.trump)
+    for line in replay_words.typed_deal_lines(replay, Voice(language.current()), spell):
         out().line(line)
 
 
@@ -135,14 +130,14 @@ def show_review(review: Review, usual: Rules) -> None:
 
 
 def show_who_lost(of_deal: Sequence[Review]) -> None:
-    """Shows nothing until all four seats of a finished deal have been reviewed."""
+    """Shows who lost a finished deal, once `of_deal` holds the reviews of all four seats."""
     if table := TableReview.of(of_deal):
         show_table(who_lost(table, console_voice()))
         out().line()
 
 
 def show_ending(totals: Mapping[int, SeatTotals], run: RunInfo) -> None:
-    """Shows the totals of each seat that has several deals, and how it was all made."""
+    """Shows the totals of each seat that has several deals, and then the run's settings."""
     screen, say = out(), console_voice()
     several = [(seat, of_seat) for seat, of_seat in sorted(totals.items()) if of_seat.deals > 1]
     for seat, of_seat in several:

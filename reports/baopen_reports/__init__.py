@@ -1,6 +1,6 @@
 """Charts, pages and spreadsheets of baopen results.
 
-Each writer returns its warnings. They import their libraries when called, so importing this package is quick.
+Each writer returns its warnings, and imports its libraries only when called, so this package loads quickly.
 """
 
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from baopen_reports.wording.phrases import NamedResult, Result
 
 CHART_SUFFIXES = (".png", ".svg", ".pdf")
-# The files of a table, whose names are needed before the run.
+# The files that `table` and `playbook` write. The commands check these names before they run.
 CSV_FILES = ("bid_success.csv", "hands.csv", "winning_bids.csv", "scores.csv", "count.csv", "run.csv")
 CHART_FILES = ("break_even.png", "make_rate.png", "winning_bids.png", "scores.png")
 WORKBOOK = "bid_success.xlsx"
@@ -29,7 +29,7 @@ PLAYBOOK_FILES = ("chart.csv", "auction_success.csv", "habits.csv", PLAYBOOK_PAG
 
 
 def write_chart(answers: "Result | Sequence[NamedResult]", path: Path, lang: str = "en") -> list[Message]:
-    """Draw one result, or compare several (name, result) pairs, in the format of the path's suffix."""
+    """Draws one result, or compares several (name, result) pairs, in the format of the path's suffix."""
     from baopen_reports.charts.poster import write_poster
 
     return write_poster(answers, Path(path), lang)
@@ -44,9 +44,13 @@ def write_report(answers: "Result | Sequence[NamedResult]", path: Path, lang: st
 
 def write_review_report(reviews: "Review | Sequence[Review]", path: Path, lang: str = "en") -> list[Message]:
     """Writes one self-contained HTML page that steps through one reviewed deal, or through several."""
-    from baopen_reports.pages.review import write_page
+    from baopen.files.writing import writing_text
+    from baopen_reports.pages.review import page_in_pieces
 
-    return write_page(reviews, Path(path), lang)
+    page = page_in_pieces(reviews, lang)
+    with writing_text(path) as file:
+        file.writelines(page)
+    return []
 
 
 def write_table_files(table: "BidTable", folder: Path, lang: str = "en") -> list[Message]:

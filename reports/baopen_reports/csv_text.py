@@ -1,10 +1,10 @@
 """CSV that a spreadsheet opens safely, with nothing heavier than the standard library."""
 
 import csv
-import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from types import SimpleNamespace
 
 from baopen.files.writing import write_bytes
 
@@ -20,14 +20,10 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 def csv_lines(records: Iterable[CsvRecord], columns: Sequence[str] = ()) -> Iterator[str]:
     """Yields the header, by default from the first record, and then a line for each record."""
-    buffer = io.StringIO()
-    writer = csv.writer(buffer)
+    writer = csv.writer(SimpleNamespace(write=str))  # `writerow` returns what `write` does: here, the line.
 
     def line(values: Iterable[object]) -> str:
-        buffer.seek(0)
-        buffer.truncate()
-        writer.writerow(map(_cell, values))
-        return buffer.getvalue().removesuffix("\r\n") + "\n"
+        return str(writer.writerow(map(_cell, values))).removesuffix("\r\n") + "\n"
 
     if columns:
         yield line(columns)

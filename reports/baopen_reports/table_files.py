@@ -1,4 +1,4 @@
-"""The files of a bid-success table: CSV for programs, and Markdown and a workbook for people."""
+"""The files of a bid-success table: CSV for programs; Markdown, a workbook, pages and charts for people."""
 
 import io
 import re
@@ -32,7 +32,6 @@ from baopen_reports.charts.table import (
 from baopen_reports.csv_text import CsvRecord, csv_bytes
 from baopen_reports.pages.answers import count_card_page, report_page
 from baopen_reports.palette import FAINT, balance_shade
-from baopen_reports.wording import table as findings
 from baopen_reports.wording.bid import (
     EXAMPLE_HAND,
     count_measure,
@@ -53,22 +52,48 @@ from baopen_reports.wording.phrases import (
     signed,
     warnings_in_words,
 )
-from baopen_reports.wording.table import commonest, summarize_table, thin_note
+from baopen_reports.wording.table import by_bid_table, ceilings_table, commonest, summarize_table, thin_note
 
 
-def tidy_records(table: BidTable) -> dict[str, Iterable[CsvRecord]]:
-    """Returns the rows of each CSV file."""
-    return {
-        "bid_success.csv": table.rows(),
-        "hands.csv": hand_records(table.kinds),
-        "winning_bids.csv": [bid.to_row() for bid in table.auctions.winning_bids],
-        "scores.csv": _score_records(table),
-        "count.csv": _count_records(table.count),
-        "run.csv": [_run_record(table)],
+def write_files(table: BidTable, folder: Path, lang: str) -> list[Message]:
+    """Replaces the files as a set, so that a folder never holds parts of two tables."""
+    folder, say = check_folder(folder), Voice(lang)
+    fonts = choose_fonts(lang, [table.run.player, table.run.opponents])
+    write_together((folder / name, data) for name, data in _contents(table, say, fonts))
+    return list(fonts.warnings)
+
+
+def _contents(table: BidTable, say: Voice, fonts: ChartFonts) -> Iterator[tuple[str, bytes]]:
+    run = {name: value for name, value in table.run.to_dict().items() if name not in ("rules", "warnings")}
+    yield "bid_success.csv", csv_bytes(table.rows())
+    yield "hands.csv", csv_bytes(_hand_records(table.kinds))
+    yield "winning_bids.csv", csv_bytes(bid.to_row() for bid in table.auctions.winning_bids)
+    yield "scores.csv", csv_bytes(_score_records(table))
+    yield "count.csv", csv_bytes(_count_records(table.count))
+    yield "run.csv", csv_bytes([{"format": TABLE.name, **run, **table.run.rules.to_dict()}])
+    yield "bid_success.md", _markdown_text(table, say).encode(errors="backslashreplace")
+    yield "bid_success.xlsx", _workbook_bytes(table, say)
+    yield "count_card.html", count_card_page(table, say).encode(errors="backslashreplace")
+    yield "report.html", report_page(table, say, fonts).encode(errors="backslashreplace")
+    yield from _charts(table, fonts)
+
+
+def _charts(table: BidTable, fonts: ChartFonts) -> Iterator[tuple[str, bytes]]:
+    say = fonts.say
+    random_hands = [say("charts.random_hands")]
+    thin = [thin_note(say)] if all(kind.declaring.thin for kind in table.kinds) else []
+    charts = {
+        "break_even.png": ([break_even_plot(table, say)], break_even_notes(table, say)),
+        "make_rate.png": ([make_rate_plot(table, say)], random_hands + thin),
+        "winning_bids.png": (winning_bid_plots(table.auctions, say), [say("charts.whole_auctions")]),
+        "scores.png": ([overall_scores_plot(table, say)], random_hands),
     }
+    above = [partial_mark(fonts)] if table.run.partial else []
+    for name, (plots, notes) in charts.items():
+        yield name, poster(above, plots, [*notes, run_line(table.run, say)], fonts, "png")
 
 
-def hand_records(kinds: Sequence[HandKind]) -> Iterator[CsvRecord]:
+def _hand_records(kinds: Sequence[HandKind]) -> Iterator[CsvRecord]:
     for kind in kinds:
         declaring, won = kind.declaring, kind.auctions
         record: dict[str, object] = {**kind.features, "deals": declaring.deals, "thin": declaring.thin}
@@ -105,47 +130,37 @@ def _count_records(count: CountCard) -> Iterator[CsvRecord]:
         yield {"feature": None, "weight": None, "count": rung.count, "ceiling": rung.ceiling}
 
 
-def _run_record(table: BidTable) -> CsvRecord:
-    run = {name: value for name, value in table.run.to_dict().items() if name not in ("rules", "warnings")}
-    return {"format": TABLE.name, **run, **table.run.rules.to_dict()}
-
-
 MOST_KINDS_IN_MARKDOWN = 150
 BIDS_SHOWN = (85, 100, 110, 120, 130, 140, 150, 175)
 _SPECIAL = re.compile(r"[\\`*_\[\]|$~&]|<(?!\d)")
 
 
-def markdown_text(table: BidTable, say: Voice) -> str:
+def _markdown_text(table: BidTable, say: Voice) -> str:
     summary = summarize_table(table, say)
     kinds = commonest(table.kinds, MOST_KINDS_IN_MARKDOWN)
-    notes = [say("findings.against_random", lowest=LOWEST_BID), thin_note(say)]
-    if len(kinds) < len(table.kinds):
-        notes.append(say("pages.commonest_only", shown=len(kinds), kinds=len(table.kinds)))
+
+    def by_bid(title: str, figure: Callable[[BidSuccess], str]) -> str:
+        return _markdown_table(by_bid_table(say(title), kinds, BIDS_SHOWN, figure, say))
+
     blocks = [
         f"# {say('pages.table_title')}",
         *[f"**{say('charts.partial')}**"] * table.run.partial,
         f"**{_escaped(summary.headline)}**",
         "\n".join(f"- {_escaped(remark)}" for remark in summary.remarks),
         f"![{say('charts.break_even')}](break_even.png)",
-        _escaped(say.sentences(*notes)),
+        _escaped(say.sentences(*_notes(table, len(kinds), say))),
         f"![{say('charts.make_by_hand')}](make_rate.png)",
-        _table(
-            findings.by_bid_table(
-                say("pages.make_rates"), kinds, BIDS_SHOWN, lambda at: percent(at.make), say
-            )
-        ),
-        _table(
-            findings.by_bid_table(say("pages.scores"), kinds, BIDS_SHOWN, lambda at: signed(at.score), say)
-        ),
-        _table(findings.ceilings_table(kinds, say)),
-        _table(winning_bids_table(table.auctions, say)),
+        by_bid("pages.make_rates", lambda at: percent(at.make)),
+        by_bid("pages.scores", lambda at: signed(at.score)),
+        _markdown_table(ceilings_table(kinds, say)),
+        _markdown_table(winning_bids_table(table.auctions, say)),
         f"![{say('charts.winning_shares')}](winning_bids.png)",
-        _table(chances_table(table.overall.chances, say)),
+        _markdown_table(chances_table(table.overall.chances, say)),
         f"![{say('answers.score')}](scores.png)",
         f"## {say('pages.count_title')}",
         say.sentences(*say.each("pages.count_lead", "pages.count_use")),
-        _table(weights_table(table.count.weights, say), "###"),
-        _table(ladder_table(table.count, say), "###"),
+        _markdown_table(weights_table(table.count.weights, say), "###"),
+        _markdown_table(ladder_table(table.count, say), "###"),
         f"### {say('pages.count_example')}",
         f"`{EXAMPLE_HAND}`",
         _escaped(worked_example(table, say)),
@@ -158,7 +173,14 @@ def markdown_text(table: BidTable, say: Voice) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def _table(table: TextTable, heading: str = "##") -> str:
+def _notes(table: BidTable, kinds_shown: int, say: Voice) -> Iterator[str]:
+    yield say("findings.against_random", lowest=LOWEST_BID)
+    yield thin_note(say)
+    if kinds_shown < len(table.kinds):
+        yield say("pages.commonest_only", shown=kinds_shown, kinds=len(table.kinds))
+
+
+def _markdown_table(table: TextTable, heading: str = "##") -> str:
     def line(cells: Iterable[object]) -> str:
         return "| " + " | ".join(_escaped(str(cell)) for cell in cells) + " |"
 
@@ -167,43 +189,37 @@ def _table(table: TextTable, heading: str = "##") -> str:
         for row in table.all_rows or table.rows
     ]
     rule = "|:--|" + "--:|" * (len(table.columns) - 1)
-    lines = [
-        f"{heading} {table.title}",
-        "",
-        line(table.columns),
-        rule,
-        *map(line, rows),
-        "",
-        _escaped(table.note),
-    ]
-    return "\n".join(lines).rstrip()
+    grid = "\n".join([line(table.columns), rule, *map(line, rows)])
+    return f"{heading} {table.title}\n\n{grid}\n\n{_escaped(table.note)}".rstrip()
 
 
 def _escaped(words: str) -> str:
     return _SPECIAL.sub(r"\\\g<0>", words)
 
 
-MAX_KINDS = 1000
+MOST_KINDS_IN_WORKBOOK = 1000
 # The earliest date that a zip file holds. With no real dates, the same table gives the same bytes.
 _UNDATED = datetime(1980, 1, 1)
 
 
-def workbook_bytes(table: BidTable, say: Voice) -> bytes:
-    kinds = commonest(table.kinds, MAX_KINDS)
+def _workbook_bytes(table: BidTable, say: Voice) -> bytes:
+    kinds = commonest(table.kinds, MOST_KINDS_IN_WORKBOOK)
     book = Workbook()
     book.remove(book.worksheets[0])
-    _about(book.create_sheet(say("pages.findings")), table, len(kinds), say)
+    _about_sheet(book.create_sheet(say("pages.findings")), table, len(kinds), say)
 
     def by_bid(title: str, figure: Callable[[BidSuccess], float | None], scale: Sequence[int] = ()) -> None:
-        _by_bid(book.create_sheet(say(title)), table.by, kinds, figure, scale, say)
+        _by_bid_sheet(book.create_sheet(say(title)), table.by, kinds, figure, scale, say)
 
     by_bid("pages.sheet_make", lambda at: 100 * at.make.mean, (0, 50, 100))
     by_bid("pages.sheet_make_margin", lambda at: _margin(at.make.times(100)))
     by_bid("pages.sheet_score", lambda at: at.score.mean, (-100, 0, 100))
     by_bid("pages.sheet_score_margin", lambda at: _margin(at.score))
-    _tidy(book.create_sheet(say("answers.hand")), hand_records(kinds))
-    _tidy(book.create_sheet(say("charts.winning_bid")), (bid.to_row() for bid in table.auctions.winning_bids))
-    _count(book.create_sheet(say("findings.count")), table, say)
+    _records_sheet(book.create_sheet(say("answers.hand")), _hand_records(kinds))
+    _records_sheet(
+        book.create_sheet(say("charts.winning_bid")), (bid.to_row() for bid in table.auctions.winning_bids)
+    )
+    _count_sheet(book.create_sheet(say("findings.count")), table, say)
     return _saved(book)
 
 
@@ -211,12 +227,10 @@ def _margin(estimate: Estimate) -> float | None:
     return None if estimate.rough else max(0.1, estimate.margin)
 
 
-def _about(sheet: Worksheet, table: BidTable, kinds: int, say: Voice) -> None:
+def _about_sheet(sheet: Worksheet, table: BidTable, kinds: int, say: Voice) -> None:
     summary = summarize_table(table, say)
     lines = [summary.headline, *[say("charts.partial")] * table.run.partial, *summary.remarks, ""]
-    lines += [say("findings.against_random", lowest=LOWEST_BID), thin_note(say)]
-    if kinds < len(table.kinds):
-        lines.append(say("pages.commonest_only", shown=kinds, kinds=len(table.kinds)))
+    lines += _notes(table, kinds, say)
     lines += [*warnings_in_words(table.run, say), *footer(table.run, say, in_words=True)]
     lines += [*rules_in_full(table.run.rules, say).values(), f"baopen {table.run.version}"]
     for number, line in enumerate(lines, 1):
@@ -227,7 +241,7 @@ def _about(sheet: Worksheet, table: BidTable, kinds: int, say: Voice) -> None:
     sheet.column_dimensions["A"].width = 110
 
 
-def _by_bid(
+def _by_bid_sheet(
     sheet: Worksheet,
     by: Sequence[str],
     kinds: Sequence[HandKind],
@@ -252,7 +266,7 @@ def _by_bid(
         sheet.conditional_formatting.add(f"{first}2:{last}{sheet.max_row}", colours)
 
 
-def _tidy(sheet: Worksheet, records: Iterable[CsvRecord]) -> None:
+def _records_sheet(sheet: Worksheet, records: Iterable[CsvRecord]) -> None:
     for number, record in enumerate(records):
         if not number:
             sheet.append(list(record))
@@ -260,7 +274,7 @@ def _tidy(sheet: Worksheet, records: Iterable[CsvRecord]) -> None:
     _style_header(sheet)
 
 
-def _count(sheet: Worksheet, table: BidTable, say: Voice) -> None:
+def _count_sheet(sheet: Worksheet, table: BidTable, say: Voice) -> None:
     sheet.append(say.each("pages.count_what", "pages.count_each"))
     for name, weight in table.count.weights.items():
         sheet.append([say(f"findings.{name}"), weight])
@@ -292,40 +306,3 @@ def _saved(book: Workbook) -> bytes:
         for name in source.namelist():
             target.writestr(ZipInfo(name), source.read(name), ZIP_DEFLATED)
     return undated.getvalue()
-
-
-def write_files(table: BidTable, folder: Path, lang: str) -> list[Message]:
-    """The files are replaced as a set, so that a folder never holds parts of two tables."""
-    folder, say = check_folder(folder), Voice(lang)
-    fonts = choose_fonts(lang, [table.run.player, table.run.opponents])
-    write_together((folder / name, data) for name, data in _contents(table, say, fonts))
-    return list(fonts.warnings)
-
-
-def _contents(table: BidTable, say: Voice, fonts: ChartFonts) -> Iterator[tuple[str, bytes]]:
-    for name, records in tidy_records(table).items():
-        yield name, csv_bytes(records)
-    yield "bid_success.md", _encoded(markdown_text(table, say))
-    yield "bid_success.xlsx", workbook_bytes(table, say)
-    yield "count_card.html", _encoded(count_card_page(table, say))
-    yield "report.html", _encoded(report_page(table, say, fonts))
-    yield from _charts(table, fonts)
-
-
-def _encoded(text: str) -> bytes:
-    return text.encode(errors="backslashreplace")
-
-
-def _charts(table: BidTable, fonts: ChartFonts) -> Iterator[tuple[str, bytes]]:
-    say = fonts.say
-    random_hands = [say("charts.random_hands")]
-    thin = [thin_note(say)] if all(kind.declaring.thin for kind in table.kinds) else []
-    charts = {
-        "break_even.png": ([break_even_plot(table, say)], break_even_notes(table, say)),
-        "make_rate.png": ([make_rate_plot(table, say)], random_hands + thin),
-        "winning_bids.png": (winning_bid_plots(table.auctions, say), [say("charts.whole_auctions")]),
-        "scores.png": ([overall_scores_plot(table, say)], random_hands),
-    }
-    above = [partial_mark(fonts)] if table.run.partial else []
-    for name, (plots, notes) in charts.items():
-        yield name, poster(above, plots, [*notes, run_line(table.run, say)], fonts, "png")

@@ -35,7 +35,7 @@ from baopen_cli.simulator import Simulator, wait_for
 from baopen_cli.views import console_voice, show_cards, show_result, show_typed_deal
 from baopen_reports.wording import coaching as words
 from baopen_reports.wording.cards import assumed_lines
-from baopen_reports.wording.replay import summarize_replay
+from baopen_reports.wording.replay import scoring_lines
 
 NEW_WORDS = frozenset({"new", "new deal", "new hand", "下一局", "新一局", "新的一局"})
 
@@ -227,7 +227,7 @@ class Companion:
         if replay.deal:
             out().heading(words.deal_ending(replay.deal, self.say))
             bury = self.say("answers.bury"), show_cards(replay.deal.bury, replay.deal.trump)
-            out().fields([bury, *summarize_replay(replay, 1, self.say).scoring], indent=2)
+            out().fields([bury, *scoring_lines(replay.deal, replay.record, self.say)], indent=2)
 
 
 class Saver:

@@ -25,7 +25,7 @@ from baopen_reports.wording.coaching import verdict
 
 Reading = TypeVar("Reading")
 
-# A lone Q is a queen that lacks its suit, and must not cost the user the hand.
+# Q is not among these: it may be a queen typed without its suit, and quitting would lose the hand.
 QUIT_WORDS = frozenset({"quit", "exit", "退出", "结束", "結束"})
 UNDO_WORDS = frozenset({"undo", "u", "back", "撤销", "撤銷", "撤回", "返回"})
 HELP_WORDS = frozenset({"help", "?", "帮助", "幫助"})
@@ -43,9 +43,9 @@ class Undo(Exception):
 def ask(
     question: str, about: str, read: Callable[[str], Reading], more: Callable[[], None] | None = None
 ) -> Reading:
-    """What `read` makes of a line. Any InputError is shown, and the question is put again.
+    """Prompts until `read` accepts a line, and returns its result. Each InputError is shown to the user.
 
-    `about` is the help for this prompt, and `more` shows what lies behind it.
+    `about` is the help for this prompt, and `more` shows the details when the user asks for them.
     """
     while True:
         line = _read_line(f"{question}> ").strip()
@@ -78,7 +78,7 @@ def _read_line(prompt: str) -> str:
     if not sys.stdin.isatty():
         click.echo(for_console(prompt.rstrip(), screen.encoding), screen.stream, nl=False)
         line = sys.stdin.readline(MAX_LINE_LENGTH)
-        screen.line(f" {quoted(line.strip())}")  # Nobody typed it, so the dialogue would lack it.
+        screen.line(f" {quoted(line.strip())}")  # No terminal has echoed the line.
         if not line:
             raise Quit
         return line
@@ -92,9 +92,9 @@ def _read_line(prompt: str) -> str:
 
 
 def advise(simulator: Simulator, view: View, heard: set[str] | None = None, **more: Any) -> Any:
-    """`baopen.advise`, after its warnings. Ctrl-C shows what there is so far, and ends the dialogue.
+    """Runs `baopen.advise` and prints its warnings. Ctrl-C shows the partial advice and ends the dialogue.
 
-    `heard` collects the kinds of warning given, so that a series of questions gets each only once.
+    `heard` collects the keys of the warnings printed, so that a series of questions shows each only once.
     """
     advice = simulator.run(partial(baopen.advise, view, **more))
     heard = set() if heard is None else heard

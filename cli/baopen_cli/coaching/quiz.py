@@ -1,4 +1,4 @@
-"""Practice: the user's ceiling, bury and play on dealt hands, and what each answer costs."""
+"""The quiz: it asks for a ceiling, a bury or a play, and says what each answer costs."""
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
@@ -64,7 +64,7 @@ class Quiz:
                     self._ask_play(wait_for(partial(position, self.simulator.settings)), number)
 
     def drill(self, habit: str) -> None:
-        """Asks only where the choice of one habit comes up."""
+        """Asks only about positions in which the habit applies."""
         find = partial(drill, checked_habit(habit), self.simulator.player, self.seed)
         with self._session():
             out().paragraph(self.say("playbook.drilling", maxim=HABITS[habit].maxim))
@@ -80,7 +80,7 @@ class Quiz:
 
     def revisit_mistakes(self, topics: Collection[str]) -> None:
         """Reviews the user's own deals, the latest first, and asks again at each error."""
-        if not (replays := wait_for(own_deals)):
+        if not (replays := wait_for(_own_deals)):
             raise InputError("playbook.no_own_deals", folder=printable(str(data_folder())))
         numbers = count(1)
         with self._session():
@@ -116,11 +116,11 @@ class Quiz:
 
     def _ask(self, asked: str, read: Callable[[str], Reading]) -> Reading | None:
         """Reads an answer, or gives None if the user skips the question."""
-        question, about = self.say(f"coach.ask_{asked}"), words.quiz_help(asked, self.say)
-        return ask(question, about, lambda line: read(line) if line else None)
+        about = "\n".join(self.say.each(f"coach.quiz_about_{asked}", "coach.quiz_words"))
+        return ask(self.say(f"coach.ask_{asked}"), about, lambda line: read(line) if line else None)
 
     def _ask_first(self, asked: str, read: Callable[[str], Reading]) -> Reading | None:
-        """A question's first prompt, before which there is nothing to undo."""
+        """Asks a question's first prompt, at which there is nothing to undo."""
         while True:
             with suppress(Undo):
                 return self._ask(asked, read)
@@ -142,7 +142,7 @@ class Quiz:
             out().line()
             show_result(advice, brief=True)
 
-    def _ask_bury(self, dealt: QuizHand) -> tuple[Cards, str] | None:
+    def _ask_bury(self, dealt: QuizHand) -> tuple[str, Cards] | None:
         hand, kitty, _, won = dealt
         out().heading(self.say("coach.quiz_declare", bid=won.high, kitty=show_cards(kitty)))
         out().paragraph(show_cards(hand + kitty), indent=2)
@@ -153,7 +153,7 @@ class Quiz:
                 self._mark(mark)
             out().line()
             show_result(advice)
-        return answer[::-1] if answer else None
+        return answer
 
     def _trump_and_bury(self, held: Cards) -> tuple[str, Cards] | None:
         while trump := self._ask_first("trump", parse_suit):
@@ -162,7 +162,7 @@ class Quiz:
                 return (trump, bury) if bury else None
         return None
 
-    def _ask_play(self, view: View, number: int) -> tuple[Cards, str] | None:
+    def _ask_play(self, view: View, number: int) -> tuple[str, Cards] | None:
         out().heading(self.say("coach.quiz_play", number=number, trick=view.trick))
         out().paragraph(words.contract(view, self.say))
         if view.auction:
@@ -172,7 +172,7 @@ class Quiz:
             advice = advise(self.simulator, view, tries=[play], top=CHOICES_SHOWN)
             self._mark(mark_play(advice))
             show_table(summarize_play(advice, self.say).tables[0], view.trump)
-        return (play, str(view.trump)) if play else None
+        return (str(view.trump), play) if play else None
 
     def _mark(self, mark: Mark) -> None:
         self.marks.append(mark)
@@ -180,14 +180,14 @@ class Quiz:
         show_mark(mark)
 
 
-def own_deals() -> list[Replay]:
-    """The latest first. In each the user has seat 0. One that cannot be read is named, and left out."""
-    in_order = (replay for _, replay in sorted(_with_times(), key=lambda pair: pair[0]))
-    # The coach writes a record of each deal too, which must not count as another.
+def _own_deals() -> list[Replay]:
+    """Lists the user's deals, the latest first, with the user in seat 0. Unreadable ones get a warning."""
+    in_order = (replay for _, replay in sorted(_deals_with_times(), key=lambda pair: pair[0]))
+    # The coach both stores a deal and writes its record, so duplicates are dropped.
     return list({replay.record.to_json(): replay for replay in in_order}.values())[::-1]
 
 
-def _with_times() -> Iterator[tuple[float, Replay]]:
+def _deals_with_times() -> Iterator[tuple[float, Replay]]:
     store = Store(folder := data_folder())
     problems: list[Message] = []
     on_the_page: list[PlayedDeal | FollowedDeal] = [

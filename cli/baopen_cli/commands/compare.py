@@ -4,6 +4,7 @@ from typing import Unpack
 
 import click
 
+import baopen
 from baopen_cli.command import command
 from baopen_cli.options import PLAYER, RULE_OPTIONS, Options, shared
 from baopen_cli.output import present
@@ -18,8 +19,6 @@ from baopen_cli.simulator import Simulator
 def compare(first: str, second: str, **options: Unpack[Options]) -> Status:
     options["player"], options["opponents"] = first, second
     with Simulator(options) as simulator:
-        from baopen.advice.compare import compare as play_match
-
-        match = simulator.run(lambda player, opponents, **settings: play_match(player, opponents, **settings))
+        match = simulator.run(lambda player, opponents, **rest: baopen.compare(player, opponents, **rest))
     present(match, options["format"], match.to_rows())
     return simulator.status

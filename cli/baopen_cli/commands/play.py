@@ -59,13 +59,13 @@ def play(hand: str, source: str | None, **options: Any) -> Status:
         check_users_turn(view := read(rules=rules))
         advice = baopen.advise_play(view, **asked, **settings)
         warnings = [*card_warnings(hand), *card_warnings(typed.get("bury", ""))]
-        if options["format"] == "csv":  # which has no place for it
+        if options["format"] == "csv":  # CSV has no column for the assumptions.
             warnings += assumed_in_words(advice.assumed)
         if (options["rules"] or options["rule"]) and view.rules != rules:
             warnings.append(message("replay.own_rules", number=in_file.get("deal", 1)))
         return replace(advice, run=replace(advice.run, warnings=(*warnings, *advice.run.warnings)))
 
-    options["file"] = source  # so that nothing is written over it
+    options["file"] = source  # so that no output overwrites it
     return answer_one(ask, cast(Options, options))
 
 

@@ -6,13 +6,13 @@ from typing import Unpack
 import click
 
 import baopen
-from baopen.files.writing import check_destination, check_folder, discard
+from baopen.files.writing import discard
 from baopen.quoting import printable
 from baopen_cli import language
 from baopen_cli.command import command
 from baopen_cli.language import say
 from baopen_cli.options import RUN_OPTIONS, Options, path, shared
-from baopen_cli.output import inputs_of, present
+from baopen_cli.output import checked_folder, present
 from baopen_cli.process import Status
 from baopen_cli.screen import note
 from baopen_cli.simulator import Simulator
@@ -26,9 +26,7 @@ CHECKPOINT_NAME = "playbook.checkpoint.jsonl"
 @shared(*RUN_OPTIONS, "format")
 def playbook(out: str, **options: Unpack[Options]) -> Status:
     with Simulator(options) as simulator:
-        folder = check_folder(out)
-        for name in (*PLAYBOOK_FILES, CHECKPOINT_NAME):
-            check_destination(folder / name, inputs_of(options))
+        folder = checked_folder(out, (*PLAYBOOK_FILES, CHECKPOINT_NAME), options)
         checkpoint = folder / CHECKPOINT_NAME
         book = simulator.run(partial(baopen.playbook, checkpoint=checkpoint), pilot=baopen.playbook)
     status = simulator.status

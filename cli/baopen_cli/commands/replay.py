@@ -56,7 +56,7 @@ def replay(file: str, number: int, rules: str | None, rule: tuple[str, ...], for
 
 
 def _check_all(file: str, number: int, rules: Rules) -> "tuple[int, int, Replay | None]":
-    """Names each faulty deal. Returns how many deals there are, how many are faulty, and the one wanted."""
+    """Reports each faulty deal. Returns the number of deals, the number of faulty ones, and deal `number`."""
     from baopen.game.record_files import replays_and_errors
 
     checked, faulty, chosen = 0, 0, None

@@ -10,7 +10,6 @@ from baopen.notation.typed import fold
 from baopen_cli.command import command
 from baopen_cli.options import RUN_OPTIONS, SEAT, Options, Parsed, count, path, shared
 from baopen_cli.process import Status
-from baopen_cli.reviewing import Reviewing
 
 ALL_SEATS = ("all", "全部", "四家")
 
@@ -38,6 +37,8 @@ def _parse_seats(text: str) -> range:
     rules="option.rules_of_typed_deals",
 )
 def review(source: str, number: int | None, seats: tuple[range, ...], **options: Unpack[Options]) -> Status:
-    options["file"] = source  # so that nothing is written over it
+    from baopen_cli.reviewing import Reviewing
+
+    options["file"] = source  # so that no output overwrites it
     wanted = list(dict.fromkeys(seat for some in seats for seat in some)) or [0]
     return Reviewing(source, number, wanted, options).run()

@@ -1,4 +1,4 @@
-"""`baopen serve`: the page."""
+"""`baopen serve`: the web page, served from this computer."""
 
 import secrets
 import sys
@@ -64,13 +64,13 @@ def serve(port: int, lan: bool, no_open: bool, **options: Unpack[Options]) -> St
                 while server.is_alive():
                     server.join(POLL_SECONDS)
         except KeyboardInterrupt:
-            # This is how a server is meant to end. Every move is on disk, and compiling cannot be waited for.
+            # Ctrl-C is the normal way to stop. Every move is on disk, and a compiling thread may take long.
             leave_at_once(Status.SUCCESS)
     return Status.SUCCESS
 
 
 def _lang_was_given() -> bool:
-    """It may stand before the command's name or after it."""
+    """Looks for `--lang` both before and after the command's name."""
     context = click.get_current_context()
     sources = (each.get_parameter_source("lang") for each in (context, context.find_root()))
     return ParameterSource.COMMANDLINE in sources

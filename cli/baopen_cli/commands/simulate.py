@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Unpack
 
+import baopen
 from baopen.files.writing import writing_text
 from baopen_cli.command import command
 from baopen_cli.options import RUN_OPTIONS, Options, shared, versus_option
@@ -22,10 +23,8 @@ def simulate(versus: tuple[str, ...], **options: Unpack[Options]) -> Status:
     destinations = Destinations(options)
     record = destinations.record
     with Simulator(options) as simulator, _recorder(record) as recorder:
-        from baopen.simulation.games import simulate as simulate_games
-
-        play_games = partial(simulate_games, versus=versus)
-        # Putting a deal into text costs more than playing it, so the pilot does that too.
+        play_games = partial(baopen.simulate, versus=versus)
+        # Turning a deal into text costs more than playing it, so the timed pilot run does that too.
         discarder: dict[str, Any] = dict.fromkeys(recorder, repr)
         result = simulator.run(partial(play_games, **recorder), pilot=partial(play_games, **discarder))
     try:
@@ -39,7 +38,7 @@ def simulate(versus: tuple[str, ...], **options: Unpack[Options]) -> Status:
 
 @contextmanager
 def _recorder(path: Path | None) -> Iterator[dict[str, Any]]:
-    """Yields the keyword that streams each deal to `path`, which appears only if the block ends well."""
+    """Yields the keyword argument that writes each deal to `path`. After an exception no file appears."""
     if path is None:
         yield {}
     elif path.suffix.lower() == ".csv":

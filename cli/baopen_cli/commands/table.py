@@ -1,29 +1,25 @@
 """`baopen table`: bid-success tables, charts and a report."""
 
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 import click
 
-from baopen.advice.table.build import DEFAULT_FEATURES, FEATURES, parse_features
-from baopen.files.writing import check_destination, check_folder, discard
+from baopen.advice.table.build import CHECKPOINT_NAME, DEFAULT_FEATURES, FEATURES, bid_table, parse_features
+from baopen.files.writing import discard
 from baopen.quoting import printable
 from baopen_cli import language
 from baopen_cli.command import command
 from baopen_cli.language import say
 from baopen_cli.options import RUN_OPTIONS, Options, Parsed, path, shared
-from baopen_cli.output import announce, inputs_of, present
+from baopen_cli.output import announce, checked_folder, present
 from baopen_cli.process import Status
 from baopen_cli.screen import note, warn
 from baopen_cli.simulator import Simulator
 from baopen_reports import REPORT, TABLE_FILES, write_table_files
 from baopen_reports.csv_text import write_csv
 
-if TYPE_CHECKING:
-    from baopen.advice.table.result import BidTable
-
-# A stopped run writes this alone, at once, and leaves any finished table in the folder as it is.
+# A stopped run writes only this file, which is quick, and leaves any finished table in the folder alone.
 PARTIAL_CSV = "bid_success.partial.csv"
 
 
@@ -39,11 +35,7 @@ PARTIAL_CSV = "bid_success.partial.csv"
 @shared(*RUN_OPTIONS, "format")
 def table(out: str, by: tuple[str, ...], **options: Unpack[Options]) -> Status:
     with Simulator(options) as simulator:
-        from baopen.advice.table.build import CHECKPOINT_NAME, bid_table
-
-        folder = check_folder(out)
-        for name in (*TABLE_FILES, PARTIAL_CSV, CHECKPOINT_NAME):
-            check_destination(folder / name, inputs_of(options))
+        folder = checked_folder(out, (*TABLE_FILES, PARTIAL_CSV, CHECKPOINT_NAME), options)
         checkpoint = folder / CHECKPOINT_NAME
         result = simulator.run(partial(bid_table, by, checkpoint=checkpoint), pilot=partial(bid_table, by))
     status = simulator.status
@@ -55,12 +47,8 @@ def table(out: str, by: tuple[str, ...], **options: Unpack[Options]) -> Status:
             announce(folder / PARTIAL_CSV)
             status = simulator.say_how_to_resume(result.run)
         else:
-            _publish(result, folder)
+            warn(write_table_files(result, folder, language.current()))
+            discard(folder / PARTIAL_CSV)
+            note(say("cli.table_files", count=len(TABLE_FILES), folder=printable(str(folder)), report=REPORT))
             discard(checkpoint)
     return status
-
-
-def _publish(result: "BidTable", folder: Path) -> None:
-    warn(write_table_files(result, folder, language.current()))
-    discard(folder / PARTIAL_CSV)
-    note(say("cli.table_files", count=len(TABLE_FILES), folder=printable(str(folder)), report=REPORT))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal, Unpack
 
 import click
 
+import baopen
 from baopen.files.writing import check_destination
 from baopen.notation import parse_number
 from baopen.quoting import printable
@@ -20,7 +21,6 @@ from baopen_cli.simulator import Simulator
 
 if TYPE_CHECKING:
     from baopen.training.self_play import Roles
-    from baopen.training.train import Training
 
 
 @command
@@ -55,9 +55,9 @@ def train(
 ) -> Status:
     check_destination(out, [*inputs_of(options), start, *against])
     with Simulator(options) as simulator, TemporaryDirectory() as scratch:
-        from baopen.training.train import train as learn
-
-        work = partial(learn, start=start, roles=roles, rate=rate, trim=trim, style=style, against=against)
+        work = partial(
+            baopen.train, start=start, roles=roles, rate=rate, trim=trim, style=style, against=against
+        )
         training = simulator.run(partial(work, out), pilot=partial(work, Path(scratch, "pilot")))
     if options["format"] == "json":
         print_json(training.to_dict())
@@ -66,7 +66,7 @@ def train(
     return Status.INTERRUPTED if training.run.partial else Status.SUCCESS
 
 
-def _show(training: "Training") -> None:
+def _show(training: "baopen.Training") -> None:
     file, run = printable(str(training.file)), training.run
     if run.partial:
         screen().paragraph(say("players.stopped", file=file, deals=run.deals), bold=True)

@@ -40,7 +40,7 @@ class ChartFonts:
 
     @property
     def emphasis(self) -> str:
-        """Headings are bold unless a font lacks it: bold figures among light Chinese look like a fault."""
+        """The weight of headings: bold only if every font has it, as a mix of weights looks like a fault."""
         bold = {font.name for font in font_manager.fontManager.ttflist if _weight(font) >= SEMIBOLD}
         return "bold" if bold.issuperset(self.families) else "normal"
 
@@ -53,7 +53,7 @@ class ChartFonts:
 
 
 def choose_fonts(lang: str, user_texts: Iterable[str] = ()) -> ChartFonts:
-    """Fonts for the labels in `lang` and for the user's own words; English if none has Chinese."""
+    """Picks fonts for the labels and the user's texts. Without a Chinese font, labels are in English."""
     families = [BASE_FAMILY]
     drawable = _characters(font_manager.findfont(BASE_FAMILY))
     warnings = []
@@ -70,7 +70,7 @@ def choose_fonts(lang: str, user_texts: Iterable[str] = ()) -> ChartFonts:
     if not add_font_for(labels):
         lang = "en"
         warnings.append(message("charts.no_chinese_font"))
-    # Character by character, as one emoji should not cost a name its Chinese.
+    # Character by character, so that an emoji with no font does not hide the rest of a name.
     undrawable = [c for c in dict.fromkeys(_visible(" ".join(user_texts))) if not add_font_for(c)]
     if undrawable:
         warnings.append(message("charts.no_font_for_name", characters=" ".join(undrawable[:10])))
@@ -90,7 +90,7 @@ def _font_with(characters: set[int], lang: str) -> font_manager.FontEntry | None
 
 @cache
 def installed_fonts() -> tuple[font_manager.FontEntry, ...]:
-    """Lists one legible face of each family, even of those installed since matplotlib cached its list."""
+    """Lists one legible face of each family, including fonts that matplotlib's cached list lacks."""
     manager = font_manager.fontManager
     for path in sorted(set(font_manager.findSystemFonts()) - {font.fname for font in manager.ttflist}):
         with suppress(OSError, RuntimeError, ValueError):  # a damaged font, or one of bitmaps
@@ -161,7 +161,7 @@ class Plot:
 
 @contextmanager
 def canvas(width: float, height: float, fonts: ChartFonts) -> Iterator[Figure]:
-    """Gives a figure to draw and `render` within the block, free of the user's matplotlib settings."""
+    """Gives a figure that ignores the user's matplotlib settings. Draw and `render` it inside the block."""
     font_style = {"font.family": list(fonts.families), "axes.titleweight": fonts.emphasis}
     with style.context(["default", _STYLE | font_style]):
         yield Figure(figsize=(width, height), dpi=DPI, layout="constrained")

@@ -21,7 +21,7 @@ ROW_HEIGHT = 0.44
 _SMALL_CARD = 0.2
 ASPECT = 1.55
 _GAP_BETWEEN_SUITS = 0.3
-_POINTS_AN_INCH = 72
+_POINTS_PER_INCH = 72
 
 
 def curve(
@@ -34,7 +34,7 @@ def curve(
     marker: str = "o",
     dashed: bool = False,
 ) -> None:
-    """Draws estimates as a line in the band of their intervals. One from too few deals has none."""
+    """Draws estimates as a line, with their intervals as a band. A rough estimate gets no band."""
     axes.fill_between(xs, *_ends(estimates), color=colour, alpha=0.2, linewidth=0)
     means = [at.mean for at in estimates]
     axes.plot(xs, means, color=colour, label=label, marker=marker, linestyle="--" if dashed else "-")
@@ -43,7 +43,9 @@ def curve(
 def dots(
     axes: Axes, xs: Sequence[float], estimates: Sequence[Estimate], colour: str, label: str = ""
 ) -> None:
-    axes.errorbar(xs, [at.mean for at in estimates], _arms(estimates), fmt="o", color=colour, label=label)
+    axes.errorbar(
+        xs, [at.mean for at in estimates], _error_bars(estimates), fmt="o", color=colour, label=label
+    )
 
 
 def columns(
@@ -57,13 +59,15 @@ def bars(
     axes: Axes, xs: Sequence[float], shares: Sequence[Estimate], width: float, colour: str, label: str = ""
 ) -> None:
     columns(axes, xs, shares, width, colour, label)
-    percent_axis(axes)
+    _percent_axis(axes)
 
 
 def rows(axes: Axes, labels: Sequence[str], estimates: Sequence[Estimate], colours: Sequence[str]) -> None:
     """Draws one estimate to a row, from the top down."""
     for place, (estimate, colour) in enumerate(zip(estimates, colours, strict=True)):
-        axes.errorbar(estimate.mean, place, xerr=_arms([estimate]), fmt="o", ms=6, capsize=3, color=colour)
+        axes.errorbar(
+            estimate.mean, place, xerr=_error_bars([estimate]), fmt="o", ms=6, capsize=3, color=colour
+        )
     axes.set_yticks(range(len(labels)), labels, color=INK, size=9)
     axes.set_ylim(len(labels) - 0.5, -0.5)
     axes.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
@@ -78,25 +82,25 @@ def cards_beside_rows(axes: Axes, beside: Sequence[Cards], say: Voice, trump: st
     most = max(map(len, beside))
     width = _SMALL_CARD * min(1, (KITTY_SIZE + 2) / most)
     room = row_width(most, width) + 0.05
-    axes.tick_params(axis="y", pad=72 * room + 5)
+    axes.tick_params(axis="y", pad=_POINTS_PER_INCH * room + 5)
     for place, cards in enumerate(beside):
         at_row = ScaledTranslation(0, place, axes.get_yaxis_transform())  # type: ignore[arg-type]
         inches = Affine2D().translate(-room, 0) + figure.dpi_scale_trans + at_row
         draw_cards(figure, cards, inches, width, say, trump)
 
 
-def percent_axis(axes: Axes) -> None:
+def _percent_axis(axes: Axes) -> None:
     axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
 
 
 def rate_axis(axes: Axes) -> None:
-    percent_axis(axes)
+    _percent_axis(axes)
     axes.set_ylim(-0.02, 1.02)
 
 
 def bid_axis(axes: Axes, label: str) -> None:
-    """Ticks on bids that exist."""
+    """Labels the x axis, and puts its ticks only on legal bids."""
     low, high = axes.get_xlim()
     step = next((step for step in (5, 10) if high - low <= 11 * step), 20)
     ticks = [bid for bid in BIDS if bid % step == 0 or (step == 20 and bid == LOWEST_BID)]
@@ -138,7 +142,7 @@ def _ends(estimates: Sequence[Estimate]) -> tuple[list[float], list[float]]:
     return lows, highs
 
 
-def _arms(estimates: Sequence[Estimate]) -> list[list[float]]:
+def _error_bars(estimates: Sequence[Estimate]) -> list[list[float]]:
     return [
         [nan if at.rough else max(0.0, at.mean - at.low) for at in estimates],
         [nan if at.rough else max(0.0, at.high - at.mean) for at in estimates],
@@ -146,7 +150,7 @@ def _arms(estimates: Sequence[Estimate]) -> list[list[float]]:
 
 
 def row_width(cards: int, width: float) -> float:
-    """Returns the most that so many cards of this width take up."""
+    """Returns the greatest width of a row of `cards` cards, each `width` wide, with gaps between suits."""
     return width * (cards + min(cards - 1, 4) * _GAP_BETWEEN_SUITS)
 
 
@@ -172,7 +176,7 @@ def draw_cards(
                     transform=inches,
                     ha="center",
                     va="center",
-                    size=size * width * _POINTS_AN_INCH,
+                    size=size * width * _POINTS_PER_INCH,
                     weight=weight,
                     color=CARD_RED if face.red else INK,
                 )

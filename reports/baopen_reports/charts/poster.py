@@ -48,7 +48,7 @@ def plots_of(result: Result, say: Voice) -> list[Plot]:
 
 
 def comparison_plot(answers: Sequence[NamedResult], fonts: ChartFonts) -> Plot:
-    """Plots a row for each answer to the same kind of question: its name, gist and main figure."""
+    """Plots several answers to one kind of question, a row each: its name, gist and main figure."""
     say = fonts.say
     gists, estimates, titles = zip(*(_gist(result, say) for _, result in answers), strict=True)
     names = [fonts.printable(name) for name, _ in answers]
@@ -142,7 +142,7 @@ def poster(
     fonts: ChartFonts,
     kind: str,
 ) -> bytes:
-    """Draws the plots two abreast, between what stands `above` them and the `notes`."""
+    """Draws the plots in two columns, with the blocks `above` at the top and the `notes` at the bottom."""
     columns = min(2, len(plots))
     width = (
         2 * PLOT_WIDTH + 2 * _MARGIN if columns == 2 or any(isinstance(b, PileRow) for b in above) else 7.2
@@ -179,7 +179,7 @@ def _draw_line(figure: Figure, line: Caption, x: float, top: float, fonts: Chart
 
 
 def _draw_piles(figure: Figure, piles: PileRow, top: float, fonts: ChartFonts) -> None:
-    """Long throws are drawn smaller, so that all fit."""
+    """Draws a row of piles, scaled down if long throws would not fit."""
     room = figure.get_figwidth() - 2 * _MARGIN
     widths = [max(_LEAST_PILE_WIDTH, row_width(len(cards) + 1, _CARD_WIDTH)) for _, cards in piles.labelled]
     scale, x, middle = min(1, room / sum(widths)), _MARGIN, top - _height(piles) + _CARDS_HEIGHT / 2

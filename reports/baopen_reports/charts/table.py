@@ -117,7 +117,7 @@ def break_even_plot(table: BidTable, say: Voice) -> Plot:
 
 
 def break_even_notes(table: BidTable, say: Voice) -> list[str]:
-    """Returns what the plot needs said when it stands alone."""
+    """Returns the notes that the break-even plot needs when it is a file of its own."""
     if len(table.by) == 1:
         return [say("charts.random_hands")]
     notes = [say("charts.grid_note")]
@@ -131,7 +131,7 @@ def break_even_notes(table: BidTable, say: Voice) -> list[str]:
 
 
 def _folded_grid(table: BidTable) -> tuple[list[HandKind], Grid, int | None]:
-    """Joins the last rows, which have too few deals. Returns the kinds, their grid and the joined row."""
+    """Merges the last rows, which have too few deals. Returns the kinds, the grid and the merged row."""
     down, *others = Grid.of(table.by, table.kinds, GRID_ROWS).down
     kinds, folded = (list(table.kinds), None) if others else fold_top(table.kinds, down)
     return kinds, Grid.of(table.by, kinds, GRID_ROWS), folded

@@ -36,21 +36,16 @@ from baopen_reports.wording.phrases import (
     signed,
     warnings_in_words,
 )
-from baopen_reports.wording.table import Grid
 
-
-@dataclass(frozen=True)
-class Picture:
-    title: str
-    source: str
-
-
-def picture(plot: Plot, fonts: ChartFonts) -> Picture:
-    return Picture(plot.title, "data:image/svg+xml;base64," + b64encode(plot_as_svg(plot, fonts)).decode())
-
-
-# Beyond so many hands, each goes without its charts and its longer tables, which take time and room.
+# With more hands than this, the charts and the longer tables are left out, as they take time and room.
 MAX_ILLUSTRATED = 6
+MAX_KINDS = 300
+_DEEPEST_SCORE = 100
+
+
+def _pictures(plots: Sequence[Plot], fonts: ChartFonts) -> list[tuple[str, str]]:
+    """Returns each plot's title, and its SVG in base 64."""
+    return [(plot.title, b64encode(plot_as_svg(plot, fonts)).decode()) for plot in plots]
 
 
 def write_page(answers: Result | Sequence[NamedResult], path: Path, lang: str) -> list[Message]:
@@ -63,11 +58,11 @@ def write_page(answers: Result | Sequence[NamedResult], path: Path, lang: str) -
             "name": name,
             "summary": summarize(result, lang),
             "warnings": warnings_in_words(result.run, Voice(lang)),
-            "pictures": [picture(plot, fonts) for plot in plots_of(result, fonts.say) if illustrated],
+            "pictures": _pictures(plots_of(result, fonts.say), fonts) if illustrated else [],
         }
         for name, result in named
     )
-    comparison = [picture(comparison_plot(compared, fonts), fonts)] if compared else []
+    comparison = _pictures([comparison_plot(compared, fonts)], fonts) if compared else []
     page = fill_in_pieces(
         "answers.html",
         shared_run(named),
@@ -79,10 +74,6 @@ def write_page(answers: Result | Sequence[NamedResult], path: Path, lang: str) -
     with writing_text(path) as file:
         file.writelines(page)
     return list(fonts.warnings)
-
-
-MAX_KINDS = 300
-_DEEPEST_SCORE = 100
 
 
 @dataclass(frozen=True)
@@ -108,8 +99,8 @@ def report_page(table: BidTable, say: Voice, fonts: ChartFonts) -> str:
         table=table,
         warnings=warnings_in_words(table.run, say),
         summary=findings.summarize_table(table, say),
-        pictures={part: [picture(plot, fonts) for plot in shown] for part, shown in plots.items()},
-        grid=Grid.of(table.by, kinds, MAX_KINDS) if len(table.by) > 1 else None,
+        pictures={part: _pictures(shown, fonts) for part, shown in plots.items()},
+        grid=findings.Grid.of(table.by, kinds, MAX_KINDS) if len(table.by) > 1 else None,
         bid_shade=bid_shade,
         kinds=kinds,
         panels=[findings.kind_table(kind, say) for kind in kinds],

@@ -1,4 +1,4 @@
-"""The playbook's page and files. Its picture is drawn in the template, so the static site can show it too."""
+"""The playbook's page and files. The template draws the graph, so the static site can show it too."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from baopen_reports.wording.phrases import Voice, warnings_in_words
 
 USUAL_BIDS = BIDS[1 : BIDS.index(180) + 1]
 COLOURS = (GREY, PURPLE, *SERIES)
-THIN_SHARE = 200  # In a short run a cell is shown if it has one auction in so many.
+THIN_SHARE = 200  # In a short run, a cell is shown if it holds more than 1 in 200 of all auctions.
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def playbook_page(book: Playbook, say: Voice) -> str:
 
 
 def _bands(cells: list[AuctionSuccess]) -> list[CountBand]:
-    """The commonest, as many as have colours."""
+    """Groups the cells by band of counts, and keeps the commonest bands, one for each colour."""
     by_band: defaultdict[tuple[int, int], dict[int, AuctionSuccess]] = defaultdict(dict)
     for cell in cells:
         by_band[cell.count_from, cell.count_to][cell.bid] = cell
@@ -77,7 +77,7 @@ SUCCESS_COLUMNS = "count_from,count_to,bid,deals,make,make_low,make_high,score,s
 
 
 def write_files(book: Playbook, folder: Path, lang: str) -> None:
-    """The files are replaced as a set, so that a folder never holds parts of two playbooks."""
+    """Replaces the files as a set, so that a folder never holds parts of two playbooks."""
     contents = {
         "chart.csv": csv_bytes(map(flat, book.chart)),
         "auction_success.csv": csv_bytes(map(flat, book.auction_success), SUCCESS_COLUMNS.split(",")),

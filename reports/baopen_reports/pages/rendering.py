@@ -19,7 +19,7 @@ _COUNTED = re.compile(r"(?:^|(?<=, )|(?<=、))(\d+) ")
 
 
 def fill_in_pieces(template: str, run: RunInfo, say: Voice, **context: object) -> Iterator[str]:
-    """Yields the page piece by piece, as it may be too long to hold."""
+    """Yields the page piece by piece, as it may be too long to hold in memory."""
     page = _environment(say).get_template(template)
     return page.generate(
         language=_LANGUAGE_TAGS[say.lang],

@@ -5,14 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from math import ceil, floor
-from pathlib import Path
 from typing import NamedTuple
 
 from baopen.advice.review.result import Decision, Review
 from baopen.advice.review.totals import SeatTotals, table_reviews
 from baopen.files.spool import Spool
-from baopen.files.writing import writing_text
-from baopen.messages import Message
 from baopen.rules import Rules
 from baopen.simulation.intervals import Estimate
 from baopen_reports.pages.rendering import fill_in_pieces
@@ -37,7 +34,7 @@ class GraphFrame(NamedTuple):
 
 
 class GraphPoint(NamedTuple):
-    """A decision's value `before` it, with the ends of its interval, and `after` its loss."""
+    """A decision's place in the picture: its value `before` and `after` its loss, and the interval."""
 
     decision: Decision
     x: float
@@ -51,9 +48,9 @@ class GraphPoint(NamedTuple):
 class AccountGraph:
     frame: GraphFrame
     marks: tuple[GraphPoint, ...]
-    ending: tuple[float, float] | None  # what the seat got
-    levels: dict[int, float]  # the height of each round account
-    tricks: dict[int, float]  # those that there is room to number
+    ending: tuple[float, float] | None  # the point for the seat's actual account
+    levels: dict[int, float]  # the y of each grid line, by its account
+    tricks: dict[int, float]  # the x of each trick whose number there is room for
     play_starts: float
 
 
@@ -99,12 +96,12 @@ def account_graph(review: Review) -> AccountGraph | None:
 
 
 def _ends(value: Estimate) -> tuple[float, float]:
-    """Too few deals give no interval to draw."""
+    """Returns the ends of the interval, or the mean twice if there were too few deals for one."""
     return (value.mean, value.mean) if value.rough else (value.low, value.high)
 
 
 def _round_levels(low: float, high: float) -> range:
-    """Returns a few evenly spaced round numbers that take in both."""
+    """Returns a few evenly spaced round numbers that cover `low` to `high`."""
     high = max(high, low + _LEAST_SPAN)
     steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
     step = next(step for step in steps if high - low <= _MOST_GRID_STEPS * step)
@@ -121,26 +118,19 @@ class IndexEntry:
 
 @dataclass(frozen=True)
 class Section:
-    """One review. Steps are numbered from 1, and `errors` lists theirs with the costliest first."""
+    """One review. Steps are numbered from 1. `errors` lists the steps with errors, the costliest first."""
 
     review: Review
     verdict: ReviewSummary
-    own_rules: str  # if they are not those at the foot of the page
+    own_rules: str  # empty unless they differ from the rules in the page's footer
     graph: AccountGraph | None
     steps: list[ReviewStep]
     step_of_decision: list[int]
     errors: list[int]
 
 
-def write_page(reviews: Review | Sequence[Review], path: Path, lang: str) -> list[Message]:
-    page = page_in_pieces(reviews, lang)
-    with writing_text(path) as file:
-        file.writelines(page)
-    return []
-
-
 def page_in_pieces(reviews: Review | Sequence[Review], lang: str) -> Iterator[str]:
-    """Goes through the reviews several times, so as never to hold more than one deal's."""
+    """Yields the page. It reads the reviews several times, so that only one deal's are in memory at once."""
     reviews, say = [reviews] if isinstance(reviews, Review) else reviews, Voice(lang)
     totals: defaultdict[int, SeatTotals] = defaultdict(SeatTotals)
     index: Spool[IndexEntry] = Spool()

@@ -53,7 +53,7 @@ def count_measure(count: CountCard, say: Voice) -> str:
 
 
 def worked_example(table: BidTable, say: Voice) -> str:
-    """Adds up EXAMPLE_HAND on this table's card."""
+    """Counts EXAMPLE_HAND with this table's count card."""
     count = Count(table.count.weights, table.count.ladder).of_hand(EXAMPLE_HAND, table.run.rules)
     return say.sentences(worked_sum(count, say), _reading(count, say))
 
@@ -154,7 +154,7 @@ def _is_too_close(behind: Estimate) -> bool:
 
 
 def _ways(advice: BidAdvice, fits: Callable[[Estimate], bool], say: Voice) -> str:
-    """Lists passing and the ceilings, other than the advice, whose gap to it `fits`."""
+    """Lists the alternatives to the advice (a pass, other ceilings) whose gap to it satisfies `fits`."""
     others = {at.bid for alike in _alike(advice) if not _is_advised(alike, advice) for at in alike}
     runs = groupby(advice.bids, key=lambda at: at.tied and at.bid in others and fits(at.behind))
     stretches = say.listed(_stretch(list(options)) for chosen, options in runs if chosen)
@@ -164,7 +164,7 @@ def _ways(advice: BidAdvice, fits: Callable[[Estimate], bool], say: Voice) -> st
 
 
 def _alike(advice: BidAdvice) -> list[list[BidOption]]:
-    """Returns the ceilings, joined where they ended every auction the same way."""
+    """Groups neighbouring ceilings that ended every simulated auction the same way."""
     return [list(options) for _, options in groupby(advice.bids, key=lambda option: option.value)]
 
 

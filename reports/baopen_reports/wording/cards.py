@@ -15,10 +15,11 @@ RED_SUITS = ("H", "D")
 JOKERS, TWOS = "jokers", "twos"
 NO_BREAK = "\N{NO-BREAK SPACE}"
 JOKER_CARDS = ("BJ", "LJ")
+WIDE_GAP = "  "  # between the suits of a whole hand
 
 
-def spell_cards(cards: Cards, say: Voice, trump: str | None = None, *, gap: str = "  ") -> str:
-    """Spells cards as in `BJ  ♠2 ♥2  ♠A A K  ♥10 9`, with any trump suit first.
+def spell_cards(cards: Cards, say: Voice, trump: str | None = None, *, gap: str = " ") -> str:
+    """Spells cards as in `BJ ♠2 ♥2 ♠A A K ♥10 9`, with any trump suit first and `gap` between groups.
 
     A suit is named where its symbol cannot be shown, as on a GBK console.
     """
@@ -47,7 +48,7 @@ def assumed_lines(
     say: Voice,
     name: Callable[[int], Message | str] = seat_name,
 ) -> tuple[str, ...]:
-    """Says in one sentence, if any is needed, which cards stand for a note's x's."""
+    """Says which cards were assumed for a note's x's: one sentence, or none if there are no x's."""
     sentences = assumed_in_words(assumed, lambda cards: spell_cards(cards, say, trump, gap=NO_BREAK), name)
     return tuple(sentence.render(say.lang) for sentence in sentences)
 

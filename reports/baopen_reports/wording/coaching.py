@@ -1,4 +1,4 @@
-"""What a coach says."""
+"""The texts of `baopen coach`: its prompts, positions, news and verdicts."""
 
 from collections.abc import Iterator, Sequence
 
@@ -18,9 +18,10 @@ from baopen.messages import message
 from baopen.notation import Call
 from baopen.players.search.plays import is_only_play
 from baopen.rules import account_of
-from baopen_reports.wording.cards import NO_BREAK, assumed_lines, spell_cards
+from baopen_reports.wording.cards import NO_BREAK, WIDE_GAP, assumed_lines, spell_cards
 from baopen_reports.wording.phrases import Voice, auction_echo
 from baopen_reports.wording.replay import failed_throw
+from baopen_reports.wording.review import choice_in_words
 
 Field = tuple[str, str]  # a label and its text
 
@@ -44,7 +45,7 @@ def question(deal: DealInProgress, say: Voice, advised: Call | Cards | None = No
             return say("coach.your_bury")
     view = deal.view()
     if isinstance(advised, Cards):
-        offer = _spell(advised, view.trump, say).replace(NO_BREAK, " ")
+        offer = spell_cards(advised, say, view.trump).replace(NO_BREAK, " ")
         return say("coach.your_play", trick=view.trick, play=offer)
     return say("coach.their_play", trick=view.trick, seat=_seat(view.turn, view, say))
 
@@ -53,10 +54,6 @@ def companion_help(deal: DealInProgress, say: Voice) -> str:
     """What can be typed at the prompt for the next entry."""
     entry = "trump" if deal.wanted == "declaration" and deal.declarer != USER else deal.wanted
     return "\n".join([say(f"coach.about_{entry}"), say("coach.about_words")])
-
-
-def quiz_help(asked: str, say: Voice) -> str:
-    return "\n".join([say(f"coach.quiz_about_{asked}"), say("coach.quiz_words")])
 
 
 def auction_ending(auction: Auction, say: Voice) -> str:
@@ -72,7 +69,7 @@ def calls_so_far(auction: Auction, say: Voice) -> str:
 
 
 def declaration(trump: str, bury: Cards, say: Voice) -> str:
-    return say("coach.declared", suit=say.suit(trump), bury=_spell(bury, trump, say))
+    return say("coach.declared", suit=say.suit(trump), bury=spell_cards(bury, say, trump))
 
 
 def contract(view: View, say: Voice) -> str:
@@ -83,10 +80,10 @@ def contract(view: View, say: Voice) -> str:
 
 
 def table_and_hand(view: View, say: Voice) -> list[Field]:
-    """What the user has in front of them."""
+    """Lists the plays of the current trick, and the user's hand."""
     table = view.on_table
     played = [(say("coach.table"), _plays(table, view, say))] if table else []
-    return [*played, (say("answers.hand"), spell_cards(view.hand, say, view.trump))]
+    return [*played, (say("answers.hand"), spell_cards(view.hand, say, view.trump, gap=WIDE_GAP))]
 
 
 def position(view: View, say: Voice) -> list[Field]:
@@ -99,12 +96,12 @@ def position(view: View, say: Voice) -> list[Field]:
     if fields:
         fields.append((say("coach.points"), _points_taken(view, say)))
     if view.bury:
-        fields.append((say("answers.bury"), spell_cards(view.bury, say, view.trump)))
+        fields.append((say("answers.bury"), spell_cards(view.bury, say, view.trump, gap=WIDE_GAP)))
     return [*fields, *table_and_hand(view, say)]
 
 
 def unseen_cards(view: View, say: Voice) -> Field:
-    return say("playing.unseen_cards"), spell_cards(view.unseen, say, view.trump)
+    return say("playing.unseen_cards"), spell_cards(view.unseen, say, view.trump, gap=WIDE_GAP)
 
 
 def play_in_brief(advice: PlayAdvice, say: Voice) -> tuple[str, str]:
@@ -112,18 +109,18 @@ def play_in_brief(advice: PlayAdvice, say: Voice) -> tuple[str, str]:
     best = advice.best
     key = "coach.your_outlook" if advice.declarer == USER else "coach.their_outlook"
     return (
-        say("playing.play_these", play=_spell(best.cards, advice.trump, say), purpose=advice.purpose),
+        say("playing.play_these", play=spell_cards(best.cards, say, advice.trump), purpose=advice.purpose),
         say(key, make=say.percent(best.make), score=say.signed(best.score)),
     )
 
 
 def forced_in_words(cards: Cards, view: View, say: Voice) -> str:
     purpose = message("playing.to_obey" if is_only_play(view, cards) else "playing.to_pick_any")
-    return say("playing.play_these", play=_spell(cards, view.trump, say), purpose=purpose)
+    return say("playing.play_these", play=spell_cards(cards, say, view.trump), purpose=purpose)
 
 
 def news_of_plays(replay: Replay, before: Replay, say: Voice) -> Iterator[str]:
-    """What the latest plays came to: any failed throw, what an x was taken for, and who took each trick."""
+    """Reports on the plays since `before`: failed throws, cards assumed for x's, and tricks won."""
     trump, winners = replay.record.trump, [trick.winner for trick in before.tricks]
     for at, (seat, attempted, stood) in enumerate(replay.history):
         if attempted != stood and not any(
@@ -134,7 +131,7 @@ def news_of_plays(replay: Replay, before: Replay, say: Voice) -> Iterator[str]:
         (one for one in replay.assumed if (one.move or 0) >= len(before.history)), trump, say
     )
     for number, trick in enumerate(replay.tricks, 1):
-        # Other ranks for the x's can give an earlier trick to another seat.
+        # If the x's are now assumed to be other cards, an earlier trick may have a new winner.
         if winners[number - 1 : number] != [trick.winner]:
             key = "coach.trick_won" if trick.points else "coach.empty_trick_won"
             yield say(key, trick=number, seat=seat_in_prose(trick.winner), points=trick.points)
@@ -157,8 +154,8 @@ def quiz_totals(marks: Sequence[Mark], say: Voice) -> Iterator[str]:
             yield say(f"coach.{kind}_total", count=len(answered), mean=say.amount(mean_cost(answered)))
 
 
-def habit_verdict(occasion: Occasion, cards: Cards, trump: str, say: Voice) -> str:
-    """Whether an answer keeps to the habit, and what the playbook makes of the habit in such a position."""
+def habit_verdict(occasion: Occasion, trump: str, cards: Cards, say: Voice) -> str:
+    """Says whether an answer follows the habit, and what the playbook says the habit gains here."""
     kept, broken = occasion.is_kept_by(cards, trump), occasion.is_broken_by(cards, trump)
     said = say("playbook.kept" if kept else "playbook.went_against" if broken else "playbook.third_way")
     prices = (price for price in standard_playbook().habits if price.habit == occasion.habit.name)
@@ -169,19 +166,8 @@ def habit_verdict(occasion: Occasion, cards: Cards, trump: str, say: Voice) -> s
 
 
 def at_the_table(error: Decision, say: Voice) -> str:
-    chosen = error.chosen
-    if not isinstance(chosen, Cards):
-        return say("playbook.at_the_table", choice=call_name(chosen))
-    cards = spell_cards(chosen, say, error.chosen_trump, gap=" ")
-    trump = error.chosen_trump
-    return say(
-        "playbook.at_the_table",
-        choice=say("review.trump_and_bury", suit=say.suit(trump), bury=cards) if trump else cards,
-    )
-
-
-def _spell(cards: Cards, trump: str | None, say: Voice) -> str:
-    return spell_cards(cards, say, trump, gap=" ")
+    """Reminds the user of the choice made in the real deal."""
+    return say("playbook.at_the_table", choice=choice_in_words(error.chosen, error.chosen_trump, None, say))
 
 
 def _seat(seat: int | None, view: View, say: Voice) -> str:
@@ -192,7 +178,7 @@ def _seat(seat: int | None, view: View, say: Voice) -> str:
 def _plays(turns: Sequence[Turn], view: View, say: Voice) -> str:
     def play(turn: Turn) -> str:
         sides = dict.fromkeys((turn.attempted, turn.stood))
-        cards = " > ".join(_spell(side, view.trump, say) for side in sides)
+        cards = " > ".join(spell_cards(side, say, view.trump) for side in sides)
         # A line must not break between a seat and its cards.
         return f"{seat_name(turn.seat).render(say.lang)} {cards}".replace(" ", NO_BREAK)
 

@@ -95,7 +95,7 @@ def summarize_comparison(match: Comparison, say: Voice) -> Summary:
 
 
 def with_facts(summary: Summary, facts: Sequence[Fact], trump: str | None, say: Voice) -> Summary:
-    """Says the facts back, so that a misreading shows. `trump` is None before one is named."""
+    """Repeats the `--given` facts, so that a misreading shows. `trump` is None until one is named."""
     if not facts:
         return summary
     listed = say.listed((_in_words(fact, trump, say) for fact in facts), "answers.semicolon")
@@ -111,7 +111,7 @@ def _in_words(fact: Fact, trump: str | None, say: Voice) -> str:
     holder = say("given.bury" if trump else "given.kitty") if fact.holder == KITTY else seat_name(fact.holder)
     if isinstance(fact, Holds | Lacks):
         key = "given.holds" if isinstance(fact, Holds) else "given.lacks"
-        return say(key, holder=holder, held=spell_cards(fact.cards, say, trump, gap=" "))
+        return say(key, holder=holder, held=spell_cards(fact.cards, say, trump))
     suit = say("given.trumps") if fact.suit in (trump, TRUMPS) else say.suit(fact.suit)
     if fact.most == 0:
         return say("given.void", holder=holder, suit=suit)

@@ -9,7 +9,7 @@ from typing import TypeAlias, TypeVar
 from baopen.advice.results import BidAdvice, BuryAdvice, Evaluation, PlayAdvice, SeatCall
 from baopen.advice.table.result import BidTable
 from baopen.cards import SEATS, Cards
-from baopen.game.auction import seat_name
+from baopen.game.auction import call_name, seat_name
 from baopen.messages import Message, text
 from baopen.players.player import NAMES
 from baopen.quoting import printable
@@ -45,22 +45,21 @@ class TextTable:
 
 @dataclass(frozen=True, kw_only=True)
 class Summary:
-    """A result in words, in the order shown. `pick` completes the headline; `hands` have labels."""
+    """A result in words, in the order shown. `pick` is the cards that complete the headline."""
 
     headline: str
     pick: Cards | None = None
     remarks: tuple[str, ...]
-    assumed: tuple[str, ...] = ()  # those of the remarks that even a chart must show
+    assumed: tuple[str, ...] = ()  # the remarks about assumed cards, which even a chart must show
     hands: tuple[tuple[str, Cards], ...] = ()
-    trump: str | None = None  # whose suit comes first among cards
+    trump: str | None = None  # Cards are shown with this suit first.
     tables: tuple[TextTable, ...]
     footer: tuple[str, ...] = ()
     partial: bool = False
 
 
-# Estimates as text, never with an interval that is empty, impossible, or from too few deals to mean much.
-# `Voice` has these with their remarks in words. The defaults are for crowded tables, whose notes explain
-# them.
+# Estimates as text. No interval is shown that is empty, impossible, or from too few deals: `too_few` or
+# `always` follows the mean instead. Crowded tables use the short defaults, and `Voice` passes words.
 
 NO_FIGURE = "–"
 THIN_MARK = "?"
@@ -82,16 +81,11 @@ def percent(rate: Estimate, too_few: str = f" {THIN_MARK}") -> str:
 
 def signed(estimate: Estimate, too_few: str = f" {THIN_MARK}", always: str = "") -> str:
     """Writes an estimate with its sign, as in `+12.3 ±0.7`."""
-    return _number(estimate, "+", too_few, always)
+    return amount(estimate, too_few, always, sign="+")
 
 
-def amount(estimate: Estimate, too_few: str = f" {THIN_MARK}", always: str = "") -> str:
-    """Writes an estimate as in `112.3 ±0.7`."""
-    return _number(estimate, "-", too_few, always)
-
-
-def _number(estimate: Estimate, sign: str, too_few: str, always: str) -> str:
-    """Digits are added where rounding would hide whether the interval reaches 0."""
+def amount(estimate: Estimate, too_few: str = f" {THIN_MARK}", always: str = "", sign: str = "-") -> str:
+    """Writes an estimate as `112.3 ±0.7`, with more digits if rounding would hide whether it may be 0."""
     mean = f"{estimate.mean:{sign}z.1f}"
     if estimate.rough:
         return mean + too_few
@@ -149,14 +143,14 @@ class Voice:
         return amount(estimate, *self.each("answers.too_few", "answers.always"))
 
     def loss(self, estimate: Estimate) -> str:
-        """Writes what something cost. Noise can measure a tiny loss below 0, which is no gain."""
+        """Writes a loss. Noise can make a tiny loss negative, and that must not read as a gain."""
         return self.amount(estimate) if estimate.mean >= 0 else self("review.no_loss")
 
     def suit(self, suit: str) -> str:
         return self(f"answers.suit_{suit}")
 
     def seat(self, seat: int, declarer: int | None = None) -> str:
-        """Its number in English. Chinese names it from the declarer's chair, or else from the user's."""
+        """Names a seat: by number in English; in Chinese, relative to the declarer or else to the user."""
         if self.is_english:
             return str(seat)
         if seat == declarer:
@@ -197,7 +191,7 @@ def around(items: Sequence[Item], centre: int, size: int) -> tuple[Item, ...]:
 
 
 def leading_up_to(items: Sequence[Item], centre: int) -> tuple[Item, ...]:
-    """Returns the five items about `centre`, after up to four of those on the way there."""
+    """Picks the five items around `centre`, preceded by up to four evenly spaced earlier ones."""
     near = around(range(len(items)), centre, 5)
     on_the_way = range(0, near[0], max(1, ceil(near[0] / 4)))
     return tuple(items[place] for place in (*on_the_way, *near))
@@ -208,14 +202,7 @@ def auction_echo(calls: Sequence[SeatCall], say: Voice) -> str:
 
 
 def calls_in_words(calls: Sequence[SeatCall], say: Voice) -> str:
-    made = (
-        say(
-            "answers.call",
-            seat=seat_name(made.seat),
-            call=say.ceiling(made.call if isinstance(made.call, int) else None),
-        )
-        for made in calls
-    )
+    made = (say("answers.call", seat=seat_name(made.seat), call=call_name(made.call)) for made in calls)
     return say.listed(made, "answers.clause")
 
 
@@ -240,7 +227,7 @@ def joined_run(first: RunInfo, second: RunInfo) -> RunInfo:
 
 
 def run_line(run: RunInfo, say: Voice, *, in_words: bool = False) -> str:
-    """Puts the deals, seed, players and rules on one line: in English as typed, unless `in_words`."""
+    """Lists a run's deals, seed, players and rules. English uses the typed names, unless `in_words`."""
     name = say.player if in_words or not say.is_english else printable
     parts = [
         say("answers.run_deals", deals=run.deals),

@@ -20,7 +20,7 @@ MAY_BE_VOID = 0.2
 def summarize_play(advice: PlayAdvice, say: Voice) -> Summary:
     first = -len(advice.table) % SEATS
     on_the_table = [(_seat(advice, first + place, say), cards) for place, cards in enumerate(advice.table)]
-    cards = spell_cards(advice.best.cards, say, advice.trump, gap=" ")
+    cards = spell_cards(advice.best.cards, say, advice.trump)
     title = say("playing.choices", trick=advice.trick)
     note = say.sentences(say("playing.choices_note"), say("playing.builtin_note"))
     assumed = assumed_lines(advice.assumed, advice.trump, say)
@@ -31,7 +31,7 @@ def summarize_play(advice: PlayAdvice, say: Voice) -> Summary:
         hands=((say("answers.hand"), advice.hand), *on_the_table),
         trump=advice.trump,
         tables=(
-            plays_table(title, labelled_plays(advice, say), note, say),
+            _plays_table(title, labelled_plays(advice, say), note, say),
             _points(advice, say),
             _suits(advice, say),
         ),
@@ -39,7 +39,7 @@ def summarize_play(advice: PlayAdvice, say: Voice) -> Summary:
 
 
 def labelled_plays(advice: PlayAdvice, say: Voice) -> list[tuple[str, PlayChoice]]:
-    """Labels the choices, the user's own plays, and the player's unsearched one if it is not listed."""
+    """Labels the advised plays, the user's own, and the bot's unsearched play if it is not among them."""
     listed = [
         (
             f"{place} {say('answers.builtin')}" if choice == advice.builtin and place > 1 else str(place),
@@ -47,17 +47,17 @@ def labelled_plays(advice: PlayAdvice, say: Voice) -> list[tuple[str, PlayChoice
         )
         for place, choice in enumerate(advice.choices, 1)
     ]
-    tried = [(say("answers.yours") + number, choice) for number, choice in numbered_tries(advice.tried)]
+    tried = [(say("answers.yours") + number, choice) for number, choice in _numbered_tries(advice.tried)]
     builtin = [] if advice.builtin in advice.choices else [(say("answers.builtin"), advice.builtin)]
     return [*listed, *tried, *builtin]
 
 
-def numbered_tries(tried: Sequence[Choice]) -> list[tuple[str, Choice]]:
-    """Pairs each of the user's own choices with its number, which a single one goes without."""
+def _numbered_tries(tried: Sequence[Choice]) -> list[tuple[str, Choice]]:
+    """Pairs each of the user's own choices with its number as a suffix, which is empty for a lone choice."""
     return [(f" {number}" if len(tried) > 1 else "", choice) for number, choice in enumerate(tried, 1)]
 
 
-def choice_row(
+def _choice_row(
     labels: tuple[str | Cards, ...], choice: BuryChoice | PlayChoice, place: int, is_best: bool, say: Voice
 ) -> TextRow:
     """Makes the row of a bury or a play, with its figures after `labels` and its reasons beneath."""
@@ -68,10 +68,10 @@ def choice_row(
     return TextRow((*labels, say.signed(choice.score), say.percent(choice.make), gap), not place, note)
 
 
-def plays_table(title: str, labelled: Sequence[tuple[str, PlayChoice]], note: str, say: Voice) -> TextTable:
+def _plays_table(title: str, labelled: Sequence[tuple[str, PlayChoice]], note: str, say: Voice) -> TextTable:
     rows: list[TextRow] = []
     for place, (label, choice) in enumerate(labelled):
-        row = choice_row((label, choice.cards), choice, place, _is_first(choice), say)
+        row = _choice_row((label, choice.cards), choice, place, _is_first(choice), say)
         is_repeat = any(above.cells[1] == choice.cards for above in rows) and not _is_first(choice)
         rows.append(replace(row, note="") if is_repeat else row)
     columns = say.each("playing.play", "answers.score", "answers.make", "answers.behind")
@@ -84,7 +84,7 @@ def _is_first(choice: PlayChoice) -> bool:
 
 
 def seat_label(seat: int, declares: bool, say: Voice) -> str:
-    """Names a seat, which is counted from the user's."""
+    """Names a seat, given relative to the user's, and marks it if it `declares`."""
     name = say(f"playing.seat_{seat}")
     return say("playing.declaring_seat", seat=name) if declares else name
 
@@ -104,7 +104,7 @@ def _remarks(advice: PlayAdvice, say: Voice) -> Iterator[str]:
         )
     if not advice.tried and (rival := next((choice for choice in advice.choices if choice.why_not), None)):
         yield explanation(rival.why_not).render(say.lang)
-    for number, choice in numbered_tries(advice.tried):
+    for number, choice in _numbered_tries(advice.tried):
         if _is_first(choice):
             yield say("playing.tried_best", number=number)
         elif choice.tied:
@@ -158,7 +158,7 @@ def _suits(advice: PlayAdvice, say: Voice) -> TextTable:
         lengths = (say("playing.void") if at.known_void else say.amount(at.length) for at in holdings)
         return TextRow(
             (suit_label(suit.suit, say), str(suit.cards), *lengths),
-            note=_about(suit, holdings, advice.trump, say),
+            note=_suit_note(suit, holdings, advice.trump, say),
         )
 
     columns = *say.each("playing.suit", "playing.unseen_cards"), *seat_labels(advice, say)
@@ -166,10 +166,10 @@ def _suits(advice: PlayAdvice, say: Voice) -> TextTable:
     return TextTable(say("playing.suits"), columns, tuple(map(row, advice.counter.suits)), note)
 
 
-def _about(suit: UnseenSuit, holdings: Sequence[Holding], trump: str, say: Voice) -> str:
+def _suit_note(suit: UnseenSuit, holdings: Sequence[Holding], trump: str, say: Voice) -> str:
     if not suit.cards:
         return ""
-    parts = [say("playing.top_unseen", play=spell_cards(suit.top, say, trump, gap=" "))]
+    parts = [say("playing.top_unseen", play=spell_cards(suit.top, say, trump))]
     parts += [
         say("playing.may_be_void", seat=seat_name(at.seat), chance=say.percent(at.void))
         for at in holdings
@@ -184,20 +184,24 @@ def summarize_bury(advice: BuryAdvice, say: Voice) -> Summary:
     hands = [(say("answers.kept"), best.kept), (say("answers.opening_lead"), lead)]
     if advice.kitty:
         hands.append((say("answers.kitty"), advice.kitty))
+    tables = [_choices(advice, say)]
+    if advice.leads:
+        numbered = [(str(place), choice) for place, choice in enumerate(advice.leads, 1)]
+        tables.append(_plays_table(say("playing.leads"), numbered, "", say))
     return Summary(
         headline=say("answers.bury_these", suit=say.suit(best.trump)),
         pick=best.bury,
         remarks=tuple(_bury_remarks(advice, say)),
         hands=tuple(hands),
         trump=best.trump,
-        tables=(_choices(advice, say), *_leads(advice, say)),
+        tables=tuple(tables),
     )
 
 
 def labelled_choices(advice: BuryAdvice, say: Voice) -> list[tuple[str, BuryChoice]]:
-    """Returns the choices by number, then the user's own buries, then the player's unsearched one."""
+    """Labels the advised buries by number, then the user's own, then the bot's unsearched bury."""
     labelled = [(str(place), choice) for place, choice in enumerate(advice.choices, 1)]
-    labelled += [(say("answers.yours") + number, choice) for number, choice in numbered_tries(advice.tried)]
+    labelled += [(say("answers.yours") + number, choice) for number, choice in _numbered_tries(advice.tried)]
     return [*labelled, (say("answers.builtin"), advice.builtin)]
 
 
@@ -216,7 +220,7 @@ def _bury_remarks(advice: BuryAdvice, say: Voice) -> Iterator[str]:
 
 def verdicts_on_tries(advice: BuryAdvice, say: Voice) -> Iterator[str]:
     """A sentence for each of the user's own buries."""
-    for number, choice in numbered_tries(advice.tried):
+    for number, choice in _numbered_tries(advice.tried):
         if _same(choice, advice.best):
             yield say("answers.tried_best", number=number)
         elif choice.behind.clearly_negative:
@@ -231,7 +235,7 @@ def verdicts_on_tries(advice: BuryAdvice, say: Voice) -> Iterator[str]:
 
 def _choices(advice: BuryAdvice, say: Voice) -> TextTable:
     rows = (
-        choice_row((label, say.suit(at.trump), at.bury), at, place, _same(at, advice.best), say)
+        _choice_row((label, say.suit(at.trump), at.bury), at, place, _same(at, advice.best), say)
         for place, (label, at) in enumerate(labelled_choices(advice, say))
     )
     columns = say.each("answers.trump", "answers.bury", "answers.score", "answers.make", "answers.behind")
@@ -241,12 +245,6 @@ def _choices(advice: BuryAdvice, say: Voice) -> TextTable:
         tuple(rows),
         say("answers.buries_note", searched=advice.searched),
     )
-
-
-def _leads(advice: BuryAdvice, say: Voice) -> Iterator[TextTable]:
-    if advice.leads:
-        numbered = [(str(place), lead) for place, lead in enumerate(advice.leads, 1)]
-        yield plays_table(say("playing.leads"), numbered, "", say)
 
 
 def _same(one: BuryChoice, other: BuryChoice) -> bool:

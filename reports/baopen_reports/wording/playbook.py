@@ -20,7 +20,7 @@ NO_CELL = "–"
 
 @dataclass(frozen=True)
 class HabitInWords:
-    """`shown` is its example: rows of cards, each with a label and the trump that orders it."""
+    """A habit's texts. `shown` is its example: rows of a label, cards, and the trump that sorts them."""
 
     price: "HabitPrice"
     label: str
@@ -59,7 +59,7 @@ def rule_of_thumb(book: "Playbook", say: Voice) -> tuple[str, ...]:
 
 
 def chart_table(book: "Playbook", bids: Sequence[int], say: Voice) -> TextTable:
-    """Once every rival has called."""
+    """The bidding chart for when every rival has called."""
     situations = [(RIVALS - bidding, bidding) for bidding in range(1, SEATS)]
     columns = (say("playbook.against", count=bidding) for _, bidding in situations)
     return TextTable(
@@ -71,7 +71,7 @@ def chart_table(book: "Playbook", bids: Sequence[int], say: Voice) -> TextTable:
 
 
 def first_round_table(book: "Playbook", bids: Sequence[int], say: Voice) -> TextTable:
-    """While some rival has yet to call."""
+    """The bidding chart for when some rival has yet to call."""
     situations = list(
         dict.fromkeys(
             (row.passed, row.bidding) for row in book.chart if 0 < row.bidding < RIVALS - row.passed

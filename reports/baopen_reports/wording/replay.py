@@ -1,7 +1,6 @@
 """A recorded deal as rows of data, in words, and in the form that players type."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
@@ -25,12 +24,14 @@ from baopen_reports.wording.phrases import (
     Voice,
     calls_in_words,
     option_settings,
-    rules_in_brief,
 )
+
+SPECIAL_SCORES = (ScoreCase.SLAM, ScoreCase.HALF_SLAM, ScoreCase.NO_POINTS)
+Spell = Callable[[Cards], str]
 
 
 class ShownTrick(NamedTuple):
-    """A trick, with its `plays` by seat. One that is still under way has no `winner` or `points`."""
+    """A trick, with its `plays` by seat. An unfinished trick has no `winner` or `points`."""
 
     leader: int
     attempted: Cards
@@ -68,46 +69,13 @@ def outcome_fields(replay: Replay) -> dict[str, object]:
     }
 
 
-SPECIAL_SCORES = (ScoreCase.SLAM, ScoreCase.HALF_SLAM, ScoreCase.NO_POINTS)
+def remarks(replay: Replay, say: Voice) -> Iterator[str]:
+    record = replay.record
+    yield from (remark.render(say.lang) for remark in replay.remarks)
+    yield from assumed_lines(replay.assumed, record.trump, say, partial(_seat_in_prose, record, say))
 
 
-@dataclass(frozen=True, kw_only=True)
-class ReplaySummary:
-    """A deal in words, in the order shown. What the deal lacks is None or empty."""
-
-    headline: str
-    remarks: tuple[str, ...]
-    piles: tuple[tuple[str, Cards], ...]
-    auction: tuple[str, str] | None
-    tricks: TextTable | None
-    scoring_title: str
-    scoring: tuple[tuple[str, str], ...]
-
-
-def summarize_replay(replay: Replay, number: int, say: Voice) -> ReplaySummary:
-    """Puts a deal into words; `number` is its place in its file."""
-    record, deal, auction = replay.record, replay.deal, replay.auction
-    return ReplaySummary(
-        headline=_headline(replay, number, say),
-        remarks=(
-            *(remark.render(say.lang) for remark in replay.remarks),
-            *assumed_lines(replay.assumed, record.trump, say, partial(_seat_in_prose, record, say)),
-        ),
-        piles=_piles(record, say),
-        auction=(say("replay.auction"), _calls(auction, say)) if auction else None,
-        tricks=_tricks(replay, say) if replay.history else None,
-        scoring_title=say("replay.scoring"),
-        scoring=scoring_lines(deal, record, say) if deal else (),
-    )
-
-
-def checked_line(checked: int, faulty: int, record: DealRecord, say: Voice) -> str:
-    """Says how many deals of the file were checked, and the rules of the one shown."""
-    key = "replay.checked_with_faults" if faulty else "replay.checked"
-    return say(key, count=checked, faulty=faulty, rules=rules_in_brief(record.rules, say))
-
-
-def score_as_sum(settled: Settlement, record: DealRecord, say: Voice) -> str:
+def _score_as_sum(settled: Settlement, record: DealRecord, say: Voice) -> str:
     """Writes the score as in `120 (points) +50 (All trump points) -150 (bid) = +20`."""
     special = settled.case in SPECIAL_SCORES
     points = 0 if special else settled.points
@@ -121,7 +89,8 @@ def score_as_sum(settled: Settlement, record: DealRecord, say: Voice) -> str:
     return f"{' '.join(terms)} = {settled.score:+}"
 
 
-def _headline(replay: Replay, number: int, say: Voice) -> str:
+def headline(replay: Replay, number: int, say: Voice) -> str:
+    """Sums up a deal in one sentence. `number` is its place in its file."""
     record = replay.record
     if record.declarer is None:
         return say("replay.passed_out", number=number)
@@ -150,16 +119,16 @@ def _seat_in_prose(record: DealRecord, say: Voice, seat: int) -> str:
     return say("replay.seat_in_prose", seat=say.seat(seat, record.declarer))
 
 
-def _piles(record: DealRecord, say: Voice) -> tuple[tuple[str, Cards], ...]:
-    piles = [
+def piles(record: DealRecord, say: Voice) -> tuple[tuple[str, Cards], ...]:
+    labelled = [
         (say("replay.seat" if seat else "replay.my_seat", seat=name), record.hands[seat])
         for seat, name in _seats(record, say).items()
     ]
-    piles += [(say("answers.kitty"), record.kitty), (say("answers.bury"), record.bury)]
-    return tuple((label, cards) for label, cards in piles if cards)
+    labelled += [(say("answers.kitty"), record.kitty), (say("answers.bury"), record.bury)]
+    return tuple((label, cards) for label, cards in labelled if cards)
 
 
-def _calls(auction: Auction, say: Voice) -> str:
+def all_calls(auction: Auction, say: Voice) -> str:
     calls = zip(auction.callers, auction.calls, strict=True)
     made = (
         say("replay.call", seat=say.seat(seat, auction.declarer), call=call_name(call))
@@ -168,7 +137,7 @@ def _calls(auction: Auction, say: Voice) -> str:
     return say.listed(made, "answers.clause")
 
 
-def _tricks(replay: Replay, say: Voice) -> TextTable:
+def tricks_table(replay: Replay, say: Voice) -> TextTable:
     seats, rows = _seats(replay.record, say), []
     for number, trick in enumerate(shown_tricks(replay), 1):
         plays = [trick.plays.get(seat, Cards()) for seat in seats]
@@ -183,8 +152,8 @@ def _tricks(replay: Replay, say: Voice) -> TextTable:
 
 
 def failed_throw(who: str, attempted: Cards, stood: Cards, say: Voice, trump: str | None = None) -> str:
-    """Explains a lead that did not stand whole, and says nothing of any other."""
-    spell = partial(spell_cards, say=say, trump=trump, gap=" ")
+    """Explains why a throw failed. For any other lead it returns an empty string."""
+    spell = partial(spell_cards, say=say, trump=trump)
     return "" if attempted == stood else why_throw_failed(who, attempted, stood, spell).render(say.lang)
 
 
@@ -198,18 +167,15 @@ def scoring_lines(deal: Deal, record: DealRecord, say: Voice) -> tuple[tuple[str
             say("replay.of_which", points=outcome.trick_points, trump=outcome.trick_trump_points),
         ),
         (say("replay.buried"), say(kitty, points=outcome.buried_points, trump=outcome.buried_trump_points)),
-        (say("answers.score"), score_as_sum(settled, record, say)),
+        (say("answers.score"), _score_as_sum(settled, record, say)),
         (say("replay.accounts"), say("replay.settled", declarer=declarer, each=defender)),
     )
 
 
-Spell = Callable[[Cards], str]
-
-
 def typed_deal_lines(replay: Replay, say: Voice, spell: Spell) -> list[str]:
-    """Types out a deal, with `spell` for its cards. Of an unfinished one, it holds only the user's hand.
+    """Writes a deal as a player would type it, with `spell` for its cards.
 
-    A note with x's is typed out as it was written.
+    Of the four hands, only the user's is written. A note with x's is written as it was typed.
     """
     noted = replay.record.noted
     plays = noted.plays if noted else [Play(*turn[1:]) for turn in replay.history]

@@ -18,14 +18,15 @@ from baopen_reports.wording.play import seat_label
 
 COSTLIEST = 3
 HABITS_SHOWN = 5
+Labelled = tuple[str, str | Cards]  # a label, and its text or cards
 
 
 @dataclass(frozen=True)
 class ExplainedError:
-    """An error: where it stood, what was chosen and what was better, as labelled cards or words, and why."""
+    """An error in words. `position` lists what the seat saw, what it chose, and the better choice."""
 
     title: str
-    position: tuple[tuple[str, str | Cards], ...]
+    position: tuple[Labelled, ...]
     reason: str
 
 
@@ -45,17 +46,7 @@ def verdict_of(review: Review, say: Voice) -> ReviewSummary:
     return ReviewSummary(
         title=_title(review, say),
         headline=_headline(review, say),
-        remarks=(
-            *_account(review, say),
-            *_standing(review, say),
-            *(note.render(say.lang) for note in review.notes),
-            *assumed_lines(review.assumed, review.replay.record.trump, say),
-            *(
-                [say("review.some_depend_on_x")]
-                if any(made.depends_on_x for made in review.decisions)
-                else []
-            ),
-        ),
+        remarks=tuple(_remarks(review, say)),
         costliest=tuple(_explained(error, review, say) for error in review.errors[:COSTLIEST]),
         decisions=_decisions(review, say),
         trump=review.replay.record.trump,
@@ -74,6 +65,15 @@ def _headline(review: Review, say: Voice) -> str:
     errors = len(review.errors)
     count = say("review.one_error") if errors == 1 else say("review.errors", count=errors)
     return say(f"review.{review.verdict}", errors=count)
+
+
+def _remarks(review: Review, say: Voice) -> Iterator[str]:
+    yield from _account(review, say)
+    yield from _standing(review, say)
+    yield from (note.render(say.lang) for note in review.notes)
+    yield from assumed_lines(review.assumed, review.replay.record.trump, say)
+    if any(made.depends_on_x for made in review.decisions):
+        yield say("review.some_depend_on_x")
 
 
 def _account(review: Review, say: Voice) -> Iterator[str]:
@@ -107,24 +107,22 @@ def grade_in_words(made: Decision, say: Voice) -> str:
     return say("review.grade_any" if is_any else f"review.grade_{made.grade}")
 
 
-def when(made: Decision, say: Voice) -> str:
+def _when(made: Decision, say: Voice) -> str:
     return say(f"review.at_{made.stage}", trick=made.trick)
 
 
-def choice_in_words(choice: str | int | Cards, trump: str | None, review: Review, say: Voice) -> str:
-    """Words a call, a play, or a bury with its `trump`."""
+def choice_in_words(choice: str | int | Cards, named: str | None, trump: str | None, say: Voice) -> str:
+    """Describes a call, a play under `trump`, or a bury with the trump `named` for it."""
     if not isinstance(choice, Cards):
         return say.ceiling(choice if isinstance(choice, int) else None)
-    cards = spell_cards(choice, say, trump or review.replay.record.trump, gap=" ")
-    return say("review.trump_and_bury", suit=say.suit(trump), bury=cards) if trump else cards
+    cards = spell_cards(choice, say, named or trump)
+    return say("review.trump_and_bury", suit=say.suit(named), bury=cards) if named else cards
 
 
-def labelled_choice(
-    label: str, choice: str | int | Cards, trump: str | None, review: Review, say: Voice
-) -> tuple[str, str | Cards]:
-    """Cards stay cards, so a bury's `trump` goes into the label."""
+def labelled_choice(label: str, choice: str | int | Cards, trump: str | None, say: Voice) -> Labelled:
+    """Labels a choice. Cards are left for the caller to draw, so a bury's `trump` goes into the label."""
     label = say("review.with_trump", label=label, suit=say.suit(trump)) if trump else label
-    return label, choice if isinstance(choice, Cards) else choice_in_words(choice, None, review, say)
+    return label, choice if isinstance(choice, Cards) else choice_in_words(choice, None, None, say)
 
 
 def reason_of(error: Decision, say: Voice) -> str:
@@ -136,21 +134,21 @@ def _explained(made: Decision, review: Review, say: Voice) -> ExplainedError:
     return ExplainedError(
         say(
             "review.moment",
-            when=when(made, say),
+            when=_when(made, say),
             grade=say(f"review.grade_{made.grade}"),
             loss=say.amount(made.loss),
         ),
         (
             (say("answers.hand"), made.hand),
             *_before(made, review, say),
-            labelled_choice(say("review.chosen"), made.chosen, made.chosen_trump, review, say),
-            labelled_choice(say("review.better"), made.best, made.best_trump, review, say),
+            labelled_choice(say("review.chosen"), made.chosen, made.chosen_trump, say),
+            labelled_choice(say("review.better"), made.best, made.best_trump, say),
         ),
         reason_of(made, say),
     )
 
 
-def _before(made: Decision, review: Review, say: Voice) -> Iterator[tuple[str, str | Cards]]:
+def _before(made: Decision, review: Review, say: Voice) -> Iterator[Labelled]:
     """Yields the calls, or this trick's plays, that the seat had seen."""
     auction = review.replay.auction
     if made.stage == "call" and auction and made.move:
@@ -162,18 +160,13 @@ def _before(made: Decision, review: Review, say: Voice) -> Iterator[tuple[str, s
 
 
 def _decisions(review: Review, say: Voice) -> TextTable:
+    trump = review.replay.record.trump
+
     def row(made: Decision) -> TextRow:
-        is_best, chosen = (
-            made.grade in ("forced", "best"),
-            choice_in_words(made.chosen, made.chosen_trump, review, say),
-        )
-        cells = (
-            when(made, say),
-            chosen,
-            grade_in_words(made, say),
-            NO_FIGURE if is_best else say.loss(made.loss),
-        )
-        better = say("review.better_was", choice=choice_in_words(made.best, made.best_trump, review, say))
+        chosen = choice_in_words(made.chosen, made.chosen_trump, trump, say)
+        better = say("review.better_was", choice=choice_in_words(made.best, made.best_trump, trump, say))
+        loss = NO_FIGURE if made.grade in ("forced", "best") else say.loss(made.loss)
+        cells = _when(made, say), chosen, grade_in_words(made, say), loss
         return TextRow(cells, best=made.is_error, note=better if made.is_error else "")
 
     columns = say.each("review.when", "review.chosen", "review.grade", "review.loss")
@@ -190,7 +183,7 @@ def totals_tables(seat: int, totals: SeatTotals, say: Voice) -> Iterator[TextTab
     key = "review.totals_of_one" if totals.deals == 1 else "review.totals"
     title = say(key, seat=seat_name(seat), deals=totals.deals)
     columns = say.each("review.phase", "review.deals", "review.loss_a_deal")
-    yield TextTable(title, columns, rows, level_in_words(totals.level, say))
+    yield TextTable(title, columns, rows, _level_in_words(totals.level, say))
     if totals.habits:
         rows = tuple(
             TextRow((_habit(kind, say), str(times), say.amount(loss)))
@@ -201,7 +194,7 @@ def totals_tables(seat: int, totals: SeatTotals, say: Voice) -> Iterator[TextTab
         )
 
 
-def level_in_words(fit: LevelFit | None, say: Voice) -> str:
+def _level_in_words(fit: LevelFit | None, say: Voice) -> str:
     if fit is None:
         return say("review.no_level", deals=FEWEST_DEALS)
     key = "review.sure_level" if fit.weakest == fit.strongest else "review.level"
@@ -215,7 +208,7 @@ def _habit(kind: str, say: Voice) -> str:
 
 
 def who_lost(table: TableReview, say: Voice) -> TextTable:
-    """Sums up all four seats' reviews, in the declarer's score."""
+    """Sums up the reviews of all four seats, in points of the declarer's score."""
 
     def row(share: SeatShare) -> TextRow:
         declares = share.seat == table.declarer
@@ -231,15 +224,11 @@ def who_lost(table: TableReview, say: Voice) -> TextTable:
         TextRow((say("review.the_luck"), f"{table.luck:+z.1f}", "")),
         TextRow((say("review.the_result"), f"{table.score:+}" if table.score else "0", "")),
     )
-    title = say("review.who_lost", number=table.deal, answer=_culprit(table, say))
+    culprit = seat_name(table.most_at_fault.seat) if table.most_at_fault else ""
+    title = say("review.who_lost", number=table.deal, answer=say(f"review.{table.verdict}", seat=culprit))
     return TextTable(
         title,
         say.each("review.cause", "answers.score", "review.error_count"),
         rows,
         say("review.who_lost_note"),
     )
-
-
-def _culprit(table: TableReview, say: Voice) -> str:
-    culprit = table.most_at_fault
-    return say(f"review.{table.verdict}", seat=seat_name(culprit.seat) if culprit else "")

@@ -1,4 +1,4 @@
-"""A reviewed deal a step at a time, from the seat's chair: its calls, the bury, each trick and the score."""
+"""A reviewed deal in steps, as the reviewed seat saw it: its calls, the bury, each trick and the score."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,9 +9,7 @@ from baopen.game.auction import call_name, seat_in_prose
 from baopen_reports.wording.phrases import Voice
 from baopen_reports.wording.play import seat_label
 from baopen_reports.wording.replay import failed_throw, scoring_lines, shown_tricks
-from baopen_reports.wording.review import grade_in_words, labelled_choice, reason_of
-
-Labelled = tuple[str, str | Cards]  # with its label first
+from baopen_reports.wording.review import Labelled, grade_in_words, labelled_choice, reason_of
 
 
 @dataclass(frozen=True)
@@ -50,15 +48,19 @@ class ReviewStep:
 
 
 def steps_of(review: Review, say: Voice) -> list[ReviewStep]:
-    """Each of the seat's decisions is judged in one step, and they come in the same order."""
+    """Lists the steps. Each of the seat's decisions is judged in exactly one, in the order they were made."""
     steps = list(_calls(review, say))
     if review.declarer is not None:
-        steps += [_bury(review, review.declarer, say), *_tricks(review, say), *_scoring(review, say)]
+        steps += [_bury(review, review.declarer, say), *_tricks(review, say)]
+    if deal := review.replay.deal:
+        record = review.replay.record
+        facts: tuple[Labelled, ...] = ((say("answers.bury"), deal.bury), *scoring_lines(deal, record, say))
+        steps.append(ReviewStep(title=say("replay.scoring"), facts=facts, trump=record.trump))
     return steps
 
 
 def _calls(review: Review, say: Voice) -> Iterator[ReviewStep]:
-    """Yields a step that ends with each judged call, and one for any calls after those."""
+    """Yields a step for the auction up to each judged call, and a last step if more calls followed."""
     auction = review.replay.auction
     if auction is None:
         return
@@ -137,19 +139,12 @@ def _tricks(review: Review, say: Voice) -> Iterator[ReviewStep]:
         hand -= trick.plays.get(review.seat, Cards())
 
 
-def _scoring(review: Review, say: Voice) -> Iterator[ReviewStep]:
-    deal, record = review.replay.deal, review.replay.record
-    if deal:
-        facts: tuple[Labelled, ...] = ((say("answers.bury"), deal.bury), *scoring_lines(deal, record, say))
-        yield ReviewStep(title=say("replay.scoring"), facts=facts, trump=record.trump)
-
-
 def _judgement(made: Decision, review: Review, say: Voice) -> Judgement:
     grade = grade_in_words(made, say)
     if made.grade in ("forced", "best"):
         return Judgement(made, grade)
     label = say("review.better" if made.is_error else "steps.perhaps_better")
-    best = labelled_choice(label, made.best, made.best_trump, review, say)
+    best = labelled_choice(label, made.best, made.best_trump, say)
     return Judgement(made, grade, say.loss(made.loss), best, reason_of(made, say) if made.is_error else "")
 
 

@@ -34,6 +34,8 @@ from baopen_reports.wording.phrases import (
 
 TYPICAL_HANDS = 10
 FREAK_SHARE = 0.002  # the rarest kinds, up to this share of all hands, are never shown as typical
+MAX_COLUMNS = 13
+Key = TypeVar("Key", int, tuple[int, ...])
 
 
 def summarize_table(table: BidTable, say: Voice) -> Summary:
@@ -44,7 +46,7 @@ def summarize_table(table: BidTable, say: Voice) -> Summary:
     )
 
 
-def at_usual_bid(bids: Sequence[BidSuccess]) -> BidSuccess:
+def _at_usual_bid(bids: Sequence[BidSuccess]) -> BidSuccess:
     return bids[BIDS.index(USUAL_BID)]
 
 
@@ -55,7 +57,10 @@ def commonest(kinds: Sequence[HandKind], how_many: int) -> list[HandKind]:
 
 
 def weak_to_strong(kinds: Sequence[HandKind], how_many: int) -> list[HandKind]:
-    """Picks the commonest kind at each of some usual ceilings, which owe nothing to the outcomes."""
+    """Picks typical kinds: the commonest at each of up to `how_many` usual ceilings, in rising order.
+
+    Ceilings do not depend on the outcomes, so the choice does not favour kinds that were lucky.
+    """
     solid = [kind for kind in kinds if not kind.declaring.thin] or commonest(kinds, how_many)
     by_share = sorted(solid, key=lambda kind: kind.share.mean)
     freaks = sum(rarer < FREAK_SHARE for rarer in accumulate(kind.share.mean for kind in by_share[:-1]))
@@ -84,19 +89,12 @@ def worth_of_one_more(table: BidTable, feature: str) -> Estimate | None:
     if not total:
         return None
     terms = [
-        (factor / total, at_usual_bid(table.kinds[at].declaring.bids).score) for at, factor in factors.items()
+        (factor / total, _at_usual_bid(table.kinds[at].declaring.bids).score)
+        for at, factor in factors.items()
     ]
     mean = sum(factor * score.mean for factor, score in terms)
     margin = hypot(*(factor * score.margin for factor, score in terms))
     return Estimate(mean, mean - margin, mean + margin)
-
-
-def break_even_text(bids: BidRange, say: Voice) -> str:
-    return _with_range(*map(say.break_even, (bids.bid, bids.low, bids.high)))
-
-
-def ceiling_text(bids: BidRange, say: Voice) -> str:
-    return _with_range(*map(say.ceiling, (bids.bid, bids.low, bids.high)))
 
 
 def kind_name(kind: HandKind, say: Voice) -> str:
@@ -104,7 +102,7 @@ def kind_name(kind: HandKind, say: Voice) -> str:
 
 
 def doubt_mark(declaring: Declaring) -> str:
-    """Returns what follows a break-even bid that stands without its interval."""
+    """Returns the mark for a break-even bid shown without its interval: thin, uncertain, or none."""
     if declaring.thin:
         return THIN_MARK
     return "" if declaring.break_even.low == declaring.break_even.high else "*"
@@ -123,12 +121,14 @@ def count_accuracy(count: CountCard, say: Voice) -> str:
     )
 
 
-def _with_range(middle: str, low: str, high: str) -> str:
+def _with_range(bids: BidRange, spell: Callable[[int | None], str]) -> str:
+    """Writes a bid with its range, as in `120 (115–125)`."""
+    middle, low, high = map(spell, (bids.bid, bids.low, bids.high))
     return middle if low == high else f"{middle} ({low}–{high})"
 
 
 def _headline(table: BidTable, say: Voice) -> str:
-    """Sets a common hand that is worth a bid against a strong one that is still seen now and then."""
+    """Contrasts a common kind of hand that is worth a bid with the strongest kind that is not too rare."""
     ladder = [
         kind
         for kind in weak_to_strong(table.kinds, len(BIDS))
@@ -137,7 +137,7 @@ def _headline(table: BidTable, say: Voice) -> str:
     seen = [kind for kind in ladder if kind.share.mean >= 0.002] or ladder
     if len(seen) < 2:
         return say(
-            "findings.random_hand", bid=USUAL_BID, make=say.percent(at_usual_bid(table.overall.bids).make)
+            "findings.random_hand", bid=USUAL_BID, make=say.percent(_at_usual_bid(table.overall.bids).make)
         )
     common, strong = max(seen[:-1], key=lambda kind: kind.share.mean), seen[-1]
     return say(
@@ -150,7 +150,7 @@ def _headline(table: BidTable, say: Voice) -> str:
 
 
 def _findings(table: BidTable, say: Voice) -> Iterator[str]:
-    overall = at_usual_bid(table.overall.bids)
+    overall = _at_usual_bid(table.overall.bids)
     yield say(
         "findings.overall", bid=USUAL_BID, make=say.percent(overall.make), score=say.signed(overall.score)
     )
@@ -180,8 +180,8 @@ def _kinds(table: BidTable, say: Voice) -> TextTable:
             (
                 kind_name(kind, say),
                 say.percent(kind.share),
-                say.percent(at_usual_bid(declaring.bids).make),
-                break_even_text(declaring.break_even, say),
+                say.percent(_at_usual_bid(declaring.bids).make),
+                _with_range(declaring.break_even, say.break_even),
                 say.ceiling(declaring.ceiling.bid),
             )
         )
@@ -196,10 +196,6 @@ def _kinds(table: BidTable, say: Voice) -> TextTable:
     if any(kind.declaring.thin for kind in shown):
         notes.append(thin_note(say))
     return TextTable(say("findings.typical_hands"), columns, tuple(map(row, shown)), say.sentences(*notes))
-
-
-Key = TypeVar("Key", int, tuple[int, ...])
-MAX_COLUMNS = 13
 
 
 @dataclass(frozen=True)
@@ -234,7 +230,7 @@ def _commonest(kinds: Sequence[HandKind], key: Callable[[HandKind], Key], how_ma
 
 
 def ceilings_table(kinds: Sequence[HandKind], say: Voice) -> TextTable:
-    """Sets break-even bids beside the usual ceilings and what came of the auctions that were won."""
+    """Tabulates each kind's break-even bid and usual ceiling, and its results when it won the auction."""
 
     def cells(kind: HandKind) -> tuple[str, ...]:
         declaring, won = kind.declaring, kind.auctions
@@ -245,7 +241,7 @@ def ceilings_table(kinds: Sequence[HandKind], say: Voice) -> TextTable:
                 percent(won.won),
                 *(f + mark for f in (amount(won.bid), percent(won.make), signed(won.score))),
             )
-        bids = break_even_text(declaring.break_even, say), ceiling_text(declaring.ceiling, say)
+        bids = _with_range(declaring.break_even, say.break_even), _with_range(declaring.ceiling, say.ceiling)
         return percent(kind.share), f"{declaring.deals:,}", *bids, *fared
 
     columns = say.each("findings.share", "charts.deals", "findings.break_even", "findings.usual_ceiling")
@@ -285,8 +281,8 @@ def kind_table(kind: HandKind, say: Voice) -> TextTable:
         "pages.kind_facts",
         share=percent(kind.share),
         deals=kind.declaring.deals,
-        even=break_even_text(kind.declaring.break_even, say),
-        ceiling=ceiling_text(kind.declaring.ceiling, say),
+        even=_with_range(kind.declaring.break_even, say.break_even),
+        ceiling=_with_range(kind.declaring.ceiling, say.ceiling),
     )
     return TextTable(
         kind_name(kind, say), say.each("answers.bid", "answers.make", "answers.score"), rows, note

@@ -66,3 +66,6 @@ def _play_only(deal, spare, luck):
         else:
             return False
     return True
+
+
+USUAL_TRAINING = {"trim": False, "style": "default", "against": []}  # settings that older checkpoints lack

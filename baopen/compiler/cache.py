@@ -24,7 +24,7 @@ from baopen.sources import source_digest
 from baopen.version import __version__
 
 # The code that turns Python into object code. Every kernel depends on all of it.
-COMPILER_SOURCES = ("backend/*.py", "lanes.py", "rows.py", "signatures.py", "structs.py")
+COMPILER_SOURCES = ("backend/*.py", "rows.py", "signatures.py", "structs.py")
 LOAD_GLOBAL = opcode.opmap["LOAD_GLOBAL"]
 DIGEST_SIZE = hashlib.sha256().digest_size
 

@@ -42,8 +42,8 @@ class NeverBids(Player):
 
 
 class NamesClubs(Player):
-    def choose_buries(self, cards, trump, rules):
-        return super().choose_buries(cards, 2, rules)
+    def declare(self, view):
+        return super().declare(view, trump="C")
 
 
 class TakesItsOwnTurns(Player):

@@ -12,6 +12,7 @@ import baopen
 from baopen.game.record_files import read_records
 from baopen.training.train import load_checkpoint
 from tests.cli.running import baopen as command
+from tests.positions import USUAL_TRAINING
 
 HERE = Path(__file__).parent / "afd8aee"
 HOUSE_RULES = baopen.Rules(twos_in_tractors=False)
@@ -92,7 +93,7 @@ def test_a_training_checkpoint_opens_whole(training_checkpoint):
     with np.load(training_checkpoint) as stored:
         header = json.loads(stored["header.json"])
         arrays = [stored[name] for name in ("weights", "momentum", "power")]
-    trainee = load_checkpoint(training_checkpoint, header["settings"])
+    trainee = load_checkpoint(training_checkpoint, USUAL_TRAINING | header["settings"])
     learner, played = trainee.learner, trainee.played
     assert (header["format"], learner.steps, played) == ("baopen-training-checkpoint/2", 1, header["played"])
     for array, loaded in zip(arrays, (learner.weights, learner.momentum, learner.variance), strict=True):

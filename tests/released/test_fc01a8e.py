@@ -12,6 +12,7 @@ import baopen
 from baopen.game.record_files import read_records
 from baopen.training.train import load_checkpoint
 from tests.cli.running import baopen as command
+from tests.positions import USUAL_TRAINING
 
 HERE = Path(__file__).parent / "fc01a8e"
 HOUSE_RULES = baopen.Rules(twos_in_tractors=False)
@@ -111,7 +112,7 @@ def test_a_training_checkpoint_opens_whole_with_its_critic(tmp_path):
     path = unpacked("training.checkpoint", tmp_path / "mine.npz.checkpoint")
     with np.load(path) as stored:
         header = json.loads(stored["header.json"])
-        trainee = load_checkpoint(path, header["settings"])
+        trainee = load_checkpoint(path, USUAL_TRAINING | header["settings"])
         for prefix, learner in ("", trainee.learner), ("critic_", trainee.critic.learner):
             loaded = {"weights": learner.weights, "momentum": learner.momentum, "power": learner.variance}
             for name, array in loaded.items():

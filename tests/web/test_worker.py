@@ -63,9 +63,9 @@ def test_a_move_that_the_page_could_not_store_never_happened(page_end):
 
 
 def test_a_job_gives_way_to_a_request_and_then_ends_as_it_would_have(page_end):
-    undisturbed = page_end.ask(path := page_end.advice_on(QUESTION), {})
+    undisturbed = page_end.ask(path := page_end.advice_on(QUESTION), QUESTION)
     page_end.quiet_looks = 3
-    page_end.ask(path, {})
+    page_end.ask(path, QUESTION)
     assert not page_end.replies[-1]["isLast"]
     page_end.replies, page_end.quiet_looks = [], float("inf")
     assert page_end.ask("history") == undisturbed

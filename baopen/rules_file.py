@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from baopen.errors import InputError
-from baopen.files.reading import Source, check_nesting, read_text, source_name
+from baopen.files.reading import Source, check_nesting, decode, read_bytes, source_name
 from baopen.limits import MAX_RULES_BYTES
 from baopen.messages import Message, suggestion
 from baopen.notation.typed import checked_text, fold
@@ -44,7 +44,9 @@ def load_rules(file: Source | None = None, settings: Iterable[str] = ()) -> Rule
     """Reads the rules of `file`, or of the user's default file if any, changed by `KEY=VALUE` settings."""
     source = rules_file_in_force(file)
     rules = (
-        Rules() if source is None else parse_rules(read_text(source, MAX_RULES_BYTES), source_name(source))
+        Rules()
+        if source is None
+        else parse_rules(*decode(read_bytes(source, MAX_RULES_BYTES), source_name(source)))
     )
     return with_settings(rules, settings)
 

@@ -25,13 +25,11 @@ from baopen.notation import parse_bury, parse_cards, parse_count
 from baopen.notation.typed import fold
 from baopen.players.player import Player
 from baopen.players.search.plays import is_only_play
-from baopen.players.styles import LEVELS
 from baopen.quoting import quoted
 from baopen.rules import OPTIONS, USUAL_BID, Rules
 from baopen.store.deals import Ending, PlayedDeal
-from baopen.store.folder import id_from, new_id
+from baopen.store.folder import new_id
 
-STRENGTHS = ("basic", *LEVELS, "default", "search")
 SEEDS = 10**15  # too many to search for the one that gives a hand
 
 
@@ -41,31 +39,28 @@ def new_deal(
     """Each deal has a seed of its own, so that showing it at the end says nothing of the next."""
     game = Game(secrets.randbelow(SEEDS) if seed is None else seed, rules, first_bidder=first_bidder)
     dealt = DealInProgress(game.dealt, game.kitty, game.auction.first_bidder, rules=rules)
-    return first_deal(dealt, strength, game.seed)
+    return replace(first_deal(dealt, strength, game.seed), touched=time.time())
 
 
 def first_deal(progress: DealInProgress, strength: str, seed: int | None = None) -> PlayedDeal:
     """The first of a game, from a deal whose cards are all known."""
     return PlayedDeal(
         id=new_id(),
-        started=time.time(),
         seed=secrets.randbelow(SEEDS) if seed is None else seed,
         strength=strength,
         number=1,
         accounts_before=[0] * SEATS,
-        revision=0,
         aids=[],
         **{key: value for key, value in progress.to_dict().items() if key != "format"},
     )
 
 
 def deal_after(deal: PlayedDeal) -> PlayedDeal:
-    """Its id follows from this one's, so asking twice leads to the same deal."""
     record = deal.record()
     first_bidder = (deal.progress.auction or Auction()).next_first_bidder(record.score or 0)
     return replace(
         new_deal(deal.strength, record.rules, first_bidder=first_bidder),
-        id=id_from(deal.id),
+        previous=deal.id,
         number=deal.number + 1,
         accounts_before=deal.accounts,
     )
@@ -78,7 +73,12 @@ def replayed(deal: PlayedDeal, moves: int | None) -> PlayedDeal:
     return replace(
         deal,
         id=new_id(),
+        identity=new_id(),
+        history="",
         started=time.time(),
+        touched=0.0,
+        previous=None,
+        left=None,
         moves=deal.moves[:moves],
         aids=["replay"],
         ending=None,
@@ -135,17 +135,29 @@ def only_play(view: View) -> Cards | None:
 
 
 def _moved(deal: PlayedDeal, progress: DealInProgress) -> PlayedDeal:
-    ending = (
-        None
-        if progress.wanted
-        else Ending.of(progress, None if deal.aids else _bot_account(deal, progress.rules))
+    """A deal that was left counts as the user plays it after all, unless the user has had an aid since."""
+    ending = None
+    if not progress.wanted:
+        ending = Ending.of(progress, None if deal.aids else _account_by_the_bot(deal, 0))
+    return replace(
+        deal,
+        moves=progress.to_dict()["moves"],
+        revision=deal.revision + 1,
+        touched=0.0 if deal.is_aside and not deal.touched else time.time(),
+        ending=ending,
+        left=deal.left if deal.aids else None,
     )
-    return replace(deal, moves=progress.to_dict()["moves"], revision=deal.revision + 1, ending=ending)
 
 
-def _bot_account(deal: PlayedDeal, rules: Rules) -> int:
-    """What the bot makes of the user's cards, against the same opponents."""
-    game = Game(rules=rules, first_bidder=deal.first_bidder, hands=deal.hands, kitty=deal.kitty)
+def as_left(deal: PlayedDeal) -> PlayedDeal:
+    """The bot finishes a deal that the user has left, for the comparison alone. The user may still go on."""
+    return replace(deal, left=_account_by_the_bot(deal, len(deal.moves)) - _account_by_the_bot(deal, 0))
+
+
+def _account_by_the_bot(deal: PlayedDeal, moves: int) -> int:
+    """What the bot makes of the user's cards from so many moves on, against the same opponents."""
+    game = Game(rules=deal.progress.rules, first_bidder=deal.first_bidder, hands=deal.hands, kitty=deal.kitty)
+    game.push(*deal.moves[:moves])
     bot, others = Player(YARDSTICK, deal.seed), Player(deal.strength, deal.seed)
     while not game.finished:
         (bot if game.turn == USER else others).take_turn(game)

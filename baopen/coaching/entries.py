@@ -14,7 +14,7 @@ from baopen.game.card_play import forcible_parts, trick_of
 from baopen.game.game import Declaration
 from baopen.game.position import check_play
 from baopen.game.progress import DealInProgress
-from baopen.game.refusals import side_suit
+from baopen.game.refusals import side_suit, suit_of
 from baopen.game.view import View
 from baopen.notation import (
     check_first_caller,
@@ -176,7 +176,7 @@ def _on_offer_whatever_the_small_ones(deal: DealInProgress) -> Counter[str]:
         if seat == view.turn and stood.in_suit(led, trump) != stood:
             voids.add(led)
     seen = noted_cards([*view.hand, *view.bury, *(card for play in deal.noted_plays for card in play.stood)])
-    possible = Cards.of(card for card in DECK - seen.known if _suit_of(card, trump) not in voids)
+    possible = Cards.of(card for card in DECK - seen.known if suit_of(card, trump) not in voids)
     smalls = _small_ones(possible) - Counter(suit + SMALL for suit in seen.small)
     left = (card for card in possible if card[1] not in SMALL_RANKS or smalls[card[0] + SMALL])
     return Counter(left) + smalls
@@ -188,8 +188,8 @@ def _small_ones(cards: Cards) -> Counter[str]:
 
 def of_one_suit(offered: Counter[str], card: str, trump: str) -> Counter[str]:
     """Those that can be led together with this card."""
-    suit = _suit_of(card, trump)
-    return Counter({other: copies for other, copies in offered.items() if _suit_of(other, trump) == suit})
+    suit = suit_of(card, trump)
+    return Counter({other: copies for other, copies in offered.items() if suit_of(other, trump) == suit})
 
 
 def parts_that_may_stand(throw: Cards, deal: DealInProgress) -> list[Cards]:
@@ -208,10 +208,6 @@ def hangs_on_a_small_one(deal: DealInProgress, winner: int) -> bool:
     smalls = "".join(play.small for play in trick)
     low = {suit + rank for suit in smalls for rank in (SMALL, "5", *SMALL_RANKS)}
     return low.issuperset(trick[seats.index(winner)])
-
-
-def _suit_of(card: str, trump: str) -> str | None:
-    return side_suit(Cards.of([card.replace(SMALL, SMALL_RANKS[0])]), trump)
 
 
 def is_out_of_the_auction(deal: DealInProgress) -> bool:

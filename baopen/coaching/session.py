@@ -26,7 +26,7 @@ from baopen.notation.plays import END_OF_PLAY
 from baopen.rules import Rules
 from baopen.rules_file import with_settings
 from baopen.store.deals import FollowedDeal
-from baopen.store.folder import Store, id_from
+from baopen.store.folder import NoSuchDeal, Store, id_from
 
 Advised: TypeAlias = Call | Declaration | Cards | None
 
@@ -44,7 +44,7 @@ class Session:
     def __init__(self, store: Store, deal: FollowedDeal) -> None:
         self.store, self.deal = store, deal
         self._left: dict[str, FollowedDeal] = {}  # for a later deal, and not stored yet
-        self._dropped: list[FollowedDeal] = []  # by undoing their very beginning
+        self._finished: FollowedDeal | None = None  # the last that was left with its score
 
     def enter(
         self, kind: str, text: str = "", advised: Advised = None, name: str = ""
@@ -56,34 +56,67 @@ class Session:
         """
         deal = self.deal
         remarks: tuple[Message, ...] = ()
-        if kind == "undo" and deal.previous and not (deal.undo_steps or deal.picked):
-            left = self._left.pop(deal.previous, None)
-            self.deal = left or self.store.load(FollowedDeal, deal.previous)
-            self._dropped.append(deal)
+        if kind == "undo" and not (deal.undo_steps or deal.picked):
+            self._go_back()
             return ()
+        if kind == "undo" and deal.ending:
+            self.deal = deal.undone()
+            return (message("web.score_withdrawn"),) if deal.is_in_totals else ()
         if kind != "new" and not (kind == "text" and _is_next_hand(deal, text)):
             self.deal, remarks = _after_entry(deal, kind, text, advised)
             return remarks
         if deal.is_blank and kind == "new":
             return ()
-        following = blank_deal(id_from(f"{deal.id} {deal.revision} {name}"), deal.progress.rules, deal.id)
+        # Undo leads back only to an unfinished deal: one tap too many must not take a score out of History.
+        previous, self._finished = (None, deal) if deal.ending else (deal.id, None)
+        following = blank_deal(id_from(f"{deal.id} {deal.revision} {name}"), deal.progress.rules, previous)
         if kind == "text":
             following, remarks = _after_entry(following, kind, text, None)
-            following, remarks = replace(following, undo_steps=[]), (message("web.next_hand"), *remarks)
+            following = replace(following, undo_steps=[]) if previous else following
+            remarks = message("web.next_hand" if previous else "web.next_hand_after_end"), *remarks
         self.deal, self._left[deal.id] = following, deal
         return remarks
+
+    def reopen(self) -> tuple[Message, ...]:
+        """From a blank deal, takes back the last entry of the deal that ended just before it."""
+        if not (self.deal.is_blank and self._finished):
+            raise InputError("coach.nothing_to_undo")
+        finished, self._finished = self._finished, None
+        self.deal = self._take_up(finished.id)
+        return self.enter("undo")
+
+    def _go_back(self) -> None:
+        """Returns to the deal that was left for this one, which becomes blank."""
+        deal = self.deal
+        if not deal.previous or (previous := self._take_up(deal.previous)).ending:
+            raise InputError("coach.nothing_to_undo")
+        blank = deal.after(DealInProgress(rules=deal.progress.rules))
+        self.deal, self._left[deal.id] = previous, replace(blank, undo_steps=[], previous=None, touched=0.0)
+
+    def _take_up(self, deal_id: str) -> FollowedDeal:
+        if deal_id in self._left:
+            return self._left.pop(deal_id)
+        if not self.store.has(FollowedDeal, deal_id):
+            raise InputError("coach.nothing_to_undo")
+        return self.store.load(FollowedDeal, deal_id)
 
     def save(self, request: str = "") -> None:
         """`request` names the entries since the last save, so that a repeat of them can be recognized."""
         for left in list(self._left.values()):
-            self.store.save(left)
+            self._store_if_changed(left)
             del self._left[left.id]
-        deal = replace(self.deal, revision=self.deal.revision + 1, changed=time.time(), last_request=request)
+        now, deal = time.time(), self.deal
+        touched = 0.0 if deal.is_guest else now
+        self.deal = self.store.save(
+            replace(deal, revision=deal.revision + 1, changed=now, touched=touched, last_request=request)
+        )
+
+    def _store_if_changed(self, deal: FollowedDeal) -> None:
+        """A new version of a deal that was merely left would undo its deletion on another device."""
+        with suppress(NoSuchDeal):
+            if self.store.load(FollowedDeal, deal.id) == deal:
+                return
         self.store.save(deal)
-        self.deal = deal
-        while self._dropped:
-            if (dropped := self._dropped.pop()).id != deal.id:
-                self.store.remove(dropped)
 
     def catch_up(self) -> bool:
         """Takes over what another program has entered in this deal meanwhile, and says if there was any."""

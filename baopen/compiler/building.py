@@ -16,9 +16,10 @@ from pathlib import Path
 from typing import Protocol
 
 from baopen.compiler import loader
-from baopen.compiler.cache import read_kernel, write_kernel
+from baopen.compiler.cache import prune_cache, read_kernel, write_kernel
 
 MOST_PROCESSES = 6  # Each takes about 300 MB, and more would mostly repeat one another's helpers.
+WAIT_SECONDS = 15  # about as long as the largest kernel takes
 HELPER = "import pickle, sys; sys.path = pickle.load(sys.stdin.buffer); import {0}; {0}.help_to_compile()"
 
 
@@ -37,21 +38,25 @@ def object_code(kernel: Compilable) -> bytes:
     """From the cache, or else compiled. While another process compiles it, this one takes other kernels."""
     if code := read_kernel(kernel.path):
         return code
+    if not has_compiled.is_set():
+        prune_cache(kernel.path.parent.parent)
     has_compiled.set()
     for other in list(_expected):
         if code := _build(kernel, wait=False):
             return code
         _build(other, wait=False)
-    return _build(kernel, wait=True) or kernel.compile()
+    if not (code := _build(kernel, wait=True)):
+        write_kernel(kernel.path, code := kernel.compile())
+    return code
 
 
 def _build(kernel: Compilable, wait: bool) -> bytes | None:
-    """Gives None if another process is at it, unless told to `wait`."""
+    """Gives None if another process is at it, even after any `wait`: that process may be suspended."""
     from filelock import FileLock, Timeout
 
     with ExitStack() as held:
         try:
-            held.enter_context(FileLock(kernel.path.with_suffix(".lock"), blocking=wait))
+            held.enter_context(FileLock(kernel.path.with_suffix(".lock"), timeout=WAIT_SECONDS * wait))
         except Timeout:
             return None
         except OSError:

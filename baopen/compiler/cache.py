@@ -9,6 +9,7 @@ import opcode
 import os
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
@@ -26,6 +27,7 @@ from baopen.version import __version__
 # The code that turns Python into object code. Every kernel depends on all of it.
 COMPILER_SOURCES = ("backend/*.py", "rows.py", "signatures.py", "structs.py")
 LOAD_GLOBAL = opcode.opmap["LOAD_GLOBAL"]
+UNUSED_SECONDS = 30 * 24 * 60 * 60
 DIGEST_SIZE = hashlib.sha256().digest_size
 
 
@@ -110,6 +112,8 @@ def read_kernel(path: Path) -> bytes | None:
         content = path.read_bytes()
     except OSError:
         return None
+    with suppress(OSError):
+        os.utime(path)  # for `prune_cache`
     digest, code = content[:DIGEST_SIZE], content[DIGEST_SIZE:]
     return code if _checksum(path, code) == digest else None
 
@@ -122,6 +126,17 @@ def write_kernel(path: Path, code: bytes) -> None:
             draft = Path(folder) / path.name
             draft.write_bytes(_checksum(path, code) + code)
             draft.replace(path)
+
+
+def prune_cache(root: Path) -> None:
+    """Removes the kernels of any version that no run has read for a month. Nothing else there is touched."""
+    stale = time.time() - UNUSED_SECONDS
+    for kernel in root.glob("*/*.kernel"):
+        with suppress(OSError):
+            if kernel.stat().st_mtime < stale:
+                kernel.unlink()
+                kernel.with_suffix(".lock").unlink(missing_ok=True)
+                kernel.parent.rmdir()  # which fails until it is empty
 
 
 def _checksum(path: Path, code: bytes) -> bytes:

@@ -10,6 +10,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from baopen.errors import BaopenError
+
 _linking = threading.Lock()
 
 
@@ -43,6 +45,10 @@ def target_machine() -> Any:
 def _engine() -> Any:
     import llvmlite.binding as llvm
 
+    try:
+        llvm.check_jit_execution()
+    except OSError:  # Otherwise the first kernel would crash the process.
+        raise BaopenError("compiler.no_executable_memory") from None
     return llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
 
 

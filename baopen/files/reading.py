@@ -26,30 +26,52 @@ from baopen.messages import Message, message
 from baopen.quoting import printable
 
 SAMPLE_BYTES = 1 << 16  # at the start of a file, from which its encoding is judged
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "gb18030", "big5", "cp1252")
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le")
+_OTHER_ENCODINGS = {"en": ("gb18030", "big5", "cp1252"), "zh": ("gb18030",), "zh-TW": ("big5",)}
+_USUAL_NAMES = {"gb18": "GBK", "big5": "Big5", "cp12": "Windows-1252"}
+_users_language = "en"
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x19]")
 _UNDECODED = "\uffff"  # Unlike U+FFFD, it is no character, so no sound text holds it.
 
 codecs.register_error("baopen-mark", lambda error: (_UNDECODED, error.end))
 
 
-def as_text(stream: IO[bytes], sample: bytes) -> TextIO:
-    """Decodes a stream that begins with `sample`. Bad bytes are marked for `check_line` to find."""
+def use_language(lang: str) -> None:
+    """Sets the user's language, for the files that are read without naming one."""
+    global _users_language
+    _users_language = lang
+
+
+def encoding_of(sample: bytes, lang: str | None = None) -> str:
+    """A few Chinese characters fit both GBK and Big5, so the user's language rules one of them out."""
     import chardet
 
-    found = chardet.detect(
-        sample, include_encodings=_ENCODINGS, no_match_encoding="utf-8", compat_names=False
+    possible = (*_UNICODE, *_OTHER_ENCODINGS[lang or _users_language])
+    found = chardet.detect(sample, include_encodings=possible, no_match_encoding="utf-8", compat_names=False)
+    return "utf-8" if found["encoding"] in (None, "ascii") else str(found["encoding"])
+
+
+def name_as_read(name: Message | str, encoding: str) -> Message | str:
+    """What errors call a file. Any encoding but UTF-8 is named too, since a wrong guess may be the cause."""
+    if encoding.startswith("utf-8"):
+        return name
+    return message(
+        "files.read_as", file=name, encoding=_USUAL_NAMES.get(encoding[:4].lower(), encoding.upper())
     )
-    encoding = "utf-8" if found["encoding"] in (None, "ascii") else found["encoding"]
+
+
+def as_text(stream: IO[bytes], encoding: str) -> TextIO:
+    """Bad bytes are marked for `check_line` to find."""
     return io.TextIOWrapper(stream, encoding, errors="baopen-mark")
 
 
-def decode(data: bytes, name: Message | str) -> str:
-    """Returns the text of a whole file, with its line ends made `\\n`."""
-    text = as_text(io.BytesIO(data), data[:SAMPLE_BYTES]).read()
+def decode(data: bytes, name: Message | str, lang: str | None = None) -> tuple[str, Message | str]:
+    """The text of a whole file, with its line ends made `\\n`, and its `name_as_read`."""
+    encoding = encoding_of(data[:SAMPLE_BYTES], lang)
+    text, name = as_text(io.BytesIO(data), encoding).read(), name_as_read(name, encoding)
     for number, line in enumerate(text.split("\n"), 1):
         check_line(line, number, name)
-    return text.lstrip("\ufeff").removesuffix("\x1a")
+    return text.lstrip("\ufeff").removesuffix("\x1a"), name
 
 
 def check_line(line: str, number: int, name: Message | str) -> None:
@@ -89,10 +111,6 @@ def read_bytes(source: Source, limit: int = MAX_FILE_BYTES) -> bytes:
     return b"".join(_pieces(source, limit))
 
 
-def read_text(source: Source, limit: int = MAX_FILE_BYTES) -> str:
-    return decode(read_bytes(source, limit), source_name(source))
-
-
 @contextmanager
 def copy_of(source: Source) -> Iterator[IO[bytes]]:
     """Copies a file to a temporary one, which can be read again even if the file was a pipe."""
@@ -104,12 +122,12 @@ def copy_of(source: Source) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def streamed_text(source: Source) -> Iterator[tuple[TextIO, str]]:
-    """Opens a text file of any size, and also gives how it begins."""
+def streamed_text(source: Source) -> Iterator[tuple[TextIO, str, Message | str]]:
+    """Opens a text file of any size, and also gives how it begins, and its `name_as_read`."""
     with _opened(source) as stream:
         sample = stream.peek(SAMPLE_BYTES)
-        with as_text(stream, sample) as text:
-            yield text, sample.decode(text.encoding, "ignore")
+        with as_text(stream, encoding := encoding_of(sample)) as text:
+            yield text, sample.decode(encoding, "ignore"), name_as_read(source_name(source), encoding)
 
 
 def checked_lines(text: TextIO, name: Message | str) -> Iterator[tuple[int, str]]:

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from types import NoneType
 from typing import Any, Literal, Self
 
 from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS, Cards
-from baopen.errors import InputError
+from baopen.errors import InputError, check_type
 from baopen.game.auction import USER, Auction, checked_seat
 from baopen.game.card_play import NO_CARDS, check_one_each
 from baopen.game.game import Declaration, Game, Move
@@ -20,6 +21,13 @@ from baopen.rules import Rules, checked_rules
 from baopen.store.formats import DEAL_IN_PROGRESS
 
 Wanted = Literal["hand", "first_bidder", "call", "kitty", "declaration", "bury", "play"]
+_STORED_TYPES: dict[str, tuple[type, ...]] = {
+    "hands": (list,),
+    "kitty": (str, NoneType),
+    "first_bidder": (int, NoneType),
+    "moves": (list,),
+    "rules": (dict,),
+}
 
 
 @dataclass(frozen=True, init=False)
@@ -184,9 +192,7 @@ class DealInProgress:
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> Self:
-        DEAL_IN_PROGRESS.check(stored.get("format"))
-        for key in {"hands", "kitty", "first_bidder", "moves", "rules"} - stored.keys():
-            raise InputError("record.missing_key", name=key)
+        check_stored(stored)
         dealt = stored["hands"], stored["kitty"], stored["first_bidder"]
         return cls(*dealt, stored["moves"], Rules.from_dict(stored["rules"]))
 
@@ -220,6 +226,20 @@ class DealInProgress:
         # A new play can change what the x's stand for, or show that a stranger's kitty is wrong.
         if (self._is_noted or (self.kitty and not self.hands[game.deal.declarer])) and self.replay:
             game.deal = self.replay.played
+
+
+def check_stored(stored: Any) -> None:
+    """Refuses JSON that lacks the keys and types of `DealInProgress.to_dict`."""
+    check_type("stored", stored, Mapping)
+    DEAL_IN_PROGRESS.check(stored.get("format"))
+    for key, kinds in _STORED_TYPES.items():
+        if key not in stored:
+            raise InputError("record.missing_key", name=key)
+        check_type(key, stored[key], *kinds)
+    for hand in stored["hands"]:
+        check_type("hands", hand, str, NoneType)
+    for move in stored["moves"]:
+        check_type("moves", move, str, int)
 
 
 def _at_most(cards: str | Cards | None, size: int) -> Cards:

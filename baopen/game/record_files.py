@@ -9,7 +9,7 @@ from io import StringIO
 from typing import TextIO
 
 from baopen.errors import InputError
-from baopen.files.reading import Source, source_name, streamed_text
+from baopen.files.reading import Source, streamed_text
 from baopen.files.writing import writing_text
 from baopen.game.record import DealRecord, parse_record
 from baopen.game.replay import DealError, Replay, replay_record
@@ -57,8 +57,8 @@ def replays_and_errors(
     source: Source, rules: Rules | None = None
 ) -> Generator[Replay | DealError, None, None]:
     """`read_records`, but a faulty deal gives its error, and the reading goes on."""
-    with streamed_text(source) as (text, beginning):
-        yield from _read(text, beginning, source_name(source), rules)
+    with streamed_text(source) as (text, beginning, name):
+        yield from _read(text, beginning, name, rules)
 
 
 def parse_records(text: str, name: Message | str, rules: Rules | None = None) -> Iterator[Replay | DealError]:

@@ -11,7 +11,12 @@ EXPLAINED = (MIXED_LEAD, SUIT_DUE, PAIR_DUE, TRACTOR_DUE)
 
 def side_suit(cards: Cards, trump: str) -> str | None:
     """The suit of some cards of one suit, or None for trumps."""
-    return None if cards.in_suit(None, trump) else next(iter(cards))[0]
+    return suit_of(next(iter(cards)), trump)
+
+
+def suit_of(card: str, trump: str) -> str | None:
+    """The side suit of a card, which may be an x; or None for a trump."""
+    return card[0] if card[0] in SUITS and card[0] != trump and card[1] != "2" else None
 
 
 def rule_broken(fault: int, cards: Cards, hand: Cards, lead: Cards, trump: str) -> Message:

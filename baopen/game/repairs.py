@@ -83,9 +83,13 @@ def locate(fault: Repair, notes: Sequence[Note], reread: Reread) -> Repair:
     is_one_of_many = 2 * best.weight < sum(change.weight for change in by_place[best.place])
     words = message("notes.one_way" if is_one_of_many else "notes.the_way", change=best.words)
     words = message("notes.or_elsewhere", change=words, places=others) if others else words
+    where = _place_name(best.place)
+    if any(note.has_small for note in notes):  # The search may have missed ranks that fit.
+        return Repair(
+            best.place, message("notes.if_a_slip", problem=fault.message, where=where, change=words)
+        )
     if best.place == fault.place:
         return Repair(best.place, message("notes.fault_and_change", problem=fault.message, change=words))
-    where = _place_name(best.place)
     return Repair(best.place, message("notes.slip", where=where, change=words, problem=fault.message))
 
 

@@ -4,10 +4,13 @@ The choice is part of a whole deal, so the unseen cards fit as well. Among those
 least: no pair, tractor or throw that the note does not show, no trick won by an x, and low ranks.
 """
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import cycle, islice
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,18 +19,29 @@ from baopen.engine import fitting
 from baopen.engine.fitting import BURY, FIRST_PLAY, KITTY_ROW, LACKING, Evidence, Misfit, anneal
 from baopen.engine.planes import Ints
 from baopen.engine.state import ALL_SEATS, STATE_LAYOUT, options_of
+from baopen.errors import InputError
 from baopen.game.auction import USER
-from baopen.game.card_play import NO_CARDS
+from baopen.game.card_play import NO_CARDS, CardPlay, forcible_parts
 from baopen.game.record import Note
+from baopen.game.refusals import suit_of
 from baopen.notation import Play
 from baopen.notation.cards import noted_cards
 from baopen.notation.grammar import SMALL
-from baopen.notation.marks import seats_named
+from baopen.notation.marks import SEAT_NAMES, seats_named
 
 # The steps of each try, for each card that may move. A later try is made only while none has fitted.
-STEPS_A_CARD = (150,) * 8 + (300,) * 4 + (600,) * 2
+STEPS_A_CARD = (150,) * 8
 TRIES_TO_ASSUME_LESS = 3  # if one has fitted, but only by assuming much
+GUIDED_TRIES, MOST_ORDERS, TRICK_SAMPLES = 60, 200, 200  # once those have all failed; see `_with_guesses`
 _NO_SLOTS = np.zeros((0, 4), np.int64)
+
+
+class _Found(NamedTuple):
+    faults: int
+    meaning: int
+    assumptions: int
+    listed: Ints
+    piles: Ints
 
 
 def fill(
@@ -39,19 +53,134 @@ def fill(
     """
     if not note.has_small:
         return note
-    chance, found = Random(variant), []
-    for number, steps in enumerate(tries if _may_fit(note) else tries[:1], 1):
+    chance = Random(variant)
+    found: list[_Found] = []
+    rank_cost, may_fit = {0: 1, 1: -1}.get(variant, 0), _may_fit(note)
+
+    def search(pinned: Note, steps: int) -> _Found:
+        """Anneals once more, and gives the best so far."""
         for meaning, listed in enumerate(hands_listed(note)):
-            evidence = evidence_of(note, listed, whole=True, turn=turn)
-            piles, slots = _first_state(note, {0: 1, 1: -1}.get(variant, 0), chance)
+            evidence = evidence_of(pinned, listed, whole=True, turn=turn)
+            piles, slots = _first_state(pinned, rank_cost, chance)
             best = np.zeros((len(piles) + SEATS + 1, 2), np.int64)
             run = steps * len(slots), chance.getrandbits(63)
             faults, assumptions, _ = anneal(evidence, piles, slots, *run, best, np.zeros(1, STATE_LAYOUT))
-            found.append(((faults, meaning, assumptions), listed, best))
-        (faults, _, assumptions), listed, best = min(found, key=lambda one: one[0])
-        if not faults and (assumptions < fitting.OTHER_TURN or number >= TRIES_TO_ASSUME_LESS):
+            found.append(_Found(faults, meaning, assumptions, listed, best))
+        return min(found, key=lambda one: one[:3])
+
+    for number, steps in enumerate(tries if may_fit else tries[:1], 1):
+        best = search(note, steps)
+        if not best.faults and (best.assumptions < fitting.OTHER_TURN or number >= TRIES_TO_ASSUME_LESS):
             break
-    return _filled(note, listed, list(map(Cards.from_planes, best)), chance)
+    if best.faults and may_fit and tries is STEPS_A_CARD:
+        for pinned in islice(_with_guesses(note, chance), GUIDED_TRIES):
+            if not (best := search(pinned, STEPS_A_CARD[0])).faults:
+                break
+    return _filled(note, best.listed, list(map(Cards.from_planes, best.piles)), chance)
+
+
+def _with_guesses(note: Note, chance: Random) -> Iterator[Note]:
+    """The note with a leader named for each trick, and with ranks for the x's of some leads.
+
+    Annealing seldom changes who won a trick, which moves every later play to another seat, or turns a throw
+    into a tractor, which takes several cards at once. So those are guessed first, and it finds the rest.
+    """
+    tricks = [note.plays[start : start + SEATS] for start in range(0, len(note.plays), SEATS)]
+    ways = [_ways_to_end(trick, note, chance) for trick in tricks]
+    orders = list(
+        islice(_possible_leaders(note, tricks, ways, [note.declarer], frozenset(), Counter()), MOST_ORDERS)
+    )
+    chance.shuffle(orders)
+    for leaders in cycle(orders):
+        plays: list[Play] = []
+        for at, (lead, *follows) in enumerate(tricks):
+            step = (leaders[at + 1] - leaders[at]) % SEATS if at + 1 < len(leaders) else None
+            leads = (
+                ways[at][step] if step is not None else [each for some in ways[at].values() for each in some]
+            )
+            guess = min(
+                chance.sample(leads, min(len(leads), 8)),
+                key=lambda each: _parts(each.attempted, note),
+                default=lead,
+            )
+            is_guessed = len(lead.attempted) > 2 and chance.random() < 0.5
+            plays += [replace(guess if is_guessed else lead, name=SEAT_NAMES[leaders[at]]), *follows]
+        yield replace(note, plays=tuple(plays))
+
+
+def _parts(lead: Cards, note: Note) -> int:
+    """A lead of fewer parts is likelier to stand."""
+    return len(lead) - lead.twice.bit_count() if forcible_parts(lead, note.trump, note.rules) else 0
+
+
+def _ways_to_end(trick: Sequence[Play], note: Note, chance: Random) -> dict[int, list[Play]]:
+    """Some leads without x's, by how many seats after the leader the trick may then be won."""
+    ways: dict[int, list[Play]] = defaultdict(list)
+    for _ in range(TRICK_SAMPLES if any(play.has_small for play in trick) else 1):
+        seen = CardPlay(0, note.trump, note.rules)
+        with suppress(InputError):
+            lead, *follows = (_any_ranks(play.attempted, chance) for play in trick)
+            stood = (
+                forcible_parts(lead, note.trump, note.rules).get(len(trick[0].stood))
+                if trick[0].failed
+                else lead
+            )
+            if stood and Counter(map(_blurred, stood)) == Counter(map(_blurred, trick[0].stood)):
+                for cards in stood, *follows:
+                    seen.add_seen(Play(cards, cards))
+                ways[seen.winner_so_far()].append(Play(lead, stood))
+    return dict(ways)
+
+
+def _any_ranks(cards: Cards, chance: Random) -> Cards:
+    """Half the time the x's make pairs of neighbouring ranks, which pure chance would seldom do."""
+    start, in_pairs = chance.randrange(len(SMALL_RANKS)), chance.random() < 0.5
+    places = (
+        start + at // 2 if in_pairs else chance.randrange(len(SMALL_RANKS)) for at in range(len(cards.small))
+    )
+    return cards.known + Cards.of(
+        suit + SMALL_RANKS[at % len(SMALL_RANKS)] for suit, at in zip(cards.small, places, strict=True)
+    )
+
+
+def _possible_leaders(
+    note: Note,
+    tricks: Sequence[Sequence[Play]],
+    winners: Sequence[Iterable[int]],
+    leaders: list[int],
+    voids: frozenset[tuple[int, str | None]],
+    played: Counter[str],
+) -> Iterator[list[int]]:
+    """Each way to go on from these `leaders`, as far as suits tell: by `voids`, and by the user's hand."""
+    at = len(leaders) - 1
+    trick, led = tricks[at], suit_of(next(iter(tricks[at][0].stood)), note.trump)
+    for step, play in enumerate(trick):
+        seat, suits = (leaders[-1] + step) % SEATS, {suit_of(card, note.trump) for card in play.stood}
+        if any((seat, suit) in voids for suit in suits):
+            return
+        voids |= {(seat, led)} if suits != {led} else set()
+        if seat == USER:
+            played = played + Counter(map(_blurred, play.stood))
+    if not _may_hold(note, played):
+        return
+    if at + 1 == len(tricks):
+        yield leaders
+        return
+    for step in winners[at]:
+        yield from _possible_leaders(
+            note, tricks, winners, [*leaders, (leaders[-1] + step) % SEATS], voids, played
+        )
+
+
+def _may_hold(note: Note, played: Counter[str]) -> bool:
+    """Whether the user's hand has the `played` cards. A list of the cards held now tells nothing."""
+    hand = note.hands[USER] or NO_CARDS
+    return len(hand) < HAND_SIZE or played <= Counter(map(_blurred, (*hand, *(note.kitty or ()))))
+
+
+def _blurred(card: str) -> str:
+    """Any small card as an x."""
+    return card[0] + SMALL if card[1] in SMALL_RANKS else card
 
 
 def misfit(evidence: Evidence, piles: Ints) -> Misfit:

@@ -15,19 +15,26 @@ from baopen.game.record import Note, check_score
 from baopen.game.repairs import Repair, fault_at, locate
 from baopen.game.replay import DealError, PartError, Replay, replay_note
 from baopen.messages import LANGUAGES, Message, message, text
-from baopen.notation import parse_count, parse_seat, parse_suit
+from baopen.notation import parse_seat, parse_suit
+from baopen.notation.calls import parse_score
 from baopen.notation.cards import parse_noted, parse_pile
 from baopen.notation.deal_notes import KITTY_AS_DEALT, DealNotes, LineError, key_name, split_deals
-from baopen.notation.marks import seat_of_leader, without_remarks
+from baopen.notation.marks import remarks_in, seat_of_leader, without_remarks
 from baopen.notation.noted_plays import PlayError, Reading, read_tricks
 from baopen.notation.typed import checked_text, fold
+from baopen.quoting import quoted
 from baopen.rules import Rules
 from baopen.rules_file import with_settings
 
 _T = TypeVar("_T")
 _NOT_KNOWN = ("", "?", "-", "unknown", "不知道", "不详", "不詳")
 _BETWEEN_SETTINGS = re.compile(r"[\s,;、]+")
-_SCORE_UNIT = re.compile(r"\s*(?:分|points|pts)$")
+# Words beside a result, and the sign that they give it for whoever they are said of.
+_OUTCOME = re.compile(
+    r"(?P<who>declarer|[庄莊]家?|defenders?|[闲閒]家?|\bi\b|我)?\s*"
+    r"(?:(?P<lost>lost|[输輸负負亏虧]了?)|(?P<won>won|[赢贏胜勝]了?)"
+    r"|(?P<failed>failed|down|set|[没沒未]打?成|打?垮了?)|(?P<made>made|打?成了?))"
+)
 
 
 def read_typed_deals(stream: TextIO, name: Message | str, rules: Rules) -> Iterator[Replay | DealError]:
@@ -103,7 +110,7 @@ class _TypedDeal:
             for key in ("kitty", "bury")
         )
         hands = self._optional("hand", partial(parse_noted, trump=trump)), None, None, None
-        score = self._optional("score", partial(_score, bid, rules))
+        score = self._optional("score", partial(_score, bid, rules, declarer), has_remarks=True)
         for plays in self._readings(trump):
             note = Note(
                 rules=rules,
@@ -154,15 +161,19 @@ class _TypedDeal:
         value = self.notes.values.get(key)
         return value is not None and fold(without_remarks(value.text)).strip() not in _NOT_KNOWN
 
-    def _optional(self, key: str, parse: Callable[[str], _T]) -> _T | None:
-        """Remarks are taken out only of a value that cannot be read with them."""
+    def _optional(self, key: str, parse: Callable[[str], _T], *, has_remarks: bool = False) -> _T | None:
+        """Remarks are taken out only of a value that cannot be read with them, unless it `has_remarks`."""
         value = self.notes.values[key].text if key in self.notes.values else ""
         if fold(value).strip() in _NOT_KNOWN:
             return None
         with suppress(InputError):
             return parse(value)
         try:
-            return parse(without_remarks(value)) if self._is_given(key) else None
+            return (
+                (parse(value) if has_remarks else _without_remarks(parse, value))
+                if self._is_given(key)
+                else None
+            )
         except InputError as error:
             if error.key == "notation.other_bidder":
                 raise PartError("record.in_key", name=key, problem=error.message) from None
@@ -189,6 +200,39 @@ def _rules(value: str) -> Rules:
     return with_settings(Rules(), (setting for setting in settings if setting not in standard))
 
 
-def _score(bid: int, rules: Rules, value: str) -> int:
-    number = _SCORE_UNIT.sub("", fold(checked_text(value)).strip()).replace("负", "-").replace("負", "-")
-    return check_score(parse_count(number, lowest=-1000, highest=1000), bid, rules)
+def _without_remarks(parse: Callable[[str], _T], value: str) -> _T:
+    """Refuses a remark that is itself another value, as in `110 (115)`."""
+    read = parse(without_remarks(value))
+    for remark in remarks_in(value):
+        other = read
+        with suppress(InputError):
+            other = parse(remark)
+        if other != read:
+            raise InputError("typed_deal.two_values", found=quoted(remark))
+    return read
+
+
+def _score(bid: int, rules: Rules, declarer: int, value: str) -> int:
+    """The declarer's score. A number without a sign takes it from the words beside it, if they tell."""
+    text = fold(checked_text(value))
+    words = [*_OUTCOME.finditer(text)] if not without_remarks(text).startswith(("负", "負")) else []
+    number = without_remarks(_OUTCOME.sub(" ", text) if words else text)
+    score = parse_score(number)
+    if score > 0 and not number.startswith("+") and (words or remarks_in(text)):
+        signs = {_sign_said(found, declarer) for found in words}
+        if len(signs) != 1 or 0 in signs:
+            raise InputError("typed_deal.sign_needed", score=score)
+        score *= signs.pop()
+    return check_score(score, bid, rules)
+
+
+def _sign_said(found: re.Match[str], declarer: int) -> int:
+    """Gives 0 for a defender's bare "lost" or "won", which may be said of either side."""
+    if found["failed"] or found["made"]:
+        return -1 if found["failed"] else 1
+    who, sign = found["who"] or "", -1 if found["lost"] else 1
+    if who.startswith(("def", "闲", "閒")):
+        return -sign
+    if who.startswith(("dec", "庄", "莊")) or declarer == USER:
+        return sign
+    return -sign if who else 0

@@ -123,8 +123,8 @@ _MOST_LINES_IN_ROW = 40  # a quoted cell may hold line breaks: at most one card 
 _FILLER = re.compile(r"[\s,;|，；\"'\-=:+\u200b\ufeff]*|\"?sep=.\"?\s*|```\w*\s*", re.IGNORECASE)
 
 
-def text_rows(stream: IO[bytes], sample: bytes, name: Message | str) -> Iterator[Row]:
-    with as_text(stream, sample) as text:
+def text_rows(stream: IO[bytes], encoding: str, name: Message | str) -> Iterator[Row]:
+    with as_text(stream, encoding) as text:
         separator = _separator(line for _, line in islice(checked_lines(text, name), MAX_ROW_NUMBER))
         text.seek(0)
         # With a single column nothing needs separating, and a comma is one more gap between cards.

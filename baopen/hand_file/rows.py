@@ -10,7 +10,7 @@ from typing import IO, TypeVar
 
 from baopen.cards import HAND_SIZE, KITTY_SIZE, SUITS
 from baopen.errors import InputError
-from baopen.files.reading import SAMPLE_BYTES, Source, copy_of, source_name
+from baopen.files.reading import SAMPLE_BYTES, Source, copy_of, encoding_of, name_as_read, source_name
 from baopen.files.spool import Spool
 from baopen.hand_file.grid import (
     BID_OR_CALLS,
@@ -241,7 +241,8 @@ def read_hand_file(source: Source, columns: Collection[str] = POSITION_COLUMNS) 
         if is_workbook := sample.startswith(_ZIP_MARK):
             rows, warnings = _best_sheet(stream, name)
         else:
-            rows, warnings = filled_rows(text_rows(stream, sample, name), name), []
+            name = name_as_read(name, encoding := encoding_of(sample))
+            rows, warnings = filled_rows(text_rows(stream, encoding, name), name), []
         table = _TableReader(name, columns, ragged=not is_workbook)
         hands = Spool(islice(table.hands(rows), MAX_ROWS + 1))
     if not hands:

@@ -30,6 +30,7 @@ _NO_CALLS = re.compile(r"\s*(?:[无無]|[没沒]有|none)\s*")
 # What a spreadsheet makes of 85,90,95; a long auction comes out as 8.5909E+11.
 _RUN_TOGETHER = re.compile(r"(?:[89][05]|[12]\d[05]){2}\d*|[1289]\.\d+e\+?\d+")
 _UNKNOWN = re.compile(r"[^\s\d,;、]+|.", re.DOTALL)
+_SCORE_UNIT = re.compile(r"\s*(?:分|points|pts)$")
 
 
 def parse_bid(text: str | int) -> int:
@@ -177,3 +178,9 @@ class _Spoken:
         else:
             self.high, self.high_bidder = call, self.turn
         self.turn = next_caller(self.turn, self.passed, self.high_bidder, self.high)
+
+
+def parse_score(text: str) -> int:
+    """Read a score, with any sign and unit: `-20`, `负20分`, `35 points`."""
+    number = _SCORE_UNIT.sub("", fold(checked_text(text)).strip()).replace("负", "-").replace("負", "-")
+    return parse_count(number, lowest=-1000, highest=1000)

@@ -136,8 +136,12 @@ def parse_noted(text: str | Cards, trump: str, led: str | None = None) -> Cards:
 def _parse_text(text: str, trump: str, led: str | None) -> Cards:
     typed = Typed(text)
     seen: Counter[str] = Counter()
-    for name, token in read_cards(typed, trump, led):
+    cards = read_cards(typed, trump, led)
+    has_small = any(name[1] == SMALL for name, _ in cards)
+    for name, token in cards:
         seen[name] += 1
+        if has_small and token.copies > 1 and typed.folded.startswith("x2", token.end):
+            raise typed.error("notation.pair_or_small", token.start, token.end + 2)
         if name[1] != SMALL and seen[name] > 2:
             raise typed.error("notation.third_copy", token.start, token.end, card=name)
         if name[1] == SMALL and token.copies > 1:

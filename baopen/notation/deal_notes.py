@@ -4,17 +4,19 @@ Only the layout is read here. `baopen.game.typed_deals` reads the values and the
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS
 from baopen.errors import InputError
 from baopen.messages import LANGUAGES, Message, message, suggestion
-from baopen.notation.calls import parse_calls
+from baopen.notation import parse_bid, parse_seat, parse_suit
+from baopen.notation.calls import parse_calls, parse_score
 from baopen.notation.cards import count_noted
 from baopen.notation.marks import (
     COLON,
@@ -29,6 +31,7 @@ from baopen.notation.marks import (
 from baopen.notation.noted_plays import is_a_play
 from baopen.notation.typed import fold
 from baopen.quoting import quoted
+from baopen.rules import OPTIONS
 
 KEYS = ("declarer", "bid", "trump", "auction", "hand", "kitty", "bury", "score", "rules")
 KITTY_AS_DEALT = "原底牌"
@@ -45,6 +48,13 @@ _OTHER_SPELLINGS = {
 _PILE_SIZES = {"hand": HAND_SIZE, "kitty": KITTY_SIZE, "bury": KITTY_SIZE}
 # What turns up at the end of a deal is often noted beneath it.
 _CLOSING_KEYS = frozenset({*_PILE_SIZES, "score"})
+_VALUE_READERS: dict[str, Callable[[str], object]] = {
+    "declarer": parse_seat,
+    "bid": parse_bid,
+    "trump": parse_suit,
+    "auction": lambda text: parse_calls(text or "?"),
+    "score": parse_score,
+}
 _SUIT_SYMBOL = re.compile("[♠♥♣♦]")
 
 
@@ -63,11 +73,12 @@ class LineError(InputError):
 
 @dataclass
 class KeyedValue:
-    """A key as it was spelt, and the lines of its value."""
+    """A key as it was spelt, and the lines of its value. It `touches_above` if no gap comes before it."""
 
     key: str
     spelling: str
     lines: list[Line]
+    touches_above: bool = False
 
     @property
     def number(self) -> int:
@@ -101,7 +112,7 @@ class DealNotes:
     def add(self, parts: Iterable[KeyedValue | _Prose]) -> None:
         for part in parts:
             if isinstance(part, _Prose):
-                if self.values or not part.may_be_title:
+                if (self.values or not part.may_be_title) and not self.faults:
                     self.faults.append(_unreadable(part.line))
             elif (first := self.values.setdefault(part.key, part)) is not part:
                 twice = {"name": key_name(part.key), "first": first.number}
@@ -153,11 +164,14 @@ def split_deals(lines: Iterable[tuple[int, str]]) -> Iterator[DealNotes]:
             undecided.append(part)
             continue
         elif "declarer" in keys and "declarer" in deal.values:
+            if stray := _stray_key(deal, undecided, part):
+                deal.faults.append(LineError("typed_deal.which_deal", stray.number, name=key_name(stray.key)))
             yield deal
             deal = DealNotes()
             deal.add([*undecided, *part])
         elif "declarer" in deal.values and (undecided or deal.tricks):
-            if undecided or not keys <= _CLOSING_KEYS - deal.values.keys():
+            lacking = (set(KEYS) if part[0].touches_above else _CLOSING_KEYS) - deal.values.keys()
+            if undecided or not keys <= lacking:
                 undecided += part
                 continue
             deal.add(part)
@@ -169,6 +183,19 @@ def split_deals(lines: Iterable[tuple[int, str]]) -> Iterator[DealNotes]:
     deal.add(undecided)
     if deal.values or deal.faults:
         yield deal
+
+
+def _stray_key(
+    above: DealNotes, between: list[KeyedValue | _Prose], below: list[KeyedValue]
+) -> KeyedValue | None:
+    """A key that either of two deals could own: the deal `above` lacks it, and no title parts them."""
+    leading = takewhile(lambda value: value.key != "declarer", below) if below[0].touches_above else ()
+    for part in (*between, *leading):
+        if isinstance(part, _Prose):
+            return None
+        if part.key not in above.values:
+            return part
+    return None
 
 
 class _LineSorter:
@@ -197,6 +224,7 @@ class _LineSorter:
         elif value := _keyed_value(line, beneath_cards=beneath_cards):
             if last and last.lines[1:] and value.key in (earlier.key for earlier in self.paragraph):
                 yield from self._close()  # The line above may be a lead, and this the next deal.
+            value.touches_above = not self.after_gap
             self.paragraph.append(value)
             if value.key == "score" and self.after_trick and not self.after_gap:
                 yield from self._close()
@@ -220,11 +248,11 @@ class _LineSorter:
         self.paragraph = []
 
     def _may_be_title(self, text: str) -> bool:
-        """A misspelt key is no title, nor is a pile of cards."""
+        """A misspelt key is no title, nor is a key without its colon, or a pile of cards."""
         head, *value = COLON.split(text, 1)
         if value and get_close_matches(fold(head).strip()[:20], _keys_by_spelling(), cutoff=0.75):
             return False
-        if count_noted(text) >= KITTY_SIZE or _is_misspelt_pile(text):
+        if count_noted(text) >= KITTY_SIZE or _is_misspelt_pile(text) or _lacks_its_colon(text):
             return False
         return not value or self.after_gap or not self.has_keys
 
@@ -287,6 +315,19 @@ def _is_misspelt_pile(text: str) -> bool:
     return cards >= KITTY_SIZE and is_one_piece
 
 
+def _lacks_its_colon(text: str) -> bool:
+    """Whether a line is a key and then a value that suits it, or else a rule option with no key."""
+    words = fold(without_remarks(text)).strip()
+    if any(option in words.replace("-", "_") for option in OPTIONS):
+        return True
+    for spelling, key in _keys_by_spelling().items():
+        if words.startswith(spelling) and key in _VALUE_READERS:
+            with suppress(InputError):
+                _VALUE_READERS[key](re.sub(r"^\s*(?:=|is\b|was\b|是|为|為)?\s*", "", words[len(spelling) :]))
+                return True
+    return False
+
+
 def _plays_in(text: str) -> int:
     """How many plays a line holds that name their suits."""
     return max(sum(map(is_a_play, split_plays(without_remarks(text), level))) for level in (0, -1))
@@ -295,6 +336,8 @@ def _plays_in(text: str) -> int:
 def _unreadable(line: Line) -> LineError:
     head, *value = COLON.split(line.text, 1)
     word, known = fold(head).strip(), _keys_by_spelling()
+    if not value and any(word.replace("-", "_").startswith(option) for option in OPTIONS):
+        return LineError("typed_deal.no_colon", line.number, name=key_name("rules"))
     if value:
         names, hint = tuple(map(key_name, KEYS)), suggestion(word, known)
         return LineError("typed_deal.unknown_key", line.number, found=quoted(head), hint=hint, known=names)

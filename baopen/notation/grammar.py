@@ -10,7 +10,7 @@ from enum import Enum, auto
 from functools import cache
 from itertools import groupby
 
-from baopen.notation.typed import Typed
+from baopen.notation.typed import Typed, fold
 
 # The words of card notation, and a text cut into them. Spellings are in folded form. In a spelling, `_`
 # stands where a word may be broken: by a space or hyphen in English, or by a line's end.
@@ -156,6 +156,12 @@ def tokenize(typed: Typed, trump: str | None = None) -> list[Token]:
         run += kind is Kind.VOID
         start = found.end()
     return tokens
+
+
+def end_of_other_words(text: str) -> int:
+    """Where the last character lies that is part of no word for cards; 0 if there is none."""
+    blanked = _vocabulary(of_notes=True).any_word.sub(lambda word: " " * len(word[0]), fold(text))
+    return len(blanked.rstrip())
 
 
 def _ends_with_a_card(tokens: list[Token]) -> bool:

@@ -36,6 +36,7 @@ _TRICK_NUMBER = re.compile("|".join(_TRICK_NUMBERS), re.IGNORECASE)
 _BARE_NUMBER = re.compile(r"([0-9０-９]{1,2})(?!\S)")
 
 _COMMENT = re.compile("[#＃].*")
+_HASH_NUMBER = re.compile(rf"\s*[#＃]([0-9０-９]{{1,2}})(?![0-9０-９])(?:{_STOP})?")
 _REMARKS = (
     r"(?://|／／).*",
     r"[!?！？]",
@@ -50,7 +51,19 @@ RULER = re.compile(r"[-–—=_*]{3,}")
 
 
 def without_comment(text: str) -> str:
+    """`#3` before plays is the number of their trick."""
+    if numbered := _HASH_NUMBER.match(text):
+        rest = without_comment(text[numbered.end() :])
+        plays = split_plays(without_remarks(rest), len(WEAK_SEPARATORS) - 1)
+        if len(plays) == SEATS or any(count_noted(play.split()[-1] if play else "") for play in plays):
+            return f"{numbered[1]}. {rest}"
     return _COMMENT.sub("", text).strip()
+
+
+def remarks_in(text: str) -> list[str]:
+    """The words of each remark that `without_remarks` would drop from a value."""
+    found = [*_BRACKETS.findall(text), *re.findall(r"(?://|／／)(.*)", text)]
+    return [remark.strip() for remark in found if remark.strip()]
 
 
 def without_remarks(text: str, is_cards: Callable[[str], object] = count_noted) -> str:

@@ -5,6 +5,7 @@ remark or two ranks, and `小王：` a player or a joker. So a text has several 
 and the caller takes the first that the rules allow.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -12,11 +13,13 @@ from typing import NamedTuple, TypeAlias
 
 from baopen.cards import SEATS, SUITS, Cards
 from baopen.errors import InputError
+from baopen.messages import message
 from baopen.notation.cards import canonical_cards, parse_noted, suit_led
-from baopen.notation.grammar import tokenize
+from baopen.notation.grammar import end_of_other_words, tokenize
 from baopen.notation.marks import (
     FENCE,
     FIXED_NAMES,
+    LONGEST_NAME,
     WEAK_SEPARATORS,
     Cut,
     canonical_name,
@@ -32,6 +35,7 @@ from baopen.notation.typed import Typed, checked_text, fold
 from baopen.quoting import quoted
 
 _LEVELS = range(len(WEAK_SEPARATORS))
+_PAIR_OR_SMALL = re.compile(r"(?:10|[2-9tjqka])x2")
 
 
 Reading: TypeAlias = tuple[Play, ...]
@@ -80,6 +84,10 @@ def read_stored(items: Iterable[str | Cards | Play], trump: str, earlier: Readin
 
 def is_a_play(text: str) -> bool:
     """Whether a text is a play that names its suit, with or without a player's name."""
+    # Most prose is ruled out at once: only the name that begins a play may have other words.
+    thrown = THROW_FAILED.sub(" ", text).strip()
+    if end_of_other_words(thrown) > min(LONGEST_NAME + 1, len(fold(thrown)) - 1):
+        return False
     with suppress(InputError):
         return bool(next(read_plays([text], SUITS[0])))
     return False
@@ -93,6 +101,7 @@ def _readings(trump: str, earlier: Reading, read: "Callable[[_PlayReader], None]
         reader = _PlayReader(trump, earlier, style)
         try:
             read(reader)
+            reader.check_last_lead()
         except PlayError as error:
             flawed.append((reader.sound, error))
             continue
@@ -114,6 +123,7 @@ class _PlayReader:
         self.trump, self.style = trump, style
         self.plays = list(earlier)
         self._usual_level = _LEVELS[-1]
+        self._last_text = ""
 
     @property
     def sound(self) -> int:
@@ -139,10 +149,17 @@ class _PlayReader:
         for item in items:
             try:
                 self.plays.append(self._play(item))
+                self._last_text = item if isinstance(item, str) else ""
             except InputError as error:
                 trick, place = divmod(len(self.plays), SEATS)
                 where = {"trick": trick + 1, "place": place + 1}
                 raise PlayError("notation.in_play", len(self.plays), problem=error.message, **where) from None
+
+    def check_last_lead(self) -> None:
+        """`♣Ax2` may be two cards or three. The size of a follow tells which, but this lead has none."""
+        if len(self.plays) % SEATS == 1 and (found := _PAIR_OR_SMALL.search(fold(self._last_text))):
+            problem, index = message("notation.pair_or_small", found=found[0]), len(self.plays) - 1
+            raise PlayError("notation.in_play", index, problem=problem, trick=index // SEATS + 1, place=1)
 
     def _without_number(self, text: str) -> str:
         done, place = divmod(len(self.plays), SEATS)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from decimal import Decimal
+from functools import lru_cache
 from numbers import Integral, Real
 
 from baopen.errors import InputError
@@ -17,6 +18,7 @@ _INVISIBLE = re.compile("[\ufe0e\ufe0f\ufeff\u00ad\u200b-\u200f\u202a-\u202e\u20
 _CHARACTER = re.compile(r"\\u([0-9a-f]{4})|\\x(a0)|.", re.DOTALL)
 
 
+@lru_cache(maxsize=4096)  # Most calls are for single characters.
 def fold(text: str) -> str:
     """`text` in lower case, with full-width forms made plain and invisible marks dropped."""
     return unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).lower()

@@ -1,40 +1,68 @@
-"""The three kinds of deal that a user keeps: played against the bots, followed at a table, and pasted.
+"""The deals that a user keeps: played against the bots, followed at a table, pasted, or deleted.
 
 Each is one line of JSON, with the name of its format and a checksum.
 """
 
 import hashlib
 import json
+import re
+import secrets
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from baopen.advice.review.totals import Loss
+from baopen.advice.review.totals import PHASES, Loss
+from baopen.cards import SEATS, SUITS
 from baopen.errors import BaopenError, InputError
 from baopen.game.auction import USER
-from baopen.game.progress import DealInProgress, Wanted
+from baopen.game.progress import DealInProgress, Wanted, check_stored
 from baopen.game.record import DealRecord
 from baopen.game.record_files import deal_numbered, parse_records
 from baopen.game.replay import DealError, Replay
 from baopen.messages import Message, message
+from baopen.notation.cards import noted_cards
+from baopen.players.styles import LEVELS
 from baopen.quoting import quoted
 from baopen.rules import Rules
 from baopen.store.fields import Key, from_stored, keys_of, to_stored
-from baopen.store.formats import FOLLOWED_DEAL, PASTED_TEXT, PLAYED_DEAL, Format
+from baopen.store.formats import DELETED_DEAL, FOLLOWED_DEAL, PASTED_TEXT, PLAYED_DEAL, Format
+
+ID = re.compile("[0-9a-f]{16}")
+LATEST_TIME = 1e11  # seconds; a browser cannot show a date much later
+STRENGTHS = ("basic", *LEVELS, "default", "search")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Kept:
-    """Something with a file of its own in `FOLDER`."""
+    """One version of a deal, in a file of its own in `FOLDER`.
+
+    The `id` names that file on this device. The `identity` is the same for every version on every device.
+    The `history` has a random mark for each change, so a later version has all the marks of an earlier one.
+    """
 
     FORMAT: ClassVar[Format]
     FOLDER: ClassVar[str]
 
     id: Annotated[str, Key("id")]
-    started: Annotated[float, Key("started")]
+    identity: Annotated[str, Key("identity")] = field(default_factory=lambda: secrets.token_hex(8))
+    history: Annotated[str, Key("history")] = ""
+    started: Annotated[float, Key("started")] = field(default_factory=time.time)
+
+    @property
+    def marks(self) -> frozenset[str]:
+        return frozenset(self.history.split())
+
+    def after_a_change(self, *earlier: "Kept") -> Self:
+        """A new version, which comes after this one and after any `earlier` ones."""
+        marks = dict.fromkeys(" ".join([self.history, *(version.history for version in earlier)]).split())
+        return replace(self, history=" ".join([*marks, secrets.token_hex(4)]))
+
+    def is_sound(self) -> bool:
+        """Whether values of the right types also make sense, as far as a list of deals relies on them."""
+        return bool(ID.fullmatch(self.id)) and 0 <= self.started < LATEST_TIME
 
     def to_json(self) -> str:
         deal = to_stored(self)
@@ -49,8 +77,8 @@ class Kept:
             deal = cls.FORMAT.upgraded(stored["format"], stored["deal"])
             for name in deal.keys() - keys_of(cls).keys():
                 raise BaopenError("web.unknown_field", file=file, name=quoted(name))
-            if stored["sha256"] == _digest(stored["deal"]):
-                kept: Self = from_stored(cls, deal)
+            kept: Self = from_stored(cls, deal)
+            if stored["sha256"] == _digest(stored["deal"]) and kept.is_sound():
                 return kept
         raise BaopenError("web.damaged", file=file)
 
@@ -75,22 +103,42 @@ class Ending:
 
 @dataclass(frozen=True, kw_only=True)
 class OwnDeal(Kept):
-    """A deal of the user's own, who is seat 0.
+    """A deal in which the user has seat 0.
 
     `revision` counts the changes, so that a request that was made for an earlier position can be refused.
+    `touched` is when the user last went on with it on this device, or 0. The latest is the running deal.
+    `previous` is the id of the deal that the user left for this one. A review gives `losses` and `gap`.
     """
 
-    revision: Annotated[int, Key("revision")]
+    revision: Annotated[int, Key("revision")] = 0
+    touched: Annotated[float, Key("touched")] = 0.0
+    previous: Annotated[str | None, Key("previous")] = None
     ending: Annotated[Ending | None, Key("ending")] = None
-    losses: Annotated[list[Loss] | None, Key("losses")] = None  # once reviewed
-    gap: Annotated[float | None, Key("gap")] = (
-        None  # the review's `gap_of`, which counts toward the user's level
-    )
+    losses: Annotated[list[Loss] | None, Key("losses")] = None
+    gap: Annotated[float | None, Key("gap")] = None
 
     @property
-    def course(self) -> list[str]:
-        """Its cards and then its moves. A later copy of the deal begins with the same."""
+    def course(self) -> list[object]:
+        """What was entered, in order. A version that only goes further begins with the same."""
         raise NotImplementedError
+
+    @property
+    def precedence(self) -> tuple[object, ...]:
+        """Of the versions of a deal that went different ways, the greatest by this counts."""
+        raise NotImplementedError
+
+    @property
+    def is_aside(self) -> bool:
+        """Whether it is a replay or a guest, which never takes the running deal's place by itself."""
+        raise NotImplementedError
+
+    def is_sound(self) -> bool:
+        ending, losses = self.ending, self.losses or ()
+        if ending and not (ending.declarer in (None, *range(SEATS)) and ending.trump in (None, *SUITS)):
+            return False
+        figures = self.touched, self.gap or 0, *(part for loss in losses for part in astuple(loss.amount))
+        are_known = all(loss.phase in PHASES for loss in losses)
+        return super().is_sound() and are_known and all(abs(figure) < LATEST_TIME for figure in figures)
 
     @property
     def lacks_gap(self) -> bool:
@@ -102,7 +150,7 @@ def _digest(deal: Any) -> str:
     return hashlib.sha256(json.dumps(deal, sort_keys=True).encode()).hexdigest()
 
 
-Aid = Literal["hint", "undo", "replay"]
+Aid = Literal["hint", "undo", "replay", "export"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -125,6 +173,8 @@ class PlayedDeal(OwnDeal):
     accounts_before: Annotated[list[int], Key("accounts_before")]
     moves: Annotated[list[str], Key("moves")]
     aids: Annotated[list[Aid], Key("aids")]
+    # Once the user has left it unfinished: the account if the bot plays the rest, less the bot's own.
+    left: Annotated[int | None, Key("left")] = None
 
     @cached_property
     def progress(self) -> DealInProgress:
@@ -133,8 +183,27 @@ class PlayedDeal(OwnDeal):
         return DealInProgress(self.hands, self.kitty, self.first_bidder, self.moves, rules)
 
     @property
-    def course(self) -> list[str]:
-        return [*self.hands, *self.moves]
+    def course(self) -> list[object]:
+        return list(self.moves)
+
+    @property
+    def precedence(self) -> tuple[object, ...]:
+        return self.ending is not None, -len(self.aids), len(self.moves), self.history
+
+    @property
+    def is_aside(self) -> bool:
+        return "replay" in self.aids
+
+    @property
+    def versus(self) -> int | None:
+        """The user's account less the bot's with the same cards, if the deal counts in that comparison."""
+        if self.ending and self.ending.bot_account is not None:
+            return self.ending.account - self.ending.bot_account
+        return self.left
+
+    def is_sound(self) -> bool:
+        is_whole = len(self.hands) == len(self.accounts_before) == SEATS
+        return super().is_sound() and is_whole and self.strength in STRENGTHS
 
     @property
     def accounts(self) -> list[int]:
@@ -144,7 +213,7 @@ class PlayedDeal(OwnDeal):
     @property
     def is_in_totals(self) -> bool:
         """A replay repeats the decisions of its original."""
-        return self.ending is not None and "replay" not in self.aids
+        return self.ending is not None and not self.is_aside
 
     def aided(self, aid: Aid) -> Self:
         return replace(self, aids=sorted({*self.aids, aid}))
@@ -160,46 +229,57 @@ class FollowedDeal(OwnDeal):
     """`state` is `DealInProgress.to_dict`.
 
     Each of `undo_steps` holds the values of `state` that one entry replaced. If the entry only added moves,
-    their former number stands for them.
+    their former number stands for them. `picked` has the cards tapped so far, of a play that is not whole.
+    `last_request` lets a request whose answer was lost be sent again. A deal from a link `is_guest`: it may
+    be anybody's, and so does not count.
     """
 
     FORMAT = FOLLOWED_DEAL
     FOLDER = "followed"
 
     state: Annotated[dict[str, Any], Key("state")]
-    changed: Annotated[float, Key("changed")]
-    picked: Annotated[list[str], Key("picked")] = field(
-        default_factory=list
-    )  # the cards tapped so far, of a play that is not whole
+    changed: Annotated[float, Key("changed")] = field(default_factory=time.time)
+    picked: Annotated[list[str], Key("picked")] = field(default_factory=list)
     undo_steps: Annotated[list[dict[str, Any]], Key("undo_steps")] = field(default_factory=list)
-    previous: Annotated[str | None, Key("previous")] = (
-        None  # the id of the deal that the user left for this one
-    )
-    last_request: Annotated[str, Key("last_request")] = (
-        ""  # so that a request whose answer was lost can be sent again
-    )
+    last_request: Annotated[str, Key("last_request")] = ""
+    is_guest: Annotated[bool, Key("is_guest")] = False
 
     @classmethod
     def beginning(cls, deal_id: str, progress: DealInProgress, previous: str | None = None) -> Self:
-        now = time.time()
-        blank = cls(id=deal_id, started=now, changed=now, revision=0, state={}, previous=previous)
-        return blank._at(progress, [])
+        return cls(id=deal_id, state={}, previous=previous)._at(progress, [])
 
     @classmethod
-    def entered_whole(cls, deal_id: str, progress: DealInProgress) -> Self:
+    def from_a_link(cls, deal_id: str, progress: DealInProgress) -> Self:
         """A deal that came all at once, whose first bidder and moves can still be undone one by one."""
         steps: list[dict[str, Any]] = [] if progress.first_bidder is None else [{"first_bidder": None}]
         steps += [{"moves": count} for count in range(len(progress.moves))]
-        return replace(cls.beginning(deal_id, progress), undo_steps=steps, revision=1)
+        return replace(cls.beginning(deal_id, progress), undo_steps=steps, revision=1, is_guest=True)
 
     @property
     def progress(self) -> DealInProgress:
         return _progress_of(json.dumps(self.state))
 
     @property
-    def course(self) -> list[str]:
-        """The kitty is left out, since it may be entered at any time."""
-        return [step for step in (self.state["hands"][USER], *self.state["moves"]) if step]
+    def course(self) -> list[object]:
+        dealt = [self.state[key] for key in ("hands", "kitty", "first_bidder", "rules")]
+        return [] if self.is_blank else [dealt, self.is_guest, *self.state["moves"]]
+
+    @property
+    def precedence(self) -> tuple[object, ...]:
+        """The last correction is likeliest to be right."""
+        return self.is_in_totals, self.changed, self.history
+
+    @property
+    def is_aside(self) -> bool:
+        return self.is_guest
+
+    def is_sound(self) -> bool:
+        noted_cards(self.picked)
+        for state in self.state, *(self.state | step | {"moves": []} for step in self.undo_steps):
+            check_stored(state)
+        return super().is_sound() and all(
+            type(step.get("moves", 0)) in (int, list) for step in self.undo_steps
+        )
 
     @property
     def wanted(self) -> Wanted | None:
@@ -212,7 +292,7 @@ class FollowedDeal(OwnDeal):
     @property
     def is_in_totals(self) -> bool:
         """If all four passed, too little is known for a record."""
-        return self.ending is not None and self.ending.declarer is not None
+        return self.ending is not None and self.ending.declarer is not None and not self.is_guest
 
     def record(self) -> DealRecord:
         return self.progress.record()
@@ -223,7 +303,12 @@ class FollowedDeal(OwnDeal):
         step = {key: value for key, value in self.state.items() if state[key] != value}
         if "moves" in step and state["moves"][: len(moves)] == moves:
             step["moves"] = len(moves)
-        return self._at(progress, [*self.undo_steps, step]) if step else self
+        if not step:
+            return self
+        # Whoever goes on with an unfinished deal is at its table.
+        return replace(
+            self._at(progress, [*self.undo_steps, step]), is_guest=self.is_guest and bool(self.ending)
+        )
 
     def undone(self) -> Self:
         if self.picked:
@@ -272,3 +357,31 @@ class PastedText(Kept):
     @property
     def _source(self) -> Message | str:
         return self.name or message("review.the_text")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Deletion(Kept):
+    """The last version of a deal that was deleted at `started`. It keeps older copies from coming back.
+
+    For a while, and on this device alone, it has the `lines` of what was deleted, for an undo.
+    """
+
+    FORMAT = DELETED_DEAL
+    FOLDER = "deleted"
+
+    lines: Annotated[list[str], Key("lines")] = field(default_factory=list)
+
+
+KINDS: tuple[type[Kept], ...] = (PlayedDeal, FollowedDeal, PastedText, Deletion)
+
+
+def format_of(line: str) -> str:
+    with suppress(ValueError, LookupError, TypeError, RecursionError):
+        return str(json.loads(line)["format"])
+    return ""
+
+
+def read_line(line: str, place: Message | str) -> Kept:
+    """A deal of any kind. A line of no known kind is refused as the first kind would refuse it."""
+    name = format_of(line)
+    return next((kind for kind in KINDS if name in kind.FORMAT.names), KINDS[0]).from_json(line, place)

@@ -4,8 +4,10 @@ A reader calls `upgraded` as it opens a file, so no other code knows of old vers
 append an upgrade to it here. Files that each release wrote are in tests/released.
 """
 
+import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
@@ -56,9 +58,40 @@ def _with_gap(deal: Stored) -> Stored:
     return {"gap": None} | deal
 
 
-PLAYED_DEAL = Format("page-deal", (_with_gap,))
-FOLLOWED_DEAL = Format("page-followed")
-PASTED_TEXT = Format("page-pasted")
+def _with_history(deal: Stored, versions: Iterable[object], **more: object) -> Stored:
+    """Gives a deal an identity, and a history in which each of these earlier `versions` has its mark."""
+    marks = (hashlib.sha256(json.dumps(each, sort_keys=True).encode()).hexdigest()[:8] for each in versions)
+    # Two devices could give one id to different deals, but not at the very same time.
+    identity = f"{deal['id']} {deal['started']}"
+    return deal | {"identity": identity, "history": " ".join(dict.fromkeys(marks))} | more
+
+
+def _played_with_history(deal: Stored) -> Stored:
+    """Version 3 has a history. Each move made a version, and so did each aid."""
+    versions = [*accumulate(deal["moves"], initial=""), *deal["aids"]]
+    return _with_history(deal, versions, touched=deal["started"], previous=None, left=None)
+
+
+def _followed_with_history(deal: Stored) -> Stored:
+    """Version 2 has a history. Undoing the entries one by one gives the earlier versions."""
+    states = [deal["state"]]
+    for step in reversed(deal["undo_steps"]):
+        state = states[-1] | step
+        states.append(
+            state | {"moves": states[-1]["moves"][: step["moves"]]} if type(state["moves"]) is int else state
+        )
+    return _with_history(deal, [*reversed(states), *deal["picked"]], touched=deal["changed"], is_guest=False)
+
+
+def _pasted_with_history(pasted: Stored) -> Stored:
+    """Version 2 has a history. A text never changes, and has the same id on every device."""
+    return pasted | {"identity": pasted["id"], "history": "pasted"}
+
+
+PLAYED_DEAL = Format("page-deal", (_with_gap, _played_with_history))
+FOLLOWED_DEAL = Format("page-followed", (_followed_with_history,))
+PASTED_TEXT = Format("page-pasted", (_pasted_with_history,))
+DELETED_DEAL = Format("page-deleted")
 
 
 def _with_counted_features(settings: Stored) -> Stored:

@@ -68,8 +68,10 @@ def run(arguments: Sequence[str]) -> int:
     """Runs a command line, without the program's name, and returns its exit status."""
     language.use(language.choose(arguments))
     try:
+        from baopen.files.reading import use_language
         from baopen_cli.command import dispatch
 
+        use_language(language.current())
         status = dispatch(list(arguments))
         sys.stdout.flush()
     except KeyboardInterrupt:

@@ -2,8 +2,8 @@
 
 import pytest
 
-from baopen.coaching.against_bots import STRENGTHS
 from baopen.messages import text
+from baopen.store.deals import STRENGTHS
 from tests.web.serving import cards_of, finished, game_of, is_my_choice, next_move, reaching, stored_deal
 
 

@@ -14,6 +14,7 @@ const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (
 const { version, page, files } = BUILD;
 const { scope } = worker.registration;
 const CACHE = `${scope} ${version}`;
+const IN_USE = "in-use"; // a mark in the cache of each version that was installed whole
 
 /**
  * A part of the engine is kept unpacked, which spares every later start that work.
@@ -25,21 +26,34 @@ async function fetchToKeep(file) {
   return file.startsWith("engine/") ? unpacked(await response.blob()) : response;
 }
 
-/** If any download fails, so does the installation, and the version before goes on. */
-async function download() {
+/** Fetches whatever the cache lacks: a browser may have cleared all of it, or a part. */
+async function fillCache() {
   const cache = await caches.open(CACHE);
-  const kept = files.map(async (file) =>
-    cache.put(file, (await caches.match(file)) ?? (await fetchToKeep(file))),
-  );
+  const kept = files.map(async (file) => {
+    if (!(await cache.match(file))) await cache.put(file, (await caches.match(file)) ?? (await fetchToKeep(file)));
+  });
   await Promise.all(kept);
-  await worker.skipWaiting();
 }
 
-/** The version before stays, for a tab that is still loading it. */
+/** The version that was in use stays, for a tab that is still loading it. One that failed to install goes. */
 async function dropOldVersions() {
   const others = (await caches.keys()).filter((name) => name.startsWith(`${scope} `) && name !== CACHE);
-  await Promise.all(others.slice(0, -1).map((name) => caches.delete(name)));
+  const marks = await Promise.all(others.map((cacheName) => caches.match(IN_USE, { cacheName })));
+  const before = others.filter((_, at) => marks[at]).at(-1);
+  if (before) await Promise.all(others.filter((name) => name !== before).map((name) => caches.delete(name)));
+  await (await caches.open(CACHE)).put(IN_USE, new Response());
   await worker.clients.claim();
+}
+
+/**
+ * A page asks whether it can work offline, which it can once the cache is whole.
+ * @param {ExtendableMessageEvent} event
+ */
+function report({ ports: [port] }) {
+  return fillCache().then(
+    () => port.postMessage(true),
+    () => port.postMessage(false),
+  );
 }
 
 /** @param {Request} request */
@@ -52,6 +66,8 @@ async function answer(request) {
   return kept?.redirected ? new Response(kept.body, kept) : (kept ?? fetch(request));
 }
 
-worker.addEventListener("install", (event) => event.waitUntil(download()));
+// If any download fails, so does the installation, and the version before goes on.
+worker.addEventListener("install", (event) => event.waitUntil(fillCache().then(() => worker.skipWaiting())));
+worker.addEventListener("message", (event) => event.waitUntil(report(event)));
 worker.addEventListener("activate", (event) => event.waitUntil(dropOldVersions()));
 worker.addEventListener("fetch", (event) => event.respondWith(answer(event.request)));

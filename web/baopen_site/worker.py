@@ -58,9 +58,6 @@ class Mirror:
     def read(self, path: Path) -> bytes:
         return (self._text(path.as_posix()) or "").encode()
 
-    def saved_at(self, path: Path) -> float:
-        return self._stored[path.as_posix()]["saved"] / 1000
-
     def write(self, path: Path, text: str | None) -> None:
         if text != self._text(name := path.as_posix()):
             self._written[name] = self._unsent[name] = text

@@ -77,7 +77,7 @@ def _place_of(problem: Message) -> Iterator[tuple[str, object]]:
 
 MAX_BODY_BYTES = MEGABYTE
 MAX_UPLOAD_BYTES = MAX_BODY_BYTES // 2  # which leaves room for its encoding
-IMPORT_PATH, MAX_IMPORT_BYTES = "/api/import", 64 * MEGABYTE  # the one larger body: a whole history
+IMPORT_PATH, MAX_IMPORT_BYTES = "/api/import", 64 * MEGABYTE  # the one larger body: part of a history
 MAX_BUDGET = 2_000_000  # deals for one question
 
 

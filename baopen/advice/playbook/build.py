@@ -23,6 +23,7 @@ from baopen.advice.table.count import Count, former_count
 from baopen.cards import SEATS
 from baopen.compiler.jit import kernels_in
 from baopen.engine.planes import Ints
+from baopen.errors import InputError
 from baopen.players.player import Player
 from baopen.simulation.playout import play_signature
 from baopen.simulation.runner import Chunk, Runner, cut
@@ -31,6 +32,7 @@ from baopen.store.checkpoints import Checkpoint
 from baopen.store.formats import PLAYBOOK_CHECKPOINT
 
 DEFAULT_DEALS = 16_000_000
+FEWEST_DEALS = 1000  # With fewer, some steps would have no deal at all.
 SWEEPS, SWEEP_SHARE = 4, 0.06
 SWEEP_CHUNK, MEASURING_CHUNK = 16_000, 40_000
 # Shares of each chunk after the sweeps. A defender's habits gain less, and so need more deals.
@@ -48,6 +50,8 @@ def playbook(*, checkpoint: str | os.PathLike[str] | None = None, **options: Unp
     differently made it, the result is a partial playbook of its deals alone, with a warning.
     """
     with start_run(options, DEFAULT_DEALS, *kernels_in("baopen.advice.playbook")) as (settings, runner):
+        if settings.deals < FEWEST_DEALS:
+            raise InputError("playbook.too_few_deals", fewest=FEWEST_DEALS)
         checked_among = " ".join(play_signature(Player(name)) for name in WEAKER_PLAYERS)
         own = {"habits": ",".join(HABITS), "checked_among": checked_among}
         store = Checkpoint(checkpoint, PLAYBOOK_CHECKPOINT, PlaybookProgress, settings, **own)

@@ -45,10 +45,12 @@ class MovedOn(Exception):
 
 
 def _latest_unfinished(store: Store) -> FollowedDeal:
-    unfinished = [deal for deal in store.all(FollowedDeal) if not (deal.ending or deal.is_blank)]
+    unfinished = [
+        deal for deal in store.all(FollowedDeal) if not (deal.ending or deal.is_blank or deal.is_guest)
+    ]
     if not unfinished:
         raise InputError("coach.nothing_to_resume")
-    return replace(max(unfinished, key=lambda deal: deal.changed), picked=[])
+    return replace(max(unfinished, key=lambda deal: (deal.touched, deal.changed)), picked=[])
 
 
 class Companion:
@@ -107,10 +109,9 @@ class Companion:
 
     def _undo(self) -> None:
         """From a new deal, it returns to the last prompt of the one before."""
+        deal = self.session.deal
         try:
-            self.session.enter("undo")
-            if not self.session.deal.wanted:
-                self.session.enter("undo")
+            warn(self.session.enter("undo") if deal.undo_steps or deal.previous else self.session.reopen())
         except BaopenError:
             out().paragraph(self.say("coach.nothing_to_undo"))
         else:

@@ -114,7 +114,7 @@ def _setup(lang: str) -> str:
 
 def _too_old() -> str:
     """No script can choose the language."""
-    said = "".join(f'<p lang="{lang}">{escape(text("web.too_old", lang))}</p>' for lang in LANGUAGES)
+    said = "".join(f'<p lang="{lang}">{escape(text("site.too_old", lang))}</p>' for lang in LANGUAGES)
     return f'<!DOCTYPE html><meta charset="utf-8">{said}'
 
 

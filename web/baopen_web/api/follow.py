@@ -1,6 +1,5 @@
 """Ask: following a deal at a real table. Each entry is stored before it is answered."""
 
-import time
 from dataclasses import replace
 from functools import partial
 
@@ -26,9 +25,8 @@ from baopen_web.site import Site
 
 
 def latest(site: Site, fields: Fields) -> Json:
-    """The deal that was changed last. The very first is stored only with its first entry."""
-    stored = max(site.store.all(FollowedDeal), key=lambda deal: deal.changed, default=None)
-    return shown_followed(stored or blank_deal(new_id(), site.rules), fields.say)
+    """The running deal. The very first is stored only with its first entry."""
+    return shown_followed(site.store.running(FollowedDeal) or blank_deal(new_id(), site.rules), fields.say)
 
 
 def show(site: Site, fields: Fields) -> Json:
@@ -46,15 +44,22 @@ def open_link(site: Site, fields: Fields) -> Json:
         asked = replace(asked, first_bidder=None)
     asked = asked.after(*filter(None, fields.text("moves").split(",")))
     same = (deal for deal in site.store.all(FollowedDeal) if deal.state == asked.to_dict())
-    deal = replace(next(same, None) or FollowedDeal.entered_whole(new_id(), asked), changed=time.time())
-    site.store.save(deal)
+    deal = min(same, key=lambda deal: deal.is_guest, default=None)
+    deal = deal or site.store.save(FollowedDeal.from_a_link(new_id(), asked))
     return shown_followed(deal, fields.say, remarks)
+
+
+def claim(site: Site, fields: Fields) -> Json:
+    """The user says that a deal from a link is the user's own."""
+    with site.store.lock:
+        deal = site.store.load(FollowedDeal, fields.text("id"))
+        return {"id": site.store.save(replace(deal, is_guest=False)).id}
 
 
 def enter(site: Site, fields: Fields) -> Json:
     """Takes the entries in order, up to the first that is refused."""
     deal_id, request, entries = fields.text("id"), fields.text("request"), fields.each("entries")
-    with site.store.locked(deal_id):
+    with site.store.lock:
         is_first = fields.count("revision") == 0 and not site.store.has(FollowedDeal, deal_id)
         deal = blank_deal(deal_id, site.rules) if is_first else site.store.load(FollowedDeal, deal_id)
         if request and request == deal.last_request:

@@ -1,19 +1,20 @@
 """The user's deals so far: their list, where the user loses most, and moving them between devices."""
 
-import json
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from typing import get_args
 
-from baopen.advice.review.totals import LevelFit, SeatTotals
+from baopen.advice.review.totals import LevelFit, Loss, SeatTotals
+from baopen.coaching.against_bots import as_left
 from baopen.errors import BaopenError, InputError
 from baopen.game.auction import USER
-from baopen.messages import Message, message
+from baopen.messages import Message, load_area, message
 from baopen.players.styles import VARIED
 from baopen.quoting import quoted
 from baopen.simulation.intervals import FEWEST_DEALS, mean_interval
-from baopen.store.deals import FollowedDeal, Kept, OwnDeal, PastedText, PlayedDeal
-from baopen.store.folder import Merged, merge
+from baopen.store.deals import FollowedDeal, Kept, OwnDeal, PastedText, PlayedDeal, format_of, read_line
+from baopen.store.folder import Merged, counted_and_others, deals_that_count, running_among
 from baopen_reports.wording.phrases import Voice
 from baopen_reports.wording.review import totals_tables
 from baopen_web.replies import Document, Fields, Json
@@ -24,18 +25,21 @@ from baopen_web.site import Site
 def history(site: Site, fields: Fields) -> Json:
     say, totals = fields.say, SeatTotals()
     problems: list[Message] = []
-    played = site.store.all(PlayedDeal, problems.append)
-    followed = site.store.all(FollowedDeal, problems.append)
+    played, other_played = counted_and_others(_with_left_deals_finished(site, problems.append))
+    followed, other_followed = counted_and_others(site.store.all(FollowedDeal, problems.append))
     counted = _in_totals(played, followed)
     for deal in counted:
         if deal.losses is not None:
-            totals.add_losses(deal.losses, deal.gap)
+            totals.add_losses([*map(_with_a_known_kind, deal.losses)], deal.gap)
     # The level has a box of its own, in place of the first table's note.
     phases, *habits = totals_tables(USER, totals, say)
     tables = replace(phases, note=""), *habits
+    another = {"standing": say("web.row_other_version")}
     return {
-        "deals": [played_row(deal, say) for deal in reversed(played)],
-        "followed": [followed_row(deal, say) for deal in reversed(followed) if not deal.is_blank],
+        "deals": [played_row(deal, say) for deal in reversed(played)]
+        + [played_row(deal, say) | another for deal in other_played],
+        "followed": [followed_row(deal, say) for deal in reversed(followed) if not deal.is_blank]
+        + [followed_row(deal, say) | another for deal in other_followed],
         "pasted": [pasted_row(text, say) for text in reversed(site.store.all(PastedText, problems.append))],
         "versus": _versus(played, say),
         "tables": [shown_table(table, None, say) for table in tables if table.rows],
@@ -44,15 +48,45 @@ def history(site: Site, fields: Fields) -> Json:
         "unreviewed": _unreviewed(played),
         "unreviewedFollowed": _unreviewed(followed),
         "lackingGap": [deal.id for deal in _in_totals(played) if deal.lacks_gap],
+        "lastDeleted": len(site.store.last_deleted()),
         "problems": [problem.render(say.lang) for problem in problems],
     }
 
 
+def _with_a_known_kind(loss: Loss) -> Loss:
+    """Another release may have named a kind of error for which this one has no words."""
+    is_known = f"kind_{loss.kind}" in load_area("review") or f"to_{loss.kind}" in load_area("playing")
+    return loss if is_known else loss._replace(kind=None)
+
+
+def _with_left_deals_finished(site: Site, on_damage: Callable[[Message], object]) -> list[PlayedDeal]:
+    """Otherwise leaving each bad deal would flatter the user against the bot."""
+    with site.store.lock:
+        deals = site.store.all(PlayedDeal, on_damage)
+        running = running_among(deals)
+        for place, deal in enumerate(deals):
+            if deal.touched and deal is not running and not (deal.ending or deal.aids) and deal.left is None:
+                with suppress(BaopenError):  # History can still be read from a folder that is full.
+                    deals[place] = as_left(deal)
+                    site.store.put(deals[place])
+        return deals
+
+
 def records(site: Site, _fields: Fields) -> Document:
     """The very deals of the totals, so that `baopen review` gives the same ones."""
-    counted = _in_totals(site.store.all(PlayedDeal), site.store.all(FollowedDeal))
-    lines = "".join(f"{deal.record().to_json()}\n" for deal in counted)
+    lines = "".join(f"{deal.record().to_json()}\n" for deal in deals_that_count(site.store))
     return Document(lines, "application/x-ndjson", "baopen-deals.jsonl")
+
+
+def delete(site: Site, fields: Fields) -> Json:
+    """Deletes the deal with this `identity`, or with `all`, every deal."""
+    site.store.delete(None if fields.text("all") else [fields.text("identity")])
+    return {}
+
+
+def undo_deletion(site: Site, _fields: Fields) -> Json:
+    site.store.undo_deletion()
+    return {}
 
 
 def _in_totals(*lists: Sequence[PlayedDeal | FollowedDeal]) -> list[PlayedDeal | FollowedDeal]:
@@ -76,8 +110,7 @@ def _shown_level(fit: LevelFit | None, say: Voice) -> Json:
 
 
 def _versus(deals: Sequence[PlayedDeal], say: Voice) -> str:
-    endings = [deal.ending for deal in deals if deal.ending]
-    gaps = [ending.account - ending.bot_account for ending in endings if ending.bot_account is not None]
+    gaps = [deal.versus for deal in deals if deal.versus is not None]
     if not gaps:
         return say("web.versus_none")
     mean = mean_interval(len(gaps), sum(gaps), sum(gap * gap for gap in gaps))
@@ -86,25 +119,20 @@ def _versus(deals: Sequence[PlayedDeal], say: Voice) -> str:
 
 def played_row(deal: PlayedDeal, say: Voice) -> Json:
     aids = say.listed(say(f"web.aid_{aid}") for aid in deal.aids)
-    if "replay" in deal.aids:
+    if deal.is_aside:
         standing = say("web.row_replay")
     elif deal.ending is None:
-        standing = say("web.row_unfinished")
+        standing = say("web.row_unfinished" if deal.left is None else "web.row_left")
     else:
         standing = say("web.row_aided", aids=aids) if aids else say("web.row_counts")
     return _own_row(deal, say("web.deal_number", number=deal.number), standing, say)
 
 
 def followed_row(deal: FollowedDeal, say: Voice) -> Json:
-    key = (
-        "web.row_followed"
-        if deal.is_in_totals
-        else "web.row_no_play"
-        if deal.ending
-        else "web.row_unfinished"
-    )
-    row = _own_row(deal, say("web.real_deal"), say(key), say)
-    return row | {"canReview": deal.is_in_totals}
+    was_played = bool(deal.ending and deal.ending.trump)
+    own = "web.row_followed" if was_played else "web.row_no_play" if deal.ending else "web.row_unfinished"
+    row = _own_row(deal, say("web.real_deal"), say("web.row_guest" if deal.is_guest else own), say)
+    return row | {"canReview": was_played, "canClaim": was_played and deal.is_guest}
 
 
 def pasted_row(pasted: PastedText, say: Voice) -> Json:
@@ -118,43 +146,59 @@ def _own_row(deal: OwnDeal, title: str, standing: str, say: Voice) -> Json:
 
 
 def _row(kept: Kept, words: str, standing: str) -> Json:
-    return {"id": kept.id, "started": kept.started, "words": words, "standing": standing}
+    return {
+        "id": kept.id,
+        "identity": kept.identity,
+        "started": kept.started,
+        "words": words,
+        "standing": standing,
+    }
 
 
-KINDS: tuple[type[Kept], ...] = (PlayedDeal, FollowedDeal, PastedText)
 MOST_PROBLEMS = 5  # that are named; the rest are counted
 
 
 def export_history(site: Site, _fields: Fields) -> Document:
-    """A file that this version cannot read goes along too."""
-    lines = "".join(f"{line}\n" for kind in KINDS for line in site.store.as_stored(kind))
+    """The file shows all four hands of a running deal, which from then on counts as aided."""
+    with site.store.lock:
+        for deal in _with_left_deals_finished(site, lambda _: None):
+            if not (deal.ending or deal.aids):
+                site.store.save(deal.aided("export"))
+        lines = "".join(f"{line}\n" for line in site.store.exported())
     return Document(lines, "application/x-ndjson", "baopen-history.jsonl")
 
 
 def import_history(site: Site, fields: Fields) -> Json:
-    name, say = quoted(fields.text("name")), fields.say
-    lines = [(number, line) for number, line in enumerate(fields.text("text").split("\n"), 1) if line.strip()]
-    if not any(_format_of(line).startswith("baopen-page-") for _, line in lines):
+    """A long file comes in parts. Each has its first `line`, and the counts of the parts before."""
+    name, say, first = quoted(fields.text("name")), fields.say, fields.count("line", 1) or 1
+    lines = {
+        number: line for number, line in enumerate(fields.text("text").split("\n"), first) if line.strip()
+    }
+    if first == 1 and not any(format_of(line).startswith("baopen-page-") for line in lines.values()):
         raise InputError("web.not_a_history", name=name)
-    merged: Counter[Merged] = Counter()
     problems: list[Message] = []
-    for number, line in lines:
-        kind = next(
-            (kind for kind in KINDS if _format_of(line) in kind.FORMAT.names), KINDS[0]
-        )  # which then refuses it
+    incoming = []
+    for number, line in lines.items():
         try:
-            kept = kind.from_json(line, message("web.line_of", name=name, number=number))
-            merged[merge(site.store, kept)] += 1
+            incoming.append(
+                _checked(read_line(line, place := message("web.line_of", name=name, number=number)), place)
+            )
         except BaopenError as error:
             problems.append(error.message)
+    merged = site.store.merge(incoming, restore=bool(fields.text("restore")))
+    counts = {outcome: merged[outcome] + (fields.count(outcome) or 0) for outcome in get_args(Merged)}
     if len(problems) > MOST_PROBLEMS:
         problems[MOST_PROBLEMS:] = [message("web.more_left_out", count=len(problems) - MOST_PROBLEMS)]
-    words = say("web.imported", added=merged["added"], updated=merged["updated"], known=merged["known"])
-    return {"words": words, "problems": [problem.render(say.lang) for problem in problems]}
+    words = say.sentences(
+        say("web.imported", added=counts["added"], updated=counts["updated"], known=counts["known"]),
+        *(say(f"web.imported_{each}", count=counts[each]) for each in ("removed", "deleted") if counts[each]),
+    )
+    return {"words": words, "counts": counts, "problems": [problem.render(say.lang) for problem in problems]}
 
 
-def _format_of(line: str) -> str:
-    try:
-        return str(json.loads(line)["format"])
-    except (ValueError, LookupError, TypeError, RecursionError):
-        return ""
+def _checked(kept: Kept, place: Message) -> Kept:
+    """A deal against the bots must be legal, and finished just if it has an ending."""
+    with suppress(InputError):
+        if not isinstance(kept, PlayedDeal) or (kept.progress.wanted is None) == (kept.ending is not None):
+            return kept
+    raise BaopenError("web.damaged", file=place)

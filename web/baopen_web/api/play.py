@@ -6,7 +6,6 @@ import baopen
 from baopen.advice.results import Advice
 from baopen.cards import SEATS
 from baopen.coaching.against_bots import (
-    STRENGTHS,
     DealNumber,
     after_bots_move,
     after_undo,
@@ -18,7 +17,7 @@ from baopen.coaching.against_bots import (
 )
 from baopen.errors import InputError
 from baopen.simulation.runner import Interrupted, Runner
-from baopen.store.deals import PlayedDeal
+from baopen.store.deals import STRENGTHS, PlayedDeal
 from baopen_web.replies import Fields, JobFunction, Json, ShowDraft
 from baopen_web.shown.summary import shown_answer
 from baopen_web.shown.table import shown_played
@@ -26,10 +25,8 @@ from baopen_web.site import Site
 
 
 def latest(site: Site, _fields: Fields) -> Json:
-    """The deal of the running game. A finished deal that was saved again for its review is not that."""
-    deals = site.store.all(PlayedDeal)
-    running = [deal for deal in deals if deal.ending is None or deal is deals[-1]]
-    return {"id": max(running, key=site.store.saved_at).id if running else None}
+    running = site.store.running(PlayedDeal)
+    return {"id": running and running.id}
 
 
 def start(site: Site, fields: Fields) -> Json:
@@ -48,11 +45,12 @@ def start(site: Site, fields: Fields) -> Json:
 
 
 def next_deal(site: Site, fields: Fields) -> Json:
-    with site.store.locked(fields.text("id")):
-        following = deal_after(_named(site, fields))
-        if not site.store.has(PlayedDeal, following.id):
-            site.store.save(following)
-    return {"id": following.id}
+    """Asking twice leads to the same deal."""
+    with site.store.lock:
+        deal = _named(site, fields)
+        later = (other for other in site.store.all(PlayedDeal) if other.identity != deal.identity)
+        following = next((other for other in later if other.previous == deal.id), None)
+        return {"id": (following or site.store.save(deal_after(deal))).id}
 
 
 def replay(site: Site, fields: Fields) -> Json:
@@ -109,8 +107,8 @@ def _named(site: Site, fields: Fields) -> PlayedDeal:
 
 
 def _change(site: Site, fields: Fields, change: Callable[[PlayedDeal], PlayedDeal]) -> PlayedDeal:
-    with site.store.locked(fields.text("id")):
+    with site.store.lock:
         deal = _named(site, fields)
         fields.check_revision(deal)
-        site.store.save(changed := change(deal))
-    return changed
+        changed = change(deal)
+        return deal if changed == deal else site.store.save(changed)

@@ -1,7 +1,6 @@
 """Reviews: pasted texts of deals, the review of any deal, and playing it again from a mistake."""
 
 import hashlib
-import time
 from base64 import b64decode
 from dataclasses import replace
 from http import HTTPStatus
@@ -9,7 +8,7 @@ from http import HTTPStatus
 import baopen
 from baopen.advice.review.result import Review
 from baopen.advice.review.totals import gap_of, losses_of
-from baopen.coaching.against_bots import STRENGTHS, first_deal, laid_open, moves_before, replayed
+from baopen.coaching.against_bots import first_deal, laid_open, moves_before, replayed
 from baopen.errors import BaopenError, InputError
 from baopen.files.reading import decode
 from baopen.game.auction import USER
@@ -17,7 +16,7 @@ from baopen.game.replay import DealError, Replay, replay_record
 from baopen.notation import parse_seat
 from baopen.quoting import quoted
 from baopen.simulation.runner import Runner
-from baopen.store.deals import FollowedDeal, PastedText, PlayedDeal
+from baopen.store.deals import STRENGTHS, FollowedDeal, PastedText, PlayedDeal
 from baopen.store.folder import id_from
 from baopen_reports.wording.phrases import Voice
 from baopen_web.replies import Document, Fields, JobFunction, Json, Refusal, ShowDraft, report_error
@@ -31,18 +30,21 @@ def read_upload(_site: Site, fields: Fields) -> Json:
         content = b64decode(fields.text("base64"), validate=True)
     except ValueError:
         raise InputError("web.bad_request") from None
-    return {"text": decode(content, quoted(fields.text("name")))}
+    text, name = decode(content, quoted(fields.text("name")), fields.say.lang)
+    return {"text": text, "nameAsRead": name if isinstance(name, str) else name.render(fields.say.lang)}
 
 
 def keep(site: Site, fields: Fields) -> Json:
     """The same text has the same id, so it is listed once. One with no sound deal is refused."""
     text, name, rules = fields.text("text"), quoted(fields.text("name")), site.rules.changes()
-    pasted = PastedText(id=id_from(f"{rules} {text}"), started=time.time(), name=name, text=text, rules=rules)
+    pasted = PastedText(
+        id=(same := id_from(f"{rules} {text}")), identity=same, name=name, text=text, rules=rules
+    )
     deals = [_reviewable(deal) for deal in pasted.deals()]
     if isinstance(deals[0], DealError) and not any(isinstance(deal, Replay) for deal in deals):
         raise deals[0]
     if not site.store.has(PastedText, pasted.id):
-        site.store.save(replace(pasted, count=len(deals)))
+        site.store.merge([replace(pasted, count=len(deals), history="pasted")], restore=True)
     return {"id": pasted.id, "count": len(deals)}
 
 
@@ -117,10 +119,10 @@ def _reviewing_own(site: Site, fields: Fields, deal: PlayedDeal | FollowedDeal, 
     def job(runner: Runner, _show_draft: ShowDraft) -> Json:
         name, review = _reviewed(site, replay_record(record, 1), USER, number, runner)
         try:
-            with site.store.locked(deal.id):
+            with site.store.lock:
                 stored = site.store.load(type(deal), deal.id)
                 if stored.ending and stored.revision == deal.revision:
-                    site.store.save(replace(stored, losses=losses_of(review), gap=gap_of(review)))
+                    site.store.put(replace(stored, losses=losses_of(review), gap=gap_of(review)))
         except BaopenError as error:  # The review can still be read.
             return _shown(name, review, error.message.render(fields.say.lang))
         return _shown(name, review)

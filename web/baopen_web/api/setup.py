@@ -5,16 +5,16 @@ from dataclasses import asdict
 from html import escape
 
 from baopen.cards import DECK, HAND_SIZE, HELD_ORDER, KITTY_SIZE, SEATS, SUITS, Cards
-from baopen.coaching.against_bots import STRENGTHS
 from baopen.coaching.session import blank_deal
 from baopen.messages import LANGUAGES, load_area, text
 from baopen.notation.grammar import SMALL
 from baopen.rules import house_rules, setting_of
+from baopen.store.deals import STRENGTHS
 from baopen_reports.wording.cards import PIPS, RED_SUITS, fans
 from baopen_reports.wording.phrases import option_settings
 from baopen_reports.wording.play import seat_label
 from baopen_web.api.follow import PEOPLE
-from baopen_web.replies import MAX_IMPORT_BYTES, MAX_UPLOAD_BYTES, Document, Fields, Json
+from baopen_web.replies import MAX_UPLOAD_BYTES, Document, Fields, Json
 from baopen_web.shown.followed import shown_followed
 from baopen_web.site import Site
 
@@ -36,7 +36,6 @@ def setup(site: Site, fields: Fields) -> Json:
         "handSize": HAND_SIZE,
         "kittySize": KITTY_SIZE,
         "maxUploadBytes": MAX_UPLOAD_BYTES,
-        "maxImportBytes": MAX_IMPORT_BYTES // 2,  # which leaves room for its encoding
         "suits": [{"value": suit, "pip": PIPS[suit], "label": say.suit(suit)} for suit in SUITS],
         "seats": [{"value": str(seat), "label": seat_label(seat, False, say)} for seat in range(SEATS)],
         "strengths": [{"value": name, "label": say.player(name)} for name in STRENGTHS],

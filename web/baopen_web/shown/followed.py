@@ -27,9 +27,12 @@ def shown_followed(deal: FollowedDeal, say: Voice, remarks: Iterable[Message] = 
     winner = position["trick"]["winner"] if position and position["trick"] else None
     if winner is not None and not deal.picked and hangs_on_a_small_one(progress, winner):
         remarks = [*remarks, message("web.winner_assumed", seat=seat_in_prose(winner))]
+    if deal.is_guest and deal.ending:
+        remarks = [*remarks, message("web.guest_deal")]
     return {
         "id": deal.id,
         "revision": deal.revision,
+        "isGuest": deal.is_guest,
         "wanted": wanted,
         "prompt": _prompt(deal, say),
         "asks": asked and asked.stage,

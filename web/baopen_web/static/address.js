@@ -20,6 +20,9 @@ export function readAddress(address) {
 
 export const currentAddress = () => readAddress(location.hash);
 
+/** Loads the part that is shown afresh. */
+export const showAgain = () => dispatchEvent(new HashChangeEvent("hashchange", { oldURL: location.href }));
+
 /**
  * Names what is already shown, so that a reload finds it. It is no step for Back.
  * @param {string} part

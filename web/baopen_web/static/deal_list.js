@@ -1,7 +1,9 @@
 /** Lists of deals: those played here, those followed at a real table, and those that were pasted. */
 
-import { addressOf } from "./address.js";
+import { addressOf, showAgain } from "./address.js";
+import { request } from "./api.js";
 import { button, div, element, linkButton } from "./dom.js";
+import { oneAtATime } from "./notices.js";
 import { say, setup } from "./setup.js";
 
 /** @import {Past, PastRow} from "./types.js" */
@@ -33,7 +35,13 @@ function playedRow(row) {
 function followedRow(row) {
   const address = addressOf("ask", { id: row.id });
   const goOn = !row.account && linkButton(say("web.go_on_following"), address);
-  return { ...row, address, action: row.canReview ? reviewButton({ followed: row.id }) : goOn };
+  const action = row.canReview ? reviewButton({ followed: row.id }) : goOn;
+  const claim = async () => {
+    await request(`followed/${row.id}/claim`, null, {});
+    showAgain();
+  };
+  const mine = row.canClaim && button(say("web.claim"), oneAtATime(claim));
+  return { ...row, address, action: mine ? div("controls", mine, action) : action };
 }
 
 /**

@@ -3,7 +3,7 @@
 import { shownTable, withMargins } from "./answer.js";
 import { job, request } from "./api.js";
 import { allRows, dealList } from "./deal_list.js";
-import { box, button, div, element, fill, paragraph } from "./dom.js";
+import { box, button, div, element, fill, paragraph, withRole } from "./dom.js";
 import { levelChoices } from "./levels.js";
 import { oneAtATime } from "./notices.js";
 import { remember } from "./preferences.js";
@@ -11,10 +11,14 @@ import { say } from "./setup.js";
 import { saveButton, transferBox } from "./transfer.js";
 import { progress } from "./work.js";
 
+/** @import {Row} from "./deal_list.js" */
 /** @import {Part, Past, Reviewed} from "./types.js" */
 
 /** @type {Part} */
-export const showHistory = (main, _values, signal) => show(main, signal);
+export const showHistory = (main, _values, signal) => {
+  isDeleting = false;
+  return show(main, signal);
+};
 
 /**
  * @param {HTMLElement} main
@@ -62,11 +66,7 @@ async function show(main, signal, ...news) {
     levelBox(past.level),
   );
   const rows = allRows(past);
-  const list = box(
-    say("web.past_deals"),
-    rows.length ? dealList(rows) : paragraph("note", say("web.no_deals")),
-    past.inTotals > 0 && saveButton(say("web.export", { count: past.inTotals }), "records"),
-  );
+  const list = pastDeals(past, rows, signal, () => show(main, signal));
   const problems = past.problems.map((problem) => paragraph("warning", problem));
   const transfer = transferBox(rows.length + problems.length > 0, signal, (...said) =>
     show(main, signal, ...said),
@@ -74,6 +74,43 @@ async function show(main, signal, ...news) {
   transfer.append(...news);
   fill(main, div("page", ...problems, div("columns", figures, div("stack", list, transfer))));
   news.at(-1)?.scrollIntoView({ block: "nearest" });
+}
+
+/** While the user is deleting, each row has a button for that in place of its usual one. */
+let isDeleting = false;
+
+/**
+ * @param {Past} past
+ * @param {Row[]} rows
+ * @param {AbortSignal} signal
+ * @param {() => Promise<unknown>} onChange
+ */
+function pastDeals({ inTotals, lastDeleted }, rows, signal, onChange) {
+  /** @type {(label: string, path: string, body: object) => HTMLElement} */
+  const changing = (label, path, body) =>
+    button(say(label), oneAtATime(() => request(`history/${path}`, signal, body).then(onChange)));
+  const deletable = (/** @type {Row} */ row) => ({
+    ...row,
+    action: changing("web.delete", "delete", { identity: row.identity }),
+  });
+  const toggle = oneAtATime(() => {
+    isDeleting = !isDeleting;
+    return onChange();
+  });
+  isDeleting &&= rows.length > 0;
+  const said = paragraph("note", say("web.deleted", { count: lastDeleted }));
+  return box(
+    say("web.past_deals"),
+    lastDeleted > 0 && withRole("status", div("controls deleted", said, changing("web.bring_back", "undo", {}))),
+    rows.length ? dealList(isDeleting ? rows.map(deletable) : rows) : paragraph("note", say("web.no_deals")),
+    rows.length > 0 &&
+      div(
+        "controls",
+        isDeleting && changing("web.delete_all", "delete", { all: "yes" }),
+        button(say(isDeleting ? "web.stop_deleting" : "web.choose_to_delete"), toggle),
+      ),
+    inTotals > 0 && !isDeleting && saveButton(say("web.export", { count: inTotals }), "records"),
+  );
 }
 
 /** @param {Past["level"]} suggested */

@@ -80,6 +80,7 @@ address.searchParams.delete("key");
 history.replaceState(null, "", address);
 
 document.documentElement.lang = setup.lang;
+document.getElementById("not-loaded")?.remove();
 document.body.append(nav, notices, main);
 window.addEventListener("hashchange", (event) => {
   rememberPlace(event);

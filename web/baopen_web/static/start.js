@@ -6,6 +6,13 @@
   var canRun = "at" in [] && "HTMLDialogElement" in window && "ariaPressed" in document.body;
   var node = document.createElement(canRun ? "script" : "iframe");
   node.setAttribute(canRun ? "type" : "class", canRun ? "module" : "too-old");
+  var notLoaded = /** @type {HTMLElement} */ (document.getElementById("not-loaded"));
+  notLoaded.hidden = !canRun;
+  // A module that failed to load is never fetched again, so only a reload can help.
+  node.onerror = function () {
+    notLoaded.style.animationDelay = "0s";
+    if (performance.navigation.type !== performance.navigation.TYPE_RELOAD) location.reload();
+  };
   node.src = script.getAttribute(canRun ? "data-page" : "data-otherwise") || "";
   document.body.appendChild(node);
 })();

@@ -22,7 +22,6 @@
  * @property {Face[]} smallCards
  * @property {number} kittySize
  * @property {number} maxUploadBytes
- * @property {number} maxImportBytes
  * @property {(Option & {pip: string})[]} suits
  * @property {Option[]} seats
  * @property {Option[]} strengths
@@ -128,11 +127,13 @@
 /**
  * @typedef {object} PastRow
  * @property {string} id
+ * @property {string} identity
  * @property {number} started
  * @property {string} words
  * @property {string} standing
  * @property {string | null} [account]
  * @property {boolean} [canReview]
+ * @property {boolean} [canClaim]
  * @property {number} [count]
  */
 
@@ -148,6 +149,7 @@
  * @property {string[]} unreviewed
  * @property {string[]} unreviewedFollowed
  * @property {string[]} lackingGap Reviewed deals that count toward the level once they are reviewed again.
+ * @property {number} lastDeleted How many deals an undo would bring back.
  * @property {string[]} problems
  */
 

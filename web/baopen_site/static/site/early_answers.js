@@ -30,9 +30,10 @@ export async function earlyAnswer(path, { lang, blankDeal }) {
  * @param {{status: number, content: string}} reply
  */
 export function rememberAnswer(path, { lang }, { status, content }) {
-  if (path === "api/import") remember("followed", "{}");
+  if (/^api\/(import|history\/)/.test(path)) remember("followed", "{}");
   if (status !== 200 || !(path === LATEST || path.endsWith("/entries"))) return;
-  remember("followed", JSON.stringify({ madeBy: `${build.version} ${lang}`, deal: JSON.parse(content) }));
+  const deal = JSON.parse(content);
+  if (!deal.isGuest) remember("followed", JSON.stringify({ madeBy: `${build.version} ${lang}`, deal }));
 }
 
 function newId() {

@@ -13,6 +13,15 @@
 /** @typedef {{progress: number, isStalled: boolean}} Loading */
 /** @typedef {{loading?: Loading, isReady?: true, failure?: string, reply?: string}} News */
 
+const WORKER = new URL("worker.js", import.meta.url);
+const NOT_FOUND = 404;
+const RETRY_MS = 2000;
+// A WebAssembly module with nothing but the type of a function that returns a vector.
+const WITH_VECTORS = new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123]);
+
+/** The kernels need WebAssembly's vectors (Safari 16.4), and Python needs its exceptions (Chrome 95). */
+const canRunTheEngine = () => "Tag" in (globalThis.WebAssembly ?? {}) && WebAssembly.validate(WITH_VECTORS);
+
 export class EngineFailure extends Error {
   /** @param {string} key The text that tells the user. */
   constructor(key) {
@@ -72,12 +81,22 @@ class Engine extends EventTarget {
   #start() {
     this.#change({ loading: { progress: 0, isStalled: false }, failure: null, filesUpTo: 0 });
     try {
-      this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+      if (!canRunTheEngine()) return this.#fail("site.too_old");
+      this.#worker = new Worker(WORKER, { type: "module" });
       this.#worker.onmessage = ({ data }) => this.#hear(data);
-      this.#worker.onerror = () => this.#fail("site.cannot_run");
+      // Only a script that has run gives an ErrorEvent.
+      this.#worker.onerror = (event) => (event instanceof ErrorEvent ? this.#fail("site.cannot_run") : this.#fetchAgain());
     } catch {
       this.#fail("site.cannot_run");
     }
+  }
+
+  /** One of the worker's scripts was lost on the way, or is gone with its version. */
+  async #fetchAgain() {
+    this.#change({ loading: { progress: 0, isStalled: true } });
+    const response = await fetch(WORKER).catch(() => null);
+    if (response?.status === NOT_FOUND) this.#fail("site.outdated");
+    else setTimeout(() => this.#start(), RETRY_MS);
   }
 
   /** @param {News} news */

@@ -4,6 +4,8 @@ import { build } from "./build.js";
 
 /** @import {Setup} from "../types.js" */
 
+const NOT_FOUND = 404;
+
 /** @type {Setup | undefined} */
 let setup;
 
@@ -13,7 +15,15 @@ let setup;
  */
 export async function prebuiltSetup(chosen) {
   const lang = [chosen, ...navigator.languages].map(ourLanguage).find(Boolean) ?? build.languages[0];
-  return (setup ??= await (await fetch(new URL(`setup.${lang}.json`, import.meta.url))).json());
+  if (setup) return setup;
+  const response = await fetch(new URL(`setup.${lang}.json`, import.meta.url));
+  if (response.status === NOT_FOUND) reloadOnce();
+  return (setup = await response.json());
+}
+
+/** A file of this version is gone, so a new one has been deployed. */
+export function reloadOnce() {
+  if (performance.navigation.type !== performance.navigation.TYPE_RELOAD) location.reload();
 }
 
 /** @param {string} tag */

@@ -7,6 +7,7 @@ import { isUnpacked, unpacked } from "./unpacking.js";
 
 const ROOT = new URL("../../", import.meta.url);
 const { fetch } = globalThis; // Pyodide gets another while it starts.
+const NOT_FOUND = 404;
 const RETRY_MS = 2000;
 const DOWNLOAD_SHARE = 0.8; // of the progress bar
 const PACKAGES = ["libraries", "baopen"];
@@ -14,6 +15,9 @@ const USE_KERNELS = `
 from pathlib import Path
 from baopen.compiler.loader import use_library
 use_library(Path("kernels.so").absolute())`;
+
+/** A part is gone from the host, since a new version has been deployed. */
+export class Outdated extends Error {}
 
 /**
  * The service worker, if there is one, has the parts unpacked already.
@@ -39,8 +43,10 @@ function downloadParts(onProgress) {
     for (;;) {
       const pieces = [];
       let size = 0;
+      let isGone = false;
       try {
         const response = await fetch(new URL(path, ROOT));
+        isGone = response.status === NOT_FOUND;
         if (isUnpacked(response)) {
           count(bytes);
           return response;
@@ -54,6 +60,7 @@ function downloadParts(onProgress) {
       } catch (error) {
         console.warn(error);
       }
+      if (isGone) throw new Outdated();
       if (size === bytes) return unpacked(new Blob(pieces));
       count(-size, true);
       await new Promise((wake) => setTimeout(wake, RETRY_MS));

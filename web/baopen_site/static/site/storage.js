@@ -1,4 +1,4 @@
-/** The files of `baopen serve`'s folder, kept in IndexedDB. Where that is blocked, they are kept in memory. */
+/** The files of `baopen serve`'s folder, kept in IndexedDB. While that is blocked, they are kept in memory. */
 
 /**
  * @typedef {object} StoredFile
@@ -11,6 +11,8 @@
 const DATABASE = "baopen";
 const VERSION = 1;
 const FILES = "files";
+const OPENING_MS = 2000; // Safari sometimes never answers a request to open.
+const TRIES = 3;
 
 /** A file has changed since the request that writes it was made. */
 export class Conflict extends Error {}
@@ -26,6 +28,19 @@ const resultOf = (request) =>
     request.onerror = () => reject(request.error);
   });
 
+/** @returns {Promise<IDBDatabase>} */
+async function open(tries = TRIES) {
+  const opening = indexedDB.open(DATABASE, VERSION);
+  opening.onupgradeneeded = () =>
+    opening.result.createObjectStore(FILES, { keyPath: "name" }).createIndex("saved", "saved");
+  const opened = resultOf(opening);
+  const late = new Promise((_, reject) => setTimeout(reject, OPENING_MS, new Error("It does not open.")));
+  return Promise.race([opened, late]).catch((error) => {
+    opened.then((database) => database.close()).catch(() => {});
+    return tries > 1 ? open(tries - 1) : Promise.reject(error);
+  });
+}
+
 /**
  * Opens the database anew each time, since a phone closes it under a page that sleeps.
  * @template Result
@@ -33,10 +48,7 @@ const resultOf = (request) =>
  * @param {(files: IDBObjectStore) => Promise<Result>} work
  */
 async function inTransaction(mode, work) {
-  const opening = indexedDB.open(DATABASE, VERSION);
-  opening.onupgradeneeded = () =>
-    opening.result.createObjectStore(FILES, { keyPath: "name" }).createIndex("saved", "saved");
-  const database = await resultOf(opening);
+  const database = await open();
   const transaction = database.transaction(FILES, mode, { durability: "strict" });
   const ended = new Promise((resolve, reject) => {
     transaction.oncomplete = resolve;
@@ -68,7 +80,6 @@ function filesToSave(writes, seen, changed) {
 const savedAfter = (files, time) => resultOf(files.index("saved").getAll(IDBKeyRange.lowerBound(time, true)));
 
 class Database {
-  isLasting = true;
   #hasAskedToPersist = false;
 
   /** @param {string} folder */
@@ -100,7 +111,6 @@ class Database {
 }
 
 class Memory {
-  isLasting = false;
   /** @type {StoredFile[]} */
   #files = [];
 
@@ -130,4 +140,69 @@ class Memory {
   }
 }
 
-export const storage = await inTransaction("readonly", async () => new Database()).catch(() => new Memory());
+const canOpen = () => inTransaction("readonly", async () => true).catch(() => false);
+
+/** It goes on trying a database that would not open, and then moves in what was kept in memory. */
+class Storage {
+  onLasting = () => {};
+  /** @type {Promise<Database | Memory>} */
+  #files;
+  #isTrying = false;
+  #hasMoved = false;
+
+  /** @param {boolean} isLasting */
+  constructor(isLasting) {
+    this.isLasting = isLasting;
+    this.#files = Promise.resolve(isLasting ? new Database() : new Memory());
+  }
+
+  /** @param {string} folder */
+  async hasFilesIn(folder) {
+    return (await this.#files).hasFilesIn(folder);
+  }
+
+  /**
+   * After a move it gives every file, since the database has some from before this visit.
+   * @param {number} time
+   */
+  async changedSince(time) {
+    const files = await this.#files;
+    const since = this.#hasMoved ? 0 : time;
+    this.#hasMoved = false;
+    return files.changedSince(since);
+  }
+
+  /** @param {number} time */
+  async dealsSince(time) {
+    const changed = await (await this.#files).changedSince(time);
+    return changed.filter(({ name, text }) => text && /^(page|followed|pasted)\//.test(name)).length;
+  }
+
+  /**
+   * @param {Writes} writes
+   * @param {number} seen
+   */
+  async save(writes, seen) {
+    const time = await (await this.#files).save(writes, seen);
+    if (!this.isLasting && !this.#isTrying) this.#tryTheDatabase();
+    return time;
+  }
+
+  async #tryTheDatabase() {
+    this.#isTrying = true;
+    if (await canOpen()) await (this.#files = this.#files.then((memory) => this.#moveFrom(memory).catch(() => memory)));
+    this.#isTrying = false;
+  }
+
+  /** @param {Database | Memory} memory */
+  async #moveFrom(memory) {
+    const [database, kept] = [new Database(), await memory.changedSince(0)];
+    const writes = Object.fromEntries(kept.map(({ name, text }) => [name, text]));
+    await database.save(writes, kept.at(-1)?.saved ?? 0);
+    this.isLasting = this.#hasMoved = true;
+    this.onLasting();
+    return database;
+  }
+}
+
+export const storage = new Storage(await canOpen());

@@ -1,7 +1,7 @@
 /** The worker: it starts Python, and passes messages to and from `baopen_site.worker`. */
 
 import { build } from "./build.js";
-import { startPython } from "./python.js";
+import { Outdated, startPython } from "./python.js";
 
 /** @import {News} from "./engine.js" */
 
@@ -21,7 +21,8 @@ const tell = (news) => postMessage(news);
 function fail(error) {
   console.error(error);
   const isMemory = /memory|allocat/i.test(String(error));
-  tell({ failure: isMemory ? "web.out_of_memory" : "site.cannot_run" });
+  const failure = isMemory ? "web.out_of_memory" : "site.cannot_run";
+  tell({ failure: error instanceof Outdated ? "site.outdated" : failure });
 }
 
 /** @param {string} address */

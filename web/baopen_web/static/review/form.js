@@ -1,12 +1,13 @@
 /** Review: a report, or else the form for a deal to paste or upload, with those that were before. */
 
-import { addressOf } from "../address.js";
+import { addressOf, showAgain } from "../address.js";
 import { Refusal, request } from "../api.js";
 import { dealList, longList, pastedRow } from "../deal_list.js";
 import { box, button, div, element, fileButton, fill, labelled, paragraph, select } from "../dom.js";
 import { oneAtATime } from "../notices.js";
 import { say, setup } from "../setup.js";
 import { TextField } from "../text_field.js";
+import { wordsOf } from "../work.js";
 import { showReport } from "./report.js";
 
 /** @import {Part, Past, Pasted} from "../types.js" */
@@ -48,22 +49,27 @@ export async function showReview(main, values, signal) {
 function typingForm(field, seat, seatChoice, name, signal) {
   const refuse = (/** @type {unknown} */ error) => field.refuse(error);
 
-  async function send() {
-    const { id, count } = await request("pasted", signal, { text: field.text, name });
-    field.text = ""; // The server has it now.
+  /** @type {(text: string, name: string, onKept?: () => unknown) => Promise<void>} */
+  const keep = async (text, name, onKept) => {
+    const { id, count } = await request("pasted", signal, { text, name });
+    onKept?.();
     const address = addressOf("review", { pasted: id, seat: seat.value, ...(count === 1 && { deal: "1" }) });
-    if (address === location.hash)
-      dispatchEvent(new HashChangeEvent("hashchange", { oldURL: location.href }));
+    if (address === location.hash) showAgain();
     else location.hash = address;
-  }
+  };
+  const send = () => keep(field.text, name, () => (field.text = "")); // The server has it then.
 
+  /** A file never takes the place of a draft. One with a fault goes into an empty field, to be mended. */
   const upload = oneAtATime(async (/** @type {File} */ chosen) => {
     if (chosen.size > setup.maxUploadBytes) throw new Error(say("web.file_too_large", { name: chosen.name }));
     const bytes = new Uint8Array(await chosen.arrayBuffer());
     const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-    name = chosen.name;
-    field.text = (await request("upload", signal, { name, base64 })).text;
-    await send();
+    const { text, nameAsRead } = await request("upload", signal, { name: chosen.name, base64 });
+    await keep(text, nameAsRead).catch((error) => {
+      if (field.text) throw new Error(wordsOf(error)); // Its place is not in the draft.
+      field.text = text;
+      throw error;
+    });
   }, refuse);
 
   return box(

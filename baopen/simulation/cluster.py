@@ -18,7 +18,7 @@ from baopen.sources import build_name
 CONNECT_SECONDS = 5
 GRACE_SECONDS = 2  # For Dask to finish connecting or closing.
 WORKER_SECONDS = 20  # How long a cluster may be without any worker.
-ANSWER_SECONDS = 20  # A frozen scheduler keeps its socket open, so only its silence gives it away.
+ANSWER_SECONDS = 20  # A frozen scheduler keeps its socket open, so only a timeout detects it.
 RECOUNT_SECONDS = 2
 POLL_SECONDS = 0.1
 TASKS_A_THREAD = 4
@@ -53,7 +53,7 @@ class Cluster(Workers):
         now = time.monotonic()
         if self._count is None and now >= self._recount_at:
             self._count, self._recount_at = in_background(self._client.nthreads), now + ANSWER_SECONDS
-        # It never waits here, where Ctrl-C would go unheard.
+        # Never block here, or Ctrl-C would be ignored.
         if self._count is None or not (self._count.done() or now >= self._recount_at):
             return
         count, self._count, self._recount_at = self._count, None, now + RECOUNT_SECONDS
@@ -64,13 +64,13 @@ class Cluster(Workers):
             raise ClusterError("cluster.no_workers", address=self._address)
 
     def submitter(self, job: Callable[[Any], Any]) -> Submit:
-        # The job, which may hold a player's weights, travels once. Being a task's result, not scattered
-        # data, it outlives any worker. Job and chunks go as bytes, to be opened after the build is checked.
-        with self._explaining():
+        # The job, which may hold a player's weights, is sent once. As a task's result it survives the loss
+        # of a worker, unlike scattered data. Job and chunks are unpickled only after the build is checked.
+        with self._as_cluster_errors():
             shared = self._client.submit(bytes, pickle.dumps(job), pure=False)
 
         def submit(chunk: object) -> Future[Any]:
-            with self._explaining():
+            with self._as_cluster_errors():
                 task = self._client.submit(_run_chunk, build_name(), shared, pickle.dumps(chunk), pure=False)
             result: Future[Any] = Future()
             task.add_done_callback(lambda _: in_background(partial(self._fetch, task), result))
@@ -92,19 +92,19 @@ class Cluster(Workers):
         return self._answer(in_background(question), ANSWER_SECONDS)
 
     def _answer(self, asked: Future[Any], seconds: float) -> Any:
-        with self._explaining():
+        with self._as_cluster_errors():
             try:
                 return asked.result(seconds)
             except OSError:  # The socket has closed, or the time is up.
                 raise ClusterError("cluster.lost", address=self._address) from None
 
     def _fetch(self, task: Any) -> Any:
-        with self._explaining():
+        with self._as_cluster_errors():
             return pickle.loads(task.result())
 
     def _check_workers(self) -> None:
         deadline = time.monotonic() + WORKER_SECONDS
-        with self._explaining():
+        with self._as_cluster_errors():
             while not self._ask(self._client.nthreads):
                 if time.monotonic() > deadline:
                     raise ClusterError("cluster.no_workers", address=self._address)
@@ -112,7 +112,7 @@ class Cluster(Workers):
             try:
                 builds = self._ask(lambda: self._client.run(build_name, on_error="return"))
             except ClusterError:
-                self._ask(self._client.nthreads)  # If it answers, the silence was a worker's.
+                self._ask(self._client.nthreads)  # If the scheduler answers, a worker timed out.
                 raise ClusterError("cluster.silent_worker", address=self._address) from None
         for worker, build in builds.items():
             if not isinstance(build, str | OSError):  # An OSError is a worker that has just died.
@@ -121,7 +121,7 @@ class Cluster(Workers):
                 raise ClusterError("cluster.other_version", worker=worker, theirs=build, ours=build_name())
 
     @contextmanager
-    def _explaining(self) -> Iterator[None]:
+    def _as_cluster_errors(self) -> Iterator[None]:
         try:
             yield
         except BaopenError:
@@ -147,7 +147,7 @@ def _connect(address: str) -> Any:
     except OSError:
         client.add_done_callback(lambda late: late.exception() or late.result().close())
         raise ClusterError("cluster.unreachable", address=address) from None
-    except Exception as error:  # Something that is no scheduler answers, or TLS is not set up.
+    except Exception as error:  # The other end is not a scheduler, or TLS is not set up.
         raise ClusterError("cluster.failed", address=address, reason=str(error)) from error
 
 

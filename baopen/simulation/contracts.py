@@ -41,7 +41,7 @@ class Dealt:
 
 @dataclass(frozen=True)
 class Played:
-    """Auctions and their scores (0 if passed out). `row` finds each in `outcomes`, or is -1."""
+    """Auctions and their scores (0 if passed out). `row` is each one's index in `outcomes`, or -1."""
 
     declarer: Ints
     bid: Ints
@@ -51,7 +51,7 @@ class Played:
 
     @classmethod
     def of(cls, settings: Settings, dealt: Dealt, auctions: AuctionResults, record: bool = False) -> Self:
-        """`auctions` are [n], or [k, n] for k endings of each auction; a deal is played once a declarer."""
+        """`auctions` is [n], or [k, n] for k endings of each. A deal is played once for each declarer."""
         declarer, bid = auctions
         won = declarer != NOBODY
         place = (np.arange(len(dealt.keys)) * SEATS + declarer)[won]
@@ -122,7 +122,7 @@ class AuctionTally(Tally):
 
 
 def chances(cases: Sequence[int], lost_kitties: int) -> Chances:
-    """The rates, from the number of deals in each `ScoreCase`."""
+    """The rate of each special case, from the number of deals in each `ScoreCase`."""
     deals = sum(cases)
     rates = {case.name.lower(): rate_interval(cases[case], deals) for case in ScoreCase}
     del rates["ordinary"]

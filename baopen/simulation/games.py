@@ -1,14 +1,14 @@
 """`simulate`: whole games with their auctions, rotation and running accounts, summed up or deal by deal.
 
-Who bids first depends on the deal before, and so on back. But it seldom changes who declares or whether
-the bid is made, so a few deals back all four guesses at the first bidder lead to the same seat. A stretch
-looks back only that far, which gives exactly the sequence that playing from the start would.
+The first bidder of a deal depends on the deal before it, and so on back to the start. But the first bidder
+seldom changes who declares or whether the bid is made, so after a few deals all four possible first bidders
+lead to the same seat. A chunk looks back only that far, and gets the same sequence as playing from the start.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple, TypeVar, Unpack
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
@@ -36,89 +36,6 @@ FIRST_LOOK_BACK = 8
 OPENINGS = [Auction(first_bidder=seat) for seat in range(SEATS)]
 EVERY_SEAT = np.arange(SEATS)[:, None]
 
-
-@dataclass(frozen=True)
-class GameSeries:
-    """Consecutive deals, of which `first` came before."""
-
-    first: int
-    dealt: Dealt
-    first_bidder: Ints
-    played: Played
-    calls: Callable[[int], tuple[Call, ...]]  # of each deal, by its place here
-
-
-def play_games(settings: Settings, chunk: Chunk, record: bool = False) -> GameSeries:
-    dealt = Dealt.of(settings.seed, STREAM, chunk.first, chunk.count)
-    ceilings = dealt.ceilings(settings)
-    played = Played.of(settings, dealt, hold_auctions(ceilings, EVERY_SEAT), record)
-    seats = [_first_bidder(settings, chunk.first)]
-    for successor in _successors(played)[:-1]:
-        seats.append(successor[seats[-1]])
-    first_bidder = np.array(seats, np.int64)
-
-    def calls(deal: int) -> tuple[Call, ...]:
-        return tuple(OPENINGS[seats[deal]].calls_up_to(ceilings[deal].tolist()))
-
-    return GameSeries(chunk.first, dealt, first_bidder, played.endings(first_bidder), calls)
-
-
-def _successors(played: Played) -> list[list[int]]:
-    """The next first bidder, for each deal and each seat that might open it."""
-    return list(next_first_bidders(EVERY_SEAT, played.declarer, played.score).T.tolist())
-
-
-def _first_bidder(settings: Settings, deal: int) -> int:
-    leads_to = list(range(SEATS))  # By the first bidder of the earliest deal looked at so far.
-    step = FIRST_LOOK_BACK
-    while deal > 0 and len(set(leads_to)) > 1:
-        count = min(step, deal)
-        deal -= count
-        dealt = Dealt.of(settings.seed, STREAM, deal, count)
-        played = Played.of(settings, dealt, hold_auctions(dealt.ceilings(settings), EVERY_SEAT))
-        for successor in reversed(_successors(played)):
-            leads_to = [leads_to[seat] for seat in successor]
-        step = min(2 * step, CHUNK_DEALS)
-    return leads_to[opening_seat(settings.seed)]
-
-
-class TurnByTurn:
-    """`play_games` for players that move in Python. It must be given the chunks in order."""
-
-    def __init__(self, settings: Settings) -> None:
-        if settings.boldness and "call" in settings.opponents.own_stages:
-            raise InputError("players.boldness_of_subclass", name=settings.opponents.label)
-        self._settings, self._first_bidder = settings, opening_seat(settings.seed)
-
-    def __call__(self, chunk: Chunk, record: bool = False) -> GameSeries:
-        dealt = Dealt.of(self._settings.seed, STREAM, chunk.first, chunk.count)
-        games = list(map(self._play, dealt.cards.tolist(), dealt.ceilings(self._settings).tolist()))
-        first_bidder = np.array([game.auction.first_bidder for game in games], np.int64)
-        return GameSeries(
-            chunk.first, dealt, first_bidder, _played(games), lambda at: games[at].auction.calls
-        )
-
-    def _play(self, piles: list[list[int]], ceilings: list[int]) -> Game:
-        """A seat with no calls of its own bids as in `play_games`, so that the two can be compared."""
-        *hands, kitty = map(Cards.from_planes, piles)
-        game = Game(rules=self._settings.rules, first_bidder=self._first_bidder, hands=hands, kitty=kitty)
-        while game.turn is not None:
-            player = self._settings.seats[game.turn]
-            if game.stage == "call" and not player.overrides("call"):
-                game.call(next(game.auction.calls_up_to(ceilings)))
-            else:
-                player.take_turn(game)
-        self._first_bidder = game.auction.next_first_bidder(game.score)
-        return game
-
-
-def _played(games: Sequence[Game]) -> Played:
-    declarer = np.array([NOBODY if game.declarer is None else game.declarer for game in games], np.int64)
-    bid, score = np.array([(game.auction.high or NO_BID, game.score) for game in games], np.int64).T
-    row = np.where(declarer == NOBODY, -1, np.cumsum(declarer != NOBODY) - 1)
-    return Played(declarer, bid, score, row, PlayedDeals.of_deals([game.deal for game in games if game.deal]))
-
-
 DealRow = dict[str, int | str | None]
 
 HAND_COLUMNS = tuple(name for name in COUNTS if name not in ("suit", "second_suit", "extra_length"))
@@ -128,58 +45,10 @@ ROW_COLUMNS = (
     *("last_trick", "points_won", "case", "made", "score"),
 )
 
-
-def deal_rows(games: GameSeries, rules: Rules) -> Iterator[DealRow]:
-    """The hand is the declarer's 25 cards. A passed-out deal has only its number and its first bidder."""
-    played, outcomes = games.played, games.played.outcomes
-    hands = games.dealt.cards[np.arange(len(played.declarer)), played.declarer]
-    features = count_features(hands, options_of(rules))
-    for deal, at in enumerate(played.row.tolist()):
-        row: DealRow = dict.fromkeys(ROW_COLUMNS)
-        row.update(deal=games.first + deal + 1, first_bidder=int(games.first_bidder[deal]))
-        if at >= 0:
-            row.update({name: int(features[name][deal]) for name in HAND_COLUMNS})
-            row.update({name: int(getattr(outcomes, name)[at]) for name in (*PLAY_COLUMNS, "last_trick")})
-            row.update(
-                declarer=int(played.declarer[deal]),
-                hand=str(Cards.from_planes(hands[deal])),
-                bid=int(played.bid[deal]),
-                trump=SUITS[outcomes.trump[at]],
-                bury=str(Cards.from_planes(outcomes.bury[at])),
-                points_won=int(outcomes.points[at]),
-                case=ScoreCase(outcomes.case[at]).name.lower(),
-                made=int(is_made(played.score[deal])),
-                score=int(played.score[deal]),
-            )
-        yield row
-
-
-def deal_records(games: GameSeries, rules: Rules) -> Iterator[DealRecord]:
-    """The games must have been played with `record=True`."""
-    played, outcomes = games.played, games.played.outcomes
-    for deal, at in enumerate(played.row.tolist()):
-        *hands, kitty = map(Cards.from_planes, games.dealt.cards[deal].tolist())
-        record = DealRecord(rules, tuple(hands), kitty, int(games.first_bidder[deal]), games.calls(deal))
-        if at >= 0:
-            record = replace(
-                record,
-                declarer=int(played.declarer[deal]),
-                bid=int(played.bid[deal]),
-                trump=SUITS[outcomes.trump[at]],
-                bury=Cards.from_planes(outcomes.bury[at]),
-                plays=tuple(outcomes.plays(at)),
-                score=int(played.score[deal]),
-            )
-        yield record
-
-
 DEFAULT_DEALS, DEALS_WITH_SUBCLASS = 100_000, 2000
 MOST_STANDINGS = 200
-# Writing a deal down costs far more than playing it.
+# Chunks are smaller when deals are streamed, as making a record or a row costs far more than a playout.
 STREAMED_CHUNK_DEALS, SUBCLASS_CHUNK_DEALS = 200, 20
-
-Item = TypeVar("Item")
-PlayGames = Callable[[Chunk, bool], GameSeries]
 
 
 @dataclass(frozen=True)
@@ -217,9 +86,131 @@ class Simulation(Tabular):
         return {**plain(self.auctions), **accounts, **versus, **self.run.to_dict()}
 
     def to_rows(self) -> list[dict[str, Any]]:
-        """One for each bid that won an auction. The cells of `versus` are for all the bids together."""
+        """One row for each bid that won an auction. The `versus` cells cover all bids together."""
         versus = self.versus.columns() if self.versus else {}
         return [bid.to_row() | versus for bid in self.auctions.winning_bids]
+
+
+@dataclass(frozen=True)
+class _GameSeries:
+    """Consecutive deals. `first` is the number of deals before them."""
+
+    first: int
+    dealt: Dealt
+    first_bidder: Ints
+    played: Played
+    calls: Callable[[int], tuple[Call, ...]]  # of each deal, by its place here
+
+
+_PlayGames = Callable[[Chunk, bool], _GameSeries]
+
+
+def play_games(settings: Settings, chunk: Chunk, record: bool = False) -> _GameSeries:
+    dealt = Dealt.of(settings.seed, STREAM, chunk.first, chunk.count)
+    ceilings = dealt.ceilings(settings)
+    played = Played.of(settings, dealt, hold_auctions(ceilings, EVERY_SEAT), record)
+    seats = [_first_bidder(settings, chunk.first)]
+    for successor in _successors(played)[:-1]:
+        seats.append(successor[seats[-1]])
+    first_bidder = np.array(seats, np.int64)
+
+    def calls(deal: int) -> tuple[Call, ...]:
+        return tuple(OPENINGS[seats[deal]].calls_up_to(ceilings[deal].tolist()))
+
+    return _GameSeries(chunk.first, dealt, first_bidder, played.endings(first_bidder), calls)
+
+
+def _successors(played: Played) -> list[list[int]]:
+    """The next first bidder, for each deal and each seat that might open it."""
+    return list(next_first_bidders(EVERY_SEAT, played.declarer, played.score).T.tolist())
+
+
+def _first_bidder(settings: Settings, deal: int) -> int:
+    leads_to = list(range(SEATS))  # By the first bidder of the earliest deal looked at so far.
+    step = FIRST_LOOK_BACK
+    while deal > 0 and len(set(leads_to)) > 1:
+        count = min(step, deal)
+        deal -= count
+        dealt = Dealt.of(settings.seed, STREAM, deal, count)
+        played = Played.of(settings, dealt, hold_auctions(dealt.ceilings(settings), EVERY_SEAT))
+        for successor in reversed(_successors(played)):
+            leads_to = [leads_to[seat] for seat in successor]
+        step = min(2 * step, CHUNK_DEALS)
+    return leads_to[opening_seat(settings.seed)]
+
+
+class _TurnByTurn:
+    """`play_games` for players that move in Python. It must be given the chunks in order."""
+
+    def __init__(self, settings: Settings) -> None:
+        if settings.boldness and "call" in settings.opponents.own_stages:
+            raise InputError("players.boldness_of_subclass", name=settings.opponents.label)
+        self._settings, self._first_bidder = settings, opening_seat(settings.seed)
+
+    def __call__(self, chunk: Chunk, record: bool = False) -> _GameSeries:
+        dealt = Dealt.of(self._settings.seed, STREAM, chunk.first, chunk.count)
+        games = list(map(self._play, dealt.cards.tolist(), dealt.ceilings(self._settings).tolist()))
+        first_bidder = np.array([game.auction.first_bidder for game in games], np.int64)
+        played = _played(games)
+        return _GameSeries(chunk.first, dealt, first_bidder, played, lambda at: games[at].auction.calls)
+
+    def _play(self, piles: list[list[int]], ceilings: list[int]) -> Game:
+        """A seat that does not override `call` bids as in `play_games`, so that results are comparable."""
+        *hands, kitty = map(Cards.from_planes, piles)
+        game = Game(rules=self._settings.rules, first_bidder=self._first_bidder, hands=hands, kitty=kitty)
+        while game.turn is not None:
+            player = self._settings.seats[game.turn]
+            if game.stage == "call" and not player.overrides("call"):
+                game.call(next(game.auction.calls_up_to(ceilings)))
+            else:
+                player.take_turn(game)
+        self._first_bidder = game.auction.next_first_bidder(game.score)
+        return game
+
+
+def _played(games: Sequence[Game]) -> Played:
+    declarer = np.array([NOBODY if game.declarer is None else game.declarer for game in games], np.int64)
+    bid, score = np.array([(game.auction.high or NO_BID, game.score) for game in games], np.int64).T
+    row = np.where(declarer == NOBODY, -1, np.cumsum(declarer != NOBODY) - 1)
+    return Played(declarer, bid, score, row, PlayedDeals.of_deals([game.deal for game in games if game.deal]))
+
+
+def deal_rows(games: _GameSeries, rules: Rules) -> Iterator[DealRow]:
+    """One flat row a deal. `hand` is the declarer's 25 cards.
+
+    A passed-out deal has only its number and its first bidder.
+    """
+    played, outcomes = games.played, games.played.outcomes
+    hands = games.dealt.cards[np.arange(len(played.declarer)), played.declarer]
+    features = count_features(hands, options_of(rules))
+    for deal, at in enumerate(played.row.tolist()):
+        row: DealRow = dict.fromkeys(ROW_COLUMNS)
+        row.update(deal=games.first + deal + 1, first_bidder=int(games.first_bidder[deal]))
+        if at >= 0:
+            row.update({name: int(features[name][deal]) for name in HAND_COLUMNS})
+            row.update({name: int(getattr(outcomes, name)[at]) for name in (*PLAY_COLUMNS, "last_trick")})
+            row.update(
+                declarer=int(played.declarer[deal]),
+                hand=str(Cards.from_planes(hands[deal])),
+                bid=int(played.bid[deal]),
+                trump=SUITS[outcomes.trump[at]],
+                bury=str(Cards.from_planes(outcomes.bury[at])),
+                points_won=int(outcomes.points[at]),
+                case=ScoreCase(outcomes.case[at]).name.lower(),
+                made=int(is_made(played.score[deal])),
+                score=int(played.score[deal]),
+            )
+        yield row
+
+
+def _deal_records(games: _GameSeries, rules: Rules) -> Iterator[DealRecord]:
+    """The games must have been played with `record=True`."""
+    played = games.played
+    for deal, at in enumerate(played.row.tolist()):
+        *hands, kitty = map(Cards.from_planes, games.dealt.cards[deal].tolist())
+        record = DealRecord(rules, tuple(hands), kitty, int(games.first_bidder[deal]), games.calls(deal))
+        declarer, bid = int(played.declarer[deal]), int(played.bid[deal])
+        yield record if at < 0 else played.outcomes.completing(record, at, declarer, bid)
 
 
 @dataclass(frozen=True)
@@ -227,11 +218,11 @@ class _GamesTally(Tally):
     auctions: AuctionTally
     accounts: Moments
     declared: Moments
-    versus: VersusTally  # of no deals, unless other rules are asked for
+    versus: VersusTally  # empty unless other rules are asked for
 
 
 class _ChunkResult(NamedTuple):
-    """A chunk's tally, its accounts so far at the deals that are sampled, and what is to be streamed."""
+    """A chunk's tally, its running accounts at the sampled deals, and the records and rows to stream."""
 
     tally: _GamesTally
     standings: dict[int, Ints]
@@ -249,7 +240,7 @@ def simulate(
     """Play `deals` deals in a row, passed-out ones included, with `player` in seat 0.
 
     `on_record` and `on_row` are given every deal, in order, as a record and as a flat row. `versus`, such
-    as "twos_in_tractors=false", has the same deals played again under those rules.
+    as "twos_in_tractors=false", plays the same deals again under those rules.
     """
     settings = Settings.of(options, DEFAULT_DEALS)
     size = STREAMED_CHUNK_DEALS if on_record or on_row else CHUNK_DEALS
@@ -267,8 +258,12 @@ def simulate(
             before = total.accounts.total if total else 0
             standings += (Standing(n, tuple((before + gain).tolist())) for n, gain in part.standings.items())
             total = total + part.tally if total else part.tally
-            _stream(part.records, on_record)
-            _stream(part.rows, on_row)
+            if on_record:
+                for record in part.records:
+                    on_record(record)
+            if on_row:
+                for row in part.rows:
+                    on_row(row)
         if total is None:
             raise Interrupted
         last = Standing(total.auctions.dealt, tuple(total.accounts.total.tolist()))
@@ -283,14 +278,14 @@ def simulate(
         return Simulation(total.auctions.summary(), seats, tuple(standings), run, changes)
 
 
-def _player_of_games(settings: Settings) -> PlayGames:
-    return TurnByTurn(settings) if settings.has_subclass else partial(play_games, settings)
+def _player_of_games(settings: Settings) -> _PlayGames:
+    return _TurnByTurn(settings) if settings.has_subclass else partial(play_games, settings)
 
 
 def _play_chunk(
     settings: Settings,
-    play: PlayGames,
-    play_again: PlayGames | None,
+    play: _PlayGames,
+    play_again: _PlayGames | None,
     with_records: bool,
     with_rows: bool,
     chunk: Chunk,
@@ -307,12 +302,6 @@ def _play_chunk(
     return _ChunkResult(
         _GamesTally(AuctionTally.of(games.played), Moments.of(accounts), Moments.of(declared), versus),
         {chunk.first + deal + 1: running[deal] for deal in sampled},
-        list(deal_records(games, settings.rules)) if with_records else [],
+        list(_deal_records(games, settings.rules)) if with_records else [],
         list(deal_rows(games, settings.rules)) if with_rows else [],
     )
-
-
-def _stream(items: list[Item], receive: Callable[[Item], object] | None) -> None:
-    if receive:
-        for item in items:
-            receive(item)

@@ -10,9 +10,9 @@ from baopen.store.fields import Key
 Z = 1.959963984540054
 # The margin of a mean whose spread is unknown: no deal moves an account by more (three times -500 - 250).
 WIDEST_MARGIN = 2250.0
-# Fewer deals say too little about their own spread. Deals that all came out alike say still less.
+# An interval from fewer deals is marked as rough. More are needed if every deal gave the same value.
 FEWEST_DEALS, FEWEST_EQUAL_DEALS = 10, 30
-_ROUNDING = 1e-4  # a margin that sums of equal values can leave
+_ROUNDING = 1e-4  # the margin that rounding can leave when all values are equal
 _T_FOR_FEW = (12.706, 4.303, 3.182, 2.776)
 
 
@@ -54,7 +54,7 @@ class Estimate:
 
 
 class RoughEstimate(Estimate):
-    """An estimate from too few deals to show people its interval. To programs it is like any other."""
+    """An estimate from too few deals for its interval to be displayed. It compares like any other."""
 
     __slots__ = ()
     rough = True
@@ -72,7 +72,7 @@ def mean_interval(count: float, total: float, squares: float) -> Estimate:
 
 
 def rate_interval(hits: float, count: float) -> Estimate:
-    """Wilson's interval, which stays honest for rates near 0 and 1."""
+    """Wilson's interval, which stays accurate for rates near 0 and 1."""
     if count <= 0:
         return RoughEstimate(0.0, 0.0, 1.0)
     rate = min(1.0, max(0.0, hits / count))
@@ -92,7 +92,7 @@ def ratio_interval(w: float, wx: float, ww: float, wwx: float, wwxx: float) -> E
 
 
 def pooled_mean(means: Sequence[Estimate], counts: Sequence[int], weights: Sequence[float]) -> Estimate:
-    """The weighted mean of some results of `mean_interval`, each from its count of values."""
+    """The weighted mean of several results of `mean_interval`; `counts` are their sample sizes."""
     w = wx = ww = wwx = wwxx = 0.0
     for part, count, weight in zip(means, counts, weights, strict=True):
         spread = (part.margin / _student(count - 1)) ** 2 * (count - 1) if count > 1 else 0.0
@@ -122,7 +122,7 @@ def _around(mean: float, variance: float, count: float) -> Estimate:
 def _student(freedom: float) -> float:
     """The 97.5% point of Student's t, to three figures, without the cost of importing scipy.
 
-    Past the first few it is the Cornish-Fisher series, with its third term adjusted to stand for the rest.
+    Beyond the table it uses the Cornish-Fisher series, whose third term is adjusted to cover the later terms.
     """
     if freedom < len(_T_FOR_FEW) + 1:
         return _T_FOR_FEW[int(freedom) - 1]

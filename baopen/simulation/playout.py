@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -28,6 +28,7 @@ from baopen.engine.planes import (
 from baopen.engine.referee import price
 from baopen.engine.state import DECLARER, options_of, start_deal
 from baopen.game.game import Deal
+from baopen.game.record import DealRecord
 from baopen.players.declaring import declare_all
 from baopen.players.learned.declare import ANY_TRUMP
 from baopen.players.player import Player
@@ -40,7 +41,7 @@ SIGNATURE_DEALS = 2000
 
 @dataclass(frozen=True)
 class Outcomes:
-    """An entry for each deal. No player looks at the bid, so one playout prices every bid."""
+    """Arrays with one entry a deal. No player looks at the bid, so one playout prices every bid."""
 
     trick_points: Ints
     trick_trump_points: Ints
@@ -83,6 +84,18 @@ class PlayedDeals(Outcomes):
             results, trump=np.array(trumps, np.int64), bury=np.array(buries, np.int64), recorded=recorded
         )
 
+    def completing(self, record: DealRecord, deal: int, declarer: int, bid: int) -> DealRecord:
+        """Adds a recorded deal's contract, plays and score to a `record` that ends with the auction."""
+        return replace(
+            record,
+            declarer=declarer,
+            bid=bid,
+            trump=SUITS[self.trump[deal]],
+            bury=Cards.from_planes(self.bury[deal]),
+            plays=tuple(self.plays(deal)),
+            score=int(score_at(self.base[deal], self.bid_factor[deal], bid)),
+        )
+
     def plays(self, deal: int) -> list[Cards]:
         """The plays of a recorded deal in order, with a failed throw as it was attempted."""
         return [Cards(once, twice) for once, twice in self.recorded[deal].tolist() if once]
@@ -104,16 +117,16 @@ def play_out(
     bury: ArrayLike | None = None,
     record: bool = False,
 ) -> PlayedDeals:
-    """Plays what `deal_cards` dealt, with a player for each seat.
+    """Plays deals from `deal_cards` to the end, with a player for each seat.
 
-    `declarer`, `trump` and `bury` hold for all deals or for each. The declarer's player chooses those
-    that are None; a bury needs its trump.
+    `declarer`, `trump` and `bury` are each one value for all deals, or one a deal. The declarer's player
+    chooses a trump or bury that is None. A given bury needs its trump.
     """
     batch, declarations = begin(deals, keys, line_up_of(players), rules, declarer, trump, bury)
     recorded = np.zeros((len(keys) if record else 0, SEATS * HAND_SIZE, 2), np.int64)
     columns = batch.finish(recorded)
     if record:
-        restore_suits(recorded, declarations.trumps)
+        _restore_suits(recorded, declarations.trumps)
     return PlayedDeals.of(columns, trump=declarations.trumps, bury=declarations.buries, recorded=recorded)
 
 
@@ -148,20 +161,17 @@ def begin(
     elif trump is None or (declarations.buries & ~cards).any():
         raise ValueError("a bury needs its trump, and must come from the declarer's cards")
     batch = PlayoutBatch.empty(count, line_up)
-    start_games(deals, keys, declarations, policies, options, batch.games)
+    _start_games(deals, keys, declarations, policies, options, batch.games)
     return batch, declarations
 
 
 @kernel
-def start_games(
+def _start_games(
     deals: Ints3D, keys: Ints, declarations: Declarations, policies: Ints3D, options: int, games: GameArrays
 ) -> None:
     for i in range(len(deals)):
-        declarer, trump, buried = (
-            declarations.declarers[i],
-            declarations.trumps[i],
-            load(declarations.buries, i),
-        )
+        declarer, trump = declarations.declarers[i], declarations.trumps[i]
+        buried = load(declarations.buries, i)
         for seat in range(SEATS):
             hand = load(deals[i], (declarer + seat) & 3)
             if seat == DECLARER:
@@ -174,7 +184,7 @@ def start_games(
 
 
 @kernel
-def restore_suits(recorded: Ints3D, trumps: Ints) -> None:
+def _restore_suits(recorded: Ints3D, trumps: Ints) -> None:
     for i in range(len(recorded)):
         for play in range(recorded.shape[1]):
             store(recorded[i], play, natural(load(recorded[i], play), trumps[i]))

@@ -12,15 +12,52 @@ from contextlib import closing
 from dataclasses import dataclass
 from itertools import accumulate, islice
 from types import NoneType
-from typing import Any, Protocol, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from baopen.errors import BaopenError, InputError, check_type
 from baopen.limits import MAX_DEALS, MAX_SECONDS, MAX_THREADS
 from baopen.quoting import quoted
 from baopen.simulation.workers import Threads, Workers
 
+CHUNK_DEALS = 4000  # enough to outweigh the cost of dispatch, and few enough for Ctrl-C to act quickly
+POLL_SECONDS = 0.05
+# How long after a cancellation a stage may still wait for its first chunk, so that it has something to show.
+GRACE_SECONDS = 0.6
+FEWEST_PILOT_DEALS = 2000
+PILOT_GROWTH = 4
 
-def usable_cores() -> int:
+Work = TypeVar("Work")
+Result = TypeVar("Result")
+
+
+class Interrupted(BaopenError):
+    """A run was cancelled before it had anything to show."""
+
+    def __init__(self, key: str = "runs.nothing_finished", /) -> None:
+        super().__init__(key)
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """`count` consecutive deal numbers from `first`, each played `replays` times."""
+
+    first: int
+    count: int
+    replays: int = 1
+
+    @property
+    def deals(self) -> int:
+        return self.count * self.replays
+
+
+def cut(count: int, *, first: int = 0, replays: int = 1, size: int = CHUNK_DEALS) -> Iterator[Chunk]:
+    """Cut `count` deal numbers into chunks of about `size` playouts, the same way on every machine."""
+    step = max(1, size // replays)
+    for start in range(0, count, step):
+        yield Chunk(first + start, min(step, count - start), replays)
+
+
+def _usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -73,50 +110,6 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_after_fork)
 
 
-CHUNK_DEALS = 4000  # long beside the cost of handing it out, and short beside a wait for Ctrl-C
-POLL_SECONDS = 0.05
-# How long after a cancellation a stage may still wait for its first chunk, so that it has something to show.
-GRACE_SECONDS = 0.6
-FEWEST_PILOT_DEALS = 2000
-PILOT_GROWTH = 4
-
-
-class Mergeable(Protocol):
-    def __add__(self, other: Self, /) -> Self: ...
-
-
-Work = TypeVar("Work")
-Result = TypeVar("Result")
-Merged = TypeVar("Merged", bound=Mergeable)
-
-
-class Interrupted(BaopenError):
-    """A run was cancelled before it had anything to show."""
-
-    def __init__(self, key: str = "runs.nothing_finished", /) -> None:
-        super().__init__(key)
-
-
-@dataclass(frozen=True)
-class Chunk:
-    """`count` consecutive deal numbers from `first`, each played `replays` times."""
-
-    first: int
-    count: int
-    replays: int = 1
-
-    @property
-    def deals(self) -> int:
-        return self.count * self.replays
-
-
-def cut(count: int, *, first: int = 0, replays: int = 1, size: int = CHUNK_DEALS) -> Iterator[Chunk]:
-    """Cut `count` deal numbers into chunks of about `size` playouts, the same way on every machine."""
-    step = max(1, size // replays)
-    for start in range(0, count, step):
-        yield Chunk(first + start, min(step, count - start), replays)
-
-
 class Runner:
     """Runs jobs on `threads` threads (by default one a core) or on the Dask cluster at `scheduler`.
 
@@ -135,20 +128,20 @@ class Runner:
                 "runs.not_in_range", name="threads", value=quoted(threads), low=1, high=MAX_THREADS
             )
         check_type("scheduler", scheduler, str, NoneType)
-        self.threads = threads or min(usable_cores(), MAX_THREADS)
+        self.threads = threads or min(_usable_cores(), MAX_THREADS)
         self.scheduler = scheduler
         self.on_progress = on_progress
         self.done = self.total = 0  # as last reported, by this runner or a branch of it
         self._cancelled_at: float | None = None
         self._pool = Pool()
-        self._trunk: Runner | None = None
-        self._share_of_trunk: tuple[int, int] | None = None
+        self._parent: Runner | None = None
+        self._share_of_parent: tuple[int, int] | None = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        if self._trunk is None:
+        if self._parent is None:
             self._pool.close()
 
     def branch(self, on_progress: Callable[[int, int], None] | None = None) -> "Runner":
@@ -157,7 +150,7 @@ class Runner:
         Its progress is reported here too, and cancelling this runner cancels it.
         """
         branch = Runner(self.threads, self.scheduler, on_progress)
-        branch._pool, branch._trunk = self._pool, self
+        branch._pool, branch._parent = self._pool, self
         return branch
 
     def in_this_thread(self) -> "Runner":
@@ -167,9 +160,9 @@ class Runner:
         return branch
 
     def stage(self, before: int, total: int) -> "Runner":
-        """A branch for one stage of a run, whose progress counts here from `before` towards `total`."""
+        """A branch for one stage of a run. This runner reports its progress plus `before`, of `total`."""
         stage = self.branch()
-        stage._share_of_trunk = before, total
+        stage._share_of_parent = before, total
         return stage
 
     @property
@@ -186,9 +179,10 @@ class Runner:
         self._report(done, total)
 
     def map(self, job: Callable[[Work], Result], chunks: Iterable[Work]) -> Generator[Result, None, None]:
-        """`job(chunk)` for each chunk, in order; both must be picklable. A chunk's `deals` count as progress.
+        """Yields `job(chunk)` for each chunk, in order. Job and chunks must be picklable.
 
-        Once cancelled, it gives an unbroken prefix: the first chunk at least, unless that takes too long.
+        A chunk's `deals` count as progress. After a cancellation the results are an unbroken prefix, which
+        includes the first chunk unless that takes too long.
         """
         workers = self._workers()
         submit = workers.submitter(job)
@@ -215,11 +209,11 @@ class Runner:
 
     def tally(
         self,
-        job: Callable[[Work], Merged],
+        job: Callable[[Work], Result],
         chunks: Iterable[Work],
-        until: Callable[[Merged], bool | None] | None = None,
-    ) -> Merged:
-        """The sum of `map`'s results, in order, `until` a sum will do. Raises `Interrupted` if none came."""
+        until: Callable[[Result], bool | None] | None = None,
+    ) -> Result:
+        """Sums `map`'s results, stopping once `until(sum)` is true. Raises `Interrupted` if none came."""
         total = None
         with closing(self.map(job, chunks)) as results:
             for total in accumulate(results):
@@ -238,15 +232,15 @@ class Runner:
         return True
 
     def _cancel_time(self) -> float | None:
-        return self._cancelled_at or (self._trunk._cancel_time() if self._trunk else None)
+        return self._cancelled_at or (self._parent._cancel_time() if self._parent else None)
 
     def _report(self, done: int, total: int) -> None:
         self.done, self.total = done, total
         if self.on_progress:
             self.on_progress(done, max(done, total))
-        if self._trunk:
-            before, total = self._share_of_trunk or (0, total)
-            self._trunk._report(before + done, total)
+        if self._parent:
+            before, total = self._share_of_parent or (0, total)
+            self._parent._report(before + done, total)
 
     def _workers(self) -> Workers:
         return self._pool.workers(self.threads, self.scheduler)
@@ -255,7 +249,7 @@ class Runner:
 def deals_for_seconds(
     run: Callable[[int], object], seconds: float, clock: Callable[[], float] = time.perf_counter
 ) -> int:
-    """The deals, to two figures, for which `run(deals)` takes about `seconds`."""
+    """The number of deals, to two significant figures, for which `run(deals)` takes about `seconds`."""
     if not 0 < seconds <= MAX_SECONDS:
         raise InputError("runs.seconds", value=seconds, high=MAX_SECONDS)
 

@@ -1,4 +1,4 @@
-"""What every run is given, and what every result says about the run that made it. A question looks like this:
+"""The settings of a run, and what a result reports about its run. A typical question is written like this:
 
 def analyse(hand: str, **options: Unpack[RunOptions]) -> Analysis:
     with start_run(options, default_deals=100_000) as (settings, runner):
@@ -65,7 +65,7 @@ class Settings:
     opponents: Player
     boldness: int
     rules: Rules
-    may_stop_early: bool = False  # No budget was given, so `deals` is only the most.
+    may_stop_early: bool = False  # No budget was given, so `deals` is only an upper limit.
 
     @classmethod
     def of(cls, options: RunOptions, default_deals: int) -> "Settings":
@@ -131,7 +131,7 @@ class RunInfo:
 
 
 def search_kernels(*, guessing: bool) -> list[Kernel]:
-    """Those that race plays."""
+    """The kernels that a race between plays needs."""
     return kernels_in("baopen.players.seat", "baopen.players.search", *["baopen.players.guessing"] * guessing)
 
 
@@ -139,25 +139,23 @@ def search_kernels(*, guessing: bool) -> list[Kernel]:
 def start_run(
     options: RunOptions, default_deals: int, *also_needed: Kernel
 ) -> Iterator[tuple[Settings, Runner]]:
-    """Checks the options of a run of playouts, and gives it a runner of its own.
+    """Checks the options of a run of playouts, and gives the run its own runner.
 
-    On a first use its kernels are compiled on all its threads, with any that are `also_needed`.
+    On first use, the playout kernels and any that are `also_needed` are compiled on all the runner's threads.
     """
     settings = Settings.of(options, default_deals)
     settings.player.check_fast()
     settings.opponents.check_fast()
     with runner_for(settings, options) as runner:
-        layouts = (
-            player.weights.layout for player in (settings.player, settings.opponents) if player.weights
-        )
-        nets = [code for layout in layouts for code in layout.kernels]
+        weights = filter(None, (settings.player.weights, settings.opponents.weights))
+        nets = [kernel for each in weights for kernel in each.layout.kernels]
         compile_ahead([*nets, *also_needed, *kernels_in(*PLAYOUT_MODULES)], runner.threads)
         yield settings, runner
 
 
 @contextmanager
 def runner_for(settings: Settings, options: RunOptions) -> Iterator[Runner]:
-    """It counts towards the deals asked for. A subclass may keep state, so it is called from one thread."""
+    """A runner that expects `settings.deals`. A subclass may keep state, so it runs in one thread."""
     given = options.get("runner")
     check_type("runner", given, Runner, NoneType)
     for player in settings.player, settings.opponents:

@@ -33,9 +33,9 @@ class Tabular(ABC):
 
 
 def plain(value: object, without: tuple[str, ...] = ()) -> Any:
-    """Dataclasses, mappings and tuples, however nested, `without` some of the outermost fields.
+    """Converts nested dataclasses, mappings and tuples to JSON data, `without` some top-level fields.
 
-    Cards become their canonical text, and messages English.
+    Cards become their canonical text, and messages become English.
     """
     if isinstance(value, Cards | Message):
         return str(value)
@@ -94,7 +94,7 @@ class WinningBid:
 
 @dataclass(frozen=True)
 class AuctionSummary:
-    """Whole auctions and their play. All that follows `passed_out` is about the `played` deals."""
+    """Whole auctions and their play. The fields after `passed_out` cover only the `played` deals."""
 
     dealt: int
     played: int

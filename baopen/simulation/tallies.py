@@ -52,7 +52,7 @@ class Moments(Tally):
 
 @dataclass(frozen=True)
 class Weighted(Tally):
-    """Sums of values x with weights w. Each field is the sum of the product that names it."""
+    """Sums of values x with weights w. Each field's name is the product that it sums: `wwx` is Σw²x."""
 
     w: NDArray[np.float64]
     wx: NDArray[np.float64]
@@ -62,7 +62,7 @@ class Weighted(Tally):
 
     @classmethod
     def of(cls, values: ArrayLike, weights: ArrayLike) -> Self:
-        """The two are broadcast together: give weights [n, 1] for values [n, k] that share them."""
+        """Values and weights are broadcast: pass weights [n, 1] for values [n, k] that share them."""
         w = np.asarray(weights, np.float64)
         wx = w * np.asarray(values)
         sums = (part.sum(axis=0) for part in (w, wx, w * w, w * wx, wx * wx))
@@ -70,7 +70,7 @@ class Weighted(Tally):
 
     @classmethod
     def of_hits(cls, w: NDArray[np.float64], ww: NDArray[np.float64], hits: NDArray[np.bool_]) -> Self:
-        """Takes the sums of w and w² over groups of deals, whose values are 1 in the `hits` and else 0."""
+        """From the sums of w and w² by group of deals. The value is 1 in the `hits` groups, else 0."""
         sums = w.sum(), w[hits].sum(), ww.sum(), ww[hits].sum(), ww[hits].sum()
         return cls(*map(np.asarray, sums))
 
@@ -91,9 +91,10 @@ class Weighted(Tally):
         return rate_interval(self.estimate(index).mean * size, size)
 
     def grouped_rate(self, index: Index, group: int) -> Estimate:
-        """`rate`, where each value is the mean of a `group` of deals that may be alike.
+        """Like `rate`, where each value is the mean of a `group` of deals that may be correlated.
 
-        A group counts as one deal at least, and as so many independent ones as would vary as little.
+        The sample size is the number of independent deals that would give the same variance, limited to
+        between 1 and `group` for each group.
         """
         found, size = self.estimate(index), self.effective_size(index)
         spread = found.mean * (1 - found.mean)
@@ -130,7 +131,7 @@ class Grouped:
 
 
 class Groups:
-    """Some deals, sorted by a key for each."""
+    """Groups deals by a key, to sum columns within each group."""
 
     def __init__(self, keys: NDArray[np.int64]) -> None:
         self._keys, self._group = np.unique(keys, return_inverse=True)

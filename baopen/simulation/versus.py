@@ -22,7 +22,7 @@ OtherRules: TypeAlias = str | Iterable[str] | Rules | None
 
 @dataclass(frozen=True)
 class Versus:
-    """The declarer's figures under other `rules`. A change is these less the answer's own, deal by deal."""
+    """The declarer's figures under other `rules`. A change is this figure minus the answer's, by deal."""
 
     rules: Rules
     score: Estimate
@@ -32,7 +32,7 @@ class Versus:
     changed: Estimate  # The share of the deals whose score differs.
 
     def columns(self) -> dict[str, Any]:
-        """The cells that it adds to a flat row."""
+        """The cells to add to a flat row."""
         return {f"versus_{name}": cell for name, cell in flat(self, without=("rules",)).items()}
 
 

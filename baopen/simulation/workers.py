@@ -11,18 +11,18 @@ Submit = Callable[[Any], Future[Any]]
 
 
 class Workers:
-    """Runs each chunk as it is handed over, so strictly in order."""
+    """The base class runs each chunk at once in the calling thread, so strictly in order."""
 
     look_ahead = 1  # how many chunks a run should keep waiting
 
     def watch(self) -> None:
-        """Is called often while waiting, and raises if the chunks can never finish."""
+        """Called often during a wait. Raises if the chunks can never finish."""
 
     def submitter(self, job: Callable[[Any], Any]) -> Submit:
         return lambda chunk: _fulfil(Future(), partial(job, chunk))
 
     def close(self) -> None:
-        """Ends whatever was started."""
+        """Releases any threads or connections."""
 
 
 class Threads(Workers):

@@ -39,12 +39,16 @@ SITUATIONS = tuple((passed, bidding) for bidding in range(SEATS) for passed in r
 SITUATION_OF = np.zeros((SEATS, SEATS), np.int64)
 SITUATION_OF[tuple(zip(*SITUATIONS, strict=True))] = range(len(SITUATIONS))
 COUNTS_ABOVE_LADDER = 20
-# A line of the chart leans on a neighbour's. These are its costs for that, in points of account summed over
-# the deals, and are set by hand.
-ROUGHNESS_COST = 1500  # for the square of each step by which it parts from the neighbour's slope
+# Each line of the chart is smoothed toward a neighbouring line. These are the penalties, in points of account
+# summed over the deals. They are set by hand.
+ROUGHNESS_COST = 1500  # for the square of each step by which its slope differs from the neighbour's
 DEPARTURE_COST = 5  # for the square of its distance from the neighbour
 THUMB_BIDS = range(USUAL_BID, 145, BID_STEP)
 THUMB_STEP = 10
+
+TABLES = (-10, 0, 10)  # What is added to the rivals' boldness: a shy table, the usual one, and a bold one.
+COUNT_BAND = 5
+BAND_KEY = HIGHEST_BID + 1  # A band and a bid make the key band * BAND_KEY + bid.
 
 
 @dataclass(frozen=True)
@@ -85,7 +89,7 @@ def least_count(chart: Ints, passed: int, bidding: int, bid: int) -> int:
 
 
 def chart_rows(chart: Ints) -> tuple[ChartRow, ...]:
-    """Those that can come up: each rival who has bid has raised the bid."""
+    """The rows that can come up, given that each rival who has bid has raised the bid."""
     return tuple(
         ChartRow(passed, bidding, bid, least_count(chart, passed, bidding, bid))
         for passed, bidding in SITUATIONS
@@ -94,12 +98,12 @@ def chart_rows(chart: Ints) -> tuple[ChartRow, ...]:
 
 
 def counts_charted(count: Count) -> int:
-    """A higher count is taken for the last of these."""
+    """How many counts the chart covers. A higher count is treated as the last of them."""
     return max((rung.count for rung in count.ladder), default=0) + COUNTS_ABOVE_LADDER
 
 
 def card_as_chart(count: Count) -> Ints:
-    """The count card, which hears nothing of the auction. A chart is [situation, bid]."""
+    """The count card as a chart, [situation, bid]. The card ignores the auction, so all lines are equal."""
     never = counts_charted(count)
     line = [next((rung.count for rung in count.ladder if rung.ceiling >= bid), never) for bid in BIDS]
     return np.tile(np.array(line, np.int64), (len(SITUATIONS), 1))
@@ -108,12 +112,11 @@ def card_as_chart(count: Count) -> Ints:
 def fit_chart(advantages: Ints, count: Count) -> Ints:
     """`advantages` sums what bidding gained on passing, by [situation, bid, count].
 
-    The line for one bidder leans on the count card, and that for each further bidder on the one before.
-    A situation in which some have yet to call leans on that in which they have passed.
+    The line for one bidder is smoothed toward the count card, and each later line toward the one before.
+    A situation in which some rivals have yet to call is smoothed toward the one in which they have passed.
     """
-    gains = (
-        advantages[..., ::-1].cumsum(axis=-1)[..., ::-1].astype(np.float64)
-    )  # of bidding from each count up
+    # What bidding gains with each count or more.
+    gains = advantages[..., ::-1].cumsum(axis=-1)[..., ::-1].astype(np.float64)
     ladder = [(rung.ceiling, rung.count) for rung in count.ladder] or [(LOWEST_BID, counts_charted(count))]
     ceilings, counts = np.array(ladder, np.float64).T
     chart, neighbour = np.zeros(gains.shape[:2], np.int64), np.interp(BIDS, ceilings, counts)
@@ -130,7 +133,7 @@ def fit_chart(advantages: Ints, count: Count) -> Ints:
 
 
 def _best_line(gains: Floats, neighbour: Floats) -> list[int]:
-    """A count for each bid, never falling, that gains most less its costs. It is found as by Viterbi."""
+    """The non-falling counts by bid with the most gain after penalties, found by the Viterbi algorithm."""
     counts = np.arange(gains.shape[1])
     gains = gains - DEPARTURE_COST * (counts - neighbour[:, None]) ** 2
     rises = counts[:, None] - counts
@@ -145,11 +148,6 @@ def _best_line(gains: Floats, neighbour: Floats) -> list[int]:
     return line[::-1]
 
 
-TABLES = (-10, 0, 10)  # What is added to the rivals' boldness: a shy table, the usual one, and a bold one.
-COUNT_BAND = 5
-BAND_KEY = HIGHEST_BID + 1  # A band and a bid make the key band * BAND_KEY + bid.
-
-
 @dataclass(frozen=True)
 class ChartTally(Tally):
     """Each deal's value is a sum over the `chairs` that the user took in it."""
@@ -160,7 +158,7 @@ class ChartTally(Tally):
 
 
 class _UsersTurn(NamedTuple):
-    """A turn of the user's in some auctions, had it raised at every turn before."""
+    """One of the user's turns in some auctions, supposing that the user raised at every earlier turn."""
 
     rows: Ints
     cell: tuple[Ints, Ints]  # of a chart
@@ -267,7 +265,7 @@ def no_advantages(count: Count) -> Ints:
 
 
 def try_both_calls(settings: Settings, count: Count, chart: Ints, chunk: Chunk) -> Ints:
-    """What `fit_chart` takes, from every turn at all of TABLES, with the chart followed afterwards."""
+    """The `advantages` for `fit_chart`: bidding against passing at each turn, then following the chart."""
     auctions, advantages = _Auctions.of(settings, count, "chart", chunk), no_advantages(count)
     for table in TABLES:
         auctions.follow(chart, auctions.turns(table), advantages)

@@ -44,8 +44,8 @@ def playbook(*, checkpoint: str | os.PathLike[str] | None = None, **options: Unp
     """The playbook for a `player` among `opponents`, from `deals` playouts at most.
 
     With a `checkpoint`, progress is saved to that file and a run with the same settings resumes from it.
-    The file is left for the caller to remove once the playbook is safely stored. If a release that played
-    differently made it, the result is a partial playbook of its deals alone, with a warning.
+    The file is left for the caller to remove once the playbook is safely stored. If the file comes from a
+    release that played differently, the result is a partial playbook of only its deals, with a warning.
     """
     with start_run(options, DEFAULT_DEALS, *kernels_in("baopen.advice.playbook")) as (settings, runner):
         checked_among = " ".join(play_signature(Player(name)) for name in WEAKER_PLAYERS)
@@ -60,23 +60,25 @@ def playbook(*, checkpoint: str | os.PathLike[str] | None = None, **options: Unp
         runner.expect(settings.deals, progress.spent)
         store.follow(_going_on(progress, settings, count, runner))
         progress = store.progress or progress
-        run = RunInfo.of(settings, runner, progress.playouts)
-        return Playbook.of(
-            progress, count, chairs_of(settings), replace(run, partial=progress.spent < settings.deals)
+        run = replace(
+            RunInfo.of(settings, runner, progress.playouts), partial=progress.spent < settings.deals
         )
+        return Playbook.of(progress, count, chairs_of(settings), run)
 
 
 def _beginning(settings: Settings, count: Count) -> PlaybookProgress:
     chart = card_as_chart(count)
-    return PlaybookProgress(
-        0, 0, chart, no_advantages(count), _measure(settings, count, chart, Chunk(0, 0))[0]
-    )
+    empty, _ = _measure(settings, count, chart, Chunk(0, 0))
+    return PlaybookProgress(0, 0, chart, no_advantages(count), empty)
 
 
 def _going_on(
     progress: PlaybookProgress, settings: Settings, count: Count, runner: Runner
 ) -> Iterator[PlaybookProgress]:
-    """Each sweep tries both calls on fresh deals, and mends the chart. Earlier sweeps then count half."""
+    """Yields the progress after each chunk: first of the sweeps that fit the chart, then of measuring.
+
+    Each sweep tries both calls on fresh deals and refits the chart. Earlier sweeps then count half.
+    """
     fitting = SWEEPS * SEATS * int(settings.deals * SWEEP_SHARE / SEATS)
     for end in (fitting * (sweep + 1) // SWEEPS for sweep in range(SWEEPS)):
         chunks = cut(end - progress.spent, first=progress.spent, size=SWEEP_CHUNK)
@@ -92,14 +94,13 @@ def _going_on(
     chunks = cut(settings.deals - progress.spent, first=progress.spent, size=MEASURING_CHUNK)
     for part, playouts in runner.map(partial(_measure, settings, count, progress.chart), chunks):
         spent = min(progress.spent + MEASURING_CHUNK, settings.deals)
-        progress = replace(
-            progress, spent=spent, playouts=progress.playouts + playouts, tally=progress.tally + part
-        )
+        playouts += progress.playouts
+        progress = replace(progress, spent=spent, playouts=playouts, tally=progress.tally + part)
         yield progress
 
 
 def _measure(settings: Settings, count: Count, chart: Ints, chunk: Chunk) -> tuple[PlaybookTally, int]:
-    """Every chunk does some of each job, so that a run cut short has them all. Gives the playouts too."""
+    """A tally and its playouts. Every chunk samples every part, so an interrupted run has them all."""
     trial = Chunk(chunk.first, SEATS * int(chunk.count * TRIAL_SHARE / SEATS))
     playouts = trial.count
     tallies: list[HabitTallies] = []
@@ -107,9 +108,8 @@ def _measure(settings: Settings, count: Count, chart: Ints, chunk: Chunk) -> tup
         by_name: dict[str, HabitTally] = {}
         for role, share in (CHECK_SHARES if tallies else HABIT_SHARES).items():
             priced, spent = price_habits(settings, role, opponents, chunk.first, int(chunk.count * share))
-            by_name |= (
-                {name: tally.without_examples() for name, tally in priced.items()} if tallies else priced
-            )
+            for name, tally in priced.items():
+                by_name[name] = tally.without_examples() if tallies else tally
             playouts += spent
         tallies.append(HabitTallies(by_name))
     return PlaybookTally(try_chart(settings, count, chart, trial), *tallies), playouts

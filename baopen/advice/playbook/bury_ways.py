@@ -1,4 +1,4 @@
-"""Turning a way to bury into a whole bury: the player's own, changed as little and as well as it can be."""
+"""Turning a `BuryWay` into a whole bury: the player's own, with the fewest and best swaps that comply."""
 
 import numpy as np
 
@@ -46,7 +46,7 @@ def laid_out(cards: Ints, trumps: Ints) -> CardArray:
 def declared_by(
     way: BuryWay, rows: Ints, cards: Ints, declared: tuple[Ints, Ints], player: Player, rules: Rules
 ) -> tuple[Ints, Ints]:
-    """The trumps and buries for some `rows` of the `cards`. The way is laid out for the trumps `declared`."""
+    """The trumps and buries that follow `way` in some `rows`. Its masks are laid out for `declared`."""
     bury, keep, suit = (each_deal(part, len(cards))[rows] for part in (way.bury, way.keep, way.suit))
     cards, trumps, buries = cards[rows], declared[0][rows], declared[1][rows]
     other = suit != TRUMP_SUIT
@@ -59,7 +59,7 @@ def declared_by(
 
 @inlined
 def _value(hand: Planes, buried: Planes, options: int, policy: int) -> int:
-    """A hand-written player would keep trumps, then aces, then voids, then pairs."""
+    """A learned player's rating of the bury. A hand-written one keeps trumps, then aces, voids and pairs."""
     if policy > BASIC:
         return bury_value(hand, buried, options, policy)
     kept, voids = remove(hand, buried), 0

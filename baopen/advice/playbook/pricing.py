@@ -1,4 +1,7 @@
-"""Pricing habits: wherever a choice comes up, both ways are played out on the same deal."""
+"""Pricing habits: wherever a choice comes up, both ways are played out on the same deal.
+
+A deal gives a habit at most one occasion, drawn at random from its occasions, so that deals stay independent.
+"""
 
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, NamedTuple, Self
@@ -27,14 +30,24 @@ from baopen.simulation.settings import Settings
 from baopen.simulation.tallies import Grouped, Groups, Tally
 from baopen.store.fields import Key
 
-# A trump and the seat; the hand and the trick, laid out for that; and for each way a trump and its cards.
+# An example's row: the trump and the seat; the hand and the trick as planes; each way's trump and planes.
 EXAMPLE_SIZE = 2 + 2 * SEATS + 2 * 3
+
+# About what a deal costs: its own playout, and two for each habit that comes up.
+PLAYOUTS_A_DEAL: dict[Role, int] = {"declarer": 22, "defender": 7}
+CHOOSING_STEP = 3  # Every third deal chooses the turning points, and the others measure them.
+
+ROLE_SHARES: dict[Role, float] = {"declarer": 1 / SEATS, "defender": 1 - 1 / SEATS}
 
 
 @dataclass(frozen=True)
 class ExampleChoice:
     trump: str
     cards: Cards  # played, or buried
+
+
+def _cards(planes: Ints, trump: int) -> Cards:
+    return Cards.from_planes(in_natural_layout(planes, trump))
 
 
 @dataclass(frozen=True)
@@ -70,21 +83,9 @@ class Examples:
         return Example.of(self.rows[np.searchsorted(self.keys, key)])
 
 
-def _cards(planes: Ints, trump: int) -> Cards:
-    return Cards.from_planes(in_natural_layout(planes, trump))
-
-
-# Pricing habits: wherever a choice comes up, both ways are played out on the same deal. A deal gives a habit
-# one occasion at most, drawn from those that it has, so that deals stay independent.
-
-# About what a deal costs: its own playout, and two for each habit that comes up.
-PLAYOUTS_A_DEAL: dict[Role, int] = {"declarer": 22, "defender": 7}
-CHOOSING_STEP = 3  # One deal in so many looks for turning points, and the others measure them.
-
-
 @dataclass(frozen=True)
 class HabitTally(Tally):
-    """Of so many `deals`, the number, sum and squares of the gains, by the value of the habit's measure."""
+    """The count, sum and squares of the gains in `deals` deals, by the value of the habit's measure."""
 
     deals: Annotated[int, Key("deals")]
     choosing: Annotated[Grouped, Key("choosing")]
@@ -124,7 +125,7 @@ class _Occasions(NamedTuple):
 def price_habits(
     settings: Settings, role: Role, opponents: Player, first: int, budget: int
 ) -> tuple[dict[str, HabitTally], int]:
-    """Each habit of a role among these opponents, and the playouts spent: `budget` at most."""
+    """Tallies each habit of a role among these opponents. Also returns the playouts, at most `budget`."""
     games = _after_auctions(settings, role, first, budget // PLAYOUTS_A_DEAL[role])
     played = _PlayedGames(games, replace(settings, opponents=opponents))
     found = [played.occasions_of(habit) for habit in HABITS.values() if habit.role == role]
@@ -184,30 +185,26 @@ class _PlayedGames:
 
     def tally(self, found: _Occasions, deals: int) -> HabitTally:
         score = self._score_buries if found.habit.moment == "bury" else self._score_plays
-        (done, how), (instead, how_instead) = (
-            score(found, way) for way in (found.fork.do, found.fork.instead)
-        )
+        done, how = score(found, found.fork.do)
+        instead, how_instead = score(found, found.fork.instead)
         gains = account_of(done - instead, found.habit.role == "declarer")
         chooses = found.deals % CHOOSING_STEP == 0
         choosing, shown = (
             Groups(found.measured[part]).sums(gains[part], gains[part] ** 2) for part in (chooses, ~chooses)
         )
-        order = uniforms(self._games.dealt.keys[found.deals], f"{found.habit.name} example", 1)[
-            :, 0
-        ].argsort()
+        draws = uniforms(self._games.dealt.keys[found.deals], f"{found.habit.name} example", 1)
+        order = draws[:, 0].argsort()
         keys, firsts = np.unique(found.measured[order], return_index=True)
         rows = [[*self._position(found, at), *how[at], *how_instead[at]] for at in order[firsts]]
-        return HabitTally(
-            deals, choosing, shown, Examples(keys, np.array(rows, np.int64).reshape(-1, EXAMPLE_SIZE))
-        )
+        examples = Examples(keys, np.array(rows, np.int64).reshape(-1, EXAMPLE_SIZE))
+        return HabitTally(deals, choosing, shown, examples)
 
     def _score_buries(self, found: _Occasions, way: BuryWay) -> tuple[Ints, Ints]:
         """The scores, and each one's trump and cards."""
         settings, (dealt, _, bids), deals = self._settings, self._games, found.deals
         trumps, buries = declared_by(way, deals, self._held, self._declared, settings.player, settings.rules)
-        played = play_out(
-            dealt.cards[deals], dealt.keys[deals], settings.seats, settings.rules, 0, trumps, buries
-        )
+        cards, keys = dealt.cards[deals], dealt.keys[deals]
+        played = play_out(cards, keys, settings.seats, settings.rules, 0, trumps, buries)
         return played.score(bids[deals]), np.column_stack([trumps, laid_out(buries, trumps).planes])
 
     def _score_plays(self, found: _Occasions, way: PlayWay) -> tuple[Ints, Ints]:
@@ -249,12 +246,9 @@ def _fork_games(games: GameArrays, rows: Ints, plays: Ints2D, forks: GameArrays)
         fork_game(games, rows[fork], forks, fork, load(plays, fork))
 
 
-ROLE_SHARES: dict[Role, float] = {"declarer": 1 / SEATS, "defender": 1 - 1 / SEATS}
-
-
 @dataclass(frozen=True)
 class TurningPoint:
-    """The gain `below` some value of a `measure`, and `from_there` up. Other deals chose that value."""
+    """The gain `below` the value `at` of a `measure`, and `from_there` up. Separate deals chose `at`."""
 
     measure: Measure
     at: int
@@ -267,9 +261,10 @@ class TurningPoint:
 
 @dataclass(frozen=True)
 class HabitPrice:
-    """The choice comes up in this `share` of the deals that a seat plays. Gains are in the seat's account.
+    """What a habit gains in the seat's account. Its choice comes up in this `share` of a seat's deals.
 
-    `gain` is for each time, over the opposite way. `worth` is for a deal, in which it counts once at most.
+    `gain` is for one occasion, against the opposite way. `worth` is for a deal, counting at most one
+    occasion.
     """
 
     habit: str
@@ -316,12 +311,12 @@ class HabitPrice:
         return [others for others, gain in self.checks.items() if gain.mean * self.gain.mean < 0]
 
     def gain_at(self, value: int) -> Estimate:
-        """At this value of its measure."""
+        """The gain at this value of the habit's measure."""
         return self.turning_point.gain_at(value) if self.turning_point else self.gain
 
 
 def _turning_point(measure: Measure, tally: HabitTally) -> TurningPoint | None:
-    """Of the values at which the gain clearly changes its sign, the one that is worth most to heed."""
+    """Among the values at which the gain clearly changes sign, the one that gains most to act on."""
 
     def split(sums: Grouped, at: int) -> TurningPoint:
         return TurningPoint(measure, at, *(mean_interval(*side) for side in _sides(sums, at)))

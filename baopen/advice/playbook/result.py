@@ -1,4 +1,4 @@
-"""How far a playbook has come, which is all that its checkpoint holds, and the result that follows."""
+"""A playbook's progress, which is all that its checkpoint holds, and the result made from that."""
 
 from dataclasses import dataclass
 from typing import Annotated, Any, Self
@@ -44,7 +44,7 @@ class PlaybookTally(Tally):
 
 @dataclass(frozen=True)
 class PlaybookProgress:
-    """The budget that is `spent` took so many `playouts`. The chart is fitted first, and then measured."""
+    """`spent` is the budget used, and `playouts` what it really cost. The chart is fitted, then measured."""
 
     spent: Annotated[int, Key("spent")]
     playouts: Annotated[int, Key("playouts")]
@@ -114,7 +114,7 @@ class Playbook(Tabular):
         )
 
     def to_rows(self) -> list[dict[str, Any]]:
-        """One for each habit."""
+        """One row for each habit."""
         return [
             {"habit": price.habit, "role": price.role, "share": price.share.mean}
             | price.gain.columns("gain")

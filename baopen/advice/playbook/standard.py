@@ -33,7 +33,10 @@ def gain_at(occasion: Occasion) -> Estimate:
 def habit_broken(
     occasions: Iterable[Occasion], chosen: tuple[Cards, str], best: tuple[Cards, str]
 ) -> Occasion | None:
-    """The most valuable that gains here, that the `chosen` cards and trump break, and the `best` keep."""
+    """The most valuable habit that gains here, is broken by `chosen` and is kept by `best`.
+
+    Each choice is its cards and its trump.
+    """
     by_name = {occasion.habit.name: occasion for occasion in occasions}
     for price in standard_playbook().habits:
         each = by_name.get(price.habit)

@@ -21,13 +21,13 @@ STORED = Path(__file__).with_name("standard_playbook.jsonl")  # a finished check
 
 @cache
 def stored_playbook() -> tuple[dict[str, Any], dict[str, Any]]:
-    """Its settings, and its progress as JSON."""
+    """The published playbook's settings, and its progress as JSON."""
     header, progress, _digest = map(json.loads, STORED.read_bytes().splitlines())
     return header, progress
 
 
 def place_on_chart(hand: Cards, auction: Auction, settings: Settings) -> ChartPlace | None:
-    """At the user's turn in the auction, if the chart was made for this player and these rules."""
+    """The hand's place at the user's turn, or None unless the chart was made for this player and rules."""
     counted, applies = standard_count(hand, settings)
     return place_of_count(counted.total, auction) if applies else None
 

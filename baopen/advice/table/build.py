@@ -1,6 +1,7 @@
 """`bid_table`: how each kind of hand fares at each bid.
 
-A plan settles the kinds of hand. Every chunk then does some of each job, so a run cut short has them all.
+A plan fixes the kinds of hand, and the *top-up*: extra deals for the rare kinds. Every chunk then samples
+every part of the table, so an interrupted run still has all the parts.
 """
 
 import os
@@ -53,6 +54,21 @@ FEATURE_BOUNDS = {
 FEATURES = tuple(FEATURE_BOUNDS)
 DEFAULT_FEATURES = ("trumps", "jokers")
 
+# The survey ignores the run's seed and size, so that a player has the same count in every table.
+SURVEY_SEED = 0
+SURVEY_HANDS = 2**16
+# The top-up plays this share of the hands that it looks through.
+TOP_UP_YIELD = 1 / 30
+
+# Deals for each playout of the budget. Random hands get the playouts left, which are at least a fifth.
+AUCTIONS = 1 / 6
+COUNT_TRIALS = 1 / 5  # Two playouts at most each, and none where both ways of bidding end alike.
+TOP_UP_HANDS = 3  # Looked through; the plan keeps about one in thirty.
+MOST_TOP_UP = 1 / 5
+
+DEFAULT_DEALS = 1_000_000
+CHECKPOINT_NAME = "checkpoint.jsonl"
+
 
 def parse_features(by: str | Iterable[str]) -> tuple[str, ...]:
     """Feature names from a list, or from text such as "trumps, big-jokers"."""
@@ -68,13 +84,6 @@ def parse_features(by: str | Iterable[str]) -> tuple[str, ...]:
     if not names:
         raise InputError("table.no_feature", known=", ".join(FEATURES))
     return tuple(names)
-
-
-# The survey ignores the run's seed and size, so that a player has the same count in every table.
-SURVEY_SEED = 0
-SURVEY_HANDS = 2**16
-# The share of the hands looked through for the top-up that is played.
-TOP_UP_YIELD = 1 / 30
 
 
 @dataclass(frozen=True)
@@ -103,7 +112,7 @@ class Kinds:
 
 @dataclass(frozen=True)
 class TablePlan:
-    """`keep` is the chance that the top-up plays a hand of each `surveyed` kind. Any other kind always is."""
+    """`keep` is the chance that the top-up plays a hand of each `surveyed` kind; for other kinds it is 1."""
 
     settings: Settings
     kinds: Kinds
@@ -124,6 +133,58 @@ def _survey() -> Ints:
     return Dealt.of(SURVEY_SEED, "table survey", 0, SURVEY_HANDS).cards[:, 0]
 
 
+def bid_table(
+    by: str | Iterable[str] = DEFAULT_FEATURES,
+    *,
+    checkpoint: str | os.PathLike[str] | None = None,
+    **options: Unpack[RunOptions],
+) -> BidTable:
+    """Make rate and mean score at each bid, by the features `by`, from `deals` playouts in all.
+
+    With a `checkpoint`, progress is saved to that file and a run with the same settings resumes from it. The
+    file is left for the caller to remove once the table is safely stored. If the file comes from a release
+    that played differently, the result is a partial table of only its deals, with a warning.
+    """
+    features = parse_features(by)
+    with start_run(options, DEFAULT_DEALS) as (settings, runner):
+        own = {"by": ",".join(features), "weighed": ",".join(COUNTED)}
+        store = Checkpoint(checkpoint, TABLE_CHECKPOINT, TableTally, settings, **own)
+        count = count_for(settings, tuple(store.settings["weighed"].split(",")))
+        if store.progress and store.is_outdated:
+            count = former_count(store.settings["player"], settings.rules) or count
+            run = store.as_outdated(RunInfo.of(settings, runner, store.progress.deals))
+            return _table(make_plan(settings, features, count), store.progress, run)
+        plan, done = make_plan(settings, features, count), store.progress.deals if store.progress else 0
+        runner.expect(settings.deals, done)
+        parts = runner.map(partial(sample_table, plan), cut(settings.deals - done, first=done))
+        store.follow(store.progress + part if store.progress else part for part in parts)
+        if store.progress is None:
+            raise Interrupted
+        return _table(plan, store.progress, RunInfo.of(settings, runner, store.progress.deals))
+
+
+def _table(plan: TablePlan, tally: TableTally, run: RunInfo) -> BidTable:
+    (seen,) = tally.seen.totals()
+    kinds = tuple(
+        HandKind(
+            features=plan.kinds.describe(kind),
+            share=rate_interval(tally.seen[kind][0], seen),
+            declaring=tally.by_kind.figures(kind),
+            auctions=tally.winners.figures(kind),
+        )
+        for kind in tally.by_kind.sums.keys.tolist()
+    )
+    return BidTable(
+        by=plan.kinds.by,
+        kinds=kinds,
+        overall=tally.overall.figures(0),
+        scores=score_shares(tally.scores),
+        auctions=tally.auctions.summary(),
+        count=tally.count.card(plan.kinds.count),
+        run=run,
+    )
+
+
 def make_plan(settings: Settings, by: tuple[str, ...], count: Count) -> TablePlan:
     kinds = Kinds(by, count, settings.rules)
     surveyed, sizes = np.unique(kinds.of(_survey()), return_counts=True)
@@ -133,17 +194,10 @@ def make_plan(settings: Settings, by: tuple[str, ...], count: Count) -> TablePla
 
 
 def _even_share(sizes: Ints) -> float:
-    """The surveyed hands a kind gets if the top-up is shared evenly, the rarest giving all they have."""
+    """The surveyed hands that each kind gets in an even top-up. Rarer kinds get all of theirs."""
     rising = np.sort(sizes)
     rarer = rising.cumsum() - rising
     return float(np.max((SURVEY_HANDS * TOP_UP_YIELD - rarer) / np.arange(len(rising), 0, -1)))
-
-
-# For each playout of the budget. Random hands get whatever these leave, which is never less than a fifth.
-AUCTIONS = 1 / 6
-COUNT_TRIALS = 1 / 5  # Two playouts at most each, and none where both ways of bidding end alike.
-TOP_UP_HANDS = 3  # Looked through; the plan keeps about one in thirty.
-MOST_TOP_UP = 1 / 5
 
 
 def sample_table(plan: TablePlan, chunk: Chunk) -> TableTally:
@@ -178,9 +232,8 @@ def _deal_rare_hands(plan: TablePlan, chunk: Chunk) -> tuple[Dealt, Ints]:
 
     Whether a deal is kept depends on nothing but its kind, so within a kind those kept are a fair sample.
     """
-    dealt = Dealt.of(
-        plan.settings.seed, "table top-up", chunk.first * TOP_UP_HANDS, chunk.count * TOP_UP_HANDS
-    )
+    first, count = chunk.first * TOP_UP_HANDS, chunk.count * TOP_UP_HANDS
+    dealt = Dealt.of(plan.settings.seed, "table top-up", first, count)
     kinds = plan.kinds.of(dealt.cards[:, 0])
     wanted = uniforms(dealt.keys, "top-up", 1)[:, 0] < plan.top_up_chances(kinds)
     kept = np.flatnonzero(wanted)[: int(chunk.count * MOST_TOP_UP)]
@@ -188,7 +241,7 @@ def _deal_rare_hands(plan: TablePlan, chunk: Chunk) -> tuple[Dealt, Ints]:
 
 
 def _try_count(plan: TablePlan, chunk: Chunk) -> tuple[CountTally, int]:
-    """Seat 0 bids each deal to its usual ceiling and to the count's: the tally, and the playouts spent."""
+    """Bids each deal with seat 0's usual ceiling and the count's. Returns the tally and the playouts."""
     settings = plan.settings
     dealt = Dealt.of(settings.seed, "table count", chunk.first, int(chunk.count * COUNT_TRIALS))
     usual = usual_ceilings(settings.player.limit(dealt.cards[:, 0]))
@@ -205,62 +258,3 @@ def _try_count(plan: TablePlan, chunk: Chunk) -> tuple[CountTally, int]:
 def _in_turn(dealt: Dealt) -> Ints:
     """Each seat opens a quarter of the auctions."""
     return np.arange(len(dealt.keys)) % SEATS
-
-
-DEFAULT_DEALS = 1_000_000
-CHECKPOINT_NAME = "checkpoint.jsonl"
-
-
-def bid_table(
-    by: str | Iterable[str] = DEFAULT_FEATURES,
-    *,
-    checkpoint: str | os.PathLike[str] | None = None,
-    **options: Unpack[RunOptions],
-) -> BidTable:
-    """Make rate and mean score at each bid, by the features `by`, from `deals` playouts in all.
-
-    With a `checkpoint`, progress is saved to that file and a run with the same settings resumes from it.
-    The file is left for the caller to remove once the table is safely stored. If a release that played
-    differently made it, the result is a partial table of its deals alone, with a warning.
-    """
-    features = parse_features(by)
-    with start_run(options, DEFAULT_DEALS) as (settings, runner):
-        own = {"by": ",".join(features), "weighed": ",".join(COUNTED)}
-        store = Checkpoint(checkpoint, TABLE_CHECKPOINT, TableTally, settings, **own)
-        count = count_for(settings, tuple(store.settings["weighed"].split(",")))
-        if store.progress and store.is_outdated:
-            plan = make_plan(
-                settings, features, former_count(store.settings["player"], settings.rules) or count
-            )
-            return _table(
-                plan, store.progress, store.as_outdated(RunInfo.of(settings, runner, store.progress.deals))
-            )
-        plan, done = make_plan(settings, features, count), store.progress.deals if store.progress else 0
-        runner.expect(settings.deals, done)
-        parts = runner.map(partial(sample_table, plan), cut(settings.deals - done, first=done))
-        store.follow(store.progress + part if store.progress else part for part in parts)
-        if store.progress is None:
-            raise Interrupted
-        return _table(plan, store.progress, RunInfo.of(settings, runner, store.progress.deals))
-
-
-def _table(plan: TablePlan, tally: TableTally, run: RunInfo) -> BidTable:
-    (seen,) = tally.seen.totals()
-    kinds = tuple(
-        HandKind(
-            features=plan.kinds.describe(kind),
-            share=rate_interval(tally.seen[kind][0], seen),
-            declaring=tally.by_kind.figures(kind),
-            auctions=tally.winners.figures(kind),
-        )
-        for kind in tally.by_kind.sums.keys.tolist()
-    )
-    return BidTable(
-        by=plan.kinds.by,
-        kinds=kinds,
-        overall=tally.overall.figures(0),
-        scores=score_shares(tally.scores),
-        auctions=tally.auctions.summary(),
-        count=tally.count.card(plan.kinds.count),
-        run=run,
-    )

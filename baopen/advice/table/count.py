@@ -31,10 +31,10 @@ LARGEST_WEIGHT = 9
 FITTED_SHARE = 0.6
 # Smaller weights are easier to add up, and are preferred if their squared error is at most this much more.
 TOLERANCE = 1.04
-# A count seen in fewer hands than this takes its ceiling more from the straight line than from those hands.
+# For a count seen in fewer hands than this, the ceiling follows the fitted line more than those hands.
 TRUSTED_HANDS = 20
 STORED = Path(__file__).with_name("standard_count.json")  # the published count, from reports/publish.py
-# The counts of the players that earlier releases shipped, in which their checkpoints' tallies are made.
+# The counts that old checkpoints' tallies were made with, by the fingerprint of their player.
 FORMER = Path(__file__).with_name("former_counts.jsonl")
 
 
@@ -62,9 +62,9 @@ class Count:
 def fit_count(features: Features, limits: Floats, counted: Sequence[str] = COUNTED) -> Count:
     """The count that best gives these hands' bidding limits."""
     table = np.array([*(features[name] for name in counted), limits])
-    # Hands are picked by what their features promise; picking by the limit itself would flatten the fit.
-    promise = _slopes(np.cov(table)) @ table[:-1]
-    better = promise >= np.quantile(promise, 1 - FITTED_SHARE)
+    # Hands are picked by their predicted limit, since picking by the true limit would flatten the fit.
+    predicted = _slopes(np.cov(table)) @ table[:-1]
+    better = predicted >= np.quantile(predicted, 1 - FITTED_SHARE)
     covariance = np.cov(table[:, better])
     fits = [_whole_weights(covariance, largest) for largest in range(1, LARGEST_WEIGHT + 1)]
     errors = np.array([_unexplained(covariance, fit) for fit in fits])
@@ -79,7 +79,7 @@ def _slopes(covariance: Floats) -> Floats:
 
 
 def _unexplained(covariance: Floats, weights: Ints) -> float:
-    """The variance of the limit that is left about the best rising line in this count."""
+    """The residual variance of the limit about the best rising line in this count."""
     spread = float(weights @ covariance[:-1, :-1] @ weights)
     shared = max(0.0, float(weights @ covariance[:-1, -1]))
     return max(0.0, float(covariance[-1, -1] - (shared * shared / spread if spread > 0 else 0)))

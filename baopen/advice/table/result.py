@@ -54,7 +54,7 @@ class Declaring:
 
 @dataclass(frozen=True)
 class AuctionsWon:
-    """The `deals` whose whole auction a kind of hand won: how often it wins, at what bid, with what luck."""
+    """The `deals` in which a kind of hand won the auction: how often, at what bid, and with what result."""
 
     deals: int
     thin: bool
@@ -84,11 +84,11 @@ class Rung:
 
 @dataclass(frozen=True)
 class CountCard:
-    """The count: add up `weights` times the hand's features and read the `ladder`; below it, pass.
+    """The count: add up `weights` times the hand's features, and read the `ladder`. Below it, pass.
 
-    It is measured on deals that it was not fitted to. Over the `hands` with which the count or the player
-    would bid, `error` is the mean distance between their ceilings and `within_step` the share no more than
-    5 apart. `loss` is what a seat's account loses a deal, over `deals` deals, by following the count.
+    The count is measured on deals that it was not fitted to. Over the `hands` with which the count or the
+    player would bid, `error` is the mean distance between their ceilings, and `within_step` is the share at
+    most 5 apart. `loss` is what following the count costs a seat's account a deal, over `deals` deals.
     """
 
     weights: Mapping[str, int]
@@ -130,10 +130,10 @@ class BidTable(Tabular):
 
 
 def fold_top(kinds: Sequence[HandKind], feature: str) -> tuple[list[HandKind], int | None]:
-    """The kinds with the thin top values of `feature` made one, and that value; None if none were joined.
+    """Merges the highest values of `feature` while they are thin. Returns the kinds and the merged value.
 
-    A joined kind has its deals, its figures at each bid and its break-even pooled, and the rest as in its
-    commonest part.
+    The value is None if nothing was merged. A merged kind pools its deals, its figures at each bid and its
+    break-even, and takes its other figures from its commonest part.
     """
     values = sorted({kind.features[feature] for kind in kinds}, reverse=True)
     for lowest in values[:-1]:

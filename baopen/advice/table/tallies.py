@@ -29,7 +29,7 @@ LEVELS = len(BIDS) + 1
 
 @dataclass(frozen=True)
 class DeclaringTally(Tally):
-    """Sums by kind of hand. The score is linear in the bid, so four of them give its moments at every bid."""
+    """Sums by kind of hand. The score is linear in the bid, so four sums give its moments at any bid."""
 
     sums: Annotated[Grouped, Key("sums")]
     highest_made: Annotated[Grouped, Key("highest_made")]
@@ -53,25 +53,20 @@ class DeclaringTally(Tally):
     def figures(self, kind: int) -> Declaring:
         deals, lost_kitties, base, squares, factor, cross = self.sums[kind]
         made = self.highest_made[kind]
-        bids = tuple(
-            BidSuccess(
-                bid,
-                rate_interval(sum(made[level:]), deals),
-                mean_interval(
-                    deals, score_at(base, factor, bid), squares - 2 * cross * bid + factor * bid * bid
-                ),
-            )
-            for level, bid in enumerate(BIDS, 1)
-        )
+        bids = []
+        for level, bid in enumerate(BIDS, 1):
+            total, squared = score_at(base, factor, bid), squares - 2 * cross * bid + factor * bid * bid
+            make = rate_interval(sum(made[level:]), deals)
+            bids.append(BidSuccess(bid, make, mean_interval(deals, total, squared)))
         quartiles = np.searchsorted(np.cumsum(self.ceilings[kind]), deals * np.array([0.5, 0.25, 0.75]))
         ceiling = BidRange(*(BIDS[level - 1] if level else None for level in quartiles))
         special = chances(self.cases[kind], lost_kitties)
-        return Declaring(deals, deals < THIN_BELOW, bids, break_even_of(bids), ceiling, special)
+        return Declaring(deals, deals < THIN_BELOW, tuple(bids), break_even_of(bids), ceiling, special)
 
 
 @dataclass(frozen=True)
 class WinnersTally(Tally):
-    """How many hands of each kind sat in a whole auction, and how those that won it fared."""
+    """How many hands of each kind took part in an auction, and how the winners fared."""
 
     seated: Annotated[Grouped, Key("seated")]
     won: Annotated[Grouped, Key("won")]
@@ -82,9 +77,8 @@ class WinnersTally(Tally):
         won = played.declarer != NOBODY
         bid, score = played.bid[won], played.score[won]
         winners = Groups(kinds[won, played.declarer[won]])
-        return cls(
-            Groups(kinds.ravel()).sums(), winners.sums(is_made(score), bid, bid * bid, score, score * score)
-        )
+        sums = winners.sums(is_made(score), bid, bid * bid, score, score * score)
+        return cls(Groups(kinds.ravel()).sums(), sums)
 
     def figures(self, kind: int) -> AuctionsWon | None:
         deals, made, bids, bid_squares, scores, score_squares = self.won[kind]

@@ -9,7 +9,7 @@ from baopen.players.picks import PLAIN, SMALL
 
 
 class _TwoLongest:
-    """The two longest suits, without their 2s. Of equal ones, that with more pairs comes first."""
+    """The two longest suits, without their 2s. At equal length, the suit with more pairs comes first."""
 
     def __init__(self, seat: BurySight) -> None:
         suits = (seat.hand & ~(TWOS | JOKERS)).by_suit(SUITS)
@@ -23,7 +23,7 @@ class _TwoLongest:
         return counts[:, 0] - counts[:, 1]
 
     def with_more(self, counts: Ints) -> tuple[BuryWay, BuryWay]:
-        """The one with more of something, and the other."""
+        """The ways that name the suit with the higher count, and the other suit."""
         more, fewer = np.where(self.lead_in(counts) > 0, self.suits.T, self.suits.T[::-1]).astype(np.int64)
         return BuryWay(suit=more), BuryWay(suit=fewer)
 

@@ -24,7 +24,7 @@ from baopen.players.picks import PLAIN, SMALL
 
 @dataclass(frozen=True)
 class PlayWay:
-    """The `cards` that are priced, and the mask of those that would be played in the same spirit."""
+    """The `cards` that are priced, and the mask `like` of cards that would serve the same purpose."""
 
     cards: CardArray
     like: Ints
@@ -36,7 +36,7 @@ class PlayWay:
         return ~self.cards.same_as(other.cards)
 
     def fits(self, play: CardArray, other: "PlayWay") -> Flags:
-        """Where the two ways draw on the same cards, only the very play will do."""
+        """Whether `play` follows this way. If the two ways share cards, only the exact play counts."""
         is_alike = (play.once & ~self.like == 0) & (self.like & other.like == 0)
         return np.asarray(is_alike | play.same_as(self.cards))
 
@@ -68,7 +68,10 @@ Way = TypeVar("Way", PlayWay, BuryWay)
 
 @dataclass(frozen=True)
 class Fork(Generic[Way]):
-    """It comes up `when` that holds and both ways are possible. Its price may turn on the number `by`."""
+    """A choice between two ways, which comes up if `when` holds and both ways are possible.
+
+    `by` is the number on which the habit's gain may depend.
+    """
 
     do: Way
     instead: Way
@@ -108,10 +111,6 @@ def whole(cards: CardArray) -> PlayWay:
     return PlayWay(cards, cards.once)
 
 
-def lowest_pair(cards: CardArray) -> PlayWay:
-    return PlayWay(cards & lowest_bits(cards.twice), cards.twice)
-
-
 def highest_pair(cards: CardArray) -> PlayWay:
     return PlayWay(cards & highest_bits(cards.twice), cards.twice)
 
@@ -147,25 +146,29 @@ class Habit(NamedTuple):
     fork: Callable[[Any], Fork[Any]]
 
 
-declared: dict[str, Habit] = {}
+HABITS: dict[str, Habit] = {}
+_Sight = TypeVar("_Sight", BurySight, TurnSight)
 
 
-def bury_habit(*texts: str, by: Measure | None = None) -> Callable[[Callable[[BurySight], BuryFork]], Habit]:
-    return _declaring("declarer", "bury", texts, by)
+class _HabitDecorator(NamedTuple, Generic[_Sight, Way]):
+    """Declares habits of one role and moment, from the maxim in each of LANGUAGES and the fork."""
+
+    role: Role
+    moment: Moment
+
+    def __call__(
+        self, *texts: str, by: Measure | None = None
+    ) -> Callable[[Callable[[_Sight], Fork[Way]]], Habit]:
+        def declare(fork: Callable[[_Sight], Fork[Way]]) -> Habit:
+            name = fork.__name__
+            HABITS[name] = Habit(name, self.role, self.moment, Maxim(f"habit.{name}", texts=texts), by, fork)
+            return HABITS[name]
+
+        return declare
 
 
-def play_habit(
-    role: Role, moment: Moment, *texts: str, by: Measure | None = None
-) -> Callable[[Callable[[TurnSight], PlayFork]], Habit]:
-    return _declaring(role, moment, texts, by)
-
-
-def _declaring(
-    role: Role, moment: Moment, texts: tuple[str, ...], by: Measure | None
-) -> Callable[[Any], Habit]:
-    def declare(fork: Any) -> Habit:
-        name = fork.__name__
-        declared[name] = Habit(name, role, moment, Maxim(f"habit.{name}", texts=texts), by, fork)
-        return declared[name]
-
-    return declare
+bury_habit = _HabitDecorator[BurySight, BuryWay]("declarer", "bury")
+declarer_lead_habit = _HabitDecorator[TurnSight, PlayWay]("declarer", "lead")
+declarer_follow_habit = _HabitDecorator[TurnSight, PlayWay]("declarer", "follow")
+defender_lead_habit = _HabitDecorator[TurnSight, PlayWay]("defender", "lead")
+defender_follow_habit = _HabitDecorator[TurnSight, PlayWay]("defender", "follow")

@@ -14,7 +14,7 @@ from baopen.game.view import View
 
 
 class Occasion(NamedTuple):
-    """A habit's choice, which has come up. `sight` is laid out for `trump`."""
+    """A position in which a habit's choice comes up. `sight` is laid out for `trump`."""
 
     habit: Habit
     fork: Fork[Any]
@@ -27,7 +27,7 @@ class Occasion(NamedTuple):
 
     @property
     def play(self) -> Cards:
-        """What a habit of the play does."""
+        """The cards that a habit of the play calls for."""
         return Cards.from_planes(in_natural_layout(self.fork.do.cards.planes[0], SUITS.index(self.trump)))
 
     def is_kept_by(self, cards: Cards, trump: str) -> bool:
@@ -40,16 +40,13 @@ class Occasion(NamedTuple):
     def _fits(self, way: Any, other: Any, cards: Cards, trump: str) -> bool:
         laid_out = CardArray.of(_planes(cards, self.trump))
         if isinstance(way, BuryWay):
-            return bool(way.fits(suits_in_layout(self.trump).index(trump), laid_out, self.sight.hand)[0])
+            suit = sorted(SUITS, key=self.trump.__eq__).index(trump)  # The layout has the trump last.
+            return bool(way.fits(suit, laid_out, self.sight.hand)[0])
         return bool(way.fits(laid_out, other)[0])
 
 
-def suits_in_layout(trump: str) -> list[str]:
-    return sorted(SUITS, key=trump.__eq__)
-
-
 def occasions_at_bury(held: Cards, trump: str, names: Iterable[str] = HABITS) -> Iterator[Occasion]:
-    """Among the habits with these names."""
+    """The occasions among the habits with these `names`."""
     yield from _occasions(names, "declarer", "bury", BurySight(CardArray.of(_planes(held, trump))), trump)
 
 
@@ -66,10 +63,10 @@ def _occasions(
     names: Iterable[str], role: str, moment: str, sight: SeatSight, trump: str
 ) -> Iterator[Occasion]:
     for habit in map(HABITS.__getitem__, names):
-        if (habit.role, habit.moment) == (role, moment) and (fork := habit.fork(sight)).comes_up(sight.hand)[
-            0
-        ]:
-            yield Occasion(habit, fork, sight, trump)
+        if (habit.role, habit.moment) == (role, moment):
+            fork = habit.fork(sight)
+            if fork.comes_up(sight.hand)[0]:
+                yield Occasion(habit, fork, sight, trump)
 
 
 def _planes(cards: Cards, trump: str) -> Ints:

@@ -1,4 +1,4 @@
-"""What a seat sees, for many positions at once. A habit may go by nothing else.
+"""What a seat sees, for many positions at once. A habit may use nothing else.
 
 Cards are planes in the trump's layout, as in `baopen.engine.planes`.
 """
@@ -23,7 +23,7 @@ from baopen.engine.planes import (
     TRUMPS,
     Ints,
 )
-from baopen.engine.state import DECLARER, DEFENDERS, States
+from baopen.engine.state import DECLARER, States
 
 Mask: TypeAlias = int | Ints
 Flags: TypeAlias = NDArray[np.bool_]
@@ -33,7 +33,7 @@ SIDE_SUITS = SUITS[:TRUMP_SUIT]
 
 @dataclass(frozen=True)
 class CardArray:
-    """`cards & mask` keeps those within a mask, and `cards - others` takes some away."""
+    """Cards for many positions. `cards & mask` keeps those in a mask; `cards - others` removes some."""
 
     once: Ints
     twice: Ints
@@ -80,7 +80,7 @@ class CardArray:
         return type(self)(self.once[:, None] & suits, self.twice[:, None] & suits)
 
     def shortest_suit(self, among: Mask = -1) -> Ints:
-        """The mask of the side suit with the fewest of these cards, but some, and that `among` touches."""
+        """The mask of the shortest side suit among those that hold a card of the mask `among`."""
         return self._suit_by(-self.by_suit().size, among)
 
     def longest_suit(self, among: Mask = -1) -> Ints:
@@ -163,12 +163,8 @@ class TurnSight(SeatSight):
     @property
     def declarers_voids(self) -> Ints:
         """The mask of the side suits that the declarer has shown to be out of."""
-        return self._voids_of(1 << DECLARER)
-
-    @property
-    def defenders_voids(self) -> Ints:
-        """The same for any other defender."""
-        return self._voids_of(DEFENDERS & ~(1 << self._seen("turn")))
+        shown = self._seen("voids")[:, None] >> SEATS * np.arange(TRUMP_SUIT)
+        return np.asarray(((shown & (1 << DECLARER) != 0) * SIDE_SUITS).sum(axis=1))
 
     @property
     def led(self) -> Ints:
@@ -189,7 +185,7 @@ class TurnSight(SeatSight):
 
     @property
     def declarer_wins(self) -> Flags:
-        """So far."""
+        """Whether the declarer is winning the trick so far."""
         return np.asarray(self._seen("winner") == DECLARER)
 
     @property
@@ -220,10 +216,6 @@ class TurnSight(SeatSight):
 
     def _seen(self, field: str) -> Ints:
         return self.states[field].astype(np.int64)
-
-    def _voids_of(self, seats: int | Ints) -> Ints:
-        shown = self._seen("voids")[:, None] >> SEATS * np.arange(TRUMP_SUIT)
-        return np.asarray(((shown & np.reshape(seats, (-1, 1)) != 0) * SIDE_SUITS).sum(axis=1))
 
 
 def _unbeaten_by(cards: CardArray) -> Ints:

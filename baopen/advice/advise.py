@@ -40,9 +40,9 @@ def advise(
     }
     auction = view.auction or Auction()
     if view.stage == "bury":
-        cards = view.hand - view.kitty, view.kitty or None
+        hand, kitty = view.hand - view.kitty, view.kitty or None
         return advise_bury(
-            *cards, trump=trump, bid=view.bid, auction=auction.calls, tries=tries, top=top, **shared
+            hand, kitty, trump=trump, bid=view.bid, auction=auction.calls, tries=tries, top=top, **shared
         )
     if trump is not None:
         raise InputError("advice.not_at_this_stage", name="trump")

@@ -1,15 +1,14 @@
 """What all answers share: drafts, the choice to put first, warnings, and records of their deals."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import reduce
 from itertools import chain, islice
 from statistics import fmean
 from typing import Generic, TypeVar
 
 from baopen.advice.hidden_hands import HiddenHands, WeightedDeals
 from baopen.advice.results import BidAdvice, BuryAdvice, PlayAdvice
-from baopen.cards import SEATS, SUITS, Cards
+from baopen.cards import SEATS, Cards
 from baopen.engine.dealing import KITTY
 from baopen.engine.planes import Ints
 from baopen.game.auction import Auction, seat_name
@@ -23,16 +22,31 @@ from baopen.simulation.runner import CHUNK_DEALS, Chunk, Runner
 from baopen.simulation.settings import Settings
 from baopen.simulation.tallies import Weighted
 
-DRAFT_PLAYOUTS = 1000  # for the figures of a draft, where the run has none yet; they are besides its budget
-GROWTH = 4
+DRAFT_PLAYOUTS = 1000  # for a draft's figures when the run has none yet; not counted in the budget
+DRAFT_GROWTH = 4
+
+# Shares of the playouts left after a race: to test a false card against each style, and to check the winner.
+FALSE_CARD_SHARE, CHECK_SHARE = 0.3, 0.35
+FEWEST_CHECKED_DEALS = 200
+# The check uses this fraction of a gap's margin, as the final figures have more deals and a smaller margin.
+BEHIND_AT_CHECK = 0.7
+ROUNDING = 1e-9
+LEAST_SHARE_OF_GAIN = 1 / 3
+
+# With fewer deals a slam may well never come up, and an interval cannot allow for what it has not seen.
+FEWEST_SOUND_DEALS = 300
+LEAST_SOUND_SHARE = 0.1
+
+MOST_RECORDS = 1000
 
 _Advice = TypeVar("_Advice", BidAdvice, BuryAdvice, PlayAdvice)
+_Figures = TypeVar("_Figures")
 
 
 class Drafts(Generic[_Advice]):
-    """Passes on the first draft, and another each time that the playouts have grown by GROWTH.
+    """Sends `on_answer` a first draft, and another whenever the playouts have grown by DRAFT_GROWTH.
 
-    They are marked as partial, and change nothing in the final answer.
+    Drafts are marked as partial, and do not affect the final answer.
     """
 
     def __init__(self, on_answer: Callable[[_Advice], object] | None, runner: Runner) -> None:
@@ -42,21 +56,13 @@ class Drafts(Generic[_Advice]):
     def offer(self, write: Callable[[], _Advice]) -> None:
         runner = self._runner
         if self._on_answer and self._due <= runner.done < runner.total and not runner.cancelled:
-            self._due, draft = GROWTH * max(runner.done, CHUNK_DEALS), write()
+            self._due, draft = DRAFT_GROWTH * max(runner.done, CHUNK_DEALS), write()
             run = replace(draft.run, deals=draft.run.deals or DRAFT_PLAYOUTS, partial=True)
             self._on_answer(replace(draft, run=run))
 
 
-# Shares of the playouts that a search leaves: to test a false card by style, and to check its order.
-FALSE_CARD_SHARE, CHECK_SHARE = 0.3, 0.35
-FEWEST_CHECKED_DEALS = 200
-BEHIND_AT_CHECK = 0.7  # of the gap's margin. The figures have more deals, and would show such a gap clearly.
-ROUNDING = 1e-9
-LEAST_SHARE_OF_GAIN = 1 / 3
-
-
 def first_not_behind(gaps: Weighted, columns: Sequence[int], margins: float = 1) -> int:
-    """The first of the columns that no other of them beats by so many margins.
+    """The first of `columns` that no other beats by more than `margins` times the gap's margin.
 
     `gaps[one, other]` is what one column gains on another.
     """
@@ -68,16 +74,21 @@ def first_not_behind(gaps: Weighted, columns: Sequence[int], margins: float = 1)
     return int(next(column for column in columns if not is_behind(column)))
 
 
+def fresh_figures(
+    measure: Callable[[Chunk], _Figures], chunks: Iterator[Chunk], runner: Runner
+) -> tuple[_Figures, int]:
+    """The sum of `measure` over the chunks, and the playouts of the whole run so far."""
+    if runner.cancelled:
+        # A search's own figures are biased towards its choice, so one fresh chunk is played anyway.
+        chunk = next(chunks)
+        return measure(chunk), runner.done + chunk.deals
+    return runner.tally(measure, chunks), runner.done
+
+
 def holds_in_general(gains_by_style: Iterable[Estimate]) -> bool:
-    """Whether a gain is more than a quirk of one or two styles: all but one show a fair share of it."""
+    """Whether all styles but one show a fair share of the mean gain, so that it is no quirk of a few."""
     gains = sorted(gain.mean for gain in gains_by_style)
     return gains[min(1, len(gains) - 1)] > max(0, LEAST_SHARE_OF_GAIN * fmean(gains))
-
-
-# With fewer deals a slam may well never come up, and an interval cannot allow for what it has not seen.
-FEWEST_SOUND_DEALS = 300
-LEAST_SOUND_SHARE = 0.1
-_COUNTED = ("trumps", "jokers", "twos", "pairs", "tractors", "aces")
 
 
 def auction_cautions(hidden: HiddenHands) -> Iterator[Message]:
@@ -88,7 +99,7 @@ def auction_cautions(hidden: HiddenHands) -> Iterator[Message]:
 
 
 def sample_cautions(dealt: int, effective: int) -> Iterator[Message]:
-    """Warns if the `dealt` weighted deals are worth too few `effective` unweighted ones."""
+    """Warns if the `dealt` weighted deals have too small an `effective` sample size."""
     if effective < LEAST_SOUND_SHARE * dealt and dealt >= FEWEST_SOUND_DEALS:
         yield message("advice.unlikely_auction", dealt=dealt, effective=effective)
     elif effective < FEWEST_SOUND_DEALS:
@@ -104,21 +115,13 @@ def counted(thing: str, count: int) -> Message:
     return message(f"advice.{thing}_one" if count == 1 else f"advice.{thing}", count=count)
 
 
-def features_in_words(suit: str, features: Mapping[str, int]) -> Message:
-    words = {name: counted(name, features[name]) for name in _COUNTED}
-    return Message("advice.features", {**features, **words, "suit": suit_name(suit)})
-
-
 def explanation(reasons: Sequence[Message]) -> Message:
-    """A contrast, what it is worth and any inference, as whole sentences."""
+    """Joins a contrast, its worth and any inferences into whole sentences."""
     contrast, worth, *inferences = reasons
     told = message("reasons.with_worth", contrast=contrast, worth=worth)
-    return reduce(
-        lambda said, more: message("reasons.with_inference", said=said, inference=more), inferences, told
-    )
-
-
-MOST_RECORDS = 1000
+    for inference in inferences:
+        told = message("reasons.with_inference", said=told, inference=inference)
+    return told
 
 
 def records_wanted(records: int) -> int:
@@ -138,23 +141,18 @@ def record_deal(
     auction: Auction,
     declaration: tuple[int, Ints] | None = None,
 ) -> DealRecord:
-    """One of `deals` after a finished auction, with the given trump and bury or else the declarer's own."""
+    """Plays and records one of `deals` after a finished auction.
+
+    `declaration` is the trump and the bury; by default the declarer chooses them.
+    """
     hands = tuple(Cards.from_planes(hand) for hand in deals.cards[index, :SEATS])
     kitty = Cards.from_planes(deals.cards[index, KITTY])
-    dealt = (settings.rules, hands, kitty, auction.first_bidder, auction.calls)
+    record = DealRecord(settings.rules, hands, kitty, auction.first_bidder, auction.calls)
     if auction.declarer is None or auction.high is None:
-        return DealRecord(*dealt)
+        return record
     trump, bury = declaration or (None, None)
     one = slice(index, index + 1)
     outcomes = play_out(
         deals.cards[one], deals.keys[one], settings.seats, settings.rules, auction.declarer, trump, bury, True
     )
-    return DealRecord(
-        *dealt,
-        declarer=auction.declarer,
-        bid=auction.high,
-        trump=SUITS[outcomes.trump[0]],
-        bury=Cards.from_planes(outcomes.bury[0]),
-        plays=tuple(outcomes.plays(0)),
-        score=int(outcomes.score(auction.high)[0]),
-    )
+    return outcomes.completing(record, 0, auction.declarer, auction.high)

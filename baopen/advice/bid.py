@@ -44,14 +44,14 @@ from baopen.simulation.runner import CHUNK_DEALS, Runner
 from baopen.simulation.settings import RunInfo, RunOptions, start_run
 
 BID_DEALS = 80_000
-# Without a budget, a run may stop after these playouts. Only a pass needs no figures to speak of.
+# Without a budget, a run may stop after these playouts. The earliest stops apply only to a pass.
 STOPS_FOR_A_PASS, STOPS = (4000, 12_000), (24_000, 32_000, 44_000, 60_000)
 SETTLED_LOSS = 0.1  # the most that any other ceiling may still be expected to gain, in account
 # At each step of the bidding, the player's own opinion of the hand counts for this many simulated deals.
 # It is set by hand; benchmarks/ceilings.py measures a change.
 OPINION_DEALS = 20
-# A jump must gain this many points of account at the low end of its interval. Slivers come from the order of
-# the simulated rivals' raises, which people would not keep to.
+# A jump must gain this many points of account at the low end of its interval. Smaller gains come from the
+# fixed order of the simulated rivals' raises, which people would not follow.
 LEAST_JUMP_GAIN = 1.0
 WEAKER_LEVEL = "level2"
 
@@ -104,7 +104,7 @@ def advise_bid(
 
 
 def is_settled(choosing: PlanSums, hidden: HiddenHands, playouts: int) -> bool:
-    """Whether a run can stop here. Only the deals that choose are asked, so the figures' intervals hold."""
+    """Whether a run can stop here. It reads only the choosing deals, so the shown intervals stay valid."""
     if not hidden.settings.may_stop_early or playouts not in (*STOPS_FOR_A_PASS, *STOPS):
         return False
     plans, values = _steady_plans(choosing, hidden)
@@ -121,7 +121,7 @@ def _advice(
     hidden: HiddenHands,
     facts: tuple[Fact, ...],
     prices: Prices,
-    of_the_cards: Iterable[Message],
+    input_warnings: Iterable[Message],
     runner: Runner,
 ) -> BidAdvice:
     so_far = hidden.auction
@@ -138,7 +138,7 @@ def _advice(
     passes, passing = best == PASSING, calls[0]
     place = 0 if passes else so_far.open_bids.index(best.ceiling)
     effective = round(values.value(best).effective_size())
-    warnings = [*of_the_cards, *auction_cautions(hidden), *sample_cautions(prices.dealt, effective)]
+    warnings = [*input_warnings, *auction_cautions(hidden), *sample_cautions(prices.dealt, effective)]
     if not passes and effective >= FEWEST_SOUND_DEALS:
         warnings += _standing_cautions(bids[place])
     return BidAdvice(
@@ -165,7 +165,7 @@ def _advice(
 
 
 def _going_up_to(ceiling: int, best: BidPlan, auction: Auction) -> BidPlan:
-    """Begins with the advised call if that is within the ceiling, so that the advice is among the plans."""
+    """A plan that starts with the advised call if the ceiling allows, so the advice is among the plans."""
     return BidPlan(best.call if best != PASSING and best.call <= ceiling else auction.open_bids[0], ceiling)
 
 
@@ -205,7 +205,7 @@ def choose_plan(sums: PlanSums, hidden: HiddenHands) -> BidPlan:
 
 
 def _for_weaker_player(sums: PlanSums, hidden: HiddenHands) -> WeakerCeiling | None:
-    """Takes the level's usual loss off the same deals, which costs no playouts."""
+    """The ceiling after subtracting the level's usual loss on the same deals, with no more playouts."""
     if not hidden.settings.player.is_standard:
         return None
     plan = _best_of(*_steady_plans(sums, hidden), hidden, LEVELS[WEAKER_LEVEL])
@@ -224,11 +224,11 @@ def _steady_plans(sums: PlanSums, hidden: HiddenHands) -> tuple[list[BidPlan], P
 def _best_of(
     plans: list[BidPlan], values: PlanValues, hidden: HiddenHands, level: Level = NO_HANDICAP
 ) -> BidPlan:
-    """Few deals or none tell some ceilings apart: those above every rival, those between the user's turns,
-    and all of them on a tiny budget. There the player's own limit decides.
+    """The best plan, by the simulated values and a prior from the player's own limit.
 
-    A point of bid is worth three to the declarer and one to a defender, so each step below the limit gains
-    four times its distance from it.
+    The prior decides where few deals or none tell ceilings apart: above every rival, between the user's
+    turns, and on a tiny budget. A point of bid is worth three to the declarer and one to a defender, so each
+    step below the limit gains four times its distance from the limit.
     """
     # By declaring, a level loses its own loss three times, and is spared its third of the defenders'.
     handicap = account_of(1, declares=True) * level.as_declarer - level.as_defenders / (SEATS - 1)

@@ -2,6 +2,9 @@
 
 How an auction ends depends only on the user's plan and the rivals' ceilings, and the account is then linear
 in four numbers from the playouts. So sums of those, kept apart by the rivals' ceilings, price every plan.
+
+Each deal is played twice: with the user declaring, and with the rival who would win the auction without the
+user. `PlanValues` finishes the auctions, whose winner and bid pick the outcome.
 """
 
 from collections.abc import Iterator, Sequence
@@ -32,6 +35,15 @@ _LEVELS = (1 + len(BIDS),) * len(RIVAL_SEATS)
 # The terms are the base and the bid factor of the user's score as declarer, then those of the rival's.
 _TERMS = 4
 _TERM_PAIRS = tuple(combinations_with_replacement(range(_TERMS), 2))
+
+STREAM = "bid"
+# Every third deal chooses the call and the ceiling. The figures come from the other two.
+CHOOSING_STEP = 3
+# A bid that no simulated rival would pass over is priced on all the deals alike.
+LEAST_CHANCE_TO_STAND = 1e-5
+# Every score that the rules allow: from no points at the highest bid, to a slam.
+SCORES = range(-750, 501, 5)
+TAIL = 0.1  # the share of deals left out at each end
 
 
 class BidPlan(NamedTuple):
@@ -103,7 +115,7 @@ class PlanValues:
         return self._sums(self._factors[plan])
 
     def behind(self, best: BidPlan, other: BidPlan) -> Estimate:
-        """The value of the one less that of the other, deal by deal."""
+        """The value of `best` minus that of `other`, deal by deal."""
         if best == other:
             return Estimate(0.0, 0.0, 0.0)
         return self._sums(self._factors[best] - self._factors[other]).estimate()
@@ -118,20 +130,6 @@ class PlanValues:
         )
         sums = self._w.sum(), (factors * self._wx).sum(), self._ww.sum(), (factors * self._wwx).sum(), squares
         return Weighted(*map(np.asarray, sums))
-
-
-# Playing out one chunk of deals for the advice on bidding. A deal is played twice: with the user declaring,
-# and with the rival who would win the auction without the user. `bid_plans` finishes the auctions, whose
-# winner and price pick the outcome.
-
-STREAM = "bid"
-# Every third deal chooses the call and the ceiling. The figures come from the other two.
-CHOOSING_STEP = 3
-# A bid that no simulated rival would pass over is priced on all the deals alike.
-LEAST_CHANCE_TO_STAND = 1e-5
-# Every score that the rules allow: from no points at the highest bid, to a slam.
-SCORES = range(-750, 501, 5)
-TAIL = 0.1  # the share of deals left out at each end
 
 
 @dataclass(frozen=True)
@@ -151,7 +149,7 @@ class ScoreWeights(Tally):
 
 
 def spread_at(bid: int, index: int, choosing: ScoreWeights, shown: ScoreWeights) -> Spread | None:
-    """The range comes from the choosing deals, and the share within it from the others."""
+    """The range of scores comes from the choosing deals, and the share within it from the shown deals."""
     running = choosing.w[index].cumsum()
     if not running[-1]:
         return None
@@ -185,7 +183,7 @@ def is_contested(auction: Auction) -> bool:
 
 
 def price_chunks(auction: Auction, playouts: int) -> Iterator[Chunk]:
-    """Chunks of exactly that many playouts. An odd one goes to a deal that only the user declares."""
+    """Chunks that total exactly `playouts`. An odd playout goes to a deal that only the user declares."""
     replays = 2 if is_contested(auction) else 1
     yield from cut(playouts // replays, replays=replays)
     yield from cut(playouts % replays, first=playouts // replays)

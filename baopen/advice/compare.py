@@ -68,7 +68,7 @@ def _is_slow(settings: Settings) -> bool:
 
 
 def _unused_bidding(player: Player) -> Iterator[Message]:
-    """A match has no auction. A subclass that changes only the bidding is refused, as its edge would be 0."""
+    """Warns that a match has no auction. A subclass that changes only the bidding is refused."""
     if player.overrides("call", "limit"):
         refusal = InputError("players.match_has_no_auction", name=type(player).__name__)
         if player.own_stages <= {"call"}:

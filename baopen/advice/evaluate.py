@@ -8,15 +8,16 @@ from typing import Unpack
 import numpy as np
 
 from baopen.advice.answering import (
-    features_in_words,
+    counted,
     first_records,
     record_deal,
     records_wanted,
     sample_cautions,
+    suit_name,
 )
 from baopen.advice.bid import BID_DEALS, choose_plan, is_settled
 from baopen.advice.bid_prices import PASSING, STREAM, PlanSums, choosing_sums
-from baopen.advice.hidden_hands import HiddenHands, WeightedDeals
+from baopen.advice.hidden_hands import HiddenHands
 from baopen.advice.playbook.standard_chart import place_on_chart
 from baopen.advice.results import BidOutlook, Evaluation, PointsShare, TrumpOutlook
 from baopen.advice.table.count import standard_count
@@ -26,7 +27,7 @@ from baopen.engine.planes import Ints
 from baopen.engine.state import options_of
 from baopen.game.auction import Auction, auction_for_bury
 from baopen.game.record import DealRecord
-from baopen.messages import message
+from baopen.messages import Message, message
 from baopen.notation import card_warnings, parse_exactly
 from baopen.notation.facts import Given, parse_facts
 from baopen.players.counts import count_features
@@ -34,20 +35,21 @@ from baopen.players.player import Player
 from baopen.rules import BIDS, USUAL_BID, ScoreCase, is_made
 from baopen.simulation.contracts import chances, score_shares
 from baopen.simulation.intervals import rate_interval
-from baopen.simulation.playout import PlayedDeals, play_out
+from baopen.simulation.playout import play_out
 from baopen.simulation.runner import CHUNK_DEALS, Chunk, cut
 from baopen.simulation.settings import RunInfo, RunOptions, Settings, start_run
 from baopen.simulation.tallies import Grouped, Groups, Moments, Tally, Weighted
 from baopen.simulation.versus import OtherRules, VersusTally, other_settings, versus_cautions
 
 PERCENTILE_DEALS = 10_000
-# Its deals are those of `advise_bid`, which plays each twice, so the ceiling needs only the rivals' playouts.
+# The deals are those of `advise_bid`, which plays each twice, so the ceiling adds only the rivals' playouts.
 CHUNK_SIZE = CHUNK_DEALS // 2
 POINTS = range(0, 201, 5)
+_COUNTED = ("trumps", "jokers", "twos", "pairs", "tractors", "aces")
 
 
 @dataclass(frozen=True)
-class _Declared(Tally):
+class _Findings(Tally):
     score: Moments  # This and the next two are by bid.
     make: Moments
     reach: Moments
@@ -59,12 +61,7 @@ class _Declared(Tally):
     points_seen: Ints
     scores_seen: Grouped
     versus: VersusTally
-
-
-@dataclass(frozen=True)
-class _Findings(Tally):
-    declared: _Declared
-    opening: PlanSums
+    opening: PlanSums  # For the ceiling.
 
 
 def evaluate(
@@ -77,10 +74,10 @@ def evaluate(
 ) -> Evaluation:
     """Let `hand` take the kitty and declare against random hands, and price every bid.
 
-    The ceiling is that of `advise_bid` for the first bidder with the same options; for it, one deal in six is
-    also played with a rival declaring. `given` are facts about unseen cards. `versus`, such as
-    "twos_in_tractors=false", has the same deals played again under those rules. `records` asks for that many
-    of the deals played, recorded at a bid of 100.
+    The ceiling is what `advise_bid` gives the first bidder with the same options. To find it, one deal in six
+    is also played with a rival declaring. `given` are facts about unseen cards. `versus`, such as
+    "twos_in_tractors=false", plays the same deals again under those rules. `records` asks for that many of
+    the deals played, recorded at a bid of 100.
     """
     cards = parse_exactly(hand, HAND_SIZE, message("advice.the_hand"))
     facts = parse_facts(given)
@@ -94,10 +91,8 @@ def evaluate(
             if not settled and is_settled(findings.opening, hidden, 2 * runner.done):
                 settled.append(findings.opening)
 
-        findings = runner.tally(
-            partial(_examine, hidden, other), cut(settings.deals, size=CHUNK_SIZE), note_if_settled
-        )
-        tally = findings.declared
+        chunks = cut(settings.deals, size=CHUNK_SIZE)
+        tally = runner.tally(partial(_examine, hidden, other), chunks, note_if_settled)
         played = tally.points.count
         warnings = [*card_warnings(hand), *sample_cautions(played, played), *versus_cautions(settings, other)]
         run = RunInfo.of(settings, runner, warnings=warnings)
@@ -105,12 +100,13 @@ def evaluate(
     counts = count_features(np.array([cards.planes], np.int64), options_of(settings.rules))
     features = {name: int(held[0]) for name, held in counts.items()}
     long_suit = SUITS[features.pop("suit")]
+    words = {name: counted(name, features[name]) for name in _COUNTED}
     bids = tuple(
         BidOutlook(bid, tally.make.rate(i), tally.score.estimate(i), tally.reach.rate(i))
         for i, bid in enumerate(BIDS)
     )
     usual = bids[BIDS.index(USUAL_BID)]
-    plan = choose_plan(settled[0] if settled else findings.opening, hidden)
+    plan = choose_plan(settled[0] if settled else tally.opening, hidden)
     count, count_applies = standard_count(cards, settings)
     return Evaluation(
         hand=cards,
@@ -121,7 +117,7 @@ def evaluate(
         percentile=_percentile(settings.player, cards),
         features=features,
         long_suit=long_suit,
-        description=features_in_words(long_suit, features),
+        description=Message("advice.features", {**features, **words, "suit": suit_name(long_suit)}),
         make=usual.make,
         score=usual.score,
         points=tally.points.estimate(),
@@ -145,15 +141,11 @@ def _examine(hidden: HiddenHands, other: Settings | None, chunk: Chunk) -> _Find
     deals = hidden.draw(STREAM, chunk)
     outcomes = play_out(deals.cards, deals.keys, hidden.settings.seats, hidden.settings.rules)
     contested = min(max(hidden.settings.deals // 2 - chunk.first, 0), chunk.count)
-    return _Findings(_declared(deals, outcomes, other), choosing_sums(hidden, deals, outcomes, contested))
-
-
-def _declared(deals: WeightedDeals, outcomes: PlayedDeals, other: Settings | None) -> _Declared:
     scores = outcomes.score(np.array(BIDS)[:, None]).T
     usual = outcomes.score(USUAL_BID)
     again = play_out(deals.cards, deals.keys, other.seats, other.rules) if other else outcomes
     named = outcomes.trump[:, None] == np.arange(len(SUITS))
-    return _Declared(
+    return _Findings(
         score=Moments.of(scores),
         make=Moments.of(is_made(scores)),
         reach=Moments.of(outcomes.points[:, None] >= BIDS),
@@ -165,10 +157,11 @@ def _declared(deals: WeightedDeals, outcomes: PlayedDeals, other: Settings | Non
         points_seen=np.bincount(outcomes.points // POINTS.step, minlength=len(POINTS)),
         scores_seen=Groups(usual).sums(),
         versus=VersusTally.of(usual, again.score(USUAL_BID)),
+        opening=choosing_sums(hidden, deals, outcomes, contested),
     )
 
 
-def _trumps(tally: _Declared) -> Iterator[TrumpOutlook]:
+def _trumps(tally: _Findings) -> Iterator[TrumpOutlook]:
     for index, suit in enumerate(SUITS):
         named = round(tally.score_by_trump.w[index])
         make = tally.make_by_trump.rate(index) if named else None

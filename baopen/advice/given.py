@@ -1,9 +1,9 @@
 """Dealing the unseen cards so that the facts which the user gives about them are true.
 
-A *share* says how many of some cards each of four piles gets. The cards are joined two groups at a time into
-a tree, and each group counts its ways for every share, leaving out those that break a bound. To draw, the
-whole's share is split between its two groups in proportion to their ways, and so on down. No deal is ever
-thrown away, so a rare fact costs no more than a common one.
+A *share* says how many of some cards each of four piles gets. Groups of cards are joined two at a time
+into a tree. For every share, each group counts the ways to deal it that break no bound. A draw splits the
+root's share between its two groups in proportion to their ways, and so on down the tree. No deal is rejected,
+so a rare fact costs no more than a common one.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -51,14 +51,24 @@ from baopen.players.guessing.odds import (
 )
 from baopen.quoting import quoted
 
-# A group's ways by the shares of the first three piles; the fourth has the rest.
-DEALT_PILES = 4  # that the unseen cards go into
+DEALT_PILES = 4  # the piles that the unseen cards go into
+# A group's number of ways, indexed by the shares of the first three piles; the fourth has the rest.
 WayCounts = Annotated[Floats, DEALT_PILES - 1]
 _FACTORIALS = np.array([float(factorial(number)) for number in range(len(DECK) + 1)])
 
+# Until a trump is named each suit runs from A to 3, as the 2s and jokers are trumps whichever it will be.
+_PLAIN_SUITS = tuple(DECK.in_suit(suit, None).once for suit in SUITS)
 
-class Demands(NamedTuple):
-    """Each pile holds its `least` and nothing beyond its `most`, both [pile, plane].
+# The kitty goes first, which keeps the tables of ways small. The user has no pile.
+_HOLDERS = [KITTY, 1, 2, 3]
+_PILE_OF = (-1, 1, 2, 3, 0)
+
+# With fixed suit lengths a chain may be unable to reach some deals, so the chains start from many.
+STARTS = 16
+
+
+class _Demands(NamedTuple):
+    """Each pile must hold all of its `least` and nothing outside its `most`, both [pile, plane].
 
     `lengths` is [pile, suit, 2]: the fewest and the most cards of each of `suits`, which are masks.
     """
@@ -98,7 +108,11 @@ class _CardGroup:
 
 
 class _TreeNode(NamedTuple):
-    """One group of the tree as the kernels take it: its cards, or its first part's shares and both ways."""
+    """A group as the kernels take it.
+
+    A leaf has only `cards`. Any other node has its first part's possible shares (`options`) with their ways
+    (`weights`), the second part's `other_ways`, and its own `ways`.
+    """
 
     cards: Ints
     options: Ints2D
@@ -116,20 +130,18 @@ class Ways:
     _steps: tuple[_TreeNode, ...]
 
     @classmethod
-    def of(cls, cards: Planes, sizes: Ints, demands: Demands) -> Self:
+    def of(cls, cards: Planes, sizes: Ints, demands: _Demands) -> Self:
         copies = _copies(np.array(cards, np.int64))
         fewest, most = _copies(demands.least), np.minimum(_copies(demands.most), copies)
         is_bound = np.asarray(((fewest > 0) | (most < np.minimum(copies, sizes[:, None]))).any(axis=0))
 
         def groups(mask: int) -> Iterator[_CardGroup]:
             bits = [bit for bit in range(len(copies)) if (mask >> bit) & 1]
-            yield _CardGroup.of(
-                [1 << bit for bit in bits if not is_bound[bit] for _ in range(copies[bit])], sizes
-            )
+            free = [1 << bit for bit in bits if not is_bound[bit] for _ in range(copies[bit])]
+            yield _CardGroup.of(free, sizes)
             for bit in (bit for bit in bits if is_bound[bit]):
-                yield _CardGroup.of([1 << bit] * copies[bit], sizes).within(
-                    sizes, fewest[:, bit], most[:, bit]
-                )
+                card = _CardGroup.of([1 << bit] * copies[bit], sizes)
+                yield card.within(sizes, fewest[:, bit], most[:, bit])
 
         measured, rest = [], DECK.once
         for mask, lengths in zip(demands.suits, demands.lengths.swapaxes(0, 1), strict=True):
@@ -140,7 +152,7 @@ class Ways:
         return cls(sizes, float(whole.ways[tuple(sizes[:-1])]), tuple(_steps(whole)))
 
     def draw(self, keys: Ints) -> Ints:
-        """Planes [deal, pile, 2]: for each key, one of the deals, of which there must be some."""
+        """One random deal for each key, as planes [deal, pile, 2]."""
         if not self.count:
             raise ValueError("no deal meets the demands")
         piles = np.zeros((len(keys), DEALT_PILES, 2), np.int64)
@@ -170,10 +182,8 @@ def _shares(sizes: Ints, cards: int) -> Ints:
 def _steps(group: _CardGroup) -> Iterator[_TreeNode]:
     """Visits the tree in pre-order."""
     if not group.parts:
-        no_options = np.empty((0, DEALT_PILES), np.int64)
-        yield _TreeNode(
-            np.array(group.cards, np.int64), no_options, np.empty(0), group.ways[:0], group.ways[:0]
-        )
+        no_options, no_ways = np.empty((0, DEALT_PILES), np.int64), group.ways[:0]
+        yield _TreeNode(np.array(group.cards, np.int64), no_options, np.empty(0), no_ways, no_ways)
         return
     first, second = group.parts
     shares = _shares(np.array([*first.ways.shape, 0]) - 1, first.size)[first.ways > 0]
@@ -215,13 +225,9 @@ def _hand_out(cards: Ints, shares: Ints2D, keys: Ints, number: int, piles: Ints3
             store(piles[deal], pile, add(load(piles[deal], pile), one_card(cards[dealt])))
 
 
-# Until a trump is named each suit runs from A to 3, as the 2s and jokers are trumps whichever it will be.
-_PLAIN_SUITS = tuple(DECK.in_suit(suit, None).once for suit in SUITS)
-
-
-def demands_of(
+def _demands_of(
     facts: Sequence[Fact], pile_of: Sequence[int], least: Ints, most: Ints, trump: str | None = None
-) -> Demands:
+) -> _Demands:
     """The piles' bounds so far, tightened by the facts. With a `trump`, cards are laid out for it."""
     least, most = least.copy(), most.copy()
     lengths = np.tile([0, HAND_SIZE], (len(least), len(SUITS), 1))
@@ -238,21 +244,21 @@ def demands_of(
     suits = SUIT_MASKS if trump else _PLAIN_SUITS
     for pile, suit in np.argwhere(lengths[..., 1] == 0):
         most[pile] &= ~suits[suit]
-    return Demands(least, most, suits, lengths)
+    return _Demands(least, most, suits, lengths)
 
 
-def conflict(facts: Sequence[Fact], fits: Callable[[Sequence[Fact]], bool], beside: Message) -> InputError:
+def _conflict(facts: Sequence[Fact], fits: Callable[[Sequence[Fact]], bool], beside: Message) -> InputError:
     """An error that names a smallest set of the facts which no deal `fits`."""
     needed = list(facts)
     for fact in facts:
         others = [other for other in needed if other != fact]
         if others and not fits(others):
             needed = others
-    names = tuple(name_of(fact) for fact in needed)
+    names = tuple(_name_of(fact) for fact in needed)
     return InputError("given.conflict" if len(names) > 1 else "given.impossible", facts=names, beside=beside)
 
 
-def name_of(fact: Fact) -> Message:
+def _name_of(fact: Fact) -> Message:
     return message("given.quoted", fact=quoted(fact.typed or str(fact)))
 
 
@@ -264,13 +270,10 @@ def _suit_number(suit: str, trump: str | None) -> int:
     return TRUMP_SUIT if suit in (trump, TRUMPS) else [side for side in SUITS if side != trump].index(suit)
 
 
-# The kitty goes first, which keeps the tables of ways small. The user has no pile.
-_HOLDERS = [KITTY, 1, 2, 3]
-_PILE_OF = (-1, 1, 2, 3, 0)
-
-
 @dataclass(frozen=True)
 class FittingShuffles:
+    """Shuffles of the unseen cards, before the play, in which the facts are true."""
+
     known: Cards
     ways: Ways
 
@@ -279,12 +282,12 @@ class FittingShuffles:
         """`known` is the hand, or that and the kitty. Facts that no deal fits are refused."""
         for fact in facts:
             if fact.holder == USER or (fact.holder == KITTY and len(known) > HAND_SIZE):
-                raise InputError("given.in_sight", fact=name_of(fact))
+                raise InputError("given.in_sight", fact=_name_of(fact))
             if isinstance(fact, Length) and fact.suit == TRUMPS:
-                raise InputError("given.no_trump_yet", fact=name_of(fact))
+                raise InputError("given.no_trump_yet", fact=_name_of(fact))
         ways = _ways(known, facts)
         if not ways.count:
-            raise conflict(facts, lambda some: _ways(known, some).count > 0, message("given.your_cards"))
+            raise _conflict(facts, lambda some: _ways(known, some).count > 0, message("given.your_cards"))
         return cls(known, ways)
 
     def deal(self, keys: Ints) -> Ints:
@@ -299,33 +302,30 @@ def _ways(known: Cards, facts: Sequence[Fact]) -> Ways:
     unseen = Planes(*(DECK - known).planes)
     sizes = np.array([HAND_SIZE + KITTY_SIZE - len(known), HAND_SIZE, HAND_SIZE, HAND_SIZE], np.int64)
     most = np.tile(unseen, (DEALT_PILES, 1))
-    return Ways.of(unseen, sizes, demands_of(facts, _PILE_OF, np.zeros_like(most), most))
-
-
-# Narrowing a seat's guesses to those in which the given facts are true of the cards held now. The odds of a
-# guess stay as they were, except that one which breaks a fact is ruled out. The chains then start from deals
-# that fit, and never leave them.
-
-# Fixed lengths can leave deals that no step joins, so the chains start from many.
-STARTS = 16
+    return Ways.of(unseen, sizes, _demands_of(facts, _PILE_OF, np.zeros_like(most), most))
 
 
 def narrowed(guesser: Guesser, trump: str | None, facts: Sequence[Fact]) -> Guesser:
-    """Holders count from the guesser's seat, and the kitty is the bury. Impossible facts are refused."""
+    """A guesser that draws only deals in which the facts are true of the cards held now.
+
+    Guesses keep their odds, except that any which breaks a fact is ruled out. The chains start from deals
+    that fit, and never leave them. Holders count from the guesser's seat, and the kitty means the bury.
+    Impossible facts are refused.
+    """
     if not facts:
         return guesser
     known = guesser.known.copy()
     pile_of = [*((guesser.seat + step) % SEATS for step in range(SEATS)), BURY]
     for fact in facts:
         if not (known["hidden_piles"][0] >> pile_of[fact.holder]) & 1:
-            raise InputError("given.in_sight", fact=name_of(fact))
+            raise InputError("given.in_sight", fact=_name_of(fact))
 
     def dealer_for(some: Sequence[Fact]) -> _LengthDealer:
-        return _LengthDealer(guesser, demands_of(some, pile_of, known["least"][0], known["most"][0], trump))
+        return _LengthDealer(guesser, _demands_of(some, pile_of, known["least"][0], known["most"][0], trump))
 
     dealer = dealer_for(facts)
     if (first := dealer.first_deal()) is None:
-        raise conflict(
+        raise _conflict(
             facts, lambda some: dealer_for(some).first_deal() is not None, message("given.the_plays")
         )
     more = (dealer.first_deal() for _ in range(STARTS - 1))
@@ -335,9 +335,9 @@ def narrowed(guesser: Guesser, trump: str | None, facts: Sequence[Fact]) -> Gues
 
 
 class _LengthDealer(Dealer):
-    """Keeps to lengths too, which bounds on single cards cannot express."""
+    """A dealer that also respects suit lengths, which bounds on single cards cannot express."""
 
-    def __init__(self, guesser: Guesser, demands: Demands) -> None:
+    def __init__(self, guesser: Guesser, demands: _Demands) -> None:
         unplayed = Planes(*guesser.history.states[["unplayed_once", "unplayed_twice"]][-1].item())
         super().__init__(guesser.history, unplayed, guesser.known["sizes"][0].tolist(), Random(0))
         self.seat, self.demands = guesser.seat, demands
@@ -353,7 +353,7 @@ class _LengthDealer(Dealer):
         others = [pile for pile in reversed(range(PILES)) if pile != self.seat]
         if bounds not in self._ways:
             least, most = (np.array(part, np.int64)[others] for part in bounds)
-            demands = Demands(least, most, self.demands.suits, self.demands.lengths[others])
+            demands = _Demands(least, most, self.demands.suits, self.demands.lengths[others])
             self._ways[bounds] = Ways.of(remove(self.unplayed, hand), np.take(self.sizes, others), demands)
         if not self._ways[bounds].count:
             return None
@@ -362,7 +362,7 @@ class _LengthDealer(Dealer):
         return tuple(piles.get(pile, hand) for pile in range(PILES))
 
 
-def _ruling_out(odds: Ints, demands: Demands) -> Ints:
+def _ruling_out(odds: Ints, demands: _Demands) -> Ints:
     odds = odds.copy()
     of_cards = odds[:FIRST_LENGTH_PLACE].reshape(PILES, CARD_BITS, 2)
     must, may = ((part[:, None] >> np.arange(CARD_BITS)[:, None]) & 1 for part in demands[:2])

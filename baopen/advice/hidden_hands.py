@@ -19,7 +19,7 @@ from baopen.simulation.runner import Chunk
 from baopen.simulation.settings import Settings
 
 # These are set by hand; benchmarks/bid_calibration.py and advice_coverage.py check the result.
-# Shuffling is cheap beside a playout, but not free: these bound the work on an unlikely auction.
+# Shuffling is cheaper than a playout, but not free: these bound the work on an unlikely auction.
 SHUFFLES_PER_PLAYOUT = 8
 MOST_SHUFFLES = 64
 # No shuffle counts for more than this many average ones, or a handful would decide a wild auction.
@@ -44,7 +44,7 @@ class HiddenHands:
     known: Cards
     auction: Auction
     rivals: tuple[Rival, ...]
-    shuffles: int = 1  # wanted for each deal kept, so that the deals kept weigh about the same
+    shuffles: int = 1  # for each deal kept, so that the kept deals have about equal weights
     heaviest: float = inf
     fitting: FittingShuffles | None = None  # where facts are given
 
@@ -87,15 +87,13 @@ class HiddenHands:
 
     @property
     def _seatings(self) -> Ints:
-        """Facts tie each hand to its seat."""
+        """The orders in which a shuffle's three hands may be seated. Facts tie each hand to its seat."""
         return _SEATINGS[:1] if self.fitting else _SEATINGS
 
     def _shuffle(self, keys: Ints) -> Ints:
-        return (
-            self.fitting.deal(keys)
-            if self.fitting
-            else deal_cards(keys, np.array(self.known.planes, np.int64))
-        )
+        if self.fitting:
+            return self.fitting.deal(keys)
+        return deal_cards(keys, np.array(self.known.planes, np.int64))
 
     def _likelihood_of_seatings(self, limits: Floats) -> Floats:
         by_hand = np.ascontiguousarray(limits.T)

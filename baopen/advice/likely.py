@@ -37,7 +37,7 @@ class LikelyHands:
 
     @classmethod
     def of(cls, view: View, settings: Settings, facts: Sequence[Fact] = ()) -> Self:
-        """The plays to be read are the others', so it is their player's nets that guess."""
+        """The opponents' nets do the guessing, since the plays to be interpreted are theirs."""
         guesser = Guesser.of(view, settings.opponents.fast, settings.boldness)
         return cls(narrowed(guesser, view.trump, facts), settings.seed)
 
@@ -47,7 +47,7 @@ class LikelyHands:
 
 
 def under_rules(rules: Rules, options: RunOptions) -> RunOptions:
-    """A deal's past plays were judged under its own `rules`, so a run on it may have no others."""
+    """The options with a deal's own `rules`. Others are refused, as the past plays followed these."""
     if options.get("rules") is not None and checked_rules(options["rules"]) != rules:
         raise InputError("playing.other_rules")
     return options | {"rules": rules}
@@ -86,7 +86,7 @@ def likely_deals(
 ) -> Guesses:
     """`count` equally weighted guesses at the four hands and the bury, for any seat's view of the play.
 
-    Each run of eight comes from one chain, and is a little alike. A cancelled run gives those so far.
+    Each eight in a row come from one chain, and are correlated. A cancelled run returns the guesses so far.
     `given` are facts about the cards held now, with seats named from the view's.
     """
     check_type("view", view, View)

@@ -32,7 +32,7 @@ def events_of(outcomes: Outcomes) -> NDArray[np.bool_]:
 
 
 def prospects(chances: Chances, least: float) -> Iterator[Message]:
-    """The declarer's bonuses and penalties that have at least this chance."""
+    """Messages for the declarer's bonuses and penalties whose chance is at least `least`."""
     for case in SPECIAL_CASES:
         if (chance := getattr(chances, case).mean) >= least:
             yield message(f"advice.{case}", chance=chance)
@@ -47,7 +47,7 @@ class Outlook(NamedTuple):
     buried: int | None
 
     def gains_on(self, other: "Outlook") -> dict[str, float]:
-        """What the chooser's side gains in each part of the score, the most first."""
+        """What the chooser's side gains in each part of the score, largest first."""
         gains = (self.parts - other.parts) * (-1 if self.buried is None else 1)
         return {PARTS[part]: float(gains[part]) for part in np.argsort(-gains, kind="stable")}
 

@@ -20,7 +20,8 @@ from baopen.simulation.settings import RunInfo
 from baopen.simulation.summaries import Chances, ScoreShare, Tabular, flat, plain
 from baopen.simulation.versus import Versus
 
-NOT_CELLS = ("chances", "reasons", "kind", "why_not", "ruffed", "partner_ruffs")  # of a choice
+# The fields of a choice that are left out of its flat row.
+NOT_CELLS = ("chances", "reasons", "kind", "why_not", "ruffed", "partner_ruffs")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -109,8 +110,8 @@ class HandCount:
 class ChartPlace:
     """A hand's `count` on the standard playbook's chart.
 
-    With so many rivals `passed` and `bidding`, the next `bid` takes `least_count`. `up_to` is how high the
-    count goes against one, two and three bidders once the others have passed.
+    `passed` and `bidding` are numbers of rivals. Against them, the next `bid` needs `least_count`. `up_to` is
+    how high the count goes against one, two and three bidders once the others have passed.
     """
 
     count: int
@@ -147,7 +148,7 @@ class Evaluation(Answer):
     scores: tuple[ScoreShare, ...]  # Those that came up, in rising order.
 
     def to_rows(self) -> list[dict[str, Any]]:
-        """One for each bid, with the cells that are for the hand as a whole."""
+        """One row for each bid. Each also has the cells that describe the whole hand."""
         whole = {"ceiling": self.ceiling, "count": self.count.total}
         return [flat(row) | whole | (self.versus.columns() if self.versus else {}) for row in self.bids]
 
@@ -156,10 +157,10 @@ class Evaluation(Answer):
 class BidOption:
     """One bid that is still open.
 
-    `make` and `score` assume that every rival passes over it, which has the chance `stands` and rests on
-    `effective_deals`. `value` is for raising up to it and no further, after the advised jump if that is no
-    higher, and `behind` is the advice's value less this one, on the same deals. `tied` marks an option, other
-    than the advice, not shown to be worse.
+    `make` and `score` assume that every rival passes over the bid. That has the chance `stands`, and the two
+    figures rest on `effective_deals`. `value` is for raising up to the bid and no further, after the advised
+    jump if that is no higher. `behind` is the advice's value minus this one, on the same deals. `tied` marks
+    an option, other than the advice, that was not shown to be worse.
     """
 
     bid: int
@@ -269,8 +270,8 @@ class PlayChoice:
     reasons: tuple[Message, ...]  # Short phrases, to be joined into one line.
     kind: str | None = None  # This and the next are for a choice that is clearly behind.
     why_not: tuple[Message, ...] = ()  # What the first does better, by how much, and any inference.
-    ruffed: Estimate | None = None  # An opponent, or for the next a partner, wins this trick by a ruff.
-    partner_ruffs: Estimate | None = None
+    ruffed: Estimate | None = None  # The chance that an opponent wins this trick by a ruff.
+    partner_ruffs: Estimate | None = None  # The same for a partner.
 
 
 @dataclass(frozen=True)
@@ -311,7 +312,7 @@ class BuryAdvice(Answer):
     opening_lead: Cards  # What the simulated declarer leads after the first choice.
     leads: tuple[PlayChoice, ...] = ()  # The best opening leads after it; none on a small budget.
     safer: BuryChoice | None  # A bury above that clearly makes the bid more often than the first choice.
-    safer_by: Estimate | None = None  # How much more often, on deals that did not pick it.
+    safer_by: Estimate | None = None  # How much more often, on deals that were not used to choose it.
     searched: int  # How many buries were played out in the search.
     effective_deals: int  # How many unweighted fresh deals each figure is worth.
 

@@ -6,7 +6,6 @@ import pytest
 
 import baopen
 from baopen import Cards
-from baopen.advice.bury.advise import _safer
 from baopen.advice.bury.candidates import BuryCandidates, RaceResult, ScoreModel, cards_of, without_repeats
 from baopen.advice.bury.search import (
     BuryEvaluator,
@@ -117,7 +116,7 @@ def test_the_bury_chosen_as_safer_must_pass_on_the_other_deals():
         gap = Weighted.of(
             -(np.arange(1000)[:, None, None, None] < gains).astype(int), np.ones((1000, 1, 1, 1))
         )
-        return _safer(BuryFigures(1000, *[gap] * 6))
+        return BuryFigures(1000, *[gap] * 6).safer()
 
     assert safer(choosing=(200, 100), testing=(0, 300)) == (None, None)
     column, gain = safer(choosing=(200, 100), testing=(50, 300))

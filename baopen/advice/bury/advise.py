@@ -17,6 +17,7 @@ from baopen.advice.answering import (
     auction_cautions,
     first_not_behind,
     first_records,
+    fresh_figures,
     holds_in_general,
     record_deal,
     records_wanted,
@@ -24,23 +25,14 @@ from baopen.advice.answering import (
 )
 from baopen.advice.bury.candidates import ONCE, TRUMP, BuryCandidates, Candidates, cards_of, without_repeats
 from baopen.advice.bury.reasons import describe
-from baopen.advice.bury.search import (
-    CHOOSING,
-    STREAM,
-    TESTING,
-    BuryEvaluator,
-    BuryFigures,
-    BurySearch,
-    figure_chunks,
-    measure,
-)
+from baopen.advice.bury.search import STREAM, BuryEvaluator, BuryFigures, BurySearch, figure_chunks, measure
 from baopen.advice.hidden_hands import HiddenHands
-from baopen.advice.play.evaluator import PlayEvaluator, Sample
+from baopen.advice.play.evaluator import PlayEvaluator, Sample, as_cards
 from baopen.advice.play.reasons import PlayReasons
 from baopen.advice.results import BuryAdvice, PlayChoice, seat_calls
 from baopen.cards import HAND_SIZE, KITTY_SIZE, SUITS, Cards
 from baopen.engine.dealing import KITTY
-from baopen.engine.planes import TRUMPS, in_natural_layout, in_trump_layout
+from baopen.engine.planes import TRUMPS, in_trump_layout
 from baopen.errors import InputError
 from baopen.game.auction import USER, Auction, auction_for_bury, declared_bid
 from baopen.game.record import DealRecord
@@ -50,67 +42,27 @@ from baopen.messages import Message, message
 from baopen.notation import card_warnings, check_own_bid, parse_calls, parse_count, parse_exactly, parse_suit
 from baopen.notation.facts import Fact, Given, parse_facts
 from baopen.players.claims import is_lay_down
-from baopen.players.search.race import Lines, Race
-from baopen.simulation.intervals import Estimate
+from baopen.players.search.race import Race
 from baopen.simulation.runner import Chunk, Interrupted, Runner
 from baopen.simulation.settings import RunInfo, RunOptions, Settings, search_kernels, start_run
-
-LEADS_SHOWN = 3
-FEWEST_PLAYOUTS = 1000
-
-
-@dataclass(frozen=True)
-class _AfterBury:
-    hidden: HiddenHands
-    trump: int
-    bury: Cards
-    group: ClassVar[int] = 1
-
-    def draw(self, stream: str, chunk: Chunk) -> Sample:
-        cards, keys, _, weights = self.hidden.draw(stream, chunk)
-        cards[:, USER], cards[:, KITTY] = (self.hidden.known - self.bury).planes, self.bury.planes
-        return Sample(in_trump_layout(cards, self.trump), keys, weights)
-
-
-def compare_leads(
-    buries: BuryEvaluator, trump: int, bury: Cards, playouts: int, runner: Runner
-) -> tuple[PlayChoice, ...]:
-    """The best few, among them a trump lead and a side lead; or none, if the playouts are too few."""
-    if playouts < FEWEST_PLAYOUTS or runner.cancelled:
-        return ()
-    settings, end = buries.hidden.settings, runner.done + playouts
-    view = View(USER, buries.hidden.known - bury, bury, USER, buries.bid, SUITS[trump], settings.rules)
-    lines = Lines.of(view, settings.player.policies, settings.opponents.policies)
-    evaluator = PlayEvaluator(_AfterBury(buries.hidden, trump, bury), lines)
-    listed = evaluator.list_plays(view, settings.player.fast.play(view))
-    evaluator.run(race := Race(listed, playouts // 2, 1), runner)
-    if runner.cancelled:
-        return ()
-    ranked = evaluator.ranking(view, race, end - runner.done, runner)
-    is_trump = (ranked[:, 0] & TRUMPS) != 0
-    best_of_each_kind = [int(is_trump.argmax()), int(is_trump.argmin())]
-    places = list(dict.fromkeys([*best_of_each_kind, *range(len(ranked))]))[:LEADS_SHOWN]
-    leads = ranked[np.sort(places)]
-    figures, first, _ = evaluator.settle(view, leads, end - runner.done, runner)
-    cards = list(map(Cards.from_planes, in_natural_layout(leads, trump)))
-    reasons = PlayReasons(view, listed, figures, 1, cards[first], first)
-    return tuple(reasons.describe(cards[at], at) for at in dict.fromkeys([first, *range(len(cards))]))
-
 
 BURY_DEALS = 130_000
 USUAL_CHOICES = 4
 SEARCH_SHARE, LEADS_SHARE = 0.5, 0.1  # of the budget; the figures get the rest
 ENOUGH_FIGURE_DEALS = 5000  # for each bury shown, if no budget is given
-# Finding trumps for the user's own buries is paid for by the figures, so the search is the same without them.
+# Finding trumps for the user's tries uses the figures' budget, so the search is the same without tries.
 TRY_SHARE, ALL_TRIES_SHARE = 0.025, 0.15
-# These test a false card or a reviewed bury against each style, and the user's buries against the first.
+# Shares to test a false card or a reviewed bury against each style, and the tries against the first choice.
 STYLES_SHARE, CHECK_SHARE = 0.08, 0.08
+LEADS_SHOWN = 3
+FEWEST_LEAD_PLAYOUTS = 1000
+
 TriedBury = str | Cards | tuple[str, str | Cards]
 
 
 @dataclass(frozen=True)
 class Try:
-    """A bury of the user's own; without a trump, its best one is to be found."""
+    """A bury that the user wants scored. If `trump` is None, the search finds its best trump."""
 
     trump: int | None
     bury: Cards
@@ -130,38 +82,7 @@ class BuryQuestion:
     facts: tuple[Fact, ...] = ()
     records: int = 0
     warnings: Sequence[Message] = ()
-    is_review: bool = False  # The one try was really made, and comes first unless it loses in general.
-
-
-def read_trump(trump: str | None) -> int | None:
-    return None if trump is None else SUITS.index(parse_suit(trump))
-
-
-def read_cards_and_kitty(cards: str | Cards, kitty: str | Cards | None) -> tuple[Cards, Cards | None]:
-    """All 33 cards, and those of them that came from the kitty if that is known."""
-    if kitty is None:
-        return parse_exactly(cards, HAND_SIZE + KITTY_SIZE, message("advice.the_hand_and_kitty")), None
-    hand = parse_exactly(cards, HAND_SIZE, message("advice.the_hand_beside_kitty"))
-    taken = parse_exactly(kitty, KITTY_SIZE, message("advice.the_kitty"))
-    for card in taken:
-        if hand.count(card) + taken.count(card) > 2:
-            raise InputError("advice.third_copy", card=card, held=hand.count(card), taken=taken.count(card))
-    return hand + taken, taken
-
-
-def read_tries(tries: Iterable[TriedBury], cards: Cards, trump: int | None) -> list[Try]:
-    given = [tries] if isinstance(tries, str | Cards) else list(tries)
-    if len(given) > MAX_TRIES:
-        raise InputError("advice.too_many_tries", count=len(given), most=MAX_TRIES)
-    read = []
-    for number, entry in enumerate(given, 1):
-        suit, text = entry if isinstance(entry, tuple) else (None, entry)
-        what = message("advice.the_try", number=number)
-        bury = parse_exactly(text, KITTY_SIZE, what)
-        if not bury <= cards:
-            raise InputError("advice.not_held", what=what, cards=str(bury - cards))
-        read.append(Try(trump if suit is None else read_trump(suit), bury))
-    return read
+    is_review: bool = False  # The one try was really buried. It comes first unless it loses across styles.
 
 
 def advise_bury(
@@ -185,8 +106,8 @@ def advise_bury(
     hands. `records` asks for that many of the deals played with the first choice. `on_answer` is given the
     best answer so far, now and then.
     """
-    held, taken = read_cards_and_kitty(cards, kitty)
-    named = read_trump(trump)
+    held, taken = _read_cards_and_kitty(cards, kitty)
+    named = _read_trump(trump)
     check_own_bid(auction)
     calls = parse_calls(() if auction is None else auction)
     finished = auction_for_bury(calls) if calls else Auction()
@@ -196,7 +117,7 @@ def advise_bury(
         auction=finished,
         kitty=taken,
         trump=named,
-        tries=read_tries(tries, held, named),
+        tries=_read_tries(tries, held, named),
         top=USUAL_CHOICES if top is None else parse_count(top, 1, MAX_CHOICES),
         facts=parse_facts(given),
         records=records_wanted(records),
@@ -212,51 +133,79 @@ def answer_bury(
     runner: Runner,
     on_answer: Callable[[BuryAdvice], object] | None = None,
 ) -> BuryAdvice:
-    """The `runner` must have counted no playouts yet."""
+    """Searches, checks the winner, and measures the buries shown. `runner.done` must still be 0."""
     held, drafts = question.held, Drafts(on_answer, runner)
-    evaluator = BuryEvaluator.of(
-        HiddenHands.after(question.auction, held, settings, question.facts), question.bid
-    )
+    hidden = HiddenHands.after(question.auction, held, settings, question.facts)
+    evaluator = BuryEvaluator.of(hidden, question.bid)
     generator = BuryCandidates(settings.player, held, settings.rules)
     builtin = generator.own(question.trump)
 
-    def draft(search: BurySearch) -> BuryAdvice:
+    def draft() -> BuryAdvice:
         shown = _ShownBuries(search.pool[:1], [], builtin)
         figures = measure(evaluator, shown.buries, next(figure_chunks(len(shown.buries), DRAFT_PLAYOUTS)))
         return _advice(replace(question, records=0), search, shown, figures, runner.done)
 
-    playouts = int(SEARCH_SHARE * settings.deals)
-    search = BurySearch.run(
-        evaluator,
-        runner,
-        generator,
-        question.trump,
-        playouts,
-        lambda so_far: drafts.offer(partial(draft, so_far)),
-    )
+    search = BurySearch(evaluator, runner, generator, question.trump, int(SEARCH_SHARE * settings.deals))
+    search.run(before_round=partial(drafts.offer, draft))
     searched = len(without_repeats(search.model.played))
     # A tiny budget shows no more choices than it can play once each.
     room = min(question.top, settings.deals - runner.done - len(question.tries) - 1)
     choices = search.best_plans(room) if room > 0 else builtin
     if settings.player.weights and is_lay_down(*held.planes, int(builtin[0, TRUMP])):
         choices = without_repeats(builtin, choices)[: len(choices)]
-    shown = _ShownBuries(
-        choices, list(_with_trumps(question.tries, search, choices, settings.deals)), builtin
-    )
+    tried = list(_with_trumps(question.tries, search, choices, settings.deals))
+    shown = _ShownBuries(choices, tried, builtin)
     with suppress(Interrupted):
-        shown = shown.led_by(
-            _reviewed_first(search, shown) if question.is_review else _first(question, search, shown)
-        )
+        leader = _reviewed_first(search, shown) if question.is_review else _first(question, search, shown)
+        shown = shown.led_by(leader)
+
     trump, first = int(shown.choices[0, TRUMP]), cards_of(shown.choices[0])
-    playouts = int(LEADS_SHARE * settings.deals)
-    leads = () if question.is_review else compare_leads(evaluator, trump, first, playouts, runner)
-    figures, played = _measure_all(evaluator, runner, shown.buries, playouts * question.is_review)
+    for_leads = int(LEADS_SHARE * settings.deals)
+    leads = () if question.is_review else compare_leads(evaluator, trump, first, for_leads, runner)
+    # The figures get the rest of the budget. A review leaves the leads' share unspent.
+    buries, left = shown.buries, settings.deals - runner.done - for_leads * question.is_review
+    enough = ENOUGH_FIGURE_DEALS * len(buries) if settings.may_stop_early else left
+    chunks = figure_chunks(len(buries), min(left, enough))
+    figures, played = fresh_figures(partial(measure, evaluator, buries), chunks, runner)
     advice = _advice(question, search, shown, figures, played)
     is_still_first = (advice.best.trump, advice.best.bury) == (SUITS[trump], first)
     return replace(advice, searched=searched, leads=leads if is_still_first else ())
 
 
+def _read_trump(trump: str | None) -> int | None:
+    return None if trump is None else SUITS.index(parse_suit(trump))
+
+
+def _read_cards_and_kitty(cards: str | Cards, kitty: str | Cards | None) -> tuple[Cards, Cards | None]:
+    """All 33 cards, and those of them that came from the kitty if that is known."""
+    if kitty is None:
+        return parse_exactly(cards, HAND_SIZE + KITTY_SIZE, message("advice.the_hand_and_kitty")), None
+    hand = parse_exactly(cards, HAND_SIZE, message("advice.the_hand_beside_kitty"))
+    taken = parse_exactly(kitty, KITTY_SIZE, message("advice.the_kitty"))
+    for card in taken:
+        if hand.count(card) + taken.count(card) > 2:
+            raise InputError("advice.third_copy", card=card, held=hand.count(card), taken=taken.count(card))
+    return hand + taken, taken
+
+
+def _read_tries(tries: Iterable[TriedBury], cards: Cards, trump: int | None) -> list[Try]:
+    given = [tries] if isinstance(tries, str | Cards) else list(tries)
+    if len(given) > MAX_TRIES:
+        raise InputError("advice.too_many_tries", count=len(given), most=MAX_TRIES)
+    read = []
+    for number, entry in enumerate(given, 1):
+        suit, text = entry if isinstance(entry, tuple) else (None, entry)
+        what = message("advice.the_try", number=number)
+        bury = parse_exactly(text, KITTY_SIZE, what)
+        if not bury <= cards:
+            raise InputError("advice.not_held", what=what, cards=str(bury - cards))
+        read.append(Try(trump if suit is None else _read_trump(suit), bury))
+    return read
+
+
 class _ShownBuries(NamedTuple):
+    """The buries in the answer: the search's choices, the user's tries, and the player's own."""
+
     choices: Candidates
     tried: list[Candidates]
     builtin: Candidates
@@ -287,12 +236,12 @@ def _first(question: BuryQuestion, search: BurySearch, shown: _ShownBuries) -> C
 
 
 def _reviewed_first(search: BurySearch, shown: _ShownBuries) -> Candidates:
+    """The search's winner if it beats the reviewed bury across styles, and else the reviewed bury."""
     both = without_repeats(shown.choices[:1], *shown.tried)
     testing = int((STYLES_SHARE + CHECK_SHARE) * search.evaluator.hidden.settings.deals)
-    is_better = len(both) == 1 or holds_in_general(
-        search.evaluator.gains_by_style(search.runner, both, testing)
-    )
-    return both[:1] if is_better else both[1:]
+    if len(both) == 1 or holds_in_general(search.evaluator.gains_by_style(search.runner, both, testing)):
+        return both[:1]
+    return both[1:]
 
 
 def _allowed(question: BuryQuestion, buries: Candidates) -> list[int]:
@@ -303,9 +252,9 @@ def _allowed(question: BuryQuestion, buries: Candidates) -> list[int]:
 def _reordered(
     question: BuryQuestion, shown: _ShownBuries, figures: BuryFigures
 ) -> tuple[_ShownBuries, BuryFigures]:
-    """A first choice that the figures show to be clearly behind gives way.
+    """Puts another bury first if the figures show the first choice to be clearly behind.
 
-    It also gives way to the player's own bury if they scored the same on every deal, as that is the plainest.
+    The player's own bury comes first if it scored the same on every deal, as it is the simplest choice.
     """
     rows = shown.buries.tolist()
     first = 0 if question.is_review else first_not_behind(figures.gap, _allowed(question, shown.buries))
@@ -325,13 +274,9 @@ def _advice(
         tuple(row): describe(search.model.generator, buries, figures, i, count, question.bid)
         for i, row in enumerate(buries)
     }
-    safer, safer_by = _safer(figures)
+    safer, safer_by = figures.safer()
     effective = round(figures.score.effective_size(0))
-    warnings = [
-        *question.warnings,
-        *auction_cautions(evaluator.hidden),
-        *sample_cautions(figures.dealt, effective),
-    ]
+    cautions = *auction_cautions(evaluator.hidden), *sample_cautions(figures.dealt, effective)
     replayed = first_records(
         max(1, question.records),
         figure_chunks(len(buries), figures.dealt * len(buries)),
@@ -346,13 +291,12 @@ def _advice(
         tried=tuple(described[tuple(row)] for (row,) in shown.tried),
         builtin=described[tuple(shown.builtin[0])],
         opening_lead=next(play for play in replayed[0].plays if isinstance(play, Cards)),
-        leads=(),
         safer=None if safer is None else described[tuple(buries[safer])],
         safer_by=safer_by,
         searched=len(without_repeats(search.model.played)),
         effective_deals=effective,
         given=question.facts,
-        run=RunInfo.of(evaluator.hidden.settings, search.runner, played, warnings),
+        run=RunInfo.of(evaluator.hidden.settings, search.runner, played, [*question.warnings, *cautions]),
         records=replayed[: question.records],
     )
 
@@ -372,32 +316,6 @@ def _with_trumps(
         yield known[attempt.bury]
 
 
-def _measure_all(
-    evaluator: BuryEvaluator, runner: Runner, buries: Candidates, unspent: int
-) -> tuple[BuryFigures, int]:
-    """The figures from the rest of the budget, but for what stays `unspent`, and the whole run's playouts."""
-    settings = evaluator.hidden.settings
-    left = settings.deals - runner.done - unspent
-    chunks = figure_chunks(
-        len(buries), min(left, ENOUGH_FIGURE_DEALS * len(buries)) if settings.may_stop_early else left
-    )
-    if runner.cancelled:
-        # The search's own figures would flatter its choices, so one batch of fresh deals is played anyway.
-        batch = next(chunks)
-        return measure(evaluator, buries, batch), runner.done + batch.deals
-    return runner.tally(partial(measure, evaluator, buries), chunks), runner.done
-
-
-def _safer(figures: BuryFigures) -> tuple[int, Estimate] | tuple[None, None]:
-    """The other column that makes the bid most often on some deals, and its gain on the rest, if clear."""
-    gaps = figures.make_gap.means[0, 1:, CHOOSING]
-    if not len(gaps):
-        return None, None
-    column = 1 + int(gaps.argmin())
-    gain = figures.make_gap.estimate((0, column, TESTING)).times(-1)
-    return (column, gain) if gain.clearly_positive else (None, None)
-
-
 def _records(
     evaluator: BuryEvaluator, kitty: Cards | None, choice: Candidates, chunk: Chunk
 ) -> Iterator[DealRecord]:
@@ -408,3 +326,42 @@ def _records(
     auction = hidden.auction if hidden.auction.finished else auction_for_bury([evaluator.bid])
     for index in range(chunk.count):
         yield record_deal(hidden.settings, deals, index, auction, (int(choice[TRUMP]), choice[ONCE:]))
+
+
+@dataclass(frozen=True)
+class _AfterBury:
+    """A source of deals at the opening lead, after this trump and bury."""
+
+    hidden: HiddenHands
+    trump: int
+    bury: Cards
+    group: ClassVar[int] = 1
+
+    def draw(self, stream: str, chunk: Chunk) -> Sample:
+        cards, keys, _, weights = self.hidden.draw(stream, chunk)
+        cards[:, USER], cards[:, KITTY] = (self.hidden.known - self.bury).planes, self.bury.planes
+        return Sample(in_trump_layout(cards, self.trump), keys, weights)
+
+
+def compare_leads(
+    buries: BuryEvaluator, trump: int, bury: Cards, playouts: int, runner: Runner
+) -> tuple[PlayChoice, ...]:
+    """The best few opening leads, including a trump and a side lead; none if the playouts are too few."""
+    if playouts < FEWEST_LEAD_PLAYOUTS or runner.cancelled:
+        return ()
+    settings, end = buries.hidden.settings, runner.done + playouts
+    view = View(USER, buries.hidden.known - bury, bury, USER, buries.bid, SUITS[trump], settings.rules)
+    evaluator = PlayEvaluator.of(_AfterBury(buries.hidden, trump, bury), view, settings)
+    listed = evaluator.list_plays(view, settings.player.fast.play(view))
+    evaluator.run(race := Race(listed, playouts // 2, 1), runner)
+    if runner.cancelled:
+        return ()
+    ranked = evaluator.ranking(view, race, end - runner.done, runner)
+    is_trump = (ranked[:, 0] & TRUMPS) != 0
+    best_of_each_kind = [int(is_trump.argmax()), int(is_trump.argmin())]
+    places = list(dict.fromkeys([*best_of_each_kind, *range(len(ranked))]))[:LEADS_SHOWN]
+    leads = ranked[np.sort(places)]
+    figures, first, _ = evaluator.settle(view, leads, end - runner.done, runner)
+    cards = [as_cards(view, lead) for lead in leads]
+    reasons = PlayReasons(view, listed, figures, 1, cards[first], first)
+    return tuple(reasons.describe(cards[at], at) for at in dict.fromkeys([first, *range(len(cards))]))

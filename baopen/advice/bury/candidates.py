@@ -36,10 +36,25 @@ POINTS_BONUSES = (0.0, 1.0, -1.0)
 RANDOM_BONUS = 5.0
 PROMISING_FALSE_CARD = 0.5  # points of rating
 
+# All these are set by hand; benchmarks/bury_plans.py measures a change.
+# The prior errors of the rating, as standard deviations in points of score. Each is shared by buries with the
+# same trump, or with that and the same card, cards of a suit, length of a suit, or all 8 cards.
+TRUMP_ERROR, CARD_ERROR, SUIT_ERROR, LENGTH_ERROR, OWN_ERROR = 3.0, 0.5, 0.5, 0.6, 0.3
+# These are for each point of rating and each point buried.
+RATING_ERROR, POINTS_ERROR = 0.2, 0.08
+# Players differ in how well they rate, so the playouts pick a factor for all those errors.
+ERROR_FACTORS = (1.0, 1.6, 2.5, 4.0)
+LEVEL_ERROR = 200.0
+
+# The usual noise of one deal: for all buries, for those of one trump, and for each alone. It is a prior
+# that counts for USUAL_NOISE_DEALS beside the noise that a round measures.
+SHARED_NOISE, TRUMP_NOISE, OWN_NOISE = 35.0, 30.0, 25.0
+USUAL_NOISE_DEALS = 300
+
 
 @dataclass(frozen=True)
 class BuryCandidates:
-    """One player's ideas for one set of 33 cards."""
+    """Makes and rates one player's candidate buries for one set of 33 cards."""
 
     player: Player
     cards: Cards
@@ -52,13 +67,11 @@ class BuryCandidates:
         return np.column_stack([trumps, buries])
 
     def rate(self, candidates: Candidates) -> Floats:
-        ratings = np.empty(len(candidates))
+        ratings, cards = np.empty(len(candidates)), np.array(self.cards.planes, np.int64)
         for trump in set(candidates[:, TRUMP].tolist()):
             rows = candidates[:, TRUMP] == trump
             buries = np.ascontiguousarray(candidates[rows, ONCE:])
-            ratings[rows] = self.player.declarer.rate_buries(
-                np.array(self.cards.planes, np.int64), trump, buries
-            )
+            ratings[rows] = self.player.declarer.rate_buries(cards, trump, buries)
         return ratings
 
     def swaps(self, candidates: Candidates) -> Candidates:
@@ -71,7 +84,7 @@ class BuryCandidates:
         return changed
 
     def false_card(self, candidate: Candidates) -> Candidates:
-        """The one row for the best rated false card in this bury, or none if the rating prefers none."""
+        """This bury with its best-rated false card, as one row; no rows if none is promising."""
         swaps = self._swaps(candidate)[0]
         variants = np.vstack([candidate, swaps[(self.made_natural(swaps) == candidate).all(axis=1)]])
         gains = self.rate(variants) - self.rate(candidate)
@@ -102,15 +115,13 @@ class BuryCandidates:
         for count in range(len(sides) + 1):
             for mask in map(sum, combinations(sides, count)):
                 if len(Cards(self.cards.once & mask, self.cards.twice & mask)) <= KITTY_SIZE:
-                    yield from (
-                        VOID_BONUS * ((self._bits & mask) > 0) + bonus * points for bonus in POINTS_BONUSES
-                    )
-        yield from RANDOM_BONUS * (
-            2 * uniforms(deal_keys(0, "whims", 0, random_starts), "bonus", len(points)) - 1
-        )
+                    for bonus in POINTS_BONUSES:
+                        yield VOID_BONUS * ((self._bits & mask) > 0) + bonus * points
+        draws = uniforms(deal_keys(0, "whims", 0, random_starts), "bonus", len(points))
+        yield from RANDOM_BONUS * (2 * draws - 1)
 
     def _climb(self, start: Candidates, plans: Floats) -> Candidates:
-        """Follow each plan from `start` by its best swap while one gains; give every bury on the way."""
+        """Hill-climbs from `start` by single swaps under each plan, and returns every bury on the way."""
         reached = np.tile(start, (len(plans), 1))
         visited = [reached]
         for _ in range(KITTY_SIZE):
@@ -126,7 +137,7 @@ class BuryCandidates:
         return np.concatenate(visited)
 
     def _swaps(self, candidates: Candidates) -> tuple[Ints, ...]:
-        """The new candidates; and for each its source row, the card taken back and the card put in."""
+        """All one-card swaps: the new candidates, and each one's source row, card out and card in."""
         bits = self._bits
         once, twice = candidates[:, ONCE, None], candidates[:, TWICE, None]
         buried = (once & bits) > 0
@@ -164,29 +175,8 @@ def points_in(candidates: Candidates) -> Ints:
     return np.asarray(sum(points * count_in(candidates, mask) for mask, points in _POINT_MASKS), np.int64)
 
 
-# What the playouts so far say about every bury, played or not. A bury's worth is the player's rating plus an
-# error, and buries that are alike have much the same error: a Gaussian process. So each playout teaches about
-# a trump, a void or a card wherever that recurs, and a search can rank thousands of buries while playing
-# only the promising ones. Nothing here is shown to the user.
-
-# All these are set by hand; benchmarks/bury_plans.py measures a change.
-# How far the rating may be off, as standard deviations in points of score. These are shared by buries with
-# the same trump, and with that trump the same card, cards of a suit, length of a suit, or all 8 cards.
-TRUMP_ERROR, CARD_ERROR, SUIT_ERROR, LENGTH_ERROR, OWN_ERROR = 3.0, 0.5, 0.5, 0.6, 0.3
-# These are for each point of rating and each point buried.
-RATING_ERROR, POINTS_ERROR = 0.2, 0.08
-# Players differ in how well they rate, so the playouts pick a factor for all those errors.
-ERROR_FACTORS = (1.0, 1.6, 2.5, 4.0)
-LEVEL_ERROR = 200.0
-
-# The usual noise of one deal: for all buries, for those of one trump, and for each alone. It stands in for
-# this many deals beside the noise that a round measures.
-SHARED_NOISE, TRUMP_NOISE, OWN_NOISE = 35.0, 30.0, 25.0
-USUAL_NOISE_DEALS = 300
-
-
 class RaceResult(NamedTuple):
-    """Mean scores on shared deals, worth `deals` unweighted ones, and their covariance on one deal."""
+    """Mean scores on shared deals of effective size `deals`, and the scores' covariance on one deal."""
 
     candidates: Candidates
     means: Floats
@@ -196,6 +186,13 @@ class RaceResult(NamedTuple):
 
 @dataclass
 class ScoreModel:
+    """A Gaussian process that estimates every bury's score, played or not, from the playouts so far.
+
+    A bury's worth is the player's rating plus an error, and similar buries have similar errors. So each
+    playout informs every bury with the same trump, void or card, and a search can rank thousands of buries
+    while playing only the promising ones. None of these estimates is shown to the user.
+    """
+
     generator: BuryCandidates
     reference: float  # The best rating; ratings are taken relative to it.
     played: Candidates = field(default_factory=lambda: np.empty((0, 3), np.int64))
@@ -207,9 +204,8 @@ class ScoreModel:
     def learn(self, result: RaceResult) -> None:
         trumps = result.candidates[:, TRUMP]
         usual = SHARED_NOISE**2 + TRUMP_NOISE**2 * _same(trumps, trumps) + OWN_NOISE**2 * np.eye(len(trumps))
-        noise = (result.deals * result.covariance + USUAL_NOISE_DEALS * usual) / (
-            result.deals + USUAL_NOISE_DEALS
-        )
+        pooled = result.deals * result.covariance + USUAL_NOISE_DEALS * usual
+        noise = pooled / (result.deals + USUAL_NOISE_DEALS)
         known = len(self.played)
         self._noise = np.pad(self._noise, (0, len(trumps)))
         self._noise[known:, known:] = noise / result.deals
@@ -217,32 +213,26 @@ class ScoreModel:
         self.played = np.concatenate([self.played, result.candidates])
 
         similarity = self._similarity(self.played, self.played)
-        fits = {}
+        fits = []
         for factor in ERROR_FACTORS:
             precision = factor**2 * similarity + LEVEL_ERROR**2 + self._noise
             log_determinant = _invert(precision)
             # Minus twice the log likelihood, up to a constant.
-            fits[factor] = (
-                np.einsum("i,ij,j", self._errors, precision, self._errors) + log_determinant,
-                precision,
-            )
-        self._factor = min(fits, key=lambda factor: fits[factor][0])
-        self._precision = fits[self._factor][1]
+            misfit = np.einsum("i,ij,j", self._errors, precision, self._errors) + log_determinant
+            fits.append((misfit, factor, precision))
+        _, self._factor, self._precision = min(fits, key=lambda fit: fit[0])
 
     def worth(self, candidates: Candidates) -> Floats:
         """Expected scores, rounded so that equal buries rank alike whatever the machine's arithmetic."""
-        errors = np.einsum(
-            "ij,j->i",
-            self._prior(candidates, self.played),
-            np.einsum("ij,j->i", self._precision, self._errors),
-        )
+        weights = np.einsum("ij,j->i", self._precision, self._errors)
+        errors = np.einsum("ij,j->i", self._prior(candidates, self.played), weights)
         return np.asarray(np.round(self._ratings(candidates) + errors, 4))
 
     def ranked(self, candidates: Candidates) -> Candidates:
         return candidates[np.argsort(-self.worth(candidates), kind="stable")]
 
     def covariance(self, candidates: Candidates) -> Floats:
-        """The covariance that is left in the worth of these candidates."""
+        """The posterior covariance of these candidates' worth."""
         shared = self._prior(candidates, self.played)
         return self._prior(candidates, candidates) - _times(_times(shared, self._precision), shared.T)
 
@@ -277,8 +267,8 @@ def _same(some: Ints, others: Ints) -> NDArray[np.bool_]:
     return np.asarray(some[:, None] == others)
 
 
-# The two kernels stand in for BLAS, whose idle threads would spin on the cores that play the deals. Those
-# can be limited only for the whole process, which is not a library's to set.
+# These two kernels replace BLAS, whose idle threads would spin on the cores that play the deals. BLAS threads
+# can be limited only for the whole process, which a library should not do.
 
 
 @kernel

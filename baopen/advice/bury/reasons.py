@@ -85,7 +85,7 @@ def _prospects(choice: BuryChoice) -> Iterator[Message]:
 
 
 def _trump_contrast(cards: Cards, better: str, other: str) -> Message:
-    """Names the first thing of which the better trump gives more."""
+    """Names the first strength in which the better trump exceeds the other."""
 
     def strengths(trump: str) -> dict[str, int]:
         trumps, sides = cards.in_suit(None, trump), cards - cards.in_suit(None, trump)
@@ -97,11 +97,8 @@ def _trump_contrast(cards: Cards, better: str, other: str) -> Message:
             "more_twos": trumps.count(f"{trump}2"),
         }
 
-    ours, theirs, suits = (
-        strengths(better),
-        strengths(other),
-        {"suit": suit_name(better), "other": suit_name(other)},
-    )
+    ours, theirs = strengths(better), strengths(other)
+    suits = {"suit": suit_name(better), "other": suit_name(other)}
     more = next((name for name in ours if ours[name] > theirs[name]), None)
     if more is None:
         return message("reasons.trump_suits_the_rest", **suits)
@@ -116,8 +113,8 @@ def _bury_contrasts(
     hand, other_hand = cards - better, cards - other
 
     def contrast(kind: str, about: Cards = kept, suit: str = trump) -> tuple[str, Message]:
-        facts = {"about": str(about), "keep": str(kept), "instead": str(spent), "suit": suit_name(suit)}
-        return kind, message(f"reasons.{kind}", points=better.points, other_points=other.points, **facts)
+        words = {"about": str(about), "keep": str(kept), "instead": str(spent), "suit": suit_name(suit)}
+        return kind, message(f"reasons.{kind}", points=better.points, other_points=other.points, **words)
 
     if part == "slam" and other.points and not better.points:
         yield contrast("bury_no_points")

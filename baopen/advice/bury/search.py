@@ -1,4 +1,8 @@
-"""Playing buries on the same deals: in a search that narrows them down, and afresh for the figures shown."""
+"""Playing buries on the same deals: in a search that narrows them down, and afresh for the figures shown.
+
+The search covers trump and bury together, in rounds that play fewer and fewer buries on more and more deals.
+A bury's *shape* is its trump and the side suits that it voids. Each shape is a different *plan*.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -39,6 +43,25 @@ STREAM = "bury figures"
 CHOOSING_STEP = 3
 CHOOSING, TESTING = range(2)
 
+# These are set by hand; benchmarks/bury_plans.py measures a change.
+# The buries in each round, and the other sizes, for a search of USUAL_PLAYOUTS. Rounds cost the same.
+# The sizes grow with the square root of the playouts, up to MOST_WIDENING times.
+USUAL_PLAYOUTS = 140_000
+ROUND_WIDTHS = (48, 32, 24, 16, 8, 10, 6, 4)
+# This round plays the best different plans instead of the leader's rivals, to order the runners-up.
+PLANS_ROUND = 4
+# A shape that is expected to lose more points than this is not a real plan, and is not sure of a place.
+REAL_PLAN_GAP = 8.0
+RANDOM_STARTS = 12
+SHORTLIST = 200
+LEADERS_SWAPPED = 4
+MOST_WIDENING = 4.0
+FEWEST_PLAYOUTS = 400
+# A round picks buries by their expected gap to the leader plus this many standard deviations of that gap.
+OPTIMISM = 2.0
+# Without a budget and after FEWEST_ROUNDS, the search stops once no bury is expected to gain SETTLED_LOSS.
+FEWEST_ROUNDS, SETTLED_LOSS = 3, 0.05
+
 
 @dataclass(frozen=True)
 class _Scores(Tally):
@@ -47,8 +70,44 @@ class _Scores(Tally):
 
 
 @dataclass(frozen=True)
+class BuryFigures(Tally):
+    """One column for each bury. A gap is one bury's figure less another's, deal by deal."""
+
+    dealt: int
+    score: Weighted
+    make: Weighted
+    gap: Weighted  # [bury, other bury]
+    make_gap: Weighted  # [bury, other bury, CHOOSING or TESTING]
+    parts: Weighted  # [bury, part of the score]
+    events: Weighted  # [bury, field of Chances]
+
+    def safer(self) -> tuple[int, Estimate] | tuple[None, None]:
+        """The other column that makes the bid most often, and its gain on the first, if that is clear."""
+        gaps = self.make_gap.means[0, 1:, CHOOSING]
+        if not len(gaps):
+            return None, None
+        column = 1 + int(gaps.argmin())
+        gain = self.make_gap.estimate((0, column, TESTING)).times(-1)
+        return (column, gain) if gain.clearly_positive else (None, None)
+
+    def of_columns(self, columns: Sequence[int]) -> "BuryFigures":
+        def part(tally: Weighted, axes: int = 1) -> Weighted:
+            return Weighted(*(sums[np.ix_(*[columns] * axes)] for sums in vars(tally).values()))
+
+        return BuryFigures(
+            dealt=self.dealt,
+            score=part(self.score),
+            make=part(self.make),
+            gap=part(self.gap, axes=2),
+            make_gap=part(self.make_gap, axes=2),
+            parts=part(self.parts),
+            events=part(self.events),
+        )
+
+
+@dataclass(frozen=True)
 class BuryEvaluator:
-    """Where buries are raced: the deals, the bid that they are scored at, and who plays them."""
+    """Plays buries on deals from `hidden` with the players of `line_up`, and scores them at `bid`."""
 
     hidden: HiddenHands
     bid: int
@@ -76,19 +135,17 @@ class BuryEvaluator:
         covariance = tally.products / tally.scores.w[0] - np.outer(means, means)
         return RaceResult(candidates, means, covariance, tally.scores.effective_size(0))
 
-    def figures(self, runner: Runner, stream: str, buries: Candidates, playouts: int) -> "BuryFigures":
-        return runner.tally(
-            partial(measure, self, buries, stream=stream), figure_chunks(len(buries), playouts)
-        )
+    def figures(self, runner: Runner, stream: str, buries: Candidates, playouts: int) -> BuryFigures:
+        chunks = figure_chunks(len(buries), playouts)
+        return runner.tally(partial(measure, self, buries, stream=stream), chunks)
 
     def gains_by_style(self, runner: Runner, both: Candidates, playouts: int) -> Iterator[Estimate]:
         """What the first of two buries gains on the second against each style of the defenders."""
         declarers, styles, *_ = self.line_up
         for number, style in enumerate(styles):
             against = replace(self, line_up=[declarers, *[(style,)] * (SEATS - 1)])
-            yield against.figures(runner, f"bury style {number}", both, playouts // len(styles)).gap.estimate(
-                (0, 1)
-            )
+            figures = against.figures(runner, f"bury style {number}", both, playouts // len(styles))
+            yield figures.gap.estimate((0, 1))
 
     def _tally(self, stream: str, candidates: Candidates, chunk: Chunk) -> _Scores:
         deals = self.hidden.draw(stream, chunk)
@@ -96,35 +153,8 @@ class BuryEvaluator:
         return _Scores(Weighted.of(scores, weights), np.einsum("di,dj->ij", weights * scores, scores))
 
 
-@dataclass(frozen=True)
-class BuryFigures(Tally):
-    """One column for each bury. A gap is one bury's figure less another's, deal by deal."""
-
-    dealt: int
-    score: Weighted
-    make: Weighted
-    gap: Weighted  # [bury, other bury]
-    make_gap: Weighted  # [bury, other bury, CHOOSING or TESTING]
-    parts: Weighted  # [bury, part of the score]
-    events: Weighted  # [bury, field of Chances]
-
-    def of_columns(self, columns: Sequence[int]) -> "BuryFigures":
-        def part(tally: Weighted, axes: int = 1) -> Weighted:
-            return Weighted(*(sums[np.ix_(*[columns] * axes)] for sums in vars(tally).values()))
-
-        return BuryFigures(
-            dealt=self.dealt,
-            score=part(self.score),
-            make=part(self.make),
-            gap=part(self.gap, axes=2),
-            make_gap=part(self.make_gap, axes=2),
-            parts=part(self.parts),
-            events=part(self.events),
-        )
-
-
 def figure_chunks(buries: int, playouts: int) -> Iterator[Chunk]:
-    """Chunks of exactly that many playouts, unless that is less than one for each bury."""
+    """Chunks that total exactly `playouts`, but with at least one playout for each bury."""
     deals = max(1, playouts // buries)
     yield from cut(deals, replays=buries)
     if playouts > deals * buries:
@@ -132,7 +162,7 @@ def figure_chunks(buries: int, playouts: int) -> Iterator[Chunk]:
 
 
 def measure(evaluator: BuryEvaluator, buries: Candidates, chunk: Chunk, stream: str = STREAM) -> BuryFigures:
-    """A last chunk that cannot play every bury adds only to the events of those that it plays."""
+    """The buries' figures on one chunk. A last chunk too small for every bury adds only to `events`."""
     deals = evaluator.hidden.draw(stream, chunk)
     outcomes = evaluator.play(deals, buries[: chunk.replays])
     missing = len(buries) - chunk.replays
@@ -157,66 +187,39 @@ def measure(evaluator: BuryEvaluator, buries: Candidates, chunk: Chunk, stream: 
     )
 
 
-# Searching trump and bury together, in rounds that play fewer and fewer buries on more and more deals. A
-# bury's *shape* is its trump and the side suits that it voids. Buries of other shapes are other plans.
-
-# These are set by hand; benchmarks/bury_plans.py measures a change.
-# The buries in each round, and the other sizes, for a search of USUAL_PLAYOUTS. Rounds cost the same.
-# They grow with the square root of the playouts, up to MOST_WIDENING times.
-USUAL_PLAYOUTS = 140_000
-ROUND_WIDTHS = (48, 32, 24, 16, 8, 10, 6, 4)
-# This round plays the best different plans instead of the leader's rivals, to order the runners-up.
-PLANS_ROUND = 4
-# A shape that is expected to lose more points than this is no real plan, and has no claim to a place.
-REAL_PLAN_GAP = 8.0
-RANDOM_STARTS = 12
-SHORTLIST = 200
-LEADERS_SWAPPED = 4
-MOST_WIDENING = 4.0
-FEWEST_PLAYOUTS = 400
-# A bury is worth a place in a round by its expected gap to the leader plus this many deviations of that gap.
-OPTIMISM = 2.0
-# Without a budget, the search stops refining after so many rounds once no bury is expected to gain this much.
-FEWEST_ROUNDS, SETTLED_LOSS = 3, 0.05
-
-
-@dataclass
 class BurySearch:
-    evaluator: BuryEvaluator
-    runner: Runner
-    model: ScoreModel
-    pool: Candidates  # Best first.
+    """A search of at most `playouts`. Its `pool` holds the buries in contention, best first."""
 
-    @classmethod
-    def run(
-        cls,
+    def __init__(
+        self,
         evaluator: BuryEvaluator,
         runner: Runner,
         generator: BuryCandidates,
         trump: int | None,
         playouts: int,
-        before_round: Callable[["BurySearch"], object] = lambda _: None,
-    ) -> "BurySearch":
-        """Play at most `playouts`; with very few, the ratings alone give the order."""
-        widening = min(MOST_WIDENING, sqrt(playouts / USUAL_PLAYOUTS))
-        seeds = generator.seeds(trump, round(RANDOM_STARTS * max(1.0, widening)))
-        model = ScoreModel(generator, float(generator.rate(seeds).max()))
-        search = cls(evaluator, runner, model, model.ranked(seeds))
-        for number in range(len(ROUND_WIDTHS) if playouts >= FEWEST_PLAYOUTS else 0):
-            share = playouts // len(ROUND_WIDTHS)
-            search._widen(seeds, max(1.0, widening))
-            if number >= FEWEST_ROUNDS and number != PLANS_ROUND and search._is_settled():
+    ) -> None:
+        self.evaluator, self.runner, self._playouts = evaluator, runner, playouts
+        self._widening = min(MOST_WIDENING, sqrt(playouts / USUAL_PLAYOUTS))
+        self._seeds = generator.seeds(trump, round(RANDOM_STARTS * max(1.0, self._widening)))
+        self.model = ScoreModel(generator, float(generator.rate(self._seeds).max()))
+        self.pool = self.model.ranked(self._seeds)
+
+    def run(self, before_round: Callable[[], object] = lambda: None) -> None:
+        """Plays the rounds. With very few playouts there are none, and the ratings alone give the order."""
+        share = self._playouts // len(ROUND_WIDTHS)
+        for number in range(len(ROUND_WIDTHS) if self._playouts >= FEWEST_PLAYOUTS else 0):
+            self._widen()
+            if number >= FEWEST_ROUNDS and number != PLANS_ROUND and self._is_settled():
                 continue
-            before_round(search)
-            field = search._field_for(number, widening, share)
-            if runner.cancelled:
+            before_round()
+            field = self._field_for(number, share)
+            if self.runner.cancelled:
                 break
-            model.learn(evaluator.race(runner, f"bury {number}", field, share // len(field)))
-            search.pool = model.ranked(without_repeats(search.pool, field))
-        return search
+            self.model.learn(self.evaluator.race(self.runner, f"bury {number}", field, share // len(field)))
+            self.pool = self.model.ranked(without_repeats(self.pool, field))
 
     def best_plans(self, count: int) -> Candidates:
-        """The best bury of each real plan, and other ideas up to `count`; failing those, near variants."""
+        """`count` buries: the best of each real plan, then distinct ideas, then near variants."""
         played = self.model.played
         leader = self.model.ranked(played)[:1] if len(played) else self.pool[:1]
         generator, order = self.model.generator, without_repeats(leader, self.pool)
@@ -243,30 +246,31 @@ class BurySearch:
         return round(max(map(expected_gain, worth - worth[0], errors)), 3) <= SETTLED_LOSS
 
     def _gap_covariance(self) -> Floats:
-        """That of each bury's gap to the leader."""
+        """The covariance of the buries' gaps to the leader."""
         covariance = self.model.covariance(self.pool)
         return np.asarray(covariance - covariance[0] - covariance[:, :1] + covariance[0, 0])
 
     def _real_plans(self, ranked: Candidates, count: int) -> list[int]:
-        """Places in `ranked`. Of three or more, one is left for the best other idea, whatever its shape."""
+        """The real plans' places in `ranked`. If `count` is over two, one is left for another idea."""
         places = best_of_each_shape(self.model.generator.cards, ranked)[: count - (count > 2)]
         worth = self.model.worth(ranked[places])
         return [int(place) for place in places[worth >= worth[0] - REAL_PLAN_GAP]]
 
-    def _widen(self, seeds: Candidates, widening: float) -> None:
+    def _widen(self) -> None:
+        widening = max(1.0, self._widening)
         swaps = self.model.generator.swaps(self.pool[: round(LEADERS_SWAPPED * widening)])
         ranked = self.model.ranked(without_repeats(self.pool, swaps))
         shortlist = ranked[: round(SHORTLIST * widening)]
-        self.pool = self.model.ranked(without_repeats(shortlist, self.model.played, seeds))
+        self.pool = self.model.ranked(without_repeats(shortlist, self.model.played, self._seeds))
 
-    def _field_for(self, number: int, widening: float, playouts: int) -> Candidates:
+    def _field_for(self, number: int, playouts: int) -> Candidates:
         # The last rounds decide between a handful however large the budget.
         rounds_left = len(ROUND_WIDTHS) - 1 - number
-        width = max(2, round(ROUND_WIDTHS[number] * min(widening, 1 + rounds_left / 2)))
+        width = max(2, round(ROUND_WIDTHS[number] * min(self._widening, 1 + rounds_left / 2)))
         return self.best_plans(width) if number == PLANS_ROUND else self._contenders(width, playouts // width)
 
     def _contenders(self, width: int, deals: int) -> Candidates:
-        """Picks the leader and those likeliest to beat it, allowing for what each pick will teach."""
+        """Picks the leader and the buries likeliest to beat it, allowing for what each pick will show."""
         pool = self.pool
         worth, gap_covariance = self.model.worth(pool), self._gap_covariance()
         variances = gap_covariance.diagonal().copy()
@@ -284,15 +288,15 @@ class BurySearch:
 
 
 def best_of_each_shape(cards: Cards, ranked: Candidates) -> Ints:
-    """Their places in `ranked`, in its order."""
+    """The place in `ranked` of the first bury of each shape, in rising order."""
     _, firsts = np.unique(_shapes(cards, ranked), return_index=True)
     return np.sort(firsts)
 
 
 def with_other_ideas(cards: Cards, ranked: Candidates, places: list[int], count: int) -> list[int]:
-    """`places`, filled up to `count` from the top down with buries unlike each one taken before.
+    """Fills `places` up to `count` with the best buries that are unlike every one already taken.
 
-    That is another shape; or two cards changed, with other lengths or 10 points more or less.
+    Buries are unlike if their shapes differ, or if two cards differ along with the suit lengths or 10 points.
     """
     shapes, lengths, points = _shapes(cards, ranked), _lengths(ranked), points_in(ranked)
 

@@ -1,7 +1,7 @@
 """Which cards now?"""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Unpack
 
@@ -9,11 +9,11 @@ import numpy as np
 
 from baopen.advice.answering import DRAFT_PLAYOUTS, Drafts, first_records, records_wanted, sample_cautions
 from baopen.advice.likely import LikelyHands, under_rules
-from baopen.advice.play.evaluator import FIGURES_STREAM, PlayEvaluator
+from baopen.advice.play.evaluator import FIGURES_STREAM, PlayEvaluator, as_cards, as_planes
 from baopen.advice.play.reasons import PlayReasons, count_cards
 from baopen.advice.results import PlayAdvice, seat_calls
 from baopen.cards import SEATS, SUITS, Cards
-from baopen.engine.planes import Ints, in_natural_layout, in_trump_layout
+from baopen.engine.planes import Ints, in_natural_layout
 from baopen.errors import InputError, check_type
 from baopen.game.auction import auction_for_bury, checked_seat
 from baopen.game.position import read_own_play
@@ -21,19 +21,19 @@ from baopen.game.record import DealRecord
 from baopen.game.view import View
 from baopen.limits import MAX_CHOICES, MAX_TRIES
 from baopen.notation import parse_count
-from baopen.notation.facts import Fact, Given, parse_facts
+from baopen.notation.facts import Given, parse_facts
 from baopen.players.guessing.certain import BURY, MOST_TURNS
 from baopen.players.guessing.guesser import DRAWS_A_CHAIN
-from baopen.players.search.plays import Plays, distinct_plays
-from baopen.players.search.race import Lines, Race
+from baopen.players.search.plays import distinct_plays
+from baopen.players.search.race import Race
 from baopen.simulation.runner import Chunk, Runner
-from baopen.simulation.settings import RunInfo, RunOptions, Settings, search_kernels, start_run
+from baopen.simulation.settings import RunInfo, RunOptions, search_kernels, start_run
 
 PLAY_DEALS = 48_000
 # Without a budget: the playouts for a forced play, and the most for the figures of each play shown.
 FORCED_DEALS, ENOUGH_FIGURE_DEALS = 2000, 3000
 USUAL_CHOICES = 4
-RACE_SHARE = 0.55  # at most; what a clear race leaves goes to the figures
+RACE_SHARE = 0.55  # at most; the playouts that a race does not need go to the figures
 
 
 def advise_play(
@@ -62,9 +62,7 @@ def advise_play(
 
     with start_run(options, PLAY_DEALS, *search_kernels(guessing=True)) as (settings, runner):
         hidden = LikelyHands.of(view, settings, facts)
-        evaluator = PlayEvaluator(
-            hidden, Lines.of(view, settings.player.policies, settings.opponents.policies)
-        )
+        evaluator = PlayEvaluator.of(hidden, view, settings)
         own = settings.player.fast.play(view)
         listed = evaluator.list_plays(view, own)
         if len(listed.cards) == 1 and settings.may_stop_early:
@@ -72,78 +70,51 @@ def advise_play(
         fewest_for_figures = DRAWS_A_CHAIN * (top + len(attempts) + 1)
         racing = max(0, min(int(RACE_SHARE * runner.total), runner.total - fewest_for_figures))
         race, drafts = Race(listed, racing, DRAWS_A_CHAIN), Drafts(on_answer, runner)
-        question = _PlayQuestion(view, hidden, evaluator, listed, own, attempts, top, facts, records)
+
+        def answer(playouts: int, runner: Runner, records: int) -> PlayAdvice:
+            """Measures the race's leaders on at most `playouts` fresh playouts."""
+            trump, end = SUITS.index(view.trump), runner.done + playouts
+            ranked = [as_cards(view, play) for play in evaluator.ranking(view, race, playouts, runner)[:top]]
+            # A hopeless throw among the tries goes after the lead that it forces, which is preferred.
+            cards = [*ranked, *(evaluator.plain_form(view, play) for play in attempts), *attempts, own]
+            plays, columns = distinct_plays(view, as_planes(view, *cards))
+            left = end - runner.done
+            enough = ENOUGH_FIGURE_DEALS * len(plays) if settings.may_stop_early else left
+            figures, first, played = evaluator.settle(view, plays, min(left, enough), runner)
+
+            best, possible = cards[columns.index(first)], hidden.guesser.known["most"][0]
+            reasons = PlayReasons(view, listed, figures, hidden.group, best, first, possible)
+            *shown, builtin = map(reasons.describe, cards, columns)
+            others = [shown[at] for at in range(len(ranked)) if columns[at] != first]
+            chunks = evaluator.chunks(figures.dealt * len(plays), len(plays))
+            return PlayAdvice(
+                hand=view.hand,
+                trump=SUITS[trump],
+                declarer=-hidden.guesser.seat % SEATS,
+                bid=evaluator.lines.bid,
+                auction=seat_calls(view.auction.seen_from(view.seat)) if view.auction else (),
+                trick=view.trick,
+                table=tuple(turn.stood for turn in view.on_table),
+                purpose=reasons.purpose(),
+                forced=len(listed.cards) == 1,
+                choices=(reasons.describe(best, first), *others)[:top],
+                tried=tuple(shown[len(shown) - len(attempts) :]),
+                builtin=builtin,
+                searched=race.entrants,
+                counter=count_cards(view),
+                holdings=reasons.holdings,
+                assumed=tuple(replace(one, seat=(one.seat - view.seat) % SEATS) for one in view.assumed),
+                given=facts,
+                run=RunInfo.of(settings, runner, played, sample_cautions(figures.dealt, figures.dealt)),
+                records=first_records(records, chunks, partial(_records, view, evaluator, plays[[first]])),
+            )
 
         def draft() -> PlayAdvice:
-            advice = _advice(replace(question, records=0), race, settings, DRAFT_PLAYOUTS, Runner(threads=1))
+            advice = answer(DRAFT_PLAYOUTS, Runner(threads=1), records=0)
             return replace(advice, run=replace(advice.run, deals=runner.done))
 
         evaluator.run(race, runner, partial(drafts.offer, draft))
-        return _advice(question, race, settings, runner.total - runner.done, runner)
-
-
-@dataclass(frozen=True)
-class _PlayQuestion:
-    view: View
-    hidden: LikelyHands
-    evaluator: PlayEvaluator
-    listed: Plays
-    own: Cards
-    attempts: list[Cards]
-    top: int
-    facts: tuple[Fact, ...]
-    records: int
-
-
-def _advice(
-    question: _PlayQuestion, race: Race, settings: Settings, playouts: int, runner: Runner
-) -> PlayAdvice:
-    """Measures the race's leaders on at most so many fresh playouts."""
-    view, hidden, evaluator, attempts = question.view, question.hidden, question.evaluator, question.attempts
-    listed, top, trump = question.listed, question.top, SUITS.index(view.trump)
-    end = runner.done + playouts
-    ranking = evaluator.ranking(view, race, playouts, runner)
-    ranked, playouts = (
-        list(map(Cards.from_planes, in_natural_layout(ranking[:top], trump))),
-        end - runner.done,
-    )
-    # A throw of the user's that is hopeless could be advised only after the lead that it forces.
-    cards = [*ranked, *(evaluator.plain_form(view, play) for play in attempts), *attempts, question.own]
-    plays, columns = distinct_plays(view, in_trump_layout([play.planes for play in cards], trump))
-    enough = ENOUGH_FIGURE_DEALS * len(plays) if settings.may_stop_early else playouts
-    figures, first, played = evaluator.settle(view, plays, min(playouts, enough), runner)
-
-    best = cards[columns.index(first)]
-    reasons = PlayReasons(view, listed, figures, hidden.group, best, first, hidden.guesser.known["most"][0])
-    *shown, builtin = map(reasons.describe, cards, columns)
-    others = [
-        choice for choice, column in zip(shown[: len(ranked)], columns, strict=False) if column != first
-    ]
-    choices = (reasons.describe(best, first), *others)[:top]
-    chunks = evaluator.chunks(figures.dealt * len(plays), len(plays))
-    return PlayAdvice(
-        hand=view.hand,
-        trump=SUITS[trump],
-        declarer=-hidden.guesser.seat % SEATS,
-        bid=evaluator.lines.bid,
-        auction=seat_calls(view.auction.seen_from(view.seat)) if view.auction else (),
-        trick=view.trick,
-        table=tuple(turn.stood for turn in view.on_table),
-        purpose=reasons.purpose(),
-        forced=len(listed.cards) == 1,
-        choices=choices,
-        tried=tuple(shown[len(shown) - len(attempts) :]),
-        builtin=builtin,
-        searched=race.entrants,
-        counter=count_cards(view),
-        holdings=reasons.holdings,
-        assumed=tuple(replace(one, seat=(one.seat - view.seat) % SEATS) for one in view.assumed),
-        given=question.facts,
-        run=RunInfo.of(settings, runner, played, sample_cautions(figures.dealt, figures.dealt)),
-        records=first_records(
-            question.records, chunks, partial(_records, view, evaluator, plays[first : first + 1])
-        ),
-    )
+        return answer(runner.total - runner.done, runner, records)
 
 
 def _read_tries(view: View, tries: Iterable[str | Cards]) -> list[Cards]:
@@ -160,21 +131,17 @@ def _read_tries(view: View, tries: Iterable[str | Cards]) -> list[Cards]:
 
 
 def _records(view: View, evaluator: PlayEvaluator, play: Ints, chunk: Chunk) -> Iterator[DealRecord]:
-    """A defender does not know the kitty, so the bury stands in for it."""
+    """The chunk's deals after `play`. A defender does not know the kitty, so the bury stands in for it."""
     lines, trump = evaluator.lines, SUITS.index(view.trump)
     declarer = (checked_seat(view.declarer) - view.seat) % SEATS
     deals, keys, _ = evaluator.hidden.draw(FIGURES_STREAM, chunk)
     recorded = np.zeros((len(deals), MOST_TURNS, 2), np.int64)
     scores = lines.scores(lines.begin(deals, keys, play).finish(recorded))
-    auction = (
-        view.auction.seen_from(view.seat)
-        if view.auction
-        else auction_for_bury([lines.bid]).seen_from(-declarer)
-    )
-    so_far = (
-        *(turn.attempted for turn in view.history),
-        Cards.from_planes(in_natural_layout(play, trump)[0]),
-    )
+    if view.auction:
+        auction = view.auction.seen_from(view.seat)
+    else:
+        auction = auction_for_bury([lines.bid]).seen_from(-declarer)
+    so_far = *(turn.attempted for turn in view.history), as_cards(view, play[0])
     for deal, rest, score in zip(in_natural_layout(deals, trump), recorded, scores.tolist(), strict=True):
         hands = [Cards.from_planes(deal[(seat - declarer) % SEATS]) for seat in range(SEATS)]
         for seat, _, stood in view.history:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import partial
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,10 +16,19 @@ from baopen.advice.answering import (
     FALSE_CARD_SHARE,
     FEWEST_CHECKED_DEALS,
     first_not_behind,
+    fresh_figures,
 )
 from baopen.advice.outlook import events_of, parts_of_score
 from baopen.cards import SEATS, SUITS, Cards
-from baopen.engine.planes import SIDES, SUIT_MASKS, TRUMP_SUIT, Floats, Ints, in_natural_layout
+from baopen.engine.planes import (
+    SIDES,
+    SUIT_MASKS,
+    TRUMP_SUIT,
+    Floats,
+    Ints,
+    in_natural_layout,
+    in_trump_layout,
+)
 from baopen.engine.state import DECLARER, States
 from baopen.game.view import View
 from baopen.players.search.plays import (
@@ -37,13 +46,26 @@ from baopen.rules import is_made
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.playout import Outcomes
 from baopen.simulation.runner import CHUNK_DEALS, Chunk, Interrupted, Runner, cut
+from baopen.simulation.settings import Settings
 from baopen.simulation.tallies import Tally, Weighted
 
 FIGURES_STREAM = "play figures"
 
+LENGTH, VOID, PAIR = range(3)
+
+
+def as_planes(view: View, *plays: Cards) -> Ints:
+    """Planes [play, 2] in the layout of the view's trump."""
+    return in_trump_layout([play.planes for play in plays], SUITS.index(view.trump))
+
+
+def as_cards(view: View, play: Ints) -> Cards:
+    """The inverse of `as_planes`, for one play."""
+    return Cards.from_planes(in_natural_layout(play, SUITS.index(view.trump)))
+
 
 class Sample(NamedTuple):
-    """Planes [deal, pile, 2] from the declarer on, laid out for the trump; a key and a weight for each."""
+    """Deals as planes [deal, pile, 2] in the trump's layout, declarer first, with keys and weights."""
 
     deals: Ints
     keys: Ints
@@ -51,7 +73,7 @@ class Sample(NamedTuple):
 
 
 class DealSource(Protocol):
-    """A source of deals that fit a position. Only whole groups of them are independent."""
+    """A source of deals that fit a position. Deals within one `group` may be correlated."""
 
     @property
     def group(self) -> int: ...
@@ -60,12 +82,9 @@ class DealSource(Protocol):
 
 
 class TrickEvent(IntEnum):
-    """What comes of a play in its own trick. It TAKES the trick if it beats all that came before it."""
+    """What comes of a play in its own trick. A play TAKES the trick if it beats the plays before it."""
 
     STANDS, TAKES, WINS, SIDE_WINS, RUFFED, PARTNER_RUFFS, POINTS_WON, POINTS_LOST = range(8)
-
-
-LENGTH, VOID, PAIR = range(3)
 
 
 @dataclass(frozen=True)
@@ -87,24 +106,26 @@ class PlayEvaluator:
     hidden: DealSource
     lines: Lines
 
+    @classmethod
+    def of(cls, hidden: DealSource, view: View, settings: Settings) -> Self:
+        return cls(hidden, Lines.of(view, settings.player.policies, settings.opponents.policies))
+
     def list_plays(self, view: View, own: Cards) -> Plays:
         """The plays worth trying, with `own` first unless it is a throw that is unlikely to stand."""
         listed = list_plays(view, self.lines.own[0].weights, own)
         if not has_throws(view, listed):
             return listed
-        return without_hopeless_throws(
-            view, listed, self.hidden.draw("throws", Chunk(0, THROW_TEST_DEALS)).deals
-        )
+        deals = self.hidden.draw("throws", Chunk(0, THROW_TEST_DEALS)).deals
+        return without_hopeless_throws(view, listed, deals)
 
     def plain_form(self, view: View, play: Cards) -> Cards:
         """The play itself, or the lead that it forces if it is a throw that is unlikely to stand."""
         if view.on_table or play.once.bit_count() == 1:
             return play
-        first = self.list_plays(view, play).cards[0]
-        return Cards.from_planes(in_natural_layout(first, SUITS.index(view.trump)))
+        return as_cards(view, self.list_plays(view, play).cards[0])
 
     def chunks(self, playouts: int, plays: int) -> Iterator[Chunk]:
-        """Whole groups of deals for at most so many playouts, but one group at least."""
+        """Chunks of whole groups of deals, for at most `playouts` but with one group at least."""
         group = self.hidden.group
         deals = group * max(1, playouts // plays // group)
         return cut(deals, replays=plays, size=plays * group * max(1, CHUNK_DEALS // plays // group))
@@ -114,16 +135,15 @@ class PlayEvaluator:
         while (round_ := race.next_round()) and not runner.cancelled:
             before_round()
             job = partial(self._gains, f"play {round_.number}", round_.plays)
+            chunks = self.chunks(round_.deals * len(round_.plays), len(round_.plays))
             try:
-                race.learn(
-                    runner.tally(job, self.chunks(round_.deals * len(round_.plays), len(round_.plays)))
-                )
+                race.learn(runner.tally(job, chunks))
             except Interrupted:
                 return
 
-    def gains_by_style(self, play: Ints, other: Ints, playouts: int, runner: Runner) -> Iterator[Estimate]:
-        """What one play gains on another against each style of the opponents, on deals of their own."""
-        both, each = np.vstack([play, other]), playouts // len(self.lines.others)
+    def gains_by_style(self, both: Ints, playouts: int, runner: Runner) -> Iterator[Estimate]:
+        """What the first of two plays gains on the second against each style, on separate deals."""
+        each = playouts // len(self.lines.others)
         for number, lines in enumerate(self.lines.by_style()):
             figures, _ = replace(self, lines=lines).figures(both, each, runner, f"play style {number}")
             yield figures.gap.estimate((0, 1))
@@ -139,18 +159,16 @@ class PlayEvaluator:
         natural, testing = natural_plays(view, ranked[:1]), int(FALSE_CARD_SHARE * playouts)
         if testing >= 2 * FEWEST_CHECKED_DEALS * len(self.lines.others) and not runner.cancelled:
             with suppress(Interrupted):
-                if all(
-                    gain.clearly_positive
-                    for gain in self.gains_by_style(ranked[0], natural[0], testing, runner)
-                ):
+                gains = self.gains_by_style(np.vstack([ranked[0], natural[0]]), testing, runner)
+                if all(gain.clearly_positive for gain in gains):
                     return ranked
         return distinct_plays(view, np.vstack([natural, ranked]))[0]
 
     def settle(self, view: View, plays: Ints, playouts: int, runner: Runner) -> tuple[PlayFigures, int, int]:
-        """The figures of plays that come best first, the column to advise, and the run's playouts so far.
+        """Measures ranked plays. Returns their figures, the column to advise, and the playouts so far.
 
-        A first play that is behind gives way, though never to a false card. That is checked on deals of its
-        own, so that those of the figures seldom have to choose.
+        If the first play is behind another that is not a false card, that one is advised. The check uses
+        separate deals, so that the deals behind the figures seldom affect the choice.
         """
         rivals = [0, *1 + np.flatnonzero(~false_cards_among(view, plays[1:]))]
         first, end, checking = 0, runner.done + playouts, int(CHECK_SHARE * playouts)
@@ -164,13 +182,8 @@ class PlayEvaluator:
     def figures(
         self, plays: Ints, playouts: int, runner: Runner, stream: str = FIGURES_STREAM
     ) -> tuple[PlayFigures, int]:
-        """Measures the plays on fresh deals, and also counts the playouts of the whole run so far."""
-        chunks, measure = self.chunks(playouts, len(plays)), partial(self._measure, stream, plays)
-        if runner.cancelled:
-            # The race's own figures would flatter its choice, so one batch of fresh deals is played anyway.
-            batch = next(chunks)
-            return measure(batch), runner.done + batch.deals
-        return runner.tally(measure, chunks), runner.done
+        """The plays' figures on fresh deals, and the playouts of the whole run so far."""
+        return fresh_figures(partial(self._measure, stream, plays), self.chunks(playouts, len(plays)), runner)
 
     def _gains(self, stream: str, plays: Ints, chunk: Chunk) -> Gains:
         deals, keys, weights = self.hidden.draw(stream, chunk)
@@ -205,13 +218,12 @@ class PlayEvaluator:
 
 
 def _trick_events(lines: Lines, plays: Ints, played: States, ended: States) -> Ints:
-    """Reads what each play did from the tables just after it and at the end of its trick."""
+    """Each play's `TrickEvent`s, from the states just after the play and at the end of its trick."""
     before = lines.states[0]
     won, lost = (5 * (ended[side] - before[side]) for side in ("declarer_fives", "defender_fives"))
     side_wins = (ended["winner"] == DECLARER) == (lines.seat == DECLARER)
-    by_ruff = (
-        (ended["winning_rank"] > SIDES) & (ended["lead_suit"] != TRUMP_SUIT) & (ended["winner"] != lines.seat)
-    )
+    is_trumped = (ended["winning_rank"] > SIDES) & (ended["lead_suit"] != TRUMP_SUIT)
+    by_ruff = is_trumped & (ended["winner"] != lines.seat)
     return np.column_stack(
         [
             played["lead_size"] == np.bitwise_count(plays).sum(axis=1),

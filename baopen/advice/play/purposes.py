@@ -19,7 +19,7 @@ CATCH_ALL = "keep"
 
 @dataclass(frozen=True)
 class MeasuredPlay:
-    """A play and its trick. It `takes` the trick if it beats all before it; the other figures are means."""
+    """A play and how its trick went. `takes` means that it beats the plays before it; floats are means."""
 
     view: View
     cards: Cards
@@ -42,7 +42,7 @@ class MeasuredPlay:
 
     @cached_property
     def voided(self) -> set[str | None]:
-        """The side suits of which it plays the last cards."""
+        """The side suits that this play leaves the hand void in."""
         return _suits(self.cards, self.view) - _suits(self.kept, self.view) - {None}
 
     @property
@@ -82,28 +82,28 @@ def height(card: str, trump: str | None) -> int:
     return 2 * len(RANKS) + {f"{trump}2": 1, "LJ": 2, "BJ": 3}.get(card, 0)
 
 
-def top_of(cards: Cards, trump: str | None) -> int:
+def _top_of(cards: Cards, trump: str | None) -> int:
     return max((height(card, trump) for card in cards), default=-1)
 
 
 def is_master(card: str, view: View) -> bool:
-    """Whether others may hold its suit, but no card that beats it."""
+    """Whether some cards of this card's suit are unseen, but none of them beats it."""
     rivals = view.unseen.in_suit(suit_of(card, view.trump), view.trump)
-    return bool(rivals) and height(card, view.trump) >= top_of(rivals, view.trump)
+    return bool(rivals) and height(card, view.trump) >= _top_of(rivals, view.trump)
 
 
 def partner_is_winning(view: View) -> bool:
     return bool(view.on_table) and not view.declares and bool(view.states["winner"][0])
 
 
-def is_ruffed(view: View) -> bool:
-    """Whether somebody is winning a side suit with trumps."""
+def _is_ruffed(view: View) -> bool:
+    """Whether a side suit was led and trumps are winning the trick."""
     winner = (int(view.states["winner"][0]) + (view.declarer or 0)) % len(SUITS)
     winning = next(stood for seat, _, stood in view.on_table if seat == winner)
     return suit_led(view) is not None and bool(winning.in_suit(None, view.trump))
 
 
-def opponents_may_hold_trumps(view: View) -> bool:
+def _opponents_may_hold_trumps(view: View) -> bool:
     void_in_trumps = int(view.states["voids"][0]) >> 12
     opponents = DEFENDERS if view.declares else 1
     return bool(view.unseen.in_suit(None, view.trump)) and bool(opponents & ~void_in_trumps)
@@ -115,10 +115,10 @@ def _gives_up_the_lead(play: MeasuredPlay) -> bool:
 
 
 def _leads_trumps(play: MeasuredPlay) -> bool:
-    return play.leads and play.is_all_trumps and opponents_may_hold_trumps(play.view)
+    return play.leads and play.is_all_trumps and _opponents_may_hold_trumps(play.view)
 
 
-# The first that is true of a play is its purpose.
+# A play's purpose is the first of these conditions that it meets.
 PURPOSES: dict[str, Callable[[MeasuredPlay], bool]] = {
     "draw_trumps": lambda play: (
         _leads_trumps(play) and play.view.declares and play.kept != play.kept.in_suit(None, play.view.trump)
@@ -130,7 +130,7 @@ PURPOSES: dict[str, Callable[[MeasuredPlay], bool]] = {
     "lead_trumps": _leads_trumps,
     "try_to_win": lambda play: play.leads and play.side_wins >= LIKELY,
     "exit": _gives_up_the_lead,
-    "overruff": lambda play: play.beats_opponent and play.trumps_a_side_suit and is_ruffed(play.view),
+    "overruff": lambda play: play.beats_opponent and play.trumps_a_side_suit and _is_ruffed(play.view),
     "ruff": lambda play: play.beats_opponent and play.trumps_a_side_suit,
     "win": lambda play: play.beats_opponent and play.side_wins >= LIKELY,
     "force": lambda play: play.takes and not play.leads and play.side_wins < LIKELY,
@@ -160,7 +160,7 @@ Contrast = tuple[str, Cards]
 def contrast_of(better: MeasuredPlay, other: MeasuredPlay, gap: float, main_part: str) -> Contrast:
     """The most telling thing that the better play does and the other does not.
 
-    The better is `gap` ahead, mostly in the `main_part` of the score.
+    The better play is `gap` ahead, mostly in the `main_part` of the score.
     """
     gains_now = main_part != "kitty" and better.net_points - other.net_points >= min(gap / 3, 2)
     now = _leads(better, other) if better.leads else _follows(better, other)
@@ -172,14 +172,14 @@ def contrast_of(better: MeasuredPlay, other: MeasuredPlay, gap: float, main_part
 
 
 def _only(better: MeasuredPlay, other: MeasuredPlay, *names: str) -> Iterator[Contrast]:
-    """Those of these purposes that the better play has and the other lacks."""
+    """Contrasts for the named purposes that the better play has and the other lacks."""
     return ((name, better.cards) for name in names if PURPOSES[name](better) and not PURPOSES[name](other))
 
 
 def _takes(better: MeasuredPlay, other: MeasuredPlay) -> Iterator[Contrast]:
     if better.takes and not other.takes:
         lead = better.view.on_table[0].stood
-        lacks_shape = other.pairs < lead.twice.bit_count() or not is_ruffed(better.view)
+        lacks_shape = other.pairs < lead.twice.bit_count() or not _is_ruffed(better.view)
         if better.trumps_a_side_suit and other.trumps_a_side_suit and lacks_shape:
             yield "ruff_in_shape", lead
         yield from _only(better, other, "overruff", "ruff", "win", "force", "overtake")
@@ -188,7 +188,7 @@ def _takes(better: MeasuredPlay, other: MeasuredPlay) -> Iterator[Contrast]:
 def _last_trick(better: MeasuredPlay, other: MeasuredPlay) -> Iterator[Contrast]:
     trump = better.view.trump
     saved = (better.kept - other.kept).in_suit(None, trump)
-    if saved and top_of(better.kept, trump) > top_of(other.kept, trump):
+    if saved and _top_of(better.kept, trump) > _top_of(other.kept, trump):
         yield "keep_for_last", Cards.of([max(saved, key=lambda card: height(card, trump))])
 
 
@@ -199,12 +199,8 @@ def _leads(better: MeasuredPlay, other: MeasuredPlay) -> Iterator[Contrast]:
     if other.ruffed - better.ruffed >= 2 * CLEARLY_OFTENER and better.ruffed < LIKELY:
         yield "avoid_ruff", other.cards
     if same_suit:
-        if (
-            len(better.cards) > len(other.cards)
-            and better.cards.once.bit_count() > 1
-            and better.stands >= LIKELY
-            and better.wins > other.wins
-        ):
+        is_longer_throw = len(better.cards) > len(other.cards) and better.cards.once.bit_count() > 1
+        if is_longer_throw and better.stands >= LIKELY and better.wins > other.wins:
             yield "throw", better.cards
         if better.pairs and not other.pairs:
             yield "lead_pair", better.cards
@@ -230,7 +226,7 @@ def _leads(better: MeasuredPlay, other: MeasuredPlay) -> Iterator[Contrast]:
 
 def _follows(better: MeasuredPlay, other: MeasuredPlay) -> Iterator[Contrast]:
     more_points = better.cards.points - other.cards.points
-    is_higher = top_of(better.cards, better.view.trump) > top_of(other.cards, better.view.trump)
+    is_higher = _top_of(better.cards, better.view.trump) > _top_of(other.cards, better.view.trump)
     if better.takes and other.takes and is_higher and better.side_wins - other.side_wins >= CLEARLY_OFTENER:
         yield "win_higher", better.cards
     if more_points > 0 and better.wins >= LIKELY:
@@ -273,11 +269,8 @@ def _lesser(better: MeasuredPlay, other: MeasuredPlay) -> Iterator[Contrast]:
     view, spent, saved = better.view, better.cards - other.cards, other.cards - better.cards
     if saved.points > spent.points:
         yield "save_points", _point_cards(saved)
-    if (
-        saved
-        and _suits(spent, view) <= _suits(saved, view)
-        and top_of(saved, view.trump) > top_of(spent, view.trump)
-    ):
+    saves_higher = _top_of(saved, view.trump) > _top_of(spent, view.trump)
+    if saves_higher and _suits(spent, view) <= _suits(saved, view):
         yield "keep_higher", saved
     if better.cards.points > other.cards.points:
         yield "shed_points", _point_cards(spent)

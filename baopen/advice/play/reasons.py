@@ -1,4 +1,4 @@
-"""Measured plays as results: the count of the cards, their figures, and why the first beats another."""
+"""Turns measured plays into results: their figures, why the first beats another, and the card count."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -7,18 +7,11 @@ from itertools import islice
 
 from baopen.advice.answering import counted, suit_name
 from baopen.advice.outlook import EVENTS, Outlook, prospects
-from baopen.advice.play.evaluator import LENGTH, PAIR, VOID, PlayFigures, TrickEvent
-from baopen.advice.play.purposes import (
-    LIKELY,
-    MeasuredPlay,
-    contrast_of,
-    purpose_of,
-    suit_led,
-    suit_of,
-)
+from baopen.advice.play.evaluator import LENGTH, PAIR, VOID, PlayFigures, TrickEvent, as_cards, as_planes
+from baopen.advice.play.purposes import LIKELY, MeasuredPlay, contrast_of, purpose_of, suit_led, suit_of
 from baopen.advice.results import CardCount, Holding, PlayChoice, UnseenSuit
 from baopen.cards import SEATS, SUITS, Cards
-from baopen.engine.planes import SUIT_MASKS, TRUMP_SUIT, Ints, in_natural_layout, in_trump_layout
+from baopen.engine.planes import SUIT_MASKS, TRUMP_SUIT, Ints
 from baopen.game.auction import checked_seat, seat_in_prose
 from baopen.game.view import View
 from baopen.messages import Message, message
@@ -31,9 +24,16 @@ from baopen.simulation.summaries import Chances
 TRUMPS = "trumps"
 TOP_CARDS = 4
 
+WORTH_A_MENTION = 0.05
+LEAST_POINTS_MENTIONED = 0.5
+# The kinds of reason that depend on who can ruff the better play, or the other, and on the trumps left.
+ABOUT_RUFFING_IT = ("partner_ruff", "force_ruff", "force_more", "win_higher", "overtake")
+ABOUT_RUFFING_THE_OTHER = ("avoid_ruff", "hold_points", "give_less")
+ABOUT_TRUMPS = ("draw_trumps", "lead_trumps", "keep_trumps", "keep_for_last")
+
 
 def _suits(trump: str | None) -> list[tuple[int, str | None]]:
-    """Trumps, as None, and then the side suits; each with its number in the engine."""
+    """Pairs of the engine's suit number and the suit: first trumps (as None), then the side suits."""
     return [(TRUMP_SUIT, None), *enumerate(suit for suit in SUITS if suit != trump)]
 
 
@@ -60,45 +60,36 @@ def _unseen_suit(unseen: Cards, suit: str | None, trump: str | None) -> UnseenSu
     return UnseenSuit(suit or TRUMPS, len(cards), cards.points, Cards.of(islice(from_the_top, TOP_CARDS)))
 
 
-def holdings_of(view: View, possible: Ints, figures: PlayFigures, group: int) -> Iterator[Holding]:
-    """`possible` are the cards that each pile may hold."""
-    for step in range(1, SEATS):
-        pile = (view.seat - checked_seat(view.declarer) + step) % SEATS
-        for number, suit in _suits(view.trump):
-            yield Holding(
-                seat=step,
-                suit=suit or TRUMPS,
-                length=figures.holdings.estimate((pile, number, LENGTH)),
-                void=figures.holdings.grouped_rate((pile, number, VOID), group),
-                pair=figures.holdings.grouped_rate((pile, number, PAIR), group),
-                known_void=not possible[pile, 0] & SUIT_MASKS[number],
-            )
-
-
-WORTH_A_MENTION = 0.05
-LEAST_POINTS_MENTIONED = 0.5
-# The kinds of reason that rest on who can ruff the better play or the other, and on the trumps left.
-ABOUT_RUFFING_IT = ("partner_ruff", "force_ruff", "force_more", "win_higher", "overtake")
-ABOUT_RUFFING_THE_OTHER = ("avoid_ruff", "hold_points", "give_less")
-ABOUT_TRUMPS = ("draw_trumps", "lead_trumps", "keep_trumps", "keep_for_last")
-
-
 @dataclass(frozen=True)
 class PlayReasons:
-    """Reads some plays' figures. The advice is the play `best`, in the column `first`."""
+    """Describes plays from their figures. The advised play is `best`, in column `first`."""
 
     view: View
     listed: Plays
     figures: PlayFigures
-    group: int  # The deals came in groups of so many.
+    group: int  # The number of deals in each correlated group.
     best: Cards
     first: int = 0
     possible: Ints | None = None  # The cards that each pile may hold, where facts say more than the view.
 
     @cached_property
     def holdings(self) -> tuple[Holding, ...]:
-        possible = possible_cards(self.view) if self.possible is None else self.possible
-        return tuple(holdings_of(self.view, possible, self.figures, self.group))
+        return tuple(self._holdings())
+
+    def _holdings(self) -> Iterator[Holding]:
+        view, held = self.view, self.figures.holdings
+        possible = possible_cards(view) if self.possible is None else self.possible
+        for step in range(1, SEATS):
+            pile = (view.seat - checked_seat(view.declarer) + step) % SEATS
+            for number, suit in _suits(view.trump):
+                yield Holding(
+                    seat=step,
+                    suit=suit or TRUMPS,
+                    length=held.estimate((pile, number, LENGTH)),
+                    void=held.grouped_rate((pile, number, VOID), self.group),
+                    pair=held.grouped_rate((pile, number, PAIR), self.group),
+                    known_void=not possible[pile, 0] & SUIT_MASKS[number],
+                )
 
     def purpose(self) -> Message:
         """What the advice is for."""
@@ -146,22 +137,19 @@ class PlayReasons:
             outlooks[0].evidence_against(outlooks[1]),
             *self._inference(kind, self.best if kind in ABOUT_RUFFING_IT else cards),
         )
-        return replace(
-            choice, reasons=(*reasons, message(f"playing.behind_on_{part}")), kind=kind, why_not=why_not
-        )
+        reasons.append(message(f"playing.behind_on_{part}"))
+        return replace(choice, reasons=tuple(reasons), kind=kind, why_not=why_not)
 
     def _kept_by_false_card(self, cards: Cards) -> Cards:
         """The lower cards that the natural play would have given up, or none if this play is natural."""
-        trump = SUITS.index(self.view.trump)
-        plays = in_trump_layout([cards.planes], trump)
+        plays = as_planes(self.view, cards)
         if not false_cards_among(self.view, plays)[0]:
             return Cards()
-        return Cards.from_planes(in_natural_layout(natural_plays(self.view, plays), trump)[0]) - cards
+        return as_cards(self.view, natural_plays(self.view, plays)[0]) - cards
 
     def _measured(self, cards: Cards, column: int) -> MeasuredPlay:
-        stands, takes, wins, side_wins, ruffed, partner_ruffs, won, lost = self.figures.trick.means[
-            column
-        ].tolist()
+        means = self.figures.trick.means[column].tolist()
+        stands, takes, wins, side_wins, ruffed, partner_ruffs, won, lost = means
         in_trick = takes > LIKELY, stands, wins, side_wins, ruffed, partner_ruffs, won - lost
         return MeasuredPlay(self.view, cards, *in_trick, self.listed.fewest_points)
 
@@ -192,13 +180,11 @@ class PlayReasons:
                 if (view.declares or at.seat == declarer) != (kind == "partner_ruff")
             ]
             if ruffer := max(ruffers, key=lambda at: at.void.mean, default=None):
+                key = "reasons.is_void" if ruffer.known_void else "reasons.seems_void"
+                is_declarer = ruffer.seat == declarer
+                seat = message("reasons.the_declarer") if is_declarer else seat_in_prose(ruffer.seat)
                 yield message(
-                    "reasons.is_void" if ruffer.known_void else "reasons.seems_void",
-                    seat=message("reasons.the_declarer")
-                    if ruffer.seat == declarer
-                    else seat_in_prose(ruffer.seat),
-                    suit=suit_name(suit),
-                    trumps=counted("trumps", trumps[ruffer.seat]),
+                    key, seat=seat, suit=suit_name(suit), trumps=counted("trumps", trumps[ruffer.seat])
                 )
 
 
@@ -215,12 +201,10 @@ def _contrast(kind: str, about: Cards, better: MeasuredPlay, other: MeasuredPlay
 
 def _in_the_trick(choice: PlayChoice, declares: bool) -> Iterator[Message]:
     stands, wins = choice.stands.mean, choice.wins_trick.mean
-    if stands < 1:
-        yield (
-            message("playing.throw_fails", chance=1 - stands)
-            if stands
-            else message("playing.throw_is_doomed")
-        )
+    if not stands:
+        yield message("playing.throw_is_doomed")
+    elif stands < 1:
+        yield message("playing.throw_fails", chance=1 - stands)
     if wins in (0, 1):
         yield message("playing.surely_wins" if wins else "playing.loses_trick")
     else:

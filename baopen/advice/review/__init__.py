@@ -1,5 +1,5 @@
 """Reviewing a played deal: bad luck, or bad play?
 
 `deal` goes through one seat's decisions, `judging` evaluates each from what the seat knew, `result` holds the
-verdict, `standing` places a result whose tricks were not noted, and `totals` adds up many.
+verdict, and `totals` adds up many reviews.
 """

@@ -24,7 +24,7 @@ from baopen.game.typed_deals import read_typed_deals
 from baopen.game.view import View
 from baopen.limits import MAX_SEED
 from baopen.messages import Message, message
-from baopen.notation import Call, parse_seat
+from baopen.notation import parse_seat
 from baopen.players.guessing.certain import BURY
 from baopen.players.guessing.guesser import check_possible
 from baopen.rules import USUAL_BID, Rules, account_of, checked_rules
@@ -34,34 +34,8 @@ from baopen.simulation.runner import Chunk, Interrupted, Runner, cut
 from baopen.simulation.settings import RunInfo, RunOptions, Settings, search_kernels, start_run
 from baopen.simulation.tallies import Weighted
 
-MOST_DEALS = 8000
-
-
-def standing_of(view: View, score: int, settings: Settings, runner: Runner) -> ResultStanding:
-    """`view` is the seat's before the opening lead, so the trump and a declarer's bury are the real ones."""
-    hidden = LikelyHands.of(view, settings)
-    deals = hidden.group * max(1, min(settings.deals, MOST_DEALS) // hidden.group)
-    chunks = cut(deals, size=128 * hidden.group)
-    tally = runner.tally(partial(_outcomes, view, score, settings, hidden), chunks)
-    return ResultStanding(
-        lower=tally.rate(0), same=tally.rate(1), higher=tally.rate(2), score=tally.estimate(3)
-    )
-
-
-def _outcomes(view: View, score: int, settings: Settings, hidden: LikelyHands, chunk: Chunk) -> Weighted:
-    trump, own = SUITS.index(view.trump), (view.seat - checked_seat(view.declarer)) % SEATS
-    drawn, keys, _ = hidden.draw("standing", chunk)
-    deals = in_natural_layout(drawn, trump)
-    players = [settings.player if seat == own else settings.opponents for seat in range(SEATS)]
-    played = play_out(deals, keys, players, view.rules, trump=trump, bury=deals[:, BURY])
-    scores = played.score(view.bid or USUAL_BID)
-    values = np.column_stack([scores < score, scores == score, scores > score, scores])
-    # Only whole groups of deals are independent.
-    means = values.reshape(-1, hidden.group, values.shape[1]).mean(axis=1)
-    return Weighted.of(means, np.ones((len(means), 1)))
-
-
 REVIEW_DEALS = 32_000
+MOST_STANDING_DEALS = 8000
 OTHER_FILLINGS = 3
 Judges = dict[tuple[DecisionStage, int], partial[Decision]]
 _T = TypeVar("_T")
@@ -74,11 +48,11 @@ def review(
     number: int = 1,
     **options: Unpack[RunOptions],
 ) -> Review:
-    """Judges each call, the bury and each play of a seat by what it knew then, with `deals` for each at most.
+    """Judges each call, bury and play of a seat by what it knew then, with at most `deals` playouts each.
 
-    `record` may be the text of one typed deal, which is read under `rules` unless it names its own.
-    A deal with a revoke is reviewed up to it.
-    `number` is the deal's in its file. A cancelled review raises `Interrupted`: half has no verdict.
+    `record` may be the text of one typed deal, which is read under `rules` unless it names its own. A deal
+    with a revoke is reviewed up to the revoke. `number` is the deal's number in its file. A cancelled review
+    raises `Interrupted`, since part of a review has no verdict.
     """
     replay, seat = _replay_of(record, checked_rules(options.get("rules"))), parse_seat(seat)
     if isinstance(record, str):
@@ -87,10 +61,11 @@ def review(
     if replay.record.declarer is not None:
         # Refuses a seat whose hand is unknown, and plays that no hidden cards could fit.
         check_possible(replay.view(seat, len(replay.history)))
-    judges, rivals = _judges(replay, seat), cache(partial(_judges_of_other_fillings, replay, seat))
+    judges = _judges(replay, seat)
+    refilled = cache(lambda: [_judges(other, seat) for other in other_fillings(replay, OTHER_FILLINGS)])
     outcome = None if replay.deal else replay.record.score
     with start_run(options, REVIEW_DEALS, *search_kernels(guessing=True)) as (settings, runner):
-        # Seeds of their own make the losses independent, so that their intervals add up.
+        # A separate seed for each decision makes the losses independent, so their intervals can be added.
         *seeds, last_seed = deal_keys(settings.seed, "review", 0, len(judges) + 1).tolist()
         decisions: list[Decision] = []
         played, total = 0, (len(judges) + (outcome is not None)) * settings.deals
@@ -107,14 +82,14 @@ def review(
         for (move, judge), seed in zip(judges.items(), seeds, strict=True):
             made = run(judge, seed)
             if made.is_error and replay.assumed:
-                others = (other.get(move) for other in rivals())
+                others = (other.get(move) for other in refilled())
                 differing = [other for other in others if not other or other.args != judge.args]
                 again = (run(other, seed) if other else None for other in differing)
-                made = _as_sure_as(made, again)
+                made = _confirmed_by(made, again)
             decisions.append(made)
-        standing = (
-            None if outcome is None else run(partial(standing_of, replay.view(seat, 0), outcome), last_seed)
-        )
+        standing = None
+        if outcome is not None:
+            standing = run(partial(_standing_of, replay.view(seat, 0), outcome), last_seed)
 
     score, declarer = replay.record.score, replay.record.declarer
     account = 0 if declarer is None else None if score is None else account_of(score, seat == declarer)
@@ -156,11 +131,13 @@ def _dealt_hand(record: DealRecord, seat: int) -> Cards | None:
 
 
 def _judges(replay: Replay, seat: int) -> Judges:
-    """A judge for each decision that can have one, by its stage and move."""
+    """A judge for each decision that can be judged, by its stage and move."""
     judges: Judges = {}
-    if replay.auction and (dealt := _dealt_hand(replay.record, seat)):
-        for auction, call in _turns_to_call(replay.auction, seat):
-            judges["call", len(auction.calls)] = partial(judge_call, dealt, auction, call)
+    if (auction := replay.auction) and (dealt := _dealt_hand(replay.record, seat)):
+        for move, (caller, call) in enumerate(zip(auction.callers, auction.calls, strict=True)):
+            if caller == seat:
+                before = Auction(auction.calls[:move], auction.first_bidder).seen_from(seat)
+                judges["call", move] = partial(judge_call, dealt, before, call)
     if seat == replay.record.declarer:
         judges["bury", 0] = partial(judge_bury, replay.view(seat, 0))
     for move, turn in enumerate(replay.history):
@@ -169,14 +146,10 @@ def _judges(replay: Replay, seat: int) -> Judges:
     return judges
 
 
-def _judges_of_other_fillings(replay: Replay, seat: int) -> list[Judges]:
-    return [_judges(other, seat) for other in other_fillings(replay, OTHER_FILLINGS)]
+def _confirmed_by(error: Decision, others: Iterable[Decision | None]) -> Decision:
+    """Keeps an error only if it is an error under every other filling of the x's, at its mildest grade.
 
-
-def _as_sure_as(error: Decision, others: Iterable[Decision | None]) -> Decision:
-    """An error stays one only if it is under the other fillings too, and takes the mildest of its grades.
-
-    Under a filling that gives None, another seat made that move.
+    None among `others` means that another seat made the move under that filling.
     """
     for other in others:
         if other is None or not other.is_error:
@@ -196,7 +169,27 @@ def _notes(replay: Replay, seat: int) -> Iterator[Message]:
         yield message("review.no_dealt_hand")
 
 
-def _turns_to_call(auction: Auction, seat: int) -> Iterator[tuple[Auction, Call]]:
-    for move, (caller, call) in enumerate(zip(auction.callers, auction.calls, strict=True)):
-        if caller == seat:
-            yield Auction(auction.calls[:move], auction.first_bidder).seen_from(seat), call
+def _standing_of(view: View, score: int, settings: Settings, runner: Runner) -> ResultStanding:
+    """How a noted score compares with simulated scores, for a deal whose tricks were not all noted.
+
+    `view` is the seat's before the opening lead, so the trump and a declarer's bury are the real ones.
+    """
+    hidden = LikelyHands.of(view, settings)
+    deals = hidden.group * max(1, min(settings.deals, MOST_STANDING_DEALS) // hidden.group)
+    chunks = cut(deals, size=128 * hidden.group)
+    tally = runner.tally(partial(_outcomes, view, score, settings, hidden), chunks)
+    lower, same, higher = map(tally.rate, range(3))
+    return ResultStanding(lower=lower, same=same, higher=higher, score=tally.estimate(3))
+
+
+def _outcomes(view: View, score: int, settings: Settings, hidden: LikelyHands, chunk: Chunk) -> Weighted:
+    trump, own = SUITS.index(view.trump), (view.seat - checked_seat(view.declarer)) % SEATS
+    drawn, keys, _ = hidden.draw("standing", chunk)
+    deals = in_natural_layout(drawn, trump)
+    players = [settings.player if seat == own else settings.opponents for seat in range(SEATS)]
+    played = play_out(deals, keys, players, view.rules, trump=trump, bury=deals[:, BURY])
+    scores = played.score(view.bid or USUAL_BID)
+    values = np.column_stack([scores < score, scores == score, scores > score, scores])
+    # Only whole groups of deals are independent.
+    means = values.reshape(-1, hidden.group, values.shape[1]).mean(axis=1)
+    return Weighted.of(means, np.ones((len(means), 1)))

@@ -1,4 +1,4 @@
-"""Judging one decision from what its seat knew. Each takes the playouts that `settings.deals` allows."""
+"""Judging one decision from what its seat knew, in at most `settings.deals` playouts."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -12,14 +12,13 @@ from baopen.advice.bid_prices import PASSING, BidPlan, PlanValues, price_bids, p
 from baopen.advice.bury.advise import BuryQuestion, Try, answer_bury
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.advice.likely import LikelyHands
-from baopen.advice.play.evaluator import FIGURES_STREAM, PlayEvaluator
+from baopen.advice.play.evaluator import FIGURES_STREAM, PlayEvaluator, as_cards, as_planes
 from baopen.advice.play.reasons import PlayReasons
 from baopen.advice.playbook.habits.in_one_position import Occasion, occasions_at_bury, occasions_in_play
 from baopen.advice.playbook.standard import habit_broken
 from baopen.advice.results import PlayChoice
 from baopen.advice.review.result import ERRORS, Decision, grade_of
 from baopen.cards import SUITS, Cards
-from baopen.engine.planes import Ints, in_natural_layout, in_trump_layout
 from baopen.engine.state import options_of
 from baopen.game.auction import Auction, auction_for_bury, declared_bid
 from baopen.game.view import View
@@ -28,21 +27,21 @@ from baopen.notation import PASS, Call
 from baopen.players.counts import count_features
 from baopen.players.guessing.guesser import DRAWS_A_CHAIN
 from baopen.players.search.plays import distinct_plays, without_false_cards
-from baopen.players.search.race import Lines, Race
+from baopen.players.search.race import Race
 from baopen.rules import account_of
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.runner import Runner
 from baopen.simulation.settings import Settings
 
-# Shares of a play's budget. Every play gets a race and a screening. A suspect is raced again, and the winner
-# has to prove itself against the styles. The figures shown come last, from deals that have decided nothing.
+# Shares of a play's budget. Every play is raced and screened. A suspected error is raced again, and the
+# winner is tested against each style. The figures shown come last, from deals not used for any choice.
 SCREENING_RACE, SCREENING, FEW_FIGURES = 0.12, 0.04, 0.04
 CONFIRMING_RACE, PROOF, CONFIRMING_FIGURES = 0.34, 0.2, 0.3
 FEWEST_FIGURES = 400  # playouts, if the budget allows; fewer would give no interval
 
 
 def judge_call(hand: Cards, auction: Auction, call: Call, settings: Settings, runner: Runner) -> Decision:
-    """`auction` is seen from the caller. A bid is taken to be followed by raises up to the best ceiling."""
+    """`auction` is seen from the caller. A bid is assumed to be followed by raises up to the best ceiling."""
     hidden = HiddenHands.after(auction, hand, settings)
     prices = runner.tally(
         partial(price_bids, hidden),
@@ -100,61 +99,49 @@ def judge_bury(view: View, settings: Settings, runner: Runner) -> Decision:
     )
     advice = answer_bury(question, settings, runner)
     best, (chosen,), stake = advice.best, advice.tried, account_of(1, declares=True)
-    decision = _graded(
-        Decision(
-            stage="bury",
-            move=0,
-            hand=cards,
-            chosen=chosen.bury,
-            best=best.bury,
-            chosen_trump=chosen.trump,
-            best_trump=best.trump,
-            loss=chosen.behind.times(stake),
-            gain=advice.builtin.behind.times(stake),
-            grade="best",
-            value=best.score.times(stake),
-        ),
-        chosen.kind,
-        *chosen.why_not,
+    decision = Decision(
+        stage="bury",
+        move=0,
+        hand=cards,
+        chosen=chosen.bury,
+        best=best.bury,
+        chosen_trump=chosen.trump,
+        best_trump=best.trump,
+        loss=chosen.behind.times(stake),
+        gain=advice.builtin.behind.times(stake),
+        grade="best",
+        value=best.score.times(stake),
     )
-    return _with_habit(decision, occasions_at_bury(cards, str(view.trump)), view)
+    graded = _graded(decision, chosen.kind, *chosen.why_not)
+    return _with_habit(graded, occasions_at_bury(cards, str(view.trump)), view)
 
 
 def judge_play(view: View, made: Cards, settings: Settings, runner: Runner) -> Decision:
     """Every play is screened cheaply. One that may be an error is raced and measured again on fresh deals."""
     hidden, stake = LikelyHands.of(view, settings), account_of(1, view.declares)
-    evaluator = PlayEvaluator(hidden, Lines.of(view, settings.player.policies, settings.opponents.policies))
-    listed, trump = evaluator.list_plays(view, made), SUITS.index(view.trump)
-    fast = settings.player.fast.play(view)
-
-    def laid_out(*plays: Cards) -> Ints:
-        return in_trump_layout([play.planes for play in plays], trump)
+    evaluator = PlayEvaluator.of(hidden, view, settings)
+    listed, fast = evaluator.list_plays(view, made), settings.player.fast.play(view)
 
     def measured(best: Cards, share: float, stream: str) -> tuple[PlayChoice, ...]:
         """The figures of the best play, the one made, and the fast player's."""
-        plays, columns = distinct_plays(view, laid_out(best, made, fast))
+        plays, columns = distinct_plays(view, as_planes(view, best, made, fast))
         playouts = int(share * settings.deals) * min(len(plays), 2) // 2
-        reasons = PlayReasons(
-            view, listed, evaluator.figures(plays, playouts, runner, stream)[0], hidden.group, best
-        )
+        figures, _ = evaluator.figures(plays, playouts, runner, stream)
+        reasons = PlayReasons(view, listed, figures, hidden.group, best)
         return tuple(map(reasons.describe, (best, made, fast), columns))
 
     def raced(evaluator: PlayEvaluator, share: float) -> Cards:
-        """The play made runs as the race's own, so it stays the best unless another clearly beats it."""
+        """The race starts from the play made, which stays the best unless another clearly beats it."""
         race = Race(without_false_cards(view, listed), int(share * settings.deals), DRAWS_A_CHAIN)
         evaluator.run(race, runner)
-        return Cards.from_planes(in_natural_layout(race.ranking()[0], trump))
+        return as_cards(view, race.ranking()[0])
 
     share = min(max(FEW_FIGURES, FEWEST_FIGURES / settings.deals), CONFIRMING_FIGURES)
     better = raced(evaluator, SCREENING_RACE)
-    if better != made and _may_be_an_error(
-        measured(better, SCREENING, "screening")[1].behind.times(abs(stake))
-    ):
+    if better != made and _may_be_an_error(measured(better, SCREENING, "screening")[1].behind, stake):
         again = replace(evaluator, hidden=replace(hidden, seed=~settings.seed))
         better, share = raced(again, CONFIRMING_RACE), CONFIRMING_FIGURES
-        proof = evaluator.gains_by_style(
-            laid_out(better), laid_out(made), int(PROOF * settings.deals), runner
-        )
+        proof = evaluator.gains_by_style(as_planes(view, better, made), int(PROOF * settings.deals), runner)
         better = better if better == made or holds_in_general(proof) else made
     best, chosen, usual = measured(better, share, FIGURES_STREAM)
     decision = Decision(
@@ -174,16 +161,16 @@ def judge_play(view: View, made: Cards, settings: Settings, runner: Runner) -> D
 
 
 def _with_habit(made: Decision, occasions: Iterable[Occasion], view: View) -> Decision:
+    if not made.is_error:
+        return made
     trump = str(view.trump)
     assert isinstance(made.chosen, Cards) and isinstance(made.best, Cards)
-    broken = made.is_error and habit_broken(
-        occasions, (made.chosen, trump), (made.best, made.best_trump or trump)
-    )
+    broken = habit_broken(occasions, (made.chosen, trump), (made.best, made.best_trump or trump))
     return replace(made, habit=broken.habit.name) if broken else made
 
 
-def _may_be_an_error(loss: Estimate) -> bool:
-    return loss.rough or loss.high >= min(ERRORS.values())
+def _may_be_an_error(behind: Estimate, stake: int) -> bool:
+    return behind.rough or abs(stake) * behind.high >= min(ERRORS.values())
 
 
 def _graded(decision: Decision, kind: str | None, *reasons: Message) -> Decision:

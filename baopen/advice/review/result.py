@@ -18,7 +18,7 @@ Grade = Literal["forced", "best", "fine", "inaccuracy", "mistake", "blunder"]
 ERRORS: dict[Grade, int] = {"blunder": 30, "mistake": 10, "inaccuracy": 3}
 NO_LOSS = Estimate(0.0, 0.0, 0.0)
 NOTABLE_LUCK = 15  # points of account
-CLEARLY_MORE = 2  # times as much, for a verdict to blame the play or the luck alone
+CLEARLY_MORE = 2  # A verdict blames only the play, or only luck, if it cost this many times the other.
 
 
 def grade_of(loss: Estimate) -> Grade:
@@ -30,7 +30,7 @@ def grade_of(loss: Estimate) -> Grade:
 
 @dataclass(frozen=True, kw_only=True)
 class Decision:
-    """One call, bury or play. `value` is the account to expect from the best choice, and fast play after."""
+    """One call, bury or play. `value` is the account to expect from the best choice and then fast play."""
 
     stage: DecisionStage
     trick: int | None = None
@@ -47,8 +47,8 @@ class Decision:
     reasons: tuple[Message, ...] = ()  # What the best choice does better, by how much, and any inference.
     only_choice: bool = False  # A forced play had no legal alternative, not even an equivalent one.
     gain: Estimate = NO_LOSS  # What the best choice gains on the fast player's.
-    depends_on_x: bool = False  # It is an error with the cards assumed, but not with some others.
-    habit: str | None = None  # Of the playbook: one that this error breaks, and that the best choice keeps.
+    depends_on_x: bool = False  # An error with the cards assumed for the x's, but not with some others.
+    habit: str | None = None  # A playbook habit that this error breaks and the best choice keeps.
 
     @property
     def is_error(self) -> bool:
@@ -57,7 +57,7 @@ class Decision:
 
 @dataclass(frozen=True, kw_only=True)
 class ResultStanding:
-    """How often such a deal gives the declarer a `lower`, the `same` or a `higher` score, and its mean."""
+    """The chances of a `lower`, the `same` or a `higher` score than was noted, and the mean `score`."""
 
     lower: Estimate
     same: Estimate
@@ -67,12 +67,12 @@ class ResultStanding:
 
 @dataclass(frozen=True, kw_only=True)
 class Review(Answer):
-    """One seat's decisions in one deal. `par - loss + luck` is the `account`, what the seat got.
+    """One seat's decisions in one deal. `par - loss + luck` is the `account` that the seat got.
 
-    `par` is the first decision's value, plus what the best choices after it gain on the fast player's, which
-    would otherwise pass for luck. An unfinished deal has no score, account or luck,
-    and a seat with nothing to judge has no par either. If a note gives the score without all the tricks, it
-    has a `standing`, and the luck includes the play that was not noted.
+    `par` is the first decision's value, plus what the later best choices gain on the fast player's; that gain
+    would otherwise be counted as luck. An unfinished deal has no score, account or luck, and a seat with
+    nothing to judge has no par either. If a note gives the score without all the tricks, the review has a
+    `standing`, and the luck includes the play that was not noted.
     """
 
     deal: int
@@ -96,7 +96,7 @@ class Review(Answer):
 
     @property
     def shown_luck(self) -> float | None:
-        """A loss below 0 is shown as none, so it goes to the luck, and the figures shown add up."""
+        """The luck to display. A negative loss is displayed as 0, so it moves here to keep the sum."""
         return None if self.luck is None else self.luck - min(0, self.loss.mean)
 
     @property
@@ -124,7 +124,5 @@ class Review(Answer):
         return dict(plain(self, without=("run", "records", "replay"))) | self.run.to_dict()
 
     def to_rows(self) -> list[dict[str, Any]]:
-        return [
-            {"deal": self.deal, "seat": self.seat} | flat(made, without=("reasons",))
-            for made in self.decisions
-        ]
+        place = {"deal": self.deal, "seat": self.seat}
+        return [place | flat(made, without=("reasons",)) for made in self.decisions]

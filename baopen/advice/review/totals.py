@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from baopen.advice.play.purposes import CATCH_ALL
-from baopen.advice.review.result import NO_LOSS, Decision, Review
+from baopen.advice.review.result import NO_LOSS, Review
 from baopen.cards import SEATS
 from baopen.engine.planes import Floats
 from baopen.players.styles import LEVELS, NO_HANDICAP, VARIED
@@ -18,12 +18,15 @@ from baopen.simulation.intervals import FEWEST_DEALS, Estimate, mean_interval, s
 GAPS = {name: level.gap for name, level in {**LEVELS, "default": NO_HANDICAP}.items()}
 DECLARERS_SHARE = sum(level.as_declarer for level in LEVELS.values()) / sum(GAPS.values())
 
+PHASES = ("bidding", "burying", "declaring", "defending")
+
 
 def gap_of(review: Review) -> float | None:
-    """The gap to `default`, both roles summed as in `compare`, of a player whose deals all go like this one.
+    """Estimates from one deal the seat's gap to `default`, with both roles summed as in `compare`.
 
-    Each choice is measured against the review's own player on fresh deals, so the budget adds only noise.
-    It is None unless the deal was played to its end, and that player is `varied`, `default` or a level.
+    Each choice is measured against the review's own player on fresh deals, so a small budget adds noise but
+    no bias. The result is None unless the deal was played to its end and that player is `varied`, `default`
+    or a level.
     """
     player = "default" if review.run.player == VARIED else review.run.player
     if player not in GAPS or review.replay.deal is None:
@@ -36,7 +39,7 @@ def gap_of(review: Review) -> float | None:
 
 @dataclass(frozen=True)
 class LevelFit:
-    """The player nearest to a seat's `gap`, and those nearest to the two ends of its interval."""
+    """The level nearest to a seat's `gap`, and the levels nearest to the two ends of its interval."""
 
     player: str
     weakest: str
@@ -56,15 +59,6 @@ def _nearest(gap: float) -> str:
     return min(GAPS, key=lambda name: abs(GAPS[name] - gap))
 
 
-PHASES = ("bidding", "burying", "declaring", "defending")
-
-
-def phase_of(decision: Decision, review: Review) -> str:
-    if decision.stage == "play":
-        return "declaring" if review.seat == review.declarer else "defending"
-    return "bidding" if decision.stage == "call" else "burying"
-
-
 class Loss(NamedTuple):
     """All that the totals need of a decision. Only an error has a `kind`."""
 
@@ -74,7 +68,9 @@ class Loss(NamedTuple):
 
 
 def losses_of(review: Review) -> list[Loss]:
-    return [Loss(phase_of(made, review), made.kind, made.loss) for made in review.decisions]
+    playing = "declaring" if review.seat == review.declarer else "defending"
+    phases = {"call": "bidding", "bury": "burying", "play": playing}
+    return [Loss(phases[made.stage], made.kind, made.loss) for made in review.decisions]
 
 
 class PhaseLoss(NamedTuple):
@@ -92,7 +88,7 @@ class ErrorKind(NamedTuple):
 
 @dataclass
 class SeatTotals:
-    """Takes the same memory however many reviews are added."""
+    """A seat's running totals over many reviews, in constant memory."""
 
     deals: int = 0
     _sums: dict[str, Floats] = field(default_factory=dict)
@@ -124,9 +120,8 @@ class SeatTotals:
     @property
     def habits(self) -> list[ErrorKind]:
         """The kinds of error that came more than once, the costliest first."""
-        return sorted(
-            (habit for habit in self._habits.values() if habit.times > 1), key=lambda habit: -habit.loss.mean
-        )
+        repeated = (habit for habit in self._habits.values() if habit.times > 1)
+        return sorted(repeated, key=lambda habit: -habit.loss.mean)
 
     @property
     def level(self) -> LevelFit | None:
@@ -145,7 +140,7 @@ class SeatTotals:
 class SeatShare(NamedTuple):
     """What a seat's bury and plays cost its side in `score`, and what its `calls` cost its own account.
 
-    `errors` and `verdict` are those of the seat's own review, whose headline so agrees with the table's.
+    `errors` and `verdict` come from the seat's own review, so that the two reviews' headlines agree.
     """
 
     seat: int
@@ -157,9 +152,9 @@ class SeatShare(NamedTuple):
 
 @dataclass(frozen=True)
 class TableReview:
-    """The declarer's 33 cards were worth `expected` at the bid, with the best choices by all.
+    """One deal's four reviews together. The `shares` start with the declarer's.
 
-    The `shares` run from the declarer on.
+    `expected` is the score that the declarer's 33 cards were worth at the bid, with the best choices by all.
     """
 
     deal: int
@@ -203,13 +198,13 @@ class TableReview:
 
     @property
     def most_at_fault(self) -> SeatShare | None:
-        """Of the losers who erred, the one whose bury and plays cost most."""
+        """Among the losing seats that made errors, the seat whose bury and plays cost most."""
         erring = (share for share in self.losers if share.errors)
         return max(erring, key=lambda share: share.score.mean, default=None)
 
     @property
     def verdict(self) -> str:
-        """Why the losing side lost, as the verdicts on its seats have it."""
+        """Why the losing side lost, according to the verdicts on its seats."""
         ending, culprit = "made" if is_made(self.score) else "failed", self.most_at_fault
         if culprit is None:
             is_luck = any(share.verdict == "clean_unlucky" for share in self.losers)
@@ -228,7 +223,7 @@ def _share(review: Review) -> SeatShare:
 
 
 def table_reviews(reviews: Iterable[Review]) -> Iterator[TableReview]:
-    """One for each deal whose four seats come in a row."""
+    """A `TableReview` for each deal whose four seats' reviews are consecutive."""
     for _, of_deal in groupby(reviews, lambda review: review.deal):
         if joined := TableReview.of(list(of_deal)):
             yield joined

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from baopen.errors import BaopenError, InputError
-from baopen.files.reading import read_bytes, read_text
+from baopen.files.reading import read_bytes
 from baopen.files.writing import (
     check_destination,
     check_folder,
@@ -182,9 +182,9 @@ def test_folders_are_made(old):
 
 def test_files_that_cannot_be_read(old):
     with pytest.raises(InputError, match=r"nowhere\.txt: no such file"):
-        read_text(old.with_name("nowhere.txt"))
+        read_bytes(old.with_name("nowhere.txt"))
     with pytest.raises(InputError, match="Cannot read"):
-        read_text(old.parent)
+        read_bytes(old.parent)
     old.write_bytes(bytes(MEGABYTE + 1))
     with pytest.raises(InputError, match="limit of 1 MB"):
         read_bytes(old, MEGABYTE)

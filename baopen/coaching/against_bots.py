@@ -28,7 +28,7 @@ from baopen.players.search.plays import is_only_play
 from baopen.quoting import quoted
 from baopen.rules import OPTIONS, USUAL_BID, Rules
 from baopen.store.deals import Ending, PlayedDeal
-from baopen.store.folder import new_id
+from baopen.store.folder import id_from, new_id
 
 SEEDS = 10**15  # too many to search for the one that gives a hand
 
@@ -56,11 +56,12 @@ def first_deal(progress: DealInProgress, strength: str, seed: int | None = None)
 
 
 def deal_after(deal: PlayedDeal) -> PlayedDeal:
+    """Its id follows from this one's, so that it can be found again. Its identity is its own."""
     record = deal.record()
     first_bidder = (deal.progress.auction or Auction()).next_first_bidder(record.score or 0)
     return replace(
         new_deal(deal.strength, record.rules, first_bidder=first_bidder),
-        previous=deal.id,
+        id=id_from(deal.id),
         number=deal.number + 1,
         accounts_before=deal.accounts,
     )
@@ -77,7 +78,6 @@ def replayed(deal: PlayedDeal, moves: int | None) -> PlayedDeal:
         history="",
         started=time.time(),
         touched=0.0,
-        previous=None,
         left=None,
         moves=deal.moves[:moves],
         aids=["replay"],

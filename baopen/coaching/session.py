@@ -105,7 +105,7 @@ class Session:
         for left in list(self._left.values()):
             self._store_if_changed(left)
             del self._left[left.id]
-        now, deal = time.time(), self.deal
+        now, deal = time.time(), replace(self.deal, is_guest=self.deal.is_guest and not self.deal.picked)
         touched = 0.0 if deal.is_guest else now
         self.deal = self.store.save(
             replace(deal, revision=deal.revision + 1, changed=now, touched=touched, last_request=request)

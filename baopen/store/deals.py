@@ -107,12 +107,11 @@ class OwnDeal(Kept):
 
     `revision` counts the changes, so that a request that was made for an earlier position can be refused.
     `touched` is when the user last went on with it on this device, or 0. The latest is the running deal.
-    `previous` is the id of the deal that the user left for this one. A review gives `losses` and `gap`.
+    A review gives `losses` and `gap`.
     """
 
     revision: Annotated[int, Key("revision")] = 0
     touched: Annotated[float, Key("touched")] = 0.0
-    previous: Annotated[str | None, Key("previous")] = None
     ending: Annotated[Ending | None, Key("ending")] = None
     losses: Annotated[list[Loss] | None, Key("losses")] = None
     gap: Annotated[float | None, Key("gap")] = None
@@ -242,6 +241,7 @@ class FollowedDeal(OwnDeal):
     picked: Annotated[list[str], Key("picked")] = field(default_factory=list)
     undo_steps: Annotated[list[dict[str, Any]], Key("undo_steps")] = field(default_factory=list)
     last_request: Annotated[str, Key("last_request")] = ""
+    previous: Annotated[str | None, Key("previous")] = None  # the id of the deal that was left for this one
     is_guest: Annotated[bool, Key("is_guest")] = False
 
     @classmethod

@@ -106,7 +106,7 @@ class Store:
     """Each kind is in `FOLDER/ID.state`. A finished deal against the bots also has `played/ID.jsonl`."""
 
     def __init__(self, folder: Path, files: FileSystem | None = None) -> None:
-        self._folder, self._files = folder, files or Disk()
+        self._folder, self._files = folder, Disk() if files is None else files
         self.lock = threading.RLock()  # Hold it from loading a deal until its change is saved.
 
     def has(self, kind: type[Kept], kept_id: str) -> bool:

@@ -69,7 +69,7 @@ def _with_history(deal: Stored, versions: Iterable[object], **more: object) -> S
 def _played_with_history(deal: Stored) -> Stored:
     """Version 3 has a history. Each move made a version, and so did each aid."""
     versions = [*accumulate(deal["moves"], initial=""), *deal["aids"]]
-    return _with_history(deal, versions, touched=deal["started"], previous=None, left=None)
+    return _with_history(deal, versions, touched=deal["started"], left=None)
 
 
 def _followed_with_history(deal: Stored) -> Stored:

@@ -1,5 +1,6 @@
 """The files of a bid-success table: CSV for programs; Markdown, a workbook, pages and charts for people."""
 
+import html
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -132,7 +133,7 @@ def _count_records(count: CountCard) -> Iterator[CsvRecord]:
 
 MOST_KINDS_IN_MARKDOWN = 150
 BIDS_SHOWN = (85, 100, 110, 120, 130, 140, 150, 175)
-_SPECIAL = re.compile(r"[\\`*_\[\]|$~&]|<(?!\d)")
+_SPECIAL = re.compile(r"[\\`*_\[\]|$~]")
 
 
 def _markdown_text(table: BidTable, say: Voice) -> str:
@@ -194,7 +195,8 @@ def _markdown_table(table: TextTable, heading: str = "##") -> str:
 
 
 def _escaped(words: str) -> str:
-    return _SPECIAL.sub(r"\\\g<0>", words)
+    """Not every reader of Markdown lets a backslash escape a tag, so tags become entities."""
+    return _SPECIAL.sub(r"\\\g<0>", html.escape(words, quote=False))
 
 
 MOST_KINDS_IN_WORKBOOK = 1000

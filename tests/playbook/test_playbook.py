@@ -49,10 +49,10 @@ def test_a_stopped_run_resumes_to_the_same_playbook_on_any_threads(tmp_path, sto
 
 
 def test_a_checkpoint_of_other_settings_is_refused_and_left_alone(tmp_path):
-    baopen.playbook(checkpoint=(path := tmp_path / "progress"), deals=50)
+    baopen.playbook(checkpoint=(path := tmp_path / "progress"), deals=1000)
     stored = path.read_bytes()
     with pytest.raises(baopen.InputError, match="its seed is 1, not 2"):
-        baopen.playbook(checkpoint=path, deals=50, seed=2)
+        baopen.playbook(checkpoint=path, deals=1000, seed=2)
     assert path.read_bytes() == stored
 
 
@@ -63,7 +63,7 @@ def test_the_seats_share_out_nothing_among_them():
 @pytest.mark.parametrize(
     "options",
     [
-        ("--deals", 1),
+        ("--deals", 1000),
         ("--deals", 3000, "--player", "random", "--lang", "zh-TW"),
         ("--deals", 3000, "--player", "level2", "--opponents", "basic", "--rule", "twos_in_tractors=false"),
     ],
@@ -141,3 +141,9 @@ def test_the_quiz_asks_again_where_the_user_erred(tmp_path, monkeypatch):
     done = command("coach", "--mistakes", "--seed", 1, "--deals", 4000, typed=[""] * len(errors))
     assert done.prose.count("In the deal itself you chose") == len(errors)
     assert text("playbook.no_more_mistakes", "en") in done.prose
+
+
+def test_too_few_deals_give_no_playbook(tmp_path):
+    done = command("playbook", "--out", tmp_path, "--deals", 1)
+    assert (done.status, list(tmp_path.iterdir())) == (2, [])
+    assert "at least 1,000 deals" in done.err

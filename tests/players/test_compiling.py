@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from filelock import FileLock
 
 from baopen import Player, advise_bid
 from baopen.compiler import building, cache
@@ -224,3 +225,49 @@ def test_a_generic_cpu_gives_the_same_answer():
     arguments = ("evaluate", HAND, "--format", "json", *FEW)
     generic = baopen_process(*arguments, NUMBA_CPU_NAME="generic", NUMBA_CPU_FEATURES="")
     assert generic.json == baopen(*arguments).json
+
+
+class Trivial:
+    def __init__(self, path):
+        self.path = path
+
+    def compile(self):
+        return b"code"
+
+
+def test_a_lock_that_is_never_given_up_is_not_waited_for(tmp_path, monkeypatch):
+    monkeypatch.setattr(building, "WAIT_SECONDS", 0.05)
+    monkeypatch.setattr(building, "_expected", [])
+    monkeypatch.setattr(building, "has_compiled", threading.Event())
+    (folder := tmp_path / "version").mkdir()
+    with FileLock(folder / "a.lock"):
+        assert building.object_code(Trivial(folder / "a.kernel")) == b"code"
+    assert cache.read_kernel(folder / "a.kernel") == b"code"
+
+
+def test_a_kernel_under_another_name_is_not_loaded(tmp_path):
+    cache.write_kernel(tmp_path / "a.kernel", b"code")
+    assert cache.read_kernel((tmp_path / "a.kernel").rename(tmp_path / "b.kernel")) is None
+
+
+def test_only_kernels_that_were_not_read_for_a_month_are_pruned(tmp_path):
+    paths = [tmp_path / name for name in ("old/a.kernel", "used/a.kernel", "other/notes.txt")]
+    for path in paths:
+        path.parent.mkdir()
+        cache.write_kernel(path, b"code")
+        os.utime(path, (0, 0))
+    cache.read_kernel(paths[1])
+    cache.prune_cache(tmp_path)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["other", "used"]
+
+
+def test_a_ban_on_executable_memory_is_told_in_words():
+    script = f"""if True:
+        import sys, llvmlite.binding
+        def forbidden(): raise OSError(1, "cannot allocate executable memory")
+        llvmlite.binding.check_jit_execution = forbidden
+        from baopen_cli.main import run
+        sys.exit(run(["bid", {HAND!r}, "--deals", "100"]))"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
+    assert done.returncode == 1
+    assert "forbids executable memory" in " ".join(done.stderr.split())

@@ -81,7 +81,7 @@ def test_any_features_and_any_size_give_every_file(tmp_path: Path, by: str, deal
     write_table_files(replace(table, run=replace(table.run, player="=<b>|", partial=True)), tmp_path, lang)
     assert list(rows_of(tmp_path / "hands.csv")[0])[: len(table.by)] == by.split(",")
     assert rows_of(tmp_path / "run.csv")[0]["player"] == "'=<b>|"
-    for name, player in (("report.html", "=&lt;b&gt;|"), ("bid_success.md", r"=\<b>\|")):
+    for name, player in (("report.html", "=&lt;b&gt;|"), ("bid_success.md", r"=&lt;b&gt;\|")):
         text = (tmp_path / name).read_text(encoding="utf-8")
         assert player in text
         assert Voice(lang)("charts.partial") in text

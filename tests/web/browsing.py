@@ -48,7 +48,7 @@ def new_page(browser, width, height=PHONE_HEIGHT, **settings):
 def remember(page, **preferences):
     """A blank tab has no storage."""
     for name, value in preferences.items():
-        page.context.add_init_script(f"try {{ localStorage.{name} ??= {value!r} }} catch {{}}")
+        page.context.add_init_script(f"try {{ localStorage['baopen {name}'] ??= {value!r} }} catch {{}}")
 
 
 def page_module(name):

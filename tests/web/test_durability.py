@@ -62,7 +62,7 @@ def test_a_full_disk_refuses_the_move_and_keeps_the_deal(client, tmp_path):
         (lambda content: content[:100], "damaged"),
         (lambda content: b"\xff" + content, "damaged"),
         (lambda content: content.replace(b'"250"', b'"245"'), "damaged"),
-        (lambda content: content.replace(b"page-deal/2", b"page-deal/9"), "format"),
+        (lambda content: content.replace(b"page-deal/3", b"page-deal/9"), "format"),
         (lambda content: content.replace(b'"seed"', b'"colour": 1, "seed"'), 'field "colour"'),
     ],
 )

@@ -81,15 +81,19 @@ def test_the_mean_against_the_bot_has_its_interval(client, tmp_path):
     deal = stored_deal(tmp_path, finished(client, tmp_path, client.start(seed=3)))
     for number in range(10):
         ending = replace(deal.ending, account=10 * number, bot_account=5)
-        store.save(replace(deal, id=f"{number:016x}" if number else deal.id, ending=ending))
+        name = f"{number:016x}" if number else deal.id
+        store.save(replace(deal, id=name, identity=name, ending=ending))
     assert "+40.0 ±22" in client.ask("history")["versus"]
 
 
-@pytest.mark.parametrize("aid", ["hint", "undo", "known seed"])
+@pytest.mark.parametrize("aid", ["hint", "undo", "known seed", "export"])
 def test_a_deal_with_help_does_not_count(client, tmp_path, aid):
     deal = client.as_declarer(seed=7)
     if aid == "known seed":
+        client.act(deal, "hint")  # or else it would count as left
         deal = client.start(seed=7)
+    elif aid == "export":
+        client.get("/export")
     else:
         client.act(deal, aid)
     finished(client, tmp_path, client.opened(deal))
@@ -119,6 +123,7 @@ def test_the_export_gives_the_historys_totals(client, tmp_path):
     end = finished(client, tmp_path, client.as_declarer(seed=7), player="basic")
     finished(client, tmp_path, client.opened(client.act(end, "replay", moves=0)))
     followed = client.ask("followed", link_to(whole_deal(), None))
+    client.ask(f"followed/{followed['id']}/claim", {})
     client.act(end, "review")
     client.ask(f"followed/{followed['id']}/review", {})
     history, export = client.ask("history"), tmp_path / "export.jsonl"
@@ -151,3 +156,20 @@ def test_the_history_suggests_the_level_that_the_command_names(client, tmp_path)
     level = client.ask("history")["level"]
     assert level["value"] == summary["level"]
     assert "95%" in level["words"]
+
+
+def test_a_deal_that_is_left_counts_as_the_bot_would_finish_it(client):
+    client.as_declarer(seed=7)
+    assert client.ask("history")["versus"] == NONE_COUNTS
+    client.start(seed=8)
+    history = client.ask("history")
+    assert history["deals"][1]["standing"] == text("web.row_left", "en")
+    assert "a deal: -" in history["versus"]  # No bot would bid 250.
+
+
+def test_undo_in_a_new_deal_leaves_the_finished_one_in_the_totals(client):
+    end = client.ask("followed", link_to(whole_deal(), None))
+    client.ask(f"followed/{end['id']}/claim", {})
+    following = client.enter(client.ask(f"followed/{end['id']}"), "new")
+    assert client.enter(following, "undo")["refused"]
+    assert client.ask("history")["inTotals"] == 1

@@ -138,3 +138,21 @@ def test_the_playbook_is_a_part_of_the_page_and_fits_a_phone(page, address):
     open_tab(page, "Tips")
     expect(report(page).locator("#void_a_suit .card").first).to_be_attached()
     assert not scrolls_sideways(page) and not scrolls_sideways(page.frames[1])
+
+
+def test_preferences_of_a_release_are_taken_over_and_other_apps_names_are_left_alone(page, address):
+    page.add_init_script("localStorage.part ??= 'ask'; localStorage.lang ??= 'zh'")
+    page.goto(address)
+    page.get_by_label("语言").select_option("en")
+    expect(page.get_by_label("Language")).to_be_visible()
+    assert page.evaluate("[localStorage.lang, localStorage['baopen lang']]") == ["zh", "en"]
+
+
+def test_a_deal_is_deleted_and_brought_back(page, address):
+    page.goto(address)
+    paste(page, HAND)
+    open_tab(page, "History")
+    press(page, "Delete deals…", "Delete")
+    expect(page.locator(".deals li")).to_have_count(0)
+    press(page, "Bring back")
+    expect(page.locator(".deals li")).to_have_count(1)

@@ -123,4 +123,4 @@ def test_the_suggested_level_becomes_the_users(page, address, other_tab):
     suggested = other_tab.ask("history")["level"]["value"]
     page.reload()
     expect(page.get_by_role("combobox", name="You", exact=True)).to_have_value(suggested)
-    assert page.evaluate("localStorage.player") == suggested
+    assert page.evaluate("localStorage['baopen player']") == suggested

@@ -52,7 +52,13 @@ def as_released(answer, released):
 def test_the_history_and_each_deal_open_as_the_release_showed_them(client, route):
     # The release showed a loss that noise had put below 0.
     released = json.loads(json.dumps(ANSWERS[route]).replace("-0.5 (too few deals)", "about 0"))
-    assert without_words(as_released(client.ask(route), released)) == without_words(released)
+    answer = client.ask(route)
+    if route == "history":  # The deal that was left at the bury counts too, as the bot finishes it.
+        assert without_words(answer["versus"])[1] == "3"
+        left = next(row for row in answer["deals"] if row["id"] == AT_THE_BURY)
+        client.ask("history/delete", {"identity": left["identity"]})
+        answer["versus"] = client.ask(route)["versus"]
+    assert without_words(as_released(answer, released)) == without_words(released)
 
 
 def test_the_export_holds_the_records_that_the_release_wrote(client):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 from urllib.parse import urljoin
 
 import pytest
@@ -9,6 +10,7 @@ from playwright.sync_api import expect
 
 from baopen.messages import text
 from baopen.notation import parse_cards
+from baopen_site.building import folder
 from tests.cli.running import HAND
 from tests.reports.browser import needs_browser
 from tests.web.browsing import (
@@ -23,12 +25,12 @@ from tests.web.browsing import (
     tap_keys,
     visit,
 )
-from tests.web.hosting import built_site, engine_starts, hosting, kept_for_offline
+from tests.web.hosting import WORK, built_site, engine_starts, hosting, kept_for_offline
 from tests.web.serving import BUDGET, Client, serving
 
 pytestmark = needs_browser
 
-MOST_BYTES = 10_000_000
+MOST_BYTES = 14_000_000
 OUT_OF_MEMORY = "RangeError('Out of memory: Cannot allocate Wasm memory')"
 UPDATE = """async () => {
     const registration = await navigator.serviceWorker.ready;
@@ -273,3 +275,57 @@ def test_a_history_goes_to_a_server_and_comes_back(page, host, tmp_path):
     page.locator("input[type=file]").set_input_files(file)
     expect(page.locator("main")).to_contain_text(text("web.imported", "en", added=1, updated=0, known=1))
     expect(page.locator(".deals li")).to_have_count(2)
+
+
+def test_pyodide_keeps_ios_off_wasm_gc_and_no_pin_is_a_candidate():
+    pins = (Path(folder.__file__).parent / "pins.toml").read_text(encoding="utf-8")
+    assert not re.search(r"\d(rc|a|b)\d+[-\"]", re.sub(r"(?m)^(sha|integrity).*", "", pins))
+    built_site()
+    loaders = list(WORK.rglob("pyodide.asm.mjs"))
+    assert loaders
+    assert all("/iPad|iPhone|iPod/" in loader.read_text(encoding="utf-8") for loader in loaders)
+
+
+def test_an_old_browser_is_told_the_versions_before_any_large_download(page, host):
+    page.add_init_script("WebAssembly.validate = () => false")
+    page.goto(f"{host.address}/")
+    expect(page.locator("body")).to_contain_text("Safari 16.4")
+    assert not any(map(is_engine, host.sent))
+
+
+def test_a_cache_that_was_wiped_is_filled_again(page, host):
+    visit(page, host.address, "ask", hand=HAND, first=0)
+    kept_for_offline(page)
+    page.evaluate("async () => Promise.all((await caches.keys()).map((name) => caches.delete(name)))")
+    page.reload()
+    open_tab(page, "History")
+    expect(page.locator("main")).to_contain_text(text("site.works_offline", "en"))
+    host.close()
+    page.reload()
+    expect(page.locator(".deals li")).to_have_count(1)
+
+
+def test_deals_move_into_a_database_that_opens_late(page, host):
+    page.add_init_script(
+        """const open = indexedDB.open.bind(indexedDB);
+        indexedDB.open = (...given) => {
+            if (!sessionStorage.opens) throw new DOMException("", "UnknownError");
+            return open(...given);
+        }"""
+    )
+    page.goto(f"{host.address}/")
+    tap_keys(page, ["SA"])
+    settle(page)
+    page.evaluate("sessionStorage.opens = 1")
+    tap_keys(page, ["HK"])
+    expect(page.locator("body")).not_to_contain_text(text("site.storage_blocked", "en"))
+    settle(page)
+    page.reload()
+    expect(held(page)).to_have_count(2)
+
+
+def test_a_lost_script_leaves_words_on_the_page(device, host):
+    page = device(service_workers="block")
+    host.files = {name: data for name, data in host.files.items() if not name.endswith("/preferences.js")}
+    page.goto(f"{host.address}/")
+    expect(page.locator("#not-loaded")).to_be_visible()

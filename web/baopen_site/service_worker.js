@@ -30,7 +30,8 @@ async function fetchToKeep(file) {
 async function fillCache() {
   const cache = await caches.open(CACHE);
   const kept = files.map(async (file) => {
-    if (!(await cache.match(file))) await cache.put(file, (await caches.match(file)) ?? (await fetchToKeep(file)));
+    if (!(await cache.match(file)))
+      await cache.put(file, (await caches.match(file)) ?? (await fetchToKeep(file)));
   });
   await Promise.all(kept);
 }

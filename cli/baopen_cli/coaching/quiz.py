@@ -32,8 +32,7 @@ from baopen.messages import Message
 from baopen.notation import parse_call, parse_suit
 from baopen.quoting import printable
 from baopen.rules import checked_rules
-from baopen.store.deals import FollowedDeal, PlayedDeal
-from baopen.store.folder import Store
+from baopen.store.folder import Store, deals_that_count
 from baopen_cli.coaching.prompting import Reading, Undo, advise, ask, show_mark
 from baopen_cli.screen import out, warn
 from baopen_cli.simulator import Simulator, wait_for
@@ -190,12 +189,9 @@ def _own_deals() -> list[Replay]:
 def _deals_with_times() -> Iterator[tuple[float, Replay]]:
     store = Store(folder := data_folder())
     problems: list[Message] = []
-    on_the_page: list[PlayedDeal | FollowedDeal] = [
-        *store.all(PlayedDeal, problems.append),
-        *store.all(FollowedDeal, problems.append),
-    ]
+    stored = deals_that_count(store, problems.append)
     warn(problems)
-    yield from ((deal.started, replay_record(deal.record(), 1)) for deal in on_the_page if deal.is_in_totals)
+    yield from ((deal.started, replay_record(deal.record(), 1)) for deal in stored)
     for path in folder.glob("coach-*.jsonl"):
         try:
             for replay in replays_and_errors(path):

@@ -47,10 +47,10 @@ def start(site: Site, fields: Fields) -> Json:
 def next_deal(site: Site, fields: Fields) -> Json:
     """Asking twice leads to the same deal."""
     with site.store.lock:
-        deal = _named(site, fields)
-        later = (other for other in site.store.all(PlayedDeal) if other.identity != deal.identity)
-        following = next((other for other in later if other.previous == deal.id), None)
-        return {"id": (following or site.store.save(deal_after(deal))).id}
+        following = deal_after(_named(site, fields))
+        if not site.store.has(PlayedDeal, following.id):
+            site.store.save(following)
+    return {"id": following.id}
 
 
 def replay(site: Site, fields: Fields) -> Json:

@@ -88,7 +88,10 @@ let isDeleting = false;
 function pastDeals({ inTotals, lastDeleted }, rows, signal, onChange) {
   /** @type {(label: string, path: string, body: object) => HTMLElement} */
   const changing = (label, path, body) =>
-    button(say(label), oneAtATime(() => request(`history/${path}`, signal, body).then(onChange)));
+    button(
+      say(label),
+      oneAtATime(() => request(`history/${path}`, signal, body).then(onChange)),
+    );
   const deletable = (/** @type {Row} */ row) => ({
     ...row,
     action: changing("web.delete", "delete", { identity: row.identity }),
@@ -101,7 +104,8 @@ function pastDeals({ inTotals, lastDeleted }, rows, signal, onChange) {
   const said = paragraph("note", say("web.deleted", { count: lastDeleted }));
   return box(
     say("web.past_deals"),
-    lastDeleted > 0 && withRole("status", div("controls deleted", said, changing("web.bring_back", "undo", {}))),
+    lastDeleted > 0 &&
+      withRole("status", div("controls deleted", said, changing("web.bring_back", "undo", {}))),
     rows.length ? dealList(isDeleting ? rows.map(deletable) : rows) : paragraph("note", say("web.no_deals")),
     rows.length > 0 &&
       div(

@@ -103,7 +103,10 @@ export function transferBox(hasDeals, signal, onImport) {
   const takeIn = oneAtATime((/** @type {File} */ file) => importFile(file, signal, onImport));
   const pasting = div("");
   const paste = () => {
-    const area = element("textarea", { placeholder: say("web.paste_here"), ariaLabel: say("web.paste_here") });
+    const area = element("textarea", {
+      placeholder: say("web.paste_here"),
+      ariaLabel: say("web.paste_here"),
+    });
     area.oninput = () => takeIn(new File([area.value], say("web.pasted")));
     fill(pasting, area);
     area.focus();
@@ -113,7 +116,11 @@ export function transferBox(hasDeals, signal, onImport) {
     storageNotes.make(hasDeals),
     paragraph("note", say("web.transfer_note")),
     hasDeals && saveButton(say("web.export_all"), "export"),
-    div("controls", ...fileButton(say("web.import_history"), takeIn), button(say("web.paste_history"), paste)),
+    div(
+      "controls",
+      ...fileButton(say("web.import_history"), takeIn),
+      button(say("web.paste_history"), paste),
+    ),
     pasting,
   );
 }

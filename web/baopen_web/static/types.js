@@ -119,6 +119,7 @@
  * @property {Ending | null} ending
  * @property {boolean} canUndo
  * @property {boolean} canReview
+ * @property {boolean} isGuest It came from a link, and does not count until the user claims it.
  * @property {Record<string, string>} link
  * @property {string[]} remarks
  * @property {(Failure & {entry: number}) | null} refused

@@ -85,7 +85,8 @@ class Engine extends EventTarget {
       this.#worker = new Worker(WORKER, { type: "module" });
       this.#worker.onmessage = ({ data }) => this.#hear(data);
       // Only a script that has run gives an ErrorEvent.
-      this.#worker.onerror = (event) => (event instanceof ErrorEvent ? this.#fail("site.cannot_run") : this.#fetchAgain());
+      this.#worker.onerror = (event) =>
+        event instanceof ErrorEvent ? this.#fail("site.cannot_run") : this.#fetchAgain();
     } catch {
       this.#fail("site.cannot_run");
     }

@@ -62,7 +62,8 @@ storageNotes.make = (hasDeals) => {
   );
   if (storage.isLasting)
     navigator.storage?.persisted?.().then((is) => is && fill(note, say("site.kept_for_good")));
-  if (navigator.serviceWorker) worksOffline().then((is) => is && offline.prepend(say("site.works_offline"), " "));
+  if (navigator.serviceWorker)
+    worksOffline().then((is) => is && offline.prepend(say("site.works_offline"), " "));
   offline.append(licences);
   return div("", note, storage.isLasting && paragraph("note", homeScreenAdvice(hasDeals)), offline);
 };

@@ -190,7 +190,8 @@ class Storage {
 
   async #tryTheDatabase() {
     this.#isTrying = true;
-    if (await canOpen()) await (this.#files = this.#files.then((memory) => this.#moveFrom(memory).catch(() => memory)));
+    if (await canOpen())
+      await (this.#files = this.#files.then((memory) => this.#moveFrom(memory).catch(() => memory)));
     this.#isTrying = false;
   }
 

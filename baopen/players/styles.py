@@ -101,10 +101,10 @@ class Level(NamedTuple):
 
 NO_HANDICAP = Level(0, 0.0, 0.0)
 LEVELS = {
-    "level1": Level(490, 31.7, 28.2),
-    "level2": Level(392, 22.6, 22.5),
-    "level3": Level(293, 13.9, 16.0),
-    "level4": Level(188, 6.2, 8.8),
+    "level1": Level(458, 29.6, 30.3),
+    "level2": Level(352, 20.9, 24.2),
+    "level3": Level(244, 13.1, 17.0),
+    "level4": Level(120, 6.4, 8.7),
 }
 
 

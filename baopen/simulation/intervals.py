@@ -103,9 +103,10 @@ def pooled_mean(means: Sequence[Estimate], counts: Sequence[int], weights: Seque
 
 
 def sum_of(parts: Sequence[Estimate]) -> Estimate:
-    """The sum of independent means."""
+    """The sum of independent means. It is rough if its rough parts make up much of its margin."""
     total, margin = fsum(part.mean for part in parts), hypot(*(part.margin for part in parts))
-    kind = RoughEstimate if any(part.rough for part in parts) else Estimate
+    rough = [part.margin for part in parts if part.rough]
+    kind = RoughEstimate if rough and 2 * hypot(*rough) >= margin else Estimate
     return kind(total, total - margin, total + margin)
 
 

@@ -217,16 +217,16 @@ def test_swaps_are_the_natural_forms_of_the_buries_one_card_away():
 def test_playouts_teach_about_buries_that_were_not_played():
     burier = BuryCandidates(baopen.Player(), CARDS, baopen.Rules())
     buries = without_repeats(burier.swaps(np.array([[1, *KITTY.planes]])))
-    keeps_king = np.array([not cards_of(row).count("CK") for row in buries])
-    truth = burier.rate(buries) + 10 * keeps_king
+    keeps_ten = np.array([not cards_of(row).count("CT") for row in buries])
+    truth = burier.rate(buries) + 10 * keeps_ten
     model = ScoreModel(burier, reference=0)
     model.learn(RaceResult(buries[::2], truth[::2], 900 * np.eye(len(buries[::2])), deals=5000))
     learned = (model.worth(buries) - burier.rate(buries))[1::2]
-    assert learned[keeps_king[1::2]].mean() - learned[~keeps_king[1::2]].mean() == pytest.approx(10, abs=2)
+    assert learned[keeps_ten[1::2]].mean() - learned[~keeps_ten[1::2]].mean() == pytest.approx(10, abs=2)
 
 
 def test_the_players_own_bury_goes_first_if_it_scores_the_same_on_every_deal():
-    cards = "BJ BJ LJ LJ S2 S2 H2 H2 C2 C2 D2 D2 H:AAKKQQJJ1010 S:AAKK C:9643 D:753"
+    cards = "BJ BJ LJ LJ S2 S2 H2 H2 C2 C2 D2 D2 H:AAKKQQJJ1010998877 C:643 D:74"
     advice = baopen.advise_bury(cards, deals=20_000)
     assert advice.choices[1].behind.never_varied
     assert (advice.best.trump, advice.best.bury) == (advice.builtin.trump, advice.builtin.bury)

@@ -36,7 +36,7 @@ def test_points_go_to_a_partners_sure_trick():
 
 
 def test_points_are_kept_from_the_declarers_trick():
-    advice = advise_play(last_to_play("DA, D4, D6"), tries=["DK"], deals=FEW)
+    advice = advise_play(last_to_play("DA, D4, D6"), tries=["DK"], deals=60_000)
     assert (advice.best.cards.points, str(advice.purpose)) == (0, "give no points away")
     assert advice.tried[0].behind.low > 0
     assert list(map(str, advice.tried[0].reasons[:2])) == ["loses the trick", "points given up 10"]
@@ -151,7 +151,7 @@ def test_a_throw_that_may_fail_says_so():
 def test_a_throw_that_the_declarer_knows_will_fail_is_never_advised(monkeypatch):
     view = view_after("BJ LJ S:AAK92 H:AKKQQT9952 C:A D:J876332", "H", bury="S5 CK C8 C6 C4 C3 DK DT")
     doomed = baopen.parse_cards("LJ HK HK HQ HQ")
-    monkeypatch.setattr(Player, "play", lambda *_: doomed)
+    monkeypatch.setattr(type(Player().fast), "play", lambda *_: doomed)
     advice = advise_play(view, top=20, deals=8000)
     assert (advice.builtin.cards, advice.builtin.stands.mean) == (doomed, 0)
     assert all(choice.stands.mean > 0 for choice in advice.choices)

@@ -9,10 +9,12 @@ import pytest
 
 import baopen
 from baopen import Cards, Deal, Player, advise_play
+from baopen.advice.play.evaluator import as_planes
 from baopen.advice.play.purposes import CATCH_ALL, PURPOSES
 from baopen.advice.results import PlayChoice
 from baopen.game.record_files import read_records
 from baopen.messages import load_area
+from baopen.players.search.plays import false_cards_among
 from tests.oracle.game import TRUMPS, USUAL_OPTIONS, Game, points, without
 from tests.oracle.shapes import pairs_in
 from tests.oracle.tricks import Lead, winner
@@ -295,9 +297,11 @@ def test_every_contrast_has_a_name_as_a_habit():
 
 
 def test_the_advice_is_never_clearly_behind_a_play_in_its_table(advised):
-    for _, advice in advised:
+    """A false card may seem to gain, as it is advised only when it gains against every style."""
+    for view, advice in advised:
         shown = *advice.choices, *advice.tried, advice.builtin
-        assert not any(choice.behind.clearly_negative for choice in shown)
+        ahead = [choice.cards for choice in shown if choice.behind.clearly_negative]
+        assert all(false_cards_among(view, as_planes(view, cards))[0] for cards in ahead)
 
 
 def test_a_throw_that_is_advised_has_some_chance(advised):

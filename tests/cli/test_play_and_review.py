@@ -145,7 +145,7 @@ def test_many_deals_end_with_the_seats_totals(games):
 
 def test_enough_deals_name_a_level(tmp_path):
     games = tmp_path / "games.jsonl"
-    baopen("simulate", "--deals", "12", "--record", games)
+    baopen("simulate", "--deals", "12", "--player", "default", "--record", games)
     last = json.loads(baopen("review", games, *TINY, "--format", "json").lines[-1])
     assert last["summary"]["level"] == "default"
     assert "nearest to those of default" in baopen("review", games, *TINY).prose

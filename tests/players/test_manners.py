@@ -10,7 +10,7 @@ from tests.positions import RELEASED_PLAYER
 
 def test_few_throws_fail_and_the_last_seat_gives_less_away_than_a_player_without_manners():
     records = games_played(600, seed=1)
-    (_, failed, gifts), (_, failed_without, gifts_without) = (
+    (_, failed, gifts, _), (_, failed_without, gifts_without, _) = (
         np.mean([played_by(player, record) for record in records], axis=0)
         for player in (Player(), Player(RELEASED_PLAYER))
     )

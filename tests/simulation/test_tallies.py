@@ -4,7 +4,15 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from baopen.simulation.intervals import mean_interval, pooled_mean, rate_interval, ratio_interval
+from baopen.simulation.intervals import (
+    Estimate,
+    RoughEstimate,
+    mean_interval,
+    pooled_mean,
+    rate_interval,
+    ratio_interval,
+    sum_of,
+)
 from baopen.simulation.tallies import Groups, Moments, Weighted
 
 
@@ -64,3 +72,10 @@ def test_pooling_means_by_their_counts_equals_one_mean_of_all() -> None:
     counts = [len(group) for group in groups]
     pooled = pooled_mean([Moments.of(group).estimate() for group in groups], counts, counts)
     assert pooled.to_dict() == pytest.approx(Moments.of(np.concatenate(groups)).estimate().to_dict())
+
+
+def test_a_sum_is_rough_only_if_its_rough_parts_matter():
+    sound = Estimate(0, -10, 10)
+    assert not sum_of([sound, RoughEstimate(0, -1, 1)]).rough
+    assert sum_of([sound, RoughEstimate(0, -9, 9)]).rough
+    assert sum_of([RoughEstimate(0, 0, 0)]).rough

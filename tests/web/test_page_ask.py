@@ -81,13 +81,15 @@ def test_a_second_hand_begins_a_new_deal_and_undo_goes_back(page, address):
 
 
 @pytest.mark.parametrize(
-    ("before", "pasted", "count"), [("BJ", f"{HAND} S5", 26), (HAND, "S:QJ9876543", 9)], ids=["26", "9"]
+    ("before", "pasted", "words"),
+    [("BJ", f"{HAND} S5", "has 26 cards, with room for only 24"), (HAND, "S:QJ9876543", "That is 9 cards")],
+    ids=["26", "9"],
 )
-def test_a_paste_of_another_size_is_refused_and_changes_nothing(page, address, before, pasted, count):
+def test_a_paste_of_another_size_is_refused_and_changes_nothing(page, address, before, pasted, words):
     visit(page, address, "ask")
     paste(page, before)
     paste(page, pasted)
-    expect(page.locator(".field-problem")).to_contain_text(f"That is {count} cards")
+    expect(page.locator(".field-problem")).to_contain_text(words)
     expect(typing_field(page)).to_have_value(pasted)
     expect(held(page)).to_have_count(len(parse_cards(before)))
 
@@ -185,7 +187,7 @@ def test_the_advice_is_for_the_levels_that_are_set(page, address):
 def test_a_tab_that_is_behind_says_so_and_catches_up(page, address, other_tab):
     visit(page, address, "ask", hand=HAND, first=1)
     expect(prompt(page)).to_contain_text("Next")
-    other_tab.enter(other_tab.ask("followed"), "call 100")
+    other_tab.enter(other_tab.ask("followed", {"hand": HAND, "first": 1}), "call 100")
     press(page, "85")
     expect(page.locator(".problem")).to_contain_text("already moved on")
     expect(calls(page)).to_have_text(["100"])

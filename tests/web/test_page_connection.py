@@ -5,7 +5,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from baopen.messages import message, text
+from baopen.messages import text
 from baopen.notation import parse_cards
 from baopen_web.site import WarmUp
 from tests.cli.running import HAND
@@ -33,9 +33,9 @@ pytestmark = needs_browser
 
 LAN_ON_LOOPBACK = f"""
 from baopen_cli.main import main
-from baopen_web.server import lan, listening
+from baopen_web.server import listening
 listening.EVERY_ADDRESS = listening.LOOPBACK
-lan.lan_addresses = lambda: [listening.LOOPBACK, "{PHONE_ADDRESS}"]
+listening.lan_addresses = lambda: [listening.LOOPBACK, "{PHONE_ADDRESS}"]
 main()
 """
 
@@ -136,12 +136,11 @@ def test_moving_on_cancels_the_question(page, address, endless_advice):
 
 
 @pytest.mark.usefixtures("endless_advice")
-def test_a_compile_shows_as_a_wait(page, tmp_path):
-    warm_up = WarmUp()
-    warm_up.compiling = part = message("answers.hand")
-    with serving(tmp_path, warm_up=warm_up) as address:
+def test_a_compile_shows_as_a_wait(page, tmp_path, monkeypatch):
+    monkeypatch.setattr(WarmUp, "is_compiling", True)
+    with serving(tmp_path) as address:
         visit(page, address, "ask", hand=HAND)
-        expect(page.locator(".notices")).to_have_text(text("compiler.compiling", "en", part=part))
+        expect(page.locator(".notices")).to_have_text(text("compiler.compiling", "en"))
         page.goto("about:blank")
 
 

@@ -116,7 +116,8 @@ def test_the_suggested_level_becomes_the_users(page, address, other_tab):
     # The same play under ten bids.
     deal = link_to(whole_deal(3), None)
     for bid in range(105, 105 + 5 * FEWEST_DEALS, 5):
-        other_tab.ask("followed", deal | {"calls": deal["calls"].replace("105", str(bid))})
+        guest = other_tab.ask("followed", deal | {"calls": deal["calls"].replace("105", str(bid))})
+        other_tab.ask(f"followed/{guest['id']}/claim", {})
     visit(page, address, "history")
     expect(page.get_by_text("a level is suggested here")).to_be_visible()
     press(page, f"Review the rest ({FEWEST_DEALS})", "Use this level")

@@ -14,6 +14,7 @@ from baopen.files.reading import decode
 from baopen.game.auction import USER
 from baopen.game.replay import DealError, Replay, replay_record
 from baopen.notation import parse_seat
+from baopen.players.styles import VARIED
 from baopen.quoting import quoted
 from baopen.simulation.runner import Runner
 from baopen.store.deals import STRENGTHS, FollowedDeal, PastedText, PlayedDeal
@@ -101,8 +102,8 @@ def replay_pasted(site: Site, fields: Fields) -> Json:
 
 
 def _play_again(site: Site, fields: Fields, replay: Replay, seat: int) -> Json:
-    """Bots take the other three seats."""
-    strength = fields.choice("strength", STRENGTHS, "default")
+    """Bots take the other three seats. At a table of `varied` players, they have the default style."""
+    strength = fields.choice("strength", (*STRENGTHS, VARIED), VARIED).replace(VARIED, "default")
     deal = replayed(first_deal(laid_open(replay, seat), strength), fields.count("moves"))
     site.store.save(deal)
     return {"id": deal.id}

@@ -137,7 +137,7 @@ def test_a_sign_that_means_two_things_keeps_its_plain_meaning_where_that_is_lega
         (TYPED + "好难打\n", 'line 20: "好难打" is neither'),
         (TYPED + "得分：110\n", 'line 20: "result": The record says 110, but the plays score 0.'),
         (SMALL + "\n结果：13", "No deal scores +13 at a bid of 110"),
-        (SMALL.replace("♣QQ106", "♣xxxx").replace("♣8，♣A", "♣x，♣x"), "No ranks were found for the x's"),
+        (SMALL.replace("♣QQ106", "♣xxxx").replace("♣8，♣A", "♣x，♣x"), "gave up without finding ranks"),
         (f"{MINE}hand: {KEPT}\nkitty: {BURY}", 'write it under "bury"'),
     ],
     ids=range(16),
@@ -261,26 +261,34 @@ def test_the_coach_takes_the_forms_a_line_at_a_time():
             NOTES["fault_in_trick_13"],
             "line 17: The slip is probably in trick 13. With DK D8 and DA DK the other",
         ),
-        (
-            NOTES["fault_in_trick_13"].replace("♥6，♥9", "♥x，♥x"),
-            "line 17: The slip is probably in trick 13.",
-        ),
         (TYPED.replace("黑桃", "方块"), 'line 4: The slip is probably in "trump". With spades as trump'),
         (NOTES["same_trump_word"].replace("黑桃", "红桃"), 'line 3: The slip is probably in "trump".'),
         (
             SEATED.replace("庄家：上家", "庄家：我"),
             'line 1: The slip is probably in "declarer". With the previous',
         ),
-        (SMALL.replace("♠5，大王", "大王，♠5"), "line 9: The slip is probably in trick 4."),
         (
             f"{TYPED.replace('♣8，♣A', '♣8，♣K')}埋底：{BURY}",
             "line 11: The slip is probably in trick 6. With CA in",
         ),
     ],
-    ids=range(7),
+    ids=range(5),
 )
 def test_a_slip_is_named_where_it_was_made(text, words):
     assert fault(text).startswith(f"note, {words}")
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "trick"),
+    [
+        (NOTES["fault_in_trick_13"].replace("♥6，♥9", "♥x，♥x"), 17, 13),
+        (SMALL.replace("♠5，大王", "大王，♠5"), 9, 4),
+    ],
+    ids=range(2),
+)
+def test_with_small_cards_a_slip_is_named_but_not_asserted(text, line, trick):
+    assert fault(text).startswith(f"note, line {line}: The search gave up")
+    assert f"it may be in trick {trick}." in fault(text)
 
 
 @pytest.mark.parametrize("slip", [slips.swap, slips.trump, slips.declarer])

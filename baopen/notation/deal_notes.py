@@ -188,7 +188,10 @@ def split_deals(lines: Iterable[tuple[int, str]]) -> Iterator[DealNotes]:
 def _stray_key(
     above: DealNotes, between: list[KeyedValue | _Prose], below: list[KeyedValue]
 ) -> KeyedValue | None:
-    """A key that either of two deals could own: the deal `above` lacks it, and no title parts them."""
+    """A key that either of two deals could own: the deal `above` lacks it, and no gap or title parts them."""
+    first = (*between, *below)[0]
+    if isinstance(first, _Prose) or not first.touches_above:
+        return None
     leading = takewhile(lambda value: value.key != "declarer", below) if below[0].touches_above else ()
     for part in (*between, *leading):
         if isinstance(part, _Prose):

@@ -125,7 +125,7 @@ def test_after_three_passes_each_needless_step_costs_three_times_the_score():
 
 
 def test_the_spread_holds_about_eight_scores_in_ten():
-    advice = baopen.advise_bid(FAIR, passed=3, deals=1500, records=1000)
+    advice = baopen.advise_bid(FAIR, passed=3, deals=6000, records=1000)
     spread = advice.spread
     inside = [spread.lowest <= record.score <= spread.highest for record in advice.records]
     assert spread.bid == advice.ceiling

@@ -172,7 +172,7 @@ def test_guesses_for_facts_match_plain_rejection(declares):
     view = deal.view((deal.declarer + (not declares)) % 4)
     given, fits = true_facts(deal, view)
     direct = from_own_chair(view, baopen.likely_deals(view, 4000, given=given))
-    plain = from_own_chair(view, baopen.likely_deals(view, 80_000, seed=2))
+    plain = from_own_chair(view, baopen.likely_deals(view, 80_000 if declares else 200_000, seed=2))
     assert fits(direct).all()
     assert_alike(direct, plain[fits(plain)], alike_in_runs_of=2)
 

@@ -85,7 +85,9 @@ def test_the_json_has_each_habit_with_its_words(tmp_path):
 
 def test_the_standard_playbook_is_the_shipped_players_and_is_the_one_published():
     header, _ = stored_playbook()
-    assert header["play"].split() == [play_signature(baopen.Player())] * 2, "Run python reports/publish.py"
+    assert header["play"].split() == [play_signature(baopen.Player("varied"))] * 2, (
+        "Run python reports/publish.py"
+    )
     assert header["habits"] == ",".join(HABITS), "Run python reports/publish.py --only playbook"
     rows = list(csv.DictReader((PUBLISHED / "habits.csv").read_text(encoding="utf-8-sig").splitlines()))
     gains = {price.habit: price.gain.mean for price in standard_playbook().habits}

@@ -12,7 +12,7 @@ from tests.cli.running import baopen as command
 
 ROOT = Path(__file__).parents[1]
 # These serve the others, and `in_browser` is among the tests of the site.
-SHARED = {"common", "deal_costs", "in_browser", "timed_questions", "written_notes"}
+SHARED = {"taught", "common", "deal_costs", "in_browser", "timed_questions", "written_notes"}
 NUMBER = r"[-+]?\d[\d,]*(?:\.\d+)?"
 # The options of each benchmark, and words that it must print, in which # stands for a number.
 RUNS = {

@@ -147,6 +147,7 @@ def test_the_history_suggests_the_level_that_the_command_names(client, tmp_path)
         assert client.ask("history")["level"]["value"] is None
         if seed == 0:
             deal = client.ask("followed", link_to(whole_deal(3), None))
+            client.ask(f"followed/{deal['id']}/claim", {})
             client.ask(f"followed/{deal['id']}/review", {})
         else:
             client.act(finished(client, tmp_path, client.as_declarer(seed=seed), "level1"), "review")

@@ -19,6 +19,7 @@ from tests.web.browsing import (
     names,
     open_tab,
     page_module,
+    paste,
     press,
     prompt,
     settle,
@@ -105,7 +106,10 @@ def test_a_return_visit_shows_its_deal_and_takes_a_new_one_before_the_engine_sta
 def test_after_one_visit_it_works_with_the_host_gone_and_has_asked_no_other(page, host):
     asked = []
     page.context.on("request", lambda request: asked.append(request))
-    visit(page, host.address, "ask", hand=HAND, first=0)
+    visit(page, host.address, "ask")
+    paste(page, HAND)
+    press(page, "You")
+    settle(page)
     kept_for_offline(page)
     host.close()
     page.goto("about:blank")

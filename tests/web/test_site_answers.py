@@ -39,4 +39,4 @@ def test_the_play_signature_is_the_native_one(run_python):
 
 
 def test_only_clusters_and_workbooks_lack_a_module(run_python):
-    assert set(run_python(EVERY_MODULE)) <= {"cloudpickle", "dask", "distributed", "openpyxl", "xml"}
+    assert set(run_python(EVERY_MODULE)) <= {"cloudpickle", "dask", "distributed", "openpyxl", "xlsx2csv"}

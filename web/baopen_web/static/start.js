@@ -10,7 +10,7 @@
   notLoaded.hidden = !canRun;
   // A module that failed to load is never fetched again, so only a reload can help.
   node.onerror = function () {
-    notLoaded.style.animationDelay = "0s";
+    notLoaded.style.setProperty("--delay", "0s");
     if (performance.navigation.type !== performance.navigation.TYPE_RELOAD) location.reload();
   };
   node.src = script.getAttribute(canRun ? "data-page" : "data-otherwise") || "";

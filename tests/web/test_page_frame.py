@@ -126,11 +126,12 @@ def test_the_table_fills_the_screen_without_dynamic_viewport_units(page, address
     assert page.locator(".game").bounding_box() == filled
 
 
-def test_an_older_browser_gets_a_plain_message_in_its_language(device, address):
+def test_an_older_browser_gets_a_plain_message_in_its_language(device, address, request):
     page = device(locale="zh-CN")
     page.add_init_script("if (window === top) delete window.HTMLDialogElement")
     page.goto(address)
-    expect(report(page).locator("body")).to_contain_text(text("web.too_old", "zh"))
+    key = "site.too_old" if request.config.getoption("site") else "web.too_old"
+    expect(report(page).locator("body")).to_contain_text(text(key, "zh"))
 
 
 def test_the_playbook_is_a_part_of_the_page_and_fits_a_phone(page, address):

@@ -125,3 +125,30 @@ def test_the_suggested_level_becomes_the_users(page, address, other_tab):
     page.reload()
     expect(page.get_by_role("combobox", name="You", exact=True)).to_have_value(suggested)
     assert page.evaluate("localStorage['baopen player']") == suggested
+
+
+def test_an_upload_leaves_the_typed_draft_alone(page, address):
+    visit(page, address, "review")
+    page.locator("textarea").fill("bid: 110")
+    file = {"name": "friday.txt", "mimeType": "text/plain", "buffer": WHOLE_DEAL.encode()}
+    page.locator("[type=file]").set_input_files(file)
+    expect(verdict(page)).to_be_visible()
+    visit(page, address, "review")
+    expect(page.locator("textarea")).to_have_value("bid: 110")
+
+
+def test_a_history_is_copied_and_pasted_or_imported_in_parts(page, address, other_tab):
+    other_tab.finished(seed=3)
+    page.add_init_script("delete Navigator.prototype.clipboard")
+    page.goto("about:blank")
+    visit(page, address, "history")
+    press(page, "Export all", "Copy")
+    exported = page.get_by_role("textbox", name="Copy").input_value()
+    press(page, "Paste")
+    page.get_by_placeholder("Paste the exported text here").fill(exported)
+    expect(page.locator("main")).to_contain_text(text("web.imported", "en", added=0, updated=0, known=1))
+    long = (exported + " " * 2_500_000 + "\n") * 2
+    page.locator("[type=file]").set_input_files(
+        {"name": "a", "mimeType": "text/plain", "buffer": long.encode()}
+    )
+    expect(page.locator("main")).to_contain_text(text("web.imported", "en", added=0, updated=0, known=2))

@@ -318,8 +318,10 @@ def deals_that_count(
 ) -> list[PlayedDeal | FollowedDeal]:
     """The user's own finished deals, each once, the oldest first."""
     played, followed = store.all(PlayedDeal, on_damage), store.all(FollowedDeal, on_damage)
-    counted: list[PlayedDeal | FollowedDeal] = [
-        *counted_and_others(played)[0],
-        *counted_and_others(followed)[0],
-    ]
-    return sorted((deal for deal in counted if deal.is_in_totals), key=lambda deal: deal.started)
+    return in_totals(counted_and_others(played)[0], counted_and_others(followed)[0])
+
+
+def in_totals(*lists: Iterable[PlayedDeal | FollowedDeal]) -> list[PlayedDeal | FollowedDeal]:
+    """The deals of these lists that count in the user's totals, the oldest first."""
+    counted = (deal for deals in lists for deal in deals if deal.is_in_totals)
+    return sorted(counted, key=lambda deal: deal.started)

@@ -23,6 +23,8 @@ from baopen_web.shown.followed import shown_followed
 from baopen_web.shown.summary import shown_answer
 from baopen_web.site import Site
 
+PEOPLE = (*LEVELS, VARIED)  # the players that can stand for the user, or for the user's table
+
 
 def latest(site: Site, fields: Fields) -> Json:
     """The running deal. The very first is stored only with its first entry."""
@@ -43,7 +45,8 @@ def open_link(site: Site, fields: Fields) -> Json:
     if is_open and not (fields.text("first") or asked.moves):
         asked = replace(asked, first_bidder=None)
     asked = asked.after(*filter(None, fields.text("moves").split(",")))
-    same = (deal for deal in site.store.all(FollowedDeal) if deal.state == asked.to_dict())
+    state = asked.to_dict()
+    same = (deal for deal in site.store.all(FollowedDeal) if deal.state == state)
     deal = min(same, key=lambda deal: deal.is_guest, default=None)
     deal = deal or site.store.save(FollowedDeal.from_a_link(new_id(), asked))
     return shown_followed(deal, fields.say, remarks)
@@ -82,9 +85,6 @@ def advice(site: Site, fields: Fields) -> JobFunction:
     if view is None:
         raise InputError("web.not_your_turn")
     return advising(site, fields, view)
-
-
-PEOPLE = (*LEVELS, VARIED)  # the players that can stand for the user, or for the user's table
 
 
 def deal_asked(fields: Fields, rules: Rules) -> DealInProgress:

@@ -14,12 +14,14 @@ from baopen.players.styles import VARIED
 from baopen.quoting import quoted
 from baopen.simulation.intervals import FEWEST_DEALS, mean_interval
 from baopen.store.deals import FollowedDeal, Kept, OwnDeal, PastedText, PlayedDeal, format_of, read_line
-from baopen.store.folder import Merged, counted_and_others, deals_that_count, running_among
+from baopen.store.folder import Merged, counted_and_others, deals_that_count, in_totals, running_among
 from baopen_reports.wording.phrases import Voice
 from baopen_reports.wording.review import totals_tables
 from baopen_web.replies import Document, Fields, Json
 from baopen_web.shown.summary import contract_in_words, gain, shown_table
 from baopen_web.site import Site
+
+MOST_PROBLEMS = 5  # that an import names; the rest are counted
 
 
 def history(site: Site, fields: Fields) -> Json:
@@ -27,7 +29,7 @@ def history(site: Site, fields: Fields) -> Json:
     problems: list[Message] = []
     played, other_played = counted_and_others(_with_left_deals_finished(site, problems.append))
     followed, other_followed = counted_and_others(site.store.all(FollowedDeal, problems.append))
-    counted = _in_totals(played, followed)
+    counted = in_totals(played, followed)
     for deal in counted:
         if deal.losses is not None:
             totals.add_losses([*map(_with_a_known_kind, deal.losses)], deal.gap)
@@ -47,7 +49,7 @@ def history(site: Site, fields: Fields) -> Json:
         "inTotals": len(counted),
         "unreviewed": _unreviewed(played),
         "unreviewedFollowed": _unreviewed(followed),
-        "lackingGap": [deal.id for deal in _in_totals(played) if deal.lacks_gap],
+        "lackingGap": [deal.id for deal in in_totals(played) if deal.lacks_gap],
         "lastDeleted": len(site.store.last_deleted()),
         "problems": [problem.render(say.lang) for problem in problems],
     }
@@ -60,7 +62,7 @@ def _with_a_known_kind(loss: Loss) -> Loss:
 
 
 def _with_left_deals_finished(site: Site, on_damage: Callable[[Message], object]) -> list[PlayedDeal]:
-    """Otherwise leaving each bad deal would flatter the user against the bot."""
+    """All deals against the bots. The bot finishes any that the user has left, so leaving gains nothing."""
     with site.store.lock:
         deals = site.store.all(PlayedDeal, on_damage)
         running = running_among(deals)
@@ -89,13 +91,8 @@ def undo_deletion(site: Site, _fields: Fields) -> Json:
     return {}
 
 
-def _in_totals(*lists: Sequence[PlayedDeal | FollowedDeal]) -> list[PlayedDeal | FollowedDeal]:
-    counted = (deal for deals in lists for deal in deals if deal.is_in_totals)
-    return sorted(counted, key=lambda deal: deal.started)
-
-
 def _unreviewed(deals: Sequence[PlayedDeal | FollowedDeal]) -> list[str]:
-    return [deal.id for deal in _in_totals(deals) if deal.losses is None]
+    return [deal.id for deal in in_totals(deals) if deal.losses is None]
 
 
 def _shown_level(fit: LevelFit | None, say: Voice) -> Json:
@@ -130,8 +127,13 @@ def played_row(deal: PlayedDeal, say: Voice) -> Json:
 
 def followed_row(deal: FollowedDeal, say: Voice) -> Json:
     was_played = bool(deal.ending and deal.ending.trump)
-    own = "web.row_followed" if was_played else "web.row_no_play" if deal.ending else "web.row_unfinished"
-    row = _own_row(deal, say("web.real_deal"), say("web.row_guest" if deal.is_guest else own), say)
+    if deal.is_guest:
+        standing = "web.row_guest"
+    elif deal.ending is None:
+        standing = "web.row_unfinished"
+    else:
+        standing = "web.row_followed" if was_played else "web.row_no_play"
+    row = _own_row(deal, say("web.real_deal"), say(standing), say)
     return row | {"canReview": was_played, "canClaim": was_played and deal.is_guest}
 
 
@@ -153,9 +155,6 @@ def _row(kept: Kept, words: str, standing: str) -> Json:
         "words": words,
         "standing": standing,
     }
-
-
-MOST_PROBLEMS = 5  # that are named; the rest are counted
 
 
 def export_history(site: Site, _fields: Fields) -> Document:
@@ -197,7 +196,7 @@ def import_history(site: Site, fields: Fields) -> Json:
 
 
 def _checked(kept: Kept, place: Message) -> Kept:
-    """A deal against the bots must be legal, and finished just if it has an ending."""
+    """A deal against the bots must be legal, and have an ending exactly when its moves are complete."""
     with suppress(InputError):
         if not isinstance(kept, PlayedDeal) or (kept.progress.wanted is None) == (kept.ending is not None):
             return kept

@@ -103,7 +103,8 @@ def replay_pasted(site: Site, fields: Fields) -> Json:
 
 def _play_again(site: Site, fields: Fields, replay: Replay, seat: int) -> Json:
     """Bots take the other three seats. At a table of `varied` players, they have the default style."""
-    strength = fields.choice("strength", (*STRENGTHS, VARIED), VARIED).replace(VARIED, "default")
+    asked = fields.choice("strength", (*STRENGTHS, VARIED), VARIED)
+    strength = "default" if asked == VARIED else asked
     deal = replayed(first_deal(laid_open(replay, seat), strength), fields.count("moves"))
     site.store.save(deal)
     return {"id": deal.id}

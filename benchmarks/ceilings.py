@@ -1,35 +1,31 @@
 """How good the ceilings of `bid` are. Losses are in the account, on deals that chose nothing.
 
-regret  What the advice loses to that of a far larger budget. Hands are those of simulated declarers, at their
-        first turn and at their last, by turns.
-fixed   What a simulated bidder loses to the advice by keeping its hand's usual ceiling whatever it hears.
+regret  What the advice loses to that of a far larger budget, and to the best row of that run's own table.
         Each turn is drawn at random from the auction of a different game.
+steady  How often a ceiling stays within 5 over four seeds, at such turns.
 shift   How far the opening ceiling moves with other players, or bolder ones, at the table.
 """
 
 from functools import partial
-from random import Random
-from typing import NamedTuple
 
 import numpy as np
 
 import baopen
-from baopen.advice.bid import BID_DEALS
-from baopen.advice.bid_prices import PlanValues
+from baopen.advice.bid_choice import BID_DEALS
 from baopen.game.auction import Auction
-from baopen.players.bidding import usual_ceilings
-from baopen.rules import NO_BID
+from baopen.rules import BID_STEP, NO_BID
 from benchmarks.common import (
     Case,
-    bid_judge,
+    bid_losses,
     declarers,
-    games_played,
     on_all_cores,
     plan_of,
     print_mean,
+    random_turns,
     sizes,
 )
 
+SEEDS = 4
 TABLES = {
     "--seed (noise alone)": {},
     "--opponents basic": {"opponents": "basic"},
@@ -39,48 +35,41 @@ TABLES = {
 }
 
 
-def loss_to_longer(size, case: Case) -> float:
-    auction = case.before_call(-(case.number % 2))
-    ask = partial(baopen.advise_bid, case.hand, auction.calls, threads=1)
-    chosen = plan_of(ask(deals=size.deals or None, seed=size.seed))
-    better = plan_of(ask(deals=size.times * (size.deals or BID_DEALS), seed=size.seed + 1))
-    if chosen == better:
-        return 0.0
-    prices = bid_judge(case.hand, auction, size.judge, size.seed + 2)
-    return PlanValues(prices.shown, auction, [better, chosen]).behind(better, chosen).mean
+def loss_to_longer(size, turn) -> tuple[float, float]:
+    hand, auction = turn
+    ask = partial(baopen.advise_bid, hand, auction.calls, threads=1)
+    usual = ask(deals=size.deals or None, seed=size.seed)
+    longer = ask(deals=size.times * (size.deals or BID_DEALS), seed=size.seed + 1)
+    plans = [plan_of(advice.call, advice.up_to) for advice in (longer, usual)]
+    (loss,) = bid_losses(hand, auction, plans, size.judge, size.seed + 2)
+    # One run's table picks the row, and the other's says what it gains.
+    best = min([None, *(row.bid for row in longer.bids)], key=lambda ceiling: longer.cost_of(ceiling).mean)
+    return loss, -usual.cost_of(best).mean
 
 
 def regret(size) -> None:
-    losses = on_all_cores(partial(loss_to_longer, size), declarers(size.hands, size.seed))
-    print_mean(f"The advice loses to {size.times} times the budget", losses)
+    to_advice, to_row = np.transpose(
+        on_all_cores(partial(loss_to_longer, size), random_turns(size.turns, size.seed))
+    )
+    print_mean(f"The advice loses to {size.times} times the budget", to_advice)
+    print_mean("It loses to the best row of that run's table", to_row)
 
 
-class Verdict(NamedTuple):
-    loss: float
-    after_a_bid: bool
-    same_call: bool
-    jumps: bool
+def range_of_ceilings(size, turn) -> int:
+    ask = partial(baopen.advise_bid, turn[0], turn[1].calls, deals=size.deals or None, threads=1)
+    return int(
+        np.ptp([ask(seed=size.seed + seed).ceiling or turn[1].high or NO_BID for seed in range(SEEDS)])
+    )
 
 
-def judge_fixed_ceiling(size, turn: tuple[baopen.DealRecord, int]) -> Verdict:
-    game, calls = turn
-    auction = Auction(game.auction[:calls], game.first_bidder)
-    hand, lowest = game.hands[auction.turn], auction.open_bids[0]
-    advice = baopen.advise_bid(hand, auction.calls, deals=size.deals or None, seed=size.seed, threads=1)
-    (ceiling,) = usual_ceilings(baopen.Player().limit(np.array([hand.planes]))).tolist()
-    call = lowest if ceiling >= lowest else "pass"
-    return Verdict(advice.cost_of(ceiling).mean, auction.high is not None, advice.call == call, advice.jumps)
-
-
-def fixed(size) -> None:
-    chance = Random(size.seed)
-    turns = [(game, chance.randrange(len(game.auction))) for game in games_played(size.turns, size.seed)]
-    verdicts = on_all_cores(partial(judge_fixed_ceiling, size), turns)
-    print_mean("The fixed ceiling is behind the advice", (verdict.loss for verdict in verdicts))
-    for label, after_a_bid in ("  before any bid", False), ("  after a bid", True):
-        print_mean(label, (verdict.loss for verdict in verdicts if verdict.after_a_bid == after_a_bid))
-    print(f"It makes the advised call at {sum(verdict.same_call for verdict in verdicts)} turns")
-    print(f"The advice is a jump at {sum(verdict.jumps for verdict in verdicts)} turns")
+def steady(size) -> None:
+    turns = random_turns(size.turns, size.seed)
+    for label, asked in (
+        ("At their turns", turns),
+        ("As first bidder", [(hand, Auction()) for hand, _ in turns]),
+    ):
+        ranges = np.array(on_all_cores(partial(range_of_ceilings, size), asked))
+        print(f"{label}: {(ranges <= BID_STEP).mean():.0%} stay within 5, and the most is {ranges.max()}")
 
 
 def moves_of_ceiling(size, case: Case) -> list[int]:
@@ -101,9 +90,9 @@ def shift(size) -> None:
 
 
 def main() -> None:
-    parts = {"regret": regret, "fixed": fixed, "shift": shift}
-    budgets = {"deals": 0, "times": 20, "judge": 100_000, "shift_deals": 20_000}
-    size = sizes(__doc__, list(parts), hands=40, turns=200, shift_hands=20, **budgets)
+    parts = {"regret": regret, "steady": steady, "shift": shift}
+    budgets = {"deals": 0, "times": 20, "judge": 60_000, "shift_deals": 20_000}
+    size = sizes(__doc__, list(parts), turns=100, shift_hands=20, **budgets)
     for name in size.only:
         parts[name](size)
 

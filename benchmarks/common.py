@@ -7,16 +7,18 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from multiprocessing import get_context
+from random import Random
 from typing import TypeVar
 
 import numpy as np
 
 import baopen
-from baopen.advice.bid_prices import PASSING, BidPlan, Prices, price_bids, price_chunks
+from baopen.advice.bid_prices import PASSING, BidPlan, price_chunks, price_plans
 from baopen.advice.bury.search import BuryEvaluator
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.cards import SUITS
 from baopen.game.auction import Auction
+from baopen.rules import NO_BID
 from baopen.simulation.settings import Settings
 from baopen.simulation.tallies import Moments
 
@@ -74,15 +76,28 @@ def _hidden_hands(auction: Auction, known: baopen.Cards, seed: int) -> HiddenHan
     return HiddenHands.after(auction, known, Settings.of({"seed": seed}, default_deals=1))
 
 
-def bid_judge(hand: baopen.Cards, auction: Auction, deals: int, seed: int) -> Prices:
-    """Playouts that price any plan of bidding, whichever run chose it."""
+def bid_losses(
+    hand: baopen.Cards, auction: Auction, plans: list[BidPlan], deals: int, seed: int
+) -> list[float]:
+    """What each later plan loses to the first, on playouts of their own."""
+    if len(set(plans)) == 1:
+        return [0.0] * (len(plans) - 1)
     with baopen.Runner(threads=1) as runner:
-        job = partial(price_bids, _hidden_hands(auction, hand, seed))
-        return runner.tally(job, price_chunks(auction, deals))
+        job = partial(price_plans, _hidden_hands(auction, hand, seed), plans, range(0))
+        return runner.tally(job, price_chunks(auction, deals)).behind.means[1:].tolist()
 
 
-def plan_of(advice: baopen.BidAdvice) -> BidPlan:
-    return BidPlan(advice.call, advice.ceiling) if advice.ceiling else PASSING
+def plan_of(call: int | str, up_to: Iterable[int | None]) -> BidPlan:
+    return PASSING if call == "pass" else BidPlan(call, tuple(ceiling or NO_BID for ceiling in up_to))
+
+
+def random_turns(count: int, seed: int) -> list[tuple[baopen.Cards, Auction]]:
+    """One turn of each game's auction, at random."""
+    chance, found = Random(seed), []
+    for game in games_played(count, seed):
+        so_far = Auction(game.auction[: chance.randrange(len(game.auction))], game.first_bidder)
+        found.append((game.hands[so_far.turn], so_far.seen_from(so_far.turn)))
+    return found
 
 
 def bury_judge(case: Case, seed: int) -> BuryEvaluator:

@@ -1,7 +1,6 @@
-"""Remakes reports/published, and the package's count and playbook, whenever the shipped player changes."""
+"""Remakes the package's bidding strategy and playbook, and reports/published, for new shipped players."""
 
 import argparse
-import csv
 import json
 import os
 import shlex
@@ -11,42 +10,53 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from baopen import Player, playbook
-from baopen.advice.playbook.standard_chart import STORED as STORED_PLAYBOOK
-from baopen.advice.table.count import STORED
+from baopen import Player, Rules, Runner, playbook
+from baopen.advice.chart import STORED as STORED_PLAYBOOK
+from baopen.cards import SEATS
+from baopen.engine.dealing import DEFAULT_SEED
 from baopen.messages import LANGUAGES
+from baopen.players.bidding.strategy import STORED as STORED_STRATEGY
+from baopen.players.bidding.strategy import standard_strategy
+from baopen.simulation.equilibrium import play_contests, solve_auction
 from baopen.simulation.playout import play_signature
+from baopen.store.fields import to_stored
 from baopen.version import __version__
-from baopen_reports import CHART_FILES, COUNT_CARD, CSV_FILES, MARKDOWN, write_playbook_files
+from baopen_reports import CHART_FILES, CSV_FILES, MARKDOWN, write_playbook_files
 from baopen_reports.pages.playbook import playbook_page
 from baopen_reports.wording.phrases import Voice
 
 PUBLISHED = Path(__file__).parent / "published"
-DEALS = 20_000_000
+DEALS, STRATEGY_DEALS = 20_000_000, 4_000_000
 MADE_WITH = "made_with.json"
 
 
+def publish_strategy(path: Path, deals: int) -> None:
+    player = Player("varied")
+    with Runner() as runner:
+        contests = play_contests([player.policies] * SEATS, Rules(), DEFAULT_SEED, deals // SEATS, runner)
+    path.write_text(json.dumps(to_stored(solve_auction(contests, player.bidder))) + "\n", encoding="utf-8")
+    standard_strategy.cache_clear()
+
+
 def publish(folder: Path, deals: int) -> None:
-    english = {name: name for name in (*CSV_FILES, MARKDOWN, *CHART_FILES, COUNT_CARD)}
-    # A player has the same count at any number of deals, so a short run serves for the Chinese card.
-    runs = (("en", deals, english), ("zh", deals // 10, {COUNT_CARD: "count_card.zh.html"}))
-    commands = []
+    arguments = ["table", "--out", "table", "--deals", str(deals), "--lang", "en"]
     with TemporaryDirectory() as scratch:
-        kept = Path(scratch, "kept")
-        kept.mkdir()
-        for lang, budget, names in runs:
-            commands.append(_run_table(Path(scratch), lang, budget))
-            for name, published_name in names.items():
-                Path(scratch, lang, name).rename(kept / published_name)
-        made_with = {
-            "format": "baopen-published/1",
-            "commands": commands,
-            "fingerprint": Player("varied").fingerprint,
-            "signature": play_signature(Player("varied")),
-            "version": __version__,
-        }
-        (kept / MADE_WITH).write_text(json.dumps(made_with, indent=2) + "\n", encoding="utf-8")
-        shutil.copytree(kept, folder, dirs_exist_ok=True)
+        # An empty config folder keeps the publisher's own house rules out of the standard table.
+        environment = {**os.environ, "BAOPEN_CONFIG_DIR": scratch}
+        subprocess.run(
+            [sys.executable, "-m", "baopen_cli", *arguments], cwd=scratch, env=environment, check=True
+        )
+        folder.mkdir(parents=True, exist_ok=True)
+        for name in *CSV_FILES, MARKDOWN, *CHART_FILES:
+            shutil.copyfile(Path(scratch, "table", name), folder / name)
+    made_with = {
+        "format": "baopen-published/1",
+        "commands": [shlex.join(["baopen", *arguments])],
+        "fingerprint": Player("varied").fingerprint,
+        "signature": play_signature(Player("varied")),
+        "version": __version__,
+    }
+    (folder / MADE_WITH).write_text(json.dumps(made_with, indent=2) + "\n", encoding="utf-8")
 
 
 def publish_playbook(folder: Path, stored: Path, deals: int | None) -> None:
@@ -59,37 +69,20 @@ def publish_playbook(folder: Path, stored: Path, deals: int | None) -> None:
         (folder / f"playbook.{lang}.html").write_text(playbook_page(book, Voice(lang)), encoding="utf-8")
 
 
-def standard_count_text(folder: Path) -> str:
-    """The count of the table in `folder`, as the package stores it."""
-    rows = list(csv.DictReader((folder / "count.csv").read_text(encoding="utf-8-sig").splitlines()))
-    count = {
-        "fingerprint": json.loads((folder / MADE_WITH).read_text(encoding="utf-8"))["fingerprint"],
-        "weights": {row["feature"]: int(row["weight"]) for row in rows if row["feature"]},
-        "least_counts": {row["ceiling"]: int(row["count"]) for row in rows if row["ceiling"]},
-    }
-    return json.dumps(count, indent=2) + "\n"
-
-
-def _run_table(scratch: Path, lang: str, deals: int) -> str:
-    arguments = ["table", "--out", lang, "--deals", str(deals), "--lang", lang]
-    # An empty config folder keeps the publisher's own house rules out of the standard table.
-    environment = {**os.environ, "BAOPEN_CONFIG_DIR": str(scratch)}
-    subprocess.run([sys.executable, "-m", "baopen_cli", *arguments], cwd=scratch, env=environment, check=True)
-    return shlex.join(["baopen", *arguments])
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--deals", type=int, help="for a trial, in place of the published budgets")
     parser.add_argument("--out", type=Path, default=PUBLISHED)
-    parser.add_argument("--only", choices=("table", "playbook"))
+    parser.add_argument("--only", choices=("strategy", "table", "playbook"))
     options = parser.parse_args()
+    options.out.mkdir(parents=True, exist_ok=True)
     is_standard = options.out.resolve() == PUBLISHED.resolve()
-    if options.only != "playbook":
+    strategy, book = (
+        path if is_standard else options.out / path.name for path in (STORED_STRATEGY, STORED_PLAYBOOK)
+    )
+    if options.only in (None, "strategy"):
+        publish_strategy(strategy, options.deals or STRATEGY_DEALS)
+    if options.only in (None, "table"):
         publish(options.out, options.deals or DEALS)
-        if is_standard:
-            STORED.write_text(standard_count_text(PUBLISHED), encoding="utf-8")
-    if options.only != "table":
-        publish_playbook(
-            options.out, STORED_PLAYBOOK if is_standard else options.out / STORED_PLAYBOOK.name, options.deals
-        )
+    if options.only in (None, "playbook"):
+        publish_playbook(options.out, book, options.deals)

@@ -46,7 +46,7 @@ def test_numpy_integers_become_plain_ones():
         (lambda: shipped_weights().with_rows(shipped_weights().rows | 0x4000), "Weights must be"),
         (lambda: Player().play("SA"), "view must be"),
         (lambda: Player().bidder.worth(np.array([[2**25 - 1, 0]])), "25 cards"),
-        (lambda: Player("random").limit(PLANES.astype(float)), "25 cards"),
+        (lambda: Player("random").bidder.strength(PLANES.astype(float)), "25 cards"),
         (lambda: Player().declarer.choose_buries(PLANES, None, None), "33 cards"),
         (lambda: Player().declarer.choose_buries(ALL_33, 4, None), "0, 1, 2 or 3"),
         (lambda: Player().declarer.rate_buries(ALL_33, -1, BURY), "0, 1, 2 or 3"),

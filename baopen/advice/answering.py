@@ -15,7 +15,7 @@ from baopen.game.auction import Auction, seat_name
 from baopen.game.record import DealRecord
 from baopen.messages import Message, message
 from baopen.notation import parse_count
-from baopen.players.bidding import RIVAL_SEATS
+from baopen.players.bidding.reading import RIVAL_SEATS
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.playout import play_out
 from baopen.simulation.runner import CHUNK_DEALS, Chunk, Runner
@@ -53,11 +53,12 @@ class Drafts(Generic[_Advice]):
         self._on_answer: Callable[[_Advice], object] | None = on_answer
         self._runner, self._due = runner, 0
 
-    def offer(self, write: Callable[[], _Advice]) -> None:
+    def offer(self, write: Callable[[], _Advice], extra_playouts: int = DRAFT_PLAYOUTS) -> None:
+        """A draft that comes before any playout of the run rests on its own `extra_playouts`."""
         runner = self._runner
         if self._on_answer and self._due <= runner.done < runner.total and not runner.cancelled:
             self._due, draft = DRAFT_GROWTH * max(runner.done, CHUNK_DEALS), write()
-            run = replace(draft.run, deals=draft.run.deals or DRAFT_PLAYOUTS, partial=True)
+            run = replace(draft.run, deals=draft.run.deals or extra_playouts, partial=True)
             self._on_answer(replace(draft, run=run))
 
 

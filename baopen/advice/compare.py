@@ -1,6 +1,5 @@
 """A duplicate match between two players."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Unpack
@@ -8,16 +7,17 @@ from typing import Any, Unpack
 import numpy as np
 
 from baopen.cards import SEATS, Cards
-from baopen.engine.dealing import deal_cards, deal_keys, seated_from
+from baopen.engine.dealing import seated_from
 from baopen.engine.planes import Ints
-from baopen.errors import InputError
 from baopen.files.reading import Source
-from baopen.game.game import Deal
+from baopen.game.auction import USER
+from baopen.game.bulk_auctions import NOBODY, AuctionResults, next_call
+from baopen.game.game import Deal, Game
 from baopen.game.view import View
-from baopen.messages import Message
-from baopen.players.bidding import counted_worth
+from baopen.players.bidding.bidder import Bidder
 from baopen.players.player import Player
-from baopen.rules import USUAL_BID, Rules
+from baopen.rules import NO_BID, USUAL_BID, Rules
+from baopen.simulation.contracts import Dealt, Played
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.playout import play_out
 from baopen.simulation.runner import CHUNK_DEALS, Chunk, cut
@@ -26,18 +26,24 @@ from baopen.simulation.summaries import Tabular
 from baopen.simulation.tallies import Moments
 
 DEFAULT_DEALS = 300_000
-DEALS_WITH_SUBCLASS, DEALS_WITH_SEARCH = 6000, 900
+DEALS_WITH_OWN_CALLS, DEALS_WITH_SUBCLASS, DEALS_WITH_SEARCH = 30_000, 6000, 900
+OWN_CALLS_CHUNK = 600
 TABLES = 3
-GAINS = ("as_declarer", "as_defenders", "edge")
+IN_PLAY = ("as_declarer", "as_defenders", "edge")
+GAINS = (*IN_PLAY, "bidding")
 
 
 @dataclass(frozen=True)
 class Comparison(Tabular):
-    """The points a deal that `run.player` gains over `run.opponents` in each role; `edge` is their sum."""
+    """The points a deal that `run.player` gains over `run.opponents` in each role; `edge` is their sum.
+
+    `bidding` is what a seat's account gains a deal by calling as the first, at a table of the second.
+    """
 
     as_declarer: Estimate
     as_defenders: Estimate
     edge: Estimate
+    bidding: Estimate
     run: RunInfo
 
     def to_rows(self) -> list[dict[str, Any]]:
@@ -47,49 +53,79 @@ class Comparison(Tabular):
 def compare(first: Player | Source, second: Player | Source, **options: Unpack[RunOptions]) -> Comparison:
     """Plays each deal three times at a bid of 100: `first` declares, `first` defends, and `second` does both.
 
-    The hand with the best point count declares, and its player picks the trump and the bury.
+    The hand with the best point count declares, and its player picks the trump and the bury. Each deal's
+    auction is also held both ways, and played outside the budget where they end differently.
     """
     options["player"], options["opponents"] = first, second
     settings = replace(Settings.of(options, DEFAULT_DEALS), boldness=0)
-    if options.get("deals") is None and _is_slow(settings):
-        searches = any(player.searches for player in settings.seats)
-        settings = replace(settings, deals=DEALS_WITH_SEARCH if searches else DEALS_WITH_SUBCLASS)
-    warnings = [*_unused_bidding(settings.player), *_unused_bidding(settings.opponents)]
-    size = TABLES if _is_slow(settings) else CHUNK_DEALS
+    searches = any(player.searches for player in settings.seats)
+    if options.get("deals") is None and (searches or settings.has_subclass):
+        in_python = DEALS_WITH_SUBCLASS if _plays_slowly(settings) else DEALS_WITH_OWN_CALLS
+        settings = replace(settings, deals=DEALS_WITH_SEARCH if searches else in_python)
+    size = TABLES if _plays_slowly(settings) else OWN_CALLS_CHUNK if settings.has_subclass else CHUNK_DEALS
     with runner_for(settings, options) as runner:
         chunks = cut(max(1, settings.deals // TABLES), replays=TABLES, size=size)
         gains = runner.tally(partial(_play, settings), chunks)
-        run = RunInfo.of(settings, runner, warnings=warnings)
-    return Comparison(gains.estimate(0), gains.estimate(1), gains.estimate(2), run)
+        named = {name: gains.estimate(column) for column, name in enumerate(GAINS)}
+        return Comparison(**named, run=RunInfo.of(settings, runner))
 
 
-def _is_slow(settings: Settings) -> bool:
-    return settings.has_subclass or any(player.searches for player in settings.seats)
-
-
-def _unused_bidding(player: Player) -> Iterator[Message]:
-    """Warns that a match has no auction. A subclass that changes only the bidding is refused."""
-    if player.overrides("call", "limit"):
-        refusal = InputError("players.match_has_no_auction", name=type(player).__name__)
-        if player.own_stages <= {"call"}:
-            raise refusal
-        yield refusal.message
+def _plays_slowly(settings: Settings) -> bool:
+    return any(player.searches or player.own_stages - {"call"} for player in settings.seats)
 
 
 def _play(settings: Settings, chunk: Chunk) -> Moments:
-    keys = deal_keys(settings.seed, "compare", chunk.first, chunk.count)
-    deals = deal_cards(keys)
-    deals = seated_from(deals, counted_worth(deals[:, :SEATS]).argmax(axis=1))
+    dealt = Dealt.of(settings.seed, "compare", chunk.first, chunk.count)
+    deals = seated_from(dealt.cards, Bidder(None).worth(dealt.cards[:, :SEATS]).argmax(axis=1))
 
     def scores(declarer: Player, defender: Player) -> Any:
         seats = [declarer, *[defender] * (SEATS - 1)]
-        if _is_slow(settings):
+        if _plays_slowly(settings):
             return np.array([_play_turn_by_turn(deal, seats, settings.rules) for deal in deals])
-        return play_out(deals, keys, seats, settings.rules).score(USUAL_BID)
+        return play_out(deals, dealt.keys, [player.plain for player in seats], settings.rules).score(
+            USUAL_BID
+        )
 
     first, second = settings.player, settings.opponents
     declaring, defending, neither = scores(first, second), scores(second, first), scores(second, second)
-    return Moments.of(np.stack([declaring - neither, neither - defending, declaring - defending], axis=1))
+    bidding = _gains_by_bidding(settings, dealt, (chunk.first + np.arange(chunk.count)) % SEATS)
+    return Moments.of(
+        np.column_stack([declaring - neither, neither - defending, declaring - defending, bidding])
+    )
+
+
+def _gains_by_bidding(settings: Settings, dealt: Dealt, first_bidders: Ints) -> Ints:
+    """Only seat 0's calls differ: the second player's fast play takes all four hands."""
+    tables = settings, replace(settings, player=settings.opponents)
+    if any(player.overrides("call") for player in settings.seats):
+        endings = [_auctions_turn_by_turn(table, dealt, first_bidders) for table in tables]
+    else:
+        endings = [dealt.auctions(table, first_bidders) for table in tables]
+    declarer, bid, calls = np.stack(endings, axis=1)
+    alike = (declarer[0] == declarer[1]) & (bid[0] == bid[1])
+    fast = replace(settings, player=settings.opponents.plain, opponents=settings.opponents.plain)
+    as_first, as_second = Played.of(
+        fast, dealt, AuctionResults(np.where(alike, NOBODY, declarer), bid, calls)
+    ).accounts
+    return np.asarray((as_first - as_second)[:, USER])
+
+
+def _auctions_turn_by_turn(settings: Settings, dealt: Dealt, first_bidders: Ints) -> AuctionResults:
+    """Seat 0 always uses `Player.call`, so that it has the same noise whichever player it is."""
+    endings = []
+    for piles, strengths, first in zip(
+        dealt.cards, dealt.strengths(settings), first_bidders.tolist(), strict=True
+    ):
+        *hands, kitty = map(Cards.from_planes, piles)
+        game = Game(rules=settings.rules, first_bidder=first, hands=hands, kitty=kitty)
+        while (turn := game.auction.turn) is not None:
+            player = settings.seats[turn]
+            if turn == USER or player.overrides("call"):
+                game.call(player.call(game.view()))
+            else:
+                game.call(next_call(game.auction, strengths[turn], player.bidder.strategy.thresholds))
+        endings.append((NOBODY if game.declarer is None else game.declarer, game.auction.high or NO_BID, 0))
+    return AuctionResults(*np.array(endings, np.int64).T)
 
 
 def _play_turn_by_turn(piles: Ints, seats: list[Player], rules: Rules) -> int:

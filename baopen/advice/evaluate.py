@@ -15,12 +15,10 @@ from baopen.advice.answering import (
     sample_cautions,
     suit_name,
 )
-from baopen.advice.bid import BID_DEALS, choose_plan, is_settled
-from baopen.advice.bid_prices import PASSING, STREAM, PlanSums, choosing_sums
+from baopen.advice.bid_choice import BID_DEALS, BidChoice
+from baopen.advice.chart import chart_applies, counted_hand, place_on_chart
 from baopen.advice.hidden_hands import HiddenHands
-from baopen.advice.playbook.standard_chart import place_on_chart
 from baopen.advice.results import BidOutlook, Evaluation, PointsShare, TrumpOutlook
-from baopen.advice.table.count import standard_count
 from baopen.cards import HAND_SIZE, SEATS, SUITS, Cards
 from baopen.engine.dealing import deal_cards, deal_keys
 from baopen.engine.planes import Ints
@@ -36,14 +34,14 @@ from baopen.rules import BIDS, USUAL_BID, ScoreCase, is_made
 from baopen.simulation.contracts import chances, score_shares
 from baopen.simulation.intervals import rate_interval
 from baopen.simulation.playout import play_out
-from baopen.simulation.runner import CHUNK_DEALS, Chunk, cut
+from baopen.simulation.runner import Chunk, cut
 from baopen.simulation.settings import RunInfo, RunOptions, Settings, start_run
 from baopen.simulation.tallies import Grouped, Groups, Moments, Tally, Weighted
 from baopen.simulation.versus import OtherRules, VersusTally, other_settings, versus_cautions
 
+EVALUATE_DEALS = 80_000
 PERCENTILE_DEALS = 10_000
-# The deals are those of `advise_bid`, which plays each twice, so the ceiling adds only the rivals' playouts.
-CHUNK_SIZE = CHUNK_DEALS // 2
+STREAM = "evaluate"
 POINTS = range(0, 201, 5)
 _COUNTED = ("trumps", "jokers", "twos", "pairs", "tractors", "aces")
 
@@ -61,7 +59,6 @@ class _Findings(Tally):
     points_seen: Ints
     scores_seen: Grouped
     versus: VersusTally
-    opening: PlanSums  # For the ceiling.
 
 
 def evaluate(
@@ -74,25 +71,21 @@ def evaluate(
 ) -> Evaluation:
     """Let `hand` take the kitty and declare against random hands, and price every bid.
 
-    The ceiling is what `advise_bid` gives the first bidder with the same options. To find it, one deal in six
-    is also played with a rival declaring. `given` are facts about unseen cards. `versus`, such as
+    The ceilings are what `advise_bid` gives the first bidder with the same options, from playouts outside
+    the budget. `given` are facts about unseen cards. `versus`, such as
     "twos_in_tractors=false", plays the same deals again under those rules. `records` asks for that many of
     the deals played, recorded at a bid of 100.
     """
     cards = parse_exactly(hand, HAND_SIZE, message("advice.the_hand"))
     facts = parse_facts(given)
     records = records_wanted(records)
-    with start_run(options, BID_DEALS) as (settings, runner):
+    with start_run(options, EVALUATE_DEALS) as (settings, runner):
         other = other_settings(settings, versus)
         hidden = HiddenHands.after(Auction(), cards, settings, facts)
-        settled: list[PlanSums] = []
-
-        def note_if_settled(findings: _Findings) -> None:
-            if not settled and is_settled(findings.opening, hidden, 2 * runner.done):
-                settled.append(findings.opening)
-
-        chunks = cut(settings.deals, size=CHUNK_SIZE)
-        tally = runner.tally(partial(_examine, hidden, other), chunks, note_if_settled)
+        plan = BidChoice.by_playouts(
+            hidden, settings.deals if options.get("deals") else BID_DEALS, runner.aside()
+        ).best
+        tally = runner.tally(partial(_examine, hidden, other), cut(settings.deals))
         played = tally.points.count
         warnings = [*card_warnings(hand), *sample_cautions(played, played), *versus_cautions(settings, other)]
         run = RunInfo.of(settings, runner, warnings=warnings)
@@ -106,13 +99,12 @@ def evaluate(
         for i, bid in enumerate(BIDS)
     )
     usual = bids[BIDS.index(USUAL_BID)]
-    plan = choose_plan(settled[0] if settled else tally.opening, hidden)
-    count, count_applies = standard_count(cards, settings)
     return Evaluation(
         hand=cards,
-        ceiling=None if plan == PASSING else plan.ceiling,
-        count=count,
-        count_applies=count_applies,
+        ceiling=plan.ceilings[0],
+        up_to=plan.ceilings,
+        count=counted_hand(cards, settings.rules),
+        count_applies=chart_applies(settings),
         chart=place_on_chart(cards, Auction(), settings),
         percentile=_percentile(settings.player, cards),
         features=features,
@@ -133,14 +125,13 @@ def evaluate(
         versus=tally.versus.summary(other.rules) if other else None,
         given=facts,
         run=run,
-        records=first_records(records, cut(played, size=CHUNK_SIZE), partial(_records, hidden)),
+        records=first_records(records, cut(played), partial(_records, hidden)),
     )
 
 
 def _examine(hidden: HiddenHands, other: Settings | None, chunk: Chunk) -> _Findings:
     deals = hidden.draw(STREAM, chunk)
     outcomes = play_out(deals.cards, deals.keys, hidden.settings.seats, hidden.settings.rules)
-    contested = min(max(hidden.settings.deals // 2 - chunk.first, 0), chunk.count)
     scores = outcomes.score(np.array(BIDS)[:, None]).T
     usual = outcomes.score(USUAL_BID)
     again = play_out(deals.cards, deals.keys, other.seats, other.rules) if other else outcomes
@@ -157,7 +148,6 @@ def _examine(hidden: HiddenHands, other: Settings | None, chunk: Chunk) -> _Find
         points_seen=np.bincount(outcomes.points // POINTS.step, minlength=len(POINTS)),
         scores_seen=Groups(usual).sums(),
         versus=VersusTally.of(usual, again.score(USUAL_BID)),
-        opening=choosing_sums(hidden, deals, outcomes, contested),
     )
 
 

@@ -14,7 +14,7 @@ from baopen.engine.dealing import deal_cards, deal_keys, uniforms
 from baopen.engine.planes import Floats, Ints
 from baopen.game.auction import Auction
 from baopen.notation.facts import Fact
-from baopen.players.bidding import RIVAL_SEATS, Rival, read_rivals, survey_keys
+from baopen.players.bidding.reading import RIVAL_SEATS, Rival, read_rivals, survey_keys
 from baopen.simulation.runner import Chunk
 from baopen.simulation.settings import Settings
 
@@ -28,11 +28,11 @@ _SEATINGS = np.array(list(permutations(range(len(RIVAL_SEATS)))))
 
 
 class WeightedDeals(NamedTuple):
-    """Deals with their random keys, the rivals' bidding limits [n, 3], and their weights in any mean."""
+    """Deals with their random keys, the rivals' strengths [n, 3], and their weights in any mean."""
 
     cards: Ints
     keys: Ints
-    limits: Floats
+    strengths: Floats
     weights: Floats
 
 
@@ -53,13 +53,20 @@ class HiddenHands:
         cls, auction: Auction, known: Cards, settings: Settings, facts: Sequence[Fact] = ()
     ) -> "HiddenHands":
         keys = survey_keys()
-        limits = settings.opponents.limit(deal_cards(keys, np.array(known.planes, np.int64))[:, 1:SEATS])
-        hidden = cls(settings, known, auction, read_rivals(auction, settings.boldness, limits.ravel()))
+        strengths = settings.opponents.bidder.strength(
+            deal_cards(keys, np.array(known.planes, np.int64))[:, 1:SEATS]
+        )
+        hidden = cls(
+            settings,
+            known,
+            auction,
+            read_rivals(auction, settings.opponents.bidder.strategy, settings.boldness, strengths.ravel()),
+        )
         if facts:
             # The rivals are read without the facts, which only rule deals out.
             hidden = replace(hidden, fitting=FittingShuffles.of(known, facts))
-            limits = settings.opponents.limit(hidden._shuffle(keys)[:, 1:SEATS])
-        weights = hidden._likelihood_of_seatings(limits).mean(axis=0)
+            strengths = settings.opponents.bidder.strength(hidden._shuffle(keys)[:, 1:SEATS])
+        weights = hidden._likelihood_of_seatings(strengths).mean(axis=0)
         # Capping lowers the average and so the cap, which settles within a few passes.
         for _ in range(10):
             weights = np.minimum(weights, heaviest := HEAVIEST_SHUFFLE * float(weights.mean()))
@@ -71,19 +78,19 @@ class HiddenHands:
         shuffles = min(self.shuffles, SHUFFLES_PER_PLAYOUT * chunk.replays, MOST_SHUFFLES)
         keys = deal_keys(self.settings.seed, stream, chunk.first * MOST_SHUFFLES, chunk.count * shuffles)
         cards = self._shuffle(keys)
-        limits = self.settings.opponents.limit(cards[:, 1:SEATS])
-        if all(rival.silent for rival in self.rivals):
-            return WeightedDeals(cards, keys, limits, np.ones(chunk.count))
+        strengths = self.settings.opponents.bidder.strength(cards[:, 1:SEATS])
+        if not chunk.count or all(rival.silent for rival in self.rivals):
+            return WeightedDeals(cards, keys, strengths, np.ones(chunk.count))
 
         # One shuffle gives a deal for each seating of its three hands; at most one is kept.
-        cumulative = self._likelihood_of_seatings(limits).cumsum(axis=0)
+        cumulative = self._likelihood_of_seatings(strengths).cumsum(axis=0)
         draws = uniforms(keys, "keep", 2)
         likelihood = np.minimum(cumulative[-1] / len(cumulative), self.heaviest)
         kept, weights = _keep_likeliest(likelihood, draws[:, 0], chunk.count)
         seating = self._seatings[(cumulative[:, kept] < draws[kept, 1] * cumulative[-1, kept]).sum(axis=0)]
         seated = cards[kept]
         seated[:, 1:SEATS] = cards[kept[:, None], 1 + seating]
-        return WeightedDeals(seated, keys[kept], limits[kept[:, None], seating], weights / shuffles)
+        return WeightedDeals(seated, keys[kept], strengths[kept[:, None], seating], weights / shuffles)
 
     @property
     def _seatings(self) -> Ints:
@@ -95,9 +102,9 @@ class HiddenHands:
             return self.fitting.deal(keys)
         return deal_cards(keys, np.array(self.known.planes, np.int64))
 
-    def _likelihood_of_seatings(self, limits: Floats) -> Floats:
-        by_hand = np.ascontiguousarray(limits.T)
-        likelihood = np.ones((len(self._seatings), len(limits)))
+    def _likelihood_of_seatings(self, strengths: Floats) -> Floats:
+        by_hand = np.ascontiguousarray(strengths.T)
+        likelihood = np.ones((len(self._seatings), len(strengths)))
         for rival, hands in zip(self.rivals, self._seatings.T, strict=True):
             if not rival.silent:
                 likelihood *= rival.likelihood(by_hand)[hands]

@@ -89,7 +89,7 @@ class PointsShare:
 
 @dataclass(frozen=True)
 class CountTerm:
-    """A row of the count card: the hand has `held` of the feature, which at `weight` each add `adds`."""
+    """A term of the count: the hand has `held` of the feature, which at `weight` each add `adds`."""
 
     feature: str
     held: int
@@ -99,7 +99,7 @@ class CountTerm:
 
 @dataclass(frozen=True)
 class HandCount:
-    """A hand on the count card: the sum of its `terms`, and the card's ceiling for it (None is a pass)."""
+    """A hand's count: the sum of its `terms`, and the chart's ceiling against one rival (None is a pass)."""
 
     total: int
     ceiling: int | None
@@ -128,9 +128,10 @@ class Evaluation(Answer):
     """How 25 cards fare when they take the kitty and declare against random hands."""
 
     hand: Cards
-    ceiling: int | None  # How high to go as first bidder, as `advise_bid` has it. None is a pass.
+    ceiling: int | None  # This and `up_to` are what `advise_bid` tells the first bidder.
+    up_to: tuple[int | None, ...]
     count: HandCount
-    count_applies: bool  # The count card was made for this player and these rules.
+    count_applies: bool  # The chart was made for this player and these rules.
     chart: ChartPlace | None = None  # As first bidder, if the count applies.
     versus: Versus | None = None  # At a bid of 100.
     percentile: float
@@ -158,9 +159,9 @@ class BidOption:
     """One bid that is still open.
 
     `make` and `score` assume that every rival passes over the bid. That has the chance `stands`, and the two
-    figures rest on `effective_deals`. `value` is for raising up to the bid and no further, after the advised
-    jump if that is no higher. `behind` is the advice's value minus this one, on the same deals. `tied` marks
-    an option, other than the advice, that was not shown to be worse.
+    figures rest on `effective_deals`. `value` is for taking the bid as the ceiling against one rival, after
+    the advised jump if that is no higher. `behind` is the advice's value minus this one, on the same deals.
+    `tied` marks an option, other than the advice, that was not shown to be worse.
     """
 
     bid: int
@@ -175,7 +176,7 @@ class BidOption:
 
 @dataclass(frozen=True)
 class CallOption:
-    """A call that is legal now, followed by minimum raises up to the advised ceiling."""
+    """A call that is legal now, followed by minimum raises up to the advised ceilings."""
 
     call: Call
     value: Estimate
@@ -209,7 +210,8 @@ class BidAdvice(Answer):
     order_assumed: bool  # The auction was made up from `high` and `passed`.
     contested: bool  # Some rival has not passed.
     call: Call
-    ceiling: int | None
+    ceiling: int | None  # The first of `up_to`; None is a pass.
+    up_to: tuple[int | None, ...]  # The highest bid to make against one, two and three rivals; None is none.
     value: Estimate  # Of following the advice.
     declares: Estimate  # The chance that following it wins the auction.
     pass_value: Estimate
@@ -254,13 +256,14 @@ class BidAdvice(Answer):
 class PlayChoice:
     """A play. `behind` is what the user's side loses by it against the first choice, on the same deals.
 
-    `tied` marks a play, other than the first choice, not shown to be worse.
+    `cost` is the same in the user's account. `tied` marks any later play that is not shown to be worse.
     """
 
     cards: Cards
     score: Estimate
     make: Estimate
     behind: Estimate
+    cost: Estimate
     tied: bool
     stands: Estimate  # Below 1 for a throw that may fail.
     wins_trick: Estimate  # This and the points are for the user's side, in this trick.
@@ -287,6 +290,7 @@ class BuryChoice:
     score: Estimate
     make: Estimate
     behind: Estimate
+    cost: Estimate  # `behind`, in the user's account
     tied: bool
     rank: int
     kept: Cards

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from baopen.advice.answering import explanation
 from baopen.advice.play.advise import advise_play
 from baopen.advice.playbook.habits import HABITS
@@ -13,6 +15,7 @@ from baopen.cards import SEATS, Cards
 from baopen.engine.dealing import KITTY, deal_cards, deal_keys
 from baopen.errors import InputError
 from baopen.game.auction import USER, Auction
+from baopen.game.bulk_auctions import calls_in, hold_auctions
 from baopen.game.game import Deal
 from baopen.game.position import view_after
 from baopen.game.view import View
@@ -21,7 +24,7 @@ from baopen.notation import PASS, Call, Play
 from baopen.players.player import Player
 from baopen.players.search.plays import list_plays
 from baopen.quoting import quoted
-from baopen.rules import BID_STEP, HIGHEST_BID, Rules
+from baopen.rules import HIGHEST_BID, Rules
 from baopen.simulation.intervals import Estimate, sum_of
 from baopen.simulation.settings import RunOptions
 
@@ -78,12 +81,14 @@ def quiz_position(player: Player, seed: int, number: int, options: RunOptions) -
 
 
 def _deal(player: Player, seed: int, stream: str, number: int, rank: int, first_bidder: int) -> _QuizDeal:
-    """Seat 0 gets the hand of this `rank`, and outbids rivals who each go up to their own limit."""
+    """Seat 0 gets the hand of this `rank`, and outbids rivals who bid as usual."""
     dealt = deal_cards(deal_keys(seed, stream, number, 1))[0]
     chair = player.bidder.worth(dealt[:SEATS]).argsort()[::-1][rank]
     planes = dealt[[(chair + seat) % SEATS for seat in range(SEATS)]]
-    limit, *rivals = (min(round(own), HIGHEST_BID - BID_STEP) for own in player.limit(planes).tolist())
-    auction = Auction(first_bidder=first_bidder).finished_up_to([HIGHEST_BID, *rivals])
+    thresholds = np.array([player.bidder.strategy.thresholds] * SEATS)
+    thresholds[USER], thresholds[1:, :, -1] = -np.inf, np.inf
+    (calls,) = hold_auctions(player.bidder.strength(planes)[None], thresholds, first_bidder).calls
+    auction, limit = Auction(tuple(calls_in(calls)), first_bidder), int(player.bidder.ceilings(planes)[USER])
     return _QuizDeal(tuple(map(Cards.from_planes, planes)), Cards.from_planes(dealt[KITTY]), auction, limit)
 
 
@@ -178,7 +183,7 @@ def mark_bury(advice: BuryAdvice, trump: str, bury: Cards) -> Mark | None:
         if (yours.trump, yours.bury) == (trump, bury):
             best = yours == advice.best
             misjudged = (explanation(yours.why_not), *_swap(yours, advice.best)) if yours.why_not else ()
-            return Mark("bury", yours.behind, best, yours.tied, misjudged)
+            return Mark("bury", yours.cost, best, yours.tied, misjudged)
     return None
 
 
@@ -192,8 +197,8 @@ def mark_play(advice: PlayAdvice) -> Mark:
     """The answer is the one play that was tried."""
     (yours,) = advice.tried
     if yours.behind.clearly_positive:
-        return Mark("play", yours.behind, best=False, tied=False, misjudged=(explanation(yours.why_not),))
-    return Mark("play", yours.behind, best=not yours.tied, tied=yours.tied)
+        return Mark("play", yours.cost, best=False, tied=False, misjudged=(explanation(yours.why_not),))
+    return Mark("play", yours.cost, best=not yours.tied, tied=yours.tied)
 
 
 def mean_cost(marks: Sequence[Mark]) -> Estimate:

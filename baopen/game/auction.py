@@ -3,7 +3,7 @@
 `bulk_auctions` has the same rules for arrays of deals.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from numbers import Real
 from typing import NamedTuple
@@ -23,7 +23,7 @@ from baopen.notation import (
 )
 from baopen.notation.marks import SEAT_NAMES
 from baopen.quoting import quoted
-from baopen.rules import BID_STEP, BIDS, HIGHEST_BID, NO_BID, USUAL_BID, is_made, next_caller
+from baopen.rules import BIDS, HIGHEST_BID, USUAL_BID, is_made, next_caller
 
 USER = 0
 
@@ -96,24 +96,9 @@ class Auction:
     def open_bids(self) -> tuple[int, ...]:
         return () if self.finished else tuple(bid for bid in BIDS if bid > (self.high or 0))
 
-    def after(self, call: str | int) -> "Auction":
-        """This auction with one more call, by the seat whose turn it is."""
-        return Auction((*self.calls, parse_call(call)), self.first_bidder, self.order_known)
-
-    def calls_up_to(self, ceilings: Sequence[int]) -> Iterator[Call]:
-        """The remaining calls, if each seat makes the least raise while that is within its ceiling."""
-        turn, high, high_bidder, passed = self.turn, self.high or NO_BID, self.high_bidder, set(self.passed)
-        while turn is not None:
-            if high + BID_STEP <= ceilings[turn]:
-                high, high_bidder = high + BID_STEP, turn
-                yield high
-            else:
-                passed.add(turn)
-                yield PASS
-            turn = next_caller(turn, passed, high_bidder, high)
-
-    def finished_up_to(self, ceilings: Sequence[int]) -> "Auction":
-        return Auction((*self.calls, *self.calls_up_to(ceilings)), self.first_bidder, self.order_known)
+    def after(self, *calls: str | int) -> "Auction":
+        """This auction with more calls, each by the seat whose turn it is."""
+        return Auction((*self.calls, *map(parse_call, calls)), self.first_bidder, self.order_known)
 
     def seen_from(self, seat: int) -> "Auction":
         """The same calls with the seats renumbered, so that `seat` is the user's."""
@@ -174,7 +159,8 @@ def auction_for_bury(calls: str | Iterable[str | int]) -> Auction:
     auction = Auction(parse_calls(calls))
     if auction.high_bidder is None:
         raise InputError("auction.no_bid")
-    return auction.finished_up_to([NO_BID] * SEATS).seen_from(auction.high_bidder)
+    closing = 0 if auction.finished else SEATS - 1 - len(auction.passed)
+    return auction.after(*[PASS] * closing).seen_from(auction.high_bidder)
 
 
 def auction_won_by(declarer: int, calls: Auction | str | Iterable[str | int]) -> Auction:

@@ -8,18 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS, SUITS, Cards
+from baopen.cards import HAND_SIZE, KITTY_SIZE, SUITS, Cards
 from baopen.engine.dealing import uniforms
-from baopen.engine.planes import Floats, Ints
-from baopen.engine.referee import checked_planes
 from baopen.errors import InputError, check_type
 from baopen.game.auction import Auction
+from baopen.game.bulk_auctions import next_call
 from baopen.game.card_play import played_by
 from baopen.game.game import Declaration, Game
 from baopen.game.view import View
 from baopen.messages import Message, message, suggestion
 from baopen.notation import Call, parse_bid, parse_exactly, parse_suit
-from baopen.players.bidding import Bidder, arbitrary_limits, draw_ceilings
+from baopen.players.bidding.bidder import Bidder, with_noise
 from baopen.players.declaring import Declarer
 from baopen.players.learned.weights import Weights
 from baopen.players.learned.weights_file import load_weights
@@ -98,11 +97,20 @@ class Player:
 
     @property
     def bidder(self) -> Bidder:
-        return Bidder(self.weights)
+        return Bidder(self.weights, HAND_WRITTEN.get(self.name, BASIC))
 
     @property
     def declarer(self) -> Declarer:
         return Declarer(self.policies)
+
+    @property
+    def plain(self) -> "Player":
+        """This player without its search, and without the moves of a subclass."""
+        return Player(
+            "default" if self.name == "search" else self.name,
+            self.seed,
+            self.weights if self._has_own_weights else None,
+        )
 
     def overrides(self, *methods: str) -> bool:
         """Whether a subclass, or an attribute, replaces any of these methods."""
@@ -150,12 +158,6 @@ class Player:
         )
         return message("players.other_rules", name=quoted(self.name), rules=differences)
 
-    def limit(self, hands: Ints) -> Floats:
-        """The highest bid for each hand, before noise and rounding."""
-        if self.fast.number == RANDOM:
-            return arbitrary_limits(checked_planes(hands, HAND_SIZE).reshape(np.shape(hands)))
-        return self.bidder.limit(hands)
-
     def move(self, view: View) -> Call | Declaration | Cards:
         """The `call`, `declare` or `play` that the view's stage asks for."""
         if view.stage == "call":
@@ -171,12 +173,12 @@ class Player:
             (game.call if game.stage == "call" else game.play)(move)
 
     def call(self, view: View) -> Call:
-        """The least raise, if that is within the hand's ceiling, or else a pass."""
+        """The least raise, if the hand is strong enough for it after the calls so far, or else a pass."""
         check_type("view", view, View)
         view.check_turn("call")
-        noise = uniforms(np.array([self.fast.key(*view.hand.planes)], np.int64), "ceilings", 1)[0]
-        (ceiling,) = draw_ceilings(self.limit(np.array([view.hand.planes], np.int64)), noise).tolist()
-        return next((view.auction or Auction()).calls_up_to([ceiling] * SEATS))
+        noise = uniforms(np.array([self.fast.key(*view.hand.planes)], np.int64), "noise", 1)[0]
+        (strength,) = with_noise(self.bidder.strength(np.array([view.hand.planes], np.int64)), noise)
+        return next_call(view.auction or Auction(), strength, self.bidder.strategy.thresholds)
 
     def declare(
         self,

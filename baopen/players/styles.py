@@ -9,9 +9,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
-from baopen.players.learned.weights import WORTH_MARKS, Weights
+from baopen.players.bidding.strategy import standard_strategy
+from baopen.players.learned.weights import Weights
 from baopen.players.learned.weights_file import load_weights
 from baopen.players.picks import SMALL
 from baopen.store.formats import FORMER_PLAYERS
@@ -110,7 +109,5 @@ LEVELS = {
 
 @cache
 def weights_of_level(name: str) -> Weights:
-    """The nets of `default`, with the margins of a bidder who knows that its hands are worth less to it."""
-    shipped, loss = shipped_weights(), LEVELS[name].as_declarer
-    margins = np.interp(np.array(WORTH_MARKS) - loss, WORTH_MARKS, shipped.margins) - loss
-    return replace(shipped, margins=tuple(margins.round(1).tolist()))
+    """The nets of `default`, for a bidder who knows that its hands are worth less to it."""
+    return replace(shipped_weights(), strategy=standard_strategy().weakened(LEVELS[name].as_declarer))

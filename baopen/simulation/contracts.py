@@ -1,16 +1,17 @@
-"""From dealt cards to settled accounts: the seats' ceilings, the play of each contract, and its tally."""
+"""From dealt cards to settled accounts: the auction, the play of each contract, and its tally."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from baopen.cards import SEATS
 from baopen.engine.dealing import deal_cards, deal_keys, uniforms
-from baopen.engine.planes import Ints
-from baopen.game.bulk_auctions import NOBODY, AuctionResults
-from baopen.players.bidding import draw_ceilings
+from baopen.engine.planes import Floats, Ints
+from baopen.game.bulk_auctions import NOBODY, AuctionResults, hold_auctions
+from baopen.players.bidding.bidder import STRENGTH_A_POINT, with_noise
 from baopen.rules import ScoreCase, account_of, is_made, score_at
 from baopen.simulation.intervals import mean_interval, rate_interval
 from baopen.simulation.playout import PlayedDeals, play_out
@@ -32,11 +33,18 @@ class Dealt:
         keys = deal_keys(seed, stream, first, count)
         return cls(keys, deal_cards(keys))
 
-    def ceilings(self, settings: Settings) -> Ints:
-        """How high each seat goes in these deals, [n, 4]."""
-        own = settings.player.limit(self.cards[:, :1])
-        rivals = settings.opponents.limit(self.cards[:, 1:SEATS]) + settings.boldness
-        return draw_ceilings(np.hstack([own, rivals]), uniforms(self.keys, "ceilings", SEATS))
+    def strengths(self, settings: Settings) -> Floats:
+        return strengths_at_table(settings, self.cards, uniforms(self.keys, "noise", SEATS))
+
+    def auctions(self, settings: Settings, first_bidder: ArrayLike) -> AuctionResults:
+        return hold_auctions(self.strengths(settings), settings.thresholds, first_bidder)
+
+
+def strengths_at_table(settings: Settings, cards: Ints, draws: Floats) -> Floats:
+    """The strength by which each seat bids, as [deal, seat]. The `draws` give its noise."""
+    own = settings.player.bidder.strength(cards[:, :1])
+    rivals = settings.opponents.bidder.strength(cards[:, 1:SEATS]) + STRENGTH_A_POINT * settings.boldness
+    return with_noise(np.hstack([own, rivals]), draws)
 
 
 @dataclass(frozen=True)
@@ -52,7 +60,7 @@ class Played:
     @classmethod
     def of(cls, settings: Settings, dealt: Dealt, auctions: AuctionResults, record: bool = False) -> Self:
         """`auctions` is [n], or [k, n] for k endings of each. A deal is played once for each declarer."""
-        declarer, bid = auctions
+        declarer, bid, _ = auctions
         won = declarer != NOBODY
         place = (np.arange(len(dealt.keys)) * SEATS + declarer)[won]
         places, rows = np.unique(place, return_inverse=True)

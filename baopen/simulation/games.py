@@ -16,8 +16,7 @@ from baopen.cards import SEATS, SUITS, Cards
 from baopen.engine.planes import Ints
 from baopen.engine.state import options_of
 from baopen.errors import InputError
-from baopen.game.auction import Auction
-from baopen.game.bulk_auctions import NOBODY, hold_auctions, next_first_bidders
+from baopen.game.bulk_auctions import EVERY_SEAT, NOBODY, calls_in, next_call, next_first_bidders
 from baopen.game.game import STREAM, Game, opening_seat
 from baopen.game.record import DealRecord
 from baopen.notation import Call
@@ -33,8 +32,6 @@ from baopen.simulation.tallies import Moments, Tally
 from baopen.simulation.versus import OtherRules, Versus, VersusTally, other_settings, versus_cautions
 
 FIRST_LOOK_BACK = 8
-OPENINGS = [Auction(first_bidder=seat) for seat in range(SEATS)]
-EVERY_SEAT = np.arange(SEATS)[:, None]
 
 DealRow = dict[str, int | str | None]
 
@@ -107,15 +104,15 @@ _PlayGames = Callable[[Chunk, bool], _GameSeries]
 
 def play_games(settings: Settings, chunk: Chunk, record: bool = False) -> _GameSeries:
     dealt = Dealt.of(settings.seed, STREAM, chunk.first, chunk.count)
-    ceilings = dealt.ceilings(settings)
-    played = Played.of(settings, dealt, hold_auctions(ceilings, EVERY_SEAT), record)
+    auctions = dealt.auctions(settings, EVERY_SEAT)
+    played = Played.of(settings, dealt, auctions, record)
     seats = [_first_bidder(settings, chunk.first)]
     for successor in _successors(played)[:-1]:
         seats.append(successor[seats[-1]])
     first_bidder = np.array(seats, np.int64)
 
     def calls(deal: int) -> tuple[Call, ...]:
-        return tuple(OPENINGS[seats[deal]].calls_up_to(ceilings[deal].tolist()))
+        return tuple(calls_in(auctions.calls[seats[deal], deal]))
 
     return _GameSeries(chunk.first, dealt, first_bidder, played.endings(first_bidder), calls)
 
@@ -132,7 +129,7 @@ def _first_bidder(settings: Settings, deal: int) -> int:
         count = min(step, deal)
         deal -= count
         dealt = Dealt.of(settings.seed, STREAM, deal, count)
-        played = Played.of(settings, dealt, hold_auctions(dealt.ceilings(settings), EVERY_SEAT))
+        played = Played.of(settings, dealt, dealt.auctions(settings, EVERY_SEAT))
         for successor in reversed(_successors(played)):
             leads_to = [leads_to[seat] for seat in successor]
         step = min(2 * step, CHUNK_DEALS)
@@ -149,19 +146,19 @@ class _TurnByTurn:
 
     def __call__(self, chunk: Chunk, record: bool = False) -> _GameSeries:
         dealt = Dealt.of(self._settings.seed, STREAM, chunk.first, chunk.count)
-        games = list(map(self._play, dealt.cards.tolist(), dealt.ceilings(self._settings).tolist()))
+        games = list(map(self._play, dealt.cards.tolist(), dealt.strengths(self._settings).tolist()))
         first_bidder = np.array([game.auction.first_bidder for game in games], np.int64)
         played = _played(games)
         return _GameSeries(chunk.first, dealt, first_bidder, played, lambda at: games[at].auction.calls)
 
-    def _play(self, piles: list[list[int]], ceilings: list[int]) -> Game:
+    def _play(self, piles: list[list[int]], strengths: list[float]) -> Game:
         """A seat that does not override `call` bids as in `play_games`, so that results are comparable."""
         *hands, kitty = map(Cards.from_planes, piles)
         game = Game(rules=self._settings.rules, first_bidder=self._first_bidder, hands=hands, kitty=kitty)
         while game.turn is not None:
             player = self._settings.seats[game.turn]
             if game.stage == "call" and not player.overrides("call"):
-                game.call(next(game.auction.calls_up_to(ceilings)))
+                game.call(next_call(game.auction, strengths[game.turn], player.bidder.strategy.thresholds))
             else:
                 player.take_turn(game)
         self._first_bidder = game.auction.next_first_bidder(game.score)

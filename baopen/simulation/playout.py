@@ -190,11 +190,15 @@ def _restore_suits(recorded: Ints3D, trumps: Ints) -> None:
             store(recorded[i], play, natural(load(recorded[i], play), trumps[i]))
 
 
-def play_signature(player: Player) -> str:
-    """A short hash of the cards, bidding limits, trumps, buries and plays of some fixed deals."""
+def play_signature(player: Player, bids: bool = True) -> str:
+    """A short hash of the trumps, buries and plays of some fixed deals, and of how the player `bids`."""
     keys = deal_keys(1, "signature", 0, SIGNATURE_DEALS)
     deals = deal_cards(keys)
     played = play_out(deals, keys, [player] * SEATS, None, record=True)
-    plays = played.recorded[played.recorded[..., 0] != 0]
-    parts = player.limit(deals[:, 0]).round(), played.trump, played.bury, plays
+    parts = [played.trump, played.bury, played.recorded[played.recorded[..., 0] != 0]]
+    if bids:
+        parts += [
+            player.bidder.strength(deals[:, 0]).round(),
+            (100 * player.bidder.strategy.thresholds).round(),
+        ]
     return hashlib.sha256(b"".join(part.astype("<i8").tobytes() for part in parts)).hexdigest()[:8]

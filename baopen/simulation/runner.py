@@ -136,6 +136,7 @@ class Runner:
         self._pool = Pool()
         self._parent: Runner | None = None
         self._share_of_parent: tuple[int, int] | None = None
+        self._is_aside = False
 
     def __enter__(self) -> Self:
         return self
@@ -164,6 +165,12 @@ class Runner:
         stage = self.branch()
         stage._share_of_parent = before, total
         return stage
+
+    def aside(self) -> "Runner":
+        """A branch for work outside the budget, which does not count as progress."""
+        branch = self.branch()
+        branch._is_aside = True
+        return branch
 
     @property
     def cancelled(self) -> bool:
@@ -238,7 +245,7 @@ class Runner:
         self.done, self.total = done, total
         if self.on_progress:
             self.on_progress(done, max(done, total))
-        if self._parent:
+        if self._parent and not self._is_aside:
             before, total = self._share_of_parent or (0, total)
             self._parent._report(before + done, total)
 

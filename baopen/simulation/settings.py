@@ -14,9 +14,12 @@ from numbers import Real
 from types import NoneType
 from typing import Any, TypedDict
 
+import numpy as np
+
 from baopen.compiler.building import compile_ahead
 from baopen.compiler.jit import Kernel, kernels_in
 from baopen.engine.dealing import DEFAULT_SEED
+from baopen.engine.planes import Floats
 from baopen.errors import InputError, check_type
 from baopen.limits import MAX_BOLDNESS, MAX_DEALS, MAX_SEED
 from baopen.messages import Message
@@ -32,6 +35,7 @@ PLAYOUT_MODULES = (
     "baopen.engine.dealing",
     "baopen.players.counts",
     "baopen.players.bidding",
+    "baopen.game.bulk_auctions",
     "baopen.simulation.playout",
     "baopen.players.declaring",
     "baopen.players.side_by_side",
@@ -87,6 +91,11 @@ class Settings:
     def seats(self) -> tuple[Player, Player, Player, Player]:
         """The players by seat; the user's is seat 0."""
         return self.player, self.opponents, self.opponents, self.opponents
+
+    @property
+    def thresholds(self) -> Floats:
+        """Those by which each seat bids."""
+        return np.array([player.bidder.strategy.thresholds for player in self.seats])
 
     @property
     def has_subclass(self) -> bool:

@@ -68,12 +68,6 @@ class Weighted(Tally):
         sums = (part.sum(axis=0) for part in (w, wx, w * w, w * wx, wx * wx))
         return cls(*(np.broadcast_to(part, wx.shape[1:]) for part in sums))
 
-    @classmethod
-    def of_hits(cls, w: NDArray[np.float64], ww: NDArray[np.float64], hits: NDArray[np.bool_]) -> Self:
-        """From the sums of w and w² by group of deals. The value is 1 in the `hits` groups, else 0."""
-        sums = w.sum(), w[hits].sum(), ww.sum(), ww[hits].sum(), ww[hits].sum()
-        return cls(*map(np.asarray, sums))
-
     @property
     def means(self) -> NDArray[np.float64]:
         return np.asarray(self.wx / np.where(self.w > 0, self.w, 1))
@@ -108,7 +102,7 @@ class Grouped:
     """One row of `sums` for each of the rising `keys`."""
 
     keys: Annotated[NDArray[np.int64], Key("keys")]
-    sums: Annotated[NDArray[Any], Key("sums")]  # whole numbers, unless from `real_sums`
+    sums: Annotated[NDArray[Any], Key("sums")]
 
     def __add__(self, other: "Grouped") -> "Grouped":
         keys = np.union1d(self.keys, other.keys)
@@ -141,11 +135,6 @@ class Groups:
         # A chunk's sums are far below 2**53, so bincount's floats are exact.
         sums = [np.bincount(self._group, column, len(self._keys)) for column in (None, *columns)]
         return Grouped(self._keys, np.stack(sums, axis=1).astype(np.int64))
-
-    def real_sums(self, *columns: NDArray[np.float64]) -> Grouped:
-        """Each row is the sum of each column."""
-        sums = [np.bincount(self._group, column, len(self._keys)) for column in columns]
-        return Grouped(self._keys, np.stack(sums, axis=1, dtype=np.float64))
 
     def histograms(self, values: NDArray[np.int64], bins: int) -> Grouped:
         """Each row counts the deals with each value from 0 to `bins` - 1."""

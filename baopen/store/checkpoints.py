@@ -13,6 +13,7 @@ from baopen.files.reading import Source, read_bytes, source_name
 from baopen.files.writing import check_destination, write_bytes
 from baopen.limits import MAX_CHECKPOINT_BYTES, MAX_LINE_LENGTH
 from baopen.messages import message
+from baopen.players.counts import COUNTS
 from baopen.players.styles import was_shipped_as
 from baopen.quoting import quoted
 from baopen.rules import Rules
@@ -27,7 +28,7 @@ SAVE_EVERY_SECONDS = 2.0  # the most work that a crash loses
 # A slow disk or a huge table makes saves rarer, so that they take at most this share of the time.
 SAVING_SHARE = 0.05
 # A checkpoint is still read if these settings differ, since each release has its own.
-RELEASE_KEYS = ("play", "checked_among", "weighed")
+RELEASE_KEYS = ("play", "checked_among", "count")
 
 
 class Checkpoint(Generic[Progress]):
@@ -63,7 +64,7 @@ class Checkpoint(Generic[Progress]):
     @property
     def is_outdated(self) -> bool:
         """Whether it comes from a release that played differently, so that today's cannot go on with it."""
-        return any(value != self._ours[name] for name, value in self.settings.items() if name != "weighed")
+        return any(value != self._ours[name] for name, value in self.settings.items() if name != "count")
 
     def as_outdated(self, run: RunInfo) -> RunInfo:
         note = message(OUTDATED, file=self._file, deals=run.deals)
@@ -120,18 +121,15 @@ class Checkpoint(Generic[Progress]):
             same = settings.get(name) == ours or was_shipped_as(settings.get(name), self._names.get(name, ""))
             if not same and name not in RELEASE_KEYS:
                 raise self._of_another_run(name, settings.get(name), ours)
-        if not set(_listed(settings, "weighed")) <= set(_listed(self._ours, "weighed")):
-            raise self._of_another_run("weighed", settings["weighed"], self._ours["weighed"])
+        count = settings.get("count")
+        if not (isinstance(count, dict) and count.keys() <= set(COUNTS)):
+            raise self._of_another_run("count", count, self._ours["count"])
         return {name: settings.get(name) for name in self._ours}
 
     def _of_another_run(self, name: str, theirs: object, ours: object) -> InputError:
         return InputError(
             "table.other_checkpoint", file=self._file, name=quoted(name), theirs=quoted(theirs), ours=ours
         )
-
-
-def _listed(settings: Stored, name: str) -> list[str]:
-    return str(settings.get(name, "")).split(",")
 
 
 def _digest(body: bytes) -> bytes:

@@ -94,18 +94,26 @@ PASTED_TEXT = Format("page-pasted", (_pasted_with_history,))
 DELETED_DEAL = Format("page-deleted")
 
 
-def _with_counted_features(settings: Stored) -> Stored:
-    """Version 2 always names the features of its count. The first release left them out."""
-    return {"weighed": "trumps,jokers,big_jokers,twos,pairs,trump_pairs,tractors,aces"} | settings
+def _with_count(settings: Stored, usual_features: str) -> Stored:
+    """Version 2 holds the weights of its count. Version 1 at most named the features."""
+    features = str(settings.get("weighed", usual_features)).split(",")
+    return {key: value for key, value in settings.items() if key != "weighed"} | {
+        "count": dict.fromkeys(features)
+    }
 
 
-def _with_weaker_players(settings: Stored) -> Stored:
-    """Version 2 says how the weaker players play, among whom each habit is checked."""
-    return {"checked_among": ""} | settings
+def _table_with_count(settings: Stored) -> Stored:
+    return _with_count(settings, _FIRST_COUNT)
 
 
-TABLE_CHECKPOINT = Format("table-checkpoint", (_with_counted_features,))
-PLAYBOOK_CHECKPOINT = Format("playbook-checkpoint", (_with_weaker_players,))
+def _playbook_with_count(settings: Stored) -> Stored:
+    """Version 2 also says how the weaker players play, among whom each habit is checked."""
+    return {"checked_among": ""} | _with_count(settings, f"{_FIRST_COUNT},second_suit,extra_length")
+
+
+_FIRST_COUNT = "trumps,jokers,big_jokers,twos,pairs,trump_pairs,tractors,aces"
+TABLE_CHECKPOINT = Format("table-checkpoint", (_table_with_count,))
+PLAYBOOK_CHECKPOINT = Format("playbook-checkpoint", (_playbook_with_count,))
 
 
 def _in_two_bytes(player: Stored) -> Stored:
@@ -131,7 +139,10 @@ def _with_candidate_sets(player: Stored) -> Stored:
 
 
 def _with_an_array_a_net(player: Stored) -> Stored:
-    """In version 4 each net has an array, in which `tables` give their first rows. A net may come packed."""
+    """In version 4 each net has an array, in which `tables` give their first rows.
+
+    A net may come packed, and the player may have a strategy for bids.
+    """
     arrays: Stored = {}
     for prefix in ("", "guessing_") if "guessing_tables" in player else ("",):
         lows, highs = (
@@ -139,7 +150,7 @@ def _with_an_array_a_net(player: Stored) -> Stored:
         )
         rows = (highs.astype("i2") << 8) + lows.reshape(highs.shape)
         arrays |= dict.fromkeys(_nets_of(player[f"{prefix}tables"]), rows)
-    return player | {"arrays": arrays, "packed": []}
+    return player | {"arrays": arrays, "packed": [], "strategy": None}
 
 
 def _nets_of(tables: dict[str, int]) -> set[str]:
@@ -169,6 +180,7 @@ def _with_style(checkpoint: Stored) -> Stored:
 
 TRAINING_CHECKPOINT = Format("training-checkpoint", (_with_tables, _with_trim, _with_style))
 
+FORMER_MARGINS_AT = (50, 75, 100, 125, 150, 200, 300)  # the worths at which a player's `margins` are given
 # The players that earlier releases shipped, by fingerprint. Their checkpoints know them by no other name.
 FORMER_PLAYERS = {
     "3cc4142ece1b7dc6": "default",

@@ -15,7 +15,7 @@ from baopen.compiler.rows import ROW_BYTES
 from baopen.engine.dealing import deal_cards, seated_from, uniform, uniforms
 from baopen.engine.planes import TRUMPS, Floats, Ints, Planes, add, load, suit_of
 from baopen.engine.state import DECLARER, PublicState
-from baopen.players.bidding import Bidder, draw_ceilings
+from baopen.players.bidding.bidder import Bidder, with_noise
 from baopen.players.learned.candidates import MAX_CANDIDATES
 from baopen.players.learned.decide import (
     DecisionBatch,
@@ -174,7 +174,7 @@ def _begin(lesson: Lesson, keys: Ints) -> PlayoutBatch:
     deals = deal_cards(keys, freak_hands(keys, FREAK_HANDS))
     draws = uniforms(keys, "declarer", SEATS + 1)
     worth = Bidder(lesson.learner.weights).worth(deals[:, :SEATS])
-    boldest = draw_ceilings(worth, draws[:, :SEATS]).argmax(axis=1)
+    boldest = with_noise(worth, draws[:, :SEATS]).argmax(axis=1)
     seated = seated_from(deals, np.where(draws[:, SEATS] < WEAK_DECLARERS, 0, boldest))
     line_up = [lesson.declarers, *[lesson.defenders] * (SEATS - 1)]
     declared = searched_buries(lesson.learner, lesson.rules, seated, keys) if lesson.searches_bury else ()

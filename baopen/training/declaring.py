@@ -25,7 +25,7 @@ from baopen.engine.planes import (
     within,
 )
 from baopen.engine.state import DECLARER, options_of
-from baopen.players.bidding import Bidder
+from baopen.players.bidding.bidder import Bidder
 from baopen.players.declaring import Declarer
 from baopen.players.learned.declare import (
     ANY_TRUMP,

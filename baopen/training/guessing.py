@@ -20,8 +20,9 @@ from baopen.engine.dealing import below, deal_cards, deal_keys, uniforms
 from baopen.engine.planes import NO_CARDS, Ints, Ints2D, Ints3D, load, store
 from baopen.engine.state import DECLARER
 from baopen.engine.tricks import make_play
-from baopen.game.bulk_auctions import finish_auctions
-from baopen.players.bidding import draw_ceilings
+from baopen.game.bulk_auctions import RIVALS, SITUATION_OF, hold_auctions, level_of
+from baopen.players.bidding.bidder import with_noise
+from baopen.players.bidding.strategy import STEADY
 from baopen.players.guessing.certain import (
     BURY,
     MOST_TURNS,
@@ -155,10 +156,14 @@ def _deal(player: Player, keys: Ints) -> tuple[Ints, Ints]:
     """
     others = deal_keys(int(keys[0]), "declarers", 0, DEALS_TO_PICK_FROM * len(keys))
     hands = deal_cards(others)[:, :SEATS]
-    ceilings = draw_ceilings(player.limit(hands), uniforms(others, "ceilings", SEATS))
-    bids = np.maximum(finish_auctions(ceilings[: len(keys)].T).bid, LOWEST_BID)
-    hands, ceilings = hands[len(keys) :].reshape(-1, 2), ceilings[len(keys) :].ravel()
-    reaching = np.minimum(ceilings, bids[:, None]) + uniforms(keys, "declarer", len(hands))
+    strengths = with_noise(player.bidder.strength(hands), uniforms(others, "noise", SEATS))
+    won = hold_auctions(strengths[: len(keys)], player.bidder.strategy.thresholds, 0)
+    bids, hands = np.maximum(won.bid, LOWEST_BID), hands[len(keys) :].reshape(-1, 2)
+    it_takes = player.bidder.strategy.thresholds[SITUATION_OF[RIVALS - 1, 1, 0], level_of(bids) - 1]
+    it_takes = np.maximum(it_takes, STEADY[0])
+    reaching = np.minimum(strengths[len(keys) :].ravel(), it_takes[:, None]) + uniforms(
+        keys, "declarer", len(hands)
+    )
     is_heard = uniforms(keys, "heard", 1)[:, 0] < AUCTIONS_HEARD
     calls = [declarers_calls(int(bid) if heard else None) for bid, heard in zip(bids, is_heard, strict=True)]
     return deal_cards(keys, hands[reaching.argmax(axis=1)]), np.array(calls, np.int64)

@@ -9,7 +9,7 @@ from typing import Literal
 from baopen.engine.dealing import deal_keys
 from baopen.engine.planes import Ints
 from baopen.players.learned.layout import NetLayout
-from baopen.players.learned.weights import NO_MARGINS, PackedNets, Weights
+from baopen.players.learned.weights import PackedNets, Weights
 from baopen.players.picks import PLAIN, SMALL
 from baopen.players.seat import BASIC, Policy
 from baopen.players.styles import LEVELS, Style
@@ -175,5 +175,5 @@ def _lessons(self_play: Lesson, rivals: tuple[Policy, ...]) -> list[tuple[float,
 
 
 def _player_of(schedule: Schedule, trainee: Trainee) -> Policy:
-    weights = Weights(PackedNets.of_rows(trainee.layout, trainee.learner.rounded), NO_MARGINS, schedule.rules)
+    weights = Weights(PackedNets.of_rows(trainee.layout, trainee.learner.rounded), schedule.rules)
     return Policy(weights, false_cards=schedule.style.false_cards)

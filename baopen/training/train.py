@@ -1,27 +1,23 @@
-"""Learning a player by self-play: the whole run, its checkpoint, and the tuning of its bids."""
+"""Learning a player by self-play: the whole run, and its checkpoint."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import Any, Literal, Unpack
 
 import numpy as np
 
 from baopen.cards import SEATS
-from baopen.engine.dealing import deal_cards, deal_keys, uniforms
-from baopen.engine.planes import Floats, Ints
 from baopen.errors import InputError
 from baopen.files.reading import Source, source_name
 from baopen.files.writing import check_destination, discard
-from baopen.game.bulk_auctions import NOBODY, finish_auctions
 from baopen.limits import MAX_CHECKPOINT_BYTES
-from baopen.players.bidding import draw_ceilings
+from baopen.players.bidding.bidder import Bidder
 from baopen.players.learned.layout import PLAYING
 from baopen.players.learned.network import Stack
-from baopen.players.learned.weights import NO_MARGINS, WORTH_MARKS, PackedNets, Weights
+from baopen.players.learned.weights import PackedNets, Weights
 from baopen.players.learned.weights_file import (
     layout_header,
     read_archive,
@@ -34,9 +30,9 @@ from baopen.players.player import Player
 from baopen.players.seat import Policy
 from baopen.players.styles import STYLES, shipped_weights, was_shipped_as
 from baopen.quoting import printable, quoted
-from baopen.rules import BID_STEP, Rules, account_of, score_at
-from baopen.simulation.playout import line_up_of, play_out
-from baopen.simulation.runner import Chunk, Interrupted, Runner, cut
+from baopen.simulation.equilibrium import play_contests, solve_auction
+from baopen.simulation.playout import line_up_of
+from baopen.simulation.runner import Interrupted, Runner
 from baopen.simulation.settings import RunInfo, RunOptions, player_of, start_run
 from baopen.store.formats import TRAINING_CHECKPOINT, Stored
 from baopen.training.critic import Critic, critic_stack
@@ -55,8 +51,8 @@ from baopen.training.self_play import (
 DEFAULT_DEALS = 30_000_000
 RATE_FROM_NOTHING, RATE_FROM_WEIGHTS = 0.025, 0.002
 TEMPERATURE_A_RATE = 100  # a run that may move far should also explore widely
-BIDDER_SHARE = 20  # one deal in this many tunes the bidder
-MOST_BIDDER_DEALS = 1_200_000
+BIDDER_SHARE = 20  # one deal in this many solves the auction
+MOST_BIDDER_DEALS = 2_000_000
 # Guessing is learnt last, from one extra game per this many deals. Too few games would make it worse.
 GUESSING_SHARE = 400
 FEWEST_GUESSING_GAMES, USUAL_GUESSING_GAMES, MOST_GUESSING_GAMES = 20_000, 1_000_000, 2_000_000
@@ -78,7 +74,7 @@ def train(
     out: Source,
     *,
     start: Player | Source | None = None,
-    roles: Roles | Literal["guesses"] = "all",
+    roles: Roles | Literal["bids", "guesses"] = "all",
     rate: float | None = None,
     trim: bool = False,
     style: str = "default",
@@ -87,13 +83,13 @@ def train(
 ) -> Training:
     """Learns a player, from nothing or from the weights of `start`, and writes it to `out`.
 
-    `roles` may be "declarer" or "defenders", which leaves the other role as it was, or "guesses", for the
-    nets that guess hidden cards alone. The run goes on from the checkpoint beside `out` if there is one,
+    `roles` may be "declarer" or "defenders", which leaves the other role as it was, or "bids" or "guesses"
+    for those alone. The run goes on from the checkpoint beside `out` if there is one,
     and may overshoot `deals` by a step. The nets trained get the latest tables; `trim` drops their others.
     The player learns the habits of a `style`, and besides itself it meets the players that it is `against`.
     """
     origin = _weights_of(start)
-    if roles not in (*SEATS_OF, "guesses"):
+    if roles not in (*SEATS_OF, "bids", "guesses"):
         raise InputError("players.unknown_roles", roles=quoted(roles))
     if style not in STYLES:
         raise InputError("players.unknown_style", style=quoted(style), styles=", ".join(STYLES))
@@ -102,8 +98,8 @@ def train(
     if rate is not None and not 0 < rate <= 1:
         raise InputError("players.bad_rate", rate=quoted(rate))
     path = check_destination(out)
-    if roles == "guesses":
-        return _train_guessing(path, origin, policies, rate, options)
+    if roles == "bids" or roles == "guesses":
+        return _train_one_stage(roles, path, origin, policies, rate, options)
     checkpoint = check_destination(checkpoint_of(path))
     with start_run(options, DEFAULT_DEALS) as (settings, runner):
         _refuse_cluster(runner)
@@ -150,10 +146,10 @@ def train(
                 _save_checkpoint(checkpoint, identity, trainee)
                 played = trainee.played
             rows = learner.used_rows(carried_over(origin.rows, origin.layout, layout) if origin else None)
-            margins, guessing = (origin.margins, origin.guessing) if origin else (NO_MARGINS, None)
-            weights = Weights(PackedNets.of_rows(layout, rows), margins, schedule.rules, guessing)
+            strategy, guessing = (origin.strategy, origin.guessing) if origin else (None, None)
+            weights = Weights(PackedNets.of_rows(layout, rows), schedule.rules, strategy, guessing)
             weights = weights.made_quantized(schedule.nets(layout.nets))
-            weights = _with_tuned_bidder(weights, bidder_deals, schedule.seed, runner)
+            weights = _with_solved_auction(weights, schedule.rivals, bidder_deals, schedule.seed, runner)
             in_all, games = runner.done, min(settings.deals // GUESSING_SHARE, MOST_GUESSING_GAMES)
             if roles == "all" and style == "default" and games >= FEWEST_GUESSING_GAMES:
                 weights = learn_guessing(weights, schedule.rivals, games, schedule.seed, runner)
@@ -180,16 +176,37 @@ def _trainee(origin: Weights | None, schedule: Schedule, trim: bool) -> Trainee:
     return Trainee(layout, learner, critic)
 
 
-def _train_guessing(
-    path: Path, origin: Weights | None, rivals: tuple[Policy, ...], rate: float | None, options: RunOptions
+def _train_one_stage(
+    stage: str,
+    path: Path,
+    origin: Weights | None,
+    rivals: tuple[Policy, ...],
+    rate: float | None,
+    options: RunOptions,
 ) -> Training:
+    """Trains only the bids or only the guesses, which is too quick to need a checkpoint."""
     if origin is None:
-        raise InputError("guessing.needs_start")
-    with start_run(options, USUAL_GUESSING_GAMES) as (settings, runner):
+        raise InputError("guessing.needs_start", roles=stage)
+    with start_run(options, MOST_BIDDER_DEALS if stage == "bids" else USUAL_GUESSING_GAMES) as (
+        settings,
+        runner,
+    ):
         _refuse_cluster(runner)
         weights = replace(origin, rules=settings.rules)
-        save_weights(learn_guessing(weights, rivals, settings.deals, settings.seed, runner, rate), path)
+        if stage == "bids":
+            deals = min(settings.deals, MOST_BIDDER_DEALS) // SEATS
+            weights = _with_solved_auction(weights, rivals, deals, settings.seed, runner)
+        else:
+            weights = learn_guessing(weights, rivals, settings.deals, settings.seed, runner, rate)
+        save_weights(weights, path)
         return Training(path, 0, RunInfo(runner.done, settings.seed, str(path), str(path), 0, settings.rules))
+
+
+def _with_solved_auction(
+    weights: Weights, rivals: tuple[Policy, ...], deals: int, seed: int, runner: Runner
+) -> Weights:
+    contests = play_contests([(Policy(weights), *rivals)] * SEATS, weights.rules, seed, deals, runner)
+    return replace(weights, strategy=solve_auction(contests, Bidder(weights)))
 
 
 def _refuse_cluster(runner: Runner) -> None:
@@ -257,79 +274,3 @@ def load_checkpoint(path: Path, settings: Stored, from_default: bool = False) ->
             seen = stored_layout(header["critic"], path)
             critic = Critic(seen, learner_of(critic_stack(seen), "critic_", header["critic"]["steps"]))
         return Trainee(layout, learner_of(layout, "", header["steps"]), critic, int(header["played"]))
-
-
-# Tuning the bids
-
-TUNING_ROUNDS = 16
-PRIOR_AUCTIONS = 200  # damps a margin that decides few auctions
-
-
-@dataclass(frozen=True)
-class BiddingDeals:
-    """Arrays [deal, seat]: each hand's worth, the draw for its noise, and its score as declarer."""
-
-    worth: Floats
-    draws: Floats
-    base: Ints
-    bid_factor: Ints
-
-    @classmethod
-    def joined(cls, parts: Sequence["BiddingDeals"]) -> "BiddingDeals":
-        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
-
-    def accounts(self, limits: Floats, seat: int) -> Ints:
-        """What one seat wins on each deal if the four bid to these limits, seat 0 first."""
-        declarer, bid = finish_auctions(draw_ceilings(limits, self.draws).T)
-        won = np.arange(len(bid)), declarer
-        score = np.where(declarer == NOBODY, 0, score_at(self.base[won], self.bid_factor[won], bid))
-        return account_of(score, declarer == seat)
-
-    def gains(self, limits: Floats, shift: int) -> Ints:
-        """What each seat gains on each deal by shifting its limits while the others keep theirs."""
-        shifts = shift * np.eye(SEATS)
-        gains = [
-            self.accounts(limits + shifts[seat], seat) - self.accounts(limits, seat) for seat in range(SEATS)
-        ]
-        return np.stack(gains, axis=1)
-
-
-def prospects(player: Player, rules: Rules, seed: int, chunk: Chunk) -> BiddingDeals:
-    keys = deal_keys(seed, "bidder", chunk.first, chunk.count)
-    deals = deal_cards(keys)
-    played = [play_out(deals, keys, [player] * SEATS, rules, seat) for seat in range(SEATS)]
-    return BiddingDeals(
-        player.bidder.worth(deals[:, :SEATS]),
-        uniforms(keys, "ceilings", SEATS),
-        np.stack([outcomes.base for outcomes in played], axis=1),
-        np.stack([outcomes.bid_factor for outcomes in played], axis=1),
-    )
-
-
-def tune_margins(deals: BiddingDeals, margins: Sequence[float]) -> tuple[float, ...]:
-    """Moves each margin toward the side on which a lone seat would gain.
-
-    When one bid step changes an auction, the gain is about four times the limit's error: three shares won as
-    declarer, and one not paid as defender.
-    """
-    tuned = np.array(margins)
-    nearness = [np.interp(deals.worth, WORTH_MARKS, mark) for mark in np.eye(len(WORTH_MARKS))]
-    for _ in range(TUNING_ROUNDS):
-        limits = deals.worth + np.interp(deals.worth, WORTH_MARKS, tuned)
-        bolder, shyer = deals.gains(limits, BID_STEP), deals.gains(limits, -BID_STEP)
-        turned = (bolder != 0).astype(int) + (shyer != 0)
-        tuned += [
-            (near * (bolder - shyer)).sum() / (SEATS * ((near * turned).sum() + PRIOR_AUCTIONS))
-            for near in nearness
-        ]
-    return tuple(round(float(margin), 1) for margin in tuned)
-
-
-def _with_tuned_bidder(weights: Weights, deals: int, seed: int, runner: Runner) -> Weights:
-    job = partial(prospects, Player("learner", weights=weights), weights.rules, seed)
-    parts = list(runner.map(job, cut(deals, replays=SEATS)))
-    if runner.cancelled:
-        raise Interrupted
-    if not parts:
-        return weights
-    return replace(weights, margins=tune_margins(BiddingDeals.joined(parts), weights.margins))

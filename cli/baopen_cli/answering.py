@@ -41,7 +41,7 @@ def answer(ask: Ask, hand: str, options: Options, columns: Collection[str]) -> S
     destinations = _destinations(options)
     file = read_hand_file(source, columns)
     with Simulator(options) as simulator:
-        return _Batch(ask, file, simulator, destinations, options["format"]).answer()
+        return _Batch(ask, file, simulator, destinations, options).answer()
 
 
 def answer_one(ask: Ask, options: Options) -> Status:
@@ -50,7 +50,7 @@ def answer_one(ask: Ask, options: Options) -> Status:
     with Simulator(options) as simulator:
         result = _run(ask, simulator, destinations)
     try:
-        present(result, options["format"], result.to_rows())
+        present(result, options["format"], result.to_rows(), options["details"])
     finally:
         if destinations.record:
             from baopen.game.record_files import write_records
@@ -75,13 +75,13 @@ class _Batch:
     """Answers a file row by row. A bad row is reported and sets the exit status, but the run goes on."""
 
     def __init__(
-        self, ask: Ask, file: HandFile, simulator: Simulator, files: Destinations, form: str
+        self, ask: Ask, file: HandFile, simulator: Simulator, files: Destinations, options: Options
     ) -> None:
         self.ask = ask
         self.file = file
         self.simulator = simulator
         self.files = files
-        self.form = form
+        self.form, self.details = options["format"], options["details"]
         self.bad_rows = 0
         self.drawn: Spool[tuple[str, HandResult]] = Spool()
         self.open_files = ExitStack()
@@ -112,7 +112,7 @@ class _Batch:
         After such a failure the remaining rows are still answered, if a chart, report or record needs them.
         """
         try:
-            _print_rows(answers, self.form)
+            _print_rows(answers, self.form, self.details)
         except OSError as error:
             answering_failed = getgeneratorstate(answers) == GEN_CLOSED
             if answering_failed or not (self.files.chart or self.files.report or self.files.record):
@@ -147,7 +147,7 @@ class _Batch:
             self.drawn.append((_title(row), replace(result, records=())))
 
 
-def _print_rows(answers: Answers, form: str) -> None:
+def _print_rows(answers: Answers, form: str, details: bool) -> None:
     if form == "csv":
         print_csv((line for row, result in answers for line in _csv_rows(row, result)), has_names=True)
         return
@@ -156,7 +156,7 @@ def _print_rows(answers: Answers, form: str) -> None:
             print_json({"name": row.name, **result.to_dict()}, one_line=True)
         else:
             out().paragraph(f"== {_title(row)} ==", bold=True)
-            print_text(result)
+            print_text(result, details)
             out().line()
 
 

@@ -110,6 +110,7 @@ class Options(TypedDict, total=False):
     boldness: int | None
     rules: str | None
     rule: tuple[str, ...]
+    details: bool
     format: str
     chart: str | None
     report: str | None
@@ -129,6 +130,7 @@ _SHARED: dict[str, dict[str, Any]] = {
     "rules": {"metavar": "FILE.toml", "type": path()},
     "rule": {"metavar": "KEY=VALUE", "multiple": True},
     "format": {"metavar": "FORMAT", "type": one_of("table", "json", "csv"), "default": "table"},
+    "details": {"is_flag": True},
     "chart": {"metavar": "FILE", "type": path(*CHART_SUFFIXES)},
     "report": {"metavar": "FILE.html", "type": path(".html", ".htm")},
     "record": {"metavar": "FILE", "type": path()},

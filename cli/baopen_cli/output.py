@@ -28,7 +28,10 @@ if TYPE_CHECKING:
 
 
 def present(
-    result: "Result | Comparison | Playbook", form: str, rows: Iterable[Mapping[str, object]]
+    result: "Result | Comparison | Playbook",
+    form: str,
+    rows: Iterable[Mapping[str, object]],
+    details: bool = True,
 ) -> None:
     """Prints a result's warnings and then the result, in the format `form`. CSV is made from `rows`."""
     warn(warnings_of(result.run, form))
@@ -37,13 +40,13 @@ def present(
     elif form == "csv":
         print_csv(rows)
     else:
-        print_text(result)
+        print_text(result, details)
 
 
-def print_text(result: "Result | Comparison | Playbook") -> None:
+def print_text(result: "Result | Comparison | Playbook", details: bool) -> None:
     from baopen_cli.views import show_result  # This loads most of the library, which `--help` does not need.
 
-    show_result(result)
+    show_result(result, "whole" if details else "short")
 
 
 def warnings_of(run: "RunInfo", form: str) -> list[Message]:

@@ -68,10 +68,10 @@ class Reviewing:
             return
         of_deal: list[Review] = []
         for review in reviews:
-            show_review(review, (self.whole_run or review.run).rules)
+            show_review(review, (self.whole_run or review.run).rules, self.options["details"])
             show_who_lost(of_deal := [*(other for other in of_deal if other.deal == review.deal), review])
         if self.whole_run:
-            show_ending(self.totals, self.whole_run)
+            show_ending(self.totals, self.whole_run, self.options["details"])
 
     def _until_stopped(self, simulator: Simulator) -> Iterator[Review]:
         try:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from typing import Literal
 
 import baopen
 from baopen.advice.compare import Comparison
@@ -16,8 +17,8 @@ from baopen_cli.screen import GAP, align, can_encode, for_console, out
 from baopen_reports.wording import replay as replay_words
 from baopen_reports.wording import summarize
 from baopen_reports.wording.cards import WIDE_GAP, spell_cards
-from baopen_reports.wording.phrases import Result, TextTable, Voice, footer, rules_in_brief
-from baopen_reports.wording.review import totals_tables, verdict_of, who_lost
+from baopen_reports.wording.phrases import Result, TextTable, Voice, footer, rules_in_brief, short_footer
+from baopen_reports.wording.review import other_errors, totals_tables, verdict_of, who_lost
 
 MARGIN, BEST_MARK = "  ", "> "
 
@@ -31,9 +32,11 @@ def show_cards(cards: Cards, trump: str | None = None, *, gap: str = WIDE_GAP) -
     return spell_cards(cards, console_voice(), trump, gap=gap)
 
 
-def show_result(result: "Result | Comparison | baopen.Playbook", *, brief: bool = False) -> None:
-    """Shows a result. `brief` leaves out the tables, for a prompt that must stay near the answer."""
-    summary = summarize(result, console_voice())
+def show_result(
+    result: "Result | Comparison | baopen.Playbook", length: Literal["brief", "short", "whole"] = "whole"
+) -> None:
+    """A `short` answer has one table, and a `brief` one has none, for a prompt that must stay near it."""
+    summary = summarize(result, say := console_voice())
     screen = out()
     screen.paragraph(summary.headline, bold=True)
     if summary.pick:
@@ -41,18 +44,18 @@ def show_result(result: "Result | Comparison | baopen.Playbook", *, brief: bool 
     if summary.partial:
         screen.paragraph(language.say("cli.partial"), colour="yellow")
     screen.line()
-    for remark in summary.remarks:
+    for remark in *summary.remarks, *(summary.details if length == "whole" else ()):
         screen.paragraph(remark)
-    if brief:
+    if length == "brief":
         screen.paragraph(summary.footer[-1], dim=True)
         return
     if summary.hands:
         screen.line()
         screen.fields((label, show_cards(cards, summary.trump)) for label, cards in summary.hands)
-    for table in summary.tables:
-        show_table(table, summary.trump)
+    for table in summary.tables if length == "whole" else summary.tables[:1]:
+        show_table(table if length == "whole" else table.without_notes(), summary.trump)
     screen.line()
-    for line in summary.footer:
+    for line in summary.footer if length == "whole" else short_footer(result.run, say):
         screen.paragraph(line, dim=True)
 
 
@@ -106,8 +109,8 @@ def show_typed_deal(replay: Replay) -> None:
         out().line(line)
 
 
-def show_review(review: Review, usual: Rules) -> None:
-    """Shows one review. It names its rules if they differ from the `usual` ones."""
+def show_review(review: Review, usual: Rules, details: bool) -> None:
+    """Without `details` it explains one error and lists the rest. It names any but the `usual` rules."""
     screen, verdict = out(), verdict_of(review, console_voice())
     screen.paragraph(verdict.title, dim=True)
     screen.paragraph(verdict.headline, bold=True)
@@ -116,7 +119,7 @@ def show_review(review: Review, usual: Rules) -> None:
         screen.paragraph(remark)
     if review.run.rules != usual:
         screen.paragraph(rules_in_brief(review.run.rules, console_voice()), dim=True)
-    for moment in verdict.costliest:
+    for moment in verdict.costliest if details else verdict.costliest[:1]:
         screen.heading(moment.title)
         fields = (
             (label, show_cards(what, verdict.trump) if isinstance(what, Cards) else what)
@@ -124,8 +127,10 @@ def show_review(review: Review, usual: Rules) -> None:
         )
         screen.fields(fields, indent=2)
         screen.paragraph(moment.reason, indent=2)
-    if review.decisions:
+    if details and review.decisions:
         show_table(verdict.decisions)
+    elif len(review.errors) > 1:
+        show_table(other_errors(review, console_voice()))
     screen.line()
 
 
@@ -136,7 +141,7 @@ def show_who_lost(of_deal: Sequence[Review]) -> None:
         out().line()
 
 
-def show_ending(totals: Mapping[int, SeatTotals], run: RunInfo) -> None:
+def show_ending(totals: Mapping[int, SeatTotals], run: RunInfo, details: bool) -> None:
     """Shows the totals of each seat that has several deals, and then the run's settings."""
     screen, say = out(), console_voice()
     several = [(seat, of_seat) for seat, of_seat in sorted(totals.items()) if of_seat.deals > 1]
@@ -145,5 +150,5 @@ def show_ending(totals: Mapping[int, SeatTotals], run: RunInfo) -> None:
             show_table(table)
     if several:
         screen.line()
-    for line in footer(run, say):
+    for line in footer(run, say) if details else short_footer(run, say):
         screen.paragraph(line, dim=True)

@@ -21,9 +21,8 @@ CSV_FILES = ("bid_success.csv", "hands.csv", "winning_bids.csv", "scores.csv", "
 CHART_FILES = ("break_even.png", "make_rate.png", "winning_bids.png", "scores.png")
 WORKBOOK = "bid_success.xlsx"
 MARKDOWN = "bid_success.md"
-COUNT_CARD = "count_card.html"
 REPORT = "report.html"
-TABLE_FILES = (*CSV_FILES, WORKBOOK, MARKDOWN, *CHART_FILES, COUNT_CARD, REPORT)
+TABLE_FILES = (*CSV_FILES, WORKBOOK, MARKDOWN, *CHART_FILES, REPORT)
 PLAYBOOK_PAGE = "playbook.html"
 PLAYBOOK_FILES = ("chart.csv", "auction_success.csv", "habits.csv", PLAYBOOK_PAGE)
 

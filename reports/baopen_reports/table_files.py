@@ -15,7 +15,7 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 from openpyxl.writer.excel import ExcelWriter
 
-from baopen.advice.table.result import BidRange, BidSuccess, BidTable, CountCard, HandKind
+from baopen.advice.table.result import BidRange, BidSuccess, BidTable, HandKind
 from baopen.files.writing import check_folder, write_together
 from baopen.messages import Message
 from baopen.rules import BIDS, LOWEST_BID
@@ -31,15 +31,9 @@ from baopen_reports.charts.table import (
     winning_bid_plots,
 )
 from baopen_reports.csv_text import CsvRecord, csv_bytes
-from baopen_reports.pages.answers import count_card_page, report_page
+from baopen_reports.pages.answers import report_page
 from baopen_reports.palette import FAINT, balance_shade
-from baopen_reports.wording.bid import (
-    EXAMPLE_HAND,
-    count_measure,
-    ladder_table,
-    weights_table,
-    worked_example,
-)
+from baopen_reports.wording.bid import weights_table
 from baopen_reports.wording.games import winning_bids_table
 from baopen_reports.wording.phrases import (
     THIN_MARK,
@@ -70,11 +64,10 @@ def _contents(table: BidTable, say: Voice, fonts: ChartFonts) -> Iterator[tuple[
     yield "hands.csv", csv_bytes(_hand_records(table.kinds))
     yield "winning_bids.csv", csv_bytes(bid.to_row() for bid in table.auctions.winning_bids)
     yield "scores.csv", csv_bytes(_score_records(table))
-    yield "count.csv", csv_bytes(_count_records(table.count))
+    yield "count.csv", csv_bytes(_count_records(table))
     yield "run.csv", csv_bytes([{"format": TABLE.name, **run, **table.run.rules.to_dict()}])
     yield "bid_success.md", _markdown_text(table, say).encode(errors="backslashreplace")
     yield "bid_success.xlsx", _workbook_bytes(table, say)
-    yield "count_card.html", count_card_page(table, say).encode(errors="backslashreplace")
     yield "report.html", report_page(table, say, fonts).encode(errors="backslashreplace")
     yield from _charts(table, fonts)
 
@@ -124,11 +117,8 @@ def _score_records(table: BidTable) -> Iterator[CsvRecord]:
             }
 
 
-def _count_records(count: CountCard) -> Iterator[CsvRecord]:
-    for feature, weight in count.weights.items():
-        yield {"feature": feature, "weight": weight, "count": None, "ceiling": None}
-    for rung in count.ladder:
-        yield {"feature": None, "weight": None, "count": rung.count, "ceiling": rung.ceiling}
+def _count_records(table: BidTable) -> Iterator[CsvRecord]:
+    return ({"feature": feature, "weight": weight} for feature, weight in table.count.weights.items())
 
 
 MOST_KINDS_IN_MARKDOWN = 150
@@ -158,14 +148,7 @@ def _markdown_text(table: BidTable, say: Voice) -> str:
         f"![{say('charts.winning_shares')}](winning_bids.png)",
         _markdown_table(chances_table(table.overall.chances, say)),
         f"![{say('answers.score')}](scores.png)",
-        f"## {say('pages.count_title')}",
-        say.sentences(*say.each("pages.count_lead", "pages.count_use")),
-        _markdown_table(weights_table(table.count.weights, say), "###"),
-        _markdown_table(ladder_table(table.count, say), "###"),
-        f"### {say('pages.count_example')}",
-        f"`{EXAMPLE_HAND}`",
-        _escaped(worked_example(table, say)),
-        _escaped(count_measure(table.count, say)),
+        *[_markdown_table(weights_table(table.count.weights, say))] * ("count" in table.by),
         f"## {say('pages.method')}",
         *map(_escaped, warnings_in_words(table.run, say)),
         *map(_escaped, footer(table.run, say, in_words=True)),
@@ -221,7 +204,7 @@ def _workbook_bytes(table: BidTable, say: Voice) -> bytes:
     _records_sheet(
         book.create_sheet(say("charts.winning_bid")), (bid.to_row() for bid in table.auctions.winning_bids)
     )
-    _count_sheet(book.create_sheet(say("findings.count")), table, say)
+    _records_sheet(book.create_sheet(say("findings.count")), _count_records(table))
     return _saved(book)
 
 
@@ -274,20 +257,6 @@ def _records_sheet(sheet: Worksheet, records: Iterable[CsvRecord]) -> None:
             sheet.append(list(record))
         sheet.append([round(value, 5) if isinstance(value, float) else value for value in record.values()])
     _style_header(sheet)
-
-
-def _count_sheet(sheet: Worksheet, table: BidTable, say: Voice) -> None:
-    sheet.append(say.each("pages.count_what", "pages.count_each"))
-    for name, weight in table.count.weights.items():
-        sheet.append([say(f"findings.{name}"), weight])
-    _style_header(sheet)
-    sheet.append([])
-    sheet.append(say.each("pages.count_at_least", "answers.up_to"))
-    for rung in table.count.ladder:
-        sheet.append([rung.count, rung.ceiling])
-    sheet.append([])
-    sheet.append([count_measure(table.count, say)])
-    sheet.column_dimensions["A"].width = 18
 
 
 def _style_header(sheet: Worksheet, frozen_columns: int = 0) -> None:

@@ -18,10 +18,10 @@ def test_jokers_and_long_trumps_bid_far_above_a_flat_hand_which_passes():
 def test_the_value_is_the_account_in_the_recorded_deals():
     advice = baopen.advise_bid(FAIR, deals=600, records=1000)
     accounts = [(deal.score or 0) * (3 if deal.declarer == 0 else -1) for deal in advice.records]
-    assert len(accounts) == advice.effective_deals == 200
-    assert advice.declares.mean == pytest.approx(sum(deal.declarer == 0 for deal in advice.records) / 200)
-    # Where two rivals have the same ceiling, one playout stands for either.
-    assert advice.value.mean == pytest.approx(sum(accounts) / 200, abs=2)
+    assert len(accounts) == advice.effective_deals == 175
+    assert advice.declares.mean == pytest.approx(sum(deal.declarer == 0 for deal in advice.records) / 175)
+    # Where the user's bids change which rival wins, one playout stands for either.
+    assert advice.value.mean == pytest.approx(sum(accounts) / 175, abs=2)
 
 
 def test_a_rivals_high_bid_lowers_the_estimates():
@@ -108,7 +108,7 @@ def test_renaming_suits_changes_nothing_beyond_noise():
 
 
 def test_every_legal_call_is_priced_against_the_advice():
-    advice = baopen.advise_bid(FAIR, "85 pass 90", deals=4000)
+    advice = baopen.advise_bid(STRONG, "85 pass 90", deals=4000)
     assert [option.call for option in advice.calls] == ["pass", *(bid for bid in BIDS if bid > 90)]
     assert advice.to_dict()["calls"][0].keys() == {"call", "value", "behind"}
     assert (advice.calls[0].value, advice.calls[1].value) == (advice.pass_value, advice.value)

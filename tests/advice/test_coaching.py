@@ -10,8 +10,6 @@ from baopen.coaching.quiz import Mark, mark_bury, mark_ceiling, mark_play, mean_
 from baopen.data_folder import data_folder
 from baopen.game.position import view_after
 from baopen.simulation.intervals import Estimate
-from baopen_reports.wording.bid import summarize_bid
-from baopen_reports.wording.phrases import Voice
 from tests.cli.running import HAND, KITTY
 
 BEHIND = Estimate(10, 8, 12)
@@ -52,13 +50,6 @@ def test_a_ceiling_is_too_high_or_too_low(ceiling, call, said):
 
 def test_with_every_rival_out_any_ceiling_is_the_lowest_bid():
     assert mark_ceiling(advice_to_bid(85, auction="p p p"), 130).best
-
-
-def test_tied_ceilings_are_called_ceilings():
-    advice = advice_to_bid(105, tied=[None, 110])
-    remarks = [remark for lang in ("en", "zh") for remark in summarize_bid(advice, Voice(lang)).remarks]
-    assert "Too close to tell from the advice: passing; going up to 110." in remarks
-    assert "和建议分不出高下的叫法：不叫；最高叫到 110。" in remarks
 
 
 def test_a_bury_is_told_why_it_is_behind_and_what_to_swap():

@@ -58,14 +58,12 @@ def test_the_ceiling_is_the_one_that_bid_gives_the_first_bidder(hand, deals):
     assert baopen.evaluate(hand, **options).ceiling == baopen.advise_bid(hand, **options).ceiling
 
 
-def test_without_a_budget_the_ceiling_settles_as_in_bid_and_the_figures_go_on(monkeypatch):
-    monkeypatch.setattr("baopen.advice.evaluate.BID_DEALS", 9000)
-    monkeypatch.setattr("baopen.advice.bid.STOPS", (4000,))
-    monkeypatch.setattr("baopen.advice.bid.SETTLED_LOSS", 100)
-    for seed in range(4):
+def test_without_a_budget_the_ceilings_are_those_of_bid_and_cost_none_of_the_deals(monkeypatch):
+    monkeypatch.setattr("baopen.advice.evaluate.EVALUATE_DEALS", 3000)
+    for seed in range(2):
         result, advice = baopen.evaluate(FAIR, seed=seed), baopen.advise_bid(FAIR, seed=seed)
-        assert (result.ceiling, advice.run.deals) == (advice.ceiling, 4000)
-        assert result.run.deals == sum(bar.deals for bar in result.distribution) == 9000
+        assert (result.ceiling, result.up_to) == (advice.ceiling, advice.up_to)
+        assert result.run.deals == sum(bar.deals for bar in result.distribution) == 3000
 
 
 def test_the_count_is_the_sum_of_its_terms():

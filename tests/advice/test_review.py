@@ -245,3 +245,16 @@ def test_progress_runs_once_through_the_deal_and_cancelling_gives_no_half_verdic
 def test_bad_questions_are_refused(record, keywords, complaint):
     with pytest.raises(InputError, match=complaint):
         baopen.review(record, **keywords)
+
+
+def test_a_declarers_play_has_the_same_cost_in_play_and_in_review():
+    game = baopen.Game(3, first_bidder=0)
+    game.push(250)
+    baopen.Player().take_turn(game)
+    view = game.view()
+    blunder = list(view.hand.in_suit(None, view.trump))[-1]
+    (tried,) = baopen.advise(view, tries=[blunder], deals=8000).tried
+    game.play(blunder)
+    made = baopen.review(game.record(), deals=8000).decisions[-1]
+    assert tried.cost.mean == pytest.approx(3 * tried.behind.mean)
+    assert made.loss.mean == pytest.approx(tried.cost.mean, abs=1.5 * (made.loss.margin + tried.cost.margin))

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 import baopen
-from baopen.advice.bid import BID_DEALS, STOPS, STOPS_FOR_A_PASS
+from baopen.advice.bid_choice import BID_DEALS
 from baopen.advice.bury import advise as bury
 from baopen.advice.play.advise import PLAY_DEALS
 from tests.advice.hands import FLAT
@@ -19,16 +19,13 @@ QUESTIONS = {
 }
 
 
-def test_a_clear_pass_stops_at_once_unless_it_was_given_a_budget():
-    advice = baopen.advise_bid(FLAT, "85 90 130")
-    assert (advice.call, advice.run.deals, advice.run.partial) == ("pass", STOPS_FOR_A_PASS[0], False)
-    assert baopen.advise_bid(FLAT, "85 90 130", deals=13_001).run.deals == 13_001
+@pytest.mark.parametrize("deals", [1, 2, 5, 13_001])
+def test_a_bid_spends_exactly_its_budget(deals):
+    assert baopen.advise_bid(FLAT, "85 90 130", deals=deals).run.deals == deals
 
 
-def test_a_bid_that_stops_early_is_the_same_on_any_threads_and_as_with_that_budget():
-    advice = QUESTIONS["bid"](threads=3)
-    assert advice.run.deals in (*STOPS, BID_DEALS)
-    assert advice == QUESTIONS["bid"](deals=advice.run.deals, threads=1)
+def test_a_bid_is_the_same_on_any_threads_and_as_with_its_usual_budget():
+    assert QUESTIONS["bid"](threads=3) == QUESTIONS["bid"](deals=BID_DEALS, threads=1)
 
 
 def test_a_bury_and_a_play_leave_some_of_their_most_unspent():
@@ -43,7 +40,8 @@ def test_drafts_come_early_and_change_nothing(question):
     drafts = []
     advice = question(deals=17_000, on_answer=drafts.append)
     assert advice == question(deals=17_000)
-    assert 0 < drafts[0].run.deals <= 4000
+    assert drafts[0].run.deals <= 4000
+    assert (drafts[0].run.deals == 0) == isinstance(advice, baopen.BidAdvice)
     assert all(draft.run.partial and type(draft) is type(advice) for draft in drafts)
 
 

@@ -66,7 +66,7 @@ def test_results_are_plain_text_within_80_columns(name, lang):
 def test_the_first_line_is_the_answer():
     advice = baopen("bid", HAND, *FEW, *JSON).json
     headline = baopen("bid", HAND, *FEW).lines[0]
-    assert re.fullmatch(rf"Bid {advice['call']} now; go up to {advice['ceiling']}", headline)
+    assert headline.startswith(f"Bid {advice['call']}. Go up to {advice['ceiling']} against one rival")
     best = baopen(*QUESTIONS["bury"], *FEW, *JSON).json["choices"][0]
     headline, cards = baopen(*QUESTIONS["bury"], *FEW).lines[:2]
     assert library.notation.parse_suit(re.match(r"Trump (\w+);", headline)[1]) == best["trump"]
@@ -174,3 +174,22 @@ def test_rules_come_from_the_config_folder_then_the_command_line(tmp_path, monke
     assert shown["file"] == str(file)
     assert "> drawn_joker_tractor=lowest" in baopen("rules").lines
     assert "twos_in_tractors=false" in baopen("simulate", *FEW).out
+
+
+README_QUESTIONS = [
+    ("evaluate", HAND),
+    ("bid", HAND, "--auction", "85 pass 90"),
+    ("bury", HAND, "--kitty", KITTY, "--bid", 110),
+    ("play", HAND, "--trump", "C", "--declarer", "next", "--plays", "SQ, S4, S10"),
+]
+
+
+@pytest.mark.parametrize("question", README_QUESTIONS, ids=lambda question: question[0])
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_an_answer_is_short_and_details_show_the_rest(question, lang):
+    short, whole = (
+        baopen(*question, "--deals", 12_000, "--lang", lang, *more).out for more in ([], ["--details"])
+    )
+    assert len(short.splitlines()) <= 25 < len(whole.splitlines())
+    assert len(re.findall("(?m)^  --+ ", short)) == 1
+    assert short.splitlines()[0] == whole.splitlines()[0]

@@ -63,7 +63,10 @@ def test_a_whole_deal_gets_the_advice_of_bid_and_bury():
     assert re.findall(r"Hand (\d+)/25>", dialogue.out) == ["0", "1", "2", "6", "15", "20", "0"]
     assert baopen("bid", HAND, "--auction", "85", *FEW).lines[0] in dialogue.lines
     assert "You declare at 100. Type the kitty." in dialogue.lines
-    assert baopen("bury", HAND, "--kitty", KITTY, "--auction", "85 90 p p 95 100", *FEW).out in dialogue.out
+    assert (
+        baopen("bury", HAND, "--kitty", KITTY, "--auction", "85 90 p p 95 100", *FEW, "--details").out
+        in dialogue.out
+    )
     assert dialogue.width <= 80
 
 
@@ -141,7 +144,7 @@ def test_the_quiz_shows_what_each_answer_costs():
     assert wrong.err.count("Error: ") == 2
     cost = bidding["bids"][-1]["behind"]["mean"]
     assert re.search(rf"(costs your account|a gap of) {cost:z.1f} ", wrong.prose)
-    assert float(re.search(r"That costs ([\d.]+) \S+ a deal in score", wrong.prose)[1]) > 0
+    assert float(re.search(r"That costs your account ([\d.]+) ±", wrong.prose)[1]) > 0
     assert f"Ceilings answered: 1, at a mean cost of {cost:z.1f}" in wrong.prose
     assert "Hand 2: your turn to call" in wrong.lines
     assert "Right: that is the advice." in coach(bidding["ceiling"] or "pass", options=quiz).lines
@@ -173,7 +176,7 @@ def test_a_deal_is_followed_to_its_score_and_saved(declarer):
 def test_enter_plays_what_the_play_command_advises():
     dialogue = coach(*DEFENDING, "C3, C6, CK", "more", "")
     position = ("--trump", "H", "--declarer", "next", "--auction", "85", "--plays", "C3, C6, CK")
-    assert baopen("play", HAND, *position, *FEW).out in dialogue.out
+    assert baopen("play", HAND, *position, *FEW, "--details").out in dialogue.out
     advised = baopen("play", HAND, *position, *FEW, "--format", "json").json["choices"][0]["cards"]
     assert str(saved()[0].plays[-1]) == advised
     assert "Trick 1, next seat (declarer)" in prompts(dialogue)
@@ -233,7 +236,7 @@ def test_a_finished_deal_that_is_mended_is_saved_once():
 def test_the_users_own_trump_and_bury_are_scored_and_saved(typed):
     dialogue = coach(*DECLARING, *typed)
     assert "With hearts there are 16 trumps, and with spades only 10" in dialogue.prose
-    assert float(re.search(r"That costs ([\d.]+) ±", dialogue.prose)[1]) > 0
+    assert float(re.search(r"That costs your account ([\d.]+) ±", dialogue.prose)[1]) > 0
     assert (saved()[0].trump, saved()[0].bury, saved()[0].kitty) == ("S", *map(parse_cards, (BURY, KITTY)))
 
 
@@ -241,7 +244,7 @@ def test_eight_cards_are_the_bury_under_the_advised_trump():
     poor = "BJ LJ HA HK HK HQ HQ SA"
     dialogue = coach(*DECLARING, "SQ SQ C8 C5 C4 C3 D7 D6", "C8 C5", "clover", poor)
     assert dialogue.err.count("Error: ") == 3
-    assert float(re.search(r"That costs ([\d.]+) ±", dialogue.prose)[1]) > 0
+    assert float(re.search(r"That costs your account ([\d.]+) ±", dialogue.prose)[1]) > 0
     assert "The better bury keeps the trumps BJ LJ ♥A K K Q Q" in dialogue.prose
 
 

@@ -191,4 +191,5 @@ def test_a_seat_that_cannot_be_reviewed_is_named_and_the_rest_go_on(tmp_path):
 
 def test_all_four_seats_end_with_who_lost_the_deal(games):
     prose = baopen("review", games, "--deal", "1", "--seat", "all", *TINY).prose
-    assert prose.rindex("Every decision") < prose.index("Who lost deal 1?") < prose.index("The result")
+    assert "Every decision" not in prose
+    assert prose.rindex("The cards were worth") < prose.index("Who lost deal 1?") < prose.index("The result")

@@ -1,69 +1,57 @@
-"""The chart: its auctions beside the referee's, its fit, and a hand's place on it."""
+"""The chart: how it follows from the strategy, its rule of thumb, and a hand's place on it."""
 
 import numpy as np
 import pytest
 
 import baopen
-from baopen.advice.playbook import bidding
-from baopen.advice.playbook.bidding import SITUATION_OF, RuleOfThumb, card_as_chart, fit_chart, least_count
+from baopen.advice.chart import chart_of, chart_rows, place_of_count, published_count
+from baopen.advice.count import count_for
 from baopen.advice.playbook.standard import standard_playbook
-from baopen.advice.playbook.standard_chart import place_of_count
-from baopen.advice.table.count import published_count
 from baopen.game.auction import Auction
-from baopen.rules import BIDS, account_of
-from baopen.simulation.runner import Chunk
+from baopen.players.bidding.strategy import standard_strategy
+from baopen.rules import BIDS
+from baopen.simulation.contracts import Dealt
 from baopen.simulation.settings import Settings
 from tests.cli.running import HAND
 from tests.cli.running import baopen as command
 
-COUNT = published_count()
+SETTINGS = Settings.of({}, 1)
 
 
-def refereed(auctions, row, chart, table):
-    """The user's account, with every call made through `Auction`."""
-    auction, ceilings = Auction(first_bidder=int(auctions.first_bidder[row])), auctions.ceilings(table)[row]
-    while not auction.finished:
-        bid = auction.open_bids[0]
-        if auction.turn:
-            goes_on = bid <= ceilings[auction.turn]
-        else:
-            place = place_of_count(0, auction)
-            goes_on = auctions.counts[row] >= least_count(chart, place.passed, place.bidding, bid)
-        auction = auction.after(bid if goes_on else "pass")
-    if auction.declarer is None:
-        return 0
-    score = auctions.base[row, auction.declarer] - auction.high * auctions.bid_factor[row, auction.declarer]
-    return account_of(int(score), auction.declarer == 0)
+def test_the_published_chart_is_the_standard_strategy_in_terms_of_the_count():
+    count = count_for(SETTINGS)
+    assert count == published_count() and len(count.weights) <= 6
+    assert standard_playbook().chart == chart_rows(chart_of(standard_strategy(), count, SETTINGS))
 
 
-@pytest.mark.parametrize("table", [-30, 0, 200])
-def test_following_a_chart_in_bulk_is_following_it_call_by_call(table):
-    auctions = bidding._Auctions.of(Settings.of({}, 1), COUNT, "test", Chunk(0, 160))
-    chart = np.random.default_rng(1).integers(0, 56, card_as_chart(COUNT).shape) * (table < 200)
-    accounts = auctions.follow(chart, auctions.turns(table))
-    assert accounts.tolist() == [refereed(auctions, row, chart, table) for row in range(160)]
+def test_the_chart_mostly_calls_as_the_strategy_does():
+    hands, thresholds = Dealt.of(1, "test", 0, 5000).cards[:, 0], standard_strategy().thresholds
+    chart = chart_of(standard_strategy(), published_count(), SETTINGS)
+    by_chart = published_count().of(hands, baopen.Rules())[:, None, None] >= chart
+    by_strategy = SETTINGS.player.bidder.strength(hands)[:, None, None] >= thresholds
+    assert (by_chart == by_strategy).mean(axis=0).min() > 0.85
+    assert (np.diff(chart) >= 0).all()
 
 
-def test_the_fit_finds_a_planted_line_and_lends_it_to_situations_never_seen():
-    card, advantages = card_as_chart(COUNT), bidding.no_advantages(COUNT)
-    planted, seen = card[0] + 4, slice(3, 9)
-    advantages[SITUATION_OF[2, 1], seen] = 100_000 * (
-        np.arange(advantages.shape[-1]) - planted[seen, None] + 0.5
+def test_the_rule_of_thumb_says_only_what_the_chart_does():
+    book = standard_playbook()
+    thumb, cells = book.rule_of_thumb, {(row.passed, row.bidding, row.bid): row for row in book.chart}
+    assert thumb.to_open == cells[0, 0, 85].least_count
+    for bid, count in thumb.against_one.items():
+        assert cells[2, 1, bid].least_count == count
+        assert thumb.for_a_second[0] <= cells[1, 2, bid].least_count - count <= thumb.for_a_second[1]
+        assert thumb.for_a_dropout[0] <= cells[2, 1, bid].after_dropout - count <= thumb.for_a_dropout[1]
+
+
+def test_a_weaker_player_among_stronger_ones_gets_a_stricter_chart():
+    def least_for_110(book):
+        [least] = (row.least_count for row in book.chart if (row.passed, row.bidding, row.bid) == (2, 1, 110))
+        return least
+
+    at_home, outclassed = (
+        baopen.playbook(deals=90_000, player="basic", opponents=name) for name in ("basic", "default")
     )
-    chart = fit_chart(advantages, COUNT)
-    assert chart[SITUATION_OF[2, 1], seen].tolist() == planted[seen].tolist()
-    assert chart[SITUATION_OF[2, 1], 9] > card[0, 9]
-    for situation in (0, 1), (1, 2), (0, 3):
-        assert chart[SITUATION_OF[situation]].tolist() == chart[SITUATION_OF[2, 1]].tolist()
-
-
-def test_noise_cannot_make_a_line_fall():
-    advantages = np.random.default_rng(1).integers(-(10**6), 10**6, bidding.no_advantages(COUNT).shape)
-    assert (np.diff(fit_chart(advantages, COUNT)) >= 0).all()
-
-
-def test_a_rule_of_thumb_is_read_back_from_its_own_chart():
-    assert RuleOfThumb.of(RuleOfThumb(44, 52, 4, 3).as_chart()) == RuleOfThumb(44, 52, 4, 3)
+    assert least_for_110(outclassed) > least_for_110(at_home) + 3
 
 
 @pytest.mark.parametrize(
@@ -83,13 +71,14 @@ def test_the_advice_says_where_the_hand_stands(calls, situation):
 
 
 def test_a_count_goes_less_far_against_more_bidders_and_a_poor_one_nowhere():
-    one, two, three = place_of_count(64, Auction()).up_to
-    assert one > three and one >= two >= three
+    for_130 = standard_playbook().rule_of_thumb.against_one[130]
+    one, two, three = place_of_count(for_130, Auction()).up_to
+    assert one >= 130 and one > two >= three
     assert place_of_count(20, Auction()).up_to == (None, None, None)
     assert place_of_count(500, Auction()).up_to == (BIDS[-1],) * 3
 
 
-def test_the_commands_show_it_only_for_the_player_and_rules_that_it_was_made_for():
-    for question in ("bid", HAND, "--auction", "85"), ("evaluate", HAND):
-        assert "playbook's chart" in command(*question, "--deals", 200).prose
-        assert "playbook's chart" not in command(*question, "--deals", 200, "--player", "basic").prose
+def test_bid_shows_it_only_for_the_player_and_rules_that_it_was_made_for():
+    question = "bid", HAND, "--auction", "85", "--deals", 200, "--details"
+    assert "playbook's chart" in command(*question).prose
+    assert "playbook's chart" not in command(*question, "--player", "basic").prose

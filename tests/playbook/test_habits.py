@@ -1,5 +1,6 @@
 """Habits: what they choose is legal and fits their words, and their prices are those of the referee."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -7,12 +8,12 @@ import pytest
 
 import baopen
 from baopen.advice.playbook import pricing
-from baopen.advice.playbook.bury_ways import declared_by
+from baopen.advice.playbook.best_ways import best_plays, declared_by
 from baopen.advice.playbook.habits import HABITS
 from baopen.advice.playbook.habits.habit import BuryWay
 from baopen.advice.playbook.habits.in_one_position import occasions_at_bury, occasions_in_play
-from baopen.advice.playbook.pricing import EXAMPLE_SIZE, Examples, HabitPrice
-from baopen.advice.playbook.standard import habit_broken
+from baopen.advice.playbook.pricing import EXAMPLE_SIZE, Example, Examples, HabitPrice
+from baopen.advice.playbook.standard import habit_broken, standard_playbook
 from baopen.cards import SUITS, Cards
 from baopen.engine.planes import POINT_CARDS, in_natural_layout
 from baopen.game.position import check_play, view_after
@@ -20,8 +21,8 @@ from baopen.rules import account_of
 from baopen.simulation.settings import Settings
 from baopen.simulation.tallies import Groups
 from baopen_reports.wording.phrases import Voice
+from baopen_reports.wording.playbook import habit_in_words
 from baopen_reports.wording.review import reason_of
-from benchmarks.taught import TaughtPlayer
 from tests.positions import RELEASED_PLAYER
 
 cards = baopen.parse_cards
@@ -37,9 +38,10 @@ def priced(role):
 
 
 def ways_of(occasion):
-    trump = SUITS.index(occasion.trump)
-    both = occasion.fork.do, occasion.fork.instead
-    return [Cards.from_planes(in_natural_layout(way.cards.planes[0], trump)) for way in both]
+    """The best play that keeps the habit and the best that breaks it, if there are both."""
+    best, trump = best_plays(occasion.fork, occasion.sight, SETTINGS.player), SUITS.index(occasion.trump)
+    both = best.keeping[best.has_both], best.breaking[best.has_both]
+    return [Cards.from_planes(in_natural_layout(play, trump)) for plays in both for play in plays]
 
 
 def test_there_are_enough_habits_of_every_kind():
@@ -61,6 +63,8 @@ def test_both_ways_of_every_play_are_legal_and_told_apart():
         game, player = baopen.Game(seed), baopen.Player()
         while not game.finished:
             for occasion in occasions_in_play(game.view()) if game.stage == "play" else ():
+                if not ways_of(occasion):
+                    continue
                 do, instead = ways_of(occasion)
                 assert occasion.is_kept_by(do, occasion.trump), occasion.habit.name
                 assert occasion.is_broken_by(instead, occasion.trump), occasion.habit.name
@@ -74,7 +78,7 @@ def test_both_ways_of_every_play_are_legal_and_told_apart():
 
 def test_both_buries_of_every_example_are_whole_and_told_apart():
     for name, tally in priced("declarer")[0].items():
-        for example in (tally.examples[key] for key in tally.examples.keys if HABITS[name].moment == "bury"):
+        for example in (Example.of(row) for row in tally.examples.rows if HABITS[name].moment == "bury"):
             [occasion] = occasions_at_bury(example.hand, example.do.trump, [name])
             assert occasion.is_kept_by(example.do.cards, example.do.trump), name
             assert occasion.is_broken_by(example.instead.cards, example.instead.trump), name
@@ -84,14 +88,22 @@ def test_both_buries_of_every_example_are_whole_and_told_apart():
 @pytest.mark.parametrize(
     ("habit", "do", "instead"),
     [
-        ("aces_first", "SA SA", "H9"),
+        ("aces_first", "S:AAK", "BJ H9"),
         ("lead_a_tractor_whole", "H:KKQQ", "H:KK"),
         ("throw_your_winners", "S:AAK", "S:AA"),
     ],
 )
 def test_a_lead_is_what_its_words_say(habit, do, instead):
     [occasion] = occasions_in_play(view_after(HAND, "H", bury=BURY), [habit])
-    assert ways_of(occasion) == [cards(do), cards(instead)]
+    assert [occasion.sides_of(cards(play), "H") for play in (do, instead)] == [(True, False), (False, True)]
+
+
+def test_a_habit_is_priced_against_the_best_play_that_breaks_it():
+    view = view_after(HAND, "H", bury=BURY)
+    [occasion] = occasions_in_play(view, ["aces_first"])
+    own = SETTINGS.player.play(view)
+    assert own in ways_of(occasion)
+    assert ways_of(occasion)[1] != cards("H9"), "a small trump is a straw man"
 
 
 def test_points_are_fed_only_to_a_partner_who_has_beaten_the_declarer():
@@ -121,11 +133,15 @@ def test_a_bulk_price_is_what_the_referee_gives_for_both_plays():
     games = pricing._after_auctions(SETTINGS, "defender", 0, 12)
     played = pricing._PlayedGames(games, SETTINGS)
     found, gains = played.occasions_of(HABITS["cash_an_ace"]), []
-    for deal, turn in zip(found.deals, played._turns_of["lead"][found.rows], strict=True):
+    for deal, turn in zip(found.deals, found.turns, strict=True):
         done, instead = (score_by_referee(games, deal, 25 - turn % 25, way) for way in (0, 1))
         gains.append(account_of(done - instead, False))
     assert any(gains)
-    assert played.tally(found, 12).sums.totals() == [len(gains), sum(gains), sum(gain**2 for gain in gains)]
+    assert played.tally(HABITS["cash_an_ace"], found, 12).sums.totals() == [
+        len(gains),
+        sum(gains),
+        sum(gain**2 for gain in gains),
+    ]
 
 
 def tally_of(choosing, shown):
@@ -140,7 +156,11 @@ def test_a_turning_point_is_chosen_on_some_deals_and_priced_on_others():
     tally, losing = tally_of([9, 9, 4, -6], [20, 20, -10, -30]), tally_of([-5], [-5])
     price = HabitPrice.of(HABITS["void_a_suit"], tally, tally, losing)
     assert (price.turning_point.at, price.gain_at(2).mean, price.gain_at(3).mean) == (3, 10, -30)
-    assert (price.share.mean, price.worth.mean, price.turns_among) == (0.08, 0.16, ["basic"])
+    assert (price.share.mean, price.worth.mean, price.among_basic.mean) == (0.08, 0.16, -5)
+    assert [(lesson.side, lesson.advice, lesson.gain.mean) for lesson in price.lessons] == [
+        ("below", price.maxim, 10),
+        ("from_there", price.contrary, 30),
+    ]
     steady = tally_of([9, 9, 4, 0], [20, 20, -10, -30])
     assert HabitPrice.of(HABITS["void_a_suit"], steady, steady, steady).turning_point is None
 
@@ -150,9 +170,9 @@ def test_a_habit_is_named_only_if_the_error_breaks_it_and_the_best_choice_keeps_
         broken = habit_broken(occasions_at_bury(HELD, "H"), (cards(chosen), "H"), (cards(best), "H"))
         return broken and broken.habit.name
 
-    no_points, with_a_trump = "S:9 C:8643 D:876", "H5 C:K8643 D:K10"
-    assert named(no_points, "S:K C:K8643 D:K10") == "bury_points"
-    assert named(no_points, with_a_trump) is named(BURY, no_points) is None
+    with_a_trump = "H9 C:K8643 D:K10"
+    assert named(with_a_trump, BURY) == "keep_every_trump"
+    assert named(BURY, with_a_trump) is named(BURY, BURY) is None
 
 
 def test_a_review_names_the_habit_that_an_error_broke():
@@ -170,23 +190,29 @@ def test_a_review_names_the_habit_that_an_error_broke():
     assert HABITS[lead.habit].maxim.render("zh") in reason_of(lead, Voice("zh"))
 
 
-def test_a_taught_player_keeps_its_habits_and_only_those():
-    plain, held = baopen.Player("basic"), HELD - cards("BJ") + cards("DQ")
-    trump, bury = TaughtPlayer("basic", ["bury_points"]).declare(held)
-    assert not cards("SK CK DK DT") - bury
-    assert TaughtPlayer("basic", []).declare(held) == plain.declare(held) != (trump, bury)
-
-
 def test_basic_mends_a_bury_with_the_card_that_leaves_a_void():
     bury, basic = cards("S:K D:9876432"), baopen.Player("basic")
     held = np.array([(cards("H:AAKKQQJJ998877 S:J9874 C:J9874 D:Q") + bury).planes])
     declared = np.array([SUITS.index("H")]), np.array([bury.planes])
-    _, [mended] = declared_by(BuryWay(keep=POINT_CARDS), np.array([0]), held, declared, basic, baopen.Rules())
+    _, [mended] = declared_by(
+        BuryWay(keep=POINT_CARDS), True, np.array([0]), held, declared, basic, baopen.Rules()
+    )
     assert Cards.from_planes(mended) == cards("D:Q9876432")
 
 
-def test_a_false_saying_teaches_its_opposite():
-    held = cards("BJ C:QJ9876432 S:9876543 H:9876543 D:3")
-    view = baopen.View(0, held, cards("D:98765 S:J H:J D:J"), 0, 100, "C", baopen.Rules())
-    assert baopen.Player("basic").play(view) == cards("C3")
-    assert TaughtPlayer("basic", ["draw_with_a_small_trump"]).play(view) == cards("BJ")
+def test_a_false_saying_is_headed_by_its_contrary_and_rings_the_play_that_breaks_it():
+    [price] = (price for price in standard_playbook().habits if price.habit == "draw_with_a_small_trump")
+    card = habit_in_words(price, Voice("en"))
+    assert (card.advice, card.false_saying) == (str(price.contrary), str(price.maxim))
+    assert [line.cards for line in card.example if line.is_better] == [price.example.instead.cards]
+
+
+def test_every_example_lies_on_the_side_of_the_turning_point_that_heads_its_card():
+    for tally_key, lesson_holds in ((0, True), (~3, False)):
+        gains = [20, 20, 20, -30] if lesson_holds else [5, 5, 5, -90]
+        keys = np.array([~3, ~0, 0, 3])
+        rows = np.zeros((4, EXAMPLE_SIZE), np.int64)
+        rows[:, 1] = keys == tally_key  # The seat marks the one that should be shown.
+        tally = replace(tally_of(gains, gains), examples=Examples(keys, rows))
+        price = HabitPrice.of(HABITS["void_a_suit"], tally, tally, tally)
+        assert (price.lessons[0].is_maxim, price.example.seat) == (lesson_holds, 1)

@@ -1,23 +1,25 @@
 """The whole playbook: its run, its files, the published one, and the quiz."""
 
 import csv
+import html
+import re
 from functools import cache
 from pathlib import Path
 
 import pytest
 
 import baopen
+from baopen.advice.chart import stored_playbook
 from baopen.advice.playbook import build
 from baopen.advice.playbook.habits import HABITS
 from baopen.advice.playbook.standard import standard_playbook
-from baopen.advice.playbook.standard_chart import stored_playbook
 from baopen.coaching.quiz import drill
 from baopen.messages import LANGUAGES, text
 from baopen.simulation.playout import play_signature
 from baopen_reports import PLAYBOOK_FILES
 from baopen_reports.pages.playbook import playbook_page
 from baopen_reports.wording.phrases import Voice
-from baopen_reports.wording.playbook import habit_in_words
+from baopen_reports.wording.playbook import habit_in_words, is_clear
 from tests.cli.running import baopen as command
 
 PUBLISHED = Path(__file__).parents[2] / "reports" / "published"
@@ -31,8 +33,7 @@ COLUMNS = {
 
 @pytest.fixture(autouse=True)
 def _small_chunks(monkeypatch):
-    monkeypatch.setattr(build, "SWEEP_CHUNK", 400)
-    monkeypatch.setattr(build, "MEASURING_CHUNK", 4000)
+    monkeypatch.setattr(build, "CHUNK", 4000)
 
 
 @cache
@@ -40,7 +41,7 @@ def whole():
     return baopen.playbook(deals=DEALS, threads=2)
 
 
-@pytest.mark.parametrize("stop", [300, 1400, 5000])
+@pytest.mark.parametrize("stop", [300, 5000])
 def test_a_stopped_run_resumes_to_the_same_playbook_on_any_threads(tmp_path, stop):
     with baopen.Runner(1, on_progress=lambda done, _: done >= stop and runner.cancel()) as runner:
         stopped = baopen.playbook(checkpoint=tmp_path / "progress", deals=DEALS, runner=runner)
@@ -95,18 +96,21 @@ def test_the_standard_playbook_is_the_shipped_players_and_is_the_one_published()
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)
-def test_the_page_has_every_habit_once_and_owns_up_to_a_sign_that_turns(lang):
+def test_the_page_has_every_habit_with_defence_first_and_shows_no_identifier(lang):
     book = standard_playbook()
     page = playbook_page(book, Voice(lang))
-    assert [page.count(f'id="{name}"') for name in HABITS] == [1] * len(HABITS)
-    warning = text("playbook.turns_among", lang, players="|").split("|")[0]
-    assert page.count(warning) == sum(bool(price.turns_among) for price in book.habits) > 0
+    words = html.unescape(re.sub("<[^>]*>", "", page))
+    assert [name for name in HABITS if name in words] == []
+    for price in book.habits:
+        sentence = price.lessons[0].advice if is_clear(price) else price.maxim
+        assert sentence.render(lang) in words
+    assert page.index('id="feed_a_partner"') < page.index('id="keep_every_trump"')
 
 
 def test_an_example_gives_the_declarer_no_partner():
     labels = {"declarer": set(), "defender": set()}
     for price in standard_playbook().habits:
-        labels[price.role].update(label for label, _, _ in habit_in_words(price, Voice("en")).shown)
+        labels[price.role].update(line.label for line in habit_in_words(price, Voice("en")).example)
     seats = {"Declarer", "Defender", "Partner"}
     assert labels["declarer"] & seats == {"Defender"}
     assert labels["defender"] & seats == {"Declarer", "Partner"}
@@ -121,7 +125,10 @@ def test_the_quiz_drills_one_habit(habit):
 
 def test_a_drill_says_whether_the_habit_was_kept():
     question, occasion = drill("feed_a_partner", baopen.Player(), 1, 1, None)
-    done = command("coach", "--habit", "feed_a_partner", "--seed", 1, "--deals", 300, typed=[occasion.play])
+    points = next(
+        card for card in question.hand if occasion.is_kept_by(baopen.parse_cards(card), question.trump)
+    )
+    done = command("coach", "--habit", "feed_a_partner", "--seed", 1, "--deals", 300, typed=[points])
     assert question.seat == 0 and text("playbook.kept", "en") in done.prose
 
 

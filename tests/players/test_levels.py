@@ -23,7 +23,7 @@ def test_a_level_gives_up_its_stated_gap_and_knows_its_losses(name, gap):
 
 def test_a_weaker_level_bids_lower():
     hands = np.array([Game(seed).dealt[0].planes for seed in range(50)])
-    limits = [Player(name).limit(hands) for name in (*LEVELS, "default")]
+    limits = [Player(name).bidder.strength(hands) for name in (*LEVELS, "default")]
     assert all((weaker < stronger).all() for weaker, stronger in pairwise(limits))
 
 
@@ -47,5 +47,5 @@ def test_advice_on_a_bid_names_a_lower_ceiling_for_a_weaker_player():
     advice = baopen.advise_bid(hand, deals=6000)
     own = baopen.advise_bid(hand, player=advice.weaker.player, opponents="default", deals=6000)
     assert own.ceiling < advice.ceiling > advice.weaker.ceiling
-    assert f"At level 2, go up to {advice.weaker.ceiling}." in " ".join(summarize(advice).remarks)
+    assert f"At level 2, go up to {advice.weaker.ceiling}." in " ".join(summarize(advice).details)
     assert own.weaker is None

@@ -81,18 +81,21 @@ def test_a_simulation_takes_a_subclasss_calls():
     assert baopen.simulate(deals=30, player=NeverBids()).auctions.played == 0
 
 
-def test_a_match_warns_that_it_leaves_the_bidding_out():
-    class Both(NeverBids, Unchanged):
-        pass
+def test_a_match_prices_a_way_of_bidding_on_the_same_deals():
+    class Parrot(Player):
+        def call(self, view):
+            return super().call(view)
 
-    (warning,) = baopen.compare(Both(), "default", deals=3).run.warnings
-    assert warning.key == "players.match_has_no_auction"
+    shy, same = (baopen.compare(player, "default", deals=3000) for player in (NeverBids(), Parrot()))
+    assert shy.bidding.high < -10
+    assert shy.edge == same.bidding == baopen.Estimate(0, 0, 0)
+    assert baopen.compare("default", NeverBids(), deals=600).bidding.low > 0
+    assert baopen.compare("random", "default", deals=3000).bidding.high < -20
 
 
 @pytest.mark.parametrize(
     ("ask", "key"),
     [
-        (lambda: baopen.compare(NeverBids(), "default"), "players.match_has_no_auction"),
         (lambda: baopen.compare("default", TakesItsOwnTurns()), "players.overrides_take_turn"),
         (lambda: baopen.simulate(opponents=NeverBids(), boldness=5), "players.boldness_of_subclass"),
         (lambda: baopen.simulate(player=NeverBids(), scheduler="127.0.0.1:1"), "players.subclass_on_cluster"),

@@ -9,7 +9,7 @@ from baopen.engine.dealing import deal_keys
 from baopen.players.counts import count_features
 from baopen.players.learned.layout import PLAYING
 from baopen.players.learned.network import END, table_of
-from baopen.players.learned.weights import NO_MARGINS, WORTH_MARKS, PackedNets, Weights
+from baopen.players.learned.weights import PackedNets, Weights
 from baopen.players.styles import STYLES, Tastes
 from baopen.training import self_play
 from baopen.training.card_play import Lesson, judged_gradients, played_gradients
@@ -17,7 +17,7 @@ from baopen.training.critic import Critic
 from baopen.training.declaring import declaring_gradients, freak_hands
 from baopen.training.learner import Learner, carried_over
 from baopen.training.self_play import SEATS_OF
-from baopen.training.train import BiddingDeals, checkpoint_of, tune_margins
+from baopen.training.train import checkpoint_of
 from tests.cli.running import baopen as command
 from tests.positions import RELEASED
 
@@ -30,7 +30,7 @@ def test_a_short_run_beats_its_starting_point_in_both_roles(tmp_path):
     untrained = Player(
         "untrained",
         weights=Weights(
-            PackedNets.of_rows(PLAYING, Learner.starting_from(None, 3, PLAYING).rounded), NO_MARGINS, Rules()
+            PackedNets.of_rows(PLAYING, Learner.starting_from(None, 3, PLAYING).rounded), Rules()
         ),
     )
     match = baopen.compare(tmp_path / "new.npz", untrained, deals=9000, seed=4)
@@ -131,14 +131,6 @@ def test_a_style_cannot_tell_apart_what_it_ignores_and_runs_on_the_same_kernels(
                 tied += rows[place].any()
         assert tied > 10
         assert weights.layout.kernels == Player().weights.layout.kernels
-
-
-def test_tuning_corrects_a_bidder_that_overrates_its_hands():
-    luck = np.random.default_rng(1)
-    worth = luck.normal(110, 25, (20_000, 4))
-    deals = BiddingDeals(worth + 20, luck.random(worth.shape), worth.astype(int), np.ones(worth.shape, int))
-    margins = dict(zip(WORTH_MARKS, tune_margins(deals, NO_MARGINS), strict=True))
-    assert margins[150] == pytest.approx(-20, abs=5)
 
 
 def test_the_players_rank_as_they_should_and_none_beats_itself():

@@ -12,6 +12,7 @@ import pytest
 from baopen import InputError, Player, Rules, compare
 from baopen.compiler.jit import kernel
 from baopen.engine.planes import Ints
+from baopen.players.bidding.strategy import standard_strategy
 from baopen.players.learned.network import (
     END,
     FIRST_TABLE_ROW,
@@ -54,7 +55,7 @@ def test_a_saved_player_comes_back_the_same_and_travels_without_its_file(tmp_pat
     rules = Rules(twos_in_tractors=False)
     weights = replace(
         shipped_weights().with_rows(-shipped_weights().rows),
-        margins=(1.5, 2.0, 3.0, 4.0, 5.0, 6.0, -7.0),
+        strategy=standard_strategy().weakened(7.5),
         rules=rules,
     )
     save_weights(weights, tmp_path / "mine.npz")
@@ -62,7 +63,7 @@ def test_a_saved_player_comes_back_the_same_and_travels_without_its_file(tmp_pat
     (tmp_path / "mine.npz").unlink()
     arrived = pickle.loads(sent).weights
     assert (arrived.rows == weights.rows).all()
-    assert (arrived.margins, arrived.rules) == (weights.margins, rules)
+    assert (arrived.strategy, arrived.rules) == (weights.strategy, rules)
     assert arrived.fingerprint == weights.fingerprint != shipped_weights().fingerprint
 
 
@@ -131,6 +132,19 @@ def test_in_the_second_format_a_role_that_was_never_retrained_keeps_the_first_ki
 def test_a_misshapen_file_is_refused(tmp_path, changes, reason):
     with pytest.raises(InputError, match=reason):
         Player(altered(tmp_path / "odd.npz", **changes))
+
+
+@pytest.mark.parametrize(
+    "change", [{"terms": [1]}, {"leans": {"wild": 1}}, {"base": float("nan")}, {"base": "1"}]
+)
+def test_a_misshapen_strategy_is_refused(tmp_path, change):
+    with np.load(SHIPPED) as stored:
+        header = json.loads(stored["header.json"]) | {"strategy": vars(replace(standard_strategy())) | change}
+        write_archive(
+            tmp_path / "odd.npz", header, {name: stored[name] for name in stored.keys() - {"header.json"}}
+        )
+    with pytest.raises(InputError, match="damaged"):
+        Player(tmp_path / "odd.npz")
 
 
 @pytest.mark.parametrize("net", ["bury", "defender_lead", "card_odds"])

@@ -4,14 +4,11 @@ import hashlib
 import json
 import lzma
 import shutil
-from functools import partial
 from pathlib import Path
 
 import pytest
 
 import baopen
-from baopen.advice.table import build
-from baopen.advice.table.count import fit_count
 from baopen.game.record_files import read_records
 from baopen.rules_file import load_rules
 from tests.cli.running import baopen as command
@@ -43,12 +40,8 @@ def test_weights_open_whole_and_play_as_well_as_they_did():
     assert match.as_defenders.mean > 26.80 - 0.5
 
 
-def resume_table(path):
-    progress = []
-    with baopen.Runner(on_progress=lambda done, _: progress.append(done)) as runner:
-        table = baopen.bid_table("jokers", deals=8000, player="basic", checkpoint=path, runner=runner)
-    assert progress == [0, 4000, 8000]
-    return table
+def open_table(path):
+    return baopen.bid_table("jokers", deals=8000, player="basic", checkpoint=path)
 
 
 def with_header(path, change):
@@ -59,19 +52,15 @@ def with_header(path, change):
     return path
 
 
-def test_a_table_checkpoint_resumes_to_the_table_that_the_release_made(tmp_path):
-    overall = resume_table(shutil.copy(HERE / "table_basic.jsonl", tmp_path)).overall
-    assert (overall.deals, overall.bids[3].score.mean) == (6257, pytest.approx(-46.714080230142244))
-
-
-def test_a_table_checkpoint_goes_on_with_the_count_that_it_began_with(tmp_path, monkeypatch):
-    fitted = []
-    monkeypatch.setattr(build, "fit_count", lambda *given: fitted.append(given[-1]) or fit_count(*given))
-    path = shutil.copy(HERE / "table_basic.jsonl", tmp_path)
-    table = partial(baopen.bid_table, "jokers", deals=8000, player="basic")
-    assert resume_table(path) == table(checkpoint=path)
-    table(checkpoint=tmp_path / "fresh")
-    assert ["second_suit" in weighed for weighed in fitted] == [False, False, True]
+def test_a_table_checkpoint_gives_its_figures_so_far_and_the_count_that_it_began_with(tmp_path):
+    """`basic` now bids differently, so the run cannot go on."""
+    table = open_table(shutil.copy(HERE / "table_basic.jsonl", tmp_path))
+    assert (table.run.partial, table.overall.deals, table.overall.bids[3].score.mean) == (
+        True,
+        3133,
+        pytest.approx(-44.79253112033195),
+    )
+    assert list(table.count.weights.values()) == [4, 3, 1, 2, 2, 6, 1]
 
 
 def test_a_table_checkpoint_from_before_a_rule_option_reads_it_as_its_default(tmp_path):
@@ -83,12 +72,12 @@ def test_a_table_checkpoint_from_before_a_rule_option_reads_it_as_its_default(tm
     changed = baopen.Rules(half_slam_needs_last_trick=True)
     with pytest.raises(baopen.InputError, match="half_slam_needs_last_trick is False"):
         baopen.bid_table("jokers", deals=8000, player="basic", checkpoint=path, rules=changed)
-    assert resume_table(path).overall.deals == 6257
+    assert open_table(path).overall.deals == 3133
 
 
 def test_a_table_checkpoint_with_an_option_that_is_not_known_is_refused(tmp_path):
     with pytest.raises(baopen.InputError, match="pot_when_all_pass"):
-        resume_table(with_header(tmp_path / "newer", lambda header: header | {"pot_when_all_pass": True}))
+        open_table(with_header(tmp_path / "newer", lambda header: header | {"pot_when_all_pass": True}))
 
 
 def test_a_table_checkpoint_of_the_former_default_player_gives_its_deals_as_a_partial_table(tmp_path):

@@ -53,25 +53,21 @@ def test_weights_open_whole():
 
 
 @pytest.mark.parametrize(
-    ("name", "settings", "deals", "score"),
+    ("name", "settings", "score"),
     [
-        (
-            "basic",
-            {"player": "basic", "rules": HOUSE_RULES, "boldness": 5, "seed": 2},
-            6252,
-            -46.265195137556,
-        ),
-        ("default", {"player": HERE / "player.npz"}, 5402, -17.385227693447),
+        ("basic", {"player": "basic", "rules": HOUSE_RULES, "boldness": 5, "seed": 2}, -46.027353689567),
+        ("default", {"player": HERE / "player.npz"}, -15.781422779211),
     ],
 )
-def test_a_table_checkpoint_resumes_to_the_table_that_the_release_made(
-    tmp_path, name, settings, deals, score
-):
-    path, progress = shutil.copy(HERE / f"table_{name}.jsonl", tmp_path), []
-    with baopen.Runner(on_progress=lambda done, _: progress.append(done)) as runner:
-        table = baopen.bid_table("jokers", deals=8000, checkpoint=path, runner=runner, **settings)
-    assert progress == [0, 4000, 8000]
-    assert (table.overall.deals, table.overall.bids[3].score.mean) == (deals, pytest.approx(score))
+def test_a_table_checkpoint_gives_its_figures_so_far(tmp_path, name, settings, score):
+    table = baopen.bid_table(
+        "jokers", deals=8000, checkpoint=shutil.copy(HERE / f"table_{name}.jsonl", tmp_path), **settings
+    )
+    assert (table.run.partial, table.run.deals, table.overall.bids[3].score.mean) == (
+        True,
+        4000,
+        pytest.approx(score),
+    )
 
 
 def test_a_table_checkpoint_of_the_default_player_opens_under_any_later_default(tmp_path):

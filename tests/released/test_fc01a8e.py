@@ -9,8 +9,12 @@ import numpy as np
 import pytest
 
 import baopen
+from baopen.advice.count import COUNTABLE, count_in
 from baopen.game.record_files import read_records
+from baopen.simulation.settings import Settings
 from baopen.training.train import load_checkpoint
+from baopen_reports.pages.playbook import playbook_page
+from baopen_reports.wording.phrases import Voice
 from tests.cli.running import baopen as command
 from tests.positions import USUAL_TRAINING
 
@@ -56,36 +60,16 @@ def test_weights_open_whole():
 
 
 @pytest.mark.parametrize(
-    ("name", "settings", "deals", "score"),
-    [
-        (
-            "basic",
-            {"player": "basic", "rules": HOUSE_RULES, "boldness": 5, "seed": 2},
-            6252,
-            -46.265195137556,
-        ),
-        ("default", {"player": HERE / "player.npz"}, 5435, -22.178472861086),
-    ],
-)
-def test_a_table_checkpoint_resumes_to_the_table_that_the_release_made(
-    tmp_path, name, settings, deals, score
-):
-    path, progress = shutil.copy(HERE / f"table_{name}.jsonl", tmp_path), []
-    with baopen.Runner(on_progress=lambda done, _: progress.append(done)) as runner:
-        table = baopen.bid_table("jokers", deals=8000, checkpoint=path, runner=runner, **settings)
-    assert progress == [0, 4000, 8000]
-    assert (table.overall.deals, table.overall.bids[3].score.mean) == (deals, pytest.approx(score))
-
-
-@pytest.mark.parametrize(
     ("name", "settings", "score"),
     [
+        ("basic", {"player": "basic", "rules": HOUSE_RULES, "boldness": 5, "seed": 2}, -46.027353689567),
+        ("default", {"player": HERE / "player.npz"}, -20.573166236638),
         ("default", {}, -20.573166236638),
         ("default", {"player": "default"}, -20.573166236638),
         ("level2", {"player": "level2", "opponents": "default"}, -42.763636363636),
     ],
 )
-def test_a_table_checkpoint_of_a_shipped_player_gives_its_figures_so_far(tmp_path, name, settings, score):
+def test_a_table_checkpoint_gives_its_figures_so_far(tmp_path, name, settings, score):
     path = shutil.copy(HERE / f"table_{name}.jsonl", tmp_path)
     table = baopen.bid_table("jokers", deals=8000, checkpoint=path, **settings)
     assert (table.run.partial, table.run.deals, table.overall.bids[3].score.mean) == (
@@ -102,7 +86,12 @@ def test_a_playbook_checkpoint_of_a_shipped_player_gives_its_figures_so_far(tmp_
     path = unpacked(f"playbook_{name}.jsonl", tmp_path / "playbook.checkpoint.jsonl")
     stored, book = path.read_bytes(), baopen.playbook(deals=120_000, checkpoint=path)
     assert (book.run.partial, book.run.deals, book.habits[0].gain.mean) == (True, deals, pytest.approx(gain))
-    assert (book.count.weights["tractors"], book.count.ladder[0].count) == (3, 48)
+    assert (book.count.weights["tractors"], len(book.count.weights), book.chart[-1].after_dropout) == (
+        3,
+        10,
+        None,
+    )
+    assert playbook_page(book, Voice("zh")).count("<h3>") > 3
     done = command("playbook", "--out", tmp_path, "--deals", 120_000)
     assert (done.status, path.read_bytes()) == (2, stored)
     assert "played differently" in " ".join(done.err.split())
@@ -134,3 +123,9 @@ def test_a_training_checkpoint_goes_on(tmp_path):
     training = baopen.train(out, start=start, roles="defenders", deals=4000, seed=5)
     assert (training.resumed, training.run.partial, training.file) == (8, False, out)
     assert baopen.Player(out).fingerprint != baopen.Player(start).fingerprint
+
+
+def test_a_checkpoint_of_a_users_own_weights_keeps_the_count_that_its_release_fitted():
+    header = {"count": dict.fromkeys(COUNTABLE), "player": "unknown", "twos_in_tractors": True}
+    settings = Settings.of({"player": HERE.parent / "851e7f6" / "player.npz"}, 1)
+    assert list(count_in(header, settings).weights.values()) == [4, 3, 1, 2, 2, 3, 5, 1, 2, 1]

@@ -27,14 +27,14 @@ def test_the_version_changes_when_the_default_player_does():
 @pytest.mark.parametrize(
     ("player", "signature"),
     [
-        ("basic", "be55fc88"),
-        ("random", "2427d62a"),
-        # This is how afd8aee played these two files. Their own release played the first as f0fcf4bd.
-        (HERE / "851e7f6" / "player.npz", "d0081713"),
-        (HERE / "851e7f6" / "beginner.npz", "66af4d3b"),
-        (HERE / "afd8aee" / "player.npz", "4cc226a3"),
-        (HERE / "fc01a8e" / "player.npz", "022fd809"),
+        ("basic", "b895d0b3"),
+        ("random", "929c83a9"),
+        # This is how afd8aee played these two files. Their own release played the first a little differently.
+        (HERE / "851e7f6" / "player.npz", "a5aa7aba"),
+        (HERE / "851e7f6" / "beginner.npz", "05841684"),
+        (HERE / "afd8aee" / "player.npz", "99e620b0"),
+        (HERE / "fc01a8e" / "player.npz", "5b1c3dc5"),
     ],
 )
-def test_a_released_player_plays_as_it_did(player, signature):
-    assert play_signature(baopen.Player(player)) == signature
+def test_a_released_player_plays_its_cards_as_it_did(player, signature):
+    assert play_signature(baopen.Player(player), bids=False) == signature

@@ -78,7 +78,10 @@ def test_every_link_in_a_table_report_leads_somewhere(table_folder: Path) -> Non
 def test_pages_load_in_a_browser_and_fit_a_phone(results, table, table_folder: Path, tmp_path: Path) -> None:
     write_report(results["bid"], tmp_path / "bid.html", "zh")
     write_report(results["play"], tmp_path / "play.html")
-    pages = [table_folder / "report.html", table_folder / "count_card.html"]
+    pages = [
+        table_folder / "report.html",
+        Path(__file__).parents[2] / "reports" / "published" / "playbook.html",
+    ]
     pages += [tmp_path / "bid.html", tmp_path / "play.html"]
     frames = (
         f'<iframe width={PHONE_WIDTH} srcdoc="{escape(page.read_text("utf-8"))}"></iframe>' for page in pages
@@ -87,7 +90,7 @@ def test_pages_load_in_a_browser_and_fit_a_phone(results, table, table_folder: P
         '<meta charset="utf-8">' + "".join(frames) + MEASURE, encoding="utf-8"
     )
 
-    report, card, bid, play = json.loads(
+    report, playbook, bid, play = json.loads(
         unescape(re.findall("<pre>(.*?)</pre>", _browse(tmp_path / "phones.html", tmp_path, "--dump-dom"))[0])
     )
 
@@ -95,13 +98,7 @@ def test_pages_load_in_a_browser_and_fit_a_phone(results, table, table_folder: P
     assert bid["headline"] == summarize(results["bid"], "zh").headline
     assert play["headline"] == summarize(results["play"]).headline
     assert (report["images"], bid["images"], play["images"]) == ([True] * 5, [True] * 2, [True] * 2)
-    assert max(page["overflow"] for page in (report, card, bid, play)) <= 0
-
-
-@needs_browser
-def test_the_count_card_prints_on_one_page(table_folder: Path, tmp_path: Path) -> None:
-    _browse(table_folder / "count_card.html", tmp_path, f"--print-to-pdf={tmp_path / 'card.pdf'}")
-    assert len(re.findall(rb"/Type ?/Page\b", (tmp_path / "card.pdf").read_bytes())) == 1
+    assert max(page["overflow"] for page in (report, playbook, bid, play)) <= 0
 
 
 def _browse(page: Path, scratch: Path, action: str) -> str:

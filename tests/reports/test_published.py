@@ -5,9 +5,7 @@ import json
 from pathlib import Path
 
 from baopen import Player, Rules, evaluate
-from baopen.advice.table.count import STORED
 from baopen.simulation.playout import play_signature
-from reports.publish import standard_count_text
 from tests.advice.hands import FAIR
 
 PUBLISHED = Path(__file__).parents[2] / "reports" / "published"
@@ -26,15 +24,13 @@ def test_it_is_a_whole_standard_run() -> None:
     assert all(run[option] == str(value).lower() for option, value in Rules().to_dict().items())
 
 
-def test_the_package_stores_its_count() -> None:
-    assert STORED.read_text(encoding="utf-8") == standard_count_text(PUBLISHED), (
-        "run python reports/publish.py"
+def test_evaluate_reads_a_hand_off_the_published_count_and_chart() -> None:
+    weights, chart = (
+        list(csv.DictReader((PUBLISHED / name).read_text(encoding="utf-8-sig").splitlines()))
+        for name in ("count.csv", "chart.csv")
     )
-
-
-def test_evaluate_reads_a_hand_off_the_published_card() -> None:
-    rows = list(csv.DictReader((PUBLISHED / "count.csv").read_text(encoding="utf-8-sig").splitlines()))
     result = evaluate(FAIR, deals=1)
-    total = sum(int(row["weight"]) * result.features[row["feature"]] for row in rows if row["feature"])
-    ceiling = max(int(row["ceiling"]) for row in rows if row["count"] and int(row["count"]) <= total)
+    total = sum(int(row["weight"]) * result.features[row["feature"]] for row in weights)
+    duels = (row for row in chart if (row["passed"], row["bidding"]) == ("2", "1"))
+    ceiling = max(int(row["bid"]) for row in duels if int(row["least_count"]) <= total)
     assert (result.count.total, result.count.ceiling) == (total, ceiling)

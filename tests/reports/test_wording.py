@@ -20,7 +20,7 @@ def test_no_rate_looks_exact_or_passes_its_ends() -> None:
     assert percent(rate_interval(10**6, 10**6)) == "100.0% (99.9–100)"
     assert percent(rate_interval(0, 10)) == "0.0% (0–27.8)"
     assert percent(rate_interval(620, 1000)) == "62.0% ±3.0"
-    assert signed(Estimate(-0.01, -0.02, 0.0)) == "+0.0 ±0.1"
+    assert signed(Estimate(-0.001, -0.002, 0.0)) == "+0.00 ±0.01"
 
 
 def test_too_few_deals_are_named_in_place_of_an_interval() -> None:
@@ -32,11 +32,12 @@ def test_too_few_deals_are_named_in_place_of_an_interval() -> None:
     assert Voice("zh").amount(mean_interval(2, 30, 450)) == "15.0（局数太少）"
 
 
-@pytest.mark.parametrize("mean", [0.02, 0.33, 0.34, -0.34, 9.97, 10.4, 10.6])
-@pytest.mark.parametrize("margin", [0.01, 0.33, 0.335, 9.96, 10.45, 10.55])
-def test_a_printed_interval_reaches_zero_when_the_real_one_does(mean, margin) -> None:
-    shown, shown_margin = map(float, signed(Estimate(mean, mean - margin, mean + margin)).split(" ±"))
-    assert (abs(shown) <= shown_margin) == (abs(mean) <= margin)
+@pytest.mark.parametrize(
+    ("mean", "margin", "shown"),
+    [(2.215, 2.213, "+2.2 ±2.2"), (0.143, 0.031, "+0.14 ±0.03"), (-31.26, 10.4, "-31.3 ±10")],
+)
+def test_a_figure_has_no_more_digits_than_its_interval_warrants(mean, margin, shown) -> None:
+    assert signed(Estimate(mean, mean - margin, mean + margin)) == shown
 
 
 @pytest.mark.parametrize("ask", [evaluate, advise_bid, partial(advise_bury, kitty=KITTY)])
@@ -51,7 +52,7 @@ def test_a_tiny_run_shows_no_interval(ask, deals) -> None:
 def test_ceilings_that_cannot_differ_share_a_row() -> None:
     advice = advise_bid(FAIR, "85 pass 90", deals=3000)
     ceilings, calls = summarize(advice).tables
-    assert [row.cells[0].split()[0] for row in ceilings.all_rows[:3]] == ["pass", "95–100", "105"]
+    assert [row.cells[0].split()[0] for row in ceilings.all_rows[:3]] == ["pass", "95–100", "105–110"]
     assert len(calls.all_rows) == len(advice.to_dict()["bids"]) == 32
 
 
@@ -71,17 +72,21 @@ def test_a_choice_that_is_clearly_ahead_is_not_too_close_to_call(results) -> Non
 @pytest.mark.parametrize(
     ("ceiling", "even", "headline", "why"),
     [
-        (115, 135, "As first bidder, go up to 115.", "rivals who push the bid"),
-        (95, None, "As first bidder, go up to 95.", "rivals who pass"),
-        (None, None, "As first bidder, pass.", "changes nothing"),
+        (115, 135, "As first bidder: Bid 85. Go up to 115", "rivals who push the bid"),
+        (95, None, "As first bidder: Bid 85. Go up to 95", "rivals who pass"),
+        (None, None, "As first bidder: Pass.", "changes nothing"),
     ],
 )
-def test_evaluate_leads_with_the_ceiling_and_explains_the_break_even(results, ceiling, even, headline, why):
-    summary = summarize(replace(results["evaluate"], ceiling=ceiling, break_even=even))
+def test_evaluate_gives_one_ceiling_and_explains_the_break_even_in_its_details(
+    results, ceiling, even, headline, why
+):
+    summary = summarize(
+        replace(results["evaluate"], ceiling=ceiling, up_to=(ceiling, None, None), break_even=even)
+    )
     assert summary.headline.startswith(headline)
-    assert why in summary.remarks[0]
-    *terms, total = (int(row.cells[-1]) for row in summary.tables[0].rows)
-    assert sum(terms) == total == results["evaluate"].count.total
+    assert [row.cells[0] for row in summary.tables[0].rows if row.best] == [str(ceiling)] * bool(ceiling)
+    assert why in summary.details[0]
+    assert summary.details[1].endswith(f"= {results['evaluate'].count.total}.")
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)
@@ -96,15 +101,15 @@ def test_every_row_fills_its_columns(results: dict[str, Result], table: BidTable
 @pytest.mark.parametrize(
     ("call", "ceiling", "contested", "headline"),
     [
-        (95, 115, True, "Bid 95 now; go up to 115"),
-        (95, 95, True, "Bid 95 now; go no higher"),
-        (85, 85, False, "Bid 85: everyone else has passed"),
-        ("pass", None, True, "Pass"),
+        (95, 115, True, "Bid 95. Go up to 115 against one rival, and no higher against more."),
+        (95, 95, True, "Bid 95. Go no higher."),
+        (85, 85, False, "Bid 85: everyone else has passed."),
+        ("pass", None, True, "Pass."),
     ],
 )
 def test_the_advice_is_one_line_and_one_marked_row(call, ceiling, contested, headline) -> None:
     advice = advise_bid(FAIR, "85 pass 90" if contested else "pass pass pass", deals=3000)
-    summary = summarize(replace(advice, call=call, ceiling=ceiling))
+    summary = summarize(replace(advice, call=call, ceiling=ceiling, up_to=(ceiling, None, None)))
     assert summary.headline == headline
     if contested:
         marked = [row.cells[0].split("–")[0] for row in summary.tables[0].rows if row.best]
@@ -141,7 +146,7 @@ def test_a_freak_is_not_typical_however_many_deals_it_had(table: BidTable) -> No
 
 @pytest.mark.parametrize(("percentile", "rank"), [(0.4, "Among the weakest 1%"), (1.9, "Better than 1% of")])
 def test_no_hand_is_said_to_be_better_than_none(results, percentile: float, rank: str) -> None:
-    assert f". {rank}" in summarize(replace(results["evaluate"], percentile=percentile)).headline
+    assert summarize(replace(results["evaluate"], percentile=percentile)).remarks[0].startswith(rank)
 
 
 def test_each_rule_option_has_words_for_each_value_that_is_not_the_default() -> None:

@@ -1,52 +1,75 @@
-"""The vectorised auction against the plain one, call by call."""
+"""The auctions in bulk against the plain ones, call by call."""
 
 import numpy as np
 import pytest
 
 from baopen.game.auction import Auction
-from baopen.game.bulk_auctions import NOBODY, finish_auctions, hold_auctions, next_first_bidders
-from baopen.rules import NO_BID
+from baopen.game.bulk_auctions import (
+    NOBODY,
+    SITUATIONS,
+    Situation,
+    calls_in,
+    finish_auctions,
+    hold_auctions,
+    next_call,
+    next_first_bidders,
+    standings_of,
+)
+from baopen.rules import BIDS, NO_BID
 
 RANDOM = np.random.default_rng(5)
-# Close ceilings make ties; high ones reach 250.
-CEILINGS = 5 * np.vstack([RANDOM.integers(*span, (40, 4)) for span in [(16, 18), (16, 26), (47, 51)]])
-CEILINGS[:4] = NO_BID
+# Weak tables pass out, and strong ones reach 250.
+STRENGTHS = np.vstack([RANDOM.uniform(*span, (40, 4)) for span in [(50, 100), (70, 130), (230, 300)]])
+THRESHOLDS = BIDS + RANDOM.uniform(-15, 15, (4, len(SITUATIONS), len(BIDS)))
 
 
-def finish(auction: Auction, ceilings: np.ndarray) -> tuple[int, int]:
-    auction = auction.finished_up_to(ceilings)
+def finish(auction, strengths, thresholds=THRESHOLDS):
+    while not auction.finished:
+        seat, bid = auction.turn, auction.open_bids[0]
+        bidders = {
+            caller for caller, call in zip(auction.callers, auction.calls, strict=True) if call != "pass"
+        }
+        now = Situation(
+            len(auction.passed), len(bidders - auction.passed - {seat}), bool(bidders & auction.passed)
+        )
+        call = bid if strengths[seat] >= thresholds[seat][SITUATIONS.index(now), BIDS.index(bid)] else "pass"
+        assert next_call(auction, strengths[seat], thresholds[seat]) == call
+        auction = auction.after(call)
+    return auction
+
+
+def ending(auction):
     return (NOBODY, NO_BID) if auction.declarer is None else (auction.declarer, auction.high)
 
 
-def test_whole_auctions_with_any_first_bidder() -> None:
-    first = np.arange(len(CEILINGS)) % 4
-    expected = [finish(Auction((), int(seat)), tops) for seat, tops in zip(first, CEILINGS, strict=True)]
-    assert list(zip(*hold_auctions(CEILINGS, first), strict=True)) == expected
-    assert {NO_BID, 85, 250} <= {bid for _, bid in expected}
+def test_whole_auctions_with_any_first_bidder():
+    first = np.arange(len(STRENGTHS)) % 4
+    expected = [finish(Auction((), int(seat)), each) for seat, each in zip(first, STRENGTHS, strict=True)]
+    declarers, bids, calls = hold_auctions(STRENGTHS, THRESHOLDS, first)
+    assert list(zip(declarers, bids, strict=True)) == list(map(ending, expected))
+    assert [tuple(calls_in(bits)) for bits in calls] == [auction.calls for auction in expected]
+    assert {NO_BID, 85, 250} <= set(bids)
 
 
-@pytest.mark.parametrize("calls", [(85, "pass", 90), ("pass", "pass", "pass"), (85, 100, "pass", 105, 245)])
-def test_auctions_under_way(calls) -> None:
-    start = Auction(calls, first_bidder=1)
-    results = finish_auctions(CEILINGS.T, start.turn, start.high, start.high_bidder, start.passed)
-    assert list(zip(*results, strict=True)) == [finish(start, tops) for tops in CEILINGS]
-
-
-def test_one_seat_can_try_many_ceilings_on_the_same_deals() -> None:
-    own = np.array([80, 100, 250])
-    together = finish_auctions([own[:, None], *CEILINGS.T[1:]])
-    for row, ceiling in enumerate(own):
-        assert np.array_equal(np.array(together)[:, row], finish_auctions([ceiling, *CEILINGS.T[1:]]))
-
-
-def test_the_calls_are_the_least_raises_within_each_ceiling() -> None:
-    calls = Auction((85,), first_bidder=3).calls_up_to([100, 90, 105, 95])
-    assert list(calls) == [90, "pass", 95, "pass", 100, 105, "pass"]
+def test_auctions_under_way():
+    calls = [
+        (85, "pass", 90),
+        ("pass", "pass", "pass"),
+        (85, 100, "pass", 105, 245),
+        (85, 90, 95, "pass", "pass"),
+    ]
+    starts = [Auction(some, first_bidder=1) for some in calls]
+    results = finish_auctions([standings_of(start)[-1] for start in starts], STRENGTHS, THRESHOLDS)
+    for start, declarers, bids, later in zip(starts, *results, strict=True):
+        expected = [finish(start, each) for each in STRENGTHS]
+        assert list(zip(declarers, bids, strict=True)) == list(map(ending, expected))
+        assert [start.after(*calls_in(bits, start.high)) for bits in later] == expected
 
 
 @pytest.mark.parametrize("score", [-5, 0, 5])
-def test_the_next_first_bidder(score) -> None:
-    first = np.arange(len(CEILINGS)) % 4
-    auctions = [Auction((), seat).finished_up_to(tops) for seat, tops in zip(first, CEILINGS, strict=True)]
-    found = next_first_bidders(first, hold_auctions(CEILINGS, first).declarer, np.full(len(first), score))
+def test_the_next_first_bidder(score):
+    first = np.arange(len(STRENGTHS)) % 4
+    auctions = [finish(Auction((), seat), each) for seat, each in zip(first, STRENGTHS, strict=True)]
+    declarers = hold_auctions(STRENGTHS, THRESHOLDS, first).declarer
+    found = next_first_bidders(first, declarers, np.full(len(first), score))
     assert found.tolist() == [auction.next_first_bidder(score) for auction in auctions]

@@ -93,7 +93,7 @@ def test_a_release_that_plays_otherwise_gives_the_deals_so_far_and_adds_none(
     path = tmp_path / "checkpoint"
     path.write_bytes(begun)
     with monkeypatch.context() as later:
-        later.setattr("baopen.players.bidding.BASIC_BASE", 0)
+        later.setattr("baopen.players.bidding.bidder.BASIC_BASE", 0)
         run = bid_table(checkpoint=path, **OPTIONS).run
     assert (run.partial, run.deals, [note.key for note in run.warnings]) == (True, 8000, [OUTDATED])
     assert path.read_bytes() == begun

@@ -14,9 +14,9 @@ FIGURE = re.compile(r"[-+]?\d+\.\d+%?(?: ±[\d.]*\d)?")
 def assert_same_figures(answer, *command):
     rows = [row for table in answer["tables"] for row in table["rows"]]
     cells = [cell for row in rows for cell in row["cells"] if isinstance(cell, str)]
-    printed = baopen(*command, "--deals", BUDGET).prose
+    printed = baopen(*command, "--deals", BUDGET, "--details").prose
     assert " ".join(answer["headline"].split()) in printed
-    figures = FIGURE.findall(" ".join([*answer["remarks"], *cells]))
+    figures = FIGURE.findall(" ".join([*answer["remarks"], *answer["details"], *cells]))
     assert len(figures) > 3
     assert set(figures) <= set(FIGURE.findall(printed))
 

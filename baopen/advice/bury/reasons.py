@@ -11,6 +11,7 @@ from baopen.advice.outlook import Outlook, prospects
 from baopen.advice.results import BuryChoice
 from baopen.cards import SUITS, Cards
 from baopen.messages import Message, message
+from baopen.rules import account_of
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.summaries import Chances
 
@@ -33,6 +34,7 @@ def describe(
         score=figures.score.estimate(column),
         make=figures.make.rate(column),
         behind=behind,
+        cost=behind.times(account_of(1, declares=True)),
         tied=column > 0 and not behind.clearly_positive,
         rank=1 + (column if column < choices else int((scores[:choices] >= scores[column]).sum())),
         kept=kept,

@@ -17,7 +17,7 @@ from baopen.game.view import View
 from baopen.messages import Message, message
 from baopen.players.guessing.guesser import possible_cards
 from baopen.players.search.plays import Plays, false_cards_among, natural_plays
-from baopen.rules import USUAL_BID
+from baopen.rules import USUAL_BID, account_of
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.summaries import Chances
 
@@ -109,6 +109,7 @@ class PlayReasons:
             score=figures.score.estimate(column),
             make=figures.make.grouped_rate(column, group),
             behind=behind,
+            cost=behind.times(abs(account_of(1, self.view.declares))),
             tied=not is_first and not behind.clearly_positive,
             stands=figures.trick.grouped_rate((column, TrickEvent.STANDS), group),
             wins_trick=figures.trick.grouped_rate((column, TrickEvent.SIDE_WINS), group),

@@ -1,5 +1,5 @@
 """The playbook: what a player can take to the table.
 
-`bidding` fits and tests the bidding chart. `habits` holds the maxims, and `pricing` measures what each gains.
+`auctions` tests the bidding chart. `habits` holds the maxims, and `pricing` measures what each gains.
 `build` runs all of that, `result` is what it returns, and `standard` is the published playbook.
 """

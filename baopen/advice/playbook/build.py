@@ -6,20 +6,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Unpack
 
-from baopen.advice.playbook.bidding import (
-    card_as_chart,
-    chairs_of,
-    fit_chart,
-    no_advantages,
-    try_both_calls,
-    try_chart,
-)
+from baopen.advice.chart import chart_applies, chart_of
+from baopen.advice.count import Count, count_for, count_in
+from baopen.advice.playbook.auctions import chairs_of, refitted_strategy, try_chart
 from baopen.advice.playbook.habits import HABITS
 from baopen.advice.playbook.habits.habit import Role
 from baopen.advice.playbook.pricing import HabitTally, price_habits
 from baopen.advice.playbook.result import HabitTallies, Playbook, PlaybookProgress, PlaybookTally
-from baopen.advice.table.build import count_for
-from baopen.advice.table.count import Count, former_count
 from baopen.cards import SEATS
 from baopen.compiler.jit import kernels_in
 from baopen.engine.planes import Ints
@@ -31,11 +24,11 @@ from baopen.simulation.settings import RunInfo, RunOptions, Settings, start_run
 from baopen.store.checkpoints import Checkpoint
 from baopen.store.formats import PLAYBOOK_CHECKPOINT
 
-DEFAULT_DEALS = 16_000_000
+DEFAULT_DEALS = 12_000_000
 FEWEST_DEALS = 1000  # With fewer, some steps would have no deal at all.
-SWEEPS, SWEEP_SHARE = 4, 0.06
-SWEEP_CHUNK, MEASURING_CHUNK = 16_000, 40_000
-# Shares of each chunk after the sweeps. A defender's habits gain less, and so need more deals.
+FITTING_SHARE, MOST_FITTING = 0.1, 1_000_000  # of the playouts, where the standard chart does not apply
+CHUNK = 40_000
+# Shares of each chunk. A defender's habits gain less, and so need more deals.
 TRIAL_SHARE = 0.16
 WEAKER_PLAYERS = ("level2", "basic")
 HABIT_SHARES: dict[Role, float] = {"declarer": 0.18, "defender": 0.26}
@@ -53,13 +46,16 @@ def playbook(*, checkpoint: str | os.PathLike[str] | None = None, **options: Unp
         if settings.deals < FEWEST_DEALS:
             raise InputError("playbook.too_few_deals", fewest=FEWEST_DEALS)
         checked_among = " ".join(play_signature(Player(name)) for name in WEAKER_PLAYERS)
-        own = {"habits": ",".join(HABITS), "checked_among": checked_among}
+        own = {
+            "habits": ",".join(HABITS),
+            "checked_among": checked_among,
+            "count": count_for(settings).weights,
+        }
         store = Checkpoint(checkpoint, PLAYBOOK_CHECKPOINT, PlaybookProgress, settings, **own)
-        count = count_for(settings)
-        progress = store.progress or _beginning(settings, count)
+        count = count_in(store.settings, settings)
+        progress = store.progress or _beginning(settings, count, runner)
         if store.is_outdated:
             run = store.as_outdated(RunInfo.of(settings, runner, progress.playouts))
-            count = former_count(store.settings["player"], settings.rules) or count
             return Playbook.of(progress, count, chairs_of(settings), run)
         runner.expect(settings.deals, progress.spent)
         store.follow(_going_on(progress, settings, count, runner))
@@ -70,36 +66,25 @@ def playbook(*, checkpoint: str | os.PathLike[str] | None = None, **options: Unp
         return Playbook.of(progress, count, chairs_of(settings), run)
 
 
-def _beginning(settings: Settings, count: Count) -> PlaybookProgress:
-    chart = card_as_chart(count)
+def _beginning(settings: Settings, count: Count, runner: Runner) -> PlaybookProgress:
+    """The chart, with nothing measured yet. At any but the standard table, its thresholds are refitted."""
+    is_standard = chart_applies(settings) and settings.opponents.is_standard and not settings.boldness
+    deals = 0 if is_standard else int(min(settings.deals * FITTING_SHARE, MOST_FITTING)) // SEATS
+    chart = chart_of(refitted_strategy(settings, deals, runner), count, settings)
     empty, _ = _measure(settings, count, chart, Chunk(0, 0))
-    return PlaybookProgress(0, 0, chart, no_advantages(count), empty)
+    return PlaybookProgress(SEATS * deals, SEATS * deals, chart, empty)
 
 
 def _going_on(
     progress: PlaybookProgress, settings: Settings, count: Count, runner: Runner
 ) -> Iterator[PlaybookProgress]:
-    """Yields the progress after each chunk: first of the sweeps that fit the chart, then of measuring.
-
-    Each sweep tries both calls on fresh deals and refits the chart. Earlier sweeps then count half.
-    """
-    fitting = SWEEPS * SEATS * int(settings.deals * SWEEP_SHARE / SEATS)
-    for end in (fitting * (sweep + 1) // SWEEPS for sweep in range(SWEEPS)):
-        chunks = cut(end - progress.spent, first=progress.spent, size=SWEEP_CHUNK)
-        for advantages in runner.map(partial(try_both_calls, settings, count, progress.chart), chunks):
-            spent, advantages = min(progress.spent + SWEEP_CHUNK, end), progress.advantages + advantages
-            progress = replace(progress, spent=spent, playouts=spent, advantages=advantages)
-            if spent == end:
-                progress = replace(progress, chart=fit_chart(advantages, count), advantages=advantages // 2)
-            yield progress
-        if runner.cancelled:
-            return
-    progress = replace(progress, advantages=progress.advantages[:0])
-    chunks = cut(settings.deals - progress.spent, first=progress.spent, size=MEASURING_CHUNK)
+    """Yields the progress after each chunk."""
+    chunks = cut(settings.deals - progress.spent, first=progress.spent, size=CHUNK)
     for part, playouts in runner.map(partial(_measure, settings, count, progress.chart), chunks):
-        spent = min(progress.spent + MEASURING_CHUNK, settings.deals)
-        playouts += progress.playouts
-        progress = replace(progress, spent=spent, playouts=playouts, tally=progress.tally + part)
+        spent = min(progress.spent + CHUNK, settings.deals)
+        progress = replace(
+            progress, spent=spent, playouts=progress.playouts + playouts, tally=progress.tally + part
+        )
         yield progress
 
 

@@ -1,24 +1,25 @@
-"""Pricing habits: wherever a choice comes up, both ways are played out on the same deal.
+"""Pricing habits: the best choice that keeps one is played out beside the best that breaks it.
 
 A deal gives a habit at most one occasion, drawn at random from its occasions, so that deals stay independent.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
 import numpy as np
 
-from baopen.advice.playbook.bury_ways import declared_by, laid_out
+from baopen.advice.playbook.best_ways import best_plays, declared_by, laid_out
 from baopen.advice.playbook.habits import HABITS
-from baopen.advice.playbook.habits.habit import BuryWay, Fork, Habit, Measure, Moment, PlayWay, Role
-from baopen.advice.playbook.habits.sights import BurySight, TurnSight
+from baopen.advice.playbook.habits.habit import Habit, Measure, Moment, Role
+from baopen.advice.playbook.habits.sights import BurySight, Flags, TurnSight
 from baopen.cards import HAND_SIZE, SEATS, SUITS, Cards
 from baopen.compiler.jit import kernel
 from baopen.engine.dealing import KITTY, seated_from, uniforms
-from baopen.engine.planes import Ints, Ints2D, Ints3D, each_deal, in_natural_layout, joined, load
+from baopen.engine.planes import TRUMP_SUIT, Ints, Ints2D, Ints3D, each_deal, in_natural_layout, joined, load
 from baopen.engine.state import DECLARER
 from baopen.engine.tricks import make_play
-from baopen.game.bulk_auctions import NOBODY, hold_auctions
+from baopen.game.bulk_auctions import NOBODY
 from baopen.messages import Message
 from baopen.players.player import Player
 from baopen.players.side_by_side import GameArrays, PlayoutBatch, copy_game, fork_game, recorded_row
@@ -52,7 +53,7 @@ def _cards(planes: Ints, trump: int) -> Cards:
 
 @dataclass(frozen=True)
 class Example:
-    """`seat` counts from the declarer, and `trick` holds the plays before its own."""
+    """`seat` counts from the declarer, and `trick` holds the plays before its own. `do` keeps the habit."""
 
     seat: int
     hand: Cards
@@ -70,7 +71,7 @@ class Example:
 
 @dataclass(frozen=True)
 class Examples:
-    """One occasion at each value of a habit's measure."""
+    """One occasion at each value of a habit's measure. The key is `~value` where the nets would break it."""
 
     keys: Annotated[Ints, Key("keys")]
     rows: Annotated[Ints, Key("rows")]
@@ -79,8 +80,11 @@ class Examples:
         keys, firsts = np.unique(np.concatenate([self.keys, later.keys]), return_index=True)
         return type(self)(keys, np.concatenate([self.rows, later.rows])[firsts])
 
-    def __getitem__(self, key: int) -> Example:
-        return Example.of(self.rows[np.searchsorted(self.keys, key)])
+    def first_at(self, values: Iterable[int], keeping: bool) -> Example | None:
+        """An occasion with the first of these values that has one, at which the nets would be `keeping`."""
+        rows = dict(zip(self.keys.tolist(), self.rows, strict=True))
+        keys = (value if keeping else ~value for value in values)
+        return next((Example.of(rows[key]) for key in keys if key in rows), None)
 
 
 @dataclass(frozen=True)
@@ -109,17 +113,17 @@ class _Games(NamedTuple):
 
 
 class _Occasions(NamedTuple):
-    """Where a habit's choice comes up: the `rows` of its sight, and their `deals`."""
+    """Where a habit's choice comes up. Each of the two choices is a trump and the cards, in its layout."""
 
-    habit: Habit
-    fork: Fork[Any]
-    rows: Ints
     deals: Ints
+    turns: Ints  # for a play, the rows of the kept turns
     measured: Ints
+    keeping: Ints
+    breaking: Ints
+    prefers_keeping: Flags
 
-    def before(self, deals: int) -> "_Occasions":
-        kept = self.deals < deals
-        return self._replace(rows=self.rows[kept], deals=self.deals[kept], measured=self.measured[kept])
+    def picked(self, kept: Flags) -> "_Occasions":
+        return _Occasions._make(part[kept] for part in self)
 
 
 def price_habits(
@@ -128,19 +132,19 @@ def price_habits(
     """Tallies each habit of a role among these opponents. Also returns the playouts, at most `budget`."""
     games = _after_auctions(settings, role, first, budget // PLAYOUTS_A_DEAL[role])
     played = _PlayedGames(games, replace(settings, opponents=opponents))
-    found = [played.occasions_of(habit) for habit in HABITS.values() if habit.role == role]
+    found = {name: played.occasions_of(habit) for name, habit in HABITS.items() if habit.role == role}
     count = len(games.bids)
-    costs = 2 * np.bincount(np.concatenate([each.deals for each in found]), minlength=count).cumsum()
+    costs = 2 * np.bincount(np.concatenate([each.deals for each in found.values()]), minlength=count).cumsum()
     affordable = int(np.searchsorted(costs, budget - count, side="right"))
-    found = [each.before(affordable) for each in found]
-    tallies = {each.habit.name: played.tally(each, affordable) for each in found}
-    return tallies, count + 2 * sum(len(each.deals) for each in found)
+    found = {name: each.picked(each.deals < affordable) for name, each in found.items()}
+    tallies = {name: played.tally(HABITS[name], each, affordable) for name, each in found.items()}
+    return tallies, count + 2 * sum(len(each.deals) for each in found.values())
 
 
 def _after_auctions(settings: Settings, role: Role, first: int, count: int) -> _Games:
     """The user takes the winner's chair, or each defender's in turn."""
     dealt, numbers = Dealt.of(settings.seed, f"habits {role}", first, count), np.arange(count, dtype=np.int64)
-    winners, bids = hold_auctions(dealt.ceilings(settings), numbers % SEATS)
+    winners, bids, _ = dealt.auctions(settings, numbers % SEATS)
     after_declarer = (1 + numbers // CHOOSING_STEP % (SEATS - 1)) * (role == "defender")
     won, cards = winners != NOBODY, seated_from(dealt.cards, winners + after_declarer)
     return _Games(Dealt(dealt.keys[won], cards[won]), -after_declarer[won] % SEATS, bids[won])
@@ -174,57 +178,78 @@ class _PlayedGames:
         return TurnSight.of(games.hands["cards"][turns, states["turn"]], games.buries[turns], states)
 
     def occasions_of(self, habit: Habit) -> _Occasions:
-        sight = self._bury_sight if habit.moment == "bury" else self._sights[habit.moment]
-        fork = habit.fork(sight)
-        rows = np.flatnonzero(fork.comes_up(sight.hand))
-        deals = rows if habit.moment == "bury" else self._turns_of[habit.moment][rows] // HAND_SIZE
-        deals, firsts, counts = np.unique(deals, return_index=True, return_counts=True)
+        if habit.moment == "bury":
+            return self._bury_occasions(habit)
+        sight = self._sights[habit.moment]
+        turns = self._turns_of[habit.moment][habit.fork(sight).comes_up(sight.hand)]
+        deals, firsts, counts = np.unique(turns // HAND_SIZE, return_index=True, return_counts=True)
         drawn = uniforms(self._games.dealt.keys[deals], habit.name, 1)[:, 0]
-        rows = rows[firsts + (drawn * counts).astype(np.int64)]
-        return _Occasions(habit, fork, rows, deals, each_deal(fork.by, len(sight.hand.once))[rows])
+        turns = turns[firsts + (drawn * counts).astype(np.int64)]
+        fork = habit.fork(sight := self._sight_at(turns))
+        best, trumps = best_plays(fork, sight, self._settings.player), self._declared[0][deals]
+        keeping, breaking = (np.column_stack([trumps, plays]) for plays in (best.keeping, best.breaking))
+        return _Occasions(
+            deals, turns, each_deal(fork.by, len(deals)), keeping, breaking, best.prefers_keeping
+        ).picked(best.has_both)
 
-    def tally(self, found: _Occasions, deals: int) -> HabitTally:
-        score = self._score_buries if found.habit.moment == "bury" else self._score_plays
-        done, how = score(found, found.fork.do)
-        instead, how_instead = score(found, found.fork.instead)
-        gains = account_of(done - instead, found.habit.role == "declarer")
+    def _bury_occasions(self, habit: Habit) -> _Occasions:
+        fork, hand, settings = habit.fork(self._bury_sight), self._bury_sight.hand, self._settings
+        deals, choices = np.flatnonzero(fork.comes_up(hand)), []
+        for way, obeys in (fork.do, True), (fork.instead or fork.do, bool(fork.instead)):
+            trumps, buries = declared_by(
+                way, obeys, deals, self._held, self._declared, settings.player, settings.rules
+            )
+            choices.append(np.column_stack([trumps, laid_out(buries, trumps).planes]))
+        is_kept, _ = fork.sides_of(TRUMP_SUIT, laid_out(*reversed(self._declared)), hand)
+        return _Occasions(
+            deals, deals, each_deal(fork.by, len(is_kept))[deals], choices[0], choices[1], is_kept[deals]
+        )
+
+    def tally(self, habit: Habit, found: _Occasions, deals: int) -> HabitTally:
+        score = self._score_buries if habit.moment == "bury" else self._score_plays
+        gains = account_of(
+            score(found, found.keeping) - score(found, found.breaking), habit.role == "declarer"
+        )
         chooses = found.deals % CHOOSING_STEP == 0
         choosing, shown = (
             Groups(found.measured[part]).sums(gains[part], gains[part] ** 2) for part in (chooses, ~chooses)
         )
-        draws = uniforms(self._games.dealt.keys[found.deals], f"{found.habit.name} example", 1)
-        order = draws[:, 0].argsort()
-        keys, firsts = np.unique(found.measured[order], return_index=True)
-        rows = [[*self._position(found, at), *how[at], *how_instead[at]] for at in order[firsts]]
+        order = uniforms(self._games.dealt.keys[found.deals], f"{habit.name} example", 1)[:, 0].argsort()
+        keys = np.where(found.prefers_keeping, found.measured, ~found.measured)
+        keys, firsts = np.unique(keys[order], return_index=True)
+        rows = [
+            [*self._position(habit, found, at), *found.keeping[at], *found.breaking[at]]
+            for at in order[firsts]
+        ]
         examples = Examples(keys, np.array(rows, np.int64).reshape(-1, EXAMPLE_SIZE))
         return HabitTally(deals, choosing, shown, examples)
 
-    def _score_buries(self, found: _Occasions, way: BuryWay) -> tuple[Ints, Ints]:
-        """The scores, and each one's trump and cards."""
+    def _score_buries(self, found: _Occasions, choices: Ints) -> Ints:
         settings, (dealt, _, bids), deals = self._settings, self._games, found.deals
-        trumps, buries = declared_by(way, deals, self._held, self._declared, settings.player, settings.rules)
-        cards, keys = dealt.cards[deals], dealt.keys[deals]
-        played = play_out(cards, keys, settings.seats, settings.rules, 0, trumps, buries)
-        return played.score(bids[deals]), np.column_stack([trumps, laid_out(buries, trumps).planes])
+        trumps, buries = choices[:, 0], choices[:, 1:].copy()
+        for trump in range(len(SUITS)):
+            buries[trumps == trump] = in_natural_layout(buries[trumps == trump], trump)
+        played = play_out(
+            dealt.cards[deals], dealt.keys[deals], settings.seats, settings.rules, 0, trumps, buries
+        )
+        return played.score(bids[deals])
 
-    def _score_plays(self, found: _Occasions, way: PlayWay) -> tuple[Ints, Ints]:
-        plays, turns = way.cards.planes[found.rows], self._turns_of[found.habit.moment][found.rows]
-        forks = PlayoutBatch.empty(len(plays), self._turns.line_up)
-        _fork_games(self._turns.games, turns, plays, forks.games)
+    def _score_plays(self, found: _Occasions, choices: Ints) -> Ints:
+        forks = PlayoutBatch.empty(len(choices), self._turns.line_up)
+        _fork_games(self._turns.games, found.turns, choices[:, 1:].copy(), forks.games)
         results = forks.finish()
-        scores = score_at(results["base"], results["bid_factor"], self._games.bids[found.deals])
-        return scores, np.column_stack([self._declared[0][found.deals], plays])
+        return score_at(results["base"], results["bid_factor"], self._games.bids[found.deals])
 
-    def _position(self, found: _Occasions, at: int) -> list[int]:
+    def _position(self, habit: Habit, found: _Occasions, at: int) -> list[int]:
         """The trump, the seat counted from the declarer, its hand, and the trick so far."""
-        deal, row = found.deals[at], found.rows[at]
+        deal, games = found.deals[at], self._turns.games
         trump, trick = self._declared[0][deal], np.zeros((SEATS - 1, 2), np.int64)
-        if found.habit.moment == "bury":
-            return [trump, DECLARER, *self._bury_sight.hand.planes[row], *trick.ravel()]
-        sight = self._sights[found.habit.moment]
-        state, lead = sight.states[row], SEATS * (HAND_SIZE - sight.cards_left[row])
+        if habit.moment == "bury":
+            return [trump, DECLARER, *self._bury_sight.hand.planes[deal], *trick.ravel()]
+        state = games.states[found.turns[at]]
+        lead = SEATS * (HAND_SIZE - int(state["cards_left"]))
         trick[: state["position"]] = self._recorded[deal, lead : lead + state["position"]]
-        return [trump, state["turn"], sight.hand.once[row], sight.hand.twice[row], *trick.ravel()]
+        return [trump, state["turn"], *games.hands["cards"][found.turns[at], state["turn"]], *trick.ravel()]
 
 
 @kernel
@@ -259,18 +284,31 @@ class TurningPoint:
         return self.below if value < self.at else self.from_there
 
 
+Side = Literal["always", "below", "from_there"]
+
+
+class Lesson(NamedTuple):
+    """What to do on one `side` of a habit's turning point, and what that gains each time."""
+
+    side: Side
+    advice: Message
+    gain: Estimate
+    is_maxim: bool
+
+
 @dataclass(frozen=True)
 class HabitPrice:
     """What a habit gains in the seat's account. Its choice comes up in this `share` of a seat's deals.
 
-    `gain` is for one occasion, against the opposite way. `worth` is for a deal, counting at most one
-    occasion.
+    `gain` is for one occasion, against the best choice that breaks the habit. `worth` is for a deal,
+    counting at most one occasion. Where the gain is negative, the `contrary` is the better advice.
     """
 
     habit: str
     role: Role
     moment: Moment
     maxim: Message
+    contrary: Message
     share: Estimate
     gain: Estimate
     worth: Estimate
@@ -284,31 +322,38 @@ class HabitPrice:
         times, total, squares = tally.sums.totals()
         turning_point = habit.measure and _turning_point(habit.measure, tally)
         seen = dict(tally.sums.items())
-        paying = [value for value in seen if not turning_point or turning_point.gain_at(value).mean > 0]
-        commonest = max(paying, key=seen.__getitem__, default=None)
+        # The example shows the advice that is right on the whole, on its own side of any turning point.
+        is_true = total > 0
+        agreeing = [at for at in seen if not turning_point or (turning_point.gain_at(at).mean > 0) == is_true]
         among_level2, among_basic = (mean_interval(*check.sums.totals()) for check in checks)
         return cls(
             habit=habit.name,
             role=habit.role,
             moment=habit.moment,
             maxim=habit.maxim,
+            contrary=habit.contrary,
             share=rate_interval(times, tally.deals).times(ROLE_SHARES[habit.role]),
             gain=mean_interval(times, total, squares),
             worth=mean_interval(tally.deals, total, squares).times(ROLE_SHARES[habit.role]),
             among_level2=among_level2,
             among_basic=among_basic,
             turning_point=turning_point,
-            example=None if commonest is None else tally.examples[commonest],
+            example=tally.examples.first_at(sorted(agreeing, key=seen.__getitem__, reverse=True), is_true),
         )
 
     @property
-    def checks(self) -> dict[str, Estimate]:
-        return {"level2": self.among_level2, "basic": self.among_basic}
-
-    @property
-    def turns_among(self) -> list[str]:
-        """The players among whom its gain has the other sign."""
-        return [others for others, gain in self.checks.items() if gain.mean * self.gain.mean < 0]
+    def lessons(self) -> list[Lesson]:
+        """The right advice on the whole, and then any for the other side of a turning point."""
+        sides: list[tuple[Side, Estimate]] = [("always", self.gain)]
+        if point := self.turning_point:
+            sides = [("below", point.below), ("from_there", point.from_there)]
+        lessons = [
+            Lesson(side, self.maxim, gain, True)
+            if gain.mean > 0
+            else Lesson(side, self.contrary, gain.times(-1), False)
+            for side, gain in sides
+        ]
+        return sorted(lessons, key=lambda lesson: lesson.is_maxim != (self.gain.mean > 0))
 
     def gain_at(self, value: int) -> Estimate:
         """The gain at this value of the habit's measure."""

@@ -3,18 +3,11 @@
 from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
-from baopen.advice.playbook.bidding import (
-    BAND_KEY,
-    COUNT_BAND,
-    TABLES,
-    ChartRow,
-    ChartTally,
-    RuleOfThumb,
-    chart_rows,
-)
+from baopen.advice.chart import ChartRow, RuleOfThumb, chart_rows
+from baopen.advice.count import Count
+from baopen.advice.playbook.auctions import BAND_KEY, COUNT_BAND, TABLES, ChartTally
 from baopen.advice.playbook.habits import HABITS
 from baopen.advice.playbook.pricing import HabitPrice, HabitTally
-from baopen.advice.table.count import Count
 from baopen.cards import SEATS
 from baopen.engine.planes import Ints
 from baopen.simulation.intervals import Estimate, mean_interval, rate_interval
@@ -44,22 +37,19 @@ class PlaybookTally(Tally):
 
 @dataclass(frozen=True)
 class PlaybookProgress:
-    """`spent` is the budget used, and `playouts` what it really cost. The chart is fitted, then measured."""
+    """`spent` is the budget used, and `playouts` what it really cost."""
 
     spent: Annotated[int, Key("spent")]
     playouts: Annotated[int, Key("playouts")]
     chart: Annotated[Ints, Key("chart")]
-    advantages: Annotated[Ints, Key("advantages")]
     tally: Annotated[PlaybookTally, Key("tally")]
 
 
 @dataclass(frozen=True)
 class ChartTrial:
-    """Gains in a seat's account a deal, among rivals of this `boldness`."""
+    """What a seat's account gains a deal by the chart over the player's own bids, at this `boldness`."""
 
     boldness: int
-    chart_over_card: Estimate
-    thumb_over_card: Estimate
     chart_over_player: Estimate
 
 
@@ -99,12 +89,9 @@ class Playbook(Tabular):
         return cls(
             count=count,
             chart=chart_rows(progress.chart),
-            rule_of_thumb=RuleOfThumb.of(progress.chart),
+            rule_of_thumb=RuleOfThumb.of(chart_rows(progress.chart)),
             trials=tuple(
-                ChartTrial(
-                    run.boldness + table,
-                    *(auctions.gains.estimate((place, kind)).times(1 / chairs) for kind in range(3)),
-                )
+                ChartTrial(run.boldness + table, auctions.gains.estimate((place, -1)).times(1 / chairs))
                 for place, table in enumerate(TABLES)
             ),
             auction_success=tuple(_success(*cell) for cell in auctions.success.items()),

@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from functools import cache
 
+from baopen.advice.chart import published_count, stored_playbook
 from baopen.advice.playbook.habits.in_one_position import Occasion
 from baopen.advice.playbook.result import Playbook, PlaybookProgress
-from baopen.advice.playbook.standard_chart import stored_playbook
-from baopen.advice.table.count import published_count
 from baopen.cards import SEATS, Cards
 from baopen.players.styles import VARIED
 from baopen.rules import Rules

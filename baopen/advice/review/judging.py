@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from baopen.advice.answering import counted, holds_in_general, suit_name
-from baopen.advice.bid import choose_plan, is_settled
-from baopen.advice.bid_prices import PASSING, BidPlan, PlanValues, price_bids, price_chunks
+from baopen.advice.bid import answer_bid
+from baopen.advice.bid_choice import BID_DEALS
 from baopen.advice.bury.advise import BuryQuestion, Try, answer_bury
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.advice.likely import LikelyHands
@@ -41,47 +40,39 @@ FEWEST_FIGURES = 400  # playouts, if the budget allows; fewer would give no inte
 
 
 def judge_call(hand: Cards, auction: Auction, call: Call, settings: Settings, runner: Runner) -> Decision:
-    """`auction` is seen from the caller. A bid is assumed to be followed by raises up to the best ceiling."""
-    hidden = HiddenHands.after(auction, hand, settings)
-    prices = runner.tally(
-        partial(price_bids, hidden),
-        price_chunks(auction, settings.deals),
-        lambda so_far: is_settled(so_far.choosing, hidden, runner.done),
-    )
-    best = choose_plan(prices.choosing, hidden)
-    chosen = PASSING if call == PASS else best.opening_with(int(call))
-    values = PlanValues(prices.shown, auction, [best, chosen])
+    """`auction` is seen from the caller. A bid is assumed to be followed by the best plan's raises."""
+    budget = BID_DEALS if settings.may_stop_early else settings.deals
+    advice = answer_bid(HiddenHands.after(auction, hand, replace(settings, deals=budget)), runner)
+    chosen = next(option for option in advice.calls if option.call == call)
     decision = Decision(
         stage="call",
         move=len(auction.calls),
         hand=hand,
         chosen=call,
-        best=PASS if best == PASSING else best.call,
-        loss=values.behind(best, chosen),
+        best=advice.call,
+        loss=chosen.behind,
         grade="best",
-        value=values.value(best).estimate(),
+        value=advice.value,
     )
-    kind = _kind_of_error(chosen, best)
-    bid = (best if kind in ("underbid", "no_jump") else chosen).call
-    place = auction.open_bids.index(bid) if bid in auction.open_bids else 0
+    kind = _kind_of_error(call, advice.call)
+    bid = advice.call if kind in ("underbid", "no_jump") else call
+    declaring = next((option for option in advice.bids if option.bid == bid), advice.bids[0])
     contrast = message(
         f"reasons.{kind}",
         bid=bid,
-        call=best.call,
-        ceiling=best.ceiling,
-        chance=prices.make.rate(place).mean,
-        score=prices.score.estimate(place).mean,
+        call=advice.call,
+        ceiling=advice.ceiling,
+        chance=declaring.make.mean,
+        score=declaring.score.mean,
     )
-    worth = message(
-        "reasons.by_account", value=decision.value.mean, instead=values.value(chosen).estimate().mean
-    )
+    worth = message("reasons.by_account", value=advice.value.mean, instead=chosen.value.mean)
     return _graded(decision, kind, contrast, worth, _strength_of(hand, settings))
 
 
-def _kind_of_error(chosen: BidPlan, best: BidPlan) -> str:
-    if PASSING in (chosen, best):
-        return "underbid" if chosen == PASSING else "overbid"
-    return "jump" if chosen.call > best.call else "no_jump"
+def _kind_of_error(chosen: Call, best: Call) -> str:
+    if chosen == PASS or best == PASS:
+        return "underbid" if chosen == PASS else "overbid"
+    return "jump" if chosen > best else "no_jump"
 
 
 def _strength_of(hand: Cards, settings: Settings) -> Message:
@@ -107,8 +98,8 @@ def judge_bury(view: View, settings: Settings, runner: Runner) -> Decision:
         best=best.bury,
         chosen_trump=chosen.trump,
         best_trump=best.trump,
-        loss=chosen.behind.times(stake),
-        gain=advice.builtin.behind.times(stake),
+        loss=chosen.cost,
+        gain=advice.builtin.cost,
         grade="best",
         value=best.score.times(stake),
     )
@@ -138,7 +129,7 @@ def judge_play(view: View, made: Cards, settings: Settings, runner: Runner) -> D
 
     share = min(max(FEW_FIGURES, FEWEST_FIGURES / settings.deals), CONFIRMING_FIGURES)
     better = raced(evaluator, SCREENING_RACE)
-    if better != made and _may_be_an_error(measured(better, SCREENING, "screening")[1].behind, stake):
+    if better != made and _may_be_an_error(measured(better, SCREENING, "screening")[1].cost):
         again = replace(evaluator, hidden=replace(hidden, seed=~settings.seed))
         better, share = raced(again, CONFIRMING_RACE), CONFIRMING_FIGURES
         proof = evaluator.gains_by_style(as_planes(view, better, made), int(PROOF * settings.deals), runner)
@@ -151,8 +142,8 @@ def judge_play(view: View, made: Cards, settings: Settings, runner: Runner) -> D
         hand=view.hand,
         chosen=made,
         best=best.cards,
-        loss=chosen.behind.times(abs(stake)),
-        gain=usual.behind.times(abs(stake)),
+        loss=chosen.cost,
+        gain=usual.cost,
         grade="best" if len(listed.cards) > 1 else "forced",
         value=best.score.times(stake),
         only_choice=listed.is_only,
@@ -169,8 +160,8 @@ def _with_habit(made: Decision, occasions: Iterable[Occasion], view: View) -> De
     return replace(made, habit=broken.habit.name) if broken else made
 
 
-def _may_be_an_error(behind: Estimate, stake: int) -> bool:
-    return behind.rough or abs(stake) * behind.high >= min(ERRORS.values())
+def _may_be_an_error(cost: Estimate) -> bool:
+    return cost.rough or cost.high >= min(ERRORS.values())
 
 
 def _graded(decision: Decision, kind: str | None, *reasons: Message) -> Decision:

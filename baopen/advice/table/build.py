@@ -14,17 +14,15 @@ from typing import Unpack
 
 import numpy as np
 
-from baopen.advice.table.count import COUNTED, Count, Features, fit_count, former_count
+from baopen.advice.count import SURVEY_HANDS, Count, count_for, count_in, surveyed_hands
 from baopen.advice.table.result import BidTable, HandKind
-from baopen.advice.table.tallies import CountTally, DeclaringTally, TableTally, WinnersTally
+from baopen.advice.table.tallies import DeclaringTally, TableTally, WinnersTally
 from baopen.cards import SEATS
 from baopen.engine.dealing import uniforms
 from baopen.engine.planes import Floats, Ints
 from baopen.engine.state import options_of
 from baopen.errors import InputError
-from baopen.game.bulk_auctions import NOBODY, AuctionResults, hold_auctions
 from baopen.limits import MAX_TABLE_KINDS
-from baopen.players.bidding import usual_ceilings
 from baopen.players.counts import count_features
 from baopen.quoting import quoted
 from baopen.rules import USUAL_BID, Rules
@@ -54,15 +52,11 @@ FEATURE_BOUNDS = {
 FEATURES = tuple(FEATURE_BOUNDS)
 DEFAULT_FEATURES = ("trumps", "jokers")
 
-# The survey ignores the run's seed and size, so that a player has the same count in every table.
-SURVEY_SEED = 0
-SURVEY_HANDS = 2**16
 # The top-up plays this share of the hands that it looks through.
 TOP_UP_YIELD = 1 / 30
 
-# Deals for each playout of the budget. Random hands get the playouts left, which are at least a fifth.
+# Deals for each playout of the budget. Random hands get the playouts left, which are more than half.
 AUCTIONS = 1 / 6
-COUNT_TRIALS = 1 / 5  # Two playouts at most each, and none where both ways of bidding end alike.
 TOP_UP_HANDS = 3  # Looked through; the plan keeps about one in thirty.
 MOST_TOP_UP = 1 / 5
 
@@ -94,12 +88,9 @@ class Kinds:
     count: Count
     rules: Rules
 
-    def features(self, hands: Ints) -> Features:
-        return count_features(hands, options_of(self.rules))
-
     def of(self, hands: Ints) -> Ints:
-        features = self.features(hands)
-        values = [self.count.of(features) if name == "count" else features[name] for name in self.by]
+        features = count_features(hands, options_of(self.rules))
+        values = [self.count.of(hands, self.rules) if name == "count" else features[name] for name in self.by]
         return np.asarray(np.ravel_multi_index(values, self._bounds), np.int64)
 
     def describe(self, kind: int) -> dict[str, int]:
@@ -124,15 +115,6 @@ class TablePlan:
         return np.where(self.surveyed[place] == kinds, self.keep[place], 1.0)
 
 
-def count_for(settings: Settings, counted: tuple[str, ...] = COUNTED) -> Count:
-    hands = _survey()
-    return fit_count(count_features(hands, options_of(settings.rules)), settings.player.limit(hands), counted)
-
-
-def _survey() -> Ints:
-    return Dealt.of(SURVEY_SEED, "table survey", 0, SURVEY_HANDS).cards[:, 0]
-
-
 def bid_table(
     by: str | Iterable[str] = DEFAULT_FEATURES,
     *,
@@ -147,11 +129,10 @@ def bid_table(
     """
     features = parse_features(by)
     with start_run(options, DEFAULT_DEALS) as (settings, runner):
-        own = {"by": ",".join(features), "weighed": ",".join(COUNTED)}
+        own = {"by": ",".join(features), "count": count_for(settings).weights}
         store = Checkpoint(checkpoint, TABLE_CHECKPOINT, TableTally, settings, **own)
-        count = count_for(settings, tuple(store.settings["weighed"].split(",")))
+        count = count_in(store.settings, settings)
         if store.progress and store.is_outdated:
-            count = former_count(store.settings["player"], settings.rules) or count
             run = store.as_outdated(RunInfo.of(settings, runner, store.progress.deals))
             return _table(make_plan(settings, features, count), store.progress, run)
         plan, done = make_plan(settings, features, count), store.progress.deals if store.progress else 0
@@ -180,14 +161,14 @@ def _table(plan: TablePlan, tally: TableTally, run: RunInfo) -> BidTable:
         overall=tally.overall.figures(0),
         scores=score_shares(tally.scores),
         auctions=tally.auctions.summary(),
-        count=tally.count.card(plan.kinds.count),
+        count=plan.kinds.count,
         run=run,
     )
 
 
 def make_plan(settings: Settings, by: tuple[str, ...], count: Count) -> TablePlan:
     kinds = Kinds(by, count, settings.rules)
-    surveyed, sizes = np.unique(kinds.of(_survey()), return_counts=True)
+    surveyed, sizes = np.unique(kinds.of(surveyed_hands()), return_counts=True)
     if min(len(surveyed), settings.deals) > MAX_TABLE_KINDS:
         raise InputError("table.too_many_kinds", by=", ".join(by), kinds=len(surveyed), limit=MAX_TABLE_KINDS)
     return TablePlan(settings, kinds, surveyed, np.minimum(1.0, _even_share(sizes) / sizes))
@@ -204,17 +185,16 @@ def sample_table(plan: TablePlan, chunk: Chunk) -> TableTally:
     """Spend exactly `chunk.count` playouts."""
     settings = plan.settings
     seated = Dealt.of(settings.seed, "table auctions", chunk.first, int(chunk.count * AUCTIONS))
-    games = Played.of(settings, seated, hold_auctions(seated.ceilings(settings), _in_turn(seated)))
+    games = Played.of(settings, seated, seated.auctions(settings, np.arange(len(seated.keys)) % SEATS))
     seated_kinds = plan.kinds.of(seated.cards[:, :SEATS])
-    count, count_playouts = _try_count(plan, chunk)
     rare, looked_through = _deal_rare_hands(plan, chunk)
 
-    left = chunk.count - games.playouts - count_playouts - len(rare.keys)
+    left = chunk.count - games.playouts - len(rare.keys)
     fair = Dealt.of(settings.seed, "table", chunk.first, left)
     cards = np.concatenate([fair.cards, rare.cards])
     outcomes = play_out(cards, np.concatenate([fair.keys, rare.keys]), settings.seats, settings.rules)
     kinds = plan.kinds.of(cards[:, 0])
-    ceilings = usual_ceilings(settings.player.limit(cards[:, 0]))
+    ceilings = settings.player.bidder.ceilings(cards[:, 0])
     return TableTally(
         deals=chunk.count,
         seen=Groups(np.concatenate([kinds[:left], looked_through])).sums(),
@@ -223,7 +203,6 @@ def sample_table(plan: TablePlan, chunk: Chunk) -> TableTally:
         scores=Groups(outcomes.score(USUAL_BID)[:left]).sums(),
         auctions=AuctionTally.of(games),
         winners=WinnersTally.of(seated_kinds, games),
-        count=count,
     )
 
 
@@ -238,23 +217,3 @@ def _deal_rare_hands(plan: TablePlan, chunk: Chunk) -> tuple[Dealt, Ints]:
     wanted = uniforms(dealt.keys, "top-up", 1)[:, 0] < plan.top_up_chances(kinds)
     kept = np.flatnonzero(wanted)[: int(chunk.count * MOST_TOP_UP)]
     return Dealt(dealt.keys[kept], dealt.cards[kept]), kinds
-
-
-def _try_count(plan: TablePlan, chunk: Chunk) -> tuple[CountTally, int]:
-    """Bids each deal with seat 0's usual ceiling and the count's. Returns the tally and the playouts."""
-    settings = plan.settings
-    dealt = Dealt.of(settings.seed, "table count", chunk.first, int(chunk.count * COUNT_TRIALS))
-    usual = usual_ceilings(settings.player.limit(dealt.cards[:, 0]))
-    counted = plan.kinds.count.ceilings(plan.kinds.features(dealt.cards[:, 0]))
-    ceilings = np.stack([dealt.ceilings(settings)] * 2)
-    ceilings[:, :, 0] = usual, counted
-    declarer, bid = hold_auctions(ceilings, _in_turn(dealt))
-    alike = (declarer[0] == declarer[1]) & (bid[0] == bid[1])
-    played = Played.of(settings, dealt, AuctionResults(np.where(alike, NOBODY, declarer), bid))
-    with_usual, with_count = played.accounts[:, :, 0]
-    return CountTally.of(usual, counted, with_usual - with_count), played.playouts
-
-
-def _in_turn(dealt: Dealt) -> Ints:
-    """Each seat opens a quarter of the auctions."""
-    return np.arange(len(dealt.keys)) % SEATS

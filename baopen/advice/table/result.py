@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from baopen.advice.count import Count
 from baopen.rules import BIDS
 from baopen.simulation.intervals import Estimate, pooled_mean, rate_interval
 from baopen.simulation.settings import RunInfo
@@ -41,7 +42,7 @@ class Declaring:
     """How some hands fare when they declare against random hands, at each of the 34 bids.
 
     `break_even` is the highest bid whose mean score is 0 or more, with its 95% interval.
-    `ceiling` is the player's usual ceiling: the median over these hands, with the quartiles.
+    `ceiling` is the player's ceiling against one rival: the median over these hands, with the quartiles.
     """
 
     deals: int
@@ -75,32 +76,6 @@ class HandKind:
 
 
 @dataclass(frozen=True)
-class Rung:
-    """A hand that counts `count` or more goes up to `ceiling`."""
-
-    count: int
-    ceiling: int
-
-
-@dataclass(frozen=True)
-class CountCard:
-    """The count: add up `weights` times the hand's features, and read the `ladder`. Below it, pass.
-
-    The count is measured on deals that it was not fitted to. Over the `hands` with which the count or the
-    player would bid, `error` is the mean distance between their ceilings, and `within_step` is the share at
-    most 5 apart. `loss` is what following the count costs a seat's account a deal, over `deals` deals.
-    """
-
-    weights: Mapping[str, int]
-    ladder: tuple[Rung, ...]
-    hands: int
-    error: Estimate
-    within_step: Estimate
-    deals: int
-    loss: Estimate
-
-
-@dataclass(frozen=True)
 class BidTable(Tabular):
     """`kinds` are sorted by their features. `overall` and `scores` (at a bid of 100) leave out the top-up."""
 
@@ -109,7 +84,7 @@ class BidTable(Tabular):
     overall: Declaring
     scores: tuple[ScoreShare, ...]
     auctions: AuctionSummary
-    count: CountCard
+    count: Count
     run: RunInfo
 
     def rows(self) -> Iterator[dict[str, float]]:

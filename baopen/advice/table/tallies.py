@@ -5,23 +5,21 @@ from typing import Annotated, Self
 
 import numpy as np
 
-from baopen.advice.table.count import Count
 from baopen.advice.table.result import (
     THIN_BELOW,
     AuctionsWon,
     BidRange,
     BidSuccess,
-    CountCard,
     Declaring,
     break_even_of,
 )
 from baopen.engine.planes import Ints
 from baopen.game.bulk_auctions import NOBODY, level_of
-from baopen.rules import BID_STEP, BIDS, HIGHEST_BID, NO_BID, ScoreCase, is_made, score_at
+from baopen.rules import BIDS, HIGHEST_BID, NO_BID, ScoreCase, is_made, score_at
 from baopen.simulation.contracts import AuctionTally, Played, chances
 from baopen.simulation.intervals import mean_interval, rate_interval
 from baopen.simulation.playout import Outcomes
-from baopen.simulation.tallies import Grouped, Groups, Moments, Tally
+from baopen.simulation.tallies import Grouped, Groups, Tally
 from baopen.store.fields import Key
 
 LEVELS = len(BIDS) + 1
@@ -95,30 +93,6 @@ class WinnersTally(Tally):
 
 
 @dataclass(frozen=True)
-class CountTally(Tally):
-    error: Annotated[Moments, Key("error")]
-    within_step: Annotated[Moments, Key("within_step")]
-    loss: Annotated[Moments, Key("loss")]
-
-    @classmethod
-    def of(cls, usual: Ints, counted: Ints, loss: Ints) -> Self:
-        """Compares the player's ceilings with the count's."""
-        error = np.abs(usual - counted)[np.maximum(usual, counted) > NO_BID]
-        return cls(Moments.of(error), Moments.of(error <= BID_STEP), Moments.of(loss))
-
-    def card(self, count: Count) -> CountCard:
-        return CountCard(
-            weights=count.weights,
-            ladder=count.ladder,
-            hands=self.error.count,
-            error=self.error.estimate(),
-            within_step=self.within_step.rate(),
-            deals=self.loss.count,
-            loss=self.loss.estimate(),
-        )
-
-
-@dataclass(frozen=True)
 class TableTally(Tally):
     """`seen` counts every hand dealt to seat 0 by kind; `overall` has the one kind 0, without the top-up."""
 
@@ -129,4 +103,3 @@ class TableTally(Tally):
     scores: Annotated[Grouped, Key("scores")]
     auctions: Annotated[AuctionTally, Key("auctions")]
     winners: Annotated[WinnersTally, Key("winners")]
-    count: Annotated[CountTally, Key("count")]

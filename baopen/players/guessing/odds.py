@@ -33,10 +33,11 @@ from baopen.engine.planes import (
     suit_mask,
     suit_of,
 )
-from baopen.engine.state import DECLARER, options_of
+from baopen.engine.state import DECLARER
 from baopen.game.auction import checked_seat
 from baopen.game.view import View
-from baopen.players.bidding import BLUFF, RIVAL_SEATS, Bidder, rivals_of, whole_worth
+from baopen.players.bidding.bidder import Bidder, Rating, rate_hand
+from baopen.players.bidding.reading import BLUFF, RIVAL_SEATS, rivals_of
 from baopen.players.guessing.certain import BURY, PILES, History, Knowledge
 from baopen.players.guessing.features import (
     FIRST_CARD_ROW,
@@ -323,8 +324,8 @@ def declarers_odds(history: History, course: Course, piles: Ints, nets: int) -> 
 # band, which no sum of terms can express. But a guess shows each defender's hand as it was dealt, so the
 # chance of its calls is worked out exactly, by the model that advice on the bid and the bury uses.
 
-WORTHS = range(-100, 500)
-LOWEST_WORTH, LAST_WORTH_PLACE = WORTHS.start, len(WORTHS) - 1
+STRENGTHS = range(-100, 500)
+LOWEST_STRENGTH, LAST_PLACE = STRENGTHS.start, len(STRENGTHS) - 1
 # With bluffs, all hands far from the band are equally likely, so a chain first finds the band without them.
 WITHOUT_BLUFFS, WITH_BLUFFS = range(2)
 _TINY = 1e-30
@@ -333,15 +334,14 @@ _TINY = 1e-30
 class HeardCalls(NamedTuple):
     """The log likelihood of each seat's calls, in the nets' units. Seats count from the declarer."""
 
-    odds: Ints3D  # [WITHOUT_BLUFFS or WITH_BLUFFS, seat, each of WORTHS]
+    odds: Ints3D  # [WITHOUT_BLUFFS or WITH_BLUFFS, seat, each of STRENGTHS]
     seats: int  # a bit for each hidden defender who has called
-    policy: int  # the policy by which the seats value their hands
-    options: int
+    rating: Rating  # by which the seats find their strength
     trump: int
 
 
 def no_calls() -> HeardCalls:
-    return HeardCalls(np.zeros((2, SEATS, len(WORTHS)), np.int64), 0, RANDOM, 0, 0)
+    return HeardCalls(np.zeros((2, SEATS, len(STRENGTHS)), np.int64), 0, Bidder(None).strength_rating, 0)
 
 
 def heard_calls(view: View, others: Policy, boldness: int) -> HeardCalls:
@@ -349,22 +349,21 @@ def heard_calls(view: View, others: Policy, boldness: int) -> HeardCalls:
     if view.auction is None or others.number == RANDOM:
         return no_calls()
     known = sum((stood for seat, _, stood in view.history if seat == view.seat), view.hand + view.bury)
-    bidder, worths = Bidder(others.weights), np.array(WORTHS, np.float64)
+    bidder = Bidder(others.weights)
     rivals = rivals_of(view.auction.seen_from(view.seat), known, bidder, boldness)
     odds, seats = no_calls().odds, 0
     for step, rival in zip(RIVAL_SEATS, rivals, strict=True):
         seat = (view.seat + step - checked_seat(view.declarer)) % SEATS
         if seat != DECLARER and not rival.silent:
-            likelihood = rival.likelihood(worths + bidder.margin(worths))
+            likelihood = rival.likelihood(np.array(STRENGTHS, np.float64))
             odds[:, seat] = np.rint(VALUE_UNIT * np.log([likelihood - BLUFF + _TINY, likelihood]))
             seats |= 1 << seat
-    rules = others.weights.rules if others.weights else None
-    return HeardCalls(odds, seats, others.number, options_of(rules), SUITS.index(view.trump))
+    return HeardCalls(odds, seats, bidder.strength_rating, SUITS.index(view.trump))
 
 
 @inlined
 def odds_of_calls(calls: HeardCalls, reading: int, seat: int, dealt: Planes) -> int:
     """The log likelihood of a seat's calls, had it been dealt these cards."""
-    worth = whole_worth(natural(dealt, calls.trump), calls.options, calls.policy)
-    odds: int = calls.odds[reading, seat, unsigned(min(max(worth - LOWEST_WORTH, 0), LAST_WORTH_PLACE))]
+    strength = (rate_hand(natural(dealt, calls.trump), calls.rating) + VALUE_UNIT // 2) // VALUE_UNIT
+    odds: int = calls.odds[reading, seat, unsigned(min(max(strength - LOWEST_STRENGTH, 0), LAST_PLACE))]
     return odds

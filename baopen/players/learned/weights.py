@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from baopen.compiler.rows import ROW_BYTES, WIDTH
 from baopen.compiler.structs import aligned_array
 from baopen.errors import InputError
+from baopen.players.bidding.strategy import Strategy
 from baopen.players.learned.declare_features import DECLARING_NETS
 from baopen.players.learned.layout import NetLayout
 from baopen.players.learned.network import (
@@ -25,9 +26,6 @@ from baopen.players.learned.network import (
     unpack_quantized_net,
 )
 from baopen.rules import Rules
-
-WORTH_MARKS = (50, 75, 100, 125, 150, 200, 300)
-NO_MARGINS = (0.0,) * len(WORTH_MARKS)
 
 WeightRows = NDArray[np.int16]
 
@@ -93,18 +91,19 @@ class PackedNets:
 
 @dataclass(frozen=True, eq=False)
 class Weights:
-    """A learned player. `margins` say how far above its worth a hand bids, at each of WORTH_MARKS.
+    """A learned player. It borrows the standard `strategy` for bids and nets for `guessing` if it has none.
 
-    `guessing` holds the nets that guess hidden cards, if the player has its own.
+    `former_margins` tuned the bids of earlier releases, whose checkpoints know the player by them.
     """
 
     nets: PackedNets
-    margins: tuple[float, ...]
     rules: Rules
+    strategy: Strategy | None = None
     guessing: PackedNets | None = None
+    former_margins: tuple[float, ...] = ()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Weights, (self.nets, self.margins, self.rules, self.guessing)
+        return Weights, (self.nets, self.rules, self.strategy, self.guessing, self.former_margins)
 
     @property
     def layout(self) -> NetLayout:
@@ -133,8 +132,8 @@ class Weights:
 
     @cached_property
     def fingerprint(self) -> str:
-        """A hash of the playing weights and the margins."""
-        digest = hashlib.sha256(repr(self.margins).encode())
+        """A hash of the playing weights and the way to bid."""
+        digest = hashlib.sha256(repr(self.strategy or self.former_margins).encode())
         all_rows, tables = self.rows, self.layout.table_rows
         for name in sorted(tables, key=lambda name: name.partition("/")[0] in DECLARING_NETS):
             if (rows := all_rows[tables[name]]).any():

@@ -15,13 +15,15 @@ from baopen.errors import InputError
 from baopen.files.reading import Source, check_archive, read_bytes, source_name
 from baopen.files.writing import writing
 from baopen.limits import MAX_FILE_BYTES, MAX_UNPACKED_BYTES
+from baopen.players.bidding.strategy import Strategy
 from baopen.players.guessing.features import GUESSING
 from baopen.players.learned.layout import NetLayout, UnknownTable, layout_with
 from baopen.players.learned.network import Stack, pack_net
-from baopen.players.learned.weights import WORTH_MARKS, PackedNets, Weights, within_range
+from baopen.players.learned.weights import PackedNets, Weights, within_range
 from baopen.quoting import quoted
 from baopen.rules import Rules
-from baopen.store.formats import PLAYER, Format, Stored
+from baopen.store.fields import from_stored, to_stored
+from baopen.store.formats import FORMER_MARGINS_AT, PLAYER, Format, Stored
 
 # A file may lack these nets. Without `trump`, every trump is evaluated in full.
 OPTIONAL_NETS = {"trump", "declarer_odds"}
@@ -74,7 +76,8 @@ def save_weights(weights: Weights, path: Source) -> None:
             for table, rows in net.tables.items()
         }
 
-    header = {"format": PLAYER.name, "rules": weights.rules.to_dict(), "margins": weights.margins}
+    header: Stored = {"format": PLAYER.name, "rules": weights.rules.to_dict()}
+    header |= {"strategy": to_stored(weights.strategy), "margins": weights.former_margins}
     header |= layout_header(weights.layout) | {"tables": starts_in_own_net(weights.layout)}
     header["packed"], arrays = header["coarse"], weights.nets.stored
     if weights.guessing:
@@ -86,13 +89,14 @@ def save_weights(weights: Weights, path: Source) -> None:
 def load_weights(path: Source, is_shipped: bool = False) -> Weights:
     with read_archive(path, PLAYER, is_shipped=is_shipped) as stored:
         margins = tuple(map(float, stored["margins"]))
-        if len(margins) != len(WORTH_MARKS) or not np.isfinite(margins).all():
+        if len(margins) not in (0, len(FORMER_MARGINS_AT)) or not np.isfinite(margins).all():
             raise ValueError("margins out of range")
+        strategy = from_stored(Strategy | None, stored["strategy"])
         nets = _nets_in(stored, stored_layout(stored, path), stored["tables"], path)
         guessing = None
         if "guessing_tables" in stored:
             guessing = _nets_in(stored, GUESSING, stored["guessing_tables"], path)
-        return Weights(nets, margins, Rules.from_dict(stored["rules"]), guessing)
+        return Weights(nets, Rules.from_dict(stored["rules"]), strategy, guessing, margins)
 
 
 def _nets_in(stored: Stored, stack: Stack, starts: Mapping[str, int], path: Source) -> PackedNets:

@@ -303,7 +303,15 @@ def _value_plays(state: PublicState, seat: Seat, plays: Ints, values: Ints) -> N
 def _list_plays(
     states: States, seen: Ints2D, weights: int, plays: Ints2D, values: Ints
 ) -> tuple[int, int, bool, bool]:
-    state, hand = states[0], load(seen, 0)
+    return list_and_value(states[0], seen, weights, plays, values)
+
+
+@inlined
+def list_and_value(
+    state: PublicState, seen: Ints2D, weights: int, plays: Ints2D, values: Ints
+) -> tuple[int, int, bool, bool]:
+    """`seen` is the hand, the bury and the play to list first. It counts the plays, and the shortlisted."""
+    hand = load(seen, 0)
     seat = Seat(hand, load(seen, 1), net_of(state, hand, weights), 0)
     listing, room = _new_listing(), new_room()
     _start_listing(listing, state, seat.hand, seat.buried)

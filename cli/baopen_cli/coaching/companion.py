@@ -173,7 +173,7 @@ class Companion:
         if deal.declaration and deal.declaration.trump != advice.best.trump:
             advice = self._advice(deal.view(), trump=deal.declaration.trump)
         out().line()
-        show_result(advice, brief=True)
+        show_result(advice, "brief")
         out().line()
         advised = advice.call if deal.wanted == "call" else Declaration(advice.best.trump, advice.best.bury)
         return self._ask(advised, partial(show_result, advice))

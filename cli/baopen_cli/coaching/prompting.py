@@ -101,7 +101,7 @@ def advise(simulator: Simulator, view: View, heard: set[str] | None = None, **mo
     warn([warning for warning in advice.run.warnings if warning.key not in heard])
     heard.update(warning.key for warning in advice.run.warnings)
     if simulator.runner.cancelled:
-        show_result(advice, brief=True)
+        show_result(advice, "brief")
         raise KeyboardInterrupt
     return advice
 

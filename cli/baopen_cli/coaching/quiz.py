@@ -139,7 +139,7 @@ class Quiz:
             advice = advise(self.simulator, self._view(dealt, dealt.so_far))
             self._mark(mark_ceiling(advice, call))
             out().line()
-            show_result(advice, brief=True)
+            show_result(advice, "brief")
 
     def _ask_bury(self, dealt: QuizHand) -> tuple[str, Cards] | None:
         hand, kitty, _, won = dealt

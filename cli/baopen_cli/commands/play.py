@@ -43,7 +43,7 @@ from baopen_cli.process import Status
 @click.option("--try", "tries", metavar="CARDS", multiple=True, help="playing.option_try")
 @click.option("--top", metavar="N", type=count(), help="playing.option_top")
 @given_option("given.option_play")
-@shared(*RUN_OPTIONS, "format", "chart", "report", "record")
+@shared(*RUN_OPTIONS, "format", "details", "chart", "report", "record")
 def play(hand: str, source: str | None, **options: Any) -> Status:
     asked = {name: options[name] for name in ("tries", "top", "given")}
     typed = _filled(options, "trump", "declarer", "bury", "bid", "auction", "plays")

@@ -32,6 +32,7 @@ def _parse_seats(text: str) -> range:
 @shared(
     *(name for name in RUN_OPTIONS if name != "seconds"),
     "format",
+    "details",
     "report",
     deals="review.option_deals",
     rules="option.rules_of_typed_deals",

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 @click.option(
     "--roles",
     metavar="ROLES",
-    type=one_of("all", "declarer", "defenders", "guesses"),
+    type=one_of("all", "declarer", "defenders", "bids", "guesses"),
     default="all",
     help="players.option_roles",
 )
@@ -46,7 +46,7 @@ if TYPE_CHECKING:
 def train(
     out: str,
     start: str | None,
-    roles: "Roles | Literal['guesses']",
+    roles: "Roles | Literal['bids', 'guesses']",
     rate: float | None,
     trim: bool,
     style: str,

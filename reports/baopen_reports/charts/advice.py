@@ -94,15 +94,15 @@ def bury_plots(advice: BuryAdvice, say: Voice) -> list[Plot]:
         axes.xaxis.set_major_formatter(lambda rate, _: f"{round(100 * rate, 3):g}%")
         axes.set_xlabel(say("answers.make"))
 
-    behind = [choice.behind for choice in choices]
-    gaps = _gaps_plot(say("charts.gaps"), names, buries, advice.best.trump, behind, colours, say)
+    costs = [choice.cost for choice in choices]
+    gaps = _gaps_plot(say("charts.gaps"), names, buries, advice.best.trump, costs, colours, say)
     return [gaps, Plot(say("charts.make_at", bid=advice.bid), make_rates, gaps.height)]
 
 
 def play_plots(advice: PlayAdvice, say: Voice) -> list[Plot]:
     names, choices = zip(*labelled_plays(advice, say), strict=True)
     colours = ([BLUE] * len(advice.choices) + [VERMILION] * len(advice.tried) + [GREY])[: len(choices)]
-    plays, behind = [at.cards for at in choices], [at.behind for at in choices]
+    plays, costs = [at.cards for at in choices], [at.cost for at in choices]
 
     def lengths(axes: Axes) -> None:
         suits = [unseen.suit for unseen in advice.counter.suits]
@@ -118,7 +118,7 @@ def play_plots(advice: PlayAdvice, say: Voice) -> list[Plot]:
         axes.yaxis.set_major_locator(MaxNLocator(integer=True))
         marks.legend_below(axes, 3)
 
-    gaps = _gaps_plot(say("playing.chart_gaps"), names, plays, advice.trump, behind, colours, say)
+    gaps = _gaps_plot(say("playing.chart_gaps"), names, plays, advice.trump, costs, colours, say)
     return [gaps, Plot(say("playing.chart_lengths"), lengths)]
 
 
@@ -127,12 +127,12 @@ def _gaps_plot(
     names: Sequence[str],
     cards: Sequence[Cards],
     trump: str,
-    behind: Sequence[Estimate],
+    costs: Sequence[Estimate],
     colours: Sequence[str],
     say: Voice,
 ) -> Plot:
     def draw(axes: Axes) -> None:
-        marks.rows(axes, names, [gap.times(-1) for gap in behind], colours)
+        marks.rows(axes, names, [gap.times(-1) for gap in costs], colours)
         marks.cards_beside_rows(axes, cards, say, trump)
         axes.axvline(0, color=GREY, linewidth=0.9)
         axes.set_xlabel(say("charts.score_gap"))

@@ -17,13 +17,7 @@ from baopen_reports.pages.rendering import fill_in_pieces
 from baopen_reports.palette import balance_shade, bid_shade
 from baopen_reports.wording import summarize
 from baopen_reports.wording import table as findings
-from baopen_reports.wording.bid import (
-    EXAMPLE_HAND,
-    count_measure,
-    ladder_table,
-    weights_table,
-    worked_example,
-)
+from baopen_reports.wording.bid import weights_table
 from baopen_reports.wording.games import winning_bids_table
 from baopen_reports.wording.phrases import (
     NamedResult,
@@ -111,13 +105,9 @@ def report_page(table: BidTable, say: Voice, fonts: ChartFonts) -> str:
         auction_chances=chances_table(table.auctions.chances, say),
         doubt_mark=findings.doubt_mark,
         thin_note=findings.thin_note(say),
-        count=_count(table, say),
+        weights=weights_table(table.count.weights, say),
     )
     return "".join(pieces)
-
-
-def count_card_page(table: BidTable, say: Voice) -> str:
-    return "".join(fill_in_pieces("count_card.html", table.run, say, count=_count(table, say)))
 
 
 def _sheets(kinds: Sequence[HandKind], say: Voice) -> dict[str, ShadedTable]:
@@ -136,14 +126,4 @@ def _sheets(kinds: Sequence[HandKind], say: Voice) -> dict[str, ShadedTable]:
         ),
         "ceilings": ShadedTable(findings.ceilings_table(kinds, say), kinds),
         "chances": ShadedTable(findings.chances_by_kind(kinds, say), kinds),
-    }
-
-
-def _count(table: BidTable, say: Voice) -> dict[str, object]:
-    return {
-        "weights": weights_table(table.count.weights, say),
-        "ladder": ladder_table(table.count, say),
-        "hand": EXAMPLE_HAND,
-        "example": worked_example(table, say),
-        "accuracy": count_measure(table.count, say),
     }

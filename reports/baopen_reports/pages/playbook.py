@@ -1,9 +1,11 @@
 """The playbook's page and files. The template draws the graph, so the static site can show it too."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from baopen.advice.playbook.pricing import HabitPrice
 from baopen.advice.playbook.result import AuctionSuccess, Playbook
 from baopen.advice.table.result import THIN_BELOW
 from baopen.files.writing import check_folder, write_together
@@ -29,10 +31,6 @@ class CountBand:
 
 
 def playbook_page(book: Playbook, say: Voice) -> str:
-    habits = [words.habit_in_words(price, say) for price in book.habits]
-    false = [habit for habit in reversed(habits) if habit.price.gain.clearly_negative]
-    true = [habit for habit in habits if habit.price.gain.clearly_positive]
-    undecided = [habit for habit in habits if habit not in true + false]
     fewest = min(THIN_BELOW, 1 + sum(cell.deals for cell in book.auction_success) // THIN_SHARE)
     bands = _bands([cell for cell in book.auction_success if cell.deals >= fewest])
     pieces = fill_in_pieces(
@@ -46,19 +44,30 @@ def playbook_page(book: Playbook, say: Voice) -> str:
         first_round=words.first_round_table(book, BIDS[1:], say),
         weights=weights_table(book.count.weights, say),
         hand=EXAMPLE_HAND,
-        worked=worked_sum(book.count.of_hand(EXAMPLE_HAND, book.run.rules), say),
+        worked=worked_sum(book.count.terms_of(EXAMPLE_HAND, book.run.rules), say),
         trials=words.trials_table(book, say),
         seats=words.seats_table(book, say),
         bands=bands,
         bids=sorted({bid for band in bands for bid in band.cells}),
         fewest=fewest,
         shade=balance_shade,
-        sections=[
-            (kind, say(f"playbook.habits_{kind}"), say(f"playbook.lead_{kind}"), listed)
-            for kind, listed in {"true": true, "false": false, "open": undecided}.items()
-        ],
+        roles=[_role(book, role, say) for role in words.ROLES],
     )
     return "".join(pieces)
+
+
+def _role(book: Playbook, role: str, say: Voice) -> dict[str, object]:
+    def in_words(prices: Iterable[HabitPrice]) -> list[words.HabitInWords]:
+        return [words.habit_in_words(price, say) for price in prices]
+
+    prices = words.habits_of(book, role)
+    return {
+        "name": role,
+        "title": say(f"playbook.as_{role}"),
+        "to_remember": in_words(words.to_remember(book, role)),
+        "habits": in_words(filter(words.is_clear, prices)),
+        "unclear": [price.maxim.render(say.lang) for price in prices if not words.is_clear(price)],
+    }
 
 
 def _bands(cells: list[AuctionSuccess]) -> list[CountBand]:

@@ -1,166 +1,112 @@
 """The answers of `bid` and `evaluate` in words, and the count that they quote."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
-from baopen.advice.results import BidAdvice, BidOption, ChartPlace, Evaluation, HandCount
-from baopen.advice.table.count import Count
-from baopen.advice.table.result import BidTable, CountCard
-from baopen.notation import parse_cards
+from baopen.advice.results import BidAdvice, BidOption, CountTerm, Evaluation
+from baopen.game.bulk_auctions import RIVALS
+from baopen.notation import PASS, Call, parse_cards
 from baopen.rules import BIDS, LOWEST_BID, NO_BID, USUAL_BID
 from baopen.simulation.intervals import Estimate
 from baopen_reports.wording.phrases import (
     NO_FIGURE,
+    TIED_MARK,
     Summary,
     TextRow,
     TextTable,
     Voice,
+    around,
     auction_echo,
     chances_table,
-    leading_up_to,
 )
-from baopen_reports.wording.table import count_accuracy
 
 EXAMPLE_HAND = parse_cards("BJ LJ S:AK92 H:AKQQ9952 C:A864 D:KJ87332")
+
+
+CALLS_SHOWN = 3  # the lowest bids; the advised one and the ceiling are shown too
+ROWS_SHOWN = 5
 
 
 def weights_table(weights: Mapping[str, int], say: Voice) -> TextTable:
     rows = tuple(
         TextRow((say(f"findings.{name}"), f"{weight:+}"), note=say(f"pages.meaning_{name}"))
         for name, weight in weights.items()
-        if weight
     )
-    return TextTable(say("pages.count_add"), say.each("pages.count_what", "pages.count_each"), rows)
-
-
-def ladder_table(count: CountCard, say: Voice) -> TextTable:
-    rungs = count.ladder
-    rows = [TextRow((f"<{rung.count}", say.ceiling(None))) for rung in rungs[:1]]
-    for rung, above in zip(rungs, [*rungs[1:], None], strict=False):
-        last = above.count - 1 if above else None
-        counts = (
-            f"{rung.count}+" if last is None else f"{rung.count}–{last}" if last > rung.count else str(last)
-        )
-        rows.append(TextRow((counts, str(rung.ceiling))))
-    return TextTable(say("pages.count_read"), say.each("findings.count", "answers.up_to"), tuple(rows))
-
-
-def count_measure(count: CountCard, say: Voice) -> str:
-    if not count.hands:
-        return say("pages.count_unmeasured")
-    measured = say("pages.count_measured", hands=count.hands, deals=count.deals)
-    return say.sentences(count_accuracy(count, say), measured)
-
-
-def worked_example(table: BidTable, say: Voice) -> str:
-    """Counts EXAMPLE_HAND with this table's count card."""
-    count = Count(table.count.weights, table.count.ladder).of_hand(EXAMPLE_HAND, table.run.rules)
-    return say.sentences(worked_sum(count, say), _reading(count, say))
-
-
-def worked_sum(count: HandCount, say: Voice) -> str:
-    terms = (f"{say.holding({term.feature: term.held})} ×{term.weight}" for term in count.terms if term.held)
-    return say("pages.count_sum", terms=" + ".join(terms) or 0, count=count.total)
-
-
-def ceilings_on_chart(place: ChartPlace, say: Voice) -> str:
-    one, two, three = map(say.ceiling, place.up_to)
-    return say(
-        "playbook.up_to" if any(place.up_to) else "playbook.no_raise",
-        count=place.count,
-        one=one,
-        two=two,
-        three=three,
-    )
-
-
-def call_on_chart(place: ChartPlace, say: Voice) -> str:
-    key = "playbook.chart_bids" if place.goes_on else "playbook.chart_passes"
-    return say(key, count=place.count, bid=place.bid, least=place.least_count)
-
-
-def terms_table(count: HandCount, caution: str, say: Voice) -> TextTable:
-    rows = [
-        TextRow((say(f"findings.{term.feature}"), str(term.held), f"×{term.weight}", str(term.adds)))
-        for term in count.terms
-    ]
     return TextTable(
-        say("answers.count_title"),
-        say.each("pages.count_what", "pages.count_held", "pages.count_each", "pages.count_adds"),
-        (*rows, TextRow((say("pages.count_total"), "", "", str(count.total)), best=True)),
-        say.sentences(_reading(count, say), caution),
+        say("pages.count_add"), say.each("pages.count_what", "pages.count_each"), rows, say("pages.count_use")
     )
 
 
-def _reading(count: HandCount, say: Voice) -> str:
-    key = "pages.count_says" if count.ceiling else "pages.count_says_pass"
-    return say(key, count=count.total, ceiling=count.ceiling)
+def worked_sum(terms: Sequence[CountTerm], say: Voice) -> str:
+    held = (f"{say.holding({term.feature: term.held})} ×{term.weight}" for term in terms if term.held)
+    return say("pages.count_sum", terms=" + ".join(held) or 0, count=sum(term.adds for term in terms))
 
 
-TIED_MARK = "~"
-CALLS_SHOWN = 3  # the lowest bids; the advised one and the ceiling are shown too
+def plan_in_words(
+    call: Call, up_to: Sequence[int | None], rivals: int, say: Voice, jumps: bool = False
+) -> str:
+    """Writes "Bid 95. Go up to 120 against one rival, 110 against two." The `rivals` have not passed."""
+    if call == PASS:
+        return say("answers.pass_now")
+    if not rivals:
+        return say("answers.bid_alone", call=call)
+    now = say("answers.jump_to" if jumps else "answers.bid_now", call=call)
+    higher = [ceiling for ceiling in up_to if ceiling and ceiling > call]
+    if not higher:
+        return say.sentences(now, say("answers.no_higher"))
+    parts = [say(f"answers.up_to_{place}", ceiling=ceiling) for place, ceiling in enumerate(higher, 1)]
+    if len(higher) < rivals:
+        parts.append(say(f"answers.stop_at_{len(higher) + 1}"))
+    return say.sentences(now, say("answers.plan", ceilings=say.listed(parts, "answers.clause")))
 
 
 def summarize_bid(advice: BidAdvice, say: Voice) -> Summary:
+    rivals = RIVALS - sum(made.call == PASS for made in advice.auction)
+    headline, hands = (
+        plan_in_words(advice.call, advice.up_to, rivals, say, advice.jumps),
+        ((say("answers.hand"), advice.hand),),
+    )
+    if not advice.run.deals:
+        return Summary(headline=headline, remarks=(say("answers.by_strategy"),), hands=hands, tables=())
     return Summary(
-        headline=_headline(advice, say),
+        headline=headline,
         remarks=tuple(_remarks(advice, say)),
-        hands=((say("answers.hand"), advice.hand),),
+        details=tuple(_details(advice, say)),
+        hands=hands,
         tables=(_ceilings(advice, say), _calls(advice, say))
         if advice.contested
         else (_last_call(advice, say),),
     )
 
 
-def _headline(advice: BidAdvice, say: Voice) -> str:
-    if advice.ceiling is None:
-        return say("answers.pass_now")
-    if not advice.contested:
-        return say("answers.bid_alone", call=advice.call)
-    if advice.ceiling == advice.call:
-        return say("answers.jump_once" if advice.jumps else "answers.bid_once", call=advice.call)
-    key = "answers.jump_up_to" if advice.jumps else "answers.bid_up_to"
-    return say(key, call=advice.call, ceiling=advice.ceiling)
-
-
 def _remarks(advice: BidAdvice, say: Voice) -> Iterator[str]:
     passing = say.signed(advice.pass_value)
     if advice.ceiling is None:
-        cheapest = advice.bids[0]
-        yield say("answers.pass_worth", passing=passing, bid=cheapest.bid, value=say.signed(cheapest.value))
+        cheapest = advice.calls[1]
+        yield say("answers.pass_worth", passing=passing, bid=cheapest.call, value=say.signed(cheapest.value))
     else:
         yield say("answers.bid_worth", value=say.signed(advice.value), passing=passing)
         if advice.contested:
             yield say("answers.declares", declares=say.percent(advice.declares))
-    if (weaker := advice.weaker) and advice.ceiling:
-        key = "answers.weaker_ceiling" if weaker.ceiling else "answers.weaker_passes"
-        yield say(key, player=say.player(weaker.player), ceiling=weaker.ceiling)
-    if (spread := advice.spread) and spread.lowest < spread.highest:
-        yield say("answers.spread", **vars(spread) | {"share": say.percent(spread.share)})
-    if tied := _ways(advice, _is_too_close, say):
-        yield say("answers.tied_ceilings", ceilings=tied)
-    if ahead := _ways(advice, lambda behind: behind.clearly_negative, say):
-        yield say("answers.ahead_ceilings", ceilings=ahead)
-    if advice.chart:
-        yield call_on_chart(advice.chart, say)
     if advice.auction:
         yield auction_echo(advice.auction, say)
     if advice.order_assumed:
         yield say("answers.order_assumed")
 
 
+def _details(advice: BidAdvice, say: Voice) -> Iterator[str]:
+    if (weaker := advice.weaker) and advice.ceiling:
+        key = "answers.weaker_ceiling" if weaker.ceiling else "answers.weaker_passes"
+        yield say(key, player=say.player(weaker.player), ceiling=weaker.ceiling)
+    if (spread := advice.spread) and spread.lowest < spread.highest:
+        yield say("answers.spread", **vars(spread) | {"share": say.percent(spread.share)})
+    if place := advice.chart:
+        key = "playbook.chart_bids" if place.goes_on else "playbook.chart_passes"
+        yield say(key, count=place.count, bid=place.bid, least=place.least_count)
+
+
 def _is_too_close(behind: Estimate) -> bool:
     return not (behind.clearly_positive or behind.clearly_negative)
-
-
-def _ways(advice: BidAdvice, fits: Callable[[Estimate], bool], say: Voice) -> str:
-    """Lists the alternatives to the advice (a pass, other ceilings) whose gap to it satisfies `fits`."""
-    others = {at.bid for alike in _alike(advice) if not _is_advised(alike, advice) for at in alike}
-    runs = groupby(advice.bids, key=lambda at: at.tied and at.bid in others and fits(at.behind))
-    stretches = say.listed(_stretch(list(options)) for chosen, options in runs if chosen)
-    ways = [say("answers.passing")] * (advice.pass_tied and fits(advice.pass_behind))
-    ways += [say("answers.going_up_to", ceilings=stretches)] * bool(stretches)
-    return say.listed(ways, "answers.semicolon")
 
 
 def _alike(advice: BidAdvice) -> list[list[BidOption]]:
@@ -197,8 +143,8 @@ def _after_passing(
     centre = next((place for place, shown in enumerate(bids) if shown.best), 0)
     return TextTable(
         say(title),
-        say.each(first_column, "answers.value", "answers.behind", "answers.make", "answers.score"),
-        (passing, *leading_up_to(bids, centre)),
+        say.each(first_column, "answers.value", "answers.cost", "answers.make", "answers.score"),
+        (passing, *around(bids, centre, ROWS_SHOWN)),
         say(note, mark=TIED_MARK),
         (passing, *bids),
     )
@@ -230,7 +176,7 @@ def _calls(advice: BidAdvice, say: Voice) -> TextTable:
     shown = {*list(rows)[:CALLS_SHOWN], advice.call, advice.ceiling}
     return TextTable(
         say("answers.calls"),
-        say.each("answers.call_now", "answers.value", "answers.behind"),
+        say.each("answers.call_now", "answers.value", "answers.cost"),
         tuple(row for call, row in rows.items() if call in shown),
         say("answers.calls_note"),
         tuple(rows.values()),
@@ -238,11 +184,7 @@ def _calls(advice: BidAdvice, say: Voice) -> TextTable:
 
 
 def summarize_evaluation(result: Evaluation, say: Voice) -> Summary:
-    key = "answers.evaluated" if result.ceiling else "answers.evaluated_weak"
-    headline = say(key, rank=_rank(result.percentile, say), ceiling=result.ceiling)
-    caution = say("answers.count_is_rough" if result.count_applies else "answers.count_is_standard")
-    count = terms_table(result.count, caution, say)
-    on_chart = [ceilings_on_chart(result.chart, say)] if result.chart else []
+    plan = plan_in_words(LOWEST_BID if result.ceiling else PASS, result.up_to, RIVALS, say)
     outlook = say(
         "answers.outlook",
         bid=USUAL_BID,
@@ -250,11 +192,16 @@ def summarize_evaluation(result: Evaluation, say: Voice) -> Summary:
         score=say.signed(result.score),
         points=say.amount(result.points),
     )
+    counted = say(
+        "answers.counted" if result.count_applies else "answers.counted_as_standard",
+        sum=worked_sum(result.count.terms, say),
+    )
     return Summary(
-        headline=headline,
-        remarks=(_break_even(result, say), result.description.render(say.lang), outlook, *on_chart),
+        headline=say("answers.evaluated", plan=plan),
+        remarks=(say.sentences(_rank(result.percentile, say), result.description.render(say.lang)), outlook),
+        details=(_break_even(result, say), counted),
         hands=((say("answers.hand"), result.hand),),
-        tables=(count, _bids(result, say), _trumps(result, say), chances_table(result.chances, say)),
+        tables=(_bids(result, say), _trumps(result, say), chances_table(result.chances, say)),
     )
 
 
@@ -280,14 +227,14 @@ def _bids(result: Evaluation, say: Voice) -> TextTable:
     rows = tuple(
         TextRow(
             (str(at.bid), say.percent(at.make), say.signed(at.score), say.percent(at.reach)),
-            at.bid == result.break_even,
+            at.bid == result.ceiling,
         )
         for at in result.bids
     )
     return TextTable(
         say("answers.against_random"),
         say.each("answers.bid", "answers.make", "answers.score", "answers.reach"),
-        leading_up_to(rows, BIDS.index(result.break_even or LOWEST_BID)),
+        around(rows, BIDS.index(result.ceiling or LOWEST_BID), ROWS_SHOWN),
         say("answers.against_random_note"),
         rows,
     )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from baopen.advice.compare import GAINS, Comparison
+from baopen.advice.compare import IN_PLAY, Comparison
 from baopen.advice.results import Evaluation
 from baopen.cards import HAND_SIZE
 from baopen.game.auction import seat_name
@@ -83,13 +83,21 @@ def summarize_comparison(match: Comparison, say: Voice) -> Summary:
         headline = say("players.weaker", first=first, second=second, edge=say.signed(match.edge))
     else:
         headline = say("players.level", first=first, second=second)
-    rows = tuple(TextRow((say(f"players.role_{name}"), say.signed(getattr(match, name)))) for name in GAINS)
+    rows = tuple(TextRow((say(f"players.role_{name}"), say.signed(getattr(match, name)))) for name in IN_PLAY)
     table = TextTable(
         say("players.gains", first=first), say.each("players.role", "players.points_a_deal"), rows
     )
     return Summary(
         headline=headline,
-        remarks=(say("players.duplicate", first=first, second=second),),
+        remarks=(
+            say("players.duplicate", first=first, second=second),
+            say(
+                "players.bids_alike" if match.bidding.never_varied else "players.bidding",
+                first=first,
+                second=second,
+                gain=say.signed(match.bidding),
+            ),
+        ),
         tables=(table,),
     )
 

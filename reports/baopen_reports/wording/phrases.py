@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
-from math import ceil
 from typing import TypeAlias, TypeVar
 
 from baopen.advice.results import BidAdvice, BuryAdvice, Evaluation, PlayAdvice, SeatCall
@@ -42,14 +41,21 @@ class TextTable:
     note: str = ""
     all_rows: tuple[TextRow, ...] = ()
 
+    def without_notes(self) -> "TextTable":
+        return replace(self, rows=tuple(replace(row, note="") for row in self.rows), note="")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Summary:
-    """A result in words, in the order shown. `pick` is the cards that complete the headline."""
+    """A result in words, in the order shown. `pick` is the cards that complete the headline.
+
+    A short answer leaves out the `details`, all tables but the first, and the notes of that one.
+    """
 
     headline: str
     pick: Cards | None = None
     remarks: tuple[str, ...]
+    details: tuple[str, ...] = ()
     assumed: tuple[str, ...] = ()  # the remarks about assumed cards, which even a chart must show
     hands: tuple[tuple[str, Cards], ...] = ()
     trump: str | None = None  # Cards are shown with this suit first.
@@ -63,7 +69,7 @@ class Summary:
 
 NO_FIGURE = "–"
 THIN_MARK = "?"
-_MOST_DECIMALS = 4
+TIED_MARK = "~"
 
 
 def percent(rate: Estimate, too_few: str = f" {THIN_MARK}") -> str:
@@ -85,18 +91,14 @@ def signed(estimate: Estimate, too_few: str = f" {THIN_MARK}", always: str = "")
 
 
 def amount(estimate: Estimate, too_few: str = f" {THIN_MARK}", always: str = "", sign: str = "-") -> str:
-    """Writes an estimate as `112.3 ±0.7`, with more digits if rounding would hide whether it may be 0."""
+    """Writes an estimate as `112.3 ±0.7`, or as `0.14 ±0.03` if it is both small and precise."""
+    decimals = 2 if abs(estimate.mean) < 1 and estimate.margin < 0.1 else 1
     mean = f"{estimate.mean:{sign}z.1f}"
     if estimate.rough:
         return mean + too_few
     if estimate.never_varied:
         return mean + always if float(mean) else "0"
-    reaches_zero = estimate.low <= 0 <= estimate.high
-    for decimals in range(1, _MOST_DECIMALS + 1):
-        mean, margin = f"{estimate.mean:{sign}z.{decimals}f}", _margin(estimate, decimals)
-        if (abs(float(mean)) <= float(margin)) == reaches_zero:
-            break
-    return f"{mean} ±{margin}"
+    return f"{estimate.mean:{sign}z.{decimals}f} ±{_margin(estimate, decimals)}"
 
 
 def _margin(estimate: Estimate, decimals: int) -> str:
@@ -190,13 +192,6 @@ def around(items: Sequence[Item], centre: int, size: int) -> tuple[Item, ...]:
     return tuple(items[first : first + size])
 
 
-def leading_up_to(items: Sequence[Item], centre: int) -> tuple[Item, ...]:
-    """Picks the five items around `centre`, preceded by up to four evenly spaced earlier ones."""
-    near = around(range(len(items)), centre, 5)
-    on_the_way = range(0, near[0], max(1, ceil(near[0] / 4)))
-    return tuple(items[place] for place in (*on_the_way, *near))
-
-
 def auction_echo(calls: Sequence[SeatCall], say: Voice) -> str:
     return say("answers.auction", calls=calls_in_words(calls, say))
 
@@ -273,3 +268,7 @@ def warnings_in_words(run: RunInfo, say: Voice) -> list[str]:
 
 def footer(run: RunInfo, say: Voice, *, in_words: bool = False) -> tuple[str, ...]:
     return say("answers.sampling_only"), run_line(run, say, in_words=in_words)
+
+
+def short_footer(run: RunInfo, say: Voice) -> tuple[str, ...]:
+    return say("answers.short_footer", mark=TIED_MARK), run_line(run, say)

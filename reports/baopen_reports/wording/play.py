@@ -10,7 +10,15 @@ from baopen.advice.results import BuryAdvice, BuryChoice, Holding, PlayAdvice, P
 from baopen.cards import SEATS, Cards
 from baopen.game.auction import USER, seat_name
 from baopen_reports.wording.cards import assumed_lines, spell_cards
-from baopen_reports.wording.phrases import NO_FIGURE, Summary, TextRow, TextTable, Voice, auction_echo
+from baopen_reports.wording.phrases import (
+    NO_FIGURE,
+    TIED_MARK,
+    Summary,
+    TextRow,
+    TextTable,
+    Voice,
+    auction_echo,
+)
 
 Choice = TypeVar("Choice", BuryChoice, PlayChoice)
 
@@ -61,7 +69,7 @@ def _choice_row(
     labels: tuple[str | Cards, ...], choice: BuryChoice | PlayChoice, place: int, is_best: bool, say: Voice
 ) -> TextRow:
     """Makes the row of a bury or a play, with its figures after `labels` and its reasons beneath."""
-    gap = NO_FIGURE if is_best else say.amount(choice.behind)
+    gap = NO_FIGURE if is_best else say.amount(choice.cost) + f" {TIED_MARK}" * choice.tied
     doubt = [say("answers.ahead" if choice.behind.clearly_negative else "answers.too_close")] * choice.tied
     reasons = say.listed([*doubt, *choice.reasons], "answers.semicolon")
     note = say("answers.same_as_first") if place and is_best else reasons
@@ -74,7 +82,7 @@ def _plays_table(title: str, labelled: Sequence[tuple[str, PlayChoice]], note: s
         row = _choice_row((label, choice.cards), choice, place, _is_first(choice), say)
         is_repeat = any(above.cells[1] == choice.cards for above in rows) and not _is_first(choice)
         rows.append(replace(row, note="") if is_repeat else row)
-    columns = say.each("playing.play", "answers.score", "answers.make", "answers.behind")
+    columns = say.each("playing.play", "answers.score", "answers.make", "answers.cost")
     return TextTable(title, ("#", *columns), tuple(rows), note)
 
 
@@ -110,7 +118,7 @@ def _remarks(advice: PlayAdvice, say: Voice) -> Iterator[str]:
         elif choice.tied:
             yield say("playing.tried_tied", number=number)
         else:
-            behind = say("playing.tried_behind", number=number, behind=say.amount(choice.behind))
+            behind = say("playing.tried_behind", number=number, cost=say.amount(choice.cost))
             yield say.sentences(behind, explanation(choice.why_not).render(say.lang))
     if advice.auction:
         yield auction_echo(advice.auction, say)
@@ -208,6 +216,8 @@ def labelled_choices(advice: BuryAdvice, say: Voice) -> list[tuple[str, BuryChoi
 def _bury_remarks(advice: BuryAdvice, say: Voice) -> Iterator[str]:
     best = advice.best
     yield say("answers.bury_worth", bid=advice.bid, make=say.percent(best.make), score=say.signed(best.score))
+    if best.reasons:
+        yield say("answers.because", reasons=say.listed(best.reasons, "answers.semicolon"))
     if (safer := advice.safer) and (gain := advice.safer_by):
         label = next(label for label, choice in labelled_choices(advice, say) if _same(choice, safer))
         yield say(
@@ -228,7 +238,7 @@ def verdicts_on_tries(advice: BuryAdvice, say: Voice) -> Iterator[str]:
         elif choice.tied:
             yield say("answers.tried_tied", number=number)
         else:
-            figures = {"rank": choice.rank, "behind": say.amount(choice.behind)}
+            figures = {"rank": choice.rank, "cost": say.amount(choice.cost)}
             behind = say("answers.tried_behind", number=number, **figures)
             yield say.sentences(behind, explanation(choice.why_not).render(say.lang))
 
@@ -238,7 +248,7 @@ def _choices(advice: BuryAdvice, say: Voice) -> TextTable:
         _choice_row((label, say.suit(at.trump), at.bury), at, place, _same(at, advice.best), say)
         for place, (label, at) in enumerate(labelled_choices(advice, say))
     )
-    columns = say.each("answers.trump", "answers.bury", "answers.score", "answers.make", "answers.behind")
+    columns = say.each("answers.trump", "answers.bury", "answers.score", "answers.make", "answers.cost")
     return TextTable(
         say("answers.buries", bid=advice.bid),
         ("#", *columns),

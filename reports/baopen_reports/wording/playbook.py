@@ -2,59 +2,100 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from baopen.advice.playbook.bidding import RIVALS
 from baopen.cards import SEATS, Cards
+from baopen.game.bulk_auctions import RIVALS
 from baopen.rules import BID_STEP, LOWEST_BID
-from baopen_reports.wording.phrases import Summary, TextRow, TextTable, Voice
+from baopen_reports.wording.phrases import NO_FIGURE, Summary, TextRow, TextTable, Voice
 
 if TYPE_CHECKING:
-    from baopen.advice.playbook.pricing import Example, HabitPrice
+    from baopen.advice.playbook.pricing import Example, HabitPrice, Lesson
     from baopen.advice.playbook.result import Playbook
 
-BEST_HABITS = 10
+ROLES = ("defender", "declarer")  # A player defends three deals in four.
+HABITS_TO_REMEMBER = 3  # for each role
 BRIEF_BIDS = range(LOWEST_BID + BID_STEP, 145, BID_STEP)
-NO_CELL = "–"
+
+
+class ShownCards(NamedTuple):
+    """A line of a habit's example. `trump` sorts the cards."""
+
+    label: str
+    cards: Cards
+    trump: str
+    is_better: bool = False
 
 
 @dataclass(frozen=True)
 class HabitInWords:
-    """A habit's texts. `shown` is its example: rows of a label, cards, and the trump that sorts them."""
+    """A habit's card. It is headed by the right `advice`, whether or not that is the saying's own."""
 
-    price: "HabitPrice"
-    label: str
-    maxim: str
-    figures: str
-    turning_point: str
-    among_others: str
-    shown: tuple[tuple[str, Cards, str], ...]
+    name: str
+    advice: str
+    otherwise: str  # the advice on the other side of a turning point
+    false_saying: str
+    gain: str
+    example: tuple[ShownCards, ...]
+    statistics: str
 
 
 def summarize_playbook(book: "Playbook", say: Voice) -> Summary:
-    best = [price for price in book.habits if price.gain.clearly_positive][:BEST_HABITS]
-    rows = tuple(
-        TextRow(
-            (str(rank), price.habit, say.signed(price.worth), say.signed(price.gain)),
-            note=price.maxim.render(say.lang),
+    habits = (
+        TextTable(
+            say(f"playbook.as_{role}"),
+            say.each("playbook.habit", "playbook.a_deal"),
+            tuple(
+                TextRow(
+                    (
+                        _advice(price, price.lessons[0], say),
+                        say.amount(price.worth.times(1 if price.worth.mean > 0 else -1)),
+                    )
+                )
+                for price in to_remember(book, role)
+            ),
         )
-        for rank, price in enumerate(best, 1)
+        for role in ROLES
     )
-    columns = say.each("playbook.rank", "playbook.habit", "playbook.a_deal", "playbook.each_time")
-    habits = [TextTable(say("playbook.best_habits"), columns, rows)] if rows else []
     return Summary(
-        headline=say("playbook.headline", gain=say.signed(book.trials[1].chart_over_card)),
+        headline=say("playbook.title"),
         remarks=rule_of_thumb(book, say),
-        tables=(chart_table(book, BRIEF_BIDS, say), *habits),
+        tables=(chart_table(book, BRIEF_BIDS, say), *(table for table in habits if table.rows)),
     )
+
+
+def is_clear(price: "HabitPrice") -> bool:
+    return price.lessons[0].gain.clearly_positive
+
+
+def habits_of(book: "Playbook", role: str) -> list["HabitPrice"]:
+    """The true habits and then the false sayings, each with the most valuable first."""
+    prices = [price for price in book.habits if price.role == role]
+    return sorted(prices, key=lambda price: (price.worth.mean < 0, -abs(price.worth.mean)))
+
+
+def to_remember(book: "Playbook", role: str) -> list["HabitPrice"]:
+    return list(filter(is_clear, habits_of(book, role)))[:HABITS_TO_REMEMBER]
 
 
 def rule_of_thumb(book: "Playbook", say: Voice) -> tuple[str, ...]:
     thumb = book.rule_of_thumb
+    terms = (
+        say("playbook.term", name=say(f"playbook.each_{name}"), weight=weight)
+        for name, weight in book.count.weights.items()
+    )
+    needs = (say("playbook.needs", bid=bid, count=count) for bid, count in thumb.against_one.items())
+    more = {"second": thumb.for_a_second, "dropout": thumb.for_a_dropout}
     return (
-        say("playbook.thumb_open", count=thumb.to_open),
-        say("playbook.thumb_raise", count=thumb.at_100, more=thumb.for_each_10),
-        say("playbook.thumb_rivals", more=thumb.for_each_bidder),
+        say("playbook.thumb_count", terms=say.listed(terms, "answers.clause")),
+        say("playbook.thumb_raise", count=thumb.to_open, needs=say.listed(needs, "answers.clause")),
+        say.sentences(
+            *(
+                say(f"playbook.thumb_{case}", more="–".join(map(str, dict.fromkeys(ends))))
+                for case, ends in more.items()
+                if ends
+            )
+        ),
     )
 
 
@@ -62,11 +103,16 @@ def chart_table(book: "Playbook", bids: Sequence[int], say: Voice) -> TextTable:
     """The bidding chart for when every rival has called."""
     situations = [(RIVALS - bidding, bidding) for bidding in range(1, SEATS)]
     columns = (say("playbook.against", count=bidding) for _, bidding in situations)
+    dropout = {row.bid: row.after_dropout for row in book.chart if (row.passed, row.bidding) == situations[0]}
+    rows = tuple(
+        TextRow((*row.cells, str(dropout[bid] or NO_FIGURE)))
+        for bid, row in zip(bids, _chart_rows(book, situations, bids), strict=True)
+    )
     return TextTable(
         say("playbook.chart"),
-        (say("playbook.next_bid"), *columns),
-        _chart_rows(book, situations, bids),
-        _openings(book, say),
+        (say("playbook.next_bid"), *columns, say("playbook.after_dropout")),
+        rows,
+        say.sentences(say("playbook.dropout_note"), _openings(book, say)),
     )
 
 
@@ -88,7 +134,7 @@ def _chart_rows(
 ) -> tuple[TextRow, ...]:
     least = {(row.passed, row.bidding, row.bid): str(row.least_count) for row in book.chart}
     return tuple(
-        TextRow((str(bid), *(least.get((*each, bid), NO_CELL) for each in situations))) for bid in bids
+        TextRow((str(bid), *(least.get((*each, bid), NO_FIGURE) for each in situations))) for bid in bids
     )
 
 
@@ -99,18 +145,13 @@ def _openings(book: "Playbook", say: Voice) -> str:
 
 
 def trials_table(book: "Playbook", say: Voice) -> TextTable:
-    rows = tuple(
-        TextRow(
-            (name, *map(say.signed, (trial.chart_over_card, trial.thumb_over_card, trial.chart_over_player)))
-        )
-        for name, trial in zip(
-            say.each("playbook.shy", "playbook.usual", "playbook.bold"), book.trials, strict=True
-        )
+    names = say.each("playbook.shy", "playbook.usual", "playbook.bold")
+    rows = (
+        TextRow((name, say.signed(trial.chart_over_player)))
+        for name, trial in zip(names, book.trials, strict=True)
     )
-    columns = say.each(
-        "playbook.table", "playbook.chart_over_card", "playbook.thumb_over_card", "playbook.chart_over_player"
-    )
-    return TextTable(say("playbook.trials"), columns, rows, say("playbook.trials_note"))
+    columns = say.each("playbook.table", "playbook.chart_over_player")
+    return TextTable(say("playbook.trials"), columns, tuple(rows), say("playbook.trials_note"))
 
 
 def seats_table(book: "Playbook", say: Voice) -> TextTable:
@@ -122,46 +163,51 @@ def seats_table(book: "Playbook", say: Voice) -> TextTable:
 
 
 def habit_in_words(price: "HabitPrice", say: Voice) -> HabitInWords:
-    figures = {
-        "gain": say.signed(price.gain),
-        "share": say.percent(price.share),
-        "worth": say.signed(price.worth),
+    lesson, *others = price.lessons
+    sign = 1 if lesson.is_maxim else -1
+    in_all = {
+        name: say.signed(getattr(price, name).times(sign))
+        for name in ("gain", "worth", "among_level2", "among_basic")
     }
-    among = say(
-        "playbook.among_others", **{others: say.signed(gain) for others, gain in price.checks.items()}
-    )
-    turning = [say.player(others) for others in price.turns_among]
-    turns = say("playbook.turns_among", players=say.listed(turning, "answers.and")) if turning else ""
     return HabitInWords(
-        price=price,
-        label=say("playbook.burying" if price.moment == "bury" else f"playbook.as_{price.role}"),
-        maxim=price.maxim.render(say.lang),
-        figures=say("playbook.price", **figures),
-        turning_point=_turning_point(price, say),
-        among_others=say.sentences(among, turns),
-        shown=tuple(_example(price.example, price.moment == "bury", say)) if price.example else (),
+        name=price.habit,
+        advice=_advice(price, lesson, say),
+        otherwise=say.sentences(
+            *(_advice(price, other, say) for other in others if other.gain.clearly_positive)
+        ),
+        false_saying="" if lesson.is_maxim or others else price.maxim.render(say.lang),
+        gain=say("playbook.gains", gain=say.amount(lesson.gain)),
+        example=tuple(_example(price.example, price.moment == "bury", lesson.is_maxim, say))
+        if price.example
+        else (),
+        statistics=say("playbook.price", share=say.percent(price.share), **in_all),
     )
 
 
-def _turning_point(price: "HabitPrice", say: Voice) -> str:
+def _advice(price: "HabitPrice", lesson: "Lesson", say: Voice) -> str:
     if not (point := price.turning_point):
-        return ""
-    gains = {"below": say.signed(point.below), "from_there": say.signed(point.from_there)}
-    return say("playbook.turning_point", measure=say(f"playbook.by_{point.measure}"), at=point.at, **gains)
+        return lesson.advice.render(say.lang)
+    amount = say(f"playbook.{lesson.side}", at=point.at)
+    return say(
+        "playbook.conditional",
+        condition=say(f"playbook.by_{point.measure}", amount=amount),
+        advice=lesson.advice,
+    )
 
 
-def _example(example: "Example", is_bury: bool, say: Voice) -> Iterator[tuple[str, Cards, str]]:
+def _example(example: "Example", is_bury: bool, is_true: bool, say: Voice) -> Iterator[ShownCards]:
     trump = example.do.trump
-    yield (
+    yield ShownCards(
         say("answers.hand") if is_bury else say("playbook.hand_under", suit=say.suit(trump)),
         example.hand,
         trump,
     )
     defender = say("playbook.partner" if example.seat else "playbook.defender")
     for place, play in enumerate(example.trick, example.seat - len(example.trick)):
-        yield defender if place % SEATS else say("playbook.declarer"), play, trump
-    for label, choice in zip(
-        say.each("playbook.do", "playbook.instead"), (example.do, example.instead), strict=True
-    ):
-        labelled = say("playbook.bury_under", label=label, suit=say.suit(choice.trump)) if is_bury else label
-        yield labelled, choice.cards, choice.trump
+        yield ShownCards(defender if place % SEATS else say("playbook.declarer"), play, trump)
+    better, worse = (example.do, example.instead) if is_true else (example.instead, example.do)
+    for key, choice in ("playbook.better", better), ("playbook.worse", worse):
+        label = (
+            say("playbook.bury_under", label=say(key), suit=say.suit(choice.trump)) if is_bury else say(key)
+        )
+        yield ShownCards(label, choice.cards, choice.trump, is_better=choice is better)

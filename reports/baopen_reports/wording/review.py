@@ -169,10 +169,23 @@ def _decisions(review: Review, say: Voice) -> TextTable:
         cells = _when(made, say), chosen, grade_in_words(made, say), loss
         return TextRow(cells, best=made.is_error, note=better if made.is_error else "")
 
-    columns = say.each("review.when", "review.chosen", "review.grade", "review.loss")
+    columns = say.each("review.when", "review.chosen", "review.grade", "answers.cost")
     return TextTable(
         say("review.decisions"), columns, tuple(map(row, review.decisions)), say("review.decisions_note")
     )
+
+
+def other_errors(review: Review, say: Voice) -> TextTable:
+    """All errors but the costliest, in order of cost."""
+    trump = review.replay.record.trump
+
+    def row(made: Decision) -> TextRow:
+        chosen = choice_in_words(made.chosen, made.chosen_trump, trump, say)
+        better = choice_in_words(made.best, made.best_trump, trump, say)
+        return TextRow((_when(made, say), chosen, better, grade_in_words(made, say), say.loss(made.loss)))
+
+    columns = say.each("review.when", "review.chosen", "review.better", "review.grade", "answers.cost")
+    return TextTable(say("review.other_errors"), columns, tuple(map(row, review.errors[1:])))
 
 
 def totals_tables(seat: int, totals: SeatTotals, say: Voice) -> Iterator[TextTable]:

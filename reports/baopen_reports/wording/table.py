@@ -12,7 +12,6 @@ from baopen.advice.table.result import (
     BidRange,
     BidSuccess,
     BidTable,
-    CountCard,
     Declaring,
     HandKind,
 )
@@ -112,15 +111,6 @@ def thin_note(say: Voice) -> str:
     return say("findings.thin_note", mark=THIN_MARK, deals=THIN_BELOW)
 
 
-def count_accuracy(count: CountCard, say: Voice) -> str:
-    return say(
-        "findings.count_accuracy",
-        within=say.percent(count.within_step),
-        error=say.amount(count.error),
-        loss=say.amount(count.loss),
-    )
-
-
 def _with_range(bids: BidRange, spell: Callable[[int | None], str]) -> str:
     """Writes a bid with its range, as in `120 (115–125)`."""
     middle, low, high = map(spell, (bids.bid, bids.low, bids.high))
@@ -169,8 +159,6 @@ def _findings(table: BidTable, say: Voice) -> Iterator[str]:
             make=say.percent(auctions.make),
             score=say.signed(auctions.score),
         )
-    if table.count.hands:
-        yield count_accuracy(table.count, say)
 
 
 def _kinds(table: BidTable, say: Voice) -> TextTable:

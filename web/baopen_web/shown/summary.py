@@ -18,6 +18,7 @@ def shown_answer(advice: Advice, say: Voice) -> Json:
         "headline": summary.headline,
         "pick": summary.pick and shown_cards(summary.pick, None, say),
         "remarks": summary.remarks,
+        "details": summary.details,
         "hands": [shown_pile(label, cards, summary.trump, say) for label, cards in summary.hands],
         "warnings": warnings_in_words(advice.run, say),
         "tables": [shown_table(table, summary.trump, say) for table in summary.tables],

@@ -26,11 +26,16 @@ export function shownAnswer(answer) {
     answer.pick && shownCards(answer.pick, "large"),
     ...answer.remarks.map((remark) => paragraph("", ...withMargins(remark))),
   );
+  const details = [
+    ...answer.details.map((detail) => paragraph("", ...withMargins(detail))),
+    ...answer.tables.slice(1).map(shownTable),
+  ];
   return div(
     "stack answer",
     header,
     ...answer.warnings.map((warning) => paragraph("warning", warning)),
-    ...answer.tables.map(shownTable),
+    ...answer.tables.slice(0, 1).map(shownTable),
+    details.length > 0 && folded(say("answers.details"), div("stack", ...details)),
     div("note", ...answer.footer.map((line) => paragraph("", line))),
   );
 }

@@ -37,6 +37,7 @@
  * @property {string} headline
  * @property {Cards | null} pick
  * @property {string[]} remarks
+ * @property {string[]} details
  * @property {string[]} warnings
  * @property {TextTable[]} tables
  * @property {string[]} footer

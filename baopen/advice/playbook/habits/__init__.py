@@ -1,6 +1,6 @@
 """The habits. To add one, write its sentences and its fork in `burying` or `playing`.
 
-A fork works on many positions at once. `sights` has what it may look at, and `habit` has ways to pick cards.
+A fork works on many positions at once. `sights` has what it may look at, and `habit` has the ways to choose.
 """
 
 from baopen.advice.playbook.habits import burying, playing  # noqa: F401 (They declare habits.)

@@ -3,9 +3,9 @@
 import numpy as np
 
 from baopen.advice.playbook.habits.habit import BuryFork, BuryWay, Fork, bury_habit
-from baopen.advice.playbook.habits.sights import SUITS, BurySight, CardArray, highest_bits, lowest_bits
+from baopen.advice.playbook.habits.sights import SUITS, BurySight, CardArray, lowest_bits
 from baopen.engine.planes import ACES, JOKERS, POINT_CARDS, TENS_AND_KINGS, TRUMPS, TWOS, Ints
-from baopen.players.picks import PLAIN, SMALL
+from baopen.players.picks import PLAIN
 
 
 class _TwoLongest:
@@ -29,9 +29,16 @@ class _TwoLongest:
 
 
 @bury_habit(
-    "Name your longest suit, even when one that is a card shorter has more pairs.",
-    "用最长的一门做主，哪怕短一张的那门对子更多。",
-    "用最長的一門做主，哪怕短一張的那門對子更多。",
+    (
+        "Name your longest suit, even when one that is a card shorter has more pairs.",
+        "用最长的一门做主，哪怕短一张的那门对子更多。",
+        "用最長的一門做主，哪怕短一張的那門對子更多。",
+    ),
+    (
+        "Name the suit with more pairs, even when it is a card shorter.",
+        "用对子多的那门做主，短一张也行。",
+        "用對子多的那門做主，短一張也行。",
+    ),
     by="more_pairs",
 )
 def length_over_pairs(seat: BurySight) -> BuryFork:
@@ -40,9 +47,16 @@ def length_over_pairs(seat: BurySight) -> BuryFork:
 
 
 @bury_habit(
-    "Of two equally long suits, name the one with more pairs.",
-    "两门一样长，用对子多的那门做主。",
-    "兩門一樣長，用對子多的那門做主。",
+    (
+        "Of two equally long suits, name the one with more pairs.",
+        "两门一样长，用对子多的那门做主。",
+        "兩門一樣長，用對子多的那門做主。",
+    ),
+    (
+        "Of two equally long suits, name the one with fewer pairs.",
+        "两门一样长，用对子少的那门做主。",
+        "兩門一樣長，用對子少的那門做主。",
+    ),
 )
 def name_the_pairs(seat: BurySight) -> BuryFork:
     two = _TwoLongest(seat)
@@ -50,9 +64,16 @@ def name_the_pairs(seat: BurySight) -> BuryFork:
 
 
 @bury_habit(
-    "Of two suits with equal length and pairs, name the one with fewer aces, and keep the aces as winners.",
-    "两门一样长、对子也一样多，用 A 少的那门做主，把 A 留在副牌里。",
-    "兩門一樣長、對子也一樣多，用 A 少的那門做主，把 A 留在副牌裡。",
+    (
+        "Of two suits with equal length and pairs, name the one with fewer aces.",
+        "两门一样长、对子也一样多，用 A 少的那门做主，A 留在副牌里。",
+        "兩門一樣長、對子也一樣多，用 A 少的那門做主，A 留在副牌裡。",
+    ),
+    (
+        "Of two suits with equal length and pairs, name the one with more aces.",
+        "两门一样长、对子也一样多，用 A 多的那门做主。",
+        "兩門一樣長、對子也一樣多，用 A 多的那門做主。",
+    ),
 )
 def aces_on_the_side(seat: BurySight) -> BuryFork:
     two = _TwoLongest(seat)
@@ -62,9 +83,16 @@ def aces_on_the_side(seat: BurySight) -> BuryFork:
 
 
 @bury_habit(
-    "Of two suits with equal length and pairs, name the one with more points.",
-    "两门一样长、对子也一样多，用分多的那门做主。",
-    "兩門一樣長、對子也一樣多，用分多的那門做主。",
+    (
+        "Of two suits with equal length and pairs, name the one with more points.",
+        "两门一样长、对子也一样多，用分多的那门做主。",
+        "兩門一樣長、對子也一樣多，用分多的那門做主。",
+    ),
+    (
+        "Of two suits with equal length and pairs, name the one with fewer points.",
+        "两门一样长、对子也一样多，用分少的那门做主。",
+        "兩門一樣長、對子也一樣多，用分少的那門做主。",
+    ),
 )
 def name_the_points(seat: BurySight) -> BuryFork:
     two = _TwoLongest(seat)
@@ -73,90 +101,144 @@ def name_the_points(seat: BurySight) -> BuryFork:
 
 
 @bury_habit(
-    "Bury the whole of your shortest side suit without an ace, and keep not even its top card.",
-    "没有 A 的副牌里，把最短的一门埋绝，最大的那张也不留。",
-    "沒有 A 的副牌裡，把最短的一門埋絕，最大的那張也不留。",
+    (
+        "Bury the whole of your shortest side suit that has no ace.",
+        "没有 A 的副牌里，把最短的一门埋绝。",
+        "沒有 A 的副牌裡，把最短的一門埋絕。",
+    ),
+    (
+        "Do not void a side suit at any price, even your shortest without an ace.",
+        "没有 A 的最短一门，也不必硬要埋绝。",
+        "沒有 A 的最短一門，也不必硬要埋絕。",
+    ),
     by="suit_length",
 )
 def void_a_suit(seat: BurySight) -> BuryFork:
     suit = seat.hand & seat.sides.shortest_suit(among=~(seat.sides & ACES).suits())
-    return Fork(BuryWay(bury=suit.once), BuryWay(keep=highest_bits(suit.once)), by=suit.size)
+    return Fork(BuryWay(bury=suit.once), when=suit.some, by=suit.size)
 
 
 @bury_habit(
-    "If two side suits without an ace fit into the bury, void them both.",
-    "两门没有 A 的副牌加起来埋得下，就两门都埋绝。",
-    "兩門沒有 A 的副牌加起來埋得下，就兩門都埋絕。",
+    (
+        "If two side suits without an ace fit into the bury, void them both.",
+        "两门没有 A 的副牌加起来埋得下，就两门都埋绝。",
+        "兩門沒有 A 的副牌加起來埋得下，就兩門都埋絕。",
+    ),
+    (
+        "Do not insist on two voids, even when both suits fit into the bury.",
+        "两门副牌埋得下，也不必硬要都埋绝。",
+        "兩門副牌埋得下，也不必硬要都埋絕。",
+    ),
 )
 def void_two_suits(seat: BurySight) -> BuryFork:
     aceless = seat.sides & ~(seat.sides & ACES).suits()
     first = aceless & aceless.shortest_suit()
     second = aceless & (aceless - first).shortest_suit()
-    return Fork(
-        BuryWay(bury=first.once | second.once), BuryWay(bury=first.once, keep=highest_bits(second.once))
-    )
+    return Fork(BuryWay(bury=first.once | second.once), when=second.some)
 
 
 @bury_habit(
-    "Bury your unpaired side 10s and kings, and do not try to bring them home in play.",
-    "副牌里不成对的 10 和 K 都埋掉，别留在手里打。",
-    "副牌裡不成對的 10 和 K 都埋掉，別留在手裡打。",
+    (
+        "Bury all your unpaired side 10s and kings.",
+        "副牌里不成对的 10 和 K，全都埋掉。",
+        "副牌裡不成對的 10 和 K，全都埋掉。",
+    ),
+    (
+        "Do not bury every unpaired side 10 and king: some are worth keeping.",
+        "副牌里不成对的 10 和 K，不必全埋。",
+        "副牌裡不成對的 10 和 K，不必全埋。",
+    ),
     by="trumps",
 )
 def bury_points(seat: BurySight) -> BuryFork:
     loose = (seat.sides.unpaired & TENS_AND_KINGS).once
-    return Fork(BuryWay(bury=loose), BuryWay(keep=loose), by=seat.trumps.size)
+    return Fork(BuryWay(bury=loose), when=loose != 0, by=seat.trumps.size)
 
 
 @bury_habit(
-    "Keep the ace of a short side suit, and do not bury it for the sake of a void.",
-    "短门副牌里的 A 要留着，不要为了绝门把它埋掉。",
-    "短門副牌裡的 A 要留著，不要為了絕門把它埋掉。",
+    (
+        "Keep the ace of a short side suit, and do not bury it for the sake of a void.",
+        "短门副牌里的 A 要留着，不要为了绝门把它埋掉。",
+        "短門副牌裡的 A 要留著，不要為了絕門把它埋掉。",
+    ),
+    (
+        "Bury a short side suit whole, ace and all.",
+        "短门副牌连 A 一起埋绝。",
+        "短門副牌連 A 一起埋絕。",
+    ),
 )
 def keep_an_ace(seat: BurySight) -> BuryFork:
     suit = seat.hand & seat.sides.shortest_suit()
-    return Fork(BuryWay(keep=suit.once & ACES), BuryWay(bury=suit.once), suit.size <= 5)
+    return Fork(
+        BuryWay(keep=suit.once & ACES), BuryWay(bury=suit.once), (suit & ACES).some & (suit.size <= 5)
+    )
 
 
 @bury_habit(
-    "Never bury a trump, not even your smallest.",
-    "主牌一张也不埋，最小的也不埋。",
-    "主牌一張也不埋，最小的也不埋。",
+    (
+        "Never bury a trump, not even your smallest.",
+        "主牌一张也不埋，最小的也不埋。",
+        "主牌一張也不埋，最小的也不埋。",
+    ),
+    (
+        "Be ready to bury a trump.",
+        "该埋主的时候就埋主。",
+        "該埋主的時候就埋主。",
+    ),
     by="trumps",
 )
 def keep_every_trump(seat: BurySight) -> BuryFork:
-    smallest = lowest_bits(seat.trumps.unpaired.once & SMALL)
-    return Fork(BuryWay(keep=TRUMPS), BuryWay(bury=smallest), by=seat.trumps.size)
+    return Fork(BuryWay(keep=TRUMPS), by=seat.trumps.size)
 
 
 @bury_habit(
-    "Bury an unpaired trump 10 or king, to make sure of some trump points.",
-    "把一张不成对的主 10 或主 K 埋掉，先保住王分。",
-    "把一張不成對的主 10 或主 K 埋掉，先保住王分。",
+    (
+        "Bury an unpaired trump 10 or king, to make sure of some trump points.",
+        "埋一张不成对的主 10 或主 K，先保住王分。",
+        "埋一張不成對的主 10 或主 K，先保住王分。",
+    ),
+    (
+        "Keep your trump 10s and kings in hand, and do not bury them.",
+        "主 10、主 K 留在手里打，不要埋。",
+        "主 10、主 K 留在手裡打，不要埋。",
+    ),
     by="trumps",
 )
 def bury_a_trump_point(seat: BurySight) -> BuryFork:
     card = lowest_bits(seat.trumps.unpaired.once & TENS_AND_KINGS)
-    return Fork(BuryWay(bury=card), BuryWay(keep=TRUMPS), by=seat.trumps.size)
+    return Fork(BuryWay(bury=card), BuryWay(keep=TRUMPS & TENS_AND_KINGS), card != 0, by=seat.trumps.size)
 
 
 @bury_habit(
-    "Keep a pair without points in your longest side suit, however low, and bury single cards.",
-    "最长那门副牌里不带分的对子，再小也留着，埋单张。",
-    "最長那門副牌裡不帶分的對子，再小也留著，埋單張。",
+    (
+        "Keep a pair without points in your longest side suit, however low.",
+        "最长那门副牌里不带分的对子，再小也留着。",
+        "最長那門副牌裡不帶分的對子，再小也留著。",
+    ),
+    (
+        "A low pair in your longest side suit may go into the bury.",
+        "最长那门副牌里的小对子，可以埋掉。",
+        "最長那門副牌裡的小對子，可以埋掉。",
+    ),
 )
 def keep_a_side_pair(seat: BurySight) -> BuryFork:
     pair = lowest_bits(seat.sides.twice & seat.sides.longest_suit() & PLAIN)
-    return Fork(BuryWay(keep=pair), BuryWay(bury=pair))
+    return Fork(BuryWay(keep=pair), when=pair != 0)
 
 
 @bury_habit(
-    "With 16 trumps and three jokers or more, bury no points, and try for a slam.",
-    "有 16 张以上主牌、三个以上的王，就一分不埋，争取全击。",
-    "有 16 張以上主牌、三個以上的王，就一分不埋，爭取全擊。",
+    (
+        "With 16 trumps and three jokers or more, bury no points, and try for a slam.",
+        "有 16 张以上的主、三个以上的王，就一分不埋，争取全击。",
+        "有 16 張以上的主、三個以上的王，就一分不埋，爭取全擊。",
+    ),
+    (
+        "Bury points even with 16 trumps and three jokers: a slam is too rare.",
+        "有 16 张主、三个王也照样埋分，不要贪全击。",
+        "有 16 張主、三個王也照樣埋分，不要貪全擊。",
+    ),
     by="side_points",
 )
 def try_for_a_slam(seat: BurySight) -> BuryFork:
     is_strong = (seat.trumps.size >= 16) & ((seat.hand & JOKERS).size >= 3)
-    loose = (seat.sides.unpaired & POINT_CARDS).once
-    return Fork(BuryWay(keep=POINT_CARDS), BuryWay(bury=loose), is_strong, by=seat.sides.points)
+    return Fork(BuryWay(keep=POINT_CARDS), when=is_strong & (seat.sides.points > 0), by=seat.sides.points)

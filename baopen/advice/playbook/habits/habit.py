@@ -1,4 +1,4 @@
-"""What a habit is: a choice between two ways, and the decorators that declare one."""
+"""What a habit is: a way to choose in some situation, and the decorators that declare one."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -12,33 +12,44 @@ from baopen.advice.playbook.habits.sights import (
     Flags,
     Mask,
     TurnSight,
-    first_of,
     highest_bits,
     lowest_bits,
 )
 from baopen.cards import KITTY_SIZE
-from baopen.engine.planes import TENS_AND_KINGS, TRUMP_SUIT, Ints
+from baopen.engine.planes import TRUMP_SUIT, Ints
 from baopen.messages import LANGUAGES, Message, check_language
-from baopen.players.picks import PLAIN, SMALL
 
 
 @dataclass(frozen=True)
 class PlayWay:
-    """The `cards` that are priced, and the mask `like` of cards that would serve the same purpose."""
+    """The plays for which `fits` holds. `cards` are one of them, or no cards if there is none."""
 
     cards: CardArray
-    like: Ints
+    fits: Callable[[CardArray], Flags]
 
     def is_possible(self, _hand: CardArray) -> Flags:
         return self.cards.some
 
-    def differs(self, other: "PlayWay") -> Flags:
-        return ~self.cards.same_as(other.cards)
 
-    def fits(self, play: CardArray, other: "PlayWay") -> Flags:
-        """Whether `play` follows this way. If the two ways share cards, only the exact play counts."""
-        is_alike = (play.once & ~self.like == 0) & (self.like & other.like == 0)
-        return np.asarray(is_alike | play.same_as(self.cards))
+def only(cards: CardArray) -> PlayWay:
+    """Any play that is made of these cards alone."""
+    return PlayWay(
+        CardArray(lowest_bits(cards.once), 0 * cards.twice), lambda play: ~(play & ~cards.once).some
+    )
+
+
+def any_of(cards: CardArray) -> PlayWay:
+    """Any play with at least one of these cards in it."""
+    return PlayWay(cards & lowest_bits(cards.once), lambda play: (play & cards.once).some)
+
+
+def all_of(cards: CardArray) -> PlayWay:
+    """Any play with all these cards in it."""
+    return PlayWay(cards, lambda play: ~(cards - play).some)
+
+
+def a_pair_of(cards: CardArray) -> PlayWay:
+    return PlayWay(cards & highest_bits(cards.twice), lambda play: (play.pairs & cards.twice).some)
 
 
 @dataclass(frozen=True)
@@ -52,11 +63,6 @@ class BuryWay:
     def is_possible(self, hand: CardArray) -> Flags:
         return np.asarray(((hand & self.bury).size <= KITTY_SIZE) & ((hand & ~self.keep).size >= KITTY_SIZE))
 
-    def differs(self, other: "BuryWay") -> Flags:
-        return np.asarray(
-            (self.suit != other.suit) | ((self.bury & other.keep) | (self.keep & other.bury) != 0)
-        )
-
     def fits(self, suit: int, buried: CardArray, hand: CardArray) -> Flags:
         return np.asarray(
             (self.suit == suit) & ~((hand - buried) & self.bury).some & ~(buried & self.keep).some
@@ -68,51 +74,25 @@ Way = TypeVar("Way", PlayWay, BuryWay)
 
 @dataclass(frozen=True)
 class Fork(Generic[Way]):
-    """A choice between two ways, which comes up if `when` holds and both ways are possible.
+    """A choice, which comes up if `when` holds and both ways are possible.
 
-    `by` is the number on which the habit's gain may depend.
+    A habit is kept by choosing the way to `do`. It is broken by any other choice, or if the habit speaks only
+    of some alternatives, by one of those `instead`. `by` is the number on which the habit's gain may depend.
     """
 
     do: Way
-    instead: Way
+    instead: Way | None = None
     when: Flags | bool = True
     by: Ints | int = 0
 
     def comes_up(self, hand: CardArray) -> Flags:
-        are_possible = self.do.is_possible(hand) & self.instead.is_possible(hand)
-        return np.asarray(self.when & are_possible & self.do.differs(self.instead))
+        is_open = self.instead.is_possible(hand) if self.instead else True
+        return np.asarray(self.when & self.do.is_possible(hand) & is_open)
 
-
-def _single(card: Ints, among: CardArray) -> PlayWay:
-    return PlayWay(CardArray(card, 0 * card), among.once)
-
-
-def lowest(cards: CardArray) -> PlayWay:
-    return _single(lowest_bits(cards.once), cards)
-
-
-def highest(cards: CardArray) -> PlayWay:
-    return _single(highest_bits(cards.once), cards)
-
-
-def cheapest(cards: CardArray) -> PlayWay:
-    """A small card, unpaired if possible, and never points, an ace, a 2 or a joker."""
-    loose = cards.unpaired.once
-    return _single(lowest_bits(first_of(loose & SMALL, loose & PLAIN, cards.once & PLAIN)), cards & PLAIN)
-
-
-def richest(cards: CardArray) -> PlayWay:
-    """An unpaired 10 or K, if there is one."""
-    loose = cards.unpaired.once
-    return _single(lowest_bits(first_of(loose & TENS_AND_KINGS, loose, cards.once)), cards)
-
-
-def whole(cards: CardArray) -> PlayWay:
-    return PlayWay(cards, cards.once)
-
-
-def highest_pair(cards: CardArray) -> PlayWay:
-    return PlayWay(cards & highest_bits(cards.twice), cards.twice)
+    def sides_of(self, *choice: Any) -> tuple[Flags, Flags]:
+        """Whether a choice, given as `fits` takes it, keeps the habit, and whether it breaks it."""
+        keeps = self.do.fits(*choice)
+        return keeps, ~keeps & (self.instead.fits(*choice) if self.instead else True)
 
 
 Role = Literal["declarer", "defender"]
@@ -136,12 +116,16 @@ class Maxim(Message):
 
 
 class Habit(NamedTuple):
-    """`fork` takes the sight of its `moment`. `measure` names the number that the fork's `by` gives."""
+    """`contrary` is the advice to give where the `maxim` proves false.
+
+    `fork` takes the sight of its `moment`. `measure` names the number that the fork's `by` gives.
+    """
 
     name: str
     role: Role
     moment: Moment
     maxim: Maxim
+    contrary: Maxim
     measure: Measure | None
     fork: Callable[[Any], Fork[Any]]
 
@@ -151,17 +135,18 @@ _Sight = TypeVar("_Sight", BurySight, TurnSight)
 
 
 class _HabitDecorator(NamedTuple, Generic[_Sight, Way]):
-    """Declares habits of one role and moment, from the maxim in each of LANGUAGES and the fork."""
+    """Declares habits of one role and moment, from the maxim and its contrary in each of LANGUAGES."""
 
     role: Role
     moment: Moment
 
     def __call__(
-        self, *texts: str, by: Measure | None = None
+        self, maxim: tuple[str, ...], contrary: tuple[str, ...], by: Measure | None = None
     ) -> Callable[[Callable[[_Sight], Fork[Way]]], Habit]:
         def declare(fork: Callable[[_Sight], Fork[Way]]) -> Habit:
             name = fork.__name__
-            HABITS[name] = Habit(name, self.role, self.moment, Maxim(f"habit.{name}", texts=texts), by, fork)
+            sentences = Maxim(f"habit.{name}", texts=maxim), Maxim(f"habit.not_{name}", texts=contrary)
+            HABITS[name] = Habit(name, self.role, self.moment, *sentences, by, fork)
             return HABITS[name]
 
         return declare

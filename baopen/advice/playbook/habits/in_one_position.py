@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from baopen.advice.playbook.habits import HABITS
-from baopen.advice.playbook.habits.habit import BuryWay, Fork, Habit
+from baopen.advice.playbook.habits.habit import Fork, Habit
 from baopen.advice.playbook.habits.sights import BurySight, CardArray, SeatSight, TurnSight
 from baopen.cards import SUITS, Cards
-from baopen.engine.planes import Ints, in_natural_layout, in_trump_layout
+from baopen.engine.planes import Ints, in_trump_layout
 from baopen.game.view import View
 
 
@@ -25,24 +25,19 @@ class Occasion(NamedTuple):
     def measured(self) -> int:
         return int(np.ravel(self.fork.by)[0])
 
-    @property
-    def play(self) -> Cards:
-        """The cards that a habit of the play calls for."""
-        return Cards.from_planes(in_natural_layout(self.fork.do.cards.planes[0], SUITS.index(self.trump)))
+    def sides_of(self, cards: Cards, trump: str) -> tuple[bool, bool]:
+        """Whether a play or a bury keeps the habit, and whether it breaks it. It may do neither."""
+        laid_out = CardArray.of(_planes(cards, self.trump))
+        suit = sorted(SUITS, key=self.trump.__eq__).index(trump)  # The layout has the trump last.
+        choice = (suit, laid_out, self.sight.hand) if self.habit.moment == "bury" else (laid_out,)
+        keeps, breaks = self.fork.sides_of(*choice)
+        return bool(keeps[0]), bool(breaks[0])
 
     def is_kept_by(self, cards: Cards, trump: str) -> bool:
-        """`cards` are a play, or a bury."""
-        return self._fits(self.fork.do, self.fork.instead, cards, trump)
+        return self.sides_of(cards, trump)[0]
 
     def is_broken_by(self, cards: Cards, trump: str) -> bool:
-        return self._fits(self.fork.instead, self.fork.do, cards, trump) and not self.is_kept_by(cards, trump)
-
-    def _fits(self, way: Any, other: Any, cards: Cards, trump: str) -> bool:
-        laid_out = CardArray.of(_planes(cards, self.trump))
-        if isinstance(way, BuryWay):
-            suit = sorted(SUITS, key=self.trump.__eq__).index(trump)  # The layout has the trump last.
-            return bool(way.fits(suit, laid_out, self.sight.hand)[0])
-        return bool(way.fits(laid_out, other)[0])
+        return self.sides_of(cards, trump)[1]
 
 
 def occasions_at_bury(held: Cards, trump: str, names: Iterable[str] = HABITS) -> Iterator[Occasion]:

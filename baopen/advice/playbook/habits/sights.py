@@ -52,9 +52,6 @@ class CardArray:
     def __sub__(self, gone: "CardArray") -> Self:
         return type(self)((self.once & ~gone.once) | (self.twice & ~gone.twice), self.twice & ~gone.once)
 
-    def same_as(self, other: "CardArray") -> Flags:
-        return np.asarray((self.once == other.once) & (self.twice == other.twice))
-
     @property
     def some(self) -> Flags:
         return np.asarray(self.once != 0)
@@ -103,11 +100,6 @@ def highest_bits(bits: Ints) -> Ints:
     for shift in 1, 2, 4, 8, 16, 32:
         bits = bits | bits >> shift
     return bits ^ bits >> 1
-
-
-def first_of(*masks: Ints) -> Ints:
-    """For each position, the first mask that is not empty."""
-    return np.select([mask != 0 for mask in masks], masks)
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,8 @@ from .advice.results import Evaluation as Evaluation
 from .advice.results import PlayAdvice as PlayAdvice
 from .advice.review.deal import review as review
 from .advice.review.result import Review as Review
+from .advice.solve import Solution as Solution
+from .advice.solve import solve as solve
 from .advice.table.build import bid_table as bid_table
 from .advice.table.result import BidTable as BidTable
 from .cards import Cards as Cards

@@ -12,7 +12,7 @@ from tests.cli.running import baopen as command
 
 ROOT = Path(__file__).parents[1]
 # These serve the others, and `in_browser` is among the tests of the site.
-SHARED = {"taught", "common", "deal_costs", "in_browser", "timed_questions", "written_notes"}
+SHARED = {"common", "deal_costs", "in_browser", "timed_questions", "written_notes"}
 NUMBER = r"[-+]?\d[\d,]*(?:\.\d+)?"
 # The options of each benchmark, and words that it must print, in which # stands for a number.
 RUNS = {
@@ -31,7 +31,6 @@ RUNS = {
         ["whole deals takes #", "records takes #", "its memory takes #", "a bury on the page takes #"],
     ),
     "bid_calibration": ("--games 30 --deals 40", ["30 games: bias # ± #", "p = #"]),
-    "bidder": ("--hands 20 --deals-a-hand 50 --auctions 400", ["explained: #%", "bids +20: gains #"]),
     "bury_challenge": (
         "--hands 1 --deals 1000 --random 10 --playouts 1000 --judge 100",
         ["game 0: best of # swaps # ± #; best of # random # ± #"],
@@ -45,6 +44,15 @@ RUNS = {
         ["9 times the budget: mean #", "behind the advice: mean #", "--boldness -20 mean #"],
     ),
     "cluster_overhead": ("--tasks 40 --chunks 1", ["in the worker: # ms", "on 64 cores: # minutes"]),
+    "endings": (
+        "--checks 3 --endings 2 --cards 5 --games 6 --deals 400 --puzzles 1",
+        [
+            "oracle agree: endings 3",
+            "5 cards, n = 2: median # s",
+            "Both, predicted less real: mean #",
+            "1 puzzles have one",
+        ],
+    ),
     "forgotten_cards": (
         "--positions 3 --deals 200 --judge 400",
         ["differs in # of 3", "from the full note: mean #", "median # s"],

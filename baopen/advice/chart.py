@@ -57,7 +57,7 @@ def chart_rows(chart: Ints) -> tuple[ChartRow, ...]:
     for passed, bidding, _ in FIRST_ROUND:
         usual, stricter = lines[Situation(passed, bidding)], lines.get(Situation(passed, bidding, True))
         for place in range(bidding, len(BIDS) if bidding else 1):
-            after_dropout = stricter[place] if stricter and place > bidding else None
+            after_dropout = stricter[place] if stricter and place > bidding + 1 else None
             rows.append(ChartRow(passed, bidding, BIDS[place], usual[place], after_dropout))
     return tuple(rows)
 

@@ -39,6 +39,14 @@ def has_tractor(pairs: int, options: int) -> bool:
 
 
 @inlined
+def pairs_in_tractors(pairs: int, options: int) -> int:
+    """The pairs that can be part of a tractor. Any pair of side 2s can, if one can."""
+    steps = ladder(pairs, options)
+    joined = steps & ((steps << 1) | (steps >> 1))
+    return pairs_on(joined, pairs) | select(joined & SIDE_TWO_STEP, pairs & SIDE_TWOS, 0)
+
+
+@inlined
 def tractor_tops(pairs: int, length: int, options: int) -> int:
     """The steps on which a tractor of this length ends."""
     tops = ladder(pairs, options)

@@ -82,7 +82,10 @@ class CardPlay:
     Each attribute is replaced, never changed in place, so a `copy` is cheap and stays as it was.
     """
 
-    def __init__(self, declarer: int, trump: str, rules: Rules, hand_size: int = HAND_SIZE) -> None:
+    def __init__(
+        self, declarer: int, trump: str, rules: Rules, hand_size: int = HAND_SIZE, **state: int
+    ) -> None:
+        """`state` sets fields of the engine's public state, for a play that starts late in a deal."""
         self.declarer, self.trump, self.rules = declarer, trump, rules
         self.history: tuple[Turn, ...] = ()
         self.given: frozenset[int] = frozenset()  # the seats whose whole hands are known
@@ -94,6 +97,8 @@ class CardPlay:
         self._rows = b""  # the history again, for the referee
         self._opening = np.zeros(1, STATE_LAYOUT)
         open_state(self._opening, options_of(rules), hand_size)
+        for name, value in state.items():
+            self._opening[name] = value
         self._arrive_at(self._opening)
 
     def copy(self) -> Self:
@@ -104,6 +109,23 @@ class CardPlay:
     @property
     def tricks(self) -> list[PlayedTrick]:
         return finished_tricks(self.history, self.turn)
+
+    @property
+    def points_taken(self) -> tuple[int, int]:
+        """The points in the declarer's finished tricks, and those of them that are in trumps."""
+        return 5 * self.states["declarer_fives"].item(), 5 * self.states["declarer_trump_fives"].item()
+
+    def before(self, index: int) -> Self:
+        """The position before the play at `index`."""
+        earlier = self.copy()
+        while len(earlier.history) > index:
+            earlier.pop()
+        return earlier
+
+    def after(self, *plays: Cards) -> Self:
+        later = self.copy()
+        later.play_all(plays)
+        return later
 
     def lead_before(self, index: int) -> Cards:
         """The lead that the play at `index` follows, which is empty if that play is a lead."""

@@ -132,12 +132,22 @@ class Deal(CardPlay):
             kitty=self.kitty if declares else NO_CARDS,
         )
 
+    def seen_from(self, seat: int) -> Self:
+        """A deal whose hands are all known, with this seat as seat 0. The bury stands in for the kitty."""
+        hands, declarer = self.begun[seat:] + self.begun[:seat], (self.declarer - seat) % SEATS
+        start = type(self)(hands, self.buried, declarer, self.bid, self.trump, self.buried, self.rules)
+        return start.after(*(turn.attempted for turn in self.history))
+
+    @property
+    def buried(self) -> Cards:
+        """The bury. If it was not given, it is whatever no hand or play has shown."""
+        return self.bury or self.unplaced
+
     @property
     def outcome(self) -> Outcome:
         if not self.finished:
             raise InputError("play.unfinished")
-        bury = self.bury or self.unplaced
-        return final_outcome(self.states, SUITS.index(self.trump), *bury.planes)
+        return final_outcome(self.states, SUITS.index(self.trump), *self.buried.planes)
 
     @property
     def settlement(self) -> Settlement:

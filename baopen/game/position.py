@@ -1,6 +1,7 @@
 """One seat's position in the play of the cards, from what the user types or from a file of deals."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -10,13 +11,14 @@ from baopen.errors import InputError
 from baopen.files.reading import Source, source_name
 from baopen.game.auction import USER, auction_as_told, declared_bid, seat_in_prose
 from baopen.game.card_play import NO_CARDS, CardPlay, trick_of
+from baopen.game.game import Deal, hand_unknown
 from baopen.game.record import Note
 from baopen.game.record_files import deal_numbered, replays_and_errors
 from baopen.game.refusals import about_fault
 from baopen.game.repairs import fault_at, locate
 from baopen.game.replay import PartError, Replay, replay_note
-from baopen.game.view import View
-from baopen.messages import message
+from baopen.game.view import View, assumed_in_words
+from baopen.messages import Message, message
 from baopen.notation import (
     Play,
     parse_count,
@@ -120,11 +122,31 @@ def view_from_file(
 
     `rules` are for a deal that names none.
     """
-    number, seat = parse_count(deal, lowest=1), parse_seat(seat)
-    trick = None if trick is None else parse_count(trick, lowest=1)
+    with _deal_in_file(source, deal, rules) as replay:
+        return replay.view(seat := parse_seat(seat), _turn_in(replay, trick, seat))
+
+
+def open_deal_from_file(
+    source: Source,
+    deal: str | int = 1,
+    trick: str | int | None = None,
+    seat: str | int | None = None,
+    rules: Rules | None = None,
+) -> tuple[Deal, tuple[Message, ...]]:
+    """Like `view_from_file`, but the whole deal, and what was assumed for x's. By default a trick's lead."""
+    with _deal_in_file(source, deal, rules) as replay:
+        plays = _turn_in(replay, trick, None if seat is None else parse_seat(seat))
+        assert replay.played
+        return replay.played.before(plays), assumed_in_words(replay.assumed)
+
+
+@contextmanager
+def _deal_in_file(source: Source, deal: str | int, rules: Rules | None) -> Iterator[Replay]:
+    """Gives the file's Kth deal, and names it in any error."""
+    number = parse_count(deal, lowest=1)
     replay = deal_numbered(number, replays_and_errors(source, rules), source_name(source))
     try:
-        return _view_at_turn(replay, trick, seat)
+        yield replay
     except InputError as error:
         place = {"file": source_name(source), "number": number}
         raise InputError("position.in_deal", problem=error.message, **place) from None
@@ -145,19 +167,22 @@ def _bury(text: str | Cards | None, declarer: int, trump: str) -> Cards | None:
     return parse_pile(text, trump, message("play.the_bury"), KITTY_SIZE)
 
 
-def _view_at_turn(replay: Replay, trick: int | None, seat: int) -> View:
-    if replay.record.declarer is None:
+def _turn_in(replay: Replay, trick: str | int | None, seat: int | None) -> int:
+    """How many plays came before the turn of a seat, or of any, in a trick or else where the deal stops."""
+    if replay.played is None:
         raise InputError("position.passed_out")
-    stop = replay.view(seat, len(replay.history))
-    last = len(replay.tricks) + (stop.turn is not None)
+    if seat is not None and seat not in replay.played.given:
+        raise hand_unknown(seat)
+    trick = None if trick is None else parse_count(trick, lowest=1)
+    last = len(replay.tricks) + (replay.turn is not None)
     if trick is not None and trick > last:
         raise InputError("position.no_such_trick", trick=trick, last=last)
     for index, turn in enumerate(replay.history):
-        if (trick_of(index), turn.seat) == (trick, seat):
-            return replay.view(seat, index)
-    if stop.turn is None:
+        if trick_of(index) == trick and seat in (turn.seat, None):
+            return index
+    if replay.turn is None:
         raise InputError("position.trick_needed", last=last)
-    if stop.turn != seat:
-        seats = {"turn": seat_in_prose(stop.turn), "seat": seat_in_prose(seat)}
+    if seat is not None and replay.turn != seat:
+        seats = {"turn": seat_in_prose(replay.turn), "seat": seat_in_prose(seat)}
         raise InputError("position.stops_at_other_seat", trick=last, **seats)
-    return stop
+    return len(replay.history)

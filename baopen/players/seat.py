@@ -148,6 +148,21 @@ def choose_or_offer(state: PublicState, seat: Seat, room: CandidateRoom) -> Offe
     return offer(room, state, seat)
 
 
+@inlined
+def play_alone(state: PublicState, seat: Seat, temperature: int, false_cards: int) -> Planes:
+    """One decision on its own, which is slower than among many."""
+    room, decisions = new_room(), new_decision_batch()
+    claim = claim_of(state, seat)
+    offered = Offer(claim, 0) if claim.once else choose_or_offer(state, seat, room)
+    play = offered.cards
+    if offered.size:
+        evaluate_alone(decisions, state, seat, offered, room.plays)
+        if temperature:
+            sample_softmax(decisions, 0, temperature, seat.key)
+        play = best_play(decisions, 0)
+    return false_follow(state, seat.hand, play, false_cards, seat.key)
+
+
 @kernel
 def _play_from_view(
     states: States, known: Ints2D, trump: int, key: int, policy: int, temperature: int, false_cards: int
@@ -155,14 +170,5 @@ def _play_from_view(
     """`known` is the seat's hand, then its bury; they and the play are in the natural layout."""
     hand = with_trump(load(known, 0), trump)
     seat = Seat(hand, with_trump(load(known, 1), trump), chooser_of(states[0], hand, policy), key)
-    room, decisions = new_room(), new_decision_batch()
-    claim = claim_of(states[0], seat)
-    offered = Offer(claim, 0) if claim.once else choose_or_offer(states[0], seat, room)
-    play = offered.cards
-    if offered.size:
-        evaluate_alone(decisions, states[0], seat, offered, room.plays)
-        if temperature:
-            sample_softmax(decisions, 0, temperature, key)
-        play = best_play(decisions, 0)
-    play = natural(false_follow(states[0], hand, play, false_cards, key), trump)
+    play = natural(play_alone(states[0], seat, temperature, false_cards), trump)
     return play.once, play.twice

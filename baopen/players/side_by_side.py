@@ -13,6 +13,7 @@ from baopen.engine.planes import DECK, Ints, Ints2D, Ints3D, Planes, load, store
 from baopen.engine.scoring import Outcome, Price, outcome_of, price_of
 from baopen.engine.state import DECLARER, HANDS_LAYOUT, STATE_LAYOUT, AllHands, PublicState, States
 from baopen.engine.tricks import make_play, take_the_rest
+from baopen.players.later_plays import NO_LATER_PLAYS, later_play
 from baopen.players.learned.candidates import MAX_CANDIDATES
 from baopen.players.learned.decide import (
     DecisionBatch,
@@ -75,14 +76,17 @@ class PlayoutBatch:
     def first(self, count: int) -> Self:
         return type(self)(GameArrays._make(column[:count] for column in self.games), self.line_up)
 
-    def finish(self, recorded: Ints = UNRECORDED, stop: int = 0) -> dict[str, Ints]:
+    def finish(
+        self, recorded: Ints = UNRECORDED, stop: int = 0, later: Ints = NO_LATER_PLAYS
+    ) -> dict[str, Ints]:
         """Plays each game until its hands hold `stop` cards or fewer, and gives each of RESULTS by game.
 
         Unless `recorded` is empty, each game's plays are written to its rows in order, with gaps.
+        `later` is a table for `later_play`.
         """
         results = np.empty((len(RESULTS), len(self.games.states)), np.int64)
         sampling = bool(self.games.temperatures.any() or self.games.false_cards.any())
-        _finish_games(self.games, results, recorded, sampling, stop)
+        _finish_games(self.games, results, recorded, sampling, stop, later)
         return dict(zip(RESULTS, results, strict=True))
 
 
@@ -131,7 +135,7 @@ def hand_to_play(games: GameArrays, game: int) -> Planes:
 
 
 @inlined
-def _seat_to_play(games: GameArrays, game: int, chooser: int) -> Seat:
+def seat_to_play(games: GameArrays, game: int, chooser: int) -> Seat:
     """Only the declarer knows the bury."""
     buried = within(load(games.buries, game), select(games.states[game].turn == DECLARER, DECK, 0))
     return Seat(hand_to_play(games, game), buried, chooser, games.keys[game])
@@ -240,7 +244,7 @@ def offer_plays(games: GameArrays, turns: Turns, claims_end_games: bool) -> None
     for turn in range(turns.size):
         game = unsigned(turns.games[turn])
         _prefetch_game(games, unsigned(turns.games[unsigned(min(turn + GAMES_AHEAD, turns.size - 1))]))
-        state, seat = games.states[game], _seat_to_play(games, game, turns.chooser)
+        state, seat = games.states[game], seat_to_play(games, game, turns.chooser)
         offered = Offer(claim_of(state, seat), 0)
         if not offered.cards.once:
             offered = choose_or_offer(state, seat, room_at(turns.candidates[unsigned(listed)].ctypes.data))
@@ -264,7 +268,7 @@ def next_batch(games: GameArrays, turns: Turns, decisions: DecisionBatch) -> boo
         turn = unsigned(turns.by_size[unsigned(place)])
         game, offered = unsigned(turns.games[turn]), Offer(load(turns.plays, turn), turns.offered[turn])
         room = room_at(turns.candidates[unsigned(turns.first_candidates[turn])].ctypes.data)
-        enqueue(decisions, turn, games.states[game], _seat_to_play(games, game, 0), offered, room.plays, most)
+        enqueue(decisions, turn, games.states[game], seat_to_play(games, game, 0), offered, room.plays, most)
     return True
 
 
@@ -305,13 +309,23 @@ def play_false_cards(games: GameArrays, turns: Turns) -> None:
             store(turns.plays, turn, false_follow(state, hand, play, ranks, _key_of_turn(games, game)))
 
 
+@outlined
+def _use_later_plays(games: GameArrays, turns: Turns, later: Ints2D) -> None:
+    for turn in range(turns.size):
+        game = unsigned(turns.games[turn])
+        hand, buried, _, _ = seat_to_play(games, game, 0)
+        store(turns.plays, turn, later_play(later, games.states[game], hand, buried, load(turns.plays, turn)))
+
+
 @inlined
 def recorded_row(state: PublicState) -> int:
     return SEATS * (HAND_SIZE - state.cards_left) + state.position
 
 
 @kernel
-def _finish_games(games: GameArrays, results: Ints2D, recorded: Ints3D, sampling: bool, stop: int) -> None:
+def _finish_games(
+    games: GameArrays, results: Ints2D, recorded: Ints3D, sampling: bool, stop: int, later: Ints2D
+) -> None:
     """Plays on from any point, and fills a column of `results` with each game's Outcome and Price."""
     turns, decisions = new_turns(), new_decision_batch()
     start_turns(games, turns, stop)
@@ -324,6 +338,8 @@ def _finish_games(games: GameArrays, results: Ints2D, recorded: Ints3D, sampling
             take_best(decisions, turns.plays)
         if sampling:
             play_false_cards(games, turns)
+        if len(later):
+            _use_later_plays(games, turns, later)
         for turn in range(turns.size if len(recorded) else 0):
             game = turns.games[turn]
             store(recorded[game], recorded_row(games.states[game]), load(turns.plays, turn))

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import astuple, dataclass, field, replace
 from functools import cached_property, lru_cache
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from baopen.advice.review.totals import PHASES, Loss
 from baopen.cards import SEATS, SUITS
@@ -28,7 +28,7 @@ from baopen.players.styles import LEVELS
 from baopen.quoting import quoted
 from baopen.rules import Rules
 from baopen.store.fields import Key, from_stored, keys_of, to_stored
-from baopen.store.formats import DELETED_DEAL, FOLLOWED_DEAL, PASTED_TEXT, PLAYED_DEAL, Format
+from baopen.store.formats import DELETED_DEAL, FOLLOWED_DEAL, PASTED_TEXT, PLAYED_DEAL, PRACTICE, Format
 
 ID = re.compile("[0-9a-f]{16}")
 LATEST_TIME = 1e11  # seconds; a browser cannot show a date much later
@@ -370,6 +370,23 @@ class Deletion(Kept):
     FOLDER = "deleted"
 
     lines: Annotated[list[str], Key("lines")] = field(default_factory=list)
+
+
+class Answered(NamedTuple):
+    topic: str
+    seed: int
+    is_right: bool
+    asking: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Practice(Kept):
+    """The user's answers in the quiz, the oldest first. It is not merged or deleted with the deals."""
+
+    FORMAT = PRACTICE
+    FOLDER = "practice"
+
+    answers: Annotated[list[Answered], Key("answers")] = field(default_factory=list)
 
 
 KINDS: tuple[type[Kept], ...] = (PlayedDeal, FollowedDeal, PastedText, Deletion)

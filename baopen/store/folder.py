@@ -141,6 +141,12 @@ class Store:
             self._files.write(self._record_path(kept), kept.record().to_json() + "\n")
         self._files.write(self._path(type(kept), kept.id), kept.to_json())
 
+    def read_review(self, deal_id: str, name: str) -> bytes:
+        return self._files.read(self._folder / "reviews" / f"{name}.{deal_id}.json")
+
+    def keep_review(self, deal_id: str, name: str, text: str) -> None:
+        self._files.write(self._folder / "reviews" / f"{name}.{deal_id}.json", text)
+
     def delete(self, identities: Collection[str] | None = None) -> None:
         """Deletes every version of these deals, or of all. One `undo_deletion` brings them back."""
         now = time.time()
@@ -252,6 +258,8 @@ class Store:
         self._files.remove(self._path(type(kept), kept.id))
         if isinstance(kept, PlayedDeal):
             self._files.remove(self._record_path(kept))
+        for review in self._files.find(self._folder / "reviews", f".{kept.id}.json"):
+            self._files.remove(review)
 
     def _path(self, kind: type[Kept], kept_id: str) -> Path:
         if not ID.fullmatch(kept_id):

@@ -92,6 +92,7 @@ PLAYED_DEAL = Format("page-deal", (_with_gap, _played_with_history))
 FOLLOWED_DEAL = Format("page-followed", (_followed_with_history,))
 PASTED_TEXT = Format("page-pasted", (_pasted_with_history,))
 DELETED_DEAL = Format("page-deleted")
+PRACTICE = Format("practice")
 
 
 def _with_count(settings: Stored, usual_features: str) -> Stored:

@@ -27,6 +27,7 @@ COMMANDS = (
     "bid",
     "bury",
     "play",
+    "solve",
     "review",
     "coach",
     "serve",

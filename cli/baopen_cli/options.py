@@ -175,6 +175,24 @@ def shared(*names: str, **help_keys: str) -> Callable[[Function], Function]:
     return add
 
 
+def filled(options: dict[str, Any], *names: str) -> dict[str, Any]:
+    """Returns those of the named options that were given."""
+    return {name: options[name] for name in names if options[name] is not None}
+
+
+def check_one_position(
+    has_hand: bool, typed: dict[str, Any], source: str | None, in_file: dict[str, Any], if_none: str
+) -> None:
+    """A position is either typed or taken from a file. `if_none` is the key of the message for neither."""
+    if source and (has_hand or typed):
+        second = f"--{next(iter(typed))}".replace("_", "-") if typed else "HAND"
+        raise InputError("cli.not_together", first="--from", second=second)
+    if not source and in_file:
+        raise InputError("playing.needs_from", option=f"--{next(iter(in_file))}")
+    if not source and not (has_hand and "trump" in typed):
+        raise InputError(if_none)
+
+
 _MOST_WORDS = 120  # in the longest auction, with a seat's name before each call
 
 

@@ -21,14 +21,13 @@ from baopen_reports import write_chart, write_report
 from baopen_reports.csv_text import BOM, csv_lines
 
 if TYPE_CHECKING:
-    from baopen.advice.compare import Comparison
-    from baopen.advice.playbook.result import Playbook
     from baopen.simulation.settings import RunInfo
+    from baopen_reports.wording import AnyResult
     from baopen_reports.wording.phrases import NamedResult, Result
 
 
 def present(
-    result: "Result | Comparison | Playbook",
+    result: "AnyResult",
     form: str,
     rows: Iterable[Mapping[str, object]],
     details: bool = True,
@@ -43,7 +42,7 @@ def present(
         print_text(result, details)
 
 
-def print_text(result: "Result | Comparison | Playbook", details: bool) -> None:
+def print_text(result: "AnyResult", details: bool) -> None:
     from baopen_cli.views import show_result  # This loads most of the library, which `--help` does not need.
 
     show_result(result, "whole" if details else "short")

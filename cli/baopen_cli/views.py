@@ -4,8 +4,6 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Literal
 
-import baopen
-from baopen.advice.compare import Comparison
 from baopen.advice.review.result import Review
 from baopen.advice.review.totals import SeatTotals, TableReview
 from baopen.cards import Cards
@@ -14,10 +12,10 @@ from baopen.rules import Rules
 from baopen.simulation.settings import RunInfo
 from baopen_cli import language
 from baopen_cli.screen import GAP, align, can_encode, for_console, out
+from baopen_reports.wording import AnyResult, summarize
 from baopen_reports.wording import replay as replay_words
-from baopen_reports.wording import summarize
 from baopen_reports.wording.cards import WIDE_GAP, spell_cards
-from baopen_reports.wording.phrases import Result, TextTable, Voice, footer, rules_in_brief, short_footer
+from baopen_reports.wording.phrases import TextTable, Voice, footer, rules_in_brief, short_footer
 from baopen_reports.wording.review import other_errors, totals_tables, verdict_of, who_lost
 
 MARGIN, BEST_MARK = "  ", "> "
@@ -32,9 +30,7 @@ def show_cards(cards: Cards, trump: str | None = None, *, gap: str = WIDE_GAP) -
     return spell_cards(cards, console_voice(), trump, gap=gap)
 
 
-def show_result(
-    result: "Result | Comparison | baopen.Playbook", length: Literal["brief", "short", "whole"] = "whole"
-) -> None:
+def show_result(result: AnyResult, length: Literal["brief", "short", "whole"] = "whole") -> None:
     """A `short` answer has one table, and a `brief` one has none, for a prompt that must stay near it."""
     summary = summarize(result, say := console_voice())
     screen = out()

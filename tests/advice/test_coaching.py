@@ -6,7 +6,8 @@ from dataclasses import replace
 import pytest
 
 import baopen
-from baopen.coaching.quiz import Mark, mark_bury, mark_ceiling, mark_play, mean_cost, quiz_hand, quiz_position
+from baopen.coaching.marks import Mark, mark_bury, mark_ceiling, mark_play, mean_cost
+from baopen.coaching.questions import simulated_question
 from baopen.data_folder import data_folder
 from baopen.game.position import view_after
 from baopen.simulation.intervals import Estimate
@@ -76,14 +77,18 @@ def test_the_mean_cost_has_the_interval_of_independent_errors():
 
 @pytest.mark.parametrize("player", ["default", "random"])
 def test_a_quiz_has_auctions_under_way_and_buries_at_many_bids(player):
-    hands = [quiz_hand(baopen.Player(player), 3, number) for number in range(1, 13)]
-    assert [bool(hand.so_far.calls) for hand in hands] == [False, True, True] * 4
-    assert {(hand.so_far.turn, hand.won.declarer) for hand in hands} == {(0, 0)}
-    assert len({hand.won.high for hand in hands}) > 2
+    calls, buries = (
+        [simulated_question(topic, seed, baopen.Player(player), {}).view for seed in range(1, 13)]
+        for topic in ("call", "bury")
+    )
+    assert not any(view.auction.calls for view in calls[::3])
+    assert sum(bool(view.auction.calls) for view in calls) == 8
+    assert {(view.turn, view.stage) for view in calls + buries} == {(0, "call"), (0, "bury")}
+    assert len({view.bid for view in buries}) > 2
 
 
 def test_a_quiz_has_plays_as_declarer_and_as_defender():
-    views = [quiz_position(baopen.Player(), 3, number, {"deals": 400}) for number in (1, 2)]
+    views = [simulated_question("play", seed, baopen.Player(), {"deals": 400}).view for seed in (1, 2)]
     assert [(view.turn, view.declarer == 0, bool(view.bury)) for view in views] == [
         (0, True, True),
         (0, False, False),

@@ -107,3 +107,14 @@ def test_a_false_card_is_played_only_if_it_gains_against_every_style(monkeypatch
     monkeypatch.setattr("baopen.advice.play.evaluator.first_not_behind", lambda *_: 0)
     advice = baopen.advise_play(view, deals=16_000)
     assert (str(advice.best.cards), "false card" in str(advice.purpose)) == (advised, advised == "DJ")
+
+
+def test_a_late_figure_holds_no_later_blunder_of_the_fast_player():
+    """After ♣2 ♦A, the fast player would throw the ♦K on a lost trick and score -45. It need not."""
+    deal = Game.from_record(RECORDS[0]).deal
+    fifteenth, sixteenth = (
+        next(deal.view(3, at) for at in range(4 * trick - 4, 4 * trick) if deal.history[at].seat == 3)
+        for trick in (15, 16)
+    )
+    (made,) = baopen.advise_play(fifteenth, tries=[fifteenth.hand - sixteenth.hand]).tried
+    assert made.score.mean == pytest.approx(baopen.advise_play(sixteenth).best.score.mean, abs=1)

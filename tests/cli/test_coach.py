@@ -133,11 +133,11 @@ def test_the_dialogue_runs_in_chinese(encoding):
 
 
 def test_the_quiz_shows_what_each_answer_costs():
-    quiz = ("--quiz", "--seed", "5")
+    quiz = ("--quiz", "--seed", "4")
     questions = coach("", options=quiz).out
-    hand = re.search(r"you call first\n(.*)\nHow high", questions, re.DOTALL)[1]
-    kitty = re.search(r"the kitty is (.*)", questions)[1]
-    bidding = baopen("bid", hand, *FEW, "--seed", 5, "--format", "json").json
+    hand = re.search(r"seed 4\)\n  Hand (.*?)\nHow high", questions, re.DOTALL)[1]
+    kitty = re.search(r"the kitty was (.*?)\nAuction", questions, re.DOTALL)[1]
+    bidding = baopen("bid", hand, *FEW, "--seed", 4, "--format", "json").json
     bury = " ".join(list(parse_cards(hand) + parse_cards(kitty))[:8])
 
     wrong = coach("251", "250", "hearts", "SA", bury, "", options=quiz)
@@ -146,13 +146,13 @@ def test_the_quiz_shows_what_each_answer_costs():
     assert re.search(rf"(costs your account|a gap of) {cost:z.1f} ", wrong.prose)
     assert float(re.search(r"That costs your account ([\d.]+) ±", wrong.prose)[1]) > 0
     assert f"Ceilings answered: 1, at a mean cost of {cost:z.1f}" in wrong.prose
-    assert "Hand 2: your turn to call" in wrong.lines
+    assert "Your call (medium, seed 5)" in wrong.lines
     assert "Right: that is the advice." in coach(bidding["ceiling"] or "pass", options=quiz).lines
 
 
 def test_a_quiz_can_be_repeated_from_the_seed_that_it_prints():
     first = coach(options=["--quiz"])
-    seed = re.search(r"--seed (\d+)", first.out)[1]
+    seed = re.search(r"seed (\d+)", first.out)[1]
     assert coach(options=["--quiz", "--seed", seed]).out == first.out
 
 
@@ -345,7 +345,7 @@ def test_more_shows_the_tricks_and_the_unseen_cards_on_another_turn():
 
 def test_enter_skips_the_quizs_bury_after_a_trump_is_named():
     dialogue = coach("hearts", "", options=["--topic", "bury", "--seed", "5"])
-    assert (dialogue.err, dialogue.out.count("Say you declare")) == ("", 2)
+    assert (dialogue.err, dialogue.out.count("You declare at")) == ("", 2)
 
 
 def test_the_quiz_marks_a_play_and_refuses_an_illegal_one():

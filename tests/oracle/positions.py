@@ -22,7 +22,7 @@ class Position:
 def random_position(rng: Random, game: Game) -> Position:
     """Four hands and four plays, the leader's first. Some plays are illegal, mostly by a narrow margin."""
     led_suit = rng.choice([TRUMPS, rng.choice([suit for suit in SUITS if suit != game.trump])])
-    hands = _rich_hands(rng, game, led_suit)
+    hands = rich_hands(rng, game, led_suit, rng.choice(HAND_SIZES))
     attempted = _lead(rng, game, hands[0], led_suit)
     if lead_fault(game, hands[0], attempted):
         return Position(hands, [attempted, *(hand[: len(attempted)] for hand in hands[1:])])
@@ -30,8 +30,7 @@ def random_position(rng: Random, game: Game) -> Position:
     return Position(hands, [attempted, *(_follow(rng, game, lead, hand) for hand in hands[1:])])
 
 
-def _rich_hands(rng: Random, game: Game, led_suit: str) -> list[list[str]]:
-    size = rng.choice(HAND_SIZES)
+def rich_hands(rng: Random, game: Game, led_suit: str, size: int) -> list[list[str]]:
     stock = dict.fromkeys(FACES, 2)
     hands: list[list[str]] = [[], [], [], []]
     suits = [led_suit] + [rng.choice([led_suit, led_suit, TRUMPS, TRUMPS, None]) for _ in range(3)]

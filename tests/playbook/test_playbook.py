@@ -13,7 +13,7 @@ from baopen.advice.chart import stored_playbook
 from baopen.advice.playbook import build
 from baopen.advice.playbook.habits import HABITS
 from baopen.advice.playbook.standard import standard_playbook
-from baopen.coaching.quiz import drill
+from baopen.coaching.questions import simulated_question
 from baopen.messages import LANGUAGES, text
 from baopen.simulation.playout import play_signature
 from baopen_reports import PLAYBOOK_FILES
@@ -124,7 +124,8 @@ def test_the_quiz_drills_one_habit(habit):
 
 
 def test_a_drill_says_whether_the_habit_was_kept():
-    question, occasion = drill("feed_a_partner", baopen.Player(), 1, 1, None)
+    asked = simulated_question("feed_a_partner", 1, baopen.Player("varied"), {})
+    question, occasion = asked.view, asked.occasion
     points = next(
         card for card in question.hand if occasion.is_kept_by(baopen.parse_cards(card), question.trump)
     )
@@ -139,7 +140,7 @@ def test_a_misspelt_habit_gets_a_suggestion():
 
 def test_the_quiz_asks_again_where_the_user_erred(tmp_path, monkeypatch):
     monkeypatch.setenv("BAOPEN_DATA_DIR", str(tmp_path))
-    assert "holds no deals" in " ".join(command("coach", "--mistakes").err.split())
+    assert "no finished deals" in " ".join(command("coach", "--mistakes").err.split())
     game = baopen.Game(3, first_bidder=0)
     game.call(250)
     while not game.finished:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 import baopen_reports
-from baopen_web.api import follow, history, play, review, setup
+from baopen_web.api import follow, history, play, practice, review, setup
 from baopen_web.replies import IMPORT_PATH, Document, Fields, JobFunction, Json
 from baopen_web.site import Site
 
@@ -26,8 +26,6 @@ ROUTES: tuple[tuple[str, str, Handler], ...] = (
     ("POST", "/api/followed/{id}/entries", follow.enter),
     ("POST", "/api/followed/{id}/claim", follow.claim),
     ("POST", "/api/followed/{id}/advice", follow.advice),
-    ("POST", "/api/followed/{id}/review", review.review_followed),
-    ("POST", "/api/followed/{id}/replay", review.replay_followed),
     # A deal against the bots.
     ("GET", "/api/deals", play.latest),
     ("POST", "/api/deals", play.start),
@@ -37,15 +35,18 @@ ROUTES: tuple[tuple[str, str, Handler], ...] = (
     ("POST", "/api/deals/{id}/undo", play.undo),
     ("POST", "/api/deals/{id}/hint", play.hint),
     ("POST", "/api/deals/{id}/next", play.next_deal),
-    ("POST", "/api/deals/{id}/replay", play.replay),
-    ("POST", "/api/deals/{id}/review", review.review_played),
     # Deals in a text.
     ("POST", "/api/upload", review.read_upload),
     ("POST", "/api/pasted", review.keep),
     ("GET", "/api/pasted/{id}", review.show),
-    ("POST", "/api/pasted/{id}/review", review.review_pasted),
-    ("POST", "/api/pasted/{id}/replay", review.replay_pasted),
+    # A deal of any of those three kinds.
+    ("POST", "/api/{kind}/{id}/review", review.review),
+    ("POST", "/api/{kind}/{id}/replay", review.play_again),
+    ("POST", "/api/{kind}/{id}/ending", practice.explore),
     ("GET", "/reviews/{name}", review.report),
+    ("GET", "/api/practice", practice.topics),
+    ("POST", "/api/practice/question", practice.question),
+    ("POST", "/api/practice/answer", practice.answer),
     ("GET", "/playbook", setup.playbook),
     ("GET", "/api/history", history.history),
     ("POST", "/api/history/delete", history.delete),

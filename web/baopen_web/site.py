@@ -5,9 +5,11 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Generic, TypeVar
 
 import baopen
 from baopen.advice.review.result import Review
+from baopen.coaching.questions import Question
 from baopen.compiler.building import has_compiled
 from baopen.messages import language_of
 from baopen.players.player import Player
@@ -16,9 +18,9 @@ from baopen.simulation.runner import Runner
 from baopen.simulation.workers import in_background
 from baopen.store.folder import Store
 
-REVIEWS_KEPT = 32
+Item = TypeVar("Item")
 
-
+RECENT_KEPT = 32
 TOKEN_DEALS = 200
 
 
@@ -48,18 +50,18 @@ def _use_every_kernel(runner: Runner) -> None:
         baopen.advise(view, deals=TOKEN_DEALS, runner=runner)
 
 
-class RecentReviews:
-    """The last few reviews, so that going back to one, or changing the language, takes no new simulation."""
+class Recent(Generic[Item]):
+    """The last few things of a kind, by name."""
 
     def __init__(self) -> None:
-        self._latest: deque[tuple[str, Review]] = deque(maxlen=REVIEWS_KEPT)
+        self._latest: deque[tuple[str, Item]] = deque(maxlen=RECENT_KEPT)
 
-    def get(self, name: str) -> Review | None:
+    def get(self, name: str) -> Item | None:
         return dict(self._latest.copy()).get(name)
 
-    def add(self, name: str, review: Review) -> None:
+    def add(self, name: str, item: Item) -> None:
         if self.get(name) is None:
-            self._latest.append((name, review))
+            self._latest.append((name, item))
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,8 @@ class Site:
     deals: int | None = None
     key: str | None = None
     phone_addresses: Sequence[str] = ()
-    reviews: RecentReviews = field(default_factory=RecentReviews)
+    reviews: Recent[Review] = field(default_factory=Recent)
+    questions: Recent[Question] = field(default_factory=Recent)
     warm_up: WarmUp = field(default_factory=WarmUp)
 
     def language_for(self, chosen: str | None, browsers: Iterable[str]) -> str:

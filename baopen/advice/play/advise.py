@@ -65,10 +65,12 @@ def advise_play(
         evaluator = PlayEvaluator.of(hidden, view, settings)
         own = settings.player.fast.play(view)
         listed = evaluator.list_plays(view, own)
+        evaluator = evaluator.with_later_plays(view, listed, runner.total, runner)
         if len(listed.cards) == 1 and settings.may_stop_early:
-            runner.expect(FORCED_DEALS)
+            runner.expect(runner.done + FORCED_DEALS, runner.done)
         fewest_for_figures = DRAWS_A_CHAIN * (top + len(attempts) + 1)
-        racing = max(0, min(int(RACE_SHARE * runner.total), runner.total - fewest_for_figures))
+        left = runner.total - runner.done
+        racing = max(0, min(int(RACE_SHARE * left), left - fewest_for_figures))
         race, drafts = Race(listed, racing, DRAWS_A_CHAIN), Drafts(on_answer, runner)
 
         def answer(playouts: int, runner: Runner, records: int) -> PlayAdvice:
@@ -136,7 +138,7 @@ def _records(view: View, evaluator: PlayEvaluator, play: Ints, chunk: Chunk) -> 
     declarer = (checked_seat(view.declarer) - view.seat) % SEATS
     deals, keys, _ = evaluator.hidden.draw(FIGURES_STREAM, chunk)
     recorded = np.zeros((len(deals), MOST_TURNS, 2), np.int64)
-    scores = lines.scores(lines.begin(deals, keys, play).finish(recorded))
+    scores = lines.scores(lines.begin(deals, keys, play).finish(recorded, later=lines.later))
     if view.auction:
         auction = view.auction.seen_from(view.seat)
     else:

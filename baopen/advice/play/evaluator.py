@@ -31,6 +31,7 @@ from baopen.engine.planes import (
 )
 from baopen.engine.state import DECLARER, States
 from baopen.game.view import View
+from baopen.players.search.later_plays import MOST_CARDS, search_later_plays
 from baopen.players.search.plays import (
     THROW_TEST_DEALS,
     Plays,
@@ -50,6 +51,8 @@ from baopen.simulation.settings import Settings
 from baopen.simulation.tallies import Tally, Weighted
 
 FIGURES_STREAM = "play figures"
+# The search of a seat's later choices: its share of the budget, its most deals, and its most first plays.
+LATER_SHARE, MOST_LATER_DEALS, MOST_SEARCHED_ON = 0.2, 2000, 8
 
 LENGTH, VOID, PAIR = range(3)
 
@@ -117,6 +120,20 @@ class PlayEvaluator:
             return listed
         deals = self.hidden.draw("throws", Chunk(0, THROW_TEST_DEALS)).deals
         return without_hopeless_throws(view, listed, deals)
+
+    def with_later_plays(self, view: View, listed: Plays, playouts: int, runner: Runner) -> Self:
+        """In the last tricks, the seat's later choices are searched too, on a share of the `playouts`."""
+        plays = listed.cards[:MOST_SEARCHED_ON]
+        deals = min(int(LATER_SHARE * playouts) // len(plays), MOST_LATER_DEALS) // self.hidden.group
+        if not 2 < len(view.hand) <= MOST_CARDS or not deals:
+            return self
+        chunk = Chunk(0, deals * self.hidden.group, len(plays))
+        tables = list(runner.map(partial(self._later_plays, plays), [chunk]))
+        return replace(self, lines=replace(self.lines, later=tables[0])) if tables else self
+
+    def _later_plays(self, plays: Ints, chunk: Chunk) -> Ints:
+        deals, keys, _ = self.hidden.draw("later plays", chunk)
+        return search_later_plays(self.lines, deals, keys, plays)
 
     def plain_form(self, view: View, play: Cards) -> Cards:
         """The play itself, or the lead that it forces if it is a throw that is unlikely to stand."""
@@ -196,7 +213,7 @@ class PlayEvaluator:
         played = batch.games.states.copy()
         batch.finish(stop=int(lines.states["cards_left"][0]) - 1)
         trick = _trick_events(lines, np.tile(plays, (chunk.count, 1)), played, batch.games.states)
-        outcomes = Outcomes.of(batch.finish())
+        outcomes = Outcomes.of(batch.finish(later=lines.later))
         by_deal = chunk.count, len(plays), -1
         parts = parts_of_score(outcomes, lines.bid).reshape(by_deal)
         scores = parts.sum(axis=2)

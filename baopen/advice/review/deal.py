@@ -12,6 +12,7 @@ import numpy as np
 from baopen.advice.likely import LikelyHands, under_rules
 from baopen.advice.review.judging import judge_bury, judge_call, judge_play
 from baopen.advice.review.result import ERRORS, Decision, DecisionStage, ResultStanding, Review
+from baopen.advice.solve import with_open_cards
 from baopen.cards import SEATS, SUITS, Cards
 from baopen.engine.dealing import deal_keys
 from baopen.engine.planes import in_natural_layout
@@ -108,6 +109,7 @@ def review(
         notes=tuple(_notes(replay, seat)),
         assumed=replay.assumed,
         standing=standing,
+        open_cards=with_open_cards(replay.deal) if replay.deal and not replay.assumed else None,
         replay=replay,
         run=RunInfo.of(settings, runner, played),
     )

@@ -28,7 +28,7 @@ from baopen.players.guessing.guesser import DRAWS_A_CHAIN
 from baopen.players.search.plays import distinct_plays, without_false_cards
 from baopen.players.search.race import Race
 from baopen.rules import account_of
-from baopen.simulation.intervals import Estimate
+from baopen.simulation.intervals import Estimate, sum_of
 from baopen.simulation.runner import Runner
 from baopen.simulation.settings import Settings
 
@@ -110,31 +110,40 @@ def judge_bury(view: View, settings: Settings, runner: Runner) -> Decision:
 def judge_play(view: View, made: Cards, settings: Settings, runner: Runner) -> Decision:
     """Every play is screened cheaply. One that may be an error is raced and measured again on fresh deals."""
     hidden, stake = LikelyHands.of(view, settings), account_of(1, view.declares)
-    evaluator = PlayEvaluator.of(hidden, view, settings)
-    listed, fast = evaluator.list_plays(view, made), settings.player.fast.play(view)
+    unsearched = PlayEvaluator.of(hidden, view, settings)
+    listed, fast = unsearched.list_plays(view, made), settings.player.fast.play(view)
+    evaluator = unsearched.with_later_plays(view, listed, settings.deals, runner)
+    budget = settings.deals - runner.done
 
     def measured(best: Cards, share: float, stream: str) -> tuple[PlayChoice, ...]:
         """The figures of the best play, the one made, and the fast player's."""
         plays, columns = distinct_plays(view, as_planes(view, best, made, fast))
-        playouts = int(share * settings.deals) * min(len(plays), 2) // 2
+        playouts = int(share * budget) * min(len(plays), 2) // 2
         figures, _ = evaluator.figures(plays, playouts, runner, stream)
         reasons = PlayReasons(view, listed, figures, hidden.group, best)
         return tuple(map(reasons.describe, (best, made, fast), columns))
 
     def raced(evaluator: PlayEvaluator, share: float) -> Cards:
         """The race starts from the play made, which stays the best unless another clearly beats it."""
-        race = Race(without_false_cards(view, listed), int(share * settings.deals), DRAWS_A_CHAIN)
+        race = Race(without_false_cards(view, listed), int(share * budget), DRAWS_A_CHAIN)
         evaluator.run(race, runner)
         return as_cards(view, race.ranking()[0])
 
-    share = min(max(FEW_FIGURES, FEWEST_FIGURES / settings.deals), CONFIRMING_FIGURES)
+    share = min(max(FEW_FIGURES, FEWEST_FIGURES / budget), CONFIRMING_FIGURES)
     better = raced(evaluator, SCREENING_RACE)
     if better != made and _may_be_an_error(measured(better, SCREENING, "screening")[1].cost):
         again = replace(evaluator, hidden=replace(hidden, seed=~settings.seed))
         better, share = raced(again, CONFIRMING_RACE), CONFIRMING_FIGURES
-        proof = evaluator.gains_by_style(as_planes(view, better, made), int(PROOF * settings.deals), runner)
+        proof = evaluator.gains_by_style(as_planes(view, better, made), int(PROOF * budget), runner)
         better = better if better == made or holds_in_general(proof) else made
     best, chosen, usual = measured(better, share, FIGURES_STREAM)
+    gain = usual.cost
+    if evaluator is not unsearched and made != fast:
+        # The par assumes fast play from here on. The later choices add their own gains when they come.
+        figures, _ = unsearched.figures(
+            as_planes(view, made, fast), min(FEWEST_FIGURES, budget // 20), runner
+        )
+        gain = sum_of([chosen.cost, figures.gap.estimate((0, 1)).times(abs(stake))])
     decision = Decision(
         stage="play",
         trick=view.trick,
@@ -143,7 +152,7 @@ def judge_play(view: View, made: Cards, settings: Settings, runner: Runner) -> D
         chosen=made,
         best=best.cards,
         loss=chosen.cost,
-        gain=usual.cost,
+        gain=gain,
         grade="best" if len(listed.cards) > 1 else "forced",
         value=best.score.times(stake),
         only_choice=listed.is_only,

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from baopen.advice.results import Answer
+from baopen.advice.solve import OpenCards
 from baopen.cards import Cards
 from baopen.game.replay import Replay
 from baopen.game.view import Assumption
@@ -87,6 +88,7 @@ class Review(Answer):
     notes: tuple[Message, ...]  # What could not be judged.
     assumed: tuple[Assumption, ...] = ()
     standing: ResultStanding | None = None
+    open_cards: OpenCards | None = None  # Of a finished deal. No grade depends on it.
     replay: Replay = field(repr=False, compare=False)
 
     @property

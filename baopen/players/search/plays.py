@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baopen.cards import SEATS, SUITS, Cards
-from baopen.compiler.bits import highest_bit, lowest_bit, lowest_index, popcount, select
+from baopen.compiler.bits import lowest_bit, lowest_index, popcount, select
 from baopen.compiler.jit import inlined, kernel, outlined
 from baopen.compiler.structs import on_stack
+from baopen.engine.equivalents import note_equivalents
 from baopen.engine.planes import (
     NO_CARDS,
-    SIDE_TWOS,
     Floats,
     Ints,
     Ints2D,
@@ -23,11 +23,9 @@ from baopen.engine.planes import (
     add,
     count,
     count_in,
-    fives_in,
     in_trump_layout,
     load,
     one_card,
-    rank_of,
     remove,
     store,
     suit_mask,
@@ -35,7 +33,7 @@ from baopen.engine.planes import (
     within,
 )
 from baopen.engine.state import PublicState, States, new_hands, unseen_cards
-from baopen.engine.tractors import has_tractor, tractor_tops, tractor_under
+from baopen.engine.tractors import tractor_tops, tractor_under
 from baopen.engine.tricks import LEGAL, fault_of, lead_that_stands, rank_in_trick
 from baopen.game.view import View
 from baopen.players.basic import random_play
@@ -165,41 +163,11 @@ def _seen(view: View, *more: Cards) -> Ints:
     return in_trump_layout([cards.planes for cards in (view.hand, view.bury, *more)], SUITS.index(view.trump))
 
 
-@inlined
-def _in_tractor(pairs: int, card: int, options: int) -> bool:
-    others = pairs & ~card
-    while others and pairs & card:
-        if has_tractor(card | lowest_bit(others), options):
-            return True
-        others &= others - 1
-    return False
-
-
-@inlined
-def _are_equivalent(state: PublicState, hand: Planes, live: int, low: int, high: int) -> bool:
-    """Whether two cards are alike in points and copies, with no `live` card to tell their ranks apart."""
-    between = -select(low & SIDE_TWOS, lowest_bit(SIDE_TWOS), low) & ~above(high)
-    return (
-        suit_of(low) == suit_of(high)
-        and (rank_of(low) == rank_of(high) or not live & between)
-        and fives_in(one_card(low), low) == fives_in(one_card(high), high)
-        and count_in(hand, low) == count_in(hand, high)
-        and not _in_tractor(hand.twice, low, state.options)
-        and not _in_tractor(hand.twice, high, state.options)
-    )
-
-
 @outlined
 def _start_listing(listing: _Listing, state: PublicState, hand: Planes, buried: Planes) -> None:
     live = unseen_cards(state, hand, buried).once | select(state.position, state.winning_rank, 0)
-    listing.size, listing.has_choice, cards = 0, 0, hand.once
-    while cards:
-        card = highest_bit(cards)
-        cards ^= card
-        lower = cards
-        while lower and not _are_equivalent(state, hand, live, highest_bit(lower), card):
-            lower ^= highest_bit(lower)
-        listing.lower_equal[lowest_index(card)] = highest_bit(lower)
+    listing.size = listing.has_choice = 0
+    note_equivalents(listing.lower_equal, hand, live, state.options)
 
 
 @inlined

@@ -1,7 +1,7 @@
 """Trying plays on guessed deals: each is played out, in rounds that drop the plays with little hope."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import erfc, exp, pi, sqrt
 from typing import NamedTuple, Self
 
@@ -18,6 +18,7 @@ from baopen.engine.tricks import lead_that_stands, make_play
 from baopen.game.view import View
 from baopen.players.guessing.certain import BURY
 from baopen.players.guessing.guesser import DRAWS_A_CHAIN, Guesser
+from baopen.players.later_plays import NO_LATER_PLAYS
 from baopen.players.learned.network import POINTS_A_NAT
 from baopen.players.manners import cost_of
 from baopen.players.search.plays import (
@@ -44,6 +45,7 @@ class Lines:
     bid: int
     own: tuple[Policy, ...]
     others: tuple[Policy, ...]
+    later: Ints = field(default_factory=NO_LATER_PLAYS.copy)  # plays that replace those of its own policies
 
     @classmethod
     def of(cls, view: View, own: tuple[Policy, ...], others: tuple[Policy, ...]) -> Self:
@@ -76,7 +78,7 @@ class Lines:
     def gains(self, deals: Ints, keys: Ints, plays: Ints) -> Ints:
         """The score from the side of the seat to play, less the cost of bad manners, by deal and play."""
         batch, costs = self._begin(deals, keys, plays)
-        gains: Ints = self.side * self.scores(batch.finish()).reshape(costs.shape) - costs
+        gains: Ints = self.side * self.scores(batch.finish(later=self.later)).reshape(costs.shape) - costs
         return gains
 
     def scores(self, results: Mapping[str, Ints]) -> Ints:

@@ -12,7 +12,7 @@ from typing import Any
 from baopen.cards import HAND_SIZE, KITTY_SIZE, Cards
 from baopen.coaching import entries
 from baopen.coaching.deal_file import DealFile
-from baopen.coaching.quiz import mark_bury
+from baopen.coaching.marks import mark_bury
 from baopen.coaching.session import Advised, Session, blank_deal
 from baopen.data_folder import data_folder
 from baopen.errors import BaopenError, InputError

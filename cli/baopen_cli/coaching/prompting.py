@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import click
 
 import baopen
-from baopen.coaching.quiz import Mark
+from baopen.coaching.marks import Mark
 from baopen.errors import InputError
 from baopen.game.view import View
 from baopen.limits import MAX_LINE_LENGTH
@@ -109,6 +109,6 @@ def advise(simulator: Simulator, view: View, heard: set[str] | None = None, **mo
 def show_mark(mark: Mark) -> None:
     """Tells the user how a choice compares with the advice."""
     say = console_voice()
-    out().paragraph(verdict(mark, say), bold=True, colour="green" if mark.best or mark.tied else "yellow")
+    out().paragraph(verdict(mark, say), bold=True, colour="green" if mark.is_right else "yellow")
     for error in mark.misjudged:
         out().paragraph(error.render(say.lang), indent=2)

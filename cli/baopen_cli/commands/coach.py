@@ -1,6 +1,5 @@
 """`baopen coach`: advice at a prompt, or a quiz."""
 
-import secrets
 from contextlib import suppress
 from typing import Unpack
 
@@ -11,8 +10,7 @@ from baopen_cli.command import command
 from baopen_cli.options import RUN_OPTIONS, Options, one_of, shared
 from baopen_cli.simulator import Simulator
 
-QUIZ_SEEDS = 1_000_000
-TOPICS = ("call", "bury", "play")
+STAGES = ("call", "bury", "play")
 NOT_TOGETHER = (
     *(
         (flag, other)
@@ -26,7 +24,9 @@ NOT_TOGETHER = (
 
 @command
 @click.option("--quiz", is_flag=True, help="option.quiz")
-@click.option("--topic", metavar="TOPIC", type=one_of(*TOPICS), multiple=True, help="coach.option_topic")
+@click.option(
+    "--topic", metavar="TOPIC", type=one_of(*STAGES, "ending"), multiple=True, help="coach.option_topic"
+)
 @click.option("--habit", metavar="NAME", help="coach.option_habit")
 @click.option("--mistakes", is_flag=True, help="coach.option_mistakes")
 @click.option("--resume", is_flag=True, help="coach.option_resume")
@@ -45,20 +45,22 @@ def coach(
     for first, second in NOT_TOGETHER:
         if given[first] and given[second]:
             raise InputError("cli.not_together", first=first, second=second)
-    seed = secrets.randbelow(QUIZ_SEEDS) if quiz and options["seed"] is None else options["seed"]
-    options["seed"] = seed
     from baopen_cli.coaching.prompting import Quit
 
     with Simulator(options) as simulator, suppress(Quit):
         simulator.player.check_fast()
         if quiz:
-            from baopen_cli.coaching.quiz import Quiz
+            from baopen.coaching.questions import checked_habit
+            from baopen_cli.coaching.quiz import QuizPrompt
 
-            practice = Quiz(simulator, seed or 0)
-            if habit is not None:
-                practice.drill(habit)
-            else:
-                (practice.revisit_mistakes if mistakes else practice.run)(topic or TOPICS)
+            prompt = QuizPrompt(simulator)
+            try:
+                if mistakes:
+                    prompt.revisit_mistakes(topic or STAGES)
+                else:
+                    prompt.run(topic or STAGES if habit is None else [checked_habit(habit)], options["seed"])
+            finally:
+                prompt.show_totals()
         else:
             from baopen_cli.coaching.companion import Companion
 

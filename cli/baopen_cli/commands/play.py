@@ -8,7 +8,6 @@ import click
 
 import baopen
 from baopen.cards import SUITS
-from baopen.errors import InputError
 from baopen.messages import message
 from baopen.notation import card_warnings, parse_bid, parse_suit
 from baopen.rules import Rules
@@ -19,7 +18,9 @@ from baopen_cli.options import (
     SEAT,
     Options,
     Parsed,
+    check_one_position,
     count,
+    filled,
     given_option,
     joined_cards,
     path,
@@ -46,9 +47,9 @@ from baopen_cli.process import Status
 @shared(*RUN_OPTIONS, "format", "details", "chart", "report", "record")
 def play(hand: str, source: str | None, **options: Any) -> Status:
     asked = {name: options[name] for name in ("tries", "top", "given")}
-    typed = _filled(options, "trump", "declarer", "bury", "bid", "auction", "plays")
-    in_file = _filled(options, "deal", "trick", "seat")
-    _check_one_position(hand, typed, source, in_file)
+    typed = filled(options, "trump", "declarer", "bury", "bid", "auction", "plays")
+    in_file = filled(options, "deal", "trick", "seat")
+    check_one_position(bool(hand.strip()), typed, source, in_file, "playing.no_position")
 
     def ask(rules: Rules, **settings: Any) -> HandResult:
         from baopen.game.position import check_users_turn, view_after, view_from_file
@@ -67,20 +68,3 @@ def play(hand: str, source: str | None, **options: Any) -> Status:
 
     options["file"] = source  # so that no output overwrites it
     return answer_one(ask, cast(Options, options))
-
-
-def _filled(options: dict[str, Any], *names: str) -> dict[str, Any]:
-    return {name: options[name] for name in names if options[name] is not None}
-
-
-def _check_one_position(
-    hand: str, typed: dict[str, Any], source: str | None, in_file: dict[str, Any]
-) -> None:
-    if source and (hand or typed):
-        raise InputError(
-            "cli.not_together", first="--from", second=f"--{next(iter(typed))}" if typed else "HAND"
-        )
-    if not source and in_file:
-        raise InputError("playing.needs_from", option=f"--{next(iter(in_file))}")
-    if not source and not (hand.strip() and "trump" in typed):
-        raise InputError("playing.no_position")

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from baopen.advice.playbook.habits.in_one_position import Occasion
 from baopen.advice.playbook.standard import standard_playbook
 from baopen.advice.results import PlayAdvice, seat_calls
 from baopen.advice.review.result import Decision
 from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS, Cards
-from baopen.coaching.quiz import Mark, mean_cost
+from baopen.coaching.marks import Mark, mean_cost
+from baopen.coaching.questions import Question
 from baopen.game.auction import USER, Auction, call_name, seat_in_prose, seat_name
 from baopen.game.card_play import Turn, trick_of
-from baopen.game.game import Deal
+from baopen.game.game import Deal, Declaration
 from baopen.game.progress import DealInProgress
 from baopen.game.replay import Replay
 from baopen.game.view import View
@@ -154,15 +154,40 @@ def quiz_totals(marks: Sequence[Mark], say: Voice) -> Iterator[str]:
             yield say(f"coach.{kind}_total", count=len(answered), mean=say.amount(mean_cost(answered)))
 
 
-def habit_verdict(occasion: Occasion, trump: str, cards: Cards, say: Voice) -> str:
-    """Says whether an answer follows the habit, and what the playbook says the habit gains here."""
+def question_title(question: Question, say: Voice) -> str:
+    kind = say(f"practice.asks_{question.puzzle.goal if question.puzzle else question.view.stage}")
+    if question.mistake:
+        return say("practice.own_mistake", kind=kind)
+    difficulty = [] if question.difficulty is None else [say(f"practice.difficulty_{question.difficulty}")]
+    return say(
+        "practice.title",
+        kind=kind,
+        about=say.listed([*difficulty, say("answers.run_seed", seed=question.seed)]),
+    )
+
+
+def setting_of(view: View, say: Voice) -> Iterator[str]:
+    """The contract or the kitty, and the calls."""
+    if view.stage == "bury":
+        yield say("coach.quiz_declare", bid=view.bid, kitty=spell_cards(view.kitty, say, gap=WIDE_GAP))
+    if view.stage == "play":
+        yield contract(view, say)
+    if view.auction and view.auction.calls:
+        yield calls_so_far(view.auction, say)
+
+
+def habit_verdict(question: Question, answer: Call | Declaration | Cards, say: Voice) -> Iterator[str]:
+    """Says whether an answer follows the question's habit, if any, and what the habit gains here."""
+    trump, cards = answer if isinstance(answer, Declaration) else (str(question.view.trump), answer)
+    if not ((occasion := question.occasion) and isinstance(cards, Cards)):
+        return
     kept, broken = occasion.is_kept_by(cards, trump), occasion.is_broken_by(cards, trump)
     said = say("playbook.kept" if kept else "playbook.went_against" if broken else "playbook.third_way")
     prices = (price for price in standard_playbook().habits if price.habit == occasion.habit.name)
     gains = (
         say("playbook.usual_gain", gain=say.signed(price.gain_at(occasion.measured))) for price in prices
     )
-    return say.sentences(said, *gains)
+    yield say.sentences(said, *gains)
 
 
 def at_the_table(error: Decision, say: Voice) -> str:

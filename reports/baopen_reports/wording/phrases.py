@@ -101,6 +101,10 @@ def amount(estimate: Estimate, too_few: str = f" {THIN_MARK}", always: str = "",
     return f"{estimate.mean:{sign}z.{decimals}f} ±{_margin(estimate, decimals)}"
 
 
+def exact_score(score: int | None) -> str:
+    return f"{score:+}" if score else "0"
+
+
 def _margin(estimate: Estimate, decimals: int) -> str:
     """Returns the longer side of the interval, never rounded to nothing."""
     margin = max(estimate.high - estimate.mean, estimate.mean - estimate.low, 10**-decimals)

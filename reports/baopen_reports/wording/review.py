@@ -9,11 +9,11 @@ from baopen.advice.results import seat_calls
 from baopen.advice.review.result import Decision, Review
 from baopen.advice.review.totals import LevelFit, SeatShare, SeatTotals, TableReview
 from baopen.cards import SEATS, Cards
-from baopen.game.auction import Auction, seat_name
+from baopen.game.auction import Auction, seat_in_prose, seat_name
 from baopen.messages import load_area
 from baopen.simulation.intervals import FEWEST_DEALS
 from baopen_reports.wording.cards import assumed_lines, spell_cards
-from baopen_reports.wording.phrases import NO_FIGURE, TextRow, TextTable, Voice, calls_in_words
+from baopen_reports.wording.phrases import NO_FIGURE, TextRow, TextTable, Voice, calls_in_words, exact_score
 from baopen_reports.wording.play import seat_label
 
 COSTLIEST = 3
@@ -70,6 +70,7 @@ def _headline(review: Review, say: Voice) -> str:
 def _remarks(review: Review, say: Voice) -> Iterator[str]:
     yield from _account(review, say)
     yield from _standing(review, say)
+    yield from open_cards_in_words(review, say)
     yield from (note.render(say.lang) for note in review.notes)
     yield from assumed_lines(review.assumed, review.replay.record.trump, say)
     if any(made.depends_on_x for made in review.decisions):
@@ -88,16 +89,32 @@ def _account(review: Review, say: Voice) -> Iterator[str]:
             yield say("review.unfinished")
     else:
         key = "review.luck_and_play" if review.standing else "review.luck"
-        yield say(key, luck=f"{luck:+z.1f}", account=f"{review.account:+}" if review.account else "0")
+        yield say(key, luck=f"{luck:+z.1f}", account=exact_score(review.account))
 
 
 def _standing(review: Review, say: Voice) -> Iterator[str]:
     if standing := review.standing:
         key = "review.standing_declaring" if review.seat == review.declarer else "review.standing_defending"
         shares = {"lower": say.percent(standing.lower), "higher": say.percent(standing.higher)}
-        yield say(
-            key, score=f"{review.score:+}" if review.score else "0", mean=say.signed(standing.score), **shares
-        )
+        yield say(key, score=exact_score(review.score), mean=say.signed(standing.score), **shares)
+
+
+def open_cards_in_words(review: Review, say: Voice) -> Iterator[str]:
+    if not (found := review.open_cards):
+        return
+    if not (change := found.last_change):
+        if found.fixed_from <= len(review.replay.tricks):
+            yield say("endings.fixed_at_the_latest", trick=found.fixed_from)
+        return
+    trump = review.replay.record.trump
+    yield say(
+        "endings.last_change",
+        trick=change.trick,
+        seat=seat_in_prose((change.seat - review.seat) % SEATS),
+        played=spell_cards(change.played, say, trump),
+        better=spell_cards(change.better, say, trump),
+        score=exact_score(change.score),
+    )
 
 
 def grade_in_words(made: Decision, say: Voice) -> str:
@@ -235,7 +252,7 @@ def who_lost(table: TableReview, say: Voice) -> TextTable:
         TextRow((say("review.the_cards", bid=table.bid), say.signed(table.expected), "")),
         *map(row, table.shares),
         TextRow((say("review.the_luck"), f"{table.luck:+z.1f}", "")),
-        TextRow((say("review.the_result"), f"{table.score:+}" if table.score else "0", "")),
+        TextRow((say("review.the_result"), exact_score(table.score), "")),
     )
     culprit = seat_name(table.most_at_fault.seat) if table.most_at_fault else ""
     title = say("review.who_lost", number=table.deal, answer=say(f"review.{table.verdict}", seat=culprit))

@@ -9,7 +9,14 @@ from pkgutil import walk_packages
 from baopen.compiler.jit import Kernel, kernels_in
 from baopen.players.styles import STYLES, shipped_weights
 
-PACKAGES = ("baopen.engine", "baopen.players", "baopen.simulation", "baopen.advice")
+PACKAGES = (
+    "baopen.engine",
+    "baopen.game",
+    "baopen.endings",
+    "baopen.players",
+    "baopen.simulation",
+    "baopen.advice",
+)
 NEEDS_DASK = "baopen.simulation.cluster"
 LINKER = (sys.executable, "-m", "ziglang", "wasm-ld")
 # Pyodide itself has what the kernels import, such as `log`.

@@ -13,9 +13,7 @@ from baopen.coaching.against_bots import (
     check_users_turn,
     deal_after,
     new_deal,
-    replayed,
 )
-from baopen.errors import InputError
 from baopen.simulation.runner import Interrupted, Runner
 from baopen.store.deals import STRENGTHS, PlayedDeal
 from baopen_web.replies import Fields, JobFunction, Json, ShowDraft
@@ -51,14 +49,6 @@ def next_deal(site: Site, fields: Fields) -> Json:
         if not site.store.has(PlayedDeal, following.id):
             site.store.save(following)
     return {"id": following.id}
-
-
-def replay(site: Site, fields: Fields) -> Json:
-    deal = _named(site, fields)
-    if deal.ending is None:
-        raise InputError("web.unfinished")
-    site.store.save(copy := replayed(deal, fields.count("moves")))
-    return {"id": copy.id}
 
 
 def show(site: Site, fields: Fields) -> Json:

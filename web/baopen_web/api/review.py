@@ -5,7 +5,6 @@ from base64 import b64decode
 from dataclasses import replace
 from http import HTTPStatus
 
-import baopen
 from baopen.advice.review.result import Review
 from baopen.advice.review.totals import gap_of, losses_of
 from baopen.coaching.against_bots import first_deal, laid_open, moves_before, replayed
@@ -17,8 +16,9 @@ from baopen.notation import parse_seat
 from baopen.players.styles import VARIED
 from baopen.quoting import quoted
 from baopen.simulation.runner import Runner
-from baopen.store.deals import STRENGTHS, FollowedDeal, PastedText, PlayedDeal
+from baopen.store.deals import STRENGTHS, FollowedDeal, Kept, OwnDeal, PastedText, PlayedDeal
 from baopen.store.folder import id_from
+from baopen.store.reviews import stored_review
 from baopen_reports.wording.phrases import Voice
 from baopen_web.replies import Document, Fields, JobFunction, Json, Refusal, ShowDraft, report_error
 from baopen_web.shown.summary import contract_in_words
@@ -68,18 +68,44 @@ def _listed(deal: Replay | DealError, say: Voice) -> Json:
     return {"words": contract_in_words(deal.record, say)}
 
 
-def review_played(site: Site, fields: Fields) -> JobFunction:
-    deal = site.store.load(PlayedDeal, fields.text("id"))
-    return _reviewing_own(site, fields, deal, deal.number)
+def deal_named(site: Site, fields: Fields) -> tuple[Kept, Replay, int, int]:
+    """What is stored under a `kind` and an `id`, its deal, the seat asked about, and the deal's number."""
+    kind, deal_id = fields.choice("kind", ("deals", "followed", "pasted"), ""), fields.text("id")
+    if kind == "pasted":
+        pasted, number = site.store.load(PastedText, deal_id), fields.count("deal", 1) or 1
+        return pasted, pasted.deal(number), parse_seat(fields.text("seat") or USER), number
+    own = site.store.load(PlayedDeal, deal_id) if kind == "deals" else site.store.load(FollowedDeal, deal_id)
+    number = own.number if isinstance(own, PlayedDeal) else 1
+    return own, replay_record(own.record(), 1), parse_seat(fields.text("seat") or USER), number
 
 
-def review_followed(site: Site, fields: Fields) -> JobFunction:
-    return _reviewing_own(site, fields, site.store.load(FollowedDeal, fields.text("id")), 1)
+def review(site: Site, fields: Fields) -> JobFunction:
+    """The losses of the user's own seat are stored for the history, unless the deal has changed meanwhile."""
+    kept, replay, seat, number = deal_named(site, fields)
 
+    def job(runner: Runner, _show_draft: ShowDraft) -> Json:
+        name = hashlib.sha256(
+            f"{seat} {number} {replay.record.to_json()} {replay.remarks}".encode()
+        ).hexdigest()
+        made = site.reviews.get(name) or stored_review(
+            site.store, kept.id, replay, seat, number, deals=site.deals, runner=runner
+        )
+        site.reviews.add(name, made)
+        try:
+            with site.store.lock:
+                stored = site.store.load(type(kept), kept.id)
+                if (
+                    isinstance(stored, OwnDeal)
+                    and stored.ending
+                    and stored.history == kept.history
+                    and seat == USER
+                ):
+                    site.store.put(replace(stored, losses=losses_of(made), gap=gap_of(made)))
+        except BaopenError as error:  # The review can still be read.
+            return _shown(name, made, error.message.render(fields.say.lang))
+        return _shown(name, made)
 
-def review_pasted(site: Site, fields: Fields) -> JobFunction:
-    pasted, (number, seat) = site.store.load(PastedText, fields.text("id")), _deal_and_seat(fields)
-    return lambda runner, _: _shown(*_reviewed(site, pasted.deal(number), seat, number, runner))
+    return job
 
 
 def report(site: Site, fields: Fields) -> Document:
@@ -91,54 +117,14 @@ def report(site: Site, fields: Fields) -> Document:
     return Document("".join(page_in_pieces(review, fields.say.lang)), "text/html")
 
 
-def replay_followed(site: Site, fields: Fields) -> Json:
-    record = site.store.load(FollowedDeal, fields.text("id")).record()
-    return _play_again(site, fields, replay_record(record, 1), USER)
-
-
-def replay_pasted(site: Site, fields: Fields) -> Json:
-    number, seat = _deal_and_seat(fields)
-    return _play_again(site, fields, site.store.load(PastedText, fields.text("id")).deal(number), seat)
-
-
-def _play_again(site: Site, fields: Fields, replay: Replay, seat: int) -> Json:
+def play_again(site: Site, fields: Fields) -> Json:
     """Bots take the other three seats. At a table of `varied` players, they have the default style."""
-    asked = fields.choice("strength", (*STRENGTHS, VARIED), VARIED)
-    strength = "default" if asked == VARIED else asked
-    deal = replayed(first_deal(laid_open(replay, seat), strength), fields.count("moves"))
-    site.store.save(deal)
+    kept, replay, seat, _ = deal_named(site, fields)
+    if not (isinstance(kept, PlayedDeal) and seat == USER):
+        asked = fields.choice("strength", (*STRENGTHS, VARIED), VARIED)
+        kept = first_deal(laid_open(replay, seat), "default" if asked == VARIED else asked)
+    site.store.save(deal := replayed(kept, fields.count("moves")))
     return {"id": deal.id}
-
-
-def _deal_and_seat(fields: Fields) -> tuple[int, int]:
-    return fields.count("deal", 1) or 1, parse_seat(fields.text("seat") or USER)
-
-
-def _reviewing_own(site: Site, fields: Fields, deal: PlayedDeal | FollowedDeal, number: int) -> JobFunction:
-    """The losses are stored for the history, unless the deal has changed meanwhile."""
-    record = deal.record()
-
-    def job(runner: Runner, _show_draft: ShowDraft) -> Json:
-        name, review = _reviewed(site, replay_record(record, 1), USER, number, runner)
-        try:
-            with site.store.lock:
-                stored = site.store.load(type(deal), deal.id)
-                if stored.ending and stored.revision == deal.revision:
-                    site.store.put(replace(stored, losses=losses_of(review), gap=gap_of(review)))
-        except BaopenError as error:  # The review can still be read.
-            return _shown(name, review, error.message.render(fields.say.lang))
-        return _shown(name, review)
-
-    return job
-
-
-def _reviewed(site: Site, replay: Replay, seat: int, number: int, runner: Runner) -> tuple[str, Review]:
-    name = hashlib.sha256(f"{seat} {number} {replay.record.to_json()} {replay.remarks}".encode()).hexdigest()
-    review = site.reviews.get(name) or baopen.review(
-        replay, seat, number=number, deals=site.deals, runner=runner
-    )
-    site.reviews.add(name, review)
-    return name, review
 
 
 def _shown(name: str, review: Review, problem: str = "") -> Json:
@@ -147,4 +133,4 @@ def _shown(name: str, review: Review, problem: str = "") -> Json:
         {"decision": f"{made.stage}-{made.move}", "moves": moves_before(made, review.replay)}
         for made in review.errors
     ]
-    return {"name": name, "problem": problem, "errors": errors}
+    return {"name": name, "problem": problem, "errors": errors, "canExplore": review.replay.deal is not None}

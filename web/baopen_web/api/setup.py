@@ -18,7 +18,7 @@ from baopen_web.replies import MAX_UPLOAD_BYTES, Document, Fields, Json
 from baopen_web.shown.followed import shown_followed
 from baopen_web.site import Site
 
-AREAS = ("web", "answers", "pages", "replay")  # of the catalogue, for the scripts
+AREAS = ("web", "answers", "pages", "replay", "practice")  # of the catalogue, for the scripts
 
 
 def setup(site: Site, fields: Fields) -> Json:

@@ -5,6 +5,7 @@ from baopen.cards import HAND_SIZE, SEATS, SUITS
 from baopen.coaching.against_bots import DealNumber, is_from_its_seed, only_play
 from baopen.game.auction import USER, Auction, seat_in_prose
 from baopen.game.card_play import CardPlay, played_by, trick_of
+from baopen.game.game import Deal
 from baopen.game.progress import DealInProgress
 from baopen.game.refusals import side_suit
 from baopen.game.view import View
@@ -47,6 +48,19 @@ def shown_position(view: View, say: Voice) -> Json:
         "lastTrick": next((trick for trick in reversed(tricks) if trick["winner"] is not None), None),
         "bury": shown_pile(say("answers.bury"), view.bury, view.trump, say) if view.bury else None,
         "counter": shown_table(_counter(view, say), view.trump, say) if view.trump else None,
+    }
+
+
+def shown_open(deal: Deal, say: Voice) -> Json:
+    """A position of a puzzle or of a finished deal, whose cards are no secret."""
+    position = shown_position(deal.view(USER), say)
+    buried = {"label": say("answers.bury"), "value": str(deal.buried.points)}
+    return position | {
+        "open": [shown_cards(hand, deal.trump, say) for hand in deal.hands],
+        "places": position["hand"],
+        "points": [position["points"][0], buried],
+        "bury": shown_pile(say("answers.bury"), deal.buried, deal.trump, say),
+        "counter": None,
     }
 
 

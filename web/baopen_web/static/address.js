@@ -2,6 +2,7 @@
 
 import { button, div, element, fill, labelled } from "./dom.js";
 import { say } from "./setup.js";
+import { openSheet } from "./sheet.js";
 
 /**
  * @param {string} part
@@ -50,4 +51,14 @@ export function shareButton(label, address) {
     link.select();
   };
   return { button: button(label, share), shown };
+}
+
+/**
+ * @param {string} title
+ * @param {string} address
+ */
+export function openShare(title, address) {
+  const { button, shown } = shareButton(title, () => address);
+  openSheet(title, shown);
+  button.click();
 }

@@ -131,6 +131,20 @@ export const linkButton = (label, href, className = "") =>
   element("a", { href, className: `button ${className}` }, label);
 
 /**
+ * A large link, with a few lines beneath its title.
+ * @param {string} href
+ * @param {string} title
+ * @param {Child[]} lines
+ */
+export const tile = (href, title, ...lines) =>
+  element(
+    "a",
+    { href, className: "tile" },
+    element("b", {}, title),
+    ...lines.map((line) => line && element("small", {}, line)),
+  );
+
+/**
  * @param {Option[]} options
  * @param {string | undefined} chosen
  * @param {(value: string) => unknown} onChange

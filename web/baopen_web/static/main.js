@@ -9,6 +9,7 @@ import { clearComplaint, notices, oneAtATime } from "./notices.js";
 import { showPhoneCodes } from "./phones.js";
 import { showPlay } from "./play/start.js";
 import { showPlaybook } from "./playbook.js";
+import { showPractice } from "./practice/topics.js";
 import { changeLanguage, recall, remember } from "./preferences.js";
 import { showReview } from "./review/form.js";
 import { say, setup } from "./setup.js";
@@ -18,6 +19,7 @@ import { isAbort, Latest, wordsOf } from "./work.js";
 const PARTS = [
   { name: "ask", label: say("web.ask"), show: showAsk },
   { name: "play", label: say("web.play"), show: showPlay },
+  { name: "practice", label: say("practice.tab"), show: showPractice },
   { name: "review", label: say("web.review"), show: showReview },
   { name: "history", label: say("web.history"), show: showHistory },
   { name: "playbook", label: say("web.playbook"), show: showPlaybook },
@@ -56,7 +58,7 @@ function rememberPlace({ oldURL }) {
   const { hash } = new URL(oldURL);
   const { part, values } = readAddress(hash);
   const tab = partNamed(part)?.tab;
-  if (tab && (values.id || values.followed || values.pasted)) tab.href = hash;
+  if (tab && part !== "practice" && (values.id || values.followed || values.pasted)) tab.href = hash;
 }
 
 const languages = select(setup.languages, setup.lang, (lang) =>
@@ -70,7 +72,8 @@ const nav = element("nav", {}, brand, ...tabs, div("extras", setup.hasPhones && 
 // The tab of the deal in view has nowhere better to lead.
 nav.addEventListener("click", (event) => {
   const isCurrent = event.target instanceof HTMLAnchorElement && event.target.ariaCurrent;
-  if (isCurrent && main.querySelector(".game")) event.preventDefault();
+  if (isCurrent && main.querySelector(".game") && currentAddress().part !== "practice")
+    event.preventDefault();
 });
 
 // The key of `--lan` is in a cookie by now, and must not travel on in a shared link.

@@ -10,7 +10,7 @@
 /** @typedef {{label: string, value: string, note?: string}} Fact */
 /** @typedef {{line?: number, position?: number, found?: string | number}} Place */
 /** @typedef {{error: string, place?: Place}} Failure */
-/** @typedef {{name: string, problem: string, errors: {decision: string, moves: number}[]}} Reviewed */
+/** @typedef {{name: string, problem: string, errors: {decision: string, moves: number}[], canExplore: boolean}} Reviewed */
 /** @typedef {{name: string, text: string, deals: ({words: string} | Failure)[]}} Pasted */
 
 /**
@@ -76,6 +76,7 @@
  * @property {Trick | null} lastTrick
  * @property {TextTable | null} counter
  * @property {Pile | null} bury
+ * @property {Cards[]} [open] All four hands, in a puzzle or a finished deal.
  */
 
 /**
@@ -153,6 +154,37 @@
  * @property {string[]} lackingGap Reviewed deals that count toward the level once they are reviewed again.
  * @property {number} lastDeleted How many deals an undo would bring back.
  * @property {string[]} problems
+ */
+
+/** @typedef {{value: string, label?: string, standing: string}} Topic */
+
+/**
+ * @typedef {object} Question
+ * @property {string} [none] Says that there is no question left, in place of all the rest.
+ * @property {Record<string, string>} link
+ * @property {string} asking Only the first answer with this name counts.
+ * @property {string} title
+ * @property {string} task
+ * @property {Position} position
+ */
+
+/**
+ * @typedef {object} Marked
+ * @property {boolean | null} isRight It is null while a puzzle goes on.
+ * @property {string} verdict
+ * @property {string[]} remarks
+ * @property {Answer | null} advice
+ * @property {Position[]} steps
+ * @property {TextTable[]} tables
+ */
+
+/**
+ * @typedef {object} Explored
+ * @property {number} start
+ * @property {Position} position
+ * @property {string} score
+ * @property {string | null} played The deal's own next play, while the line has not left it.
+ * @property {(Option & {score: string, isBest: boolean})[]} choices
  */
 
 /**

@@ -211,9 +211,9 @@ def bury_a_trump_point(seat: BurySight) -> BuryFork:
 
 @bury_habit(
     (
-        "Keep a pair without points in your longest side suit, however low.",
-        "最长那门副牌里不带分的对子，再小也留着。",
-        "最長那門副牌裡不帶分的對子，再小也留著。",
+        "Do not bury a pair without points from your longest side suit, however low.",
+        "最长那门副牌里不带分的对子，再小也不要埋。",
+        "最長那門副牌裡不帶分的對子，再小也不要埋。",
     ),
     (
         "A low pair in your longest side suit may go into the bury.",

@@ -2,7 +2,7 @@
 
 import { addressOf, shareButton } from "../address.js";
 import { request } from "../api.js";
-import { box, button, div, labelled, paragraph, select } from "../dom.js";
+import { box, button, div, labelled, linkButton, paragraph, select } from "../dom.js";
 import { oneAtATime } from "../notices.js";
 import { say } from "../setup.js";
 
@@ -27,7 +27,7 @@ export function beginDeal(path, signal, body = () => ({}), onFailure) {
  * @param {PlayedEnding} ending
  * @param {AbortSignal} signal
  */
-export function sameCardsAgain(id, { decisions, number, share }, signal) {
+export function sameCardsAgain(id, { decisions, number, share, lastTrick }, signal) {
   const decision = select(decisions, undefined);
   const replay = beginDeal(`deals/${id}/replay`, signal, () => ({ moves: decision.value }));
   const link = shareButton(say("web.share_deal"), () => addressOf("play", share));
@@ -37,5 +37,6 @@ export function sameCardsAgain(id, { decisions, number, share }, signal) {
       div("controls", labelled(say("web.from_decision"), decision), button(say("web.replay"), replay)),
     number && div("controls", paragraph("note number", say("web.number_is", { number })), link.button),
     link.shown,
+    lastTrick && div("controls", linkButton(say("practice.explore"), addressOf("practice", { id }))),
   );
 }

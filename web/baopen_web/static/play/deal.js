@@ -109,9 +109,7 @@ class DealScreen {
     if (turn !== ME) return [paragraph("waiting", say("web.waiting_for", { seat: seats[turn ?? ME] }))];
     if (stage === "call") return [callButtons(auction.openBids, move, table.advice.answer?.call)];
     if (stage === "bury") return table.buryButtons({ label: say("answers.bury"), use: move });
-    const { chosen } = table.hand;
-    const label = chosen.length ? say("web.play_cards", { count: chosen.length }) : say("web.choose_cards");
-    return [button(label, () => move(...chosen), { className: "primary", disabled: !chosen.length })];
+    return [table.playButton(move)];
   }
 
   /** The move that the user need not make: a bot's, or the only play that is legal. */

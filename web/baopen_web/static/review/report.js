@@ -43,6 +43,7 @@ export async function showReport(main, values, signal) {
       }
     }
   });
+  if (review.canExplore) toTheDeal.append(linkButton(say("practice.explore"), addressOf("practice", values)));
   fill(main, toTheDeal, frame);
   if (problem) complain(problem);
 }
@@ -51,7 +52,7 @@ export async function showReport(main, values, signal) {
  * Where the server has the deal, and where the page shows it.
  * @param {Record<string, string>} values
  */
-function sourceOf({ id, followed, pasted }) {
+export function sourceOf({ id, followed, pasted }) {
   if (id) return { path: `deals/${encodeURIComponent(id)}`, address: addressOf("play", { id }) };
   if (followed)
     return { path: `followed/${encodeURIComponent(followed)}`, address: addressOf("ask", { id: followed }) };

@@ -17,14 +17,19 @@ import { ME, say, setup } from "../setup.js";
  */
 
 export class Felt {
-  #seats = setup.seats.map(() => ({ plate: div("plate"), played: div("played"), shown: "" }));
+  #seats = setup.seats.map(() => ({
+    plate: div("plate"),
+    open: div("open"),
+    played: div("played"),
+    shown: "",
+  }));
   #caption = paragraph("caption");
   #note = element("p", { className: "remark", ariaLive: "polite" });
   #centre = div("centre");
   node = div(
     "felt",
     this.#caption,
-    ...this.#seats.map(({ plate, played }, seat) => div(`seat seat-${seat}`, plate, played)),
+    ...this.#seats.map(({ plate, open, played }, seat) => div(`seat seat-${seat}`, plate, open, played)),
     this.#centre,
     this.#note,
   );
@@ -45,6 +50,10 @@ export class Felt {
       const call = position.trump ? null : position.auction.calls.filter((made) => made.seat === seat).at(-1);
       const cards = isOnTurn && picked ? picked : play?.cards;
       fill(place.plate, ...plate(position, seat, accounts[seat]));
+      fill(
+        place.open,
+        seat !== ME && position.cardsLeft[seat] > 0 && position.open && spreadCards(position.open[seat]),
+      );
       place.plate.classList.toggle("on-turn", isOnTurn);
       place.played.classList.toggle("picked", cards === picked);
       place.played.classList.toggle("winning", Boolean(play) && seat === trick?.winning);

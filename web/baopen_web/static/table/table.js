@@ -90,6 +90,13 @@ export class Table {
     this.hand.chosen = choice?.cards ?? [];
   }
 
+  /** @param {(...cards: string[]) => unknown} play */
+  playButton(play) {
+    const { chosen } = this.hand;
+    const label = chosen.length ? say("web.play_cards", { count: chosen.length }) : say("web.choose_cards");
+    return button(label, () => play(...chosen), { className: "primary", disabled: !chosen.length });
+  }
+
   /**
    * The trump's buttons, and one for each use of a whole bury.
    * @param {{label: string, use: (trump: string, cards: string) => unknown}[]} uses

@@ -1,0 +1,113 @@
+"""Searching a seat's later choices in the last tricks, so that a play's figures hold no blunder of its own.
+
+On each guessed deal, the seat tries every play at each of its turns, while the others play as usual. Working
+back from the last turn, the deals are grouped by the seat's *situation*, and all of a group get one play: the
+fast player's, unless another clearly gains on it.
+"""
+
+import numpy as np
+
+from baopen.compiler.bits import lowest_bit
+from baopen.compiler.jit import inlined, kernel
+from baopen.engine.planes import NO_CARDS, Ints, Ints2D, Ints3D, Planes, add, load, one_card, remove, store
+from baopen.engine.state import unseen_cards
+from baopen.engine.tricks import LEGAL, fault_of
+from baopen.players.later_plays import NO_LATER_PLAYS, situation_of
+from baopen.players.picks import master_ranks
+from baopen.players.search.race import Lines
+from baopen.players.seat import chooser_of, play_alone
+from baopen.players.side_by_side import (
+    FINISHED,
+    GameArrays,
+    PlayoutBatch,
+    fork_game,
+    hand_to_play,
+    seat_to_play,
+)
+
+MOST_CARDS = 5  # in the hand, for its later choices to be searched
+MOST_OPTIONS = 2 ** (MOST_CARDS - 1)
+CLEARLY = 1.3  # standard errors; it takes more than one deal to get so far
+
+
+def search_later_plays(lines: Lines, deals: Ints, keys: Ints, plays: Ints) -> Ints:
+    """The table of later plays for the seat on turn, after any of these first `plays`."""
+    tables = [NO_LATER_PLAYS]
+    _gains_with_search(lines, lines.begin(deals, keys, plays), tables)
+    table = np.concatenate(tables)
+    distinct: Ints = table[np.unique(table[:, 0], return_index=True)[1]]
+    return distinct
+
+
+def _gains_with_search(lines: Lines, batch: PlayoutBatch, tables: list[Ints]) -> Ints:
+    """Each game's score for the seat's side. The plays that it finds are added to `tables`."""
+    games, own = batch.games, batch.games.policies[:, lines.seat].copy()
+    games.policies[:, lines.seat] = FINISHED  # This halts each game at the seat's turn.
+    gains = lines.side * lines.scores(batch.finish())
+    games.policies[:, lines.seat] = own
+    waiting = np.flatnonzero(games.states["cards_left"])
+    if not len(waiting):
+        return gains
+    situations, options = (
+        np.empty(len(waiting), np.int64),
+        np.zeros((len(waiting), MOST_OPTIONS, 2), np.int64),
+    )
+    _list_options(games, waiting, situations, options)
+    rows, columns = options[..., 0].nonzero()
+    forks = PlayoutBatch.empty(len(rows), batch.line_up)
+    _fork_games(games, waiting[rows], options[rows, columns], forks.games)
+    by_option = np.zeros(options.shape[:2], np.int64)
+    by_option[rows, columns] = _gains_with_search(lines, forks, tables)
+
+    distinct, examples, groups = np.unique(situations, return_index=True, return_inverse=True)
+    ahead, cells = by_option[rows, columns] - by_option[rows, 0], groups[rows] * MOST_OPTIONS + columns
+    totals, squares = (
+        np.bincount(cells, ahead**power, len(distinct) * MOST_OPTIONS).reshape(-1, MOST_OPTIONS)
+        for power in (1, 2)
+    )
+    best = np.where(totals > CLEARLY * np.sqrt(squares), totals, 0).argmax(axis=1)
+    tables.append(np.column_stack([distinct, options[examples, best]])[best > 0])
+    gains[waiting] = by_option[np.arange(len(waiting)), best[groups]]
+    return gains
+
+
+@inlined
+def _some_of(hand: Planes, choice: int) -> Planes:
+    """The cards for which the `choice` has a bit, counting from the lowest card."""
+    cards = NO_CARDS
+    while hand.once:
+        card = one_card(lowest_bit(hand.once))
+        cards, hand, choice = add(cards, card) if choice & 1 else cards, remove(hand, card), choice >> 1
+    return cards
+
+
+@kernel
+def _list_options(games: GameArrays, waiting: Ints, situations: Ints, options: Ints3D) -> None:
+    """The fast player's play comes first. A throw is left out if an unseen card beats one of its singles."""
+    for row in range(len(waiting)):
+        game = waiting[row]
+        state, turn = games.states[game], games.states[game].turn & 3
+        seat = seat_to_play(
+            games, game, chooser_of(state, hand_to_play(games, game), games.policies[game, turn])
+        )
+        fast = play_alone(state, seat, games.temperatures[game, turn], games.false_cards[game, turn])
+        situations[row], listed = situation_of(state, seat.hand, seat.buried, fast), 1
+        store(options[row], 0, fast)
+        losers = ~master_ranks(unseen_cards(state, seat.hand, seat.buried).once)
+        for choice in range(1, 1 << state.cards_left):
+            play = _some_of(seat.hand, choice)
+            is_doomed = (
+                not state.position and play.once & (play.once - 1) and play.once & ~play.twice & losers
+            )
+            is_wanted = not is_doomed and fault_of(state, seat.hand, play) == LEGAL
+            for earlier in range(listed):
+                is_wanted &= options[row, earlier, 0] != play.once or options[row, earlier, 1] != play.twice
+            if is_wanted:
+                store(options[row], listed, play)
+                listed += 1
+
+
+@kernel
+def _fork_games(games: GameArrays, sources: Ints, plays: Ints2D, forks: GameArrays) -> None:
+    for fork in range(len(sources)):
+        fork_game(games, sources[fork], forks, fork, load(plays, fork))

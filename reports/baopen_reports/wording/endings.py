@@ -1,0 +1,137 @@
+"""Solved endings and puzzles in words."""
+
+from collections.abc import Iterator
+
+from baopen.advice.solve import Solution, SolvedPlay
+from baopen.cards import SEATS, Cards
+from baopen.coaching.puzzles import Attempt, Puzzle
+from baopen.game.auction import USER
+from baopen.game.card_play import PlayedTrick
+from baopen.game.game import Deal
+from baopen_reports.wording.cards import spell_cards
+from baopen_reports.wording.phrases import (
+    NO_FIGURE,
+    Summary,
+    TextRow,
+    TextTable,
+    Voice,
+    exact_score,
+    rules_in_brief,
+)
+from baopen_reports.wording.play import seat_label
+
+CHOICES_SHOWN = 8
+
+
+def summarize_solution(solution: Solution, say: Voice) -> Summary:
+    deal, choices = solution.deal, solution.choices
+    tables = [_choices(solution, say)] if choices else []
+    if solution.line:
+        tables.append(line_table(deal, deal.after(*solution.line), say, "endings.line"))
+    return Summary(
+        headline=_headline(solution, say),
+        remarks=(standing(deal, say), *([] if solution.exact else [say("endings.unfinished")])),
+        hands=tuple(open_hands(deal, say)),
+        trump=deal.trump,
+        tables=tuple(tables),
+        footer=(say("endings.footer", nodes=solution.run.deals, rules=rules_in_brief(deal.rules, say)),),
+    )
+
+
+def _headline(solution: Solution, say: Voice) -> str:
+    if solution.turn is None:
+        return say("endings.finished", score=exact_score(solution.score))
+    if not (solution.exact and solution.choices and solution.choices[0].score == solution.score):
+        return say("endings.score", score=score_or_bounds(solution, say))
+    play = spell_cards(solution.choices[0].cards, say, solution.deal.trump)
+    seat = seat_at_table(solution.turn, solution.deal, say)
+    return say("endings.score_and_play", score=exact_score(solution.score), seat=seat, play=play)
+
+
+def score_or_bounds(proved: Solution | SolvedPlay, say: Voice) -> str:
+    if proved.score is not None:
+        return exact_score(proved.score)
+    return say("endings.between", low=exact_score(proved.low), high=exact_score(proved.high))
+
+
+def seat_at_table(seat: int, deal: Deal, say: Voice, user_sits: bool = False) -> str:
+    """Names a seat from the user's, or else from the declarer's."""
+    if user_sits:
+        return seat_label(seat, seat == deal.declarer, say)
+    return say(f"endings.seat_{(seat - deal.declarer) % SEATS}")
+
+
+def standing(deal: Deal, say: Voice) -> str:
+    points, trump_points = deal.points_taken
+    facts = {"points": points, "trump_points": trump_points, "buried": deal.buried.points}
+    return say("endings.standing", suit=say.suit(deal.trump), bid=deal.bid, **facts)
+
+
+def _seats(deal: Deal, say: Voice, user_sits: bool) -> dict[int, str]:
+    """The seats' names, from the user's or the declarer's on."""
+    seats = (((USER if user_sits else deal.declarer) + step) % SEATS for step in range(SEATS))
+    return {seat: seat_at_table(seat, deal, say, user_sits) for seat in seats}
+
+
+def open_hands(deal: Deal, say: Voice, user_sits: bool = False) -> Iterator[tuple[str, Cards]]:
+    """The hands, and then the plays to the trick under way."""
+    names = _seats(deal, say, user_sits)
+    yield from ((name, deal.hands[seat]) for seat, name in names.items() if deal.hands[seat])
+    for turn in deal.history[len(deal.history) // SEATS * SEATS :]:
+        yield say("endings.has_played", seat=names[turn.seat]), turn.stood
+
+
+def _choices(solution: Solution, say: Voice) -> TextTable:
+    rows = tuple(
+        TextRow(
+            (choice.cards, score_or_bounds(choice, say)), solution.exact and choice.score == solution.score
+        )
+        for choice in solution.choices
+    )
+    more = say("endings.more_choices", count=len(rows) - CHOICES_SHOWN) if len(rows) > CHOICES_SHOWN else ""
+    title = say("endings.choices", seat=seat_at_table(solution.deal.turn, solution.deal, say))
+    return TextTable(title, say.each("playing.play", "answers.score"), rows[:CHOICES_SHOWN], more, rows)
+
+
+def line_table(start: Deal, end: Deal, say: Voice, title: str, user_sits: bool = False) -> TextTable:
+    """A row for each trick that was finished between two positions, with a column for each seat."""
+    names = _seats(start, say, user_sits)
+
+    def row(trick: PlayedTrick) -> TextRow:
+        plays = (
+            ">" * (seat == trick.leader)
+            + spell_cards(trick.plays[(seat - trick.leader) % SEATS], say, start.trump)
+            + "*" * (seat == trick.winner)
+            for seat in names
+        )
+        return TextRow((*plays, str(trick.points or NO_FIGURE)))
+
+    rows = tuple(map(row, end.tricks[len(start.tricks) :]))
+    return TextTable(say(title), (*names.values(), say("playing.all_points")), rows, say("endings.line_note"))
+
+
+def goal_in_words(puzzle: Puzzle, say: Voice) -> str:
+    return say(f"practice.goal_{puzzle.goal}", bid=puzzle.deal.bid, buried=puzzle.deal.bury.points)
+
+
+def attempt_in_words(puzzle: Puzzle, attempt: Attempt, say: Voice) -> tuple[str, list[TextTable]]:
+    """The verdict on a finished attempt, and its tricks. A wrong one is shown beside the right line."""
+    ended, outcome = attempt.deal, _outcome(puzzle, attempt.deal, say)
+    if attempt.wrong_at is None:
+        played = line_table(puzzle.deal, ended, say, "practice.played", user_sits=True)
+        return say("practice.solved", outcome=outcome), [played]
+    before = ended.before(attempt.wrong_at)
+    line = puzzle.best_line(before)
+    wrong, right = (
+        spell_cards(play, say, ended.trump) for play in (ended.history[attempt.wrong_at].attempted, line[0])
+    )
+    return say("practice.refuted", wrong=wrong, right=right, outcome=outcome), [
+        line_table(before, ended, say, "practice.refutation", user_sits=True),
+        line_table(before, before.after(*line), say, "practice.solution", user_sits=True),
+    ]
+
+
+def _outcome(puzzle: Puzzle, ended: Deal, say: Voice) -> str:
+    if puzzle.goal == "kitty":
+        return say("practice.kitty_saved" if ended.outcome.last_trick else "practice.kitty_lost")
+    return say("practice.scored", score=exact_score(ended.score))

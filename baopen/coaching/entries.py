@@ -201,13 +201,24 @@ def parts_that_may_stand(throw: Cards, deal: DealInProgress) -> list[Cards]:
     return [parts[size] for size in sorted(parts)]
 
 
-def hangs_on_a_small_one(deal: DealInProgress, winner: int) -> bool:
-    """Whether the trick that has just ended was won with low cards, of a suit in which it has an x."""
-    seats = [turn.seat for turn in deal.view().history[-SEATS:]]
+def possible_winners(deal: DealInProgress) -> list[int]:
+    """The seats that may have won the trick that has just ended, if its x's leave that open."""
     trick = [play.stood for play in deal.noted_plays[-SEATS:]]
-    smalls = "".join(play.small for play in trick)
+    if len(deal.noted_plays) % SEATS or not (smalls := "".join(play.small for play in trick)):
+        return []
     low = {suit + rank for suit in smalls for rank in (SMALL, "5", *SMALL_RANKS)}
-    return low.issuperset(trick[seats.index(winner)])
+    seats = [turn.seat for turn in deal.view().history[-SEATS:]]
+    rivals = [seat for seat, play in zip(seats, trick, strict=True) if low.issuperset(play)]
+    if deal.view().tricks[-1].winner not in rivals:
+        return []
+    winners = [seat for seat in rivals if _may_have_won(deal, seat)]
+    return winners if len(winners) > 1 else []
+
+
+def _may_have_won(deal: DealInProgress, seat: int) -> bool:
+    with suppress(InputError):
+        return deal.won_by(seat).view().tricks[-1].winner == seat
+    return False
 
 
 def is_out_of_the_auction(deal: DealInProgress) -> bool:

@@ -3,6 +3,7 @@
 An entry is a typed text or a tap. Each can be undone, and each changes the deal only if all of it is legal.
 """
 
+import re
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -13,20 +14,25 @@ from typing import NamedTuple, TypeAlias
 from baopen.cards import DECK, HAND_SIZE, KITTY_SIZE, Cards
 from baopen.coaching import entries
 from baopen.coaching.entries import cards_on_offer, is_out_of_the_auction, of_one_suit, parts_that_may_stand
+from baopen.coaching.mending import with_card_mended, with_move_mended
 from baopen.errors import BaopenError, InputError
-from baopen.game.auction import USER, checked_seat, seat_name
+from baopen.game.auction import USER, checked_seat, next_first_bidder, seat_name
 from baopen.game.game import Declaration
 from baopen.game.progress import DealInProgress
 from baopen.messages import Message, message
-from baopen.notation import Call, card_warnings, parse_cards, parse_seat
+from baopen.notation import Call, card_warnings, parse_bid, parse_cards, parse_count, parse_seat
 from baopen.notation.cards import cards_in_order, count_noted, noted_cards
 from baopen.notation.grammar import SMALL
 from baopen.notation.marks import SEAT_NAMES
 from baopen.notation.plays import END_OF_PLAY
-from baopen.rules import Rules
+from baopen.quoting import printable
+from baopen.rules import BID_STEP, Rules, account_of
 from baopen.rules_file import with_settings
-from baopen.store.deals import FollowedDeal
+from baopen.store.deals import Ending, FollowedDeal
 from baopen.store.folder import NoSuchDeal, Store, id_from
+
+LONGEST_PAUSE = 6 * 60 * 60  # seconds between two deals of one evening
+LONGEST_NAME, MOST_OF_A_HAND = 12, 18
 
 Advised: TypeAlias = Call | Declaration | Cards | None
 
@@ -41,8 +47,9 @@ class Entered(NamedTuple):
 class Session:
     """One deal after another. `deal` is the one under way, and `save` stores all that has changed."""
 
-    def __init__(self, store: Store, deal: FollowedDeal) -> None:
-        self.store, self.deal = store, deal
+    def __init__(self, store: Store, deal: FollowedDeal, *, knows_first_bidder: bool = False) -> None:
+        """If it `knows_first_bidder`, the rules say who calls first after a finished deal of the evening."""
+        self.store, self.deal, self._knows_first_bidder = store, deal, knows_first_bidder
         self._left: dict[str, FollowedDeal] = {}  # for a later deal, and not stored yet
         self._finished: FollowedDeal | None = None  # the last that was left with its score
 
@@ -56,26 +63,43 @@ class Session:
         """
         deal = self.deal
         remarks: tuple[Message, ...] = ()
-        if kind == "undo" and not (deal.undo_steps or deal.picked):
+        if kind == "undo" and not deal.can_undo:
             self._go_back()
             return ()
-        if kind == "undo" and deal.ending:
-            self.deal = deal.undone()
-            return (message("web.score_withdrawn"),) if deal.is_in_totals else ()
-        if kind != "new" and not (kind == "text" and _is_next_hand(deal, text)):
-            self.deal, remarks = _after_entry(deal, kind, text, advised)
+        if kind in ("undo", "redo"):
+            self.deal = deal.undone() if kind == "undo" else deal.redone()
+            return (message("web.score_withdrawn"),) if deal.is_in_totals and not self.deal.ending else ()
+        if kind not in ("new", "new_evening") and not (kind == "text" and _is_next_hand(deal, text)):
+            entered, remarks = _after_entry(deal, kind, text, advised)
+            self.deal = replace(entered, redo_steps=[])
             return remarks
         if deal.is_blank and kind == "new":
             return ()
-        # Undo leads back only to an unfinished deal: one tap too many must not take a score out of History.
-        previous, self._finished = (None, deal) if deal.ending else (deal.id, None)
-        following = blank_deal(id_from(f"{deal.id} {deal.revision} {name}"), deal.progress.rules, previous)
+        following = self._following(id_from(f"{deal.id} {deal.revision} {name}"), kind != "new_evening")
         if kind == "text":
             following, remarks = _after_entry(following, kind, text, None)
-            following = replace(following, undo_steps=[]) if previous else following
-            remarks = message("web.next_hand" if previous else "web.next_hand_after_end"), *remarks
-        self.deal, self._left[deal.id] = following, deal
+            following = replace(following, undo_steps=[]) if following.previous else following
+            remarks = message("web.next_hand" if following.previous else "web.next_hand_after_end"), *remarks
+        self.deal, self._left[deal.id], self._finished = following, deal, deal if deal.ending else None
         return remarks
+
+    def _following(self, deal_id: str, may_share_evening: bool) -> FollowedDeal:
+        """Undo leads back only to an unfinished deal, so a tap too many takes no score out of History."""
+        deal, progress = self.deal, self.deal.progress
+        previous = None if deal.ending or deal.is_blank else deal.id
+        if not may_share_evening or deal.is_guest or time.time() > deal.changed + LONGEST_PAUSE:
+            return blank_deal(deal_id, progress.rules, previous)
+        first = None
+        if (
+            self._knows_first_bidder
+            and (ending := deal.ending)
+            and {ending.declarer, progress.first_bidder} != {None}
+        ):
+            first = next_first_bidder(progress.first_bidder or USER, ending.declarer, ending.score)
+        following = FollowedDeal.beginning(
+            deal_id, DealInProgress(first_bidder=first, rules=progress.rules), previous
+        )
+        return replace(following, evening=deal.evening, names=deal.names)
 
     def reopen(self) -> tuple[Message, ...]:
         """From a blank deal, takes back the last entry of the deal that ended just before it."""
@@ -132,8 +156,15 @@ def blank_deal(deal_id: str, rules: Rules, previous: str | None = None) -> Follo
 
 
 def _after_entry(deal: FollowedDeal, kind: str, text: str, advised: Advised) -> Entered:
+    if deal.is_closed and kind not in ("close", "name"):
+        raise InputError("game.stage_finished")
     if kind == "text":
-        return _after_text(deal, text.strip(), advised)
+        try:
+            return _after_text(deal, text.strip(), advised)
+        except InputError:
+            if deal.wanted != "hand" and _resembles_a_hand(deal, text):
+                raise InputError("web.neither_hand_nor_kitty", count=len(parse_cards(text))) from None
+            raise
     if kind == "play":
         return _after_play(deal, text)
     if kind not in _TAPS:
@@ -143,9 +174,22 @@ def _after_entry(deal: FollowedDeal, kind: str, text: str, advised: Advised) -> 
 
 def _is_next_hand(deal: FollowedDeal, text: str) -> bool:
     """Whether a text is the hand of another deal. A hand that is not whole yet is only replaced."""
-    is_under_way = deal.wanted != "hand" or deal.progress.first_bidder is not None
-    may_be_plays = deal.wanted == "play" and END_OF_PLAY.search(text)
-    return is_under_way and not may_be_plays and count_noted(text) in (HAND_SIZE, HAND_SIZE + KITTY_SIZE)
+    is_under_way = deal.wanted != "hand" or bool(deal.progress.moves)
+    return (
+        is_under_way
+        and _resembles_a_hand(deal, text)
+        and count_noted(text) in (HAND_SIZE, HAND_SIZE + KITTY_SIZE)
+    )
+
+
+def _resembles_a_hand(deal: FollowedDeal, text: str) -> bool:
+    """Whether a text has about a hand's worth of cards, even with a slip among them."""
+    if deal.wanted == "play" and END_OF_PLAY.search(text):
+        return False
+    has_suits = re.search("[SHCD♠♥♣♦黑红紅梅方]", text)
+    return count_noted(text) >= MOST_OF_A_HAND or bool(
+        has_suits and len(re.findall("10|[2-9AKQJT王]", text)) >= MOST_OF_A_HAND
+    )
 
 
 def keys_on_offer(deal: FollowedDeal) -> Counter[str]:
@@ -218,17 +262,51 @@ def _remove(deal: FollowedDeal, card: str) -> FollowedDeal:
 
 def _swap(deal: FollowedDeal, text: str) -> FollowedDeal:
     """Mends one of the user's cards at any stage. The text is the wrong card, and then the right one."""
-    progress, (wrong, _, right) = deal.progress, text.partition(" ")
-    out, into = Cards.of([wrong]), Cards.of([right])
-    if out <= progress.hands[USER]:
-        return deal.after(_with_hand(progress, progress.hands[USER] - out + into))
-    if out <= progress.kitty:
-        return deal.after(replace(progress, kitty=progress.kitty - out + into))
-    raise InputError("playing.illegal_not_held", missing=wrong)
+    wrong, _, right = text.partition(" ")
+    return deal.after(with_card_mended(deal.progress, wrong, right))
+
+
+def _mend(deal: FollowedDeal, text: str) -> FollowedDeal:
+    """The text is a move's place, what is wrong in it, and what is right."""
+    if len(words := text.split()) != 3:
+        raise InputError("web.bad_request")
+    mended = deal.after(with_move_mended(deal.progress, parse_count(words[0]), words[1], words[2]))
+    return replace(mended, picked=deal.picked if mended.progress.turn == deal.progress.turn else [])
+
+
+def _name_winner(deal: FollowedDeal, seat: str) -> FollowedDeal:
+    if parse_seat(seat) not in entries.possible_winners(deal.progress):
+        raise InputError("web.not_now")
+    return deal.won_by(parse_seat(seat))
+
+
+def _close(deal: FollowedDeal, text: str) -> FollowedDeal:
+    """The text is the declarer's seat, the bid and the score; or nothing, if all four passed."""
+    if not text:
+        return deal.closed(Ending(declarer=None, bid=None, trump=None, account=0, bot_account=None))
+    if not (found := re.fullmatch(r"(\d) (\d+) (-?\d{1,3})", text)) or int(found[3]) % BID_STEP:
+        raise InputError("web.bad_score")
+    declarer, declaration = parse_seat(found[1]), deal.progress.declaration
+    trump = declaration.trump if declaration and declarer == deal.progress.declarer else None
+    account = account_of(int(found[3]), declarer == USER)
+    return deal.closed(
+        Ending(declarer=declarer, bid=parse_bid(found[2]), trump=trump, account=account, bot_account=None)
+    )
+
+
+def _name_seat(deal: FollowedDeal, text: str) -> FollowedDeal:
+    seat, _, name = text.partition(" ")
+    names = list(deal.names)
+    names[parse_seat(seat)] = printable(name.strip())[:LONGEST_NAME]
+    return replace(deal, names=names)
 
 
 def _first(deal: FollowedDeal, seat: str) -> FollowedDeal:
     _expect(deal, "first_bidder")
+    return _mend_first(deal, seat)
+
+
+def _mend_first(deal: FollowedDeal, seat: str) -> FollowedDeal:
     return deal.after(replace(deal.progress, first_bidder=parse_seat(seat)))
 
 
@@ -290,7 +368,11 @@ _TAPS: dict[str, Callable[[FollowedDeal, str], FollowedDeal]] = {
     "declare": _declare,
     "fail": _fail,
     "rules": _set_rules,
-    "undo": lambda deal, _: deal.undone(),
+    "mend": _mend,
+    "mend_first": _mend_first,
+    "winner": _name_winner,
+    "close": _close,
+    "name": _name_seat,
 }
 
 
@@ -299,6 +381,8 @@ def _after_text(deal: FollowedDeal, text: str, advised: Advised) -> Entered:
     progress = deal.progress
     if deal.wanted == "play":
         default = advised if isinstance(advised, Cards) else None
+        if deal.winner is not None and text and not re.search("[:：]", text):
+            text = f"{SEAT_NAMES[deal.winner]}: {text}"
         return Entered(deal.after(entries.with_plays(progress, text, default)))
     if deal.wanted in ("declaration", "bury"):
         return Entered(_declare(deal, text, advised if isinstance(advised, Declaration) else None))
@@ -331,7 +415,7 @@ def _with_hand(progress: DealInProgress, hand: Cards) -> DealInProgress:
 def _without_stray_kitty(before: FollowedDeal, deal: FollowedDeal) -> Entered:
     """A kitty that was entered early cannot stay once the user is out of the auction."""
     progress = deal.progress
-    if not (progress.kitty and is_out_of_the_auction(progress)):
+    if deal.is_closed or not (progress.kitty and is_out_of_the_auction(progress)):
         return Entered(deal)
     return Entered(before.after(replace(progress, kitty=Cards())), (message("web.kitty_dropped"),))
 

@@ -106,12 +106,16 @@ class Auction:
 
     def next_first_bidder(self, score: int = 0) -> int:
         """Who bids first in the next deal, once the declarer of this one has scored `score`."""
-        if self.declarer is None:
-            return (self.first_bidder + 1) % SEATS
-        return self.declarer if is_made(score) else (self.declarer + 1) % SEATS
+        return next_first_bidder(self.first_bidder, self.declarer, score)
 
     def __str__(self) -> str:
         return " ".join(map(str, self.calls))
+
+
+def next_first_bidder(first_bidder: int, declarer: int | None, score: int) -> int:
+    if declarer is None:
+        return (first_bidder + 1) % SEATS
+    return declarer if is_made(score) else (declarer + 1) % SEATS
 
 
 def seat_name(seat: int) -> Message:

@@ -157,13 +157,31 @@ class DealInProgress:
         """The deal as a checked record, once the play can begin."""
         if self.declaration is None or self.wanted not in ("play", None):
             return None
-        record = replace(self._game.record_of_contract(self.declaration), plays=self.noted_plays)
         if not self._is_noted:
-            return replay_seen(record, line=1)
-        # A note's 25 cards could be those dealt or those kept, so a user who declares lists all 33.
-        hand = self.hands[USER] + (self.kitty if self.declarer == USER else NO_CARDS)
-        note = Note(**vars(replace(record, hands=(hand, *record.hands[1:]))))
-        return replay_note(note, filled=fill(note))  # Any seat may be next.
+            return replay_seen(self._record_as_entered, line=1)
+        return replay_note(self._note, filled=fill(self._note))  # Any seat may be next.
+
+    def won_by(self, seat: int) -> Self:
+        """This deal with such ranks for its x's that this seat won the last trick, if there are any."""
+        twin, filled = self.after(), fill(self._note, turn=seat)
+        replay = replay_note(self._note, filled=filled)
+        if replay.deal:  # No later lead will show who won, so the note gets the score.
+            replay = replay_note(replace(self._note, score=replay.deal.score), filled=filled)
+        vars(twin)["replay"], twin._game.deal = replay, replay.played
+        return twin
+
+    @property
+    def _record_as_entered(self) -> DealRecord:
+        return replace(self._game.record_of_contract(self.declaration), plays=self.noted_plays)
+
+    @property
+    def _note(self) -> Note:
+        """A note's 25 cards could be those dealt or those kept, so a user who declares lists all 33."""
+        record, hand = (
+            self._record_as_entered,
+            self.hands[USER] + (self.kitty if self.declarer == USER else NO_CARDS),
+        )
+        return Note(**vars(replace(record, hands=(hand, *record.hands[1:]))))
 
     def record(self) -> DealRecord:
         """The deal as `baopen replay` reads it. That needs the trump, unless all four known hands passed."""

@@ -26,7 +26,7 @@ from baopen.messages import Message, message
 from baopen.notation.cards import noted_cards
 from baopen.players.styles import LEVELS
 from baopen.quoting import quoted
-from baopen.rules import Rules
+from baopen.rules import Rules, account_of
 from baopen.store.fields import Key, from_stored, keys_of, to_stored
 from baopen.store.formats import DELETED_DEAL, FOLLOWED_DEAL, PASTED_TEXT, PLAYED_DEAL, PRACTICE, Format
 
@@ -99,6 +99,14 @@ class Ending:
         trump = progress.declaration.trump if progress.declaration else None
         account = progress.accounts[USER]
         return cls(declarer=progress.declarer, bid=bid, trump=trump, account=account, bot_account=bot_account)
+
+    @property
+    def score(self) -> int:
+        return self.account // account_of(1, self.declarer == USER)
+
+    @property
+    def accounts(self) -> list[int]:
+        return [account_of(self.score, seat == self.declarer) for seat in range(SEATS)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -229,8 +237,8 @@ class FollowedDeal(OwnDeal):
 
     Each of `undo_steps` holds the values of `state` that one entry replaced. If the entry only added moves,
     their former number stands for them. `picked` has the cards tapped so far, of a play that is not whole.
-    `last_request` lets a request whose answer was lost be sent again. A deal from a link `is_guest`: it may
-    be anybody's, and so does not count.
+    Each of `redo_steps` is a `state` and its `picked`. `last_request` lets a request whose answer was lost be
+    sent again. A deal from a link `is_guest`: it may be anybody's, and so does not count.
     """
 
     FORMAT = FOLLOWED_DEAL
@@ -243,6 +251,11 @@ class FollowedDeal(OwnDeal):
     last_request: Annotated[str, Key("last_request")] = ""
     previous: Annotated[str | None, Key("previous")] = None  # the id of the deal that was left for this one
     is_guest: Annotated[bool, Key("is_guest")] = False
+    redo_steps: Annotated[list[dict[str, Any]], Key("redo_steps")] = field(default_factory=list)
+    winner: Annotated[int | None, Key("winner")] = None  # of the last trick, as told where an x decided it
+    is_closed: Annotated[bool, Key("is_closed")] = False  # Its ending was given, and not played to.
+    evening: Annotated[str, Key("evening")] = field(default_factory=lambda: secrets.token_hex(8))
+    names: Annotated[list[str], Key("names")] = field(default_factory=lambda: [""] * SEATS)
 
     @classmethod
     def beginning(cls, deal_id: str, progress: DealInProgress, previous: str | None = None) -> Self:
@@ -257,7 +270,7 @@ class FollowedDeal(OwnDeal):
 
     @property
     def progress(self) -> DealInProgress:
-        return _progress_of(json.dumps(self.state))
+        return _progress_of(json.dumps(self.state), self.winner)
 
     @property
     def course(self) -> list[object]:
@@ -277,22 +290,30 @@ class FollowedDeal(OwnDeal):
         noted_cards(self.picked)
         for state in self.state, *(self.state | step | {"moves": []} for step in self.undo_steps):
             check_stored(state)
-        return super().is_sound() and all(
-            type(step.get("moves", 0)) in (int, list) for step in self.undo_steps
+        for step in self.redo_steps:
+            check_stored(step["state"])
+            noted_cards(step["picked"])
+        can_undo = all(type(step.get("moves", 0)) in (int, list) for step in self.undo_steps)
+        return (
+            super().is_sound()
+            and can_undo
+            and len(self.names) == SEATS
+            and self.winner in (None, *range(SEATS))
         )
 
     @property
     def wanted(self) -> Wanted | None:
-        return self.progress.wanted
+        return None if self.is_closed else self.progress.wanted
 
     @property
     def is_blank(self) -> bool:
-        return not (any(self.state["hands"]) or self.state["moves"])
+        return not (any(self.state["hands"]) or self.state["moves"] or self.is_closed)
 
     @property
     def is_in_totals(self) -> bool:
-        """If all four passed, too little is known for a record."""
-        return self.ending is not None and self.ending.declarer is not None and not self.is_guest
+        """If all four passed, or only the result was given, too little is known for a record."""
+        is_played = self.ending is not None and self.ending.declarer is not None and not self.is_closed
+        return is_played and not self.is_guest
 
     def record(self) -> DealRecord:
         return self.progress.record()
@@ -310,7 +331,32 @@ class FollowedDeal(OwnDeal):
             self._at(progress, [*self.undo_steps, step]), is_guest=self.is_guest and bool(self.ending)
         )
 
+    def closed(self, ending: Ending) -> Self:
+        return replace(self, ending=ending, is_closed=True, picked=[], losses=None, gap=None)
+
+    def won_by(self, seat: int | None) -> Self:
+        progress = replace(self, winner=seat).progress
+        return replace(self._at(progress, self.undo_steps), winner=seat)
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self.undo_steps or self.picked or self.is_closed)
+
+    def redone(self) -> Self:
+        if not self.redo_steps:
+            raise InputError("web.nothing_to_redo")
+        *earlier, step = self.redo_steps
+        return replace(
+            self.after(DealInProgress.from_dict(step["state"])), picked=step["picked"], redo_steps=earlier
+        )
+
     def undone(self) -> Self:
+        if self.is_closed or (self.winner is not None and not self.picked):
+            return self.won_by(self.winner if self.is_closed else None)
+        redo_steps = [*self.redo_steps, {"state": self.state, "picked": self.picked}]
+        return replace(self._without_last_entry(), redo_steps=redo_steps)
+
+    def _without_last_entry(self) -> Self:
         if self.picked:
             # The user's own cards were all entered at once.
             return replace(self, picked=[] if self.progress.turn == USER else self.picked[:-1])
@@ -324,15 +370,20 @@ class FollowedDeal(OwnDeal):
 
     def _at(self, progress: DealInProgress, undo_steps: list[dict[str, Any]]) -> Self:
         ending = None if progress.wanted else Ending.of(progress)
-        state = progress.to_dict()
-        return replace(
-            self, state=state, picked=[], undo_steps=undo_steps, ending=ending, losses=None, gap=None
-        )
+        forgotten: dict[str, Any] = {
+            "picked": [],
+            "winner": None,
+            "is_closed": False,
+            "losses": None,
+            "gap": None,
+        }
+        return replace(self, state=progress.to_dict(), undo_steps=undo_steps, ending=ending, **forgotten)
 
 
 @lru_cache(maxsize=8)  # Each tap reads its deal again, and choosing ranks for the x's takes a search.
-def _progress_of(state: str) -> DealInProgress:
-    return DealInProgress.from_dict(json.loads(state))
+def _progress_of(state: str, winner: int | None) -> DealInProgress:
+    progress = DealInProgress.from_dict(json.loads(state))
+    return progress if winner is None else progress.won_by(winner)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -83,13 +83,19 @@ def _followed_with_history(deal: Stored) -> Stored:
     return _with_history(deal, [*reversed(states), *deal["picked"]], touched=deal["changed"], is_guest=False)
 
 
+def _followed_in_an_evening(deal: Stored) -> Stored:
+    """In version 3 a deal belongs to an evening, can be closed with only its result, and has a redo."""
+    added = {"names": [""] * 4, "is_closed": False, "redo_steps": [], "winner": None}
+    return deal | added | {"evening": deal["identity"]}
+
+
 def _pasted_with_history(pasted: Stored) -> Stored:
     """Version 2 has a history. A text never changes, and has the same id on every device."""
     return pasted | {"identity": pasted["id"], "history": "pasted"}
 
 
 PLAYED_DEAL = Format("page-deal", (_with_gap, _played_with_history))
-FOLLOWED_DEAL = Format("page-followed", (_followed_with_history,))
+FOLLOWED_DEAL = Format("page-followed", (_followed_with_history, _followed_in_an_evening))
 PASTED_TEXT = Format("page-pasted", (_pasted_with_history,))
 DELETED_DEAL = Format("page-deleted")
 PRACTICE = Format("practice")

@@ -27,6 +27,8 @@ TAP_CLOCK = """{
     Object.defineProperty(Event.prototype, "timeStamp", { get: () => now });
 }"""
 
+COUNT_TAPS = 'addEventListener("pointerdown", () => sessionStorage.taps = +(sessionStorage.taps ?? 0) + 1)'
+
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -36,13 +38,16 @@ def chromium():
         yield playwright.chromium.launch(executable_path=BROWSER, args=FLAGS)
 
 
-def new_page(browser, width, height=PHONE_HEIGHT, **settings):
+def new_page(browser, width, height=PHONE_HEIGHT, first_visit=False, **settings):
     """It has a touch screen. The `settings` are those of a Playwright context, such as `locale`."""
     usual = {"has_touch": True, "locale": "en-GB", "reduced_motion": "reduce"}
     context = browser.new_context(viewport={"width": width, "height": height}, **usual | settings)
     context.set_default_timeout(PATIENCE_MS)
     context.add_init_script(TAP_CLOCK)
-    return context.new_page()
+    page = context.new_page()
+    if not first_visit:
+        remember(page, part="ask")
+    return page
 
 
 def remember(page, **preferences):
@@ -119,12 +124,19 @@ def double_tap(target, between=lambda: None):
 
 
 def key(page, card):
-    return page.locator(f'.picker [data-card="{card}"]')
+    return page.locator(f'.game .picker [data-card="{card}"]')
 
 
 def tap_keys(page, cards):
     for card in cards:
+        expect(key(page, card).or_(button(page, "Other suits")).locator("visible=true").first).to_be_visible()
+        if not key(page, card).is_visible():
+            press(page, "Other suits")
         key(page, card).tap()
+
+
+def taps(page):
+    return page.evaluate("+sessionStorage.taps")
 
 
 def typing_field(page):

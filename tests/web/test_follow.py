@@ -8,7 +8,7 @@ import baopen
 from baopen.cards import SEATS
 from baopen.messages import text
 from baopen.notation import parse_cards
-from baopen_web.shown.summary import gain
+from baopen_reports.wording.phrases import exact_score
 from tests.cli.running import HAND, KITTY
 from tests.web.serving import BEFORE_THE_LEAD, Client, as_small_ones, cards_of, link_to, serving, whole_deal
 from tests.web.test_ask import assert_same_figures
@@ -62,7 +62,7 @@ def test_every_real_card_is_on_offer_and_the_deal_ends_with_its_score(client, bl
             deal = client.enter(deal, f"fail {stood}")
         elif seat and at % SEATS == 0:
             deal = client.enter(deal, "play")
-    assert deal["ending"]["headline"].endswith(f"{gain(game.accounts[0])} for you")
+    assert deal["ending"]["headline"].endswith(f"{exact_score(game.accounts[0])} for you")
     assert deal["ending"]["lastTrick"] == ("Bury saved" if game.deal.outcome.last_trick else "Bury lost")
 
 

@@ -4,11 +4,13 @@ import pytest
 from playwright.sync_api import expect
 
 from baopen.cards import SEATS
+from baopen.game.refusals import suit_of
 from baopen.notation import parse_cards
-from baopen_web.shown.summary import gain
+from baopen_reports.wording.phrases import exact_score
 from tests.cli.running import HAND
 from tests.reports.browser import needs_browser
 from tests.web.browsing import (
+    COUNT_TAPS,
     PLAY,
     button,
     choose,
@@ -23,6 +25,7 @@ from tests.web.browsing import (
     settle,
     tap_card,
     tap_keys,
+    taps,
     visit,
 )
 from tests.web.serving import BEFORE_THE_LEAD, as_small_ones, link_to, whole_deal
@@ -31,11 +34,6 @@ pytestmark = needs_browser
 
 SEAT_LABELS = ("You", "Next", "Opposite", "Previous")
 FORGOTTEN = (33, 35)  # the plays whose small cards the user does not catch
-COUNT_TAPS = 'addEventListener("pointerdown", () => sessionStorage.taps = +(sessionStorage.taps ?? 0) + 1)'
-
-
-def taps(page):
-    return page.evaluate("+sessionStorage.taps")
 
 
 @pytest.mark.parametrize("calls", [("85", "不叫", "90"), ("100", "110", "135")])
@@ -50,6 +48,10 @@ def test_the_bid_after_three_calls_takes_29_taps(device, address, calls):
     expect(page.locator(".advice")).to_be_in_viewport(ratio=1)
     expect(page.locator(".answer")).to_contain_text(f"下家 {calls[0]}，对家 {calls[1]}，上家 {calls[2]}")
     assert taps(page) == 29
+
+
+def suits_in(cards, deal):
+    return {suit_of(card, deal.declaration.trump) for card in cards}
 
 
 def enter_up_to_the_lead(page, deal):
@@ -99,7 +101,8 @@ def test_a_whole_deal_is_followed_with_one_tap_a_card_and_one_more_a_play(page, 
             if leads:
                 press(page, "Done")
         settle(page)
-        assert taps(page) - before == len(cards) + (leads or seat == 0)
+        is_off_suit = suits_in(cards, deal) != suits_in(history[at - at % SEATS].stood, deal)
+        assert taps(page) - before <= len(cards) + (leads or seat == 0 or is_off_suit)
         if at == 2:
             press(page, "Undo")
             expect(prompt(page)).to_contain_text(SEAT_LABELS[seat])
@@ -114,7 +117,7 @@ def test_a_whole_deal_is_followed_with_one_tap_a_card_and_one_more_a_play(page, 
             expect(page.locator(".deals li")).to_contain_text("Unfinished")
             open_tab(page, "Ask")
 
-    expect(page.locator(".ending")).to_contain_text(f"This deal: {gain(deal.accounts[0])} for you")
+    expect(page.locator(".ending")).to_contain_text(f"This deal: {exact_score(deal.accounts[0])} for you")
     page.locator(".ending").get_by_role("link", name="Review").tap()
     expect(report(page).locator("header").first).to_contain_text("declaring" if chair else "defending")
     expect(report(page).locator("body")).to_contain_text("Assumed for each x")

@@ -106,7 +106,8 @@ def test_the_page_works_without_what_came_after_chrome_92(page, address):
     visit(page, address, "ask", **link_to(whole_deal(), BEFORE_THE_LEAD + 1))
     press(page, "As advised")
     expect(held(page)).to_have_count(23)
-    press(page, "Review")
+    press(page, "Tricks")
+    page.locator("dialog").get_by_role("link", name="Review").tap()
     expect(report(page).locator("header").first).to_contain_text("105")
     open_tab(page, "Play")
     press(page, "Deal")
@@ -141,7 +142,8 @@ def test_the_playbook_is_a_part_of_the_page_and_fits_a_phone(page, address):
     assert not scrolls_sideways(page) and not scrolls_sideways(page.frames[1])
 
 
-def test_preferences_of_a_release_are_taken_over_and_other_apps_names_are_left_alone(page, address):
+def test_preferences_of_a_release_are_taken_over_and_other_apps_names_are_left_alone(device, address):
+    page = device(first_visit=True)
     page.add_init_script("localStorage.part ??= 'ask'; localStorage.lang ??= 'zh'")
     page.goto(address)
     page.get_by_label("语言").select_option("en")

@@ -26,7 +26,6 @@ from tests.web.serving import BEFORE_THE_LEAD, cards_of
 pytestmark = needs_browser
 
 DECLARER = 3  # of `WHOLE_DEAL`
-PLACES = "cards => cards.map((card) => [card.dataset.card, card.offsetLeft, card.offsetTop].join())"
 
 
 def open_deal(page, address, deal):
@@ -51,17 +50,17 @@ def test_a_whole_deal_and_the_next(page, address):
     choose(page, bury)
     press(page, "Bury 8/8")
     expect(held(page)).to_have_count(25)
-    places = set(held(page).evaluate_all(PLACES))
     # A bot's throw may fail, and then the game waits until that has been read.
     page.add_locator_handler(button(page, "OK"), lambda close: close.tap())
     for play in plays:
         expect(button(page, "Your turn: tap cards")).to_be_visible()
-        assert set(held(page).evaluate_all(PLACES)) <= places
+        expect(page.locator(".held button[hidden]")).to_have_count(0)
         choose(page, play.split())
         press(page, PLAY)
 
     expect(page.locator(".stamp")).to_have_text(re.compile("Bury (saved|lost)"))
-    expect(page.locator("aside")).to_contain_text(re.compile("Score.*Kitty"))
+    expect(page.locator(".ending dl")).to_contain_text("Score")
+    expect(page.locator("aside")).to_contain_text("Kitty")
     account = page.locator(".seat-0 .account").inner_text()
     press(page, "Next deal")
     expect(page.locator(".caption")).to_contain_text("Deal 2")
@@ -118,8 +117,9 @@ def test_a_swipe_raises_several_cards_and_another_lowers_them(page, address, oth
 def test_the_tools_beside_the_hand(page, address, other_tab):
     remember(page, forced="false")
     open_deal(page, address, other_tab.laid_open(BEFORE_THE_LEAD + 4, seat=DECLARER))
-    press(page, "Last trick")
+    press(page, "Tricks")
     expect(page.locator("dialog .card")).to_have_count(8)
+    expect(page.locator("dialog")).to_contain_text(re.compile("85.*90.*105"))
     press(page, "Close", "Counter")
     expect(page.locator("dialog")).to_contain_text("Highest")
     press(page, "Close", "Hint")
@@ -167,7 +167,7 @@ def test_only_a_play_with_no_legal_alternative_makes_itself(page, address, other
     page.clock.run_for(60_000)
     assert other_tab.opened(free)["revision"] == free["revision"]
     visit(page, address, "play", id=forced["id"])
-    expect(page.locator('.held [data-card="S9"][hidden]')).to_have_count(2)
+    expect(held(page)).to_have_count(23)
 
 
 def test_a_double_tap_bids_once_though_the_bots_call_in_between(page, address, other_tab):
@@ -214,7 +214,8 @@ def test_the_keyboard_alone_names_the_trump_and_buries(page, address, other_tab)
 def test_a_finished_deal_is_shared_and_played_again(page, address, other_tab):
     visit(page, address, "play", id=other_tab.finished(seed=7)["id"])
     expect(page.locator(".number")).to_have_text("Deal number 7-00")
-    link = shared_link(page, "Share this deal")
+    link = shared_link(page, "Share")
+    press(page, "Close")
     page.get_by_label("From").select_option(index=1)
     press(page, "Play again")
     expect(held(page)).to_have_count(33)

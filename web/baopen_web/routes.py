@@ -24,6 +24,7 @@ ROUTES: tuple[tuple[str, str, Handler], ...] = (
     ("POST", "/api/followed", follow.open_link),
     ("GET", "/api/followed/{id}", follow.show),
     ("POST", "/api/followed/{id}/entries", follow.enter),
+    ("GET", "/api/followed/{id}/evening", follow.evening),
     ("POST", "/api/followed/{id}/claim", follow.claim),
     ("POST", "/api/followed/{id}/advice", follow.advice),
     # A deal against the bots.

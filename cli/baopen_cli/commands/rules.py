@@ -1,5 +1,6 @@
 """`baopen rules`: the rules in force, and the options."""
 
+from baopen.messages import load_area
 from baopen.quoting import printable
 from baopen.rules import OPTIONS, Rules, house_rules
 from baopen.rules_file import default_rules_file, load_rules, rules_as_toml, rules_file_in_force
@@ -36,6 +37,9 @@ def _show(in_force: Rules, file: str | None) -> None:
     screen.paragraph(say("rulebook.changed" if changes else "rulebook.usual"), bold=True)
     screen.line()
     screen.fields((say(f"rulebook.{topic}_title"), say(f"rulebook.{topic}")) for topic in TOPICS)
+    screen.heading(say("rulebook.words"))
+    terms = (key.removeprefix("term_") for key in load_area("rulebook") if key.startswith("term_"))
+    screen.fields(((say(f"rulebook.term_{term}"), say(f"rulebook.means_{term}")) for term in terms), indent=2)
     screen.heading(say("rulebook.options"))
     for key, values in OPTIONS.items():
         for value in values:

@@ -17,9 +17,9 @@ from baopen.players.styles import LEVELS, VARIED
 from baopen.rules import Rules
 from baopen.simulation.runner import Runner
 from baopen.store.deals import FollowedDeal
-from baopen.store.folder import new_id
+from baopen.store.folder import counted_and_others, new_id
 from baopen_web.replies import MAX_BUDGET, Fields, JobFunction, Json, ShowDraft, report_error
-from baopen_web.shown.followed import shown_followed
+from baopen_web.shown.followed import shown_evening, shown_followed, shown_suspects
 from baopen_web.shown.summary import shown_answer
 from baopen_web.site import Site
 
@@ -69,15 +69,23 @@ def enter(site: Site, fields: Fields) -> Json:
             return shown_followed(deal, fields.say)
         fields.check_revision(deal)
         remarks: list[Message] = []
-        session, refused = Session(site.store, deal), None
+        session, refused = Session(site.store, deal, knows_first_bidder=True), None
         for number, entry in enumerate(entries):
             try:
                 remarks += session.enter(entry.text("kind"), entry.text("text"), name=f"{request} {number}")
             except InputError as error:
                 refused = report_error(error, fields.say.lang) | {"entry": number}
+                if error.key == "web.cannot_hold":
+                    refused |= shown_suspects(session.deal, entry.text("text"), fields.say)
                 break
         session.save(request)
     return shown_followed(session.deal, fields.say, remarks) | {"refused": refused}
+
+
+def evening(site: Site, fields: Fields) -> Json:
+    deal = site.store.load(FollowedDeal, fields.text("id"))
+    counted, _ = counted_and_others(site.store.all(FollowedDeal))
+    return shown_evening([each for each in counted if each.evening == deal.evening], deal.names, fields.say)
 
 
 def advice(site: Site, fields: Fields) -> JobFunction:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import get_args
 
 from baopen.advice.review.totals import LevelFit, Loss, SeatTotals
+from baopen.cards import Cards
 from baopen.coaching.against_bots import as_left
 from baopen.errors import BaopenError, InputError
 from baopen.game.auction import USER
@@ -15,12 +16,14 @@ from baopen.quoting import quoted
 from baopen.simulation.intervals import FEWEST_DEALS, mean_interval
 from baopen.store.deals import FollowedDeal, Kept, OwnDeal, PastedText, PlayedDeal, format_of, read_line
 from baopen.store.folder import Merged, counted_and_others, deals_that_count, in_totals, running_among
-from baopen_reports.wording.phrases import Voice
+from baopen_reports.wording.cards import spell_cards
+from baopen_reports.wording.phrases import Voice, exact_score
 from baopen_reports.wording.review import totals_tables
 from baopen_web.replies import Document, Fields, Json
-from baopen_web.shown.summary import contract_in_words, gain, shown_table
+from baopen_web.shown.summary import contract_in_words, shown_table
 from baopen_web.site import Site
 
+BEGINNING_SHOWN = 60  # characters of a pasted text
 MOST_PROBLEMS = 5  # that an import names; the rest are counted
 
 
@@ -44,6 +47,7 @@ def history(site: Site, fields: Fields) -> Json:
         + [followed_row(deal, say) | another for deal in other_followed],
         "pasted": [pasted_row(text, say) for text in reversed(site.store.all(PastedText, problems.append))],
         "versus": _versus(played, say),
+        "trend": _trend(counted),
         "tables": [shown_table(table, None, say) for table in tables if table.rows],
         "level": _shown_level(totals.level, say),
         "inTotals": len(counted),
@@ -53,6 +57,17 @@ def history(site: Site, fields: Fields) -> Json:
         "lastDeleted": len(site.store.last_deleted()),
         "problems": [problem.render(say.lang) for problem in problems],
     }
+
+
+def _trend(deals: Sequence[OwnDeal]) -> list[Json]:
+    """Each reviewed deal's loss, and the mean of the last few, once there are enough for an interval."""
+    losses = [sum(loss.amount.mean for loss in deal.losses) for deal in deals if deal.losses is not None]
+    recent = (losses[max(0, end - FEWEST_DEALS) : end] for end in range(1, len(losses) + 1))
+    means = (mean_interval(len(few), sum(few), sum(loss * loss for loss in few)) for few in recent)
+    return [
+        {"loss": loss, "recent": None if mean.rough else mean.to_dict()}
+        for loss, mean in zip(losses, means, strict=True)
+    ]
 
 
 def _with_a_known_kind(loss: Loss) -> Loss:
@@ -122,29 +137,42 @@ def played_row(deal: PlayedDeal, say: Voice) -> Json:
         standing = say("web.row_unfinished" if deal.left is None else "web.row_left")
     else:
         standing = say("web.row_aided", aids=aids) if aids else say("web.row_counts")
-    return _own_row(deal, say("web.deal_number", number=deal.number), standing, say)
+    title = [say("web.a_replay") if deal.is_aside else say("web.deal_number", number=deal.number)]
+    title.append(say("web.bots", level=say.player(deal.strength)))
+    return _own_row(deal, " · ".join(title), deal.hands[USER], (), standing, say)
 
 
 def followed_row(deal: FollowedDeal, say: Voice) -> Json:
-    was_played = bool(deal.ending and deal.ending.trump)
+    was_played = bool(deal.ending and deal.ending.trump) and not deal.is_closed
     if deal.is_guest:
         standing = "web.row_guest"
-    elif deal.ending is None:
-        standing = "web.row_unfinished"
+    elif deal.ending is None or deal.is_closed:
+        standing = "web.row_closed" if deal.is_closed else "web.row_unfinished"
     else:
         standing = "web.row_followed" if was_played else "web.row_no_play"
-    row = _own_row(deal, say("web.real_deal"), say(standing), say)
+    row = _own_row(deal, say("web.real_deal"), deal.state["hands"][USER], deal.names, say(standing), say)
     return row | {"canReview": was_played, "canClaim": was_played and deal.is_guest}
 
 
 def pasted_row(pasted: PastedText, say: Voice) -> Json:
     words = say("web.pasted_deals", name=pasted.name or say("web.pasted"), count=pasted.count)
-    return _row(pasted, words, say("web.row_pasted")) | {"count": pasted.count}
+    beginning = (
+        "" if pasted.text.lstrip().startswith("{") else " ".join(pasted.text[:BEGINNING_SHOWN].split())
+    )
+    return _row(pasted, words, say("web.row_pasted")) | {"count": pasted.count, "cards": beginning}
 
 
-def _own_row(deal: OwnDeal, title: str, standing: str, say: Voice) -> Json:
-    words = contract_in_words(deal.ending, say) if deal.ending else title
-    return _row(deal, words, standing) | {"account": deal.ending and gain(deal.ending.account)}
+def _own_row(
+    deal: OwnDeal, title: str, hand: str | None, names: Sequence[str], standing: str, say: Voice
+) -> Json:
+    ending, cards = deal.ending, Cards()
+    with suppress(InputError):  # A deal with damaged cards is still listed, so that it can be deleted.
+        cards = Cards.of((hand or "").split())
+    return _row(deal, title, standing) | {
+        "contract": contract_in_words(ending, say, names) if ending else "",
+        "cards": spell_cards(cards, say, ending.trump if ending else None),
+        "account": ending and exact_score(ending.account),
+    }
 
 
 def _row(kept: Kept, words: str, standing: str) -> Json:

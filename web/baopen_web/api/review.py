@@ -129,8 +129,16 @@ def play_again(site: Site, fields: Fields) -> Json:
 
 def _shown(name: str, review: Review, problem: str = "") -> Json:
     """Each of the `errors` has the name that marks it in the report, and the moves that lead up to it."""
+    played = review.replay.played
+    seats = sorted(played.given) if played else [review.seat]
     errors = [
         {"decision": f"{made.stage}-{made.move}", "moves": moves_before(made, review.replay)}
         for made in review.errors
     ]
-    return {"name": name, "problem": problem, "errors": errors, "canExplore": review.replay.deal is not None}
+    return {
+        "name": name,
+        "problem": problem,
+        "errors": errors,
+        "canExplore": bool(played and played.finished),
+        "seats": seats,
+    }

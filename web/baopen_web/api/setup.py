@@ -8,17 +8,26 @@ from baopen.cards import DECK, HAND_SIZE, HELD_ORDER, KITTY_SIZE, SEATS, SUITS, 
 from baopen.coaching.session import blank_deal
 from baopen.messages import LANGUAGES, load_area, text
 from baopen.notation.grammar import SMALL
-from baopen.rules import house_rules, setting_of
+from baopen.players.styles import LEVELS
+from baopen.rules import BID_STEP, HIGHEST_BID, LOWEST_BID, house_rules, setting_of
 from baopen.store.deals import STRENGTHS
 from baopen_reports.wording.cards import PIPS, RED_SUITS, fans
-from baopen_reports.wording.phrases import option_settings
+from baopen_reports.wording.phrases import Voice, option_settings
 from baopen_reports.wording.play import seat_label
 from baopen_web.api.follow import PEOPLE
 from baopen_web.replies import MAX_UPLOAD_BYTES, Document, Fields, Json
 from baopen_web.shown.followed import shown_followed
 from baopen_web.site import Site
 
-AREAS = ("web", "answers", "pages", "replay", "practice")  # of the catalogue, for the scripts
+AREAS = (
+    "web",
+    "answers",
+    "pages",
+    "replay",
+    "practice",
+    "rulebook",
+    "guide",
+)  # of the catalogue, for the scripts
 
 
 def setup(site: Site, fields: Fields) -> Json:
@@ -32,14 +41,15 @@ def setup(site: Site, fields: Fields) -> Json:
             {"card": suit + SMALL, "rank": say("web.small_rank"), "pip": PIPS[suit], "red": suit in RED_SUITS}
             for suit in SUITS
         ],
+        "bids": list(range(LOWEST_BID, HIGHEST_BID + 1, BID_STEP)),
         "copies": len(DECK) // len(HELD_ORDER),
         "handSize": HAND_SIZE,
         "kittySize": KITTY_SIZE,
         "maxUploadBytes": MAX_UPLOAD_BYTES,
         "suits": [{"value": suit, "pip": PIPS[suit], "label": say.suit(suit)} for suit in SUITS],
         "seats": [{"value": str(seat), "label": seat_label(seat, False, say)} for seat in range(SEATS)],
-        "strengths": [{"value": name, "label": say.player(name)} for name in STRENGTHS],
-        "levels": [{"value": name, "label": say.player(name)} for name in PEOPLE],
+        "strengths": [_shown_player(name, say) for name in STRENGTHS],
+        "levels": [_shown_player(name, say) for name in PEOPLE],
         "hasPhones": bool(site.phone_addresses),
         "houseRules": [
             {"value": setting_of(*rule), "label": say.house_rule(*rule)} for rule in house_rules()
@@ -47,6 +57,15 @@ def setup(site: Site, fields: Fields) -> Json:
         "rules": " ".join(option_settings(site.rules.changes())),
         "blankDeal": shown_followed(blank_deal("", site.rules), say),
     }
+
+
+def _shown_player(name: str, say: Voice) -> Json:
+    about = (
+        say("guide.about_level", gap=round(LEVELS[name].gap / 5) * 5)
+        if name in LEVELS
+        else say(f"guide.about_{name}")
+    )
+    return {"value": name, "label": say.player(name), "about": about}
 
 
 def texts_of(areas: Iterable[str], lang: str) -> dict[str, str]:

@@ -1,32 +1,30 @@
 """A deal that is being followed, for the page: the position, and what can be entered next."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from baopen.cards import SEATS, Cards
-from baopen.coaching.entries import hangs_on_a_small_one, parts_that_may_stand, throw_may_fail, view_asked
+from baopen.coaching.entries import parts_that_may_stand, possible_winners, throw_may_fail, view_asked
+from baopen.coaching.mending import suspects
 from baopen.coaching.session import cards_due, keys_on_offer
-from baopen.game.auction import USER, Auction, seat_in_prose
+from baopen.game.auction import USER, Auction
 from baopen.game.progress import DealInProgress
 from baopen.messages import Message, message
 from baopen.notation.cards import noted_cards
 from baopen.notation.grammar import SMALL
 from baopen.store.deals import FollowedDeal
 from baopen_reports.wording.cards import spell_cards
-from baopen_reports.wording.phrases import Voice, option_settings
-from baopen_reports.wording.play import seat_label
+from baopen_reports.wording.phrases import Voice, exact_score, option_settings
 from baopen_web.replies import Json
-from baopen_web.shown.summary import shown_cards
+from baopen_web.shown.summary import contract_in_words, seat_names, shown_cards
 from baopen_web.shown.table import shown_ending, shown_position
 
 
 def shown_followed(deal: FollowedDeal, say: Voice, remarks: Iterable[Message] = ()) -> Json:
-    progress, wanted = deal.progress, _wanted(deal)
-    asked = None if deal.picked else view_asked(progress)
+    progress, wanted, names = deal.progress, _wanted(deal), seat_names(deal.names, say)
+    winners = [] if deal.picked or deal.is_closed or deal.winner is not None else possible_winners(progress)
+    asked = None if deal.picked or deal.is_closed or winners else view_asked(progress)
     piles = {"hand": list(progress.hands[USER]), "kitty": list(progress.kitty)}
-    position = None if wanted in piles else _position(progress, say)
-    winner = position["trick"]["winner"] if position and position["trick"] else None
-    if winner is not None and not deal.picked and hangs_on_a_small_one(progress, winner):
-        remarks = [*remarks, message("web.winner_assumed", seat=seat_in_prose(winner))]
+    position = None if progress.wanted in piles else _position(progress, say) | {"names": names}
     if deal.is_guest and deal.ending:
         remarks = [*remarks, message("web.guest_deal")]
     return {
@@ -34,7 +32,9 @@ def shown_followed(deal: FollowedDeal, say: Voice, remarks: Iterable[Message] = 
         "revision": deal.revision,
         "isGuest": deal.is_guest,
         "wanted": wanted,
-        "prompt": _prompt(deal, say),
+        "prompt": say("web.who_won") if winners else _prompt(deal, names, say),
+        "winners": winners,
+        "names": deal.names,
         "asks": asked and asked.stage,
         "held": shown_cards(progress.hands[USER] + progress.kitty, None, say),
         "picked": piles.get(str(wanted), deal.picked),
@@ -42,8 +42,9 @@ def shown_followed(deal: FollowedDeal, say: Voice, remarks: Iterable[Message] = 
         "offered": keys_on_offer(deal),
         "failures": _failures(deal, say),
         "position": position,
-        "ending": deal.ending and shown_ending(progress, deal.ending, say),
-        "canUndo": bool(deal.picked or deal.undo_steps or deal.previous),
+        "ending": deal.ending and shown_ending(progress, deal.ending, names, say),
+        "canUndo": deal.can_undo or bool(deal.previous),
+        "canRedo": bool(deal.redo_steps),
         "canReview": progress.replay is not None,
         "link": _link(progress),
         "remarks": [remark.render(say.lang) for remark in remarks],
@@ -56,15 +57,15 @@ def _wanted(deal: FollowedDeal) -> str | None:
     return "declaration" if deal.wanted == "bury" else deal.wanted
 
 
-def _prompt(deal: FollowedDeal, say: Voice) -> str:
+def _prompt(deal: FollowedDeal, names: list[str], say: Voice) -> str:
     """Says whose turn it is, and what is wanted."""
     wanted, turn, due = _wanted(deal), deal.progress.turn, cards_due(deal)
     if wanted in ("hand", "kitty", "first_bidder"):
         return say(f"web.wanted_{wanted}")
-    if turn is None:
+    if turn is None or wanted is None:
         return ""
     whose, step = "your" if turn == USER else "their", "lead" if wanted == "play" and not due else wanted
-    return say(f"web.turn_{whose}_{step}", seat=seat_label(turn, False, say), count=due)
+    return say(f"web.turn_{whose}_{step}", seat=names[turn], count=due)
 
 
 def _position(progress: DealInProgress, say: Voice) -> Json:
@@ -72,10 +73,12 @@ def _position(progress: DealInProgress, say: Voice) -> Json:
     asked = view_asked(progress)
     position = shown_position(progress.view(), say)
     position["turn"] = progress.turn
+    for shown, play in zip(position["log"], progress.noted_plays, strict=True):
+        shown["cards"] = list(play.stood)
     if asked and asked.stage == "bury":
         at_the_bury = shown_position(asked, say)
         position |= {key: at_the_bury[key] for key in ("hand", "places", "handByTrump", "kitty")}
-    for trick in filter(None, (position["trick"], position["lastTrick"])):
+    if trick := position["trick"]:
         noted = progress.noted_plays[(trick["number"] - 1) * SEATS :]
         for shown, play in zip(trick["plays"], noted, strict=False):
             if play.stood.small:
@@ -96,7 +99,7 @@ def _failures(deal: FollowedDeal, say: Voice) -> list[Json]:
         return []
     if deal.picked and not cards_due(deal):
         throw = noted_cards(deal.picked)
-    elif not deal.picked and throw_may_fail(progress) and progress.view().history[-1].seat == USER:
+    elif not deal.picked and throw_may_fail(progress):
         throw = progress.noted_plays[-1].stood
     else:
         return []
@@ -104,6 +107,58 @@ def _failures(deal: FollowedDeal, say: Voice) -> list[Json]:
         {"value": str(part), "label": say("web.throw_failed", lead=spell_cards(part, say, gap=" "))}
         for part in parts_that_may_stand(throw, progress)
     ]
+
+
+def shown_suspects(deal: FollowedDeal, card: str, say: Voice) -> Json:
+    """The earlier plays that a refused card conflicts with, or else the user's own hand, if that holds it."""
+    names, found = seat_names(deal.names, say), suspects(deal.progress, card, deal.picked.count(card) + 1)
+    places = [
+        {"move": one.move, "card": one.card, "likely": one.likely}
+        | {
+            "label": say(
+                "web.mend_trick", trick=one.trick, seat=names[one.seat], card=_spelled(one.card, say)
+            )
+        }
+        for one in found
+    ]
+    if card in deal.progress.view().hand + deal.progress.view().bury:
+        places.append(
+            {
+                "move": None,
+                "card": card,
+                "likely": "",
+                "label": say("web.mend_hand", card=_spelled(card, say)),
+            }
+        )
+    return {"suspects": places}
+
+
+def _spelled(card: str, say: Voice) -> str:
+    return spell_cards(noted_cards([card]), say)
+
+
+def shown_evening(deals: Sequence[FollowedDeal], given_names: Sequence[str], say: Voice) -> Json:
+    """Each finished deal with the four accounts, their totals, and all of that as a text to share."""
+    names, ended = seat_names(given_names, say), [(deal.id, deal.ending) for deal in deals if deal.ending]
+    totals = [sum(ending.accounts[seat] for _, ending in ended) for seat in range(SEATS)]
+    rows = [
+        {
+            "id": deal_id,
+            "words": contract_in_words(ending, say, names),
+            "accounts": [*map(exact_score, ending.accounts)],
+        }
+        for deal_id, ending in ended
+    ]
+    standings = (
+        f"{names[seat]} {exact_score(totals[seat])}"
+        for seat in sorted(range(SEATS), key=lambda seat: -totals[seat])
+    )
+    lines = (
+        say("web.evening_deal", number=number, contract=row["words"], score=exact_score(ending.score))
+        for number, (row, (_, ending)) in enumerate(zip(rows, ended, strict=True), 1)
+    )
+    summary = "\n".join([say("web.evening_title", count=len(rows)), say.listed(standings), "", *lines])
+    return {"names": names, "rows": rows, "totals": [*map(exact_score, totals)], "summary": summary}
 
 
 def _link(progress: DealInProgress) -> dict[str, str]:

@@ -1,7 +1,9 @@
 """Answers, tables and calls, in the words of the terminal. Cards go as their names, in groups."""
 
+from collections.abc import Sequence
+
 from baopen.advice.results import Advice, BidAdvice, BuryAdvice
-from baopen.cards import Cards
+from baopen.cards import SEATS, Cards
 from baopen.game.auction import Auction
 from baopen.game.record import DealRecord
 from baopen.store.deals import Ending
@@ -29,15 +31,20 @@ def shown_answer(advice: Advice, say: Voice) -> Json:
     }
 
 
-def gain(account: int) -> str:
-    return f"{account:+}" if account else "0"
+def seat_names(given: Sequence[str], say: Voice) -> list[str]:
+    """A seat that was given no name is named from the user's."""
+    return [given[seat] if given and given[seat] else seat_label(seat, False, say) for seat in range(SEATS)]
 
 
-def contract_in_words(deal: Ending | DealRecord, say: Voice) -> str:
-    if deal.declarer is None or deal.trump is None:
+def contract_in_words(deal: Ending | DealRecord, say: Voice, names: Sequence[str] = ()) -> str:
+    if deal.declarer is None:
         return say("web.passed_out")
-    seat = seat_label(deal.declarer, False, say)
-    return say("web.contract", seat=seat, bid=deal.bid, suit=say.suit(deal.trump))
+    facts = {"seat": seat_names(names, say)[deal.declarer], "bid": deal.bid}
+    return (
+        say("web.contract", suit=say.suit(deal.trump), **facts)
+        if deal.trump
+        else say("web.bare_contract", **facts)
+    )
 
 
 def shown_pile(label: str, cards: Cards, trump: str | None, say: Voice) -> Json:
@@ -71,7 +78,7 @@ def _choice(advice: Advice, say: Voice) -> Json | None:
 
 def shown_auction(auction: Auction, say: Voice) -> Json:
     calls = [
-        {"seat": seat, "words": say.ceiling(call if isinstance(call, int) else None)}
+        {"seat": seat, "call": str(call), "words": say.ceiling(call if isinstance(call, int) else None)}
         for seat, call in zip(auction.callers, auction.calls, strict=True)
     ]
     return {"calls": calls, "turn": auction.turn, "openBids": auction.open_bids}

@@ -1,7 +1,9 @@
 """A deal from the user's chair. Every card comes from that seat's `View`, so no hidden one can be sent."""
 
+from collections.abc import Iterable
+
 from baopen.advice.play.reasons import count_cards
-from baopen.cards import HAND_SIZE, SEATS, SUITS
+from baopen.cards import HAND_SIZE, SEATS, SMALL_RANKS, SUITS, Cards
 from baopen.coaching.against_bots import DealNumber, is_from_its_seed, only_play
 from baopen.game.auction import USER, Auction, seat_in_prose
 from baopen.game.card_play import CardPlay, played_by, trick_of
@@ -11,13 +13,20 @@ from baopen.game.refusals import side_suit
 from baopen.game.view import View
 from baopen.notation import Play
 from baopen.store.deals import Ending, PlayedDeal
-from baopen_reports.wording.phrases import TextRow, TextTable, Voice, option_settings, rules_in_brief
+from baopen_reports.wording.phrases import (
+    TextRow,
+    TextTable,
+    Voice,
+    exact_score,
+    option_settings,
+    rules_in_brief,
+)
 from baopen_reports.wording.play import seat_label, suit_label
 from baopen_reports.wording.replay import failed_throw, scoring_lines
 from baopen_web.replies import Json
 from baopen_web.shown.summary import (
     contract_in_words,
-    gain,
+    seat_names,
     shown_auction,
     shown_cards,
     shown_pile,
@@ -26,14 +35,15 @@ from baopen_web.shown.summary import (
 
 
 def shown_position(view: View, say: Voice) -> Json:
-    """`places` is the hand with the cards that it has played, so that the others can keep their places."""
+    """`places` is the hand with its play to this trick, so that no card moves until the trick is over."""
     burying = view.stage == "bury" and view.turn == USER
-    tricks = [_trick(view, start, say) for start in range(0, len(view.history), SEATS)[-2:]]
+    tricks = [_trick(view, start, say) for start in range(0, len(view.history), SEATS)[-1:]]
     return {
         "stage": view.stage,
         "turn": view.turn,
         "declarer": view.declarer,
         "seats": [seat_label(seat, seat == view.declarer, say) for seat in range(SEATS)],
+        "names": seat_names((), say),
         "cardsLeft": [HAND_SIZE - len(played_by(seat, view.history)) for seat in range(SEATS)],
         "rules": rules_in_brief(view.rules, say, in_words=True),
         "trump": view.trump,
@@ -41,11 +51,11 @@ def shown_position(view: View, say: Voice) -> Json:
         "points": _points_taken(view, say),
         "auction": shown_auction(view.auction or Auction(), say),
         "hand": shown_cards(view.hand, view.trump, say),
-        "places": shown_cards(view.hand + played_by(USER, view.history), view.trump, say),
+        "places": shown_cards(view.hand + played_by(USER, view.on_table), view.trump, say),
         "handByTrump": {suit: shown_cards(view.hand, suit, say) for suit in SUITS if burying},
         "kitty": shown_cards(view.kitty, None, say) if burying else None,
         "trick": tricks[-1] if tricks else None,
-        "lastTrick": next((trick for trick in reversed(tricks) if trick["winner"] is not None), None),
+        "log": [{"seat": seat, "cards": list(stood)} for seat, _, stood in view.history],
         "bury": shown_pile(say("answers.bury"), view.bury, view.trump, say) if view.bury else None,
         "counter": shown_table(_counter(view, say), view.trump, say) if view.trump else None,
     }
@@ -117,19 +127,36 @@ def _counter(view: View, say: Voice) -> TextTable:
     return TextTable(title, columns, tuple(rows))
 
 
-def shown_ending(progress: DealInProgress, ending: Ending, say: Voice, *remarks: str) -> Json:
-    replay, trump = progress.replay, ending.trump
-    deal = replay.deal if replay else None
-    piles = [(say("answers.kitty"), progress.kitty), (say("answers.bury"), deal.bury if deal else None)]
+def shown_ending(
+    progress: DealInProgress, ending: Ending, names: list[str], say: Voice, *remarks: str
+) -> Json:
+    """A deal that was closed with only its result has no arithmetic, and no cards to show."""
+    replay, trump = progress.replay if progress.wanted is None else None, ending.trump
+    deal, assumed = (replay.deal, replay.assumed) if replay else (None, ())
+
+    def shown(label: str, cards: Cards, guessed: Iterable[str] = ()) -> Json:
+        pile = shown_pile(label, cards, trump, say)
+        pile["cards"]["guessed"] = list(guessed)
+        return pile
+
+    piles = [shown(say("answers.kitty"), progress.kitty)] if progress.kitty and deal else []
+    if deal:
+        # A defender knows the bury only as what nobody played, so an x leaves its suit's small cards open.
+        suits = {card[0] for one in assumed for card in one.cards if ending.declarer != USER}
+        guessed = (card for card in deal.bury if card[0] in suits and card[1] in SMALL_RANKS)
+        piles.append(shown(say("answers.bury"), deal.bury, guessed))
     hands = [
-        (seat_label(seat, seat == ending.declarer, say), hand) for seat, hand in enumerate(progress.hands)
+        shown(names[seat], hand)
+        for seat, hand in enumerate(progress.hands)
+        if hand and progress.wanted is None
     ]
     return {
-        "headline": say("web.your_result", account=gain(ending.account)),
-        "remarks": [contract_in_words(ending, say), *remarks],
+        "headline": say("web.your_result", account=exact_score(ending.account)),
+        "account": ending.account,
+        "remarks": [contract_in_words(ending, say, names), *remarks],
         "lastTrick": deal and say("web.bury_saved" if deal.outcome.last_trick else "web.bury_taken"),
-        "piles": [shown_pile(label, cards, trump, say) for label, cards in piles if cards],
-        "hands": [shown_pile(label, cards, trump, say) for label, cards in hands if cards],
+        "piles": piles,
+        "hands": hands,
         "scoring": scoring_lines(deal, progress.record(), say) if deal else (),
     }
 
@@ -140,9 +167,11 @@ def shown_played(deal: PlayedDeal, say: Voice) -> Json:
     return shown_position(progress.view(), say) | {
         "id": deal.id,
         "revision": deal.revision,
-        "title": say("web.deal_number", number=deal.number),
+        "title": say("web.a_replay") if deal.is_aside else say("web.deal_number", number=deal.number),
         "bots": say("web.bots", level=say.player(deal.strength)),
-        "accounts": [gain(account) if any(accounts) else "" for account in accounts],
+        "accounts": [exact_score(account) if any(accounts) else "" for account in accounts],
+        "counts": not deal.aids,
+        "isReplay": deal.is_aside and not deal.touched,
         "forced": forced and str(forced),
         "canUndo": progress.auction and USER in progress.auction.callers,
         "ending": deal.ending and _ending(deal, deal.ending, say),
@@ -151,9 +180,9 @@ def shown_played(deal: PlayedDeal, say: Voice) -> Json:
 
 def _ending(deal: PlayedDeal, ending: Ending, say: Voice) -> Json:
     bot = ending.bot_account
-    versus = say("web.not_counted") if bot is None else say("web.bot_result", account=gain(bot))
+    versus = say("web.not_counted") if bot is None else say("web.bot_result", account=exact_score(bot))
     number = DealNumber(deal.seed, deal.first_bidder, deal.strength, deal.progress.rules)
-    return shown_ending(deal.progress, ending, say, versus) | {
+    return shown_ending(deal.progress, ending, seat_names((), say), say, versus) | {
         "decisions": [
             {"value": str(moves), "label": say(f"review.at_{view.stage}", trick=view.trick)}
             for moves, view in deal.progress.turns_of(USER)

@@ -1,8 +1,11 @@
 /** The address after `#`: a part of the page, and its values. It is all that a link needs. */
 
-import { button, div, element, fill, labelled } from "./dom.js";
+import { button, div, element, labelled } from "./dom.js";
+import { recall, remember } from "./preferences.js";
 import { say } from "./setup.js";
-import { openSheet } from "./sheet.js";
+import { openSheet, renameStep } from "./sheet.js";
+
+export const LONGEST_NAME = 12;
 
 /**
  * @param {string} part
@@ -29,36 +32,46 @@ export const showAgain = () => dispatchEvent(new HashChangeEvent("hashchange", {
  * @param {string} part
  * @param {Record<string, string>} values
  */
-export function replaceAddress(part, values) {
-  const address = addressOf(part, values);
-  if (address !== location.hash) history.replaceState(null, "", address);
-}
+export const replaceAddress = (part, values) => renameStep(addressOf(part, values));
 
 /**
  * Shows the link as well as copying it, since a phone on plain HTTP has no clipboard to write to.
- * @param {string} label
- * @param {() => string} address
+ * @param {string} title
+ * @param {string} part
+ * @param {Record<string, string>} values
  */
-export function shareButton(label, address) {
-  const shown = div("shared");
-  const share = async () => {
-    const link = element("input", { readOnly: true, value: location.origin + location.pathname + address() });
-    const copied = await navigator.clipboard?.writeText(link.value).then(
-      () => true,
-      () => false,
-    );
-    fill(shown, labelled(copied ? say("web.link_copied") : say("web.link"), link));
-    link.select();
+export function openShare(title, part, values) {
+  const name = element("input", { value: recall("name") ?? "", maxLength: LONGEST_NAME });
+  const [link, label] = [element("input", { readOnly: true }), element("span", {}, say("web.link"))];
+  const write = () => {
+    remember("name", name.value.trim());
+    link.value = location.origin + location.pathname + addressOf(part, { ...values, by: name.value.trim() });
+    label.textContent = say("web.link");
   };
-  return { button: button(label, share), shown };
+  const copy = () => {
+    link.select();
+    const copied = () => (label.textContent = say("web.link_copied"));
+    navigator.clipboard?.writeText(link.value).then(copied, () => {});
+  };
+  const send = () => navigator.share({ url: link.value }).catch(() => {});
+  name.oninput = write;
+  openSheet(
+    title,
+    div("shared", element("label", {}, label, link)),
+    div("fields", labelled(say("guide.your_name"), name)),
+    div(
+      "controls",
+      button(say("web.copy_text"), copy),
+      "share" in navigator && button(say("web.share_file"), send),
+    ),
+  );
+  write();
+  copy();
 }
 
 /**
- * @param {string} title
- * @param {string} address
+ * Says who shared a link.
+ * @param {string} key
+ * @param {string | undefined} by
  */
-export function openShare(title, address) {
-  const { button, shown } = shareButton(title, () => address);
-  openSheet(title, shown);
-  button.click();
-}
+export const sharedBy = (key, by) => say(key, { name: by?.slice(0, LONGEST_NAME) || say("guide.a_friend") });

@@ -6,6 +6,7 @@ import { send, whatIsAwaited } from "./transport.js";
 /** @import {Failure, Place} from "./types.js" */
 
 const PATIENCE_MS = 1000;
+const NOT_FOUND = 404;
 const CONFLICT = 409;
 
 /** Its message is for the user. */
@@ -20,6 +21,9 @@ export class Refusal extends Error {
 
 /** The request was made for a position that the deal has left. */
 export class MovedOn extends Refusal {}
+
+/** This device has no such deal. */
+export class NotHere extends Refusal {}
 
 /** The page sets these, to hear that the server is lost or found, and what it is busy compiling. */
 export const connection = {
@@ -111,6 +115,7 @@ async function exchange(path, signal, body, read) {
 async function refusalOf(response) {
   const isJson = response.headers.get("content-type") === "application/json";
   const failure = isJson ? await response.json() : { error: await response.text() };
+  if (response.status === NOT_FOUND) return new NotHere(failure);
   return response.status === CONFLICT ? new MovedOn(failure) : new Refusal(failure);
 }
 

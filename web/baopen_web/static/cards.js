@@ -96,10 +96,15 @@ export function suitButtons(onChoose, chosen) {
 }
 
 /** @param {Cards} cards */
-export function shownCards({ groups, trumps }, size = "") {
-  const fans = groups.map((group) =>
-    div("fan", ...group.map((card) => cardElement("span", card, trumps.includes(card)))),
-  );
+export function shownCards({ groups, trumps, guessed = [] }, size = "") {
+  /** @param {string} card */
+  const shown = (card) => {
+    const node = cardElement("span", card, trumps.includes(card));
+    if (guessed.includes(card))
+      Object.assign(node, { ariaLabel: `${node.ariaLabel}?` }).classList.add("guessed");
+    return node;
+  };
+  const fans = groups.map((group) => div("fan", ...group.map(shown)));
   return div(`hand ${size}`, ...fans);
 }
 

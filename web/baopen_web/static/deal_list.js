@@ -63,6 +63,10 @@ export function allRows({ deals, followed, pasted }) {
   return rows.sort((one, other) => other.started - one.started);
 }
 
+/** @param {Past} past */
+export const reviewableRows = (past) =>
+  allRows({ ...past, pasted: [] }).filter(({ account, canReview }) => canReview ?? account);
+
 /** @param {Row[]} rows */
 export const dealList = (rows) => longList(rows.map(listed));
 
@@ -81,13 +85,14 @@ export function longList(items) {
 }
 
 /** @param {Row} row */
-function listed({ address, started, words, standing, account, action }) {
-  const small = [standing, TIME.format(started * 1000)].map((line) => element("small", {}, line));
+function listed({ address, started, words, contract, cards, standing, account, action }) {
+  const lines = [cards, `${TIME.format(started * 1000)} · ${standing}`];
+  const small = lines.map((line) => line && element("small", {}, line));
   return element(
     "li",
     {},
-    element("a", { href: address }, words, ...small),
-    account && element("b", {}, account),
+    element("a", { href: address }, words, contract && element("span", {}, contract), ...small),
+    account && element("b", { className: account.startsWith("-") ? "red" : "" }, account),
     action,
   );
 }

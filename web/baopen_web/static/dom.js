@@ -63,7 +63,7 @@ export const paragraph = (className, ...children) => element("p", { className },
  * @param {Child[]} children
  */
 export const box = (title, ...children) =>
-  element("section", { className: "box" }, element("h3", {}, title), ...children);
+  element("section", { className: "box" }, title && element("h3", {}, title), ...children);
 
 /**
  * @param {string} title

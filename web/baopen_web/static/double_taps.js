@@ -1,9 +1,11 @@
 /** The second half of a double tap must not land on whatever the first half put in its place. */
 
+// A button that still says the same may well be meant again, as Undo is, so its guard is short.
 const DOUBLE_TAP_MS = 400;
+const SAME_BUTTON_MS = 200;
 const SAME_PLACE_PIXELS = 24;
 
-let latest = { time: -Infinity, x: 0, y: 0 };
+let latest = { time: -Infinity, x: 0, y: 0, label: "" };
 let guarded = latest;
 
 /** A handler calls this if its tap must not count twice. Two taps on a card's key do count: they are a pair. */
@@ -15,9 +17,16 @@ export function ignoreSecondTap() {
 document.addEventListener(
   "click",
   (event) => {
-    const tap = { time: event.timeStamp, ...placeOf(event) };
+    const label =
+      event.target instanceof HTMLElement
+        ? (event.target.closest("button:not(.card)")?.textContent ?? "")
+        : "";
+    const tap = { time: event.timeStamp, label, ...placeOf(event) };
     const isNear = Math.hypot(tap.x - guarded.x, tap.y - guarded.y) < SAME_PLACE_PIXELS;
-    if (isNear && tap.time - guarded.time < DOUBLE_TAP_MS) {
+    if (
+      isNear &&
+      tap.time - guarded.time < (label && label === guarded.label ? SAME_BUTTON_MS : DOUBLE_TAP_MS)
+    ) {
       event.preventDefault();
       event.stopPropagation();
     } else {

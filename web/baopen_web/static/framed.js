@@ -1,6 +1,9 @@
 /** A page of the reports, shown inside this one. */
 
 import { element } from "./dom.js";
+import { withTerms } from "./rules.js";
+
+const TERM_STYLE = "dfn { font-style: inherit; text-decoration: underline dotted; cursor: help }";
 
 /**
  * Its links only scroll, so that Back leaves it in one step.
@@ -21,6 +24,8 @@ export function framed(title, html, onLoad) {
         target?.focus({ preventScroll: true });
       });
     }
+    report.head.append(element("style", {}, TERM_STYLE));
+    withTerms(report.body);
     onLoad?.(report);
   };
   return frame;

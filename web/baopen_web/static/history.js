@@ -9,6 +9,7 @@ import { oneAtATime } from "./notices.js";
 import { remember } from "./preferences.js";
 import { say } from "./setup.js";
 import { saveButton, transferBox } from "./transfer.js";
+import { trendBox } from "./trend.js";
 import { progress } from "./work.js";
 
 /** @import {Row} from "./deal_list.js" */
@@ -61,6 +62,7 @@ async function show(main, signal, ...news) {
       paragraph("note", say("web.losses_note")),
       unreviewed.length > 0 && button(say("web.review_rest", { count: unreviewed.length }), reviewAll),
       working,
+      trendBox(past.trend),
       ...past.tables.map(shownTable),
     ),
     levelBox(past.level),

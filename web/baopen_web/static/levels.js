@@ -4,23 +4,45 @@ import { div, labelled, paragraph, select } from "./dom.js";
 import { recall, remember } from "./preferences.js";
 import { say, setup } from "./setup.js";
 
+/** @import {Level} from "./types.js" */
+
 /** @param {"player" | "opponents"} whose */
 const levelOf = (whose) => setup.levels.find(({ value }) => value === recall(whose))?.value ?? "varied";
 
 export const levels = () => ({ player: levelOf("player"), opponents: levelOf("opponents") });
 
+/**
+ * A choice of players, and a note that describes the chosen one.
+ * @param {Level[]} players
+ * @param {string} chosen
+ * @param {(value: string) => unknown} onChange
+ */
+export function explainedChoice(players, chosen, onChange) {
+  const about = paragraph("note about");
+  const explain = () =>
+    (about.textContent = players.find(({ value }) => value === choice.value)?.about ?? "");
+  const choice = select(players, chosen, (value) => {
+    explain();
+    onChange(value);
+  });
+  explain();
+  return { choice, about };
+}
+
 /** @param {() => unknown} onChange */
 export function levelChoices(onChange = () => {}) {
-  /** @param {"player" | "opponents"} whose */
-  const choice = (whose) =>
-    select(setup.levels, levelOf(whose), (level) => {
+  /** @type {(whose: "player" | "opponents", label: string) => HTMLElement[]} */
+  const field = (whose, label) => {
+    const { choice, about } = explainedChoice(setup.levels, levelOf(whose), (level) => {
       remember(whose, level);
       onChange();
     });
+    return [labelled(say(label), choice), about];
+  };
   return div(
     "fields",
-    labelled(say("web.your_level"), choice("player")),
-    labelled(say("web.tables_level"), choice("opponents")),
     paragraph("note", say("web.levels_note")),
+    ...field("player", "web.your_level"),
+    ...field("opponents", "web.tables_level"),
   );
 }

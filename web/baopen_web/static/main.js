@@ -7,13 +7,16 @@ import { button, div, element, fill, linkButton, paragraph, select, withRole } f
 import { showHistory } from "./history.js";
 import { clearComplaint, notices, oneAtATime } from "./notices.js";
 import { showPhoneCodes } from "./phones.js";
+import { explainDeals } from "./play/lessons.js";
 import { showPlay } from "./play/start.js";
 import { showPlaybook } from "./playbook.js";
 import { showPractice } from "./practice/topics.js";
 import { changeLanguage, recall, remember } from "./preferences.js";
 import { showReview } from "./review/form.js";
+import { openRules } from "./rules.js";
 import { say, setup } from "./setup.js";
 import { closeSheet } from "./sheet.js";
+import { showWelcome } from "./welcome.js";
 import { isAbort, Latest, wordsOf } from "./work.js";
 
 const PARTS = [
@@ -25,17 +28,23 @@ const PARTS = [
   { name: "playbook", label: say("web.playbook"), show: showPlaybook },
 ].map((part) => ({ ...part, tab: element("a", { href: addressOf(part.name) }, part.label) }));
 
+const brand = element("a", { className: "brand", href: addressOf("welcome") }, say("pages.game"));
 const main = element("main");
 const visits = new Latest();
 
 /** @param {string | null} name */
 const partNamed = (name) => PARTS.find((part) => part.name === name);
 
-/** With no part in the address, a running game comes back. */
+const WELCOME = { name: "welcome", label: "baopen", show: showWelcome, tab: brand };
+
+/** With no part in the address, a newcomer is welcomed, and otherwise a running game comes back. */
 function showPart() {
   const { part, values } = currentAddress();
-  const shown = partNamed(part) ?? PARTS[recall("part") === "play" ? 1 : 0];
-  remember("part", shown.name);
+  const isNewcomer = !recall("part");
+  const usual = isNewcomer || part === WELCOME.name ? WELCOME : PARTS[recall("part") === "play" ? 1 : 0];
+  const shown = partNamed(part) ?? usual;
+  if (isNewcomer) explainDeals(true);
+  if (shown !== WELCOME) remember("part", shown.name);
   for (const { tab } of PARTS) tab.ariaCurrent = tab === shown.tab ? "page" : null;
   shown.tab.href = addressOf(shown.name);
   document.title = `${shown.label} · ${say("pages.game")}`;
@@ -67,8 +76,14 @@ const languages = select(setup.languages, setup.lang, (lang) =>
 languages.ariaLabel = say("web.language");
 const phones = button(say("web.on_phone"), oneAtATime(showPhoneCodes), { className: "phones" });
 const tabs = PARTS.map(({ tab }) => tab);
-const brand = element("b", { className: "brand" }, say("pages.game"));
-const nav = element("nav", {}, brand, ...tabs, div("extras", setup.hasPhones && phones, languages));
+const rules = button("?", openRules, { className: "help", ariaLabel: say("rulebook.title") });
+const nav = element(
+  "nav",
+  {},
+  brand,
+  ...tabs,
+  div("extras", setup.hasPhones && phones, rules, div("language", languages)),
+);
 // The tab of the deal in view has nowhere better to lead.
 nav.addEventListener("click", (event) => {
   const isCurrent = event.target instanceof HTMLAnchorElement && event.target.ariaCurrent;

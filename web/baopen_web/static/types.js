@@ -2,15 +2,16 @@
 
 /** @typedef {{value: string, label: string}} Option */
 /** @typedef {{card: string, rank: string, pip: string, red: boolean}} Face */
-/** @typedef {{groups: string[][], trumps: string[]}} Cards */
+/** @typedef {{groups: string[][], trumps: string[], guessed?: string[]}} Cards */
+/** @typedef {Option & {about: string}} Level */
 /** @typedef {{label: string, cards: Cards}} Pile */
 /** @typedef {{cells: (string | Cards)[], best: boolean, note: string}} Row */
 /** @typedef {{title: string, columns: string[], rows: Row[], allRows: Row[], note: string}} TextTable */
-/** @typedef {{calls: {seat: number, words: string}[], turn: number | null, openBids: number[]}} Auction */
+/** @typedef {{calls: {seat: number, call: string, words: string}[], turn: number | null, openBids: number[]}} Auction */
 /** @typedef {{label: string, value: string, note?: string}} Fact */
 /** @typedef {{line?: number, position?: number, found?: string | number}} Place */
 /** @typedef {{error: string, place?: Place}} Failure */
-/** @typedef {{name: string, problem: string, errors: {decision: string, moves: number}[], canExplore: boolean}} Reviewed */
+/** @typedef {{name: string, problem: string, errors: {decision: string, moves: number}[], canExplore: boolean, seats: number[]}} Reviewed */
 /** @typedef {{name: string, text: string, deals: ({words: string} | Failure)[]}} Pasted */
 
 /**
@@ -20,12 +21,15 @@
  * @property {Record<string, string>} texts
  * @property {Face[][]} deck
  * @property {Face[]} smallCards
+ * @property {number[]} bids
+ * @property {number} copies
+ * @property {number} handSize
  * @property {number} kittySize
  * @property {number} maxUploadBytes
  * @property {(Option & {pip: string})[]} suits
  * @property {Option[]} seats
- * @property {Option[]} strengths
- * @property {Option[]} levels
+ * @property {Level[]} strengths
+ * @property {Level[]} levels
  * @property {boolean} hasPhones
  * @property {Option[]} houseRules
  * @property {string} rules
@@ -62,6 +66,7 @@
  * @property {number | null} turn
  * @property {number | null} declarer
  * @property {string[]} seats
+ * @property {string[]} names
  * @property {number[]} cardsLeft
  * @property {string} rules
  * @property {string | null} trump
@@ -73,7 +78,7 @@
  * @property {Record<string, Cards>} handByTrump
  * @property {Cards | null} kitty
  * @property {Trick | null} trick
- * @property {Trick | null} lastTrick
+ * @property {{seat: number, cards: string[]}[]} log Every play so far.
  * @property {TextTable | null} counter
  * @property {Pile | null} bury
  * @property {Cards[]} [open] All four hands, in a puzzle or a finished deal.
@@ -83,6 +88,7 @@
  * @typedef {object} Ending
  * @property {string} headline
  * @property {string[]} remarks
+ * @property {number} account
  * @property {string | null} lastTrick
  * @property {Pile[]} piles
  * @property {Pile[]} hands
@@ -98,6 +104,8 @@
  * @property {string} title
  * @property {string} bots
  * @property {string[]} accounts
+ * @property {boolean} counts It is still compared with the bot's play.
+ * @property {boolean} isReplay
  * @property {string | null} forced
  * @property {boolean} canUndo
  * @property {PlayedEnding | null} ending
@@ -120,12 +128,18 @@
  * @property {Position | null} position
  * @property {Ending | null} ending
  * @property {boolean} canUndo
+ * @property {boolean} canRedo
+ * @property {number[]} winners The seats that may have won a trick that an x decides, until the user says which did.
+ * @property {string[]} names Those that the user has given.
  * @property {boolean} canReview
  * @property {boolean} isGuest It came from a link, and does not count until the user claims it.
  * @property {Record<string, string>} link
  * @property {string[]} remarks
- * @property {(Failure & {entry: number}) | null} refused
+ * @property {(Failure & {entry: number, suspects?: Suspect[]}) | null} refused
  */
+
+/** @typedef {{label: string, move: number | null, card: string, likely: string}} Suspect */
+/** @typedef {{names: string[], rows: {id: string, words: string, accounts: string[]}[], totals: string[], summary: string}} Evening */
 
 /**
  * @typedef {object} PastRow
@@ -134,6 +148,8 @@
  * @property {number} started
  * @property {string} words
  * @property {string} standing
+ * @property {string} cards
+ * @property {string} [contract]
  * @property {string | null} [account]
  * @property {boolean} [canReview]
  * @property {boolean} [canClaim]
@@ -148,6 +164,7 @@
  * @property {string} versus
  * @property {TextTable[]} tables
  * @property {{value: string | null, words: string}} level
+ * @property {{loss: number, recent: {mean: number, low: number, high: number} | null}[]} trend
  * @property {number} inTotals
  * @property {string[]} unreviewed
  * @property {string[]} unreviewedFollowed

@@ -1,35 +1,44 @@
 /** Ask: a deal at a real table, entered as it goes, with advice at each of the user's turns. */
 
-import { addressOf, replaceAddress } from "../address.js";
-import { request } from "../api.js";
+import { replaceAddress, sharedBy } from "../address.js";
+import { NotHere, request } from "../api.js";
 import { inGroups } from "../cards.js";
 import { button, div, element, fill, help, paragraph } from "../dom.js";
 import { ignoreSecondTap } from "../double_taps.js";
 import { levels } from "../levels.js";
-import { complain } from "../notices.js";
-import { ME, say } from "../setup.js";
+import { complain, oneAtATime } from "../notices.js";
+import { ME, say, setup } from "../setup.js";
 import { scoring } from "../table/ending.js";
 import { Table } from "../table/table.js";
 import { TextField } from "../text_field.js";
 import { entryControls } from "./controls.js";
 import { allEntriesSent, Entries } from "./entries.js";
+import { eveningOf, openEvening } from "./evening.js";
 import { isSmall, Keys } from "./keys.js";
+import { mendCard, openTricks } from "./mending.js";
 import { openSettings } from "./settings.js";
 
 /** @import {Followed, Part} from "../types.js" */
+/** @import {Enter} from "./controls.js" */
 /** @import {Entry} from "./entries.js" */
 
 const PARTS_OF_A_DEAL = ["hand", "kitty", "first", "calls", "moves", "rules"];
 
 /**
- * The address names a stored deal, or spells one out; with neither, the latest goes on.
+ * The address names a stored deal and spells it out, so that it works on any device. With neither, the latest
+ * deal goes on.
  * @type {Part}
  */
-export async function showAsk(main, { id, bury, trump, ...values }, signal) {
+export async function showAsk(main, { id, bury, trump, by, ...values }, signal) {
   await allEntriesSent();
-  const isSpelledOut = !id && PARTS_OF_A_DEAL.some((name) => name in values);
-  const path = id ? `followed/${encodeURIComponent(id)}` : "followed";
-  const deal = await request(path, signal, isSpelledOut ? values : undefined);
+  const isSpelledOut = PARTS_OF_A_DEAL.some((name) => name in values);
+  const spelledOut = () => request("followed", signal, isSpelledOut ? values : undefined);
+  /** @type {Followed} */
+  const deal = await (id ? request(`followed/${encodeURIComponent(id)}`, signal) : spelledOut()).catch(
+    (error) => (id && isSpelledOut && error instanceof NotHere ? spelledOut() : Promise.reject(error)),
+  );
+  if (deal.isGuest && (by !== undefined || (id && id !== deal.id)))
+    deal.remarks.unshift(sharedBy("guide.shared_question", by));
   const options = Object.fromEntries(
     Object.entries(values).filter(([name]) => !PARTS_OF_A_DEAL.includes(name)),
   );
@@ -47,10 +56,11 @@ class AskScreen {
     "typed cards",
   );
   #undo = button(say("web.take_back"), () => this.#enter("undo"));
-  #review = button(
-    say("web.review"),
-    () => (location.hash = addressOf("review", { followed: this.#deal.id })),
-  );
+  #redo = button(say("web.redo"), () => this.#enter("redo"));
+  /** @type {string[]} The four accounts of the evening so far. */
+  #accounts = [];
+  #accountsFor = "";
+  #wantsOtherSuits = false;
   #extra = div("");
   #asked = "";
 
@@ -72,13 +82,17 @@ class AskScreen {
     const { game, tools, side, lookUps, hand } = this.table;
     game.classList.add("following");
     game.insertBefore(this.#keys.node, hand.node);
-    const newDeal = button(say("web.new_deal"), () => this.#enter("new"));
+    this.table.onTricks = () => openTricks(this.#deal, this.#enter);
     fill(
       tools,
       this.#undo,
+      this.#redo,
       ...lookUps,
-      this.#review,
-      newDeal,
+      button(
+        say("web.evening"),
+        oneAtATime(() => openEvening(() => this.#deal, this.#enter, signal)),
+      ),
+      button(say("web.new_deal"), () => this.#enter("new")),
       button(say("web.settings"), () => this.#openSettings()),
     );
     fill(side, this.#typingForm(), this.#extra);
@@ -107,17 +121,32 @@ class AskScreen {
     if (asks !== "bury" && this.table.trump) this.table.take(null);
     this.table.tell(...remarks.map((remark) => paragraph("", remark)));
     fill(this.#extra, ending ? scoring(ending) : !position?.trump && !asks && howItWorks());
+    if (!this.#deal.picked.length) this.#wantsOtherSuits = false;
     this.#show();
     this.#advise();
+    this.#updateAccounts();
   }
 
-  /** @param {string} kind */
-  #enter(kind, text = "") {
+  /** They change only with the deal or its result. */
+  async #updateAccounts() {
+    const shownFor = JSON.stringify([this.#deal.id, this.#deal.ending]);
+    if (shownFor === this.#accountsFor) return;
+    this.#accountsFor = shownFor;
+    const evening = await eveningOf(this.#deal, this.signal).catch(() => null);
+    if (shownFor !== this.#accountsFor) return;
+    const accounts = evening?.rows.length ? evening.totals : [];
+    if (String(accounts) === String(this.#accounts)) return;
+    this.#accounts = accounts;
+    this.#show();
+  }
+
+  /** @type {Enter} */
+  #enter = (kind, text = "") => {
     this.entries.add(kind, text);
     this.table.tell();
     this.#show();
     if (kind === "new") this.#advise();
-  }
+  };
 
   /**
    * One copy, two copies, and none again. Small ones only add up.
@@ -126,9 +155,8 @@ class AskScreen {
   #tapKey(card) {
     const { picked } = this.entries;
     const copies = picked.filter((other) => other === card);
-    if (copies.length && copies.length >= this.#deal.offered[card] && !isSmall(card)) {
+    if (copies.length === setup.copies && !isSmall(card))
       return copies.forEach(() => this.#enter("remove", card));
-    }
     if (picked.length + 1 === this.#deal.due) ignoreSecondTap();
     this.#enter("add", card);
   }
@@ -140,18 +168,25 @@ class AskScreen {
   #refuse(error, entry) {
     if (this.signal.aborted) complain(error);
     else if (entry?.kind === "text") this.#typed.refuse(error);
-    else this.table.refuse(error);
+    else {
+      const suspects = this.#deal.refused?.suspects ?? [];
+      const mends = suspects.map((suspect) => button(suspect.label, () => mendCard(suspect, this.#enter)));
+      this.table.refuse(error, ...mends);
+    }
   }
 
   /** Shows the deal with the taps that are still on their way. */
   #show() {
     const { table, entries } = this;
-    const { wanted, position, offered, asks, ending } = this.#deal;
+    const { wanted, position, offered, asks, ending, due, winners } = this.#deal;
     const { picked } = entries;
-    const isOthersPlay = wanted === "play" && position?.turn !== ME;
+    const isOthersPlay = wanted === "play" && position?.turn !== ME && !winners.length;
     const isMendable = !position?.trump && asks !== "bury" && !ending;
     const remove = (/** @type {string} */ card) => this.#enter("remove", card);
     table.game.dataset.layout = ending ? "ending" : !position ? "dealing" : isOthersPlay ? "keys" : "hand";
+    const led = position?.trick?.plays[0].cards.groups.flat()[0];
+    const canFollow = this.#keys.markSuitLed(led, position?.trump, offered, isOthersPlay ? (due ?? 0) : 0);
+    table.game.dataset.keys = canFollow && !this.#wantsOtherSuits ? "led" : "all";
     table.game.ariaBusy = String(entries.isWaiting);
     // The first card of a lead clears the last trick away.
     const trick = picked.length && !this.#deal.due ? null : (position?.trick ?? null);
@@ -160,6 +195,7 @@ class AskScreen {
       picked: picked.length ? inGroups(picked) : null,
       note: isMendable ? say("web.tap_to_remove") : asks === "bury" ? say("web.choose_bury") : undefined,
       caption: position?.rules,
+      accounts: this.#accounts,
       stamp: ending?.lastTrick,
     });
     if (position) table.showHand(isMendable ? remove : null);
@@ -167,30 +203,38 @@ class AskScreen {
     if (isOthersPlay) table.hand.chosen = [];
     this.#keys.show(offered, picked, isOthersPlay);
     this.#undo.disabled = !this.#deal.canUndo && !entries.isWaiting;
-    this.#review.disabled = !this.#deal.canReview;
+    this.#redo.disabled = !this.#deal.canRedo && !entries.isWaiting;
     this.#showControls();
   }
 
   #showControls() {
     const { prompt, due, position } = this.#deal;
     const { picked, waitingCalls } = this.entries;
-    const count = !position && element("b", { className: "count" }, `${picked.length}/${due}`);
+    const count =
+      !position && due !== null && element("b", { className: "count" }, `${picked.length}/${due}`);
     const onTheirWay = waitingCalls.map((call) => element("i", {}, call === "pass" ? say("web.pass") : call));
     const controls = entryControls(this.#deal, this.table, picked, {
-      enter: (kind, text) => this.#enter(kind, text),
+      enter: this.#enter,
       tryBury: (trump, bury) => {
         this.trial = { trump, bury };
         this.#advise();
       },
     });
-    fill(this.table.turn, prompt && paragraph("prompt", prompt, count, ...onTheirWay), ...controls);
+    const showAllKeys = () => {
+      this.#wantsOtherSuits = true;
+      this.#show();
+    };
+    const others =
+      this.table.game.dataset.keys === "led" &&
+      button(say("web.other_suits"), showAllKeys, { className: "others" });
+    fill(this.table.turn, prompt && paragraph("prompt", prompt, count, ...onTheirWay), others, ...controls);
   }
 
   /** Asks again only if the question has changed. */
   #advise() {
     const { table, trial } = this;
     const { id, revision, asks, link } = this.#deal;
-    if (revision) replaceAddress("ask", { id, ...this.options, ...trial });
+    if (revision) replaceAddress("ask", { id, ...link, ...this.options, ...trial });
     const question = { ...levels(), ...this.options, ...trial };
     const asked = asks && !this.entries.isWaiting ? JSON.stringify([id, link, question]) : "";
     if (asked === this.#asked) return;
@@ -235,7 +279,7 @@ class AskScreen {
       () => this.#deal,
       () => ({ ...levels(), ...this.options, ...this.trial }),
       {
-        enter: (kind, text) => this.#enter(kind, text),
+        enter: this.#enter,
         onLevels: () => {
           delete this.options.player;
           delete this.options.opponents;

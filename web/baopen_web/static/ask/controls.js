@@ -3,14 +3,15 @@
 import { addressOf } from "../address.js";
 import { suitButtons } from "../cards.js";
 import { button, div, linkButton } from "../dom.js";
-import { ME, say, setup } from "../setup.js";
+import { ME, say } from "../setup.js";
 import { callButtons } from "../table/calls.js";
 import { result } from "../table/ending.js";
+import { mendFirstBidder } from "./mending.js";
 
 /** @import {Child} from "../dom.js" */
 /** @import {Table} from "../table/table.js" */
 /** @import {Followed} from "../types.js" */
-/** @typedef {(kind: string, text?: string) => unknown} Enter */
+/** @typedef {(kind: string, text?: string) => void} Enter */
 
 /**
  * @param {Followed} deal
@@ -21,7 +22,7 @@ import { result } from "../table/ending.js";
  */
 export function entryControls(deal, table, picked, { enter, tryBury }) {
   const { wanted, position, ending } = deal;
-  if (ending) {
+  if (ending && !deal.winners.length) {
     const review =
       deal.canReview && linkButton(say("web.review"), addressOf("review", { followed: deal.id }));
     return [
@@ -33,6 +34,8 @@ export function entryControls(deal, table, picked, { enter, tryBury }) {
     ];
   }
   if (!position) return [];
+  if (deal.winners.length)
+    return deal.winners.map((seat) => button(position.names[seat], () => enter("winner", String(seat))));
   if (wanted === "play") return playButtons(deal, table, picked, enter);
   const trial = { label: say("web.try_bury"), use: tryBury };
   if (wanted === "declaration") {
@@ -41,10 +44,17 @@ export function entryControls(deal, table, picked, { enter, tryBury }) {
       enter("declare", `${trump} ${cards}`);
     return table.buryButtons({ label: say("answers.bury"), use }, trial);
   }
+  const otherFirst =
+    !position.auction.calls.length &&
+    deal.asks !== "bury" &&
+    button(say("web.other_first"), () => mendFirstBidder(position.names, enter), { className: "aside" });
   const auction =
     wanted === "call"
-      ? [callButtons(position.auction.openBids, (call) => enter("call", call), table.advice.answer?.call)]
-      : setup.seats.map(({ value, label }) => button(label, () => enter("first", value)));
+      ? [
+          otherFirst,
+          callButtons(position.auction.openBids, (call) => enter("call", call), table.advice.answer?.call),
+        ]
+      : position.names.map((name, seat) => button(name, () => enter("first", String(seat))));
   // All 33 cards get advice on the bury, even while the auction is not entered.
   return deal.asks === "bury" ? [...auction, lineBreak(), ...table.buryButtons(trial)] : auction;
 }
@@ -73,6 +83,7 @@ function playButtons({ position, due, failures }, table, picked, enter) {
   const cards = chosen.length ? chosen : (table.advice.answer?.choice?.cards ?? []);
   const label = chosen.length ? say("web.play_cards", { count: chosen.length }) : say("web.play_advised");
   return [
+    failed,
     button(label, () => enter("play", cards.join(" ")), { className: "primary", disabled: !cards.length }),
   ];
 }

@@ -15,6 +15,9 @@ addEventListener("beforeunload", (event) => unconfirmed && event.preventDefault(
 
 export const allEntriesSent = () => sending;
 
+/** @param {Entry} entry */
+const isNewDeal = ({ kind }) => kind === "new" || kind === "new_evening";
+
 export class Entries {
   /** @type {Entry[]} Those that the server has not confirmed, the oldest first. */
   #queue = [];
@@ -36,12 +39,12 @@ export class Entries {
 
   /** The deal to show. A new one need not wait for its answer. */
   get shown() {
-    return this.#queue.some(({ kind }) => kind === "new") ? setup.blankDeal : this.deal;
+    return this.#queue.some(isNewDeal) ? setup.blankDeal : this.deal;
   }
 
   /** Those of the queue that belong to the deal that is shown. */
   get #waiting() {
-    return this.#queue.slice(this.#queue.map(({ kind }) => kind).lastIndexOf("new") + 1);
+    return this.#queue.slice(this.#queue.map(isNewDeal).lastIndexOf(true) + 1);
   }
 
   /** The calls that are still on their way. */

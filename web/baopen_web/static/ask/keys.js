@@ -5,16 +5,26 @@ import { cardElement, nameOf } from "../cards.js";
 import { div } from "../dom.js";
 import { setup } from "../setup.js";
 
-export class Keys {
-  #rows = setup.deck.map((fan) => {
-    const small = setup.smallCards.filter(({ pip }) => pip === fan[0].pip);
-    return [...fan, ...small].map(({ card }) => ({ card, key: cardElement("button", card) }));
+/**
+ * The jokers and 2s, and then each suit.
+ * @param {boolean} withSmall
+ */
+export const keyRows = (withSmall) =>
+  setup.deck.map((fan) => {
+    const small = setup.smallCards.filter(({ pip }) => withSmall && pip === fan[0].pip);
+    return [...fan, ...small].map(({ card }) => card);
   });
-  node = withArrowKeys(div("picker", ...this.#rows.map((row) => div("keys", ...row.map(({ key }) => key)))));
+
+export class Keys {
+  #rows = keyRows(true).map((cards) => {
+    const keys = cards.map((card) => ({ card, key: cardElement("button", card) }));
+    return { cards, keys, node: div("keys", ...keys.map(({ key }) => key)) };
+  });
+  node = withArrowKeys(div("picker", ...this.#rows.map(({ node }) => node)));
 
   /** @param {(card: string) => unknown} onTap */
   constructor(onTap) {
-    for (const { card, key } of this.#rows.flat()) key.onclick = () => onTap(card);
+    for (const { card, key } of this.#rows.flatMap(({ keys }) => keys)) key.onclick = () => onTap(card);
   }
 
   /**
@@ -23,7 +33,7 @@ export class Keys {
    * @param {boolean} withSmall Whether a card may be noted as only "a small one".
    */
   show(offered, picked, withSmall) {
-    for (const { card, key } of this.#rows.flat()) {
+    for (const { card, key } of this.#rows.flatMap(({ keys }) => keys)) {
       const copies = picked.filter((other) => other === card).length;
       key.dataset.copies = copies ? String(copies) : "";
       key.ariaLabel = nameOf(card) + (copies ? ` ×${copies}` : "");
@@ -31,6 +41,25 @@ export class Keys {
       key.ariaDisabled = String(!offered[card]);
       key.hidden = isSmall(card) && !withSmall;
     }
+  }
+
+  /**
+   * Marks the rows of the suit led, which a small screen shows alone. Says whether the seat can follow in it.
+   * @param {string | undefined} led A card of the lead.
+   * @param {string | null | undefined} trump
+   * @param {Record<string, number>} offered
+   * @param {number} due
+   */
+  markSuitLed(led, trump, offered, due) {
+    const [always, ...suits] = this.#rows;
+    const trumps = [always, ...suits.filter(({ cards }) => cards[0][0] === trump)];
+    const own = this.#rows.filter(({ cards }) => cards.includes(led ?? ""));
+    const rows = trumps.includes(own[0]) ? trumps : own;
+    for (const row of this.#rows) row.node.classList.toggle("led", rows.includes(row));
+    const copies = rows.flatMap(({ cards }) =>
+      cards.map((card) => (isSmall(card) ? 0 : (offered[card] ?? 0))),
+    );
+    return due > 0 && copies.reduce((sum, count) => sum + count, 0) >= due;
   }
 }
 

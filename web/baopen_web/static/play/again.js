@@ -1,6 +1,6 @@
 /** Beginning a deal from another: the next, or the same cards again. */
 
-import { addressOf, shareButton } from "../address.js";
+import { addressOf } from "../address.js";
 import { request } from "../api.js";
 import { box, button, div, labelled, linkButton, paragraph, select } from "../dom.js";
 import { oneAtATime } from "../notices.js";
@@ -27,16 +27,14 @@ export function beginDeal(path, signal, body = () => ({}), onFailure) {
  * @param {PlayedEnding} ending
  * @param {AbortSignal} signal
  */
-export function sameCardsAgain(id, { decisions, number, share, lastTrick }, signal) {
+export function sameCardsAgain(id, { decisions, number, lastTrick }, signal) {
   const decision = select(decisions, undefined);
   const replay = beginDeal(`deals/${id}/replay`, signal, () => ({ moves: decision.value }));
-  const link = shareButton(say("web.share_deal"), () => addressOf("play", share));
   return box(
     say("web.again"),
     decisions.length > 0 &&
       div("controls", labelled(say("web.from_decision"), decision), button(say("web.replay"), replay)),
-    number && div("controls", paragraph("note number", say("web.number_is", { number })), link.button),
-    link.shown,
+    number && paragraph("note number", say("web.number_is", { number })),
     lastTrick && div("controls", linkButton(say("practice.explore"), addressOf("practice", { id }))),
   );
 }

@@ -1,13 +1,16 @@
 /** A deal against the bots. The server holds it; the page shows each position and asks for the next. */
 
-import { addressOf } from "../address.js";
+import { addressOf, openShare, replaceAddress } from "../address.js";
 import { MovedOn, request } from "../api.js";
 import { button, div, fill, help, linkButton, paragraph, withRole } from "../dom.js";
 import { ME, say } from "../setup.js";
+import { goTo } from "../sheet.js";
 import { callButtons } from "../table/calls.js";
 import { result, scoring } from "../table/ending.js";
+import { sound } from "../table/sounds.js";
 import { Table } from "../table/table.js";
 import { beginDeal, sameCardsAgain } from "./again.js";
+import { lesson } from "./lessons.js";
 import { openSettings, pace, playsForced } from "./settings.js";
 
 /** @import {Child} from "../dom.js" */
@@ -22,8 +25,10 @@ export async function showDeal(main, { id }, signal) {
 }
 
 class DealScreen {
-  #hint = button(say("web.hint"), () => this.#askForHint());
-  #undo = button(say("web.undo"), () => this.#send("undo"));
+  #hint = button(say("web.hint"), () => this.#warnFirst("hint", () => this.#askForHint()));
+  #undo = button(say("web.undo"), () => this.#warnFirst("undo", () => this.#send("undo")));
+  /** @type {ReturnType<typeof lesson>} */
+  #lesson = null;
   /** Requests go one after another, so that a tap is not lost while a bot's move is on its way. */
   #requests = Promise.resolve();
   #isMoving = false;
@@ -41,10 +46,11 @@ class DealScreen {
     this.deal = deal;
     this.signal = signal;
     this.table = new Table(signal, () => this.#showControls());
-    const settings = button(say("web.settings"), () =>
-      openSettings(this.#caption, () => this.#scheduleNext()),
-    );
-    fill(this.table.tools, this.#hint, this.#undo, ...this.table.lookUps, settings);
+    const settings = button(say("web.settings"), () => openSettings(this.#caption, () => this.show()));
+    const back =
+      deal.isReplay && button(say("web.to_real_game"), () => goTo(addressOf("play")), { className: "back" });
+    this.table.game.classList.toggle("replay", deal.isReplay);
+    fill(this.table.tools, back, this.#hint, this.#undo, ...this.table.lookUps, settings);
     signal.addEventListener("abort", () => clearTimeout(this.#timer));
     document.addEventListener("visibilitychange", () => document.hidden || this.#reload(), { signal });
   }
@@ -74,10 +80,37 @@ class DealScreen {
         table.side,
         !deal.trump && div("beside", help(say("web.how_to_play"), say("web.how_to_play_steps"))),
       );
+    if (ending?.number) replaceAddress("play", { id: deal.id, ...ending.share });
+    this.#teach();
     this.#hint.disabled = deal.turn !== ME;
     this.#undo.disabled = !deal.canUndo || Boolean(ending);
     this.#showControls();
     this.#scheduleNext();
+  }
+
+  #teach() {
+    const hadLesson = this.#lesson;
+    this.#lesson = lesson(this.deal, () => this.#teach());
+    if (this.#lesson || hadLesson) this.table.tell(this.#lesson?.node);
+  }
+
+  /**
+   * An aid takes a deal out of the comparison with the bot, so the first one asks.
+   * @param {"hint" | "undo"} aid
+   * @param {() => void} give
+   */
+  #warnFirst(aid, give) {
+    if (!this.deal.counts) return give();
+    const accept = () => {
+      this.deal.counts = false;
+      this.table.tell();
+      give();
+    };
+    this.table.tell(
+      paragraph("", say(`guide.${aid}_warning`)),
+      button(say("guide.never_mind"), () => this.table.tell()),
+      button(say(`guide.${aid}_anyway`), accept),
+    );
   }
 
   #readFailure() {
@@ -96,10 +129,20 @@ class DealScreen {
     const { table } = this;
     const move = (/** @type {string[]} */ ...parts) => this.#send("move", parts.join(" "));
     if (ending) {
-      const next = button(say("web.next_deal"), beginDeal(`deals/${id}/next`, this.signal), {
-        className: "primary",
-      });
-      return [result(ending, next, linkButton(say("web.review"), addressOf("review", { id })))];
+      const next = this.deal.isReplay
+        ? linkButton(say("web.to_real_game"), addressOf("play"), "primary")
+        : button(say("web.next_deal"), beginDeal(`deals/${id}/next`, this.signal), { className: "primary" });
+      const share = button(say("web.share_file"), () =>
+        openShare(say("web.share_deal"), "play", ending.share),
+      );
+      return [
+        result(
+          ending,
+          next,
+          linkButton(say("web.review"), addressOf("review", { id })),
+          ending.number && share,
+        ),
+      ];
     }
     if (this.#isMoving) return [];
     if (this.#unreadFailure) {
@@ -148,6 +191,8 @@ class DealScreen {
     const { table } = this;
     if (isUndone || deal.trick?.number !== this.deal.trick?.number) this.#failureRead = "";
     if (isUndone || deal.stage !== this.deal.stage) table.take(null);
+    if (this.deal.turn === ME) this.#lesson?.markRead();
+    if (deal.ending?.account) sound(deal.ending.account > 0 ? "won" : "lost");
     this.deal = deal;
     table.advice.clear();
     table.tell();

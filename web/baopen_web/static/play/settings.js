@@ -5,6 +5,8 @@ import { checkbox, div, labelled, linkButton, paragraph, select } from "../dom.j
 import { recall, remember } from "../preferences.js";
 import { say } from "../setup.js";
 import { openSheet } from "../sheet.js";
+import { hasSound } from "../table/sounds.js";
+import { explainDeals, explainsDeals } from "./lessons.js";
 
 /** Milliseconds before a bot's move, and for a look at a finished trick. */
 const PACES = [
@@ -31,6 +33,11 @@ export function openSettings(aboutTheGame, onChange) {
     say("web.settings"),
     paragraph("note", aboutTheGame),
     checkbox(say("web.play_forced"), playsForced(), keep("forced")),
+    checkbox(say("web.sound"), hasSound(), keep("sound")),
+    checkbox(say("guide.explain"), explainsDeals(), (isWanted) => {
+      explainDeals(isWanted);
+      onChange();
+    }),
     labelled(say("web.pace"), select(PACES, pace().value, keep("pace"))),
     div("controls", linkButton(say("web.new_game"), addressOf("play", { new: "game" }))),
   );

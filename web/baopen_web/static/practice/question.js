@@ -1,6 +1,6 @@
 /** One question after another. The next is fetched while the user thinks about this one. */
 
-import { addressOf, openShare, replaceAddress } from "../address.js";
+import { addressOf, openShare, replaceAddress, sharedBy } from "../address.js";
 import { shownAnswer, shownTable, withMargins } from "../answer.js";
 import { job } from "../api.js";
 import { button, div, element, fill, linkButton, paragraph, withRole } from "../dom.js";
@@ -14,7 +14,7 @@ import { isAbort, Latest, progress, wordsOf } from "../work.js";
 /** @import {Marked, Part, Position, Question} from "../types.js" */
 
 /** @type {Part} */
-export async function showQuestions(main, { topic, ...link }, signal) {
+export async function showQuestions(main, { topic, by, ...link }, signal) {
   /** @type {string[]} */
   const seen = [];
   const visits = new Latest(signal);
@@ -40,6 +40,8 @@ export async function showQuestions(main, { topic, ...link }, signal) {
       seen.push(asked.link.seed);
       replaceAddress("practice", asked.link);
       const next = fetched({});
+      if (by !== undefined && seen.length === 1)
+        asked.title = `${sharedBy("guide.shared_puzzle", by)} ${asked.title}`;
       fill(main, new QuestionScreen(asked, () => show(next), visit).table.node);
       scrollTo(0, 0);
     } catch (error) {
@@ -69,11 +71,11 @@ class QuestionScreen {
     this.table = new Table(signal, () => this.#showControls());
     const { game, tools, lookUps } = this.table;
     game.dataset.layout = question.position.open ? "open" : "hand";
-    const share = () => openShare(say("practice.share"), addressOf("practice", question.link));
+    const share = () => openShare(say("practice.share"), "practice", question.link);
     fill(
       tools,
       button(say("practice.topics"), () => (location.hash = addressOf("practice"))),
-      ...(question.position.open || !question.position.trump ? [] : lookUps),
+      ...(question.position.open ? [] : lookUps),
       question.link.topic !== "mistakes" && button(say("practice.share"), share),
       button(say("practice.skip"), onNext),
     );

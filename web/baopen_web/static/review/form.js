@@ -2,7 +2,7 @@
 
 import { addressOf, showAgain } from "../address.js";
 import { Refusal, request } from "../api.js";
-import { dealList, longList, pastedRow } from "../deal_list.js";
+import { dealList, longList, pastedRow, reviewableRows } from "../deal_list.js";
 import { box, button, div, element, fileButton, fill, labelled, paragraph, select } from "../dom.js";
 import { oneAtATime } from "../notices.js";
 import { say, setup } from "../setup.js";
@@ -11,6 +11,8 @@ import { wordsOf } from "../work.js";
 import { showReport } from "./report.js";
 
 /** @import {Part, Past, Pasted} from "../types.js" */
+
+const RECENT_SHOWN = 4;
 
 /** @type {Part} */
 export async function showReview(main, values, signal) {
@@ -36,6 +38,8 @@ export async function showReview(main, values, signal) {
 
   /** @type {Past} */
   const past = await request("history", signal);
+  const recent = reviewableRows(past).slice(0, RECENT_SHOWN);
+  if (recent.length && !pasted) page.prepend(box(say("web.recent_deals"), dealList(recent)));
   if (past.pasted.length) page.append(box(say("web.pasted_before"), dealList(past.pasted.map(pastedRow))));
 }
 

@@ -2,12 +2,12 @@
 
 import { addressOf } from "../address.js";
 import { job, pageOf } from "../api.js";
-import { button, div, fill, linkButton, paragraph, withRole } from "../dom.js";
+import { button, div, fill, linkButton, paragraph, select, withRole } from "../dom.js";
 import { framed } from "../framed.js";
 import { levels } from "../levels.js";
 import { complain } from "../notices.js";
 import { beginDeal } from "../play/again.js";
-import { say } from "../setup.js";
+import { say, setup } from "../setup.js";
 import { progress, wordsOf } from "../work.js";
 
 /** @import {Part, Reviewed} from "../types.js" */
@@ -43,6 +43,13 @@ export async function showReport(main, values, signal) {
       }
     }
   });
+  const seats = setup.seats.filter((_, seat) => review.seats.includes(seat));
+  const switchSeat = (/** @type {string} */ seat) =>
+    location.replace(addressOf("review", { ...values, seat }));
+  if (seats.length > 1)
+    toTheDeal.append(
+      Object.assign(select(seats, values.seat, switchSeat), { ariaLabel: say("web.whose_review") }),
+    );
   if (review.canExplore) toTheDeal.append(linkButton(say("practice.explore"), addressOf("practice", values)));
   fill(main, toTheDeal, frame);
   if (problem) complain(problem);

@@ -4,6 +4,7 @@ import { shownAnswer, withMargins } from "../answer.js";
 import { job } from "../api.js";
 import { shownCards } from "../cards.js";
 import { button, div, element, fill, paragraph } from "../dom.js";
+import { withTerms } from "../rules.js";
 import { say } from "../setup.js";
 import { Latest, progress } from "../work.js";
 
@@ -51,7 +52,7 @@ export class Advice {
     const answer = await job(path, signal, question, bar, showDraft).finally(() => node.remove());
     this.answer = answer;
     fill(this.brief, this.#inBrief(answer));
-    fill(this.whole, shownAnswer(answer));
+    fill(this.whole, withTerms(shownAnswer(answer)));
     // The page stays still under someone who has touched it since, or who has a text to mend.
     if (!isBusy && !document.querySelector("[aria-invalid]")) this.brief.scrollIntoView({ block: "nearest" });
     return answer;

@@ -1,8 +1,10 @@
 /** The felt: the four seats, each with its last call or its cards in a trick. */
 
-import { spreadCards } from "../cards.js";
-import { div, element, fill, paragraph } from "../dom.js";
+import { asText, spreadCards } from "../cards.js";
+import { div, element, fill, paragraph, withRole } from "../dom.js";
+import { withTerms } from "../rules.js";
 import { ME, say, setup } from "../setup.js";
+import { sound } from "./sounds.js";
 
 /** @import {Cards, Position, Trick} from "../types.js" */
 
@@ -16,6 +18,10 @@ import { ME, say, setup } from "../setup.js";
  * @property {string | null} [stamp] The words that end a deal.
  */
 
+const GATHER_MS = 350;
+const ANNOUNCE_MS = 1600;
+const CARDS_A_BACK = 5;
+
 export class Felt {
   #seats = setup.seats.map(() => ({
     plate: div("plate"),
@@ -26,6 +32,8 @@ export class Felt {
   #caption = paragraph("caption");
   #note = element("p", { className: "remark", ariaLive: "polite" });
   #centre = div("centre");
+  /** @type {{position: Position, trick: Trick | null} | null} */
+  #before = null;
   node = div(
     "felt",
     this.#caption,
@@ -40,9 +48,21 @@ export class Felt {
    * @param {Scene} scene
    */
   show(position, { trick, note = trick?.outcome, caption = "", accounts = [], picked, stamp }) {
+    const before = this.#before;
+    this.#before = { position, trick };
+    const winner = before?.trick?.winner ?? null;
+    if (winner !== null && before?.trick?.number !== trick?.number) this.#gather(winner);
+    if (before && position.log.length > before.position.log.length)
+      sound(trick?.winner === null ? "play" : "trick");
+    if (before && position.trump && !before.position.trump && !position.log.length)
+      this.#announce(position.trump);
     this.#caption.textContent = caption;
     this.#note.textContent = note ?? "";
-    fill(this.#centre, position.kitty && spreadCards(position.kitty), stamp && paragraph("stamp", stamp));
+    fill(
+      this.#centre,
+      position.kitty && spreadCards(position.kitty),
+      stamp && withTerms(paragraph("stamp", stamp)),
+    );
     this.node.classList.toggle("burying", Boolean(position.kitty));
     this.#seats.forEach((place, seat) => {
       const isOnTurn = seat === position.turn;
@@ -68,6 +88,45 @@ export class Felt {
       );
     });
   }
+
+  /**
+   * Slides copies of the cards on the felt to the seat that won them.
+   * @param {number} winner
+   */
+  #gather(winner) {
+    if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+    const [felt, goal] = [this.node, this.#seats[winner].plate].map((node) => node.getBoundingClientRect());
+    for (const spread of this.node.querySelectorAll(".played > .spread")) {
+      const { left, top, width } = spread.getBoundingClientRect();
+      const copy = div("gathered");
+      copy.append(spread.cloneNode(true));
+      copy.ariaHidden = "true";
+      Object.assign(copy.style, {
+        left: `${left - felt.left}px`,
+        top: `${top - felt.top}px`,
+        width: `${width}px`,
+      });
+      this.node.append(copy);
+      const end = {
+        transform: `translate(${goal.left - left}px, ${goal.top - top}px) scale(0.4)`,
+        opacity: 0,
+      };
+      copy.animate([{}, end], { duration: GATHER_MS, easing: "ease-in" }).onfinish = () => copy.remove();
+    }
+  }
+
+  /** @param {string} trump */
+  #announce(trump) {
+    const suit = setup.suits.find(({ value }) => value === trump);
+    const pip = element("b", { className: `suit-${trump}` }, asText(suit?.pip ?? ""));
+    const banner = withRole(
+      "status",
+      div("announced", pip, say("web.trump_is", { suit: suit?.label ?? "" })),
+    );
+    this.node.append(banner);
+    setTimeout(() => banner.remove(), ANNOUNCE_MS);
+    sound("trump");
+  }
 }
 
 /**
@@ -75,15 +134,18 @@ export class Felt {
  * @param {number} seat
  * @param {string | undefined} account
  */
-function plate({ declarer, trump, cardsLeft }, seat, account) {
+function plate({ declarer, trump, cardsLeft, names, open }, seat, account) {
+  const held = seat === ME || open ? 0 : cardsLeft[seat];
+  const backs = Array.from({ length: Math.ceil(held / CARDS_A_BACK) }, () => element("i"));
   return [
-    seat === declarer && element("i", { className: "declarer" }, say("web.declarer_badge")),
-    element("b", {}, setup.seats[seat].label),
-    trump &&
-      seat !== ME &&
-      cardsLeft[seat] > 0 &&
-      element("span", { className: "left" }, say("web.cards_left", { count: cardsLeft[seat] })),
-    account && element("span", { className: "account" }, account),
+    div("face", seat === declarer && element("i", { className: "declarer" }, say("web.declarer_badge"))),
+    div("who", element("b", {}, names[seat]), account && element("span", { className: "account" }, account)),
+    held > 0 &&
+      div(
+        "backs",
+        ...backs,
+        trump && element("span", { className: "left" }, say("web.cards_left", { count: held })),
+      ),
   ];
 }
 

@@ -1,10 +1,10 @@
-/** The user's hand. A tap chooses a card and a swipe several. A card that is played leaves its place empty. */
+/** The user's hand. A tap chooses a card and a swipe several. A card's place stays empty until its trick is over. */
 
 import { withArrowKeys } from "../arrow_keys.js";
 import { cardElement, nameOf } from "../cards.js";
 import { div, fill, withRole } from "../dom.js";
 import { ignoreSecondTap } from "../double_taps.js";
-import { say } from "../setup.js";
+import { say, setup } from "../setup.js";
 import { inRows, longest } from "./rows.js";
 
 /** @import {Cards} from "../types.js" */
@@ -47,7 +47,7 @@ export class Hand {
 
   /**
    * The cards that stay are left alone, so that no tap is lost while the others play.
-   * @param {Cards} places All that the hand began with.
+   * @param {Cards} places Those held, and those that have left a gap.
    * @param {Cards} held
    * @param {((card: string) => unknown) | null} onRemove
    */
@@ -74,10 +74,13 @@ export class Hand {
   /** @param {Cards} places */
   #deal(places) {
     const { chosen } = this;
+    const isDealt = !this.#cards.length && places.groups.flat().length === setup.handSize;
+    this.node.classList.toggle("dealt", isDealt);
     this.#places = places;
     this.#shape = "";
-    this.#cards = places.groups.flat().map((card) => {
+    this.#cards = places.groups.flat().map((card, place) => {
       const node = cardElement("button", card, places.trumps.includes(card));
+      node.style.setProperty("--place", String(place));
       node.onclick = ({ detail }) => (this.#wasSwiped && detail) || this.#tap(node);
       return node;
     });

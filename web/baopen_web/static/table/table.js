@@ -3,6 +3,7 @@
 import { shownTable } from "../answer.js";
 import { shownPile, suitButtons, withPips } from "../cards.js";
 import { button, div, element, fill, paragraph, withRole } from "../dom.js";
+import { withTerms } from "../rules.js";
 import { say, setup } from "../setup.js";
 import { openSheet } from "../sheet.js";
 import { isAbort, wordsOf } from "../work.js";
@@ -10,6 +11,7 @@ import { Advice } from "./advice.js";
 import { Felt } from "./felt.js";
 import { Hand } from "./hand.js";
 import { scoreboard } from "./scoreboard.js";
+import { tricksList } from "./tricks.js";
 
 /** @import {Child} from "../dom.js" */
 /** @import {Answer, Position} from "../types.js" */
@@ -27,9 +29,10 @@ export class Table {
   #counterBeside = div("beside");
   #felt = new Felt();
   #message = withRole("alert", div(""));
-  #lastTrick = button(say("web.last_trick"), () => this.#showLastTrick());
+  onTricks = () => this.#showTricks();
+  #tricks = button(say("web.tricks"), () => this.onTricks());
   #counter = button(say("web.counter"), () => this.#showCounter());
-  lookUps = [this.#lastTrick, this.#counter];
+  lookUps = [this.#tricks, this.#counter];
 
   /**
    * @param {AbortSignal} signal
@@ -65,11 +68,12 @@ export class Table {
    */
   show(position, scene) {
     this.position = position;
-    this.#lastTrick.disabled = !position?.lastTrick;
+    this.#tricks.disabled = !position;
     this.#counter.disabled = !position?.counter;
     fill(this.#counterBeside, position?.turn !== null && position?.counter && shownTable(position.counter));
+    this.game.classList.toggle("bare", !position);
     if (!position) return;
-    fill(this.#scoreboard, ...scoreboard(position));
+    fill(this.#scoreboard, ...scoreboard(position).map(withTerms));
     this.#felt.show(position, scene);
   }
 
@@ -104,6 +108,7 @@ export class Table {
   buryButtons(...uses) {
     const { chosen } = this.hand;
     const counts = { count: chosen.length, size: setup.kittySize };
+    const lacksTrump = !this.trump && counts.count === counts.size;
     const chooseTrump = (/** @type {string} */ suit) => {
       this.trump = suit;
       this.showHand();
@@ -113,7 +118,7 @@ export class Table {
       ...suitButtons(chooseTrump, this.trump),
       ...uses.map(({ label, use }, place) =>
         button(
-          place ? label : say("web.with_count", { label, ...counts }),
+          place ? label : lacksTrump ? say("web.choose_trump") : say("web.with_count", { label, ...counts }),
           () => use(this.trump, chosen.join(" ")),
           {
             className: place ? "" : "primary",
@@ -136,21 +141,19 @@ export class Table {
   /**
    * It takes the advice's place, until the user chooses otherwise.
    * @param {unknown} error
-   * @param {Child} [action]
+   * @param {Child[]} actions
    */
-  refuse(error, action) {
+  refuse(error, ...actions) {
     if (isAbort(error)) return;
     this.advice.brief.hidden = true;
-    fill(this.#message, div("message problem", paragraph("", withPips(wordsOf(error))), action));
+    fill(this.#message, div("message problem", paragraph("", withPips(wordsOf(error))), ...actions));
   }
 
-  #showLastTrick() {
-    const { position } = this;
-    if (!position?.lastTrick) return;
-    const felt = new Felt();
-    felt.show({ ...position, turn: null }, { trick: position.lastTrick });
-    const { failure } = position.lastTrick;
-    openSheet(say("web.last_trick"), felt.node, failure && paragraph("note", failure));
+  #showTricks() {
+    if (!this.position) return;
+    const list = tricksList(this.position);
+    openSheet(say("web.tricks"), list);
+    list.scrollIntoView({ block: "end" });
   }
 
   #showCounter() {

@@ -100,10 +100,10 @@ class Level(NamedTuple):
 
 NO_HANDICAP = Level(0, 0.0, 0.0)
 LEVELS = {
-    "level1": Level(458, 29.6, 30.3),
-    "level2": Level(352, 20.9, 24.2),
-    "level3": Level(244, 13.1, 17.0),
-    "level4": Level(120, 6.4, 8.7),
+    "level1": Level(508, 30.4, 29.6),
+    "level2": Level(394, 21.3, 23.6),
+    "level3": Level(282, 13.2, 16.8),
+    "level4": Level(159, 6.0, 9.0),
 }
 
 

@@ -22,6 +22,9 @@ from .cards import Cards as Cards
 from .errors import BaopenError as BaopenError
 from .errors import IllegalPlay as IllegalPlay
 from .errors import InputError as InputError
+from .frames import Frames as Frames
+from .frames import deal_frames as deal_frames
+from .frames import read_frames as read_frames
 from .game.card_play import judge_trick as judge_trick
 from .game.game import Deal as Deal
 from .game.game import Game as Game
@@ -35,6 +38,7 @@ from .rules import Rules as Rules
 from .simulation.games import Simulation as Simulation
 from .simulation.games import simulate as simulate
 from .simulation.intervals import Estimate as Estimate
+from .simulation.intervals import estimate as estimate
 from .simulation.runner import Runner as Runner
 from .training.train import Training as Training
 from .training.train import train as train

@@ -24,6 +24,7 @@ RUNS = {
         "--openings 2 --opening-deals 300 --games 10 --later-deals 40",
         ["Without the auction, play less bury: # ± #", "Defender's score, predicted less real: # ± #"],
     ),
+    "auction": ("--deals 3000 --rounds 1", ["A best reply", ": # ±#"]),
     # Its part `cold`, like that of `latency`, would compile the whole engine again.
     "beside_checkout": (
         f"--checkout '{ROOT}' --only library --only commands --only page "
@@ -40,8 +41,8 @@ RUNS = {
         ["loses to the advice: mean #", "2 times the budget: mean #", "listed in # of #"],
     ),
     "ceilings": (
-        "--hands 2 --turns 2 --shift-hands 1 --deals 100 --times 9 --judge 300 --shift-deals 100",
-        ["9 times the budget: mean #", "behind the advice: mean #", "--boldness -20 mean #"],
+        "--turns 2 --shift-hands 1 --deals 100 --times 9 --judge 300 --shift-deals 100",
+        ["9 times the budget: mean #", "#% stay within 5", "--boldness -20 mean #"],
     ),
     "cluster_overhead": ("--tasks 40 --chunks 1", ["in the worker: # ms", "on 64 cores: # minutes"]),
     "endings": (
@@ -66,6 +67,7 @@ RUNS = {
             "Their distance: mean #",
         ],
     ),
+    "frames": ("--deals 800", ["with tricks: # s, # times", "8,000 deals: # MB", "30 deals: #% covered"]),
     "guesses": ("--games 20", ["log loss a card: guesses #, shuffle #", "seats are basic"]),
     "latency": (
         "--only start --only advice --only play --repeats 1 --hands 1 --games 1 --deals 100",
@@ -73,10 +75,7 @@ RUNS = {
     ),
     "missed_points": ("--deals 12 --top 1", ["# de"]),
     "oracle_agreement": ("--tricks 100 --games 2", ["The engine and the oracle agree"]),
-    "playbook": (
-        "--turns 2 --judge 200 --deals 12",
-        ["the chart loses to the advice: mean #", "taught, over basic: # ±# as declarer"],
-    ),
+    "playbook": ("--turns 2 --judge 200", ["The chart loses to the advice: mean #"]),
     "play_regret": (
         "--positions 2 --deals 200 --times 2 --judge 600 --review-deals 400",
         ["Loss of the advice: mean #", "of the best plays: # of 6"],

@@ -144,6 +144,7 @@ class _Options:
             else None,
             chart=place_on_chart(hidden.known, self._auction, hidden.settings),
             given=facts,
+            occurs=hidden.occurs,
             run=run,
         )
 

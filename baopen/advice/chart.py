@@ -8,7 +8,6 @@ from typing import Self
 
 import numpy as np
 
-from baopen.advice.count import Count, surveyed_hands
 from baopen.advice.results import ChartPlace, HandCount
 from baopen.cards import SEATS, Cards
 from baopen.engine.planes import Ints
@@ -16,6 +15,7 @@ from baopen.game.auction import Auction
 from baopen.game.bulk_auctions import RIVALS, SITUATION_OF, SITUATIONS, Situation, situation_of, standings_of
 from baopen.players.bidding.strategy import FIRST_ROUND, Strategy
 from baopen.rules import BID_STEP, BIDS, LOWEST_BID, Rules
+from baopen.simulation.count import Count, surveyed_hands
 from baopen.simulation.settings import Settings
 from baopen.store.fields import from_stored
 from baopen.store.formats import Stored

@@ -124,6 +124,7 @@ def evaluate(
         scores=score_shares(tally.scores_seen),
         versus=tally.versus.summary(other.rules) if other else None,
         given=facts,
+        occurs=hidden.occurs,
         run=run,
         records=first_records(records, cut(played), partial(_records, hidden)),
     )

@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from baopen.advice.given import FittingShuffles
 from baopen.cards import SEATS, Cards
 from baopen.engine.dealing import deal_cards, deal_keys, uniforms
 from baopen.engine.planes import Floats, Ints
 from baopen.game.auction import Auction
 from baopen.notation.facts import Fact
 from baopen.players.bidding.reading import RIVAL_SEATS, Rival, read_rivals, survey_keys
+from baopen.simulation.intervals import Estimate
 from baopen.simulation.runner import Chunk
 from baopen.simulation.settings import Settings
+from baopen.simulation.shuffles import FittingShuffles
 
 # These are set by hand; benchmarks/bid_calibration.py and advice_coverage.py check the result.
 # Shuffling is cheaper than a playout, but not free: these bound the work on an unlikely auction.
@@ -64,7 +65,7 @@ class HiddenHands:
         )
         if facts:
             # The rivals are read without the facts, which only rule deals out.
-            hidden = replace(hidden, fitting=FittingShuffles.of(known, facts))
+            hidden = replace(hidden, fitting=FittingShuffles.of(known, facts, settings))
             strengths = settings.opponents.bidder.strength(hidden._shuffle(keys)[:, 1:SEATS])
         weights = hidden._likelihood_of_seatings(strengths).mean(axis=0)
         # Capping lowers the average and so the cap, which settles within a few passes.
@@ -72,6 +73,11 @@ class HiddenHands:
             weights = np.minimum(weights, heaviest := HEAVIEST_SHUFFLE * float(weights.mean()))
         unevenness = float((weights**2).mean() / weights.mean() ** 2)
         return replace(hidden, shuffles=ceil(2 * unevenness - 1.2), heaviest=heaviest)
+
+    @property
+    def occurs(self) -> Estimate | None:
+        """How often the facts are true of a shuffle, if any were given."""
+        return self.fitting.occurs if self.fitting else None
 
     def draw(self, stream: str, chunk: Chunk) -> WeightedDeals:
         """The chunk's deals. They depend on the seed, the stream and the chunk, and on nothing else."""
@@ -99,7 +105,7 @@ class HiddenHands:
 
     def _shuffle(self, keys: Ints) -> Ints:
         if self.fitting:
-            return self.fitting.deal(keys)
+            return self.fitting(keys)
         return deal_cards(keys, np.array(self.known.planes, np.int64))
 
     def _likelihood_of_seatings(self, strengths: Floats) -> Floats:

@@ -7,7 +7,6 @@ from typing import ClassVar, NamedTuple, Self, Unpack, overload
 
 import numpy as np
 
-from baopen.advice.given import narrowed
 from baopen.advice.play.evaluator import Sample
 from baopen.cards import SEATS, SUITS, Cards
 from baopen.engine.dealing import deal_keys
@@ -21,6 +20,7 @@ from baopen.notation.facts import Fact, Given, parse_facts
 from baopen.players.guessing.certain import BURY
 from baopen.players.guessing.guesser import DRAWS_A_CHAIN, Guesser
 from baopen.rules import Rules, checked_rules
+from baopen.simulation.given import narrowed
 from baopen.simulation.runner import Chunk, Interrupted, cut
 from baopen.simulation.settings import RunOptions, Settings, start_run
 

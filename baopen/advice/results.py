@@ -15,9 +15,10 @@ from baopen.game.view import Assumption
 from baopen.messages import Message
 from baopen.notation import Call
 from baopen.notation.facts import Fact
+from baopen.simulation.count import CountTerm
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.settings import RunInfo
-from baopen.simulation.summaries import Chances, ScoreShare, Tabular, flat, plain
+from baopen.simulation.summaries import Chances, ScoreShare, Tabular, flat
 from baopen.simulation.versus import Versus
 
 # The fields of a choice that are left out of its flat row.
@@ -28,21 +29,14 @@ NOT_CELLS = ("chances", "reasons", "kind", "why_not", "ruffed", "partner_ruffs")
 class Answer(Tabular):
     """`run` says how the answer was made and holds its warnings; `records` are some deals behind it.
 
-    `given` are the facts about unseen cards that all its deals fit.
+    `given` are the facts about unseen cards that all its deals fit. Before the play, `occurs` is the share
+    of shuffles in which they are true, whatever the calls.
     """
 
     run: RunInfo
     given: tuple[Fact, ...] = ()
+    occurs: Estimate | None = None
     records: tuple[DealRecord, ...] = field(default=(), repr=False)
-
-    def to_dict(self) -> dict[str, Any]:
-        """The answer as JSON, with any messages in English. `given` and `versus` are there only if asked."""
-        answer = dict(plain(self, without=("run", "given", "records")))
-        if answer.get("versus") is None:
-            answer.pop("versus", None)
-        if self.given:
-            answer["given"] = list(map(str, self.given))
-        return answer | self.run.to_dict()
 
 
 @dataclass(frozen=True)
@@ -85,16 +79,6 @@ class PointsShare:
     points: int
     deals: int
     share: Estimate
-
-
-@dataclass(frozen=True)
-class CountTerm:
-    """A term of the count: the hand has `held` of the feature, which at `weight` each add `adds`."""
-
-    feature: str
-    held: int
-    weight: int
-    adds: int
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from baopen.messages import message
 from baopen.notation import parse_count
 from baopen.notation.noted_plays import NotedPlays, read_plays
 from baopen.simulation.settings import RunInfo, RunOptions, Settings, runner_for
-from baopen.simulation.summaries import flat, plain
+from baopen.simulation.summaries import flat
 
 SOLVE_NODES = 100_000_000
 TURNING_POINT_NODES = 1_500_000
@@ -51,9 +51,6 @@ class Solution(Answer):
     choices: tuple[SolvedPlay, ...]  # The best first, with equivalent plays as one.
     line: tuple[Cards, ...]  # One best sequence of plays to the end.
     deal: Deal = field(repr=False, compare=False)  # The position that was solved.
-
-    def to_dict(self) -> dict[str, Any]:
-        return dict(plain(self, without=("run", "given", "records", "deal"))) | self.run.to_dict()
 
     def to_rows(self) -> list[dict[str, Any]]:
         return [

@@ -33,6 +33,7 @@ from baopen.engine.planes import (
 
 DEFAULT_SEED = 1
 KITTY = SEATS  # its row in a deal
+RETRY_DRAW = 1000  # apart from the numbers that a shuffle draws
 
 
 @inlined
@@ -85,6 +86,20 @@ def deal_cards(keys: Ints, known: ArrayLike | None = None) -> Ints:
     return deals
 
 
+def deal_around(keys: Ints, held: Ints) -> Ints:
+    """Like `deal_cards`, where each of the five rows begins with some cards `held`."""
+    deals = np.empty((len(keys), KITTY + 1, 2), np.int64)
+    _fill_up(each_deal(keys, len(keys)), held, deals)
+    return deals
+
+
+def later_keys(keys: Ints, first: int, count: int) -> Ints:
+    """For each key, the keys of `count` further tries, from the try numbered `first`."""
+    later = np.empty((len(keys), count), np.int64)
+    _fill_later_keys(each_deal(keys, len(keys)), first, later)
+    return later
+
+
 def seated_from(deals: Ints, first: Ints) -> Ints:
     """The deals with their hands rotated, so that each deal's `first` seat becomes seat 0."""
     rows = np.column_stack([(first[:, None] + np.arange(SEATS)) % SEATS, np.full(len(deals), KITTY)])
@@ -103,6 +118,13 @@ def uniforms(keys: Ints, purpose: str, draws: int) -> Floats:
 def _fill_keys(stream_key: int, first: int, keys: Ints) -> None:
     for i in range(len(keys)):
         keys[i] = draw(stream_key, first + i)
+
+
+@kernel
+def _fill_later_keys(keys: Ints, first: int, later: Ints2D) -> None:
+    for i in range(len(keys)):
+        for j in range(later.shape[1]):
+            later[i, j] = draw(draw(keys[i], RETRY_DRAW), first + j)
 
 
 @kernel
@@ -167,3 +189,16 @@ def _deal_around(known: Planes, key: int, deal: Ints) -> None:
 def _fill_deals(keys: Ints, known: Ints2D, deals: Ints3D) -> None:
     for i in range(len(keys)):
         _deal_around(load(known, i), keys[i], deals[i])
+
+
+@kernel
+def _fill_up(keys: Ints, held: Ints2D, deals: Ints3D) -> None:
+    pack, rest = _new_pack(), Planes(DECK, DECK)
+    for row in range(KITTY + 1):
+        rest = remove(rest, load(held, row))
+    for i in range(len(keys)):
+        size = _stack(pack, rest)
+        for row in range(KITTY + 1):
+            number = (KITTY_SIZE if row == KITTY else HAND_SIZE) - count(load(held, row))
+            store(deals[i], row, add(load(held, row), _take(pack, size, number, keys[i])))
+            size -= number

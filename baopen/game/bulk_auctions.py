@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from baopen.cards import SEATS
+from baopen.compiler.bits import highest_index
 from baopen.compiler.jit import inlined, kernel
 from baopen.engine.planes import Floats, Floats2D, Ints, Ints2D, Ints3D
 from baopen.game.auction import Auction
@@ -170,6 +171,17 @@ def hold_auctions(strengths: Floats, thresholds: Floats, first_bidder: ArrayLike
     """Whole auctions. `first_bidder` is a seat for each deal, or EVERY_SEAT for four auctions a deal."""
     results = finish_auctions([opening(seat) for seat in range(SEATS)], strengths, thresholds)
     return AuctionResults._make(part[np.asarray(first_bidder), np.arange(len(strengths))] for part in results)
+
+
+@kernel
+def find_highest_bids(first_bidders: Ints, calls: Ints, highest: Ints2D) -> None:
+    """Writes each seat's highest bid in each auction. The cell of a seat that never bid stays as it is."""
+    for deal in range(len(calls)):
+        standing = opening(first_bidders[deal])
+        for bit in range(highest_index(calls[deal]) - 1, -1, -1):
+            seat, standing = standing.turn, after_call(standing, calls[deal] >> bit & 1)
+            if calls[deal] >> bit & 1:
+                highest[deal, seat] = NO_BID + BID_STEP * standing.level
 
 
 def next_first_bidders(first_bidder: Ints, declarer: Ints, score: Ints) -> Ints:

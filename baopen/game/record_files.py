@@ -50,7 +50,7 @@ def read_records(source: Source, rules: Rules | None = None) -> Iterator[Replay]
     `rules` are for the deals that name none.
     """
     with closing(replays_and_errors(source, rules)) as deals:
-        yield from map(_sound, deals)
+        yield from map(sound, deals)
 
 
 def replays_and_errors(
@@ -58,12 +58,12 @@ def replays_and_errors(
 ) -> Generator[Replay | DealError, None, None]:
     """`read_records`, but a faulty deal gives its error, and the reading goes on."""
     with streamed_text(source) as (text, beginning, name):
-        yield from _read(text, beginning, name, rules)
+        yield from read_deals(text, beginning, name, rules)
 
 
 def parse_records(text: str, name: Message | str, rules: Rules | None = None) -> Iterator[Replay | DealError]:
     """`replays_and_errors` for a text in memory, which errors call by `name`."""
-    return _read(StringIO(text.removeprefix("\N{BYTE ORDER MARK}"), newline=None), text, name, rules)
+    return read_deals(StringIO(text.removeprefix("\N{BYTE ORDER MARK}"), newline=None), text, name, rules)
 
 
 def deal_numbered(
@@ -76,11 +76,11 @@ def deal_numbered(
     count = 0
     for count, replay in enumerate(replays, 1):
         if count == number:
-            return replay.up_to_revoke() if forgive and isinstance(replay, DealError) else _sound(replay)
+            return replay.up_to_revoke() if forgive and isinstance(replay, DealError) else sound(replay)
     raise InputError("replay.no_such_deal", number=number, file=name, count=count)
 
 
-def _sound(deal: Replay | DealError) -> Replay:
+def sound(deal: Replay | DealError) -> Replay:
     if isinstance(deal, DealError):
         raise deal
     return deal
@@ -94,7 +94,7 @@ def _is_json(beginning: str) -> bool:
     )
 
 
-def _read(
+def read_deals(
     text: TextIO, beginning: str, name: Message | str, rules: Rules | None
 ) -> Iterator[Replay | DealError]:
     read, empty = _read_json if _is_json(beginning) else read_typed_deals, True

@@ -11,6 +11,7 @@ from baopen.engine.planes import (
     DECK,
     JOKERS,
     ONE_SUIT,
+    SIDES,
     TRUMP_SUIT,
     TRUMPS,
     TWOS,
@@ -23,7 +24,7 @@ from baopen.engine.planes import (
     suit_mask,
     with_trump,
 )
-from baopen.engine.tractors import ladder
+from baopen.engine.tractors import ladder, longest_tractor
 
 COUNTS = (
     "suit",
@@ -43,12 +44,51 @@ COUNTS = (
 USUAL_SECOND_SUIT = 7
 
 
+# What `table --by`, the frames and facts can name, each with the most that a hand can have. To add one, put
+# it here and last in `_further_counts`, and give it words in `messages/findings.toml` and `pages.toml`.
+FURTHER_FEATURES = {
+    "voids": 3,
+    "singletons": 3,
+    "shortest_suit": 6,
+    "side_aces": 6,
+    "side_pairs": 12,
+    "longest_tractor": 12,
+    "high_cards": 20,
+}
+MOST_OF_FEATURE = {
+    **{"trumps": 25, "jokers": 4, "big_jokers": 2, "twos": 8, "pairs": 12, "trump_pairs": 12, "tractors": 6},
+    **{"aces": 8, "points": 200, "second_suit": 12},
+    **FURTHER_FEATURES,
+    "count": 999,  # It depends on the player; see `simulation/count.py`.
+}
+
+
+@inlined
+def _further_counts(hand: Planes, options: int) -> tuple[int, ...]:
+    """The hand is laid out with its longest suit as trump."""
+    first, second, third = (
+        count_in(hand, suit_mask(0)),
+        count_in(hand, suit_mask(1)),
+        count_in(hand, suit_mask(2)),
+    )
+    return (
+        (first == 0) + (second == 0) + (third == 0),
+        (first == 1) + (second == 1) + (third == 1),
+        min(first, second, third),
+        count_in(hand, ACES & SIDES),
+        popcount(hand.twice & SIDES),
+        popcount(longest_tractor(hand.twice, options)),
+        count_in(hand, JOKERS | ACES | ACES >> 1),  # A king is the bit below its ace.
+    )
+
+
 def count_features(hands: Ints, options: int = 0) -> dict[str, Ints]:
-    """Each of COUNTS for each hand, with its longest `suit` as trump."""
+    """Each of COUNTS and FURTHER_FEATURES for each hand, with its longest `suit` as trump."""
+    names = *COUNTS, *FURTHER_FEATURES
     rows = np.array(hands, np.int64, order="C").reshape(-1, 2)
-    counts = np.empty((len(COUNTS), len(rows)), np.int64)
+    counts = np.empty((len(names), len(rows)), np.int64)
     _count_features(rows, options, counts)
-    return {name: column.reshape(np.shape(hands)[:-1]) for name, column in zip(COUNTS, counts, strict=True)}
+    return {name: column.reshape(np.shape(hands)[:-1]) for name, column in zip(names, counts, strict=True)}
 
 
 @inlined
@@ -91,5 +131,8 @@ def counts_of(cards: Planes, options: int) -> tuple[int, ...]:
 @kernel
 def _count_features(hands: Ints2D, options: int, counts: Ints2D) -> None:
     for i in range(len(hands)):
-        for column, count in enumerate(counts_of(load(hands, i), options)):
+        usual = counts_of(load(hands, i), options)
+        for column, count in enumerate(
+            usual + _further_counts(with_trump(load(hands, i), usual[0]), options)
+        ):
             counts[column, i] = count

@@ -13,7 +13,7 @@ from baopen.engine.planes import Floats, Ints
 from baopen.game.bulk_auctions import NOBODY, AuctionResults, hold_auctions
 from baopen.players.bidding.bidder import STRENGTH_A_POINT, with_noise
 from baopen.rules import ScoreCase, account_of, is_made, score_at
-from baopen.simulation.intervals import mean_interval, rate_interval
+from baopen.simulation.intervals import mean_interval, rate_interval, score_interval
 from baopen.simulation.playout import PlayedDeals, play_out
 from baopen.simulation.settings import Settings
 from baopen.simulation.summaries import AuctionSummary, Chances, ScoreShare, WinningBid
@@ -32,6 +32,11 @@ class Dealt:
     def of(cls, seed: int, stream: str, first: int, count: int) -> Self:
         keys = deal_keys(seed, stream, first, count)
         return cls(keys, deal_cards(keys))
+
+    @classmethod
+    def under(cls, settings: Settings, stream: str, first: int, count: int) -> Self:
+        keys = deal_keys(settings.seed, stream, first, count)
+        return cls(keys, settings.shuffle(keys))
 
     def strengths(self, settings: Settings) -> Floats:
         return strengths_at_table(settings, self.cards, uniforms(self.keys, "noise", SEATS))
@@ -122,7 +127,7 @@ class AuctionTally(Tally):
             score=mean_interval(played, scores, squares),
             chances=chances(self.cases.tolist(), self.lost_kitties),
             winning_bids=tuple(
-                WinningBid(bid, n, rate_interval(n, played), rate_interval(hits, n), mean_interval(n, *sums))
+                WinningBid(bid, n, rate_interval(n, played), rate_interval(hits, n), score_interval(n, *sums))
                 for bid, (n, hits, *sums) in self.by_bid.items()
             ),
             scores=score_shares(self.by_score),

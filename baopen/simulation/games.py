@@ -5,29 +5,39 @@ seldom changes who declares or whether the bid is made, so after a few deals all
 lead to the same seat. A chunk looks back only that far, and gets the same sequence as playing from the start.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
-from baopen.cards import SEATS, SUITS, Cards
+from baopen.cards import SEATS, Cards
 from baopen.engine.planes import Ints
-from baopen.engine.state import options_of
 from baopen.errors import InputError
-from baopen.game.bulk_auctions import EVERY_SEAT, NOBODY, calls_in, next_call, next_first_bidders
+from baopen.game.bulk_auctions import (
+    EVERY_SEAT,
+    NOBODY,
+    calls_in,
+    find_highest_bids,
+    next_call,
+    next_first_bidders,
+)
 from baopen.game.game import STREAM, Game, opening_seat
 from baopen.game.record import DealRecord
 from baopen.notation import Call
-from baopen.players.counts import COUNTS, count_features
-from baopen.rules import NO_BID, Rules, ScoreCase, is_made
+from baopen.notation.facts import Fact, Given, parse_facts
+from baopen.players.counts import COUNTS
+from baopen.rules import NO_BID, Rules
+from baopen.simulation.columns import MISSING, OUTCOME_COLUMNS, WORDS, DealArrays, highest_bids, tables_of
 from baopen.simulation.contracts import AuctionTally, Dealt, Played
+from baopen.simulation.count import Count
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.playout import PlayedDeals
 from baopen.simulation.runner import CHUNK_DEALS, Chunk, Interrupted, cut
 from baopen.simulation.settings import RunInfo, RunOptions, Settings, runner_for
-from baopen.simulation.summaries import AuctionSummary, Tabular, plain
+from baopen.simulation.shuffles import under_facts
+from baopen.simulation.summaries import AuctionSummary, Tabular
 from baopen.simulation.tallies import Moments, Tally
 from baopen.simulation.versus import OtherRules, Versus, VersusTally, other_settings, versus_cautions
 
@@ -76,11 +86,12 @@ class Simulation(Tabular):
     standings: tuple[Standing, ...]
     run: RunInfo
     versus: Versus | None = None
+    given: tuple[Fact, ...] = ()
+    occurs: Estimate | None = None  # the share of all deals in which those facts are true
 
     def to_dict(self) -> dict[str, Any]:
-        accounts = {"seats": plain(self.seats), "standings": plain(self.standings)}
-        versus = {"versus": plain(self.versus)} if self.versus else {}
-        return {**plain(self.auctions), **accounts, **versus, **self.run.to_dict()}
+        result = super().to_dict()
+        return {**result.pop("auctions"), **result}
 
     def to_rows(self) -> list[dict[str, Any]]:
         """One row for each bid that won an auction. The `versus` cells cover all bids together."""
@@ -97,13 +108,14 @@ class _GameSeries:
     first_bidder: Ints
     played: Played
     calls: Callable[[int], tuple[Call, ...]]  # of each deal, by its place here
+    highest_bids: Callable[[], Ints]
 
 
 _PlayGames = Callable[[Chunk, bool], _GameSeries]
 
 
 def play_games(settings: Settings, chunk: Chunk, record: bool = False) -> _GameSeries:
-    dealt = Dealt.of(settings.seed, STREAM, chunk.first, chunk.count)
+    dealt = Dealt.under(settings, STREAM, chunk.first, chunk.count)
     auctions = dealt.auctions(settings, EVERY_SEAT)
     played = Played.of(settings, dealt, auctions, record)
     seats = [_first_bidder(settings, chunk.first)]
@@ -114,7 +126,12 @@ def play_games(settings: Settings, chunk: Chunk, record: bool = False) -> _GameS
     def calls(deal: int) -> tuple[Call, ...]:
         return tuple(calls_in(auctions.calls[seats[deal], deal]))
 
-    return _GameSeries(chunk.first, dealt, first_bidder, played.endings(first_bidder), calls)
+    def highest() -> Ints:
+        bids = np.full((chunk.count, SEATS), MISSING, np.int64)
+        find_highest_bids(first_bidder, auctions.calls[first_bidder, np.arange(chunk.count)], bids)
+        return bids
+
+    return _GameSeries(chunk.first, dealt, first_bidder, played.endings(first_bidder), calls, highest)
 
 
 def _successors(played: Played) -> list[list[int]]:
@@ -128,7 +145,7 @@ def _first_bidder(settings: Settings, deal: int) -> int:
     while deal > 0 and len(set(leads_to)) > 1:
         count = min(step, deal)
         deal -= count
-        dealt = Dealt.of(settings.seed, STREAM, deal, count)
+        dealt = Dealt.under(settings, STREAM, deal, count)
         played = Played.of(settings, dealt, dealt.auctions(settings, EVERY_SEAT))
         for successor in reversed(_successors(played)):
             leads_to = [leads_to[seat] for seat in successor]
@@ -145,11 +162,13 @@ class _TurnByTurn:
         self._settings, self._first_bidder = settings, opening_seat(settings.seed)
 
     def __call__(self, chunk: Chunk, record: bool = False) -> _GameSeries:
-        dealt = Dealt.of(self._settings.seed, STREAM, chunk.first, chunk.count)
+        dealt = Dealt.under(self._settings, STREAM, chunk.first, chunk.count)
         games = list(map(self._play, dealt.cards.tolist(), dealt.strengths(self._settings).tolist()))
         first_bidder = np.array([game.auction.first_bidder for game in games], np.int64)
-        played = _played(games)
-        return _GameSeries(chunk.first, dealt, first_bidder, played, lambda at: games[at].auction.calls)
+        highest = np.array([highest_bids(game.auction) for game in games], np.int64).copy
+        return _GameSeries(
+            chunk.first, dealt, first_bidder, _played(games), lambda at: games[at].auction.calls, highest
+        )
 
     def _play(self, piles: list[list[int]], strengths: list[float]) -> Game:
         """A seat that does not override `call` bids as in `play_games`, so that results are comparable."""
@@ -172,42 +191,66 @@ def _played(games: Sequence[Game]) -> Played:
     return Played(declarer, bid, score, row, PlayedDeals.of_deals([game.deal for game in games if game.deal]))
 
 
-def deal_rows(games: _GameSeries, rules: Rules) -> Iterator[DealRow]:
-    """One flat row a deal. `hand` is the declarer's 25 cards.
-
-    A passed-out deal has only its number and its first bidder.
-    """
+def _as_arrays(games: _GameSeries, rules: Rules) -> DealArrays:
     played, outcomes = games.played, games.played.outcomes
-    hands = games.dealt.cards[np.arange(len(played.declarer)), played.declarer]
-    features = count_features(hands, options_of(rules))
-    for deal, at in enumerate(played.row.tolist()):
-        row: DealRow = dict.fromkeys(ROW_COLUMNS)
-        row.update(deal=games.first + deal + 1, first_bidder=int(games.first_bidder[deal]))
-        if at >= 0:
-            row.update({name: int(features[name][deal]) for name in HAND_COLUMNS})
-            row.update({name: int(getattr(outcomes, name)[at]) for name in (*PLAY_COLUMNS, "last_trick")})
-            row.update(
-                declarer=int(played.declarer[deal]),
-                hand=str(Cards.from_planes(hands[deal])),
-                bid=int(played.bid[deal]),
-                trump=SUITS[outcomes.trump[at]],
-                bury=str(Cards.from_planes(outcomes.bury[at])),
-                points_won=int(outcomes.points[at]),
-                case=ScoreCase(outcomes.case[at]).name.lower(),
-                made=int(is_made(played.score[deal])),
-                score=int(played.score[deal]),
-            )
-        yield row
+    is_played = played.row >= 0
+
+    def by_deal(values: Ints, otherwise: int = MISSING) -> Ints:
+        """Spreads values by playout over the deals."""
+        spread = np.full((len(is_played), *values.shape[1:]), otherwise, np.int64)
+        spread[is_played] = values[played.row[is_played]]
+        return spread
+
+    return DealArrays(
+        first=games.first,
+        rules=rules,
+        source=np.zeros(len(is_played), np.int64),
+        cards=games.dealt.cards,
+        first_bidder=games.first_bidder,
+        highest_bids=games.highest_bids(),
+        is_passed_out=~is_played,
+        declarer=np.where(is_played, played.declarer, MISSING),
+        bid=np.where(is_played, played.bid, MISSING),
+        trump=by_deal(outcomes.trump),
+        bury=by_deal(outcomes.bury.reshape(-1, 2), 0),
+        score=np.where(is_played, played.score, MISSING),
+        outcomes={name: by_deal(getattr(outcomes, name)) for name in OUTCOME_COLUMNS},
+        attempted=outcomes.recorded,
+        stood=outcomes.recorded[:0],
+        rows=played.row,
+    )
 
 
-def _deal_records(games: _GameSeries, rules: Rules) -> Iterator[DealRecord]:
+def _rows(deals: DealArrays) -> list[DealRow]:
+    """The rows of `--record FILE.csv`: each deal's columns, with its declarer's seat."""
+    of_deals, of_seats, _ = tables_of(deals, Count({}), with_tricks=False)
+    declaring = np.arange(len(deals.score)), np.maximum(0, deals.declarer)
+    features = {name: of_seats[name].reshape(-1, SEATS)[declaring] for name in HAND_COLUMNS}
+    columns = (
+        of_deals | features | {"points_won": of_deals["points"], "last_trick": 1 - of_deals["kitty_lost"]}
+    )
+    cells = {name: column.tolist() for name, column in columns.items()}
+    cells |= {name: [WORDS[name][max(0, code)] for code in cells[name]] for name in ("trump", "case")}
+    for name, piles in ("hand", deals.cards[declaring]), ("bury", deals.bury):
+        cells[name] = [str(Cards(*planes)) for planes in piles.tolist()]
+    return [
+        {
+            name: None if is_out and place >= ROW_COLUMNS.index("declarer") else cells[name][deal]
+            for place, name in enumerate(ROW_COLUMNS)
+        }
+        for deal, is_out in enumerate(deals.is_passed_out.tolist())
+    ]
+
+
+def _deal_records(games: _GameSeries, rules: Rules) -> list[DealRecord]:
     """The games must have been played with `record=True`."""
-    played = games.played
+    played, records = games.played, []
     for deal, at in enumerate(played.row.tolist()):
         *hands, kitty = map(Cards.from_planes, games.dealt.cards[deal].tolist())
         record = DealRecord(rules, tuple(hands), kitty, int(games.first_bidder[deal]), games.calls(deal))
         declarer, bid = int(played.declarer[deal]), int(played.bid[deal])
-        yield record if at < 0 else played.outcomes.completing(record, at, declarer, bid)
+        records.append(record if at < 0 else played.outcomes.completing(record, at, declarer, bid))
+    return records
 
 
 @dataclass(frozen=True)
@@ -219,12 +262,27 @@ class _GamesTally(Tally):
 
 
 class _ChunkResult(NamedTuple):
-    """A chunk's tally, its running accounts at the sampled deals, and the records and rows to stream."""
+    """A chunk's tally, its running accounts at the sampled deals, and what is to be streamed."""
 
     tally: _GamesTally
     standings: dict[int, Ints]
-    records: list[DealRecord]
-    rows: list[DealRow]
+    streamed: list[Any]  # for each `Stream`
+
+
+class Stream(NamedTuple):
+    """The workers `make` something of each chunk's deals, and the caller's thread `takes` it, in order."""
+
+    make: Callable[[_GameSeries], Any]
+    takes: Callable[[Any], object]
+    needs_plays: bool = False
+
+
+def of_arrays(make: Callable[[DealArrays], Any], rules: Rules) -> Callable[[_GameSeries], Any]:
+    return partial(_made_of_arrays, make, rules)
+
+
+def _made_of_arrays(make: Callable[[DealArrays], Any], rules: Rules, games: _GameSeries) -> Any:
+    return make(_as_arrays(games, rules))
 
 
 def simulate(
@@ -232,12 +290,15 @@ def simulate(
     on_record: Callable[[DealRecord], object] | None = None,
     on_row: Callable[[DealRow], object] | None = None,
     versus: OtherRules = None,
+    given: Given = None,
+    stream: Stream | None = None,
     **options: Unpack[RunOptions],
 ) -> Simulation:
     """Play `deals` deals in a row, passed-out ones included, with `player` in seat 0.
 
     `on_record` and `on_row` are given every deal, in order, as a record and as a flat row. `versus`, such
-    as "twos_in_tractors=false", plays the same deals again under those rules.
+    as "twos_in_tractors=false", plays the same deals again under those rules. `given` are facts about every
+    deal, in which `me` is seat 0. `stream` is for `baopen.frames`.
     """
     settings = Settings.of(options, DEFAULT_DEALS)
     size = STREAMED_CHUNK_DEALS if on_record or on_row else CHUNK_DEALS
@@ -245,9 +306,23 @@ def simulate(
         settings, size = Settings.of(options, DEALS_WITH_SUBCLASS), SUBCLASS_CHUNK_DEALS
     if any(player.searches for player in settings.seats):
         raise InputError("playing.search_too_slow")
-    other = other_settings(settings, versus)
+    settings, fitting = under_facts(settings, facts := parse_facts(given))
+    size, other = min(size, fitting.chunk_size if fitting else size), other_settings(settings, versus)
+    streams = [stream] if stream else []
+    if on_record:
+        streams.append(
+            Stream(partial(_deal_records, rules=settings.rules), lambda some: [*map(on_record, some)], True)
+        )
+    if on_row:
+        streams.append(Stream(of_arrays(_rows, settings.rules), lambda some: [*map(on_row, some)]))
     play = _player_of_games(settings), _player_of_games(other) if other else None
-    job = partial(_play_chunk, settings, *play, on_record is not None, on_row is not None)
+    job = partial(
+        _play_chunk,
+        settings,
+        *play,
+        [each.make for each in streams],
+        any(each.needs_plays for each in streams),
+    )
     with runner_for(settings, options) as runner:
         total = None
         standings = [Standing(0, (0,) * SEATS)]
@@ -255,12 +330,8 @@ def simulate(
             before = total.accounts.total if total else 0
             standings += (Standing(n, tuple((before + gain).tolist())) for n, gain in part.standings.items())
             total = total + part.tally if total else part.tally
-            if on_record:
-                for record in part.records:
-                    on_record(record)
-            if on_row:
-                for row in part.rows:
-                    on_row(row)
+            for each, made in zip(streams, part.streamed, strict=True):
+                each.takes(made)
         if total is None:
             raise Interrupted
         last = Standing(total.auctions.dealt, tuple(total.accounts.total.tolist()))
@@ -272,7 +343,15 @@ def simulate(
         )
         run = RunInfo.of(settings, runner, warnings=versus_cautions(settings, other))
         changes = total.versus.summary(other.rules) if other else None
-        return Simulation(total.auctions.summary(), seats, tuple(standings), run, changes)
+        return Simulation(
+            total.auctions.summary(),
+            seats,
+            tuple(standings),
+            run,
+            changes,
+            facts,
+            fitting.occurs if fitting else None,
+        )
 
 
 def _player_of_games(settings: Settings) -> _PlayGames:
@@ -283,11 +362,11 @@ def _play_chunk(
     settings: Settings,
     play: _PlayGames,
     play_again: _PlayGames | None,
-    with_records: bool,
-    with_rows: bool,
+    makers: Sequence[Callable[[_GameSeries], Any]],
+    needs_plays: bool,
     chunk: Chunk,
 ) -> _ChunkResult:
-    games = play(chunk, with_records)
+    games = play(chunk, needs_plays)
     accounts = games.played.accounts
     declared = games.played.declarer[:, None] == np.arange(SEATS)
     running = accounts.cumsum(axis=0)
@@ -299,6 +378,5 @@ def _play_chunk(
     return _ChunkResult(
         _GamesTally(AuctionTally.of(games.played), Moments.of(accounts), Moments.of(declared), versus),
         {chunk.first + deal + 1: running[deal] for deal in sampled},
-        list(_deal_records(games, settings.rules)) if with_records else [],
-        list(deal_rows(games, settings.rules)) if with_rows else [],
+        [make(games) for make in makers],
     )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import fsum, hypot, sqrt
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from baopen.store.fields import Key
 
@@ -12,6 +12,8 @@ Z = 1.959963984540054
 WIDEST_MARGIN = 2250.0
 # An interval from fewer deals is marked as rough. More are needed if every deal gave the same value.
 FEWEST_DEALS, FEWEST_EQUAL_DEALS = 10, 30
+# No points and a slam, each with the deals that `score_interval` adds. benchmarks/frames.py checks them.
+UNSEEN_SCORES = ((-500, 0.5), (500, 1.5))
 _ROUNDING = 1e-4  # the margin that rounding can leave when all values are equal
 _T_FOR_FEW = (12.706, 4.303, 3.182, 2.776)
 
@@ -69,6 +71,34 @@ def mean_interval(count: float, total: float, squares: float) -> Estimate:
     if count <= 0:
         return _around(0.0, 0.0, 0)
     return _around(total / count, (squares - total * total / count) / (count * count), count)
+
+
+def score_interval(count: float, total: float, squares: float) -> Estimate:
+    """`mean_interval` for the declarer's scores, which allows for extremes that few deals have yet to meet.
+
+    Each side's spread is taken as if some deals more had ended with the extreme score on that side.
+    """
+    found = mean_interval(count, total, squares)
+    if count < 2:
+        return found
+    below, above = (
+        hypot(found.margin, Z * sqrt(unseen) * (extreme - found.mean) / count)
+        for extreme, unseen in UNSEEN_SCORES
+    )
+    return (RoughEstimate if count < FEWEST_DEALS else Estimate)(
+        found.mean, found.mean - below, found.mean + above
+    )
+
+
+def estimate(values: Any) -> Estimate:
+    """The mean of independent values, or the rate of true ones, with its interval. It skips missing ones."""
+    import pandas as pd
+
+    known = pd.Series(values).dropna()
+    numbers = known.to_numpy(float)
+    if pd.api.types.infer_dtype(known) == "boolean":
+        return rate_interval(float(numbers.sum()), len(numbers))
+    return mean_interval(len(numbers), float(numbers.sum()), float((numbers * numbers).sum()))
 
 
 def rate_interval(hits: float, count: float) -> Estimate:

@@ -7,7 +7,7 @@ def analyse(hand: str, **options: Unpack[RunOptions]) -> Analysis:
 """
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from numbers import Real
@@ -18,8 +18,8 @@ import numpy as np
 
 from baopen.compiler.building import compile_ahead
 from baopen.compiler.jit import Kernel, kernels_in
-from baopen.engine.dealing import DEFAULT_SEED
-from baopen.engine.planes import Floats
+from baopen.engine.dealing import DEFAULT_SEED, deal_cards
+from baopen.engine.planes import Floats, Ints
 from baopen.errors import InputError, check_type
 from baopen.limits import MAX_BOLDNESS, MAX_DEALS, MAX_SEED
 from baopen.messages import Message
@@ -70,6 +70,7 @@ class Settings:
     boldness: int
     rules: Rules
     may_stop_early: bool = False  # No budget was given, so `deals` is only an upper limit.
+    shuffle: Callable[[Ints], Ints] = deal_cards  # It makes whole deals from keys, and may keep to facts.
 
     @classmethod
     def of(cls, options: RunOptions, default_deals: int) -> "Settings":

@@ -3,17 +3,46 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, is_dataclass
+from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from baopen.cards import Cards
 from baopen.messages import Message
+from baopen.notation.facts import Fact
 from baopen.simulation.intervals import Estimate
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.figure import Figure
 
 
-class Tabular(ABC):
+ONLY_IF_ASKED = ("given", "occurs", "versus")  # keys of a result's JSON
+
+
+class Shown:
+    """A result that a notebook shows as its report. Only then is `baopen_reports` loaded."""
+
+    def __init_subclass__(cls) -> None:
+        cls.__repr__ = Shown.__repr__  # type: ignore[method-assign]  # A dataclass would write its own.
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {_notebook().headline(self)}>"
+
+    def _repr_html_(self) -> str:
+        return str(_notebook().as_html(self))
+
+    def to_figure(self, lang: str = "en") -> "Figure":
+        """The result's chart, as `--chart` draws it."""
+        figure: Figure = _notebook().as_figure(self, lang)
+        return figure
+
+
+def _notebook() -> ModuleType:
+    return import_module("baopen_reports.notebook")
+
+
+class Tabular(Shown, ABC):
     """A result with a main table."""
 
     @abstractmethod
@@ -21,10 +50,10 @@ class Tabular(ABC):
         """The main table, with flat rows."""
 
     def to_dict(self) -> dict[str, Any]:
-        """The result as JSON, with the keys of its `run` last."""
-        result = dict(plain(self))
+        """The result as JSON, with any messages in English, and the keys of its `run` last."""
+        result = plain(self)
         run: dict[str, Any] = result.pop("run")
-        return result | run
+        return {key: value for key, value in result.items() if value or key not in ONLY_IF_ASKED} | run
 
     def to_frame(self) -> "pd.DataFrame":
         import pandas as pd
@@ -35,14 +64,13 @@ class Tabular(ABC):
 def plain(value: object, without: tuple[str, ...] = ()) -> Any:
     """Converts nested dataclasses, mappings and tuples to JSON data, `without` some top-level fields.
 
-    Cards become their canonical text, and messages become English.
+    Cards and facts become their canonical text, and messages English. Fields with `repr=False` are left out.
     """
-    if isinstance(value, Cards | Message):
+    if isinstance(value, Cards | Message | Fact):
         return str(value)
     if is_dataclass(value):
-        return {
-            part.name: plain(getattr(value, part.name)) for part in fields(value) if part.name not in without
-        }
+        names = (part.name for part in fields(value) if part.repr and part.name not in without)
+        return {name: plain(getattr(value, name)) for name in names}
     if isinstance(value, Mapping):
         return {key: plain(item) for key, item in value.items()}
     return [plain(item) for item in value] if isinstance(value, tuple) else value

@@ -13,10 +13,10 @@ from baopen.files.reading import Source, read_bytes, source_name
 from baopen.files.writing import check_destination, write_bytes
 from baopen.limits import MAX_CHECKPOINT_BYTES, MAX_LINE_LENGTH
 from baopen.messages import message
-from baopen.players.counts import COUNTS
 from baopen.players.styles import was_shipped_as
 from baopen.quoting import quoted
 from baopen.rules import Rules
+from baopen.simulation.count import COUNTABLE
 from baopen.simulation.playout import play_signature
 from baopen.simulation.settings import RunInfo, Settings
 from baopen.store.fields import from_stored, to_stored
@@ -122,7 +122,7 @@ class Checkpoint(Generic[Progress]):
             if not same and name not in RELEASE_KEYS:
                 raise self._of_another_run(name, settings.get(name), ours)
         count = settings.get("count")
-        if not (isinstance(count, dict) and count.keys() <= set(COUNTS)):
+        if not (isinstance(count, dict) and count.keys() <= set(COUNTABLE)):
             raise self._of_another_run("count", count, self._ours["count"])
         return {name: settings.get(name) for name in self._ours}
 

@@ -21,7 +21,7 @@ from baopen.messages import Message
 from baopen.rules import BIDS, LOWEST_BID
 from baopen.simulation.intervals import Estimate
 from baopen.store.formats import TABLE
-from baopen_reports.charts.canvas import ChartFonts, choose_fonts
+from baopen_reports.charts.canvas import ChartFonts, choose_fonts, render
 from baopen_reports.charts.poster import partial_mark, poster
 from baopen_reports.charts.table import (
     break_even_notes,
@@ -33,6 +33,7 @@ from baopen_reports.charts.table import (
 from baopen_reports.csv_text import CsvRecord, csv_bytes
 from baopen_reports.pages.answers import report_page
 from baopen_reports.palette import FAINT, balance_shade
+from baopen_reports.wording import summarize
 from baopen_reports.wording.bid import weights_table
 from baopen_reports.wording.games import winning_bids_table
 from baopen_reports.wording.phrases import (
@@ -47,7 +48,7 @@ from baopen_reports.wording.phrases import (
     signed,
     warnings_in_words,
 )
-from baopen_reports.wording.table import by_bid_table, ceilings_table, commonest, summarize_table, thin_note
+from baopen_reports.wording.table import by_bid_table, ceilings_table, commonest, thin_note
 
 
 def write_files(table: BidTable, folder: Path, lang: str) -> list[Message]:
@@ -84,7 +85,10 @@ def _charts(table: BidTable, fonts: ChartFonts) -> Iterator[tuple[str, bytes]]:
     }
     above = [partial_mark(fonts)] if table.run.partial else []
     for name, (plots, notes) in charts.items():
-        yield name, poster(above, plots, [*notes, run_line(table.run, say)], fonts, "png")
+        given = summarize(table, say).remarks[:1] if table.given else ()
+        with poster(above, plots, [*given, *notes, run_line(table.run, say)], fonts) as figure:
+            picture = render(figure, "png")
+        yield name, picture
 
 
 def _hand_records(kinds: Sequence[HandKind]) -> Iterator[CsvRecord]:
@@ -127,7 +131,7 @@ _SPECIAL = re.compile(r"[\\`*_\[\]|$~]")
 
 
 def _markdown_text(table: BidTable, say: Voice) -> str:
-    summary = summarize_table(table, say)
+    summary = summarize(table, say)
     kinds = commonest(table.kinds, MOST_KINDS_IN_MARKDOWN)
 
     def by_bid(title: str, figure: Callable[[BidSuccess], str]) -> str:
@@ -213,7 +217,7 @@ def _margin(estimate: Estimate) -> float | None:
 
 
 def _about_sheet(sheet: Worksheet, table: BidTable, kinds: int, say: Voice) -> None:
-    summary = summarize_table(table, say)
+    summary = summarize(table, say)
     lines = [summary.headline, *[say("charts.partial")] * table.run.partial, *summary.remarks, ""]
     lines += _notes(table, kinds, say)
     lines += [*warnings_in_words(table.run, say), *footer(table.run, say, in_words=True)]

@@ -7,7 +7,6 @@ import pytest
 
 import baopen
 from baopen import Cards, InputError, parse_cards
-from baopen.advice.given import FittingShuffles
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.cards import BIT_OF, DECK, SUITS
 from baopen.engine.dealing import deal_cards, deal_keys
@@ -15,15 +14,25 @@ from baopen.game.auction import auction_for_bid
 from baopen.notation.facts import parse_facts
 from baopen.simulation.runner import cut
 from baopen.simulation.settings import Settings
+from baopen.simulation.shuffles import FittingShuffles
 from tests.advice.hands import FAIR, FLAT, KITTY, checked_json
 from tests.positions import deal_under_way, replayed
 
 NEXT, OPPOSITE, PREVIOUS, IN_KITTY = 1, 2, 3, 4
+OTHERS = NEXT, OPPOSITE, PREVIOUS
 PLAIN = {suit: DECK.in_suit(suit, None).once for suit in SUITS}
+
+
+def fitting(known, given):
+    return FittingShuffles.of(known, parse_facts(given), Settings.of({}, default_deals=1))
 
 
 def count(deals, pile, mask):
     return np.bitwise_count(deals[:, pile] & mask).sum(axis=1, dtype=np.int64)
+
+
+def any_of(tests):
+    return np.any(list(tests), axis=0)
 
 
 def copies(deals, pile, card):
@@ -63,6 +72,25 @@ def assert_alike(direct, kept, alike_in_runs_of=1):
                 & (count(deals, NEXT, PLAIN["S"]) <= 5)
             ),
         ),
+        (FLAT, "any: BJ BJ", lambda deals: any_of(copies(deals, seat, "BJ") == 2 for seat in OTHERS)),
+        (FLAT, "next: jokers>=3", lambda deals: copies(deals, NEXT, "BJ") + copies(deals, NEXT, "LJ") >= 3),
+        # With no cards known, the deals are those of `simulate` and `table`.
+        (
+            Cards(),
+            "me: BJ; next: BJ SA",
+            lambda deals: (
+                (copies(deals, 0, "BJ") * copies(deals, NEXT, "BJ") * copies(deals, NEXT, "SA")) > 0
+            ),
+        ),
+        (Cards(), "me: BJ LJ", lambda deals: copies(deals, 0, "BJ") * copies(deals, 0, "LJ") > 0),
+        (
+            Cards(),
+            "me: no jokers; any: H<=2",
+            lambda deals: (
+                (copies(deals, 0, "BJ") + copies(deals, 0, "LJ") == 0)
+                & any_of(count(deals, seat, PLAIN["H"]) <= 2 for seat in OTHERS)
+            ),
+        ),
         (
             FAIR + KITTY,
             "next: D=4; opposite: no BJ LJ",
@@ -74,10 +102,10 @@ def assert_alike(direct, kept, alike_in_runs_of=1):
     ],
 )
 def test_shuffles_for_facts_match_plain_rejection(known, given, fits):
-    shuffles = FittingShuffles.of(known, parse_facts(given))
-    direct = shuffles.deal(deal_keys(1, "direct", 0, 10_000))
+    direct = fitting(known, given)(deal_keys(1, "direct", 0, 10_000))
     plain = deal_cards(deal_keys(1, "plain", 0, 200_000), np.array(known.planes))
     assert fits(direct).all()
+    assert fitting(known, given).occurs.mean == pytest.approx(fits(plain).mean(), rel=0.05)
     assert_alike(direct, plain[fits(plain)][:20_000])
     for deal in direct[:20]:
         piles = [Cards.from_planes(pile) for pile in deal]
@@ -85,16 +113,13 @@ def test_shuffles_for_facts_match_plain_rejection(known, given, fits):
 
 
 def test_the_ways_counted_give_the_exact_chance():
-    def ways(given):
-        return FittingShuffles.of(FLAT, parse_facts(given)).ways.count
-
-    assert ways("next: BJ BJ") / ways(None) == pytest.approx(25 * 24 / (83 * 82))
-    assert ways("opposite: no H") / ways(None) == pytest.approx(comb(83 - 18, 25) / comb(83, 25))
+    assert fitting(FLAT, "next: BJ BJ").occurs.mean == pytest.approx(25 * 24 / (83 * 82))
+    assert fitting(FLAT, "opposite: no H").occurs.mean == pytest.approx(comb(83 - 18, 25) / comb(83, 25))
 
 
 def test_facts_too_rare_for_rejection_are_dealt_at_once():
     given = "next: BJ BJ LJ LJ H2 H2; next: no C; opposite: S>=17; previous: no D; kitty: H=8"
-    deals = FittingShuffles.of(FLAT, parse_facts(given)).deal(deal_keys(1, "rare", 0, 500))
+    deals = fitting(FLAT, given)(deal_keys(1, "rare", 0, 500))
     assert all(parse_cards("BJ BJ LJ LJ H2 H2") <= Cards.from_planes(hand) for hand in deals[:, NEXT])
     for pile, suit, length in (NEXT, "C", 0), (OPPOSITE, "S", 17), (PREVIOUS, "D", 0), (IN_KITTY, "H", 8):
         assert (count(deals, pile, PLAIN[suit]) == length).all()
@@ -126,12 +151,12 @@ def test_facts_and_an_auction_together_match_rejection():
         (["next: no S", "next: no H", "next: no C", "next: D<=5"], [0, 1, 2, 3]),
         (["kitty: S>=9", "next: BJ"], [0]),
         (["next: LJ", "me: BJ"], [1]),
-        (["next: no trumps"], [0]),
+        (["next: LJ", "any: jokers>=5"], [1]),
     ],
 )
 def test_facts_that_cannot_hold_are_refused_by_name(given, named):
     with pytest.raises(InputError) as refusal:
-        FittingShuffles.of(FAIR, parse_facts(given))
+        fitting(FAIR, given)
     assert [place for place, fact in enumerate(given) if f'"{fact}"' in str(refusal.value)] == named
 
 

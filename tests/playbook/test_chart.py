@@ -5,12 +5,12 @@ import pytest
 
 import baopen
 from baopen.advice.chart import chart_of, chart_rows, place_of_count, published_count
-from baopen.advice.count import count_for
 from baopen.advice.playbook.standard import standard_playbook
 from baopen.game.auction import Auction
 from baopen.players.bidding.strategy import standard_strategy
 from baopen.rules import BIDS
 from baopen.simulation.contracts import Dealt
+from baopen.simulation.count import count_for
 from baopen.simulation.settings import Settings
 from tests.cli.running import HAND
 from tests.cli.running import baopen as command

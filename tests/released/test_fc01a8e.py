@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 import baopen
-from baopen.advice.count import COUNTABLE, count_in
 from baopen.game.record_files import read_records
+from baopen.simulation.count import COUNTABLE, count_in
 from baopen.simulation.settings import Settings
 from baopen.training.train import load_checkpoint
 from baopen_reports.pages.playbook import playbook_page

@@ -134,3 +134,13 @@ def test_a_checkpoint_that_another_run_writes_meanwhile_is_not_replaced(tmp_path
     with runner, pytest.raises(InputError, match="another run: its by is trumps,count"):
         bid_table(deals=100, checkpoint=path, runner=runner)
     assert path.read_bytes() == begun
+
+
+def test_a_checkpoint_belongs_to_its_facts(tmp_path):
+    def table(given):
+        return bid_table("voids", given=given, deals=5000, checkpoint=tmp_path / "checkpoint.jsonl")
+
+    assert table("me: no jokers").to_dict() == table("我: 没有王").to_dict()
+    for other in None, "me: BJ":
+        with pytest.raises(InputError, match="given"):
+            table(other)

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from baopen.advice.count import COUNTABLE, FITTED, LARGEST_WEIGHT, fit_count
 from baopen.advice.table.build import bid_table
 from baopen.notation import parse_cards
 from baopen.players.counts import count_features
 from baopen.simulation.contracts import Dealt
+from baopen.simulation.count import COUNTABLE, FITTED, LARGEST_WEIGHT, fit_count
 
 
 @pytest.fixture(scope="module")

@@ -9,6 +9,7 @@ from baopen.advice.table.tallies import DeclaringTally
 from baopen.errors import InputError
 from baopen.rules import BIDS, Rules, ScoreCase
 from baopen.simulation.contracts import Dealt
+from baopen.simulation.intervals import mean_interval, score_interval
 from baopen.simulation.playout import play_out
 from baopen.simulation.runner import Runner
 from baopen.simulation.settings import Settings
@@ -33,7 +34,8 @@ def test_a_few_sums_give_the_figures_at_every_bid(subtract) -> None:
     assert np.any(outcomes.case <= ScoreCase.NO_POINTS)
     figures = DeclaringTally.of(np.full(3000, 6), outcomes, np.resize([80, 100, 120], 3000)).figures(6)
     for entry in figures.bids:
-        assert entry.score == Moments.of(outcomes.score(entry.bid)).estimate()
+        scores = outcomes.score(entry.bid)
+        assert entry.score == score_interval(3000, int(scores.sum()), int((scores**2).sum()))
         assert entry.make == Moments.of(outcomes.score(entry.bid) >= 0).rate()
     assert vars(figures.ceiling) == {"bid": 100, "low": None, "high": 120}
     assert figures.chances.lost_kitty.mean == pytest.approx(1 - outcomes.last_trick.mean())
@@ -135,3 +137,22 @@ def test_the_thin_top_of_a_feature_folds_into_the_kind_that_counts_them_together
     expected = np.average(scores, weights=[kind.share.mean for kind in parts])
     assert kinds[-1].declaring.bids[3].score.mean == pytest.approx(expected)
     assert fold_top(kinds, "trumps") == (kinds, None)
+
+
+@pytest.mark.parametrize("few", [5, 30, 200])
+def test_a_thin_cells_interval_allows_for_the_slam_that_it_has_not_met(few) -> None:
+    chance = np.random.default_rng(1)
+    scores = np.where(chance.random(100_000) < 0.02, 500, chance.normal(20, 30, 100_000))
+    samples = chance.choice(scores, (2000, few))
+
+    def coverage(interval):
+        found = [interval(few, each.sum(), (each**2).sum()) for each in samples]
+        return np.mean([each.low <= scores.mean() <= each.high for each in found])
+
+    assert coverage(mean_interval) < 0.93 < coverage(score_interval)
+
+
+def test_a_table_under_facts_holds_only_the_hands_that_fit() -> None:
+    table = bid_table("jokers", given="me: jokers>=3", deals=4000, player="basic")
+    assert {row["jokers"] for row in table.rows()} == {3, 4}
+    assert table.occurs.mean == pytest.approx(0.0381, abs=0.002)

@@ -296,6 +296,7 @@ def _advice(
         searched=len(without_repeats(search.model.played)),
         effective_deals=effective,
         given=question.facts,
+        occurs=evaluator.hidden.occurs,
         run=RunInfo.of(evaluator.hidden.settings, search.runner, played, [*question.warnings, *cautions]),
         records=replayed[: question.records],
     )

@@ -5,7 +5,6 @@ from typing import Annotated
 
 import numpy as np
 
-from baopen.advice.count import Count
 from baopen.cards import SEATS
 from baopen.engine.planes import Ints
 from baopen.game.auction import USER
@@ -14,6 +13,7 @@ from baopen.players.bidding.bidder import STRENGTH_A_POINT
 from baopen.players.bidding.strategy import Strategy
 from baopen.rules import HIGHEST_BID, is_made
 from baopen.simulation.contracts import strengths_at_table
+from baopen.simulation.count import Count
 from baopen.simulation.equilibrium import Contests, best_thresholds, play_contests
 from baopen.simulation.playout import line_up_of
 from baopen.simulation.runner import Chunk, Runner

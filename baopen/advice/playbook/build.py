@@ -7,7 +7,6 @@ from functools import partial
 from typing import Unpack
 
 from baopen.advice.chart import chart_applies, chart_of
-from baopen.advice.count import Count, count_for, count_in
 from baopen.advice.playbook.auctions import chairs_of, refitted_strategy, try_chart
 from baopen.advice.playbook.habits import HABITS
 from baopen.advice.playbook.habits.habit import Role
@@ -18,6 +17,7 @@ from baopen.compiler.jit import kernels_in
 from baopen.engine.planes import Ints
 from baopen.errors import InputError
 from baopen.players.player import Player
+from baopen.simulation.count import Count, count_for, count_in
 from baopen.simulation.playout import play_signature
 from baopen.simulation.runner import Chunk, Runner, cut
 from baopen.simulation.settings import RunInfo, RunOptions, Settings, start_run

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
 from baopen.advice.chart import ChartRow, RuleOfThumb, chart_rows
-from baopen.advice.count import Count
 from baopen.advice.playbook.auctions import BAND_KEY, COUNT_BAND, TABLES, ChartTally
 from baopen.advice.playbook.habits import HABITS
 from baopen.advice.playbook.pricing import HabitPrice, HabitTally
 from baopen.cards import SEATS
 from baopen.engine.planes import Ints
+from baopen.simulation.count import Count
 from baopen.simulation.intervals import Estimate, mean_interval, rate_interval
 from baopen.simulation.settings import RunInfo
 from baopen.simulation.summaries import Tabular

@@ -11,7 +11,7 @@ from baopen.game.view import Assumption
 from baopen.messages import Message
 from baopen.notation import Call
 from baopen.simulation.intervals import Estimate
-from baopen.simulation.summaries import flat, plain
+from baopen.simulation.summaries import flat
 
 DecisionStage = Literal["call", "bury", "play"]
 Grade = Literal["forced", "best", "fine", "inaccuracy", "mistake", "blunder"]
@@ -121,9 +121,6 @@ class Review(Answer):
         if not self.errors:
             return "clean"
         return "faulty_and_unlucky" if -luck >= NOTABLE_LUCK else "faulty_only"
-
-    def to_dict(self) -> dict[str, Any]:
-        return dict(plain(self, without=("run", "records", "replay"))) | self.run.to_dict()
 
     def to_rows(self) -> list[dict[str, Any]]:
         place = {"deal": self.deal, "seat": self.seat}

@@ -8,48 +8,36 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from math import prod
 from typing import Unpack
 
 import numpy as np
 
-from baopen.advice.count import SURVEY_HANDS, Count, count_for, count_in, surveyed_hands
 from baopen.advice.table.result import BidTable, HandKind
 from baopen.advice.table.tallies import DeclaringTally, TableTally, WinnersTally
 from baopen.cards import SEATS
-from baopen.engine.dealing import uniforms
+from baopen.engine.dealing import deal_cards, deal_keys, uniforms
 from baopen.engine.planes import Floats, Ints
-from baopen.engine.state import options_of
 from baopen.errors import InputError
 from baopen.limits import MAX_TABLE_KINDS
-from baopen.players.counts import count_features
+from baopen.notation.facts import Given, parse_facts
+from baopen.players.counts import MOST_OF_FEATURE
 from baopen.quoting import quoted
 from baopen.rules import USUAL_BID, Rules
 from baopen.simulation.contracts import AuctionTally, Dealt, Played, score_shares
+from baopen.simulation.count import Count, count_for, count_in, surveyed_hands
 from baopen.simulation.intervals import rate_interval
 from baopen.simulation.playout import play_out
-from baopen.simulation.runner import Chunk, Interrupted, cut
+from baopen.simulation.runner import CHUNK_DEALS, Chunk, Interrupted, cut
 from baopen.simulation.settings import RunInfo, RunOptions, Settings, start_run
+from baopen.simulation.shuffles import FittingShuffles, under_facts
 from baopen.simulation.tallies import Groups
 from baopen.store.checkpoints import Checkpoint
 from baopen.store.formats import TABLE_CHECKPOINT
 
-# Each feature's values lie from 0 up to, but not including, its bound.
-FEATURE_BOUNDS = {
-    "trumps": 26,
-    "jokers": 5,
-    "big_jokers": 3,
-    "twos": 9,
-    "pairs": 13,
-    "trump_pairs": 13,
-    "tractors": 7,
-    "aces": 9,
-    "points": 201,
-    "second_suit": 13,
-    "count": 1000,
-}
-FEATURES = tuple(FEATURE_BOUNDS)
+FEATURES = tuple(MOST_OF_FEATURE)
 DEFAULT_FEATURES = ("trumps", "jokers")
 
 # The top-up plays this share of the hands that it looks through.
@@ -75,6 +63,8 @@ def parse_features(by: str | Iterable[str]) -> tuple[str, ...]:
         if name in names:
             raise InputError("table.repeated_feature", name=name)
         names.append(name)
+    if prod(MOST_OF_FEATURE[name] + 1 for name in names) >= 2**62:
+        raise InputError("table.too_many_features", count=len(names))
     if not names:
         raise InputError("table.no_feature", known=", ".join(FEATURES))
     return tuple(names)
@@ -89,16 +79,15 @@ class Kinds:
     rules: Rules
 
     def of(self, hands: Ints) -> Ints:
-        features = count_features(hands, options_of(self.rules))
-        values = [self.count.of(hands, self.rules) if name == "count" else features[name] for name in self.by]
-        return np.asarray(np.ravel_multi_index(values, self._bounds), np.int64)
+        features = self.count.with_features(hands, self.rules)
+        return np.asarray(np.ravel_multi_index([features[name] for name in self.by], self._bounds), np.int64)
 
     def describe(self, kind: int) -> dict[str, int]:
         return dict(zip(self.by, map(int, np.unravel_index(kind, self._bounds)), strict=True))
 
     @property
     def _bounds(self) -> tuple[int, ...]:
-        return tuple(FEATURE_BOUNDS[name] for name in self.by)
+        return tuple(MOST_OF_FEATURE[name] + 1 for name in self.by)
 
 
 @dataclass(frozen=True)
@@ -118,30 +107,40 @@ class TablePlan:
 def bid_table(
     by: str | Iterable[str] = DEFAULT_FEATURES,
     *,
+    given: Given = None,
     checkpoint: str | os.PathLike[str] | None = None,
     **options: Unpack[RunOptions],
 ) -> BidTable:
     """Make rate and mean score at each bid, by the features `by`, from `deals` playouts in all.
 
+    `given` are facts about every deal, in which `me` is the hand that is tabled.
+
     With a `checkpoint`, progress is saved to that file and a run with the same settings resumes from it. The
     file is left for the caller to remove once the table is safely stored. If the file comes from a release
     that played differently, the result is a partial table of only its deals, with a warning.
     """
-    features = parse_features(by)
+    features, facts = parse_features(by), parse_facts(given)
     with start_run(options, DEFAULT_DEALS) as (settings, runner):
+        settings, fitting = under_facts(settings, facts)
         own = {"by": ",".join(features), "count": count_for(settings).weights}
+        own |= {"given": "; ".join(map(str, facts))} if facts else {}
         store = Checkpoint(checkpoint, TABLE_CHECKPOINT, TableTally, settings, **own)
         count = count_in(store.settings, settings)
         if store.progress and store.is_outdated:
             run = store.as_outdated(RunInfo.of(settings, runner, store.progress.deals))
-            return _table(make_plan(settings, features, count), store.progress, run)
-        plan, done = make_plan(settings, features, count), store.progress.deals if store.progress else 0
+            return _table(make_plan(settings, features, count, fitting), store.progress, run)
+        plan, done = (
+            make_plan(settings, features, count, fitting),
+            store.progress.deals if store.progress else 0,
+        )
         runner.expect(settings.deals, done)
-        parts = runner.map(partial(sample_table, plan), cut(settings.deals - done, first=done))
+        chunks = cut(settings.deals - done, first=done, size=fitting.chunk_size if fitting else CHUNK_DEALS)
+        parts = runner.map(partial(sample_table, plan), chunks)
         store.follow(store.progress + part if store.progress else part for part in parts)
         if store.progress is None:
             raise Interrupted
-        return _table(plan, store.progress, RunInfo.of(settings, runner, store.progress.deals))
+        table = _table(plan, store.progress, RunInfo.of(settings, runner, store.progress.deals))
+        return replace(table, given=facts, occurs=fitting.occurs if fitting else None)
 
 
 def _table(plan: TablePlan, tally: TableTally, run: RunInfo) -> BidTable:
@@ -166,9 +165,16 @@ def _table(plan: TablePlan, tally: TableTally, run: RunInfo) -> BidTable:
     )
 
 
-def make_plan(settings: Settings, by: tuple[str, ...], count: Count) -> TablePlan:
+def make_plan(
+    settings: Settings, by: tuple[str, ...], count: Count, fitting: FittingShuffles | None = None
+) -> TablePlan:
     kinds = Kinds(by, count, settings.rules)
-    surveyed, sizes = np.unique(kinds.of(surveyed_hands()), return_counts=True)
+    hands = (
+        fitting(deal_keys(0, "table survey", 0, 8 * fitting.chunk_size))[:, 0]
+        if fitting
+        else surveyed_hands()
+    )
+    surveyed, sizes = np.unique(kinds.of(hands), return_counts=True)
     if min(len(surveyed), settings.deals) > MAX_TABLE_KINDS:
         raise InputError("table.too_many_kinds", by=", ".join(by), kinds=len(surveyed), limit=MAX_TABLE_KINDS)
     return TablePlan(settings, kinds, surveyed, np.minimum(1.0, _even_share(sizes) / sizes))
@@ -178,19 +184,21 @@ def _even_share(sizes: Ints) -> float:
     """The surveyed hands that each kind gets in an even top-up. Rarer kinds get all of theirs."""
     rising = np.sort(sizes)
     rarer = rising.cumsum() - rising
-    return float(np.max((SURVEY_HANDS * TOP_UP_YIELD - rarer) / np.arange(len(rising), 0, -1)))
+    return float(np.max((sizes.sum() * TOP_UP_YIELD - rarer) / np.arange(len(rising), 0, -1)))
 
 
 def sample_table(plan: TablePlan, chunk: Chunk) -> TableTally:
     """Spend exactly `chunk.count` playouts."""
     settings = plan.settings
-    seated = Dealt.of(settings.seed, "table auctions", chunk.first, int(chunk.count * AUCTIONS))
+    seated = Dealt.under(settings, "table auctions", chunk.first, int(chunk.count * AUCTIONS))
     games = Played.of(settings, seated, seated.auctions(settings, np.arange(len(seated.keys)) % SEATS))
     seated_kinds = plan.kinds.of(seated.cards[:, :SEATS])
+    if settings.shuffle is not deal_cards:  # Facts are about seat 0, so the other hands belong to no kind.
+        seated_kinds[:, 1:] = -1
     rare, looked_through = _deal_rare_hands(plan, chunk)
 
     left = chunk.count - games.playouts - len(rare.keys)
-    fair = Dealt.of(settings.seed, "table", chunk.first, left)
+    fair = Dealt.under(settings, "table", chunk.first, left)
     cards = np.concatenate([fair.cards, rare.cards])
     outcomes = play_out(cards, np.concatenate([fair.keys, rare.keys]), settings.seats, settings.rules)
     kinds = plan.kinds.of(cards[:, 0])
@@ -212,7 +220,7 @@ def _deal_rare_hands(plan: TablePlan, chunk: Chunk) -> tuple[Dealt, Ints]:
     Whether a deal is kept depends on nothing but its kind, so within a kind those kept are a fair sample.
     """
     first, count = chunk.first * TOP_UP_HANDS, chunk.count * TOP_UP_HANDS
-    dealt = Dealt.of(plan.settings.seed, "table top-up", first, count)
+    dealt = Dealt.under(plan.settings, "table top-up", first, count)
     kinds = plan.kinds.of(dealt.cards[:, 0])
     wanted = uniforms(dealt.keys, "top-up", 1)[:, 0] < plan.top_up_chances(kinds)
     kept = np.flatnonzero(wanted)[: int(chunk.count * MOST_TOP_UP)]

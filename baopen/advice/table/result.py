@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from baopen.advice.count import Count
+from baopen.notation.facts import Fact
 from baopen.rules import BIDS
+from baopen.simulation.count import Count
 from baopen.simulation.intervals import Estimate, pooled_mean, rate_interval
 from baopen.simulation.settings import RunInfo
 from baopen.simulation.summaries import AuctionSummary, Chances, ScoreShare, Tabular
@@ -86,6 +87,8 @@ class BidTable(Tabular):
     auctions: AuctionSummary
     count: Count
     run: RunInfo
+    given: tuple[Fact, ...] = ()
+    occurs: Estimate | None = None  # the share of all deals in which those facts are true
 
     def rows(self) -> Iterator[dict[str, float]]:
         """One flat row for each kind of hand and bid."""

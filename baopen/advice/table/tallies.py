@@ -17,7 +17,7 @@ from baopen.engine.planes import Ints
 from baopen.game.bulk_auctions import NOBODY, level_of
 from baopen.rules import BIDS, HIGHEST_BID, NO_BID, ScoreCase, is_made, score_at
 from baopen.simulation.contracts import AuctionTally, Played, chances
-from baopen.simulation.intervals import mean_interval, rate_interval
+from baopen.simulation.intervals import mean_interval, rate_interval, score_interval
 from baopen.simulation.playout import Outcomes
 from baopen.simulation.tallies import Grouped, Groups, Tally
 from baopen.store.fields import Key
@@ -55,7 +55,7 @@ class DeclaringTally(Tally):
         for level, bid in enumerate(BIDS, 1):
             total, squared = score_at(base, factor, bid), squares - 2 * cross * bid + factor * bid * bid
             make = rate_interval(sum(made[level:]), deals)
-            bids.append(BidSuccess(bid, make, mean_interval(deals, total, squared)))
+            bids.append(BidSuccess(bid, make, score_interval(deals, total, squared)))
         quartiles = np.searchsorted(np.cumsum(self.ceilings[kind]), deals * np.array([0.5, 0.25, 0.75]))
         ceiling = BidRange(*(BIDS[level - 1] if level else None for level in quartiles))
         special = chances(self.cases[kind], lost_kitties)
@@ -88,7 +88,7 @@ class WinnersTally(Tally):
             won=rate_interval(deals, self.seated[kind][0]),
             bid=mean_interval(deals, bids, bid_squares),
             make=rate_interval(made, deals),
-            score=mean_interval(deals, scores, score_squares),
+            score=score_interval(deals, scores, score_squares),
         )
 
 

@@ -7,31 +7,51 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Unpack
 
+import click
+
 import baopen
+from baopen.errors import InputError
 from baopen.files.writing import writing_text
 from baopen_cli.command import command
-from baopen_cli.options import RUN_OPTIONS, Options, shared, versus_option
-from baopen_cli.output import Destinations, announce, present
+from baopen_cli.options import RUN_OPTIONS, Options, given_option, one_of, path, shared, versus_option
+from baopen_cli.output import Destinations, announce, checked_folder, present
 from baopen_cli.process import Status
 from baopen_cli.simulator import Simulator
 
 
 @command
+@given_option("given.option_whole_deals")
+@click.option("--export", metavar="DIR", type=path(), help="option.export")
+@click.option("--export-format", metavar="FORMAT", type=one_of("csv", "parquet"), help="option.export_format")
 @versus_option()
 @shared(*RUN_OPTIONS, "format", "chart", "report", record="option.record_all")
-def simulate(versus: tuple[str, ...], **options: Unpack[Options]) -> Status:
+def simulate(
+    given: tuple[str, ...],
+    export: str | None,
+    export_format: str | None,
+    versus: tuple[str, ...],
+    **options: Unpack[Options],
+) -> Status:
+    if export_format and not export:
+        raise InputError("cli.needs_option", option="--export-format", other="--export")
     destinations = Destinations(options)
-    record = destinations.record
+    record, exported = destinations.record, []
     with Simulator(options) as simulator, _recorder(record) as recorder:
-        play_games = partial(baopen.simulate, versus=versus)
+        play_games = work = partial(baopen.simulate, given=given, versus=versus)
+        if export:
+            from baopen.frames import export_frames, export_names
+
+            names = export_names(export_format or "csv")
+            exported = [checked_folder(export, names, options) / name for name in names]
+            work = partial(export_frames, export, export_format or "csv", given=given, versus=versus)
         # Turning a deal into text costs more than playing it, so the timed pilot run does that too.
         discarder: dict[str, Any] = dict.fromkeys(recorder, repr)
-        result = simulator.run(partial(play_games, **recorder), pilot=partial(play_games, **discarder))
+        result = simulator.run(partial(work, **recorder), pilot=partial(play_games, **discarder))
     try:
         present(result, options["format"], result.to_rows())
     finally:
-        if record:
-            announce(record)
+        for written in filter(None, (record, *exported)):
+            announce(written)
         destinations.draw(result, stopped=result.run.partial)
     return simulator.status
 

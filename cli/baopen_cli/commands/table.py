@@ -11,7 +11,7 @@ from baopen.quoting import printable
 from baopen_cli import language
 from baopen_cli.command import command
 from baopen_cli.language import say
-from baopen_cli.options import RUN_OPTIONS, Options, Parsed, path, shared
+from baopen_cli.options import RUN_OPTIONS, Options, Parsed, given_option, path, shared
 from baopen_cli.output import announce, checked_folder, present
 from baopen_cli.process import Status
 from baopen_cli.screen import note, warn
@@ -32,12 +32,14 @@ PARTIAL_CSV = "bid_success.partial.csv"
     default=",".join(DEFAULT_FEATURES),
     help="option.by",
 )
+@given_option("given.option_whole_deals")
 @shared(*RUN_OPTIONS, "format")
-def table(out: str, by: tuple[str, ...], **options: Unpack[Options]) -> Status:
+def table(out: str, by: tuple[str, ...], given: tuple[str, ...], **options: Unpack[Options]) -> Status:
     with Simulator(options) as simulator:
         folder = checked_folder(out, (*TABLE_FILES, PARTIAL_CSV, CHECKPOINT_NAME), options)
         checkpoint = folder / CHECKPOINT_NAME
-        result = simulator.run(partial(bid_table, by, checkpoint=checkpoint), pilot=partial(bid_table, by))
+        pilot = partial(bid_table, by, given=given)
+        result = simulator.run(partial(pilot, checkpoint=checkpoint), pilot=pilot)
     status = simulator.status
     try:
         present(result, options["format"], result.rows())

@@ -159,12 +159,19 @@ class Plot:
     height: float = PLOT_HEIGHT
 
 
+class _Figure(Figure):
+    """A notebook shows it even if pyplot has never been imported."""
+
+    def _repr_png_(self) -> bytes:
+        return render(self, "png")
+
+
 @contextmanager
 def canvas(width: float, height: float, fonts: ChartFonts) -> Iterator[Figure]:
     """Gives a figure that ignores the user's matplotlib settings. Draw and `render` it inside the block."""
     font_style = {"font.family": list(fonts.families), "axes.titleweight": fonts.emphasis}
     with style.context(["default", _STYLE | font_style]):
-        yield Figure(figsize=(width, height), dpi=DPI, layout="constrained")
+        yield _Figure(figsize=(width, height), dpi=DPI, layout="constrained")
 
 
 def render(figure: Figure, kind: str) -> bytes:

@@ -1,7 +1,8 @@
 """A chart that stands alone: the answer, the cards, the plots that suit it, and how they were made."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from unicodedata import east_asian_width
@@ -107,6 +108,13 @@ _LABEL = Caption("", 9, GREY)
 
 
 def write_poster(answers: Result | Sequence[NamedResult], path: Path, lang: str) -> list[Message]:
+    with poster_of(answers, lang) as (figure, warnings):
+        write_bytes(path, render(figure, path.suffix.lower().removeprefix(".")))
+    return warnings
+
+
+@contextmanager
+def poster_of(answers: Result | Sequence[NamedResult], lang: str) -> Iterator[tuple[Figure, list[Message]]]:
     named = answers if isinstance(answers, Sequence) else [("", answers)]
     run, shown = shared_run(named), named[:MAX_COMPARED]
     fonts = choose_fonts(lang, [run.player, run.opponents, *(name for name, _ in shown)])
@@ -126,22 +134,18 @@ def write_poster(answers: Result | Sequence[NamedResult], path: Path, lang: str)
             Caption(remark) for remark in (*summary.remarks[:1], *summary.assumed) if fonts.can_draw(remark)
         ]
         above += [PileRow(hands, summary.trump) for hands in (summary.hands[:1], summary.hands[1:]) if hands]
-    kind = path.suffix.lower().removeprefix(".")
-    write_bytes(path, poster(above, plots, [say("charts.intervals"), run_line(run, say)], fonts, kind))
-    return warnings
+    with poster(above, plots, [say("charts.intervals"), run_line(run, say)], fonts) as figure:
+        yield figure, warnings
 
 
 def partial_mark(fonts: ChartFonts) -> Caption:
     return Caption(fonts.say("charts.partial"), 11, VERMILION, bold=True)
 
 
+@contextmanager
 def poster(
-    above: Sequence[Block],
-    plots: Sequence[Plot],
-    notes: Sequence[str],
-    fonts: ChartFonts,
-    kind: str,
-) -> bytes:
+    above: Sequence[Block], plots: Sequence[Plot], notes: Sequence[str], fonts: ChartFonts
+) -> Iterator[Figure]:
     """Draws the plots in two columns, with the blocks `above` at the top and the `notes` at the bottom."""
     columns = min(2, len(plots))
     width = (
@@ -169,7 +173,7 @@ def poster(
                 else:
                     _draw_line(figure, block, _MARGIN, y, fonts)
                 y -= _height(block)
-        return render(figure, kind)
+        yield figure
 
 
 def _draw_line(figure: Figure, line: Caption, x: float, top: float, fonts: ChartFonts) -> None:

@@ -1,7 +1,7 @@
 """The pages with charts: for one answer, for the answers to a file of hands, and for a table."""
 
 from base64 import b64encode
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,6 +43,13 @@ def _pictures(plots: Sequence[Plot], fonts: ChartFonts) -> list[tuple[str, str]]
 
 
 def write_page(answers: Result | Sequence[NamedResult], path: Path, lang: str) -> list[Message]:
+    page, warnings = answers_page(answers, lang)
+    with writing_text(path) as file:
+        file.writelines(page)
+    return warnings
+
+
+def answers_page(answers: Result | Sequence[NamedResult], lang: str) -> tuple[Iterator[str], list[Message]]:
     named = answers if isinstance(answers, Sequence) else [("", answers)]
     compared = named if 1 < len(named) <= MAX_COMPARED else []
     fonts = choose_fonts(lang, [name for name, _ in compared])
@@ -52,7 +59,9 @@ def write_page(answers: Result | Sequence[NamedResult], path: Path, lang: str) -
             "name": name,
             "summary": summarize(result, lang),
             "warnings": warnings_in_words(result.run, Voice(lang)),
-            "pictures": _pictures(plots_of(result, fonts.say), fonts) if illustrated else [],
+            "pictures": _pictures(plots_of(result, fonts.say), fonts)
+            if illustrated and isinstance(result, Result)
+            else [],
         }
         for name, result in named
     )
@@ -65,9 +74,7 @@ def write_page(answers: Result | Sequence[NamedResult], path: Path, lang: str) -
         comparison=comparison,
         illustrated=illustrated,
     )
-    with writing_text(path) as file:
-        file.writelines(page)
-    return list(fonts.warnings)
+    return page, list(fonts.warnings)
 
 
 @dataclass(frozen=True)
@@ -92,7 +99,7 @@ def report_page(table: BidTable, say: Voice, fonts: ChartFonts) -> str:
         say,
         table=table,
         warnings=warnings_in_words(table.run, say),
-        summary=findings.summarize_table(table, say),
+        summary=summarize(table, say),
         pictures={part: _pictures(shown, fonts) for part, shown in plots.items()},
         grid=findings.Grid.of(table.by, kinds, MAX_KINDS) if len(table.by) > 1 else None,
         bid_shade=bid_shade,

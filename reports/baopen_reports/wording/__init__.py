@@ -43,6 +43,6 @@ def summarize(result: AnyResult, lang: str | Voice = "en") -> Summary:
     summary = replace(summary, footer=footer(result.run, say), partial=result.run.partial)
     if isinstance(result, Evaluation | Simulation):
         summary = with_versus(summary, result, say)
-    if isinstance(result, Answer):
-        summary = with_facts(summary, result.given, getattr(result, "trump", None), say)
+    if isinstance(result, Answer | Simulation | BidTable):
+        summary = with_facts(summary, result.given, result.occurs, getattr(result, "trump", None), say)
     return summary

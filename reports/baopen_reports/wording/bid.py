@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
-from baopen.advice.results import BidAdvice, BidOption, CountTerm, Evaluation
+from baopen.advice.results import BidAdvice, BidOption, Evaluation
 from baopen.game.bulk_auctions import RIVALS
 from baopen.notation import PASS, Call, parse_cards
 from baopen.rules import BIDS, LOWEST_BID, NO_BID, USUAL_BID
+from baopen.simulation.count import CountTerm
 from baopen.simulation.intervals import Estimate
 from baopen_reports.wording.phrases import (
     NO_FIGURE,

@@ -6,11 +6,12 @@ from dataclasses import replace
 from baopen.advice.compare import IN_PLAY, Comparison
 from baopen.advice.results import Evaluation
 from baopen.cards import HAND_SIZE
-from baopen.game.auction import seat_name
-from baopen.notation.facts import KITTY, TRUMPS, Fact, Holds, Lacks, Length
+from baopen.game.auction import USER, seat_name
+from baopen.notation.facts import ANY, KITTY, TRUMPS, Counts, Fact, Holds, Lacks, Length
 from baopen.quoting import printable
 from baopen.rules import USUAL_BID
 from baopen.simulation.games import Simulation
+from baopen.simulation.intervals import Estimate
 from baopen.simulation.summaries import AuctionSummary
 from baopen.simulation.versus import Versus
 from baopen_reports.wording.cards import spell_cards
@@ -23,6 +24,8 @@ from baopen_reports.wording.phrases import (
     chances_table,
     rules_in_brief,
 )
+
+RARE = 0.002
 
 
 def summarize_games(games: Simulation, say: Voice) -> Summary:
@@ -102,21 +105,46 @@ def summarize_comparison(match: Comparison, say: Voice) -> Summary:
     )
 
 
-def with_facts(summary: Summary, facts: Sequence[Fact], trump: str | None, say: Voice) -> Summary:
+def with_facts(
+    summary: Summary, facts: Sequence[Fact], occurs: Estimate | None, trump: str | None, say: Voice
+) -> Summary:
     """Repeats the `--given` facts, so that a misreading shows. `trump` is None until one is named."""
     if not facts:
         return summary
     listed = say.listed((_in_words(fact, trump, say) for fact in facts), "answers.semicolon")
-    has_suits = any(isinstance(fact, Length) for fact in facts)
+    suits = set() if trump else {fact.suit for fact in facts if isinstance(fact, Length)}
     echo = say.sentences(
         say("given.echo_now" if trump else "given.echo", facts=listed),
-        say("given.plain_suits") if has_suits and not trump else "",
+        say("given.plain_suits") if suits - {TRUMPS} else "",
+        say("given.long_suit") if TRUMPS in suits else "",
+        _how_often(occurs, say) if occurs else "",
     )
     return replace(summary, remarks=(echo, *summary.remarks), footer=(say("given.unknown"), *summary.footer))
 
 
+def _how_often(occurs: Estimate, say: Voice) -> str:
+    if occurs.mean >= RARE:
+        return say(
+            "given.occurs", share=f"{occurs.mean:.1%}" if occurs.low == occurs.high else say.percent(occurs)
+        )
+    times = (f"{float(f'{1 / share:.2g}'):,.0f}" for share in (occurs.high, occurs.low))
+    return say("given.occurs_rarely", times="–".join(dict.fromkeys(times)))
+
+
 def _in_words(fact: Fact, trump: str | None, say: Voice) -> str:
-    holder = say("given.bury" if trump else "given.kitty") if fact.holder == KITTY else seat_name(fact.holder)
+    others = {KITTY: "given.bury" if trump else "given.kitty", ANY: "given.anyone", USER: "given.me"}
+    holder = say(others[fact.holder]) if fact.holder in others else seat_name(fact.holder)
+    if isinstance(fact, Counts):
+        bound = (
+            f"= {fact.most}"
+            if fact.fewest == fact.most
+            else f"≥ {fact.fewest}"
+            if fact.fewest
+            else f"≤ {fact.most}"
+        )
+        return say(
+            "given.counts", holder=holder, feature=say(f"findings.{fact.feature}").lower(), bound=bound
+        )
     if isinstance(fact, Holds | Lacks):
         key = "given.holds" if isinstance(fact, Holds) else "given.lacks"
         return say(key, holder=holder, held=spell_cards(fact.cards, say, trump))

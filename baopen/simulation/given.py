@@ -18,7 +18,7 @@ import numpy as np
 from baopen.cards import DECK, HAND_SIZE, KITTY_SIZE, SEATS, SUITS, Cards
 from baopen.compiler.bits import draw
 from baopen.compiler.jit import kernel
-from baopen.engine.dealing import below, deal_cards, uniform
+from baopen.engine.dealing import below, uniform
 from baopen.engine.planes import (
     SUIT_MASKS,
     TRUMP_SUIT,
@@ -36,9 +36,8 @@ from baopen.engine.planes import (
     store,
 )
 from baopen.errors import InputError
-from baopen.game.auction import USER
 from baopen.messages import Message, message
-from baopen.notation.facts import KITTY, TRUMPS, Fact, Holds, Lacks, Length
+from baopen.notation.facts import ANY, KITTY, TRUMPS, Counts, Fact, Holds, Lacks, Length
 from baopen.players.guessing.certain import BURY, PILES
 from baopen.players.guessing.guesser import Bounds, Dealer, Guesser
 from baopen.players.guessing.odds import (
@@ -60,7 +59,7 @@ _FACTORIALS = np.array([float(factorial(number)) for number in range(len(DECK) +
 _PLAIN_SUITS = tuple(DECK.in_suit(suit, None).once for suit in SUITS)
 
 # The kitty goes first, which keeps the tables of ways small. The user has no pile.
-_HOLDERS = [KITTY, 1, 2, 3]
+HOLDERS = [KITTY, 1, 2, 3]
 _PILE_OF = (-1, 1, 2, 3, 0)
 
 # With fixed suit lengths a chain may be unable to reach some deals, so the chains start from many.
@@ -238,7 +237,7 @@ def _demands_of(
         elif isinstance(fact, Lacks):
             once, twice = _planes(fact.cards, trump)
             most[pile] &= ~np.array([once & ~twice, once], np.int64)
-        else:
+        elif isinstance(fact, Length):
             span = lengths[pile, _suit_number(fact.suit, trump)]
             span[:] = max(span[0], fact.fewest), min(span[1], fact.most)
     suits = SUIT_MASKS if trump else _PLAIN_SUITS
@@ -247,18 +246,24 @@ def _demands_of(
     return _Demands(least, most, suits, lengths)
 
 
-def _conflict(facts: Sequence[Fact], fits: Callable[[Sequence[Fact]], bool], beside: Message) -> InputError:
-    """An error that names a smallest set of the facts which no deal `fits`."""
+def conflict_among(
+    facts: Sequence[Fact], fits: Callable[[Sequence[Fact]], bool], beside: Message
+) -> InputError:
+    names = culprits(facts, fits)
+    return InputError("given.conflict" if len(names) > 1 else "given.impossible", facts=names, beside=beside)
+
+
+def culprits(facts: Sequence[Fact], fits: Callable[[Sequence[Fact]], bool]) -> tuple[Message, ...]:
+    """Names a smallest set of the facts which no deal `fits`."""
     needed = list(facts)
     for fact in facts:
         others = [other for other in needed if other != fact]
         if others and not fits(others):
             needed = others
-    names = tuple(_name_of(fact) for fact in needed)
-    return InputError("given.conflict" if len(names) > 1 else "given.impossible", facts=names, beside=beside)
+    return tuple(map(name_of, needed))
 
 
-def _name_of(fact: Fact) -> Message:
+def name_of(fact: Fact) -> Message:
     return message("given.quoted", fact=quoted(fact.typed or str(fact)))
 
 
@@ -270,35 +275,8 @@ def _suit_number(suit: str, trump: str | None) -> int:
     return TRUMP_SUIT if suit in (trump, TRUMPS) else [side for side in SUITS if side != trump].index(suit)
 
 
-@dataclass(frozen=True)
-class FittingShuffles:
-    """Shuffles of the unseen cards, before the play, in which the facts are true."""
-
-    known: Cards
-    ways: Ways
-
-    @classmethod
-    def of(cls, known: Cards, facts: Sequence[Fact]) -> Self:
-        """`known` is the hand, or that and the kitty. Facts that no deal fits are refused."""
-        for fact in facts:
-            if fact.holder == USER or (fact.holder == KITTY and len(known) > HAND_SIZE):
-                raise InputError("given.in_sight", fact=_name_of(fact))
-            if isinstance(fact, Length) and fact.suit == TRUMPS:
-                raise InputError("given.no_trump_yet", fact=_name_of(fact))
-        ways = _ways(known, facts)
-        if not ways.count:
-            raise _conflict(facts, lambda some: _ways(known, some).count > 0, message("given.your_cards"))
-        return cls(known, ways)
-
-    def deal(self, keys: Ints) -> Ints:
-        """Deals in the form that `deal_cards` gives."""
-        deals = np.repeat(deal_cards(keys[:1], np.array(self.known.planes, np.int64)), len(keys), axis=0)
-        unseen = np.flatnonzero(self.ways.sizes)
-        deals[:, np.take(_HOLDERS, unseen)] = self.ways.draw(keys)[:, unseen]
-        return deals
-
-
-def _ways(known: Cards, facts: Sequence[Fact]) -> Ways:
+def ways_around(known: Cards, facts: Sequence[Fact]) -> Ways:
+    """The deals of the cards that are not `known`, before the play. The piles are in the order of HOLDERS."""
     unseen = Planes(*(DECK - known).planes)
     sizes = np.array([HAND_SIZE + KITTY_SIZE - len(known), HAND_SIZE, HAND_SIZE, HAND_SIZE], np.int64)
     most = np.tile(unseen, (DEALT_PILES, 1))
@@ -317,15 +295,17 @@ def narrowed(guesser: Guesser, trump: str | None, facts: Sequence[Fact]) -> Gues
     known = guesser.known.copy()
     pile_of = [*((guesser.seat + step) % SEATS for step in range(SEATS)), BURY]
     for fact in facts:
+        if fact.holder == ANY or isinstance(fact, Counts):
+            raise InputError("given.only_before_play", fact=name_of(fact))
         if not (known["hidden_piles"][0] >> pile_of[fact.holder]) & 1:
-            raise InputError("given.in_sight", fact=_name_of(fact))
+            raise InputError("given.in_sight", fact=name_of(fact))
 
     def dealer_for(some: Sequence[Fact]) -> _LengthDealer:
         return _LengthDealer(guesser, _demands_of(some, pile_of, known["least"][0], known["most"][0], trump))
 
     dealer = dealer_for(facts)
     if (first := dealer.first_deal()) is None:
-        raise _conflict(
+        raise conflict_among(
             facts, lambda some: dealer_for(some).first_deal() is not None, message("given.the_plays")
         )
     more = (dealer.first_deal() for _ in range(STARTS - 1))

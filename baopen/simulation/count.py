@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 
-from baopen.advice.results import CountTerm
 from baopen.cards import Cards
 from baopen.engine.planes import Floats, Ints
 from baopen.engine.state import options_of
@@ -22,7 +21,7 @@ Features = Mapping[str, Ints]
 
 COUNTABLE = (
     *("trumps", "jokers", "big_jokers", "twos", "pairs", "trump_pairs", "tractors", "aces"),
-    *("second_suit", "extra_length"),
+    *("second_suit", "extra_length", "high_cards"),
 )
 # These are set by hand; benchmarks/playbook.py measures the count that they give.
 MOST_TERMS = 6
@@ -37,13 +36,27 @@ FORMER = Path(__file__).with_name("former_counts.jsonl")  # those of the players
 
 
 @dataclass(frozen=True)
+class CountTerm:
+    """A term of the count: the hand has `held` of the feature, which at `weight` each add `adds`."""
+
+    feature: str
+    held: int
+    weight: int
+    adds: int
+
+
+@dataclass(frozen=True)
 class Count:
     weights: Mapping[str, int]
 
     def of(self, hands: Ints, rules: Rules) -> Ints:
+        return self.with_features(hands, rules)["count"]
+
+    def with_features(self, hands: Ints, rules: Rules) -> dict[str, Ints]:
+        """Every feature of the hands, this "count" among them."""
         features = count_features(hands, options_of(rules))
         terms = (weight * features[name] for name, weight in self.weights.items())
-        return sum(terms, np.zeros_like(features["trumps"]))
+        return features | {"count": sum(terms, np.zeros_like(features["trumps"]))}
 
     def terms_of(self, hand: Cards, rules: Rules) -> tuple[CountTerm, ...]:
         features = count_features(np.array([hand.planes], np.int64), options_of(rules))

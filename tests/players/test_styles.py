@@ -24,7 +24,6 @@ def test_each_style_is_stronger_than_the_best_level(style):
     assert baopen.compare(style, "level4", deals=90_000, seed=9).edge.low > 0
 
 
-@pytest.mark.xfail(strict=True, reason="The styles have had less training than default.")
 @pytest.mark.parametrize("style", list(STYLES)[1:])
 def test_each_style_is_nearly_as_strong_as_default(style):
     assert baopen.compare(style, "default", deals=90_000, seed=9).edge.high > -6

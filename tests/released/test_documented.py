@@ -49,7 +49,7 @@ KEYS = [
     ),
     (
         ("review", RELEASED / "records.jsonl", "--deal", 1),
-        "account deal decisions declarer given loss luck notes par score seat",
+        "account deal decisions declarer loss luck notes par score seat",
     ),
     (("simulate",), "bid chances dealt make passed_out played score scores seats standings winning_bids"),
     (("compare", "basic", "random"), "as_declarer as_defenders edge"),

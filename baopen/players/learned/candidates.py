@@ -98,6 +98,15 @@ def _offer_new(plays: Ints, size: int, play: Planes) -> int:
 
 
 @inlined
+def _withdraw(plays: Ints, size: int, play: Planes) -> int:
+    kept = 0
+    for place in range(size):
+        other = load(plays, place)
+        kept = _offer(plays, kept, other, (other.once ^ play.once) | (other.twice ^ play.twice))
+    return kept
+
+
+@inlined
 def _offer_each(plays: Ints, cards: int, copies: int) -> int:
     size = popcount(cards)
     place = 0
@@ -193,7 +202,7 @@ def _unless_all_shown(state: PublicState, flags: int, suit: int, masters: int) -
 
 
 @inlined
-def offer_leads(plays: Ints, state: PublicState, sight: Sight, kinds: CandidateSet) -> int:
+def offer_leads(plays: Ints, state: PublicState, sight: Sight, buried: Planes, kinds: CandidateSet) -> int:
     pair_masters, size = master_ranks(sight.unseen.twice), 0
     for suit in range(TRUMP_SUIT + 1):
         if not sight.hand.once & suit_mask(suit):
@@ -211,6 +220,12 @@ def offer_leads(plays: Ints, state: PublicState, sight: Sight, kinds: CandidateS
         )
         if kinds.endings and suit == TRUMP_SUIT and not seen.held.once & ~masters.once:
             size = _offer_all_but_the_last_trumps(plays, size, seen.held)
+            if (
+                (seen.unseen.once == 0)
+                & ((sight.hand.once & SIDES) != 0)
+                & ((buried.once & POINT_CARDS) != 0)
+            ):
+                size = _withdraw(plays, size, seen.held)  # The last trump guards the points in the bury.
     return size
 
 

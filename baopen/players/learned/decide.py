@@ -311,7 +311,7 @@ def offerer(kinds: CandidateSet) -> Offerer:
                 if entry.once:
                     return Offer(entry, 0)
         else:
-            size, forced = offer_leads(plays, state, sight, kinds), NO_CARDS
+            size, forced = offer_leads(plays, state, sight, buried, kinds), NO_CARDS
         return Offer(forced, size) if size > 1 else Offer(add(forced, load(plays, 0)), 0)
 
     return offer_candidates

@@ -57,7 +57,9 @@ def spelled_keys():
 @cache
 def key_patterns():
     """The keys that the source builds, such as f"answers.suit_{suit}", as regular expressions."""
-    patterns = set()
+    scripts = "".join(path.read_text(encoding="utf-8") for path in PROJECT.glob("web/baopen_*/**/*.js"))
+    built = (re.sub(r"\$\{\w+\}", "*", key) for key in re.findall(r"say\(`([^`]+)`", scripts))
+    patterns = {key.replace(".", r"\.").replace("*", r"\w+") for key in built}
     for _, node in source_nodes():
         if isinstance(node, ast.JoinedStr):
             parts = [part.value if isinstance(part, ast.Constant) else "*" for part in node.values]

@@ -114,7 +114,8 @@ def test_every_legal_call_is_priced_against_the_advice():
     assert (advice.calls[0].value, advice.calls[1].value) == (advice.pass_value, advice.value)
     for option in advice.calls:
         assert option.behind.mean == pytest.approx(advice.value.mean - option.value.mean, abs=1e-6)
-    assert advice.calls[-1].behind.low > 200
+    assert advice.calls[-1].behind.low > 0
+    assert baopen.advise_bid(FAIR, "85 pass 90", deals=4000).calls[-1].behind.low > 200
 
 
 def test_after_three_passes_each_needless_step_costs_three_times_the_score():

@@ -191,5 +191,5 @@ def test_an_answer_is_short_and_details_show_the_rest(question, lang):
         baopen(*question, "--deals", 12_000, "--lang", lang, *more).out for more in ([], ["--details"])
     )
     assert len(short.splitlines()) <= 25 < len(whole.splitlines())
-    assert len(re.findall("(?m)^  --+ ", short)) == 1
+    assert len(re.findall("(?m)^  -+  --+", short)) == 1
     assert short.splitlines()[0] == whole.splitlines()[0]

@@ -137,7 +137,8 @@ def test_review_gives_a_line_of_json_for_each_deal_and_seat(games):
     assert [row["grade"] for row in rows] == [made["grade"] for made in lines[3]["decisions"]]
 
 
-def test_many_deals_end_with_the_seats_totals(games):
+def test_many_deals_end_with_the_seats_totals(tmp_path):
+    baopen("simulate", "--deals", "3", "--player", "random", "--record", games := tmp_path / "games.jsonl")
     prose = baopen("review", games, "--deals", "2000").prose
     assert prose.index("Deal 3") < prose.index("Over 3 deals") < prose.index("Errors that recur")
     assert "Naming a level takes 10 deals" in prose

@@ -18,6 +18,13 @@ def quiz(tmp_path):
     return Quiz(Store(tmp_path), {})
 
 
+def suits_and_points(play, trump):
+    trumps = play.in_suit(None, trump)
+    return tuple(
+        sorted((trump if card in trumps else card[0], baopen.Cards.of([card]).points) for card in play)
+    )
+
+
 def test_a_puzzle_has_one_solution_which_is_not_the_obvious_play(quiz):
     puzzles = [quiz.question("ending", seed).puzzle for seed in range(1, 26, 3)]
     assert {puzzle.goal for puzzle in puzzles} == set(GOALS)
@@ -25,15 +32,7 @@ def test_a_puzzle_has_one_solution_which_is_not_the_obvious_play(quiz):
         (right,) = puzzle.right_plays()
         by_the_oracle = plays_that_reach_the_goal(puzzle)
         assert right in by_the_oracle
-        assert (
-            len(
-                {
-                    tuple(sorted((card[0], baopen.Cards.of([card]).points) for card in play))
-                    for play in by_the_oracle
-                }
-            )
-            == 1
-        )
+        assert len({suits_and_points(play, puzzle.deal.trump) for play in by_the_oracle}) == 1
         assert baopen.Player("basic").play(puzzle.deal.view()) not in by_the_oracle
 
 

@@ -99,8 +99,11 @@ def test_trump_points_that_are_left_out_are_said_to_be_assumed():
     assert "taken to be 15" in str(warning)
 
 
-def test_a_deal_with_hidden_hands_is_refused():
-    done = command("solve", "--from", CASES / "typed_deal.txt", "--trick", 1)
+def test_a_deal_with_hidden_hands_is_refused(tmp_path):
+    note = (CASES / "typed_deal.txt").read_text(encoding="utf-8").partition("\n4. ")[0]
+    hand = "手牌：大王 梅2 方2 黑KJ1053 红KJJ98655 梅763 方AK10873\n"
+    (tmp_path / "deal.txt").write_text(hand + note, encoding="utf-8")
+    done = command("solve", "--from", tmp_path / "deal.txt", "--trick", 1)
     assert done.status == 2 and "not known" in " ".join(done.err.split())
 
 

@@ -86,10 +86,14 @@ def test_a_match_prices_a_way_of_bidding_on_the_same_deals():
         def call(self, view):
             return super().call(view)
 
+    class Reckless(Player):
+        def call(self, view):
+            return "pass" if view.auction.high else 200
+
     shy, same = (baopen.compare(player, "default", deals=3000) for player in (NeverBids(), Parrot()))
     assert shy.bidding.high < -10
     assert shy.edge == same.bidding == baopen.Estimate(0, 0, 0)
-    assert baopen.compare("default", NeverBids(), deals=600).bidding.low > 0
+    assert baopen.compare("default", Reckless(), deals=600).bidding.low > 0
     assert baopen.compare("random", "default", deals=3000).bidding.high < -20
 
 

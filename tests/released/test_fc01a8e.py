@@ -126,6 +126,6 @@ def test_a_training_checkpoint_goes_on(tmp_path):
 
 
 def test_a_checkpoint_of_a_users_own_weights_keeps_the_count_that_its_release_fitted():
-    header = {"count": dict.fromkeys(COUNTABLE), "player": "unknown", "twos_in_tractors": True}
+    header = {"count": dict.fromkeys(COUNTABLE[:10]), "player": "unknown", "twos_in_tractors": True}
     settings = Settings.of({"player": HERE.parent / "851e7f6" / "player.npz"}, 1)
     assert list(count_in(header, settings).weights.values()) == [4, 3, 1, 2, 2, 3, 5, 1, 2, 1]

@@ -1,9 +1,11 @@
 import csv
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
 import openpyxl
 import pytest
+from matplotlib.figure import Figure
 
 import baopen
 from baopen.advice.table.result import BidTable
@@ -91,7 +93,7 @@ def test_a_failure_in_the_last_chart_leaves_the_old_table_whole(table, tmp_path:
     def poster(above, plots, *_):
         if "Scores" in plots[0].title:
             raise MemoryError
-        return b"new"
+        return nullcontext(Figure())
 
     monkeypatch.setattr("baopen_reports.table_files.poster", poster)
     for name in TABLE_FILES:

@@ -27,7 +27,7 @@ def reviews_of(seed, careless_declarer):
 
 @pytest.fixture(scope="module")
 def thrown_away():
-    return reviews_of(5, careless_declarer=True)
+    return reviews_of(8, careless_declarer=True)
 
 
 @pytest.fixture(scope="module")

@@ -98,13 +98,17 @@ def test_the_frame_has_the_published_columns_and_marks_thin_cells() -> None:
 
 
 def test_every_feature_divides_a_table_and_count_is_the_cards_sum() -> None:
-    result = bid_table(FEATURES, deals=300)
+    for name in FEATURES:
+        assert len(bid_table(name, deals=4000, player="basic").kinds) > 1
+    counted = {*bid_table(deals=1).count.weights, "second_suit", "count"} - {"extra_length"}
+    result = bid_table(sorted(counted), deals=300)
     for kind in result.kinds:
         held = kind.features | {"extra_length": max(0, kind.features["second_suit"] - 7)}
         weighted = sum(weight * held[name] for name, weight in result.count.weights.items())
         assert kind.features["count"] == weighted
-    assert all(len({kind.features[name] for kind in result.kinds}) > 1 for name in FEATURES)
     with pytest.raises(InputError, match="fewer features"):
+        bid_table([*counted, "points"])
+    with pytest.raises(InputError, match="Choose a few"):
         bid_table(FEATURES)
 
 

@@ -79,7 +79,7 @@ def test_redo_brings_back_what_was_undone_until_something_else_is_entered(client
 @pytest.mark.parametrize("winner", [1, 2, 3])
 def test_the_user_says_who_won_a_trick_that_an_x_decides(client, winner):
     deal = client.enter(client.ask("followed", CLUB_LED), "text Cx, Cx, Cx, C4")
-    assert (deal["winners"], deal["prompt"]) == ([1, 2, 3, 0], "Who won that trick?")
+    assert (deal["winners"], deal["prompt"]) == ([1, 2, 3], "Who won that trick?")
     told = client.enter(deal, f"winner {winner}")
     assert (told["winners"], told["position"]["turn"]) == ([], winner)
     led = client.enter(told, "add SQ", "play")
@@ -87,7 +87,7 @@ def test_the_user_says_who_won_a_trick_that_an_x_decides(client, winner):
 
 
 def test_another_seats_throw_can_fail_after_it_was_entered(client):
-    deal = client.enter(client.ask("followed", CLUB_LED), "add SA", "add SQ", "add SQ", "play")
+    deal = client.enter(client.ask("followed", CLUB_LED), "add DA", "add DJ", "add DJ", "play")
     assert client.enter(deal, f"fail {deal['failures'][-1]['value']}")["refused"] is None
 
 
@@ -131,12 +131,15 @@ def test_a_bare_result_is_undone_and_a_bad_one_refused(client):
 
 
 def test_a_bury_that_rests_on_xs_is_shown_as_guessed(client):
-    link = link_to(whole_deal(), None)
-    sure, (move, (card, *_)) = client.ask("followed", link), place_of(1, 2)
-    assert sure["ending"]["piles"][-1]["cards"]["guessed"] == []
-    bury = client.enter(sure, f"mend {move} {card} {card[0]}x")["ending"]["piles"][-1]["cards"]
-    assert (
-        bury["guessed"]
-        == [each for each in cards_of(bury) if each[0] == card[0] and each[1] in "346789"]
-        != []
+    sure = client.ask("followed", link_to(whole_deal(), None))
+    bury = sure["ending"]["piles"][-1]["cards"]
+    smalls = [card for card in cards_of(bury) if card[1] in "346789"]
+    move, card = next(
+        (BEFORE_THE_LEAD + at, card)
+        for at, turn in enumerate(whole_deal().view().history)
+        for card in turn.stood
+        if at % 4 and turn.seat and card[0] == smalls[0][0] and card[1] in "346789"
     )
+    unsure = client.enter(sure, f"mend {move} {card} {card[0]}x")["ending"]["piles"][-1]["cards"]
+    assert bury["guessed"] == []
+    assert len(unsure["guessed"]) == sum(each[0] == card[0] for each in smalls)

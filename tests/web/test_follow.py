@@ -21,7 +21,7 @@ def client(shared_client):
 
 @pytest.fixture
 def blank(client):
-    return client.enter(client.ask("followed"), "new")
+    return client.enter(client.ask("followed"), "new_evening")
 
 
 def at_move(client, moves, chair=0):
@@ -83,10 +83,10 @@ def test_a_lead_is_kept_to_one_suit(client):
 def test_a_trick_that_an_x_may_have_won_says_so(client):
     start = client.enter(at_move(client, BEFORE_THE_LEAD), "undo", "declare S")
     unsure = client.enter(start, "add Cx", "play", "play C7", "add Cx", "add Cx")
-    assert "undo and tap the real card" in unsure["remarks"][0]
+    assert unsure["prompt"] == "Who won that trick?" and len(unsure["winners"]) > 1
     assert cards_of(unsure["position"]["trick"]["plays"][0]["cards"]) == ["Cx"]
     sure = client.enter(unsure, "undo", "add CA")
-    assert (sure["remarks"], sure["position"]["turn"]) == ([], 2)
+    assert (sure["winners"], sure["position"]["turn"]) == ([], 2)
 
 
 def test_every_entry_is_undone_in_turn(client, blank):

@@ -72,7 +72,7 @@ def test_undo_goes_back_to_the_last_choice(client, tmp_path):
     deal = reaching(client, tmp_path, client.as_declarer(seed=7), is_my_choice)
     later = client.until_my_turn(client.act(deal, "move", move=next_move(tmp_path, deal)))
     undone = client.act(later, "undo")
-    assert undone == deal | {"revision": later["revision"] + 1}
+    assert undone == deal | {"revision": later["revision"] + 1, "counts": False}
     assert client.refused(client.start(seed=7), "undo") == (400, text("web.nothing_to_undo", "en"))
 
 

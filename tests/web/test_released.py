@@ -52,12 +52,20 @@ def as_released(answer, released):
 def test_the_history_and_each_deal_open_as_the_release_showed_them(client, route):
     # The release showed a loss that noise had put below 0.
     released = json.loads(json.dumps(ANSWERS[route]).replace("-0.5 (too few deals)", "about 0"))
-    answer = client.ask(route)
+    answer = json.loads(
+        json.dumps(client.ask(route)).replace("Replay ", "Deal 1 ").replace('"Replay"', '"Deal 1"')
+    )
     if route == "history":  # The deal that was left at the bury counts too, as the bot finishes it.
         assert without_words(answer["versus"])[1] == "3"
         left = next(row for row in answer["deals"] if row["id"] == AT_THE_BURY)
         client.ask("history/delete", {"identity": left["identity"]})
         answer["versus"] = client.ask(route)["versus"]
+        for row in answer["deals"]:  # A row now has both a title and a contract.
+            row["words"] = row["contract"] or row["words"]
+    elif last := released.pop("lastTrick", None):  # It is now part of the list of all plays.
+        plays = [{"seat": play["seat"], "cards": cards_of(play["cards"])} for play in last["plays"]]
+        end = len(answer["log"]) // 4 * 4
+        assert answer["log"][end - 4 : end] == plays
     assert without_words(as_released(answer, released)) == without_words(released)
 
 

@@ -8,10 +8,9 @@ import { openSheet } from "./sheet.js";
 
 /** @import {Child} from "./dom.js" */
 
-const TERM = "rulebook.term_";
 const TERMS = Object.keys(setup.texts)
-  .filter((key) => key.startsWith(TERM))
-  .map((key) => ({ word: say(key), meaning: say(`rulebook.means_${key.slice(TERM.length)}`) }));
+  .flatMap((key) => key.match(/^rulebook\.term_(\w+)/)?.[1] ?? [])
+  .map((name) => ({ word: say(`rulebook.term_${name}`), meaning: say(`rulebook.means_${name}`) }));
 const EDGE = setup.lang === "en" ? "\\b" : "";
 const ANY_TERM = new RegExp(`${EDGE}(${TERMS.map(({ word }) => word).join("|")})${EDGE}`, "i");
 

@@ -38,7 +38,13 @@ export function tricksList({ auction, trump, log, names, declarer, turn }, onTap
     );
   });
   const tricks = plays.flatMap((_, at) =>
-    at % seats ? [] : element("li", { className: log[at].cards.length > 1 ? "wide" : "" }, div("row", ...plays.slice(at, at + seats))),
+    at % seats
+      ? []
+      : element(
+          "li",
+          { className: log[at].cards.length > 1 ? "wide" : "" },
+          div("row", ...plays.slice(at, at + seats)),
+        ),
   );
   return div("tricks", div("row", ...calls, named), element("ol", {}, ...tricks));
 }

@@ -66,6 +66,9 @@ class Puzzle:
 
     @cached_property
     def _solver(self) -> Solver:
+        return self._new_solver()
+
+    def _new_solver(self) -> Solver:
         return Solver(self.deal, NODES_TO_PLAY, for_last_trick=self.goal == "kitty")
 
     def is_within_reach(self, deal: Deal) -> bool:
@@ -76,9 +79,9 @@ class Puzzle:
         return [play for play in self._solver.plays(self.deal) if self.is_within_reach(self.deal.after(play))]
 
     def best_line(self, deal: Deal) -> tuple[Cards, ...]:
-        """Perfect play by all four seats, to the end."""
-        score = self._solver.bounds(deal).low
-        return tuple(turn.stood for turn in self._solver.line(deal, score))
+        """Perfect play by all four seats, to the end. It is the same line whenever it is asked for."""
+        solver = self._new_solver()  # Among equal plays, a used one would pick by what it remembers.
+        return tuple(turn.stood for turn in solver.line(deal, solver.bounds(deal).low))
 
     def attempt(self, plays: Sequence[Cards]) -> Attempt:
         """The other seats answer perfectly, and the user's last cards play themselves."""

@@ -1,6 +1,7 @@
 """Puzzles, and the quiz that remembers them."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -85,3 +86,12 @@ def test_the_terminal_shows_a_wrong_play_its_refutation(quiz, lang, tmp_path, mo
     done = command("coach", "--topic", "ending", "--seed", 2, "--lang", lang, typed=[str(wrong)])
     assert re.search("Why it fails.*The solution|为什么不行.*正解", done.prose)
     assert standing_in("ending", quiz.store).missed == [2]
+
+
+def test_the_replies_do_not_depend_on_what_was_tried_before(quiz):
+    used = quiz.question("ending", 2).puzzle
+    (right,) = used.right_plays()
+    first = replace(used).attempt([right]).deal.history
+    used.attempt([baopen.Player("basic").play(used.deal.view())])
+    used.best_line(used.deal)
+    assert used.attempt([right]).deal.history == first

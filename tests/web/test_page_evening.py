@@ -110,11 +110,9 @@ def test_three_deals_of_an_evening_with_slips_mended_late(device, address):
 
     # The first deal has a wrong card in trick 2, which is noticed in trick 6.
     slip = next(at for at in range(SEATS, 2 * SEATS) if history[at].seat == 1)
-    (right,), plays = (
-        history[slip].stood,
-        [str(turn.attempted) + f" > {turn.stood}" * (turn.attempted != turn.stood) for turn in history],
-    )
-    paste(page, ", ".join([*plays[:slip], f"{right[0]}x", *plays[slip + 1 : 21]]))
+    right, *rest = history[slip].stood
+    plays = [str(turn.attempted) + f" > {turn.stood}" * (turn.attempted != turn.stood) for turn in history]
+    paste(page, ", ".join([*plays[:slip], " ".join([*rest, f"{right[0]}x"]), *plays[slip + 1 : 21]]))
     before = taps(page)
     press(page, "Tricks")
     page.locator(f'.tricks li [data-card="{right[0]}x"]').tap()
@@ -144,7 +142,7 @@ def test_three_deals_of_an_evening_with_slips_mended_late(device, address):
 
     # Nobody keeps up with the third.
     press(page, "Next deal", "Evening", "Enter only the result")
-    page.get_by_label("Declarer", exact=True).select_option(label="You")
+    page.get_by_role("combobox", name="Declarer").select_option(label="You")
     page.get_by_label("By a score of").fill("10")
     press(page, "Save the result")
     expect(page.locator(".ending.lost")).to_contain_text("-30 for you")

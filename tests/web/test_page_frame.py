@@ -86,6 +86,7 @@ def test_the_page_works_with_storage_blocked(page, address):
     blocked = '{ get() { throw new DOMException("Denied", "SecurityError"); } }'
     page.add_init_script(f'Object.defineProperty(window, "localStorage", {blocked})')
     page.goto(address)
+    page.locator(".welcome a[href='#ask']").tap()
     paste(page, HAND)
     page.get_by_label("Language").select_option("zh")
     press(page, "我")

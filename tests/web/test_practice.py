@@ -82,7 +82,7 @@ def test_a_puzzle_is_missed_shared_and_then_solved(page, address):
     press(page, "Try again")
     while not (attempt := puzzle.attempt(plays)).deal.finished:
         plays.append(puzzle.best_line(attempt.deal)[0])
-        button(page, "Your turn: tap cards").wait_for()
+        expect(button(page, "Your turn: tap cards")).to_be_visible()
         choose(page, plays[-1])
         press(page, PLAY)
     expect(page.locator(".marked.won")).to_contain_text("Solved")

@@ -85,7 +85,7 @@ class QuestionScreen {
   #begin() {
     this.#answers = [];
     this.#marked = null;
-    fill(this.table.side);
+    fill(this.table.side, this.question.task && div("beside", paragraph("", this.question.task)));
     this.table.take(null);
     this.#show(this.question.position);
   }

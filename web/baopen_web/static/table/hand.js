@@ -73,7 +73,12 @@ export class Hand {
 
   /** @param {Cards} places */
   #deal(places) {
-    const { chosen } = this;
+    const copies = (/** @type {string[]} */ cards, /** @type {string} */ card) =>
+      cards.filter((each) => each === card).length;
+    // Once one of a pair has been played, the other must not stay raised in its place.
+    const chosen = this.chosen.filter(
+      (card) => copies(places.groups.flat(), card) >= copies(this.#held.map(cardOf), card),
+    );
     const isDealt = !this.#cards.length && places.groups.flat().length === setup.handSize;
     this.node.classList.toggle("dealt", isDealt);
     this.#places = places;

@@ -157,9 +157,12 @@ class Jobs:
         self._under_way += 1
         branch, loop = self._runner.branch(), asyncio.get_running_loop()
         lines: asyncio.Queue[Json] = asyncio.Queue()
-        work = self._threads.submit(
-            _work, job, branch, lang, lambda line: loop.call_soon_threadsafe(lines.put_nowait, line)
-        )
+
+        def hand_over(line: Json) -> None:
+            with suppress(RuntimeError):  # The server has stopped.
+                loop.call_soon_threadsafe(lines.put_nowait, line)
+
+        work = self._threads.submit(_work, job, branch, lang, hand_over)
         try:
             response = StreamingResponse(_lines(lines, branch), media_type="application/x-ndjson")
             await response(scope, receive, send)

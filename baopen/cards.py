@@ -8,6 +8,7 @@ This natural layout is the engine's layout with diamonds as trump.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from operator import index
 
 from baopen.errors import InputError
@@ -32,8 +33,10 @@ BIT_OF = {
 HELD_ORDER = ("BJ", "LJ", *(s + "2" for s in SUITS), *(s + r for s in SUITS for r in reversed(RANKS)))
 POINTS_OF_RANK = {"5": 5, "T": 10, "K": 10}
 
-_HELD_BITS = tuple((card, 1 << BIT_OF[card]) for card in HELD_ORDER)
-_UNUSED_BITS = ~sum(bit for _, bit in _HELD_BITS)
+COMMON_PLAYS = 4096  # Records hold millions of plays, nearly all of them among so many.
+# The held order in runs of six cards. A run can be held in only 3**6 ways, so its names are looked up.
+_RUNS = tuple(sum(1 << BIT_OF[card] for card in HELD_ORDER[at : at + 6]) for at in range(0, len(BIT_OF), 6))
+_UNUSED_BITS = ~sum(_RUNS)
 
 
 def _mask_of(name: str) -> int:
@@ -41,6 +44,24 @@ def _mask_of(name: str) -> int:
         return 1 << BIT_OF[name]
     except (KeyError, TypeError):
         raise InputError("values.not_a_card", found=quoted(name)) from None
+
+
+@cache
+def _names_in_run(once: int, twice: int) -> tuple[str, ...]:
+    return tuple(card for card in HELD_ORDER for plane in (once, twice) if plane >> BIT_OF[card] & 1)
+
+
+def _names(once: int, twice: int) -> list[str]:
+    names: list[str] = []
+    for run in _RUNS:
+        if once & run:
+            names += _names_in_run(once & run, twice & run)
+    return names
+
+
+@lru_cache(COMMON_PLAYS)
+def _text(once: int, twice: int) -> str:
+    return " ".join(_names(once, twice))
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -106,11 +127,7 @@ class Cards:
         return sum(bool(plane & _mask_of(card)) for plane in self.planes)
 
     def __iter__(self) -> Iterator[str]:
-        for card, bit in _HELD_BITS:
-            if self.once & bit:
-                yield card
-                if self.twice & bit:
-                    yield card
+        return iter(_names(self.once, self.twice))
 
     def __len__(self) -> int:
         return self.once.bit_count() + self.twice.bit_count()
@@ -128,10 +145,11 @@ class Cards:
         return not (self.once & ~other.once or self.twice & ~other.twice)
 
     def __str__(self) -> str:
-        return " ".join(self)
+        return _text(self.once, self.twice)
 
     def __repr__(self) -> str:
         return f"<Cards {self}>"
 
 
 DECK = Cards.of(HELD_ORDER * 2)
+shared_cards = lru_cache(COMMON_PLAYS)(Cards)  # quicker than making the same play again

@@ -1,5 +1,6 @@
 """A duplicate match between two players."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Unpack
@@ -27,7 +28,7 @@ from baopen.simulation.tallies import Moments
 
 DEFAULT_DEALS = 300_000
 DEALS_WITH_OWN_CALLS, DEALS_WITH_SUBCLASS, DEALS_WITH_SEARCH = 30_000, 6000, 900
-OWN_CALLS_CHUNK = 600
+OWN_CALLS_CHUNK, PLAYS_CHUNK = 600, 60
 TABLES = 3
 IN_PLAY = ("as_declarer", "as_defenders", "edge")
 GAINS = (*IN_PLAY, "bidding")
@@ -59,10 +60,12 @@ def compare(first: Player | Source, second: Player | Source, **options: Unpack[R
     options["player"], options["opponents"] = first, second
     settings = replace(Settings.of(options, DEFAULT_DEALS), boldness=0)
     searches = any(player.searches for player in settings.seats)
+    is_slow = _plays_slowly(settings.seats)
     if options.get("deals") is None and (searches or settings.has_subclass):
-        in_python = DEALS_WITH_SUBCLASS if _plays_slowly(settings) else DEALS_WITH_OWN_CALLS
+        in_python = DEALS_WITH_SUBCLASS if is_slow else DEALS_WITH_OWN_CALLS
         settings = replace(settings, deals=DEALS_WITH_SEARCH if searches else in_python)
-    size = TABLES if _plays_slowly(settings) else OWN_CALLS_CHUNK if settings.has_subclass else CHUNK_DEALS
+    in_python = PLAYS_CHUNK if is_slow else OWN_CALLS_CHUNK
+    size = TABLES if searches else in_python if settings.has_subclass else CHUNK_DEALS
     with runner_for(settings, options) as runner:
         chunks = cut(max(1, settings.deals // TABLES), replays=TABLES, size=size)
         gains = runner.tally(partial(_play, settings), chunks)
@@ -70,8 +73,8 @@ def compare(first: Player | Source, second: Player | Source, **options: Unpack[R
         return Comparison(**named, run=RunInfo.of(settings, runner))
 
 
-def _plays_slowly(settings: Settings) -> bool:
-    return any(player.searches or player.own_stages - {"call"} for player in settings.seats)
+def _plays_slowly(seats: Sequence[Player]) -> bool:
+    return any(player.searches or player.own_stages - {"call"} for player in seats)
 
 
 def _play(settings: Settings, chunk: Chunk) -> Moments:
@@ -80,7 +83,9 @@ def _play(settings: Settings, chunk: Chunk) -> Moments:
 
     def scores(declarer: Player, defender: Player) -> Any:
         seats = [declarer, *[defender] * (SEATS - 1)]
-        if _plays_slowly(settings):
+        # Chance falls otherwise in a kernel, so random players take their turns in Python if any table does.
+        is_random = any(len(player.policies) > 1 or player.fast.is_random for player in seats)
+        if _plays_slowly(seats) or (is_random and _plays_slowly(settings.seats)):
             return np.array([_play_turn_by_turn(deal, seats, settings.rules) for deal in deals])
         return play_out(deals, dealt.keys, [player.plain for player in seats], settings.rules).score(
             USUAL_BID

@@ -36,7 +36,7 @@ def _may_have_stood(state: PublicState, hands: Hands, stood: Planes, forced: Pla
 
 @kernel
 def play_turns(states: States, held: Ints2D, turns: Ints2D, trump: int) -> None:
-    """Plays the turns in order, from the cards that each seat is known to hold, and fills in their rows.
+    """Plays the turns in order, taking them from the cards known to be `held`, and fills in their rows.
 
     Where a row does not say what stood, the hands decide. Play goes on after a revoke, but it stops at
     cards that are not held, that are of mixed suits, or that are too many or too few.
@@ -61,6 +61,8 @@ def play_turns(states: States, held: Ints2D, turns: Ints2D, trump: int) -> None:
                 turns[i, FAULT] = OTHER_PART_STANDS
             make_lead(state, hands, play, stood)
         turns[i, STOOD], turns[i, STOOD + 1] = natural(stood, trump)
+    for seat in range(SEATS):
+        store(held, seat, natural(load(hands.cards, seat), trump))
 
 
 @kernel

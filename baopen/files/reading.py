@@ -143,6 +143,8 @@ def checked_lines(text: TextIO, name: Message | str) -> Iterator[tuple[int, str]
 
 def check_nesting(text: str) -> None:
     """Refuses brackets or dotted keys so deep that a JSON or TOML parser would run out of stack or time."""
+    if sum(map(text.count, ".[{")) <= MAX_NESTING:
+        return
     structure = _STRING_OR_COMMENT.sub("", text)
     if any(key.count(".") > MAX_NESTING for key in re.split(r"[=,\n]", structure)):
         raise InputError("files.too_deep", limit=MAX_NESTING)

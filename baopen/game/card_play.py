@@ -13,9 +13,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from baopen.cards import DECK, HAND_SIZE, SEATS, SUITS, Cards
+from baopen.cards import DECK, HAND_SIZE, SEATS, SUITS, Cards, shared_cards
 from baopen.engine.planes import Ints
-from baopen.engine.referee import FAULT, SEAT, STOOD, open_state, play_turns
+from baopen.engine.referee import FAULT, STOOD, open_state, play_turns
 from baopen.engine.state import STATE_LAYOUT, States, options_of
 from baopen.engine.tricks import FAULTS, LEGAL, MIXED_LEAD
 from baopen.errors import IllegalPlay, InputError
@@ -154,16 +154,17 @@ class CardPlay:
 
     def play_all(self, plays: Sequence[Cards]) -> None:
         """Makes these plays up to the first `IllegalPlay`. All four hands must be known."""
-        states, rows = self._referee(self.states, self.hands, b"".join(map(_row, plays)))
-        hands, turns = list(self.hands), []
-        for index, (cards, row) in enumerate(zip(plays, rows.tolist(), strict=True)):
-            if row[FAULT] != LEGAL:
-                self.play_all(plays[:index])
-                raise self._refusal(row[FAULT], cards)
-            seat, planes = (self.declarer + row[SEAT]) % SEATS, (row[STOOD], row[STOOD + 1])
-            turns.append(Turn(seat, cards, cards if planes == cards.planes else Cards(*planes)))
-            hands[seat] -= turns[-1].stood
-        self.history, self.hands = (*self.history, *turns), tuple(hands)
+        states, rows, held = self._referee(self.states, self.hands, b"".join(map(_row, plays)))
+        _, _, once, twice, seats, faults = rows.T.tolist()
+        if any(faults):
+            index = next(at for at, fault in enumerate(faults) if fault != LEGAL)
+            self.play_all(plays[:index])
+            raise self._refusal(faults[index], plays[index])
+        seats, hands = [(self.declarer + seat) % SEATS for seat in seats], list(self.hands)
+        for seat in set(seats):
+            hands[seat] = Cards(*held[(seat - self.declarer) % SEATS].tolist())
+        self.history += tuple(map(Turn, seats, plays, map(shared_cards, once, twice)))
+        self.hands = tuple(hands)
         self._rows += rows.tobytes()
         self._arrive_at(states)
 
@@ -207,13 +208,13 @@ class CardPlay:
         self.turn: int = (self.declarer + states["turn"].item()) % SEATS
         self.finished: bool = states["cards_left"].item() == 0
 
-    def _referee(self, before: States, hands: Sequence[Cards], rows: bytes) -> tuple[States, Ints]:
-        """The state after some turns, and their rows filled in. The engine counts seats from the declarer."""
+    def _referee(self, before: States, hands: Sequence[Cards], rows: bytes) -> tuple[States, Ints, Ints]:
+        """The state after some turns, their rows filled in, and the hands left, from the declarer's on."""
         states = np.frombuffer(bytearray(before.tobytes()), STATE_LAYOUT)  # much faster than `before.copy()`
         held = np.array([hands[(self.declarer + seat) % SEATS].planes for seat in range(SEATS)], np.int64)
         turns = np.frombuffer(bytearray(rows), np.int64).reshape(-1, FAULT + 1)
         play_turns(states, held, turns, SUITS.index(self.trump))
-        return states, turns
+        return states, turns, held
 
     def _refusal(self, fault: int, cards: Cards) -> IllegalPlay:
         if self.finished:
@@ -229,7 +230,7 @@ class CardPlay:
         """Adds a play without counting its cards. Raises `PlayError` if no hand could make it."""
         index, (attempted, stood) = len(self.history), play
         held = _with((NO_CARDS,) * SEATS, self.turn, attempted)
-        states, rows = self._referee(self.states, held, _row(attempted, stood))
+        states, rows, _ = self._referee(self.states, held, _row(attempted, stood))
         problem = (self._follow_problem if index % SEATS else self._lead_problem)(play, rows.item(0, FAULT))
         self.history += (Turn(self.turn, attempted, stood),)
         if problem:
@@ -332,7 +333,7 @@ class CardPlay:
 
         To `forgive` a revoke is to return its error, if all that is wrong is how one seat followed one suit.
         """
-        _, rows = self._referee(self._opening, self.begun, self._rows)
+        _, rows, _ = self._referee(self._opening, self.begun, self._rows)
         wrong = (rows[:, FAULT] != LEGAL).nonzero()[0].tolist()
         if not wrong:
             return None

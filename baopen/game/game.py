@@ -118,9 +118,10 @@ class Deal(CardPlay):
         if seat not in self.given:
             raise hand_unknown(seat)
         history, declares = self.history[:plays], seat == self.declarer
+        later = self.history[len(history) :]
         return View.trusted(
             seat=seat,
-            hand=self.hands[seat] + played_by(seat, self.history[len(history) :]),
+            hand=self.hands[seat] + played_by(seat, later) if later else self.hands[seat],
             bury=self.bury if declares else NO_CARDS,
             declarer=self.declarer,
             bid=self.bid,

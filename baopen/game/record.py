@@ -4,8 +4,9 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import TypeVar
 
 from baopen.cards import DECK, HAND_SIZE, KITTY_SIZE, SEATS, Cards
@@ -33,6 +34,7 @@ from baopen.store.formats import NOTED_DEAL, PARTIAL_DEAL, WHOLE_DEAL
 _T = TypeVar("_T")
 _Entries = Mapping[str, object]
 _KEYS_OF_PLAYED_DEAL = ("bid", "trump", "bury", "plays", "score")
+_shared_auction = lru_cache(4096)(Auction)  # Few auctions are common.
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ class DealRecord:
     def bidding(self) -> Auction | None:
         if self.auction is None or self.first_bidder is None:
             return None
-        return Auction(self.auction, self.first_bidder)
+        return _shared_auction(self.auction, self.first_bidder)
 
     def to_dict(self) -> dict[str, object]:
         if self.noted:
@@ -252,6 +254,9 @@ def _format(value: object) -> object:
 
 
 def _check_deck(piles: Sequence[Cards | None]) -> None:
+    with suppress(InputError):
+        if sum(filter(None, piles), Cards()) == DECK:
+            return
     dealt = Counter(card for pile in piles for card in pile or ())
     if extra := dealt - Counter(DECK):
         missing = Counter(DECK) - dealt
@@ -268,7 +273,7 @@ def _seat(value: object) -> int:
 
 
 def _finished_auction(first_bidder: int, value: list[str | int]) -> Auction:
-    auction = Auction(parse_calls(value), first_bidder)
+    auction = _shared_auction(parse_calls(value), first_bidder)
     if not auction.finished:
         raise InputError("record.auction_unfinished", seat=auction.turn)
     return auction

@@ -150,9 +150,10 @@ def _replay_whole(record: DealRecord, line: int) -> Replay:
 
 def _checked_score(record: DealRecord, deal: Deal) -> int | None:
     with _about("score"):
-        if record.score is not None and record.score != deal.score:  # An unfinished deal raises here.
-            raise InputError("record.wrong_score", found=record.score, score=deal.score)
-    return deal.score if deal.finished else None
+        score = deal.score if deal.finished or record.score is not None else None  # If unfinished, it raises.
+        if record.score not in (None, score):
+            raise InputError("record.wrong_score", found=record.score, score=score)
+    return score
 
 
 def replay_seen(record: DealRecord, line: int, hand: Cards | None = None, *, forgive: bool = False) -> Replay:

@@ -30,6 +30,7 @@ _NO_CALLS = re.compile(r"\s*(?:[无無]|[没沒]有|none)\s*")
 # What a spreadsheet makes of 85,90,95; a long auction comes out as 8.5909E+11.
 _RUN_TOGETHER = re.compile(r"(?:[89][05]|[12]\d[05]){2}\d*|[1289]\.\d+e\+?\d+")
 _UNKNOWN = re.compile(r"[^\s\d,;、]+|.", re.DOTALL)
+_CALLS: dict[str | int, Call] = {PASS: PASS, **{bid: bid for bid in BIDS}}
 _SCORE_UNIT = re.compile(r"\s*(?:分|points|pts)$")
 
 
@@ -49,6 +50,8 @@ def parse_bid(text: str | int) -> int:
 
 def parse_call(text: str | int) -> Call:
     """Read one bid or pass."""
+    if type(text) in (str, int) and text in _CALLS:
+        return _CALLS[text]
     if isinstance(text, str) and re.fullmatch(_PASS, fold(checked_text(text)).strip()):
         return PASS
     return parse_bid(text)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sized
 from dataclasses import dataclass
 from functools import lru_cache
 
-from baopen.cards import BIT_OF, KITTY_SIZE, SMALL_RANKS, SUITS, Cards
+from baopen.cards import BIT_OF, COMMON_PLAYS, KITTY_SIZE, SMALL_RANKS, SUITS, Cards
 from baopen.errors import InputError
 from baopen.limits import MAX_TEXT_LENGTH
 from baopen.messages import Message, message
@@ -88,8 +88,11 @@ def parse_suit(text: str) -> str:
 
 def canonical_cards(text: object) -> Cards | None:
     """The quick way through canonical text, in which records and programs give millions of plays."""
-    if not isinstance(text, str) or len(text) > MAX_TEXT_LENGTH:
-        return None
+    return _canonical_cards(text) if isinstance(text, str) and len(text) <= MAX_TEXT_LENGTH else None
+
+
+@lru_cache(COMMON_PLAYS)
+def _canonical_cards(text: str) -> Cards | None:
     once = twice = 0
     for name in text.split():
         mask = _MASK_OF.get(name)

@@ -203,7 +203,8 @@ class Player:
     def play(self, view: View) -> Cards:
         check_type("view", view, View)
         view.check_turn("play")
-        # The style depends on the cards that the seat began with, so it stays the same throughout a deal.
-        began_with = view.hand + view.bury + played_by(view.seat, view.history)
-        policy = policy_for(self.policies, *began_with.planes)
+        policy, *others = self.policies
+        if others:  # The cards that the seat began with pick its style, which so lasts throughout a deal.
+            began_with = view.hand + view.bury + played_by(view.seat, view.history)
+            policy = policy_for(self.policies, *began_with.planes)
         return searched_play(view, policy) if self.searches else policy.play(view)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from baopen.cards import SEATS, SUITS, Cards
+from baopen.cards import SEATS, SUITS, Cards, shared_cards
 from baopen.compiler.bits import draw, select
 from baopen.compiler.jit import inlined, kernel
 from baopen.engine.dealing import uniforms
@@ -16,10 +16,8 @@ from baopen.engine.planes import (
     DECK,
     NO_CARDS,
     Ints,
-    Ints2D,
     Planes,
     count,
-    load,
     natural,
     suit_mask,
     with_trump,
@@ -86,13 +84,20 @@ class Policy:
         """All that kernels need to know of the policy."""
         return self.number, self.temperature, self.false_cards
 
+    @property
+    def is_random(self) -> bool:
+        return bool(self.temperature or self.false_cards) or self.number == RANDOM
+
     def key(self, once: int, twice: int) -> int:
         """The key of the random numbers for a hand."""
         return key_of_numbers(self.seed, once, twice)
 
     def play(self, view: View) -> Cards:
-        known, key = np.array([view.hand.planes, view.bury.planes], np.int64), self.key(*view.hand.planes)
-        return Cards(*_play_from_view(view.states, known, SUITS.index(view.trump), key, *self.row))
+        known, key = (
+            (*view.hand.planes, *view.bury.planes),
+            self.key(*view.hand.planes) if self.is_random else 0,
+        )
+        return shared_cards(*_play_from_view(view.states, known, SUITS.index(view.trump), key, *self.row))
 
 
 def styles_like(policy: Policy) -> tuple[Policy, ...]:
@@ -165,10 +170,16 @@ def play_alone(state: PublicState, seat: Seat, temperature: int, false_cards: in
 
 @kernel
 def _play_from_view(
-    states: States, known: Ints2D, trump: int, key: int, policy: int, temperature: int, false_cards: int
+    states: States,
+    known: tuple[int, int, int, int],
+    trump: int,
+    key: int,
+    policy: int,
+    temperature: int,
+    false_cards: int,
 ) -> tuple[int, int]:
     """`known` is the seat's hand, then its bury; they and the play are in the natural layout."""
-    hand = with_trump(load(known, 0), trump)
-    seat = Seat(hand, with_trump(load(known, 1), trump), chooser_of(states[0], hand, policy), key)
+    hand = with_trump(Planes(known[0], known[1]), trump)
+    seat = Seat(hand, with_trump(Planes(known[2], known[3]), trump), chooser_of(states[0], hand, policy), key)
     play = natural(play_alone(states[0], seat, temperature, false_cards), trump)
     return play.once, play.twice

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from baopen.cards import HAND_SIZE, SEATS, SUITS, Cards
+from baopen.cards import HAND_SIZE, SEATS, SUITS, Cards, shared_cards
 from baopen.compiler.bits import draw
 from baopen.compiler.jit import kernel
 from baopen.engine.dealing import KITTY, deal_cards, deal_keys
@@ -98,7 +98,8 @@ class PlayedDeals(Outcomes):
 
     def plays(self, deal: int) -> list[Cards]:
         """The plays of a recorded deal in order, with a failed throw as it was attempted."""
-        return [Cards(once, twice) for once, twice in self.recorded[deal].tolist() if once]
+        once, twice = self.recorded[deal].T
+        return list(map(shared_cards, once[once != 0].tolist(), twice[once != 0].tolist()))
 
 
 class Declarations(NamedTuple):

@@ -9,6 +9,7 @@ only in irrelevant cards.
 The search keeps its own stack, so that it can stop after any number of nodes and go on later.
 """
 
+from random import Random
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -222,7 +223,7 @@ def _describe(frame: Frame, state: PublicState, hands: Hands) -> None:
     frame.shape = shape
 
 
-CARD_KINDS = np.random.default_rng(1).integers(-(2**63), 2**63 - 1, len(SUITS) * SEATS * 3 * 3)
+CARD_KINDS = np.frombuffer(Random(1).randbytes(8 * len(SUITS) * SEATS * 3 * 3), np.int64).copy()
 
 
 @inlined

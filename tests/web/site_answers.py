@@ -10,6 +10,7 @@ from tests.web.serving import TYPED_DEAL
 
 ROUNDING = 1e-4  # Another numpy's `tanh` and `log` differ in their last bits.
 PLAYS = "S8, SQ, S3"
+ENDING = ["BJ H5 SA SA", "H2 SK S4 C9", "HK C5 C4 C3", "ST S3 D8 D7"]
 DEAL = TYPED_DEAL.read_text(encoding="utf-8")
 # Each as the command's arguments, and as Python. The bid stops by itself, and so has sums of every size.
 QUESTIONS = {
@@ -23,6 +24,10 @@ QUESTIONS = {
         f"advise_play(view_after({HAND!r}, trump='C', declarer='next', plays={PLAYS!r}), deals=6000)",
     ),
     "review": (("review", TYPED_DEAL, "--deals", 1000), f"review({DEAL!r}, deals=1000)"),
+    "solve": (
+        ("solve", *ENDING, "--trump", "H", "--points", 80, "--trump-points", 20, "--bury", "CK DT"),
+        f"solve({ENDING!r}, trump='H', points=80, trump_points=20, bury='CK DT')",
+    ),
 }
 IMPORTS = "import json, baopen; from baopen.game.position import view_after"
 SIGNATURE = """

@@ -62,7 +62,9 @@ def _gains_with_search(lines: Lines, batch: PlayoutBatch, tables: list[Ints]) ->
     distinct, examples, groups = np.unique(situations, return_index=True, return_inverse=True)
     ahead, cells = by_option[rows, columns] - by_option[rows, 0], groups[rows] * MOST_OPTIONS + columns
     totals, squares = (
-        np.bincount(cells, ahead**power, len(distinct) * MOST_OPTIONS).reshape(-1, MOST_OPTIONS)
+        np.bincount(cells.astype(np.intp), ahead**power, len(distinct) * MOST_OPTIONS).reshape(
+            -1, MOST_OPTIONS
+        )
         for power in (1, 2)
     )
     best = np.where(totals > CLEARLY * np.sqrt(squares), totals, 0).argmax(axis=1)

@@ -45,7 +45,7 @@ def _gains_with_search(lines: Lines, batch: PlayoutBatch, tables: list[Ints]) ->
     games.policies[:, lines.seat] = FINISHED  # This halts each game at the seat's turn.
     gains = lines.side * lines.scores(batch.finish())
     games.policies[:, lines.seat] = own
-    waiting = np.flatnonzero(games.states["cards_left"])
+    waiting = np.flatnonzero(games.states["cards_left"]).astype(np.int64)  # A browser's indices are narrower.
     if not len(waiting):
         return gains
     situations, options = (
@@ -62,9 +62,7 @@ def _gains_with_search(lines: Lines, batch: PlayoutBatch, tables: list[Ints]) ->
     distinct, examples, groups = np.unique(situations, return_index=True, return_inverse=True)
     ahead, cells = by_option[rows, columns] - by_option[rows, 0], groups[rows] * MOST_OPTIONS + columns
     totals, squares = (
-        np.bincount(cells.astype(np.intp), ahead**power, len(distinct) * MOST_OPTIONS).reshape(
-            -1, MOST_OPTIONS
-        )
+        np.bincount(cells, ahead**power, len(distinct) * MOST_OPTIONS).reshape(-1, MOST_OPTIONS)
         for power in (1, 2)
     )
     best = np.where(totals > CLEARLY * np.sqrt(squares), totals, 0).argmax(axis=1)

@@ -8,11 +8,11 @@ from functools import partial
 from statistics import median_high
 
 import baopen
-from baopen.advice.bid_prices import PASSING, PlanValues
+from baopen.advice.bid_prices import PASSING
 from baopen.advice.bury.candidates import without_repeats
 from baopen.advice.bury.search import figure_chunks, measure
 from baopen.simulation.intervals import rate_interval
-from benchmarks.common import Case, bid_judge, bury_judge, bury_rows, declarers, on_all_cores, plan_of, sizes
+from benchmarks.common import Case, bid_prices, bury_judge, bury_rows, declarers, on_all_cores, plan_of, sizes
 
 TIMES = 40
 Hits = dict[str, bool]
@@ -27,15 +27,15 @@ def of_bids(case: Case, deals: int | None, seeds: range) -> list[Hits]:
     ask = partial(baopen.advise_bid, case.hand, auction.calls, deals=deals, threads=1)
     answers = [ask(seed=seed) for seed in seeds]
     usual_deals = median_high(advice.run.deals for advice in answers)
-    longer = bid_judge(case.hand, auction, TIMES * usual_deals, seeds.stop)
+    plans = list(dict.fromkeys([PASSING, *(plan_of(advice.call, advice.up_to) for advice in answers)]))
+    truth = bid_prices(case.hand, auction, plans, TIMES * usual_deals, seeds.stop)
 
     def hits(advice) -> Hits:
-        plan = plan_of(advice)
-        truth, place = PlanValues(longer.shown, auction, [plan]), auction.open_bids.index(case.bid)
+        plan, place = plans.index(plan_of(advice.call, advice.up_to)), auction.open_bids.index(case.bid)
         return {
-            "bid: pass_value": covers(advice.pass_value, truth.value(PASSING).estimate()),
-            "bid: the advice's value": covers(advice.value, truth.value(plan).estimate()),
-            "bid: the make rate of the winning bid": covers(advice.bids[place].make, longer.make.rate(place)),
+            "bid: pass_value": covers(advice.pass_value, truth.value.estimate(0)),
+            "bid: the advice's value": covers(advice.value, truth.value.estimate(plan)),
+            "bid: the make rate of the winning bid": covers(advice.bids[place].make, truth.make.rate(place)),
         }
 
     return list(map(hits, answers))

@@ -13,7 +13,7 @@ from typing import TypeVar
 import numpy as np
 
 import baopen
-from baopen.advice.bid_prices import PASSING, BidPlan, price_chunks, price_plans
+from baopen.advice.bid_prices import PASSING, BidPlan, Prices, price_chunks, price_plans
 from baopen.advice.bury.search import BuryEvaluator
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.cards import SUITS
@@ -82,9 +82,13 @@ def bid_losses(
     """What each later plan loses to the first, on playouts of their own."""
     if len(set(plans)) == 1:
         return [0.0] * (len(plans) - 1)
+    return bid_prices(hand, auction, plans, deals, seed).behind.means[1:].tolist()
+
+
+def bid_prices(hand: baopen.Cards, auction: Auction, plans: list[BidPlan], deals: int, seed: int) -> Prices:
     with baopen.Runner(threads=1) as runner:
         job = partial(price_plans, _hidden_hands(auction, hand, seed), plans, range(0))
-        return runner.tally(job, price_chunks(auction, deals)).behind.means[1:].tolist()
+        return runner.tally(job, price_chunks(auction, deals))
 
 
 def plan_of(call: int | str, up_to: Iterable[int | None]) -> BidPlan:

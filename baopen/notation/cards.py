@@ -117,6 +117,9 @@ class _CardsWithSmall(Cards):
         yield from self.known
         yield from (suit + SMALL for suit in self.small)
 
+    def __str__(self) -> str:
+        return " ".join(self)
+
     def __len__(self) -> int:
         return len(self.known) + len(self.small)
 

@@ -110,7 +110,7 @@ def test_an_error_stands_beneath_its_field_selects_its_place_and_goes_when_mende
 
 def test_the_best_answer_so_far_shows_while_a_long_question_runs(page, address):
     visit(page, address, "ask", hand=HAND, calls="85 pass 90", first=1, deals=2_000_000)
-    expect(page.locator(".draft")).to_contain_text("So far: Bid 95 now")
+    expect(page.locator(".draft")).to_contain_text("So far: Bid 95. Go up to")
     expect(page.locator(".advice")).to_have_count(0)
     press(page, "New")
     expect(page.locator(".draft")).to_have_count(0)

@@ -54,6 +54,8 @@ def side_by_side(shots: Iterable[bytes]) -> Image.Image:
 def main() -> None:
     with serving_new_folder() as (_, address, folder), Client(address) as client, chromium() as browser:
         under_way = reaching(client, folder, client.start(seed=13, first=0), is_last_to_choose)
+        # After one hint, the page gives the next without a warning.
+        client.ask(f"deals/{under_way['id']}/hint", {"revision": under_way["revision"]})
         ended = finished(client, folder, client.start(seed=6, first=0), player="basic")
         for lang, name in PICTURES.items():
             page = new_page(browser, WIDTH, HEIGHT, device_scale_factor=SCALE, locale=lang)

@@ -16,8 +16,8 @@ def test_the_bury_and_the_opening_lead_give_the_same_score(seed, heard):
     while "play" not in views:
         views[game.stage] = game.view() if heard else replace(game.view(), auction=None)
         Player().take_turn(game)
-    bury = baopen.advise(views["bury"], top=1, deals=20_000).builtin.score
-    play = baopen.advise(views["play"], top=1, deals=12_000).builtin.score
+    bury = baopen.advise(views["bury"], top=1, deals=30_000).builtin.score
+    play = baopen.advise(views["play"], top=1, deals=20_000).builtin.score
     assert abs(bury.mean - play.mean) < 1 + bury.margin + play.margin < 9
 
 

@@ -52,7 +52,7 @@ def test_each_plan_is_priced_as_the_auctions_held_one_by_one_end(calls):
 
 def test_the_first_draft_is_the_strategys_and_takes_no_playout():
     drafts = []
-    advice = baopen.advise_bid(FAIR, "85 pass 90", on_answer=drafts.append)
+    advice = baopen.advise_bid(FAIR, "85 pass", on_answer=drafts.append)
     first = drafts[0]
     assert (first.run.deals, first.run.partial, first.run.warnings, first.call) == (0, True, (), advice.call)
     assert abs(first.ceiling - advice.ceiling) <= 10
@@ -60,7 +60,8 @@ def test_the_first_draft_is_the_strategys_and_takes_no_playout():
 
 
 def test_the_plan_does_not_hang_on_the_seed():
-    plans = np.array([baopen.advise_bid(FAIR, seed=seed).up_to for seed in range(4)])
+    hand = "BJ LJ S:AAK2 H:AKKQQ9952 C:A8542 D:K7332"  # It bids against any number of rivals.
+    plans = np.array([baopen.advise_bid(hand, seed=seed).up_to for seed in range(4)])
     assert (np.ptp(plans, axis=0) <= 5).all()
     assert (plans[:, 0] > plans[:, 1]).all() and (plans[:, 1] >= plans[:, 2]).all()
 

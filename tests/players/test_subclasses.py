@@ -94,7 +94,7 @@ def test_a_match_prices_a_way_of_bidding_on_the_same_deals():
     assert shy.bidding.high < -10
     assert shy.edge == same.bidding == baopen.Estimate(0, 0, 0)
     assert baopen.compare("default", Reckless(), deals=600).bidding.low > 0
-    assert baopen.compare("random", "default", deals=60_000).bidding.high < -20
+    assert baopen.compare("random", "default", deals=300_000).bidding.high < -20
 
 
 @pytest.mark.parametrize(

@@ -9,19 +9,23 @@ import numpy as np
 from baopen.cards import SEATS
 from baopen.compiler.jit import kernel
 from baopen.engine.dealing import KITTY, deal_cards, deal_keys
-from baopen.engine.planes import Ints, Ints3D, joined, load, store, with_trump
+from baopen.engine.planes import Ints, Ints3D, joined, load, with_trump
 from baopen.players.learned.decide import code_of, new_decision_batch, run_stage
 from baopen.players.player import Player
 from baopen.players.side_by_side import (
     GameArrays,
+    game_at,
     make_plays,
     new_turns,
     next_batch,
     next_turns,
     offer_plays,
     recorded_row,
+    start_each_turn,
     start_turns,
+    turn_number,
 )
+from baopen.players.turn import set_play
 from baopen.simulation.playout import begin, line_up_of, play_out
 from baopen.simulation.runner import CHUNK_DEALS
 
@@ -32,20 +36,21 @@ TRICKS, CANDIDATES, FEATURES, NETWORK = range(len(STAGES))
 @kernel
 def _replay(games: GameArrays, recorded: Ints3D, trumps: Ints, last_stage: int) -> None:
     decisions, turns = new_decision_batch(), new_turns()
-    start_turns(games, turns, 0)
+    start_turns(turns, 0)
     while next_turns(games, turns):
         if last_stage >= CANDIDATES:
-            offer_plays(games, turns, False)
-        while last_stage >= CANDIDATES and next_batch(games, turns, decisions):
-            if last_stage >= FEATURES:
-                run_stage(code_of(decisions.net).find_rows, decisions)
+            offer_plays(games, turns)
+        else:
+            start_each_turn(games, turns)
+        while last_stage >= FEATURES and next_batch(turns, decisions):
+            run_stage(code_of(decisions.net).find_rows, decisions)
             if last_stage >= NETWORK:
                 run_stage(code_of(decisions.net).evaluate, decisions)
-        for turn in range(turns.size):
-            game = turns.games[turn]
+        for number in range(turns.size):
+            game = game_at(turns, number)
             play = load(recorded[game], recorded_row(games.states[game]))
-            store(turns.plays, turn, with_trump(play, trumps[game]))
-        make_plays(games, turns)
+            set_play(turn_number(turns, number), with_trump(play, trumps[game]))
+        make_plays(games, turns, True)
 
 
 def _microseconds(work: Callable[..., object], *arguments: object) -> float:

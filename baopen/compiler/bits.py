@@ -2,7 +2,8 @@
 
 Lanes are eight integers that kernels treat as one, so that eight decisions cost the work of one. The
 operators and these functions take lanes as they take an int, and spread a plain int over all lanes. So any
-helper without a branch serves both. A comparison gives lanes of 0 and 1.
+helper without a branch serves both. A comparison gives lanes of 0 and 1. A helper may still skip work that
+no lane needs, with `in_any_lane`, and loop as long as the lane that needs the `most` steps.
 
 Lanes are *wide*, of 64 bits, or *narrow*, of 32 of which 24 may be set. Comparisons, counts and indices are
 narrow, and so is any result of narrow lanes and plain ints, except that a plain int shifted by lanes is wide.
@@ -69,6 +70,16 @@ def word_at(address: int) -> int:
 
 
 @built_in
+def pair_at(address: int, row: int) -> tuple[int, int]:
+    """For each lane, a row of the array [row, 2] at its own address."""
+
+
+@built_in
+def keep_pair(address: int, row: int, first: int, second: int) -> None:
+    """Writes what `pair_at` reads."""
+
+
+@built_in
 def prefetch(address: int) -> None:
     """Starts bringing a cache line in."""
 
@@ -81,3 +92,23 @@ def trace(number: int) -> None:
 @built_in
 def lanes_at(address: int) -> int:
     """The eight words at an address, as wide lanes."""
+
+
+@built_in
+def keep_lanes(address: int, words: int) -> None:
+    """Writes what `lanes_at` reads."""
+
+
+@built_in
+def lane_numbers() -> int:
+    """Lanes of 0 to 7."""
+
+
+@built_in
+def in_any_lane(condition: int) -> bool:
+    """Whether some lane is not 0."""
+
+
+@built_in
+def most(numbers: int) -> int:
+    """The largest number in any lane, as a plain int."""

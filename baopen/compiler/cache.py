@@ -89,7 +89,7 @@ def _function_digest(function: FunctionType) -> str:
     cells = [cell.cell_contents for cell in function.__closure__ or ()]
     constants = code.co_consts[function.__doc__ is not None :]
     parts = code.co_varnames[: code.co_argcount], code.co_names, constants, function.__defaults__, used, cells
-    return _digest(f"{code.co_code.hex()} {vars(function).get('is_inlined')} {_described(parts)}")
+    return _digest(f"{code.co_code.hex()} {_described(vars(function))} {_described(parts)}")
 
 
 def _globals_in(code: CodeType) -> Iterator[str]:

@@ -22,6 +22,25 @@ def outlined(function: Function) -> Function:
     return function
 
 
+def lane_by_lane(function: Function) -> Function:
+    """Marks a rare helper of plain ints, which lanes take one at a time.
+
+    Where its first argument is 0, it is not called and gives 0.
+    """
+    vars(function)["is_lane_by_lane"] = True
+    return outlined(function)
+
+
+def instead_of(helper: Callable[..., Any]) -> Callable[[Function], Function]:
+    """Marks what kernels call in place of a helper, when its first argument is lanes."""
+
+    def mark(function: Function) -> Function:
+        vars(helper)["for_lanes"] = function
+        return function
+
+    return mark
+
+
 @dataclass(frozen=True)
 class BuiltIn:
     """A function that the backend writes in LLVM IR, under this name. `settings` pick one of a family."""

@@ -18,16 +18,18 @@ from typing import Any, ParamSpec, cast
 from baopen.compiler import loader
 from baopen.compiler.building import object_code
 from baopen.compiler.cache import kernel_path
-from baopen.compiler.callees import BuiltIn, Function, inlined, outlined
+from baopen.compiler.callees import BuiltIn, Function, inlined, instead_of, lane_by_lane, outlined
 from baopen.compiler.signatures import Number, Parts, signature_in, signature_of
 
 __all__ = [
     "Kernel",
     "by_address",
     "inlined",
+    "instead_of",
     "kernel",
     "kernel_family",
     "kernels_in",
+    "lane_by_lane",
     "outlined",
 ]
 

@@ -49,13 +49,19 @@ def at_address(declaration: type[Struct]) -> Callable[[int], Struct]:
 
 
 @built_in
-def copy_to_lane(address: int, lane: int, struct: object) -> None:
-    """Puts the 64-bit words of a struct in one column of an array [word, lane]."""
+def address_of(struct: object) -> int:
+    """What `at_address` takes."""
 
 
 def lanes_of(declaration: type[Struct]) -> Callable[[int], Struct]:
-    """Makes a function that reads an array [word, lane], by its address, as a struct whose fields are lanes.
+    """A function that copies the struct at each lane's address, and gives one struct whose fields are lanes.
 
-    A field that is a row of words becomes a tuple of lanes.
+    The copy lasts until the caller returns. Fields of two dimensions come last, and stay where they are:
+    such a field gives lanes of addresses, for `pair_at`.
     """
     return BuiltIn("lanes_of", (declaration,))
+
+
+@built_in
+def write_back(lanes: object) -> None:
+    """Copies a struct of lanes back to where `lanes_of` found it."""

@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from baopen.cards import FIRST_TWO, RANKS, SUIT_STRIDE
-from baopen.compiler.bits import lowest_index, popcount, select
-from baopen.compiler.jit import inlined, kernel
+from baopen.compiler.bits import keep_pair, lowest_index, pair_at, popcount, select
+from baopen.compiler.jit import inlined, instead_of, kernel
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -61,7 +61,7 @@ NO_CARDS = Planes(0, 0)
 
 @inlined
 def one_card(card: int) -> Planes:
-    return Planes(card, 0)
+    return Planes(card, card & 0)  # If the card is in lanes, so are both planes.
 
 
 @inlined
@@ -181,6 +181,23 @@ def load(rows: Ints, row: int) -> Planes:
 @inlined
 def store(rows: Ints, row: int, cards: Planes) -> None:
     rows[row, 0], rows[row, 1] = cards
+
+
+@instead_of(load)
+def _load_lanes(addresses: int, row: int) -> Planes:
+    once, twice = pair_at(addresses, row)
+    return Planes(once, twice)
+
+
+@instead_of(store)
+def _store_lanes(addresses: int, row: int, cards: Planes) -> None:
+    keep_pair(addresses, row, cards.once, cards.twice)
+
+
+@inlined
+def only_if(condition: int, cards: Planes) -> Planes:
+    """The cards, or no cards."""
+    return Planes(select(condition, cards.once, 0), select(condition, cards.twice, 0))
 
 
 @kernel

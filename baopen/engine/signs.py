@@ -6,7 +6,7 @@ partner's, and to win points when it can. A card that it would then have played,
 """
 
 from baopen.cards import SEATS
-from baopen.compiler.bits import highest_bit, select, unsigned
+from baopen.compiler.bits import highest_bit, select
 from baopen.compiler.jit import inlined
 from baopen.engine.planes import (
     ACES,
@@ -43,22 +43,24 @@ def note_follow(state: PublicState, play: Planes, takes: bool) -> None:
     later = seats_to_play(state)
     partner_wins = (seat != DECLARER) & (state.winner != DECLARER)
     partner_later = (seat != DECLARER) & ((later & DEFENDERS) != 0)
-    losing = (not takes) & (not partner_wins)
+    losing = (takes == 0) & (partner_wins == 0)
 
     top = highest_bit(play.once)
     suit = suit_of(top)
     mask, flag = suit_mask(suit), seat_flag(seat, suit)
-    dropped = losing & (not partner_later) & ((points & mask) != 0)
+    dropped = losing & (partner_later == 0) & ((points & mask) != 0)
     withheld = partner_wins & ((later & ~DEFENDERS) == 0) & (points == 0)
     ducked = losing & (state.lead_size == 1) & (state.trick_fives > 0)
     unlikely = (
-        select((not takes) & ((top & LOSERS & ~play.twice) != 0), mask & LOSERS & (top - 1), 0)
+        select((takes == 0) & ((top & LOSERS & ~play.twice) != 0), mask & LOSERS & (top - 1), 0)
         | select(dropped & (play.twice == 0), mask & LOSERS, 0)
         | select(withheld, POINT_CARDS & select(off_suit, SIDES, led), 0)
         | select(ducked, select(off_suit, TRUMPS, led) & above(state.winning_rank), 0)
     )
-    before = state.unlikely[unsigned(seat)]
-    disproved = select(before & mask & play.once & ~play.twice, mask, 0)
-    state.unlikely[unsigned(seat)] = (before & ~disproved) | unlikely | select(off_suit, led, 0)
+    for each in range(SEATS):
+        before = state.unlikely[each]
+        disproved = select(before & mask & play.once & ~play.twice, mask, 0)
+        after = (before & ~disproved) | unlikely | select(off_suit, led, 0)
+        state.unlikely[each] = select(each == seat, after, before)
     state.shed |= select(off_suit, flag, 0)
     state.dropped_points |= select(losing & ((points & mask) != 0), flag, 0)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from baopen.cards import SEATS
 from baopen.compiler.bits import narrow, select
 from baopen.compiler.jit import inlined
-from baopen.compiler.structs import Int16, Int32, layout_of, on_stack
+from baopen.compiler.structs import Int16, Int32, at_address, lanes_of, layout_of, on_stack
 from baopen.engine.planes import DECK, Ints, Planes, remove
 from baopen.rules import Rules, checked_rules
 
@@ -66,6 +66,8 @@ AllHands = Annotated[NDArray[np.void], Hands]
 STATE_LAYOUT = layout_of(PublicState)
 HANDS_LAYOUT = layout_of(Hands)
 new_hands = on_stack(Hands)
+state_at = at_address(PublicState)
+state_lanes, hands_lanes = lanes_of(PublicState), lanes_of(Hands)
 
 
 @inlined
@@ -97,7 +99,7 @@ def declarer_played(state: PublicState) -> Planes:
 @inlined
 def seat_flag(seat: int, suit: int) -> int:
     """A seat's bit for a suit in a field of flags, such as `voids`."""
-    return 1 << (SEATS * suit + seat)
+    return narrow(1 << (SEATS * suit + seat))
 
 
 @inlined
@@ -109,7 +111,7 @@ def seats_shown(flags: int, suit: int) -> int:
 @inlined
 def others_have_shown(state: PublicState, flags: int, suit: int) -> bool:
     """Whether all three seats other than the one to play have their flag set for the suit."""
-    return (seats_shown(flags, suit) | (1 << state.turn)) == ALL_SEATS
+    return (seats_shown(flags, suit) | narrow(1 << state.turn)) == ALL_SEATS
 
 
 @inlined

@@ -5,7 +5,16 @@ bits. An *arrangement* lists the lengths of some tractors, longest first, four b
 """
 
 from baopen.cards import FIRST_TWO
-from baopen.compiler.bits import highest_bit, highest_index, lowest_bit, lowest_index, popcount, select
+from baopen.compiler.bits import (
+    either,
+    highest_bit,
+    highest_index,
+    in_any_lane,
+    lowest_bit,
+    lowest_index,
+    popcount,
+    select,
+)
 from baopen.compiler.jit import inlined, outlined
 from baopen.engine.planes import BIG_JOKER, JOKERS, SIDE_TWOS, TRUMP_TWO, TWOS
 from baopen.engine.state import TWOS_JOIN_NO_TRACTOR
@@ -64,11 +73,12 @@ def tractor_under(top: int, length: int, pairs: int) -> int:
 @outlined
 def longest_tractor(pairs: int, options: int) -> int:
     """The pairs of the longest tractor, the highest on a tie; 0 if there is none."""
-    tops, length = ladder(pairs, options), 1
-    while tops & (tops << 1):
-        tops &= tops << 1
-        length += 1
-    return tractor_under(highest_bit(tops), length, pairs) if length > 1 else 0
+    tops = ladder(pairs, options)
+    length = 1
+    while in_any_lane(tops & (tops << 1)):
+        longer = tops & (tops << 1)
+        tops, length = either(longer, tops), length + (longer != 0)
+    return select(length > 1, tractor_under(highest_bit(tops), length, pairs), 0)
 
 
 @outlined

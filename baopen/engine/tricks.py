@@ -1,8 +1,8 @@
 """The rules of play: what may be played, which throws fail, and who wins a trick."""
 
 from baopen.cards import SEATS
-from baopen.compiler.bits import either, highest_bit, lowest_bit, popcount, select
-from baopen.compiler.jit import inlined, outlined
+from baopen.compiler.bits import either, highest_bit, in_any_lane, lowest_bit, narrow, popcount, select
+from baopen.compiler.jit import inlined, lane_by_lane, outlined
 from baopen.engine.planes import (
     DECK,
     FIRST_TRUMP,
@@ -14,6 +14,7 @@ from baopen.engine.planes import (
     fives_in,
     load,
     one_card,
+    only_if,
     rank_of,
     remove,
     store,
@@ -99,13 +100,13 @@ def lead_that_stands(state: PublicState, hands: Hands, lead: Planes) -> Planes:
     return Planes(forced, forced) if forced else lead
 
 
-@outlined
-def _rank_against_tractors(state: PublicState, pairs: int) -> int:
-    ordinary = _ordinary_tops(state.lead_tractors & 15, state.options)
-    used, top = cut_tractors(pairs, state.lead_tractors, state.options, ordinary, True)
+@lane_by_lane
+def _rank_against_tractors(led: int, pairs: int, options: int) -> int:
+    ordinary = _ordinary_tops(led & 15, options)
+    used, top = cut_tractors(pairs, led, options, ordinary, True)
     if used != NO_CUT:
         return rank_of(pairs_on(top, pairs))
-    used, _ = cut_tractors(pairs, state.lead_tractors, state.options, ~ordinary, True)
+    used, _ = cut_tractors(pairs, led, options, ~ordinary, True)
     return 0 if used == NO_CUT else LOWEST_RUFF
 
 
@@ -121,7 +122,8 @@ def rank_without_tractors(state: PublicState, play: Planes) -> int:
 def rank_in_trick(state: PublicState, play: Planes) -> int:
     """A follower's play wins if this is above `state.winning_rank`. It is 0 if the play does not compete."""
     rank = rank_without_tractors(state, play)
-    return _rank_against_tractors(state, play.twice) if state.lead_tractors and rank else rank
+    tractors = select(rank, state.lead_tractors, 0)
+    return select(tractors, _rank_against_tractors(tractors, play.twice, state.options), rank)
 
 
 @inlined
@@ -133,7 +135,7 @@ def _lay_down(state: PublicState, hands: Hands, play: Planes) -> None:
     )
     state.trick_fives += fives_in(play, DECK)
     state.trick_trump_fives += fives_in(play, TRUMPS)
-    by_declarer = within(play, select(seat == DECLARER, DECK, 0))
+    by_declarer = only_if(seat == DECLARER, play)
     state.declarer_played_once, state.declarer_played_twice = add(declarer_played(state), by_declarer)
     state.turn = (seat + 1) & 3
     state.position += 1
@@ -160,7 +162,7 @@ def make_lead(state: PublicState, hands: Hands, attempted: Planes, lead: Planes)
 
 @inlined
 def _gather_trick(state: PublicState) -> None:
-    to_declarer = -int(state.winner == DECLARER)
+    to_declarer = narrow(select(state.winner == DECLARER, -1, 0))
     state.declarer_fives += state.trick_fives & to_declarer
     state.declarer_trump_fives += state.trick_trump_fives & to_declarer
     state.defender_fives += state.trick_fives & ~to_declarer
@@ -172,7 +174,7 @@ def _gather_trick(state: PublicState) -> None:
 
 @inlined
 def make_follow(state: PublicState, hands: Hands, play: Planes) -> None:
-    """Makes a legal play to the trick under way; the fourth ends it."""
+    """Makes a legal play to the trick under way; the fourth ends it. Lanes must all be fourth, or none."""
     rank = rank_in_trick(state, play)
     note_follow(state, play, rank > state.winning_rank)
     state.winner = select(rank > state.winning_rank, state.turn, state.winner)
@@ -182,7 +184,7 @@ def make_follow(state: PublicState, hands: Hands, play: Planes) -> None:
     state.voids |= select(off_suit, flag, 0)
     state.pairless |= select(off_suit | (popcount(play.twice & suit) < state.lead_pairs), flag, 0)
     _lay_down(state, hands, play)
-    if state.position == SEATS:
+    if in_any_lane(state.position == SEATS):
         _gather_trick(state)
 
 

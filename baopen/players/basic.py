@@ -187,7 +187,7 @@ def _pairs_due(state: PublicState, pairs: int, key: int) -> int:
         chosen = _some_of(one_card(pairs), number, draw(key, attempt)).once
         if best_arrangement(chosen, state.lead_tractors, state.options) == due:
             return chosen
-    chosen = tractors_due(state, pairs, (key & 1) == 1)
+    chosen = tractors_due(state.lead_tractors, pairs, state.options, key & 1)
     return chosen | _some_of(one_card(pairs ^ chosen), number - popcount(chosen), key).once
 
 

@@ -19,6 +19,7 @@ from baopen.engine.planes import (
     count,
     count_in,
     one_card,
+    only_if,
     remove,
     suit_mask,
     suit_of,
@@ -47,21 +48,20 @@ def _unwon_suits(hand: Planes, winners: Planes, unseen: Planes) -> int:
         outlasts = count_in(winners, mask) >= count_in(unseen, mask)
         all_win = (hand.once & ~winners.once & mask) == 0
         could_ruff = (suit == TRUMP_SUIT) & ((hand.once & SIDES) != 0)
-        unwon |= select(outlasts | (all_win & (not could_ruff)), 0, mask)
+        unwon |= select(outlasts | (all_win & (could_ruff == 0)), 0, mask)
     return unwon
 
 
 @outlined
-def _winning_throw(state: PublicState, hand: Planes, unseen: Planes) -> Planes:
+def winners_and_unwon_suits(state: PublicState, hand: Planes, unseen: Planes) -> tuple[Planes, int]:
+    """As `_winners` and `_unwon_suits`, allowing for the voids that the other seats have shown."""
     held_by_others = paired_by_others = 0
     for suit in range(TRUMP_SUIT + 1):
         held_by_others |= select(others_have_shown(state, state.voids, suit), 0, suit_mask(suit))
         paired_by_others |= select(others_have_shown(state, state.pairless, suit), 0, suit_mask(suit))
     unseen = within(unseen, held_by_others)
     winners = _winners(hand, unseen, unseen.twice & paired_by_others)
-    if _unwon_suits(hand, winners, unseen):
-        return NO_CARDS
-    return within(winners, suit_mask(suit_of(highest_bit(hand.once))))
+    return winners, _unwon_suits(hand, winners, unseen)
 
 
 @inlined
@@ -74,7 +74,8 @@ def may_claim(state: PublicState, hand: Planes, unseen: Planes) -> bool:
 @inlined
 def claiming_lead(state: PublicState, hand: Planes, unseen: Planes) -> Planes:
     """The first lead of a sure claim by the seat to play, or no cards."""
-    return _winning_throw(state, hand, unseen) if may_claim(state, hand, unseen) else NO_CARDS
+    winners, unwon = winners_and_unwon_suits(state, hand, unseen)
+    return only_if(unwon == 0, within(winners, suit_mask(suit_of(highest_bit(hand.once)))))
 
 
 @outlined

@@ -1,10 +1,11 @@
 """Ways to pick cards, shared by the hand-written and the learned players."""
 
 from baopen.cards import FIRST_TWO
-from baopen.compiler.bits import either, highest_bit, lowest_bit, popcount, select
-from baopen.compiler.jit import inlined, outlined
+from baopen.compiler.bits import either, highest_bit, lowest_bit, most, popcount, select
+from baopen.compiler.jit import inlined, lane_by_lane, outlined
 from baopen.engine.planes import (
     ACES,
+    DECK,
     FIVES,
     POINT_CARDS,
     SIDE_TWOS,
@@ -13,6 +14,8 @@ from baopen.engine.planes import (
     TRUMPS,
     Planes,
     above,
+    add,
+    count,
     one_card,
     ranks,
     remove,
@@ -72,33 +75,32 @@ def master_ranks(unseen: int) -> int:
 
 
 @inlined
+def _pick(cards: Planes, style: int) -> int:
+    return richest(cards) if style == RICH else pointless(cards) if style == POINTLESS else cheapest(cards)
+
+
+@inlined
 def discards(cards: Planes, number: int, style: int, first: int) -> Planes:
-    """Picks `number` cards in the CHEAP or RICH style, from the mask `first` while any are left there."""
+    """Picks `number` cards that are CHEAP, RICH or POINTLESS, from the mask `first` while any are there."""
     left = cards
-    for _ in range(number):
+    for step in range(most(number)):
         pool = within(left, select(left.once & first, first, -1))
-        left = remove(left, one_card(richest(pool) if style == RICH else cheapest(pool)))
+        left = remove(left, one_card(select(step < number, _pick(pool, style), 0)))
     return remove(cards, left)
 
 
 @inlined
-def _pick(cards: Planes, style: int, winning_rank: int) -> int:
-    if style == RICH:
-        return richest(cards)
-    if style == POINTLESS:
-        return pointless(cards)
+def _deciding_card(cards: Planes, style: int, winning_rank: int) -> int:
     if style >= HIGH:
         return highest_bit(cards.once)
-    winners = cards.once & above(winning_rank)
-    return cheapest(within(cards, winners) if style == WINNING and winners else cards)
+    if style == WINNING:
+        return cheapest(within(cards, either(cards.once & above(winning_rank), -1)))
+    return _pick(cards, style)
 
 
-@inlined
-def tractors_due(state: PublicState, pairs: int, high: bool) -> int:
-    if state.lead_tractors == 0:
-        return 0
-    arrangement = best_arrangement(pairs, state.lead_tractors, state.options)
-    return cut_tractors(pairs, arrangement, state.options, ANY_TOP, high)[0]
+@lane_by_lane
+def tractors_due(led: int, pairs: int, options: int, high: int) -> int:
+    return cut_tractors(pairs, best_arrangement(pairs, led, options), options, ANY_TOP, high != 0)[0]
 
 
 @outlined
@@ -108,12 +110,19 @@ def match_lead(state: PublicState, suit_cards: Planes, style: int) -> Planes:
     WINNING and HIGH apply to the part that decides the trick, and the rest is CHEAP.
     HIGH_AND_RICH fills up with points instead.
     """
-    filler = style if style < WINNING else select(style == HIGH_AND_RICH, RICH, CHEAP)
-    pairs = tractors_due(state, suit_cards.twice, style >= WINNING)
-    for _ in range(min(state.lead_pairs, popcount(suit_cards.twice)) - popcount(pairs)):
-        pairs |= _pick(one_card(suit_cards.twice & ~pairs), filler if pairs else style, state.winning_rank)
-    left = within(suit_cards, ~pairs)
-    for single in range(state.lead_size - 2 * popcount(pairs)):
-        card = _pick(left, filler if single or state.lead_pairs else style, state.winning_rank)
-        left = remove(left, one_card(card))
-    return remove(suit_cards, left)
+    filler, held_pairs = (
+        style if style < WINNING else select(style == HIGH_AND_RICH, RICH, CHEAP),
+        suit_cards.twice,
+    )
+    tractors = tractors_due(
+        select(held_pairs, state.lead_tractors, 0), held_pairs, state.options, style >= WINNING
+    )
+    pool = Planes(
+        select(state.lead_pairs, held_pairs, suit_cards.once), select(state.lead_pairs, 0, held_pairs)
+    )
+    deciding = _deciding_card(pool, style, state.winning_rank)
+    pairs = either(tractors, select(state.lead_pairs, deciding, 0))
+    more_pairs = min(state.lead_pairs, popcount(held_pairs)) - popcount(pairs)
+    pairs |= discards(one_card(held_pairs & ~pairs), more_pairs, filler, DECK).once
+    chosen = Planes(select(state.lead_pairs, pairs, deciding), pairs)
+    return add(chosen, discards(remove(suit_cards, chosen), state.lead_size - count(chosen), filler, DECK))

@@ -1,7 +1,4 @@
-"""How a fast player picks its cards. Kernels know a policy as RANDOM, BASIC, or the address of weights.
-
-A player is handed the public state, its own hand and, as declarer, its bury: there is nothing else to see.
-"""
+"""How a fast player picks its cards. Kernels know a policy as RANDOM, BASIC, or the address of weights."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,39 +6,36 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from baopen.cards import SEATS, SUITS, Cards, shared_cards
-from baopen.compiler.bits import draw, select
-from baopen.compiler.jit import inlined, kernel
+from baopen.compiler.bits import draw, in_any_lane, select
+from baopen.compiler.jit import inlined, kernel, outlined
 from baopen.engine.dealing import uniforms
 from baopen.engine.planes import (
-    DECK,
-    NO_CARDS,
     Ints,
     Planes,
-    count,
     natural,
-    suit_mask,
     with_trump,
-    within,
 )
-from baopen.engine.state import PublicState, States, unseen_cards
+from baopen.engine.state import PublicState, States, state_at
 from baopen.game.view import View
 from baopen.players.basic import basic_play, random_play
-from baopen.players.claims import claiming_lead
-from baopen.players.learned.decide import (
-    CandidateRoom,
-    Offer,
-    Seat,
-    best_play,
-    evaluate_alone,
-    net_of,
-    new_decision_batch,
-    new_room,
-    offer,
-    sample_softmax,
-)
+from baopen.players.learned.decide import evaluate_alone, net_of, new_decision_batch, offer, sample_softmax
 from baopen.players.learned.weights import Weights
 from baopen.players.manners import false_follow
 from baopen.players.styles import STYLES, shipped_weights
+from baopen.players.turn import (
+    CLAIM,
+    FORCED,
+    LEAD,
+    Turn,
+    cards_in,
+    chosen_play,
+    claim_of,
+    kind_of_follow,
+    new_turn,
+    only_follow,
+    set_play,
+    start_turn,
+)
 
 RANDOM, BASIC = range(2)
 NUMBER, TEMPERATURE, FALSE_CARDS = range(3)  # the columns of `Policy.row`
@@ -97,7 +91,7 @@ class Policy:
             (*view.hand.planes, *view.bury.planes),
             self.key(*view.hand.planes) if self.is_random else 0,
         )
-        return shared_cards(*_play_from_view(view.states, known, SUITS.index(view.trump), key, *self.row))
+        return shared_cards(*_play_from_view(view.states, known, SUITS.index(view.trump), key, self.row))
 
 
 def styles_like(policy: Policy) -> tuple[Policy, ...]:
@@ -126,60 +120,61 @@ def draw_policies(line_up: LineUp, keys: Ints) -> Ints:
 
 
 @inlined
-def chooser_of(state: PublicState, hand: Planes, policy: int) -> int:
-    return policy if policy <= BASIC else net_of(state, hand, policy)
+def kind_of_turn(state: PublicState, hand: Planes, buried: Planes, is_learned: int) -> int:
+    """Only a learned player claims."""
+    kind = select(state.position, kind_of_follow(state, hand), LEAD)
+    if in_any_lane(state.position == 0):
+        claims = (state.position == 0) & is_learned & (claim_of(state, hand, buried).once != 0)
+        kind = select(claims, CLAIM, kind)
+    return kind
 
 
 @inlined
-def claim_of(state: PublicState, seat: Seat) -> Planes:
-    """The lead with which a learned player starts to win all the rest, or no cards."""
-    if state.position or seat.chooser <= BASIC:
-        return NO_CARDS
-    return claiming_lead(state, seat.hand, unseen_cards(state, seat.hand, seat.buried))
+def needs_net(policy: int, kind: int) -> bool:
+    return policy > BASIC and kind >= LEAD
+
+
+@outlined
+def play_without_net(turn: Turn, policy: int, kind: int, key: int) -> None:
+    """`key` gives the random player its numbers."""
+    state, hand, buried = state_at(turn.state), cards_in(turn.hand), cards_in(turn.buried)
+    if kind == FORCED:
+        set_play(turn, only_follow(state, hand))
+    elif kind == CLAIM:
+        set_play(turn, claim_of(state, hand, buried))
+    elif policy == BASIC:
+        set_play(turn, basic_play(state, hand, buried))
+    else:
+        set_play(turn, random_play(state, hand, draw(key, SEATS * state.cards_left + state.position)))
 
 
 @inlined
-def choose_or_offer(state: PublicState, seat: Seat, room: CandidateRoom) -> Offer:
-    """Chooses a play, or else lists a learned player's candidates in the `room`, for its net to choose."""
-    hand, buried, chooser, key = seat
-    if state.position:
-        held = within(hand, select(state.cards_left == state.lead_size, DECK, suit_mask(state.lead_suit)))
-        if count(held) == state.lead_size:
-            return Offer(held, 0)
-    if chooser == BASIC:
-        return Offer(basic_play(state, hand, buried), 0)
-    if chooser == RANDOM:
-        return Offer(random_play(state, hand, draw(key, SEATS * state.cards_left + state.position)), 0)
-    return offer(room, state, seat)
-
-
-@inlined
-def play_alone(state: PublicState, seat: Seat, temperature: int, false_cards: int) -> Planes:
-    """One decision on its own, which is slower than among many."""
-    room, decisions = new_room(), new_decision_batch()
-    claim = claim_of(state, seat)
-    offered = Offer(claim, 0) if claim.once else choose_or_offer(state, seat, room)
-    play = offered.cards
-    if offered.size:
-        evaluate_alone(decisions, state, seat, offered, room.plays)
+def play_alone(
+    state: PublicState, hand: Planes, buried: Planes, row: tuple[int, int, int], key: int
+) -> Planes:
+    """One decision on its own, which is slower than among many. `row` is a `Policy.row`."""
+    turn, decisions, (policy, temperature, false_cards) = new_turn(), new_decision_batch(), row
+    start_turn(turn, state, hand, buried)
+    kind = kind_of_turn(state, hand, buried, policy > BASIC)
+    if needs_net(policy, kind):
+        net = net_of(policy, state.turn, kind)
+        offer(net, turn, 1, kind)
+        evaluate_alone(decisions, net, turn)
         if temperature:
-            sample_softmax(decisions, 0, temperature, seat.key)
-        play = best_play(decisions, 0)
-    return false_follow(state, seat.hand, play, false_cards, seat.key)
+            sample_softmax(decisions, 0, temperature, key)
+    else:
+        play_without_net(turn, policy, kind, key)
+    return false_follow(state, hand, chosen_play(turn), false_cards, key)
 
 
 @kernel
 def _play_from_view(
-    states: States,
-    known: tuple[int, int, int, int],
-    trump: int,
-    key: int,
-    policy: int,
-    temperature: int,
-    false_cards: int,
+    states: States, known: tuple[int, int, int, int], trump: int, key: int, row: tuple[int, int, int]
 ) -> tuple[int, int]:
     """`known` is the seat's hand, then its bury; they and the play are in the natural layout."""
-    hand = with_trump(Planes(known[0], known[1]), trump)
-    seat = Seat(hand, with_trump(Planes(known[2], known[3]), trump), chooser_of(states[0], hand, policy), key)
-    play = natural(play_alone(states[0], seat, temperature, false_cards), trump)
+    hand, buried = (
+        with_trump(Planes(known[0], known[1]), trump),
+        with_trump(Planes(known[2], known[3]), trump),
+    )
+    play = natural(play_alone(states[0], hand, buried, row, key), trump)
     return play.once, play.twice

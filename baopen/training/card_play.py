@@ -13,20 +13,17 @@ from baopen.compiler.bits import LANES, draw, popcount
 from baopen.compiler.jit import inlined, kernel, outlined
 from baopen.compiler.rows import ROW_BYTES
 from baopen.engine.dealing import deal_cards, seated_from, uniform, uniforms
-from baopen.engine.planes import TRUMPS, Floats, Ints, Planes, add, load, suit_of
+from baopen.engine.planes import TRUMPS, Floats, Ints, Planes, load, suit_of
 from baopen.engine.state import DECLARER, PublicState
 from baopen.players.bidding.bidder import Bidder, with_noise
-from baopen.players.learned.candidates import MAX_CANDIDATES
 from baopen.players.learned.decide import (
     DecisionBatch,
-    candidate,
-    cards_in_lane,
     code_of,
     evaluate,
     net_of,
     new_decision_batch,
     run_stage,
-    take_best,
+    turn_in,
 )
 from baopen.players.learned.network import (
     MOST_ROWS,
@@ -45,6 +42,7 @@ from baopen.players.side_by_side import (
     PlayoutBatch,
     Turns,
     fork_game,
+    game_of,
     hand_to_play,
     make_plays,
     new_turns,
@@ -56,6 +54,7 @@ from baopen.players.side_by_side import (
     start_turns,
 )
 from baopen.players.styles import Tastes
+from baopen.players.turn import MAX_CANDIDATES, play_at
 from baopen.rules import USUAL_BID, Rules, score_at
 from baopen.simulation.playout import begin
 from baopen.training.critic import (
@@ -209,7 +208,7 @@ def _sample_weight(state: PublicState) -> float:
 
 @outlined
 def _list_rows(listed: RowLists, decisions: DecisionBatch, lane: int, place: int, weights: int) -> int:
-    code, suit = code_of(decisions.net), suit_of(candidate(decisions, lane, place).once)
+    code, suit = code_of(decisions.net), suit_of(turn_in(decisions, lane).candidates[place, 0])
     head = (decisions.net - weights) // ROW_BYTES
     size = start_list(listed, head, decisions.shared_rows[: code.shared_tables, lane])
     size = extend_list(listed, size, decisions.suit_rows[suit, : code.suit_tables, lane])
@@ -218,16 +217,17 @@ def _list_rows(listed: RowLists, decisions: DecisionBatch, lane: int, place: int
 
 @inlined
 def _pick_trials(
-    games: GameArrays, turns: Turns, decisions: DecisionBatch, temperature: float, trials: Trials, size: int
+    games: GameArrays, decisions: DecisionBatch, temperature: float, trials: Trials, size: int
 ) -> int:
     """Adds the batch's close decisions to the `size` trials so far, and counts them all."""
     for lane in range(decisions.size):
-        game, best, first = turns.games[decisions.game[lane]], decisions.best[lane], size
+        turn = turn_in(decisions, lane)
+        game, best, first = game_of(games, turn), turn.best, size
         state = games.states[game]
         move = SEATS * state.cards_left + state.position
         key = draw(games.keys[game], -1 - move)
-        for step in range(decisions.offered[lane]):
-            place = (best + step) % decisions.offered[lane]
+        for step in range(turn.offered):
+            place = (best + step) % turn.offered
             gap = POINTS_A_UNIT * (decisions.values[place, lane] - decisions.values[best, lane])
             if SURE_ODDS * uniform(draw(key, place)) < exp(gap / temperature):
                 _list_rows(trials.rows[size], decisions, lane, place, games.policies[game, state.turn])
@@ -251,9 +251,9 @@ def _judge(
     end: int,
 ) -> None:
     game, players_net, hidden = trials.games[first], decisions.net, new_hidden_rows()
-    decisions.net = net_of(games.states[game], hand_to_play(games, game), critic)
+    decisions.net = net_of(critic, games.states[game].turn, turns.kind)
     run_stage(code_of(decisions.net).find_rows, decisions)
-    find_hidden_rows(games, turns, decisions, hidden)
+    find_hidden_rows(games, decisions, hidden)
     for trial in range(first, end):
         listed, lane, place = trials.critic_rows[trial], trials.lanes[trial], trials.places[trial]
         size = _list_rows(listed, decisions, lane, place, critic)
@@ -281,7 +281,7 @@ def _fork(
 ) -> int:
     """Makes a trial's play in the next fork, and counts the forks. A chosen play needs none."""
     game, lane = trials.games[trial], trials.lanes[trial]
-    play = add(cards_in_lane(decisions.forced, lane), candidate(decisions, lane, trials.places[trial]))
+    play = play_at(turn_in(decisions, lane), trials.places[trial])
     state, stood = games.states[game], fork_game(games, game, forks, fork, play)
     cost = cost_of(state, hand_to_play(games, game), load(games.buries, game), play, stood)
     trials.costs[trial] = cost - _liking(tastes, state, play)
@@ -299,21 +299,20 @@ def _try_plays(
     learner, seats, temperature, critic, tastes = options
     turns, decisions = new_turns(), new_decision_batch()
     size, forked, last_start = 0, 0, len(trials.gaps) - 2 * LANES * MAX_CANDIDATES
-    start_turns(games, turns, 0)
+    start_turns(turns, 0)
     while next_turns(games, turns):
-        offer_plays(games, turns, True)
-        while next_batch(games, turns, decisions):
+        offer_plays(games, turns)
+        while next_batch(turns, decisions):
             evaluate(decisions)
-            sample_all(games, turns, decisions)
-            take_best(decisions, turns.plays)
-            first, game = size, turns.games[decisions.game[0]]
+            sample_all(games, decisions)
+            first, game = size, game_of(games, turn_in(decisions, 0))
             seat = games.states[game].turn  # All the decisions of a batch have one role and one player.
             if (seats >> seat) & 1 and games.policies[game, seat] == learner and size <= last_start:
-                size = _pick_trials(games, turns, decisions, temperature, trials, size)
+                size = _pick_trials(games, decisions, temperature, trials, size)
             if critic != NO_CRITIC and size > first:
                 _judge(games, turns, decisions, critic, trials, first, size)
             for trial in range(first, size if len(forks.states) else first):
                 forked = _fork(games, decisions, tastes, trials, trial, forks, forked)
         play_false_cards(games, turns)
-        make_plays(games, turns)
+        make_plays(games, turns, True)
     return size, forked

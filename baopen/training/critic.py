@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import Annotated, NamedTuple, Self
 
 from baopen.cards import SEATS
-from baopen.compiler.bits import LANES, either, highest_bit, lowest_bit, popcount, select
+from baopen.compiler.bits import LANES, either, highest_bit, lowest_bit, most, popcount, select
 from baopen.compiler.jit import inlined, outlined
 from baopen.compiler.rows import keep_rows
 from baopen.compiler.structs import on_stack
@@ -43,48 +43,45 @@ from baopen.engine.planes import (
     suit_mask,
     within,
 )
-from baopen.engine.state import DECLARER, PublicState
-from baopen.players.learned.candidates import MAX_CANDIDATES
-from baopen.players.learned.decide import (
-    DecisionBatch,
-    Offsets,
-    cards_lanes,
-    code_of,
-    most_offered,
-    put_in_lane,
-    rank_lanes,
-    sight_lanes,
-    state_lanes,
-)
+from baopen.engine.state import DECLARER, PublicState, hands_lanes, state_lanes
+from baopen.players.learned.decide import DecisionBatch, Offsets, code_of, lanes, rank_of_candidate, sight_at
 from baopen.players.learned.layout import NetLayout, PlayNet
 from baopen.players.learned.network import FIRST_TABLE_ROW, Net, RowLists, Stack, extend_list
 from baopen.players.learned.play_features import hand_features
 from baopen.players.learned.weights import PackedNets, WeightRows
 from baopen.players.picks import master_ranks
-from baopen.players.side_by_side import GameArrays, Turns
+from baopen.players.side_by_side import GameArrays, buries_in_lanes, game_of, hands_address
+from baopen.players.turn import MAX_CANDIDATES, cards_in, turn_lanes
 from baopen.training.learner import GradientBatch, Learner, Tuning, carried_over
 
 
-class TrueCards:
-    """The four hands and the bury for a batch of decisions, one per lane."""
+class TrueCards(NamedTuple):
+    """The four hands and the bury, for a batch of decisions in lanes."""
 
-    by_seat: Annotated[Ints, (SEATS, 2, LANES)]
-    in_turn: Annotated[Ints, (SEATS, 2, LANES)]  # from the seat to play
-    buried: Annotated[Ints, (2, LANES)]
+    by_seat: Ints
+    buried: Planes
+    turn: int
+
+
+@inlined
+def _hand_after(cards: TrueCards, step: int) -> Planes:
+    """The hand that comes this many seats after the one to play."""
+    return load(cards.by_seat, (cards.turn + step) & 3)
 
 
 @inlined
 def _sides(cards: TrueCards) -> tuple[Planes, Planes]:
     """The declarer's cards, and the defenders'."""
-    first, second = cards_lanes(cards.by_seat[1]), cards_lanes(cards.by_seat[2])
-    return cards_lanes(cards.by_seat[DECLARER]), add(add(first, second), cards_lanes(cards.by_seat[3]))
+    hands = cards.by_seat
+    return load(hands, DECLARER), add(add(load(hands, 1), load(hands, 2)), load(hands, 3))
 
 
 @inlined
-def _lengths(hands: Ints, suit: int) -> tuple[int, int, int]:
-    """The lengths of a suit in all hands but the first."""
-    first, second = in_suit(cards_lanes(hands[1]), suit), in_suit(cards_lanes(hands[2]), suit)
-    return count(first), count(second), count(in_suit(cards_lanes(hands[3]), suit))
+def _lengths(cards: TrueCards, seat: int, suit: int) -> tuple[int, int, int]:
+    """The lengths of a suit in the three hands after a seat's."""
+    first, second = load(cards.by_seat, (seat + 1) & 3), load(cards.by_seat, (seat + 2) & 3)
+    third = load(cards.by_seat, (seat + 3) & 3)
+    return count(in_suit(first, suit)), count(in_suit(second, suit)), count(in_suit(third, suit))
 
 
 class DealFeatures(NamedTuple):
@@ -108,9 +105,9 @@ class DealFeatures(NamedTuple):
 @inlined
 def _deal_features(cards: TrueCards) -> DealFeatures:
     its, their = _sides(cards)
-    first, second, third = _lengths(cards.by_seat, TRUMP_SUIT)
-    pairs = cards_lanes(cards.by_seat[1]).twice | cards_lanes(cards.by_seat[2]).twice
-    buried = cards_lanes(cards.buried)
+    first, second, third = _lengths(cards, DECLARER, TRUMP_SUIT)
+    pairs = load(cards.by_seat, 1).twice | load(cards.by_seat, 2).twice
+    buried = cards.buried
     its_trumps, their_trumps = in_suit(its, TRUMP_SUIT), in_suit(their, TRUMP_SUIT)
     return DealFeatures(
         its_trumps=count(its_trumps),
@@ -123,7 +120,7 @@ def _deal_features(cards: TrueCards) -> DealFeatures:
         their_top_trumps=count_over(their_trumps, its_trumps.once),
         their_second_trumps=count_over(their_trumps, without_the_best(its_trumps)),
         their_trump_points=fives_of(their_trumps),
-        their_trump_pairs=popcount((pairs | cards_lanes(cards.by_seat[3]).twice) & TRUMPS),
+        their_trump_pairs=popcount((pairs | load(cards.by_seat, 3).twice) & TRUMPS),
         trump_lead=max(count(its_trumps) - max(max(first, second), third) + 3, 0),
         fewest_trumps=min(min(first, second), third),
         buried_tens=(fives_in(buried, DECK) + 1) >> 1,
@@ -152,7 +149,7 @@ class Reply(NamedTuple):
 
 @inlined
 def _reply(state: PublicState, trick: TrickSoFar, cards: TrueCards, step: int) -> Reply:
-    hand, is_to_play = cards_lanes(cards.in_turn[step]), state.position + step <= SEATS - 1
+    hand, is_to_play = _hand_after(cards, step), state.position + step <= SEATS - 1
     opposes = is_to_play & ((state.turn == DECLARER) | (state.turn + step == SEATS))
     helps, held = is_to_play ^ opposes, hand.once & trick.suit
     pool = within(hand, select(held, trick.suit, TRUMPS))
@@ -198,9 +195,9 @@ class OutcomeFeatures(NamedTuple):
 
 @inlined
 def _fails(cards: TrueCards, lead: Planes, mask: int) -> int:
-    first = cards_lanes(cards.in_turn[1])
-    second = cards_lanes(cards.in_turn[2])
-    third = cards_lanes(cards.in_turn[3])
+    first = _hand_after(cards, 1)
+    second = _hand_after(cards, 2)
+    third = _hand_after(cards, 3)
     beating = (first.once | second.once | third.once) & above(lowest_bit(lead.once & ~lead.twice))
     beating |= (first.twice | second.twice | third.twice) & above(lowest_bit(lead.twice))
     is_tractor = (lead.once == lead.twice) & ((lead.once & (lead.once >> 1)) != 0)
@@ -229,7 +226,7 @@ def _outcome_features(
     all_its, all_theirs = _sides(cards)
     its, their = in_suit(all_its, suit), in_suit(all_theirs, suit)
     opponents = Planes(select(state.turn, its.once, their.once), select(state.turn, its.twice, their.twice))
-    left, lengths = in_suit(remove(cards_lanes(cards.in_turn[0]), play), suit), _lengths(cards.in_turn, suit)
+    left, lengths = in_suit(remove(_hand_after(cards, 0), play), suit), _lengths(cards, cards.turn, suit)
     return OutcomeFeatures(
         next_answer=first.kind,
         second_answer=second.kind,
@@ -289,7 +286,7 @@ class HiddenRows:
     outcomes: Annotated[Offsets, (MAX_CANDIDATES, len(OUTCOME_TABLES), LANES)]
 
 
-new_hidden_rows, _new_true_cards = on_stack(HiddenRows), on_stack(TrueCards)
+new_hidden_rows = on_stack(HiddenRows)
 
 
 def _with_hidden_tables(seen: PlayNet) -> Net:
@@ -344,21 +341,16 @@ class PackedCritic:
 
 
 @outlined
-def find_hidden_rows(games: GameArrays, turns: Turns, decisions: DecisionBatch, hidden: HiddenRows) -> None:
-    cards = _new_true_cards()
-    for lane in range(decisions.size):
-        game = turns.games[decisions.game[lane]]
-        hands, turn = games.hands[game].cards, games.states[game].turn
-        put_in_lane(cards.buried, lane, load(games.buries, game))
-        for seat in range(SEATS):
-            put_in_lane(cards.by_seat[seat], lane, load(hands, seat))
-            put_in_lane(cards.in_turn[seat], lane, load(hands, (turn + seat) & 3))
-    state = state_lanes(decisions.state.ctypes.data)
-    seen = hand_features(state, sight_lanes(decisions, state), cards_lanes(decisions.buried))
+def find_hidden_rows(games: GameArrays, decisions: DecisionBatch, hidden: HiddenRows) -> None:
+    turn = turn_lanes(lanes(decisions.turns))
+    state, game = state_lanes(turn.state), game_of(games, turn)
+    cards = TrueCards(hands_lanes(hands_address(games, game)).cards, buries_in_lanes(games, game), state.turn)
+    seen = hand_features(state, sight_at(turn, state), cards_in(turn.buried))
     deal = _deal_features(cards)
     keep_rows(hidden.deal.ctypes.data, deal_rows((seen, deal)))
-    for place in range(most_offered(decisions)):
-        play, rank = cards_lanes(decisions.candidates[place]), rank_lanes(decisions, state, place)
+    for place in range(most(turn.offered)):
+        play = load(turn.candidates, place)
+        rank = rank_of_candidate(turn, state, place, play)
         outcome = _outcome_features(state, cards, play, rank)
         keep_rows(hidden.outcomes[place].ctypes.data, outcome_rows((seen, deal, outcome)))
 

@@ -17,7 +17,7 @@ from tests.positions import deal_under_way
 
 @inlined
 def read_lane(decisions, lane):
-    return decisions.offered[lane]
+    return decisions.turns[lane]
 
 
 @kernel

@@ -6,10 +6,11 @@ import baopen
 from baopen import Cards, Player, parse_cards
 from baopen.cards import DECK, SUITS
 from baopen.compiler.jit import kernel
-from baopen.engine.planes import Ints2D, add, load, natural, store, with_trump
+from baopen.engine.planes import Ints2D, load, natural, store, with_trump
 from baopen.engine.state import States
-from baopen.players.learned.candidates import MAX_CANDIDATES
-from baopen.players.learned.decide import Seat, net_of, new_room, offer
+from baopen.players.learned.decide import net_of, offer
+from baopen.players.seat import kind_of_turn
+from baopen.players.turn import FORCED, MAX_CANDIDATES, new_turn, play_at, start_turn
 
 TWOS = "S2 S2 H2 H2 C2 C2 D2 D2"
 
@@ -17,11 +18,14 @@ TWOS = "S2 S2 H2 H2 C2 C2 D2 D2"
 @kernel
 def list_candidates(states: States, known: Ints2D, trump: int, weights: int, plays: Ints2D) -> int:
     hand, buried = with_trump(load(known, 0), trump), with_trump(load(known, 1), trump)
-    room = new_room()
-    offered = offer(room, states[0], Seat(hand, buried, net_of(states[0], hand, weights), 0))
-    for place in range(offered.size):
-        store(plays, place, natural(add(offered.cards, load(room.plays, place)), trump))
-    return offered.size
+    turn, kind = new_turn(), kind_of_turn(states[0], hand, buried, False)
+    if kind == FORCED:
+        return 0
+    start_turn(turn, states[0], hand, buried)
+    offer(net_of(weights, states[0].turn, kind), turn, 1, kind)
+    for place in range(turn.offered):
+        store(plays, place, natural(play_at(turn, place), trump))
+    return turn.offered
 
 
 def offered_to(view):

@@ -1,5 +1,6 @@
 """The LLVM IR of `baopen.compiler.bits`."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from llvmlite import ir
@@ -15,15 +16,21 @@ from baopen.compiler.backend.lanes import (
     WORDS,
     call_llvm,
     family,
+    flags_of,
+    in_lane,
     instruction,
+    joined,
     like,
     narrowed,
+    shuffled,
+    swapped,
     widest,
 )
 from baopen.compiler.bits import LANES
 
 ZERO_IS_DEFINED = ir.IntType(1)(0)
 BYTES, FLOATS = ir.VectorType(ir.IntType(8), 4 * LANES), ir.VectorType(ir.FloatType(), LANES)
+PAIR = ir.VectorType(WORD, 2)
 MANTISSA_BITS, EXPONENT_BIAS = 23, 127
 
 
@@ -106,6 +113,30 @@ def lanes_at(builder: Any, address: Any) -> Any:
     return builder.load(builder.inttoptr(address, WORDS.as_pointer()), align=8)
 
 
+@instruction(types.none)
+def keep_lanes(builder: Any, address: Any, words: Any) -> None:
+    builder.store(words, builder.inttoptr(in_lane(builder, address, 0), WORDS.as_pointer()), align=8)
+
+
+@instruction(WIDE)
+def lane_numbers(builder: Any) -> Any:
+    return WORDS(list(range(LANES)))
+
+
+@instruction(types.boolean)
+def in_any_lane(builder: Any, condition: Any) -> Any:
+    flags = flags_of(builder, condition)
+    return builder.icmp_unsigned("!=", flags, flags.type(0))
+
+
+@instruction(types.int64)
+def most(builder: Any, numbers: Any) -> Any:
+    if numbers.type == WORD:
+        return numbers
+    largest = call_llvm(builder, "vector.reduce.smax", narrowed(builder, numbers), returns=HALF_WORD)
+    return builder.sext(largest, WORD)
+
+
 @instruction()
 def draw(builder: Any, key: Any, number: Any) -> Any:
     state = builder.add(key, builder.mul(builder.add(number, WORD(1)), WORD(0x9E3779B97F4A7C15)))
@@ -122,6 +153,26 @@ def unsigned(builder: Any, index: Any) -> Any:
 @instruction()
 def word_at(builder: Any, address: Any) -> Any:
     return builder.load(builder.inttoptr(address, WORD.as_pointer()), align=8)
+
+
+def _rows(builder: Any, addresses: Any, rows: Any) -> Iterator[Any]:
+    for lane in range(LANES):
+        first = builder.inttoptr(in_lane(builder, addresses, lane), PAIR.as_pointer())
+        yield builder.gep(first, [in_lane(builder, rows, lane)])
+
+
+@instruction(types.UniTuple(WIDE, 2))
+def pair_at(builder: Any, address: Any, row: Any) -> Any:
+    pairs = [builder.load(pointer, align=8) for pointer in _rows(builder, address, row)]
+    even, odd = joined(builder, pairs[::2]), joined(builder, pairs[1::2])
+    return cgutils.pack_array(builder, swapped(builder, even, odd, 1))
+
+
+@instruction(types.none)
+def keep_pair(builder: Any, address: Any, row: Any, first: Any, second: Any) -> None:
+    even_and_odd = swapped(builder, first, second, 1)
+    for lane, pointer in enumerate(_rows(builder, address, row)):
+        builder.store(shuffled(builder, even_and_odd[lane & 1], [lane & ~1, lane | 1]), pointer, align=8)
 
 
 @instruction(types.none)

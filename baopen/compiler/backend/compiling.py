@@ -5,22 +5,24 @@ assemble each again in every caller. A kernel's helpers are linked into one modu
 """
 
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from inspect import signature
 from typing import Any
 
 import llvmlite.binding as llvm
 import numba
-from numba.core import types
+from numba.core import cgutils, types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Flags, compile_extra
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, type_callable
 
-from baopen.compiler.backend import bits  # noqa: F401 (It defines built-ins.)
+from baopen.compiler.backend import bits, structs  # noqa: F401 (They define built-ins.)
+from baopen.compiler.backend.lanes import WIDE, WORD, WORDS, flags_of, in_lane, widest
 from baopen.compiler.backend.rows import steps_module
 from baopen.compiler.backend.words import entry_module, numba_type
+from baopen.compiler.bits import LANES
 from baopen.compiler.callees import unregistered_helpers
 from baopen.compiler.signatures import signature_of
 from baopen.errors import BaopenError
@@ -65,18 +67,43 @@ def _lower(function: Callable[..., Any], arguments: tuple[Any, ...], result: Any
     return compile_extra(*contexts, function, arguments, result, flags, {}, library)
 
 
+def _in_each_lane(builder: Any, values: Any, call: Callable[[list[Any]], Any]) -> Any:
+    """Calls a helper of plain ints for each lane whose first value is not 0, and gathers the results."""
+    is_plain = values[0].type == WORD
+    results = cgutils.alloca_once_value(builder, WORD(0) if is_plain else WORDS(None))
+    flags = flags_of(builder, values[0])
+    with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, flags)):
+        if is_plain:
+            builder.store(call(values), results)
+        else:
+            with cgutils.for_range(builder, WORD(LANES)) as loop:
+                arguments = [in_lane(builder, value, loop.index) for value in values]
+                with builder.if_then(cgutils.is_not_null(builder, arguments[0])):
+                    builder.store(
+                        builder.insert_element(builder.load(results), call(arguments), loop.index), results
+                    )
+    return builder.load(results)
+
+
 def _register(helper: Callable[..., Any]) -> None:
+    marks = vars(helper)
+
     @cache
     def lowered(arguments: tuple[Any, ...]) -> Any:
-        return _lower(helper, arguments, None, "is_inlined" in vars(helper))
+        function = marks.get("for_lanes", helper) if arguments[:1] == (WIDE,) else helper
+        return _lower(function, arguments, None, "is_inlined" in marks)
 
     def typer(*arguments: Any) -> Any:
+        if "is_lane_by_lane" in marks:
+            kind = types.int64 if widest(*arguments) == types.int64 else WIDE
+            return kind(*[kind] * len(arguments))
         return lowered(tuple(_WIDENED.get(kind, kind) for kind in map(types.unliteral, arguments))).signature
 
     def emit(context: Any, builder: Any, call: Any, values: Any) -> Any:
-        callee = lowered(call.args)
+        callee = lowered((types.int64,) * len(values) if "is_lane_by_lane" in marks else call.args)
         context.add_linking_libs([callee.library])
-        return context.call_internal(builder, callee.fndesc, call, values)
+        call_it = partial(context.call_internal, builder, callee.fndesc, callee.signature)
+        return _in_each_lane(builder, values, call_it) if "is_lane_by_lane" in marks else call_it(values)
 
     typer.__signature__ = signature(helper)  # type: ignore[attr-defined]
     type_callable(helper)(lambda _context: typer)

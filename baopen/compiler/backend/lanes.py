@@ -1,7 +1,7 @@
 """Teaches numba the types of lanes and their operators, and registers the code of each `built_in`."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, wraps
 from inspect import signature
 from typing import Any
@@ -63,6 +63,38 @@ def narrowed(builder: Any, value: Any) -> Any:
     return builder.trunc(value, HALF_WORDS) if value.type == WORDS else value
 
 
+def in_lane(builder: Any, value: Any, lane: Any) -> Any:
+    """One lane as a word. A word is the same in every lane."""
+    if not isinstance(value.type, ir.VectorType):
+        return value
+    return builder.sext(builder.extract_element(value, WORD(lane) if isinstance(lane, int) else lane), WORD)
+
+
+def flags_of(builder: Any, value: Any) -> Any:
+    """A number with a bit for each lane that is not 0."""
+    flags = builder.icmp_unsigned("!=", value, like(value, 0))
+    return flags if value.type == WORD else builder.bitcast(flags, ir.IntType(LANES))
+
+
+def shuffled(builder: Any, first: Any, places: Iterable[int], second: Any = None) -> Any:
+    """Picks elements from one vector, or from two that are numbered as one."""
+    places = list(places)
+    return builder.shuffle_vector(first, second or first, ir.VectorType(HALF_WORD, len(places))(places))
+
+
+def joined(builder: Any, parts: Sequence[Any]) -> Any:
+    if len(parts) == 1:
+        return parts[0]
+    low, high = joined(builder, parts[: len(parts) // 2]), joined(builder, parts[len(parts) // 2 :])
+    return shuffled(builder, low, range(2 * low.type.count), high)
+
+
+def swapped(builder: Any, first: Any, second: Any, step: int) -> list[Any]:
+    """One step of a transposition. With a step of 1, abcd and ABCD become aAcC and bBdD."""
+    places = [lane + (LANES - step) * bool(lane & step) for lane in range(LANES)]
+    return [shuffled(builder, first, (place + shift for place in places), second) for shift in (0, step)]
+
+
 def call_llvm(builder: Any, name: str, *values: Any, returns: Any = None) -> Any:
     """Calls the form of an LLVM intrinsic that suits its first value."""
     kind = values[0].type
@@ -111,7 +143,6 @@ def _comparison(sign: str) -> Callable[..., Any]:
 _BINARY: dict[Any, Callable[..., Any]] = {
     operator.and_: ir.IRBuilder.and_,
     operator.or_: ir.IRBuilder.or_,
-    operator.ior: ir.IRBuilder.or_,
     operator.xor: ir.IRBuilder.xor,
     operator.add: ir.IRBuilder.add,
     operator.sub: ir.IRBuilder.sub,
@@ -123,7 +154,9 @@ _BINARY: dict[Any, Callable[..., Any]] = {
 }
 for _operation, _emit in _BINARY.items():
     _define(_operation, 2, _emit)
-for _name, _sign in {"eq": "==", "ne": "!=", "gt": ">", "ge": ">=", "le": "<="}.items():
+for _name in "and_", "or_", "xor", "add", "sub":
+    _define(getattr(operator, f"i{_name.strip('_')}"), 2, getattr(ir.IRBuilder, _name))
+for _name, _sign in {"eq": "==", "ne": "!=", "gt": ">", "ge": ">=", "lt": "<", "le": "<="}.items():
     _define(getattr(operator, _name), 2, _comparison(_sign), gives=NARROW)
 _define(operator.invert, 1, lambda builder, value: builder.xor(value, like(value, -1)))
 _define(operator.neg, 1, lambda builder, value: builder.sub(like(value, 0), value))

@@ -22,7 +22,9 @@ from baopen.compiler.backend.lanes import (
     family,
     instruction,
     intrinsic_of,
+    joined,
     like,
+    shuffled,
     widest,
 )
 from baopen.compiler.bits import LANES
@@ -50,17 +52,9 @@ class _TargetStep:
         return builder.call(cgutils.get_or_insert_function(builder.module, self.signature, self.name), values)
 
 
-def _places(first: int, count: int) -> Any:
-    return ir.VectorType(HALF_WORD, count)(list(range(first, first + count)))
-
-
-def _joined(builder: Any, low: Any, high: Any) -> Any:
-    return builder.shuffle_vector(low, high, _places(0, 2 * low.type.count))
-
-
 def _wasm_vectors(builder: Any, shorts: Any) -> list[Any]:
     starts = range(0, shorts.type.count, _WASM_VECTOR.count)
-    return [builder.shuffle_vector(shorts, shorts, _places(first, _WASM_VECTOR.count)) for first in starts]
+    return [shuffled(builder, shorts, range(first, first + _WASM_VECTOR.count)) for first in starts]
 
 
 def _dot(builder: Any, *rows: Any) -> Any:
@@ -86,8 +80,7 @@ def _fence(builder: Any, total: Any) -> Any:
 def _wasm_fence(builder: Any, total: Any) -> Any:
     """LLVM would sum one vector of all the rows at a time, and spill. It cannot see past empty assembly."""
     keep = ir.InlineAsm(ir.FunctionType(_WASM_VECTOR, [_WASM_VECTOR]), "", "=r,0", side_effect=True)
-    first, second, third, fourth = (builder.call(keep, [part]) for part in _wasm_vectors(builder, total))
-    return _joined(builder, _joined(builder, first, second), _joined(builder, third, fourth))
+    return joined(builder, [builder.call(keep, [part]) for part in _wasm_vectors(builder, total)])
 
 
 _dot_product = _TargetStep("baopen_dot_product", ir.FunctionType(HALF_WORD, [ROW, ROW]), _dot, _wasm_dot)
@@ -174,7 +167,7 @@ def keep_rows(builder: Any, address: Any, rows: Any) -> None:
 
 
 def _times_head(builder: Any, lows: Any, highs: Any, net: Any) -> Any:
-    units = _joined(builder, lows, highs)
+    units = joined(builder, [lows, highs])
     head = builder.load(_pointer(builder, ROW, net), align=CACHE_LINE)
     return builder.sext(_dot_product(builder, units, head), WORD)
 

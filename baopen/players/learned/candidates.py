@@ -1,13 +1,14 @@
 """The few sensible plays that the learned player chooses among. All are legal; a throw may fail.
 
-Each function writes candidates to the rows of `plays`. `size` is the number of candidates so far.
+Each function writes candidates to the rows of `plays`. `size` is the number of candidates so far. They work
+on eight turns of one kind at once, so a candidate that suits only some is offered where it is `wanted`.
 """
 
 from typing import NamedTuple
 
 from baopen.cards import RANKS
-from baopen.compiler.bits import highest_bit, lowest_bit, lowest_index, popcount, select, unsigned
-from baopen.compiler.jit import inlined
+from baopen.compiler.bits import highest_bit, in_any_lane, lowest_bit, most, popcount, select
+from baopen.compiler.jit import inlined, outlined
 from baopen.engine.planes import (
     ABOVE_SIDE_ACES,
     ACES,
@@ -28,6 +29,7 @@ from baopen.engine.planes import (
     count_in,
     load,
     one_card,
+    only_if,
     ranks,
     remove,
     store,
@@ -35,7 +37,7 @@ from baopen.engine.planes import (
     within,
 )
 from baopen.engine.state import DECLARER, PublicState, others_have_shown, seats_shown
-from baopen.engine.tractors import has_tractor, longest_tractor
+from baopen.engine.tractors import longest_tractor
 from baopen.players.learned.play_features import Sight
 from baopen.players.picks import (
     CHEAP,
@@ -51,12 +53,11 @@ from baopen.players.picks import (
     match_lead,
     pointless,
 )
+from baopen.players.turn import DISCARD_ONE, FOLLOW_WITH_PAIR, FOLLOW_WITH_SEVERAL
 
 SIDE_THREES = ranks("3") & SIDES
 ABOVE_TRUMP_POINTS = TRUMPS & -(ACES & TRUMPS)
 SINGLE, PAIR = 0, -1  # masks that make a card's second plane
-# A lead has the most: in each suit 7 singles, 3 pairs, a tractor and 6 throws. `_offer` needs one spare row.
-MAX_CANDIDATES = (TRUMP_SUIT + 1) * (7 + 3 + 1 + 6) + 1
 SHORT_SUIT = 3  # A suit this short is worth throwing whole, in the hope that what beats it is buried.
 MANY_DISCARDS = 4
 MOST_BEATERS = 3  # With more unseen cards or pairs that would beat it, a throw has little chance.
@@ -84,37 +85,39 @@ LATEST_CANDIDATE_SET = max(CANDIDATE_SETS)
 @inlined
 def _offer(plays: Ints, size: int, play: Planes, wanted: int) -> int:
     """Always writes the next place, and counts it only if `wanted`: a branch would cost more."""
-    store(plays, unsigned(size), play)
+    store(plays, size, play)
     return size + (wanted != 0)
 
 
 @inlined
-def _offer_new(plays: Ints, size: int, play: Planes) -> int:
-    new = True
-    for place in range(size):
-        other = load(plays, place)
-        new &= ((other.once ^ play.once) | (other.twice ^ play.twice)) != 0
-    return _offer(plays, size, play, new)
+def _differs(play: Planes, other: Planes) -> bool:
+    return ((other.once ^ play.once) | (other.twice ^ play.twice)) != 0
+
+
+@outlined
+def _offer_new(plays: Ints, size: int, play: Planes, wanted: int) -> int:
+    is_new = wanted != 0
+    for place in range(most(size)):
+        is_new &= (place >= size) | _differs(play, load(plays, place))
+    return _offer(plays, size, play, is_new)
 
 
 @inlined
 def _withdraw(plays: Ints, size: int, play: Planes) -> int:
     kept = 0
-    for place in range(size):
+    for place in range(most(size)):
         other = load(plays, place)
-        kept = _offer(plays, kept, other, (other.once ^ play.once) | (other.twice ^ play.twice))
+        kept = _offer(plays, kept, other, (place < size) & _differs(play, other))
     return kept
 
 
 @inlined
 def _offer_each(plays: Ints, cards: int, copies: int) -> int:
     size = popcount(cards)
-    place = 0
-    while place < size:  # four at a time, as a loop of unknown length costs more than a few empty places
-        for _ in range(4):
-            card = lowest_bit(cards)
-            place = _offer(plays, place, Planes(card, card & copies), True)
-            cards ^= card
+    for place in range(most(size)):
+        card = lowest_bit(cards)
+        store(plays, place, Planes(card, card & copies))
+        cards ^= card
     return size
 
 
@@ -162,7 +165,7 @@ def _is_several(cards: int) -> bool:
 def _offer_throws(plays: Ints, size: int, suit: Suit, options: int, kinds: CandidateSet) -> int:
     """Offers the longest tractor, the safe throw, the safe throw with more pairs, and the whole suit."""
     held, unseen, masters, may_be_buried = suit
-    tractor = longest_tractor(held.twice, options) if has_tractor(held.twice, options) else 0
+    tractor = longest_tractor(held.twice, options)
     size = _offer(plays, size, Planes(tractor, tractor), tractor)
     loose = held.once & ~held.twice
     safe_pairs, singles, previous = (held.twice & masters.twice) | tractor, loose & masters.once, tractor
@@ -173,9 +176,9 @@ def _offer_throws(plays: Ints, size: int, suit: Suit, options: int, kinds: Candi
         size = _offer(plays, size, Planes(throw, pairs), _is_several(throw) & (throw != previous))
         previous = throw
     if kinds.odd_throws:
-        for throw, pairs in (singles, 0), (safe_pairs, safe_pairs):
+        for throw in singles, safe_pairs:
             part = (singles != 0) & (safe_pairs != 0) & (throw != tractor) & _is_several(throw)
-            size = _offer(plays, size, Planes(throw, pairs), part)
+            size = _offer(plays, size, Planes(throw, throw & safe_pairs), part)
         hopeful = count(held) <= SHORT_SUIT
     elif kinds.long_shots:
         hopeful = False
@@ -191,7 +194,7 @@ def _offer_all_but_the_last_trumps(plays: Ints, size: int, trumps: Planes) -> in
     """Two throws of trumps that all win: one keeps a single trump back, and the other keeps two."""
     for _ in range(2):
         trumps = remove(trumps, one_card(pointless(trumps)))
-        size = _offer_new(plays, size, trumps) if _is_several(trumps.once) else size
+        size = _offer_new(plays, size, trumps, _is_several(trumps.once))
     return size
 
 
@@ -205,8 +208,6 @@ def _unless_all_shown(state: PublicState, flags: int, suit: int, masters: int) -
 def offer_leads(plays: Ints, state: PublicState, sight: Sight, buried: Planes, kinds: CandidateSet) -> int:
     pair_masters, size = master_ranks(sight.unseen.twice), 0
     for suit in range(TRUMP_SUIT + 1):
-        if not sight.hand.once & suit_mask(suit):
-            continue
         masters = Planes(
             _unless_all_shown(state, state.voids, suit, sight.masters),
             _unless_all_shown(state, state.pairless, suit, pair_masters),
@@ -218,14 +219,14 @@ def offer_leads(plays: Ints, state: PublicState, sight: Sight, buried: Planes, k
         size = _offer_throws(
             plays, _offer_singles_and_pairs(plays, size, seen, kinds), seen, state.options, kinds
         )
-        if kinds.endings and suit == TRUMP_SUIT and not seen.held.once & ~masters.once:
-            size = _offer_all_but_the_last_trumps(plays, size, seen.held)
-            if (
-                (seen.unseen.once == 0)
-                & ((sight.hand.once & SIDES) != 0)
-                & ((buried.once & POINT_CARDS) != 0)
-            ):
-                size = _withdraw(plays, size, seen.held)  # The last trump guards the points in the bury.
+    trumps = within(sight.hand, TRUMPS)
+    winning_trumps = only_if((trumps.once & ~masters.once) == 0, trumps)
+    if kinds.endings and in_any_lane(winning_trumps.once):
+        size = _offer_all_but_the_last_trumps(plays, size, winning_trumps)
+        are_last = (sight.unseen.once & TRUMPS) == 0
+        guard_the_bury = are_last & ((sight.hand.once & SIDES) != 0) & ((buried.once & POINT_CARDS) != 0)
+        if in_any_lane(guard_the_bury):
+            size = _withdraw(plays, size, only_if(guard_the_bury, winning_trumps))
     return size
 
 
@@ -273,36 +274,44 @@ def _contenders(cards: Planes, masters: int, winning_rank: int, spare_cards: int
     )
 
 
-@inlined
+@outlined
 def _offer_matches(plays: Ints, size: int, state: PublicState, suit_cards: Planes, more_styles: int) -> int:
+    """Offers nothing without `suit_cards`."""
     deciding = select(state.lead_pairs, suit_cards.twice, suit_cards.once) & above(state.winning_rank)
     cheap = match_lead(state, suit_cards, CHEAP)
-    size = _offer_new(plays, size, cheap)
+    size = _offer_new(plays, size, cheap, suit_cards.once)
     styles = (
         select(suit_cards.once & POINT_CARDS, 1 << RICH, 0)
         | select(cheap.once & POINT_CARDS, 1 << POINTLESS, 0)
         | select(deciding, (1 << WINNING) | (1 << HIGH) | more_styles, 0)
     )
-    while styles:
-        size = _offer_new(plays, size, match_lead(state, suit_cards, lowest_index(styles)))
-        styles &= styles - 1
+    for style in range(RICH, HIGH_AND_RICH + 1):
+        if in_any_lane(styles & (1 << style)):
+            size = _offer_new(plays, size, match_lead(state, suit_cards, style), styles & (1 << style))
     return size
+
+
+@outlined
+def _offer_discard(
+    plays: Ints, size: int, cards: Planes, number: int, style: int, first: int, wanted: int
+) -> int:
+    if not in_any_lane(wanted):
+        return size
+    return _offer_new(plays, size, discards(cards, select(wanted, number, 0), style, first), wanted)
 
 
 @inlined
 def _offer_discards(plays: Ints, cards: Planes, number: int, spare_cards: int) -> int:
     """Offers the cheapest cards, cards without points, the richest, trump points, and ways to void a suit."""
-    cheap = discards(cards, number, CHEAP, DECK)
-    size = _offer(plays, 0, cheap, True)
-    if cheap.once & POINT_CARDS & spare_cards:
-        size = _offer_new(plays, size, discards(cards, number, CHEAP, ~POINT_CARDS))
-    if cards.once & POINT_CARDS:
-        size = _offer_new(plays, size, discards(cards, number, RICH, DECK))
-    if cards.once & POINT_CARDS & TRUMPS:
-        size = _offer_new(plays, size, discards(cards, number, RICH, POINT_CARDS & TRUMPS))
+    cheap, points = discards(cards, number, CHEAP, DECK), cards.once & POINT_CARDS
+    size = _offer(plays, 0, cheap, cheap.once)
+    size = _offer_discard(plays, size, cards, number, CHEAP, ~POINT_CARDS, cheap.once & points & spare_cards)
+    size = _offer_discard(plays, size, cards, number, RICH, DECK, points)
+    size = _offer_discard(plays, size, cards, number, RICH, POINT_CARDS & TRUMPS, points & TRUMPS)
     for suit in range(TRUMP_SUIT):
-        if cards.once & suit_mask(suit):
-            size = _offer_new(plays, size, discards(cards, number, CHEAP, suit_mask(suit)))
+        size = _offer_discard(
+            plays, size, cards, number, CHEAP, suit_mask(suit), cards.once & suit_mask(suit)
+        )
     return size
 
 
@@ -314,43 +323,36 @@ def _offer_guarding_discards(
 
     While a slam is on, a defender may also thin out any one suit, down to its winners and its points.
     """
-    if load(plays, 0).once & masters:
-        size = _offer_new(plays, size, discards(cards, number, CHEAP, SIDES & ~masters))
-    if (state.turn != DECLARER) & (state.defender_fives == 0) & (number >= MANY_DISCARDS):
-        for suit in range(TRUMP_SUIT):
-            spare = suit_mask(suit) & ~masters & ~POINT_CARDS
-            if cards.once & spare and cards.once & suit_mask(suit) & ~spare:
-                size = _offer_new(plays, size, discards(cards, number, CHEAP, spare))
+    size = _offer_discard(plays, size, cards, number, CHEAP, SIDES & ~masters, load(plays, 0).once & masters)
+    slam_is_on = (state.turn != DECLARER) & (state.defender_fives == 0) & (number >= MANY_DISCARDS)
+    for suit in range(TRUMP_SUIT if in_any_lane(slam_is_on) else 0):
+        held, spare = cards.once & suit_mask(suit), suit_mask(suit) & ~masters & ~POINT_CARDS
+        can_thin = ((held & spare) != 0) & ((held & ~spare) != 0)
+        size = _offer_discard(plays, size, cards, number, CHEAP, spare, slam_is_on & can_thin)
     return size
 
 
 @inlined
-def offer_follows(plays: Ints, state: PublicState, sight: Sight, kinds: CandidateSet) -> tuple[int, Planes]:
-    """Returns the number of candidates, and the cards that must go in any case, which candidates omit."""
+def offer_follows(plays: Ints, state: PublicState, sight: Sight, kinds: CandidateSet, kind: int) -> int:
+    """A seat that is short of the suit led must give all that it has of it. Candidates omit those cards."""
     held, spare_cards = within(sight.hand, suit_mask(state.lead_suit)), kinds.spare_cards
-    short = state.lead_size - count(held)
-    forced = within(held, select(short > 0, DECK, 0))
-    rest = remove(sight.hand, held)
-    trumps = within(rest, TRUMPS)
-    if (state.lead_size == 1) | (short == 1):
+    if kind == FOLLOW_WITH_SEVERAL:
+        return _offer_matches(plays, 0, state, held, 0)
+    if kind < FOLLOW_WITH_SEVERAL:
+        pool = one_card(held.twice) if kind == FOLLOW_WITH_PAIR else held
+        cards = _contenders(pool, sight.masters, state.winning_rank, spare_cards)
+        return _offer_each(plays, cards, PAIR if kind == FOLLOW_WITH_PAIR else SINGLE)
+    short, rest = state.lead_size - count(held), remove(sight.hand, held)
+    if kind == DISCARD_ONE:
         # A trump that cannot ruff goes only for want of plain side cards, or to give a partner its points.
-        spare_trumps = trumps.once & select(
-            (held.once == 0) | ((rest.once & SIDES & (PLAIN | ~spare_cards)) == 0), TRUMPS, POINT_CARDS
-        )
-        pool = within(sight.hand, select(short > 0, spare_trumps, held.once))
-        cards = _contenders(pool, sight.masters, state.winning_rank, spare_cards) | select(
-            short > 0, _single_discards(rest, kinds), 0
-        )
-        return _offer_each(plays, cards, SINGLE), forced
-    if short < 0:
-        if (state.lead_size == 2) & (state.lead_pairs > 0) & (held.twice != 0):
-            pairs = _contenders(one_card(held.twice), sight.masters, state.winning_rank, spare_cards)
-            return _offer_each(plays, pairs, PAIR), forced
-        return _offer_matches(plays, 0, state, held, 0), forced
+        any_trump = (held.once == 0) | ((rest.once & SIDES & (PLAIN | ~spare_cards)) == 0)
+        pool = within(rest, select(any_trump, TRUMPS, TRUMPS & POINT_CARDS))
+        cards = _contenders(pool, sight.masters, state.winning_rank, spare_cards)
+        return _offer_each(plays, cards | _single_discards(rest, kinds), SINGLE)
     size = _offer_discards(plays, rest, short, spare_cards)
     if kinds.endings:
         size = _offer_guarding_discards(plays, size, state, rest, short, sight.masters)
-    if (held.once == 0) & (count(trumps) >= short) & (popcount(trumps.twice) >= state.lead_pairs):
-        with_points = select(trumps.once & POINT_CARDS & kinds.endings, 1 << HIGH_AND_RICH, 0)
-        size = _offer_matches(plays, size, state, trumps, with_points)
-    return size, forced
+    trumps = within(rest, TRUMPS)
+    can_ruff = (held.once == 0) & (count(trumps) >= short) & (popcount(trumps.twice) >= state.lead_pairs)
+    with_points = select(trumps.once & POINT_CARDS & kinds.endings, 1 << HIGH_AND_RICH, 0)
+    return _offer_matches(plays, size, state, only_if(can_ruff, trumps), with_points)

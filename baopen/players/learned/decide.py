@@ -1,17 +1,27 @@
-"""The learned player's choice of cards: `offer` and `enqueue` in several games, then `evaluate`.
+"""The learned player's choice of cards: `offer` lists the candidates of some turns, and `evaluate` chooses.
 
-Decisions from up to eight games are gathered, so that their features are computed together, one per lane.
+Both work on up to eight turns at once, one in each lane.
 """
 
 from collections.abc import Callable
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
 
 from baopen.cards import SUITS
-from baopen.compiler.bits import LANES, draw, lanes_at, select, unsigned, word_at
-from baopen.compiler.jit import by_address, inlined, kernel_family, outlined
+from baopen.compiler.bits import (
+    LANES,
+    draw,
+    in_any_lane,
+    lane_numbers,
+    lanes_at,
+    most,
+    select,
+    unsigned,
+    word_at,
+)
+from baopen.compiler.jit import by_address, inlined, kernel_family
 from baopen.compiler.rows import (
     ROW_BYTES,
     SUM_BYTES,
@@ -24,34 +34,44 @@ from baopen.compiler.rows import (
     value_of,
     value_of_bytes,
 )
-from baopen.compiler.structs import at_address, copy_to_lane, lanes_of, on_stack
+from baopen.compiler.structs import address_of, at_address, on_stack, write_back
 from baopen.engine.one_suit import top_suit
 from baopen.engine.planes import (
-    NO_CARDS,
+    SIDES,
     TRUMP_SUIT,
     TRUMPS,
     Ints,
     Planes,
     above,
-    add,
-    count_in,
     load,
+    only_if,
     remove,
+    store,
     suit_mask,
     suit_of,
+    within,
 )
-from baopen.engine.state import DECLARER, STATE_LAYOUT, PublicState, seats_to_play
-from baopen.engine.tricks import rank_in_trick, rank_without_tractors
-from baopen.players.claims import claiming_lead, may_claim
+from baopen.engine.state import DECLARER, PublicState, seats_to_play, state_lanes
+from baopen.engine.tricks import rank_in_trick
+from baopen.players.claims import claiming_lead, may_claim, winners_and_unwon_suits
 from baopen.players.learned.candidate_features import follow_features, lead_features
-from baopen.players.learned.candidates import MAX_CANDIDATES, CandidateSet, offer_follows, offer_leads
+from baopen.players.learned.candidates import CandidateSet, offer_follows, offer_leads
 from baopen.players.learned.network import CODE_ROW, VALUE_UNIT
 from baopen.players.learned.play_features import Sight, hand_features, sight_of, suit_features, trick_features
+from baopen.players.turn import (
+    DISCARD_ONE,
+    LEAD,
+    MAX_CANDIDATES,
+    TURN_BYTES,
+    Turn,
+    cards_in,
+    turn_at,
+    turn_lanes,
+)
 
 MOST_TABLES = SHARED_TABLES, SUIT_TABLES, CANDIDATE_TABLES = 34, 18, 22
 WORST = -(1 << 62)
 PLACE_BITS = MAX_CANDIDATES.bit_length()  # a candidate's place rides in the low bits of its value
-# A seat discards, or ruffs, when it has too few cards of the suit led.
 SITUATIONS = tuple(
     f"{role}_{act}" for role in ("declarer", "defender") for act in ("lead", "follow", "discard")
 )
@@ -62,19 +82,11 @@ Offsets = NDArray[np.int32]
 
 
 class DecisionBatch:
-    """Decisions for one `net`, given by address. The last index is the lane; a *place* indexes candidates."""
+    """Turns for one `net`, given by address. The last index is the lane; a *place* indexes candidates."""
 
     suit_sums: Annotated[Ints, (len(SUITS), SUM_BYTES // 8)]
-    state: Annotated[Ints, (STATE_LAYOUT.itemsize // 8, LANES)]
-    hand: Annotated[Ints, (2, LANES)]
-    buried: Annotated[Ints, (2, LANES)]
-    forced: Annotated[Ints, (2, LANES)]  # cards that go with any candidate
-    game: Annotated[Ints, (LANES,)]
-    offered: Annotated[Ints, (LANES,)]
-    best: Annotated[Ints, (LANES,)]
-    candidates: Annotated[Ints, (MAX_CANDIDATES, 2, LANES)]
+    turns: Annotated[Ints, (LANES,)]  # addresses; the lanes past `size` repeat the last
     values: Annotated[Ints, (MAX_CANDIDATES, LANES)]
-    tractor_ranks: Annotated[Ints, (MAX_CANDIDATES, LANES)]
     shared_rows: Annotated[Offsets, (SHARED_TABLES, LANES)]
     suit_rows: Annotated[Offsets, (len(SUITS), SUIT_TABLES, LANES)]
     candidate_rows: Annotated[Offsets, (MAX_CANDIDATES, CANDIDATE_TABLES, LANES)]
@@ -83,7 +95,6 @@ class DecisionBatch:
 
 
 new_decision_batch = on_stack(DecisionBatch)
-state_lanes = lanes_of(PublicState)
 
 
 @inlined
@@ -92,48 +103,32 @@ def lanes(numbers: Ints) -> int:
 
 
 @inlined
-def cards_lanes(planes: Ints) -> Planes:
-    return Planes(lanes(planes[0]), lanes(planes[1]))
+def turn_in(decisions: DecisionBatch, lane: int) -> Turn:
+    return turn_at(decisions.turns[unsigned(lane)])
 
 
 @inlined
-def sight_lanes(decisions: DecisionBatch, state: PublicState) -> Sight:
-    return sight_of(state, cards_lanes(decisions.hand), cards_lanes(decisions.buried))
+def sight_at(turn: Turn, state: PublicState) -> Sight:
+    return sight_of(state, cards_in(turn.hand), cards_in(turn.buried))
 
 
 @inlined
-def cards_in_lane(planes: Ints, lane: int) -> Planes:
-    return Planes(planes[0, unsigned(lane)], planes[1, unsigned(lane)])
-
-
-@inlined
-def put_in_lane(planes: Ints, lane: int, cards: Planes) -> None:
-    planes[0, unsigned(lane)], planes[1, unsigned(lane)] = cards
-
-
-@inlined
-def candidate(decisions: DecisionBatch, lane: int, place: int) -> Planes:
-    return cards_in_lane(decisions.candidates[unsigned(place)], lane)
+def rank_of_candidate(turn: Turn, state: PublicState, place: int, follow: Planes) -> int:
+    """`rank_in_trick` of a candidate. With forced cards, a play is of two suits and does not compete."""
+    return rank_in_trick(state, only_if((turn.forced[0] == 0) & (place < turn.offered), follow))
 
 
 Stage = Callable[[DecisionBatch], None]
 run_stage: Callable[[int, DecisionBatch], None] = by_address(Stage)
 
 
-@inlined
-def most_offered(decisions: DecisionBatch) -> int:
-    most = 0
-    for lane in range(LANES):
-        most = max(most, select(lane < decisions.size, decisions.offered[lane], 0))
-    return most
-
-
 @kernel_family
 def lead_finder(situation_rows: RowFinder, suit_rows: RowFinder, lead_rows: RowFinder) -> Stage:
     def find_lead_rows(decisions: DecisionBatch) -> None:
-        state = state_lanes(decisions.state.ctypes.data)
-        sight = sight_lanes(decisions, state)
-        outlook = hand_features(state, sight, cards_lanes(decisions.buried))
+        turn = turn_lanes(lanes(decisions.turns))
+        state = state_lanes(turn.state)
+        sight = sight_at(turn, state)
+        outlook = hand_features(state, sight, cards_in(turn.buried))
         keep_rows(decisions.shared_rows.ctypes.data, situation_rows((outlook,)))
         # Spelt out, since features of a constant suit take far fewer instructions.
         keep_rows(decisions.suit_rows[0].ctypes.data, suit_rows((outlook, suit_features(state, sight, 0))))
@@ -141,8 +136,8 @@ def lead_finder(situation_rows: RowFinder, suit_rows: RowFinder, lead_rows: RowF
         keep_rows(decisions.suit_rows[2].ctypes.data, suit_rows((outlook, suit_features(state, sight, 2))))
         in_trumps = suit_features(state, sight, TRUMP_SUIT)
         keep_rows(decisions.suit_rows[TRUMP_SUIT].ctypes.data, suit_rows((outlook, in_trumps)))
-        for place in range(most_offered(decisions)):
-            lead = cards_lanes(decisions.candidates[place])
+        for place in range(most(turn.offered)):
+            lead = load(turn.candidates, place)
             suits = top_suit(lead.once)
             features = outlook, suit_features(state, sight, suits), lead_features(state, sight, suits, lead)
             keep_rows(decisions.candidate_rows[place].ctypes.data, lead_rows(features))
@@ -153,28 +148,21 @@ def lead_finder(situation_rows: RowFinder, suit_rows: RowFinder, lead_rows: RowF
 @kernel_family
 def follow_finder(situation_rows: RowFinder, follow_rows: RowFinder) -> Stage:
     def find_follow_rows(decisions: DecisionBatch) -> None:
-        state = state_lanes(decisions.state.ctypes.data)
-        sight = sight_lanes(decisions, state)
-        outlook = hand_features(state, sight, cards_lanes(decisions.buried))
+        turn = turn_lanes(lanes(decisions.turns))
+        state = state_lanes(turn.state)
+        sight = sight_at(turn, state)
+        outlook = hand_features(state, sight, cards_in(turn.buried))
         trick = trick_features(state, sight)
         in_suit = suit_features(state, sight, state.lead_suit)
         keep_rows(decisions.shared_rows.ctypes.data, situation_rows((outlook, in_suit, trick)))
-        for place in range(most_offered(decisions)):
-            chosen = cards_lanes(decisions.candidates[place])
-            follow = follow_features(state, sight, chosen, rank_lanes(decisions, state, place))
+        for place in range(most(turn.offered)):
+            chosen = load(turn.candidates, place)
+            follow = follow_features(state, sight, chosen, rank_of_candidate(turn, state, place, chosen))
             keep_rows(
                 decisions.candidate_rows[place].ctypes.data, follow_rows((outlook, in_suit, trick, follow))
             )
 
     return find_follow_rows
-
-
-@inlined
-def rank_lanes(decisions: DecisionBatch, state: PublicState, place: int) -> int:
-    """`rank_in_trick` of a candidate follow."""
-    rank = rank_without_tractors(state, cards_lanes(decisions.candidates[place]))
-    rank = select(state.lead_tractors, lanes(decisions.tractor_ranks[place]), rank)
-    return select(lanes(decisions.forced[0]), 0, rank)
 
 
 @inlined
@@ -198,17 +186,17 @@ def lead_evaluator(is_quantized: bool, *tables: int) -> Stage:
     def evaluate_leads(decisions: DecisionBatch) -> None:
         net, suit_sums = decisions.net, decisions.suit_sums.ctypes.data
         for lane in range(decisions.size):
-            best = WORST
+            turn, best = turn_in(decisions, lane), WORST
             shared = add_situation(no_rows(), net, decisions.shared_rows.ctypes.data, lane)
             for suit in range(len(SUITS)):
-                if decisions.hand[0, lane] & suit_mask(suit):
+                if turn.hand[0] & suit_mask(suit):
                     total = add_suit(shared, net, decisions.suit_rows[suit].ctypes.data, lane)
                     keep_sum(suit_sums + SUM_BYTES * suit, total)
-            for place in range(decisions.offered[lane]):
-                total = kept_sum(suit_sums + SUM_BYTES * suit_of(decisions.candidates[place, 0, lane]))
+            for place in range(turn.offered):
+                total = kept_sum(suit_sums + SUM_BYTES * suit_of(turn.candidates[place, 0]))
                 total = add_lead(total, net, decisions.candidate_rows[place].ctypes.data, lane)
                 best = max(best, _note_value(decisions, lane, place, value(total, net)))
-            decisions.best[lane] = _place_in(best)
+            turn.best = _place_in(best)
 
     return evaluate_leads
 
@@ -222,12 +210,12 @@ def follow_evaluator(is_quantized: bool, *tables: int) -> Stage:
     def evaluate_follows(decisions: DecisionBatch) -> None:
         net = decisions.net
         for lane in range(decisions.size):
-            best = WORST
+            turn, best = turn_in(decisions, lane), WORST
             shared = add_situation(no_rows(), net, decisions.shared_rows.ctypes.data, lane)
-            for place in range(decisions.offered[lane]):
+            for place in range(turn.offered):
                 total = add_follow(shared, net, decisions.candidate_rows[place].ctypes.data, lane)
                 best = max(best, _note_value(decisions, lane, place, value(total, net)))
-            decisions.best[lane] = _place_in(best)
+            turn.best = _place_in(best)
 
     return evaluate_follows
 
@@ -244,52 +232,14 @@ class NetCode:
     rows: int
 
 
-class CandidateRoom:
-    plays: Annotated[Ints, (MAX_CANDIDATES, 2)]
-
-
-_code_at, room_at, new_room = at_address(NetCode), at_address(CandidateRoom), on_stack(CandidateRoom)
-
-
-class Seat(NamedTuple):
-    """The seat to play. Its `chooser` is the address of a net, or else a policy that has none.
-
-    `key` gives the random player its numbers.
-    """
-
-    hand: Planes
-    buried: Planes
-    chooser: int
-    key: int
-
-
-class Offer(NamedTuple):
-    """`size` counts the candidates. With none, `cards` are the play; otherwise they go with any candidate."""
-
-    cards: Planes
-    size: int
-
-
-@outlined
-def _entry_to_claim(plays: Ints, state: PublicState, sight: Sight, offered: int) -> Planes:
-    """A candidate that is sure to win this trick and leaves a claim to the rest, or no cards."""
-    rivals = select(state.lead_pairs, sight.unseen.twice, sight.unseen.once)
-    rivals &= select(seats_to_play(state), suit_mask(state.lead_suit) | TRUMPS, 0)
-    for place in range(offered):
-        play = load(plays, place)
-        rank = rank_in_trick(state, play)
-        wins = rank > state.winning_rank and not rivals & above(rank)
-        if wins and claiming_lead(state, remove(sight.hand, play), sight.unseen).once:
-            return play
-    return NO_CARDS
+_code_at = at_address(NetCode)
 
 
 @inlined
-def net_of(state: PublicState, hand: Planes, weights: int) -> int:
-    """The address of the net for a seat's situation. `weights` is the address of the player's rows."""
-    is_short = count_in(hand, suit_mask(state.lead_suit)) < state.lead_size
-    role = select(state.turn == DECLARER, 0, len(SITUATIONS) // 2)
-    return word_at(weights + 8 * (role + select(state.position, 1 + is_short, 0)))
+def net_of(weights: int, seat: int, kind: int) -> int:
+    """The address of the net for a seat's kind of turn. `weights` is the address of the player's rows."""
+    role = select(seat == DECLARER, 0, len(SITUATIONS) // 2)
+    return word_at(weights + 8 * (role + (kind > LEAD) + (kind >= DISCARD_ONE)))
 
 
 @inlined
@@ -297,102 +247,83 @@ def code_of(net: int) -> NetCode:
     return _code_at(net + ROW_BYTES * CODE_ROW)
 
 
-Offerer = Callable[[CandidateRoom, PublicState, Planes, Planes], Offer]
+@inlined
+def _keep_only_an_entry(turn: Turn, state: PublicState, sight: Sight) -> None:
+    """An *entry* is a candidate that is sure to win this trick, and leaves a claim to the rest."""
+    could_claim = may_claim(state, sight.hand, sight.unseen) & (turn.forced[0] == 0)
+    if not in_any_lane(could_claim):
+        return
+    _, unwon = winners_and_unwon_suits(state, sight.hand, sight.unseen)
+    could_claim &= (unwon & SIDES & ~suit_mask(state.lead_suit)) == 0
+    rivals = select(state.lead_pairs, sight.unseen.twice, sight.unseen.once)
+    rivals &= select(seats_to_play(state), suit_mask(state.lead_suit) | TRUMPS, 0)
+    for place in range(most(select(could_claim, turn.offered, 0))):
+        play = load(turn.candidates, place)
+        rank = rank_of_candidate(turn, state, place, play)
+        wins = could_claim & (rank > state.winning_rank) & ((rivals & above(rank)) == 0)
+        if in_any_lane(wins):
+            is_entry = wins & (claiming_lead(state, remove(sight.hand, play), sight.unseen).once != 0)
+            store(turn.candidates, select(is_entry, 0, place), play)
+            turn.offered = select(is_entry, 1, turn.offered)
+
+
+Offerer = Callable[[int, int, int], None]
 
 
 @kernel_family
 def offerer(kinds: CandidateSet) -> Offerer:
-    def offer_candidates(room: CandidateRoom, state: PublicState, hand: Planes, buried: Planes) -> Offer:
-        plays, sight = room.plays, sight_of(state, hand, buried)
-        if state.position:
-            size, forced = offer_follows(plays, state, sight, kinds)
-            if not forced.once and may_claim(state, sight.hand, sight.unseen):
-                entry = _entry_to_claim(plays, state, sight, size)
-                if entry.once:
-                    return Offer(entry, 0)
-        else:
-            size, forced = offer_leads(plays, state, sight, buried, kinds), NO_CARDS
-        return Offer(forced, size) if size > 1 else Offer(add(forced, load(plays, 0)), 0)
+    def offer_candidates(first_turn: int, turns: int, kind: int) -> None:
+        for first in range(0, turns, LANES):
+            turn = turn_lanes(first_turn + TURN_BYTES * min(first + lane_numbers(), turns - 1))
+            state = state_lanes(turn.state)
+            sight = sight_at(turn, state)
+            forced = only_if(kind >= DISCARD_ONE, within(sight.hand, suit_mask(state.lead_suit)))
+            turn.forced[0], turn.forced[1], turn.best = forced.once, forced.twice, 0
+            if kind == LEAD:
+                turn.offered = offer_leads(turn.candidates, state, sight, cards_in(turn.buried), kinds)
+            else:
+                turn.offered = offer_follows(turn.candidates, state, sight, kinds, kind)
+                _keep_only_an_entry(turn, state, sight)
+            write_back(turn)
 
     return offer_candidates
 
 
-_run_offer: Callable[[int, CandidateRoom, PublicState, Planes, Planes], Offer] = by_address(Offerer)
+_run_offer: Callable[[int, int, int, int], None] = by_address(Offerer)
 
 
 @inlined
-def offer(room: CandidateRoom, state: PublicState, seat: Seat) -> Offer:
-    """Lists the candidates in the `room`, or gives the play itself if there is nothing to choose."""
-    return _run_offer(code_of(seat.chooser).offer, room, state, seat.hand, seat.buried)
-
-
-@inlined
-def enqueue(
-    decisions: DecisionBatch,
-    game: int,
-    state: PublicState,
-    seat: Seat,
-    offered: Offer,
-    plays: Ints,
-    most: int,
-) -> None:
-    """Puts a decision for the batch's net in the next lane, which must be free.
-
-    Every lane copies `most` candidates, the batch's maximum, since a loop of changing length costs more.
-    """
-    lane = unsigned(decisions.size)
-    for place in range(most):
-        put_in_lane(decisions.candidates[place], lane, load(plays, place))
-    if state.position and state.lead_tractors:
-        for place in range(offered.size):
-            decisions.tractor_ranks[place, lane] = rank_in_trick(state, load(plays, place))
-    copy_to_lane(decisions.state.ctypes.data, lane, state)
-    put_in_lane(decisions.hand, lane, seat.hand)
-    put_in_lane(decisions.buried, lane, seat.buried)
-    put_in_lane(decisions.forced, lane, offered.cards)
-    decisions.game[lane], decisions.offered[lane] = game, offered.size
-    decisions.size += 1
+def offer(net: int, first: Turn, turns: int, kind: int) -> None:
+    """Lists the candidates of some turns of one kind, which lie one after another in memory."""
+    _run_offer(code_of(net).offer, address_of(first), turns, kind)
 
 
 @inlined
 def evaluate(decisions: DecisionBatch) -> None:
-    """Finds each candidate's value, and each decision's best."""
+    """Finds each candidate's value, and each turn's best."""
     code = code_of(decisions.net)
     run_stage(code.find_rows, decisions)
     run_stage(code.evaluate, decisions)
 
 
 @inlined
-def evaluate_alone(
-    decisions: DecisionBatch, state: PublicState, seat: Seat, offered: Offer, plays: Ints
-) -> None:
-    """`evaluate` for one decision, in the first lane."""
-    decisions.size, decisions.net = 0, seat.chooser
-    enqueue(decisions, 0, state, seat, offered, plays, offered.size)
+def evaluate_alone(decisions: DecisionBatch, net: int, turn: Turn) -> None:
+    """`evaluate` for one turn, in the first lane."""
+    decisions.size, decisions.net = 1, net
+    for lane in range(LANES):
+        decisions.turns[lane] = address_of(turn)
     evaluate(decisions)
 
 
 @inlined
 def sample_softmax(decisions: DecisionBatch, lane: int, temperature: int, key: int) -> None:
-    """Replaces a decision's best play with a sample from the softmax, at a `temperature` in percent.
+    """Replaces a turn's best play with a sample from the softmax, at a `temperature` in percent.
 
     A play gets the same noise wherever `key` is the same, so that close lines of play stay alike.
     """
-    best = WORST
-    for place in range(decisions.offered[lane]):
-        play = candidate(decisions, lane, place)
+    turn, best = turn_in(decisions, lane), WORST
+    for place in range(turn.offered):
+        play = load(turn.candidates, place)
         noise = GUMBEL_NOISE[draw(key, play.once + play.twice) & (len(GUMBEL_NOISE) - 1)]
         best = max(best, ((decisions.values[place, lane] + temperature * noise) << PLACE_BITS) - place)
-    decisions.best[lane] = _place_in(best)
-
-
-@inlined
-def best_play(decisions: DecisionBatch, lane: int) -> Planes:
-    return add(cards_in_lane(decisions.forced, lane), candidate(decisions, lane, decisions.best[lane]))
-
-
-@inlined
-def take_best(decisions: DecisionBatch, plays: Ints) -> None:
-    """Puts each decision's best play in its game's row of `plays`."""
-    for lane in range(decisions.size):
-        plays[decisions.game[lane], 0], plays[decisions.game[lane], 1] = best_play(decisions, lane)
+    turn.best = _place_in(best)

@@ -8,7 +8,7 @@ knapsack joins the best of them into eight cards. A smaller net first drops the 
 from typing import Annotated, NamedTuple
 
 from baopen.cards import KITTY_SIZE, SUITS
-from baopen.compiler.bits import LANES, draw, lowest_bit, popcount, select
+from baopen.compiler.bits import LANES, draw, lowest_bit, popcount, select, unsigned
 from baopen.compiler.jit import inlined, outlined
 from baopen.compiler.rows import (
     ROW_BYTES,
@@ -44,7 +44,7 @@ from baopen.engine.planes import (
 )
 from baopen.players.claims import lay_down_bury
 from baopen.players.counts import longest_suit
-from baopen.players.learned.decide import Offsets, cards_in_lane, cards_lanes, put_in_lane
+from baopen.players.learned.decide import Offsets, lanes
 from baopen.players.learned.declare_features import (
     FIRST_BURY_ROW,
     FIRST_TRUMP_ROW,
@@ -121,11 +121,11 @@ def _keep_if_best(shortlist: Shortlist, kind: int, suit: int, buried: Planes, va
 @outlined
 def _evaluate_waiting(shortlist: Shortlist, net: int, held: Planes, suit: int, noise: Noise) -> None:
     """Values the waiting ways to give up cards of a suit. Their features are computed one per lane."""
-    ways = cards_lanes(shortlist.waiting)
+    ways = Planes(lanes(shortlist.waiting[0]), lanes(shortlist.waiting[1]))
     keep_rows(shortlist.rows.ctypes.data, kept_rows((kept_features(remove(held, ways), ways, suit),)))
     strength = kept_sum(shortlist.strength.ctypes.data)
     for lane in range(shortlist.size):
-        buried = cards_in_lane(shortlist.waiting, lane)
+        buried = Planes(shortlist.waiting[0, lane], shortlist.waiting[1, lane])
         value = value_of(_add_waiting(strength, net, shortlist.rows.ctypes.data, lane), net)
         if noise.spread:
             value += below(draw(draw(noise.key, buried.once), buried.twice + suit), noise.spread)
@@ -153,7 +153,9 @@ def _list_suit(shortlist: Shortlist, net: int, cards: Planes, suit: int, noise: 
         # A pair without points goes only once the small singles have gone, all but one.
         spare = 1 if chosen & ~POINT_CARDS else KITTY_SIZE * len(SUITS)
         while count(buried) <= KITTY_SIZE:
-            put_in_lane(shortlist.waiting, shortlist.size, buried)
+            shortlist.waiting[0, unsigned(shortlist.size)], shortlist.waiting[1, unsigned(shortlist.size)] = (
+                buried
+            )
             shortlist.size += popcount(others.once & ~ACES) <= spare
             if shortlist.size == LANES:
                 _evaluate_waiting(shortlist, net, held, suit, noise)

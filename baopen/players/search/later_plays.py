@@ -15,14 +15,14 @@ from baopen.engine.tricks import LEGAL, fault_of
 from baopen.players.later_plays import NO_LATER_PLAYS, situation_of
 from baopen.players.picks import master_ranks
 from baopen.players.search.race import Lines
-from baopen.players.seat import chooser_of, play_alone
+from baopen.players.seat import play_alone
 from baopen.players.side_by_side import (
-    FINISHED,
+    HALTED,
     GameArrays,
     PlayoutBatch,
     fork_game,
     hand_to_play,
-    seat_to_play,
+    known_bury,
 )
 
 MOST_CARDS = 5  # in the hand, for its later choices to be searched
@@ -42,7 +42,7 @@ def search_later_plays(lines: Lines, deals: Ints, keys: Ints, plays: Ints) -> In
 def _gains_with_search(lines: Lines, batch: PlayoutBatch, tables: list[Ints]) -> Ints:
     """Each game's score for the seat's side. The plays that it finds are added to `tables`."""
     games, own = batch.games, batch.games.policies[:, lines.seat].copy()
-    games.policies[:, lines.seat] = FINISHED  # This halts each game at the seat's turn.
+    games.policies[:, lines.seat] = HALTED
     gains = lines.side * lines.scores(batch.finish())
     games.policies[:, lines.seat] = own
     waiting = np.flatnonzero(games.states["cards_left"]).astype(np.int64)  # A browser's indices are narrower.
@@ -86,20 +86,19 @@ def _list_options(games: GameArrays, waiting: Ints, situations: Ints, options: I
     """The fast player's play comes first. A throw is left out if an unseen card beats one of its singles."""
     for row in range(len(waiting)):
         game = waiting[row]
-        state, turn = games.states[game], games.states[game].turn & 3
-        seat = seat_to_play(
-            games, game, chooser_of(state, hand_to_play(games, game), games.policies[game, turn])
-        )
-        fast = play_alone(state, seat, games.temperatures[game, turn], games.false_cards[game, turn])
-        situations[row], listed = situation_of(state, seat.hand, seat.buried, fast), 1
+        state, hand, buried = games.states[game], hand_to_play(games, game), known_bury(games, game)
+        at = game, state.turn & 3
+        policy = games.policies[at], games.temperatures[at], games.false_cards[at]
+        fast = play_alone(state, hand, buried, policy, games.keys[game])
+        situations[row], listed = situation_of(state, hand, buried, fast), 1
         store(options[row], 0, fast)
-        losers = ~master_ranks(unseen_cards(state, seat.hand, seat.buried).once)
+        losers = ~master_ranks(unseen_cards(state, hand, buried).once)
         for choice in range(1, 1 << state.cards_left):
-            play = _some_of(seat.hand, choice)
+            play = _some_of(hand, choice)
             is_doomed = (
                 not state.position and play.once & (play.once - 1) and play.once & ~play.twice & losers
             )
-            is_wanted = not is_doomed and fault_of(state, seat.hand, play) == LEGAL
+            is_wanted = not is_doomed and fault_of(state, hand, play) == LEGAL
             for earlier in range(listed):
                 is_wanted &= options[row, earlier, 0] != play.once or options[row, earlier, 1] != play.twice
             if is_wanted:

@@ -13,7 +13,6 @@ from baopen.compiler.jit import inlined, kernel, outlined
 from baopen.compiler.structs import on_stack
 from baopen.engine.equivalents import note_equivalents
 from baopen.engine.planes import (
-    NO_CARDS,
     Floats,
     Ints,
     Ints2D,
@@ -26,6 +25,7 @@ from baopen.engine.planes import (
     in_trump_layout,
     load,
     one_card,
+    only_if,
     remove,
     store,
     suit_mask,
@@ -37,13 +37,24 @@ from baopen.engine.tractors import tractor_tops, tractor_under
 from baopen.engine.tricks import LEGAL, fault_of, lead_that_stands, rank_in_trick
 from baopen.game.view import View
 from baopen.players.basic import random_play
-from baopen.players.learned.decide import Offer, Seat, evaluate_alone, net_of, new_decision_batch, new_room
+from baopen.players.learned.decide import evaluate_alone, net_of, new_decision_batch, offer
 from baopen.players.learned.network import VALUE_UNIT
 from baopen.players.learned.weights import Weights
 from baopen.players.manners import natural_choice
 from baopen.players.picks import SMALL, master_ranks
-from baopen.players.seat import Policy, choose_or_offer, claim_of
+from baopen.players.seat import Policy, kind_of_turn
 from baopen.players.styles import shipped_weights
+from baopen.players.turn import (
+    FORCED,
+    Turn,
+    cards_in,
+    claim_of,
+    new_turn,
+    only_follow,
+    play_at,
+    set_play,
+    start_turn,
+)
 
 MOST_PLAYS = 600
 HOPELESS_THROW, UNLIKELY_THROW = 0.04, 0.25  # chances of standing
@@ -256,14 +267,13 @@ def _list_other_follows(listing: _Listing, plays: Ints, state: PublicState, hand
 
 
 @inlined
-def _value_plays(state: PublicState, seat: Seat, plays: Ints, values: Ints) -> None:
-    """Asks the net for each play's value. As with its own candidates, the forced cards are left out."""
-    held = within(seat.hand, suit_mask(state.lead_suit)) if state.position else NO_CARDS
-    forced = held if count(held) < state.lead_size else NO_CARDS
-    decisions, room = new_decision_batch(), new_room()
+def _value_plays(turn: Turn, net: int, forced: Planes, plays: Ints, values: Ints) -> None:
+    """Asks the net for each play's value. As with its own candidates, the `forced` cards are left out."""
+    decisions = new_decision_batch()
     for place in range(len(plays)):
-        store(room.plays, 0, remove(load(plays, place), forced))
-        evaluate_alone(decisions, state, seat, Offer(forced, 1), room.plays)
+        set_play(turn, remove(load(plays, place), forced))
+        turn.forced[0], turn.forced[1] = forced
+        evaluate_alone(decisions, net, turn)
         values[place] = decisions.values[0, 0]
 
 
@@ -279,25 +289,28 @@ def list_and_value(
     state: PublicState, seen: Ints2D, weights: int, plays: Ints2D, values: Ints
 ) -> tuple[int, int, bool, bool]:
     """`seen` is the hand, the bury and the play to list first. It counts the plays, and the shortlisted."""
-    hand = load(seen, 0)
-    seat = Seat(hand, load(seen, 1), net_of(state, hand, weights), 0)
-    listing, room = _new_listing(), new_room()
-    _start_listing(listing, state, seat.hand, seat.buried)
-    own, claim = load(seen, 2), claim_of(state, seat)
-    _add_play(listing, plays, state, seat.hand, own)
-    _add_play(listing, plays, state, seat.hand, claim)
-    offered = choose_or_offer(state, seat, room)
-    if not offered.size:
-        _add_play(listing, plays, state, seat.hand, offered.cards)
-    for place in range(offered.size):
-        _add_play(listing, plays, state, seat.hand, add(offered.cards, load(room.plays, place)))
+    hand, buried, own = load(seen, 0), load(seen, 1), load(seen, 2)
+    listing, turn = _new_listing(), new_turn()
+    _start_listing(listing, state, hand, buried)
+    start_turn(turn, state, hand, buried)
+    claim = only_if(state.position == 0, claim_of(state, hand, buried))
+    _add_play(listing, plays, state, hand, own)
+    _add_play(listing, plays, state, hand, claim)
+    kind = kind_of_turn(state, hand, buried, False)
+    net = net_of(weights, state.turn, kind)
+    if kind == FORCED:
+        set_play(turn, only_follow(state, hand))
+    else:
+        offer(net, turn, 1, kind)
+    for place in range(turn.offered):
+        _add_play(listing, plays, state, hand, play_at(turn, place))
     shortlisted = listing.size
     if state.position:
-        _list_other_follows(listing, plays, state, seat.hand)
+        _list_other_follows(listing, plays, state, hand)
     else:
-        _list_other_leads(listing, plays, state, seat.hand, unseen_cards(state, seat.hand, seat.buried))
+        _list_other_leads(listing, plays, state, hand, unseen_cards(state, hand, buried))
     if listing.size > 1:
-        _value_plays(state, seat, plays[: listing.size], values)
+        _value_plays(turn, net, cards_in(turn.forced), plays[: listing.size], values)
     is_claim = claim.once == own.once and claim.twice == own.twice
     return listing.size, shortlisted, is_claim, listing.has_choice == 0
 

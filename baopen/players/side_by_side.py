@@ -76,7 +76,7 @@ from baopen.players.turn import (
 
 PLAY_DRAW = -1  # keeps the players' random numbers apart from the shuffle's
 SIDE_BY_SIDE = 4096  # Many games keep each net in the cache while it is used. More were no faster.
-TURNS_AT_ONCE = 128
+TURNS_AT_ONCE = 256  # They take 300 KB of a thread's stack.
 GAMES_AHEAD = 6  # how far ahead games are prefetched
 HALTED = -1  # a policy that halts each game at its seat's turn
 RESULTS = Outcome._fields + Price._fields

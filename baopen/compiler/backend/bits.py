@@ -14,6 +14,7 @@ from baopen.compiler.backend.lanes import (
     WIDE,
     WORD,
     WORDS,
+    by_processor,
     call_llvm,
     family,
     flags_of,
@@ -41,10 +42,14 @@ def narrow(builder: Any, bits: Any) -> Any:
 
 @instruction(NARROW)
 def popcount(builder: Any, bits: Any) -> Any:
-    if bits.type == HALF_WORDS:  # A product adds up the bytes' counts sooner than LLVM's own way.
-        counts = builder.bitcast(call_llvm(builder, "ctpop", builder.bitcast(bits, BYTES)), HALF_WORDS)
-        return builder.lshr(builder.mul(counts, like(bits, 0x01010101)), like(bits, 24))
-    return narrowed(builder, call_llvm(builder, "ctpop", bits))
+    counted = narrowed(builder, call_llvm(builder, "ctpop", bits))
+    if bits.type != HALF_WORDS:
+        return counted
+    # Without an instruction for it, a product adds up the bytes' counts sooner than LLVM's own way.
+    counts = builder.bitcast(call_llvm(builder, "ctpop", builder.bitcast(bits, BYTES)), HALF_WORDS)
+    return by_processor(
+        builder, counted, builder.lshr(builder.mul(counts, like(bits, 0x01010101)), like(bits, 24))
+    )
 
 
 def _as_float(builder: Any, bits: Any) -> Any:
@@ -79,11 +84,12 @@ def highest_bit(builder: Any, bits: Any) -> Any:
     if bits.type == HALF_WORDS:
         power = builder.and_(_as_float(builder, bits), like(bits, -1 << MANTISSA_BITS))
         return builder.fptosi(builder.bitcast(power, FLOATS), HALF_WORDS)
-    if bits.type == WORDS:  # Without AVX-512, smearing the bits downward beats counting zeros.
-        for shift in 1, 2, 4, 8, 16, 32:
-            bits = builder.or_(bits, builder.lshr(bits, like(bits, shift)))
-        return builder.xor(bits, builder.lshr(bits, like(bits, 1)))
-    return builder.and_(bits, builder.lshr(like(bits, 1 << 63), _leading_zeros(builder, bits)))
+    counted = builder.and_(bits, builder.lshr(like(bits, 1 << 63), _leading_zeros(builder, bits)))
+    if bits.type == WORD:
+        return counted
+    for shift in 1, 2, 4, 8, 16, 32:  # Without AVX-512, smearing the bits downward beats counting zeros.
+        bits = builder.or_(bits, builder.lshr(bits, like(bits, shift)))
+    return by_processor(builder, counted, builder.xor(bits, builder.lshr(bits, like(bits, 1))))
 
 
 def _select(builder: Any, condition: Any, chosen: Any, otherwise: Any) -> Any:

@@ -24,6 +24,7 @@ from baopen.compiler.backend.rows import steps_module
 from baopen.compiler.backend.words import entry_module, numba_type
 from baopen.compiler.bits import LANES
 from baopen.compiler.callees import unregistered_helpers
+from baopen.compiler.loader import this_processor
 from baopen.compiler.signatures import signature_of
 from baopen.errors import BaopenError
 
@@ -148,7 +149,8 @@ def compile_kernel(function: Callable[..., Any], symbol: str, machine: Any) -> b
     if numba.config.DISABLE_JIT:
         raise BaopenError("compiler.jit_disabled")
     module, for_wasm = _module_of(function, symbol), machine.triple.startswith("wasm")
-    module.link_in(llvm.parse_assembly(str(steps_module(for_wasm=for_wasm))))
+    has_avx512 = not for_wasm and "+avx512vpopcntdq" in this_processor().features
+    module.link_in(llvm.parse_assembly(str(steps_module(for_wasm=for_wasm, has_avx512=has_avx512))))
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     for value in (*module.functions, *module.global_variables):
         if not value.is_declaration and value.name != symbol:

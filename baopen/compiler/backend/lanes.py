@@ -25,6 +25,7 @@ from baopen.compiler.callees import BuiltIn
 
 WORD, HALF_WORD = ir.IntType(64), ir.IntType(32)
 WORDS, HALF_WORDS = ir.VectorType(WORD, LANES), ir.VectorType(HALF_WORD, LANES)
+HAS_AVX512 = "baopen_has_avx512"
 
 
 class VectorType(types.Type):  # type: ignore[misc]
@@ -93,6 +94,14 @@ def swapped(builder: Any, first: Any, second: Any, step: int) -> list[Any]:
     """One step of a transposition. With a step of 1, abcd and ABCD become aAcC and bBdD."""
     places = [lane + (LANES - step) * bool(lane & step) for lane in range(LANES)]
     return [shuffled(builder, first, (place + shift for place in places), second) for shift in (0, step)]
+
+
+def by_processor(builder: Any, with_avx512: Any, otherwise: Any) -> Any:
+    """One of two ways to a value. The flag is linked in once the target is known, and the other way is dropped."""
+    flag = builder.module.globals.get(HAS_AVX512) or ir.GlobalVariable(
+        builder.module, ir.IntType(1), HAS_AVX512
+    )
+    return builder.select(builder.load(flag), with_avx512, otherwise)
 
 
 def call_llvm(builder: Any, name: str, *values: Any, returns: Any = None) -> Any:

@@ -15,6 +15,7 @@ from numba.extending import intrinsic
 from baopen.compiler.backend.lanes import (
     HALF_WORD,
     HALF_WORDS,
+    HAS_AVX512,
     NARROW,
     WORD,
     VectorType,
@@ -87,8 +88,10 @@ _dot_product = _TargetStep("baopen_dot_product", ir.FunctionType(HALF_WORD, [ROW
 _in_order = _TargetStep("baopen_in_order", ir.FunctionType(HALF_ROW, [HALF_ROW]), _fence, _wasm_fence)
 
 
-def steps_module(*, for_wasm: bool) -> Any:
+def steps_module(*, for_wasm: bool, has_avx512: bool) -> Any:
     module = ir.Module()
+    flag = ir.GlobalVariable(module, ir.IntType(1), HAS_AVX512)
+    flag.initializer, flag.global_constant = ir.IntType(1)(has_avx512), True
     for step in _dot_product, _in_order:
         function = ir.Function(module, step.signature, step.name)
         function.attributes.add("alwaysinline")

@@ -22,7 +22,7 @@ from baopen.engine.planes import (
     within,
 )
 from baopen.engine.state import PublicState
-from baopen.engine.tractors import ANY_TOP, best_arrangement, cut_tractors
+from baopen.engine.tractors import ANY_TOP, best_arrangement, cut_tractors, has_tractor
 
 SMALL = ranks("346789")
 PLAIN = SMALL | ranks("JQ")
@@ -110,13 +110,10 @@ def match_lead(state: PublicState, suit_cards: Planes, style: int) -> Planes:
     WINNING and HIGH apply to the part that decides the trick, and the rest is CHEAP.
     HIGH_AND_RICH fills up with points instead.
     """
-    filler, held_pairs = (
-        style if style < WINNING else select(style == HIGH_AND_RICH, RICH, CHEAP),
-        suit_cards.twice,
-    )
-    tractors = tractors_due(
-        select(held_pairs, state.lead_tractors, 0), held_pairs, state.options, style >= WINNING
-    )
+    filler = style if style < WINNING else select(style == HIGH_AND_RICH, RICH, CHEAP)
+    held_pairs = suit_cards.twice
+    led = select(has_tractor(held_pairs, state.options), state.lead_tractors, 0)
+    tractors = tractors_due(led, held_pairs, state.options, style >= WINNING)
     pool = Planes(
         select(state.lead_pairs, held_pairs, suit_cards.once), select(state.lead_pairs, 0, held_pairs)
     )

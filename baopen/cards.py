@@ -6,10 +6,12 @@
 This natural layout is the engine's layout with diamonds as trump.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from operator import index
+from itertools import starmap
+from operator import attrgetter, index
+from typing import Any
 
 from baopen.errors import InputError
 from baopen.quoting import quoted
@@ -33,10 +35,15 @@ BIT_OF = {
 HELD_ORDER = ("BJ", "LJ", *(s + "2" for s in SUITS), *(s + r for s in SUITS for r in reversed(RANKS)))
 POINTS_OF_RANK = {"5": 5, "T": 10, "K": 10}
 
-COMMON_PLAYS = 4096  # Records hold millions of plays, nearly all of them among so many.
-# The held order in runs of six cards. A run can be held in only 3**6 ways, so its names are looked up.
-_RUNS = tuple(sum(1 << BIT_OF[card] for card in HELD_ORDER[at : at + 6]) for at in range(0, len(BIT_OF), 6))
-_UNUSED_BITS = ~sum(_RUNS)
+COMMON_PLAYS = 8192  # Records hold millions of plays, nearly all of them among so many.
+# The held order in runs of six cards, as masks of both planes side by side. A run can be held in only 3**6
+# ways, so its text is looked up.
+_SECOND_PLANE = 64
+_RUNS = tuple(
+    sum(1 << BIT_OF[card] for card in HELD_ORDER[at : at + 6]) * (1 + (1 << _SECOND_PLANE))
+    for at in range(0, len(BIT_OF), 6)
+)
+_UNUSED_BITS = ~sum(1 << bit for bit in BIT_OF.values())
 
 
 def _mask_of(name: str) -> int:
@@ -47,40 +54,33 @@ def _mask_of(name: str) -> int:
 
 
 @cache
-def _names_in_run(once: int, twice: int) -> tuple[str, ...]:
-    return tuple(card for card in HELD_ORDER for plane in (once, twice) if plane >> BIT_OF[card] & 1)
-
-
-def _names(once: int, twice: int) -> list[str]:
-    names: list[str] = []
-    for run in _RUNS:
-        if once & run:
-            names += _names_in_run(once & run, twice & run)
-    return names
+def _text_of_run(planes: int) -> str:
+    copies = planes, planes >> _SECOND_PLANE
+    return "".join(f" {card}" for card in HELD_ORDER for plane in copies if plane >> BIT_OF[card] & 1)
 
 
 @lru_cache(COMMON_PLAYS)
 def _text(once: int, twice: int) -> str:
-    return " ".join(_names(once, twice))
+    return "".join(map(_text_of_run, map((once | twice << _SECOND_PLANE).__and__, _RUNS)))[1:]
 
 
-@dataclass(frozen=True, slots=True, repr=False)
+@dataclass(frozen=True, slots=True, init=False, repr=False)
 class Cards:
     """Some of the 108 cards. Iterating gives canonical names in held order, and `str()` joins them."""
 
     once: int = 0
     twice: int = 0
 
-    def __post_init__(self) -> None:
+    def __init__(self, once: int = 0, twice: int = 0) -> None:
         # Kernels trust their cards: a bit that stands for no card could make a kernel loop forever.
-        if type(self.once) is not int or type(self.twice) is not int:
-            try:
-                object.__setattr__(self, "once", index(self.once))
-                object.__setattr__(self, "twice", index(self.twice))
-            except TypeError:
-                raise InputError("values.not_planes", found=quoted(self.planes)) from None
-        if self.once & _UNUSED_BITS or self.twice & ~self.once:
-            raise InputError("values.not_planes", found=quoted(self.planes))
+        try:
+            once, twice = index(once), index(twice)
+        except TypeError:
+            raise InputError("values.not_planes", found=quoted((once, twice))) from None
+        if once & _UNUSED_BITS or twice & ~once:
+            raise InputError("values.not_planes", found=quoted((once, twice)))
+        _set_once(self, once)
+        _set_twice(self, twice)
 
     @classmethod
     def of(cls, names: Iterable[str]) -> "Cards":
@@ -127,7 +127,7 @@ class Cards:
         return sum(bool(plane & _mask_of(card)) for plane in self.planes)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(_names(self.once, self.twice))
+        return iter(_text(self.once, self.twice).split())
 
     def __len__(self) -> int:
         return self.once.bit_count() + self.twice.bit_count()
@@ -151,5 +151,11 @@ class Cards:
         return f"<Cards {self}>"
 
 
+def texts_of(plays: Sequence[Any]) -> list[str]:
+    """`str` of many plain `Cards`, with no call in Python for each."""
+    return list(starmap(_text, map(attrgetter("once", "twice"), plays)))
+
+
+_set_once, _set_twice = (vars(Cards)[plane].__set__ for plane in ("once", "twice"))  # past the freezing
 DECK = Cards.of(HELD_ORDER * 2)
 shared_cards = lru_cache(COMMON_PLAYS)(Cards)  # quicker than making the same play again

@@ -93,7 +93,7 @@ def check_games(seed: int, count: int, options: Options, table: list[str]) -> Co
         )
         deal = Deal(hands, kitty, declarer, bid, trump, bury, rules)
         case = f"game {index} of seed {seed}, {table}, {rules}"
-        seen.update(replay_in_step(slow, deal, played.plays(index), case))
+        seen.update(replay_in_step(slow, deal, next(played.contracts([index]))[2], case))
 
         outcome = slow.outcome()
         row, total, score = oracle.score(outcome, bid, options)

@@ -150,7 +150,9 @@ def test_in_simulations_only_a_seat_whose_cards_changed_can_be_first_to_deviate(
     shared_plays = 0
     for index, (record, other) in enumerate(records):
         deal, twin = engine_deal(record), engine_deal(other)
-        for play, twin_play in zip(first.plays(index), second.plays(index), strict=False):
+        for play, twin_play in zip(
+            *(next(each.contracts([index]))[2] for each in (first, second)), strict=False
+        ):
             if play != twin_play:
                 assert deal.turn in traders[index]
                 break

@@ -148,12 +148,13 @@ def record_deal(
     """
     hands = tuple(Cards.from_planes(hand) for hand in deals.cards[index, :SEATS])
     kitty = Cards.from_planes(deals.cards[index, KITTY])
-    record = DealRecord(settings.rules, hands, kitty, auction.first_bidder, auction.calls)
+    dealt = settings.rules, hands, kitty, auction.first_bidder, auction.calls
     if auction.declarer is None or auction.high is None:
-        return record
+        return DealRecord(*dealt)
     trump, bury = declaration or (None, None)
     one = slice(index, index + 1)
     outcomes = play_out(
         deals.cards[one], deals.keys[one], settings.seats, settings.rules, auction.declarer, trump, bury, True
     )
-    return outcomes.completing(record, 0, auction.declarer, auction.high)
+    [contract], score = outcomes.contracts(), outcomes.score(auction.high).item()
+    return DealRecord(*dealt, auction.declarer, auction.high, *contract, score)

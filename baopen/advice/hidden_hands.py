@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import permutations
 from math import ceil, inf
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -17,7 +17,9 @@ from baopen.players.bidding.reading import RIVAL_SEATS, Rival, read_rivals, surv
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.runner import Chunk
 from baopen.simulation.settings import Settings
-from baopen.simulation.shuffles import FittingShuffles
+
+if TYPE_CHECKING:
+    from baopen.simulation.shuffles import FittingShuffles
 
 # These are set by hand; benchmarks/bid_calibration.py and advice_coverage.py check the result.
 # Shuffling is cheaper than a playout, but not free: these bound the work on an unlikely auction.
@@ -47,7 +49,7 @@ class HiddenHands:
     rivals: tuple[Rival, ...]
     shuffles: int = 1  # for each deal kept, so that the kept deals have about equal weights
     heaviest: float = inf
-    fitting: FittingShuffles | None = None  # where facts are given
+    fitting: "FittingShuffles | None" = None  # where facts are given
 
     @classmethod
     def after(
@@ -64,6 +66,8 @@ class HiddenHands:
             read_rivals(auction, settings.opponents.bidder.strategy, settings.boldness, strengths.ravel()),
         )
         if facts:
+            from baopen.simulation.shuffles import FittingShuffles  # It is slow to load, and seldom needed.
+
             # The rivals are read without the facts, which only rule deals out.
             hidden = replace(hidden, fitting=FittingShuffles.of(known, facts, settings))
             strengths = settings.opponents.bidder.strength(hidden._shuffle(keys)[:, 1:SEATS])

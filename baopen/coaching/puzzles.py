@@ -11,7 +11,7 @@ from random import Random
 from statistics import fmean
 from typing import Literal, NamedTuple
 
-from baopen.cards import SEATS, SUITS, Cards
+from baopen.cards import SEATS, Cards
 from baopen.endings.search import LAST_TRICK_SCORE
 from baopen.endings.solver import SCORE_STEP, Solver
 from baopen.engine.dealing import KITTY, deal_cards, deal_keys
@@ -121,7 +121,9 @@ def find_puzzle(seed: int, difficulty: int, rules: Rules) -> Puzzle:
     raise InputError("endings.no_puzzle")
 
 
-def _simulated_deals(seed: int, rules: Rules) -> Iterator[tuple[list[Cards], Cards, str, Cards, list[Cards]]]:
+def _simulated_deals(
+    seed: int, rules: Rules
+) -> Iterator[tuple[list[Cards], Cards, str, Cards, Sequence[Cards]]]:
     """The hands from the declarer's on, the kitty, the trump, the bury and the plays."""
     player = Player("varied")
     for batch in range(MOST_BATCHES):
@@ -129,10 +131,9 @@ def _simulated_deals(seed: int, rules: Rules) -> Iterator[tuple[list[Cards], Car
         deals = deal_cards(keys)
         declarers = player.bidder.worth(deals[:, :SEATS]).argmax(axis=1)
         played = play_out(deals, keys, [player] * SEATS, rules, declarers, record=True)
-        for number, (piles, declarer) in enumerate(zip(deals, declarers, strict=True)):
+        for piles, declarer, contract in zip(deals, declarers, played.contracts(), strict=True):
             hands = [Cards.from_planes(piles[(declarer + step) % SEATS]) for step in range(SEATS)]
-            trump, bury = SUITS[played.trump[number]], Cards.from_planes(played.bury[number])
-            yield hands, Cards.from_planes(piles[KITTY]), trump, bury, played.plays(number)
+            yield hands, Cards.from_planes(piles[KITTY]), *contract
 
 
 def _puzzle_at(position: Deal, goal: Goal, wanted: Difficulty) -> Puzzle | None:

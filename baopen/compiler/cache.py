@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType, NoneType
 from typing import Any, get_args, get_origin
 
 import numpy as np
@@ -45,14 +45,14 @@ def _digest(text: str) -> str:
 
 def _described(value: Any) -> str:
     """A text that is the same in every process, and differs if the value would compile differently."""
-    if value is None or isinstance(value, int | float | str):
+    if isinstance(value, (int, float, str, NoneType)):
         return repr(value)
     if isinstance(value, FunctionType):
         return _function_digest(value)
     if isinstance(value, CodeType):
         return f"{value.co_code.hex()} {value.co_names} {_described(value.co_consts)}"
     if isinstance(value, BuiltIn):
-        return f"{value.name}{_described(value.settings)}"
+        return _built_in_digest(value)
     if isinstance(value, tuple | list):
         return f"{_described(type(value))}({','.join(map(_described, value))})"
     if isinstance(value, dict):
@@ -67,6 +67,12 @@ def _described(value: Any) -> str:
         return value.__name__
     assert " at 0x" not in repr(value), f"a kernel cannot be cached by {value!r}"
     return repr(value)
+
+
+@cache
+def _built_in_digest(built_in: BuiltIn) -> str:
+    settings = built_in.settings  # A row finder's are long, and hold only names and numbers.
+    return _digest(f"{built_in.name} {settings if built_in.name == 'row_finder' else _described(settings)}")
 
 
 @cache
@@ -88,8 +94,9 @@ def _function_digest(function: FunctionType) -> str:
         }
     cells = [cell.cell_contents for cell in function.__closure__ or ()]
     constants = code.co_consts[function.__doc__ is not None :]
-    parts = code.co_varnames[: code.co_argcount], code.co_names, constants, function.__defaults__, used, cells
-    return _digest(f"{code.co_code.hex()} {_described(vars(function))} {_described(parts)}")
+    parts = constants, function.__defaults__, cells, *vars(function).values(), *used.values()
+    names = code.co_varnames[: code.co_argcount], code.co_names, list(vars(function)), list(used)
+    return _digest(f"{code.co_code.hex()} {names} {_described(parts)}")
 
 
 def _globals_in(code: CodeType) -> Iterator[str]:

@@ -65,10 +65,10 @@ class Kernel:
             packed = word_format.pack(*words)
         except (TypeError, struct.error) as error:
             raise TypeError(f"{self.function.__name__} got a wrong argument: {error}") from None
-        result = ctypes.create_string_buffer(result_format.size)
+        result = (ctypes.c_char * result_format.size)()
         if entry(packed, result):
             raise IndexError(f"{self.function.__name__} went out of bounds")
-        return given.take(iter(result_format.unpack(result)))
+        return given.take(iter(result_format.unpack(result))) if result_format.size else None
 
     @cached_property
     def _calling(self) -> tuple[Parts, Number | Parts, struct.Struct, struct.Struct, Any]:

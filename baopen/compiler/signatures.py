@@ -9,9 +9,11 @@ An array has one dimension unless it is `Annotated` with a number of dimensions.
 `Annotated` with the struct's class.
 """
 
-import operator
+import ctypes
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 from types import NoneType
 from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hints
 
@@ -30,12 +32,13 @@ class Number:
         return "q" if self.type in (int, bool) else "d"
 
     def put(self, value: Any, words: list[Any]) -> None:
-        words.append(
-            bool(value) if self.type is bool else operator.index(value) if self.type is int else value
-        )
+        words.append(bool(value) if self.type is bool else value)
 
     def take(self, words: Iterator[Any]) -> Any:
         return self.type(next(words))
+
+
+_INT = Number(int)  # It is by far the commonest kind, and needs no converting.
 
 
 @dataclass(frozen=True)
@@ -52,9 +55,11 @@ class Array:
             isinstance(value, np.ndarray) and value.dtype == self.element and value.ndim == self.dimensions
         ):
             raise TypeError(f"not an array of {self.element} in {self.dimensions} dimensions")
-        if not (value.flags.c_contiguous and value.flags.aligned):
+        if not ((flags := value.flags).c_contiguous and flags.aligned):
             raise TypeError("not a contiguous, aligned array")
-        words += value.ctypes.data, *value.shape
+        # An array's address is its first field, as numpy's C API promises. `value.ctypes` is far slower.
+        words.append(ctypes.c_size_t.from_address(id(value) + object.__basicsize__).value)
+        words += value.shape
 
 
 @dataclass(frozen=True)
@@ -79,14 +84,26 @@ class Parts:
     def format(self) -> str:
         return "".join(part.format for part in self.parts)
 
+    @cached_property
+    def _are_ints(self) -> bool:
+        return all(part is _INT for part in self.parts)
+
     def put(self, value: Any, words: list[Any]) -> None:
-        if not isinstance(value, self.type) or len(value) != len(self.parts):  # type: ignore[arg-type]
+        kind: Any = self.type
+        if not isinstance(value, kind) or len(value) != len(self.parts):
             raise TypeError(f"not a {self.type.__name__} of {len(self.parts)} parts")
-        for part, item in zip(self.parts, value, strict=True):  # type: ignore[call-overload]
-            part.put(item, words)
+        if self._are_ints:
+            words += value
+            return
+        for part, item in zip(self.parts, value, strict=True):
+            if part is _INT:
+                words.append(item)
+            else:
+                part.put(item, words)
 
     def take(self, words: Iterator[Any]) -> Any:
-        items = [part.take(words) for part in self.parts]  # type: ignore[union-attr]
+        parts: Any = self.parts
+        items = islice(words, len(parts)) if self._are_ints else [part.take(words) for part in parts]
         return tuple(items) if self.type is tuple else self.type(*items)
 
 
@@ -116,7 +133,7 @@ def _kinds_in(annotated: Any) -> tuple[Kind, ...]:
 
 def _kind_of(hint: Any) -> Kind:
     if hint in (int, bool, float, np.float32):
-        return Number(hint)
+        return _INT if hint is int else Number(hint)
     if hint in (None, NoneType):
         return Parts(NoneType, ())
     if get_origin(hint) is tuple:

@@ -1,6 +1,7 @@
 """Structs: mutable groups of named integers for kernels, declared once for the compiler and for mypy."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Annotated, Any, TypeVar, get_args
 
 import numpy as np
@@ -15,6 +16,7 @@ Int32 = Annotated[int, np.int32]
 Int16 = Annotated[int, np.int16]
 
 
+@cache
 def layout_of(declaration: type) -> np.dtype[np.void]:
     """Fields are `int`, `Int32`, `Int16`, or `Annotated[array type, shape]`."""
     fields: list[Any] = []

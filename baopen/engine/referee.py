@@ -7,11 +7,14 @@ from baopen.cards import SEATS
 from baopen.compiler.jit import inlined, kernel
 from baopen.engine.planes import DECK, Ints, Ints2D, Planes, count, load, natural, store, with_trump
 from baopen.engine.scoring import Outcome, Price, outcome_of, price_of
-from baopen.engine.state import Hands, PublicState, States, new_hands, start_deal
+from baopen.engine.state import Hands, PublicState, States, new_hands, start_deal, state_at
 from baopen.engine.tricks import FAULTS, LEGAL, SUIT_DUE, fault_of, lead_that_stands, make_follow, make_lead
 from baopen.errors import InputError
 
-# A turn is a row of six numbers: two planes attempted, two planes that stood, the seat and the fault.
+# The referee works on one table, since each array slows a call. Its rows of eight numbers hold the public
+# state, the planes of the four hands, and then the turns.
+ROW_SIZE, HANDS_ROW, FIRST_TURN_ROW = 8, 2, 3
+# A turn has two planes attempted, two planes that stood, the seat and the fault.
 ATTEMPTED, STOOD, SEAT, FAULT = 0, 2, 4, 5
 OTHER_PART_STANDS = len(FAULTS)  # the fault of a throw that is said to end otherwise than the hands allow
 
@@ -35,19 +38,22 @@ def _may_have_stood(state: PublicState, hands: Hands, stood: Planes, forced: Pla
 
 
 @kernel
-def play_turns(states: States, held: Ints2D, turns: Ints2D, trump: int) -> None:
-    """Plays the turns in order, taking them from the cards known to be `held`, and fills in their rows.
+def play_turns(table: Ints2D, declarer: int, trump: int) -> None:
+    """Plays the turns in order, taking them from the cards known to be held, and fills in their rows.
 
     Where a row does not say what stood, the hands decide. Play goes on after a revoke, but it stops at
     cards that are not held, that are of mixed suits, or that are too many or too few.
     """
-    state, hands = states[0], new_hands()
+    state, hands = state_at(table.ctypes.data), new_hands()
+    held, turns = table[HANDS_ROW], table[FIRST_TURN_ROW:]
     for seat in range(SEATS):
-        store(hands.cards, seat, with_trump(load(held, seat), trump))
+        store(
+            hands.cards, (seat - declarer) & 3, with_trump(Planes(held[2 * seat], held[2 * seat + 1]), trump)
+        )
     for i in range(len(turns)):
         play = with_trump(Planes(turns[i, ATTEMPTED], turns[i, ATTEMPTED + 1]), trump)
         stood = with_trump(Planes(turns[i, STOOD], turns[i, STOOD + 1]), trump)
-        turns[i, SEAT] = state.turn
+        turns[i, SEAT] = (declarer + state.turn) & 3
         turns[i, FAULT] = fault_of(state, load(hands.cards, state.turn), play)
         if LEGAL < turns[i, FAULT] < SUIT_DUE:
             return
@@ -62,7 +68,7 @@ def play_turns(states: States, held: Ints2D, turns: Ints2D, trump: int) -> None:
             make_lead(state, hands, play, stood)
         turns[i, STOOD], turns[i, STOOD + 1] = natural(stood, trump)
     for seat in range(SEATS):
-        store(held, seat, natural(load(hands.cards, seat), trump))
+        held[2 * seat], held[2 * seat + 1] = natural(load(hands.cards, (seat - declarer) & 3), trump)
 
 
 @kernel

@@ -4,7 +4,9 @@ Each seat has a *strength*, and a table of *thresholds* by situation and bid. It
 strength reaches the threshold, and otherwise passes. Tests hold these auctions to the rules of `Auction`.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import count
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -134,12 +136,11 @@ class AuctionResults(NamedTuple):
     calls: Ints  # from the start that was given, for `calls_in`
 
 
-def calls_in(bits: int, high: int | None = None) -> Iterator[Call]:
+@lru_cache(4096)  # Few auctions are common.
+def calls_in(bits: int, high: int | None = None) -> tuple[Call, ...]:
     """The calls that `AuctionResults.calls` stands for, after this `high` bid."""
-    bid = high or NO_BID
-    for bit in f"{bits:b}"[1:]:
-        bid += BID_STEP * int(bit)
-        yield bid if bit == "1" else PASS
+    bids = count((high or NO_BID) + BID_STEP, BID_STEP)
+    return tuple(next(bids) if bit == "1" else PASS for bit in f"{bits:b}"[1:])
 
 
 def finish_auctions(starts: Sequence[Standing], strengths: Floats, thresholds: Floats) -> AuctionResults:

@@ -9,13 +9,14 @@ With all four hands known, the referee judges each play as it is made. Otherwise
 
 import struct
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from functools import partial
+from itertools import starmap
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from baopen.cards import DECK, HAND_SIZE, SEATS, SUITS, Cards, shared_cards
-from baopen.engine.planes import Ints
-from baopen.engine.referee import FAULT, STOOD, open_state, play_turns
+from baopen.engine.referee import FAULT, FIRST_TURN_ROW, HANDS_ROW, ROW_SIZE, STOOD, open_state, play_turns
 from baopen.engine.state import STATE_LAYOUT, States, options_of
 from baopen.engine.tricks import FAULTS, LEGAL, MIXED_LEAD
 from baopen.errors import IllegalPlay, InputError
@@ -28,7 +29,9 @@ from baopen.rules import Rules, checked_rules
 
 COPIES = 2  # of each card
 NO_CARDS = Cards()
-_ROW = struct.Struct("6q")  # a turn, as the referee reads it
+# A turn and the four hands, as the referee reads them
+_ROW, _HANDS = struct.Struct("6q16x"), struct.Struct("8q")
+_HANDS_AT, _TURNS_AT = HANDS_ROW * _ROW.size, FIRST_TURN_ROW * _ROW.size
 
 
 class Turn(NamedTuple):
@@ -37,6 +40,9 @@ class Turn(NamedTuple):
     seat: int
     attempted: Cards
     stood: Cards
+
+
+_as_turn = partial(tuple.__new__, Turn)  # three times as fast as `Turn._make`
 
 
 class PlayedTrick(NamedTuple):
@@ -99,6 +105,7 @@ class CardPlay:
         open_state(self._opening, options_of(rules), hand_size)
         for name, value in state.items():
             self._opening[name] = value
+        self._opening.flags.writeable = False  # Views share a state.
         self._arrive_at(self._opening)
 
     def copy(self) -> Self:
@@ -144,28 +151,35 @@ class CardPlay:
     def judge(self, index: int, cards: Cards, hands: Mapping[int, Cards]) -> Ruling:
         """What the referee says to `cards` as the play at `index`, if the seats hold only these cards."""
         held = [hands.get(seat, NO_CARDS) for seat in range(SEATS)]
-        [row] = self._referee(self.state_before(index), held, _row(cards))[1].tolist()
+        row = _ROW.unpack(self._referee(self.state_before(index), held, _row(cards))[1])
         return Ruling(row[FAULT], Cards(row[STOOD], row[STOOD + 1]))
 
     def play(self, cards: str | Cards) -> Cards:
         """Plays for the seat whose turn it is, and returns what stood. An `IllegalPlay` changes nothing."""
-        self.play_all([parse_cards(cards)])
-        return self.history[-1].stood
+        cards = parse_cards(cards)
+        states, row, _ = self._referee(self.states, self.hands, _row(cards))
+        _, _, once, twice, seat, fault = _ROW.unpack(row)
+        if fault != LEGAL:
+            raise self._refusal(fault, cards)
+        stood = shared_cards(once, twice)
+        self.history += (Turn(seat, cards, stood),)
+        self.hands, self._rows = _with(self.hands, seat, self.hands[seat] - stood), self._rows + row
+        self._arrive_at(states)
+        return stood
 
     def play_all(self, plays: Sequence[Cards]) -> None:
         """Makes these plays up to the first `IllegalPlay`. All four hands must be known."""
-        states, rows, held = self._referee(self.states, self.hands, b"".join(map(_row, plays)))
-        _, _, once, twice, seats, faults = rows.T.tolist()
+        rows = b"".join([_ROW.pack(play.once, play.twice, 0, 0, 0, LEGAL) for play in plays])
+        states, rows, held = self._referee(self.states, self.hands, rows)
+        _, _, once, twice, seats, faults, _, _ = (
+            np.frombuffer(rows, np.int64).reshape(-1, ROW_SIZE).T.tolist()
+        )
         if any(faults):
             index = next(at for at, fault in enumerate(faults) if fault != LEGAL)
             self.play_all(plays[:index])
             raise self._refusal(faults[index], plays[index])
-        seats, hands = [(self.declarer + seat) % SEATS for seat in seats], list(self.hands)
-        for seat in set(seats):
-            hands[seat] = Cards(*held[(seat - self.declarer) % SEATS].tolist())
-        self.history += tuple(map(Turn, seats, plays, map(shared_cards, once, twice)))
-        self.hands = tuple(hands)
-        self._rows += rows.tobytes()
+        self.history += tuple(map(_as_turn, zip(seats, plays, map(shared_cards, once, twice), strict=True)))
+        self.hands, self._rows = tuple(starmap(Cards, struct.iter_unpack("2q", held))), self._rows + rows
         self._arrive_at(states)
 
     def push(self, *plays: Play) -> None:
@@ -202,19 +216,23 @@ class CardPlay:
         return PlayError("history.in_play", index, problem=problem, **play)
 
     def _arrive_at(self, states: States) -> None:
-        states.flags.writeable = False  # Views share it.
         self.states = states
         # The seat to play; once finished, the winner of the last trick.
         self.turn: int = (self.declarer + states["turn"].item()) % SEATS
         self.finished: bool = states["cards_left"].item() == 0
 
-    def _referee(self, before: States, hands: Sequence[Cards], rows: bytes) -> tuple[States, Ints, Ints]:
-        """The state after some turns, their rows filled in, and the hands left, from the declarer's on."""
-        states = np.frombuffer(bytearray(before.tobytes()), STATE_LAYOUT)  # much faster than `before.copy()`
-        held = np.array([hands[(self.declarer + seat) % SEATS].planes for seat in range(SEATS)], np.int64)
-        turns = np.frombuffer(bytearray(rows), np.int64).reshape(-1, FAULT + 1)
-        play_turns(states, held, turns, SUITS.index(self.trump))
-        return states, turns, held
+    def _referee(self, before: States, hands: Sequence[Cards], rows: bytes) -> tuple[States, bytes, bytes]:
+        """The state after some turns, their rows filled in, and the planes of the hands that are left."""
+        a, b, c, d = hands
+        held = _HANDS.pack(a.once, a.twice, b.once, b.twice, c.once, c.twice, d.once, d.twice)
+        table = bytearray(before.tobytes() + held + rows)
+        play_turns(
+            np.ndarray((len(table) // _ROW.size, ROW_SIZE), np.int64, table),
+            self.declarer,
+            SUITS.index(self.trump),
+        )
+        after = bytes(table)
+        return np.frombuffer(after[:_HANDS_AT], STATE_LAYOUT), after[_TURNS_AT:], after[_HANDS_AT:_TURNS_AT]
 
     def _refusal(self, fault: int, cards: Cards) -> IllegalPlay:
         if self.finished:
@@ -231,11 +249,13 @@ class CardPlay:
         index, (attempted, stood) = len(self.history), play
         held = _with((NO_CARDS,) * SEATS, self.turn, attempted)
         states, rows, _ = self._referee(self.states, held, _row(attempted, stood))
-        problem = (self._follow_problem if index % SEATS else self._lead_problem)(play, rows.item(0, FAULT))
+        problem = (self._follow_problem if index % SEATS else self._lead_problem)(
+            play, _ROW.unpack(rows)[FAULT]
+        )
         self.history += (Turn(self.turn, attempted, stood),)
         if problem:
             raise self.error(index, problem)
-        self._rows += rows.tobytes()
+        self._rows += rows
         self._arrive_at(states)
 
     def _follow_problem(self, play: Play, fault: int) -> Message | None:
@@ -334,7 +354,7 @@ class CardPlay:
         To `forgive` a revoke is to return its error, if all that is wrong is how one seat followed one suit.
         """
         _, rows, _ = self._referee(self._opening, self.begun, self._rows)
-        wrong = (rows[:, FAULT] != LEGAL).nonzero()[0].tolist()
+        wrong = [index for index, row in enumerate(_ROW.iter_unpack(rows)) if row[FAULT] != LEGAL]
         if not wrong:
             return None
         index = wrong[0]

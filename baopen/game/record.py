@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import TypeVar
 
-from baopen.cards import DECK, HAND_SIZE, KITTY_SIZE, SEATS, Cards
+from baopen.cards import DECK, HAND_SIZE, KITTY_SIZE, SEATS, Cards, texts_of
 from baopen.engine.scoring import (
     ALL_POINTS,
     ALL_TRUMP_POINTS_BONUS,
@@ -24,7 +24,7 @@ from baopen.game.auction import USER, Auction, auction_as_told, declared_bid
 from baopen.game.card_play import forcible_parts, trick_of
 from baopen.messages import Message, message
 from baopen.notation import Call, Play, parse_bid, parse_calls, parse_cards, parse_exactly, parse_suit
-from baopen.notation.cards import parse_pile
+from baopen.notation.cards import canonical_plays, parse_pile
 from baopen.notation.noted_plays import read_stored
 from baopen.notation.plays import parse_play
 from baopen.quoting import quoted
@@ -91,7 +91,7 @@ class DealRecord:
             "bid": self.bid,
             "trump": self.trump,
             "bury": _text(self.bury),
-            "plays": [*map(str, self.plays)],
+            "plays": texts_of(self.plays) if kind is WHOLE_DEAL else [*map(str, self.plays)],
             "score": self.score,
         }
 
@@ -300,7 +300,7 @@ def _plays(kind: object, trump: str, rules: Rules, value: object) -> tuple[Cards
     if kind == NOTED_DEAL.name:
         return read_stored(value, trump)
     if kind == WHOLE_DEAL.name:
-        return tuple(_each(parse_cards, value))
+        return tuple(canonical_plays(value) or _each(parse_cards, value))
     plays = _each(parse_play, value)
     # A failed throw may lack its `>`, as in a whole record: the size of the next play tells what stood.
     for index in range(0, len(plays) - 1, SEATS):

@@ -1,9 +1,11 @@
 """Cards and suits from text. Once the trump is known, a note may also write `主QQ`, `♣Axxx` or just `K10`."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass
 from functools import lru_cache
+from types import NoneType
+from typing import Any
 
 from baopen.cards import BIT_OF, COMMON_PLAYS, KITTY_SIZE, SMALL_RANKS, SUITS, Cards
 from baopen.errors import InputError
@@ -79,6 +81,8 @@ def card_warnings(text: str | Cards) -> list[Message]:
 
 def parse_suit(text: str) -> str:
     """Read a suit (`h`, `hearts`, `♥`, `红桃`) as its letter."""
+    if isinstance(text, str) and text in SUITS:
+        return text
     word = fold(checked_text(text)).strip().strip("'\"“”‘’.。:").removeprefix("主").removesuffix("主").strip()
     if word not in _SUIT_OF:
         no_trump = word in ("n", "nt", "notrump", "no trump", "no-trump", "无", "無")
@@ -89,6 +93,14 @@ def parse_suit(text: str) -> str:
 def canonical_cards(text: object) -> Cards | None:
     """The quick way through canonical text, in which records and programs give millions of plays."""
     return _canonical_cards(text) if isinstance(text, str) and len(text) <= MAX_TEXT_LENGTH else None
+
+
+def canonical_plays(texts: Sequence[object]) -> list[Cards] | None:
+    """`canonical_cards` for many texts at once; None unless all are canonical."""
+    if set(map(type, texts)) != {str} or max(map(len, texts)) > MAX_TEXT_LENGTH:  # type: ignore[arg-type]
+        return None
+    plays: list[Any] = list(map(_canonical_cards, texts))
+    return None if NoneType in map(type, plays) else plays
 
 
 @lru_cache(COMMON_PLAYS)

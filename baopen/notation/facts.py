@@ -41,21 +41,15 @@ _COMPARISONS = {
 }
 _COMPARISON = "|".join(_COMPARISONS)
 _NUMBER = rf"(?P<number>\d+|[{NUMERALS}]+)"
-_LENGTHS = tuple(
-    re.compile(pattern)
-    for pattern in (
-        rf"(?P<suit>.+?)\s*(?P<comparison>{_COMPARISON})\s*{_NUMBER}\s*[张張]?",
-        rf"(?P<comparison>{_COMPARISON})?\s*{_NUMBER}(?:\s*[张張]|\s+(?=[a-z]{{4}}s\b|[a-z]{{5,}}))\s*(?P<suit>.+)",
-        rf"(?P<suit>.+?)\s*{_NUMBER}\s*[张張]",
-    )
+_LENGTHS = (
+    rf"(?P<suit>.+?)\s*(?P<comparison>{_COMPARISON})\s*{_NUMBER}\s*[张張]?",
+    rf"(?P<comparison>{_COMPARISON})?\s*{_NUMBER}(?:\s*[张張]|\s+(?=[a-z]{{4}}s\b|[a-z]{{5,}}))\s*(?P<suit>.+)",
+    rf"(?P<suit>.+?)\s*{_NUMBER}\s*[张張]",
 )
-_COUNTS = tuple(
-    re.compile(pattern)
-    for pattern in (
-        rf"(?P<feature>.+?)\s*(?P<comparison>{_COMPARISON})\s*{_NUMBER}\s*[张張个個门門]?",
-        rf"(?P<comparison>{_COMPARISON})?\s*{_NUMBER}(?:\s*[个個]\s*|\s+(?=[a-z]{{4}}))(?P<feature>.+)",
-        r"(?:no\s+(?=[a-z]{4})|[没沒]有?(?=王|[对對]子|拖拉))(?P<feature>.+)",
-    )
+_COUNTS = (
+    rf"(?P<feature>.+?)\s*(?P<comparison>{_COMPARISON})\s*{_NUMBER}\s*[张張个個门門]?",
+    rf"(?P<comparison>{_COMPARISON})?\s*{_NUMBER}(?:\s*[个個]\s*|\s+(?=[a-z]{{4}}))(?P<feature>.+)",
+    r"(?:no\s+(?=[a-z]{4})|[没沒]有?(?=王|[对對]子|拖拉))(?P<feature>.+)",
 )
 _TRUMP_WORDS = re.compile(r"trumps?|主牌?|[将將]牌")
 
@@ -156,14 +150,14 @@ def _fact(text: str) -> Fact:
     if not claim:
         raise InputError("given.no_claim")
     for pattern in _LENGTHS:
-        if (found := pattern.fullmatch(claim)) and (suit := _suit(found["suit"])):
+        if (found := re.fullmatch(pattern, claim)) and (suit := _suit(found["suit"])):
             bounds = _bounds(found.groupdict().get("comparison") or "=", found["number"])
             return Length(holder, suit, *bounds, text)
     lacks = _LACKS.fullmatch(claim)
     if lacks and (suit := _suit(lacks["what"] or lacks["suit"])):
         return Length(holder, suit, 0, 0, text)
     for pattern in _COUNTS:
-        if (found := pattern.fullmatch(claim)) and (feature := _feature(found["feature"])):
+        if (found := re.fullmatch(pattern, claim)) and (feature := _feature(found["feature"])):
             parts = found.groupdict()
             return Counts(
                 holder,

@@ -22,7 +22,6 @@ from baopen.players.bidding.bidder import Bidder, with_noise
 from baopen.players.declaring import Declarer
 from baopen.players.learned.weights import Weights
 from baopen.players.learned.weights_file import load_weights
-from baopen.players.search.race import searched_play
 from baopen.players.seat import BASIC, RANDOM, Policy, policy_for, styles_like
 from baopen.players.styles import LEVELS, STYLES, VARIED, shipped_weights, weights_of_level
 from baopen.quoting import quoted
@@ -207,4 +206,8 @@ class Player:
         if others:  # The cards that the seat began with pick its style, which so lasts throughout a deal.
             began_with = view.hand + view.bury + played_by(view.seat, view.history)
             policy = policy_for(self.policies, *began_with.planes)
-        return searched_play(view, policy) if self.searches else policy.play(view)
+        if not self.searches:
+            return policy.play(view)
+        from baopen.players.search.race import searched_play  # Few commands need it, and it is slow to load.
+
+        return searched_play(view, policy)

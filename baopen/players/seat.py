@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -94,6 +95,7 @@ class Policy:
         return shared_cards(*_play_from_view(view.states, known, SUITS.index(view.trump), key, self.row))
 
 
+@lru_cache(maxsize=64)
 def styles_like(policy: Policy) -> tuple[Policy, ...]:
     """The shipped styles, with the seed and the temperature of this policy."""
     return tuple(

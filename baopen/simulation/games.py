@@ -8,6 +8,7 @@ lead to the same seat. A chunk looks back only that far, and gets the same seque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import starmap
 from typing import Any, NamedTuple, Unpack
 
 import numpy as np
@@ -54,8 +55,8 @@ ROW_COLUMNS = (
 
 DEFAULT_DEALS, DEALS_WITH_SUBCLASS = 100_000, 2000
 MOST_STANDINGS = 200
-# Chunks are smaller when deals are streamed, as making a record or a row costs far more than a playout.
-STREAMED_CHUNK_DEALS, SUBCLASS_CHUNK_DEALS = 200, 20
+# Chunks are smaller when deals are streamed, as making a record or a row costs more than a playout.
+STREAMED_CHUNK_DEALS, SUBCLASS_CHUNK_DEALS = 1000, 20
 
 
 @dataclass(frozen=True)
@@ -124,7 +125,7 @@ def play_games(settings: Settings, chunk: Chunk, record: bool = False) -> _GameS
     first_bidder = np.array(seats, np.int64)
 
     def calls(deal: int) -> tuple[Call, ...]:
-        return tuple(calls_in(auctions.calls[seats[deal], deal]))
+        return calls_in(auctions.calls.item(seats[deal], deal))
 
     def highest() -> Ints:
         bids = np.full((chunk.count, SEATS), MISSING, np.int64)
@@ -245,11 +246,17 @@ def _rows(deals: DealArrays) -> list[DealRow]:
 def _deal_records(games: _GameSeries, rules: Rules) -> list[DealRecord]:
     """The games must have been played with `record=True`."""
     played, records = games.played, []
-    for deal, at in enumerate(played.row.tolist()):
-        *hands, kitty = map(Cards.from_planes, games.dealt.cards[deal].tolist())
-        record = DealRecord(rules, tuple(hands), kitty, int(games.first_bidder[deal]), games.calls(deal))
-        declarer, bid = int(played.declarer[deal]), int(played.bid[deal])
-        records.append(record if at < 0 else played.outcomes.completing(record, at, declarer, bid))
+    contracts = played.outcomes.contracts(played.row[played.row >= 0])
+    columns = games.dealt.cards, games.first_bidder, played.declarer, played.bid, played.score
+    for deal, (piles, first, declarer, bid, score) in enumerate(
+        zip(*map(np.ndarray.tolist, columns), strict=True)
+    ):
+        *hands, kitty = starmap(Cards, piles)
+        dealt = rules, tuple(hands), kitty, first, games.calls(deal)
+        if declarer == NOBODY:
+            records.append(DealRecord(*dealt))
+        else:
+            records.append(DealRecord(*dealt, declarer, bid, *next(contracts), score))
     return records
 
 

@@ -1,8 +1,9 @@
 """Playing a batch of deals to the end."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -28,7 +29,6 @@ from baopen.engine.planes import (
 from baopen.engine.referee import price
 from baopen.engine.state import DECLARER, options_of, start_deal
 from baopen.game.game import Deal
-from baopen.game.record import DealRecord
 from baopen.players.declaring import declare_all
 from baopen.players.learned.declare import ANY_TRUMP
 from baopen.players.player import Player
@@ -37,6 +37,7 @@ from baopen.players.side_by_side import PLAY_DRAW, RESULTS, GameArrays, PlayoutB
 from baopen.rules import Rules, score_at
 
 SIGNATURE_DEALS = 2000
+ALL_DEALS = slice(None)
 
 
 @dataclass(frozen=True)
@@ -84,22 +85,14 @@ class PlayedDeals(Outcomes):
             results, trump=np.array(trumps, np.int64), bury=np.array(buries, np.int64), recorded=recorded
         )
 
-    def completing(self, record: DealRecord, deal: int, declarer: int, bid: int) -> DealRecord:
-        """Adds a recorded deal's contract, plays and score to a `record` that ends with the auction."""
-        return replace(
-            record,
-            declarer=declarer,
-            bid=bid,
-            trump=SUITS[self.trump[deal]],
-            bury=Cards.from_planes(self.bury[deal]),
-            plays=tuple(self.plays(deal)),
-            score=int(score_at(self.base[deal], self.bid_factor[deal], bid)),
-        )
-
-    def plays(self, deal: int) -> list[Cards]:
-        """The plays of a recorded deal in order, with a failed throw as it was attempted."""
-        once, twice = self.recorded[deal].T
-        return list(map(shared_cards, once[once != 0].tolist(), twice[once != 0].tolist()))
+    def contracts(self, deals: Ints | slice = ALL_DEALS) -> Iterator[tuple[str, Cards, tuple[Cards, ...]]]:
+        """The trump, bury and plays of some recorded deals. A failed throw is as it was attempted."""
+        recorded = self.recorded[deals]
+        is_play = recorded[..., 0] != 0
+        plays = map(shared_cards, recorded[..., 0][is_play].tolist(), recorded[..., 1][is_play].tolist())
+        columns = self.trump[deals], self.bury[deals], is_play.sum(axis=1)
+        for trump, bury, size in zip(*map(np.ndarray.tolist, columns), strict=True):
+            yield SUITS[trump], Cards(*bury), tuple(islice(plays, size))
 
 
 class Declarations(NamedTuple):

@@ -7,9 +7,11 @@ append an upgrade to it here. Files that each release wrote are in tests/release
 import hashlib
 import json
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from baopen.errors import InputError
 from baopen.quoting import quoted
@@ -18,14 +20,15 @@ from baopen.quoting import quoted
 Stored: TypeAlias = dict[str, Any]
 
 
-class Format(NamedTuple):
+@dataclass(frozen=True)
+class Format:
     """Each of the `upgrades` gives the next version, beginning from version `first`."""
 
     kind: str
     upgrades: tuple[Callable[[Stored], Stored], ...] = ()
     first: int = 1
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         """Of all its versions, the oldest first."""
         return [f"baopen-{self.kind}/{self.first + later}" for later in range(len(self.upgrades) + 1)]

@@ -1,13 +1,14 @@
 """Reviews a file's deals as they are read, and keeps the finished reviews however the run ends."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 import baopen
 from baopen.advice.review.result import Review
-from baopen.advice.review.totals import SeatTotals
+from baopen.advice.review.totals import SeatTotals, TableReview
+from baopen.cards import Cards
 from baopen.errors import InputError
 from baopen.files.reading import source_name
 from baopen.files.spool import Spool
@@ -21,11 +22,12 @@ from baopen_cli import language
 from baopen_cli.options import Options
 from baopen_cli.output import Destinations, announce, print_csv, print_json
 from baopen_cli.process import Status
-from baopen_cli.screen import complain, warn
+from baopen_cli.screen import complain, out, warn
 from baopen_cli.simulator import Simulator, wait_for
-from baopen_cli.views import show_ending, show_review, show_who_lost
+from baopen_cli.views import console_voice, show_cards, show_table
 from baopen_reports import write_review_report
-from baopen_reports.wording.phrases import joined_run
+from baopen_reports.wording.phrases import footer, joined_run, rules_in_brief, short_footer
+from baopen_reports.wording.review import other_errors, totals_tables, verdict_of, who_lost
 
 
 class Reviewing:
@@ -68,10 +70,10 @@ class Reviewing:
             return
         of_deal: list[Review] = []
         for review in reviews:
-            show_review(review, (self.whole_run or review.run).rules, self.options["details"])
-            show_who_lost(of_deal := [*(other for other in of_deal if other.deal == review.deal), review])
+            _show_review(review, (self.whole_run or review.run).rules, self.options["details"])
+            _show_who_lost(of_deal := [*(other for other in of_deal if other.deal == review.deal), review])
         if self.whole_run:
-            show_ending(self.totals, self.whole_run, self.options["details"])
+            _show_ending(self.totals, self.whole_run, self.options["details"])
 
     def _until_stopped(self, simulator: Simulator) -> Iterator[Review]:
         try:
@@ -128,3 +130,48 @@ class Reviewing:
         self.whole_run = joined_run(self.whole_run, review.run) if self.whole_run else review.run
         if self.report:
             self.kept.append(review)
+
+
+def _show_review(review: Review, usual: Rules, details: bool) -> None:
+    """Without `details` it explains one error and lists the rest. It names any but the `usual` rules."""
+    screen, verdict = out(), verdict_of(review, console_voice())
+    screen.paragraph(verdict.title, dim=True)
+    screen.paragraph(verdict.headline, bold=True)
+    screen.line()
+    for remark in verdict.remarks:
+        screen.paragraph(remark)
+    if review.run.rules != usual:
+        screen.paragraph(rules_in_brief(review.run.rules, console_voice()), dim=True)
+    for moment in verdict.costliest if details else verdict.costliest[:1]:
+        screen.heading(moment.title)
+        fields = (
+            (label, show_cards(what, verdict.trump) if isinstance(what, Cards) else what)
+            for label, what in moment.position
+        )
+        screen.fields(fields, indent=2)
+        screen.paragraph(moment.reason, indent=2)
+    if details and review.decisions:
+        show_table(verdict.decisions)
+    elif len(review.errors) > 1:
+        show_table(other_errors(review, console_voice()))
+    screen.line()
+
+
+def _show_who_lost(of_deal: Sequence[Review]) -> None:
+    """Shows who lost a finished deal, once `of_deal` holds the reviews of all four seats."""
+    if table := TableReview.of(of_deal):
+        show_table(who_lost(table, console_voice()))
+        out().line()
+
+
+def _show_ending(totals: Mapping[int, SeatTotals], run: RunInfo, details: bool) -> None:
+    """Shows the totals of each seat that has several deals, and then the run's settings."""
+    screen, say = out(), console_voice()
+    several = [(seat, of_seat) for seat, of_seat in sorted(totals.items()) if of_seat.deals > 1]
+    for seat, of_seat in several:
+        for table in totals_tables(seat, of_seat, say):
+            show_table(table)
+    if several:
+        screen.line()
+    for line in footer(run, say) if details else short_footer(run, say):
+        screen.paragraph(line, dim=True)

@@ -10,7 +10,7 @@ from baopen.errors import InputError
 from baopen.frames import Frames
 from baopen_reports.wording import summarize
 from baopen_reports.wording.cards import NO_BREAK
-from baopen_reports.wording.phrases import Result, Voice
+from baopen_reports.wording.phrases import Voice
 from baopen_reports.wording.review import verdict_of
 
 if TYPE_CHECKING:
@@ -42,10 +42,10 @@ def as_html(result: Any) -> str:
 
 
 def as_figure(result: Any, lang: str) -> "Figure":
-    from baopen_reports.charts.poster import poster_of
+    from baopen_reports.charts.poster import CHARTED, poster_of
 
     drawn = result.simulation if isinstance(result, Frames) else result
-    if not isinstance(drawn, Result):
+    if not isinstance(drawn, CHARTED):
         raise InputError("charts.none_for", name=type(result).__name__)
     with poster_of(drawn, lang) as (figure, _):
         figure.draw_without_rendering()  # Ticks take their style when they are first drawn.

@@ -14,7 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baopen.cards import BIT_OF, KITTY_SIZE, POINTS_OF_RANK, RANKS, SUITS, Cards
+from baopen.compiler.bits import popcount
 from baopen.compiler.jit import kernel
+from baopen.engine import planes
 from baopen.engine.dealing import deal_keys, uniforms
 from baopen.engine.planes import DECK, Floats, Floats2D, Ints, Ints2D, Planes, natural, with_trump
 from baopen.players.declaring import Declarer
@@ -243,24 +245,27 @@ class ScoreModel:
         return self._factor**2 * self._similarity(some, others) + LEVEL_ERROR**2
 
     def _similarity(self, some: Candidates, others: Candidates) -> Floats:
-        unlike = (some[:, ONCE, None] ^ others[:, ONCE]) | (some[:, TWICE, None] ^ others[:, TWICE])
-        cards = sum(np.bitwise_count(some[:, plane, None] & others[:, plane]) for plane in (ONCE, TWICE))
-        suits = sum(((unlike & mask) == 0).view(np.int8) for mask in SUIT_MASKS)
-        lengths = sum(
-            _same(count_in(some, mask), count_in(others, mask)).view(np.int8) for mask in SUIT_MASKS
-        )
-        within_trump = (
-            TRUMP_ERROR**2
-            + CARD_ERROR**2 * cards
-            + SUIT_ERROR**2 * suits
-            + LENGTH_ERROR**2 * lengths
-            + OWN_ERROR**2 * (unlike == 0)
-        )
-        return np.asarray(
-            _same(some[:, TRUMP], others[:, TRUMP]) * within_trump
-            + RATING_ERROR**2 * np.outer(self._ratings(some), self._ratings(others))
-            + POINTS_ERROR**2 * np.outer(points_in(some), points_in(others))
-        )
+        similarity = RATING_ERROR**2 * np.outer(self._ratings(some), self._ratings(others))
+        _add_shared_errors(np.ascontiguousarray(some), np.ascontiguousarray(others), similarity)
+        return np.asarray(similarity + POINTS_ERROR**2 * np.outer(points_in(some), points_in(others)))
+
+
+@kernel
+def _add_shared_errors(some: Ints2D, others: Ints2D, similarity: Floats2D) -> None:
+    """Adds the variance of the errors that two buries under the same trump share."""
+    for i in range(len(some)):
+        for j in range(len(others)):
+            one, other = Planes(some[i, ONCE], some[i, TWICE]), Planes(others[j, ONCE], others[j, TWICE])
+            unlike = (one.once ^ other.once) | (one.twice ^ other.twice)
+            cards = popcount(one.once & other.once) + popcount(one.twice & other.twice)
+            suits = lengths = 0
+            for mask in SUIT_MASKS:
+                suits += (unlike & mask) == 0
+                lengths += planes.count_in(one, mask) == planes.count_in(other, mask)
+            shared = (
+                TRUMP_ERROR**2 + CARD_ERROR**2 * cards + SUIT_ERROR**2 * suits + LENGTH_ERROR**2 * lengths
+            )
+            similarity[i, j] += (some[i, TRUMP] == others[j, TRUMP]) * (shared + OWN_ERROR**2 * (unlike == 0))
 
 
 def _same(some: Ints, others: Ints) -> NDArray[np.bool_]:

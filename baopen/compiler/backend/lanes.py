@@ -97,7 +97,7 @@ def swapped(builder: Any, first: Any, second: Any, step: int) -> list[Any]:
 
 
 def by_processor(builder: Any, with_avx512: Any, otherwise: Any) -> Any:
-    """One of two ways to a value. The flag is linked in once the target is known, and the other way is dropped."""
+    """Picks one of two ways to a value, by a flag that is linked in once the target is known."""
     flag = builder.module.globals.get(HAS_AVX512) or ir.GlobalVariable(
         builder.module, ir.IntType(1), HAS_AVX512
     )

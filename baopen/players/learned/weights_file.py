@@ -44,14 +44,15 @@ def read_archive(
     path: Source, form: Format, most_bytes: int | None = None, is_shipped: bool = False
 ) -> Iterator[Stored]:
     """Yields the header, with its "arrays". A lookup or shape error in the block is reported as damage."""
-    data, name = read_bytes(path, most_bytes or MAX_FILE_BYTES), source_name(path)
+    name = source_name(path)
     damaged = InputError("players.damaged", file=name, format=form.name)
-    if not zipfile.is_zipfile(io.BytesIO(data)):
-        raise damaged
-    if not is_shipped:  # The check reads the whole archive, which would delay every command.
+    if not is_shipped:  # These checks read the whole archive, which would delay every command.
+        data = read_bytes(path, most_bytes or MAX_FILE_BYTES)
+        if not zipfile.is_zipfile(io.BytesIO(data)):
+            raise damaged
         check_archive(data, name, most_bytes or MAX_UNPACKED_BYTES)
     try:
-        with np.load(io.BytesIO(data), allow_pickle=False) as archive:
+        with np.load(path if is_shipped else io.BytesIO(data), allow_pickle=False) as archive:
             header = json.loads(archive["header.json"])
             if (found := header["format"]) not in form.names:
                 raise InputError("players.unknown_format", file=name, found=quoted(found), format=form.name)

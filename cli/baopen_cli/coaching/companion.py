@@ -30,9 +30,10 @@ from baopen.store.deals import FollowedDeal
 from baopen.store.folder import Store, new_id
 from baopen_cli.coaching.prompting import Undo, advise, ask, show_mark
 from baopen_cli.language import say
+from baopen_cli.replaying import show_typed_deal
 from baopen_cli.screen import complain, note, out, warn
 from baopen_cli.simulator import Simulator, wait_for
-from baopen_cli.views import console_voice, show_cards, show_result, show_typed_deal
+from baopen_cli.views import console_voice, show_cards, show_result
 from baopen_reports.wording import coaching as words
 from baopen_reports.wording.cards import assumed_lines
 from baopen_reports.wording.replay import scoring_lines

@@ -35,7 +35,7 @@ def replay(file: str, number: int, rules: str | None, rule: tuple[str, ...], for
         return Status.BAD_INPUT
     from baopen.game.view import assumed_in_words
     from baopen.simulation.summaries import plain
-    from baopen_cli.views import show_replay, show_typed_deal
+    from baopen_cli.replaying import show_replay, show_typed_deal
     from baopen_reports.wording.replay import outcome_fields, trick_rows
 
     if (rules or rule) and chosen.record.rules != in_force:

@@ -13,6 +13,7 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.transforms import Affine2D, Transform
 
 from baopen.advice.results import BidAdvice, BuryAdvice, Evaluation, PlayAdvice
+from baopen.advice.table.result import BidTable
 from baopen.cards import Cards
 from baopen.files.writing import write_bytes
 from baopen.messages import Message, message
@@ -29,6 +30,7 @@ from baopen_reports.wording import summarize
 from baopen_reports.wording.cards import NO_BREAK
 from baopen_reports.wording.phrases import NamedResult, Result, Voice, run_line, shared_run
 
+CHARTED = Evaluation, BidAdvice, BuryAdvice, PlayAdvice, Simulation, BidTable
 MAX_COMPARED = 40
 _NAME_LENGTH = 16
 
@@ -107,14 +109,14 @@ Block = Caption | PileRow
 _LABEL = Caption("", 9, GREY)
 
 
-def write_poster(answers: Result | Sequence[NamedResult], path: Path, lang: str) -> list[Message]:
+def write_poster(answers: "Result | Sequence[NamedResult]", path: Path, lang: str) -> list[Message]:
     with poster_of(answers, lang) as (figure, warnings):
         write_bytes(path, render(figure, path.suffix.lower().removeprefix(".")))
     return warnings
 
 
 @contextmanager
-def poster_of(answers: Result | Sequence[NamedResult], lang: str) -> Iterator[tuple[Figure, list[Message]]]:
+def poster_of(answers: "Result | Sequence[NamedResult]", lang: str) -> Iterator[tuple[Figure, list[Message]]]:
     named = answers if isinstance(answers, Sequence) else [("", answers)]
     run, shown = shared_run(named), named[:MAX_COMPARED]
     fonts = choose_fonts(lang, [run.player, run.opponents, *(name for name, _ in shown)])

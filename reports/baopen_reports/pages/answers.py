@@ -11,7 +11,7 @@ from baopen.files.writing import writing_text
 from baopen.messages import Message
 from baopen.rules import BIDS
 from baopen_reports.charts.canvas import ChartFonts, Plot, choose_fonts, plot_as_svg
-from baopen_reports.charts.poster import MAX_COMPARED, comparison_plot, plots_of
+from baopen_reports.charts.poster import CHARTED, MAX_COMPARED, comparison_plot, plots_of
 from baopen_reports.charts.table import auction_plots, break_even_plot, make_rate_plot, overall_scores_plot
 from baopen_reports.pages.rendering import fill_in_pieces
 from baopen_reports.palette import balance_shade, bid_shade
@@ -42,14 +42,14 @@ def _pictures(plots: Sequence[Plot], fonts: ChartFonts) -> list[tuple[str, str]]
     return [(plot.title, b64encode(plot_as_svg(plot, fonts)).decode()) for plot in plots]
 
 
-def write_page(answers: Result | Sequence[NamedResult], path: Path, lang: str) -> list[Message]:
+def write_page(answers: "Result | Sequence[NamedResult]", path: Path, lang: str) -> list[Message]:
     page, warnings = answers_page(answers, lang)
     with writing_text(path) as file:
         file.writelines(page)
     return warnings
 
 
-def answers_page(answers: Result | Sequence[NamedResult], lang: str) -> tuple[Iterator[str], list[Message]]:
+def answers_page(answers: "Result | Sequence[NamedResult]", lang: str) -> tuple[Iterator[str], list[Message]]:
     named = answers if isinstance(answers, Sequence) else [("", answers)]
     compared = named if 1 < len(named) <= MAX_COMPARED else []
     fonts = choose_fonts(lang, [name for name, _ in compared])
@@ -60,7 +60,7 @@ def answers_page(answers: Result | Sequence[NamedResult], lang: str) -> tuple[It
             "summary": summarize(result, lang),
             "warnings": warnings_in_words(result.run, Voice(lang)),
             "pictures": _pictures(plots_of(result, fonts.say), fonts)
-            if illustrated and isinstance(result, Result)
+            if illustrated and isinstance(result, CHARTED)
             else [],
         }
         for name, result in named

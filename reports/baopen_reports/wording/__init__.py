@@ -1,48 +1,36 @@
 """Results in words, shared by the terminal and the files so that both say the same."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, TypeAlias
+from pkgutil import resolve_name
+from typing import TypeAlias
 
-from baopen.advice.compare import Comparison
-from baopen.advice.results import Answer, BidAdvice, BuryAdvice, Evaluation, PlayAdvice
-from baopen.advice.solve import Solution
-from baopen.advice.table.result import BidTable
-from baopen.simulation.games import Simulation
-from baopen_reports.wording.bid import summarize_bid, summarize_evaluation
-from baopen_reports.wording.endings import summarize_solution
-from baopen_reports.wording.games import summarize_comparison, summarize_games, with_facts, with_versus
+import baopen
 from baopen_reports.wording.phrases import Result, Summary, Voice, footer
-from baopen_reports.wording.play import summarize_bury, summarize_play
-from baopen_reports.wording.playbook import summarize_playbook
-from baopen_reports.wording.table import summarize_table
 
-if TYPE_CHECKING:
-    from baopen.advice.playbook.result import Playbook
+AnyResult: TypeAlias = "Result | baopen.Comparison | baopen.Playbook | baopen.Solution"
 
-AnyResult: TypeAlias = "Result | Comparison | Playbook | Solution"
-
-_SUMMARIZERS: dict[type, Callable[[Any, Voice], Summary]] = {
-    Evaluation: summarize_evaluation,
-    BidAdvice: summarize_bid,
-    BuryAdvice: summarize_bury,
-    PlayAdvice: summarize_play,
-    Solution: summarize_solution,
-    Comparison: summarize_comparison,
-    Simulation: summarize_games,
-    BidTable: summarize_table,
+# By the result's class. Each is imported when it is needed, so that a command loads only its own.
+_SUMMARIZERS = {
+    "Evaluation": "bid:summarize_evaluation",
+    "BidAdvice": "bid:summarize_bid",
+    "BuryAdvice": "play:summarize_bury",
+    "PlayAdvice": "play:summarize_play",
+    "Solution": "endings:summarize_solution",
+    "Comparison": "games:summarize_comparison",
+    "Simulation": "games:summarize_games",
+    "BidTable": "table:summarize_table",
+    "Playbook": "playbook:summarize_playbook",
 }
 
 
 def summarize(result: AnyResult, lang: str | Voice = "en") -> Summary:
-    say = lang if isinstance(lang, Voice) else Voice(lang)
-    # A playbook's class is not imported here, since that would slow the start of every command.
-    summary = _SUMMARIZERS.get(type(result), summarize_playbook)(result, say)
-    if isinstance(result, Solution):  # It is exact, so the notes on sampling do not apply.
+    say, kind = lang if isinstance(lang, Voice) else Voice(lang), type(result).__name__
+    summary: Summary = resolve_name(f"{__name__}.{_SUMMARIZERS[kind]}")(result, say)
+    if kind == "Solution":  # It is exact, so the notes on sampling do not apply.
         return summary
     summary = replace(summary, footer=footer(result.run, say), partial=result.run.partial)
-    if isinstance(result, Evaluation | Simulation):
-        summary = with_versus(summary, result, say)
-    if isinstance(result, Answer | Simulation | BidTable):
-        summary = with_facts(summary, result.given, result.occurs, getattr(result, "trump", None), say)
+    if getattr(result, "versus", None) or getattr(result, "given", None):
+        from baopen_reports.wording.games import with_facts, with_versus
+
+        summary = with_facts(with_versus(summary, result, say), result, say)
     return summary

@@ -1,10 +1,10 @@
 """Whole games and matches in words, and what `--given` and `--versus` add to an answer."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from baopen.advice.compare import IN_PLAY, Comparison
-from baopen.advice.results import Evaluation
+from baopen.advice.results import Answer, Evaluation
+from baopen.advice.table.result import BidTable
 from baopen.cards import HAND_SIZE
 from baopen.game.auction import USER, seat_name
 from baopen.notation.facts import ANY, KITTY, TRUMPS, Counts, Fact, Holds, Lacks, Length
@@ -105,12 +105,11 @@ def summarize_comparison(match: Comparison, say: Voice) -> Summary:
     )
 
 
-def with_facts(
-    summary: Summary, facts: Sequence[Fact], occurs: Estimate | None, trump: str | None, say: Voice
-) -> Summary:
-    """Repeats the `--given` facts, so that a misreading shows. `trump` is None until one is named."""
-    if not facts:
+def with_facts(summary: Summary, result: object, say: Voice) -> Summary:
+    """Repeats the `--given` facts, so that a misreading shows."""
+    if not isinstance(result, Answer | Simulation | BidTable) or not result.given:
         return summary
+    facts, occurs, trump = result.given, result.occurs, getattr(result, "trump", None)
     listed = say.listed((_in_words(fact, trump, say) for fact in facts), "answers.semicolon")
     suits = set() if trump else {fact.suit for fact in facts if isinstance(fact, Length)}
     echo = say.sentences(
@@ -158,9 +157,10 @@ def _in_words(fact: Fact, trump: str | None, say: Voice) -> str:
     return say("given.at_most", holder=holder, suit=suit, length=fact.most)
 
 
-def with_versus(summary: Summary, result: Evaluation | Simulation, say: Voice) -> Summary:
-    versus = result.versus
-    if versus is None or (isinstance(result, Simulation) and not result.auctions.played):
+def with_versus(summary: Summary, result: object, say: Voice) -> Summary:
+    if not isinstance(result, Evaluation | Simulation) or not (versus := result.versus):
+        return summary
+    if isinstance(result, Simulation) and not result.auctions.played:
         return summary
     own = result if isinstance(result, Evaluation) else result.auctions
     names = [rules_in_brief(rules, say, in_words=True) for rules in (result.run.rules, versus.rules)]

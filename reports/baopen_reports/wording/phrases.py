@@ -5,20 +5,19 @@ from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import TypeAlias, TypeVar
 
+import baopen
 from baopen.advice.results import BidAdvice, BuryAdvice, Evaluation, PlayAdvice, SeatCall
-from baopen.advice.table.result import BidTable
 from baopen.cards import SEATS, Cards
 from baopen.game.auction import call_name, seat_name
 from baopen.messages import Message, text
 from baopen.players.player import NAMES
 from baopen.quoting import printable
 from baopen.rules import LOWEST_BID, Rules, setting_of
-from baopen.simulation.games import Simulation
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.settings import RunInfo
 from baopen.simulation.summaries import Chances
 
-Result: TypeAlias = Evaluation | BidAdvice | BuryAdvice | PlayAdvice | Simulation | BidTable
+Result: TypeAlias = "Evaluation | BidAdvice | BuryAdvice | PlayAdvice | baopen.Simulation | baopen.BidTable"
 NamedResult: TypeAlias = tuple[str, Result]
 
 

@@ -6,6 +6,7 @@ so its file has no format to upgrade.
 
 import hashlib
 import json
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from typing import Any, Unpack
@@ -35,11 +36,12 @@ def stored_review(
     replay: Replay,
     seat: int = USER,
     number: int = 1,
+    on_error: Callable[[Decision], object] | None = None,
     **options: Unpack[RunOptions],
 ) -> Review:
     """Reviews a deal, unless the store has that review already. Without a `deal_id` nothing is kept."""
     if deal_id is None:
-        return review(replay, seat, number=number, **options)
+        return review(replay, seat, number=number, on_error=on_error, **options)
     settings = Settings.of(options, REVIEW_DEALS)
     run = (
         settings.deals,
@@ -56,7 +58,7 @@ def stored_review(
         kept = json.loads(store.read_review(*place))
         if kept["asked"] == asked:
             return Review(**_unpacked(kept["review"]), replay=replay)
-    made = review(replay, seat, number=number, **options)
+    made = review(replay, seat, number=number, on_error=on_error, **options)
     parts = {name: part for name, part in vars(made).items() if name != "replay"}
     with suppress(BaopenError):  # The review can still be read if the folder is full.
         store.keep_review(

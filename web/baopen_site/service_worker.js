@@ -6,14 +6,14 @@
 /// <reference lib="webworker" />
 /* global BUILD */
 
-import { unpacked } from "./static/site/unpacking.js";
+import { asUnpacked, cacheOf, unpacked } from "./static/site/unpacking.js";
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 /** @type {{version: string, page: string, files: string[]}} */
 // @ts-expect-error The builder declares it.
 const { version, page, files } = BUILD;
 const { scope } = worker.registration;
-const CACHE = `${scope} ${version}`;
+const CACHE = cacheOf(scope, version);
 const IN_USE = "in-use"; // a mark in the cache of each version that was installed whole
 
 /**
@@ -23,7 +23,7 @@ const IN_USE = "in-use"; // a mark in the cache of each version that was install
 async function fetchToKeep(file) {
   const response = await fetch(file);
   if (!response.ok) throw new Error(`${file}: ${response.status}`);
-  return file.startsWith("engine/") ? unpacked(await response.blob()) : response;
+  return file.startsWith("engine/") ? asUnpacked(await unpacked(await response.blob())) : response;
 }
 
 /** Fetches whatever the cache lacks: a browser may have cleared all of it, or a part. */
@@ -38,7 +38,9 @@ async function fillCache() {
 
 /** The version that was in use stays, for a tab that is still loading it. One that failed to install goes. */
 async function dropOldVersions() {
-  const others = (await caches.keys()).filter((name) => name.startsWith(`${scope} `) && name !== CACHE);
+  const others = (await caches.keys()).filter(
+    (name) => name.startsWith(cacheOf(scope, "")) && name !== CACHE,
+  );
   const marks = await Promise.all(others.map((cacheName) => caches.match(IN_USE, { cacheName })));
   const before = others.filter((_, at) => marks[at]).at(-1);
   if (before) await Promise.all(others.filter((name) => name !== before).map((name) => caches.delete(name)));

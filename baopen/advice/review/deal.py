@@ -10,7 +10,7 @@ from typing import TypeVar, Unpack
 import numpy as np
 
 from baopen.advice.likely import LikelyHands, under_rules
-from baopen.advice.review.judging import judge_bury, judge_call, judge_play
+from baopen.advice.review.judging import judge_bury, judge_call, judge_play, suspected_loss
 from baopen.advice.review.result import ERRORS, Decision, DecisionStage, ResultStanding, Review
 from baopen.advice.solve import with_open_cards
 from baopen.cards import SEATS, SUITS, Cards
@@ -47,13 +47,15 @@ def review(
     seat: int | str = USER,
     *,
     number: int = 1,
+    on_error: Callable[[Decision], object] | None = None,
     **options: Unpack[RunOptions],
 ) -> Review:
     """Judges each call, bury and play of a seat by what it knew then, with at most `deals` playouts each.
 
     `record` may be the text of one typed deal, which is read under `rules` unless it names its own. A deal
     with a revoke is reviewed up to the revoke. `number` is the deal's number in its file. A cancelled review
-    raises `Interrupted`, since part of a review has no verdict.
+    raises `Interrupted`, since part of a review has no verdict. The likeliest errors are judged first, and
+    `on_error` is given each error as it is found.
     """
     replay, seat = _replay_of(record, checked_rules(options.get("rules"))), parse_seat(seat)
     if isinstance(record, str):
@@ -68,30 +70,35 @@ def review(
     with start_run(options, REVIEW_DEALS, *search_kernels(guessing=True)) as (settings, runner):
         # A separate seed for each decision makes the losses independent, so their intervals can be added.
         *seeds, last_seed = deal_keys(settings.seed, "review", 0, len(judges) + 1).tolist()
-        decisions: list[Decision] = []
+        seed_of = dict(zip(judges, seeds, strict=True))
+        judged: dict[tuple[DecisionStage, int], Decision] = {}
         played, total = 0, (len(judges) + (outcome is not None)) * settings.deals
 
         def run(work: Callable[[Settings, Runner], _T], seed: int) -> _T:
             nonlocal played
-            step = runner.stage(len(decisions) * settings.deals, total)
+            step = runner.stage(len(judged) * settings.deals, total)
             result = work(replace(settings, seed=seed & MAX_SEED), step)
             played += step.done
             if runner.cancelled:
                 raise Interrupted
             return result
 
-        for (move, judge), seed in zip(judges.items(), seeds, strict=True):
+        for move in sorted(judges, key=lambda move: -suspected_loss(move[0], judges[move].args, settings)):
+            judge, seed = judges[move], seed_of[move]
             made = run(judge, seed)
             if made.is_error and replay.assumed:
                 others = (other.get(move) for other in refilled())
                 differing = [other for other in others if not other or other.args != judge.args]
                 again = (run(other, seed) if other else None for other in differing)
                 made = _confirmed_by(made, again)
-            decisions.append(made)
+            judged[move] = made
+            if on_error and made.is_error:
+                on_error(made)
         standing = None
         if outcome is not None:
             standing = run(partial(_standing_of, replay.view(seat, 0), outcome), last_seed)
 
+    decisions = [judged[move] for move in judges]
     score, declarer = replay.record.score, replay.record.declarer
     account = 0 if declarer is None else None if score is None else account_of(score, seat == declarer)
     par = sum_of([decisions[0].value, *(made.gain for made in decisions[1:])]) if decisions else None

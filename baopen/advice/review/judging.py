@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from baopen.advice.answering import counted, holds_in_general, suit_name
 from baopen.advice.bid import answer_bid
 from baopen.advice.bid_choice import BID_DEALS
 from baopen.advice.bury.advise import BuryQuestion, Try, answer_bury
+from baopen.advice.bury.candidates import BuryCandidates
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.advice.likely import LikelyHands
 from baopen.advice.play.evaluator import FIGURES_STREAM, PlayEvaluator, as_cards, as_planes
@@ -16,16 +18,18 @@ from baopen.advice.play.reasons import PlayReasons
 from baopen.advice.playbook.habits.in_one_position import Occasion, occasions_at_bury, occasions_in_play
 from baopen.advice.playbook.standard import habit_broken
 from baopen.advice.results import PlayChoice
-from baopen.advice.review.result import ERRORS, Decision, grade_of
+from baopen.advice.review.result import ERRORS, Decision, DecisionStage, grade_of
 from baopen.cards import SUITS, Cards
 from baopen.engine.state import options_of
 from baopen.game.auction import Auction, auction_for_bury, declared_bid
+from baopen.game.bulk_auctions import next_call
 from baopen.game.view import View
 from baopen.messages import Message, message
 from baopen.notation import PASS, Call
 from baopen.players.counts import count_features
 from baopen.players.guessing.guesser import DRAWS_A_CHAIN
-from baopen.players.search.plays import distinct_plays, without_false_cards
+from baopen.players.learned.network import POINTS_A_NAT
+from baopen.players.search.plays import distinct_plays, list_plays, without_false_cards
 from baopen.players.search.race import Race
 from baopen.rules import account_of
 from baopen.simulation.intervals import Estimate, sum_of
@@ -36,7 +40,25 @@ from baopen.simulation.settings import Settings
 # winner is tested against each style. The figures shown come last, from deals not used for any choice.
 SCREENING_RACE, SCREENING, FEW_FIGURES = 0.12, 0.04, 0.04
 CONFIRMING_RACE, PROOF, CONFIRMING_FIGURES = 0.34, 0.2, 0.3
+USUAL_WRONG_CALL = 5.0  # roughly what a call against the strategy costs in account
 FEWEST_FIGURES = 400  # playouts, if the budget allows; fewer would give no interval
+
+
+def suspected_loss(stage: DecisionStage, asked: tuple[Any, ...], settings: Settings) -> float:
+    """A guess at what a decision cost, with no playouts. `asked` are the first arguments of its judge."""
+    player = settings.player
+    if stage == "call":
+        hand, auction, call = asked
+        strength = player.bidder.strength(np.array([hand.planes], np.int64))[0]
+        usual_call = next_call(auction, strength, player.bidder.strategy.thresholds)
+        return 0 if call == usual_call else USUAL_WRONG_CALL
+    view, stake = asked[0], abs(account_of(1, asked[0].declares))
+    if stage == "play":
+        values = list_plays(view, player.weights, asked[1]).values
+        return float(stake * POINTS_A_NAT * (values.max() - values[0]))
+    buries = BuryCandidates(player, view.hand + view.bury, settings.rules)
+    usual, made = buries.rate(np.vstack([buries.own(None), [SUITS.index(view.trump), *view.bury.planes]]))
+    return float(stake * (usual - made))
 
 
 def judge_call(hand: Cards, auction: Auction, call: Call, settings: Settings, runner: Runner) -> Decision:

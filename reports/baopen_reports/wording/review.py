@@ -147,14 +147,21 @@ def reason_of(error: Decision, say: Voice) -> str:
     return say.sentences(explanation(error.reasons).render(say.lang), habit)
 
 
+def _moment(error: Decision, say: Voice) -> str:
+    grade = say(f"review.grade_{error.grade}")
+    return say("review.moment", when=_when(error, say), grade=grade, loss=say.amount(error.loss))
+
+
+def error_in_brief(error: Decision, trump: str | None, say: Voice) -> tuple[str, str]:
+    """A title and one line, for an error that is shown before the review is complete."""
+    chosen = choice_in_words(error.chosen, error.chosen_trump, trump, say)
+    best = choice_in_words(error.best, error.best_trump, trump, say)
+    return _moment(error, say), say("review.better_than", chosen=chosen, best=best)
+
+
 def _explained(made: Decision, review: Review, say: Voice) -> ExplainedError:
     return ExplainedError(
-        say(
-            "review.moment",
-            when=_when(made, say),
-            grade=say(f"review.grade_{made.grade}"),
-            loss=say.amount(made.loss),
-        ),
+        _moment(made, say),
         (
             (say("answers.hand"), made.hand),
             *_before(made, review, say),

@@ -5,7 +5,7 @@ from base64 import b64decode
 from dataclasses import replace
 from http import HTTPStatus
 
-from baopen.advice.review.result import Review
+from baopen.advice.review.result import Decision, Review
 from baopen.advice.review.totals import gap_of, losses_of
 from baopen.coaching.against_bots import first_deal, laid_open, moves_before, replayed
 from baopen.errors import BaopenError, InputError
@@ -20,6 +20,7 @@ from baopen.store.deals import STRENGTHS, FollowedDeal, Kept, OwnDeal, PastedTex
 from baopen.store.folder import id_from
 from baopen.store.reviews import stored_review
 from baopen_reports.wording.phrases import Voice
+from baopen_reports.wording.review import error_in_brief
 from baopen_web.replies import Document, Fields, JobFunction, Json, Refusal, ShowDraft, report_error
 from baopen_web.shown.summary import contract_in_words
 from baopen_web.site import Site
@@ -83,12 +84,18 @@ def review(site: Site, fields: Fields) -> JobFunction:
     """The losses of the user's own seat are stored for the history, unless the deal has changed meanwhile."""
     kept, replay, seat, number = deal_named(site, fields)
 
-    def job(runner: Runner, _show_draft: ShowDraft) -> Json:
+    def job(runner: Runner, show_draft: ShowDraft) -> Json:
+        found: list[tuple[str, str]] = []
+
+        def show_error(error: Decision) -> None:
+            found.append(error_in_brief(error, replay.record.trump, fields.say))
+            show_draft({"errors": list(found)})
+
         name = hashlib.sha256(
             f"{seat} {number} {replay.record.to_json()} {replay.remarks}".encode()
         ).hexdigest()
         made = site.reviews.get(name) or stored_review(
-            site.store, kept.id, replay, seat, number, deals=site.deals, runner=runner
+            site.store, kept.id, replay, seat, number, show_error, deals=site.deals, runner=runner
         )
         site.reviews.add(name, made)
         try:

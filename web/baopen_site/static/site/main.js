@@ -37,7 +37,7 @@ async function worksOffline() {
   return new Promise((resolve) => (port1.onmessage = ({ data }) => resolve(data)));
 }
 
-/** The browser's cache has the engine by then, so nothing is downloaded twice. */
+/** The worker has put the engine in the cache by then, so nothing is downloaded or unpacked twice. */
 async function keepForOffline() {
   await engine.started();
   if (!navigator.serviceWorker) return;

@@ -1,7 +1,7 @@
 /** Downloading and starting Python, with baopen and its kernels. */
 
 import { build } from "./build.js";
-import { isUnpacked, unpacked } from "./unpacking.js";
+import { asUnpacked, cacheOf, isUnpacked, unpacked } from "./unpacking.js";
 
 /** @typedef {(progress: number, isStalled: boolean) => unknown} OnProgress */
 
@@ -18,6 +18,21 @@ use_library(Path("kernels.so").absolute())`;
 
 /** A part is gone from the host, since a new version has been deployed. */
 export class Outdated extends Error {}
+
+/** @type {Promise<void>[]} */
+const keeping = [];
+
+/**
+ * Leaves a part where the service worker looks first, so that it need not unpack the part again.
+ * @param {string} path
+ * @param {Blob} part
+ */
+function kept(path, part) {
+  const keep = async () =>
+    (await caches.open(cacheOf(ROOT.href, build.version))).put(new URL(path, ROOT), asUnpacked(part));
+  keeping.push(keep().catch(() => {})); // Without HTTPS there are no caches, and storage may be full.
+  return asUnpacked(part);
+}
 
 /**
  * The service worker, if there is one, has the parts unpacked already.
@@ -61,7 +76,7 @@ function downloadParts(onProgress) {
         console.warn(error);
       }
       if (isGone) throw new Outdated();
-      if (size === bytes) return unpacked(new Blob(pieces));
+      if (size === bytes) return kept(path, await unpacked(new Blob(pieces)));
       count(-size, true);
       await new Promise((wake) => setTimeout(wake, RETRY_MS));
     }
@@ -102,6 +117,7 @@ export async function startPython(onProgress) {
   onProgress((1 + DOWNLOAD_SHARE) / 2, false);
   for (const bundle of bundles) writeBundle(python.FS, new Uint8Array(bundle));
   python.runPython(USE_KERNELS);
+  await Promise.all(keeping);
   return python;
 }
 

@@ -16,8 +16,18 @@ export async function unpacked(packed) {
   const pieces = [];
   const collector = new WritableStream({ write: (piece) => void pieces.push(piece) });
   await new XzReadableStream(packed.stream()).pipeTo(collector);
-  return new Response(new Blob(pieces), { headers: HEADERS });
+  return new Blob(pieces);
 }
+
+/** @param {Blob} part */
+export const asUnpacked = (part) => new Response(part, { headers: HEADERS });
+
+/**
+ * The name of the cache that keeps one version of the site.
+ * @param {string} root
+ * @param {string} version
+ */
+export const cacheOf = (root, version) => `${root} ${version}`;
 
 /** @param {Response} response */
 export const isUnpacked = (response) => response.headers.has(MARK);

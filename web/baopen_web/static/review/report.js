@@ -2,7 +2,7 @@
 
 import { addressOf } from "../address.js";
 import { job, pageOf } from "../api.js";
-import { button, div, fill, linkButton, paragraph, select, withRole } from "../dom.js";
+import { button, div, element, fill, linkButton, paragraph, select, withRole } from "../dom.js";
 import { framed } from "../framed.js";
 import { levels } from "../levels.js";
 import { complain } from "../notices.js";
@@ -21,10 +21,16 @@ export async function showReport(main, values, signal) {
   const { path, address } = sourceOf(values);
   const { bar, node } = progress(say("web.reviewing"));
   const toTheDeal = div("report-bar", linkButton(say("web.to_the_deal"), address));
-  const waiting = div("page narrow", node);
+  const found = withRole("status", div(""));
+  const waiting = div("page narrow", node, found);
+  const showFound = (/** @type {{errors: string[][]}} */ { errors }) =>
+    fill(
+      found,
+      ...errors.map(([title, words]) => div("box found", element("b", {}, title), paragraph("", words))),
+    );
   fill(main, toTheDeal, waiting);
   /** @type {Reviewed | void} */
-  const review = await job(`${path}/review`, signal, values, bar).catch((error) =>
+  const review = await job(`${path}/review`, signal, values, bar, showFound).catch((error) =>
     fill(waiting, withRole("alert", paragraph("warning", wordsOf(error)))),
   );
   if (!review) return;

@@ -1,41 +1,32 @@
-"""The static site in Chromium, beside the command in the same run. Needs `make site`, and Linux for memory.
+"""The static site in Chromium. Needs `make site`, and Linux for memory. `interfaces` times its features.
 
-    git worktree add ../release afd8aee
-    python benchmarks/in_browser.py --checkout ../release
-
-playouts  Whole deals and each question at an equal budget, beside this checkout on one thread.
-visit     A return visit with no network, up to its first answer, beside the other checkout's default `bid`.
+playouts  Whole deals, beside the library on one thread.
+visit     A return visit with no network, up to its first answer and its settled one.
 download  What a first visit fetches from a host that compresses nothing.
 memory    The tab's process over some deals that are played, with a hint in each, and reviewed.
 """
 
 import time
-from pathlib import Path
 
+import numpy as np
 import psutil
 
 import baopen
-from benchmarks.beside_checkout import ANSWERER, command_lines, cost_of, print_ratio
 from benchmarks.common import declarers, sizes
-from benchmarks.timed_questions import timer
+from benchmarks.interfaces import ANSWERER, PHONE_WIDTH
+from benchmarks.timed_questions import seconds
 from tests.web.browsing import OtherTab, chromium, new_page, page_module, visit
 from tests.web.hosting import built_site, hosting, kept_for_offline, python_in
-
-PHONE_WIDTH = 390
-QUESTIONS = ("whole deals", "bid", "bury")
 
 
 def playouts(page, host, size) -> None:
     page.goto(f"{host.address}/")
     kept_for_offline(page)
-    run_python, native = python_in(page), timer(size.deals)
-    source = ANSWERER.read_text(encoding="utf-8").partition("def main")[0]
-    run_python(f"{source}\nseconds = timer({size.deals})\n'null'")
-    for question in QUESTIONS:
-        pairs = [
-            (run_python(f"str(seconds({question!r}))"), native(question)) for _ in range(size.rounds + 1)
-        ]
-        print_ratio(question, pairs[1:])
+    run_python, statement = python_in(page), f"play_whole_deals({size.deals})"
+    run_python(ANSWERER.read_text(encoding="utf-8").partition("if __name__")[0] + "'null'")
+    times = [(run_python(f"str(seconds({statement!r}))"), seconds(statement)) for _ in range(size.rounds + 1)]
+    there, here = 1e6 * np.transpose(times[1:]) / size.deals
+    print(f"a deal takes {np.median(there / here):.2f} times as long: {np.median(there):.1f} µs")
 
 
 def return_visit(page, host, size) -> None:
@@ -45,16 +36,15 @@ def return_visit(page, host, size) -> None:
     first_answers, last_answers = [], []
     for case in declarers(size.hands + 1, size.seed):
         page.goto("about:blank")
-        theirs, _ = cost_of(command_lines(case, size.command_deals)["baopen bid"], Path(size.checkout))
         auction = case.before_call(-1)
         began = time.perf_counter()
         asked = {"hand": case.hand, "first": auction.first_bidder, "calls": " ".join(map(str, auction.calls))}
         visit(page, host.address, "ask", **asked)
         for times, answer in (first_answers, ".draft, .advice"), (last_answers, ".advice"):
             page.wait_for_function("answer => document.querySelector(answer)", arg=answer)
-            times.append((time.perf_counter() - began, theirs))
-    print_ratio("the first answer", first_answers[1:])
-    print_ratio("the settled answer", last_answers[1:])
+            times.append(time.perf_counter() - began)
+    print(f"the first answer takes {np.median(first_answers[1:]):.2f} s")
+    print(f"the settled answer takes {np.median(last_answers[1:]):.2f} s")
 
 
 def download(page, host, _size) -> None:
@@ -94,8 +84,8 @@ def _largest_tab() -> int:
 
 def main() -> None:
     parts = {"playouts": playouts, "visit": return_visit, "download": download, "memory": memory}
-    defaults = {"rounds": 30, "deals": 12_000, "hands": 15, "command_deals": 0, "games": 20}
-    size = sizes(__doc__, list(parts), checkout="../release", **defaults)
+    defaults = {"rounds": 10, "deals": 12_000, "hands": 15, "command_deals": 0, "games": 20}
+    size = sizes(__doc__, list(parts), **defaults)
     for name in size.only:
         with hosting(built_site(size.command_deals or None)) as host, chromium() as browser:
             parts[name](new_page(browser, PHONE_WIDTH), host, size)

@@ -25,12 +25,6 @@ RUNS = {
         ["Without the auction, play less bury: # ± #", "Defender's score, predicted less real: # ± #"],
     ),
     "auction": ("--deals 3000 --rounds 1", ["A best reply", ": # ±#"]),
-    # Its part `cold`, like that of `latency`, would compile the whole engine again.
-    "beside_checkout": (
-        f"--checkout '{ROOT}' --only library --only commands --only page "
-        "--rounds 1 --library-deals 100 --hands 1 --deals 100",
-        ["whole deals takes #", "records takes #", "its memory takes #", "a bury on the page takes #"],
-    ),
     "bid_calibration": ("--games 30 --deals 40", ["30 games: bias # ± #", "p = #"]),
     "bury_challenge": (
         "--hands 1 --deals 1000 --random 10 --playouts 1000 --judge 100",
@@ -69,9 +63,15 @@ RUNS = {
     ),
     "frames": ("--deals 800", ["with tricks: # s, # times", "8,000 deals: # MB", "30 deals: #% covered"]),
     "guesses": ("--games 20", ["log loss a card: guesses #, shuffle #", "seats are basic"]),
-    "latency": (
-        "--only start --only advice --only play --repeats 1 --hands 1 --games 1 --deals 100",
-        ["small warm query median # s", "interval ±#", "review median # s"],
+    # Its "first bid" would compile the whole engine again.
+    "interfaces": (
+        f"--checkout '{ROOT}' --only library --only command --only server --inputs 1 --sizes small "
+        "--features 'whole deals,bid,bury,late play,review,subclass,write records,read records,frames'",
+        [
+            "library subclass small # s, slowest # s; the other # s; #",
+            "command frames small # s",
+            "server bury small #",
+        ],
     ),
     "missed_points": ("--deals 12 --top 1", ["# de"]),
     "oracle_agreement": ("--tricks 100 --games 2", ["The engine and the oracle agree"]),
@@ -83,7 +83,6 @@ RUNS = {
     "review_truth": ("--deals 2 --review-deals 100", ["all, 2 deals: losses found # ± #, real losses #"]),
     "scaling": ("--only wide-rows --only threads --scale 0.001", ["50 rows: # s, # MB", "are # times one"]),
     "search_strength": ("--deals 2", ["in all # ± #; # decisions a deal, # ms each"]),
-    "serve_latency": ("--games 1 --deals 200", ["a hint in play median # ms", "beside a bid median # ms"]),
     "serve_load": ("--games 2 --seconds 1", ["# MB", "positions: #", "errors: 0"]),
     "slips": ("--notes 4", ["swap: named first in # of 1", "In all: # of 4", "longest # s"]),
     "styles": (

@@ -45,6 +45,16 @@ def test_a_review_sums_its_decisions_in_the_seats_account(careless):
     assert careless.loss.low > 100
 
 
+def test_errors_are_told_as_they_are_found_and_the_likeliest_come_first(careless):
+    found = []
+    again = baopen.review(careless.replay, careless.seat, deals=FEW, on_error=found.append)
+    assert again == careless
+    assert sorted(found, key=lambda error: -error.loss.mean) == careless.errors
+    half = len(found) // 2
+    assert sum(error.loss.mean for error in found[:half]) > sum(error.loss.mean for error in found[half:])
+    assert found != [made for made in careless.decisions if made.is_error]
+
+
 def test_a_sure_slam_that_is_buried_away_is_all_loss_and_no_luck(tmp_path):
     hand = baopen.parse_cards("BJ BJ LJ LJ S22 C22 D22 H22 H:AAKKQQJJTT998")
     kitty = baopen.parse_cards("H:87766554")

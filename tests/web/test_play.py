@@ -1,5 +1,7 @@
 """Games against the bots."""
 
+import json
+
 import pytest
 
 from baopen.messages import text
@@ -39,6 +41,14 @@ def test_a_deal_that_all_pass_scores_nothing_and_can_be_reviewed(client, tmp_pat
     assert text("web.passed_out", "en") in end["ending"]["remarks"]
     assert client.get(f"/reviews/{client.act(end, 'review')['name']}").status_code == 200
     assert client.opened(client.act(end, "next"))["turn"] == 1
+
+
+def test_a_review_sends_each_error_as_it_is_found(client, tmp_path):
+    end = finished(client, tmp_path, client.as_declarer(seed=7), "random")
+    lines = list(map(json.loads, client.post(f"/api/deals/{end['id']}/review", json={}).text.splitlines()))
+    drafts = [line["draft"]["errors"] for line in lines if "draft" in line]
+    assert len(drafts[-1]) == len(lines[-1]["result"]["errors"]) > 0
+    assert all(" was better than " in words for _, words in drafts[-1])
 
 
 def test_the_hand_has_its_trumps_together(client):

@@ -111,6 +111,8 @@ def test_after_one_visit_it_works_with_the_host_gone_and_has_asked_no_other(page
     press(page, "You")
     settle(page)
     kept_for_offline(page)
+    parts = [name for name in host.sent if name.startswith("engine/")]
+    assert sorted(parts) == sorted(name for name in host.files if name.startswith("engine/")), "each once"
     host.close()
     page.goto("about:blank")
     page.goto(f"{host.address}/?lang=zh-TW")

@@ -146,11 +146,7 @@ def page_in_pieces(reviews: Review | Sequence[Review], lang: str) -> Iterator[st
         run,
         say,
         warnings=warnings,
-        totals=[
-            list(totals_tables(seat, of_seat, say))
-            for seat, of_seat in sorted(totals.items())
-            if of_seat.deals > 1
-        ],
+        totals=[totals_tables(seat, its, say) for seat, its in sorted(totals.items()) if its.deals > 1],
         who_lost=(who_lost(table, say) for table in table_reviews(reviews)),
         index=index,
         sections=(_section(review, run.rules, say) for review in reviews),

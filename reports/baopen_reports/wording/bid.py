@@ -22,20 +22,16 @@ from baopen_reports.wording.phrases import (
 )
 
 EXAMPLE_HAND = parse_cards("BJ LJ S:AK92 H:AKQQ9952 C:A864 D:KJ87332")
-
-
 CALLS_SHOWN = 3  # the lowest bids; the advised one and the ceiling are shown too
 ROWS_SHOWN = 5
 
 
 def weights_table(weights: Mapping[str, int], say: Voice) -> TextTable:
-    rows = tuple(
-        TextRow((say(f"findings.{name}"), f"{weight:+}"), note=say(f"pages.meaning_{name}"))
-        for name, weight in weights.items()
-    )
-    return TextTable(
-        say("pages.count_add"), say.each("pages.count_what", "pages.count_each"), rows, say("pages.count_use")
-    )
+    columns = say.each("pages.count_what", "pages.count_each")
+    table = TextTable(say("pages.count_add"), columns, note=say("pages.count_use"))
+    for name, weight in weights.items():
+        table.add(say(f"findings.{name}"), f"{weight:+}", note=say(f"pages.meaning_{name}"))
+    return table
 
 
 def worked_sum(terms: Sequence[CountTerm], say: Voice) -> str:
@@ -63,20 +59,17 @@ def plan_in_words(
 
 def summarize_bid(advice: BidAdvice, say: Voice) -> Summary:
     rivals = RIVALS - sum(made.call == PASS for made in advice.auction)
-    headline, hands = (
-        plan_in_words(advice.call, advice.up_to, rivals, say, advice.jumps),
-        ((say("answers.hand"), advice.hand),),
-    )
+    headline = plan_in_words(advice.call, advice.up_to, rivals, say, advice.jumps)
+    hands = ((say("answers.hand"), advice.hand),)
     if not advice.run.deals:
         return Summary(headline=headline, remarks=(say("answers.by_strategy"),), hands=hands, tables=())
+    tables = (_ceilings, _calls) if advice.contested else (_last_call,)
     return Summary(
         headline=headline,
         remarks=tuple(_remarks(advice, say)),
         details=tuple(_details(advice, say)),
         hands=hands,
-        tables=(_ceilings(advice, say), _calls(advice, say))
-        if advice.contested
-        else (_last_call(advice, say),),
+        tables=tuple(table(advice, say) for table in tables),
     )
 
 
@@ -106,25 +99,8 @@ def _details(advice: BidAdvice, say: Voice) -> Iterator[str]:
         yield say(key, count=place.count, bid=place.bid, least=place.least_count)
 
 
-def _is_too_close(behind: Estimate) -> bool:
-    return not (behind.clearly_positive or behind.clearly_negative)
-
-
-def _alike(advice: BidAdvice) -> list[list[BidOption]]:
-    """Groups neighbouring ceilings that ended every simulated auction the same way."""
-    return [list(options) for _, options in groupby(advice.bids, key=lambda option: option.value)]
-
-
-def _is_advised(alike: Sequence[BidOption], advice: BidAdvice) -> bool:
-    return any(option.bid == advice.ceiling for option in alike)
-
-
-def _stretch(options: Sequence[BidOption]) -> str:
-    return f"{options[0].bid}–{options[-1].bid}" if len(options) > 1 else str(options[0].bid)
-
-
 def _row(name: str, value: Estimate, behind: Estimate, best: bool, say: Voice, *more: str) -> TextRow:
-    mark = f" {TIED_MARK}" if not best and _is_too_close(behind) else ""
+    mark = "" if best or behind.clearly_positive or behind.clearly_negative else f" {TIED_MARK}"
     return TextRow((name + mark, say.signed(value), NO_FIGURE if best else say.amount(behind), *more), best)
 
 
@@ -142,22 +118,20 @@ def _after_passing(
         say.ceiling(None), advice.pass_value, advice.pass_behind, passes, say, NO_FIGURE, NO_FIGURE
     )
     centre = next((place for place, shown in enumerate(bids) if shown.best), 0)
-    return TextTable(
-        say(title),
-        say.each(first_column, "answers.value", "answers.cost", "answers.make", "answers.score"),
-        (passing, *around(bids, centre, ROWS_SHOWN)),
-        say(note, mark=TIED_MARK),
-        (passing, *bids),
-    )
+    columns = say.each(first_column, "answers.value", "answers.cost", "answers.make", "answers.score")
+    table = TextTable(say(title), columns, (passing, *bids), say(note, mark=TIED_MARK))
+    return table.showing([passing, *around(bids, centre, ROWS_SHOWN)])
 
 
 def _ceilings(advice: BidAdvice, say: Voice) -> TextTable:
-    def row(alike: Sequence[BidOption]) -> TextRow:
-        at, best = alike[0], _is_advised(alike, advice)
-        return _row(_stretch(alike), at.value, at.behind, best, say, *_declaring(at, say))
-
-    keys = "answers.ceilings", "answers.up_to", "answers.ceilings_note"
-    return _after_passing(keys, list(map(row, _alike(advice))), advice, say)
+    """Neighbouring ceilings share a row if they ended every simulated auction the same way."""
+    rows = []
+    for _, alike in groupby(advice.bids, key=lambda option: option.value):
+        at, *higher = alike
+        name = f"{at.bid}–{higher[-1].bid}" if higher else str(at.bid)
+        best = any(option.bid == advice.ceiling for option in (at, *higher))
+        rows.append(_row(name, at.value, at.behind, best, say, *_declaring(at, say)))
+    return _after_passing(("answers.ceilings", "answers.up_to", "answers.ceilings_note"), rows, advice, say)
 
 
 def _last_call(advice: BidAdvice, say: Voice) -> TextTable:
@@ -175,13 +149,9 @@ def _calls(advice: BidAdvice, say: Voice) -> TextTable:
         for now in advice.calls[1:]
     }
     shown = {*list(rows)[:CALLS_SHOWN], advice.call, advice.ceiling}
-    return TextTable(
-        say("answers.calls"),
-        say.each("answers.call_now", "answers.value", "answers.cost"),
-        tuple(row for call, row in rows.items() if call in shown),
-        say("answers.calls_note"),
-        tuple(rows.values()),
-    )
+    columns = say.each("answers.call_now", "answers.value", "answers.cost")
+    table = TextTable(say("answers.calls"), columns, tuple(rows.values()), say("answers.calls_note"))
+    return table.showing(row for call, row in rows.items() if call in shown)
 
 
 def summarize_evaluation(result: Evaluation, say: Voice) -> Summary:
@@ -225,33 +195,19 @@ def _rank(percentile: float, say: Voice) -> str:
 
 
 def _bids(result: Evaluation, say: Voice) -> TextTable:
-    rows = tuple(
-        TextRow(
-            (str(at.bid), say.percent(at.make), say.signed(at.score), say.percent(at.reach)),
-            at.bid == result.ceiling,
-        )
-        for at in result.bids
-    )
-    return TextTable(
-        say("answers.against_random"),
-        say.each("answers.bid", "answers.make", "answers.score", "answers.reach"),
-        around(rows, BIDS.index(result.ceiling or LOWEST_BID), ROWS_SHOWN),
-        say("answers.against_random_note"),
-        rows,
-    )
+    columns = say.each("answers.bid", "answers.make", "answers.score", "answers.reach")
+    table = TextTable(say("answers.against_random"), columns, note=say("answers.against_random_note"))
+    for at in result.bids:
+        figures = say.percent(at.make), say.signed(at.score), say.percent(at.reach)
+        table.add(str(at.bid), *figures, best=at.bid == result.ceiling)
+    return table.showing(around(table.rows, BIDS.index(result.ceiling or LOWEST_BID), ROWS_SHOWN))
 
 
 def _trumps(result: Evaluation, say: Voice) -> TextTable:
-    rows = tuple(
-        TextRow(
-            (
-                say.suit(suit.trump),
-                say.percent(suit.share),
-                say.percent(suit.make) if suit.make else NO_FIGURE,
-                say.signed(suit.score) if suit.score else NO_FIGURE,
-            )
-        )
-        for suit in result.trumps
-    )
     columns = say.each("answers.trump", "answers.how_often", "answers.make", "answers.score")
-    return TextTable(say("answers.trumps_title", bid=USUAL_BID), columns, rows)
+    table = TextTable(say("answers.trumps_title", bid=USUAL_BID), columns)
+    for suit in result.trumps:
+        make = say.percent(suit.make) if suit.make else NO_FIGURE
+        score = say.signed(suit.score) if suit.score else NO_FIGURE
+        table.add(say.suit(suit.trump), say.percent(suit.share), make, score)
+    return table

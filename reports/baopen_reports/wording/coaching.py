@@ -123,13 +123,11 @@ def news_of_plays(replay: Replay, before: Replay, say: Voice) -> Iterator[str]:
     """Reports on the plays since `before`: failed throws, cards assumed for x's, and tricks won."""
     trump, winners = replay.record.trump, [trick.winner for trick in before.tricks]
     for at, (seat, attempted, stood) in enumerate(replay.history):
-        if attempted != stood and not any(
-            turn.attempted != turn.stood for turn in before.history[at : at + 1]
-        ):
+        was_told = any(turn.attempted != turn.stood for turn in before.history[at : at + 1])
+        if attempted != stood and not was_told:
             yield failed_throw(seat_in_prose(seat).render(say.lang), attempted, stood, say, trump)
-    yield from assumed_lines(
-        (one for one in replay.assumed if (one.move or 0) >= len(before.history)), trump, say
-    )
+    newly_assumed = (one for one in replay.assumed if (one.move or 0) >= len(before.history))
+    yield from assumed_lines(newly_assumed, trump, say)
     for number, trick in enumerate(replay.tricks, 1):
         # If the x's are now assumed to be other cards, an earlier trick may have a new winner.
         if winners[number - 1 : number] != [trick.winner]:
@@ -159,11 +157,8 @@ def question_title(question: Question, say: Voice) -> str:
     if question.mistake:
         return say("practice.own_mistake", kind=kind)
     difficulty = [] if question.difficulty is None else [say(f"practice.difficulty_{question.difficulty}")]
-    return say(
-        "practice.title",
-        kind=kind,
-        about=say.listed([*difficulty, say("answers.run_seed", seed=question.seed)]),
-    )
+    about = say.listed([*difficulty, say("answers.run_seed", seed=question.seed)])
+    return say("practice.title", kind=kind, about=about)
 
 
 def setting_of(view: View, say: Voice) -> Iterator[str]:

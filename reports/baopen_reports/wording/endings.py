@@ -6,18 +6,9 @@ from baopen.advice.solve import Solution, SolvedPlay
 from baopen.cards import SEATS, Cards
 from baopen.coaching.puzzles import Attempt, Puzzle
 from baopen.game.auction import USER
-from baopen.game.card_play import PlayedTrick
 from baopen.game.game import Deal
 from baopen_reports.wording.cards import spell_cards
-from baopen_reports.wording.phrases import (
-    NO_FIGURE,
-    Summary,
-    TextRow,
-    TextTable,
-    Voice,
-    exact_score,
-    rules_in_brief,
-)
+from baopen_reports.wording.phrases import NO_FIGURE, Summary, TextTable, Voice, exact_score, rules_in_brief
 from baopen_reports.wording.play import seat_label
 
 CHOICES_SHOWN = 8
@@ -82,32 +73,29 @@ def open_hands(deal: Deal, say: Voice, user_sits: bool = False) -> Iterator[tupl
 
 
 def _choices(solution: Solution, say: Voice) -> TextTable:
-    rows = tuple(
-        TextRow(
-            (choice.cards, score_or_bounds(choice, say)), solution.exact and choice.score == solution.score
-        )
-        for choice in solution.choices
-    )
-    more = say("endings.more_choices", count=len(rows) - CHOICES_SHOWN) if len(rows) > CHOICES_SHOWN else ""
     title = say("endings.choices", seat=seat_at_table(solution.deal.turn, solution.deal, say))
-    return TextTable(title, say.each("playing.play", "answers.score"), rows[:CHOICES_SHOWN], more, rows)
+    table = TextTable(title, say.each("playing.play", "answers.score"))
+    for choice in solution.choices:
+        is_best = solution.exact and choice.score == solution.score
+        table.add(choice.cards, score_or_bounds(choice, say), best=is_best)
+    if len(table.rows) > CHOICES_SHOWN:
+        table.note = say("endings.more_choices", count=len(table.rows) - CHOICES_SHOWN)
+    return table.showing(table.rows[:CHOICES_SHOWN])
 
 
 def line_table(start: Deal, end: Deal, say: Voice, title: str, user_sits: bool = False) -> TextTable:
     """A row for each trick that was finished between two positions, with a column for each seat."""
     names = _seats(start, say, user_sits)
-
-    def row(trick: PlayedTrick) -> TextRow:
+    table = TextTable(say(title), (*names.values(), say("playing.all_points")), note=say("endings.line_note"))
+    for trick in end.tricks[len(start.tricks) :]:
         plays = (
             ">" * (seat == trick.leader)
             + spell_cards(trick.plays[(seat - trick.leader) % SEATS], say, start.trump)
             + "*" * (seat == trick.winner)
             for seat in names
         )
-        return TextRow((*plays, str(trick.points or NO_FIGURE)))
-
-    rows = tuple(map(row, end.tricks[len(start.tricks) :]))
-    return TextTable(say(title), (*names.values(), say("playing.all_points")), rows, say("endings.line_note"))
+        table.add(*plays, str(trick.points or NO_FIGURE))
+    return table
 
 
 def goal_in_words(puzzle: Puzzle, say: Voice) -> str:

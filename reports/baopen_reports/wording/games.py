@@ -13,17 +13,8 @@ from baopen.rules import USUAL_BID
 from baopen.simulation.games import Simulation
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.summaries import AuctionSummary
-from baopen.simulation.versus import Versus
 from baopen_reports.wording.cards import spell_cards
-from baopen_reports.wording.phrases import (
-    Summary,
-    TextRow,
-    TextTable,
-    Voice,
-    around,
-    chances_table,
-    rules_in_brief,
-)
+from baopen_reports.wording.phrases import Summary, TextTable, Voice, around, chances_table, rules_in_brief
 
 RARE = 0.002
 
@@ -37,45 +28,26 @@ def summarize_games(games: Simulation, say: Voice) -> Summary:
         headline = say("answers.games", bid=say.amount(auctions.bid), make=say.percent(auctions.make))
         remarks.insert(0, say("answers.declarer_scores", score=say.signed(auctions.score)))
         tables += [winning_bids_table(auctions, say), chances_table(auctions.chances, say)]
-    return Summary(
-        headline=headline,
-        remarks=tuple(remarks),
-        tables=tuple(tables),
-    )
+    return Summary(headline=headline, remarks=tuple(remarks), tables=tuple(tables))
 
 
 def winning_bids_table(auctions: AuctionSummary, say: Voice) -> TextTable:
     bids = auctions.winning_bids
-    rows = tuple(
-        TextRow((str(at.bid), say.percent(at.share), say.percent(at.make), say.signed(at.score)))
-        for at in bids
-    )
+    columns = say.each("answers.bid", "answers.how_often", "answers.make", "answers.score")
+    table = TextTable(say("answers.winning_bids"), columns)
+    for at in bids:
+        table.add(str(at.bid), say.percent(at.share), say.percent(at.make), say.signed(at.score))
     commonest = max(range(len(bids)), key=lambda place: bids[place].deals, default=0)
-    return TextTable(
-        say("answers.winning_bids"),
-        say.each("answers.bid", "answers.how_often", "answers.make", "answers.score"),
-        around(rows, commonest, 11),
-        all_rows=rows,
-    )
+    return table.showing(around(table.rows, commonest, 11))
 
 
 def _seats(games: Simulation, say: Voice) -> TextTable:
-    rows = tuple(
-        TextRow(
-            (
-                say.seat(at.seat),
-                say.player(at.player),
-                f"{at.account:+,}",
-                say.signed(at.value),
-                say.percent(at.declared),
-            )
-        )
-        for at in games.seats
-    )
-    columns = say.each(
-        "answers.seat", "answers.player", "answers.account", "answers.a_deal", "answers.declared"
-    )
-    return TextTable(say("answers.accounts"), columns, rows, say("answers.accounts_note"))
+    columns = "answers.seat", "answers.player", "answers.account", "answers.a_deal", "answers.declared"
+    table = TextTable(say("answers.accounts"), say.each(*columns), note=say("answers.accounts_note"))
+    for at in games.seats:
+        figures = f"{at.account:+,}", say.signed(at.value), say.percent(at.declared)
+        table.add(say.seat(at.seat), say.player(at.player), *figures)
+    return table
 
 
 def summarize_comparison(match: Comparison, say: Voice) -> Summary:
@@ -86,23 +58,15 @@ def summarize_comparison(match: Comparison, say: Voice) -> Summary:
         headline = say("players.weaker", first=first, second=second, edge=say.signed(match.edge))
     else:
         headline = say("players.level", first=first, second=second)
-    rows = tuple(TextRow((say(f"players.role_{name}"), say.signed(getattr(match, name)))) for name in IN_PLAY)
-    table = TextTable(
-        say("players.gains", first=first), say.each("players.role", "players.points_a_deal"), rows
+    table = TextTable(say("players.gains", first=first), say.each("players.role", "players.points_a_deal"))
+    for name in IN_PLAY:
+        table.add(say(f"players.role_{name}"), say.signed(getattr(match, name)))
+    key = "players.bids_alike" if match.bidding.never_varied else "players.bidding"
+    remarks = (
+        say("players.duplicate", first=first, second=second),
+        say(key, first=first, second=second, gain=say.signed(match.bidding)),
     )
-    return Summary(
-        headline=headline,
-        remarks=(
-            say("players.duplicate", first=first, second=second),
-            say(
-                "players.bids_alike" if match.bidding.never_varied else "players.bidding",
-                first=first,
-                second=second,
-                gain=say.signed(match.bidding),
-            ),
-        ),
-        tables=(table,),
-    )
+    return Summary(headline=headline, remarks=remarks, tables=(table,))
 
 
 def with_facts(summary: Summary, result: object, say: Voice) -> Summary:
@@ -123,9 +87,8 @@ def with_facts(summary: Summary, result: object, say: Voice) -> Summary:
 
 def _how_often(occurs: Estimate, say: Voice) -> str:
     if occurs.mean >= RARE:
-        return say(
-            "given.occurs", share=f"{occurs.mean:.1%}" if occurs.low == occurs.high else say.percent(occurs)
-        )
+        share = f"{occurs.mean:.1%}" if occurs.low == occurs.high else say.percent(occurs)
+        return say("given.occurs", share=share)
     times = (f"{float(f'{1 / share:.2g}'):,.0f}" for share in (occurs.high, occurs.low))
     return say("given.occurs_rarely", times="–".join(dict.fromkeys(times)))
 
@@ -134,16 +97,12 @@ def _in_words(fact: Fact, trump: str | None, say: Voice) -> str:
     others = {KITTY: "given.bury" if trump else "given.kitty", ANY: "given.anyone", USER: "given.me"}
     holder = say(others[fact.holder]) if fact.holder in others else seat_name(fact.holder)
     if isinstance(fact, Counts):
-        bound = (
-            f"= {fact.most}"
-            if fact.fewest == fact.most
-            else f"≥ {fact.fewest}"
-            if fact.fewest
-            else f"≤ {fact.most}"
-        )
-        return say(
-            "given.counts", holder=holder, feature=say(f"findings.{fact.feature}").lower(), bound=bound
-        )
+        if fact.fewest == fact.most:
+            bound = f"= {fact.most}"
+        else:
+            bound = f"≥ {fact.fewest}" if fact.fewest else f"≤ {fact.most}"
+        feature = say(f"findings.{fact.feature}").lower()
+        return say("given.counts", holder=holder, feature=feature, bound=bound)
     if isinstance(fact, Holds | Lacks):
         key = "given.holds" if isinstance(fact, Holds) else "given.lacks"
         return say(key, holder=holder, held=spell_cards(fact.cards, say, trump))
@@ -164,36 +123,22 @@ def with_versus(summary: Summary, result: object, say: Voice) -> Summary:
         return summary
     own = result if isinstance(result, Evaluation) else result.auctions
     names = [rules_in_brief(rules, say, in_words=True) for rules in (result.run.rules, versus.rules)]
-    rows = [
-        TextRow((names[0], say.signed(own.score), say.percent(own.make))),
-        TextRow((names[1], say.signed(versus.score), say.percent(versus.make))),
-    ]
+    title = say("versus.title_at_bid", bid=USUAL_BID) if own is result else say("versus.title")
+    columns = say.each("versus.rules", "answers.score", "answers.make")
+    table = TextTable(title, columns, note=say("versus.note"))
+    table.add(names[0], say.signed(own.score), say.percent(own.make))
+    table.add(names[1], say.signed(versus.score), say.percent(versus.make))
+    headline = say("versus.no_change", rules=names[1])
     if versus.changed.mean:
-        changes = say.signed(versus.score_change), say.signed(versus.make_change.times(100))
-        rows.append(TextRow((say("versus.change"), *changes)))
-    table = TextTable(
-        say("versus.title_at_bid", bid=USUAL_BID) if own is result else say("versus.title"),
-        say.each("versus.rules", "answers.score", "answers.make"),
-        tuple(rows),
-        say("versus.note"),
+        score, make = versus.score_change, versus.make_change.times(100)
+        table.add(say("versus.change"), say.signed(score), say.signed(make))
+        is_clear = any(change.clearly_positive or change.clearly_negative for change in (score, make))
+        key = "versus.clear" if is_clear else "versus.unclear"
+        headline = say(key, rules=names[1], score=say.signed(score), make=say.signed(make))
+    remarks = (
+        say("versus.changed", share=say.percent(versus.changed)),
+        say("versus.the_rest", rules=names[0]),
+        summary.headline,
+        *summary.remarks,
     )
-    return replace(
-        summary,
-        headline=_verdict(versus, names[1], say),
-        remarks=(
-            say("versus.changed", share=say.percent(versus.changed)),
-            say("versus.the_rest", rules=names[0]),
-            summary.headline,
-            *summary.remarks,
-        ),
-        tables=(table, *summary.tables),
-    )
-
-
-def _verdict(versus: Versus, rules: str, say: Voice) -> str:
-    if not versus.changed.mean:
-        return say("versus.no_change", rules=rules)
-    score, make = versus.score_change, versus.make_change.times(100)
-    is_clear = any(change.clearly_positive or change.clearly_negative for change in (score, make))
-    key = "versus.clear" if is_clear else "versus.unclear"
-    return say(key, rules=rules, score=say.signed(score), make=say.signed(make))
+    return replace(summary, headline=headline, remarks=remarks, tables=(table, *summary.tables))

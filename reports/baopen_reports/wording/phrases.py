@@ -30,15 +30,22 @@ class TextRow:
     note: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass
 class TextTable:
     """A table for people. `rows` are the few that matter; if there are more, `all_rows` has every one."""
 
     title: str
     columns: tuple[str, ...]
-    rows: tuple[TextRow, ...]
+    rows: tuple[TextRow, ...] = ()
     note: str = ""
     all_rows: tuple[TextRow, ...] = ()
+
+    def add(self, *cells: str | Cards, best: bool = False, note: str = "") -> None:
+        self.rows += (TextRow(cells, best, note),)
+
+    def showing(self, rows: Iterable[TextRow]) -> "TextTable":
+        """Returns the table cut down to a few of its `rows`."""
+        return replace(self, rows=tuple(rows), all_rows=self.rows)
 
     def without_notes(self) -> "TextTable":
         return replace(self, rows=tuple(replace(row, note="") for row in self.rows), note="")
@@ -205,13 +212,11 @@ def calls_in_words(calls: Sequence[SeatCall], say: Voice) -> str:
 
 
 def chances_table(chances: Chances, say: Voice) -> TextTable:
-    rows = tuple(TextRow((say(f"answers.{name}"), say.percent(rate))) for name, rate in vars(chances).items())
-    return TextTable(
-        say("answers.chances"),
-        say.each("answers.outcome", "answers.how_often"),
-        rows,
-        say("answers.chances_note"),
-    )
+    columns = say.each("answers.outcome", "answers.how_often")
+    table = TextTable(say("answers.chances"), columns, note=say("answers.chances_note"))
+    for name, rate in vars(chances).items():
+        table.add(say(f"answers.{name}"), say.percent(rate))
+    return table
 
 
 def shared_run(answers: Sequence[NamedResult]) -> RunInfo:

@@ -48,13 +48,10 @@ def summarize_play(advice: PlayAdvice, say: Voice) -> Summary:
 
 def labelled_plays(advice: PlayAdvice, say: Voice) -> list[tuple[str, PlayChoice]]:
     """Labels the advised plays, the user's own, and the bot's unsearched play if it is not among them."""
-    listed = [
-        (
-            f"{place} {say('answers.builtin')}" if choice == advice.builtin and place > 1 else str(place),
-            choice,
-        )
-        for place, choice in enumerate(advice.choices, 1)
-    ]
+    listed = []
+    for place, choice in enumerate(advice.choices, 1):
+        is_builtin = choice == advice.builtin and place > 1
+        listed.append((f"{place} {say('answers.builtin')}" if is_builtin else str(place), choice))
     tried = [(say("answers.yours") + number, choice) for number, choice in _numbered_tries(advice.tried)]
     builtin = [] if advice.builtin in advice.choices else [(say("answers.builtin"), advice.builtin)]
     return [*listed, *tried, *builtin]
@@ -104,12 +101,8 @@ def _seat(advice: PlayAdvice, seat: int, say: Voice) -> str:
 def _remarks(advice: PlayAdvice, say: Voice) -> Iterator[str]:
     best = advice.best
     outlook = {"bid": advice.bid, "make": say.percent(best.make), "score": say.signed(best.score)}
-    if advice.declarer == USER:
-        yield say("playing.your_outlook", suit=say.suit(advice.trump), **outlook)
-    else:
-        yield say(
-            "playing.their_outlook", suit=say.suit(advice.trump), seat=seat_name(advice.declarer), **outlook
-        )
+    key = "playing.your_outlook" if advice.declarer == USER else "playing.their_outlook"
+    yield say(key, suit=say.suit(advice.trump), seat=seat_name(advice.declarer), **outlook)
     if not advice.tried and (rival := next((choice for choice in advice.choices if choice.why_not), None)):
         yield explanation(rival.why_not).render(say.lang)
     for number, choice in _numbered_tries(advice.tried):
@@ -126,30 +119,21 @@ def _remarks(advice: PlayAdvice, say: Voice) -> Iterator[str]:
 
 def _points(advice: PlayAdvice, say: Voice) -> TextTable:
     count, trump = advice.counter, advice.trump
-    places = (
+    table_trump_points = sum(play.in_suit(None, trump).points for play in advice.table)
+    unseen = "playing.unseen" if advice.declarer == USER else "playing.unseen_or_buried"
+    columns = say.each("playing.where", "playing.all_points", "playing.trump_points")
+    table = TextTable(say("playing.points"), columns)
+    for key, points, of_trumps in (
         ("playing.with_declarer", count.declarer_points, count.declarer_trump_points),
         ("playing.with_defenders", count.defender_points, count.defender_trump_points),
-        (
-            "playing.on_the_table",
-            count.table_points,
-            sum(play.in_suit(None, trump).points for play in advice.table),
-        ),
+        ("playing.on_the_table", count.table_points, table_trump_points),
         ("playing.in_your_hand", count.held_points, advice.hand.in_suit(None, trump).points),
         ("playing.buried", count.buried_points, count.buried_trump_points),
-        (
-            "playing.unseen" if advice.declarer == USER else "playing.unseen_or_buried",
-            count.unseen_points,
-            count.suits[0].points,
-        ),
-    )
-    rows = tuple(
-        TextRow((say(key), str(points), str(of_trumps)))
-        for key, points, of_trumps in places
-        if points is not None
-    )
-    return TextTable(
-        say("playing.points"), say.each("playing.where", "playing.all_points", "playing.trump_points"), rows
-    )
+        (unseen, count.unseen_points, count.suits[0].points),
+    ):
+        if points is not None:
+            table.add(say(key), str(points), str(of_trumps))
+    return table
 
 
 def suit_label(suit: str, say: Voice) -> str:
@@ -161,17 +145,15 @@ def seat_labels(advice: PlayAdvice, say: Voice) -> list[str]:
 
 
 def _suits(advice: PlayAdvice, say: Voice) -> TextTable:
-    def row(suit: UnseenSuit) -> TextRow:
+    columns = *say.each("playing.suit", "playing.unseen_cards"), *seat_labels(advice, say)
+    key = "playing.suits_note" if advice.declarer == USER else "playing.suits_note_buried"
+    table = TextTable(say("playing.suits"), columns, note=say(key))
+    for suit in advice.counter.suits:
         holdings = [holding for holding in advice.holdings if holding.suit == suit.suit]
         lengths = (say("playing.void") if at.known_void else say.amount(at.length) for at in holdings)
-        return TextRow(
-            (suit_label(suit.suit, say), str(suit.cards), *lengths),
-            note=_suit_note(suit, holdings, advice.trump, say),
-        )
-
-    columns = *say.each("playing.suit", "playing.unseen_cards"), *seat_labels(advice, say)
-    note = say("playing.suits_note" if advice.declarer == USER else "playing.suits_note_buried")
-    return TextTable(say("playing.suits"), columns, tuple(map(row, advice.counter.suits)), note)
+        note = _suit_note(suit, holdings, advice.trump, say)
+        table.add(suit_label(suit.suit, say), str(suit.cards), *lengths, note=note)
+    return table
 
 
 def _suit_note(suit: UnseenSuit, holdings: Sequence[Holding], trump: str, say: Voice) -> str:
@@ -249,12 +231,8 @@ def _choices(advice: BuryAdvice, say: Voice) -> TextTable:
         for place, (label, at) in enumerate(labelled_choices(advice, say))
     )
     columns = say.each("answers.trump", "answers.bury", "answers.score", "answers.make", "answers.cost")
-    return TextTable(
-        say("answers.buries", bid=advice.bid),
-        ("#", *columns),
-        tuple(rows),
-        say("answers.buries_note", searched=advice.searched),
-    )
+    note = say("answers.buries_note", searched=advice.searched)
+    return TextTable(say("answers.buries", bid=advice.bid), ("#", *columns), tuple(rows), note)
 
 
 def _same(one: BuryChoice, other: BuryChoice) -> bool:

@@ -41,27 +41,15 @@ class HabitInWords:
 
 
 def summarize_playbook(book: "Playbook", say: Voice) -> Summary:
-    habits = (
-        TextTable(
-            say(f"playbook.as_{role}"),
-            say.each("playbook.habit", "playbook.a_deal"),
-            tuple(
-                TextRow(
-                    (
-                        _advice(price, price.lessons[0], say),
-                        say.amount(price.worth.times(1 if price.worth.mean > 0 else -1)),
-                    )
-                )
-                for price in to_remember(book, role)
-            ),
-        )
-        for role in ROLES
-    )
-    return Summary(
-        headline=say("playbook.title"),
-        remarks=rule_of_thumb(book, say),
-        tables=(chart_table(book, BRIEF_BIDS, say), *(table for table in habits if table.rows)),
-    )
+    tables = [chart_table(book, BRIEF_BIDS, say)]
+    for role in ROLES:
+        habits = TextTable(say(f"playbook.as_{role}"), say.each("playbook.habit", "playbook.a_deal"))
+        for price in to_remember(book, role):
+            worth = price.worth.times(1 if price.worth.mean > 0 else -1)
+            habits.add(_advice(price, price.lessons[0], say), say.amount(worth))
+        if habits.rows:
+            tables.append(habits)
+    return Summary(headline=say("playbook.title"), remarks=rule_of_thumb(book, say), tables=tuple(tables))
 
 
 def is_clear(price: "HabitPrice") -> bool:
@@ -85,17 +73,15 @@ def rule_of_thumb(book: "Playbook", say: Voice) -> tuple[str, ...]:
         for name, weight in book.count.weights.items()
     )
     needs = (say("playbook.needs", bid=bid, count=count) for bid, count in thumb.against_one.items())
-    more = {"second": thumb.for_a_second, "dropout": thumb.for_a_dropout}
+    adjustments = (
+        say(f"playbook.thumb_{case}", more="–".join(map(str, dict.fromkeys(ends))))
+        for case, ends in (("second", thumb.for_a_second), ("dropout", thumb.for_a_dropout))
+        if ends
+    )
     return (
         say("playbook.thumb_count", terms=say.listed(terms, "answers.clause")),
         say("playbook.thumb_raise", count=thumb.to_open, needs=say.listed(needs, "answers.clause")),
-        say.sentences(
-            *(
-                say(f"playbook.thumb_{case}", more="–".join(map(str, dict.fromkeys(ends))))
-                for case, ends in more.items()
-                if ends
-            )
-        ),
+        say.sentences(*adjustments),
     )
 
 
@@ -104,25 +90,21 @@ def chart_table(book: "Playbook", bids: Sequence[int], say: Voice) -> TextTable:
     situations = [(RIVALS - bidding, bidding) for bidding in range(1, SEATS)]
     columns = (say("playbook.against", count=bidding) for _, bidding in situations)
     dropout = {row.bid: row.after_dropout for row in book.chart if (row.passed, row.bidding) == situations[0]}
-    rows = tuple(
-        TextRow((*row.cells, str(dropout[bid] or NO_FIGURE)))
-        for bid, row in zip(bids, _chart_rows(book, situations, bids), strict=True)
-    )
-    return TextTable(
+    openings = say.listed(str(row.least_count) for row in book.chart if not row.bidding)
+    table = TextTable(
         say("playbook.chart"),
         (say("playbook.next_bid"), *columns, say("playbook.after_dropout")),
-        rows,
-        say.sentences(say("playbook.dropout_note"), _openings(book, say)),
+        note=say.sentences(say("playbook.dropout_note"), say("playbook.openings", counts=openings)),
     )
+    for bid, row in zip(bids, _chart_rows(book, situations, bids), strict=True):
+        table.add(*row.cells, str(dropout[bid] or NO_FIGURE))
+    return table
 
 
 def first_round_table(book: "Playbook", bids: Sequence[int], say: Voice) -> TextTable:
     """The bidding chart for when some rival has yet to call."""
-    situations = list(
-        dict.fromkeys(
-            (row.passed, row.bidding) for row in book.chart if 0 < row.bidding < RIVALS - row.passed
-        )
-    )
+    early = (row for row in book.chart if 0 < row.bidding < RIVALS - row.passed)
+    situations = list(dict.fromkeys((row.passed, row.bidding) for row in early))
     columns = (say("playbook.so_far", passed=passed, bidding=bidding) for passed, bidding in situations)
     return TextTable(
         say("playbook.first_round"), (say("playbook.next_bid"), *columns), _chart_rows(book, situations, bids)
@@ -138,28 +120,19 @@ def _chart_rows(
     )
 
 
-def _openings(book: "Playbook", say: Voice) -> str:
-    return say(
-        "playbook.openings", counts=say.listed(str(row.least_count) for row in book.chart if not row.bidding)
-    )
-
-
 def trials_table(book: "Playbook", say: Voice) -> TextTable:
-    names = say.each("playbook.shy", "playbook.usual", "playbook.bold")
-    rows = (
-        TextRow((name, say.signed(trial.chart_over_player)))
-        for name, trial in zip(names, book.trials, strict=True)
-    )
     columns = say.each("playbook.table", "playbook.chart_over_player")
-    return TextTable(say("playbook.trials"), columns, tuple(rows), say("playbook.trials_note"))
+    table = TextTable(say("playbook.trials"), columns, note=say("playbook.trials_note"))
+    for key, trial in zip(("playbook.shy", "playbook.usual", "playbook.bold"), book.trials, strict=True):
+        table.add(say(key), say.signed(trial.chart_over_player))
+    return table
 
 
 def seats_table(book: "Playbook", say: Voice) -> TextTable:
-    rows = (
-        TextRow((say("playbook.place", place=place), say.signed(worth)))
-        for place, worth in enumerate(book.seats, 1)
-    )
-    return TextTable(say("playbook.seats"), say.each("playbook.to_call", "playbook.a_deal"), tuple(rows))
+    table = TextTable(say("playbook.seats"), say.each("playbook.to_call", "playbook.a_deal"))
+    for place, worth in enumerate(book.seats, 1):
+        table.add(say("playbook.place", place=place), say.signed(worth))
+    return table
 
 
 def habit_in_words(price: "HabitPrice", say: Voice) -> HabitInWords:
@@ -169,17 +142,15 @@ def habit_in_words(price: "HabitPrice", say: Voice) -> HabitInWords:
         name: say.signed(getattr(price, name).times(sign))
         for name in ("gain", "worth", "among_level2", "among_basic")
     }
+    otherwise = (_advice(price, other, say) for other in others if other.gain.clearly_positive)
+    example = _example(price.example, price.moment == "bury", lesson.is_maxim, say) if price.example else ()
     return HabitInWords(
         name=price.habit,
         advice=_advice(price, lesson, say),
-        otherwise=say.sentences(
-            *(_advice(price, other, say) for other in others if other.gain.clearly_positive)
-        ),
+        otherwise=say.sentences(*otherwise),
         false_saying="" if lesson.is_maxim or others else price.maxim.render(say.lang),
         gain=say("playbook.gains", gain=say.amount(lesson.gain)),
-        example=tuple(_example(price.example, price.moment == "bury", lesson.is_maxim, say))
-        if price.example
-        else (),
+        example=tuple(example),
         statistics=say("playbook.price", share=say.percent(price.share), **in_all),
     )
 
@@ -187,27 +158,19 @@ def habit_in_words(price: "HabitPrice", say: Voice) -> HabitInWords:
 def _advice(price: "HabitPrice", lesson: "Lesson", say: Voice) -> str:
     if not (point := price.turning_point):
         return lesson.advice.render(say.lang)
-    amount = say(f"playbook.{lesson.side}", at=point.at)
-    return say(
-        "playbook.conditional",
-        condition=say(f"playbook.by_{point.measure}", amount=amount),
-        advice=lesson.advice,
-    )
+    condition = say(f"playbook.by_{point.measure}", amount=say(f"playbook.{lesson.side}", at=point.at))
+    return say("playbook.conditional", condition=condition, advice=lesson.advice)
 
 
 def _example(example: "Example", is_bury: bool, is_true: bool, say: Voice) -> Iterator[ShownCards]:
     trump = example.do.trump
-    yield ShownCards(
-        say("answers.hand") if is_bury else say("playbook.hand_under", suit=say.suit(trump)),
-        example.hand,
-        trump,
-    )
+    label = say("answers.hand") if is_bury else say("playbook.hand_under", suit=say.suit(trump))
+    yield ShownCards(label, example.hand, trump)
     defender = say("playbook.partner" if example.seat else "playbook.defender")
     for place, play in enumerate(example.trick, example.seat - len(example.trick)):
         yield ShownCards(defender if place % SEATS else say("playbook.declarer"), play, trump)
     better, worse = (example.do, example.instead) if is_true else (example.instead, example.do)
     for key, choice in ("playbook.better", better), ("playbook.worse", worse):
-        label = (
-            say("playbook.bury_under", label=say(key), suit=say.suit(choice.trump)) if is_bury else say(key)
-        )
+        suit = say.suit(choice.trump)
+        label = say("playbook.bury_under", label=say(key), suit=suit) if is_bury else say(key)
         yield ShownCards(label, choice.cards, choice.trump, is_better=choice is better)

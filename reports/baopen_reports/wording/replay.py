@@ -18,13 +18,7 @@ from baopen.notation.marks import FIXED_NAMES
 from baopen.quoting import printable
 from baopen.rules import ScoreCase, account_of
 from baopen_reports.wording.cards import NO_BREAK, assumed_lines, spell_cards
-from baopen_reports.wording.phrases import (
-    TextRow,
-    TextTable,
-    Voice,
-    calls_in_words,
-    option_settings,
-)
+from baopen_reports.wording.phrases import TextTable, Voice, calls_in_words, option_settings
 
 SPECIAL_SCORES = (ScoreCase.SLAM, ScoreCase.HALF_SLAM, ScoreCase.NO_POINTS)
 Spell = Callable[[Cards], str]
@@ -94,17 +88,12 @@ def headline(replay: Replay, number: int, say: Voice) -> str:
     record = replay.record
     if record.declarer is None:
         return say("replay.passed_out", number=number)
-    facts = {
-        "seat": say.seat(record.declarer, record.declarer),
-        "bid": record.bid,
-        "suit": say.suit(str(record.trump)),
-    }
+    declarer = say.seat(record.declarer, record.declarer)
+    facts = {"seat": declarer, "bid": record.bid, "suit": say.suit(str(record.trump))}
     if record.score is not None or replay.turn is None:
         return say("replay.headline", number=number, score=record.score, **facts)
-    turn = say(
-        "replay.my_turn" if replay.turn == USER else "replay.turn",
-        seat=say.seat(replay.turn, record.declarer),
-    )
+    key = "replay.my_turn" if replay.turn == USER else "replay.turn"
+    turn = say(key, seat=say.seat(replay.turn, record.declarer))
     return say("replay.unfinished", number=number, trick=len(replay.tricks) + 1, turn=turn, **facts)
 
 
@@ -138,17 +127,18 @@ def all_calls(auction: Auction, say: Voice) -> str:
 
 
 def tricks_table(replay: Replay, say: Voice) -> TextTable:
-    seats, rows = _seats(replay.record, say), []
+    seats = _seats(replay.record, say)
+    players = [say("replay.seat", seat=name) for name in seats.values()]
+    columns = ("#", say("replay.led"), *players, *say.each("replay.won", "replay.points"))
+    table = TextTable(say("replay.tricks"), columns)
     for number, trick in enumerate(shown_tricks(replay), 1):
         plays = [trick.plays.get(seat, Cards()) for seat in seats]
         winner = "" if trick.winner is None else seats[trick.winner]
         before, after = (str(number), seats[trick.leader]), (winner, str(trick.points or ""))
         leader = _seat_in_prose(replay.record, say, trick.leader)
         note = failed_throw(leader, trick.attempted, trick.plays[trick.leader], say)
-        rows.append(TextRow((*before, *plays, *after), trick.winner == replay.record.declarer, note))
-    players = [say("replay.seat", seat=name) for name in seats.values()]
-    columns = ("#", say("replay.led"), *players, *say.each("replay.won", "replay.points"))
-    return TextTable(say("replay.tricks"), columns, tuple(rows))
+        table.add(*before, *plays, *after, best=trick.winner == replay.record.declarer, note=note)
+    return table
 
 
 def failed_throw(who: str, attempted: Cards, stood: Cards, say: Voice, trump: str | None = None) -> str:
@@ -161,11 +151,9 @@ def scoring_lines(deal: Deal, record: DealRecord, say: Voice) -> tuple[tuple[str
     outcome, settled = deal.outcome, deal.settlement
     kitty = "replay.kitty_saved" if outcome.last_trick else "replay.kitty_lost"
     declarer, defender = (account_of(settled.score, declares) for declares in (True, False))
+    taken = say("replay.of_which", points=outcome.trick_points, trump=outcome.trick_trump_points)
     return (
-        (
-            say("replay.in_tricks"),
-            say("replay.of_which", points=outcome.trick_points, trump=outcome.trick_trump_points),
-        ),
+        (say("replay.in_tricks"), taken),
         (say("replay.buried"), say(kitty, points=outcome.buried_points, trump=outcome.buried_trump_points)),
         (say("answers.score"), _score_as_sum(settled, record, say)),
         (say("replay.accounts"), say("replay.settled", declarer=declarer, each=defender)),

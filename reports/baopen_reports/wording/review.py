@@ -7,13 +7,13 @@ from baopen.advice.answering import explanation
 from baopen.advice.playbook.habits import HABITS
 from baopen.advice.results import seat_calls
 from baopen.advice.review.result import Decision, Review
-from baopen.advice.review.totals import LevelFit, SeatShare, SeatTotals, TableReview
+from baopen.advice.review.totals import LevelFit, SeatTotals, TableReview
 from baopen.cards import SEATS, Cards
 from baopen.game.auction import Auction, seat_in_prose, seat_name
 from baopen.messages import load_area
 from baopen.simulation.intervals import FEWEST_DEALS
 from baopen_reports.wording.cards import assumed_lines, spell_cards
-from baopen_reports.wording.phrases import NO_FIGURE, TextRow, TextTable, Voice, calls_in_words, exact_score
+from baopen_reports.wording.phrases import NO_FIGURE, TextTable, Voice, calls_in_words, exact_score
 from baopen_reports.wording.play import seat_label
 
 COSTLIEST = 3
@@ -69,7 +69,10 @@ def _headline(review: Review, say: Voice) -> str:
 
 def _remarks(review: Review, say: Voice) -> Iterator[str]:
     yield from _account(review, say)
-    yield from _standing(review, say)
+    if standing := review.standing:
+        key = "review.standing_declaring" if review.seat == review.declarer else "review.standing_defending"
+        shares = {"lower": say.percent(standing.lower), "higher": say.percent(standing.higher)}
+        yield say(key, score=exact_score(review.score), mean=say.signed(standing.score), **shares)
     yield from open_cards_in_words(review, say)
     yield from (note.render(say.lang) for note in review.notes)
     yield from assumed_lines(review.assumed, review.replay.record.trump, say)
@@ -90,13 +93,6 @@ def _account(review: Review, say: Voice) -> Iterator[str]:
     else:
         key = "review.luck_and_play" if review.standing else "review.luck"
         yield say(key, luck=f"{luck:+z.1f}", account=exact_score(review.account))
-
-
-def _standing(review: Review, say: Voice) -> Iterator[str]:
-    if standing := review.standing:
-        key = "review.standing_declaring" if review.seat == review.declarer else "review.standing_defending"
-        shares = {"lower": say.percent(standing.lower), "higher": say.percent(standing.higher)}
-        yield say(key, score=exact_score(review.score), mean=say.signed(standing.score), **shares)
 
 
 def open_cards_in_words(review: Review, say: Voice) -> Iterator[str]:
@@ -152,24 +148,25 @@ def _moment(error: Decision, say: Voice) -> str:
     return say("review.moment", when=_when(error, say), grade=grade, loss=say.amount(error.loss))
 
 
+def _chosen_and_best(made: Decision, trump: str | None, say: Voice) -> tuple[str, str]:
+    chosen = choice_in_words(made.chosen, made.chosen_trump, trump, say)
+    return chosen, choice_in_words(made.best, made.best_trump, trump, say)
+
+
 def error_in_brief(error: Decision, trump: str | None, say: Voice) -> tuple[str, str]:
     """A title and one line, for an error that is shown before the review is complete."""
-    chosen = choice_in_words(error.chosen, error.chosen_trump, trump, say)
-    best = choice_in_words(error.best, error.best_trump, trump, say)
+    chosen, best = _chosen_and_best(error, trump, say)
     return _moment(error, say), say("review.better_than", chosen=chosen, best=best)
 
 
 def _explained(made: Decision, review: Review, say: Voice) -> ExplainedError:
-    return ExplainedError(
-        _moment(made, say),
-        (
-            (say("answers.hand"), made.hand),
-            *_before(made, review, say),
-            labelled_choice(say("review.chosen"), made.chosen, made.chosen_trump, say),
-            labelled_choice(say("review.better"), made.best, made.best_trump, say),
-        ),
-        reason_of(made, say),
+    position = (
+        (say("answers.hand"), made.hand),
+        *_before(made, review, say),
+        labelled_choice(say("review.chosen"), made.chosen, made.chosen_trump, say),
+        labelled_choice(say("review.better"), made.best, made.best_trump, say),
     )
+    return ExplainedError(_moment(made, say), position, reason_of(made, say))
 
 
 def _before(made: Decision, review: Review, say: Voice) -> Iterator[Labelled]:
@@ -184,51 +181,37 @@ def _before(made: Decision, review: Review, say: Voice) -> Iterator[Labelled]:
 
 
 def _decisions(review: Review, say: Voice) -> TextTable:
-    trump = review.replay.record.trump
-
-    def row(made: Decision) -> TextRow:
-        chosen = choice_in_words(made.chosen, made.chosen_trump, trump, say)
-        better = say("review.better_was", choice=choice_in_words(made.best, made.best_trump, trump, say))
-        loss = NO_FIGURE if made.grade in ("forced", "best") else say.loss(made.loss)
-        cells = _when(made, say), chosen, grade_in_words(made, say), loss
-        return TextRow(cells, best=made.is_error, note=better if made.is_error else "")
-
     columns = say.each("review.when", "review.chosen", "review.grade", "answers.cost")
-    return TextTable(
-        say("review.decisions"), columns, tuple(map(row, review.decisions)), say("review.decisions_note")
-    )
+    table = TextTable(say("review.decisions"), columns, note=say("review.decisions_note"))
+    for made in review.decisions:
+        chosen, best = _chosen_and_best(made, review.replay.record.trump, say)
+        loss = NO_FIGURE if made.grade in ("forced", "best") else say.loss(made.loss)
+        note = say("review.better_was", choice=best) if made.is_error else ""
+        table.add(_when(made, say), chosen, grade_in_words(made, say), loss, best=made.is_error, note=note)
+    return table
 
 
 def other_errors(review: Review, say: Voice) -> TextTable:
     """All errors but the costliest, in order of cost."""
-    trump = review.replay.record.trump
-
-    def row(made: Decision) -> TextRow:
-        chosen = choice_in_words(made.chosen, made.chosen_trump, trump, say)
-        better = choice_in_words(made.best, made.best_trump, trump, say)
-        return TextRow((_when(made, say), chosen, better, grade_in_words(made, say), say.loss(made.loss)))
-
     columns = say.each("review.when", "review.chosen", "review.better", "review.grade", "answers.cost")
-    return TextTable(say("review.other_errors"), columns, tuple(map(row, review.errors[1:])))
+    table = TextTable(say("review.other_errors"), columns)
+    for made in review.errors[1:]:
+        chosen, best = _chosen_and_best(made, review.replay.record.trump, say)
+        table.add(_when(made, say), chosen, best, grade_in_words(made, say), say.loss(made.loss))
+    return table
 
 
-def totals_tables(seat: int, totals: SeatTotals, say: Voice) -> Iterator[TextTable]:
-    rows = tuple(
-        TextRow((say(f"review.phase_{phase}"), str(deals), say.loss(mean)))
-        for phase, (deals, mean) in totals.phases.items()
-    )
+def totals_tables(seat: int, totals: SeatTotals, say: Voice) -> list[TextTable]:
     key = "review.totals_of_one" if totals.deals == 1 else "review.totals"
     title = say(key, seat=seat_name(seat), deals=totals.deals)
     columns = say.each("review.phase", "review.deals", "review.loss_a_deal")
-    yield TextTable(title, columns, rows, _level_in_words(totals.level, say))
-    if totals.habits:
-        rows = tuple(
-            TextRow((_habit(kind, say), str(times), say.amount(loss)))
-            for kind, times, loss in totals.habits[:HABITS_SHOWN]
-        )
-        yield TextTable(
-            say("review.habits"), say.each("review.habit", "review.times", "review.loss_in_all"), rows
-        )
+    phases = TextTable(title, columns, note=_level_in_words(totals.level, say))
+    for phase, (deals, mean) in totals.phases.items():
+        phases.add(say(f"review.phase_{phase}"), str(deals), say.loss(mean))
+    habits = TextTable(say("review.habits"), say.each("review.habit", "review.times", "review.loss_in_all"))
+    for kind, times, loss in totals.habits[:HABITS_SHOWN]:
+        habits.add(_habit(kind, say), str(times), say.amount(loss))
+    return [phases, habits] if habits.rows else [phases]
 
 
 def _level_in_words(fit: LevelFit | None, say: Voice) -> str:
@@ -246,26 +229,18 @@ def _habit(kind: str, say: Voice) -> str:
 
 def who_lost(table: TableReview, say: Voice) -> TextTable:
     """Sums up the reviews of all four seats, in points of the declarer's score."""
-
-    def row(share: SeatShare) -> TextRow:
+    culprit = seat_name(table.most_at_fault.seat) if table.most_at_fault else ""
+    title = say("review.who_lost", number=table.deal, answer=say(f"review.{table.verdict}", seat=culprit))
+    columns = say.each("review.cause", "answers.score", "review.error_count")
+    causes = TextTable(title, columns, note=say("review.who_lost_note"))
+    causes.add(say("review.the_cards", bid=table.bid), say.signed(table.expected), "")
+    for share in table.shares:
         declares = share.seat == table.declarer
         effect = share.score.times(-1 if declares else 1)
         figure = say.signed(effect) if share.score.mean > 0 else say("review.no_loss")
         calls = say("review.calls_cost", loss=say.amount(share.calls)) if share.calls.clearly_positive else ""
         name = say("review.decisions_of", seat=seat_label(share.seat, declares, say))
-        return TextRow((name, figure, str(share.errors)), share == table.most_at_fault, calls)
-
-    rows = (
-        TextRow((say("review.the_cards", bid=table.bid), say.signed(table.expected), "")),
-        *map(row, table.shares),
-        TextRow((say("review.the_luck"), f"{table.luck:+z.1f}", "")),
-        TextRow((say("review.the_result"), exact_score(table.score), "")),
-    )
-    culprit = seat_name(table.most_at_fault.seat) if table.most_at_fault else ""
-    title = say("review.who_lost", number=table.deal, answer=say(f"review.{table.verdict}", seat=culprit))
-    return TextTable(
-        title,
-        say.each("review.cause", "answers.score", "review.error_count"),
-        rows,
-        say("review.who_lost_note"),
-    )
+        causes.add(name, figure, str(share.errors), best=share == table.most_at_fault, note=calls)
+    causes.add(say("review.the_luck"), f"{table.luck:+z.1f}", "")
+    causes.add(say("review.the_result"), exact_score(table.score), "")
+    return causes

@@ -7,14 +7,7 @@ from itertools import accumulate, pairwise
 from math import hypot
 from typing import TypeVar
 
-from baopen.advice.table.result import (
-    THIN_BELOW,
-    BidRange,
-    BidSuccess,
-    BidTable,
-    Declaring,
-    HandKind,
-)
+from baopen.advice.table.result import THIN_BELOW, BidRange, BidSuccess, BidTable, Declaring, HandKind
 from baopen.rules import BIDS, LOWEST_BID, USUAL_BID
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.summaries import Chances
@@ -22,7 +15,6 @@ from baopen_reports.wording.phrases import (
     NO_FIGURE,
     THIN_MARK,
     Summary,
-    TextRow,
     TextTable,
     Voice,
     amount,
@@ -38,11 +30,8 @@ Key = TypeVar("Key", int, tuple[int, ...])
 
 
 def summarize_table(table: BidTable, say: Voice) -> Summary:
-    return Summary(
-        headline=_headline(table, say),
-        remarks=tuple(_findings(table, say)),
-        tables=(_kinds(table, say),),
-    )
+    remarks = tuple(_findings(table, say))
+    return Summary(headline=_headline(table, say), remarks=remarks, tables=(_kinds(table, say),))
 
 
 def _at_usual_bid(bids: Sequence[BidSuccess]) -> BidSuccess:
@@ -162,28 +151,21 @@ def _findings(table: BidTable, say: Voice) -> Iterator[str]:
 
 
 def _kinds(table: BidTable, say: Voice) -> TextTable:
-    def row(kind: HandKind) -> TextRow:
-        declaring = kind.declaring
-        return TextRow(
-            (
-                kind_name(kind, say),
-                say.percent(kind.share),
-                say.percent(_at_usual_bid(declaring.bids).make),
-                _with_range(declaring.break_even, say.break_even),
-                say.ceiling(declaring.ceiling.bid),
-            )
-        )
-
     shown = weak_to_strong(table.kinds, TYPICAL_HANDS)
     columns = (
         *say.each("answers.hand", "findings.share"),
         say("findings.makes_bid", bid=USUAL_BID),
         *say.each("findings.break_even", "findings.usual_ceiling"),
     )
-    notes = [say("findings.against_random", lowest=LOWEST_BID)]
-    if any(kind.declaring.thin for kind in shown):
-        notes.append(thin_note(say))
-    return TextTable(say("findings.typical_hands"), columns, tuple(map(row, shown)), say.sentences(*notes))
+    thin = thin_note(say) if any(kind.declaring.thin for kind in shown) else ""
+    note = say.sentences(say("findings.against_random", lowest=LOWEST_BID), thin)
+    typical = TextTable(say("findings.typical_hands"), columns, note=note)
+    for kind in shown:
+        declaring = kind.declaring
+        rates = say.percent(kind.share), say.percent(_at_usual_bid(declaring.bids).make)
+        bids = _with_range(declaring.break_even, say.break_even), say.ceiling(declaring.ceiling.bid)
+        typical.add(kind_name(kind, say), *rates, *bids)
+    return typical
 
 
 @dataclass(frozen=True)
@@ -219,30 +201,26 @@ def _commonest(kinds: Sequence[HandKind], key: Callable[[HandKind], Key], how_ma
 
 def ceilings_table(kinds: Sequence[HandKind], say: Voice) -> TextTable:
     """Tabulates each kind's break-even bid and usual ceiling, and its results when it won the auction."""
-
-    def cells(kind: HandKind) -> tuple[str, ...]:
-        declaring, won = kind.declaring, kind.auctions
-        fared: tuple[str, ...] = (NO_FIGURE,) * 4
-        if won:
-            mark = f" {THIN_MARK}" if won.thin and not won.make.rough else ""
-            fared = (
-                percent(won.won),
-                *(f + mark for f in (amount(won.bid), percent(won.make), signed(won.score))),
-            )
-        bids = _with_range(declaring.break_even, say.break_even), _with_range(declaring.ceiling, say.ceiling)
-        return percent(kind.share), f"{declaring.deals:,}", *bids, *fared
-
     columns = say.each("findings.share", "charts.deals", "findings.break_even", "findings.usual_ceiling")
     columns += say.each("pages.wins_auction", "charts.winning_bid", "pages.then_makes", "pages.then_scores")
-    return _by_kind(say("pages.ceilings"), columns, kinds, cells, say, say("pages.ceilings_note"))
+    table = TextTable(say("pages.ceilings"), (say("answers.hand"), *columns), note=say("pages.ceilings_note"))
+    for kind in kinds:
+        declaring, fared = kind.declaring, [NO_FIGURE] * 4
+        if won := kind.auctions:
+            mark = f" {THIN_MARK}" if won.thin and not won.make.rough else ""
+            figures = amount(won.bid), percent(won.make), signed(won.score)
+            fared = [percent(won.won), *(figure + mark for figure in figures)]
+        bids = _with_range(declaring.break_even, say.break_even), _with_range(declaring.ceiling, say.ceiling)
+        table.add(kind_name(kind, say), percent(kind.share), f"{declaring.deals:,}", *bids, *fared)
+    return table
 
 
 def chances_by_kind(kinds: Sequence[HandKind], say: Voice) -> TextTable:
-    def cells(kind: HandKind) -> tuple[str, ...]:
-        return tuple(map(percent, vars(kind.declaring.chances).values()))
-
-    columns = tuple(say(f"answers.{name}") for name in Chances.__annotations__)
-    return _by_kind(say("pages.chances_by_hand"), columns, kinds, cells, say, say("answers.chances_note"))
+    columns = say.each("answers.hand", *(f"answers.{name}" for name in Chances.__annotations__))
+    table = TextTable(say("pages.chances_by_hand"), columns, note=say("answers.chances_note"))
+    for kind in kinds:
+        table.add(kind_name(kind, say), *map(percent, vars(kind.declaring.chances).values()))
+    return table
 
 
 def by_bid_table(
@@ -252,19 +230,14 @@ def by_bid_table(
     figure: Callable[[BidSuccess], str],
     say: Voice,
 ) -> TextTable:
-    def cells(kind: HandKind) -> tuple[str, ...]:
-        return tuple(figure(at) for at in kind.declaring.bids if at.bid in bids)
-
-    return _by_kind(title, tuple(map(str, bids)), kinds, cells, say)
+    table = TextTable(title, (say("answers.hand"), *map(str, bids)))
+    for kind in kinds:
+        table.add(kind_name(kind, say), *(figure(at) for at in kind.declaring.bids if at.bid in bids))
+    return table
 
 
 def kind_table(kind: HandKind, say: Voice) -> TextTable:
     """Makes a table of one kind's bids near its break-even."""
-    even = kind.declaring.break_even.bid
-    rows = tuple(
-        TextRow((str(at.bid), percent(at.make), signed(at.score)), at.bid == even)
-        for at in around(kind.declaring.bids, BIDS.index(even or LOWEST_BID), 9)
-    )
     note = say(
         "pages.kind_facts",
         share=percent(kind.share),
@@ -272,18 +245,9 @@ def kind_table(kind: HandKind, say: Voice) -> TextTable:
         even=_with_range(kind.declaring.break_even, say.break_even),
         ceiling=_with_range(kind.declaring.ceiling, say.ceiling),
     )
-    return TextTable(
-        kind_name(kind, say), say.each("answers.bid", "answers.make", "answers.score"), rows, note
-    )
-
-
-def _by_kind(
-    title: str,
-    columns: tuple[str, ...],
-    kinds: Sequence[HandKind],
-    cells: Callable[[HandKind], tuple[str, ...]],
-    say: Voice,
-    note: str = "",
-) -> TextTable:
-    rows = tuple(TextRow((kind_name(kind, say), *cells(kind))) for kind in kinds)
-    return TextTable(title, (say("answers.hand"), *columns), rows, note)
+    columns = say.each("answers.bid", "answers.make", "answers.score")
+    table = TextTable(kind_name(kind, say), columns, note=note)
+    even = kind.declaring.break_even.bid
+    for at in around(kind.declaring.bids, BIDS.index(even or LOWEST_BID), 9):
+        table.add(str(at.bid), percent(at.make), signed(at.score), best=at.bid == even)
+    return table

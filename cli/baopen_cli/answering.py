@@ -50,7 +50,7 @@ def answer_one(ask: Ask, options: Options) -> Status:
     with Simulator(options) as simulator:
         result = _run(ask, simulator, destinations)
     try:
-        present(result, options["format"], result.to_rows(), options["details"])
+        present(result, options)
     finally:
         if destinations.record:
             from baopen.game.record_files import write_records

@@ -180,10 +180,14 @@ def filled(options: dict[str, Any], *names: str) -> dict[str, Any]:
     return {name: options[name] for name in names if options[name] is not None}
 
 
-def check_one_position(
-    has_hand: bool, typed: dict[str, Any], source: str | None, in_file: dict[str, Any], if_none: str
-) -> None:
-    """A position is either typed or taken from a file. `if_none` is the key of the message for neither."""
+def one_position(
+    options: dict[str, Any], names: Sequence[str], has_hand: bool, source: str | None, if_none: str
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Returns the given options that type a position, among `names`, and those that pick one from a file.
+
+    A position is either typed or taken from a file. `if_none` is the key of the message for neither.
+    """
+    typed, in_file = filled(options, *names), filled(options, "deal", "trick", "seat")
     if source and (has_hand or typed):
         second = f"--{next(iter(typed))}".replace("_", "-") if typed else "HAND"
         raise InputError("cli.not_together", first="--from", second=second)
@@ -191,6 +195,7 @@ def check_one_position(
         raise InputError("playing.needs_from", option=f"--{next(iter(in_file))}")
     if not source and not (has_hand and "trump" in typed):
         raise InputError(if_none)
+    return typed, in_file
 
 
 _MOST_WORDS = 120  # in the longest auction, with a seat's name before each call

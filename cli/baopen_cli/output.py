@@ -26,20 +26,16 @@ if TYPE_CHECKING:
     from baopen_reports.wording.phrases import NamedResult, Result
 
 
-def present(
-    result: "AnyResult",
-    form: str,
-    rows: Iterable[Mapping[str, object]],
-    details: bool = True,
-) -> None:
-    """Prints a result's warnings and then the result, in the format `form`. CSV is made from `rows`."""
+def present(result: "AnyResult", options: Options) -> None:
+    """Prints a result's warnings and then the result. A command without `--details` prints all of it."""
+    form = options["format"]
     warn(warnings_of(result.run, form))
     if form == "json":
         print_json(result.to_dict())
     elif form == "csv":
-        print_csv(rows)
+        print_csv(result.to_rows())
     else:
-        print_text(result, details)
+        print_text(result, options.get("details", True))
 
 
 def print_text(result: "AnyResult", details: bool) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 from baopen.game.replay import Replay
 from baopen_cli import language
 from baopen_cli.screen import out
-from baopen_cli.views import console_voice, show_cards, show_table
+from baopen_cli.views import console_voice, show_fields, show_table
 from baopen_reports.wording import replay as replay_words
 from baopen_reports.wording.cards import spell_cards
 from baopen_reports.wording.phrases import Voice, rules_in_brief
@@ -19,10 +19,8 @@ def show_replay(replay: Replay, number: int, checked: int, faulty: int) -> None:
     for remark in replay_words.remarks(replay, say):
         screen.paragraph(remark)
         screen.line()
-    fields = [(label, show_cards(cards, record.trump)) for label, cards in replay_words.piles(record, say)]
-    if replay.auction:
-        fields.append((say("replay.auction"), replay_words.all_calls(replay.auction, say)))
-    screen.fields(fields)
+    calls = [(say("replay.auction"), replay_words.all_calls(replay.auction, say))] if replay.auction else []
+    show_fields([*replay_words.piles(record, say), *calls], record.trump, indent=0)
     if replay.history:
         show_table(replay_words.tricks_table(replay, say), record.trump)
     if replay.deal:

@@ -1,14 +1,12 @@
 """Reviews a file's deals as they are read, and keeps the finished reviews however the run ends."""
 
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from functools import partial
-from typing import Any
 
 import baopen
 from baopen.advice.review.result import Review
 from baopen.advice.review.totals import SeatTotals, TableReview
-from baopen.cards import Cards
 from baopen.errors import InputError
 from baopen.files.reading import source_name
 from baopen.files.spool import Spool
@@ -24,7 +22,7 @@ from baopen_cli.output import Destinations, announce, print_csv, print_json
 from baopen_cli.process import Status
 from baopen_cli.screen import complain, out, warn
 from baopen_cli.simulator import Simulator, wait_for
-from baopen_cli.views import console_voice, show_cards, show_table
+from baopen_cli.views import console_voice, show_fields, show_table
 from baopen_reports import write_review_report
 from baopen_reports.wording.phrases import footer, joined_run, rules_in_brief, short_footer
 from baopen_reports.wording.review import other_errors, totals_tables, verdict_of, who_lost
@@ -71,7 +69,10 @@ class Reviewing:
         of_deal: list[Review] = []
         for review in reviews:
             _show_review(review, (self.whole_run or review.run).rules, self.options["details"])
-            _show_who_lost(of_deal := [*(other for other in of_deal if other.deal == review.deal), review])
+            of_deal = [*(other for other in of_deal if other.deal == review.deal), review]
+            if table := TableReview.of(of_deal):  # once all four seats of a finished deal are reviewed
+                show_table(who_lost(table, console_voice()))
+                out().line()
         if self.whole_run:
             _show_ending(self.totals, self.whole_run, self.options["details"])
 
@@ -107,11 +108,9 @@ class Reviewing:
             return None
 
     def _review(self, simulator: Simulator, replay: Replay, number: int, seat: int) -> Review | None:
-        def work(**settings: Any) -> Review:
-            return baopen.review(replay, seat, number=number, **{**settings, "rules": None})
-
+        work = partial(baopen.review, replay, seat, number=number)
         try:
-            return simulator.run(work)
+            return simulator.run(lambda rules, **settings: work(**settings))  # A deal has its own rules.
         except InputError as error:
             if error.key == "playing.search_too_slow":
                 raise
@@ -138,30 +137,18 @@ def _show_review(review: Review, usual: Rules, details: bool) -> None:
     screen.paragraph(verdict.title, dim=True)
     screen.paragraph(verdict.headline, bold=True)
     screen.line()
-    for remark in verdict.remarks:
-        screen.paragraph(remark)
+    screen.paragraph(*verdict.remarks)
     if review.run.rules != usual:
         screen.paragraph(rules_in_brief(review.run.rules, console_voice()), dim=True)
     for moment in verdict.costliest if details else verdict.costliest[:1]:
         screen.heading(moment.title)
-        fields = (
-            (label, show_cards(what, verdict.trump) if isinstance(what, Cards) else what)
-            for label, what in moment.position
-        )
-        screen.fields(fields, indent=2)
+        show_fields(moment.position, verdict.trump)
         screen.paragraph(moment.reason, indent=2)
     if details and review.decisions:
         show_table(verdict.decisions)
     elif len(review.errors) > 1:
         show_table(other_errors(review, console_voice()))
     screen.line()
-
-
-def _show_who_lost(of_deal: Sequence[Review]) -> None:
-    """Shows who lost a finished deal, once `of_deal` holds the reviews of all four seats."""
-    if table := TableReview.of(of_deal):
-        show_table(who_lost(table, console_voice()))
-        out().line()
 
 
 def _show_ending(totals: Mapping[int, SeatTotals], run: RunInfo, details: bool) -> None:
@@ -173,5 +160,4 @@ def _show_ending(totals: Mapping[int, SeatTotals], run: RunInfo, details: bool) 
             show_table(table)
     if several:
         screen.line()
-    for line in footer(run, say) if details else short_footer(run, say):
-        screen.paragraph(line, dim=True)
+    screen.paragraph(*(footer(run, say) if details else short_footer(run, say)), dim=True)

@@ -162,10 +162,12 @@ class Screen:
         click.echo(text, file=self.stream, color=self.styled)
 
     def paragraph(
-        self, text: str, *, indent: int = 0, bold: bool = False, dim: bool = False, colour: str | None = None
+        self, *texts: str, indent: int = 0, bold: bool = False, dim: bool = False, colour: str | None = None
     ) -> None:
-        for line in self._wrap(text, self.width - indent):
-            self.line(" " * indent + line, bold=bold, dim=dim, colour=colour)
+        """Writes each text wrapped, starting on a new line."""
+        for text in texts:
+            for line in self._wrap(text, self.width - indent):
+                self.line(" " * indent + line, bold=bold, dim=dim, colour=colour)
 
     def heading(self, text: str) -> None:
         self.line()

@@ -1,5 +1,6 @@
 """Results as people read them in a terminal: the answer first, then the evidence."""
 
+from collections.abc import Iterable
 from functools import partial
 from typing import Literal
 
@@ -22,6 +23,12 @@ def show_cards(cards: Cards, trump: str | None = None, *, gap: str = WIDE_GAP) -
     return spell_cards(cards, console_voice(), trump, gap=gap)
 
 
+def show_fields(pairs: Iterable[tuple[str, str | Cards]], trump: str | None = None, indent: int = 2) -> None:
+    """Shows labels, each beside its text or cards."""
+    texts = ((label, show_cards(what, trump) if isinstance(what, Cards) else what) for label, what in pairs)
+    out().fields(texts, indent=indent)
+
+
 def show_result(result: AnyResult, length: Literal["brief", "short", "whole"] = "whole") -> None:
     """A `short` answer has one table, and a `brief` one has none, for a prompt that must stay near it."""
     summary = summarize(result, say := console_voice())
@@ -32,19 +39,17 @@ def show_result(result: AnyResult, length: Literal["brief", "short", "whole"] = 
     if summary.partial:
         screen.paragraph(language.say("cli.partial"), colour="yellow")
     screen.line()
-    for remark in *summary.remarks, *(summary.details if length == "whole" else ()):
-        screen.paragraph(remark)
+    screen.paragraph(*summary.remarks, *(summary.details if length == "whole" else ()))
     if length == "brief":
         screen.paragraph(summary.footer[-1], dim=True)
         return
     if summary.hands:
         screen.line()
-        screen.fields((label, show_cards(cards, summary.trump)) for label, cards in summary.hands)
+        show_fields(summary.hands, summary.trump, indent=0)
     for table in summary.tables if length == "whole" else summary.tables[:1]:
         show_table(table if length == "whole" else table.without_notes(), summary.trump)
     screen.line()
-    for line in summary.footer if length == "whole" else short_footer(result.run, say):
-        screen.paragraph(line, dim=True)
+    screen.paragraph(*(summary.footer if length == "whole" else short_footer(result.run, say)), dim=True)
 
 
 def show_table(table: TextTable, trump: str | None = None) -> None:

@@ -33,7 +33,7 @@ from baopen_cli.language import say
 from baopen_cli.replaying import show_typed_deal
 from baopen_cli.screen import complain, note, out, warn
 from baopen_cli.simulator import Simulator, wait_for
-from baopen_cli.views import console_voice, show_cards, show_result
+from baopen_cli.views import console_voice, show_fields, show_result
 from baopen_reports.wording import coaching as words
 from baopen_reports.wording.cards import assumed_lines
 from baopen_reports.wording.replay import scoring_lines
@@ -62,11 +62,8 @@ class Companion:
         self.saver = Saver(file)
         self.say = console_voice()
         store = Store(data_folder())
-        deal = (
-            _latest_unfinished(store)
-            if resume
-            else blank_deal(new_id(), checked_rules(simulator.settings["rules"]))
-        )
+        rules = checked_rules(simulator.settings["rules"])
+        deal = _latest_unfinished(store) if resume else blank_deal(new_id(), rules)
         simulator.settings["rules"] = deal.progress.rules
         self.session = Session(store, deal)
         self.can_store = True
@@ -162,7 +159,7 @@ class Companion:
         if deal.replay:
             self._show_position(deal.view())
             return
-        out().fields([(self.say("answers.hand"), show_cards(deal.hands[USER] + deal.kitty))], indent=2)
+        show_fields([(self.say("answers.hand"), deal.hands[USER] + deal.kitty)])
         if deal.auction and deal.auction.calls:
             out().paragraph(words.calls_so_far(deal.auction, self.say))
 
@@ -190,8 +187,7 @@ class Companion:
             play, (headline, outlook) = advice.best.cards, words.play_in_brief(advice, self.say)
             out().paragraph(headline, bold=True)
             out().paragraph(outlook)
-            for line in assumed_lines(advice.assumed, view.trump, self.say):
-                out().paragraph(line, dim=True)
+            out().paragraph(*assumed_lines(advice.assumed, view.trump, self.say), dim=True)
         return self._ask(play, lambda: show_result(self._advice(view)))
 
     def _show_position(self, view: View) -> None:
@@ -202,7 +198,7 @@ class Companion:
         """Says what an entry came to."""
         if before.wanted in ("hand", "kitty"):
             cards, size = (deal.kitty, KITTY_SIZE) if deal.kitty else (deal.hands[USER], HAND_SIZE)
-            out().fields([(f"{len(cards)}/{size}", show_cards(cards))], indent=2)
+            show_fields([(f"{len(cards)}/{size}", cards)])
         elif before.wanted == "call" and deal.auction and deal.auction.finished:
             out().paragraph(words.auction_ending(deal.auction, self.say), bold=True)
         elif before.replay and deal.replay:
@@ -221,15 +217,14 @@ class Companion:
         out().line()
 
     def _show_plays(self, deal: DealInProgress, replay: Replay, before: Replay) -> None:
-        for line in words.news_of_plays(replay, before, self.say):
-            out().paragraph(line, indent=2)
+        out().paragraph(*words.news_of_plays(replay, before, self.say), indent=2)
         # The user enters a throw before making it, and the others' once their fate is known.
         if entries.throw_may_fail(deal) and replay.history[-1].seat == USER:
             out().paragraph(self.say("coach.if_throw_failed"), indent=2, dim=True)
         if replay.deal:
             out().heading(words.deal_ending(replay.deal, self.say))
-            bury = self.say("answers.bury"), show_cards(replay.deal.bury, replay.deal.trump)
-            out().fields([bury, *scoring_lines(replay.deal, replay.record, self.say)], indent=2)
+            bury = self.say("answers.bury"), replay.deal.bury
+            show_fields([bury, *scoring_lines(replay.deal, replay.record, self.say)], replay.deal.trump)
 
 
 class Saver:

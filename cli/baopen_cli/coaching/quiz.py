@@ -25,7 +25,7 @@ from baopen.store.folder import Store, deals_that_count, new_id
 from baopen_cli.coaching.prompting import Reading, Undo, advise, ask, show_mark
 from baopen_cli.screen import out, warn
 from baopen_cli.simulator import Simulator, wait_for
-from baopen_cli.views import console_voice, show_cards, show_result, show_table
+from baopen_cli.views import console_voice, show_fields, show_result, show_table
 from baopen_reports.wording import coaching as words
 from baopen_reports.wording import endings
 from baopen_reports.wording.play import summarize_play
@@ -60,8 +60,7 @@ class QuizPrompt:
         out().paragraph(self.say("playbook.no_more_mistakes"))
 
     def show_totals(self) -> None:
-        for line in words.quiz_totals(self.marks, self.say):
-            out().paragraph(line)
+        out().paragraph(*words.quiz_totals(self.marks, self.say))
 
     def _ask(self, question: Question) -> None:
         self.simulator.settings["rules"] = question.view.rules  # One of the user's deals may have others.
@@ -78,8 +77,7 @@ class QuizPrompt:
     def _choose(self, question: Question) -> bool | None:
         """Whether the answer is right, or None if the user skips the question."""
         view = question.view
-        for line in words.setting_of(view, self.say):
-            out().paragraph(line)
+        out().paragraph(*words.setting_of(view, self.say))
         out().fields(words.position(view, self.say), indent=2)
         if (answer := self._answer(view)) is None:
             return None
@@ -92,8 +90,7 @@ class QuizPrompt:
         else:
             out().line()
             show_result(advice, "brief" if view.stage == "call" else "short")
-        for line in words.habit_verdict(question, answer, self.say):
-            out().paragraph(line)
+        out().paragraph(*words.habit_verdict(question, answer, self.say))
         return mark.is_right
 
     def _answer(self, view: View) -> Call | Declaration | Cards | None:
@@ -113,16 +110,14 @@ class QuizPrompt:
         out().paragraph(endings.goal_in_words(puzzle, self.say))
         while not (deal := attempt.deal).finished:
             out().paragraph(endings.standing(deal, self.say))
-            hands = endings.open_hands(deal, self.say, user_sits=True)
-            out().fields(((label, show_cards(cards, deal.trump)) for label, cards in hands), indent=2)
+            show_fields(endings.open_hands(deal, self.say, user_sits=True), deal.trump)
             if not (play := self._read_first("play", partial(read_own_play, deal.view()))):
                 return None
             attempt = wait_for(partial(puzzle.attempt, plays := [*plays, play]))
             if not attempt.deal.finished:
                 out().paragraph(self.say("practice.go_on"), bold=True, colour="green")
-                show_table(
-                    endings.line_table(deal, attempt.deal, self.say, "practice.played", user_sits=True)
-                )
+                played = endings.line_table(deal, attempt.deal, self.say, "practice.played", user_sits=True)
+                show_table(played)
         verdict, tables = endings.attempt_in_words(puzzle, attempt, self.say)
         out().paragraph(verdict, bold=True, colour="green" if attempt.wrong_at is None else "yellow")
         for table in tables:

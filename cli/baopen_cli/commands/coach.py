@@ -1,6 +1,7 @@
 """`baopen coach`: advice at a prompt, or a quiz."""
 
 from contextlib import suppress
+from itertools import product
 from typing import Unpack
 
 import click
@@ -12,11 +13,7 @@ from baopen_cli.simulator import Simulator
 
 STAGES = ("call", "bury", "play")
 NOT_TOGETHER = (
-    *(
-        (flag, other)
-        for flag in ("--quiz", "--topic", "--habit", "--mistakes")
-        for other in ("--record", "--resume")
-    ),
+    *product(("--quiz", "--topic", "--habit", "--mistakes"), ("--record", "--resume")),
     ("--habit", "--topic"),
     ("--habit", "--mistakes"),
 )

@@ -20,5 +20,5 @@ def compare(first: str, second: str, **options: Unpack[Options]) -> Status:
     options["player"], options["opponents"] = first, second
     with Simulator(options) as simulator:
         match = simulator.run(lambda player, opponents, **rest: baopen.compare(player, opponents, **rest))
-    present(match, options["format"], match.to_rows())
+    present(match, options)
     return simulator.status

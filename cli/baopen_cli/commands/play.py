@@ -18,11 +18,10 @@ from baopen_cli.options import (
     SEAT,
     Options,
     Parsed,
-    check_one_position,
     count,
-    filled,
     given_option,
     joined_cards,
+    one_position,
     path,
     shared,
 )
@@ -47,9 +46,8 @@ from baopen_cli.process import Status
 @shared(*RUN_OPTIONS, "format", "details", "chart", "report", "record")
 def play(hand: str, source: str | None, **options: Any) -> Status:
     asked = {name: options[name] for name in ("tries", "top", "given")}
-    typed = filled(options, "trump", "declarer", "bury", "bid", "auction", "plays")
-    in_file = filled(options, "deal", "trick", "seat")
-    check_one_position(bool(hand.strip()), typed, source, in_file, "playing.no_position")
+    names = "trump", "declarer", "bury", "bid", "auction", "plays"
+    typed, in_file = one_position(options, names, bool(hand.strip()), source, "playing.no_position")
 
     def ask(rules: Rules, **settings: Any) -> HandResult:
         from baopen.game.position import check_users_turn, view_after, view_from_file

@@ -31,7 +31,7 @@ def playbook(out: str, **options: Unpack[Options]) -> Status:
         book = simulator.run(partial(baopen.playbook, checkpoint=checkpoint), pilot=baopen.playbook)
     status = simulator.status
     try:
-        present(book, options["format"], book.to_rows())
+        present(book, options)
     finally:
         if book.run.partial:
             status = simulator.say_how_to_resume(book.run)

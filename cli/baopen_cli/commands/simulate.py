@@ -48,7 +48,7 @@ def simulate(
         discarder: dict[str, Any] = dict.fromkeys(recorder, repr)
         result = simulator.run(partial(work, **recorder), pilot=partial(play_games, **discarder))
     try:
-        present(result, options["format"], result.to_rows())
+        present(result, options)
     finally:
         for written in filter(None, (record, *exported)):
             announce(written)

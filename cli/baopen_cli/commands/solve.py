@@ -9,17 +9,7 @@ import baopen
 from baopen.cards import SUITS
 from baopen.notation import parse_bid, parse_suit
 from baopen_cli.command import command
-from baopen_cli.options import (
-    RUN_OPTIONS,
-    SEAT,
-    Options,
-    Parsed,
-    check_one_position,
-    count,
-    filled,
-    path,
-    shared,
-)
+from baopen_cli.options import RUN_OPTIONS, SEAT, Options, Parsed, count, filled, one_position, path, shared
 from baopen_cli.output import present
 from baopen_cli.process import Status
 from baopen_cli.screen import warn
@@ -49,10 +39,10 @@ WITHOUT_EFFECT = dict.fromkeys(
     *RUN_OPTIONS, "format", deals="endings.option_deals", seconds="endings.option_seconds", **WITHOUT_EFFECT
 )
 def solve(hands: tuple[str, ...], source: str | None, **options: Any) -> Status:
-    typed, in_file = filled(options, *TYPED), filled(options, "deal", "trick", "seat")
-    check_one_position(bool(hands), typed, source, in_file, "endings.no_position")
+    typed, in_file = one_position(options, TYPED, bool(hands), source, "endings.no_position")
     asked = filled(options, "top", "plays", "seconds")
-    with Simulator(cast(Options, options | {"seconds": None})) as simulator:
+    untimed = cast(Options, options | {"seconds": None})
+    with Simulator(untimed) as simulator:
         position: Any = hands
         if source:
             from baopen.game.position import open_deal_from_file
@@ -62,5 +52,5 @@ def solve(hands: tuple[str, ...], source: str | None, **options: Any) -> Status:
             warn(assumed)
             simulator.settings["rules"] = None
         solution = simulator.run(partial(baopen.solve, position, **typed, **asked))
-    present(solution, options["format"], solution.to_rows())
+    present(solution, untimed)
     return simulator.status

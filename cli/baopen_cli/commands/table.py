@@ -42,7 +42,7 @@ def table(out: str, by: tuple[str, ...], given: tuple[str, ...], **options: Unpa
         result = simulator.run(partial(pilot, checkpoint=checkpoint), pilot=pilot)
     status = simulator.status
     try:
-        present(result, options["format"], result.rows())
+        present(result, options)
     finally:
         if result.run.partial:
             write_csv(result.rows(), folder / PARTIAL_CSV)

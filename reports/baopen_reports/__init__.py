@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from baopen.files.writing import write_bytes, writing_text
 from baopen.messages import Message
 
 if TYPE_CHECKING:
@@ -29,21 +30,26 @@ PLAYBOOK_FILES = ("chart.csv", "auction_success.csv", "habits.csv", PLAYBOOK_PAG
 
 def write_chart(answers: "Result | Sequence[NamedResult]", path: Path, lang: str = "en") -> list[Message]:
     """Draws one result, or compares several (name, result) pairs, in the format of the path's suffix."""
-    from baopen_reports.charts.poster import write_poster
+    from baopen_reports.charts.canvas import render
+    from baopen_reports.charts.poster import poster_of
 
-    return write_poster(answers, Path(path), lang)
+    with poster_of(answers, lang) as (figure, warnings):
+        write_bytes(Path(path), render(figure, Path(path).suffix.lower().removeprefix(".")))
+    return warnings
 
 
 def write_report(answers: "Result | Sequence[NamedResult]", path: Path, lang: str = "en") -> list[Message]:
     """Writes one self-contained HTML page about one result, or about several (name, result) pairs."""
-    from baopen_reports.pages.answers import write_page
+    from baopen_reports.pages.answers import answers_page
 
-    return write_page(answers, Path(path), lang)
+    page, warnings = answers_page(answers, lang)
+    with writing_text(Path(path)) as file:
+        file.writelines(page)
+    return warnings
 
 
 def write_review_report(reviews: "Review | Sequence[Review]", path: Path, lang: str = "en") -> list[Message]:
     """Writes one self-contained HTML page that steps through one reviewed deal, or through several."""
-    from baopen.files.writing import writing_text
     from baopen_reports.pages.review import page_in_pieces
 
     page = page_in_pieces(reviews, lang)

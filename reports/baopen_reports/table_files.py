@@ -42,13 +42,11 @@ from baopen_reports.wording.phrases import (
     Voice,
     chances_table,
     footer,
-    percent,
     rules_in_full,
     run_line,
-    signed,
     warnings_in_words,
 )
-from baopen_reports.wording.table import by_bid_table, ceilings_table, commonest, thin_note
+from baopen_reports.wording.table import by_bid_tables, ceilings_table, commonest, thin_note
 
 
 def write_files(table: BidTable, folder: Path, lang: str) -> list[Message]:
@@ -84,8 +82,8 @@ def _charts(table: BidTable, fonts: ChartFonts) -> Iterator[tuple[str, bytes]]:
         "scores.png": ([overall_scores_plot(table, say)], random_hands),
     }
     above = [partial_mark(fonts)] if table.run.partial else []
+    given = summarize(table, say).remarks[:1] if table.given else ()
     for name, (plots, notes) in charts.items():
-        given = summarize(table, say).remarks[:1] if table.given else ()
         with poster(above, plots, [*given, *notes, run_line(table.run, say)], fonts) as figure:
             picture = render(figure, "png")
         yield name, picture
@@ -113,12 +111,9 @@ def _bids(bids: BidRange, name: str, low: str, high: str) -> dict[str, int | Non
 def _score_records(table: BidTable) -> Iterator[CsvRecord]:
     for declarers, scores in (("random", table.scores), ("auction", table.auctions.scores)):
         for bar in scores:
-            yield {
-                "declarers": declarers,
-                "score": bar.score,
-                "deals": bar.deals,
-                **bar.share.columns("share"),
-            }
+            yield {"declarers": declarers, "score": bar.score, "deals": bar.deals} | bar.share.columns(
+                "share"
+            )
 
 
 def _count_records(table: BidTable) -> Iterator[CsvRecord]:
@@ -133,10 +128,6 @@ _SPECIAL = re.compile(r"[\\`*_\[\]|$~]")
 def _markdown_text(table: BidTable, say: Voice) -> str:
     summary = summarize(table, say)
     kinds = commonest(table.kinds, MOST_KINDS_IN_MARKDOWN)
-
-    def by_bid(title: str, figure: Callable[[BidSuccess], str]) -> str:
-        return _markdown_table(by_bid_table(say(title), kinds, BIDS_SHOWN, figure, say))
-
     blocks = [
         f"# {say('pages.table_title')}",
         *[f"**{say('charts.partial')}**"] * table.run.partial,
@@ -145,8 +136,7 @@ def _markdown_text(table: BidTable, say: Voice) -> str:
         f"![{say('charts.break_even')}](break_even.png)",
         _escaped(say.sentences(*_notes(table, len(kinds), say))),
         f"![{say('charts.make_by_hand')}](make_rate.png)",
-        by_bid("pages.make_rates", lambda at: percent(at.make)),
-        by_bid("pages.scores", lambda at: signed(at.score)),
+        *map(_markdown_table, by_bid_tables(kinds, BIDS_SHOWN, say)),
         _markdown_table(ceilings_table(kinds, say)),
         _markdown_table(winning_bids_table(table.auctions, say)),
         f"![{say('charts.winning_shares')}](winning_bids.png)",
@@ -168,7 +158,7 @@ def _notes(table: BidTable, kinds_shown: int, say: Voice) -> Iterator[str]:
         yield say("pages.commonest_only", shown=kinds_shown, kinds=len(table.kinds))
 
 
-def _markdown_table(table: TextTable, heading: str = "##") -> str:
+def _markdown_table(table: TextTable) -> str:
     def line(cells: Iterable[object]) -> str:
         return "| " + " | ".join(_escaped(str(cell)) for cell in cells) + " |"
 
@@ -178,7 +168,7 @@ def _markdown_table(table: TextTable, heading: str = "##") -> str:
     ]
     rule = "|:--|" + "--:|" * (len(table.columns) - 1)
     grid = "\n".join([line(table.columns), rule, *map(line, rows)])
-    return f"{heading} {table.title}\n\n{grid}\n\n{_escaped(table.note)}".rstrip()
+    return f"## {table.title}\n\n{grid}\n\n{_escaped(table.note)}".rstrip()
 
 
 def _escaped(words: str) -> str:
@@ -205,9 +195,8 @@ def _workbook_bytes(table: BidTable, say: Voice) -> bytes:
     by_bid("pages.sheet_score", lambda at: at.score.mean, (-100, 0, 100))
     by_bid("pages.sheet_score_margin", lambda at: _margin(at.score))
     _records_sheet(book.create_sheet(say("answers.hand")), _hand_records(kinds))
-    _records_sheet(
-        book.create_sheet(say("charts.winning_bid")), (bid.to_row() for bid in table.auctions.winning_bids)
-    )
+    winning_bids = (bid.to_row() for bid in table.auctions.winning_bids)
+    _records_sheet(book.create_sheet(say("charts.winning_bid")), winning_bids)
     _records_sheet(book.create_sheet(say("findings.count")), _count_records(table))
     return _saved(book)
 

@@ -14,7 +14,7 @@ from baopen_reports.charts.canvas import Plot
 from baopen_reports.charts.table import scores_plot
 from baopen_reports.palette import BLUE, GREY, ORANGE, SKY, VERMILION
 from baopen_reports.wording.phrases import Voice
-from baopen_reports.wording.play import labelled_choices, labelled_plays, seat_labels, suit_label
+from baopen_reports.wording.play import labelled_choices, labelled_plays, seat_label, suit_label
 
 
 def evaluation_plots(result: Evaluation, say: Voice) -> list[Plot]:
@@ -106,13 +106,10 @@ def play_plots(advice: PlayAdvice, say: Voice) -> list[Plot]:
 
     def lengths(axes: Axes) -> None:
         suits = [unseen.suit for unseen in advice.counter.suits]
-        for seat, (label, colour) in enumerate(
-            zip(seat_labels(advice, say), (BLUE, SKY, ORANGE), strict=True), 1
-        ):
+        for seat, colour in enumerate((BLUE, SKY, ORANGE), 1):
             held = [holding.length for holding in advice.holdings if holding.seat == seat]
-            marks.columns(
-                axes, [place + (seat - 2) / 4 for place in range(len(suits))], held, 1 / 4, colour, label
-            )
+            places = [place + (seat - 2) / 4 for place in range(len(suits))]
+            marks.columns(axes, places, held, 1 / 4, colour, seat_label(seat, seat == advice.declarer, say))
         axes.set_xticks(range(len(suits)), [suit_label(suit, say) for suit in suits])
         axes.set_ylim(bottom=0)
         axes.yaxis.set_major_locator(MaxNLocator(integer=True))

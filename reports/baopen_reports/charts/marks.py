@@ -43,9 +43,8 @@ def curve(
 def dots(
     axes: Axes, xs: Sequence[float], estimates: Sequence[Estimate], colour: str, label: str = ""
 ) -> None:
-    axes.errorbar(
-        xs, [at.mean for at in estimates], _error_bars(estimates), fmt="o", color=colour, label=label
-    )
+    means = [at.mean for at in estimates]
+    axes.errorbar(xs, means, _error_bars(estimates), fmt="o", color=colour, label=label)
 
 
 def columns(

@@ -4,7 +4,6 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from pathlib import Path
 from unicodedata import east_asian_width
 
 from matplotlib.axes import Axes
@@ -15,14 +14,13 @@ from matplotlib.transforms import Affine2D, Transform
 from baopen.advice.results import BidAdvice, BuryAdvice, Evaluation, PlayAdvice
 from baopen.advice.table.result import BidTable
 from baopen.cards import Cards
-from baopen.files.writing import write_bytes
 from baopen.messages import Message, message
 from baopen.rules import USUAL_BID
 from baopen.simulation.games import Simulation
 from baopen.simulation.intervals import Estimate
 from baopen_reports.charts import marks
 from baopen_reports.charts.advice import bid_plots, bury_plots, evaluation_plots, play_plots
-from baopen_reports.charts.canvas import PLOT_WIDTH, ChartFonts, Plot, canvas, choose_fonts, render
+from baopen_reports.charts.canvas import PLOT_WIDTH, ChartFonts, Plot, canvas, choose_fonts
 from baopen_reports.charts.marks import ASPECT, draw_cards, row_width
 from baopen_reports.charts.table import break_even_plot, games_plots, make_rate_plot
 from baopen_reports.palette import BLUE, GREY, INK, VERMILION
@@ -109,12 +107,6 @@ Block = Caption | PileRow
 _LABEL = Caption("", 9, GREY)
 
 
-def write_poster(answers: "Result | Sequence[NamedResult]", path: Path, lang: str) -> list[Message]:
-    with poster_of(answers, lang) as (figure, warnings):
-        write_bytes(path, render(figure, path.suffix.lower().removeprefix(".")))
-    return warnings
-
-
 @contextmanager
 def poster_of(answers: "Result | Sequence[NamedResult]", lang: str) -> Iterator[tuple[Figure, list[Message]]]:
     named = answers if isinstance(answers, Sequence) else [("", answers)]
@@ -150,9 +142,8 @@ def poster(
 ) -> Iterator[Figure]:
     """Draws the plots in two columns, with the blocks `above` at the top and the `notes` at the bottom."""
     columns = min(2, len(plots))
-    width = (
-        2 * PLOT_WIDTH + 2 * _MARGIN if columns == 2 or any(isinstance(b, PileRow) for b in above) else 7.2
-    )
+    is_wide = columns == 2 or any(isinstance(block, PileRow) for block in above)
+    width = 2 * PLOT_WIDTH + 2 * _MARGIN if is_wide else 7.2
     head = _wrapped(above, width, fonts)
     foot = _wrapped([Caption(note, 8, GREY) for note in notes], width, fonts)
     row_heights = [max(plot.height for plot in plots[at : at + 2]) for at in range(0, len(plots), 2)]

@@ -67,11 +67,10 @@ def scores_plot(scores: Sequence[ScoreShare], title: str, say: Voice) -> Plot:
     end_bar = FAR_SCORE + 3 * SCORE_BAR
     deals: Counter[float] = Counter()
     for bar in scores:
-        near = -FAR_SCORE <= bar.score < FAR_SCORE
-        middle = (
-            (bar.score // SCORE_BAR + 0.5) * SCORE_BAR if near else end_bar * (1 if bar.score > 0 else -1)
-        )
-        deals[middle] += bar.deals
+        if -FAR_SCORE <= bar.score < FAR_SCORE:
+            deals[(bar.score // SCORE_BAR + 0.5) * SCORE_BAR] += bar.deals
+        else:
+            deals[end_bar if bar.score > 0 else -end_bar] += bar.deals
 
     def draw(axes: Axes) -> None:
         for made, colour, label in ((False, ORANGE, "charts.failed"), (True, BLUE, "charts.made")):
@@ -179,10 +178,8 @@ def _break_even_grid(table: BidTable, say: Voice) -> Plot:
                 )
                 shades.append("white" if thin else bid_shade(bids.bid))
                 words = say.break_even(bids.bid) + doubt_mark(kind.declaring)
-                muted = thin or bids.bid is None
-                axes.text(
-                    x, y, words, ha="center", va="center", color=GREY if muted else INK, in_layout=False
-                )
+                colour = GREY if thin or bids.bid is None else INK
+                axes.text(x, y, words, ha="center", va="center", color=colour, in_layout=False)
         axes.add_collection(PolyCollection(squares, facecolors=shades, edgecolors="white", linewidths=2))
         axes.set_xticks(range(len(grid.columns)), list(map(str, grid.columns)), weight="bold")
         axes.set_yticks(range(len(grid.rows)), labels, weight="bold")

@@ -3,11 +3,9 @@
 from base64 import b64encode
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from baopen.advice.table.result import BidSuccess, BidTable, HandKind
 from baopen.files.spool import Spool
-from baopen.files.writing import writing_text
 from baopen.messages import Message
 from baopen.rules import BIDS
 from baopen_reports.charts.canvas import ChartFonts, Plot, choose_fonts, plot_as_svg
@@ -25,9 +23,7 @@ from baopen_reports.wording.phrases import (
     TextTable,
     Voice,
     chances_table,
-    percent,
     shared_run,
-    signed,
     warnings_in_words,
 )
 
@@ -40,13 +36,6 @@ _DEEPEST_SCORE = 100
 def _pictures(plots: Sequence[Plot], fonts: ChartFonts) -> list[tuple[str, str]]:
     """Returns each plot's title, and its SVG in base 64."""
     return [(plot.title, b64encode(plot_as_svg(plot, fonts)).decode()) for plot in plots]
-
-
-def write_page(answers: "Result | Sequence[NamedResult]", path: Path, lang: str) -> list[Message]:
-    page, warnings = answers_page(answers, lang)
-    with writing_text(path) as file:
-        file.writelines(page)
-    return warnings
 
 
 def answers_page(answers: "Result | Sequence[NamedResult]", lang: str) -> tuple[Iterator[str], list[Message]]:
@@ -118,19 +107,13 @@ def report_page(table: BidTable, say: Voice, fonts: ChartFonts) -> str:
 
 
 def _sheets(kinds: Sequence[HandKind], say: Voice) -> dict[str, ShadedTable]:
-    def shaded(
-        title: str, figure: Callable[[BidSuccess], str], balance: Callable[[BidSuccess], float]
-    ) -> ShadedTable:
-        shades = [[balance_shade(balance(at)) for at in kind.declaring.bids] for kind in kinds]
-        return ShadedTable(findings.by_bid_table(say(title), kinds, BIDS, figure, say), kinds, shades)
+    def shades(balance: Callable[[BidSuccess], float]) -> list[list[str]]:
+        return [[balance_shade(balance(at)) for at in kind.declaring.bids] for kind in kinds]
 
+    make_rates, scores = findings.by_bid_tables(kinds, BIDS, say)
     return {
-        "make_rates": shaded(
-            "pages.make_rates", lambda at: percent(at.make), lambda at: 2 * at.make.mean - 1
-        ),
-        "scores": shaded(
-            "pages.scores", lambda at: signed(at.score), lambda at: at.score.mean / _DEEPEST_SCORE
-        ),
+        "make_rates": ShadedTable(make_rates, kinds, shades(lambda at: 2 * at.make.mean - 1)),
+        "scores": ShadedTable(scores, kinds, shades(lambda at: at.score.mean / _DEEPEST_SCORE)),
         "ceilings": ShadedTable(findings.ceilings_table(kinds, say), kinds),
         "chances": ShadedTable(findings.chances_by_kind(kinds, say), kinds),
     }

@@ -63,13 +63,13 @@ def summarize_bid(advice: BidAdvice, say: Voice) -> Summary:
     hands = ((say("answers.hand"), advice.hand),)
     if not advice.run.deals:
         return Summary(headline=headline, remarks=(say("answers.by_strategy"),), hands=hands, tables=())
-    tables = (_ceilings, _calls) if advice.contested else (_last_call,)
+    tables = (_ceilings(advice, say), _calls(advice, say)) if advice.contested else (_last_call(advice, say),)
     return Summary(
         headline=headline,
         remarks=tuple(_remarks(advice, say)),
         details=tuple(_details(advice, say)),
         hands=hands,
-        tables=tuple(table(advice, say) for table in tables),
+        tables=tables,
     )
 
 

@@ -140,12 +140,9 @@ def suit_label(suit: str, say: Voice) -> str:
     return say("playing.trumps") if suit == TRUMPS else say.suit(suit)
 
 
-def seat_labels(advice: PlayAdvice, say: Voice) -> list[str]:
-    return [_seat(advice, seat, say) for seat in range(1, SEATS)]
-
-
 def _suits(advice: PlayAdvice, say: Voice) -> TextTable:
-    columns = *say.each("playing.suit", "playing.unseen_cards"), *seat_labels(advice, say)
+    seats = (_seat(advice, seat, say) for seat in range(1, SEATS))
+    columns = *say.each("playing.suit", "playing.unseen_cards"), *seats
     key = "playing.suits_note" if advice.declarer == USER else "playing.suits_note_buried"
     table = TextTable(say("playing.suits"), columns, note=say(key))
     for suit in advice.counter.suits:

@@ -72,19 +72,19 @@ def _calls(review: Review, say: Voice) -> Iterator[ReviewStep]:
         declarer = review.declarer if is_over else None
         places = (
             ShownSeat(
-                _name(seat, declarer, review, say),
+                name,
                 say.listed(call_name(call) for caller, call in calls[:end] if caller == seat),
                 opening=say("steps.called_first") if seat == auction.first_bidder else "",
                 won=seat == declarer,
             )
-            for seat in _seats(review)
+            for seat, name in _seats(review, declarer, say).items()
         )
         yield ReviewStep(
             title=say("review.at_call"),
             status=say("steps.auction_over") if is_over else "",
             places=tuple(places),
             hand=hand,
-            judgement=_judgement(judged[end], review, say) if end in judged else None,
+            judgement=_judgement(judged[end], say) if end in judged else None,
         )
 
 
@@ -100,11 +100,11 @@ def _bury(review: Review, declarer: int, say: Voice) -> ReviewStep:
         facts += [(say("answers.kitty"), record.kitty), (say("answers.bury"), record.bury)]
     return ReviewStep(
         title=say("review.at_bury"),
-        status=_name(declarer, declarer, review, say),
+        status=_seats(review, declarer, say)[declarer],
         facts=tuple((label, what) for label, what in facts if what),
         hand=made.hand if made else review.replay.view(review.seat, 0).hand,
         trump=record.trump,
-        judgement=_judgement(made, review, say) if made else None,
+        judgement=_judgement(made, say) if made else None,
     )
 
 
@@ -117,12 +117,12 @@ def _tricks(review: Review, say: Voice) -> Iterator[ReviewStep]:
             taken += trick.points or 0
         places = (
             ShownSeat(
-                _name(seat, review.declarer, review, say),
+                name,
                 trick.plays.get(seat, ""),
                 opening=say("replay.led") if seat == trick.leader else "",
                 won=seat == trick.winner,
             )
-            for seat in _seats(review)
+            for seat, name in _seats(review, review.declarer, say).items()
         )
         leader = seat_in_prose((trick.leader - review.seat) % SEATS).render(say.lang)
         yield ReviewStep(
@@ -134,12 +134,12 @@ def _tricks(review: Review, say: Voice) -> Iterator[ReviewStep]:
             note=failed_throw(leader, trick.attempted, trick.plays[trick.leader], say, trump),
             hand=hand,
             trump=trump,
-            judgement=_judgement(judged[number], review, say) if number in judged else None,
+            judgement=_judgement(judged[number], say) if number in judged else None,
         )
         hand -= trick.plays.get(review.seat, Cards())
 
 
-def _judgement(made: Decision, review: Review, say: Voice) -> Judgement:
+def _judgement(made: Decision, say: Voice) -> Judgement:
     grade = grade_in_words(made, say)
     if made.grade in ("forced", "best"):
         return Judgement(made, grade)
@@ -148,9 +148,7 @@ def _judgement(made: Decision, review: Review, say: Voice) -> Judgement:
     return Judgement(made, grade, say.loss(made.loss), best, reason_of(made, say) if made.is_error else "")
 
 
-def _seats(review: Review) -> list[int]:
-    return [(review.seat + turn) % SEATS for turn in range(SEATS)]
-
-
-def _name(seat: int, declarer: int | None, review: Review, say: Voice) -> str:
-    return seat_label((seat - review.seat) % SEATS, seat == declarer, say)
+def _seats(review: Review, declarer: int | None, say: Voice) -> dict[int, str]:
+    """Names the seats, from the reviewed one on."""
+    order = ((review.seat + turn) % SEATS for turn in range(SEATS))
+    return {seat: seat_label(turn, seat == declarer, say) for turn, seat in enumerate(order)}

@@ -223,17 +223,15 @@ def chances_by_kind(kinds: Sequence[HandKind], say: Voice) -> TextTable:
     return table
 
 
-def by_bid_table(
-    title: str,
-    kinds: Sequence[HandKind],
-    bids: Sequence[int],
-    figure: Callable[[BidSuccess], str],
-    say: Voice,
-) -> TextTable:
-    table = TextTable(title, (say("answers.hand"), *map(str, bids)))
+def by_bid_tables(kinds: Sequence[HandKind], bids: Sequence[int], say: Voice) -> tuple[TextTable, TextTable]:
+    """Tabulates each kind's make rates at the `bids`, and its scores."""
+    columns = say("answers.hand"), *map(str, bids)
+    make_rates, scores = TextTable(say("pages.make_rates"), columns), TextTable(say("pages.scores"), columns)
     for kind in kinds:
-        table.add(kind_name(kind, say), *(figure(at) for at in kind.declaring.bids if at.bid in bids))
-    return table
+        shown = [at for at in kind.declaring.bids if at.bid in bids]
+        make_rates.add(kind_name(kind, say), *(percent(at.make) for at in shown))
+        scores.add(kind_name(kind, say), *(signed(at.score) for at in shown))
+    return make_rates, scores
 
 
 def kind_table(kind: HandKind, say: Voice) -> TextTable:

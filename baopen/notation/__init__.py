@@ -1,45 +1,21 @@
 """Cards, suits, calls, plays, seats and numbers, read as players type them."""
 
-from baopen.notation.calls import (
-    PASS,
-    Call,
-    check_first_caller,
-    check_last_bidder,
-    check_own_bid,
-    check_own_turn,
-    parse_bid,
-    parse_call,
-    parse_calls,
-)
-from baopen.notation.cards import (
-    card_warnings,
-    parse_bury,
-    parse_cards,
-    parse_exactly,
-    parse_kitty,
-    parse_suit,
-)
-from baopen.notation.plays import Play, parse_seat
-from baopen.notation.typed import parse_count, parse_number
-
-__all__ = [
-    "PASS",
-    "Call",
-    "Play",
-    "card_warnings",
-    "check_first_caller",
-    "check_last_bidder",
-    "check_own_bid",
-    "check_own_turn",
-    "parse_bid",
-    "parse_bury",
-    "parse_call",
-    "parse_calls",
-    "parse_cards",
-    "parse_count",
-    "parse_exactly",
-    "parse_kitty",
-    "parse_number",
-    "parse_seat",
-    "parse_suit",
-]
+from baopen.notation.calls import PASS as PASS
+from baopen.notation.calls import Call as Call
+from baopen.notation.calls import check_first_caller as check_first_caller
+from baopen.notation.calls import check_last_bidder as check_last_bidder
+from baopen.notation.calls import check_own_bid as check_own_bid
+from baopen.notation.calls import check_own_turn as check_own_turn
+from baopen.notation.calls import parse_bid as parse_bid
+from baopen.notation.calls import parse_call as parse_call
+from baopen.notation.calls import parse_calls as parse_calls
+from baopen.notation.cards import card_warnings as card_warnings
+from baopen.notation.cards import parse_bury as parse_bury
+from baopen.notation.cards import parse_cards as parse_cards
+from baopen.notation.cards import parse_exactly as parse_exactly
+from baopen.notation.cards import parse_kitty as parse_kitty
+from baopen.notation.cards import parse_suit as parse_suit
+from baopen.notation.plays import Play as Play
+from baopen.notation.plays import parse_seat as parse_seat
+from baopen.notation.typed import parse_count as parse_count
+from baopen.notation.typed import parse_number as parse_number

@@ -60,7 +60,7 @@ def parse_call(text: str | int) -> Call:
 def parse_calls(text: str | int | Iterable[str | int]) -> tuple[Call, ...]:
     """Read calls in order. `baopen.game.auction.Auction` checks that they make an auction."""
     if isinstance(text, str):
-        return tuple(_Spoken(Typed(text)).calls)
+        return tuple(_Spoken(text).calls)
     if isinstance(text, int):
         return (parse_bid(text),)
     if not isinstance(text, Iterable) or isinstance(text, bytes | Mapping):
@@ -76,7 +76,7 @@ def parse_calls(text: str | int | Iterable[str | int]) -> tuple[Call, ...]:
 
 def check_own_turn(calls: object) -> None:
     """Refuse calls whose seat names give the next turn to another than the user."""
-    spoken = _Spoken(Typed(calls if isinstance(calls, str) else ""))
+    spoken = _Spoken(calls)
     # A replay names the seats from the declarer's chair, and any of them may be the one to ask.
     if spoken.chair not in (None, spoken.turn) and spoken.turn is not None and not spoken.from_declarer:
         raise InputError("notation.not_my_turn")
@@ -84,21 +84,21 @@ def check_own_turn(calls: object) -> None:
 
 def check_first_caller(calls: str, seat: int) -> None:
     """Refuse calls whose seat names give the first of them to another than this seat."""
-    spoken = _Spoken(Typed(calls))
+    spoken = _Spoken(calls)
     if spoken.chair not in (None, -seat % SEATS) and not spoken.from_declarer:
         raise InputError("notation.other_caller", seat=seat)
 
 
 def check_own_bid(calls: object) -> None:
     """Refuse calls whose seat names give the last bid to another than the user."""
-    spoken = _Spoken(Typed(calls if isinstance(calls, str) else ""))
+    spoken = _Spoken(calls)
     if None not in (spoken.chair, spoken.high_bidder) and spoken.chair != spoken.high_bidder:
         raise InputError("notation.not_my_bid")
 
 
 def check_last_bidder(calls: object, seat: int) -> None:
     """Refuse calls whose seat names or numbers give the last bid to another than this seat."""
-    spoken = _Spoken(Typed(calls if isinstance(calls, str) else ""))
+    spoken = _Spoken(calls)
     for naming, origin in spoken.origins.items():
         expected = 0 if naming == "seat" and spoken.from_declarer else seat
         if spoken.high_bidder not in (None, (origin + expected) % SEATS):
@@ -108,8 +108,8 @@ def check_last_bidder(calls: object, seat: int) -> None:
 class _Spoken:
     """The calls of a text, checked against any seats that it names. Seats count from the first caller."""
 
-    def __init__(self, typed: Typed) -> None:
-        self.typed = typed
+    def __init__(self, text: object) -> None:
+        self.typed = Typed(text if isinstance(text, str) else "")  # Only a text can name seats.
         self.calls: list[Call] = []
         self.turn: int | None = 0
         self.high: int | None = None
@@ -117,7 +117,7 @@ class _Spoken:
         self.high_bidder: int | None = None
         self.origins: dict[str, int] = {}  # where seat 0 of each way of naming sits
         self.from_declarer = False
-        if not _NO_CALLS.fullmatch(typed.folded):
+        if not _NO_CALLS.fullmatch(self.typed.folded):
             self._read()
 
     @property

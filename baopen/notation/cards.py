@@ -1,9 +1,9 @@
 """Cards and suits from text. Once the trump is known, a note may also write `主QQ`, `♣Axxx` or just `K10`."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence, Sized
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from types import NoneType
 from typing import Any
 
@@ -23,15 +23,8 @@ def parse_cards(text: str | Cards) -> Cards:
     """Read cards in any notation: `SA SA HT`, `AsAsTh`, `♠AA ♥10`, `黑桃对A 红桃10`."""
     if isinstance(text, Cards):
         return text
-    if (canonical := canonical_cards(text)) is not None:
-        return canonical
-    typed = Typed(text)
-    seen: Counter[str] = Counter()
-    for name, token in read_cards(typed):
-        seen[name] += 1
-        if seen[name] > 2:
-            raise typed.error("notation.third_copy", token.start, token.end, card=name)
-    return Cards.of(seen.elements())
+    canonical = canonical_cards(text)
+    return _parse_text(checked_text(text), None, None) if canonical is None else canonical
 
 
 def cards_in_order(text: str) -> list[str]:
@@ -41,19 +34,19 @@ def cards_in_order(text: str) -> list[str]:
 
 def parse_exactly(text: str | Cards, size: int, what: Message) -> Cards:
     """Read `size` cards; `what` names them in an error ("the hand")."""
+    return _read_pile(parse_cards, text, what, size)
+
+
+def _read_pile(parse: Callable[..., Cards], text: str | Cards, what: Message, size: int | None) -> Cards:
     try:
-        cards = parse_cards(text)
+        cards = parse(text)
     except InputError as error:
         raise InputError("notation.within", what=what, problem=error.message) from None
-    check_size(cards, size, what)
-    return cards
-
-
-def check_size(cards: Sized, size: int, what: Message) -> None:
     if not cards and size:
         raise InputError("notation.no_cards", what=what, size=size)
-    if len(cards) != size:
+    if size is not None and len(cards) != size:
         raise InputError("notation.wrong_number", what=what, size=size, count=len(cards), cards=str(cards))
+    return cards
 
 
 def parse_kitty(text: str | Cards) -> Cards:
@@ -151,7 +144,7 @@ def parse_noted(text: str | Cards, trump: str, led: str | None = None) -> Cards:
 
 
 @lru_cache(maxsize=512)  # Each reading of a note, and each suggested change, reads the same plays again.
-def _parse_text(text: str, trump: str, led: str | None) -> Cards:
+def _parse_text(text: str, trump: str | None, led: str | None) -> Cards:
     typed = Typed(text)
     seen: Counter[str] = Counter()
     cards = read_cards(typed, trump, led)
@@ -164,20 +157,14 @@ def _parse_text(text: str, trump: str, led: str | None) -> Cards:
             raise typed.error("notation.third_copy", token.start, token.end, card=name)
         if name[1] == SMALL and token.copies > 1:
             raise typed.error("notation.pair_of_small", token.start, token.end)
-        if sum(seen[name[0] + rank] for rank in SMALL + SMALL_RANKS) > 2 * len(SMALL_RANKS):
+        if has_small and sum(seen[name[0] + rank] for rank in SMALL + SMALL_RANKS) > 2 * len(SMALL_RANKS):
             raise typed.error("notation.too_many_small", token.start, token.end, most=2 * len(SMALL_RANKS))
     return noted_cards(seen.elements())
 
 
 def parse_pile(text: str | Cards, trump: str, what: Message, size: int | None = None) -> Cards:
     """Read a hand, or the `size` cards of a kitty or bury; `what` names them in an error."""
-    try:
-        cards = parse_noted(text, trump)
-    except InputError as error:
-        raise InputError("notation.within", what=what, problem=error.message) from None
-    if size is not None:
-        check_size(cards, size, what)
-    return cards
+    return _read_pile(partial(parse_noted, trump=trump), text, what, size)
 
 
 def parse_held(text: str | Cards, trump: str, lead: Cards | None = None) -> Cards:

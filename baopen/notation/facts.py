@@ -159,16 +159,11 @@ def _fact(text: str) -> Fact:
     for pattern in _COUNTS:
         if (found := re.fullmatch(pattern, claim)) and (feature := _feature(found["feature"])):
             parts = found.groupdict()
-            return Counts(
-                holder,
-                feature,
-                *_bounds(parts.get("comparison") or "=", parts.get("number", "0"), UNBOUNDED),
-                text,
-            )
+            bounds = _bounds(parts.get("comparison") or "=", parts.get("number", "0"), UNBOUNDED)
+            return Counts(holder, feature, *bounds, text)
     if word := re.match(r"([a-z_]{3,})\s*[<>≤≥=]", claim):
-        raise InputError(
-            "given.no_such_feature", name=quoted(word[1]), hint=suggestion(word[1], _features().values())
-        )
+        hint = suggestion(word[1], _features().values())
+        raise InputError("given.no_such_feature", name=quoted(word[1]), hint=hint)
     if re.search("[<>≤≥]", claim):
         raise InputError("given.bad_length")
     if lacks and lacks["what"]:

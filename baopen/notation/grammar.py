@@ -1,6 +1,7 @@
 """The words of card notation, and its grammar: which suit each rank belongs to, and what "pair" doubles.
 
-Spellings are in folded form.
+Spellings are in folded form. In a spelling, `_` stands where a word may be broken: by a space or hyphen in
+English, or by a line's end.
 """
 
 import re
@@ -11,9 +12,6 @@ from functools import cache
 from itertools import groupby
 
 from baopen.notation.typed import Typed, fold
-
-# The words of card notation, and a text cut into them. Spellings are in folded form. In a spelling, `_`
-# stands where a word may be broken: by a space or hyphen in English, or by a line's end.
 
 
 class Kind(Enum):

@@ -1,7 +1,7 @@
 """Deals as data: three pandas frames from a simulation or a file, or the same three as files."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
 from importlib.util import find_spec
@@ -21,7 +21,7 @@ from baopen.notation.facts import Given
 from baopen.rules import Rules
 from baopen.simulation.columns import FLAGS, MISSING, WIDE, WORDS, Columns, DealArrays, Tables, tables_of
 from baopen.simulation.count import Count, count_for
-from baopen.simulation.games import Simulation, Stream, of_arrays, simulate
+from baopen.simulation.games import GameSeries, Simulation, Stream, as_arrays, simulate
 from baopen.simulation.settings import RunOptions, Settings
 from baopen.simulation.summaries import Shown
 from baopen.store.deals import FollowedDeal, PastedText, PlayedDeal, read_line
@@ -90,14 +90,11 @@ def _deals_in(source: Source, rules: Rules | None) -> Iterator[tuple[Replay, str
 def _stream(
     options: Any, tricks: bool, convert: Callable[[Tables], Any], takes: Callable[[Any], object]
 ) -> Stream:
-    settings = Settings.of(options, 1)
-    return Stream(
-        of_arrays(partial(_converted, convert, count_for(settings), tricks), settings.rules), takes, tricks
-    )
+    return Stream(partial(_converted, convert, count_for(Settings.of(options, 1)), tricks), takes, tricks)
 
 
-def _converted(convert: Callable[[Tables], Any], count: Count, tricks: bool, deals: DealArrays) -> Any:
-    return convert(tables_of(deals, count, tricks))
+def _converted(convert: Callable[[Tables], Any], count: Count, tricks: bool, games: GameSeries) -> Any:
+    return convert(tables_of(as_arrays(games), count, tricks))
 
 
 def _joined(parts: list[Tables]) -> tuple["pd.DataFrame", "pd.DataFrame", "pd.DataFrame | None"]:
@@ -115,10 +112,8 @@ def _frame(parts: list[Columns], deal_type: type = np.int32) -> "pd.DataFrame":
             return pd.Categorical.from_codes(np.where(missing, -1, values), pd.Index(WORDS[name]))
         if name in FLAGS:
             return pd.arrays.BooleanArray(values == 1, missing)
-        is_wide = name in WIDE or name.endswith("points")
-        narrow: NDArray[Any] = values.astype(
-            deal_type if name == "deal" else np.int16 if is_wide else np.int8
-        )
+        small_type = np.int16 if name in WIDE or name.endswith("points") else np.int8
+        narrow: NDArray[Any] = values.astype(deal_type if name == "deal" else small_type)
         return narrow if name in NEVER_MISSING else pd.arrays.IntegerArray(narrow, missing)
 
     columns = ((name, np.concatenate([part.pop(name) for part in parts])) for name in list(parts[0]))
@@ -133,7 +128,7 @@ def export_frames(folder: Source, form: str = "csv", **options: Any) -> Simulati
     with ExitStack() as files:
         streams = [files.enter_context(writing(path)) for path in paths]
         writers = [
-            _CsvFile(stream) if form == "csv" else files.enter_context(_ParquetFile(stream))
+            _CsvFile(stream) if form == "csv" else files.enter_context(closing(_ParquetFile(stream)))
             for stream in streams
         ]
 
@@ -163,11 +158,8 @@ def _as_csv(tables: Tables) -> list[tuple[bytes, bytes]]:
         if not len(table["deal"]):
             return b""
         ends = "," * (len(table) - 1) + "\n"
-        return (
-            np.hstack([cells(*column, end) for column, end in zip(table.items(), ends, strict=True)])
-            .tobytes()
-            .translate(None, b"\0")
-        )
+        padded = np.hstack([cells(*column, end) for column, end in zip(table.items(), ends, strict=True)])
+        return padded.tobytes().translate(None, b"\0")
 
     return [(f"{','.join(table)}\n".encode(), rows(table)) for table in tables if table]
 
@@ -187,10 +179,7 @@ class _ParquetFile:
         self._waiting: list[Columns] = []
         self._writer: Any = None
 
-    def __enter__(self) -> "_ParquetFile":
-        return self
-
-    def __exit__(self, *exception: object) -> None:
+    def close(self) -> None:
         self._flush()
         if self._writer:
             self._writer.close()

@@ -101,10 +101,11 @@ class Simulation(Tabular):
 
 
 @dataclass(frozen=True)
-class _GameSeries:
+class GameSeries:
     """Consecutive deals. `first` is the number of deals before them."""
 
     first: int
+    rules: Rules
     dealt: Dealt
     first_bidder: Ints
     played: Played
@@ -112,10 +113,10 @@ class _GameSeries:
     highest_bids: Callable[[], Ints]
 
 
-_PlayGames = Callable[[Chunk, bool], _GameSeries]
+_PlayGames = Callable[[Chunk, bool], GameSeries]
 
 
-def play_games(settings: Settings, chunk: Chunk, record: bool = False) -> _GameSeries:
+def play_games(settings: Settings, chunk: Chunk, record: bool = False) -> GameSeries:
     dealt = Dealt.under(settings, STREAM, chunk.first, chunk.count)
     auctions = dealt.auctions(settings, EVERY_SEAT)
     played = Played.of(settings, dealt, auctions, record)
@@ -132,7 +133,8 @@ def play_games(settings: Settings, chunk: Chunk, record: bool = False) -> _GameS
         find_highest_bids(first_bidder, auctions.calls[first_bidder, np.arange(chunk.count)], bids)
         return bids
 
-    return _GameSeries(chunk.first, dealt, first_bidder, played.endings(first_bidder), calls, highest)
+    played = played.endings(first_bidder)
+    return GameSeries(chunk.first, settings.rules, dealt, first_bidder, played, calls, highest)
 
 
 def _successors(played: Played) -> list[list[int]]:
@@ -162,13 +164,14 @@ class _TurnByTurn:
             raise InputError("players.boldness_of_subclass", name=settings.opponents.label)
         self._settings, self._first_bidder = settings, opening_seat(settings.seed)
 
-    def __call__(self, chunk: Chunk, record: bool = False) -> _GameSeries:
+    def __call__(self, chunk: Chunk, record: bool = False) -> GameSeries:
         dealt = Dealt.under(self._settings, STREAM, chunk.first, chunk.count)
         games = list(map(self._play, dealt.cards.tolist(), dealt.strengths(self._settings).tolist()))
         first_bidder = np.array([game.auction.first_bidder for game in games], np.int64)
         highest = np.array([highest_bids(game.auction) for game in games], np.int64).copy
-        return _GameSeries(
-            chunk.first, dealt, first_bidder, _played(games), lambda at: games[at].auction.calls, highest
+        played, rules = _played(games), self._settings.rules
+        return GameSeries(
+            chunk.first, rules, dealt, first_bidder, played, lambda at: games[at].auction.calls, highest
         )
 
     def _play(self, piles: list[list[int]], strengths: list[float]) -> Game:
@@ -192,7 +195,7 @@ def _played(games: Sequence[Game]) -> Played:
     return Played(declarer, bid, score, row, PlayedDeals.of_deals([game.deal for game in games if game.deal]))
 
 
-def _as_arrays(games: _GameSeries, rules: Rules) -> DealArrays:
+def as_arrays(games: GameSeries) -> DealArrays:
     played, outcomes = games.played, games.played.outcomes
     is_played = played.row >= 0
 
@@ -204,7 +207,7 @@ def _as_arrays(games: _GameSeries, rules: Rules) -> DealArrays:
 
     return DealArrays(
         first=games.first,
-        rules=rules,
+        rules=games.rules,
         source=np.zeros(len(is_played), np.int64),
         cards=games.dealt.cards,
         first_bidder=games.first_bidder,
@@ -222,15 +225,14 @@ def _as_arrays(games: _GameSeries, rules: Rules) -> DealArrays:
     )
 
 
-def _rows(deals: DealArrays) -> list[DealRow]:
+def _rows(games: GameSeries) -> list[DealRow]:
     """The rows of `--record FILE.csv`: each deal's columns, with its declarer's seat."""
+    deals = as_arrays(games)
     of_deals, of_seats, _ = tables_of(deals, Count({}), with_tricks=False)
     declaring = np.arange(len(deals.score)), np.maximum(0, deals.declarer)
     features = {name: of_seats[name].reshape(-1, SEATS)[declaring] for name in HAND_COLUMNS}
-    columns = (
-        of_deals | features | {"points_won": of_deals["points"], "last_trick": 1 - of_deals["kitty_lost"]}
-    )
-    cells = {name: column.tolist() for name, column in columns.items()}
+    renamed = {"points_won": of_deals["points"], "last_trick": 1 - of_deals["kitty_lost"]}
+    cells = {name: column.tolist() for name, column in (of_deals | features | renamed).items()}
     cells |= {name: [WORDS[name][max(0, code)] for code in cells[name]] for name in ("trump", "case")}
     for name, piles in ("hand", deals.cards[declaring]), ("bury", deals.bury):
         cells[name] = [str(Cards(*planes)) for planes in piles.tolist()]
@@ -243,16 +245,15 @@ def _rows(deals: DealArrays) -> list[DealRow]:
     ]
 
 
-def _deal_records(games: _GameSeries, rules: Rules) -> list[DealRecord]:
+def _deal_records(games: GameSeries) -> list[DealRecord]:
     """The games must have been played with `record=True`."""
     played, records = games.played, []
     contracts = played.outcomes.contracts(played.row[played.row >= 0])
     columns = games.dealt.cards, games.first_bidder, played.declarer, played.bid, played.score
-    for deal, (piles, first, declarer, bid, score) in enumerate(
-        zip(*map(np.ndarray.tolist, columns), strict=True)
-    ):
+    rows = zip(*map(np.ndarray.tolist, columns), strict=True)
+    for deal, (piles, first, declarer, bid, score) in enumerate(rows):
         *hands, kitty = starmap(Cards, piles)
-        dealt = rules, tuple(hands), kitty, first, games.calls(deal)
+        dealt = games.rules, tuple(hands), kitty, first, games.calls(deal)
         if declarer == NOBODY:
             records.append(DealRecord(*dealt))
         else:
@@ -279,17 +280,9 @@ class _ChunkResult(NamedTuple):
 class Stream(NamedTuple):
     """The workers `make` something of each chunk's deals, and the caller's thread `takes` it, in order."""
 
-    make: Callable[[_GameSeries], Any]
+    make: Callable[[GameSeries], Any]
     takes: Callable[[Any], object]
     needs_plays: bool = False
-
-
-def of_arrays(make: Callable[[DealArrays], Any], rules: Rules) -> Callable[[_GameSeries], Any]:
-    return partial(_made_of_arrays, make, rules)
-
-
-def _made_of_arrays(make: Callable[[DealArrays], Any], rules: Rules, games: _GameSeries) -> Any:
-    return make(_as_arrays(games, rules))
 
 
 def simulate(
@@ -317,19 +310,12 @@ def simulate(
     size, other = min(size, fitting.chunk_size if fitting else size), other_settings(settings, versus)
     streams = [stream] if stream else []
     if on_record:
-        streams.append(
-            Stream(partial(_deal_records, rules=settings.rules), lambda some: [*map(on_record, some)], True)
-        )
+        streams.append(Stream(_deal_records, lambda some: [*map(on_record, some)], needs_plays=True))
     if on_row:
-        streams.append(Stream(of_arrays(_rows, settings.rules), lambda some: [*map(on_row, some)]))
+        streams.append(Stream(_rows, lambda some: [*map(on_row, some)]))
     play = _player_of_games(settings), _player_of_games(other) if other else None
-    job = partial(
-        _play_chunk,
-        settings,
-        *play,
-        [each.make for each in streams],
-        any(each.needs_plays for each in streams),
-    )
+    makers, needs_plays = [each.make for each in streams], any(each.needs_plays for each in streams)
+    job = partial(_play_chunk, settings, *play, makers, needs_plays)
     with runner_for(settings, options) as runner:
         total = None
         standings = [Standing(0, (0,) * SEATS)]
@@ -350,15 +336,8 @@ def simulate(
         )
         run = RunInfo.of(settings, runner, warnings=versus_cautions(settings, other))
         changes = total.versus.summary(other.rules) if other else None
-        return Simulation(
-            total.auctions.summary(),
-            seats,
-            tuple(standings),
-            run,
-            changes,
-            facts,
-            fitting.occurs if fitting else None,
-        )
+        occurs = fitting.occurs if fitting else None
+        return Simulation(total.auctions.summary(), seats, tuple(standings), run, changes, facts, occurs)
 
 
 def _player_of_games(settings: Settings) -> _PlayGames:
@@ -369,7 +348,7 @@ def _play_chunk(
     settings: Settings,
     play: _PlayGames,
     play_again: _PlayGames | None,
-    makers: Sequence[Callable[[_GameSeries], Any]],
+    makers: Sequence[Callable[[GameSeries], Any]],
     needs_plays: bool,
     chunk: Chunk,
 ) -> _ChunkResult:

@@ -135,8 +135,7 @@ class Runner:
         self._cancelled_at: float | None = None
         self._pool = Pool()
         self._parent: Runner | None = None
-        self._share_of_parent: tuple[int, int] | None = None
-        self._is_aside = False
+        self._report_to_parent: Callable[[int, int], None] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -151,7 +150,7 @@ class Runner:
         Its progress is reported here too, and cancelling this runner cancels it.
         """
         branch = Runner(self.threads, self.scheduler, on_progress)
-        branch._pool, branch._parent = self._pool, self
+        branch._pool, branch._parent, branch._report_to_parent = self._pool, self, self._report
         return branch
 
     def in_this_thread(self) -> "Runner":
@@ -163,13 +162,13 @@ class Runner:
     def stage(self, before: int, total: int) -> "Runner":
         """A branch for one stage of a run. This runner reports its progress plus `before`, of `total`."""
         stage = self.branch()
-        stage._share_of_parent = before, total
+        stage._report_to_parent = lambda done, _: self._report(before + done, total)
         return stage
 
     def aside(self) -> "Runner":
         """A branch for work outside the budget, which does not count as progress."""
         branch = self.branch()
-        branch._is_aside = True
+        branch._report_to_parent = None
         return branch
 
     @property
@@ -245,9 +244,8 @@ class Runner:
         self.done, self.total = done, total
         if self.on_progress:
             self.on_progress(done, max(done, total))
-        if self._parent and not self._is_aside:
-            before, total = self._share_of_parent or (0, total)
-            self._parent._report(before + done, total)
+        if self._report_to_parent:
+            self._report_to_parent(done, total)
 
     def _workers(self) -> Workers:
         return self._pool.workers(self.threads, self.scheduler)

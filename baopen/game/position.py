@@ -19,12 +19,7 @@ from baopen.game.repairs import fault_at, locate
 from baopen.game.replay import PartError, Replay, replay_note
 from baopen.game.view import View, assumed_in_words
 from baopen.messages import Message, message
-from baopen.notation import (
-    Play,
-    parse_count,
-    parse_seat,
-    parse_suit,
-)
+from baopen.notation import Play, parse_count, parse_seat, parse_suit
 from baopen.notation.cards import parse_held, parse_pile
 from baopen.notation.noted_plays import NotedPlays, PlayError, read_plays
 from baopen.rules import Rules, checked_rules

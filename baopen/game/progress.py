@@ -177,10 +177,8 @@ class DealInProgress:
     @property
     def _note(self) -> Note:
         """A note's 25 cards could be those dealt or those kept, so a user who declares lists all 33."""
-        record, hand = (
-            self._record_as_entered,
-            self.hands[USER] + (self.kitty if self.declarer == USER else NO_CARDS),
-        )
+        record = self._record_as_entered
+        hand = self.hands[USER] + (self.kitty if self.declarer == USER else NO_CARDS)
         return Note(**vars(replace(record, hands=(hand, *record.hands[1:]))))
 
     def record(self) -> DealRecord:

@@ -22,7 +22,7 @@ from baopen.game.auction import USER, seat_in_prose
 from baopen.game.card_play import CardPlay, trick_of
 from baopen.game.record import Note
 from baopen.game.replay import PartError, replay_note
-from baopen.game.small_cards import evidence_of, fill, hands_listed, misfit
+from baopen.game.small_cards import cards_used, evidence_of, fill, hands_listed, misfit
 from baopen.messages import Message, message
 from baopen.notation.deal_notes import key_name
 from baopen.notation.noted_plays import PlayError
@@ -62,7 +62,10 @@ def locate(fault: Repair, notes: Sequence[Note], reread: Reread) -> Repair:
 
     `reread(trump=..., declarer=...)` gives them again, since 主 and the auction depend on those two.
     """
-    changes = [*_other_contracts(reread), *(change for note in notes for change in _other_plays(note))]
+    changes = list(_other_contracts(reread))
+    for note in notes:
+        scorer = _Scorer(note)
+        changes += [*_swaps(note, scorer), *_other_cards(note, scorer)]
     by_place: defaultdict[Place, list[_Change]] = defaultdict(list)
     for change in sorted(changes, key=lambda change: -change.weight):
         by_place[change.place].append(change)
@@ -85,12 +88,12 @@ def locate(fault: Repair, notes: Sequence[Note], reread: Reread) -> Repair:
     words = message("notes.or_elsewhere", change=words, places=others) if others else words
     where = _place_name(best.place)
     if any(note.has_small for note in notes):  # The search may have missed ranks that fit.
-        return Repair(
-            best.place, message("notes.if_a_slip", problem=fault.message, where=where, change=words)
-        )
-    if best.place == fault.place:
-        return Repair(best.place, message("notes.fault_and_change", problem=fault.message, change=words))
-    return Repair(best.place, message("notes.slip", where=where, change=words, problem=fault.message))
+        words = message("notes.if_a_slip", problem=fault.message, where=where, change=words)
+    elif best.place == fault.place:
+        words = message("notes.fault_and_change", problem=fault.message, change=words)
+    else:
+        words = message("notes.slip", where=where, change=words, problem=fault.message)
+    return Repair(best.place, words)
 
 
 def fault_at(error: PlayError | PartError) -> Repair:
@@ -119,15 +122,8 @@ def _other_contracts(reread: Reread) -> Iterator[_Change]:
         with suppress(InputError):
             for note in reread(**{key: value}):
                 if weight := WRONG_CONTRACT * _Scorer(note, GLANCE).likelihood([], []):
-                    yield _Change(
-                        key, weight, message(f"notes.other_{key}", name=name), partial(replace, note)
-                    )
-
-
-def _other_plays(note: Note) -> Iterator[_Change]:
-    scorer = _Scorer(note)
-    yield from _swaps(note, scorer)
-    yield from _other_cards(note, scorer)
+                    words = message(f"notes.other_{key}", name=name)
+                    yield _Change(key, weight, words, partial(replace, note))
 
 
 class _Scorer:
@@ -156,15 +152,12 @@ class _Scorer:
 
 
 def _swaps(note: Note, scorer: _Scorer) -> Iterator[_Change]:
-    starts = range(0, len(note.plays), SEATS)
-    pairs = [
-        pair for start in starts for pair in combinations(range(len(note.plays))[start : start + SEATS], 2)
-    ]
+    tricks = (range(len(note.plays))[start : start + SEATS] for start in range(0, len(note.plays), SEATS))
+    pairs = [pair for trick in tricks for pair in combinations(trick, 2)]
     for first, second in pairs:
         one, other = note.plays[first], note.plays[second]
-        swapped = _with_plays(
-            note, {first: replace(other, name=one.name), second: replace(one, name=other.name)}
-        )
+        exchanged = {first: replace(other, name=one.name), second: replace(one, name=other.name)}
+        swapped = _with_plays(note, exchanged)
         if swapped == note:
             continue
         if note.has_small:  # A swap moves whole hands, which ranks chosen before it would not fit.
@@ -178,9 +171,7 @@ def _swaps(note: Note, scorer: _Scorer) -> Iterator[_Change]:
 
 
 def _other_cards(note: Note, scorer: _Scorer) -> Iterator[_Change]:
-    used = Counter(
-        card for cards in (note.bury, *(play.stood for play in note.plays)) for card in cards or ()
-    )
+    used = cards_used(note)
     spare = [card for card in HELD_ORDER if used[card] < 2]
     # Any card at all could replace one of a hand, so only those that the plays call for are tried.
     seen = HELD_ORDER if note.is_finished else _wanted_in_hand(note)

@@ -87,22 +87,18 @@ def _with_guesses(note: Note, chance: Random) -> Iterator[Note]:
     """
     tricks = [note.plays[start : start + SEATS] for start in range(0, len(note.plays), SEATS)]
     ways = [_ways_to_end(trick, note, chance) for trick in tricks]
-    orders = list(
-        islice(_possible_leaders(note, tricks, ways, [note.declarer], frozenset(), Counter()), MOST_ORDERS)
-    )
+    possible = _possible_leaders(note, tricks, ways, [note.declarer], frozenset(), Counter())
+    orders = list(islice(possible, MOST_ORDERS))
     chance.shuffle(orders)
     for leaders in cycle(orders):
         plays: list[Play] = []
         for at, (lead, *follows) in enumerate(tricks):
-            step = (leaders[at + 1] - leaders[at]) % SEATS if at + 1 < len(leaders) else None
-            leads = (
-                ways[at][step] if step is not None else [each for some in ways[at].values() for each in some]
-            )
-            guess = min(
-                chance.sample(leads, min(len(leads), 8)),
-                key=lambda each: _parts(each.attempted, note),
-                default=lead,
-            )
+            if at + 1 < len(leaders):
+                leads = ways[at][(leaders[at + 1] - leaders[at]) % SEATS]
+            else:
+                leads = [each for some in ways[at].values() for each in some]
+            sampled = chance.sample(leads, min(len(leads), 8))
+            guess = min(sampled, key=lambda each: _parts(each.attempted, note), default=lead)
             is_guessed = len(lead.attempted) > 2 and chance.random() < 0.5
             plays += [replace(guess if is_guessed else lead, name=SEAT_NAMES[leaders[at]]), *follows]
         yield replace(note, plays=tuple(plays))
@@ -120,11 +116,9 @@ def _ways_to_end(trick: Sequence[Play], note: Note, chance: Random) -> dict[int,
         seen = CardPlay(0, note.trump, note.rules)
         with suppress(InputError):
             lead, *follows = (_any_ranks(play.attempted, chance) for play in trick)
-            stood = (
-                forcible_parts(lead, note.trump, note.rules).get(len(trick[0].stood))
-                if trick[0].failed
-                else lead
-            )
+            stood: Cards | None = lead
+            if trick[0].failed:
+                stood = forcible_parts(lead, note.trump, note.rules).get(len(trick[0].stood))
             if stood and Counter(map(_blurred, stood)) == Counter(map(_blurred, trick[0].stood)):
                 for cards in stood, *follows:
                     seen.add_seen(Play(cards, cards))
@@ -167,9 +161,8 @@ def _possible_leaders(
         yield leaders
         return
     for step in winners[at]:
-        yield from _possible_leaders(
-            note, tricks, winners, [*leaders, (leaders[-1] + step) % SEATS], voids, played
-        )
+        winner = (leaders[-1] + step) % SEATS
+        yield from _possible_leaders(note, tricks, winners, [*leaders, winner], voids, played)
 
 
 def _may_hold(note: Note, played: Counter[str]) -> bool:
@@ -204,9 +197,8 @@ def hands_listed(note: Note) -> Iterator[Ints]:
     for seat, hand in enumerate(note.hands):
         if hand:
             kind = fitting.AT_START if len(hand) == HAND_SIZE else fitting.HELD_NOW
-            rows[(seat - note.declarer) % SEATS] = _row(
-                fitting.WITH_BURY if len(hand) > HAND_SIZE else kind, hand
-            )
+            kind = fitting.WITH_BURY if len(hand) > HAND_SIZE else kind
+            rows[(seat - note.declarer) % SEATS] = _row(kind, hand)
     hand = note.hands[note.declarer]
     may_be_dealt = hand and note.kitty and len(hand) == HAND_SIZE
     if note.declarer == USER or not may_be_dealt:
@@ -236,9 +228,14 @@ def evidence_of(note: Note, listed: Ints, *, whole: bool, turn: int | None = Non
     )
 
 
+def cards_used(note: Note) -> Counter[str]:
+    """The cards that were buried or played."""
+    return Counter(card for pile in (note.bury or (), *(play.stood for play in note.plays)) for card in pile)
+
+
 def _may_fit(note: Note) -> bool:
     """Whether the deck has the cards that were played and buried, and each trick four plays of one size."""
-    cards = Counter(card for pile in (note.bury or (), *(play.stood for play in note.plays)) for card in pile)
+    cards = cards_used(note)
     small = (sum(cards[card] for card in (suit + SMALL, *_small_cards(suit))) for suit in SUITS)
     sizes = {(at // SEATS, len(play.stood)) for at, play in enumerate(note.plays)}
     has_third = any(count > 2 for card, count in cards.items() if card[1] != SMALL)
@@ -258,10 +255,8 @@ def _first_state(note: Note, rank_cost: int, chance: Random) -> tuple[Ints, Ints
     noted = _noted_piles(note)
     piles, slots = [pile.known for pile in noted], []
     attempts = range(FIRST_PLAY + 1, len(noted), 2)
-    spare = Counter(DECK) - Counter(
-        card for at, pile in enumerate(piles) if at not in attempts for card in pile
-    )
-
+    used = Counter(card for at, pile in enumerate(piles) if at not in attempts for card in pile)
+    spare = Counter(DECK) - used
     earlier: Counter[str] = Counter()
 
     def put(pile: int, card: str, allowed: int, cost: int) -> None:
@@ -289,9 +284,8 @@ def _first_state(note: Note, rank_cost: int, chance: Random) -> tuple[Ints, Ints
 def _unseen_sizes(note: Note) -> dict[int, int]:
     leads = [len(play.stood) for play in note.plays[::SEATS]]
     lacking = {LACKING + later: leads[-1] for later in range(-len(note.plays) % SEATS)}
-    return (
-        dict.fromkeys(range(SEATS), HAND_SIZE - sum(leads)) | lacking | {BURY: 0 if note.bury else KITTY_SIZE}
-    )
+    hands = dict.fromkeys(range(SEATS), HAND_SIZE - sum(leads))
+    return hands | lacking | {BURY: 0 if note.bury else KITTY_SIZE}
 
 
 def _filled(note: Note, listed: Ints, best: list[Cards], chance: Random) -> Note:
@@ -317,16 +311,11 @@ def _completed(noted: Cards | None, pool: Counter[str], chance: Random) -> Cards
     if noted is None:
         return None
     cards = noted.known
+
+    def preference(card: str) -> tuple[bool, int, int, float]:
+        return pool[card] > cards.count(card), -cards.count(card), pool[card], chance.random()
+
     for suit in noted.small:
         room = [card for card in _small_cards(suit) if cards.count(card) < 2]
-        card = max(
-            room,
-            key=lambda card: (
-                pool[card] > cards.count(card),
-                -cards.count(card),
-                pool[card],
-                chance.random(),
-            ),
-        )
-        cards += Cards.of([card])
+        cards += Cards.of([max(room, key=preference)])
     return cards

@@ -69,9 +69,8 @@ class _TypedDeal:
         except PartError as error:  # The seats of the auction make another the declarer.
             fault = fault_at(error)
         if fault.place in self.notes.values:
-            fault = Repair(
-                fault.place, message("record.in_key", name=key_name(fault.place), problem=fault.message)
-            )
+            in_key = message("record.in_key", name=key_name(fault.place), problem=fault.message)
+            fault = Repair(fault.place, in_key)
         if fault.place == "score":
             fault = Repair(fault.place, message("notes.what_a_score_is", problem=fault.message))
         else:
@@ -99,16 +98,12 @@ class _TypedDeal:
         trump = trump or self._required("trump", parse_suit)
         declarer = self._declarer(trump) if declarer is None else declarer
         auction = self._optional("auction", partial(auction_as_told, declarer))
-        bid = declared_bid(
-            auction, (self._optional if auction else self._required)("bid", partial(declared_bid, auction))
-        )
+        read_bid = self._optional if auction else self._required
+        bid = declared_bid(auction, read_bid("bid", partial(declared_bid, auction)))
         rules = self._optional("rules", _rules) or self.rules
-        kitty, bury = (
-            self._optional(
-                key, partial(parse_pile, trump=trump, what=message(f"play.the_{key}"), size=KITTY_SIZE)
-            )
-            for key in ("kitty", "bury")
-        )
+        parse_eight = partial(parse_pile, trump=trump, size=KITTY_SIZE)
+        kitty = self._optional("kitty", partial(parse_eight, what=message("play.the_kitty")))
+        bury = self._optional("bury", partial(parse_eight, what=message("play.the_bury")))
         hands = self._optional("hand", partial(parse_noted, trump=trump)), None, None, None
         score = self._optional("score", partial(_score, bid, rules, declarer), has_remarks=True)
         for plays in self._readings(trump):
@@ -168,18 +163,15 @@ class _TypedDeal:
             return None
         with suppress(InputError):
             return parse(value)
+        if not self._is_given(key):
+            return None
         try:
-            return (
-                (parse(value) if has_remarks else _without_remarks(parse, value))
-                if self._is_given(key)
-                else None
-            )
+            return parse(value) if has_remarks else _without_remarks(parse, value)
         except InputError as error:
             if error.key == "notation.other_bidder":
                 raise PartError("record.in_key", name=key, problem=error.message) from None
-            raise LineError(
-                "record.in_key", self._line_of(key), name=key_name(key), problem=error.message
-            ) from None
+            line = self._line_of(key)
+            raise LineError("record.in_key", line, name=key_name(key), problem=error.message) from None
 
     def _required(self, key: str, parse: Callable[[str], _T]) -> _T:
         if (value := self._optional(key, parse)) is None:

@@ -55,9 +55,8 @@ def name_as_read(name: Message | str, encoding: str) -> Message | str:
     """What errors call a file. Any encoding but UTF-8 is named too, since a wrong guess may be the cause."""
     if encoding.startswith("utf-8"):
         return name
-    return message(
-        "files.read_as", file=name, encoding=_USUAL_NAMES.get(encoding[:4].lower(), encoding.upper())
-    )
+    usual_name = _USUAL_NAMES.get(encoding[:4].lower(), encoding.upper())
+    return message("files.read_as", file=name, encoding=usual_name)
 
 
 def as_text(stream: IO[bytes], encoding: str) -> TextIO:
@@ -200,9 +199,6 @@ def reason(error: OSError) -> Message | str:
     return message(key) if key else error.strerror or printable(str(error)) or type(error).__name__
 
 
-_PIECE = MEGABYTE
-
-
 def check_archive(data: bytes | IO[bytes], name: Message | str, limit: int = MAX_UNPACKED_BYTES) -> None:
     """Refuses `data` unless it is a sound zip file that unpacks to at most `limit` bytes."""
     stream = io.BytesIO(data) if isinstance(data, bytes) else data
@@ -232,5 +228,5 @@ def _verify(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> None:
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise zipfile.BadZipFile  # the other methods cannot be unpacked a bounded piece at a time
     with archive.open(member) as stream:
-        while stream.read(_PIECE):
+        while stream.read(MEGABYTE):
             pass

@@ -91,14 +91,9 @@ class WorkbookReader:
         with reporting_damage(name):
             self._book = xlsx2csv.Xlsx2csv(stream)
             links, listed = self._book.workbook.relationships.relationships, self._book.workbook.sheets
-            visible = {
-                each["name"]: links[each["relation_id"]]
-                for each in listed
-                if each["state"] in (None, "visible")
-            }
-            self.sheets = {
-                title: link for title, link in visible.items() if link["type"].endswith("/worksheet")
-            }
+            visible = (each for each in listed if each["state"] in (None, "visible"))
+            tabs = {each["name"]: links[each["relation_id"]] for each in visible}
+            self.sheets = {title: link for title, link in tabs.items() if link["type"].endswith("/worksheet")}
         if not listed:
             raise InputError("files.damaged", file=name)
 

@@ -124,9 +124,9 @@ def _numbers(values: Sequence[object]) -> Ints:
 def _known_piles(replay: Replay) -> list[Cards]:
     """A declarer's hand as dealt is unknown without the kitty, and so is any hand that rests on an x."""
     record = replay.record
-    unknown = {one.seat for one in replay.assumed if one.move is None or one.seat} | {
-        None if record.kitty else record.declarer
-    }
+    unknown = {one.seat for one in replay.assumed if one.move is None or one.seat}
+    if not record.kitty and record.declarer is not None:
+        unknown.add(record.declarer)
     hands = (hand if seat not in unknown else None for seat, hand in enumerate(record.hands))
     return [pile or Cards() for pile in (*hands, record.kitty)]
 
@@ -143,12 +143,10 @@ def tables_of(deals: DealArrays, count: Count, with_tricks: bool) -> Tables:
     outcome, is_scored = deals.outcomes, deals.score != MISSING
     is_played, saved = outcome["case"] != MISSING, outcome["last_trick"] == 1
     saved_trumps = outcome["buried_trump_points"] * (saved & deals.rules.buried_trump_points_count)
+    copied = "source", "first_bidder", "declarer", "bid", "trump", "score"
     of_deals = {
         "deal": numbers,
-        **{
-            name: getattr(deals, name)
-            for name in ("source", "first_bidder", "declarer", "bid", "trump", "score")
-        },
+        **{name: getattr(deals, name) for name in copied},
         "made": np.where(is_scored, is_made(deals.score), MISSING),
         "points": outcome["points"],
         "trump_points": outcome["trick_trump_points"] + saved_trumps,
@@ -169,9 +167,8 @@ def tables_of(deals: DealArrays, count: Count, with_tricks: bool) -> Tables:
         **{name: np.where(hands[..., 0], features[name], MISSING) for name in MOST_OF_FEATURE},
     }
     of_seats = {name: np.broadcast_to(column, declares.shape).ravel() for name, column in of_seats.items()}
-    return Tables(
-        _narrow(of_deals), _narrow(of_seats), _narrow(_tricks(deals, numbers)) if with_tricks else None
-    )
+    of_tricks = _narrow(_tricks(deals, numbers)) if with_tricks else None
+    return Tables(_narrow(of_deals), _narrow(of_seats), of_tricks)
 
 
 def _narrow(columns: Columns) -> Columns:
@@ -181,10 +178,8 @@ def _narrow(columns: Columns) -> Columns:
 def _tricks(deals: DealArrays, numbers: Ints) -> Columns:
     played = np.flatnonzero(deals.rows >= 0)
     contracts = np.column_stack([part[played] for part in (numbers, deals.rows, deals.declarer, deals.trump)])
-    table, states = (
-        np.empty((len(played) * HAND_SIZE, len(TRICK_COLUMNS)), np.int64),
-        np.zeros(1, STATE_LAYOUT),
-    )
+    table = np.empty((len(played) * HAND_SIZE, len(TRICK_COLUMNS)), np.int64)
+    states = np.zeros(1, STATE_LAYOUT)
     piles = deals.cards[played], deals.bury[played], deals.attempted, deals.stood
     size = _list_tricks(contracts, *piles, options_of(deals.rules), states, table)
     return dict(zip(TRICK_COLUMNS, table[:size].T, strict=True))
@@ -193,9 +188,8 @@ def _tricks(deals: DealArrays, numbers: Ints) -> Columns:
 @inlined
 def _shape_of_lead(state: PublicState, ranks: int) -> int:
     """Its place in SHAPES."""
-    return (
-        state.lead_size - 1 if ranks == 1 else 2 if 2 * (state.lead_tractors & 15) == state.lead_size else 3
-    )
+    is_tractor = 2 * (state.lead_tractors & 15) == state.lead_size
+    return state.lead_size - 1 if ranks == 1 else 2 if is_tractor else 3
 
 
 @kernel
@@ -216,19 +210,17 @@ def _list_tricks(
         start_deal(state, options, HAND_SIZE)
         for seat in range(SEATS):
             hand = load(cards[deal], (declarer + seat) & 3)
-            kept = (
-                remove(add(hand, load(cards[deal], KITTY)), load(buries, deal)) if seat == DECLARER else hand
-            )
-            store(hands.cards, seat, with_trump(kept, trump))
+            if seat == DECLARER:
+                hand = remove(add(hand, load(cards[deal], KITTY)), load(buries, deal))
+            store(hands.cards, seat, with_trump(hand, trump))
         trick = leader = shape = has_failed = taken = 0
         for at in range(attempted.shape[1]):
             play = with_trump(load(attempted[row], at), trump)
             if play.once and not state.position:
-                lead = (
-                    with_trump(load(stood[row], at), trump)
-                    if len(stood)
-                    else lead_that_stands(state, hands, play)
-                )
+                if len(stood):
+                    lead = with_trump(load(stood[row], at), trump)
+                else:
+                    lead = lead_that_stands(state, hands, play)
                 trick, leader, has_failed = trick + 1, state.turn, int(lead.once != play.once)
                 taken = state.declarer_fives + state.defender_fives
                 make_lead(state, hands, play, lead)
@@ -238,12 +230,8 @@ def _list_tricks(
                 if not state.position:
                     is_side = state.lead_suit != TRUMP_SUIT
                     cells = table[size]
-                    cells[0], cells[1], cells[2], cells[3] = (
-                        number,
-                        trick,
-                        (declarer + leader) & 3,
-                        (declarer + state.winner) & 3,
-                    )
+                    cells[0], cells[1] = number, trick
+                    cells[2], cells[3] = (declarer + leader) & 3, (declarer + state.winner) & 3
                     cells[4] = state.lead_suit + (state.lead_suit >= trump) if is_side else len(SUITS)
                     cells[5], cells[6] = state.lead_size, shape
                     cells[7] = 5 * (state.declarer_fives + state.defender_fives - taken)

@@ -83,21 +83,14 @@ def count_in(checkpoint: Stored, settings: Settings) -> Count:
     if None not in weights.values():
         return Count(weights)
     for stored in map(json.loads, FORMER.read_bytes().splitlines()):
-        if (stored["fingerprint"], stored["twos_in_tractors"]) == (
-            checkpoint["player"],
-            checkpoint["twos_in_tractors"],
-        ):
+        is_its_player = stored["fingerprint"] == checkpoint["player"]
+        if is_its_player and stored["twos_in_tractors"] == checkpoint["twos_in_tractors"]:
             return Count(stored["weights"])
     hands, margins = surveyed_hands(), player.weights and player.weights.former_margins
     worth = player.bidder.worth(hands)
     limits = worth + np.interp(worth, FORMER_MARGINS_AT, margins) if margins else worth
-    return fit_count(
-        count_features(hands, options_of(settings.rules)),
-        limits,
-        list(weights),
-        len(weights),
-        FORMERLY_FITTED,
-    )
+    features = count_features(hands, options_of(settings.rules))
+    return fit_count(features, limits, list(weights), len(weights), FORMERLY_FITTED)
 
 
 def fit_count(

@@ -85,9 +85,8 @@ def score_interval(count: float, total: float, squares: float) -> Estimate:
         hypot(found.margin, Z * sqrt(unseen) * (extreme - found.mean) / count)
         for extreme, unseen in UNSEEN_SCORES
     )
-    return (RoughEstimate if count < FEWEST_DEALS else Estimate)(
-        found.mean, found.mean - below, found.mean + above
-    )
+    kind = RoughEstimate if count < FEWEST_DEALS else Estimate
+    return kind(found.mean, found.mean - below, found.mean + above)
 
 
 def estimate(values: Any) -> Estimate:

@@ -191,8 +191,6 @@ def play_signature(player: Player, bids: bool = True) -> str:
     played = play_out(deals, keys, [player] * SEATS, None, record=True)
     parts = [played.trump, played.bury, played.recorded[played.recorded[..., 0] != 0]]
     if bids:
-        parts += [
-            player.bidder.strength(deals[:, 0]).round(),
-            (100 * player.bidder.strategy.thresholds).round(),
-        ]
+        parts.append(player.bidder.strength(deals[:, 0]).round())
+        parts.append((100 * player.bidder.strategy.thresholds).round())
     return hashlib.sha256(b"".join(part.astype("<i8").tobytes() for part in parts)).hexdigest()[:8]

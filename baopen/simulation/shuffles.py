@@ -123,9 +123,8 @@ class FittingShuffles:
         if not _source(known, facts):
             beside = message("given.your_cards" if known else "given.two_decks")
             raise conflict_among(facts, lambda some: bool(_source(known, some)), beside)
-        raise InputError(
-            "given.too_rare", facts=culprits(facts, lambda some: bool(surveyed(some))), tries=most_tries
-        )
+        too_rare = culprits(facts, lambda some: bool(surveyed(some)))
+        raise InputError("given.too_rare", facts=too_rare, tries=most_tries)
 
     @property
     def occurs(self) -> Estimate:
@@ -165,17 +164,15 @@ class FittingShuffles:
         if isinstance(fact, Length) and fact.suit != TRUMPS:
             amounts = np.bitwise_count(piles & DECK.in_suit(fact.suit, None).once).sum(axis=-1)
         else:
-            amounts = self.count.with_features(piles, self.rules)[
-                fact.feature if isinstance(fact, Counts) else TRUMPS
-            ]
+            feature = fact.feature if isinstance(fact, Counts) else TRUMPS
+            amounts = self.count.with_features(piles, self.rules)[feature]
         return np.asarray((fact.fewest <= amounts) & (amounts <= fact.most))
 
 
 def _is_plain(fact: Fact) -> bool:
     """Whether it is about the cards or the suits of one holder."""
-    return not (
-        fact.holder == ANY or isinstance(fact, Counts) or (isinstance(fact, Length) and fact.suit == TRUMPS)
-    )
+    counts_trumps = isinstance(fact, Length) and fact.suit == TRUMPS
+    return not (fact.holder == ANY or isinstance(fact, Counts) or counts_trumps)
 
 
 def _source(known: Cards, facts: Sequence[Fact]) -> _AroundKnown | _AroundHeld | None:

@@ -161,9 +161,8 @@ def _deal(player: Player, keys: Ints) -> tuple[Ints, Ints]:
     bids, hands = np.maximum(won.bid, LOWEST_BID), hands[len(keys) :].reshape(-1, 2)
     it_takes = player.bidder.strategy.thresholds[SITUATION_OF[RIVALS - 1, 1, 0], level_of(bids) - 1]
     it_takes = np.maximum(it_takes, STEADY[0])
-    reaching = np.minimum(strengths[len(keys) :].ravel(), it_takes[:, None]) + uniforms(
-        keys, "declarer", len(hands)
-    )
+    tie_breaks = uniforms(keys, "declarer", len(hands))
+    reaching = np.minimum(strengths[len(keys) :].ravel(), it_takes[:, None]) + tie_breaks
     is_heard = uniforms(keys, "heard", 1)[:, 0] < AUCTIONS_HEARD
     calls = [declarers_calls(int(bid) if heard else None) for bid, heard in zip(bids, is_heard, strict=True)]
     return deal_cards(keys, hands[reaching.argmax(axis=1)]), np.array(calls, np.int64)
@@ -222,9 +221,8 @@ def _contrast(
         count_terms(truth.cards, counts.surplus, DRAWS)
         fill_odds(known, terms, 0, nets, counts.certain_odds)
         start_chain(chain, known, counts.certain_odds, truth.cards, games.keys[game])
-        advance(
-            chain, history, known, GuessModel(counts.certain_odds, silence, 0), WITH_BLUFFS, SWEEPS_TO_SHUFFLE
-        )
+        only_certain = GuessModel(counts.certain_odds, silence, 0)
+        advance(chain, history, known, only_certain, WITH_BLUFFS, SWEEPS_TO_SHUFFLE)
         start_chain(chain, known, counts.odds, chain.piles, ~games.keys[game])
         judges_declarer = seat != DECLARER and size + DRAWS < len(rows)
         model = GuessModel(counts.odds, silence, nets if judges_declarer else 0)

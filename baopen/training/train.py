@@ -128,12 +128,10 @@ def train(
             "against": [rival.fingerprint for rival in rivals],
             "from": origin and origin.fingerprint,
         }
-        from_default = origin is shipped_weights()
-        trainee = (
-            load_checkpoint(checkpoint, identity, from_default)
-            if checkpoint.exists()
-            else _trainee(origin, schedule, trim)
-        )
+        if checkpoint.exists():
+            trainee = load_checkpoint(checkpoint, identity, from_default=origin is shipped_weights())
+        else:
+            trainee = _trainee(origin, schedule, trim)
         resumed, learner, layout = trainee.played, trainee.learner, trainee.layout
         # An older checkpoint may lack a whole net.
         learner.wake_units(filter(learner.lacks, schedule.nets(layout.nets)), schedule.seed)
@@ -187,10 +185,8 @@ def _train_one_stage(
     """Trains only the bids or only the guesses, which is too quick to need a checkpoint."""
     if origin is None:
         raise InputError("guessing.needs_start", roles=stage)
-    with start_run(options, MOST_BIDDER_DEALS if stage == "bids" else USUAL_GUESSING_GAMES) as (
-        settings,
-        runner,
-    ):
+    default_deals = MOST_BIDDER_DEALS if stage == "bids" else USUAL_GUESSING_GAMES
+    with start_run(options, default_deals) as (settings, runner):
         _refuse_cluster(runner)
         weights = replace(origin, rules=settings.rules)
         if stage == "bids":

@@ -57,9 +57,8 @@ class DealFile:
         try:
             text = data.decode("utf-8-sig").lstrip()
             if text[:1] in "{":  # Nothing can follow an array, nor join typed deals.
-                return len(
-                    [parse_record(value, Rules()) for _, value in RecordStream(io.StringIO(text), name)]
-                )
+                values = RecordStream(io.StringIO(text), name)
+                return len([parse_record(value, Rules()) for _, value in values])
         except (UnicodeError, InputError):
             pass
         raise InputError("coach.not_records", file=name)

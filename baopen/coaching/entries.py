@@ -16,14 +16,7 @@ from baopen.game.position import check_play
 from baopen.game.progress import DealInProgress
 from baopen.game.refusals import side_suit, suit_of
 from baopen.game.view import View
-from baopen.notation import (
-    check_first_caller,
-    parse_bury,
-    parse_calls,
-    parse_cards,
-    parse_seat,
-    parse_suit,
-)
+from baopen.notation import check_first_caller, parse_bury, parse_calls, parse_cards, parse_seat, parse_suit
 from baopen.notation.cards import count_noted, noted_cards, parse_held
 from baopen.notation.grammar import SMALL
 from baopen.notation.marks import SEAT_NAMES
@@ -35,16 +28,20 @@ from baopen.quoting import quoted
 _AFTER_TRUMP = re.compile(r"[\s,;，；]+")
 
 
+def with_hand(deal: DealInProgress, hand: Cards, kitty: Cards) -> DealInProgress:
+    return replace(deal, hands=(hand, *deal.hands[1:]), kitty=kitty)
+
+
 def with_cards(deal: DealInProgress, line: str) -> DealInProgress:
     """More of the hand or, once that is whole, of the kitty."""
-    added, (hand, *others) = parse_cards(line), deal.hands
+    added, hand = parse_cards(line), deal.hands[USER]
     room = HAND_SIZE - len(hand) or KITTY_SIZE - len(deal.kitty)
     if not added:
         raise InputError("coach.cards_wanted", count=room)
     if len(added) > room:
         raise InputError("coach.too_many", added=len(added), room=room)
     if deal.wanted == "hand":
-        return replace(deal, hands=(hand + added, *others))
+        return with_hand(deal, hand + added, deal.kitty)
     return replace(deal, kitty=deal.kitty + added)
 
 
@@ -136,10 +133,8 @@ def _check_possible(view: View) -> None:
     try:
         check_possible(view)
     except InputError as error:
-        if (error.key, error.arguments.get("trick")) == (
-            "guessing.no_throw",
-            trick_of(len(view.history) - 1),
-        ):
+        last_trick = trick_of(len(view.history) - 1)
+        if error.key == "guessing.no_throw" and error.arguments.get("trick") == last_trick:
             raise InputError("coach.throw_must_fail", cards=error.arguments["cards"]) from None
         raise
 

@@ -1,11 +1,10 @@
 """Changing an earlier entry of a followed deal, and finding the entry that a new card conflicts with."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from baopen.cards import HELD_ORDER, SEATS, Cards
 from baopen.coaching.entries import cards_on_offer
@@ -18,6 +17,8 @@ from baopen.notation import Play, parse_call, parse_suit
 from baopen.notation.cards import noted_cards
 
 MOST_SUSPECTS, MOST_GUESSES = 3, 8
+_Swap: TypeAlias = tuple[str, str]  # what was entered, and what is right
+_Mending: TypeAlias = tuple[dict[int, _Swap], _Swap | None]  # in the moves at some places, and in the hand
 
 
 def with_move_mended(deal: DealInProgress, move: int, old: str, new: str) -> DealInProgress:
@@ -27,20 +28,20 @@ def with_move_mended(deal: DealInProgress, move: int, old: str, new: str) -> Dea
     errors = []
     for meaning in _meanings(deal, move, old, new):
         try:
-            return meaning()
+            return _changed(deal, *meaning)
         except InputError as error:
             errors.append(error.message)
     raise InputError("web.mend_conflicts", problem=errors[0])
 
 
-def _meanings(deal: DealInProgress, move: int, old: str, new: str) -> Iterator[Callable[[], DealInProgress]]:
+def _meanings(deal: DealInProgress, move: int, old: str, new: str) -> Iterator[_Mending]:
     """The user's own card may have changed places with a later one, or be wrong in the hand too."""
-    yield partial(_changed, deal, {move: (old, new)})
+    yield {move: (old, new)}, None
     if move in (own := _moves_of_the_user(deal)) and old in HELD_ORDER:
         for other in own:
             if other != move and new in _cards_of(deal.moves[other]):
-                yield partial(_changed, deal, {move: (old, new), other: (new, old)})
-        yield partial(_changed, deal, {move: (old, new)}, (old, new))
+                yield {move: (old, new), other: (new, old)}, None
+        yield {move: (old, new)}, (old, new)
 
 
 def with_card_mended(deal: DealInProgress, old: str, new: str) -> DealInProgress:
@@ -48,23 +49,19 @@ def with_card_mended(deal: DealInProgress, old: str, new: str) -> DealInProgress
     if old not in deal.hands[USER] + deal.kitty:
         raise InputError("playing.illegal_not_held", missing=old)
     is_held = not deal.declaration or old in deal.view().hand
-    gone_into = [
-        move for move in _moves_of_the_user(deal) if old in _cards_of(deal.moves[move]) and not is_held
-    ]
-    return _changed(deal, dict.fromkeys(gone_into[-1:], (old, new)), (old, new))
+    gone_into = [move for move in _moves_of_the_user(deal) if old in _cards_of(deal.moves[move])]
+    return _changed(deal, {} if is_held else dict.fromkeys(gone_into[-1:], (old, new)), (old, new))
 
 
-def _changed(
-    deal: DealInProgress, in_moves: dict[int, tuple[str, str]], in_hand: tuple[str, str] | None = None
-) -> DealInProgress:
+def _changed(deal: DealInProgress, in_moves: dict[int, _Swap], in_hand: _Swap | None) -> DealInProgress:
     hand, kitty = deal.hands[USER], deal.kitty
     if in_hand and in_hand[0] in hand:
         hand = _replaced(hand, *in_hand)
     elif in_hand:
         kitty = _replaced(kitty, *in_hand)
-    moves = [
-        _move_with(move, *in_moves[at]) if at in in_moves else move for at, move in enumerate(deal.moves)
-    ]
+    moves = list(deal.moves)
+    for at, swap in sorted(in_moves.items()):
+        moves[at] = _move_with(moves[at], *swap)
     return replace(deal, hands=(hand, *deal.hands[1:]), kitty=kitty, moves=tuple(moves))
 
 
@@ -118,15 +115,13 @@ def _suspects(deal: DealInProgress, card: str, copies: int) -> Iterator[Suspect]
     """A play of the same card, or one by which this seat showed that it had no more of the suit."""
     view, first = deal.view(), len(deal.moves) - len(deal.noted_plays)
     trump, suit = str(view.trump), suit_of(card, str(view.trump))
+    same_suit = [each for each in HELD_ORDER if suit_of(each, trump) == suit and each != card]
     for at, play in reversed(list(enumerate(deal.noted_plays))):
         seat, led = view.history[at].seat, side_suit(view.history[at - at % SEATS].stood, trump)
-        off_suit = [
-            each for each in play.stood if suit_of(each, trump) != suit and (seat, led) == (view.turn, suit)
-        ]
+        shows_void = (seat, led) == (view.turn, suit)
+        off_suit = [each for each in play.stood if shows_void and suit_of(each, trump) != suit]
         for old in [card] if card in play.stood else off_suit[:1]:
-            for new in _alike(
-                old, [each for each in HELD_ORDER if suit_of(each, trump) == suit and each != card]
-            ):
+            for new in _alike(old, same_suit):
                 with suppress(InputError):
                     mended = with_move_mended(deal, first + at, old, new)
                     if mended.turn == deal.turn and cards_on_offer(mended)[card] >= copies:
@@ -139,10 +134,7 @@ def _alike(card: str, others: list[str]) -> list[str]:
     ranks = [name[1] for name in HELD_ORDER if name[0] == "S"]
 
     def distance(other: str) -> int:
-        return (
-            abs(ranks.index(other[1]) - ranks.index(card[1]))
-            if {other[1], card[1]} <= set(ranks)
-            else len(ranks)
-        )
+        have_ranks = other[1] in ranks and card[1] in ranks
+        return abs(ranks.index(other[1]) - ranks.index(card[1])) if have_ranks else len(ranks)
 
     return sorted(others, key=distance)[:MOST_GUESSES]

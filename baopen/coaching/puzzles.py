@@ -111,12 +111,9 @@ def find_puzzle(seed: int, difficulty: int, rules: Rules) -> Puzzle:
         deal.play_all(plays)
         while deal.pop() and len(deal.hands[USER]) <= wanted.cards[-1]:
             # The last seat's play is mostly a matter of counting that trick's points, which is dull.
-            is_candidate = deal.turn == USER and len(deal.history) % SEATS < SEATS - 1
-            if (
-                is_candidate
-                and len(deal.hands[USER]) in wanted.cards
-                and (found := _puzzle_at(deal, goal, wanted))
-            ):
+            if deal.turn != USER or len(deal.history) % SEATS == SEATS - 1:
+                continue
+            if len(deal.hands[USER]) in wanted.cards and (found := _puzzle_at(deal, goal, wanted)):
                 return found
     raise InputError("endings.no_puzzle")
 

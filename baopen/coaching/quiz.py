@@ -42,14 +42,14 @@ class Standing:
     difficulty: int
 
 
+def _answers_in(topic: str, store: Store) -> list[Answered]:
+    return [each for practice in store.all(Practice) for each in practice.answers if each.topic == topic]
+
+
 def standing_in(topic: str, store: Store) -> Standing:
-    answers = [
-        answer for practice in store.all(Practice) for answer in practice.answers if answer.topic == topic
-    ]
+    answers = _answers_in(topic, store)
     latest = {answer.seed: place for place, answer in enumerate(answers)}
-    missed = sorted(
-        (seed for seed, place in latest.items() if not answers[place].is_right), key=latest.__getitem__
-    )
+    missed = [answers[place].seed for place in sorted(latest.values()) if not answers[place].is_right]
     difficulty, run = EASY, 0  # A run of misses counts down.
     for answer in answers:
         if difficulty_of(answer.seed) == difficulty:
@@ -79,9 +79,8 @@ class Quiz:
 
     def question(self, topic: str, seed: int) -> Question:
         if topic != MISTAKES:
-            return simulated_question(
-                topic, seed, player_of(self.options.get("player"), VARIED), self.options
-            )
+            player = player_of(self.options.get("player"), VARIED)
+            return simulated_question(topic, seed, player, self.options)
         for question in self.mistakes():
             if question.seed == seed:
                 return question
@@ -96,8 +95,7 @@ class Quiz:
         return self.question(topic, next((seed for seed in standing.due if seed not in not_seeds), fresh))
 
     def _next_mistake(self, standing: Standing, not_seeds: Collection[int]) -> Question | None:
-        answers = (answer for practice in self.store.all(Practice) for answer in practice.answers)
-        asked, waiting = {answer.seed for answer in answers if answer.topic == MISTAKES}, None
+        asked, waiting = {answer.seed for answer in _answers_in(MISTAKES, self.store)}, None
         for question in self.mistakes():
             if question.seed in not_seeds:
                 continue

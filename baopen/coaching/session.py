@@ -33,6 +33,7 @@ from baopen.store.folder import NoSuchDeal, Store, id_from
 
 LONGEST_PAUSE = 6 * 60 * 60  # seconds between two deals of one evening
 LONGEST_NAME, MOST_OF_A_HAND = 12, 18
+WHOLE_HANDS = HAND_SIZE, HAND_SIZE + KITTY_SIZE  # without the kitty, and with it
 
 Advised: TypeAlias = Call | Declaration | Cards | None
 
@@ -86,19 +87,14 @@ class Session:
     def _following(self, deal_id: str, may_share_evening: bool) -> FollowedDeal:
         """Undo leads back only to an unfinished deal, so a tap too many takes no score out of History."""
         deal, progress = self.deal, self.deal.progress
-        previous = None if deal.ending or deal.is_blank else deal.id
+        rules, ending = progress.rules, deal.ending
+        previous = None if ending or deal.is_blank else deal.id
         if not may_share_evening or deal.is_guest or time.time() > deal.changed + LONGEST_PAUSE:
-            return blank_deal(deal_id, progress.rules, previous)
+            return blank_deal(deal_id, rules, previous)
         first = None
-        if (
-            self._knows_first_bidder
-            and (ending := deal.ending)
-            and {ending.declarer, progress.first_bidder} != {None}
-        ):
+        if self._knows_first_bidder and ending and {ending.declarer, progress.first_bidder} != {None}:
             first = next_first_bidder(progress.first_bidder or USER, ending.declarer, ending.score)
-        following = FollowedDeal.beginning(
-            deal_id, DealInProgress(first_bidder=first, rules=progress.rules), previous
-        )
+        following = FollowedDeal.beginning(deal_id, DealInProgress(first_bidder=first, rules=rules), previous)
         return replace(following, evening=deal.evening, names=deal.names)
 
     def reopen(self) -> tuple[Message, ...]:
@@ -175,11 +171,7 @@ def _after_entry(deal: FollowedDeal, kind: str, text: str, advised: Advised) -> 
 def _is_next_hand(deal: FollowedDeal, text: str) -> bool:
     """Whether a text is the hand of another deal. A hand that is not whole yet is only replaced."""
     is_under_way = deal.wanted != "hand" or bool(deal.progress.moves)
-    return (
-        is_under_way
-        and _resembles_a_hand(deal, text)
-        and count_noted(text) in (HAND_SIZE, HAND_SIZE + KITTY_SIZE)
-    )
+    return is_under_way and _resembles_a_hand(deal, text) and count_noted(text) in WHOLE_HANDS
 
 
 def _resembles_a_hand(deal: FollowedDeal, text: str) -> bool:
@@ -187,9 +179,8 @@ def _resembles_a_hand(deal: FollowedDeal, text: str) -> bool:
     if deal.wanted == "play" and END_OF_PLAY.search(text):
         return False
     has_suits = re.search("[SHCD♠♥♣♦黑红紅梅方]", text)
-    return count_noted(text) >= MOST_OF_A_HAND or bool(
-        has_suits and len(re.findall("10|[2-9AKQJT王]", text)) >= MOST_OF_A_HAND
-    )
+    ranks = len(re.findall("10|[2-9AKQJT王]", text)) if has_suits else 0
+    return max(count_noted(text), ranks) >= MOST_OF_A_HAND
 
 
 def keys_on_offer(deal: FollowedDeal) -> Counter[str]:
@@ -200,9 +191,8 @@ def keys_on_offer(deal: FollowedDeal) -> Counter[str]:
     if deal.wanted != "play" or progress.turn == USER:
         return Counter()
     offered, view = cards_on_offer(progress), progress.view()
-    return (
-        offered if view.on_table or not deal.picked else of_one_suit(offered, deal.picked[0], str(view.trump))
-    )
+    is_leading = deal.picked and not view.on_table
+    return of_one_suit(offered, deal.picked[0], str(view.trump)) if is_leading else offered
 
 
 def cards_due(deal: FollowedDeal) -> int | None:
@@ -227,10 +217,8 @@ def _add(deal: FollowedDeal, card: str) -> FollowedDeal:
         raise InputError("web.hand_is_whole")
     _expect(deal, "play")
     turn = checked_seat(deal.progress.turn)
-    if (
-        deal.picked.count(card)
-        >= (Counter(deal.progress.view().hand) if turn == USER else keys_on_offer(deal))[card]
-    ):
+    offered = Counter(deal.progress.view().hand) if turn == USER else keys_on_offer(deal)
+    if deal.picked.count(card) >= offered[card]:
         raise _not_on_offer(deal, card, turn)
     deal = replace(deal, picked=[*deal.picked, card])
     return _play(deal, "") if len(deal.picked) == cards_due(deal) else deal
@@ -257,7 +245,7 @@ def _remove(deal: FollowedDeal, card: str) -> FollowedDeal:
         return deal.after(replace(progress, kitty=progress.kitty - wrong))
     if not wrong <= progress.hands[USER]:
         raise InputError("playing.illegal_not_held", missing=card)
-    return deal.after(_with_hand(progress, progress.hands[USER] - wrong))
+    return deal.after(entries.with_hand(progress, progress.hands[USER] - wrong, progress.kitty))
 
 
 def _swap(deal: FollowedDeal, text: str) -> FollowedDeal:
@@ -283,15 +271,13 @@ def _name_winner(deal: FollowedDeal, seat: str) -> FollowedDeal:
 def _close(deal: FollowedDeal, text: str) -> FollowedDeal:
     """The text is the declarer's seat, the bid and the score; or nothing, if all four passed."""
     if not text:
-        return deal.closed(Ending(declarer=None, bid=None, trump=None, account=0, bot_account=None))
+        return deal.closed(Ending(declarer=None, bid=None, trump=None, account=0))
     if not (found := re.fullmatch(r"(\d) (\d+) (-?\d{1,3})", text)) or int(found[3]) % BID_STEP:
         raise InputError("web.bad_score")
     declarer, declaration = parse_seat(found[1]), deal.progress.declaration
     trump = declaration.trump if declaration and declarer == deal.progress.declarer else None
     account = account_of(int(found[3]), declarer == USER)
-    return deal.closed(
-        Ending(declarer=declarer, bid=parse_bid(found[2]), trump=trump, account=account, bot_account=None)
-    )
+    return deal.closed(Ending(declarer=declarer, bid=parse_bid(found[2]), trump=trump, account=account))
 
 
 def _name_seat(deal: FollowedDeal, text: str) -> FollowedDeal:
@@ -393,9 +379,8 @@ def _after_text(deal: FollowedDeal, text: str, advised: Advised) -> Entered:
     if deal.wanted is None:
         raise InputError("game.stage_finished")
     cards, remarks = parse_cards(text), tuple(card_warnings(text))
-    if deal.wanted == "hand" and len(cards) in (HAND_SIZE, HAND_SIZE + KITTY_SIZE):
-        hand, kitty = dealt_and_drawn(text)
-        progress = replace(progress, hands=(hand, *progress.hands[1:]), kitty=kitty)
+    if deal.wanted == "hand" and len(cards) in WHOLE_HANDS:
+        progress = entries.with_hand(progress, *dealt_and_drawn(text))
     elif deal.wanted in ("hand", "kitty"):
         return Entered(deal.after(entries.with_cards(progress, text)), remarks)
     elif len(cards) == KITTY_SIZE:
@@ -406,10 +391,6 @@ def _after_text(deal: FollowedDeal, text: str, advised: Advised) -> Entered:
         remarks += (message("web.read_as_kitty", cards=str(progress.kitty)),)
     entered = _without_stray_kitty(deal, deal.after(progress))
     return Entered(entered.deal, entered.remarks or remarks)
-
-
-def _with_hand(progress: DealInProgress, hand: Cards) -> DealInProgress:
-    return replace(progress, hands=(hand, *progress.hands[1:]))
 
 
 def _without_stray_kitty(before: FollowedDeal, deal: FollowedDeal) -> Entered:

@@ -91,7 +91,7 @@ class Ending:
     bid: Annotated[int | None, Key("bid")]
     trump: Annotated[str | None, Key("trump")]
     account: Annotated[int, Key("account")]
-    bot_account: Annotated[int | None, Key("bot_account")]
+    bot_account: Annotated[int | None, Key("bot_account")] = None
 
     @classmethod
     def of(cls, progress: DealInProgress, bot_account: int | None = None) -> Self:
@@ -294,12 +294,8 @@ class FollowedDeal(OwnDeal):
             check_stored(step["state"])
             noted_cards(step["picked"])
         can_undo = all(type(step.get("moves", 0)) in (int, list) for step in self.undo_steps)
-        return (
-            super().is_sound()
-            and can_undo
-            and len(self.names) == SEATS
-            and self.winner in (None, *range(SEATS))
-        )
+        fits_seats = len(self.names) == SEATS and self.winner in (None, *range(SEATS))
+        return super().is_sound() and can_undo and fits_seats
 
     @property
     def wanted(self) -> Wanted | None:
@@ -327,9 +323,8 @@ class FollowedDeal(OwnDeal):
         if not step:
             return self
         # Whoever goes on with an unfinished deal is at its table.
-        return replace(
-            self._at(progress, [*self.undo_steps, step]), is_guest=self.is_guest and bool(self.ending)
-        )
+        is_guest = self.is_guest and bool(self.ending)
+        return replace(self._at(progress, [*self.undo_steps, step]), is_guest=is_guest)
 
     def closed(self, ending: Ending) -> Self:
         return replace(self, ending=ending, is_closed=True, picked=[], losses=None, gap=None)
@@ -346,9 +341,8 @@ class FollowedDeal(OwnDeal):
         if not self.redo_steps:
             raise InputError("web.nothing_to_redo")
         *earlier, step = self.redo_steps
-        return replace(
-            self.after(DealInProgress.from_dict(step["state"])), picked=step["picked"], redo_steps=earlier
-        )
+        redone = self.after(DealInProgress.from_dict(step["state"]))
+        return replace(redone, picked=step["picked"], redo_steps=earlier)
 
     def undone(self) -> Self:
         if self.is_closed or (self.winner is not None and not self.picked):
@@ -370,14 +364,8 @@ class FollowedDeal(OwnDeal):
 
     def _at(self, progress: DealInProgress, undo_steps: list[dict[str, Any]]) -> Self:
         ending = None if progress.wanted else Ending.of(progress)
-        forgotten: dict[str, Any] = {
-            "picked": [],
-            "winner": None,
-            "is_closed": False,
-            "losses": None,
-            "gap": None,
-        }
-        return replace(self, state=progress.to_dict(), undo_steps=undo_steps, ending=ending, **forgotten)
+        cleared = replace(self, picked=[], winner=None, is_closed=False, losses=None, gap=None)
+        return replace(cleared, state=progress.to_dict(), undo_steps=undo_steps, ending=ending)
 
 
 @lru_cache(maxsize=8)  # Each tap reads its deal again, and choosing ranks for the x's takes a search.

@@ -163,9 +163,8 @@ class Store:
 
     def last_deleted(self) -> list[Deletion]:
         """Those that the next `undo_deletion` brings back."""
-        recent = [
-            each for each in self.all(Deletion) if each.lines and each.started >= time.time() - UNDO_SECONDS
-        ]
+        earliest = time.time() - UNDO_SECONDS
+        recent = [each for each in self.all(Deletion) if each.lines and each.started >= earliest]
         return [deletion for deletion in recent if deletion.started == recent[-1].started]
 
     def undo_deletion(self) -> None:
@@ -210,20 +209,13 @@ class Store:
 
     def _take_in(self, version: Kept, earlier: Sequence[Kept]) -> Kept:
         """It takes the file of any earlier version, and never changes which deal is running."""
-        own = [each for each in earlier if type(each) is type(version)]
+        same_kind = (each for each in earlier if type(each) is type(version))
+        before = max(same_kind, key=lambda each: getattr(each, "touched", 0.0), default=None)
         if isinstance(version, OwnDeal):
-            before = max(
-                (each for each in own if isinstance(each, OwnDeal)),
-                key=lambda each: each.touched,
-                default=None,
-            )
             # A tab that still shows the earlier version must find that it is behind.
-            revision = max(version.revision, before.revision + 1 if before else 0)
-            version, own = (
-                replace(version, revision=revision, touched=before.touched if before else 0.0),
-                [before] if before else [],
-            )
-        version = replace(version, id=own[0].id) if own else self._with_a_free_id(version)
+            revision = max(version.revision, before.revision + 1 if isinstance(before, OwnDeal) else 0)
+            version = replace(version, revision=revision, touched=getattr(before, "touched", 0.0))
+        version = replace(version, id=before.id) if before else self._with_a_free_id(version)
         self._supersede(earlier, version)
         return version
 
@@ -236,9 +228,8 @@ class Store:
             self._read(type(kept), path)
         except BaopenError as error:
             if error.key == "web.damaged":
-                self._files.write(
-                    path.with_suffix(".damaged"), self._files.read(path).decode(errors="replace")
-                )
+                damaged = self._files.read(path).decode(errors="replace")
+                self._files.write(path.with_suffix(".damaged"), damaged)
                 return kept
         return replace(kept, id=new_id())
 
@@ -249,10 +240,7 @@ class Store:
                 self._remove(each)
 
     def _versions(self) -> defaultdict[str, list[Kept]]:
-        by_identity = defaultdict(list)
-        for version in (version for kind in KINDS for version in self.all(kind)):
-            by_identity[version.identity].append(version)
-        return by_identity
+        return _by_identity(version for kind in KINDS for version in self.all(kind))
 
     def _remove(self, kept: Kept) -> None:
         self._files.remove(self._path(type(kept), kept.id))
@@ -280,18 +268,21 @@ class Store:
         return kept
 
 
+def _by_identity(versions: Iterable[_Kind]) -> defaultdict[str, list[_Kind]]:
+    grouped = defaultdict(list)
+    for version in versions:
+        grouped[version.identity].append(version)
+    return grouped
+
+
 def _is_better_copy(version: Kept, own: Kept) -> bool:
     """Copies of one version differ only in what can be worked out again, and in when a text was pasted."""
 
     def rank(kept: Kept) -> tuple[object, ...]:
         if not isinstance(kept, OwnDeal):
             return (-kept.started,)
-        return (
-            kept.losses is not None,
-            kept.gap is not None,
-            str(kept.losses),
-            getattr(kept, "left", None) is not None,
-        )
+        was_left = getattr(kept, "left", None) is not None
+        return kept.losses is not None, kept.gap is not None, str(kept.losses), was_left
 
     return version.marks == own.marks and rank(version) > rank(own)
 
@@ -307,11 +298,8 @@ def counted_and_others(versions: Iterable[_Own]) -> tuple[list[_Own], list[_Own]
 
     A version that another only goes on from is in neither list.
     """
-    by_identity = defaultdict(list)
-    for version in versions:
-        by_identity[version.identity].append(version)
     counted, others = [], []
-    for same in by_identity.values():
+    for same in _by_identity(versions).values():
         kept: list[_Own] = []
         for version in sorted(same, key=lambda each: (len(each.course), each.precedence), reverse=True):
             if not any(longer.course[: len(version.course)] == version.course for longer in kept):

@@ -56,6 +56,10 @@ RULES = Format("rules")
 TABLE = Format("table")
 
 
+def _without(dropped: str, stored: Stored) -> Stored:
+    return {key: value for key, value in stored.items() if key != dropped}
+
+
 def _with_gap(deal: Stored) -> Stored:
     """Version 2 keeps the gap that a review found, which counts toward the user's level."""
     return {"gap": None} | deal
@@ -80,9 +84,9 @@ def _followed_with_history(deal: Stored) -> Stored:
     states = [deal["state"]]
     for step in reversed(deal["undo_steps"]):
         state = states[-1] | step
-        states.append(
-            state | {"moves": states[-1]["moves"][: step["moves"]]} if type(state["moves"]) is int else state
-        )
+        if type(state["moves"]) is int:
+            state["moves"] = states[-1]["moves"][: step["moves"]]
+        states.append(state)
     return _with_history(deal, [*reversed(states), *deal["picked"]], touched=deal["changed"], is_guest=False)
 
 
@@ -107,9 +111,7 @@ PRACTICE = Format("practice")
 def _with_count(settings: Stored, usual_features: str) -> Stored:
     """Version 2 holds the weights of its count. Version 1 at most named the features."""
     features = str(settings.get("weighed", usual_features)).split(",")
-    return {key: value for key, value in settings.items() if key != "weighed"} | {
-        "count": dict.fromkeys(features)
-    }
+    return _without("weighed", settings) | {"count": dict.fromkeys(features)}
 
 
 def _table_with_count(settings: Stored) -> Stored:
@@ -130,8 +132,8 @@ def _in_two_bytes(player: Stored) -> Stored:
     """Version 2 has the low and the high byte of each weight in two arrays, and may guess hidden cards."""
     rows = player["arrays"]["rows"].astype("i2", casting="equiv")
     lows = rows.astype("i1")
-    header = {key: value for key, value in player.items() if key != "guessing_tables"}
-    return header | {"arrays": {"lows": lows, "highs": ((rows - lows) >> 8).astype("i1")}}
+    highs = ((rows - lows) >> 8).astype("i1")
+    return _without("guessing_tables", player) | {"arrays": {"lows": lows, "highs": highs}}
 
 
 def _candidate_sets(tables: dict[str, int], *arrays: Any) -> Stored:
@@ -173,8 +175,7 @@ PLAYER = Format("player", (_in_two_bytes, _with_candidate_sets, _with_an_array_a
 def _with_tables(checkpoint: Stored) -> Stored:
     """Version 2 says where its tables lie. Version 1 only counted its rows."""
     tables = json.loads(Path(__file__).with_name("checkpoint_1_tables.json").read_bytes())
-    settings = {key: value for key, value in checkpoint["settings"].items() if key != "rows"}
-    return checkpoint | {"tables": tables, "settings": settings}
+    return checkpoint | {"tables": tables, "settings": _without("rows", checkpoint["settings"])}
 
 
 def _with_trim(checkpoint: Stored) -> Stored:

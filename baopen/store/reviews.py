@@ -43,27 +43,19 @@ def stored_review(
     if deal_id is None:
         return review(replay, seat, number=number, on_error=on_error, **options)
     settings = Settings.of(options, REVIEW_DEALS)
-    run = (
-        settings.deals,
-        settings.seed,
-        settings.boldness,
-        settings.player.fingerprint,
-        settings.opponents.fingerprint,
-    )
-    asked = hashlib.sha256(
-        f"{__version__} {run} {replay.record.to_json()} {replay.remarks}".encode()
-    ).hexdigest()
+    players = settings.player.fingerprint, settings.opponents.fingerprint
+    run = settings.deals, settings.seed, settings.boldness, *players
+    question = f"{__version__} {run} {replay.record.to_json()} {replay.remarks}"
+    asked = hashlib.sha256(question.encode()).hexdigest()
     place = deal_id, f"{number}-{seat}"
     with suppress(BaopenError, ValueError, LookupError, TypeError):
         kept = json.loads(store.read_review(*place))
         if kept["asked"] == asked:
             return Review(**_unpacked(kept["review"]), replay=replay)
     made = review(replay, seat, number=number, on_error=on_error, **options)
-    parts = {name: part for name, part in vars(made).items() if name != "replay"}
+    parts = _packed({name: part for name, part in vars(made).items() if name != "replay"})
     with suppress(BaopenError):  # The review can still be read if the folder is full.
-        store.keep_review(
-            *place, json.dumps({"asked": asked, "review": _packed(parts)}, separators=(",", ":"))
-        )
+        store.keep_review(*place, json.dumps({"asked": asked, "review": parts}, separators=(",", ":")))
     return made
 
 

@@ -16,7 +16,7 @@ from urllib.parse import unquote
 from baopen.simulation.runner import Runner
 from baopen.store.folder import Store
 from baopen_reports.wording.phrases import Voice
-from baopen_web.replies import Document, Fields, JobFunction, Json, Refusal, report_error, status_of
+from baopen_web.replies import Document, Fields, JobFunction, Json, Refusal, report_error, run_job, status_of
 from baopen_web.routes import ROUTES, Handler
 from baopen_web.site import Site
 
@@ -33,12 +33,12 @@ class Mirror:
     """What a request writes is seen by that request alone, until the page has stored it and sent it back."""
 
     def __init__(self) -> None:
-        self._stored: dict[str, StoredFile] = {}
+        self._stored: dict[str, str | None] = {}
         self._written: dict[str, str | None] = {}
         self._unsent: dict[str, str | None] = {}
 
     def update(self, changed: Iterable[StoredFile]) -> None:
-        self._stored |= {file["name"]: file for file in changed}
+        self._stored |= {file["name"]: file["text"] for file in changed}
 
     def take_writes(self) -> dict[str, str | None]:
         """Those that the page has not been given yet."""
@@ -66,8 +66,7 @@ class Mirror:
         self.write(path, None)
 
     def _text(self, name: str) -> str | None:
-        stored = self._stored.get(name)
-        return self._written.get(name, stored["text"] if stored else None)
+        return self._written.get(name, self._stored.get(name))
 
 
 LOOK_UP_SECONDS = 0.04
@@ -139,10 +138,7 @@ class Worker:
                 self._looked_up = time.monotonic()
 
         self._mirror.forget_writes()
-        try:
-            send({"result": job(self._site.runner.branch(on_progress), lambda draft: send({"draft": draft}))})
-        except Exception as error:
-            send(report_error(error, lang))
+        run_job(job, self._site.runner.branch(on_progress), lang, send)
 
     def _reply(
         self, number: int, answer: Document, status: int = HTTPStatus.OK, is_last: bool = True

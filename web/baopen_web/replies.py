@@ -75,6 +75,14 @@ def _place_of(problem: Message) -> Iterator[tuple[str, object]]:
             yield name, value
 
 
+def run_job(job: JobFunction, runner: Runner, lang: str, send: Callable[[Json], object]) -> None:
+    """Sends each draft, and then the result or the error."""
+    try:
+        send({"result": job(runner, lambda draft: send({"draft": draft}))})
+    except Exception as error:
+        send(report_error(error, lang))
+
+
 MAX_BODY_BYTES = MEGABYTE
 MAX_UPLOAD_BYTES = MAX_BODY_BYTES // 2  # which leaves room for its encoding
 IMPORT_PATH, MAX_IMPORT_BYTES = "/api/import", 64 * MEGABYTE  # the one larger body: part of a history

@@ -13,6 +13,7 @@ import baopen_reports
 import baopen_site
 import baopen_web
 
+OUR_PACKAGES = [Path(package.__path__[0]) for package in (baopen, baopen_reports, baopen_web, baopen_site)]
 COMPILER = Path(__file__).with_name("bytecode.js")
 # What no handler imports, by the names of its files and folders.
 NEVER_NEEDED = "__pycache__ py.typed *.dist-info bin tests *.h *.c *.a *.pxd *.pyx *.ini *.pc *.md"
@@ -42,8 +43,7 @@ def libraries(installed: Path, pyodide: Path, bundle: Path) -> None:
 
 
 def own_packages(kernels: Path, pyodide: Path, bundle: Path) -> None:
-    packages = [Path(package.__path__[0]) for package in (baopen, baopen_reports, baopen_web, baopen_site)]
-    _write_bundle(_compiled([*packages, kernels], UNUSED_IN_OURS, pyodide), bundle)
+    _write_bundle(_compiled([*OUR_PACKAGES, kernels], UNUSED_IN_OURS, pyodide), bundle)
 
 
 def _write_bundle(files: dict[str, bytes], bundle: Path) -> None:

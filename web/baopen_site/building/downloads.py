@@ -17,14 +17,8 @@ def download(folder: Path) -> None:
     npm = shutil.which("npm") or "npm"
     subprocess.run([npm, "install", "--silent", "--no-save", "--prefix", folder, *PINS["npm"]], check=True)
     pip = *PIP, "--no-deps", "--only-binary", ":all:", "--target", folder / "python"
-    for_pyodide = (
-        "--platform",
-        PINS["platform"],
-        "--python-version",
-        PINS["python"],
-        "--ignore-requires-python",
-    )
-    subprocess.run([*pip, *for_pyodide, *PINS["wheels"]], check=True)
+    for_pyodide = "--platform", PINS["platform"], "--python-version", PINS["python"]
+    subprocess.run([*pip, *for_pyodide, "--ignore-requires-python", *PINS["wheels"]], check=True)
     subprocess.run([*pip, *PINS["native_wheels"]], check=True)
 
 

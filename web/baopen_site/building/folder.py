@@ -1,4 +1,8 @@
-"""The site's files, by their paths."""
+"""The site's files, by their paths.
+
+`index.html` and the service worker keep their names. Every other file has a digest in its path, so that no
+cache can mix two versions, and an upgrade downloads only the parts of the engine that have changed.
+"""
 
 import json
 import re
@@ -42,10 +46,6 @@ def icon(pixels: int) -> bytes:
     figure.savefig(picture := BytesIO(), format="png", metadata={"Software": None})
     return picture.getvalue()
 
-
-# The site's files, by their paths. `index.html` and the service worker keep their names. Every other file has
-# a digest in its path, so that no cache can mix two versions, and an upgrade downloads only the parts of the
-# engine that have changed.
 
 SITE_FOLDER = Path(__file__).parents[1]
 LICENCE = SITE_FOLDER.parents[1] / "LICENSE"

@@ -7,10 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-import baopen_reports
-import baopen_site
-import baopen_web
-from baopen.sources import PACKAGE, source_digest
+from baopen.sources import source_digest
 from baopen_site.building import archives
 from baopen_site.building.downloads import download
 from baopen_site.building.kernels import compile_to, link_kernels, page_kernels
@@ -36,8 +33,7 @@ def engine_parts(work: Path) -> dict[str, bytes]:
     pyodide = downloads / "node_modules" / "pyodide"
     theirs = downloads.parent / source_digest(HERE, "archives.py", "bytecode.js")
     kernels = _kernel_library(work / source_digest(HERE, "kernels.py"))
-    folders = PACKAGE, *(Path(package.__path__[0]) for package in (baopen_reports, baopen_web, baopen_site))
-    sources = (source_digest(folder, *SOURCES).encode() for folder in folders)
+    sources = (source_digest(folder, *SOURCES).encode() for folder in archives.OUR_PACKAGES)
     ours = theirs / digest_of(kernels.read_bytes(), *sources)
     files = [
         *(pyodide / name for name in RUNTIME_FILES),

@@ -10,7 +10,6 @@ from baopen.coaching.session import Session, blank_deal, dealt_and_drawn
 from baopen.errors import InputError
 from baopen.game.auction import USER, Auction
 from baopen.game.progress import DealInProgress
-from baopen.game.view import View
 from baopen.messages import Message, message
 from baopen.notation import parse_calls, parse_cards, parse_seat
 from baopen.players.styles import LEVELS, VARIED
@@ -88,13 +87,6 @@ def evening(site: Site, fields: Fields) -> Json:
     return shown_evening([each for each in counted if each.evening == deal.evening], deal.names, fields.say)
 
 
-def advice(site: Site, fields: Fields) -> JobFunction:
-    view = view_asked(site.store.load(FollowedDeal, fields.text("id")).progress)
-    if view is None:
-        raise InputError("web.not_your_turn")
-    return advising(site, fields, view)
-
-
 def deal_asked(fields: Fields, rules: Rules) -> DealInProgress:
     """A hand that was pasted whole may hold the kitty too."""
     hand, kitty = parse_cards(fields.text("hand")), parse_cards(fields.text("kitty"))
@@ -102,13 +94,15 @@ def deal_asked(fields: Fields, rules: Rules) -> DealInProgress:
         raise InputError("web.too_many_cards", count=len(hand + kitty), most=HAND_SIZE + KITTY_SIZE)
     dealt, drawn = dealt_and_drawn(fields.text("hand"))
     auction = Auction(parse_calls(fields.text("calls")), parse_seat(fields.text("first") or USER))
-    return DealInProgress(
-        (dealt, None, None, None), drawn + kitty, auction.first_bidder, auction.calls, rules
-    )
+    hands = dealt, None, None, None
+    return DealInProgress(hands, drawn + kitty, auction.first_bidder, auction.calls, rules)
 
 
-def advising(site: Site, fields: Fields, view: View) -> JobFunction:
+def advice(site: Site, fields: Fields) -> JobFunction:
     """The fields may name a bury to try, the levels, the budget and the seed."""
+    view = view_asked(site.store.load(FollowedDeal, fields.text("id")).progress)
+    if view is None:
+        raise InputError("web.not_your_turn")
     bury, trump = fields.text("bury"), fields.text("trump")
     tries = [(trump, bury) if trump else bury] if bury and view.stage == "bury" else []
     player, opponents = (fields.choice(name, PEOPLE, VARIED) for name in ("player", "opponents"))

@@ -156,9 +156,8 @@ def followed_row(deal: FollowedDeal, say: Voice) -> Json:
 
 def pasted_row(pasted: PastedText, say: Voice) -> Json:
     words = say("web.pasted_deals", name=pasted.name or say("web.pasted"), count=pasted.count)
-    beginning = (
-        "" if pasted.text.lstrip().startswith("{") else " ".join(pasted.text[:BEGINNING_SHOWN].split())
-    )
+    is_record = pasted.text.lstrip().startswith("{")
+    beginning = "" if is_record else " ".join(pasted.text[:BEGINNING_SHOWN].split())
     return _row(pasted, words, say("web.row_pasted")) | {"count": pasted.count, "cards": beginning}
 
 
@@ -198,18 +197,15 @@ def export_history(site: Site, _fields: Fields) -> Document:
 def import_history(site: Site, fields: Fields) -> Json:
     """A long file comes in parts. Each has its first `line`, and the counts of the parts before."""
     name, say, first = quoted(fields.text("name")), fields.say, fields.count("line", 1) or 1
-    lines = {
-        number: line for number, line in enumerate(fields.text("text").split("\n"), first) if line.strip()
-    }
+    numbered = enumerate(fields.text("text").split("\n"), first)
+    lines = {number: line for number, line in numbered if line.strip()}
     if first == 1 and not any(format_of(line).startswith("baopen-page-") for line in lines.values()):
         raise InputError("web.not_a_history", name=name)
     problems: list[Message] = []
     incoming = []
     for number, line in lines.items():
         try:
-            incoming.append(
-                _checked(read_line(line, place := message("web.line_of", name=name, number=number)), place)
-            )
+            incoming.append(_read_deal(line, message("web.line_of", name=name, number=number)))
         except BaopenError as error:
             problems.append(error.message)
     merged = site.store.merge(incoming, restore=bool(fields.text("restore")))
@@ -223,8 +219,9 @@ def import_history(site: Site, fields: Fields) -> Json:
     return {"words": words, "counts": counts, "problems": [problem.render(say.lang) for problem in problems]}
 
 
-def _checked(kept: Kept, place: Message) -> Kept:
+def _read_deal(line: str, place: Message) -> Kept:
     """A deal against the bots must be legal, and have an ending exactly when its moves are complete."""
+    kept = read_line(line, place)
     with suppress(InputError):
         if not isinstance(kept, PlayedDeal) or (kept.progress.wanted is None) == (kept.ending is not None):
             return kept

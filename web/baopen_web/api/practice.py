@@ -95,13 +95,10 @@ def answer(site: Site, fields: Fields) -> JobFunction:
             shown = _shown_attempt(asked.puzzle, [*map(parse_cards, text.split(","))], say)
         else:
             choice = _choice(asked.view, text)
-            mark, advice = mark_answer(
-                asked.view, choice, partial(baopen.advise, deals=site.deals, runner=runner)
-            )
-            remarks = [
-                *(error.render(say.lang) for error in mark.misjudged),
-                *coaching.habit_verdict(asked, choice, say),
-            ]
+            advise = partial(baopen.advise, deals=site.deals, runner=runner)
+            mark, advice = mark_answer(asked.view, choice, advise)
+            remarks = [error.render(say.lang) for error in mark.misjudged]
+            remarks += coaching.habit_verdict(asked, choice, say)
             remarks += [coaching.at_the_table(asked.mistake, say)] if asked.mistake else []
             shown = {"isRight": mark.is_right, "verdict": coaching.verdict(mark, say), "remarks": remarks}
             shown |= {"advice": shown_answer(advice, say), "steps": [], "tables": []}
@@ -175,7 +172,6 @@ def _first_explored(finished: Deal) -> int:
     """The start of the trick in which the result was fixed, unless that is too early to solve quickly."""
     change = with_open_cards(finished).last_change
     starts = range(0, len(finished.history), SEATS)
-    near = [start for start in starts if len(finished.before(start).hands[0]) <= FIRST_EXPLORED] or [
-        starts[-1]
-    ]
-    return max(near[0], change.move - change.move % SEATS) if change else near[0]
+    near = (start for start in starts if len(finished.before(start).hands[0]) <= FIRST_EXPLORED)
+    earliest = next(near, starts[-1])
+    return max(earliest, change.move - change.move % SEATS) if change else earliest

@@ -39,9 +39,8 @@ def read_upload(_site: Site, fields: Fields) -> Json:
 def keep(site: Site, fields: Fields) -> Json:
     """The same text has the same id, so it is listed once. One with no sound deal is refused."""
     text, name, rules = fields.text("text"), quoted(fields.text("name")), site.rules.changes()
-    pasted = PastedText(
-        id=(same := id_from(f"{rules} {text}")), identity=same, name=name, text=text, rules=rules
-    )
+    same = id_from(f"{rules} {text}")
+    pasted = PastedText(id=same, identity=same, name=name, text=text, rules=rules)
     deals = [_reviewable(deal) for deal in pasted.deals()]
     if isinstance(deals[0], DealError) and not any(isinstance(deal, Replay) for deal in deals):
         raise deals[0]
@@ -91,9 +90,8 @@ def review(site: Site, fields: Fields) -> JobFunction:
             found.append(error_in_brief(error, replay.record.trump, fields.say))
             show_draft({"errors": list(found)})
 
-        name = hashlib.sha256(
-            f"{seat} {number} {replay.record.to_json()} {replay.remarks}".encode()
-        ).hexdigest()
+        asked = f"{seat} {number} {replay.record.to_json()} {replay.remarks}"
+        name = hashlib.sha256(asked.encode()).hexdigest()
         made = site.reviews.get(name) or stored_review(
             site.store, kept.id, replay, seat, number, show_error, deals=site.deals, runner=runner
         )
@@ -101,12 +99,8 @@ def review(site: Site, fields: Fields) -> JobFunction:
         try:
             with site.store.lock:
                 stored = site.store.load(type(kept), kept.id)
-                if (
-                    isinstance(stored, OwnDeal)
-                    and stored.ending
-                    and stored.history == kept.history
-                    and seat == USER
-                ):
+                is_unchanged = stored.history == kept.history
+                if seat == USER and is_unchanged and isinstance(stored, OwnDeal) and stored.ending:
                     site.store.put(replace(stored, losses=losses_of(made), gap=gap_of(made)))
         except BaopenError as error:  # The review can still be read.
             return _shown(name, made, error.message.render(fields.say.lang))

@@ -19,15 +19,8 @@ from baopen_web.replies import MAX_UPLOAD_BYTES, Document, Fields, Json
 from baopen_web.shown.followed import shown_followed
 from baopen_web.site import Site
 
-AREAS = (
-    "web",
-    "answers",
-    "pages",
-    "replay",
-    "practice",
-    "rulebook",
-    "guide",
-)  # of the catalogue, for the scripts
+# The areas of the catalogue that the scripts are sent.
+AREAS = ("web", "answers", "pages", "replay", "practice", "rulebook", "guide")
 
 
 def setup(site: Site, fields: Fields) -> Json:
@@ -60,11 +53,10 @@ def setup(site: Site, fields: Fields) -> Json:
 
 
 def _shown_player(name: str, say: Voice) -> Json:
-    about = (
-        say("guide.about_level", gap=round(LEVELS[name].gap / 5) * 5)
-        if name in LEVELS
-        else say(f"guide.about_{name}")
-    )
+    if name in LEVELS:
+        about = say("guide.about_level", gap=round(LEVELS[name].gap / 5) * 5)
+    else:
+        about = say(f"guide.about_{name}")
     return {"value": name, "label": say.player(name), "about": about}
 
 

@@ -38,6 +38,7 @@ from baopen_web.replies import (
     Json,
     Refusal,
     report_error,
+    run_job,
     status_of,
 )
 from baopen_web.routes import PAGE_FOLDER, REPORT_STYLES, ROUTES, Handler
@@ -150,10 +151,8 @@ class Jobs:
 
     async def respond(self, job: JobFunction, lang: str, scope: Scope, receive: Receive, send: Send) -> None:
         if self._under_way >= MAX_JOBS:
-            busy = JSONResponse(
-                {"error": text("web.busy", lang, most=MAX_JOBS)}, HTTPStatus.TOO_MANY_REQUESTS
-            )
-            return await busy(scope, receive, send)
+            busy = {"error": text("web.busy", lang, most=MAX_JOBS)}
+            return await JSONResponse(busy, HTTPStatus.TOO_MANY_REQUESTS)(scope, receive, send)
         self._under_way += 1
         branch, loop = self._runner.branch(), asyncio.get_running_loop()
         lines: asyncio.Queue[Json] = asyncio.Queue()
@@ -162,7 +161,7 @@ class Jobs:
             with suppress(RuntimeError):  # The server has stopped.
                 loop.call_soon_threadsafe(lines.put_nowait, line)
 
-        work = self._threads.submit(_work, job, branch, lang, hand_over)
+        work = self._threads.submit(run_job, job, branch, lang, hand_over)
         try:
             response = StreamingResponse(_lines(lines, branch), media_type="application/x-ndjson")
             await response(scope, receive, send)
@@ -182,13 +181,6 @@ async def _lines(lines: asyncio.Queue[Json], runner: Runner) -> AsyncIterator[st
             yield json.dumps(line) + "\n"
             if "draft" not in line:
                 return
-
-
-def _work(job: JobFunction, runner: Runner, lang: str, send: Callable[[Json], object]) -> None:
-    try:
-        send({"result": job(runner, lambda draft: send({"draft": draft}))})
-    except Exception as error:
-        send(report_error(error, lang))
 
 
 # Windows would take these from its registry, where scripts are often plain text.

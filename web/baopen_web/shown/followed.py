@@ -111,30 +111,19 @@ def _failures(deal: FollowedDeal, say: Voice) -> list[Json]:
 
 def shown_suspects(deal: FollowedDeal, card: str, say: Voice) -> Json:
     """The earlier plays that a refused card conflicts with, or else the user's own hand, if that holds it."""
-    names, found = seat_names(deal.names, say), suspects(deal.progress, card, deal.picked.count(card) + 1)
+    names, view = seat_names(deal.names, say), deal.progress.view()
+
+    def place(move: int | None, wrong: str, likely: str, key: str, **facts: object) -> Json:
+        label = say(key, card=spell_cards(noted_cards([wrong]), say), **facts)
+        return {"move": move, "card": wrong, "likely": likely, "label": label}
+
     places = [
-        {"move": one.move, "card": one.card, "likely": one.likely}
-        | {
-            "label": say(
-                "web.mend_trick", trick=one.trick, seat=names[one.seat], card=_spelled(one.card, say)
-            )
-        }
-        for one in found
+        place(one.move, one.card, one.likely, "web.mend_trick", trick=one.trick, seat=names[one.seat])
+        for one in suspects(deal.progress, card, deal.picked.count(card) + 1)
     ]
-    if card in deal.progress.view().hand + deal.progress.view().bury:
-        places.append(
-            {
-                "move": None,
-                "card": card,
-                "likely": "",
-                "label": say("web.mend_hand", card=_spelled(card, say)),
-            }
-        )
+    if card in view.hand + view.bury:
+        places.append(place(None, card, "", "web.mend_hand"))
     return {"suspects": places}
-
-
-def _spelled(card: str, say: Voice) -> str:
-    return spell_cards(noted_cards([card]), say)
 
 
 def shown_evening(deals: Sequence[FollowedDeal], given_names: Sequence[str], say: Voice) -> Json:
@@ -149,10 +138,8 @@ def shown_evening(deals: Sequence[FollowedDeal], given_names: Sequence[str], say
         }
         for deal_id, ending in ended
     ]
-    standings = (
-        f"{names[seat]} {exact_score(totals[seat])}"
-        for seat in sorted(range(SEATS), key=lambda seat: -totals[seat])
-    )
+    ranked = sorted(range(SEATS), key=lambda seat: -totals[seat])
+    standings = (f"{names[seat]} {exact_score(totals[seat])}" for seat in ranked)
     lines = (
         say("web.evening_deal", number=number, contract=row["words"], score=exact_score(ending.score))
         for number, (row, (_, ending)) in enumerate(zip(rows, ended, strict=True), 1)

@@ -40,11 +40,9 @@ def contract_in_words(deal: Ending | DealRecord, say: Voice, names: Sequence[str
     if deal.declarer is None:
         return say("web.passed_out")
     facts = {"seat": seat_names(names, say)[deal.declarer], "bid": deal.bid}
-    return (
-        say("web.contract", suit=say.suit(deal.trump), **facts)
-        if deal.trump
-        else say("web.bare_contract", **facts)
-    )
+    if deal.trump:
+        return say("web.contract", suit=say.suit(deal.trump), **facts)
+    return say("web.bare_contract", **facts)
 
 
 def shown_pile(label: str, cards: Cards, trump: str | None, say: Voice) -> Json:

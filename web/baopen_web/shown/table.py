@@ -37,7 +37,6 @@ from baopen_web.shown.summary import (
 def shown_position(view: View, say: Voice) -> Json:
     """`places` is the hand with its play to this trick, so that no card moves until the trick is over."""
     burying = view.stage == "bury" and view.turn == USER
-    tricks = [_trick(view, start, say) for start in range(0, len(view.history), SEATS)[-1:]]
     return {
         "stage": view.stage,
         "turn": view.turn,
@@ -54,7 +53,7 @@ def shown_position(view: View, say: Voice) -> Json:
         "places": shown_cards(view.hand + played_by(USER, view.on_table), view.trump, say),
         "handByTrump": {suit: shown_cards(view.hand, suit, say) for suit in SUITS if burying},
         "kitty": shown_cards(view.kitty, None, say) if burying else None,
-        "trick": tricks[-1] if tricks else None,
+        "trick": _last_trick(view, say) if view.history else None,
         "log": [{"seat": seat, "cards": list(stood)} for seat, _, stood in view.history],
         "bury": shown_pile(say("answers.bury"), view.bury, view.trump, say) if view.bury else None,
         "counter": shown_table(_counter(view, say), view.trump, say) if view.trump else None,
@@ -88,9 +87,10 @@ def _points_taken(view: View, say: Voice) -> list[Json]:
     ]
 
 
-def _trick(view: View, start: int, say: Voice) -> Json:
-    """The trick that begins with the play at `start`. It may be under way."""
-    turns, trump = view.history[start : start + SEATS], str(view.trump)
+def _last_trick(view: View, say: Voice) -> Json:
+    """It may be under way."""
+    start = (len(view.history) - 1) // SEATS * SEATS
+    turns, trump = view.history[start:], str(view.trump)
     leader, attempted, lead = turns[0]
     trick, marks = CardPlay(leader, trump, view.rules), [say("replay.led")]
     for seat, _, stood in turns:
@@ -145,11 +145,8 @@ def shown_ending(
         suits = {card[0] for one in assumed for card in one.cards if ending.declarer != USER}
         guessed = (card for card in deal.bury if card[0] in suits and card[1] in SMALL_RANKS)
         piles.append(shown(say("answers.bury"), deal.bury, guessed))
-    hands = [
-        shown(names[seat], hand)
-        for seat, hand in enumerate(progress.hands)
-        if hand and progress.wanted is None
-    ]
+    is_over = progress.wanted is None
+    hands = [shown(names[seat], hand) for seat, hand in enumerate(progress.hands) if hand and is_over]
     return {
         "headline": say("web.your_result", account=exact_score(ending.account)),
         "account": ending.account,

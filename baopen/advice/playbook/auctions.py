@@ -54,10 +54,8 @@ def try_chart(settings: Settings, count: Count, chart: Ints, chunk: Chunk) -> Ch
     dealt = Contests.of(line_up_of(settings.seats), settings.rules, settings.seed, "chart trial", deals)
     contests = Contests.joined([dealt.seen_from(chair) for chair in range(chairs)])
     first_bidder = np.concatenate([(np.arange(deals.count) - chair) % SEATS for chair in range(chairs)])
-    counts, strengths = (
-        count.of(contests.hands[:, USER], settings.rules),
-        strengths_at_table(settings, contests.hands, contests.draws),
-    )
+    counts = count.of(contests.hands[:, USER], settings.rules)
+    strengths = strengths_at_table(settings, contests.hands, contests.draws)
     with_chart, gains = np.array([chart, *settings.thresholds[1:]]), []
     for table in TABLES:
         rivals = strengths[:, 1:] + STRENGTH_A_POINT * table

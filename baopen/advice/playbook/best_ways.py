@@ -136,10 +136,8 @@ def best_plays(fork: PlayFork, sight: TurnSight, player: Player) -> BestPlays:
     """A hand-written player is judged by the shipped nets."""
     turns, weights = np.arange(len(sight.states)), player.weights or shipped_weights()
     seen = np.stack([sight.hand.planes, sight.bury.planes, fork.do.cards.planes], axis=1)
-    plays, values = (
-        np.zeros((len(turns), PLAYS_JUDGED, 2), np.int64),
-        np.zeros((len(turns), PLAYS_JUDGED), np.int64),
-    )
+    plays = np.zeros((len(turns), PLAYS_JUDGED, 2), np.int64)
+    values = np.zeros((len(turns), PLAYS_JUDGED), np.int64)
     room = np.empty((MOST_PLAYS, 2), np.int64), np.zeros(MOST_PLAYS, np.int64)
     _judge_plays(sight.states, seen, weights.address, *room, plays, values)
     listed = CardArray.of(plays.swapaxes(0, 1))

@@ -46,23 +46,19 @@ def playbook(*, checkpoint: str | os.PathLike[str] | None = None, **options: Unp
         if settings.deals < FEWEST_DEALS:
             raise InputError("playbook.too_few_deals", fewest=FEWEST_DEALS)
         checked_among = " ".join(play_signature(Player(name)) for name in WEAKER_PLAYERS)
-        own = {
-            "habits": ",".join(HABITS),
-            "checked_among": checked_among,
-            "count": count_for(settings).weights,
-        }
+        weights = count_for(settings).weights
+        own = {"habits": ",".join(HABITS), "checked_among": checked_among, "count": weights}
         store = Checkpoint(checkpoint, PLAYBOOK_CHECKPOINT, PlaybookProgress, settings, **own)
         count = count_in(store.settings, settings)
         progress = store.progress or _beginning(settings, count, runner)
         if store.is_outdated:
             run = store.as_outdated(RunInfo.of(settings, runner, progress.playouts))
-            return Playbook.of(progress, count, chairs_of(settings), run)
-        runner.expect(settings.deals, progress.spent)
-        store.follow(_going_on(progress, settings, count, runner))
-        progress = store.progress or progress
-        run = replace(
-            RunInfo.of(settings, runner, progress.playouts), partial=progress.spent < settings.deals
-        )
+        else:
+            runner.expect(settings.deals, progress.spent)
+            store.follow(_going_on(progress, settings, count, runner))
+            progress = store.progress or progress
+            run = RunInfo.of(settings, runner, progress.playouts)
+            run = replace(run, partial=progress.spent < settings.deals)
         return Playbook.of(progress, count, chairs_of(settings), run)
 
 

@@ -125,14 +125,11 @@ def bid_table(
         own = {"by": ",".join(features), "count": count_for(settings).weights}
         own |= {"given": "; ".join(map(str, facts))} if facts else {}
         store = Checkpoint(checkpoint, TABLE_CHECKPOINT, TableTally, settings, **own)
-        count = count_in(store.settings, settings)
+        plan = make_plan(settings, features, count_in(store.settings, settings), fitting)
         if store.progress and store.is_outdated:
             run = store.as_outdated(RunInfo.of(settings, runner, store.progress.deals))
-            return _table(make_plan(settings, features, count, fitting), store.progress, run)
-        plan, done = (
-            make_plan(settings, features, count, fitting),
-            store.progress.deals if store.progress else 0,
-        )
+            return _table(plan, store.progress, run)
+        done = store.progress.deals if store.progress else 0
         runner.expect(settings.deals, done)
         chunks = cut(settings.deals - done, first=done, size=fitting.chunk_size if fitting else CHUNK_DEALS)
         parts = runner.map(partial(sample_table, plan), chunks)
@@ -169,11 +166,10 @@ def make_plan(
     settings: Settings, by: tuple[str, ...], count: Count, fitting: FittingShuffles | None = None
 ) -> TablePlan:
     kinds = Kinds(by, count, settings.rules)
-    hands = (
-        fitting(deal_keys(0, "table survey", 0, 8 * fitting.chunk_size))[:, 0]
-        if fitting
-        else surveyed_hands()
-    )
+    if fitting:
+        hands = fitting(deal_keys(0, "table survey", 0, 8 * fitting.chunk_size))[:, 0]
+    else:
+        hands = surveyed_hands()
     surveyed, sizes = np.unique(kinds.of(hands), return_counts=True)
     if min(len(surveyed), settings.deals) > MAX_TABLE_KINDS:
         raise InputError("table.too_many_kinds", by=", ".join(by), kinds=len(surveyed), limit=MAX_TABLE_KINDS)

@@ -5,14 +5,7 @@ from typing import Annotated, Self
 
 import numpy as np
 
-from baopen.advice.table.result import (
-    THIN_BELOW,
-    AuctionsWon,
-    BidRange,
-    BidSuccess,
-    Declaring,
-    break_even_of,
-)
+from baopen.advice.table.result import THIN_BELOW, AuctionsWon, BidRange, BidSuccess, Declaring, break_even_of
 from baopen.engine.planes import Ints
 from baopen.game.bulk_auctions import NOBODY, level_of
 from baopen.rules import BIDS, HIGHEST_BID, NO_BID, ScoreCase, is_made, score_at

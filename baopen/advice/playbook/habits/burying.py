@@ -29,16 +29,12 @@ class _TwoLongest:
 
 
 @bury_habit(
-    (
-        "Name your longest suit, even when one that is a card shorter has more pairs.",
-        "用最长的一门做主，哪怕短一张的那门对子更多。",
-        "用最長的一門做主，哪怕短一張的那門對子更多。",
-    ),
-    (
-        "Name the suit with more pairs, even when it is a card shorter.",
-        "用对子多的那门做主，短一张也行。",
-        "用對子多的那門做主，短一張也行。",
-    ),
+    en="Name your longest suit, even when one that is a card shorter has more pairs.",
+    zh="用最长的一门做主，哪怕短一张的那门对子更多。",
+    zh_tw="用最長的一門做主，哪怕短一張的那門對子更多。",
+    not_en="Name the suit with more pairs, even when it is a card shorter.",
+    not_zh="用对子多的那门做主，短一张也行。",
+    not_zh_tw="用對子多的那門做主，短一張也行。",
     by="more_pairs",
 )
 def length_over_pairs(seat: BurySight) -> BuryFork:
@@ -47,16 +43,12 @@ def length_over_pairs(seat: BurySight) -> BuryFork:
 
 
 @bury_habit(
-    (
-        "Of two equally long suits, name the one with more pairs.",
-        "两门一样长，用对子多的那门做主。",
-        "兩門一樣長，用對子多的那門做主。",
-    ),
-    (
-        "Of two equally long suits, name the one with fewer pairs.",
-        "两门一样长，用对子少的那门做主。",
-        "兩門一樣長，用對子少的那門做主。",
-    ),
+    en="Of two equally long suits, name the one with more pairs.",
+    zh="两门一样长，用对子多的那门做主。",
+    zh_tw="兩門一樣長，用對子多的那門做主。",
+    not_en="Of two equally long suits, name the one with fewer pairs.",
+    not_zh="两门一样长，用对子少的那门做主。",
+    not_zh_tw="兩門一樣長，用對子少的那門做主。",
 )
 def name_the_pairs(seat: BurySight) -> BuryFork:
     two = _TwoLongest(seat)
@@ -64,16 +56,12 @@ def name_the_pairs(seat: BurySight) -> BuryFork:
 
 
 @bury_habit(
-    (
-        "Of two suits with equal length and pairs, name the one with fewer aces.",
-        "两门一样长、对子也一样多，用 A 少的那门做主，A 留在副牌里。",
-        "兩門一樣長、對子也一樣多，用 A 少的那門做主，A 留在副牌裡。",
-    ),
-    (
-        "Of two suits with equal length and pairs, name the one with more aces.",
-        "两门一样长、对子也一样多，用 A 多的那门做主。",
-        "兩門一樣長、對子也一樣多，用 A 多的那門做主。",
-    ),
+    en="Of two suits with equal length and pairs, name the one with fewer aces.",
+    zh="两门一样长、对子也一样多，用 A 少的那门做主，A 留在副牌里。",
+    zh_tw="兩門一樣長、對子也一樣多，用 A 少的那門做主，A 留在副牌裡。",
+    not_en="Of two suits with equal length and pairs, name the one with more aces.",
+    not_zh="两门一样长、对子也一样多，用 A 多的那门做主。",
+    not_zh_tw="兩門一樣長、對子也一樣多，用 A 多的那門做主。",
 )
 def aces_on_the_side(seat: BurySight) -> BuryFork:
     two = _TwoLongest(seat)
@@ -83,16 +71,12 @@ def aces_on_the_side(seat: BurySight) -> BuryFork:
 
 
 @bury_habit(
-    (
-        "Of two suits with equal length and pairs, name the one with more points.",
-        "两门一样长、对子也一样多，用分多的那门做主。",
-        "兩門一樣長、對子也一樣多，用分多的那門做主。",
-    ),
-    (
-        "Of two suits with equal length and pairs, name the one with fewer points.",
-        "两门一样长、对子也一样多，用分少的那门做主。",
-        "兩門一樣長、對子也一樣多，用分少的那門做主。",
-    ),
+    en="Of two suits with equal length and pairs, name the one with more points.",
+    zh="两门一样长、对子也一样多，用分多的那门做主。",
+    zh_tw="兩門一樣長、對子也一樣多，用分多的那門做主。",
+    not_en="Of two suits with equal length and pairs, name the one with fewer points.",
+    not_zh="两门一样长、对子也一样多，用分少的那门做主。",
+    not_zh_tw="兩門一樣長、對子也一樣多，用分少的那門做主。",
 )
 def name_the_points(seat: BurySight) -> BuryFork:
     two = _TwoLongest(seat)
@@ -101,16 +85,12 @@ def name_the_points(seat: BurySight) -> BuryFork:
 
 
 @bury_habit(
-    (
-        "Bury the whole of your shortest side suit that has no ace.",
-        "没有 A 的副牌里，把最短的一门埋绝。",
-        "沒有 A 的副牌裡，把最短的一門埋絕。",
-    ),
-    (
-        "Do not void a side suit at any price, even your shortest without an ace.",
-        "没有 A 的最短一门，也不必硬要埋绝。",
-        "沒有 A 的最短一門，也不必硬要埋絕。",
-    ),
+    en="Bury the whole of your shortest side suit that has no ace.",
+    zh="没有 A 的副牌里，把最短的一门埋绝。",
+    zh_tw="沒有 A 的副牌裡，把最短的一門埋絕。",
+    not_en="Do not void a side suit at any price, even your shortest without an ace.",
+    not_zh="没有 A 的最短一门，也不必硬要埋绝。",
+    not_zh_tw="沒有 A 的最短一門，也不必硬要埋絕。",
     by="suit_length",
 )
 def void_a_suit(seat: BurySight) -> BuryFork:
@@ -119,16 +99,12 @@ def void_a_suit(seat: BurySight) -> BuryFork:
 
 
 @bury_habit(
-    (
-        "If two side suits without an ace fit into the bury, void them both.",
-        "两门没有 A 的副牌加起来埋得下，就两门都埋绝。",
-        "兩門沒有 A 的副牌加起來埋得下，就兩門都埋絕。",
-    ),
-    (
-        "Do not insist on two voids, even when both suits fit into the bury.",
-        "两门副牌埋得下，也不必硬要都埋绝。",
-        "兩門副牌埋得下，也不必硬要都埋絕。",
-    ),
+    en="If two side suits without an ace fit into the bury, void them both.",
+    zh="两门没有 A 的副牌加起来埋得下，就两门都埋绝。",
+    zh_tw="兩門沒有 A 的副牌加起來埋得下，就兩門都埋絕。",
+    not_en="Do not insist on two voids, even when both suits fit into the bury.",
+    not_zh="两门副牌埋得下，也不必硬要都埋绝。",
+    not_zh_tw="兩門副牌埋得下，也不必硬要都埋絕。",
 )
 def void_two_suits(seat: BurySight) -> BuryFork:
     aceless = seat.sides & ~(seat.sides & ACES).suits()
@@ -138,16 +114,12 @@ def void_two_suits(seat: BurySight) -> BuryFork:
 
 
 @bury_habit(
-    (
-        "Bury all your unpaired side 10s and kings.",
-        "副牌里不成对的 10 和 K，全都埋掉。",
-        "副牌裡不成對的 10 和 K，全都埋掉。",
-    ),
-    (
-        "Do not bury every unpaired side 10 and king: some are worth keeping.",
-        "副牌里不成对的 10 和 K，不必全埋。",
-        "副牌裡不成對的 10 和 K，不必全埋。",
-    ),
+    en="Bury all your unpaired side 10s and kings.",
+    zh="副牌里不成对的 10 和 K，全都埋掉。",
+    zh_tw="副牌裡不成對的 10 和 K，全都埋掉。",
+    not_en="Do not bury every unpaired side 10 and king: some are worth keeping.",
+    not_zh="副牌里不成对的 10 和 K，不必全埋。",
+    not_zh_tw="副牌裡不成對的 10 和 K，不必全埋。",
     by="trumps",
 )
 def bury_points(seat: BurySight) -> BuryFork:
@@ -156,16 +128,12 @@ def bury_points(seat: BurySight) -> BuryFork:
 
 
 @bury_habit(
-    (
-        "Keep the ace of a short side suit, and do not bury it for the sake of a void.",
-        "短门副牌里的 A 要留着，不要为了绝门把它埋掉。",
-        "短門副牌裡的 A 要留著，不要為了絕門把它埋掉。",
-    ),
-    (
-        "Bury a short side suit whole, ace and all.",
-        "短门副牌连 A 一起埋绝。",
-        "短門副牌連 A 一起埋絕。",
-    ),
+    en="Keep the ace of a short side suit, and do not bury it for the sake of a void.",
+    zh="短门副牌里的 A 要留着，不要为了绝门把它埋掉。",
+    zh_tw="短門副牌裡的 A 要留著，不要為了絕門把它埋掉。",
+    not_en="Bury a short side suit whole, ace and all.",
+    not_zh="短门副牌连 A 一起埋绝。",
+    not_zh_tw="短門副牌連 A 一起埋絕。",
 )
 def keep_an_ace(seat: BurySight) -> BuryFork:
     suit = seat.hand & seat.sides.shortest_suit()
@@ -175,16 +143,12 @@ def keep_an_ace(seat: BurySight) -> BuryFork:
 
 
 @bury_habit(
-    (
-        "Never bury a trump, not even your smallest.",
-        "主牌一张也不埋，最小的也不埋。",
-        "主牌一張也不埋，最小的也不埋。",
-    ),
-    (
-        "Be ready to bury a trump.",
-        "该埋主的时候就埋主。",
-        "該埋主的時候就埋主。",
-    ),
+    en="Never bury a trump, not even your smallest.",
+    zh="主牌一张也不埋，最小的也不埋。",
+    zh_tw="主牌一張也不埋，最小的也不埋。",
+    not_en="Be ready to bury a trump.",
+    not_zh="该埋主的时候就埋主。",
+    not_zh_tw="該埋主的時候就埋主。",
     by="trumps",
 )
 def keep_every_trump(seat: BurySight) -> BuryFork:
@@ -192,16 +156,12 @@ def keep_every_trump(seat: BurySight) -> BuryFork:
 
 
 @bury_habit(
-    (
-        "Bury an unpaired trump 10 or king, to make sure of some trump points.",
-        "埋一张不成对的主 10 或主 K，先保住王分。",
-        "埋一張不成對的主 10 或主 K，先保住王分。",
-    ),
-    (
-        "Keep your trump 10s and kings in hand, and do not bury them.",
-        "主 10、主 K 留在手里打，不要埋。",
-        "主 10、主 K 留在手裡打，不要埋。",
-    ),
+    en="Bury an unpaired trump 10 or king, to make sure of some trump points.",
+    zh="埋一张不成对的主 10 或主 K，先保住王分。",
+    zh_tw="埋一張不成對的主 10 或主 K，先保住王分。",
+    not_en="Keep your trump 10s and kings in hand, and do not bury them.",
+    not_zh="主 10、主 K 留在手里打，不要埋。",
+    not_zh_tw="主 10、主 K 留在手裡打，不要埋。",
     by="trumps",
 )
 def bury_a_trump_point(seat: BurySight) -> BuryFork:
@@ -210,16 +170,12 @@ def bury_a_trump_point(seat: BurySight) -> BuryFork:
 
 
 @bury_habit(
-    (
-        "Do not bury a pair without points from your longest side suit, however low.",
-        "最长那门副牌里不带分的对子，再小也不要埋。",
-        "最長那門副牌裡不帶分的對子，再小也不要埋。",
-    ),
-    (
-        "A low pair in your longest side suit may go into the bury.",
-        "最长那门副牌里的小对子，可以埋掉。",
-        "最長那門副牌裡的小對子，可以埋掉。",
-    ),
+    en="Do not bury a pair without points from your longest side suit, however low.",
+    zh="最长那门副牌里不带分的对子，再小也不要埋。",
+    zh_tw="最長那門副牌裡不帶分的對子，再小也不要埋。",
+    not_en="A low pair in your longest side suit may go into the bury.",
+    not_zh="最长那门副牌里的小对子，可以埋掉。",
+    not_zh_tw="最長那門副牌裡的小對子，可以埋掉。",
 )
 def keep_a_side_pair(seat: BurySight) -> BuryFork:
     pair = lowest_bits(seat.sides.twice & seat.sides.longest_suit() & PLAIN)
@@ -227,16 +183,12 @@ def keep_a_side_pair(seat: BurySight) -> BuryFork:
 
 
 @bury_habit(
-    (
-        "With 16 trumps and three jokers or more, bury no points, and try for a slam.",
-        "有 16 张以上的主、三个以上的王，就一分不埋，争取全击。",
-        "有 16 張以上的主、三個以上的王，就一分不埋，爭取全擊。",
-    ),
-    (
-        "Bury points even with 16 trumps and three jokers: a slam is too rare.",
-        "有 16 张主、三个王也照样埋分，不要贪全击。",
-        "有 16 張主、三個王也照樣埋分，不要貪全擊。",
-    ),
+    en="With 16 trumps and three jokers or more, bury no points, and try for a slam.",
+    zh="有 16 张以上的主、三个以上的王，就一分不埋，争取全击。",
+    zh_tw="有 16 張以上的主、三個以上的王，就一分不埋，爭取全擊。",
+    not_en="Bury points even with 16 trumps and three jokers: a slam is too rare.",
+    not_zh="有 16 张主、三个王也照样埋分，不要贪全击。",
+    not_zh_tw="有 16 張主、三個王也照樣埋分，不要貪全擊。",
     by="side_points",
 )
 def try_for_a_slam(seat: BurySight) -> BuryFork:

@@ -135,18 +135,26 @@ _Sight = TypeVar("_Sight", BurySight, TurnSight)
 
 
 class _HabitDecorator(NamedTuple, Generic[_Sight, Way]):
-    """Declares habits of one role and moment, from the maxim and its contrary in each of LANGUAGES."""
+    """Declares habits of one role and moment. `en` is the maxim in English, and `not_en` its contrary."""
 
     role: Role
     moment: Moment
 
     def __call__(
-        self, maxim: tuple[str, ...], contrary: tuple[str, ...], by: Measure | None = None
+        self,
+        en: str,
+        zh: str,
+        zh_tw: str,
+        not_en: str,
+        not_zh: str,
+        not_zh_tw: str,
+        by: Measure | None = None,
     ) -> Callable[[Callable[[_Sight], Fork[Way]]], Habit]:
         def declare(fork: Callable[[_Sight], Fork[Way]]) -> Habit:
             name = fork.__name__
-            sentences = Maxim(f"habit.{name}", texts=maxim), Maxim(f"habit.not_{name}", texts=contrary)
-            HABITS[name] = Habit(name, self.role, self.moment, *sentences, by, fork)
+            maxim = Maxim(f"habit.{name}", texts=(en, zh, zh_tw))
+            contrary = Maxim(f"habit.not_{name}", texts=(not_en, not_zh, not_zh_tw))
+            HABITS[name] = Habit(name, self.role, self.moment, maxim, contrary, by, fork)
             return HABITS[name]
 
         return declare

@@ -21,16 +21,12 @@ from baopen.players.picks import PLAIN
 
 
 @declarer_lead_habit(
-    (
-        "Open with a side ace.",
-        "第一轮先出副牌的 A。",
-        "第一輪先出副牌的 A。",
-    ),
-    (
-        "Do not hurry to open with a side ace.",
-        "第一轮不必急着出副牌的 A。",
-        "第一輪不必急著出副牌的 A。",
-    ),
+    en="Open with a side ace.",
+    zh="第一轮先出副牌的 A。",
+    zh_tw="第一輪先出副牌的 A。",
+    not_en="Do not hurry to open with a side ace.",
+    not_zh="第一轮不必急着出副牌的 A。",
+    not_zh_tw="第一輪不必急著出副牌的 A。",
     by="trumps",
 )
 def aces_first(seat: TurnSight) -> PlayFork:
@@ -38,16 +34,12 @@ def aces_first(seat: TurnSight) -> PlayFork:
 
 
 @declarer_lead_habit(
-    (
-        "Cash your side aces before you lead any trump.",
-        "副牌的 A 没出完，不要吊主。",
-        "副牌的 A 沒出完，不要吊主。",
-    ),
-    (
-        "Draw trumps first, and keep your side aces.",
-        "先吊主，副牌的 A 留到后面。",
-        "先吊主，副牌的 A 留到後面。",
-    ),
+    en="Cash your side aces before you lead any trump.",
+    zh="副牌的 A 没出完，不要吊主。",
+    zh_tw="副牌的 A 沒出完，不要吊主。",
+    not_en="Draw trumps first, and keep your side aces.",
+    not_zh="先吊主，副牌的 A 留到后面。",
+    not_zh_tw="先吊主，副牌的 A 留到後面。",
     by="trumps",
 )
 def aces_before_trump_pairs(seat: TurnSight) -> PlayFork:
@@ -55,16 +47,12 @@ def aces_before_trump_pairs(seat: TurnSight) -> PlayFork:
 
 
 @declarer_lead_habit(
-    (
-        "When you draw trumps, lead a pair if you have one.",
-        "吊主的时候，有对子就先出对子。",
-        "吊主的時候，有對子就先出對子。",
-    ),
-    (
-        "Draw trumps with single cards, and keep your pairs.",
-        "吊主出单张，对子留着。",
-        "吊主出單張，對子留著。",
-    ),
+    en="When you draw trumps, lead a pair if you have one.",
+    zh="吊主的时候，有对子就先出对子。",
+    zh_tw="吊主的時候，有對子就先出對子。",
+    not_en="Draw trumps with single cards, and keep your pairs.",
+    not_zh="吊主出单张，对子留着。",
+    not_zh_tw="吊主出單張，對子留著。",
     by="trumps",
 )
 def trump_pair_first(seat: TurnSight) -> PlayFork:
@@ -72,16 +60,12 @@ def trump_pair_first(seat: TurnSight) -> PlayFork:
 
 
 @declarer_lead_habit(
-    (
-        "When you lead a single trump, lead a small one, and save your top joker.",
-        "吊单张主用小的，最大的那张王留着。",
-        "吊單張主用小的，最大的那張王留著。",
-    ),
-    (
-        "When you lead a single trump, lead a high one.",
-        "吊单张主就用大的，不要用小主。",
-        "吊單張主就用大的，不要用小主。",
-    ),
+    en="When you lead a single trump, lead a small one, and save your top joker.",
+    zh="吊单张主用小的，最大的那张王留着。",
+    zh_tw="吊單張主用小的，最大的那張王留著。",
+    not_en="When you lead a single trump, lead a high one.",
+    not_zh="吊单张主就用大的，不要用小主。",
+    not_zh_tw="吊單張主就用大的，不要用小主。",
     by="trumps",
 )
 def draw_with_a_small_trump(seat: TurnSight) -> PlayFork:
@@ -91,16 +75,12 @@ def draw_with_a_small_trump(seat: TurnSight) -> PlayFork:
 
 
 @declarer_lead_habit(
-    (
-        "Lead a tractor whole, and not a piece at a time.",
-        "拖拉机要整个出，不要拆开。",
-        "拖拉機要整個出，不要拆開。",
-    ),
-    (
-        "Lead a tractor one pair at a time.",
-        "拖拉机拆开，一对一对地出。",
-        "拖拉機拆開，一對一對地出。",
-    ),
+    en="Lead a tractor whole, and not a piece at a time.",
+    zh="拖拉机要整个出，不要拆开。",
+    zh_tw="拖拉機要整個出，不要拆開。",
+    not_en="Lead a tractor one pair at a time.",
+    not_zh="拖拉机拆开，一对一对地出。",
+    not_zh_tw="拖拉機拆開，一對一對地出。",
 )
 def lead_a_tractor_whole(seat: TurnSight) -> PlayFork:
     pairs = seat.hand.twice & ~(TWOS | JOKERS)
@@ -110,16 +90,12 @@ def lead_a_tractor_whole(seat: TurnSight) -> PlayFork:
 
 
 @declarer_lead_habit(
-    (
-        "When you lead a side suit, throw all its sure winners at once.",
-        "一门副牌里稳大的几张，一起甩出去。",
-        "一門副牌裡穩大的幾張，一起甩出去。",
-    ),
-    (
-        "Cash the winners of a side suit one by one, and do not throw them.",
-        "副牌里稳大的几张分开出，不要甩。",
-        "副牌裡穩大的幾張分開出，不要甩。",
-    ),
+    en="When you lead a side suit, throw all its sure winners at once.",
+    zh="一门副牌里稳大的几张，一起甩出去。",
+    zh_tw="一門副牌裡穩大的幾張，一起甩出去。",
+    not_en="Cash the winners of a side suit one by one, and do not throw them.",
+    not_zh="副牌里稳大的几张分开出，不要甩。",
+    not_zh_tw="副牌裡穩大的幾張分開出，不要甩。",
 )
 def throw_your_winners(seat: TurnSight) -> PlayFork:
     suit = seat.hand & seat.masters.longest_suit()
@@ -128,16 +104,12 @@ def throw_your_winners(seat: TurnSight) -> PlayFork:
 
 
 @declarer_lead_habit(
-    (
-        "Throw a pair along with your winners, if at most two unseen pairs could beat it.",
-        "外面能压你这对的对子不超过两种，就把它和大牌一起甩。",
-        "外面能壓你這對的對子不超過兩種，就把它和大牌一起甩。",
-    ),
-    (
-        "Leave a pair out of your throw if any unseen pair could beat it.",
-        "外面还可能有更大的对子，就不要把这对带着甩。",
-        "外面還可能有更大的對子，就不要把這對帶著甩。",
-    ),
+    en="Throw a pair along with your winners, if at most two unseen pairs could beat it.",
+    zh="外面能压你这对的对子不超过两种，就把它和大牌一起甩。",
+    zh_tw="外面能壓你這對的對子不超過兩種，就把它和大牌一起甩。",
+    not_en="Leave a pair out of your throw if any unseen pair could beat it.",
+    not_zh="外面还可能有更大的对子，就不要把这对带着甩。",
+    not_zh_tw="外面還可能有更大的對子，就不要把這對帶著甩。",
 )
 def risk_a_throw(seat: TurnSight) -> PlayFork:
     suit = seat.masters.longest_suit()
@@ -148,16 +120,12 @@ def risk_a_throw(seat: TurnSight) -> PlayFork:
 
 
 @declarer_lead_habit(
-    (
-        "In the last four cards, with points buried, keep your one top trump for the last trick.",
-        "底里有分，手里只剩四张以内，唯一最大的主留到最后保底。",
-        "底裡有分，手裡只剩四張以內，唯一最大的主留到最後保底。",
-    ),
-    (
-        "In the last four cards, lead your one top trump even with points buried.",
-        "只剩四张以内，底里有分也先把最大的主打出去。",
-        "只剩四張以內，底裡有分也先把最大的主打出去。",
-    ),
+    en="In the last four cards, with points buried, keep your one top trump for the last trick.",
+    zh="底里有分，手里只剩四张以内，唯一最大的主留到最后保底。",
+    zh_tw="底裡有分，手裡只剩四張以內，唯一最大的主留到最後保底。",
+    not_en="In the last four cards, lead your one top trump even with points buried.",
+    not_zh="只剩四张以内，底里有分也先把最大的主打出去。",
+    not_zh_tw="只剩四張以內，底裡有分也先把最大的主打出去。",
     by="buried_points",
 )
 def guard_the_kitty(seat: TurnSight) -> PlayFork:
@@ -167,16 +135,12 @@ def guard_the_kitty(seat: TurnSight) -> PlayFork:
 
 
 @declarer_lead_habit(
-    (
-        "With no side winner left, lead trumps.",
-        "副牌没有大的了，就吊主。",
-        "副牌沒有大的了，就吊主。",
-    ),
-    (
-        "With no side winner left, still lead a side suit, and keep your trumps.",
-        "副牌没有大的了也出副牌，主留在手里。",
-        "副牌沒有大的了也出副牌，主留在手裡。",
-    ),
+    en="With no side winner left, lead trumps.",
+    zh="副牌没有大的了，就吊主。",
+    zh_tw="副牌沒有大的了，就吊主。",
+    not_en="With no side winner left, still lead a side suit, and keep your trumps.",
+    not_zh="副牌没有大的了也出副牌，主留在手里。",
+    not_zh_tw="副牌沒有大的了也出副牌，主留在手裡。",
     by="trumps",
 )
 def exit_in_trumps(seat: TurnSight) -> PlayFork:
@@ -185,32 +149,24 @@ def exit_in_trumps(seat: TurnSight) -> PlayFork:
 
 
 @declarer_follow_habit(
-    (
-        "When you ruff a single card, use an unpaired trump 5, 10 or king.",
-        "毙单张，用不成对的主 5、10、K，顺手把王分收回来。",
-        "斃單張，用不成對的主 5、10、K，順手把王分收回來。",
-    ),
-    (
-        "When you ruff a single card, keep your trump points, and use another trump.",
-        "毙单张用别的主，主 5、10、K 先留着。",
-        "斃單張用別的主，主 5、10、K 先留著。",
-    ),
+    en="When you ruff a single card, use an unpaired trump 5, 10 or king.",
+    zh="毙单张，用不成对的主 5、10、K，顺手把王分收回来。",
+    zh_tw="斃單張，用不成對的主 5、10、K，順手把王分收回來。",
+    not_en="When you ruff a single card, keep your trump points, and use another trump.",
+    not_zh="毙单张用别的主，主 5、10、K 先留着。",
+    not_zh_tw="斃單張用別的主，主 5、10、K 先留著。",
 )
 def ruff_with_points(seat: TurnSight) -> PlayFork:
     return Fork(only(seat.winners.unpaired & POINT_CARDS), only(seat.winners), seat.is_void)
 
 
 @declarer_follow_habit(
-    (
-        "When a single card is led and the trick has no points, discard a loser, and do not ruff.",
-        "别人出单张，这一轮又没有分，就垫一张废牌，不要毙。",
-        "別人出單張，這一輪又沒有分，就墊一張廢牌，不要斃。",
-    ),
-    (
-        "Ruff a single card even when the trick has no points.",
-        "别人出单张，这一轮没有分也要毙。",
-        "別人出單張，這一輪沒有分也要斃。",
-    ),
+    en="When a single card is led and the trick has no points, discard a loser, and do not ruff.",
+    zh="别人出单张，这一轮又没有分，就垫一张废牌，不要毙。",
+    zh_tw="別人出單張，這一輪又沒有分，就墊一張廢牌，不要斃。",
+    not_en="Ruff a single card even when the trick has no points.",
+    not_zh="别人出单张，这一轮没有分也要毙。",
+    not_zh_tw="別人出單張，這一輪沒有分也要斃。",
     by="trumps",
 )
 def discard_a_loser(seat: TurnSight) -> PlayFork:
@@ -221,16 +177,12 @@ def discard_a_loser(seat: TurnSight) -> PlayFork:
 
 
 @declarer_follow_habit(
-    (
-        "As last to a trump trick without points, play low if only a 2 or a joker would win.",
-        "末家跟主，这一轮没有分，要用 2 或王才能收，就放掉。",
-        "末家跟主，這一輪沒有分，要用 2 或王才能收，就放掉。",
-    ),
-    (
-        "As last to a trump trick, win it with a 2 or a joker even without points.",
-        "末家跟主，没有分也用 2 或王收下来。",
-        "末家跟主，沒有分也用 2 或王收下來。",
-    ),
+    en="As last to a trump trick without points, play low if only a 2 or a joker would win.",
+    zh="末家跟主，这一轮没有分，要用 2 或王才能收，就放掉。",
+    zh_tw="末家跟主，這一輪沒有分，要用 2 或王才能收，就放掉。",
+    not_en="As last to a trump trick, win it with a 2 or a joker even without points.",
+    not_zh="末家跟主，没有分也用 2 或王收下来。",
+    not_zh_tw="末家跟主，沒有分也用 2 或王收下來。",
     by="cards_left",
 )
 def duck_an_empty_trick(seat: TurnSight) -> PlayFork:
@@ -240,16 +192,12 @@ def duck_an_empty_trick(seat: TurnSight) -> PlayFork:
 
 
 @defender_lead_habit(
-    (
-        "When you are on lead, lead trumps.",
-        "闲家上手就吊主。",
-        "閒家上手就吊主。",
-    ),
-    (
-        "When you are on lead, lead a side suit, and leave the trumps alone.",
-        "闲家上手出副牌，不要吊主。",
-        "閒家上手出副牌，不要吊主。",
-    ),
+    en="When you are on lead, lead trumps.",
+    zh="闲家上手就吊主。",
+    zh_tw="閒家上手就吊主。",
+    not_en="When you are on lead, lead a side suit, and leave the trumps alone.",
+    not_zh="闲家上手出副牌，不要吊主。",
+    not_zh_tw="閒家上手出副牌，不要吊主。",
     by="trumps",
 )
 def lead_trumps(seat: TurnSight) -> PlayFork:
@@ -257,16 +205,12 @@ def lead_trumps(seat: TurnSight) -> PlayFork:
 
 
 @defender_lead_habit(
-    (
-        "With no side winner to cash, lead the suit that the declarer is out of.",
-        "副牌没有大的了，就出庄家绝了的那门。",
-        "副牌沒有大的了，就出莊家絕了的那門。",
-    ),
-    (
-        "With no side winner to cash, avoid the suit that the declarer is out of.",
-        "副牌没有大的了，也不要出庄家绝了的那门。",
-        "副牌沒有大的了，也不要出莊家絕了的那門。",
-    ),
+    en="With no side winner to cash, lead the suit that the declarer is out of.",
+    zh="副牌没有大的了，就出庄家绝了的那门。",
+    zh_tw="副牌沒有大的了，就出莊家絕了的那門。",
+    not_en="With no side winner to cash, avoid the suit that the declarer is out of.",
+    not_zh="副牌没有大的了，也不要出庄家绝了的那门。",
+    not_zh_tw="副牌沒有大的了，也不要出莊家絕了的那門。",
     by="cards_left",
 )
 def lead_into_the_void(seat: TurnSight) -> PlayFork:
@@ -276,16 +220,12 @@ def lead_into_the_void(seat: TurnSight) -> PlayFork:
 
 
 @defender_lead_habit(
-    (
-        "Cash an ace at once in a suit that the declarer may still hold.",
-        "庄家可能还有的那门，有 A 就先出 A。",
-        "莊家可能還有的那門，有 A 就先出 A。",
-    ),
-    (
-        "Hold back an ace, even in a suit that the declarer may still hold.",
-        "庄家可能还有的那门，A 也不必急着出。",
-        "莊家可能還有的那門，A 也不必急著出。",
-    ),
+    en="Cash an ace at once in a suit that the declarer may still hold.",
+    zh="庄家可能还有的那门，有 A 就先出 A。",
+    zh_tw="莊家可能還有的那門，有 A 就先出 A。",
+    not_en="Hold back an ace, even in a suit that the declarer may still hold.",
+    not_zh="庄家可能还有的那门，A 也不必急着出。",
+    not_zh_tw="莊家可能還有的那門，A 也不必急著出。",
     by="suit_length",
 )
 def cash_an_ace(seat: TurnSight) -> PlayFork:
@@ -294,16 +234,12 @@ def cash_an_ace(seat: TurnSight) -> PlayFork:
 
 
 @defender_lead_habit(
-    (
-        "With no side winner to cash, lead a side pair without points.",
-        "副牌没有大的了，就出不带分的副牌对子。",
-        "副牌沒有大的了，就出不帶分的副牌對子。",
-    ),
-    (
-        "With no side winner to cash, do not lead a small side pair just because you have one.",
-        "副牌没有大的了，也不要见对就出。",
-        "副牌沒有大的了，也不要見對就出。",
-    ),
+    en="With no side winner to cash, lead a side pair without points.",
+    zh="副牌没有大的了，就出不带分的副牌对子。",
+    zh_tw="副牌沒有大的了，就出不帶分的副牌對子。",
+    not_en="With no side winner to cash, do not lead a small side pair just because you have one.",
+    not_zh="副牌没有大的了，也不要见对就出。",
+    not_zh_tw="副牌沒有大的了，也不要見對就出。",
     by="cards_left",
 )
 def lead_a_pair(seat: TurnSight) -> PlayFork:
@@ -311,16 +247,12 @@ def lead_a_pair(seat: TurnSight) -> PlayFork:
 
 
 @defender_lead_habit(
-    (
-        "When you lead a suit that the declarer is out of, throw all your sure winners of it.",
-        "出庄家绝了的那门，就把稳大的几张一起甩。",
-        "出莊家絕了的那門，就把穩大的幾張一起甩。",
-    ),
-    (
-        "When you lead a suit that the declarer is out of, do not throw all your winners of it.",
-        "出庄家绝了的那门，不要把大牌一起甩掉。",
-        "出莊家絕了的那門，不要把大牌一起甩掉。",
-    ),
+    en="When you lead a suit that the declarer is out of, throw all your sure winners of it.",
+    zh="出庄家绝了的那门，就把稳大的几张一起甩。",
+    zh_tw="出莊家絕了的那門，就把穩大的幾張一起甩。",
+    not_en="When you lead a suit that the declarer is out of, do not throw all your winners of it.",
+    not_zh="出庄家绝了的那门，不要把大牌一起甩掉。",
+    not_zh_tw="出莊家絕了的那門，不要把大牌一起甩掉。",
     by="cards_left",
 )
 def throw_into_the_void(seat: TurnSight) -> PlayFork:
@@ -330,16 +262,12 @@ def throw_into_the_void(seat: TurnSight) -> PlayFork:
 
 
 @defender_follow_habit(
-    (
-        "When a partner is beating the declarer's single card, feed the trick points.",
-        "同伴已经压住庄家的单张，有分就加分。",
-        "同伴已經壓住莊家的單張，有分就加分。",
-    ),
-    (
-        "Keep your points even when a partner is beating the declarer's single card.",
-        "同伴压住庄家的单张，也不急着加分。",
-        "同伴壓住莊家的單張，也不急著加分。",
-    ),
+    en="When a partner is beating the declarer's single card, feed the trick points.",
+    zh="同伴已经压住庄家的单张，有分就加分。",
+    zh_tw="同伴已經壓住莊家的單張，有分就加分。",
+    not_en="Keep your points even when a partner is beating the declarer's single card.",
+    not_zh="同伴压住庄家的单张，也不急着加分。",
+    not_zh_tw="同伴壓住莊家的單張，也不急著加分。",
 )
 def feed_a_partner(seat: TurnSight) -> PlayFork:
     points = seat.playable & (seat.led | SIDES) & POINT_CARDS
@@ -347,16 +275,12 @@ def feed_a_partner(seat: TurnSight) -> PlayFork:
 
 
 @defender_follow_habit(
-    (
-        "Feed points to a partner's top side card before the declarer plays, unless it has shown a void.",
-        "同伴出了这门最大的单张，庄家在你后面，只要没见庄家绝门，就加分。",
-        "同伴出了這門最大的單張，莊家在你後面，只要沒見莊家絕門，就加分。",
-    ),
-    (
-        "Do not feed points to a partner's top side card while the declarer has yet to play.",
-        "庄家还在你后面，同伴出了最大的单张也先别加分。",
-        "莊家還在你後面，同伴出了最大的單張也先別加分。",
-    ),
+    en="Feed points to a partner's top side card before the declarer plays, unless it has shown a void.",
+    zh="同伴出了这门最大的单张，庄家在你后面，只要没见庄家绝门，就加分。",
+    zh_tw="同伴出了這門最大的單張，莊家在你後面，只要沒見莊家絕門，就加分。",
+    not_en="Do not feed points to a partner's top side card while the declarer has yet to play.",
+    not_zh="庄家还在你后面，同伴出了最大的单张也先别加分。",
+    not_zh_tw="莊家還在你後面，同伴出了最大的單張也先別加分。",
     by="cards_left",
 )
 def feed_before_the_declarer(seat: TurnSight) -> PlayFork:
@@ -365,16 +289,12 @@ def feed_before_the_declarer(seat: TurnSight) -> PlayFork:
 
 
 @defender_follow_habit(
-    (
-        "As last to the declarer's trump trick, give up a 2 or an ace rather than trump points.",
-        "末家跟主，压不住庄家，宁可出 2 或 A，也不给王分。",
-        "末家跟主，壓不住莊家，寧可出 2 或 A，也不給王分。",
-    ),
-    (
-        "As last to the declarer's trump trick, keep your 2s and aces, even if that costs trump points.",
-        "末家跟主，压不住庄家，宁可给王分，也要留住 2 和 A。",
-        "末家跟主，壓不住莊家，寧可給王分，也要留住 2 和 A。",
-    ),
+    en="As last to the declarer's trump trick, give up a 2 or an ace rather than trump points.",
+    zh="末家跟主，压不住庄家，宁可出 2 或 A，也不给王分。",
+    zh_tw="末家跟主，壓不住莊家，寧可出 2 或 A，也不給王分。",
+    not_en="As last to the declarer's trump trick, keep your 2s and aces, even if that costs trump points.",
+    not_zh="末家跟主，压不住庄家，宁可给王分，也要留住 2 和 A。",
+    not_zh_tw="末家跟主，壓不住莊家，寧可給王分，也要留住 2 和 A。",
 )
 def withhold_trump_points(seat: TurnSight) -> PlayFork:
     cards = seat.hand & seat.led & TRUMPS
@@ -383,32 +303,24 @@ def withhold_trump_points(seat: TurnSight) -> PlayFork:
 
 
 @defender_follow_habit(
-    (
-        "When you ruff the declarer's single card, use a trump 5, 10 or king.",
-        "毙庄家的单张，用主 5、10、K，把王分带走。",
-        "斃莊家的單張，用主 5、10、K，把王分帶走。",
-    ),
-    (
-        "When you ruff the declarer's single card, keep your trump points, and use another trump.",
-        "毙庄家的单张用别的主，主 5、10、K 先留着。",
-        "斃莊家的單張用別的主，主 5、10、K 先留著。",
-    ),
+    en="When you ruff the declarer's single card, use a trump 5, 10 or king.",
+    zh="毙庄家的单张，用主 5、10、K，把王分带走。",
+    zh_tw="斃莊家的單張，用主 5、10、K，把王分帶走。",
+    not_en="When you ruff the declarer's single card, keep your trump points, and use another trump.",
+    not_zh="毙庄家的单张用别的主，主 5、10、K 先留着。",
+    not_zh_tw="斃莊家的單張用別的主，主 5、10、K 先留著。",
 )
 def ruff_home_points(seat: TurnSight) -> PlayFork:
     return Fork(only(seat.winners & POINT_CARDS), only(seat.winners), seat.is_void & seat.declarer_wins)
 
 
 @defender_follow_habit(
-    (
-        "When the declarer is winning a trump trick and a partner plays after you, play your joker.",
-        "庄家的主正大，你后面还有同伴，就上王。",
-        "莊家的主正大，你後面還有同伴，就上王。",
-    ),
-    (
-        "When the declarer is winning a trump trick and a partner plays after you, save your joker.",
-        "庄家的主正大，你后面还有同伴，王先留着。",
-        "莊家的主正大，你後面還有同伴，王先留著。",
-    ),
+    en="When the declarer is winning a trump trick and a partner plays after you, play your joker.",
+    zh="庄家的主正大，你后面还有同伴，就上王。",
+    zh_tw="莊家的主正大，你後面還有同伴，就上王。",
+    not_en="When the declarer is winning a trump trick and a partner plays after you, save your joker.",
+    not_zh="庄家的主正大，你后面还有同伴，王先留着。",
+    not_zh_tw="莊家的主正大，你後面還有同伴，王先留著。",
     by="trick_points",
 )
 def go_up_with_a_joker(seat: TurnSight) -> PlayFork:
@@ -417,16 +329,12 @@ def go_up_with_a_joker(seat: TurnSight) -> PlayFork:
 
 
 @defender_follow_habit(
-    (
-        "As last to the declarer's single trump, win the trick even if it has no points.",
-        "末家跟庄家的单张主，能压就压，没有分也压。",
-        "末家跟莊家的單張主，能壓就壓，沒有分也壓。",
-    ),
-    (
-        "As last to the declarer's single trump, let a trick without points go.",
-        "末家跟庄家的单张主，这一轮没有分就放掉。",
-        "末家跟莊家的單張主，這一輪沒有分就放掉。",
-    ),
+    en="As last to the declarer's single trump, win the trick even if it has no points.",
+    zh="末家跟庄家的单张主，能压就压，没有分也压。",
+    zh_tw="末家跟莊家的單張主，能壓就壓，沒有分也壓。",
+    not_en="As last to the declarer's single trump, let a trick without points go.",
+    not_zh="末家跟庄家的单张主，这一轮没有分就放掉。",
+    not_zh_tw="末家跟莊家的單張主，這一輪沒有分就放掉。",
     by="cards_left",
 )
 def take_the_lead(seat: TurnSight) -> PlayFork:
@@ -435,16 +343,12 @@ def take_the_lead(seat: TurnSight) -> PlayFork:
 
 
 @defender_follow_habit(
-    (
-        "In the last six cards, keep the top trump for the last trick, and not for one without points.",
-        "只剩六张以内，最大的主留着抠底，不要用在没有分的一轮上。",
-        "只剩六張以內，最大的主留著摳底，不要用在沒有分的一輪上。",
-    ),
-    (
-        "In the last six cards, use the top trump to win even a trick without points.",
-        "只剩六张以内，没有分的一轮也用最大的主抢下来。",
-        "只剩六張以內，沒有分的一輪也用最大的主搶下來。",
-    ),
+    en="In the last six cards, keep the top trump for the last trick, and not for one without points.",
+    zh="只剩六张以内，最大的主留着抠底，不要用在没有分的一轮上。",
+    zh_tw="只剩六張以內，最大的主留著摳底，不要用在沒有分的一輪上。",
+    not_en="In the last six cards, use the top trump to win even a trick without points.",
+    not_zh="只剩六张以内，没有分的一轮也用最大的主抢下来。",
+    not_zh_tw="只剩六張以內，沒有分的一輪也用最大的主搶下來。",
     by="cards_left",
 )
 def keep_a_joker_for_last(seat: TurnSight) -> PlayFork:
@@ -454,16 +358,12 @@ def keep_a_joker_for_last(seat: TurnSight) -> PlayFork:
 
 
 @defender_follow_habit(
-    (
-        "Discard from your shortest side suit.",
-        "垫牌先垫最短的一门。",
-        "墊牌先墊最短的一門。",
-    ),
-    (
-        "Discard from a longer side suit, and not from your shortest.",
-        "垫牌垫长的那门，不要专垫短门。",
-        "墊牌墊長的那門，不要專墊短門。",
-    ),
+    en="Discard from your shortest side suit.",
+    zh="垫牌先垫最短的一门。",
+    zh_tw="墊牌先墊最短的一門。",
+    not_en="Discard from a longer side suit, and not from your shortest.",
+    not_zh="垫牌垫长的那门，不要专垫短门。",
+    not_zh_tw="墊牌墊長的那門，不要專墊短門。",
     by="trumps",
 )
 def discard_toward_a_void(seat: TurnSight) -> PlayFork:
@@ -473,16 +373,12 @@ def discard_toward_a_void(seat: TurnSight) -> PlayFork:
 
 
 @defender_follow_habit(
-    (
-        "Follow a single trump with an unpaired card, even a higher one, and do not split a small pair.",
-        "跟单张主，出不成对的，大一点也行，不要拆小对。",
-        "跟單張主，出不成對的，大一點也行，不要拆小對。",
-    ),
-    (
-        "Follow a single trump with your lowest, even if that splits a pair.",
-        "跟单张主就出最小的，拆对也行。",
-        "跟單張主就出最小的，拆對也行。",
-    ),
+    en="Follow a single trump with an unpaired card, even a higher one, and do not split a small pair.",
+    zh="跟单张主，出不成对的，大一点也行，不要拆小对。",
+    zh_tw="跟單張主，出不成對的，大一點也行，不要拆小對。",
+    not_en="Follow a single trump with your lowest, even if that splits a pair.",
+    not_zh="跟单张主就出最小的，拆对也行。",
+    not_zh_tw="跟單張主就出最小的，拆對也行。",
 )
 def keep_a_trump_pair(seat: TurnSight) -> PlayFork:
     small = seat.losers & seat.led & TRUMPS & PLAIN

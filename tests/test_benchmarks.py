@@ -16,6 +16,10 @@ SHARED = {"common", "deal_costs", "in_browser", "timed_questions", "written_note
 NUMBER = r"[-+]?\d[\d,]*(?:\.\d+)?"
 # The options of each benchmark, and words that it must print, in which # stands for a number.
 RUNS = {
+    "ablation": (
+        "--only tables --sample 20 --drop 1 --deals 300 --rounds 1",
+        ["# tables; one costs #", "Without 1 tables: loses # ± #, and takes #"],
+    ),
     "advice_coverage": (
         "--runs 2 --hands 1 --deals 100",
         ["bid: pass_value: #%", "bury: its make rate: #% (#% to #%) of 2 runs"],

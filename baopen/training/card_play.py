@@ -207,7 +207,7 @@ def _sample_weight(state: PublicState) -> float:
 
 
 @outlined
-def _list_rows(listed: RowLists, decisions: DecisionBatch, lane: int, place: int, weights: int) -> int:
+def list_rows(listed: RowLists, decisions: DecisionBatch, lane: int, place: int, weights: int) -> int:
     code, suit = code_of(decisions.net), suit_of(turn_in(decisions, lane).candidates[place, 0])
     head = (decisions.net - weights) // ROW_BYTES
     size = start_list(listed, head, decisions.shared_rows[: code.shared_tables, lane])
@@ -230,7 +230,7 @@ def _pick_trials(
             place = (best + step) % turn.offered
             gap = POINTS_A_UNIT * (decisions.values[place, lane] - decisions.values[best, lane])
             if SURE_ODDS * uniform(draw(key, place)) < exp(gap / temperature):
-                _list_rows(trials.rows[size], decisions, lane, place, games.policies[game, state.turn])
+                list_rows(trials.rows[size], decisions, lane, place, games.policies[game, state.turn])
                 trials.lanes[size], trials.places[size], trials.is_chosen[size] = lane, place, step == 0
                 trials.games[size], trials.sides[size] = game, 1 if state.turn == DECLARER else -1
                 trials.gaps[size], trials.sample_weights[size] = gap, _sample_weight(state)
@@ -256,7 +256,7 @@ def _judge(
     find_hidden_rows(games, decisions, hidden)
     for trial in range(first, end):
         listed, lane, place = trials.critic_rows[trial], trials.lanes[trial], trials.places[trial]
-        size = _list_rows(listed, decisions, lane, place, critic)
+        size = list_rows(listed, decisions, lane, place, critic)
         list_hidden_rows(listed, size, decisions.net, hidden, lane, place)
         trials.critic_values[trial] = CRITIC_SCALE * POINTS_A_UNIT * value_of_list(listed, critic)
     decisions.net = players_net

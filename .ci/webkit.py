@@ -83,6 +83,7 @@ def webkit() -> Iterator[Browser]:
 
 def use_the_page(browser: Browser, address: str) -> None:
     browser.open(f"{address}/")
+    browser.click("main a[href^='#ask']")
     for card in "SA", "HK":
         browser.click(f'.picker [data-card="{card}"]')
     browser.wait_for('.game[aria-busy="false"]')

@@ -3,6 +3,9 @@
 `basic` plays one seat's cards, `varied` does all else, and that seat is reviewed. Wherever the review names
 a better play, `varied` plays the real deal on from that play and from the one made. If the review's guesses
 and playouts are right, its losses are on average the differences between those two endings.
+
+Luck should average 0 over all deals. In one role it need not, since it is partly luck who wins the auction.
+The luck in the play, from the seat's first card on, should average 0 in either role.
 """
 
 from functools import partial
@@ -14,7 +17,7 @@ from baopen.cards import SEATS
 from baopen.simulation.tallies import Moments
 from benchmarks.common import game_at, games_played, on_all_cores, sizes
 
-FIGURES = ("losses found", "real losses", "apart by", "luck")
+FIGURES = ("losses found", "real losses", "apart by", "luck", "luck in the play")
 
 
 def played_on(game: baopen.Game, basic_seat: int | None = None) -> baopen.Game:
@@ -39,7 +42,9 @@ def measure(size, numbered: tuple[int, baopen.DealRecord]) -> tuple[bool, list[f
     plays = [made for made in review.decisions if made.stage == "play" and made.chosen != made.best]
     found = sum(made.loss.mean for made in plays)
     real = sum(account_after(made.move, made.best) - account_after(made.move, made.chosen) for made in plays)
-    return seat == record.declarer, [found, real, found - real, review.luck]
+    first, *later = (made for made in review.decisions if made.stage == "play")
+    expected = first.value.mean - first.loss.mean + sum(made.gain.mean - made.loss.mean for made in later)
+    return seat == record.declarer, [found, real, found - real, review.luck, review.account - expected]
 
 
 def main() -> None:

@@ -16,12 +16,13 @@ from baopen.cards import SEATS
 from baopen.compiler.jit import kernel
 from baopen.engine.dealing import deal_cards, deal_keys
 from baopen.engine.planes import Ints
-from baopen.players import side_by_side as batch
+from baopen.players.game_arrays import GameArrays
 from baopen.players.learned.candidates import CANDIDATE_SETS, LATEST_CANDIDATE_SET
 from baopen.players.learned.decide import evaluate, new_decision_batch, turn_in
 from baopen.players.learned.layout import NetLayout, play_net
 from baopen.players.learned.network import MOST_ROWS, POINTS_A_NAT, WEIGHT_UNIT, RowLists2D, table_name
-from baopen.players.side_by_side import GameArrays
+from baopen.players.queues import new_turns, next_turns, start_turns
+from baopen.players.side_by_side import make_plays, next_batch, offer_plays
 from baopen.simulation.playout import begin, play_out
 from baopen.training.card_play import list_rows
 from baopen.training.learner import carried_over
@@ -33,18 +34,18 @@ TIMED_DEALS = 4000
 
 @kernel
 def _list_candidates(games: GameArrays, weights: int, rows: RowLists2D, places: Ints) -> int:
-    turns, decisions, size = batch.new_turns(), new_decision_batch(), 0
-    batch.start_turns(turns, 0)
-    while batch.next_turns(games, turns):
-        batch.offer_plays(games, turns)
-        while batch.next_batch(turns, decisions):
+    turns, decisions, size = new_turns(), new_decision_batch(), 0
+    start_turns(turns, 0)
+    while next_turns(games, turns):
+        offer_plays(games, turns)
+        while next_batch(turns, decisions):
             evaluate(decisions)
             for lane in range(decisions.size):
                 for place in range(turn_in(decisions, lane).offered):
                     list_rows(rows[size], decisions, lane, place, weights)
                     places[size] = place
                     size += 1
-        batch.make_plays(games, turns, True)
+        make_plays(games, turns, True)
     return size
 
 

@@ -10,21 +10,11 @@ from baopen.cards import SEATS
 from baopen.compiler.jit import kernel
 from baopen.engine.dealing import KITTY, deal_cards, deal_keys
 from baopen.engine.planes import Ints, Ints3D, joined, load, with_trump
+from baopen.players.game_arrays import GameArrays
 from baopen.players.learned.decide import code_of, new_decision_batch, run_stage
 from baopen.players.player import Player
-from baopen.players.side_by_side import (
-    GameArrays,
-    game_at,
-    make_plays,
-    new_turns,
-    next_batch,
-    next_turns,
-    offer_plays,
-    recorded_row,
-    start_each_turn,
-    start_turns,
-    turn_number,
-)
+from baopen.players.queues import game_at, new_turns, next_turns, start_turns, turn_number
+from baopen.players.side_by_side import make_plays, next_batch, offer_plays, recorded_row, start_each_turn
 from baopen.players.turn import set_play
 from baopen.simulation.playout import begin, line_up_of, play_out
 from baopen.simulation.runner import CHUNK_DEALS

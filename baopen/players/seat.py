@@ -10,12 +10,7 @@ from baopen.cards import SEATS, SUITS, Cards, shared_cards
 from baopen.compiler.bits import draw, in_any_lane, select
 from baopen.compiler.jit import inlined, kernel, outlined
 from baopen.engine.dealing import uniforms
-from baopen.engine.planes import (
-    Ints,
-    Planes,
-    natural,
-    with_trump,
-)
+from baopen.engine.planes import Ints, Planes, natural, with_trump
 from baopen.engine.state import PublicState, States, state_at
 from baopen.game.view import View
 from baopen.players.basic import basic_play, random_play

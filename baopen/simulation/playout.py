@@ -30,10 +30,11 @@ from baopen.engine.referee import price
 from baopen.engine.state import DECLARER, options_of, start_deal
 from baopen.game.game import Deal
 from baopen.players.declaring import declare_all
+from baopen.players.game_arrays import GameArrays, seat_policy
 from baopen.players.learned.declare import ANY_TRUMP
 from baopen.players.player import Player
 from baopen.players.seat import LineUp, draw_policies
-from baopen.players.side_by_side import PLAY_DRAW, RESULTS, GameArrays, PlayoutBatch, seat_policy
+from baopen.players.side_by_side import PLAY_DRAW, RESULTS, PlayoutBatch
 from baopen.rules import Rules, score_at
 
 SIGNATURE_DEALS = 2000

@@ -16,6 +16,7 @@ from baopen.engine.dealing import deal_cards, seated_from, uniform, uniforms
 from baopen.engine.planes import TRUMPS, Floats, Ints, Planes, load, suit_of
 from baopen.engine.state import DECLARER, PublicState
 from baopen.players.bidding.bidder import Bidder, with_noise
+from baopen.players.game_arrays import GameArrays, fork_game, game_of, hand_to_play
 from baopen.players.learned.decide import (
     DecisionBatch,
     code_of,
@@ -36,22 +37,15 @@ from baopen.players.learned.network import (
     value_of_list,
 )
 from baopen.players.manners import cost_of
+from baopen.players.queues import Turns, new_turns, next_turns, start_turns
 from baopen.players.seat import Policy
 from baopen.players.side_by_side import (
-    GameArrays,
     PlayoutBatch,
-    Turns,
-    fork_game,
-    game_of,
-    hand_to_play,
     make_plays,
-    new_turns,
     next_batch,
-    next_turns,
     offer_plays,
     play_false_cards,
     sample_all,
-    start_turns,
 )
 from baopen.players.styles import Tastes
 from baopen.players.turn import MAX_CANDIDATES, play_at

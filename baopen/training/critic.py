@@ -44,13 +44,13 @@ from baopen.engine.planes import (
     within,
 )
 from baopen.engine.state import DECLARER, PublicState, hands_lanes, state_lanes
+from baopen.players.game_arrays import GameArrays, buries_in_lanes, game_of, hands_address
 from baopen.players.learned.decide import DecisionBatch, Offsets, code_of, lanes, rank_of_candidate, sight_at
 from baopen.players.learned.layout import NetLayout, PlayNet
 from baopen.players.learned.network import FIRST_TABLE_ROW, Net, RowLists, Stack, extend_list
 from baopen.players.learned.play_features import hand_features
 from baopen.players.learned.weights import PackedNets, WeightRows
 from baopen.players.picks import master_ranks
-from baopen.players.side_by_side import GameArrays, buries_in_lanes, game_of, hands_address
 from baopen.players.turn import MAX_CANDIDATES, cards_in, turn_lanes
 from baopen.training.learner import GradientBatch, Learner, Tuning, carried_over
 

@@ -23,6 +23,7 @@ from baopen.engine.tricks import make_play
 from baopen.game.bulk_auctions import RIVALS, SITUATION_OF, hold_auctions, level_of
 from baopen.players.bidding.bidder import with_noise
 from baopen.players.bidding.strategy import STEADY
+from baopen.players.game_arrays import GameArrays
 from baopen.players.guessing.certain import (
     BURY,
     MOST_TURNS,
@@ -54,7 +55,6 @@ from baopen.players.learned.network import END, RowLists, RowLists2D, start_list
 from baopen.players.learned.weights import PackedNets, Weights
 from baopen.players.player import Player
 from baopen.players.seat import BASIC, LineUp, Policy
-from baopen.players.side_by_side import GameArrays
 from baopen.rules import LOWEST_BID
 from baopen.simulation.playout import begin
 from baopen.simulation.runner import Interrupted, Runner

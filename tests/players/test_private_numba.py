@@ -17,7 +17,9 @@ IMPORTED = {
 }
 # What is called, set or overridden on those. An override of a name that has gone would fail silently.
 MEMBERS = {
-    "numba.core.cgutils:": "alloca_once if_unlikely is_not_null pack_array pack_struct printf unpack_tuple",
+    "numba.core.cgutils:": "alloca_once alloca_once_value for_range if_unlikely is_not_null pack_array "
+    "printf unpack_tuple",
+    "numba.core.typing.templates:AttributeTemplate": "generic_resolve",
     "numba.core.codegen:JITCodeLibrary": "add_ir_module add_linking_library finalize _finalized",
     "numba.core.codegen:CPUCodeLibrary": "_get_module_for_linking",
     "numba.core.compiler:Flags": "no_compile no_cpython_wrapper no_cfunc_wrapper",

@@ -21,8 +21,9 @@ from baopen.engine.state import DECLARER
 from baopen.engine.tricks import make_play
 from baopen.game.bulk_auctions import NOBODY
 from baopen.messages import Message
+from baopen.players.game_arrays import GameArrays, copy_game, fork_game
 from baopen.players.player import Player
-from baopen.players.side_by_side import GameArrays, PlayoutBatch, copy_game, fork_game, recorded_row
+from baopen.players.side_by_side import PlayoutBatch, recorded_row
 from baopen.rules import account_of, score_at
 from baopen.simulation.contracts import Dealt
 from baopen.simulation.intervals import Estimate, mean_interval, rate_interval

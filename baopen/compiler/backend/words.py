@@ -10,10 +10,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
-from baopen.compiler.backend.lanes import (
-    WORD,
-    family,
-)
+from baopen.compiler.backend.lanes import WORD, family
 from baopen.compiler.signatures import Array, Kind, Number, Parts, Signature, StructAddress
 
 STATUS = ir.IntType(32)

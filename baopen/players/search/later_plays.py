@@ -12,18 +12,13 @@ from baopen.compiler.jit import inlined, kernel
 from baopen.engine.planes import NO_CARDS, Ints, Ints2D, Ints3D, Planes, add, load, one_card, remove, store
 from baopen.engine.state import unseen_cards
 from baopen.engine.tricks import LEGAL, fault_of
+from baopen.players.game_arrays import GameArrays, fork_game, hand_to_play, known_bury
 from baopen.players.later_plays import NO_LATER_PLAYS, situation_of
 from baopen.players.picks import master_ranks
+from baopen.players.queues import HALTED
 from baopen.players.search.race import Lines
 from baopen.players.seat import play_alone
-from baopen.players.side_by_side import (
-    HALTED,
-    GameArrays,
-    PlayoutBatch,
-    fork_game,
-    hand_to_play,
-    known_bury,
-)
+from baopen.players.side_by_side import PlayoutBatch
 
 MOST_CARDS = 5  # in the hand, for its later choices to be searched
 MOST_OPTIONS = 2 ** (MOST_CARDS - 1)

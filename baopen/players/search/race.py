@@ -16,6 +16,7 @@ from baopen.engine.planes import Floats, Ints, Ints2D, Ints3D, in_natural_layout
 from baopen.engine.state import DECLARER, States
 from baopen.engine.tricks import lead_that_stands, make_play
 from baopen.game.view import View
+from baopen.players.game_arrays import GameArrays, hand_to_play, seat_policy
 from baopen.players.guessing.certain import BURY
 from baopen.players.guessing.guesser import DRAWS_A_CHAIN, Guesser
 from baopen.players.later_plays import NO_LATER_PLAYS
@@ -30,7 +31,7 @@ from baopen.players.search.plays import (
     without_hopeless_throws,
 )
 from baopen.players.seat import Policy, draw_policies, styles_like
-from baopen.players.side_by_side import PLAY_DRAW, GameArrays, PlayoutBatch, hand_to_play, seat_policy
+from baopen.players.side_by_side import PLAY_DRAW, PlayoutBatch
 from baopen.rules import USUAL_BID, score_at
 
 

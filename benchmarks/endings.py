@@ -9,6 +9,7 @@ errors   The plays of the last five tricks that the solver shows to lose, and th
 
 import time
 from collections import Counter
+from contextlib import suppress
 from functools import partial
 from random import Random
 
@@ -18,7 +19,7 @@ import baopen
 from baopen.cards import SEATS
 from baopen.coaching.puzzles import find_puzzle
 from baopen.coaching.questions import difficulty_of
-from baopen.endings.solver import Solver
+from baopen.endings.solver import OutOfBudget, Solver
 from baopen.players.search.later_plays import MOST_CARDS
 from benchmarks.common import game_at, games_played, on_all_cores, print_mean, sizes
 from tests.endings.agreement import check_endings, plays_that_reach_the_goal
@@ -44,8 +45,9 @@ def reach(size) -> None:
         seconds = []
         for deal in deals[: size.endings]:
             start, solver = time.process_time(), Solver(deal, size.nodes)
-            if (score := solver.bounds(deal).score) is not None and solver.nodes < size.nodes // 2:
-                solver.best_play(deal, score)
+            with suppress(OutOfBudget):  # That takes several seconds, so such an ending counts as slow.
+                if (score := solver.bounds(deal).score) is not None:
+                    solver.best_play(deal, score)
             seconds.append(time.process_time() - start)
         median, most = np.quantile(seconds, [0.5, 0.95])
         within = np.mean(np.array(seconds) <= 2)

@@ -27,6 +27,7 @@ SCORE_STEP = 5
 SLICE = 200_000  # nodes between two looks at whether to stop
 MOST_MOVES = 2**17  # listed at all depths together
 BUCKETS = 2**14  # 32 MB
+NODES_A_BUCKET = 2000  # A small budget could not fill more, and a browser never gives memory back.
 FULL_SIZE_FROM = 10  # cards a hand; each card fewer halves those two
 # Targets that are missed are the quickest to settle, so the search works down from the highest score. If one
 # takes more nodes than this, it works up from the lowest for a while, so that it has two bounds if stopped.
@@ -67,7 +68,7 @@ class Solver:
         self._trump, self._budget, self._goes_on, self.nodes = SUITS.index(deal.trump), budget, goes_on, 0
         depths = SEATS * HAND_SIZE + 1
         shrink = max(0, FULL_SIZE_FROM - max(map(len, deal.hands)))
-        buckets = BUCKETS >> shrink
+        buckets = min(BUCKETS >> shrink, 1 << (budget // NODES_A_BUCKET).bit_length())
         self._search = Search(
             states=np.zeros(depths, STATE_LAYOUT),
             hands=np.zeros(depths, HANDS_LAYOUT),

@@ -15,13 +15,12 @@ from baopen.engine.tricks import LEGAL, fault_of
 from baopen.players.game_arrays import GameArrays, fork_game, hand_to_play, known_bury
 from baopen.players.later_plays import NO_LATER_PLAYS, situation_of
 from baopen.players.picks import master_ranks
-from baopen.players.queues import HALTED
+from baopen.players.queues import HALTED, SIDE_BY_SIDE
 from baopen.players.search.race import Lines
 from baopen.players.seat import play_alone
 from baopen.players.side_by_side import PlayoutBatch
 
 MOST_CARDS = 5  # in the hand, for its later choices to be searched
-MOST_OPTIONS = 2 ** (MOST_CARDS - 1)
 CLEARLY = 1.3  # standard errors; it takes more than one deal to get so far
 
 
@@ -37,28 +36,31 @@ def search_later_plays(lines: Lines, deals: Ints, keys: Ints, plays: Ints) -> In
 def _gains_with_search(lines: Lines, batch: PlayoutBatch, tables: list[Ints]) -> Ints:
     """Each game's score for the seat's side. The plays that it finds are added to `tables`."""
     games, own = batch.games, batch.games.policies[:, lines.seat].copy()
-    games.policies[:, lines.seat] = HALTED
+    may_choose = np.bitwise_count(games.hands["cards"][:, lines.seat]).sum(axis=1) > 1
+    games.policies[may_choose, lines.seat] = HALTED
     gains = lines.side * lines.scores(batch.finish())
     games.policies[:, lines.seat] = own
     waiting = np.flatnonzero(games.states["cards_left"]).astype(np.int64)  # A browser's indices are narrower.
     if not len(waiting):
         return gains
-    situations, options = (
-        np.empty(len(waiting), np.int64),
-        np.zeros((len(waiting), MOST_OPTIONS, 2), np.int64),
-    )
+    cards_left = games.states["cards_left"][waiting]
+    width = 2 ** int(cards_left.max()) - 1  # every set of the cards
+    situations, options = np.empty(len(waiting), np.int64), np.zeros((len(waiting), width, 2), np.int64)
     _list_options(games, waiting, situations, options)
     rows, columns = options[..., 0].nonzero()
-    forks = PlayoutBatch.empty(len(rows), batch.line_up)
-    _fork_games(games, waiting[rows], options[rows, columns], forks.games)
     by_option = np.zeros(options.shape[:2], np.int64)
-    by_option[rows, columns] = _gains_with_search(lines, forks, tables)
+    # Most forks leave one card, and so nothing to search. Those are played a few at a time, to save memory.
+    is_last = cards_left[rows] <= 2
+    last = np.array_split(np.flatnonzero(is_last), 1 + len(rows) // SIDE_BY_SIDE)
+    for part in *last, np.flatnonzero(~is_last):
+        forks = PlayoutBatch.empty(len(part), batch.line_up)
+        _fork_games(games, waiting[rows[part]], options[rows[part], columns[part]], forks.games)
+        by_option[rows[part], columns[part]] = _gains_with_search(lines, forks, tables)
 
     distinct, examples, groups = np.unique(situations, return_index=True, return_inverse=True)
-    ahead, cells = by_option[rows, columns] - by_option[rows, 0], groups[rows] * MOST_OPTIONS + columns
+    ahead, cells = by_option[rows, columns] - by_option[rows, 0], groups[rows] * width + columns
     totals, squares = (
-        np.bincount(cells, ahead**power, len(distinct) * MOST_OPTIONS).reshape(-1, MOST_OPTIONS)
-        for power in (1, 2)
+        np.bincount(cells, ahead**power, len(distinct) * width).reshape(-1, width) for power in (1, 2)
     )
     best = np.where(totals > CLEARLY * np.sqrt(squares), totals, 0).argmax(axis=1)
     tables.append(np.column_stack([distinct, options[examples, best]])[best > 0])

@@ -53,6 +53,7 @@ from baopen.simulation.tallies import Tally, Weighted
 FIGURES_STREAM = "play figures"
 # The search of a seat's later choices: its share of the budget, its most deals, and its most first plays.
 LATER_SHARE, MOST_LATER_DEALS, MOST_SEARCHED_ON = 0.2, 2000, 8
+MOST_LONGEST_LINES = 2500  # With five cards a line may branch into a dozen, which all stay in memory.
 
 LENGTH, VOID, PAIR = range(3)
 
@@ -124,7 +125,10 @@ class PlayEvaluator:
     def with_later_plays(self, view: View, listed: Plays, playouts: int, runner: Runner) -> Self:
         """In the last tricks, the seat's later choices are searched too, on a share of the `playouts`."""
         plays = listed.cards[:MOST_SEARCHED_ON]
-        deals = min(int(LATER_SHARE * playouts) // len(plays), MOST_LATER_DEALS) // self.hidden.group
+        lines = min(
+            int(LATER_SHARE * playouts), MOST_LONGEST_LINES if len(view.hand) == MOST_CARDS else playouts
+        )
+        deals = min(lines // len(plays), MOST_LATER_DEALS) // self.hidden.group
         if not 2 < len(view.hand) <= MOST_CARDS or not deals:
             return self
         chunk = Chunk(0, deals * self.hidden.group, len(plays))

@@ -48,7 +48,7 @@ def test_a_review_sends_each_error_as_it_is_found(client, tmp_path):
     lines = list(map(json.loads, client.post(f"/api/deals/{end['id']}/review", json={}).text.splitlines()))
     drafts = [line["draft"]["errors"] for line in lines if "draft" in line]
     assert len(drafts[-1]) == len(lines[-1]["result"]["errors"]) > 0
-    assert all(" was better than " in words for _, words in drafts[-1])
+    assert all(", better was " in words for _, words in drafts[-1])
 
 
 def test_the_hand_has_its_trumps_together(client):

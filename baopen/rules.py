@@ -1,10 +1,10 @@
 """The rule options, the bids, and what each seat gains by a score."""
 
 import json
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 from baopen.cards import SEATS
 from baopen.errors import InputError
@@ -92,13 +92,26 @@ def checked_rules(rules: object) -> Rules:
     return rules
 
 
-def next_caller(seat: int, passed: Container[int], high_bidder: int | None, high: int | None) -> int | None:
-    """Says whose turn it is to bid or pass after `seat` has called; None once the auction is over."""
-    for step in range(1, SEATS):
-        rival = (seat + step) % SEATS
-        if rival not in passed and rival != high_bidder and high != HIGHEST_BID:
-            return rival
-    return None
+class Bidding(NamedTuple):
+    """Where an auction stands. `turn` is None once it is over."""
+
+    turn: int | None
+    high: int | None = None
+    high_bidder: int | None = None
+    passed: frozenset[int] = frozenset()
+
+    def after(self, seat: int, call: int | str) -> "Bidding":
+        """Where it stands once `seat` has made a bid, which is a number, or has passed."""
+        _, high, high_bidder, passed = self
+        if isinstance(call, str):
+            passed |= {seat}
+        else:
+            high, high_bidder = call, seat
+        for step in range(1, SEATS):
+            rival = (seat + step) % SEATS
+            if rival not in passed and rival != high_bidder and high != HIGHEST_BID:
+                return Bidding(rival, high, high_bidder, passed)
+        return Bidding(None, high, high_bidder, passed)
 
 
 class ScoreCase(IntEnum):

@@ -10,9 +10,8 @@ from baopen.errors import InputError
 from baopen.limits import MAX_TEXT_LENGTH
 from baopen.messages import message
 from baopen.notation import (
+    SpokenCalls,
     card_warnings,
-    check_own_bid,
-    check_own_turn,
     parse_bid,
     parse_calls,
     parse_cards,
@@ -321,11 +320,11 @@ def test_auctions_that_are_refused(text, key, place):
 
 def test_named_seats_must_fit_the_question():
     for text in (None, "85 90", "对家85 上家90", "我85 下家90 对家过 上家过", "seat 1 85", "庄家85"):
-        check_own_turn(text)
+        SpokenCalls(text).check_own_turn()
     for text in (None, "85 90", "上家85 我90", "上家85 庄家90 下家过"):
-        check_own_bid(text)
-    assert refusal(check_own_turn, "下家85").key == "notation.not_my_turn"
-    assert refusal(check_own_bid, "我85 下家90").key == "notation.not_my_bid"
+        SpokenCalls(text).check_own_bid()
+    assert refusal(SpokenCalls.check_own_turn, SpokenCalls("下家85")).key == "notation.not_my_turn"
+    assert refusal(SpokenCalls.check_own_bid, SpokenCalls("我85 下家90")).key == "notation.not_my_bid"
 
 
 def test_chinese_errors_show_cards_as_players_know_them():

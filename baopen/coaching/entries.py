@@ -16,7 +16,7 @@ from baopen.game.position import check_play
 from baopen.game.progress import DealInProgress
 from baopen.game.refusals import side_suit, suit_of
 from baopen.game.view import View
-from baopen.notation import check_first_caller, parse_bury, parse_calls, parse_cards, parse_seat, parse_suit
+from baopen.notation import SpokenCalls, parse_bury, parse_calls, parse_cards, parse_seat, parse_suit
 from baopen.notation.cards import count_noted, noted_cards, parse_held
 from baopen.notation.grammar import SMALL
 from baopen.notation.marks import SEAT_NAMES
@@ -60,7 +60,7 @@ def with_calls(deal: DealInProgress, line: str) -> DealInProgress:
     calls = parse_calls(line)
     if not calls:
         raise InputError("coach.call_wanted")
-    check_first_caller(line, deal.turn or USER)
+    SpokenCalls(line).check_first_caller(deal.turn or USER)
     return deal.after(*calls)
 
 

@@ -6,24 +6,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from numbers import Real
-from typing import NamedTuple
 
 from baopen.cards import SEATS
 from baopen.errors import InputError
 from baopen.messages import Message, message
-from baopen.notation import (
-    PASS,
-    Call,
-    check_last_bidder,
-    check_own_turn,
-    parse_bid,
-    parse_call,
-    parse_calls,
-    parse_count,
-)
+from baopen.notation import PASS, Call, SpokenCalls, parse_bid, parse_call, parse_calls, parse_count
 from baopen.notation.marks import SEAT_NAMES
 from baopen.quoting import quoted
-from baopen.rules import BIDS, HIGHEST_BID, USUAL_BID, is_made, next_caller
+from baopen.rules import BIDS, HIGHEST_BID, USUAL_BID, Bidding, is_made
 
 USER = 0
 
@@ -33,23 +23,6 @@ def checked_seat(seat: object) -> int:
         if isinstance(seat, Real) and seat == number:
             return number
     raise InputError("auction.not_seat", found=quoted(seat))
-
-
-class _Bidding(NamedTuple):
-    """Where an auction stands."""
-
-    turn: int | None
-    high: int | None = None
-    high_bidder: int | None = None
-    passed: frozenset[int] = frozenset()
-
-    def after(self, seat: int, call: Call) -> "_Bidding":
-        _, high, high_bidder, passed = self
-        if call == PASS:
-            passed |= {seat}
-        else:
-            high, high_bidder = call, seat
-        return _Bidding(next_caller(seat, passed, high_bidder, high), high, high_bidder, passed)
 
 
 @dataclass(frozen=True)
@@ -70,7 +43,7 @@ class Auction:
 
     def __post_init__(self) -> None:
         calls, callers = parse_calls(self.calls), []
-        state = _Bidding(checked_seat(self.first_bidder))
+        state = Bidding(checked_seat(self.first_bidder))
         for number, call in enumerate(calls, 1):
             if state.turn is None:
                 key = "auction.after_highest" if state.high == HIGHEST_BID else "auction.after_end"
@@ -80,8 +53,7 @@ class Auction:
             callers.append(state.turn)
             state = state.after(state.turn, call)
         checked = {"calls": calls, "callers": tuple(callers), "first_bidder": int(self.first_bidder)}
-        for name, value in (checked | state._asdict()).items():
-            object.__setattr__(self, name, value)
+        vars(self).update(checked | state._asdict())
 
     @property
     def finished(self) -> bool:
@@ -142,7 +114,7 @@ def auction_for_bid(
     Given only the `high` bid and how many have `passed`, the passes are taken to have come after that bid,
     which assumes the least about those hands.
     """
-    check_own_turn(calls)
+    SpokenCalls(calls).check_own_turn()
     listed = parse_calls(() if calls is None else calls)
     order_known = high is None and passed is None
     if not order_known:
@@ -183,7 +155,7 @@ def auction_as_told(declarer: int, calls: str | Iterable[str | int]) -> Auction:
     if all(call == PASS for call in listed):
         raise InputError("auction.nobody_bid")
     auction = auction_won_by(declarer, listed)
-    check_last_bidder(calls, declarer)
+    SpokenCalls(calls).check_last_bidder(declarer)
     return auction
 
 

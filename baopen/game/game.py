@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple, Self, TypeAlias
 
-from baopen.cards import HAND_SIZE, SEATS, SUITS, Cards
+from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS, SUITS, Cards
 from baopen.engine.dealing import DEFAULT_SEED, deal_cards, deal_keys, uniforms
 from baopen.engine.referee import final_outcome, price
 from baopen.engine.scoring import Outcome
@@ -22,16 +22,7 @@ from baopen.game.record import DealRecord
 from baopen.game.view import Stage, View, wrong_stage
 from baopen.limits import MAX_SEED
 from baopen.messages import message
-from baopen.notation import (
-    Call,
-    Play,
-    parse_bid,
-    parse_bury,
-    parse_count,
-    parse_exactly,
-    parse_kitty,
-    parse_suit,
-)
+from baopen.notation import Call, Play, parse_bid, parse_bury, parse_count, parse_exactly, parse_suit
 from baopen.notation.plays import parse_play
 from baopen.quoting import quoted
 from baopen.rules import Rules, ScoreCase, account_of, checked_rules, score_at
@@ -164,7 +155,7 @@ def read_dealt(hands: Sequence[str | Cards], kitty: str | Cards) -> tuple[tuple[
     """Four hands and a kitty that make up the two decks."""
     check_one_each(hands, "play.four_hands")
     held = [parse_exactly(hand, HAND_SIZE, message("play.hand_of", seat=s)) for s, hand in enumerate(hands)]
-    rest = parse_kitty(kitty)
+    rest = parse_exactly(kitty, KITTY_SIZE, message("play.the_kitty"))
     sum(held, rest)  # refuses a third copy
     return tuple(held), rest
 

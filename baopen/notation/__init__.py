@@ -2,10 +2,7 @@
 
 from baopen.notation.calls import PASS as PASS
 from baopen.notation.calls import Call as Call
-from baopen.notation.calls import check_first_caller as check_first_caller
-from baopen.notation.calls import check_last_bidder as check_last_bidder
-from baopen.notation.calls import check_own_bid as check_own_bid
-from baopen.notation.calls import check_own_turn as check_own_turn
+from baopen.notation.calls import SpokenCalls as SpokenCalls
 from baopen.notation.calls import parse_bid as parse_bid
 from baopen.notation.calls import parse_call as parse_call
 from baopen.notation.calls import parse_calls as parse_calls
@@ -13,7 +10,6 @@ from baopen.notation.cards import card_warnings as card_warnings
 from baopen.notation.cards import parse_bury as parse_bury
 from baopen.notation.cards import parse_cards as parse_cards
 from baopen.notation.cards import parse_exactly as parse_exactly
-from baopen.notation.cards import parse_kitty as parse_kitty
 from baopen.notation.cards import parse_suit as parse_suit
 from baopen.notation.plays import Play as Play
 from baopen.notation.plays import parse_seat as parse_seat

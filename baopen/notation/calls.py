@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Final, Literal, TypeAlias
 
 from baopen.cards import SEATS
-from baopen.errors import InputError
+from baopen.errors import InputError, or_none
 from baopen.notation.plays import SEAT_WORDS
 from baopen.notation.typed import NUMERALS, Typed, checked_text, fold, parse_count
 from baopen.quoting import quoted
-from baopen.rules import BID_STEP, BIDS, HIGHEST_BID, LOWEST_BID, next_caller
+from baopen.rules import BID_STEP, BIDS, HIGHEST_BID, LOWEST_BID, Bidding
 
 PASS: Final = "pass"
 Call: TypeAlias = int | Literal["pass"]
@@ -37,10 +37,7 @@ _SCORE_UNIT = re.compile(r"\s*(?:分|points|pts)$")
 def parse_bid(text: str | int) -> int:
     """Read a bid (`100`, `100分`, `一百`), which must be on the scale."""
     worded = re.fullmatch(_BID, fold(checked_text(text)).strip()) if isinstance(text, str) else None
-    try:
-        bid = parse_count(worded["number"] if worded else text)
-    except InputError:
-        bid = None
+    bid = or_none(parse_count, worded["number"] if worded else text)
     if bid is None or bid not in BIDS:
         raise InputError(
             "notation.not_bid", found=quoted(text), lowest=LOWEST_BID, highest=HIGHEST_BID, step=BID_STEP
@@ -60,7 +57,7 @@ def parse_call(text: str | int) -> Call:
 def parse_calls(text: str | int | Iterable[str | int]) -> tuple[Call, ...]:
     """Read calls in order. `baopen.game.auction.Auction` checks that they make an auction."""
     if isinstance(text, str):
-        return tuple(_Spoken(text).calls)
+        return tuple(SpokenCalls(text).calls)
     if isinstance(text, int):
         return (parse_bid(text),)
     if not isinstance(text, Iterable) or isinstance(text, bytes | Mapping):
@@ -74,56 +71,44 @@ def parse_calls(text: str | int | Iterable[str | int]) -> tuple[Call, ...]:
     return tuple(calls)
 
 
-def check_own_turn(calls: object) -> None:
-    """Refuse calls whose seat names give the next turn to another than the user."""
-    spoken = _Spoken(calls)
-    # A replay names the seats from the declarer's chair, and any of them may be the one to ask.
-    if spoken.chair not in (None, spoken.turn) and spoken.turn is not None and not spoken.from_declarer:
-        raise InputError("notation.not_my_turn")
-
-
-def check_first_caller(calls: str, seat: int) -> None:
-    """Refuse calls whose seat names give the first of them to another than this seat."""
-    spoken = _Spoken(calls)
-    if spoken.chair not in (None, -seat % SEATS) and not spoken.from_declarer:
-        raise InputError("notation.other_caller", seat=seat)
-
-
-def check_own_bid(calls: object) -> None:
-    """Refuse calls whose seat names give the last bid to another than the user."""
-    spoken = _Spoken(calls)
-    if None not in (spoken.chair, spoken.high_bidder) and spoken.chair != spoken.high_bidder:
-        raise InputError("notation.not_my_bid")
-
-
-def check_last_bidder(calls: object, seat: int) -> None:
-    """Refuse calls whose seat names or numbers give the last bid to another than this seat."""
-    spoken = _Spoken(calls)
-    for naming, origin in spoken.origins.items():
-        expected = 0 if naming == "seat" and spoken.from_declarer else seat
-        if spoken.high_bidder not in (None, (origin + expected) % SEATS):
-            raise InputError("notation.other_bidder", seat=seat)
-
-
-class _Spoken:
+class SpokenCalls:
     """The calls of a text, checked against any seats that it names. Seats count from the first caller."""
 
     def __init__(self, text: object) -> None:
-        self.typed = Typed(text if isinstance(text, str) else "")  # Only a text can name seats.
         self.calls: list[Call] = []
-        self.turn: int | None = 0
-        self.high: int | None = None
-        self.passed: set[int] = set()
-        self.high_bidder: int | None = None
-        self.origins: dict[str, int] = {}  # where seat 0 of each way of naming sits
-        self.from_declarer = False
-        if not _NO_CALLS.fullmatch(self.typed.folded):
+        self._typed = Typed(text if isinstance(text, str) else "")  # Only a text can name seats.
+        self._bidding = Bidding(turn=0)
+        self._origins: dict[str, int] = {}  # where seat 0 sits, among "seat" names and among "numbered" seats
+        self._from_declarer = False
+        if not _NO_CALLS.fullmatch(self._typed.folded):
             self._read()
 
-    @property
-    def chair(self) -> int | None:
-        """The seat from which the others are named, if any are."""
-        return self.origins.get("seat")
+    def check_own_turn(self) -> None:
+        """Refuse calls whose seat names give the next turn to another than the user."""
+        # A replay names the seats from the declarer's chair, and any of them may be the one to ask.
+        if self._is_other_than_user(self._bidding.turn) and not self._from_declarer:
+            raise InputError("notation.not_my_turn")
+
+    def check_first_caller(self, seat: int) -> None:
+        """Refuse calls whose seat names give the first of them to another than this seat."""
+        if self._is_other_than_user(-seat % SEATS) and not self._from_declarer:
+            raise InputError("notation.other_caller", seat=seat)
+
+    def check_own_bid(self) -> None:
+        """Refuse calls whose seat names give the last bid to another than the user."""
+        if self._is_other_than_user(self._bidding.high_bidder):
+            raise InputError("notation.not_my_bid")
+
+    def check_last_bidder(self, seat: int) -> None:
+        """Refuse calls whose seat names or numbers give the last bid to another than this seat."""
+        for naming, origin in self._origins.items():
+            expected = 0 if naming == "seat" and self._from_declarer else seat
+            if self._bidding.high_bidder not in (None, (origin + expected) % SEATS):
+                raise InputError("notation.other_bidder", seat=seat)
+
+    def _is_other_than_user(self, seat: int | None) -> bool:
+        """The user is the seat from which the others are named, if any are."""
+        return seat is not None and seat != self._origins.get("seat", seat)
 
     def _read(self) -> None:
         named = None
@@ -133,22 +118,23 @@ class _Spoken:
                     break
                 self._check_seat(word)
                 named = word
-            elif word["passes"] or word["bid"]:
-                for call in self._calls_in(word):
-                    self._add(call)
+            for call in self._calls_in(word):
+                self.calls.append(call)
+                if self._bidding.turn is not None:  # `Auction` names a call that comes after the end.
+                    self._bidding = self._bidding.after(self._bidding.turn, call)
                 named = None
         if named:
-            raise self.typed.error("notation.seat_without_call", *named.span())
+            raise self._typed.error("notation.seat_without_call", *named.span())
 
     def _words(self) -> Iterator[re.Match[str]]:
-        text = self.typed.folded
+        text = self._typed.folded
         start = label.end() if (label := _LABEL.match(text)) else 0
         while start < len(text):
             if lump := _RUN_TOGETHER.match(text, start):
-                raise self.typed.error("notation.run_together", *lump.span())
+                raise self._typed.error("notation.run_together", *lump.span())
             word = _WORD.match(text, start)
             if not word:
-                raise self.typed.error("notation.unknown_call", *next(_UNKNOWN.finditer(text, start)).span())
+                raise self._typed.error("notation.unknown_call", *next(_UNKNOWN.finditer(text, start)).span())
             yield word
             start = word.end()
 
@@ -156,31 +142,21 @@ class _Spoken:
         if word["passes"]:
             return [PASS for _ in re.finditer(_PASS, word[0])]
         try:
-            return [parse_bid(word["number"])]
+            return [parse_bid(word["number"])] if word["bid"] else []
         except InputError as error:
-            raise self.typed.error("notation.at_place", *word.span(), problem=error.message) from None
+            raise self._typed.error("notation.at_place", *word.span(), problem=error.message) from None
 
     def _check_seat(self, word: re.Match[str]) -> None:
-        if self.turn is None:
+        if self._bidding.turn is None:
             return
         if word["numbered"]:
             naming, seat = "numbered", int(re.sub(r"\D", "", word[0]))
         else:
             naming, seat = "seat", next(n for n, names in enumerate(_SEATS) if re.fullmatch(names, word[0]))
-            self.from_declarer |= bool(re.fullmatch(_DECLARER, word[0]))
-        origin = (self.turn - seat) % SEATS
-        if self.origins.setdefault(naming, origin) != origin:
-            raise self.typed.error("notation.out_of_turn", *word.span())
-
-    def _add(self, call: Call) -> None:
-        self.calls.append(call)
-        if self.turn is None:
-            return  # `Auction` names a call that comes after the end.
-        if call == PASS:
-            self.passed.add(self.turn)
-        else:
-            self.high, self.high_bidder = call, self.turn
-        self.turn = next_caller(self.turn, self.passed, self.high_bidder, self.high)
+            self._from_declarer |= bool(re.fullmatch(_DECLARER, word[0]))
+        origin = (self._bidding.turn - seat) % SEATS
+        if self._origins.setdefault(naming, origin) != origin:
+            raise self._typed.error("notation.out_of_turn", *word.span())
 
 
 def parse_score(text: str) -> int:

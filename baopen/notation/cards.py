@@ -1,14 +1,14 @@
 """Cards and suits from text. Once the trump is known, a note may also write `主QQ`, `♣Axxx` or just `K10`."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 from types import NoneType
 from typing import Any
 
 from baopen.cards import BIT_OF, COMMON_PLAYS, KITTY_SIZE, SMALL_RANKS, SUITS, Cards
-from baopen.errors import InputError
+from baopen.errors import InputError, or_none
 from baopen.limits import MAX_TEXT_LENGTH
 from baopen.messages import Message, message
 from baopen.notation.grammar import SMALL, SUIT_WORDS, read_cards
@@ -21,10 +21,7 @@ _SUIT_OF = {word.replace("_", ""): suit for suit, words in SUIT_WORDS.items() fo
 
 def parse_cards(text: str | Cards) -> Cards:
     """Read cards in any notation: `SA SA HT`, `AsAsTh`, `♠AA ♥10`, `黑桃对A 红桃10`."""
-    if isinstance(text, Cards):
-        return text
-    canonical = canonical_cards(text)
-    return _parse_text(checked_text(text), None, None) if canonical is None else canonical
+    return text if isinstance(text, Cards) else parse_noted(text, None)
 
 
 def cards_in_order(text: str) -> list[str]:
@@ -34,12 +31,13 @@ def cards_in_order(text: str) -> list[str]:
 
 def parse_exactly(text: str | Cards, size: int, what: Message) -> Cards:
     """Read `size` cards; `what` names them in an error ("the hand")."""
-    return _read_pile(parse_cards, text, what, size)
+    return parse_pile(text, None, what, size)
 
 
-def _read_pile(parse: Callable[..., Cards], text: str | Cards, what: Message, size: int | None) -> Cards:
+def parse_pile(text: str | Cards, trump: str | None, what: Message, size: int | None = None) -> Cards:
+    """Read a hand, or the `size` cards of a kitty or bury, as `parse_noted` does."""
     try:
-        cards = parse(text)
+        cards = parse_noted(text, trump)
     except InputError as error:
         raise InputError("notation.within", what=what, problem=error.message) from None
     if not cards and size:
@@ -47,10 +45,6 @@ def _read_pile(parse: Callable[..., Cards], text: str | Cards, what: Message, si
     if size is not None and len(cards) != size:
         raise InputError("notation.wrong_number", what=what, size=size, count=len(cards), cards=str(cards))
     return cards
-
-
-def parse_kitty(text: str | Cards) -> Cards:
-    return parse_exactly(text, KITTY_SIZE, message("play.the_kitty"))
 
 
 def parse_bury(text: str | Cards) -> Cards:
@@ -137,8 +131,8 @@ def noted_cards(names: Iterable[str]) -> Cards:
     return _CardsWithSmall(*known.planes, "".join(small)) if small else known
 
 
-def parse_noted(text: str | Cards, trump: str, led: str | None = None) -> Cards:
-    """Read cards in any notation. Ranks without a suit are of the suit `led`, if there is one."""
+def parse_noted(text: str | Cards, trump: str | None, led: str | None = None) -> Cards:
+    """Read cards, with 主 and x if there is a `trump`. Ranks without a suit are of any suit `led`."""
     canonical = text if isinstance(text, Cards) else canonical_cards(text)
     return _parse_text(checked_text(text), trump, led) if canonical is None else canonical
 
@@ -162,11 +156,6 @@ def _parse_text(text: str, trump: str | None, led: str | None) -> Cards:
     return noted_cards(seen.elements())
 
 
-def parse_pile(text: str | Cards, trump: str, what: Message, size: int | None = None) -> Cards:
-    """Read a hand, or the `size` cards of a kitty or bury; `what` names them in an error."""
-    return _read_pile(partial(parse_noted, trump=trump), text, what, size)
-
-
 def parse_held(text: str | Cards, trump: str, lead: Cards | None = None) -> Cards:
     """Read cards that the user is about to play or bury, and so can see."""
     cards = parse_noted(text, trump, suit_led(lead, trump) if lead else None)
@@ -177,10 +166,7 @@ def parse_held(text: str | Cards, trump: str, lead: Cards | None = None) -> Card
 
 def count_noted(text: str, led: str | None = None) -> int:
     """How many cards a text holds, whatever the trump; 0 if it is not cards alone."""
-    try:
-        return len(read_cards(Typed(text), SUITS[0], led))
-    except InputError:
-        return 0
+    return len(or_none(lambda: read_cards(Typed(text), SUITS[0], led)) or ())
 
 
 def suit_led(lead: Cards, trump: str) -> str:

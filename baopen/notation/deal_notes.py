@@ -15,19 +15,10 @@ from typing import NamedTuple
 from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS
 from baopen.errors import InputError
 from baopen.messages import LANGUAGES, Message, message, suggestion
-from baopen.notation import parse_bid, parse_seat, parse_suit
+from baopen.notation import marks, parse_bid, parse_seat, parse_suit
 from baopen.notation.calls import parse_calls, parse_score
 from baopen.notation.cards import count_noted
-from baopen.notation.marks import (
-    COLON,
-    FENCE,
-    RULER,
-    WEAK_SEPARATORS,
-    split_number,
-    split_plays,
-    without_comment,
-    without_remarks,
-)
+from baopen.notation.marks import COLON, split_number, split_plays, without_remarks
 from baopen.notation.noted_plays import is_a_play
 from baopen.notation.typed import fold
 from baopen.quoting import quoted
@@ -212,7 +203,7 @@ class _LineSorter:
 
     def parts(self, lines: Iterable[tuple[int, str]]) -> Iterator[list[KeyedValue] | Line | _Prose]:
         for number, whole in lines:
-            line = Line(number, without_comment(whole))
+            line = Line(number, marks.without_comment(whole))
             read = list(self._read(line))
             yield from read
             self.after_gap = _is_gap(line.text) or any(isinstance(p, _Prose) and p.may_be_title for p in read)
@@ -222,7 +213,7 @@ class _LineSorter:
         last = self.paragraph[-1] if self.paragraph else None
         beneath_cards = last.key in _PILE_SIZES if last else self.after_trick
         if _is_gap(line.text):
-            self.fences += bool(FENCE.fullmatch(line.text))
+            self.fences += bool(marks.FENCE.fullmatch(line.text))
             yield from self._close()
         elif value := _keyed_value(line, beneath_cards=beneath_cards):
             if last and last.lines[1:] and value.key in (earlier.key for earlier in self.paragraph):
@@ -262,7 +253,7 @@ class _LineSorter:
 
 def _is_gap(text: str) -> bool:
     is_remark = not fold(without_remarks(text)).strip() and split_number(text, bare=False)[0] is None
-    return is_remark or bool(FENCE.fullmatch(text) or RULER.fullmatch(text))
+    return is_remark or bool(marks.FENCE.fullmatch(text) or marks.RULER.fullmatch(text))
 
 
 def _keyed_value(line: Line, *, beneath_cards: bool) -> KeyedValue | None:
@@ -295,7 +286,7 @@ def _continues(value: KeyedValue, text: str) -> bool:
 
 
 def _is_whole_trick(text: str) -> bool:
-    for level in range(len(WEAK_SEPARATORS)):
+    for level in range(len(marks.WEAK_SEPARATORS)):
         sizes = [count_noted(play, "S") for play in split_plays(text, level)]
         if len(sizes) == SEATS and len(set(sizes)) == 1:
             return True

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from baopen.cards import HAND_SIZE, SEATS, Cards
-from baopen.errors import InputError
+from baopen.errors import InputError, or_none
 from baopen.limits import MAX_FACTS
 from baopen.messages import load_area, suggestion
 from baopen.notation.cards import parse_cards, parse_suit
@@ -26,8 +26,8 @@ _HOLDER_WORDS = (
 )
 _HOLDER = re.compile(
     rf"\s*(?:{'|'.join(f'({words})' for words in _HOLDER_WORDS)})(?![a-z])(?:手?[里裡上])?\s*:?"
+    r"\s*(?:(?:has|holds|is)\b|有)?\s*"
 )
-_HAS = re.compile(r"\s*(?:(?:has|holds|is)\b|有)?\s*")
 _NONE = r"void(?:\s+in)?\b|none\b|no\b|[没沒]有?|[无無]|[缺绝絕][门門]?"
 _LACKS = re.compile(rf"(?:{_NONE})\s*(?P<what>.+)|(?P<suit>.+?)[\s:]*(?:{_NONE}|[-–—])")
 # How a length may stand to the number given: the least and the most that it may be above that.
@@ -143,9 +143,7 @@ def _fact(text: str) -> Fact:
     named = _HOLDER.match(typed.folded)
     if not named or not named.lastindex:
         raise InputError("given.no_holder")
-    holder = named.lastindex - 1
-    has = _HAS.match(typed.folded, named.end())
-    start = has.end() if has else named.end()
+    holder, start = named.lastindex - 1, named.end()
     claim = typed.folded[start:].rstrip(" .。")
     if not claim:
         raise InputError("given.no_claim")
@@ -172,12 +170,7 @@ def _fact(text: str) -> Fact:
 
 
 def _suit(word: str) -> str | None:
-    if _TRUMP_WORDS.fullmatch(word.strip()):
-        return TRUMPS
-    try:
-        return parse_suit(word)
-    except InputError:
-        return None
+    return TRUMPS if _TRUMP_WORDS.fullmatch(word.strip()) else or_none(parse_suit, word)
 
 
 def _features() -> dict[str, str]:

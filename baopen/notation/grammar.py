@@ -182,23 +182,17 @@ def read_cards(typed: Typed, trump: str | None = None, led: str | None = None) -
     """
     reader = _Reader(typed, led)
     tokens = _apply_pairs(typed, tokenize(typed, trump))
-    for (_, whole), run in groupby(tokens, lambda token: (token.run, token.kind is Kind.CARD)):
-        if whole:
-            reader.read_whole_cards(list(run))
-        else:
-            reader.read_run(list(run))
+    for _, run in groupby(tokens, lambda token: (token.run, token.kind is Kind.CARD)):
+        reader.read_run(list(run))
     reader.close_suit()
     return reader.cards
 
 
-def _apply_pairs(typed: Typed, tokens: list[Token]) -> list[Token]:
-    kept = []
+def _apply_pairs(typed: Typed, tokens: list[Token]) -> Iterator[Token]:
     for index, token in enumerate(tokens):
         if token.kind in (Kind.PAIR, Kind.TWICE):
             _paired_card(typed, tokens, index).copies = 2
-        else:
-            kept.append(token)
-    return kept
+    return (token for token in tokens if token.kind not in (Kind.PAIR, Kind.TWICE))
 
 
 def _paired_card(typed: Typed, tokens: list[Token], index: int) -> Token:
@@ -225,11 +219,6 @@ def _nearest_card(tokens: list[Token]) -> Token | None:
     return nearest if nearest and nearest.kind in _CARD_KINDS and nearest.copies == 1 else None
 
 
-def _names(token: Token, suit: str = "") -> Iterator[tuple[str, Token]]:
-    for value in token.value.split() * token.copies:
-        yield suit + value, token
-
-
 class _Reader:
     def __init__(self, typed: Typed, led: str | None) -> None:
         self.typed = typed
@@ -240,13 +229,11 @@ class _Reader:
         self.waiting: list[Token] = []  # ranks whose suit has yet to follow
         self.loose_rank: Token | None = None  # the last word, if it was a rank standing apart from its suit
 
-    def read_whole_cards(self, cards: list[Token]) -> None:
-        self.close_suit()
-        for card in cards:
-            self.cards.extend(_names(card))
-
     def read_run(self, run: list[Token]) -> None:
-        if run[0].kind is Kind.RANK and run[-1].kind is Kind.SUIT:
+        if run[0].kind is Kind.CARD:
+            self.close_suit()
+            self._add("", run)
+        elif run[0].kind is Kind.RANK and run[-1].kind is Kind.SUIT:
             if self.loose_rank:
                 raise self.typed.error("notation.which_suit", self.loose_rank.start, self.loose_rank.end)
             self.close_suit()
@@ -275,9 +262,12 @@ class _Reader:
                 self._give_suit(token.value)
         self.led = None  # In "K 方块 5", the suit could be either card's.
 
+    def _add(self, suit: str, tokens: list[Token]) -> None:
+        for token in tokens:
+            self.cards += [(suit + value, token) for value in token.value.split() * token.copies]
+
     def _give_suit(self, suit: str) -> None:
-        for rank in self.waiting:
-            self.cards.extend(_names(rank, suit))
+        self._add(suit, self.waiting)
         self.waiting = []
 
     def _read_suits_first(self, run: list[Token]) -> None:
@@ -288,7 +278,7 @@ class _Reader:
             elif token.kind is Kind.VOID:
                 self.suit_is_bare = False
             elif token.kind is Kind.RANK and self.suit:
-                self.cards.extend(_names(token, self.suit.value))
+                self._add(self.suit.value, [token])
                 self.loose_rank = token if token.run != self.suit.run and not self.suit_is_bare else None
                 self.suit_is_bare = False
             elif token.kind is Kind.RANK:

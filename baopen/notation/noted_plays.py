@@ -7,34 +7,21 @@ and the caller takes the first that the rules allow.
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
 from baopen.cards import SEATS, SUITS, Cards
-from baopen.errors import InputError
+from baopen.errors import InputError, or_none
 from baopen.messages import message
+from baopen.notation import marks
 from baopen.notation.cards import canonical_cards, parse_noted, suit_led
 from baopen.notation.grammar import end_of_other_words, tokenize
-from baopen.notation.marks import (
-    FENCE,
-    FIXED_NAMES,
-    LONGEST_NAME,
-    WEAK_SEPARATORS,
-    Cut,
-    canonical_name,
-    cut_at_colon,
-    other_cuts,
-    split_number,
-    split_plays,
-    without_comment,
-    without_remarks,
-)
+from baopen.notation.marks import FIXED_NAMES, Cut, split_number, split_plays, without_remarks
 from baopen.notation.plays import THROW_FAILED, Play, parse_play
 from baopen.notation.typed import Typed, checked_text, fold
 from baopen.quoting import quoted
 
-_LEVELS = range(len(WEAK_SEPARATORS))
+_LEVELS = range(len(marks.WEAK_SEPARATORS))
 _PAIR_OR_SMALL = re.compile(r"(?:10|[2-9tjqka])x2")
 
 
@@ -86,11 +73,9 @@ def is_a_play(text: str) -> bool:
     """Whether a text is a play that names its suit, with or without a player's name."""
     # Most prose is ruled out at once: only the name that begins a play may have other words.
     thrown = THROW_FAILED.sub(" ", text).strip()
-    if end_of_other_words(thrown) > min(LONGEST_NAME + 1, len(fold(thrown)) - 1):
+    if end_of_other_words(thrown) > min(marks.LONGEST_NAME + 1, len(fold(thrown)) - 1):
         return False
-    with suppress(InputError):
-        return bool(next(read_plays([text], SUITS[0])))
-    return False
+    return bool(or_none(next, read_plays([text], SUITS[0])))
 
 
 def _readings(trump: str, earlier: Reading, read: "Callable[[_PlayReader], None]") -> Iterator[Reading]:
@@ -140,8 +125,8 @@ class _PlayReader:
             self.read_items(trick)
 
     def read_text(self, text: str) -> None:
-        for line in map(without_comment, text.splitlines()):
-            if not FENCE.fullmatch(line):
+        for line in map(marks.without_comment, text.splitlines()):
+            if not marks.FENCE.fullmatch(line):
                 for piece in self._split(self._without_number(line)):
                     self.read_items([self._without_number(piece)])
 
@@ -202,7 +187,7 @@ class _PlayReader:
             # unless the note is seen to use names.
             led = suit_led(lead, self.trump) if lead and (cut.sure or uses_names) else None
             try:
-                play = replace(self._cards(cut.cards, led), name=canonical_name(cut.name))
+                play = replace(self._cards(cut.cards, led), name=marks.canonical_name(cut.name))
             except InputError as error:
                 errors += [error] * cut.sure
                 continue
@@ -213,13 +198,13 @@ class _PlayReader:
                 break
         if plays:
             return plays[0]
-        raise errors[0 if cut_at_colon(text, ()) and not self.style.plain else -1]
+        raise errors[0 if marks.cut_at_colon(text, ()) and not self.style.plain else -1]
 
     def _cuts(self, text: str) -> Iterator[Cut]:
         known = {fold(play.name) for play in self.plays if play.name and play.name not in FIXED_NAMES}
-        at_colon, nameless = cut_at_colon(text, known), Cut("", text, True)
+        at_colon, nameless = marks.cut_at_colon(text, known), Cut("", text, True)
         yield from filter(None, (nameless, at_colon) if self.style.plain else (at_colon, nameless))
-        yield from other_cuts(text, known)
+        yield from marks.other_cuts(text, known)
 
     @property
     def _follows_a_name(self) -> bool:
@@ -240,6 +225,4 @@ class _PlayReader:
 
 
 def _is_card_words(text: str) -> bool:
-    with suppress(InputError):
-        return bool(tokenize(Typed(text), SUITS[0]))
-    return False
+    return bool(or_none(lambda: tokenize(Typed(text), SUITS[0])))

@@ -8,7 +8,7 @@ from numbers import Integral, Real
 
 from baopen.errors import InputError
 from baopen.limits import MAX_SEED, MAX_TEXT_LENGTH
-from baopen.messages import Message, message
+from baopen.messages import message
 from baopen.quoting import printable, quoted
 
 CONTEXT_LENGTH = 20
@@ -49,21 +49,18 @@ class Typed:
     def span(self, start: int, end: int) -> tuple[int, int]:
         return self._origins[start][0], self._origins[end - 1][1]
 
-    def place(self, start: int, end: int) -> Message:
-        """Where `folded[start:end]` stands, with its surroundings."""
+    def error(self, key: str, start: int, end: int, **arguments: object) -> InputError:
+        """An error that quotes `folded[start:end]` as typed, and gives its place with its surroundings."""
         start, end = self.span(start, end)
         before = self.text[max(0, start - CONTEXT_LENGTH) : start]
-        after = self.text[end : end + CONTEXT_LENGTH]
+        found, after = quoted(self.text[start:end]), self.text[end : end + CONTEXT_LENGTH]
         excerpt = (
             ("..." if start > CONTEXT_LENGTH else "")
-            + f"{printable(before)}>>{quoted(self.text[start:end])}<<{printable(after)}"
+            + f"{printable(before)}>>{found}<<{printable(after)}"
             + ("..." if end + CONTEXT_LENGTH < len(self.text) else "")
         )
-        return message("notation.place", position=start + 1, excerpt=excerpt)
-
-    def error(self, key: str, start: int, end: int, **arguments: object) -> InputError:
-        found = quoted(self.text[slice(*self.span(start, end))])
-        return InputError(key, found=found, place=self.place(start, end), **arguments)
+        place = message("notation.place", position=start + 1, excerpt=excerpt)
+        return InputError(key, found=found, place=place, **arguments)
 
 
 _LONGEST_NUMBER = 40

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from baopen.messages import LANGUAGES, text
-from baopen.notation import check_own_bid, check_own_turn, parse_calls, parse_cards
+from baopen.notation import SpokenCalls, parse_calls, parse_cards
 from baopen_cli.screen import for_console
 from tests.cli.running import HAND, KITTY, baopen
 from tests.sample_deals import random_record
@@ -37,7 +37,7 @@ def test_the_hand_and_the_auction_of_an_answer(lang, encoding):
         rf"^{label('answers.auction', lang, encoding)}.*?155\S*", shown, re.MULTILINE | re.DOTALL
     )[0]
     assert parse_calls(echo) == parse_calls(LONG_AUCTION)
-    check_own_turn(echo)
+    SpokenCalls(echo).check_own_turn()
 
 
 @everywhere
@@ -48,7 +48,7 @@ def test_the_cards_and_the_auction_of_a_replay(lang, encoding):
     assert parse_cards(field(shown, label("answers.kitty", lang, encoding))) == record.kitty
     calls = field(shown, label("replay.auction", lang, encoding))
     assert parse_calls(calls) == record.auction
-    check_own_bid(calls)
+    SpokenCalls(calls).check_own_bid()
 
 
 @everywhere

@@ -39,7 +39,7 @@ from baopen.game.record import DealRecord
 from baopen.game.view import View
 from baopen.limits import MAX_CHOICES, MAX_TRIES
 from baopen.messages import Message, message
-from baopen.notation import card_warnings, check_own_bid, parse_calls, parse_count, parse_exactly, parse_suit
+from baopen.notation import SpokenCalls, card_warnings, parse_calls, parse_count, parse_exactly, parse_suit
 from baopen.notation.facts import Fact, Given, parse_facts
 from baopen.players.claims import is_lay_down
 from baopen.players.search.race import Race
@@ -108,7 +108,7 @@ def advise_bury(
     """
     held, taken = _read_cards_and_kitty(cards, kitty)
     named = _read_trump(trump)
-    check_own_bid(auction)
+    SpokenCalls(auction).check_own_bid()
     calls = parse_calls(() if auction is None else auction)
     finished = auction_for_bury(calls) if calls else Auction()
     question = BuryQuestion(

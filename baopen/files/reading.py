@@ -207,7 +207,11 @@ def check_archive(data: bytes | IO[bytes], name: Message | str, limit: int = MAX
         if len(members) > MAX_ARCHIVE_MEMBERS or sum(member.file_size for member in members) > limit:
             raise InputError("files.unpacks_too_large", file=name, limit=limit // MEGABYTE)
         for member in members:
-            _verify(archive, member)
+            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise zipfile.BadZipFile  # the other methods cannot be unpacked a bounded piece at a time
+            with archive.open(member) as unpacked:
+                while unpacked.read(MEGABYTE):  # One that understates its size fails its checksum cheaply.
+                    pass
 
 
 @contextmanager
@@ -221,12 +225,3 @@ def reporting_damage(name: Message | str) -> Iterator[None]:
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
             raise  # the machine's trouble, as running out of memory is
         raise InputError("files.damaged", file=name) from None
-
-
-def _verify(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> None:
-    """Reads a member in pieces, so that one which understates its size fails its checksum cheaply."""
-    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise zipfile.BadZipFile  # the other methods cannot be unpacked a bounded piece at a time
-    with archive.open(member) as stream:
-        while stream.read(MEGABYTE):
-            pass

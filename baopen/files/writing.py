@@ -116,33 +116,33 @@ def check_folder(path: Source) -> Path:
 def writing(path: Source) -> Iterator[BinaryIO]:
     """Opens a stream that becomes the file `path` when the block ends without an exception."""
     with ExitStack() as cleanup:
-        output = _Output(path, cleanup)
-        try:
-            yield output.stream
-        except OSError as error:
-            if error.errno not in _FAILING_DISK:
-                raise  # The error came from the caller's block, and is not about this file.
-            raise _failure(path, error) from None
-        output.finish()
-        output.put_in_place()
+        with _drafting(path, cleanup) as (stream, draft, target):
+            yield stream
+        if draft:
+            with _reporting(path):
+                _move(draft, target)
 
 
 def write_together(files: Iterable[tuple[Source, bytes]]) -> None:
     """Writes all of the files or, after any exception, leaves all of them as they were."""
-    with ExitStack() as cleanup:
-        outputs = []
+    with ExitStack() as cleanup, ExitStack() as undo:
+        moves = []
         for path, data in files:
-            outputs.append(output := _Output(path, cleanup))
+            with _drafting(path, cleanup) as (stream, draft, target), _reporting(path):
+                stream.write(data)
+            if draft:
+                moves.append((path, draft, target, _hidden_name(target.parent)))
+        for path, draft, target, old in moves:
             with _reporting(path):
-                output.stream.write(data)
-            output.finish()
-        with ExitStack() as undo:
-            for output in outputs:
-                output.set_old_aside(undo)
-                output.put_in_place()
-            undo.pop_all()
-            for output in outputs:
-                cleanup.callback(discard, output.old)
+                if target.exists():
+                    undo.callback(_restore, path, old, target)
+                    _move(target, old)
+                else:
+                    undo.callback(discard, target)
+                _move(draft, target)
+        undo.pop_all()
+        for *_, old in moves:
+            cleanup.callback(discard, old)
 
 
 @contextmanager
@@ -164,49 +164,37 @@ def write_text(path: Source, text: str) -> None:
         stream.write(text)
 
 
-class _Output:
-    """A file being written. `stream` goes to a draft beside `path`, or straight to `path` if a device."""
+@contextmanager
+def _drafting(path: Source, cleanup: ExitStack) -> Iterator[tuple[BinaryIO, Path | None, Path]]:
+    """Gives a stream, the draft that it fills, and the target of `path`. A device needs no draft.
 
-    def __init__(self, path: Source, cleanup: ExitStack) -> None:
-        self._path = path
-        self._draft: Path | None = None
-        with _reporting(path):
-            self._target = _target(path)
-            if _is_device(self._target):
-                self.stream: BinaryIO = self._target.open("wb")
-                cleanup.callback(_close_quietly, self.stream)
-            else:
-                self._draft, self.stream = cleanup.enter_context(draft_in(self._target.parent))
-        self.old = _hidden_name(self._target.parent)
+    Once the block ends, the draft is whole on the disk. It stays there until the `cleanup`.
+    """
+    with _reporting(path):
+        draft, target = None, _target(path)
+        if _is_device(target):
+            stream: BinaryIO = target.open("wb")
+            cleanup.callback(_close_quietly, stream)
+        else:
+            draft, stream = cleanup.enter_context(draft_in(target.parent))
+    try:
+        yield stream, draft, target
+    except OSError as error:
+        if error.errno not in _FAILING_DISK:
+            raise  # The error came from the caller's block, and is not about this file.
+        raise _failure(path, error) from None
+    with _reporting(path):
+        stream.flush()
+        if draft:
+            os.fsync(stream.fileno())
+            stream.close()
+            with suppress(OSError):
+                shutil.copymode(target, draft)
 
-    def finish(self) -> None:
-        with _reporting(self._path):
-            self.stream.flush()
-            if self._draft:
-                os.fsync(self.stream.fileno())
-                self.stream.close()
-                with suppress(OSError):
-                    shutil.copymode(self._target, self._draft)
 
-    def set_old_aside(self, undo: ExitStack) -> None:
-        """Moves any existing file to `old`, and has `undo` put things back as they were."""
-        if not self._draft:
-            return
-        with _reporting(self._path):
-            if self._target.exists():
-                undo.callback(self._restore)
-                _move(self._target, self.old)
-            else:
-                undo.callback(discard, self._target)
-
-    def put_in_place(self) -> None:
-        if self._draft:
-            with _reporting(self._path):
-                _move(self._draft, self._target)
-
-    def _restore(self) -> None:
-        with _reporting(self._path), suppress(FileNotFoundError):
-            _move(self.old, self._target)
+def _restore(path: Source, old: Path, target: Path) -> None:
+    with _reporting(path), suppress(FileNotFoundError):
+        _move(old, target)
 
 
 def _target(path: Source) -> Path:

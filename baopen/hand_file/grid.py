@@ -14,6 +14,7 @@ from baopen.files.reading import as_text, checked_lines
 from baopen.limits import MAX_COLUMNS, MAX_ROW_NUMBER, MAX_ROWS
 from baopen.messages import Message, message
 from baopen.notation.typed import fold
+from baopen.quoting import quoted
 
 HEADER_DEPTH = 100  # how many rows of titles and notes may stand above the header
 
@@ -32,6 +33,14 @@ class Row:
     problem: Message | None = None
     widths: Mapping[int, int] = field(default_factory=dict)
     from_above: frozenset[int] = frozenset()
+
+    def columns_named(self) -> set[str]:
+        return {column for cell in self.cells.values() if (column := column_named(cell))}
+
+    def names_hand_column(self) -> bool:
+        # This runs on every row of a file, and one quick search rules out nearly all of them.
+        text = fold(" ".join(self.cells.values()))
+        return bool(_PART_OF_HAND_HEADING.search(text)) and "hand" in self.columns_named()
 
 
 def filled_rows(rows: Iterable[Row], name: Message | str) -> Iterator[Row]:
@@ -97,21 +106,15 @@ def column_named(heading: str) -> str | None:
     return numbered if numbered in REPEATABLE else _COLUMN_OF.get(first)
 
 
-def columns_named(row: Row) -> set[str]:
-    return {column for cell in row.cells.values() if (column := column_named(cell))}
-
-
-def names_hand_column(row: Row) -> bool:
-    # This runs on every row of a file, and one quick search rules out nearly all of them.
-    text = fold(" ".join(row.cells.values()))
-    return bool(_PART_OF_HAND_HEADING.search(text)) and "hand" in columns_named(row)
-
-
-def nearest_heading(heading: str) -> str | None:
-    """Returns the known heading that an unknown one may have been meant as."""
+def column_label(heading: str | int) -> Message:
+    """Names a column by its heading, with any that it may have been meant as; or else by its index."""
+    if isinstance(heading, int):
+        return message("hand_file.column_without_heading", column=column_letters(heading))
     known = [word for word in _COLUMN_OF if word in _SUGGESTED or not word.isascii()]
     near = get_close_matches(_plain(heading[:_LONGEST_HEADING]), known, n=1, cutoff=0.7)
-    return near[0] if near else None
+    if near and not column_named(heading):
+        return message("hand_file.column_misspelt", found=quoted(heading), name=near[0])
+    return message("hand_file.column", found=quoted(heading))
 
 
 def _plain(heading: str) -> str:
@@ -148,7 +151,9 @@ def _split(lines: Iterator[tuple[int, str]], separator: str, name: Message | str
     ahead = deque(islice(lines, _MOST_LINES_IN_ROW))
     while ahead:
         number, line = ahead[0]
-        skipped = _FILLER.fullmatch(line) or _is_comment(line, separator)
+        # With a separator, a line that begins with # may be a hand named #1.
+        is_comment = line.lstrip().startswith("#") and separator not in line
+        skipped = is_comment or _FILLER.fullmatch(line)
         cells, used = ([], 1) if skipped else _cells(line, (text for _, text in ahead), separator)
         if cells is None:
             yield Row(number, {}, message("hand_file.open_quote"))
@@ -158,11 +163,6 @@ def _split(lines: Iterator[tuple[int, str]], separator: str, name: Message | str
         for _ in range(used):
             ahead.popleft()
         ahead.extend(islice(lines, used))
-
-
-def _is_comment(line: str, separator: str) -> bool:
-    """Says whether a line begins with # and has no separator. With one, it may be a hand named #1."""
-    return line.lstrip().startswith("#") and separator not in line
 
 
 def _cells(line: str, ahead: Iterable[str], separator: str) -> tuple[list[str] | None, int]:

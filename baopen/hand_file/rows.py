@@ -2,29 +2,17 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import chain, count, islice, pairwise, takewhile
 from typing import IO, TypeVar
 
 from baopen.cards import HAND_SIZE, KITTY_SIZE, SUITS
-from baopen.errors import InputError
+from baopen.errors import InputError, or_none
 from baopen.files.reading import SAMPLE_BYTES, Source, copy_of, encoding_of, name_as_read, source_name
 from baopen.files.spool import Spool
-from baopen.hand_file.grid import (
-    BID_OR_CALLS,
-    HEADER_DEPTH,
-    REPEATABLE,
-    Row,
-    column_letters,
-    column_named,
-    columns_named,
-    filled_rows,
-    names_hand_column,
-    nearest_heading,
-    text_rows,
-)
+from baopen.hand_file import grid
+from baopen.hand_file.grid import BID_OR_CALLS, HEADER_DEPTH, REPEATABLE, Row, column_letters, column_named
 from baopen.limits import MAX_ROWS, MAX_TEXT_LENGTH
 from baopen.messages import Message, message
 from baopen.notation import PASS, Call, parse_bid, parse_calls, parse_cards
@@ -65,10 +53,7 @@ class HandRow:
 
 def _count_cards(text: str) -> int:
     """Says how many cards a cell holds; 0 if it holds anything else."""
-    try:
-        return len(parse_cards(text))
-    except InputError:
-        return 0
+    return len(or_none(parse_cards, text) or ())
 
 
 class _Layout:
@@ -80,25 +65,25 @@ class _Layout:
         self.unused: set[int] = set()
         self._wanted = {"hand", "name", *wanted}
         self._width = max(header.cells) + 1 if ragged else None
-        self._places: dict[str, list[range]] = {}
+        self._named = header.columns_named()
+        self._spans: dict[str, list[range]] = {}  # of the columns that are read
         for place, heading in header.cells.items():
-            if column := column_named(heading):
-                spans = self._places.setdefault(column, [])
-                if spans and column == "name":
-                    continue  # a second name changes no answer
-                if spans and column not in REPEATABLE and self._reads(column):
+            column = column_named(heading) or ""
+            if ("auction" if column == BID_OR_CALLS else column) in self._wanted:
+                spans = self._spans.setdefault(column, [])
+                if not spans or column in REPEATABLE:
+                    spans.append(range(place, place + header.widths.get(place, 1)))
+                elif column != "name":  # a second name changes no answer
                     first = quoted(header.cells[spans[0].start])
                     raise InputError("hand_file.column_twice", file=name, first=first, second=quoted(heading))
-                spans.append(range(place, place + header.widths.get(place, 1)))
-        read = (span for column, spans in self._places.items() if self._reads(column) for span in spans)
-        self._places_read = {place for span in read for place in span}
+        self._places_read = {place for spans in self._spans.values() for span in spans for place in span}
 
     def hand_in(self, row: Row) -> str:
-        return _joined(row, self._places["hand"][0])
+        return _joined(row, self._spans["hand"][0])
 
     def read(self, row: Row) -> HandRow:
         hand = self.hand_in(row)
-        name = _joined(row, self._places["name"][0]) if "name" in self._places else ""
+        name = _joined(row, self._spans["name"][0]) if "name" in self._spans else ""
         if len(name) > MAX_TEXT_LENGTH:
             problem = message("notation.too_long", length=len(name), limit=MAX_TEXT_LENGTH)
             return HandRow(row.number, hand, problem=problem)
@@ -114,15 +99,11 @@ class _Layout:
 
     def _each(self, row: Row, column: str) -> tuple[str, ...]:
         """Returns the filled cells of a column that may be repeated."""
-        spans = self._places.get(column, ()) if self._reads(column) else ()
-        return tuple(text for span in spans if (text := _filled(row, span)))
-
-    def _reads(self, column: str) -> bool:
-        return ("auction" if column == BID_OR_CALLS else column) in self._wanted
+        return tuple(text for span in self._spans.get(column, ()) if (text := _filled(row, span)))
 
     def _position(self, row: Row) -> dict[str, str]:
         """Returns the single cells that describe the position, by the option that each stands for."""
-        spans = {column: spans[0] for column, spans in self._places.items() if self._reads(column)}
+        spans = {column: spans[0] for column, spans in self._spans.items()}
         cells = {column: text for column, span in spans.items() if (text := _filled(row, span))}
         for column in cells.keys() & {"auction", BID_OR_CALLS}:
             self._refuse_spilled_calls(row, spans[column])
@@ -148,7 +129,7 @@ class _Layout:
         calls = _calls(text)
         if len(calls) != 1 or calls == (PASS,) or re.search("[我家]|me|seat|opposite", fold(text)):
             return "auction"
-        if "bid" in self._wanted or self._places.keys() & {"auction", "high", "kitty", "trump"}:
+        if "bid" in self._wanted or self._named & {"auction", "high", "kitty", "trump"}:
             return "bid"
         return "high" if "passed" in cells else "auction"
 
@@ -190,20 +171,14 @@ def _is_blank(text: str) -> bool:
 
 @lru_cache(maxsize=64)  # each row asks several times
 def _calls(text: str) -> tuple[Call, ...]:
-    with suppress(InputError):
-        return (parse_bid(text),)  # alone, a bid may be spelled in more ways, such as 1.00E+02
-    with suppress(InputError):
-        return parse_calls(text)
-    return ()
+    bid = or_none(parse_bid, text)  # alone, a bid may be spelled in more ways, such as 1.00E+02
+    return (bid,) if bid else or_none(parse_calls, text) or ()
 
 
-def _buries(text: str) -> Iterator[str]:
+def _buries(text: str) -> list[str]:
     """Splits a cell into its buries, which are on separate lines or between `;`, `|` or `/`."""
     parts = [part for part in re.split(r"[\n;；|/]", text) if part.strip()]
-    if all(_count_cards(part) == KITTY_SIZE for part in parts):
-        yield from parts
-    else:
-        yield text
+    return parts if all(_count_cards(part) == KITTY_SIZE for part in parts) else [text]
 
 
 @dataclass(frozen=True)
@@ -215,11 +190,8 @@ class HandFile:
     def answers(self, answer: Callable[[HandRow], _Answer]) -> Iterator[tuple[HandRow, _Answer | InputError]]:
         """Yields each row with its answer, or with an error that gives the row's number."""
         for row in self.rows:
-            if row.problem:
-                yield row, self.error_in(row, row.problem)
-                continue
             try:
-                yield row, answer(row)
+                yield row, self.error_in(row, row.problem) if row.problem else answer(row)
             except InputError as error:
                 yield row, self.error_in(row, error.message)
 
@@ -242,7 +214,7 @@ def read_hand_file(source: Source, columns: Collection[str] = POSITION_COLUMNS) 
             rows, warnings = _best_sheet(stream, name)
         else:
             name = name_as_read(name, encoding := encoding_of(sample))
-            rows, warnings = filled_rows(text_rows(stream, encoding, name), name), []
+            rows, warnings = grid.filled_rows(grid.text_rows(stream, encoding, name), name), []
         table = _TableReader(name, columns, ragged=not is_workbook)
         hands = Spool(islice(table.hands(rows), MAX_ROWS + 1))
     if not hands:
@@ -261,23 +233,21 @@ def _best_sheet(stream: IO[bytes], name: Message | str) -> tuple[Iterator[Row], 
     if not evidence:
         return iter(()), []
     best = max(evidence, key=evidence.__getitem__)
-    skipped = [title for title in evidence if title != best and any(evidence[title][:-2])]
-    warnings = [
-        message("hand_file.sheet_skipped", sheet=quoted(title), used=quoted(best)) for title in skipped
-    ]
+    skipped = [quoted(title) for title in evidence if title != best and any(evidence[title][:-2])]
+    warnings = [message("hand_file.sheet_skipped", sheet=title, used=quoted(best)) for title in skipped]
     return book.rows(best), warnings
 
 
 def _evidence_of_hands(top: Sequence[Row]) -> tuple[bool, ...]:
     """Tests a sheet's top rows for hands, the surest test first. Mere notes may pass the last two."""
-    headers = [row for row in top if names_hand_column(row)]
+    headers = [row for row in top if row.names_hand_column()]
     places = {place for row in headers for place, cell in row.cells.items() if column_named(cell) == "hand"}
     beneath = [row.cells[place] for row in top for place in places & row.cells.keys()]
     return (
         any(map(_is_hand, beneath)),
         any(map(_holds_hand, top)),
         any(map(_count_cards, beneath)),
-        any(len(columns_named(row)) > 1 for row in headers),
+        any(len(row.columns_named()) > 1 for row in headers),
         bool(headers),
         bool(top),
     )
@@ -312,7 +282,7 @@ class _TableReader:
             above = message("hand_file.above_header", header=top[start].number)
             yield from (HandRow(row.number, "", problem=above) for row in top[:start] if _holds_hand(row))
             yield from self._under_headers(top[start], chain(top[start + 1 :], rows))
-        elif any(map(columns_named, top)):
+        elif any(map(Row.columns_named, top)):
             raise InputError("hand_file.no_hand_column", file=self._name)
         else:
             for row in chain(top, rows):
@@ -320,7 +290,7 @@ class _TableReader:
 
     def warnings(self) -> Iterator[Message]:
         if self._unused:
-            yield message("hand_file.columns_unused", columns=tuple(map(_column_label, self._unused)))
+            yield message("hand_file.columns_unused", columns=tuple(map(grid.column_label, self._unused)))
 
     def _under_headers(self, header: Row, rows: Iterable[Row]) -> Iterator[HandRow]:
         layout = self._layout(header)
@@ -348,23 +318,22 @@ class _TableReader:
         return replace(row, cells=cells, widths=widths)
 
     def _note_unused(self, layout: _Layout) -> None:
-        self._unused |= dict.fromkeys(
-            layout.header.cells.get(place, place) for place in sorted(layout.unused)
-        )
+        for place in sorted(layout.unused):
+            self._unused[layout.header.cells.get(place, place)] = None
 
 
 def _first_header(top: Sequence[Row]) -> int | None:
     """Returns the index of the first header. The word 手牌 alone may be a title, unless cards follow it."""
-    headers = [index for index, row in enumerate(top) if names_hand_column(row)]
+    headers = [index for index, row in enumerate(top) if row.names_hand_column()]
     for index, end in pairwise(headers):
         beneath = [cell for row in top[index + 1 : end] for cell in row.cells.values()]
-        if len(columns_named(top[index])) > 1 or top[end].from_above or any(map(_is_cards, beneath)):
+        if len(top[index].columns_named()) > 1 or top[end].from_above or any(map(_is_cards, beneath)):
             return index
     return headers[-1] if headers else None
 
 
 def _is_header(row: Row, layout: _Layout) -> bool:
-    return names_hand_column(row) and not _is_cards(layout.hand_in(row))
+    return row.names_hand_column() and not _is_cards(layout.hand_in(row))
 
 
 def _is_title(row: Row) -> bool:
@@ -373,11 +342,3 @@ def _is_title(row: Row) -> bool:
 
 def _is_cards(text: str) -> bool:
     return bool(_count_cards(text)) or _is_hand(text)
-
-
-def _column_label(heading: str | int) -> Message:
-    if isinstance(heading, int):
-        return message("hand_file.column_without_heading", column=column_letters(heading))
-    if not column_named(heading) and (near := nearest_heading(heading)):
-        return message("hand_file.column_misspelt", found=quoted(heading), name=near)
-    return message("hand_file.column", found=quoted(heading))

@@ -32,6 +32,7 @@ class _Merge(NamedTuple):
     bottom: int
     left: int
     width: int
+    text: str = ""
 
 
 class _Enough(Exception):
@@ -123,22 +124,18 @@ def _plain(text: str) -> str:
 
 def _with_merges(rows: Iterable[Row], merges: list[_Merge]) -> Iterator[Row]:
     waiting = sorted(merges, reverse=True)
-    current: dict[int, tuple[_Merge, str]] = {}
+    current: dict[int, _Merge] = {}
     for row in rows:
         while waiting and waiting[-1].top <= row.number:
             merge = waiting.pop()
             if merge.top == row.number and merge.left in row.cells:
-                current[merge.left] = merge, row.cells[merge.left]
-        current = {
-            left: (merge, text) for left, (merge, text) in current.items() if merge.bottom >= row.number
-        }
+                current[merge.left] = merge._replace(text=row.cells[merge.left])
+        current = {left: merge for left, merge in current.items() if merge.bottom >= row.number}
         # The cells under a merged cell are hidden, although some programs keep their text in the file.
-        covered = [range(merge.left, merge.left + merge.width) for merge, _ in current.values()]
-        cells = {
-            place: text for place, text in row.cells.items() if not any(place in span for span in covered)
-        }
-        from_above = frozenset(left for left, (merge, _) in current.items() if merge.top < row.number)
+        covered = [range(left, left + merge.width) for left, merge in current.items()]
+        cells = {at: text for at, text in row.cells.items() if not any(at in span for span in covered)}
+        from_above = frozenset(left for left, merge in current.items() if merge.top < row.number)
         if cells or len(current) > len(from_above):
-            cells |= {left: text for left, (_, text) in current.items()}
-            widths = {left: merge.width for left, (merge, _) in current.items()}
+            cells |= {left: merge.text for left, merge in current.items()}
+            widths = {left: merge.width for left, merge in current.items()}
             yield replace(row, cells=dict(sorted(cells.items())), widths=widths, from_above=from_above)

@@ -176,8 +176,9 @@ def _other_cards(note: Note, scorer: _Scorer) -> Iterator[_Change]:
     # Any card at all could replace one of a hand, so only those that the plays call for are tried.
     seen = HELD_ORDER if note.is_finished else _wanted_in_hand(note)
     written = list(_written_cards(note, scorer))
-    count = sum(len(cards.known) for _, cards, _, _ in written)
-    for place, cards, rows, change in written:
+    count = sum(len(cards.known) for _, cards, _ in written)
+    for pile, cards, rows in written:
+        place = trick_of(pile) if isinstance(pile, int) else pile
         now = [Cards.from_planes(row) for row in rows]
         for old in dict.fromkeys(cards.known):
             for new in seen if place in ("hand", "kitty") else spare:
@@ -186,7 +187,7 @@ def _other_cards(note: Note, scorer: _Scorer) -> Iterator[_Change]:
                 if weight := scorer.likelihood(rows, [_replaced(held, old, new).planes for held in now]):
                     weight *= cards.known.count(old) * _likeness(old, new) / count
                     words = message("notes.other_card", card=old, missing=new)
-                    yield _Change(place, weight, words, partial(change, old, new))
+                    yield _Change(place, weight, words, partial(_with_card, note, pile, old, new))
 
 
 def _wanted_in_hand(note: Note) -> list[str]:
@@ -200,33 +201,26 @@ def _wanted_in_hand(note: Note) -> list[str]:
     return []
 
 
-def _written_cards(
-    note: Note, scorer: _Scorer
-) -> Iterator[tuple[Place, Cards, list[Ints], Callable[[str, str], Note]]]:
-    """Each pile's place, its cards, its rows in the scorer, and how to change one of its cards."""
-
-    def in_play(at: int, old: str, new: str) -> Note:
-        attempted, stood = (_replaced(cards, old, new) for cards in note.plays[at])
-        return _with_plays(note, {at: Play(attempted, stood, note.plays[at].name)})
-
-    def in_key(key: str, old: str, new: str) -> Note:
-        hand, kitty, bury = (
-            _replaced(cards, old, new) if cards and name == key else cards
-            for name, (cards, _) in listed.items()
-        )
-        return replace(note, hands=(hand, *note.hands[1:]), kitty=kitty, bury=bury)
-
-    listed = {
-        "hand": (note.hands[USER], scorer.evidence.listed[(USER - note.declarer) % SEATS, 1:3]),
-        "kitty": (note.kitty, scorer.evidence.listed[KITTY_ROW, 1:3]),
-        "bury": (note.bury, scorer.piles[BURY]),
-    }
-    for key, (cards, row) in listed.items():
-        if cards:
-            yield key, cards, [row], partial(in_key, key)
+def _written_cards(note: Note, scorer: _Scorer) -> Iterator[tuple[int | str, Cards, list[Ints]]]:
+    """Each pile, which is a key or the index of a play, with its cards and its rows in the scorer."""
+    if hand := note.hands[USER]:
+        yield "hand", hand, [scorer.evidence.listed[(USER - note.declarer) % SEATS, 1:3]]
+    if note.kitty:
+        yield "kitty", note.kitty, [scorer.evidence.listed[KITTY_ROW, 1:3]]
+    if note.bury:
+        yield "bury", note.bury, [scorer.piles[BURY]]
     for at, play in enumerate(note.plays):
-        rows = list(scorer.piles[FIRST_PLAY + 2 * at :][: 1 + play.failed])
-        yield trick_of(at), play.attempted, rows, partial(in_play, at)
+        yield at, play.attempted, list(scorer.piles[FIRST_PLAY + 2 * at :][: 1 + play.failed])
+
+
+def _with_card(note: Note, pile: int | str, old: str, new: str) -> Note:
+    """The note with one card of a pile changed."""
+    if isinstance(pile, int):
+        attempted, stood = (_replaced(cards, old, new) for cards in note.plays[pile])
+        return _with_plays(note, {pile: Play(attempted, stood, note.plays[pile].name)})
+    piles = {"hand": note.hands[USER], "kitty": note.kitty, "bury": note.bury}
+    piles[pile] = _replaced(piles[pile] or Cards(), old, new)
+    return replace(note, hands=(piles["hand"], *note.hands[1:]), kitty=piles["kitty"], bury=piles["bury"])
 
 
 def _likeness(old: str, new: str) -> float:

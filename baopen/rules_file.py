@@ -34,20 +34,16 @@ def default_rules_file() -> Path:
 
 def rules_file_in_force(file: Source | None = None) -> Source | None:
     """Returns `file`, or else the default one if it exists."""
-    if file is not None:
-        return file
-    default = default_rules_file()
-    return default if os.access(default, os.F_OK) else None
+    if file is None and os.access(default := default_rules_file(), os.F_OK):
+        return default
+    return file
 
 
 def load_rules(file: Source | None = None, settings: Iterable[str] = ()) -> Rules:
     """Reads the rules of `file`, or of the user's default file if any, changed by `KEY=VALUE` settings."""
-    source = rules_file_in_force(file)
-    rules = (
-        Rules()
-        if source is None
-        else parse_rules(*decode(read_bytes(source, MAX_RULES_BYTES), source_name(source)))
-    )
+    rules = Rules()
+    if (source := rules_file_in_force(file)) is not None:
+        rules = parse_rules(*decode(read_bytes(source, MAX_RULES_BYTES), source_name(source)))
     return with_settings(rules, settings)
 
 
@@ -55,7 +51,11 @@ def with_settings(rules: Rules, settings: Iterable[str]) -> Rules:
     """Returns `rules`, changed by `KEY=VALUE` settings."""
     changes: dict[str, object] = {}
     for setting in settings:
-        _add_option(changes, *_split_setting(setting))
+        key, equals, value = fold(checked_text(setting)).partition("=")
+        if not equals:
+            hint = suggestion(key, [setting_of(*rule) for rule in house_rules()])
+            raise InputError("options.not_setting", found=quoted(setting), hint=hint)
+        _add_option(changes, key, value)
     return Rules.from_dict(rules.to_dict() | changes)
 
 
@@ -95,14 +95,6 @@ def _parse_toml(text: str, name: Message | str) -> dict[str, object]:
         stated = re.search(r"at line (\d+), column \d+\)$", str(error))
         line = min(int(stated[1]), len(lines)) if stated else len(lines)
         raise _located(InputError("options.not_toml", found=quoted(lines[line - 1])), name, line) from None
-
-
-def _split_setting(setting: str) -> tuple[str, str]:
-    key, equals, value = fold(checked_text(setting)).partition("=")
-    if not equals:
-        hint = suggestion(key, [setting_of(*rule) for rule in house_rules()])
-        raise InputError("options.not_setting", found=quoted(setting), hint=hint)
-    return key, value
 
 
 def _add_option(options: dict[str, object], key: str, value: object) -> None:

@@ -8,7 +8,7 @@ from functools import partial
 from typing import TextIO, TypeVar
 
 from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS
-from baopen.errors import InputError
+from baopen.errors import InputError, or_none
 from baopen.files.reading import checked_lines
 from baopen.game.auction import USER, auction_as_told, declared_bid
 from baopen.game.record import Note, check_score
@@ -196,10 +196,7 @@ def _without_remarks(parse: Callable[[str], _T], value: str) -> _T:
     """Refuses a remark that is itself another value, as in `110 (115)`."""
     read = parse(without_remarks(value))
     for remark in remarks_in(value):
-        other = read
-        with suppress(InputError):
-            other = parse(remark)
-        if other != read:
+        if or_none(parse, remark) not in (None, read):
             raise InputError("typed_deal.two_values", found=quoted(remark))
     return read
 

@@ -10,7 +10,7 @@ from baopen.cards import DECK, HAND_SIZE, KITTY_SIZE, SEATS, Cards
 from baopen.engine.state import STATE_LAYOUT, States
 from baopen.errors import InputError
 from baopen.game.auction import Auction, checked_seat, seat_name
-from baopen.game.card_play import CardPlay, PlayedTrick, Turn, finished_tricks, played_by, trick_of
+from baopen.game.card_play import NO_CARDS, CardPlay, PlayedTrick, Turn, finished_tricks, played_by, trick_of
 from baopen.messages import Message, message
 from baopen.notation import Play, parse_cards, parse_exactly, parse_suit
 from baopen.rules import Rules, checked_rules
@@ -72,28 +72,22 @@ class View:
         buried = KITTY_SIZE if self.declares and self.trump is not None else 0
         size = HAND_SIZE + (KITTY_SIZE if self.declares else 0) - buried
         size -= sum(len(turn.stood) for turn in self.history if turn.seat == self.seat)
-        checked = {
-            "seat": checked_seat(self.seat),
-            "hand": parse_exactly(self.hand, size, message("game.hand_of_view")),
-            "bury": parse_exactly(self.bury, buried, message("play.the_bury")),
-            "trump": None if self.trump is None else parse_suit(self.trump),
-            "rules": checked_rules(self.rules),
-            "kitty": parse_cards(self.kitty),
-        }
-        for name, value in checked.items():
-            object.__setattr__(self, name, value)
-        object.__setattr__(self, "states", self._replayed())
+        vars(self).update(
+            seat=checked_seat(self.seat),
+            hand=parse_exactly(self.hand, size, message("game.hand_of_view")),
+            bury=parse_exactly(self.bury, buried, message("play.the_bury")),
+            trump=None if self.trump is None else parse_suit(self.trump),
+            rules=checked_rules(self.rules),
+            kitty=parse_cards(self.kitty),
+        )
+        vars(self).update(states=self._replayed())
 
     @classmethod
     def before_play(cls, seat: int, dealt: Cards, kitty: Cards, auction: Auction, rules: Rules) -> "View":
         """During the auction, or at the bury. Only the declarer takes the `kitty`."""
-        kitty, bid = (
-            kitty if seat == auction.declarer else Cards(),
-            auction.high if auction.finished else None,
-        )
-        return cls(
-            seat, dealt + kitty, Cards(), auction.declarer, bid, None, rules, auction=auction, kitty=kitty
-        )
+        declarer, bid = auction.declarer, auction.high if auction.finished else None
+        kitty = kitty if seat == declarer else NO_CARDS
+        return cls(seat, dealt + kitty, NO_CARDS, declarer, bid, None, rules, auction=auction, kitty=kitty)
 
     @classmethod
     def trusted(cls, **known: object) -> "View":

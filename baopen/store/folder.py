@@ -22,17 +22,7 @@ from baopen.files.reading import read_bytes
 from baopen.files.writing import check_folder, discard, write_text
 from baopen.messages import Message
 from baopen.quoting import printable
-from baopen.store.deals import (
-    ID,
-    KINDS,
-    Deletion,
-    FollowedDeal,
-    Kept,
-    OwnDeal,
-    PastedText,
-    PlayedDeal,
-    read_line,
-)
+from baopen.store.deals import ID, KINDS, Deletion, FollowedDeal, Kept, OwnDeal, PlayedDeal, read_line
 
 
 class NoSuchDeal(BaopenError):
@@ -176,7 +166,7 @@ class Store:
 
     def exported(self) -> Iterator[str]:
         """Each file as a line, even if it cannot be read here. What was deleted does not go along."""
-        for kind in PlayedDeal, FollowedDeal, PastedText:
+        for kind in (kind for kind in KINDS if kind is not Deletion):
             for path in self._paths(kind):
                 yield " ".join(self._files.read(path).decode(errors="replace").splitlines())
         yield from (replace(deletion, lines=[]).to_json() for deletion in self.all(Deletion))

@@ -108,14 +108,13 @@ DELETED_DEAL = Format("page-deleted")
 PRACTICE = Format("practice")
 
 
-def _with_count(settings: Stored, usual_features: str) -> Stored:
+_FIRST_COUNT = "trumps,jokers,big_jokers,twos,pairs,trump_pairs,tractors,aces"
+
+
+def _with_count(settings: Stored, usual_features: str = _FIRST_COUNT) -> Stored:
     """Version 2 holds the weights of its count. Version 1 at most named the features."""
     features = str(settings.get("weighed", usual_features)).split(",")
     return _without("weighed", settings) | {"count": dict.fromkeys(features)}
-
-
-def _table_with_count(settings: Stored) -> Stored:
-    return _with_count(settings, _FIRST_COUNT)
 
 
 def _playbook_with_count(settings: Stored) -> Stored:
@@ -123,8 +122,7 @@ def _playbook_with_count(settings: Stored) -> Stored:
     return {"checked_among": ""} | _with_count(settings, f"{_FIRST_COUNT},second_suit,extra_length")
 
 
-_FIRST_COUNT = "trumps,jokers,big_jokers,twos,pairs,trump_pairs,tractors,aces"
-TABLE_CHECKPOINT = Format("table-checkpoint", (_table_with_count,))
+TABLE_CHECKPOINT = Format("table-checkpoint", (_with_count,))
 PLAYBOOK_CHECKPOINT = Format("playbook-checkpoint", (_playbook_with_count,))
 
 

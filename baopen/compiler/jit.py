@@ -19,7 +19,7 @@ from baopen.compiler import loader
 from baopen.compiler.building import object_code
 from baopen.compiler.cache import kernel_path
 from baopen.compiler.callees import BuiltIn, Function, inlined, instead_of, lane_by_lane, outlined
-from baopen.compiler.signatures import Number, Parts, signature_in, signature_of
+from baopen.compiler.signatures import converters, signature_in, signature_of
 
 __all__ = [
     "Kernel",
@@ -34,7 +34,7 @@ __all__ = [
 ]
 
 Arguments = ParamSpec("Arguments")
-Entry = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_char_p, ctypes.c_char_p)
+Entry = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_char_p, ctypes.c_void_p)
 
 declared_kernels: list["Kernel"] = []  # of the modules imported so far, without the members of families
 
@@ -58,23 +58,20 @@ class Kernel:
         return self._origin or self.function.__qualname__
 
     def __call__(self, *arguments: Any) -> Any:
-        taken, given, word_format, result_format, entry = self._calling
-        words: list[Any] = []
+        pack, read, room, entry = self._calling
         try:
-            taken.put(arguments, words)
-            packed = word_format.pack(*words)
-        except (TypeError, struct.error) as error:
+            words, result = pack(*arguments), room()
+        except (TypeError, ValueError, struct.error) as error:
             raise TypeError(f"{self.function.__name__} got a wrong argument: {error}") from None
-        result = (ctypes.c_char * result_format.size)()
-        if entry(packed, result):
+        if entry(words, result):
             raise IndexError(f"{self.function.__name__} went out of bounds")
-        return given.take(iter(result_format.unpack(result))) if result_format.size else None
+        return read(result)
 
     @cached_property
-    def _calling(self) -> tuple[Parts, Number | Parts, struct.Struct, struct.Struct, Any]:
-        taken, given = signature_of(self.function)
-        assert isinstance(given, Number | Parts), "a kernel returns only numbers"
-        return taken, given, struct.Struct(taken.format), struct.Struct(given.format), Entry(self.address)
+    def _calling(self) -> tuple[Callable[..., Any], ...]:
+        signature = signature_of(self.function)
+        room = ctypes.c_char * struct.calcsize(signature.result.format)
+        return *converters(signature), room, Entry(self.address)
 
     @property
     def path(self) -> Path:

@@ -10,16 +10,18 @@ An array has one dimension unless it is `Annotated` with a number of dimensions.
 """
 
 import ctypes
-from collections.abc import Callable, Iterator
+import struct
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import islice
+from itertools import count
 from types import NoneType
 from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hints
 
 import numpy as np
 
 from baopen.compiler.structs import element_of, layout_of
+
+_word_at = ctypes.c_size_t.from_address
 
 
 @dataclass(frozen=True)
@@ -31,15 +33,6 @@ class Number:
         """As the module `struct` writes it."""
         return "q" if self.type in (int, bool) else "d"
 
-    def put(self, value: Any, words: list[Any]) -> None:
-        words.append(bool(value) if self.type is bool else value)
-
-    def take(self, words: Iterator[Any]) -> Any:
-        return self.type(next(words))
-
-
-_INT = Number(int)  # It is by far the commonest kind, and needs no converting.
-
 
 @dataclass(frozen=True)
 class Array:
@@ -50,16 +43,13 @@ class Array:
     def format(self) -> str:
         return "Q" * (1 + self.dimensions)
 
-    def put(self, value: Any, words: list[Any]) -> None:
-        if not (
-            isinstance(value, np.ndarray) and value.dtype == self.element and value.ndim == self.dimensions
-        ):
+    def words_of(self, array: Any) -> tuple[int, ...]:
+        if not isinstance(array, np.ndarray) or array.dtype != self.element or array.ndim != self.dimensions:
             raise TypeError(f"not an array of {self.element} in {self.dimensions} dimensions")
-        if not ((flags := value.flags).c_contiguous and flags.aligned):
+        if not ((flags := array.flags).c_contiguous and flags.aligned):
             raise TypeError("not a contiguous, aligned array")
-        # An array's address is its first field, as numpy's C API promises. `value.ctypes` is far slower.
-        words.append(ctypes.c_size_t.from_address(id(value) + object.__basicsize__).value)
-        words += value.shape
+        # An array's address is its first field, as numpy's C API promises. `array.ctypes` is far slower.
+        return _word_at(id(array) + object.__basicsize__).value, *array.shape
 
 
 @dataclass(frozen=True)
@@ -68,9 +58,6 @@ class StructAddress:
 
     layout: np.dtype[np.void]
     format = "Q"
-
-    def put(self, _value: Any, _words: list[Any]) -> None:
-        raise TypeError("a struct cannot come from Python")
 
 
 @dataclass(frozen=True)
@@ -84,27 +71,10 @@ class Parts:
     def format(self) -> str:
         return "".join(part.format for part in self.parts)
 
-    @cached_property
-    def _are_ints(self) -> bool:
-        return all(part is _INT for part in self.parts)
-
-    def put(self, value: Any, words: list[Any]) -> None:
-        kind: Any = self.type
-        if not isinstance(value, kind) or len(value) != len(self.parts):
-            raise TypeError(f"not a {self.type.__name__} of {len(self.parts)} parts")
-        if self._are_ints:
-            words += value
-            return
-        for part, item in zip(self.parts, value, strict=True):
-            if part is _INT:
-                words.append(item)
-            else:
-                part.put(item, words)
-
-    def take(self, words: Iterator[Any]) -> Any:
-        parts: Any = self.parts
-        items = islice(words, len(parts)) if self._are_ints else [part.take(words) for part in parts]
-        return tuple(items) if self.type is tuple else self.type(*items)
+    def checked(self, value: Any) -> Any:
+        if not isinstance(value, self.type):
+            raise TypeError(f"not a {self.type.__name__}")
+        return value
 
 
 Kind = Number | Array | StructAddress | Parts
@@ -133,7 +103,7 @@ def _kinds_in(annotated: Any) -> tuple[Kind, ...]:
 
 def _kind_of(hint: Any) -> Kind:
     if hint in (int, bool, float, np.float32):
-        return _INT if hint is int else Number(hint)
+        return Number(hint)
     if hint in (None, NoneType):
         return Parts(NoneType, ())
     if get_origin(hint) is tuple:
@@ -146,3 +116,49 @@ def _kind_of(hint: Any) -> Kind:
     if get_origin(hint):
         return Array(np.dtype(element_of(hint)), 1)
     return Parts(hint, _kinds_in(hint)) if issubclass(hint, tuple) else StructAddress(layout_of(hint))
+
+
+def converters(signature: Signature) -> tuple[Callable[..., bytes], Callable[[Any], Any]]:
+    """A function that packs a kernel's arguments into words, and one that reads its result.
+
+    Walking the signature at each call would take longer than a play does. So, as `dataclasses` does, this
+    writes both functions out. For `(rows: Ints2D, cards: Planes) -> bool` they come to:
+
+        def pack(*given):
+            [given_0, given_1] = given
+            [given_1_0, given_1_1] = checked(given_1)
+            return pack_words(*words_of(given_0), given_1_0, given_1_1)
+        def read(result):
+            words = unpack_words(result)
+            return bool(words[0])
+    """
+    known: dict[str, Any] = {}
+    lines, places = ["def pack(*given):"], count()
+
+    def call(function: object, *arguments: str) -> str:
+        known[name := f"function_{len(known)}"] = function
+        return f"{name}({', '.join(arguments)})"
+
+    def words_of(kind: Kind, value: str) -> list[str]:
+        if isinstance(kind, Array):
+            return [f"*{call(kind.words_of, value)}"]
+        if isinstance(kind, Number):
+            return [f"bool({value})" if kind.type is bool else value]
+        assert isinstance(kind, Parts), "a struct cannot come from Python"
+        names = [f"{value}_{place}" for place in range(len(kind.parts))]
+        lines.append(f"  [{', '.join(names)}] = {value if value == 'given' else call(kind.checked, value)}")
+        return [word for part in zip(kind.parts, names, strict=True) for word in words_of(*part)]
+
+    def value_of(kind: Kind) -> str:
+        if isinstance(kind, Number):
+            word = f"words[{next(places)}]"
+            return word if kind.type is int else call(kind.type, word)
+        assert isinstance(kind, Parts), "a kernel returns only numbers"
+        parts = map(value_of, kind.parts)
+        return f"({', '.join(parts)},)" if kind.type is tuple else call(kind.type, *parts)
+
+    taken, given = signature
+    lines.append(f"  return {call(struct.Struct(taken.format).pack, *words_of(taken, 'given'))}")
+    lines.append(f"def read(result):\n  words = {call(struct.Struct(given.format).unpack, 'result')}")
+    exec("\n".join([*lines, f"  return {value_of(given)}"]), known)
+    return known["pack"], known["read"]

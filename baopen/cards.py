@@ -35,14 +35,10 @@ BIT_OF = {
 HELD_ORDER = ("BJ", "LJ", *(s + "2" for s in SUITS), *(s + r for s in SUITS for r in reversed(RANKS)))
 POINTS_OF_RANK = {"5": 5, "T": 10, "K": 10}
 
-COMMON_PLAYS = 8192  # Records hold millions of plays, nearly all of them among so many.
-# The held order in runs of six cards, as masks of both planes side by side. A run can be held in only 3**6
+COMMON_PLAYS = 16_384  # Records hold millions of plays, nearly all of them among so many.
+# The held order falls into runs of six neighbouring bits, which start here. A run can be held in only 3**6
 # ways, so its text is looked up.
-_SECOND_PLANE = 64
-_RUNS = tuple(
-    sum(1 << BIT_OF[card] for card in HELD_ORDER[at : at + 6]) * (1 + (1 << _SECOND_PLANE))
-    for at in range(0, len(BIT_OF), 6)
-)
+_RUNS = tuple(min(BIT_OF[card] for card in HELD_ORDER[at : at + 6]) for at in range(0, len(BIT_OF), 6))
 _UNUSED_BITS = ~sum(1 << bit for bit in BIT_OF.values())
 
 
@@ -54,14 +50,14 @@ def _mask_of(name: str) -> int:
 
 
 @cache
-def _text_of_run(planes: int) -> str:
-    copies = planes, planes >> _SECOND_PLANE
-    return "".join(f" {card}" for card in HELD_ORDER for plane in copies if plane >> BIT_OF[card] & 1)
+def _text_of_run(first: int, once: int, twice: int) -> str:
+    planes = once << first, twice << first
+    return " ".join(card for card in HELD_ORDER for plane in planes if plane >> BIT_OF[card] & 1)
 
 
 @lru_cache(COMMON_PLAYS)
 def _text(once: int, twice: int) -> str:
-    return "".join(map(_text_of_run, map((once | twice << _SECOND_PLANE).__and__, _RUNS)))[1:]
+    return " ".join([_text_of_run(at, run, twice >> at & 63) for at in _RUNS if (run := once >> at & 63)])
 
 
 @dataclass(frozen=True, slots=True, init=False, repr=False)

@@ -63,14 +63,17 @@ class Rules:
             if key not in OPTIONS:
                 hint = suggestion(quoted(key), OPTIONS)
                 raise InputError("options.unknown", rule=quoted(key), hint=hint, known=", ".join(OPTIONS))
-        return cls(**options)
+        return cls(**options) if options else STANDARD
 
     def to_dict(self) -> dict[str, bool | str]:
         return {key: getattr(self, key) for key in OPTIONS}
 
     def changes(self) -> dict[str, bool | str]:
         """Returns the options that differ from the defaults."""
-        return {key: value for key, value in self.to_dict().items() if value != OPTIONS[key][0]}
+        return {key: value for key, value in vars(self).items() if value != OPTIONS[key][0]}
+
+
+STANDARD = Rules()
 
 
 def house_rules() -> list[tuple[str, bool | str]]:
@@ -86,7 +89,7 @@ def setting_of(key: str, value: bool | str) -> str:
 def checked_rules(rules: object) -> Rules:
     """Returns the rules that a caller gave; None means the standard ones."""
     if rules is None:
-        return Rules()
+        return STANDARD
     if not isinstance(rules, Rules):
         raise InputError("values.not_rules", found=quoted(rules))
     return rules

@@ -13,6 +13,7 @@ from baopen.engine.planes import Ints
 from baopen.files.reading import Source
 from baopen.game.auction import USER
 from baopen.game.bulk_auctions import NOBODY, AuctionResults, next_call
+from baopen.game.card_play import NO_CARDS
 from baopen.game.game import Deal, Game
 from baopen.game.view import View
 from baopen.players.bidding.bidder import Bidder
@@ -137,6 +138,11 @@ def _play_turn_by_turn(piles: Ints, seats: list[Player], rules: Rules) -> int:
     *hands, kitty = map(Cards.from_planes, piles)
     to_bury = View(0, hands[0] + kitty, Cards(), 0, USUAL_BID, None, rules, kitty=kitty)
     deal = Deal(hands, kitty, 0, USUAL_BID, *seats[0].declare(to_bury), rules)
+    needs_view = [player.overrides("play") or player.searches or len(player.policies) > 1 for player in seats]
     while not deal.finished:
-        deal.play(seats[deal.turn].play(deal.view()))
+        seat, bury = deal.turn, NO_CARDS if deal.turn else deal.bury
+        if needs_view[seat]:
+            deal.play(seats[seat].play(deal.view()))
+        else:
+            deal.play(seats[seat].fast.play_knowing(deal.states, deal.trump, deal.hands[seat], bury))
     return deal.score

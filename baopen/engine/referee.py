@@ -38,14 +38,16 @@ def _may_have_stood(state: PublicState, hands: Hands, stood: Planes, forced: Pla
 
 
 @kernel
-def play_turns(table: Ints2D, declarer: int, trump: int) -> None:
+def play_turns(table: Ints2D, declarer: int, trump: int) -> int:
     """Plays the turns in order, taking them from the cards known to be held, and fills in their rows.
 
     Where a row does not say what stood, the hands decide. Play goes on after a revoke, but it stops at
-    cards that are not held, that are of mixed suits, or that are too many or too few.
+    cards that are not held, that are of mixed suits, or that are too many or too few. Returns how many
+    turns came before the first fault.
     """
     state, hands = state_at(table.ctypes.data), new_hands()
     held, turns = table[HANDS_ROW], table[FIRST_TURN_ROW:]
+    legal = 0
     for seat in range(SEATS):
         store(
             hands.cards, (seat - declarer) & 3, with_trump(Planes(held[2 * seat], held[2 * seat + 1]), trump)
@@ -56,7 +58,7 @@ def play_turns(table: Ints2D, declarer: int, trump: int) -> None:
         turns[i, SEAT] = (declarer + state.turn) & 3
         turns[i, FAULT] = fault_of(state, load(hands.cards, state.turn), play)
         if LEGAL < turns[i, FAULT] < SUIT_DUE:
-            return
+            break
         if state.position:
             stood = play
             make_follow(state, hands, play)
@@ -67,8 +69,10 @@ def play_turns(table: Ints2D, declarer: int, trump: int) -> None:
                 turns[i, FAULT] = OTHER_PART_STANDS
             make_lead(state, hands, play, stood)
         turns[i, STOOD], turns[i, STOOD + 1] = natural(stood, trump)
+        legal += legal == i and turns[i, FAULT] == LEGAL
     for seat in range(SEATS):
         held[2 * seat], held[2 * seat + 1] = natural(load(hands.cards, (seat - declarer) & 3), trump)
+    return legal
 
 
 @kernel

@@ -9,14 +9,14 @@ With all four hands known, the referee judges each play as it is made. Otherwise
 
 import struct
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
-from functools import partial
+from functools import lru_cache
 from itertools import starmap
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from baopen.cards import DECK, HAND_SIZE, SEATS, SUITS, Cards, shared_cards
-from baopen.engine.referee import FAULT, FIRST_TURN_ROW, HANDS_ROW, ROW_SIZE, STOOD, open_state, play_turns
+from baopen.cards import COMMON_PLAYS, DECK, HAND_SIZE, SEATS, SUITS, Cards, shared_cards
+from baopen.engine.referee import FAULT, FIRST_TURN_ROW, HANDS_ROW, ROW_SIZE, open_state, play_turns
 from baopen.engine.state import STATE_LAYOUT, States, options_of
 from baopen.engine.tricks import FAULTS, LEGAL, MIXED_LEAD
 from baopen.errors import IllegalPlay, InputError
@@ -29,8 +29,10 @@ from baopen.rules import Rules, checked_rules
 
 COPIES = 2  # of each card
 NO_CARDS = Cards()
+_HANDS_IN_WORDS = [message("history.hand_of", seat=seat_in_prose(seat)) for seat in range(SEATS)]
 # A turn and the four hands, as the referee reads them
 _ROW, _HANDS = struct.Struct("6q16x"), struct.Struct("8q")
+_WORD = np.dtype(np.int64)
 _HANDS_AT, _TURNS_AT = HANDS_ROW * _ROW.size, FIRST_TURN_ROW * _ROW.size
 
 
@@ -40,9 +42,6 @@ class Turn(NamedTuple):
     seat: int
     attempted: Cards
     stood: Cards
-
-
-_as_turn = partial(tuple.__new__, Turn)  # three times as fast as `Turn._make`
 
 
 class PlayedTrick(NamedTuple):
@@ -93,25 +92,28 @@ class CardPlay:
     ) -> None:
         """`state` sets fields of the engine's public state, for a play that starts late in a deal."""
         self.declarer, self.trump, self.rules = declarer, trump, rules
-        self.history: tuple[Turn, ...] = ()
         self.given: frozenset[int] = frozenset()  # the seats whose whole hands are known
         self.begun: tuple[Cards, ...] = (NO_CARDS,) * SEATS  # what each seat is known to have begun with
         self.hands = self.begun  # and to hold now
         # Where each known card turned up: in a hand or the bury, or else in the play at an index.
         self._places: tuple[tuple[Cards, Message | int], ...] = ()
         self.unplaced = DECK
-        self._rows = b""  # the history again, for the referee
-        self._opening = np.zeros(1, STATE_LAYOUT)
-        open_state(self._opening, options_of(rules), hand_size)
-        for name, value in state.items():
-            self._opening[name] = value
-        self._opening.flags.writeable = False  # Views share a state.
+        self._rows = b""  # the turns so far, as the referee has filled them in
+        self._history: tuple[Turn, ...] = ()  # those of them that have been asked for
+        self._opening = _opening_state(options_of(rules), hand_size, **state)
         self._arrive_at(self._opening)
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))
         vars(twin).update(vars(self))
         return twin
+
+    @property
+    def history(self) -> tuple[Turn, ...]:
+        if (read := len(self._history) * _ROW.size) < len(self._rows):
+            starts = range(read, len(self._rows), _ROW.size)
+            self._history += tuple(_turn_in_row(self._rows[at : at + _ROW.size]) for at in starts)
+        return self._history
 
     @property
     def tricks(self) -> list[PlayedTrick]:
@@ -151,34 +153,27 @@ class CardPlay:
     def judge(self, index: int, cards: Cards, hands: Mapping[int, Cards]) -> Ruling:
         """What the referee says to `cards` as the play at `index`, if the seats hold only these cards."""
         held = [hands.get(seat, NO_CARDS) for seat in range(SEATS)]
-        row = _ROW.unpack(self._referee(self.state_before(index), held, _row(cards))[1])
-        return Ruling(row[FAULT], Cards(row[STOOD], row[STOOD + 1]))
+        _, _, row, _ = self._referee(self.state_before(index), held, _row(cards))
+        return Ruling(_ROW.unpack(row)[FAULT], _turn_in_row(row).stood)
 
     def play(self, cards: str | Cards) -> Cards:
         """Plays for the seat whose turn it is, and returns what stood. An `IllegalPlay` changes nothing."""
         cards = parse_cards(cards)
-        states, row, _ = self._referee(self.states, self.hands, _row(cards))
-        _, _, once, twice, seat, fault = _ROW.unpack(row)
-        if fault != LEGAL:
-            raise self._refusal(fault, cards)
-        stood = shared_cards(once, twice)
-        self.history += (Turn(seat, cards, stood),)
-        self.hands, self._rows = _with(self.hands, seat, self.hands[seat] - stood), self._rows + row
+        states, _, row, legal = self._referee(self.states, self.hands, _row(cards))
+        if not legal:
+            raise self._refusal(_ROW.unpack(row)[FAULT], cards)
+        seat, _, stood = turn = _turn_in_row(row)
+        self._history, self._rows = (*self.history, turn), self._rows + row
+        self.hands = _with(self.hands, seat, self.hands[seat] - stood)
         self._arrive_at(states)
         return stood
 
     def play_all(self, plays: Sequence[Cards]) -> None:
         """Makes these plays up to the first `IllegalPlay`. All four hands must be known."""
-        rows = b"".join([_ROW.pack(play.once, play.twice, 0, 0, 0, LEGAL) for play in plays])
-        states, rows, held = self._referee(self.states, self.hands, rows)
-        _, _, once, twice, seats, faults, _, _ = (
-            np.frombuffer(rows, np.int64).reshape(-1, ROW_SIZE).T.tolist()
-        )
-        if any(faults):
-            index = next(at for at, fault in enumerate(faults) if fault != LEGAL)
-            self.play_all(plays[:index])
-            raise self._refusal(faults[index], plays[index])
-        self.history += tuple(map(_as_turn, zip(seats, plays, map(shared_cards, once, twice), strict=True)))
+        states, held, rows, legal = self._referee(self.states, self.hands, b"".join([*map(_row, plays)]))
+        if legal < len(plays):
+            self.play_all(plays[:legal])
+            raise self._refusal(_ROW.unpack_from(rows, legal * _ROW.size)[FAULT], plays[legal])
         self.hands, self._rows = tuple(starmap(Cards, struct.iter_unpack("2q", held))), self._rows + rows
         self._arrive_at(states)
 
@@ -201,7 +196,7 @@ class CardPlay:
         """Takes back the last play, and forgets the cards that only it showed."""
         last, index = self.history[-1], len(self.history) - 1
         self._arrive_at(self.state_before(index))
-        self.history, self._rows = self.history[:index], self._rows[: -_ROW.size]
+        self._history, self._rows = self.history[:index], self._rows[: -_ROW.size]
         shown = NO_CARDS
         if self._places and self._places[-1][1] == index:
             shown, self._places = self._places[-1][0], self._places[:-1]
@@ -221,18 +216,17 @@ class CardPlay:
         self.turn: int = (self.declarer + states["turn"].item()) % SEATS
         self.finished: bool = states["cards_left"].item() == 0
 
-    def _referee(self, before: States, hands: Sequence[Cards], rows: bytes) -> tuple[States, bytes, bytes]:
-        """The state after some turns, their rows filled in, and the planes of the hands that are left."""
+    def _referee(
+        self, before: States, hands: Sequence[Cards], rows: bytes
+    ) -> tuple[States, bytes, bytes, int]:
+        """The state and the hands' planes after some turns, their rows, and how many precede any fault."""
         a, b, c, d = hands
         held = _HANDS.pack(a.once, a.twice, b.once, b.twice, c.once, c.twice, d.once, d.twice)
         table = bytearray(before.tobytes() + held + rows)
-        play_turns(
-            np.ndarray((len(table) // _ROW.size, ROW_SIZE), np.int64, table),
-            self.declarer,
-            SUITS.index(self.trump),
-        )
-        after = bytes(table)
-        return np.frombuffer(after[:_HANDS_AT], STATE_LAYOUT), after[_TURNS_AT:], after[_HANDS_AT:_TURNS_AT]
+        words = np.ndarray((len(table) // _ROW.size, ROW_SIZE), _WORD, table)
+        legal, after = play_turns(words, self.declarer, SUITS.index(self.trump)), bytes(table)
+        states = np.frombuffer(after[:_HANDS_AT], STATE_LAYOUT)
+        return states, after[_HANDS_AT:_TURNS_AT], after[_TURNS_AT:], legal
 
     def _refusal(self, fault: int, cards: Cards) -> IllegalPlay:
         if self.finished:
@@ -248,11 +242,11 @@ class CardPlay:
         """Adds a play without counting its cards. Raises `PlayError` if no hand could make it."""
         index, (attempted, stood) = len(self.history), play
         held = _with((NO_CARDS,) * SEATS, self.turn, attempted)
-        states, rows, _ = self._referee(self.states, held, _row(attempted, stood))
+        states, _, rows, _ = self._referee(self.states, held, _row(attempted, stood))
         problem = (self._follow_problem if index % SEATS else self._lead_problem)(
             play, _ROW.unpack(rows)[FAULT]
         )
-        self.history += (Turn(self.turn, attempted, stood),)
+        self._history = (*self.history, Turn(self.turn, attempted, stood))
         if problem:
             raise self.error(index, problem)
         self._rows += rows
@@ -298,7 +292,7 @@ class CardPlay:
         """
         self._places, self.unplaced, self.given = (), DECK, frozenset(hands)
         self.hands = self.begun = tuple(hands.get(seat, NO_CARDS) for seat in range(SEATS))
-        piles = [(hand, message("history.hand_of", seat=seat_in_prose(seat))) for seat, hand in hands.items()]
+        piles = [(hand, _HANDS_IN_WORDS[seat]) for seat, hand in hands.items()]
         for pile, place in (*piles, (bury, message("play.the_bury"))):
             if problem := self._place(pile, place):
                 raise InputError("notation.within", what=place, problem=problem)
@@ -353,7 +347,7 @@ class CardPlay:
 
         To `forgive` a revoke is to return its error, if all that is wrong is how one seat followed one suit.
         """
-        _, rows, _ = self._referee(self._opening, self.begun, self._rows)
+        _, _, rows, _ = self._referee(self._opening, self.begun, self._rows)
         wrong = [index for index, row in enumerate(_ROW.iter_unpack(rows)) if row[FAULT] != LEGAL]
         if not wrong:
             return None
@@ -424,6 +418,22 @@ class CardPlay:
 def _row(attempted: Cards, stood: Cards = NO_CARDS) -> bytes:
     """A turn for the referee, which fills in the rest."""
     return _ROW.pack(attempted.once, attempted.twice, stood.once, stood.twice, 0, LEGAL)
+
+
+@lru_cache(COMMON_PLAYS)
+def _turn_in_row(row: bytes) -> Turn:
+    once, twice, stood_once, stood_twice, seat, _ = _ROW.unpack(row)
+    return Turn(seat, shared_cards(once, twice), shared_cards(stood_once, stood_twice))
+
+
+@lru_cache
+def _opening_state(options: int, hand_size: int, **fields: int) -> States:
+    states = np.zeros(1, STATE_LAYOUT)
+    open_state(states, options, hand_size)
+    for name, value in fields.items():
+        states[name] = value
+    states.flags.writeable = False  # Deals and views share it.
+    return states
 
 
 def _with(hands: tuple[Cards, ...], seat: int, hand: Cards) -> tuple[Cards, ...]:

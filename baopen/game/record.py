@@ -5,9 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache, partial
-from typing import TypeVar
+from types import NoneType
+from typing import Any, TypeVar
 
 from baopen.cards import DECK, HAND_SIZE, KITTY_SIZE, SEATS, Cards, texts_of
 from baopen.engine.scoring import (
@@ -34,6 +35,8 @@ from baopen.store.formats import NOTED_DEAL, PARTIAL_DEAL, WHOLE_DEAL
 _T = TypeVar("_T")
 _Entries = Mapping[str, object]
 _KEYS_OF_PLAYED_DEAL = ("bid", "trump", "bury", "plays", "score")
+_ENCODER = json.JSONEncoder(check_circular=False)
+_WHOLE_NUMBER = re.compile(r"\s*([+-]?[0-9]{1,9})(?:\.0+)?\s*")
 _shared_auction = lru_cache(4096)(Auction)  # Few auctions are common.
 
 
@@ -63,8 +66,8 @@ class DealRecord:
     def is_whole(self) -> bool:
         """Whether the deal is finished, and nothing about it is unknown."""
         is_finished = self.declarer is None or self.score is not None
-        is_known = all(self.hands) and self.kitty is not None and self.auction is not None
-        return is_finished and is_known and not any(isinstance(play, Play) for play in self.plays[:1])
+        is_known = NoneType not in map(type, (*self.hands, self.kitty, self.auction))
+        return is_finished and is_known and not (self.plays and isinstance(self.plays[0], Play))
 
     @property
     def bidding(self) -> Auction | None:
@@ -97,7 +100,7 @@ class DealRecord:
 
     def to_json(self) -> str:
         """One line, without its line end."""
-        return json.dumps(self.to_dict())
+        return _ENCODER.encode(self.to_dict())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -172,23 +175,23 @@ def parse_record(line: str, rules: Rules | None = None) -> DealRecord:
             for seat, hand in enumerate(value)
         )
 
-    dealt = DealRecord(
-        rules=rules,
-        hands=read_part("hands", hands) or (None,) * SEATS,
-        kitty=read_part("kitty", partial(pile, message("play.the_kitty"), KITTY_SIZE)),
-        first_bidder=auction.first_bidder if auction else first_bidder,
-        auction=auction.calls if auction else None,
-    )
+    dealt: dict[str, Any] = {
+        "rules": rules,
+        "hands": read_part("hands", hands) or (None,) * SEATS,
+        "kitty": read_part("kitty", partial(pile, message("play.the_kitty"), KITTY_SIZE)),
+        "first_bidder": auction.first_bidder if auction else first_bidder,
+        "auction": auction.calls if auction else None,
+    }
     if is_whole:
-        _check_deck([*dealt.hands, dealt.kitty])
+        _check_deck([*dealt["hands"], dealt["kitty"]])
     if declarer is None:
         for key in _KEYS_OF_PLAYED_DEAL:
             if entries.get(key) is not None:
                 raise in_key(key, InputError("record.passed_out"))
-        return dealt
+        return DealRecord(**dealt)
     bid = read("bid", lambda value: declared_bid(auction, parse_bid(value)))
-    played = replace(
-        dealt,
+    return (Note if is_note else DealRecord)(
+        **dealt,
         declarer=declarer,
         bid=bid,
         trump=trump,
@@ -198,7 +201,6 @@ def parse_record(line: str, rules: Rules | None = None) -> DealRecord:
             "score", lambda value: check_score(_score(value), bid, rules) if is_note else _score(value)
         ),
     )
-    return Note(**vars(played)) if is_note else played
 
 
 def in_key(key: str, error: InputError) -> InputError:
@@ -212,7 +214,7 @@ def in_play(index: int, error: InputError) -> InputError:
 def _parse_json(line: str) -> _Entries:
     check_nesting(line)
     try:
-        entries = json.loads(line, object_pairs_hook=_without_repeats, parse_int=_short_int)
+        entries = _DECODER.decode(line)
     except json.JSONDecodeError as error:
         raise InputError("record.not_json", column=error.colno) from None
     if not isinstance(entries, dict):
@@ -232,9 +234,12 @@ def _short_int(digits: str) -> float:
     return int(digits) if len(digits) < 20 else float(digits)  # int() raises on thousands of digits
 
 
+_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_int=_short_int)
+
+
 def _whole_number(value: object) -> int | None:
     """Other programs write a seat or a score as 0.0 or "0"."""
-    found = re.fullmatch(r"\s*([+-]?[0-9]{1,9})(?:\.0+)?\s*", str(value))
+    found = _WHOLE_NUMBER.fullmatch(str(value))
     return int(found[1]) if found else None
 
 

@@ -99,7 +99,7 @@ class View:
     @property
     def stage(self) -> Stage:
         if self.trump is not None:
-            return "play" if self.states["cards_left"][0] else "finished"
+            return "play" if self.states["cards_left"].item() else "finished"
         if self.declarer is not None:
             return "bury"
         return "finished" if self.auction and self.auction.finished else "call"
@@ -111,7 +111,7 @@ class View:
             return None
         if self.declarer is None:
             return self.auction.turn if self.auction else self.seat
-        return (self.declarer + int(self.states["turn"][0])) % SEATS
+        return (self.declarer + self.states["turn"].item()) % SEATS
 
     @property
     def declares(self) -> bool:

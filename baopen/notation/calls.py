@@ -36,6 +36,8 @@ _SCORE_UNIT = re.compile(r"\s*(?:分|points|pts)$")
 
 def parse_bid(text: str | int) -> int:
     """Read a bid (`100`, `100分`, `一百`), which must be on the scale."""
+    if type(text) is int and text in BIDS:
+        return text
     worded = re.fullmatch(_BID, fold(checked_text(text)).strip()) if isinstance(text, str) else None
     bid = or_none(parse_count, worded["number"] if worded else text)
     if bid is None or bid not in BIDS:

@@ -82,9 +82,9 @@ def canonical_cards(text: object) -> Cards | None:
     return _canonical_cards(text) if isinstance(text, str) and len(text) <= MAX_TEXT_LENGTH else None
 
 
-def canonical_plays(texts: Sequence[object]) -> list[Cards] | None:
+def canonical_plays(texts: Sequence[Any]) -> list[Cards] | None:
     """`canonical_cards` for many texts at once; None unless all are canonical."""
-    if set(map(type, texts)) != {str} or max(map(len, texts)) > MAX_TEXT_LENGTH:  # type: ignore[arg-type]
+    if set(map(type, texts)) != {str} or len("".join(texts)) > MAX_TEXT_LENGTH:
         return None
     plays: list[Any] = list(map(_canonical_cards, texts))
     return None if NoneType in map(type, plays) else plays
@@ -92,13 +92,14 @@ def canonical_plays(texts: Sequence[object]) -> list[Cards] | None:
 
 @lru_cache(COMMON_PLAYS)
 def _canonical_cards(text: str) -> Cards | None:
-    once = twice = 0
-    for name in text.split():
-        mask = _MASK_OF.get(name)
-        if mask is None or twice & mask:
-            return None
-        twice |= once & mask
-        once |= mask
+    try:
+        masks = list(map(_MASK_OF.__getitem__, text.split()))
+    except KeyError:
+        return None
+    once = sum(set(masks))
+    twice = sum(masks) - once
+    if once.bit_count() + twice.bit_count() < len(masks):  # A third copy has carried.
+        return None
     return Cards(once, twice)
 
 

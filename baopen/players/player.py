@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from functools import cached_property
+from functools import cached_property, lru_cache
 from types import NoneType
 from typing import Any
 
@@ -45,6 +45,13 @@ def _weights_of(name: str | os.PathLike[str]) -> Weights | None:
     return load_weights(name)
 
 
+@lru_cache(maxsize=16)
+def _policy_of(name: str, weights: Weights | None, seed: int) -> Policy:
+    temperature = LEVELS[name].temperature if name in LEVELS else 0
+    false_cards = STYLES[name].false_cards if name in STYLES else 0
+    return Policy(weights, HAND_WRITTEN.get(name, BASIC), seed, temperature, false_cards)
+
+
 class Player:
     """A style such as `default`; `varied`, a level, `basic`, `random` or `search`; or a weights file's path.
 
@@ -83,9 +90,7 @@ class Player:
     @property
     def fast(self) -> Policy:
         """The policy by which it plays without a search. A player of several styles gives `default`'s."""
-        temperature = LEVELS[self.name].temperature if self.name in LEVELS else 0
-        false_cards = STYLES[self.name].false_cards if self.name in STYLES else 0
-        return Policy(self.weights, HAND_WRITTEN.get(self.name, BASIC), self.seed, temperature, false_cards)
+        return _policy_of(self.name, self.weights, self.seed)
 
     @property
     def policies(self) -> tuple[Policy, ...]:

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -64,17 +65,20 @@ class Policy:
     temperature: int = 0  # in percent: above 0, plays are sampled from the softmax of their values
     false_cards: int = 0  # a mask of cards, among which it picks at random instead of the lowest
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Policy, (self.weights, self.rule, self.seed, self.temperature, self.false_cards)
+
     @property
     def number(self) -> int:
         """The policy's number in kernels. If that is an address, it is valid while this object lives."""
         return self.weights.address if self.weights else self.rule
 
-    @property
+    @cached_property
     def row(self) -> tuple[int, int, int]:
         """All that kernels need to know of the policy."""
         return self.number, self.temperature, self.false_cards
 
-    @property
+    @cached_property
     def is_random(self) -> bool:
         return bool(self.temperature or self.false_cards) or self.number == RANDOM
 
@@ -83,11 +87,12 @@ class Policy:
         return key_of_numbers(self.seed, once, twice)
 
     def play(self, view: View) -> Cards:
-        known, key = (
-            (*view.hand.planes, *view.bury.planes),
-            self.key(*view.hand.planes) if self.is_random else 0,
-        )
-        return shared_cards(*_play_from_view(view.states, known, SUITS.index(view.trump), key, self.row))
+        return self.play_knowing(view.states, view.trump, view.hand, view.bury)
+
+    def play_knowing(self, states: States, trump: str | None, hand: Cards, bury: Cards) -> Cards:
+        """`play`, given just the parts of a view that it goes by."""
+        known, key = (hand.once, hand.twice, bury.once, bury.twice), self.is_random and self.key(*hand.planes)
+        return shared_cards(*_play_from_view(states, known, SUITS.index(trump), key, self.row))
 
 
 @lru_cache(maxsize=64)

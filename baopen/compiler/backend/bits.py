@@ -1,55 +1,48 @@
 """The LLVM IR of `baopen.compiler.bits`."""
 
-from collections.abc import Iterator
+from functools import reduce
 from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
-from baopen.compiler.backend.lanes import (
+from baopen.compiler.backend import vectors
+from baopen.compiler.backend.lanes import NARROW, WIDE, by_processor, family, instruction, widest
+from baopen.compiler.backend.vectors import (
     HALF_WORD,
     HALF_WORDS,
-    NARROW,
-    WIDE,
+    HALVES,
     WORD,
     WORDS,
-    by_processor,
     call_llvm,
-    family,
-    flags_of,
-    in_lane,
-    instruction,
-    joined,
+    is_set,
     like,
-    narrowed,
-    shuffled,
-    swapped,
-    widest,
 )
 from baopen.compiler.bits import LANES
 
 ZERO_IS_DEFINED = ir.IntType(1)(0)
 BYTES, FLOATS = ir.VectorType(ir.IntType(8), 4 * LANES), ir.VectorType(ir.FloatType(), LANES)
-PAIR = ir.VectorType(WORD, 2)
 MANTISSA_BITS, EXPONENT_BIAS = 23, 127
 
 
 @instruction(NARROW)
 def narrow(builder: Any, bits: Any) -> Any:
-    return narrowed(builder, bits)
+    return vectors.narrowed(builder, bits)
 
 
 @instruction(NARROW)
 def popcount(builder: Any, bits: Any) -> Any:
-    counted = narrowed(builder, call_llvm(builder, "ctpop", bits))
-    if bits.type != HALF_WORDS:
-        return counted
+    def counted(kind: Any) -> Any:
+        counts = (call_llvm(builder, "ctpop", builder.bitcast(half, kind)) for half in halves)
+        return builder.bitcast(reduce(builder.add, counts), HALF_WORDS)
+
+    if bits.type == WORD:
+        return call_llvm(builder, "ctpop", bits)
+    halves = cgutils.unpack_tuple(builder, bits) if bits.type == HALVES else [bits]
     # Without an instruction for it, a product adds up the bytes' counts sooner than LLVM's own way.
-    counts = builder.bitcast(call_llvm(builder, "ctpop", builder.bitcast(bits, BYTES)), HALF_WORDS)
-    return by_processor(
-        builder, counted, builder.lshr(builder.mul(counts, like(bits, 0x01010101)), like(bits, 24))
-    )
+    by_bytes = builder.mul(counted(BYTES), like(halves[0], 0x01010101))
+    return by_processor(builder, counted(HALF_WORDS), builder.lshr(by_bytes, like(by_bytes, 24)))
 
 
 def _as_float(builder: Any, bits: Any) -> Any:
@@ -59,15 +52,22 @@ def _as_float(builder: Any, bits: Any) -> Any:
 
 @instruction()
 def lowest_bit(builder: Any, bits: Any) -> Any:
-    return builder.and_(bits, builder.sub(like(bits, 0), bits))
+    if bits.type != HALVES:
+        return builder.and_(bits, builder.sub(like(bits, 0), bits))
+    low, high = cgutils.unpack_tuple(builder, bits)
+    high = _select(builder, low, like(high, 0), high)
+    return cgutils.pack_array(builder, [lowest_bit(builder, low), lowest_bit(builder, high)])
 
 
 @instruction(NARROW)
 def lowest_index(builder: Any, bits: Any) -> Any:
-    if bits.type == HALF_WORDS:
-        exponent = builder.lshr(_as_float(builder, lowest_bit(builder, bits)), like(bits, MANTISSA_BITS))
-        return call_llvm(builder, "umin", builder.sub(exponent, like(bits, EXPONENT_BIAS)), like(bits, 64))
-    return narrowed(builder, call_llvm(builder, "cttz", bits, ZERO_IS_DEFINED))
+    if bits.type == WORD:
+        return call_llvm(builder, "cttz", bits, ZERO_IS_DEFINED)
+    low, high = cgutils.unpack_tuple(builder, bits) if bits.type == HALVES else (bits, like(bits, 0))
+    power = _as_float(builder, lowest_bit(builder, either(builder, low, high)))
+    exponent = builder.and_(builder.lshr(power, like(low, MANTISSA_BITS)), like(low, 255))
+    bias = _select(builder, low, like(low, EXPONENT_BIAS), like(low, EXPONENT_BIAS - vectors.HALF_BITS))
+    return call_llvm(builder, "umin", builder.sub(exponent, bias), like(low, 64))
 
 
 def _leading_zeros(builder: Any, bits: Any) -> Any:
@@ -81,21 +81,21 @@ def highest_index(builder: Any, bits: Any) -> Any:
 
 @instruction()
 def highest_bit(builder: Any, bits: Any) -> Any:
+    if bits.type == WORD:
+        return builder.and_(bits, builder.lshr(like(bits, 1 << 63), _leading_zeros(builder, bits)))
     if bits.type == HALF_WORDS:
         power = builder.and_(_as_float(builder, bits), like(bits, -1 << MANTISSA_BITS))
         return builder.fptosi(builder.bitcast(power, FLOATS), HALF_WORDS)
-    counted = builder.and_(bits, builder.lshr(like(bits, 1 << 63), _leading_zeros(builder, bits)))
-    if bits.type == WORD:
-        return counted
-    for shift in 1, 2, 4, 8, 16, 32:  # Without AVX-512, smearing the bits downward beats counting zeros.
-        bits = builder.or_(bits, builder.lshr(bits, like(bits, shift)))
-    return by_processor(builder, counted, builder.xor(bits, builder.lshr(bits, like(bits, 1))))
+    low, high = cgutils.unpack_tuple(builder, bits)
+    half, one, none = either(builder, high, low), like(low, 1), like(low, 0)
+    # A float would round a run of ones up, and take bit 31 for a sign. So thin the runs out, and halve.
+    thinned = builder.lshr(builder.and_(half, builder.not_(builder.lshr(half, one))), one)
+    top = call_llvm(builder, "umax", builder.shl(highest_bit(builder, thinned), one), builder.and_(half, one))
+    return cgutils.pack_array(builder, [_select(builder, high, none, top), _select(builder, high, top, none)])
 
 
 def _select(builder: Any, condition: Any, chosen: Any, otherwise: Any) -> Any:
-    value = builder.select(builder.icmp_unsigned("!=", condition, like(condition, 0)), chosen, otherwise)
-    value.set_metadata("unpredictable", builder.module.add_metadata([]))
-    return value
+    return vectors.picked(builder, is_set(builder, condition), chosen, otherwise)
 
 
 @family
@@ -116,30 +116,30 @@ def either(builder: Any, first: Any, second: Any) -> Any:
 
 @instruction(WIDE)
 def lanes_at(builder: Any, address: Any) -> Any:
-    return builder.load(builder.inttoptr(address, WORDS.as_pointer()), align=8)
+    return vectors.as_halves(builder, builder.load(builder.inttoptr(address, WORDS.as_pointer()), align=8))
 
 
 @instruction(types.none)
 def keep_lanes(builder: Any, address: Any, words: Any) -> None:
-    builder.store(words, builder.inttoptr(in_lane(builder, address, 0), WORDS.as_pointer()), align=8)
+    place = builder.inttoptr(vectors.in_lane(builder, address, 0), WORDS.as_pointer())
+    builder.store(vectors.as_words(builder, words), place, align=8)
 
 
 @instruction(WIDE)
 def lane_numbers(builder: Any) -> Any:
-    return WORDS(list(range(LANES)))
+    return vectors.as_halves(builder, WORDS(list(range(LANES))))
 
 
 @instruction(types.boolean)
 def in_any_lane(builder: Any, condition: Any) -> Any:
-    flags = flags_of(builder, condition)
-    return builder.icmp_unsigned("!=", flags, flags.type(0))
+    return vectors.is_any_set(builder, condition)
 
 
 @instruction(types.int64)
 def most(builder: Any, numbers: Any) -> Any:
     if numbers.type == WORD:
         return numbers
-    largest = call_llvm(builder, "vector.reduce.smax", narrowed(builder, numbers), returns=HALF_WORD)
+    largest = call_llvm(builder, "vector.reduce.smax", narrow(builder, numbers), returns=HALF_WORD)
     return builder.sext(largest, WORD)
 
 
@@ -161,24 +161,22 @@ def word_at(builder: Any, address: Any) -> Any:
     return builder.load(builder.inttoptr(address, WORD.as_pointer()), align=8)
 
 
-def _rows(builder: Any, addresses: Any, rows: Any) -> Iterator[Any]:
-    for lane in range(LANES):
-        first = builder.inttoptr(in_lane(builder, addresses, lane), PAIR.as_pointer())
-        yield builder.gep(first, [in_lane(builder, rows, lane)])
+def _rows(builder: Any, addresses: Any, rows: Any) -> list[Any]:
+    offsets = builder.shl(narrow(builder, rows), HALF_WORDS([4] * LANES))
+    offsets = cgutils.pack_array(builder, [offsets, HALF_WORDS(None)])
+    return vectors.pointers(
+        builder, builder.add(*(vectors.as_words(builder, x) for x in (addresses, offsets)))
+    )
 
 
 @instruction(types.UniTuple(WIDE, 2))
 def pair_at(builder: Any, address: Any, row: Any) -> Any:
-    pairs = [builder.load(pointer, align=8) for pointer in _rows(builder, address, row)]
-    even, odd = joined(builder, pairs[::2]), joined(builder, pairs[1::2])
-    return cgutils.pack_array(builder, swapped(builder, even, odd, 1))
+    return cgutils.pack_array(builder, vectors.gather(builder, _rows(builder, address, row)))
 
 
 @instruction(types.none)
 def keep_pair(builder: Any, address: Any, row: Any, first: Any, second: Any) -> None:
-    even_and_odd = swapped(builder, first, second, 1)
-    for lane, pointer in enumerate(_rows(builder, address, row)):
-        builder.store(shuffled(builder, even_and_odd[lane & 1], [lane & ~1, lane | 1]), pointer, align=8)
+    vectors.scatter(builder, (first, second), _rows(builder, address, row))
 
 
 @instruction(types.none)

@@ -19,8 +19,9 @@ from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, type_callable
 
 from baopen.compiler.backend import bits, structs  # noqa: F401 (They define built-ins.)
-from baopen.compiler.backend.lanes import WIDE, WORD, WORDS, flags_of, in_lane, widest
+from baopen.compiler.backend.lanes import WIDE, widest
 from baopen.compiler.backend.rows import steps_module
+from baopen.compiler.backend.vectors import WORD, WORDS, as_halves, in_lane, is_any_set
 from baopen.compiler.backend.words import entry_module, numba_type
 from baopen.compiler.bits import LANES
 from baopen.compiler.callees import unregistered_helpers
@@ -72,8 +73,7 @@ def _in_each_lane(builder: Any, values: Any, call: Callable[[list[Any]], Any]) -
     """Calls a helper of plain ints for each lane whose first value is not 0, and gathers the results."""
     is_plain = values[0].type == WORD
     results = cgutils.alloca_once_value(builder, WORD(0) if is_plain else WORDS(None))
-    flags = flags_of(builder, values[0])
-    with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, flags)):
+    with cgutils.if_unlikely(builder, is_any_set(builder, values[0])):
         if is_plain:
             builder.store(call(values), results)
         else:
@@ -83,7 +83,7 @@ def _in_each_lane(builder: Any, values: Any, call: Callable[[list[Any]], Any]) -
                     builder.store(
                         builder.insert_element(builder.load(results), call(arguments), loop.index), results
                     )
-    return builder.load(results)
+    return builder.load(results) if is_plain else as_halves(builder, builder.load(results))
 
 
 def _register(helper: Callable[..., Any]) -> None:

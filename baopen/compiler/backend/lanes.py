@@ -1,13 +1,13 @@
 """Teaches numba the types of lanes and their operators, and registers the code of each `built_in`."""
 
 import operator
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache, wraps
+from collections.abc import Callable
+from functools import cache, partial, wraps
 from inspect import signature
 from typing import Any
 
 from llvmlite import ir
-from numba.core import types
+from numba.core import cgutils, types
 from numba.core.registry import cpu_target
 from numba.core.typeconv import Conversion
 from numba.extending import (
@@ -20,11 +20,10 @@ from numba.extending import (
     typeof_impl,
 )
 
-from baopen.compiler.bits import LANES
+from baopen.compiler.backend import vectors
+from baopen.compiler.backend.vectors import HALF_BITS, HALF_WORD, HALF_WORDS, HALVES, WORD, by_halves, like
 from baopen.compiler.callees import BuiltIn
 
-WORD, HALF_WORD = ir.IntType(64), ir.IntType(32)
-WORDS, HALF_WORDS = ir.VectorType(WORD, LANES), ir.VectorType(HALF_WORD, LANES)
 HAS_AVX512 = "baopen_has_avx512"
 
 
@@ -33,7 +32,9 @@ class VectorType(types.Type):  # type: ignore[misc]
 
     def __init__(self, vector: Any) -> None:
         self.vector = vector
-        super().__init__(f"baopen_{vector.count}_of_{vector.element}")
+        super().__init__(
+            f"baopen_{vector.count}_of_{vector.element}".replace(" ", "").replace("<", "").replace(">", "")
+        )
 
     def can_convert_from(self, _context: Any, other: Any) -> Any:
         is_smaller = isinstance(other, types.Integer | types.Boolean) or other == NARROW
@@ -46,54 +47,12 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, numba_type, numba_type.vector)
 
 
-WIDE, NARROW = VectorType(WORDS), VectorType(HALF_WORDS)
+WIDE, NARROW = VectorType(HALVES), VectorType(HALF_WORDS)
 
 
 def widest(*given: Any) -> Any:
     """The type that holds numbers of all these types."""
     return next((kind for kind in (WIDE, NARROW) if kind in given), types.int64)
-
-
-def like(value: Any, number: int) -> Any:
-    """A constant of the same type as a word, or lanes."""
-    kind = value.type
-    return kind([kind.element(number)] * LANES) if isinstance(kind, ir.VectorType) else kind(number)
-
-
-def narrowed(builder: Any, value: Any) -> Any:
-    return builder.trunc(value, HALF_WORDS) if value.type == WORDS else value
-
-
-def in_lane(builder: Any, value: Any, lane: Any) -> Any:
-    """One lane as a word. A word is the same in every lane."""
-    if not isinstance(value.type, ir.VectorType):
-        return value
-    return builder.sext(builder.extract_element(value, WORD(lane) if isinstance(lane, int) else lane), WORD)
-
-
-def flags_of(builder: Any, value: Any) -> Any:
-    """A number with a bit for each lane that is not 0."""
-    flags = builder.icmp_unsigned("!=", value, like(value, 0))
-    return flags if value.type == WORD else builder.bitcast(flags, ir.IntType(LANES))
-
-
-def shuffled(builder: Any, first: Any, places: Iterable[int], second: Any = None) -> Any:
-    """Picks elements from one vector, or from two that are numbered as one."""
-    places = list(places)
-    return builder.shuffle_vector(first, second or first, ir.VectorType(HALF_WORD, len(places))(places))
-
-
-def joined(builder: Any, parts: Sequence[Any]) -> Any:
-    if len(parts) == 1:
-        return parts[0]
-    low, high = joined(builder, parts[: len(parts) // 2]), joined(builder, parts[len(parts) // 2 :])
-    return shuffled(builder, low, range(2 * low.type.count), high)
-
-
-def swapped(builder: Any, first: Any, second: Any, step: int) -> list[Any]:
-    """One step of a transposition. With a step of 1, abcd and ABCD become aAcC and bBdD."""
-    places = [lane + (LANES - step) * bool(lane & step) for lane in range(LANES)]
-    return [shuffled(builder, first, (place + shift for place in places), second) for shift in (0, step)]
 
 
 def by_processor(builder: Any, with_avx512: Any, otherwise: Any) -> Any:
@@ -104,31 +63,24 @@ def by_processor(builder: Any, with_avx512: Any, otherwise: Any) -> Any:
     return builder.select(builder.load(flag), with_avx512, otherwise)
 
 
-def call_llvm(builder: Any, name: str, *values: Any, returns: Any = None) -> Any:
-    """Calls the form of an LLVM intrinsic that suits its first value."""
-    kind = values[0].type
-    name = (
-        f"llvm.{name}.v{kind.count}{kind.element.intrinsic_name}"
-        if isinstance(kind, ir.VectorType)
-        else f"llvm.{name}.{kind}"
-    )
-    signature = ir.FunctionType(returns or kind, [value.type for value in values])
-    return builder.call(
-        builder.module.globals.get(name) or ir.Function(builder.module, signature, name), values
-    )
-
-
 @lower_cast(types.Integer, VectorType)  # type: ignore[untyped-decorator]
 @lower_cast(types.Boolean, VectorType)  # type: ignore[untyped-decorator]
 def _spread(context: Any, builder: Any, given: Any, wanted: Any, value: Any) -> Any:
-    word = context.cast(builder, value, given, types.int64 if wanted == WIDE else types.int32)
-    first = builder.insert_element(wanted.vector(None), word, WORD(0))
-    return builder.shuffle_vector(first, first, HALF_WORDS(None))
+    def spread(bits: Any) -> Any:
+        first = builder.insert_element(HALF_WORDS(None), builder.trunc(bits, HALF_WORD), WORD(0))
+        return builder.shuffle_vector(first, first, HALF_WORDS(None))
+
+    word = context.cast(builder, value, given, types.int64)
+    if wanted == NARROW:
+        return spread(word)
+    return cgutils.pack_array(builder, [spread(word), spread(builder.lshr(word, WORD(HALF_BITS)))])
 
 
 @lower_cast(VectorType, VectorType)  # type: ignore[untyped-decorator]
 def _resize(_context: Any, builder: Any, _given: Any, wanted: Any, value: Any) -> Any:
-    return builder.sext(value, WORDS) if wanted == WIDE else narrowed(builder, value)
+    if wanted == NARROW:
+        return vectors.narrowed(builder, value)
+    return cgutils.pack_array(builder, [value, builder.ashr(value, like(value, HALF_BITS - 1))])
 
 
 def _define(operation: Callable[..., Any], arity: int, emit: Callable[..., Any], gives: Any = None) -> None:
@@ -145,30 +97,36 @@ def _define(operation: Callable[..., Any], arity: int, emit: Callable[..., Any],
     )
 
 
-def _comparison(sign: str) -> Callable[..., Any]:
-    return lambda builder, left, right: builder.zext(builder.icmp_signed(sign, left, right), HALF_WORDS)
+def _comparison(sign: str, builder: Any, *both: Any) -> Any:
+    return builder.zext(vectors.compared(builder, sign, *both), HALF_WORDS)
 
 
-_BINARY: dict[Any, Callable[..., Any]] = {
-    operator.and_: ir.IRBuilder.and_,
-    operator.or_: ir.IRBuilder.or_,
-    operator.xor: ir.IRBuilder.xor,
-    operator.add: ir.IRBuilder.add,
-    operator.sub: ir.IRBuilder.sub,
-    operator.mul: ir.IRBuilder.mul,
-    operator.lshift: ir.IRBuilder.shl,
-    operator.rshift: ir.IRBuilder.lshr,  # Without AVX-512, no instruction keeps the sign of 64 bits.
-    min: lambda builder, left, right: call_llvm(builder, "smin", left, right),
-    max: lambda builder, left, right: call_llvm(builder, "smax", left, right),
-}
-for _operation, _emit in _BINARY.items():
-    _define(_operation, 2, _emit)
-for _name in "and_", "or_", "xor", "add", "sub":
-    _define(getattr(operator, f"i{_name.strip('_')}"), 2, getattr(ir.IRBuilder, _name))
+def _extreme(sign: str, builder: Any, *both: Any) -> Any:
+    return vectors.picked(builder, vectors.compared(builder, sign, *both), *both)
+
+
+def _bitwise(emit: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda builder, *values: by_halves(builder, emit, *values)
+
+
+for _name, _emit in {
+    "and": _bitwise(ir.IRBuilder.and_),
+    "or": _bitwise(ir.IRBuilder.or_),
+    "xor": _bitwise(ir.IRBuilder.xor),
+    "add": vectors.added,
+    "sub": vectors.subtracted,
+    "mul": vectors.multiplied,
+    "lshift": partial(vectors.shifted, up=True),
+    "rshift": partial(vectors.shifted, up=False),
+}.items():
+    _define(getattr(operator, f"__{_name}__"), 2, _emit)
+    _define(getattr(operator, f"__i{_name}__"), 2, _emit)
 for _name, _sign in {"eq": "==", "ne": "!=", "gt": ">", "ge": ">=", "lt": "<", "le": "<="}.items():
-    _define(getattr(operator, _name), 2, _comparison(_sign), gives=NARROW)
-_define(operator.invert, 1, lambda builder, value: builder.xor(value, like(value, -1)))
-_define(operator.neg, 1, lambda builder, value: builder.sub(like(value, 0), value))
+    _define(getattr(operator, _name), 2, partial(_comparison, _sign), gives=NARROW)
+_define(min, 2, partial(_extreme, "<"))
+_define(max, 2, partial(_extreme, ">"))
+_define(operator.invert, 1, _bitwise(ir.IRBuilder.not_))
+_define(operator.neg, 1, lambda builder, value: vectors.subtracted(builder, value.type(None), value))
 
 
 Maker = Callable[..., Any]

@@ -13,21 +13,15 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 from baopen.compiler.backend.lanes import (
-    HALF_WORD,
-    HALF_WORDS,
     HAS_AVX512,
     NARROW,
-    WORD,
     VectorType,
-    call_llvm,
     family,
     instruction,
     intrinsic_of,
-    joined,
-    like,
-    shuffled,
     widest,
 )
+from baopen.compiler.backend.vectors import HALF_WORD, HALF_WORDS, WORD, call_llvm, joined, like, shuffled
 from baopen.compiler.bits import LANES
 from baopen.compiler.rows import LOW_BIAS, ROW_BYTES, WIDTH
 from baopen.compiler.structs import CACHE_LINE

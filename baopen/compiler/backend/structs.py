@@ -1,10 +1,8 @@
 """The LLVM IR of `baopen.compiler.structs`."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numba
-from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.typing.templates import AttributeTemplate
 from numba.extending import (
@@ -16,19 +14,9 @@ from numba.extending import (
     register_model,
 )
 
-from baopen.compiler.backend.lanes import (
-    HALF_WORDS,
-    NARROW,
-    WIDE,
-    WORD,
-    WORDS,
-    family,
-    in_lane,
-    instruction,
-    like,
-    swapped,
-)
-from baopen.compiler.bits import LANES
+from baopen.compiler.backend import vectors
+from baopen.compiler.backend.lanes import NARROW, WIDE, family, instruction
+from baopen.compiler.backend.vectors import HALF_WORDS, HALVES, WORD, like
 from baopen.compiler.structs import CACHE_LINE, layout_of
 
 WORD_BYTES = 8
@@ -70,7 +58,7 @@ class StructInLanes(types.Type):  # type: ignore[misc]
         self.fields = layout.fields
         rows = [offset for field, offset in self.fields.values() if field.ndim == 2]
         self.words = min(rows, default=layout.itemsize) // WORD_BYTES
-        assert self.words % LANES == 0, "whole cache lines are copied"
+        assert self.words % 2 == 0, "words are copied in pairs"
         super().__init__(f"baopen_lanes_of_{declaration.__name__}")
 
     def type_of(self, name: str) -> Any:
@@ -81,7 +69,7 @@ class StructInLanes(types.Type):  # type: ignore[misc]
 @register_model(StructInLanes)
 class _StructModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, numba_type: Any) -> None:
-        super().__init__(manager, numba_type, WORDS.as_pointer())
+        super().__init__(manager, numba_type, HALVES.as_pointer())
 
 
 @infer_getattr
@@ -96,54 +84,37 @@ def _word(builder: Any, lanes: Any, number: int) -> Any:
     return builder.gep(lanes, [WORD(1 + number)])
 
 
+def _half(builder: Any, lanes: Any, offset: int) -> Any:
+    """The half of a word that holds the byte at an offset in the struct."""
+    word = _word(builder, lanes, offset // WORD_BYTES)
+    return cgutils.gep_inbounds(builder, word, 0, offset % WORD_BYTES // 4)
+
+
 @lower_getattr_generic(StructInLanes)  # type: ignore[untyped-decorator]
-def _read_field(_context: Any, builder: Any, struct: StructInLanes, lanes: Any, name: str) -> Any:
+def _read_field(context: Any, builder: Any, struct: StructInLanes, lanes: Any, name: str) -> Any:
     field, offset = struct.fields[name]
     if field.ndim == 2:
-        return builder.add(builder.load(lanes), WORDS([offset] * LANES))
-    place = _word(builder, lanes, offset // WORD_BYTES)
-    if field.ndim == 1:
-        return place
-    words = builder.load(place)
-    if field.itemsize == WORD_BYTES:
-        return words
-    bits = builder.trunc(builder.lshr(words, like(words, 32 * (offset % 8 // 4))), HALF_WORDS)
-    bits = builder.lshr(bits, like(bits, 8 * (offset % 4)))
-    return builder.and_(bits, like(bits, (1 << 8 * field.itemsize) - 1))
+        return vectors.added(
+            builder, builder.load(lanes), context.cast(builder, WORD(offset), types.int64, WIDE)
+        )
+    if field.itemsize >= WORD_BYTES:
+        place = _word(builder, lanes, offset // WORD_BYTES)
+        return place if field.ndim else builder.load(place)
+    half = builder.load(_half(builder, lanes, offset))
+    return builder.and_(builder.lshr(half, like(half, 8 * (offset % 4))), like(half, 256**field.itemsize - 1))
 
 
 @lower_setattr_generic(StructInLanes)  # type: ignore[untyped-decorator]
 def _write_field(context: Any, builder: Any, call: Any, values: Any, name: str) -> None:
     """A small field's value must fit it, and cannot be negative."""
     field, offset = call.args[0].fields[name]
-    place, shift = _word(builder, values[0], offset // WORD_BYTES), 8 * (offset % WORD_BYTES)
-    words = context.cast(builder, values[1], call.args[1], call.args[0].type_of(name))
-    if words.type == HALF_WORDS:
-        others = builder.and_(builder.load(place), WORDS([~((256**field.itemsize - 1) << shift)] * LANES))
-        words = builder.or_(others, builder.shl(builder.zext(words, WORDS), WORDS([shift] * LANES)))
-    builder.store(words, place)
-
-
-def _transposed(builder: Any, rows: list[Any]) -> list[Any]:
-    for step in 4, 2, 1:
-        for row in (row for row in range(LANES) if not row & step):
-            rows[row], rows[row + step] = swapped(builder, rows[row], rows[row + step], step)
-    return rows
-
-
-def _lines(builder: Any, struct: StructInLanes, lanes: Any) -> Iterator[tuple[list[Any], list[Any]]]:
-    """For each cache line of the structs: pointers to its copies in memory, and to its words in lanes."""
-    addresses = [in_lane(builder, builder.load(lanes), lane) for lane in range(LANES)]
-    firsts = [builder.inttoptr(address, WORDS.as_pointer()) for address in addresses]
-    for line in range(struct.words // LANES):
-        words = [_word(builder, lanes, LANES * line + word) for word in range(LANES)]
-        yield [builder.gep(first, [WORD(line)]) for first in firsts], words
-
-
-def _copy_transposed(builder: Any, sources: list[Any], targets: list[Any]) -> None:
-    rows = [builder.load(source, align=WORD_BYTES) for source in sources]
-    for row, target in zip(_transposed(builder, rows), targets, strict=True):
-        builder.store(row, target, align=WORD_BYTES)
+    value = context.cast(builder, values[1], call.args[1], call.args[0].type_of(name))
+    if value.type == HALF_WORDS:
+        place, shift = _half(builder, values[0], offset), 8 * (offset % 4)
+        others = builder.and_(builder.load(place), like(value, ~((256**field.itemsize - 1) << shift)))
+        builder.store(builder.or_(others, builder.shl(value, like(value, shift))), place)
+    else:
+        builder.store(value, _word(builder, values[0], offset // WORD_BYTES))
 
 
 @family
@@ -151,12 +122,12 @@ def lanes_of(declaration: type) -> Any:
     struct = StructInLanes(declaration)
 
     def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        lanes = builder.bitcast(
-            cgutils.alloca_once(builder, ir.ArrayType(WORDS, 1 + struct.words)), WORDS.as_pointer()
-        )
+        lanes = cgutils.alloca_once(builder, HALVES, size=1 + struct.words)
         builder.store(values[0], lanes)
-        for in_memory, in_lanes in _lines(builder, struct, lanes):
-            _copy_transposed(builder, in_memory, in_lanes)
+        firsts = vectors.pointers(builder, vectors.as_words(builder, values[0]))
+        for first in range(0, struct.words, 2):
+            for number, word in enumerate(vectors.gather(builder, firsts, first // 2), first):
+                builder.store(word, _word(builder, lanes, number))
         return lanes
 
     return intrinsic(lambda _context, _addresses: (struct(WIDE), emit))
@@ -165,7 +136,9 @@ def lanes_of(declaration: type) -> Any:
 @family
 def write_back() -> Any:
     def emit(_context: Any, builder: Any, call: Any, values: Any) -> None:
-        for in_memory, in_lanes in _lines(builder, call.args[0], values[0]):
-            _copy_transposed(builder, in_lanes, in_memory)
+        firsts = vectors.pointers(builder, vectors.as_words(builder, builder.load(values[0])))
+        for first in range(0, call.args[0].words, 2):
+            words = [builder.load(_word(builder, values[0], number)) for number in (first, first + 1)]
+            vectors.scatter(builder, words, firsts, first // 2)
 
     return intrinsic(lambda _context, struct: (types.none(struct), emit))

@@ -8,9 +8,9 @@ from functools import partial
 from statistics import median_high
 
 import baopen
-from baopen.advice.bid_prices import PASSING
+from baopen.advice.bid_plans import PASSING
 from baopen.advice.bury.candidates import without_repeats
-from baopen.advice.bury.search import figure_chunks, measure
+from baopen.advice.bury.search import STREAM, figure_chunks
 from baopen.simulation.intervals import rate_interval
 from benchmarks.common import Case, bid_prices, bury_judge, bury_rows, declarers, on_all_cores, plan_of, sizes
 
@@ -47,7 +47,7 @@ def of_buries(case: Case, deals: int | None, seeds: range) -> list[Hits]:
     different = without_repeats(firsts)
     playouts = TIMES * max(advice.effective_deals for advice in answers) * len(different)
     with baopen.Runner(threads=1) as runner:
-        job = partial(measure, bury_judge(case, seeds.stop), different)
+        job = partial(bury_judge(case, seeds.stop).measure, STREAM, different)
         truth = runner.tally(job, figure_chunks(len(different), playouts))
     return [
         {

@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 
 import baopen
-from baopen.advice.bid_choice import BID_DEALS
+from baopen.advice.bid import BID_DEALS
 from baopen.game.auction import Auction
 from baopen.rules import BID_STEP, NO_BID
 from benchmarks.common import (

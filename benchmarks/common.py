@@ -13,7 +13,7 @@ from typing import TypeVar
 import numpy as np
 
 import baopen
-from baopen.advice.bid_prices import PASSING, BidPlan, Prices, price_chunks, price_plans
+from baopen.advice.bid_plans import PASSING, BidPlan, Prices, price_chunks, price_plans
 from baopen.advice.bury.search import BuryEvaluator
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.cards import SUITS

@@ -66,7 +66,7 @@ def play_gain(view: baopen.View, style: str, better: baopen.Cards, other: baopen
     if better == other:
         return 0.0
     policies, settings = baopen.Player(style).policies, Settings.of({"seed": JUDGES_SEED}, 1)
-    judge = PlayEvaluator(LikelyHands.of(view, settings), Lines.of(view, policies, policies))
+    judge = PlayEvaluator(view, LikelyHands.of(view, settings), Lines.of(view, policies, policies))
     both = in_trump_layout([better.planes, other.planes], SUITS.index(view.trump))
     with baopen.Runner(threads=1) as runner:
         return judge.figures(both, 2 * deals, runner, str(view.hand))[0].gap.estimate((0, 1)).mean

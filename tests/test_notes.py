@@ -15,7 +15,7 @@ from baopen.game.position import read_own_play, view_after
 from baopen.game.record_files import parse_records
 from baopen.game.replay import DealError, other_fillings, replay_record
 from baopen.messages import LANGUAGES
-from baopen.players.guessing.guesser import check_possible
+from baopen.players.guessing.certain import check_possible
 from baopen_reports.wording.phrases import Voice
 from baopen_reports.wording.replay import failed_throw
 from benchmarks import slips

@@ -3,43 +3,28 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Unpack
 
-from baopen.advice.answering import (
-    FEWEST_SOUND_DEALS,
-    Drafts,
-    auction_cautions,
-    first_records,
-    records_wanted,
-    sample_cautions,
-)
-from baopen.advice.bid_choice import BID_DEALS, BidChoice, choosing_playouts
-from baopen.advice.bid_prices import (
-    PASSING,
-    BidPlan,
-    Prices,
-    advised_records,
-    is_contested,
-    price_chunks,
-    price_plans,
-)
+from baopen.advice.answering import Drafts, records_wanted, sample_cautions
+from baopen.advice.bid_plans import PASSING, BidChoice, Prices, is_contested, price_chunks, price_plans
 from baopen.advice.chart import place_on_chart
+from baopen.advice.figures import FEWEST_SOUND_DEALS, NO_GAP
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.advice.results import BidAdvice, BidOption, CallOption, Spread, WeakerCeiling, seat_calls
 from baopen.cards import HAND_SIZE, Cards
 from baopen.game.auction import auction_for_bid
 from baopen.messages import Message, message
-from baopen.notation import PASS, Call, card_warnings, parse_exactly
+from baopen.notation import Call, card_warnings, parse_exactly
 from baopen.notation.facts import Fact, Given, parse_facts
 from baopen.players.styles import LEVELS
-from baopen.simulation.intervals import Estimate
 from baopen.simulation.runner import Chunk, Interrupted, Runner
 from baopen.simulation.settings import RunInfo, RunOptions, start_run
 
+BID_DEALS = 12_000
 WEAKER_LEVEL = "level2"
 FEWEST_DEALS_THAT_STAND = 50  # With fewer, the make rate and the score at the ceiling draw a warning.
 TAIL = 0.1  # the share of deals that a spread leaves out at each end
-NO_GAP = Estimate(0.0, 0.0, 0.0)
 
 
 def advise_bid(
@@ -84,21 +69,20 @@ def answer_bid(
         return options.advice(prices, facts, run)
 
     def first_draft() -> BidAdvice:
-        options = _Options(BidChoice.by_strategy(hidden))
+        options = _Options(BidChoice.of(hidden, 0, runner))
         return written(options, options.price(Chunk(0, 0)))
 
     drafts.offer(first_draft, extra_playouts=0)
-    options = _Options(BidChoice.by_playouts(hidden, budget, runner))
-    chosen_on, chunks = runner.done, price_chunks(hidden.auction, budget - choosing_playouts(budget))
+    options = _Options(BidChoice.of(hidden, budget, runner))
+    chosen_on, chunks = runner.done, price_chunks(hidden.auction, budget - BidChoice.share_of(budget))
     try:
         prices = runner.tally(
             options.price, chunks, lambda so_far: drafts.offer(partial(written, options, so_far))
         )
     except Interrupted:
         prices = options.price(Chunk(0, 0))
-    replay = partial(advised_records, hidden, options.choice.best)
-    played = price_chunks(hidden.auction, runner.done - chosen_on)
-    return replace(written(options, prices), records=first_records(records, played, replay))
+    played = options.choice.records(price_chunks(hidden.auction, runner.done - chosen_on))
+    return replace(written(options, prices), records=tuple(islice(played, records)))
 
 
 class _Options:
@@ -111,8 +95,7 @@ class _Options:
             bid: choice.going_up_to(bid, bidding.call if bidding.call <= bid else bids[0]) for bid in bids
         }
         self._by_ceiling[bidding.up_to[0]] = bidding
-        self._by_call: dict[Call, BidPlan] = {PASS: PASSING}
-        self._by_call |= {bid: bidding.opening_with(bid) for bid in bids}
+        self._by_call = {plan.call_now: plan for plan in (PASSING, *map(bidding.opening_with, bids))}
         self._plans = list(dict.fromkeys([choice.best, *self._by_ceiling.values(), *self._by_call.values()]))
         self._featured = choice.best.ceilings[0] or bids[0]
         self._usual_scores = choice.usual_scores(self._featured, TAIL)
@@ -121,13 +104,14 @@ class _Options:
     def advice(self, prices: Prices, facts: tuple[Fact, ...], run: RunInfo) -> BidAdvice:
         hidden, best = self.choice.hidden, self.choice.best
         calls = tuple(self._call_option(call, prices) for call in self._by_call)
-        passing, weaker = calls[0], self.choice.for_level(LEVELS[WEAKER_LEVEL])
+        passing = calls[0]
+        weaker = WeakerCeiling(WEAKER_LEVEL, self.choice.for_level(LEVELS[WEAKER_LEVEL]).ceilings[0])
         return BidAdvice(
             hand=hidden.known,
             auction=seat_calls(self._auction),
             order_assumed=not self._auction.order_known,
             contested=is_contested(self._auction),
-            call=PASS if best == PASSING else best.call,
+            call=best.call_now,
             ceiling=best.ceilings[0],
             up_to=best.ceilings,
             value=prices.value.estimate(0),
@@ -139,9 +123,7 @@ class _Options:
             calls=calls,
             spread=self._spread(prices),
             effective_deals=round(prices.value.effective_size(0)),
-            weaker=WeakerCeiling(WEAKER_LEVEL, weaker.ceilings[0])
-            if hidden.settings.player.is_standard
-            else None,
+            weaker=weaker if hidden.settings.player.is_standard else None,
             chart=place_on_chart(hidden.known, self._auction, hidden.settings),
             given=facts,
             occurs=hidden.occurs,
@@ -149,13 +131,11 @@ class _Options:
         )
 
     def cautions(self, prices: Prices) -> Iterator[Message]:
-        yield from auction_cautions(self.choice.hidden)
+        yield from self.choice.hidden.cautions()
         if not prices.dealt:
             return
-        effective, at_ceiling = (
-            round(prices.value.effective_size(0)),
-            self._bid_option(self._featured, prices),
-        )
+        effective = round(prices.value.effective_size(0))
+        at_ceiling = self._bid_option(self._featured, prices)
         yield from sample_cautions(prices.dealt, effective)
         is_rare = at_ceiling.effective_deals < FEWEST_DEALS_THAT_STAND or at_ceiling.stands.mean < 0.001
         if self.choice.best != PASSING and effective >= FEWEST_SOUND_DEALS and is_rare:
@@ -163,9 +143,8 @@ class _Options:
 
     def _call_option(self, call: Call, prices: Prices) -> CallOption:
         column = self._plans.index(self._by_call[call])
-        return CallOption(
-            call, prices.value.estimate(column), prices.behind.estimate(column) if column else NO_GAP
-        )
+        behind = prices.behind.estimate(column) if column else NO_GAP
+        return CallOption(call, prices.value.estimate(column), behind)
 
     def _bid_option(self, bid: int, prices: Prices) -> BidOption:
         column, place = self._plans.index(self._by_ceiling[bid]), self._auction.open_bids.index(bid)

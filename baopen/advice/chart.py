@@ -113,23 +113,23 @@ def counted_hand(hand: Cards, rules: Rules) -> HandCount:
 
 def place_on_chart(hand: Cards, auction: Auction, settings: Settings) -> ChartPlace | None:
     """The hand's place on the published chart at the user's turn, or None unless that chart applies."""
-    return (
-        place_of_count(counted_hand(hand, settings.rules).total, auction) if chart_applies(settings) else None
-    )
+    if not chart_applies(settings):
+        return None
+    return place_of_count(counted_hand(hand, settings.rules).total, auction)
+
+
+def later_situations(now: Situation) -> Ints:
+    """The situations at a bidder's later turns, against one, two and three rivals."""
+    rivals = np.arange(1, SEATS)
+    after_dropout = now.after_dropout | (rivals < now.bidding)
+    return np.asarray(SITUATION_OF[RIVALS - rivals, rivals, after_dropout.astype(int)])
 
 
 def place_of_count(count: int, auction: Auction) -> ChartPlace:
     chart, standing = from_stored(Ints, stored_playbook()[1]["chart"]), standings_of(auction)[-1]
-    now, least = SITUATIONS[situation_of(standing)], int(chart[situation_of(standing), standing.level])
-    up_to = []
-    for rivals in range(1, SEATS):
-        line = chart[SITUATION_OF[RIVALS - rivals, rivals, int(now.after_dropout or rivals < now.bidding)]]
-        reached = [
-            bid
-            for bid, needed in zip(BIDS, line, strict=True)
-            if needed <= count and bid >= auction.open_bids[0]
-        ]
+    now, level = SITUATIONS[situation_of(standing)], standing.level
+    least, up_to = int(chart[situation_of(standing), level]), []
+    for rivals, line in enumerate(chart[later_situations(now)], 1):
+        reached = [BIDS[place] for place in range(level, len(BIDS)) if line[place] <= count]
         up_to.append(max(reached) if reached and count >= least and rivals <= RIVALS - now.passed else None)
-    return ChartPlace(
-        count, now.passed, now.bidding, BIDS[standing.level], least, count >= least, tuple(up_to)
-    )
+    return ChartPlace(count, now.passed, now.bidding, BIDS[level], least, count >= least, tuple(up_to))

@@ -3,19 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from typing import Unpack
 
 import numpy as np
 
-from baopen.advice.answering import (
-    counted,
-    first_records,
-    record_deal,
-    records_wanted,
-    sample_cautions,
-    suit_name,
-)
-from baopen.advice.bid_choice import BID_DEALS, BidChoice
+from baopen.advice.answering import counted, records_wanted, sample_cautions, suit_name
+from baopen.advice.bid import BID_DEALS
+from baopen.advice.bid_plans import BidChoice
 from baopen.advice.chart import chart_applies, counted_hand, place_on_chart
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.advice.results import BidOutlook, Evaluation, PointsShare, TrumpOutlook
@@ -24,7 +19,6 @@ from baopen.engine.dealing import deal_cards, deal_keys
 from baopen.engine.planes import Ints
 from baopen.engine.state import options_of
 from baopen.game.auction import Auction, auction_for_bury
-from baopen.game.record import DealRecord
 from baopen.messages import Message, message
 from baopen.notation import card_warnings, parse_exactly
 from baopen.notation.facts import Given, parse_facts
@@ -82,9 +76,8 @@ def evaluate(
     with start_run(options, EVALUATE_DEALS) as (settings, runner):
         other = other_settings(settings, versus)
         hidden = HiddenHands.after(Auction(), cards, settings, facts)
-        plan = BidChoice.by_playouts(
-            hidden, settings.deals if options.get("deals") else BID_DEALS, runner.aside()
-        ).best
+        bid_budget = BID_DEALS if settings.may_stop_early else settings.deals
+        plan = BidChoice.of(hidden, bid_budget, runner.aside()).best
         tally = runner.tally(partial(_examine, hidden, other), cut(settings.deals))
         played = tally.points.count
         warnings = [*card_warnings(hand), *sample_cautions(played, played), *versus_cautions(settings, other)]
@@ -99,6 +92,7 @@ def evaluate(
         for i, bid in enumerate(BIDS)
     )
     usual = bids[BIDS.index(USUAL_BID)]
+    recorded = islice(hidden.each_deal(STREAM, cut(played)), records)
     return Evaluation(
         hand=cards,
         ceiling=plan.ceilings[0],
@@ -126,7 +120,7 @@ def evaluate(
         given=facts,
         occurs=hidden.occurs,
         run=run,
-        records=first_records(records, cut(played), partial(_records, hidden)),
+        records=tuple(hidden.record(deal, auction_for_bury([USUAL_BID])) for deal in recorded),
     )
 
 
@@ -165,9 +159,3 @@ def _percentile(player: Player, hand: Cards) -> float:
     others = player.bidder.worth(deal_cards(deal_keys(0, "percentile", 0, PERCENTILE_DEALS))[:, :SEATS])
     worth = player.bidder.worth(np.array([hand.planes], np.int64))
     return round(50 * float((others < worth).mean() + (others <= worth).mean()), 1)
-
-
-def _records(hidden: HiddenHands, chunk: Chunk) -> Iterator[DealRecord]:
-    deals = hidden.draw(STREAM, chunk)
-    auction = auction_for_bury([USUAL_BID])
-    return (record_deal(hidden.settings, deals, index, auction) for index in range(chunk.count))

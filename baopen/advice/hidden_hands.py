@@ -1,20 +1,23 @@
 """Dealing the cards that the user cannot see, as the auction makes them likely and any facts allow."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import permutations
 from math import ceil, inf
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
 from baopen.cards import SEATS, Cards
-from baopen.engine.dealing import deal_cards, deal_keys, uniforms
+from baopen.engine.dealing import KITTY, deal_cards, deal_keys, uniforms
 from baopen.engine.planes import Floats, Ints
-from baopen.game.auction import Auction
+from baopen.game.auction import USER, Auction, seat_name
+from baopen.game.record import DealRecord
+from baopen.messages import Message, message
 from baopen.notation.facts import Fact
 from baopen.players.bidding.reading import RIVAL_SEATS, Rival, read_rivals, survey_keys
 from baopen.simulation.intervals import Estimate
+from baopen.simulation.playout import play_out
 from baopen.simulation.runner import Chunk
 from baopen.simulation.settings import Settings
 
@@ -28,6 +31,8 @@ MOST_SHUFFLES = 64
 # No shuffle counts for more than this many average ones, or a handful would decide a wild auction.
 HEAVIEST_SHUFFLE = 600
 _SEATINGS = np.array(list(permutations(range(len(RIVAL_SEATS)))))
+
+Dealt = tuple[Ints, int]  # the cards and the key of one deal
 
 
 class WeightedDeals(NamedTuple):
@@ -52,25 +57,17 @@ class HiddenHands:
     fitting: "FittingShuffles | None" = None  # where facts are given
 
     @classmethod
-    def after(
-        cls, auction: Auction, known: Cards, settings: Settings, facts: Sequence[Fact] = ()
-    ) -> "HiddenHands":
-        keys = survey_keys()
-        strengths = settings.opponents.bidder.strength(
-            deal_cards(keys, np.array(known.planes, np.int64))[:, 1:SEATS]
-        )
-        hidden = cls(
-            settings,
-            known,
-            auction,
-            read_rivals(auction, settings.opponents.bidder.strategy, settings.boldness, strengths.ravel()),
-        )
+    def after(cls, auction: Auction, known: Cards, settings: Settings, facts: Sequence[Fact] = ()) -> Self:
+        keys, bidder = survey_keys(), settings.opponents.bidder
+        strengths = bidder.strength(deal_cards(keys, known.planes)[:, 1:SEATS])
+        rivals = read_rivals(auction, bidder.strategy, settings.boldness, strengths.ravel())
+        hidden = cls(settings, known, auction, rivals)
         if facts:
             from baopen.simulation.shuffles import FittingShuffles  # It is slow to load, and seldom needed.
 
             # The rivals are read without the facts, which only rule deals out.
             hidden = replace(hidden, fitting=FittingShuffles.of(known, facts, settings))
-            strengths = settings.opponents.bidder.strength(hidden._shuffle(keys)[:, 1:SEATS])
+            strengths = bidder.strength(hidden._shuffle(keys)[:, 1:SEATS])
         weights = hidden._likelihood_of_seatings(strengths).mean(axis=0)
         # Capping lowers the average and so the cap, which settles within a few passes.
         for _ in range(10):
@@ -83,11 +80,23 @@ class HiddenHands:
         """How often the facts are true of a shuffle, if any were given."""
         return self.fitting.occurs if self.fitting else None
 
-    def draw(self, stream: str, chunk: Chunk) -> WeightedDeals:
-        """The chunk's deals. They depend on the seed, the stream and the chunk, and on nothing else."""
+    def cautions(self) -> Iterator[Message]:
+        """Warns of each rival whose calls are out of character."""
+        for seat, rival in zip(RIVAL_SEATS, self.rivals, strict=True):
+            if rival.out_of_character:
+                is_bolder = rival.boldness > self.settings.boldness
+                yield message(f"advice.unlikely_{'bid' if is_bolder else 'pass'}", seat=seat_name(seat))
+
+    def draw(self, stream: str, chunk: Chunk, kitty: Cards | None = None) -> WeightedDeals:
+        """The chunk's deals. They depend on the seed, the stream and the chunk, and on nothing else.
+
+        `kitty` says which of 33 known cards to put in the kitty's place.
+        """
         shuffles = min(self.shuffles, SHUFFLES_PER_PLAYOUT * chunk.replays, MOST_SHUFFLES)
         keys = deal_keys(self.settings.seed, stream, chunk.first * MOST_SHUFFLES, chunk.count * shuffles)
         cards = self._shuffle(keys)
+        if kitty:
+            cards[:, USER], cards[:, KITTY] = (self.known - kitty).planes, kitty.planes
         strengths = self.settings.opponents.bidder.strength(cards[:, 1:SEATS])
         if not chunk.count or all(rival.silent for rival in self.rivals):
             return WeightedDeals(cards, keys, strengths, np.ones(chunk.count))
@@ -102,15 +111,31 @@ class HiddenHands:
         seated[:, 1:SEATS] = cards[kept[:, None], 1 + seating]
         return WeightedDeals(seated, keys[kept], strengths[kept[:, None], seating], weights / shuffles)
 
+    def record(
+        self, deal: Dealt, auction: Auction, trump: int | None = None, bury: Ints | None = None
+    ) -> DealRecord:
+        """Plays one deal after a finished auction. By default, the declarer chooses the trump and bury."""
+        (cards, key), seats, rules = deal, self.settings.seats, self.settings.rules
+        *hands, kitty = map(Cards.from_planes, cards)
+        dealt = rules, tuple(hands), kitty, auction.first_bidder, auction.calls
+        if auction.declarer is None or auction.high is None:
+            return DealRecord(*dealt)
+        outcomes = play_out(cards, np.array([key]), seats, rules, auction.declarer, trump, bury, record=True)
+        [contract], score = outcomes.contracts(), outcomes.score(auction.high).item()
+        return DealRecord(*dealt, auction.declarer, auction.high, *contract, score)
+
+    def each_deal(self, stream: str, chunks: Iterable[Chunk], kitty: Cards | None = None) -> Iterator[Dealt]:
+        for chunk in chunks:
+            deals = self.draw(stream, chunk, kitty)
+            yield from zip(deals.cards, deals.keys, strict=True)
+
     @property
     def _seatings(self) -> Ints:
         """The orders in which a shuffle's three hands may be seated. Facts tie each hand to its seat."""
         return _SEATINGS[:1] if self.fitting else _SEATINGS
 
     def _shuffle(self, keys: Ints) -> Ints:
-        if self.fitting:
-            return self.fitting(keys)
-        return deal_cards(keys, np.array(self.known.planes, np.int64))
+        return self.fitting(keys) if self.fitting else deal_cards(keys, self.known.planes)
 
     def _likelihood_of_seatings(self, strengths: Floats) -> Floats:
         by_hand = np.ascontiguousarray(strengths.T)

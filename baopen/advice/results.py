@@ -22,7 +22,7 @@ from baopen.simulation.summaries import Chances, ScoreShare, Tabular, flat
 from baopen.simulation.versus import Versus
 
 # The fields of a choice that are left out of its flat row.
-NOT_CELLS = ("chances", "reasons", "kind", "why_not", "ruffed", "partner_ruffs")
+NOT_CELLS = ("chances", "reasons", "kind", "why_not", "voids", "ruffed", "partner_ruffs")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -309,15 +309,7 @@ class BuryAdvice(Answer):
         return self.choices[0]
 
     def to_rows(self) -> list[dict[str, Any]]:
-        kinds = {"choice": self.choices, "tried": self.tried, "builtin": (self.builtin,)}
-        return [
-            {"kind": kind}
-            | flat(choice, without=("voids", *NOT_CELLS))
-            | {"voids": " ".join(choice.voids)}
-            | flat(choice.chances)
-            for kind, choices in kinds.items()
-            for choice in choices
-        ]
+        return _rows_of_choices(self)
 
 
 @dataclass(frozen=True)
@@ -384,12 +376,16 @@ class PlayAdvice(Answer):
         return self.choices[0]
 
     def to_rows(self) -> list[dict[str, Any]]:
-        kinds = {"choice": self.choices, "tried": self.tried, "builtin": (self.builtin,)}
-        return [
-            {"kind": kind} | flat(choice, without=NOT_CELLS) | flat(choice.chances)
-            for kind, choices in kinds.items()
-            for choice in choices
-        ]
+        return _rows_of_choices(self)
+
+
+def _rows_of_choices(advice: BuryAdvice | PlayAdvice) -> list[dict[str, Any]]:
+    rows = []
+    for kind, choices in ("choice", advice.choices), ("tried", advice.tried), ("builtin", (advice.builtin,)):
+        for choice in choices:
+            voids = {"voids": " ".join(choice.voids)} if isinstance(choice, BuryChoice) else {}
+            rows.append({"kind": kind} | flat(choice, without=NOT_CELLS) | voids | flat(choice.chances))
+    return rows
 
 
 Advice: TypeAlias = BidAdvice | BuryAdvice | PlayAdvice

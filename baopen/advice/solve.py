@@ -53,9 +53,7 @@ class Solution(Answer):
     deal: Deal = field(repr=False, compare=False)  # The position that was solved.
 
     def to_rows(self) -> list[dict[str, Any]]:
-        return [
-            flat(choice) for choice in self.choices or [SolvedPlay(Cards(), self.score, self.low, self.high)]
-        ]
+        return list(map(flat, self.choices or [SolvedPlay(Cards(), self.score, self.low, self.high)]))
 
 
 def solve(

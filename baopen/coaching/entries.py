@@ -22,7 +22,7 @@ from baopen.notation.grammar import SMALL
 from baopen.notation.marks import SEAT_NAMES
 from baopen.notation.noted_plays import read_plays
 from baopen.notation.plays import THROW_FAILED, Play
-from baopen.players.guessing.guesser import check_possible, possible_cards
+from baopen.players.guessing.certain import check_possible, possible_cards
 from baopen.quoting import quoted
 
 _AFTER_TRUMP = re.compile(r"[\s,;，；]+")

@@ -5,15 +5,7 @@ hands it is only the lead that it forces.
 """
 
 from baopen.cards import SEATS, SUITS
-from baopen.compiler.bits import (
-    draw,
-    highest_bit,
-    lowest_bit,
-    lowest_index,
-    popcount,
-    select,
-    unsigned,
-)
+from baopen.compiler.bits import draw, highest_bit, lowest_bit, lowest_index, popcount, select, unsigned
 from baopen.compiler.jit import inlined, outlined
 from baopen.engine.planes import (
     DECK,
@@ -77,9 +69,8 @@ def _add_choices(moves: Ints, first: int, pool: Planes, fewest: int, most: int, 
             size = count(chosen)
             for taken in range(1, min(count_in(chosen, lower) if lower else copies, most - size) + 1):
                 if size + taken + left >= fewest:
-                    store(
-                        moves, unsigned(end), Planes(chosen.once | card, chosen.twice | (card * (taken - 1)))
-                    )
+                    more = Planes(chosen.once | card, chosen.twice | (card * (taken - 1)))
+                    store(moves, unsigned(end), more)
                     end += 1
     return end
 
@@ -129,20 +120,15 @@ def list_moves(moves: Ints, first: int, state: PublicState, hands: Hands, lower_
                 moves[unsigned(kept), KIND], moves[unsigned(kept), POINTS] = _kind_of(play, hand)
                 kept += 1
     for place in range(first, kept if kept > first + 1 else first):
-        play = load(moves, unsigned(place))
-        priority = (
-            _follow_priority(state, hands, play) if state.position else _lead_priority(state, hands, play)
-        )
-        moves[unsigned(place), PRIORITY] = priority
+        moves[unsigned(place), PRIORITY] = _priority(state, hands, load(moves, unsigned(place)))
     return kept
 
 
 @inlined
 def _is_legal(state: PublicState, hands: Hands, hand: Planes, play: Planes) -> bool:
     if state.position:
-        return count(play) == state.lead_size and (
-            not state.lead_pairs or fault_of(state, hand, play) == LEGAL
-        )
+        is_whole = count(play) == state.lead_size
+        return is_whole and (not state.lead_pairs or fault_of(state, hand, play) == LEGAL)
     return not play.once & (play.once - 1) or lead_that_stands(state, hands, play).once == play.once
 
 
@@ -156,7 +142,7 @@ def may_beat(hand: Planes, suit: int, size: int, pairs: int, rank: int) -> bool:
     return is_enough and select(pairs, held.twice, held.once) & -(rank << 1) != 0
 
 
-# The order of the moves. Only the search's speed depends on it, and benchmarks/solver.py measures a change.
+# The order of the moves. Only the search's speed depends on it, and benchmarks/endings.py measures a change.
 
 
 @inlined
@@ -183,18 +169,16 @@ def _takers(state: PublicState, hands: Hands, suit: int, size: int, pairs: int, 
 
 
 @inlined
-def _follow_priority(state: PublicState, hands: Hands, play: Planes) -> int:
+def _priority(state: PublicState, hands: Hands, play: Planes) -> int:
+    if state.position == 0:
+        return _lead_priority(state, hands, play)
     rank, seat = rank_in_trick(state, play), state.turn
     winner = seat if rank > state.winning_rank else state.winner
-    takers = _takers(
-        state, hands, state.lead_suit, state.lead_size, state.lead_pairs, max(rank, state.winning_rank)
-    )
+    to_beat = max(rank, state.winning_rank)
+    takers = _takers(state, hands, state.lead_suit, state.lead_size, state.lead_pairs, to_beat)
     declarer_wins = (winner == DECLARER or takers & 1) and not takers & 14
-    stake = (
-        6 * (state.trick_fives + fives_in(play, DECK))
-        + 6 * (state.trick_trump_fives + fives_in(play, TRUMPS))
-        + 10
-    )
+    fives = state.trick_fives + fives_in(play, DECK) + state.trick_trump_fives + fives_in(play, TRUMPS)
+    stake = 6 * fives + 10
     return (stake if declarer_wins == (seat == DECLARER) else -stake) - _worth(hands, seat, play)
 
 

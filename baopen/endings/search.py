@@ -118,10 +118,8 @@ def _unplayed(search: Search, state: PublicState) -> Planes:
 def score_range(search: Search, state: PublicState) -> tuple[int, int]:
     """The scores if the declarer takes nothing more, and everything."""
     left = _unplayed(search, state)
-    fives, trump_fives = (
-        fives_in(left, DECK) + state.trick_fives,
-        fives_in(left, TRUMPS) + state.trick_trump_fives,
-    )
+    fives = fives_in(left, DECK) + state.trick_fives
+    trump_fives = fives_in(left, TRUMPS) + state.trick_trump_fives
     keeps_last = state.winner == DECLARER
     lowest = _score(search, state, 0, 0, keeps_last and not state.cards_left)
     return lowest, _score(search, state, fives, trump_fives, keeps_last or state.cards_left > 0)
@@ -170,18 +168,12 @@ def _by_bounds(search: Search, depth: int, target: int) -> tuple[int, int]:
     if state.winner != DECLARER:
         left = within(_unplayed(search, state), select(is_last, 0, DECK))
         most = _score(search, state, fives_in(left, DECK), fives_in(left, TRUMPS), not is_last)
-        return most if most < target else UNDECIDED, DEFENDERS_TAKE | select(
-            search.frames[depth].is_contested, by_rank, 0
-        )
+        relevant = DEFENDERS_TAKE | select(search.frames[depth].is_contested, by_rank, 0)
+        return most if most < target else UNDECIDED, relevant
     sure = _score(search, state, state.trick_fives, state.trick_trump_fives, is_last)
     for seat in range(state.turn, state.turn + SEATS - state.position):
-        if may_beat(
-            load(hands.cards, seat & 3),
-            state.lead_suit,
-            state.lead_size,
-            state.lead_pairs,
-            state.winning_rank,
-        ):
+        hand = load(hands.cards, seat & 3)
+        if may_beat(hand, state.lead_suit, state.lead_size, state.lead_pairs, state.winning_rank):
             return UNDECIDED, 0
     return sure if sure >= target else UNDECIDED, DECLARER_TAKES | by_rank
 
@@ -192,10 +184,9 @@ def _by_bounds(search: Search, depth: int, target: int) -> tuple[int, int]:
 @inlined
 def _describe(frame: Frame, state: PublicState, hands: Hands) -> None:
     """Fills in the frame's `shape`, `ranks` and `in_tractors`."""
-    tractors = live = 0
+    tractors, live = 0, _live_cards(hands)
     for seat in range(SEATS):
         tractors |= pairs_in_tractors(hands.cards[seat, 1], state.options)
-        live |= hands.cards[seat, 0]
     # Points that are already taken matter only as a sum, and by whether a side has any.
     taken = (state.declarer_fives > 0) + 2 * (state.declarer_trump_fives > 0)
     taken += 4 * (state.defender_fives > 0) + 8 * (state.defender_trump_fives > 0)
@@ -213,9 +204,8 @@ def _describe(frame: Frame, state: PublicState, hands: Hands) -> None:
                 holders = 3 * holders + copies
                 shape += CARD_KINDS[unsigned(((4 * suit + seat) * 3 + points) * 3 + copies)] * (copies > 0)
             # A tractor depends on true ranks, and side 2s are equal.
-            oddity = select(
-                card & tractors, 4 + index, select(card & SIDE_TWOS, popcount(live & SIDE_TWOS), 0)
-            )
+            equal_twos = select(card & SIDE_TWOS, popcount(live & SIDE_TWOS), 0)
+            oddity = select(card & tractors, 4 + index, equal_twos)
             depth, ranks = depth + 1, draw(ranks, (oddity * 3 + points) * 81 + holders)
             frame.ranks[suit, unsigned(depth)] = ranks
         frame.in_tractors |= at_least(lowest_bit(tractors & suit_mask(suit)))
@@ -274,10 +264,8 @@ def _remember(search: Search, depth: int, target: int, verdict: int, relevant: i
     entry = unsigned(1 + bucket[0, 0] % BUCKET)
     bucket[0, 0] += 1
     to_come = verdict - _points_taken(search, depth)
-    bucket[entry, 0], bucket[entry, 1] = (
-        _check_of(frame, depths),
-        to_come << 21 | depths << 1 | (verdict >= target),
-    )
+    bucket[entry, 0] = _check_of(frame, depths)
+    bucket[entry, 1] = to_come << 21 | depths << 1 | (verdict >= target)
 
 
 # The search
@@ -287,13 +275,9 @@ def _remember(search: Search, depth: int, target: int, verdict: int, relevant: i
 def _killer_row(search: Search, depth: int) -> int:
     state = search.states[depth]
     hand = load(search.hands[depth].cards, state.turn & 3)
-    trick = (
-        state.winning_rank + 4 * state.lead_size + (state.winner == DECLARER) + 2 * (state.trick_fives > 0)
-    )
-    return unsigned(
-        draw(hand.once + 3 * hand.twice + state.position, select(state.position, trick, 0))
-        & (len(search.killers) - 1)
-    )
+    stakes = (state.winner == DECLARER) + 2 * (state.trick_fives > 0)
+    trick = select(state.position, state.winning_rank + 4 * state.lead_size + stakes, 0)
+    return unsigned(draw(hand.once + 3 * hand.twice + state.position, trick) & (len(search.killers) - 1))
 
 
 @inlined
@@ -301,9 +285,8 @@ def open_turn(search: Search, depth: int) -> bool:
     """Lists the moves at this depth, if there is room for them."""
     state, hands, frame = search.states[depth], search.hands[depth], search.frames[depth]
     live = others_of(hands, state.turn).once | select(state.position, state.winning_rank, 0)
-    frame.has_equal = note_equivalents(
-        search.lower_equal, load(hands.cards, state.turn & 3), live, state.options
-    )
+    hand = load(hands.cards, state.turn & 3)
+    frame.has_equal = note_equivalents(search.lower_equal, hand, live, state.options)
     frame.first, frame.relevant = search.frames[depth - 1].last if depth else 0, 0
     frame.bound = -UNDECIDED if state.turn == DECLARER else UNDECIDED
     frame.end = frame.last = list_moves(search.moves, frame.first, state, hands, search.lower_equal)
@@ -369,9 +352,8 @@ def _drop_alike(frame: Frame, moves: Ints, seat: int, relevant: int) -> None:
         move, tried = moves[unsigned(place)], frame.tried
         if move[KIND] != tried[KIND] or ((move[0] ^ tried[0]) | (move[1] ^ tried[1])) & relevant:
             continue
-        if (not may_lose or is_as_rich(move[POINTS], tried[POINTS])) and (
-            not may_win or is_as_rich(tried[POINTS], move[POINTS])
-        ):
+        fails_if_lost = not may_lose or is_as_rich(move[POINTS], tried[POINTS])
+        if fails_if_lost and (not may_win or is_as_rich(tried[POINTS], move[POINTS])):
             _drop_move(frame, moves, place)
 
 
@@ -420,11 +402,10 @@ def go_on(search: Search, target: int, depth: int, budget: int) -> tuple[int, in
         while verdict != UNDECIDED:
             frame, state = search.frames[depth], search.states[depth]
             relevant |= frame.decisive
-            if (verdict >= target) != (state.turn == DECLARER):
+            declares = state.turn == DECLARER
+            if (verdict >= target) != declares:
                 frame.relevant |= relevant
-                frame.bound = (
-                    max(frame.bound, verdict) if state.turn == DECLARER else min(frame.bound, verdict)
-                )
+                frame.bound = max(frame.bound, verdict) if declares else min(frame.bound, verdict)
                 _drop_alike(frame, search.moves, state.turn, relevant)
                 if frame.end > frame.first:
                     break

@@ -9,15 +9,7 @@ import numpy as np
 
 from baopen.cards import HAND_SIZE, SEATS, SUITS, Cards
 from baopen.endings.moves import NO_ROOM, PRIORITY
-from baopen.endings.search import (
-    BUCKET,
-    FRAME_LAYOUT,
-    TOO_WIDE,
-    UNDECIDED,
-    Search,
-    go_on,
-    start_search,
-)
+from baopen.endings.search import BUCKET, FRAME_LAYOUT, TOO_WIDE, UNDECIDED, Search, go_on, start_search
 from baopen.engine.planes import Ints, Planes, in_natural_layout, in_trump_layout
 from baopen.engine.state import HANDS_LAYOUT, STATE_LAYOUT
 from baopen.game.card_play import Turn

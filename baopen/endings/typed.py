@@ -38,9 +38,7 @@ def typed_ending(
     gone = Cards.of(card for card in DECK - unplayed if Cards.of([card]).points)
     if len(gone) > (played := SEATS * (HAND_SIZE - len(held[0]))):
         raise InputError("endings.points_missing", count=len(gone), played=played)
-    in_trumps = _trump_points(
-        gone, trump, points, None if trump_points is None else parse_count(trump_points)
-    )
+    in_trumps = _trump_points(gone, trump, points, trump_points)
     once, twice = in_trump_layout(unplayed.planes, SUITS.index(trump)).tolist()
 
     deal = Deal.__new__(Deal)
@@ -81,18 +79,17 @@ def _read_hands(hands: Sequence[str | Cards], trump: str) -> list[Cards]:
     return held
 
 
-def _trump_points(gone: Cards, trump: str, points: int, given: int | None) -> int:
+def _trump_points(gone: Cards, trump: str, points: int, typed: str | int | None) -> int:
     """Checks that the declarer can have won these points among the point cards that are `gone`."""
-    trumps = gone.in_suit(None, trump)
+    trumps, given = gone.in_suit(None, trump), None if typed is None else parse_count(typed)
     if points > gone.points:
         raise InputError("endings.too_many_points", points=points, most=gone.points)
     possible = sorted(part for part in _totals(trumps) if points - part in _totals(gone - trumps))
     if not possible:
         raise InputError("endings.no_such_points", points=points)
     if given is not None and given not in possible:
-        raise InputError(
-            "endings.trump_points", points=points, given=given, possible=", ".join(map(str, possible))
-        )
+        listed = ", ".join(map(str, possible))
+        raise InputError("endings.trump_points", points=points, given=given, possible=listed)
     return possible[0] if given is None else given
 
 

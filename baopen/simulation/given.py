@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from math import factorial
-from random import Random
 from typing import Annotated, NamedTuple, Self
 
 import numpy as np
@@ -38,8 +37,8 @@ from baopen.engine.planes import (
 from baopen.errors import InputError
 from baopen.messages import Message, message
 from baopen.notation.facts import ANY, KITTY, TRUMPS, Counts, Fact, Holds, Lacks, Length
-from baopen.players.guessing.certain import BURY, PILES
-from baopen.players.guessing.guesser import Bounds, Dealer, Guesser
+from baopen.players.guessing.certain import BURY, PILES, Bounds, Dealer
+from baopen.players.guessing.guesser import Guesser
 from baopen.players.guessing.odds import (
     BURY_LENGTHS,
     CARD_BITS,
@@ -318,8 +317,7 @@ class _LengthDealer(Dealer):
     """A dealer that also respects suit lengths, which bounds on single cards cannot express."""
 
     def __init__(self, guesser: Guesser, demands: _Demands) -> None:
-        unplayed = Planes(*guesser.history.states[["unplayed_once", "unplayed_twice"]][-1].item())
-        super().__init__(guesser.history, unplayed, guesser.known["sizes"][0].tolist(), Random(0))
+        super().__init__(guesser.history, guesser.known, seed=0)
         self.seat, self.demands = guesser.seat, demands
         self._ways: dict[Bounds, Ways] = {}
 

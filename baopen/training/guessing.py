@@ -35,17 +35,28 @@ from baopen.players.guessing.certain import (
     new_piles,
     retrace,
 )
-from baopen.players.guessing.chain import GuessModel, advance, new_chain, start_chain
-from baopen.players.guessing.features import FIRST_DECLARER_ROW, GUESSING, LONGEST_ROW_LIST
-from baopen.players.guessing.guesser import SWEEPS_BEFORE, SWEEPS_BETWEEN, SWEEPS_TO_FIND_CALLS
+from baopen.players.guessing.features import (
+    FIRST_DECLARER_ROW,
+    GUESSING,
+    LONGEST_ROW_LIST,
+    course_of,
+    declarers_rows,
+)
+from baopen.players.guessing.guesser import (
+    SWEEPS_BEFORE,
+    SWEEPS_BETWEEN,
+    SWEEPS_TO_FIND_CALLS,
+    GuessModel,
+    advance,
+    new_chain,
+    start_chain,
+)
 from baopen.players.guessing.odds import (
     PLACES,
     WITH_BLUFFS,
     HeardCalls,
     Terms,
     count_terms,
-    course_of,
-    declarers_rows,
     fill_odds,
     list_terms,
     no_calls,

@@ -1,13 +1,10 @@
 """Pricing and choosing among ways to bid."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 import baopen
-from baopen.advice.bid_choice import BidChoice
-from baopen.advice.bid_prices import PASSING, BidDeals, BidPlan
+from baopen.advice.bid_plans import PASSING, BidChoice, BidDeals, BidPlan
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.game.auction import auction_for_bid
 from baopen.game.bulk_auctions import next_call
@@ -96,7 +93,7 @@ def test_a_sure_slam_jumps_to_the_highest_bid_before_a_rival_can():
         np.ones(deals),
     )
     assert BidChoice(hidden, slams).best.call == 250
-    assert BidChoice(hidden, replace(slams, strengths=0 * slams.strengths)).bidding.call == 245
+    assert BidChoice(hidden, slams._replace(strengths=0 * slams.strengths)).bidding.call == 245
 
 
 def test_an_advised_jump_is_the_call_in_every_figure_record_and_word(monkeypatch):

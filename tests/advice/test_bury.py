@@ -6,17 +6,10 @@ import pytest
 
 import baopen
 from baopen import Cards
-from baopen.advice.bury.candidates import BuryCandidates, RaceResult, ScoreModel, cards_of, without_repeats
-from baopen.advice.bury.search import (
-    BuryEvaluator,
-    BuryFigures,
-    BurySearch,
-    best_of_each_shape,
-    measure,
-    with_other_ideas,
-)
+from baopen.advice.bury.candidates import BuryCandidates, ScoreModel, cards_of, without_repeats
+from baopen.advice.bury.search import BuryEvaluator, BuryFigures, BurySearch
+from baopen.advice.figures import PARTS, parts_of_score
 from baopen.advice.hidden_hands import HiddenHands
-from baopen.advice.outlook import PARTS, parts_of_score
 from baopen.advice.play.purposes import height, suit_of
 from baopen.game.auction import Auction
 from baopen.rules import ScoreCase
@@ -105,7 +98,7 @@ def rows(*buries, trump=1):
 
 
 def test_a_deal_either_chooses_the_safer_bury_or_tests_it():
-    figures = measure(track_of(CARDS), rows(KITTY, FOLLY), Chunk(0, 90, replays=2))
+    figures = track_of(CARDS).measure("test", rows(KITTY, FOLLY), Chunk(0, 90, replays=2))
     assert figures.make_gap.w[0].tolist() == [[30, 60], [30, 60]]
     assert figures.make_gap.wx[0, 1].sum() == pytest.approx(figures.make.wx[0] - figures.make.wx[1])
 
@@ -116,7 +109,7 @@ def test_the_bury_chosen_as_safer_must_pass_on_the_other_deals():
         gap = Weighted.of(
             -(np.arange(1000)[:, None, None, None] < gains).astype(int), np.ones((1000, 1, 1, 1))
         )
-        return BuryFigures(1000, *[gap] * 6).safer()
+        return BuryFigures(1000, *[gap] * 6).safer(0, 1, 2)
 
     assert safer(choosing=(200, 100), testing=(0, 300)) == (None, None)
     column, gain = safer(choosing=(200, 100), testing=(50, 300))
@@ -138,9 +131,10 @@ def test_a_plan_is_another_shape_or_two_cards_that_matter():
         "CA CK CT C7 C6 C4 D3 D6",
     )
     ranked = np.vstack([ranked, rows("S3 S4 S5 S8 D3 D6 D8 D9", trump=2)])
-    assert best_of_each_shape(CARDS, ranked).tolist() == [0, 3, 5]
-    assert with_other_ideas(CARDS, ranked, [0, 3], 3) == [0, 2, 3]
-    assert with_other_ideas(CARDS, ranked, [0], 20) == [0, 2, 3, 4, 5]
+    burier = BuryCandidates(baopen.Player(), CARDS, baopen.Rules())
+    assert burier.best_of_each_shape(ranked).tolist() == [0, 3, 5]
+    assert burier.with_other_ideas(ranked, [0, 3], 3) == [0, 2, 3]
+    assert burier.with_other_ideas(ranked, [0], 20) == [0, 2, 3, 4, 5]
 
 
 @pytest.mark.parametrize("rules", [baopen.Rules(), baopen.Rules(special_scores_subtract_bid=True)])
@@ -220,7 +214,7 @@ def test_playouts_teach_about_buries_that_were_not_played():
     keeps_ten = np.array([not cards_of(row).count("CT") for row in buries])
     truth = burier.rate(buries) + 10 * keeps_ten
     model = ScoreModel(burier, reference=0)
-    model.learn(RaceResult(buries[::2], truth[::2], 900 * np.eye(len(buries[::2])), deals=5000))
+    model.learn(buries[::2], truth[::2], 900 * np.eye(len(buries[::2])), deals=5000)
     learned = (model.worth(buries) - burier.rate(buries))[1::2]
     assert learned[keeps_ten[1::2]].mean() - learned[~keeps_ten[1::2]].mean() == pytest.approx(10, abs=2)
 
@@ -247,7 +241,7 @@ def test_a_false_card_is_advised_only_if_it_gains_against_every_style(monkeypatc
     estimates = [baopen.Estimate(gain, gain - 1, gain + 1) for gain in gains]
     monkeypatch.setattr(BuryCandidates, "false_card", false_card)
     monkeypatch.setattr(BuryEvaluator, "gains_by_style", lambda *_: iter(estimates))
-    monkeypatch.setattr("baopen.advice.bury.advise.first_not_behind", lambda *_: 0)
+    monkeypatch.setattr(BuryFigures, "first_not_behind", lambda *_, **__: 0)
     best = baopen.advise_bury(CARDS, top=1, deals=20_000).best
     assert (best.bury != natural(best.bury)) == is_advised == ("false card" in str(best.reasons[0]))
 

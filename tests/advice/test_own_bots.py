@@ -7,7 +7,7 @@ import pytest
 
 import baopen
 from baopen import Cards, Estimate, Game
-from baopen.advice.answering import holds_in_general
+from baopen.advice.figures import holds_in_general
 from baopen.advice.play.evaluator import PlayEvaluator
 from baopen.advice.review.totals import TableReview
 from baopen.engine.planes import in_natural_layout, in_trump_layout
@@ -104,7 +104,7 @@ def test_a_false_card_is_played_only_if_it_gains_against_every_style(monkeypatch
     view = view_after(HAND, "H", declarer="previous", plays="DA")
     monkeypatch.setattr(Race, "ranking", lambda _: in_trump_layout([baopen.parse_cards("DJ").planes], 1))
     monkeypatch.setattr(PlayEvaluator, "gains_by_style", lambda *_: iter(about(*gains)))
-    monkeypatch.setattr("baopen.advice.play.evaluator.first_not_behind", lambda *_: 0)
+    monkeypatch.setattr("baopen.advice.figures.Figures.first_not_behind", lambda *_, **__: 0)
     advice = baopen.advise_play(view, deals=16_000)
     assert (str(advice.best.cards), "false card" in str(advice.purpose)) == (advised, advised == "DJ")
 

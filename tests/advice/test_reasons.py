@@ -9,12 +9,11 @@ import pytest
 
 import baopen
 from baopen import Cards, Deal, Player, advise_play
-from baopen.advice.play.evaluator import as_planes
 from baopen.advice.play.purposes import CATCH_ALL, PURPOSES
 from baopen.advice.results import PlayChoice
 from baopen.game.record_files import read_records
 from baopen.messages import load_area
-from baopen.players.search.plays import false_cards_among
+from baopen.players.search.plays import as_planes, false_cards_among
 from tests.oracle.game import TRUMPS, USUAL_OPTIONS, Game, points, without
 from tests.oracle.shapes import pairs_in
 from tests.oracle.tricks import Lead, winner

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 import baopen
-from baopen.advice.bid_choice import BID_DEALS
+from baopen.advice.bid import BID_DEALS
 from baopen.advice.bury import advise as bury
 from baopen.advice.play.advise import PLAY_DEALS
 from tests.advice.hands import FLAT

@@ -13,9 +13,8 @@ from baopen.compiler.jit import kernel
 from baopen.engine.dealing import deal_keys
 from baopen.engine.planes import Ints, Ints2D, in_trump_layout
 from baopen.game.position import view_after
-from baopen.players.guessing.chain import GuessModel
 from baopen.players.guessing.features import GUESSING
-from baopen.players.guessing.guesser import Guesser
+from baopen.players.guessing.guesser import Guesser, GuessModel
 from baopen.players.guessing.odds import PLACES, count_terms
 from baopen.players.learned.network import VALUE_UNIT
 from baopen.players.learned.weights import PackedNets

@@ -4,46 +4,34 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import ClassVar, NamedTuple, Unpack
+from itertools import islice
+from typing import NamedTuple, Unpack
 
 import numpy as np
 
-from baopen.advice.answering import (
-    BEHIND_AT_CHECK,
-    DRAFT_PLAYOUTS,
-    FEWEST_CHECKED_DEALS,
-    FEWEST_SOUND_DEALS,
-    Drafts,
-    auction_cautions,
-    first_not_behind,
-    first_records,
-    fresh_figures,
-    holds_in_general,
-    record_deal,
-    records_wanted,
-    sample_cautions,
-)
-from baopen.advice.bury.candidates import ONCE, TRUMP, BuryCandidates, Candidates, cards_of, without_repeats
+from baopen.advice.answering import DRAFT_PLAYOUTS, Drafts, fresh_figures, records_wanted, sample_cautions
+from baopen.advice.bury.candidates import ONCE, TRUMP, Candidates, cards_of, without_repeats
 from baopen.advice.bury.reasons import describe
-from baopen.advice.bury.search import STREAM, BuryEvaluator, BuryFigures, BurySearch, figure_chunks, measure
+from baopen.advice.bury.search import STREAM, BuryEvaluator, BuryFigures, BurySearch, figure_chunks
+from baopen.advice.figures import FEWEST_CHECKED_DEALS, FEWEST_SOUND_DEALS, holds_in_general
 from baopen.advice.hidden_hands import HiddenHands
-from baopen.advice.play.evaluator import PlayEvaluator, Sample, as_cards
+from baopen.advice.likely import HandsAfterBury
+from baopen.advice.play.evaluator import PlayEvaluator
 from baopen.advice.play.reasons import PlayReasons
 from baopen.advice.results import BuryAdvice, PlayChoice, seat_calls
 from baopen.cards import HAND_SIZE, KITTY_SIZE, SUITS, Cards
-from baopen.engine.dealing import KITTY
-from baopen.engine.planes import TRUMPS, in_trump_layout
+from baopen.engine.planes import TRUMPS
 from baopen.errors import InputError
 from baopen.game.auction import USER, Auction, auction_for_bury, declared_bid
-from baopen.game.record import DealRecord
 from baopen.game.view import View
 from baopen.limits import MAX_CHOICES, MAX_TRIES
 from baopen.messages import Message, message
 from baopen.notation import card_warnings, check_own_bid, parse_calls, parse_count, parse_exactly, parse_suit
 from baopen.notation.facts import Fact, Given, parse_facts
 from baopen.players.claims import is_lay_down
+from baopen.players.search.plays import as_cards
 from baopen.players.search.race import Race
-from baopen.simulation.runner import Chunk, Interrupted, Runner
+from baopen.simulation.runner import Interrupted, Runner, cut
 from baopen.simulation.settings import RunInfo, RunOptions, Settings, search_kernels, start_run
 
 BURY_DEALS = 130_000
@@ -60,8 +48,7 @@ FEWEST_LEAD_PLAYOUTS = 1000
 TriedBury = str | Cards | tuple[str, str | Cards]
 
 
-@dataclass(frozen=True)
-class Try:
+class Try(NamedTuple):
     """A bury that the user wants scored. If `trump` is None, the search finds its best trump."""
 
     trump: int | None
@@ -134,30 +121,13 @@ def answer_bury(
     on_answer: Callable[[BuryAdvice], object] | None = None,
 ) -> BuryAdvice:
     """Searches, checks the winner, and measures the buries shown. `runner.done` must still be 0."""
-    held, drafts = question.held, Drafts(on_answer, runner)
-    hidden = HiddenHands.after(question.auction, held, settings, question.facts)
+    hidden = HiddenHands.after(question.auction, question.held, settings, question.facts)
     evaluator = BuryEvaluator.of(hidden, question.bid)
-    generator = BuryCandidates(settings.player, held, settings.rules)
-    builtin = generator.own(question.trump)
-
-    def draft() -> BuryAdvice:
-        shown = _ShownBuries(search.pool[:1], [], builtin)
-        figures = measure(evaluator, shown.buries, next(figure_chunks(len(shown.buries), DRAFT_PLAYOUTS)))
-        return _advice(replace(question, records=0), search, shown, figures, runner.done)
-
-    search = BurySearch(evaluator, runner, generator, question.trump, int(SEARCH_SHARE * settings.deals))
-    search.run(before_round=partial(drafts.offer, draft))
+    search = BurySearch(evaluator, runner, question.trump, int(SEARCH_SHARE * settings.deals))
+    shown = _ShownBuries(question, search)
+    search.run(before_round=partial(Drafts(on_answer, runner).offer, shown.draft))
     searched = len(without_repeats(search.model.played))
-    # A tiny budget shows no more choices than it can play once each.
-    room = min(question.top, settings.deals - runner.done - len(question.tries) - 1)
-    choices = search.best_plans(room) if room > 0 else builtin
-    if settings.player.weights and is_lay_down(*held.planes, int(builtin[0, TRUMP])):
-        choices = without_repeats(builtin, choices)[: len(choices)]
-    tried = list(_with_trumps(question.tries, search, choices, settings.deals))
-    shown = _ShownBuries(choices, tried, builtin)
-    with suppress(Interrupted):
-        leader = _reviewed_first(search, shown) if question.is_review else _first(question, search, shown)
-        shown = shown.led_by(leader)
+    shown.choose()
 
     trump, first = int(shown.choices[0, TRUMP]), cards_of(shown.choices[0])
     for_leads = int(LEADS_SHARE * settings.deals)
@@ -166,8 +136,8 @@ def answer_bury(
     buries, left = shown.buries, settings.deals - runner.done - for_leads * question.is_review
     enough = ENOUGH_FIGURE_DEALS * len(buries) if settings.may_stop_early else left
     chunks = figure_chunks(len(buries), min(left, enough))
-    figures, played = fresh_figures(partial(measure, evaluator, buries), chunks, runner)
-    advice = _advice(question, search, shown, figures, played)
+    figures, played = fresh_figures(partial(evaluator.measure, STREAM, buries), chunks, runner)
+    advice = shown.advice(figures, played, question.records)
     is_still_first = (advice.best.trump, advice.best.bury) == (SUITS[trump], first)
     return replace(advice, searched=searched, leads=leads if is_still_first else ())
 
@@ -203,145 +173,113 @@ def _read_tries(tries: Iterable[TriedBury], cards: Cards, trump: int | None) -> 
     return read
 
 
-class _ShownBuries(NamedTuple):
-    """The buries in the answer: the search's choices, the user's tries, and the player's own."""
+class _ShownBuries:
+    """The buries in the answer: the search's `choices`, those that the user `tried`, and the player's own."""
 
-    choices: Candidates
-    tried: list[Candidates]
-    builtin: Candidates
+    def __init__(self, question: BuryQuestion, search: BurySearch) -> None:
+        self.question, self.search, self.settings = question, search, search.evaluator.hidden.settings
+        self.choices, self.builtin = search.pool[:1], search.generator.own(question.trump)
+        self.tried: list[Candidates] = []
 
     @property
     def buries(self) -> Candidates:
         return without_repeats(self.choices, *self.tried, self.builtin)
 
-    def led_by(self, first: Candidates) -> "_ShownBuries":
-        return self._replace(choices=without_repeats(first, self.choices)[: len(self.choices)])
+    def draft(self) -> BuryAdvice:
+        """The advice for the search's leader so far."""
+        self.choices = self.search.pool[:1]
+        chunk = next(figure_chunks(len(self.buries), DRAFT_PLAYOUTS))
+        return self.advice(self.search.evaluator.measure(STREAM, self.buries, chunk), self.search.runner.done)
 
+    def choose(self) -> None:
+        """Takes the choices from the finished search, and checks which bury to put first."""
+        question, search = self.question, self.search
+        # A tiny budget shows no more choices than it can play once each.
+        room = min(question.top, self.settings.deals - search.runner.done - len(question.tries) - 1)
+        self.choices = search.best_plans(room) if room > 0 else self.builtin
+        if self.settings.player.weights and is_lay_down(*question.held.planes, int(self.builtin[0, TRUMP])):
+            self._put_first(self.builtin)
+        self.tried = list(self._with_trumps(question.tries))
+        with suppress(Interrupted):
+            self._put_first(self._first_of_review() if question.is_review else self._first())
 
-def _first(question: BuryQuestion, search: BurySearch, shown: _ShownBuries) -> Candidates:
-    """The search's winner, unless a false card in it gains against every style, or a try is better."""
-    evaluator, runner, first = search.evaluator, search.runner, shown.choices[:1]
-    budget = evaluator.hidden.settings.deals
-    false_card, testing = search.model.generator.false_card(first), int(STYLES_SHARE * budget)
-    if len(false_card) and testing >= 2 * FEWEST_CHECKED_DEALS * len(evaluator.line_up[1]):
-        gains = evaluator.gains_by_style(runner, np.vstack([false_card, first]), testing)
-        first = false_card if all(gain.clearly_positive for gain in gains) else first
-    field, checking = without_repeats(first, *shown.tried), int(CHECK_SHARE * budget)
-    if len(field) == 1 or checking < FEWEST_CHECKED_DEALS * len(field):
-        return first
-    gaps = evaluator.figures(runner, "bury check", field, checking).gap
-    is_natural = (search.model.generator.made_natural(field) == field).all(axis=1)
-    columns = [column for column in _allowed(question, field) if column == 0 or is_natural[column]]
-    return field[[first_not_behind(gaps, columns, BEHIND_AT_CHECK)]]
+    def _put_first(self, bury: Candidates) -> None:
+        self.choices = without_repeats(bury, self.choices)[: len(self.choices)]
 
+    def _with_trumps(self, attempts: Sequence[Try]) -> Iterator[Candidates]:
+        # A bury that is among the choices keeps the trump under which it ranks highest there.
+        known = {cards_of(row): row[None] for row in self.choices[::-1]}
+        for trump, bury in attempts:
+            if trump is None and bury not in known:
+                playouts = int(self.settings.deals * min(TRY_SHARE, ALL_TRIES_SHARE / len(attempts)))
+                known[bury] = self.search.best_trump(bury, playouts)
+            yield known[bury] if trump is None else np.array([[trump, *bury.planes]], np.int64)
 
-def _reviewed_first(search: BurySearch, shown: _ShownBuries) -> Candidates:
-    """The search's winner if it beats the reviewed bury across styles, and else the reviewed bury."""
-    both = without_repeats(shown.choices[:1], *shown.tried)
-    testing = int((STYLES_SHARE + CHECK_SHARE) * search.evaluator.hidden.settings.deals)
-    if len(both) == 1 or holds_in_general(search.evaluator.gains_by_style(search.runner, both, testing)):
-        return both[:1]
-    return both[1:]
+    def _first(self) -> Candidates:
+        """The search's winner, unless a false card in it gains against every style, or a try is better."""
+        evaluator, runner, first = self.search.evaluator, self.search.runner, self.choices[:1]
+        false_card, testing = self.search.generator.false_card(first), int(STYLES_SHARE * self.settings.deals)
+        if len(false_card) and testing >= 2 * FEWEST_CHECKED_DEALS * len(evaluator.line_up[1]):
+            gains = evaluator.gains_by_style(runner, np.vstack([false_card, first]), testing)
+            first = false_card if all(gain.clearly_positive for gain in gains) else first
+        field, checking = without_repeats(first, *self.tried), int(CHECK_SHARE * self.settings.deals)
+        if len(field) == 1 or checking < FEWEST_CHECKED_DEALS * len(field):
+            return first
+        checked = evaluator.figures(runner, "bury check", field, checking)
+        is_natural = (self.search.generator.made_natural(field) == field).all(axis=1)
+        columns = [column for column in self._allowed(field) if column == 0 or is_natural[column]]
+        return field[[checked.first_not_behind(columns, is_check=True)]]
 
+    def _first_of_review(self) -> Candidates:
+        """The search's winner if it beats the reviewed bury across styles, and else the reviewed bury."""
+        both = without_repeats(self.choices[:1], *self.tried)
+        testing = int((STYLES_SHARE + CHECK_SHARE) * self.settings.deals)
+        gains = self.search.evaluator.gains_by_style(self.search.runner, both, testing)
+        return both[:1] if len(both) == 1 or holds_in_general(gains) else both[1:]
 
-def _allowed(question: BuryQuestion, buries: Candidates) -> list[int]:
-    """The columns that may come first: those with the trump that the user has fixed, if any."""
-    return [column for column, row in enumerate(buries) if question.trump in (None, row[TRUMP])]
+    def _allowed(self, buries: Candidates) -> list[int]:
+        """The columns that may come first: those with the trump that the user has fixed, if any."""
+        return [column for column, row in enumerate(buries) if self.question.trump in (None, row[TRUMP])]
 
+    def advice(self, figures: BuryFigures, played: int, records: int = 0) -> BuryAdvice:
+        """Puts another bury first if the figures of the `buries` show the first choice to be clearly behind.
 
-def _reordered(
-    question: BuryQuestion, shown: _ShownBuries, figures: BuryFigures
-) -> tuple[_ShownBuries, BuryFigures]:
-    """Puts another bury first if the figures show the first choice to be clearly behind.
+        The player's own bury comes first if it scored the same on every deal, as it is the simplest choice.
+        """
+        question, search, buries = self.question, self.search, self.buries
+        hidden = search.evaluator.hidden
+        own, *tried = (buries.tolist().index(row.tolist()) for (row,) in (self.builtin, *self.tried))
+        first = 0 if question.is_review else figures.first_not_behind(self._allowed(buries))
+        if figures.dealt >= FEWEST_SOUND_DEALS and figures.gap.wwxx[first, own] == 0:
+            first = own
+        choices = list(dict.fromkeys([first, *range(len(self.choices))]))[: len(self.choices)]
+        described = {at: describe(search, buries, figures, choices, at) for at in (*choices, *tried, own)}
+        safer, safer_by = figures.safer(*described)
+        effective = round(figures.score.effective_size(0))
+        warnings = *question.warnings, *hidden.cautions(), *sample_cautions(figures.dealt, effective)
 
-    The player's own bury comes first if it scored the same on every deal, as it is the simplest choice.
-    """
-    rows = shown.buries.tolist()
-    first = 0 if question.is_review else first_not_behind(figures.gap, _allowed(question, shown.buries))
-    own = rows.index(shown.builtin[0].tolist())
-    if figures.dealt >= FEWEST_SOUND_DEALS and figures.gap.wwxx[first, own] == 0:
-        first = own
-    shown = shown.led_by(shown.buries[[first]])
-    return shown, figures.of_columns([rows.index(row) for row in shown.buries.tolist()])
-
-
-def _advice(
-    question: BuryQuestion, search: BurySearch, shown: _ShownBuries, figures: BuryFigures, played: int
-) -> BuryAdvice:
-    shown, figures = _reordered(question, shown, figures)
-    evaluator, buries, count = search.evaluator, shown.buries, len(shown.choices)
-    described = {
-        tuple(row): describe(search.model.generator, buries, figures, i, count, question.bid)
-        for i, row in enumerate(buries)
-    }
-    safer, safer_by = figures.safer()
-    effective = round(figures.score.effective_size(0))
-    cautions = *auction_cautions(evaluator.hidden), *sample_cautions(figures.dealt, effective)
-    replayed = first_records(
-        max(1, question.records),
-        figure_chunks(len(buries), figures.dealt * len(buries)),
-        partial(_records, evaluator, question.kitty, buries[0]),
-    )
-    return BuryAdvice(
-        cards=question.held,
-        kitty=question.kitty,
-        bid=question.bid,
-        auction=seat_calls(question.auction),
-        choices=tuple(described[tuple(row)] for row in buries[:count]),
-        tried=tuple(described[tuple(row)] for (row,) in shown.tried),
-        builtin=described[tuple(shown.builtin[0])],
-        opening_lead=next(play for play in replayed[0].plays if isinstance(play, Cards)),
-        safer=None if safer is None else described[tuple(buries[safer])],
-        safer_by=safer_by,
-        searched=len(without_repeats(search.model.played)),
-        effective_deals=effective,
-        given=question.facts,
-        occurs=evaluator.hidden.occurs,
-        run=RunInfo.of(evaluator.hidden.settings, search.runner, played, [*question.warnings, *cautions]),
-        records=replayed[: question.records],
-    )
-
-
-def _with_trumps(
-    attempts: Sequence[Try], search: BurySearch, choices: Candidates, budget: int
-) -> Iterator[Candidates]:
-    # A bury that is among the choices keeps the trump under which it ranks highest there.
-    known = {cards_of(row): row[None] for row in choices[::-1]}
-    for attempt in attempts:
-        if attempt.trump is not None:
-            yield np.array([[attempt.trump, *attempt.bury.planes]], np.int64)
-            continue
-        if attempt.bury not in known:
-            playouts = int(budget * min(TRY_SHARE, ALL_TRIES_SHARE / len(attempts)))
-            known[attempt.bury] = search.best_trump(attempt.bury, playouts)
-        yield known[attempt.bury]
-
-
-def _records(
-    evaluator: BuryEvaluator, kitty: Cards | None, choice: Candidates, chunk: Chunk
-) -> Iterator[DealRecord]:
-    hidden = evaluator.hidden
-    deals = hidden.draw(STREAM, chunk)
-    if kitty is not None:
-        deals.cards[:, USER], deals.cards[:, KITTY] = (hidden.known - kitty).planes, kitty.planes
-    auction = hidden.auction if hidden.auction.finished else auction_for_bury([evaluator.bid])
-    for index in range(chunk.count):
-        yield record_deal(hidden.settings, deals, index, auction, (int(choice[TRUMP]), choice[ONCE:]))
-
-
-@dataclass(frozen=True)
-class _AfterBury:
-    """A source of deals at the opening lead, after this trump and bury."""
-
-    hidden: HiddenHands
-    trump: int
-    bury: Cards
-    group: ClassVar[int] = 1
-
-    def draw(self, stream: str, chunk: Chunk) -> Sample:
-        cards, keys, _, weights = self.hidden.draw(stream, chunk)
-        cards[:, USER], cards[:, KITTY] = (self.hidden.known - self.bury).planes, self.bury.planes
-        return Sample(in_trump_layout(cards, self.trump), keys, weights)
+        auction = question.auction if question.auction.finished else auction_for_bury([question.bid])
+        deals = hidden.each_deal(STREAM, cut(max(1, figures.dealt), replays=len(described)), question.kitty)
+        trump, bury = int(buries[first, TRUMP]), buries[first, ONCE:]
+        replayed = tuple(hidden.record(deal, auction, trump, bury) for deal in islice(deals, max(1, records)))
+        return BuryAdvice(
+            cards=question.held,
+            kitty=question.kitty,
+            bid=question.bid,
+            auction=seat_calls(question.auction),
+            choices=tuple(described[column] for column in choices),
+            tried=tuple(described[column] for column in tried),
+            builtin=described[own],
+            opening_lead=next(play for play in replayed[0].plays if isinstance(play, Cards)),
+            safer=None if safer is None else described[safer],
+            safer_by=safer_by,
+            searched=len(without_repeats(search.model.played)),
+            effective_deals=effective,
+            given=question.facts,
+            occurs=hidden.occurs,
+            run=RunInfo.of(self.settings, search.runner, played, warnings),
+            records=replayed[:records],
+        )
 
 
 def compare_leads(
@@ -352,17 +290,17 @@ def compare_leads(
         return ()
     settings, end = buries.hidden.settings, runner.done + playouts
     view = View(USER, buries.hidden.known - bury, bury, USER, buries.bid, SUITS[trump], settings.rules)
-    evaluator = PlayEvaluator.of(_AfterBury(buries.hidden, trump, bury), view, settings)
-    listed = evaluator.list_plays(view, settings.player.fast.play(view))
+    evaluator = PlayEvaluator.of(HandsAfterBury(buries.hidden, trump, bury), view, settings)
+    listed = evaluator.list_plays(settings.player.fast.play(view))
     evaluator.run(race := Race(listed, playouts // 2, 1), runner)
     if runner.cancelled:
         return ()
-    ranked = evaluator.ranking(view, race, end - runner.done, runner)
+    ranked = evaluator.ranking(race, end - runner.done, runner)
     is_trump = (ranked[:, 0] & TRUMPS) != 0
     best_of_each_kind = [int(is_trump.argmax()), int(is_trump.argmin())]
     places = list(dict.fromkeys([*best_of_each_kind, *range(len(ranked))]))[:LEADS_SHOWN]
     leads = ranked[np.sort(places)]
-    figures, first, _ = evaluator.settle(view, leads, end - runner.done, runner)
+    figures, first, _ = evaluator.settle(leads, end - runner.done, runner)
     cards = [as_cards(view, lead) for lead in leads]
     reasons = PlayReasons(view, listed, figures, 1, cards[first], first)
     return tuple(reasons.describe(cards[at], at) for at in dict.fromkeys([first, *range(len(cards))]))

@@ -2,13 +2,13 @@
 
 A candidate is a row of three numbers: its trump, and the two planes of its 8 cards. The search tries only
 natural buries, which keep the higher of two cards that are otherwise alike.
+A bury's *shape* is its trump and the side suits that it voids. Each shape is a different *plan*.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import combinations
-from math import log
-from typing import NamedTuple
+from math import log, sqrt
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +27,7 @@ from baopen.rules import Rules
 Candidates = Ints
 TRUMP, ONCE, TWICE = range(3)
 SUIT_MASKS = tuple(Cards.of(suit + rank for rank in RANKS).once for suit in SUITS)
-_POINT_MASKS = [(Cards.of(s + rank for s in SUITS).once, points) for rank, points in POINTS_OF_RANK.items()]
+_POINT_MASKS = tuple(Cards.of(suit + rank for suit in SUITS).once for rank in POINTS_OF_RANK)
 
 # These are set by hand; benchmarks/bury_challenge.py shows what the candidates miss.
 # A trump whose own bury is rated this far behind the best is raced with that bury alone.
@@ -52,6 +52,8 @@ LEVEL_ERROR = 200.0
 # that counts for USUAL_NOISE_DEALS beside the noise that a round measures.
 SHARED_NOISE, TRUMP_NOISE, OWN_NOISE = 35.0, 30.0, 25.0
 USUAL_NOISE_DEALS = 300
+# A round picks buries by their expected gap to the leader plus this many standard deviations of that gap.
+OPTIMISM = 2.0
 
 
 @dataclass(frozen=True)
@@ -97,33 +99,60 @@ class BuryCandidates:
         own = np.concatenate([self.own(suit) for suit in (range(len(SUITS)) if trump is None else [trump])])
         ratings = self.rate(own)
         hopeful = own[ratings >= ratings.max() - HOPELESS_TRUMP]
-        climbs = [
-            self._climb(start, np.array(list(self._plans(start[TRUMP], random_starts)))) for start in hopeful
-        ]
+        climbs = [self._climb(start, random_starts) for start in hopeful]
         return without_repeats(self.made_natural(np.concatenate([own, *climbs])))
 
-    @property
-    def _names(self) -> list[str]:
-        return list(dict.fromkeys(self.cards))
+    def best_of_each_shape(self, ranked: Candidates) -> Ints:
+        """The place in `ranked` of the first bury of each shape, in rising order."""
+        return np.sort(np.unique(self._shapes(ranked), return_index=True)[1])
+
+    def with_other_ideas(self, ranked: Candidates, places: list[int], count: int) -> list[int]:
+        """Fills `places` up to `count` with the best buries that are unlike every one already taken.
+
+        Unlike buries differ in shape, or in two cards along with the suit lengths or 10 points.
+        """
+        shapes, lengths, points = self._shapes(ranked), _counts_in(ranked, SUIT_MASKS), _points_in(ranked)
+
+        def unlike(place: int) -> NDArray[np.bool_]:
+            changed = KITTY_SIZE - np.bitwise_count(ranked[:, ONCE:] & ranked[place, ONCE:]).sum(axis=1)
+            other_lengths = np.abs(lengths - lengths[place]).sum(axis=1) >= 4
+            other_points = np.abs(points - points[place]) >= 10
+            return np.asarray((shapes != shapes[place]) | ((changed >= 2) & (other_lengths | other_points)))
+
+        taken, is_new = list(places), np.logical_and.reduce([unlike(place) for place in places])
+        while len(taken) < count and is_new.any():
+            taken.append(int(is_new.argmax()))
+            is_new &= unlike(taken[-1])
+        return sorted(taken)
+
+    def _shapes(self, buries: Candidates) -> Ints:
+        """A number for each shape: the trump, above a bit for each void."""
+        voids = _counts_in(buries, SUIT_MASKS) == list(map(self._held_in, SUIT_MASKS))
+        return np.asarray((buries[:, TRUMP] << len(SUIT_MASKS)) + voids @ (1 << np.arange(len(SUIT_MASKS))))
+
+    def _held_in(self, mask: int) -> int:
+        return len(Cards(self.cards.once & mask, self.cards.twice & mask))
 
     @property
     def _bits(self) -> Ints:
-        return np.array([1 << BIT_OF[name] for name in self._names], np.int64)
+        """One for each different card."""
+        return np.array([1 << BIT_OF[name] for name in dict.fromkeys(self.cards)], np.int64)
 
     def _plans(self, trump: int, random_starts: int) -> Iterator[Floats]:
         """Each set of voids that 8 cards can make, with points buried, kept or left to the rating."""
-        points = np.array([Cards.of([name]).points for name in self._names])
+        points = np.array([Cards(bit).points for bit in self._bits])
         sides = [mask for suit, mask in enumerate(SUIT_MASKS) if suit != trump and mask & self.cards.once]
         for count in range(len(sides) + 1):
             for mask in map(sum, combinations(sides, count)):
-                if len(Cards(self.cards.once & mask, self.cards.twice & mask)) <= KITTY_SIZE:
+                if self._held_in(mask) <= KITTY_SIZE:
                     for bonus in POINTS_BONUSES:
                         yield VOID_BONUS * ((self._bits & mask) > 0) + bonus * points
         draws = uniforms(deal_keys(0, "whims", 0, random_starts), "bonus", len(points))
         yield from RANDOM_BONUS * (2 * draws - 1)
 
-    def _climb(self, start: Candidates, plans: Floats) -> Candidates:
+    def _climb(self, start: Candidates, random_starts: int) -> Candidates:
         """Hill-climbs from `start` by single swaps under each plan, and returns every bury on the way."""
+        plans = np.array(list(self._plans(start[TRUMP], random_starts)))
         reached = np.tile(start, (len(plans), 1))
         visited = [reached]
         for _ in range(KITTY_SIZE):
@@ -168,22 +197,13 @@ def cards_of(candidate: Candidates) -> Cards:
     return Cards.from_planes(candidate[ONCE:])
 
 
-def count_in(candidates: Candidates, mask: int) -> Ints:
-    """How many cards of `mask` each candidate buries."""
-    return np.asarray(np.bitwise_count(candidates[:, ONCE:] & mask).sum(axis=1, dtype=np.int64))
+def _counts_in(candidates: Candidates, masks: tuple[int, ...]) -> Ints:
+    """How many cards each candidate buries, as [candidate, mask]."""
+    return np.asarray(np.bitwise_count(candidates[:, ONCE:, None] & masks).sum(axis=1, dtype=np.int64))
 
 
-def points_in(candidates: Candidates) -> Ints:
-    return np.asarray(sum(points * count_in(candidates, mask) for mask, points in _POINT_MASKS), np.int64)
-
-
-class RaceResult(NamedTuple):
-    """Mean scores on shared deals of effective size `deals`, and the scores' covariance on one deal."""
-
-    candidates: Candidates
-    means: Floats
-    covariance: Floats
-    deals: float
+def _points_in(candidates: Candidates) -> Ints:
+    return np.asarray(_counts_in(candidates, _POINT_MASKS) @ list(POINTS_OF_RANK.values()), np.int64)
 
 
 @dataclass
@@ -203,16 +223,15 @@ class ScoreModel:
     _precision: Floats = field(default_factory=lambda: np.empty((0, 0)))
     _factor: float = ERROR_FACTORS[0]
 
-    def learn(self, result: RaceResult) -> None:
-        trumps = result.candidates[:, TRUMP]
-        usual = SHARED_NOISE**2 + TRUMP_NOISE**2 * _same(trumps, trumps) + OWN_NOISE**2 * np.eye(len(trumps))
-        pooled = result.deals * result.covariance + USUAL_NOISE_DEALS * usual
-        noise = pooled / (result.deals + USUAL_NOISE_DEALS)
-        known = len(self.played)
-        self._noise = np.pad(self._noise, (0, len(trumps)))
-        self._noise[known:, known:] = noise / result.deals
-        self._errors = np.concatenate([self._errors, result.means - self._ratings(result.candidates)])
-        self.played = np.concatenate([self.played, result.candidates])
+    def learn(self, candidates: Candidates, means: Floats, covariance: Floats, deals: float) -> None:
+        """Takes mean scores on shared deals of effective size `deals`, and their covariance on one deal."""
+        known, same_trump = len(self.played), candidates[:, TRUMP, None] == candidates[:, TRUMP]
+        usual = SHARED_NOISE**2 + TRUMP_NOISE**2 * same_trump + OWN_NOISE**2 * np.eye(len(candidates))
+        noise = (deals * covariance + USUAL_NOISE_DEALS * usual) / (deals + USUAL_NOISE_DEALS)
+        self._noise = np.pad(self._noise, (0, len(candidates)))
+        self._noise[known:, known:] = noise / deals
+        self._errors = np.concatenate([self._errors, means - self._ratings(candidates)])
+        self.played = np.concatenate([self.played, candidates])
 
         similarity = self._similarity(self.played, self.played)
         fits = []
@@ -233,10 +252,27 @@ class ScoreModel:
     def ranked(self, candidates: Candidates) -> Candidates:
         return candidates[np.argsort(-self.worth(candidates), kind="stable")]
 
-    def covariance(self, candidates: Candidates) -> Floats:
-        """The posterior covariance of these candidates' worth."""
-        shared = self._prior(candidates, self.played)
-        return self._prior(candidates, candidates) - _times(_times(shared, self._precision), shared.T)
+    def gap_covariance(self, pool: Candidates) -> Floats:
+        """The posterior covariance of these candidates' gaps to the first."""
+        shared = self._prior(pool, self.played)
+        covariance = self._prior(pool, pool) - _times(_times(shared, self._precision), shared.T)
+        return np.asarray(covariance - covariance[0] - covariance[:, :1] + covariance[0, 0])
+
+    def contenders(self, pool: Candidates, width: int, deals: int) -> Candidates:
+        """Picks the leader and the buries likeliest to beat it, allowing for what each pick will show."""
+        worth, gap_covariance = self.worth(pool), self.gap_covariance(pool)
+        variances = gap_covariance.diagonal().copy()
+        explained = np.zeros((width, len(pool)))
+        picked: list[int] = []
+        for turn in range(min(width, len(pool))):
+            upper_bound = np.round(worth + OPTIMISM * np.sqrt(np.maximum(0, variances)), 3)
+            upper_bound[picked] = -np.inf
+            pick = int(upper_bound.argmax()) if turn else 0
+            picked.append(pick)
+            unexplained = gap_covariance[pick] - np.einsum("t,tc->c", explained[:, pick], explained)
+            explained[turn] = unexplained / sqrt(variances[pick] + OWN_NOISE**2 / deals)
+            variances -= explained[turn] ** 2
+        return pool[picked]
 
     def _ratings(self, candidates: Candidates) -> Floats:
         return self.generator.rate(candidates) - self.reference
@@ -247,7 +283,7 @@ class ScoreModel:
     def _similarity(self, some: Candidates, others: Candidates) -> Floats:
         similarity = RATING_ERROR**2 * np.outer(self._ratings(some), self._ratings(others))
         _add_shared_errors(np.ascontiguousarray(some), np.ascontiguousarray(others), similarity)
-        return np.asarray(similarity + POINTS_ERROR**2 * np.outer(points_in(some), points_in(others)))
+        return np.asarray(similarity + POINTS_ERROR**2 * np.outer(_points_in(some), _points_in(others)))
 
 
 @kernel
@@ -262,14 +298,9 @@ def _add_shared_errors(some: Ints2D, others: Ints2D, similarity: Floats2D) -> No
             for mask in SUIT_MASKS:
                 suits += (unlike & mask) == 0
                 lengths += planes.count_in(one, mask) == planes.count_in(other, mask)
-            shared = (
-                TRUMP_ERROR**2 + CARD_ERROR**2 * cards + SUIT_ERROR**2 * suits + LENGTH_ERROR**2 * lengths
-            )
-            similarity[i, j] += (some[i, TRUMP] == others[j, TRUMP]) * (shared + OWN_ERROR**2 * (unlike == 0))
-
-
-def _same(some: Ints, others: Ints) -> NDArray[np.bool_]:
-    return np.asarray(some[:, None] == others)
+            shared = TRUMP_ERROR**2 + CARD_ERROR**2 * cards + SUIT_ERROR**2 * suits
+            shared = shared + LENGTH_ERROR**2 * lengths + OWN_ERROR**2 * (unlike == 0)
+            similarity[i, j] += (some[i, TRUMP] == others[j, TRUMP]) * shared
 
 
 # These two kernels replace BLAS, whose idle threads would spin on the cores that play the deals. BLAS threads

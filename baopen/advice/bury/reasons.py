@@ -1,18 +1,17 @@
 """Describing a measured bury: its figures, and in a few phrases what it does and what comes of it."""
 
 from collections.abc import Iterator
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import reduce
 
 from baopen.advice.answering import counted, suit_name
-from baopen.advice.bury.candidates import SUIT_MASKS, TRUMP, BuryCandidates, Candidates, cards_of
-from baopen.advice.bury.search import BuryFigures
-from baopen.advice.outlook import Outlook, prospects
+from baopen.advice.bury.candidates import TRUMP, Candidates, cards_of
+from baopen.advice.bury.search import BuryFigures, BurySearch
+from baopen.advice.figures import EVENTS, prospects
 from baopen.advice.results import BuryChoice
 from baopen.cards import SUITS, Cards
 from baopen.messages import Message, message
 from baopen.rules import account_of
-from baopen.simulation.intervals import Estimate
 from baopen.simulation.summaries import Chances
 
 WORTH_A_MENTION = 0.01
@@ -20,14 +19,15 @@ SHORT_SUIT = 3
 
 
 def describe(
-    generator: BuryCandidates, buries: Candidates, figures: BuryFigures, column: int, choices: int, bid: int
+    search: BurySearch, buries: Candidates, figures: BuryFigures, choices: list[int], column: int
 ) -> BuryChoice:
-    """The bury in `column`; the first `choices` columns are the search's choices, in its order."""
+    """The bury in `column`. `choices` are the columns of the choices, in their order."""
+    first, cards, scores = choices[0], search.generator.cards, figures.score.means
     trump, bury = SUITS[buries[column, TRUMP]], cards_of(buries[column])
-    cards, lower = generator.cards, cards_of(generator.made_natural(buries[:1])[0]) - cards_of(buries[0])
-    kept = cards - bury
-    scores = figures.score.means
-    behind = figures.gap.estimate((0, column)) if column else Estimate(0.0, 0.0, 0.0)
+    best_trump, best_bury = SUITS[buries[first, TRUMP]], cards_of(buries[first])
+    kept, lower = cards - bury, cards_of(search.generator.made_natural(buries)[first]) - best_bury
+    behind = figures.gain(first, column)
+    place = choices.index(column) if column in choices else int((scores[choices] >= scores[column]).sum())
     choice = BuryChoice(
         trump=trump,
         bury=bury,
@@ -35,37 +35,33 @@ def describe(
         make=figures.make.rate(column),
         behind=behind,
         cost=behind.times(account_of(1, declares=True)),
-        tied=column > 0 and not behind.clearly_positive,
-        rank=1 + (column if column < choices else int((scores[:choices] >= scores[column]).sum())),
+        tied=column != first and not behind.clearly_positive,
+        rank=1 + place,
         kept=kept,
-        voids=tuple(
-            s for s, mask in zip(SUITS, SUIT_MASKS, strict=True) if s != trump and not kept.once & mask
-        ),
+        voids=tuple(suit for suit in SUITS if suit != trump and not kept.in_suit(suit, trump)),
         buried_points=bury.points,
-        chances=Chances(*(figures.events.rate((column, i)) for i in range(len(fields(Chances))))),
+        chances=Chances(*(figures.events.rate((column, i)) for i in range(len(EVENTS)))),
         reasons=(),
     )
-    reasons = *_shape(choice), *_prospects(choice)
-    if lower and not column:
+    reasons = tuple(_phrases(choice))
+    if lower and column == first:
         reasons = message("advice.false_card", cards=str(lower)), *reasons
     if not behind.clearly_positive:
         return replace(choice, reasons=reasons)
-    best, this = (
-        Outlook(figures.parts.means[at], figures.events.means[at], bid, cards_of(buries[at]).points)
-        for at in (0, column)
-    )
-    part, best_trump = next(iter(best.gains_on(this))), SUITS[buries[0, TRUMP]]
-    if best_trump == trump and lower and bury - cards_of(buries[0]) == lower:
-        kind, contrast = "bury", message("reasons.bury_false_card", about=str(lower))
-    elif best_trump == trump:
-        kind, contrast = next(_bury_contrasts(cards, trump, cards_of(buries[0]), bury, part))
-    else:
+    best = figures.outlook(first, search.evaluator.bid, best_bury.points)
+    this = figures.outlook(column, search.evaluator.bid, bury.points)
+    part = best.main_gain_on(this)
+    if best_trump != trump:
         kind, contrast = "trump", _trump_contrast(cards, best_trump, trump)
+    elif lower and bury - best_bury == lower:
+        kind, contrast = "bury", message("reasons.bury_false_card", about=str(lower))
+    else:
+        kind, contrast = next(_bury_contrasts(cards, trump, best_bury, bury, part))
     reasons = *reasons, message(f"advice.behind_on_{part}")
     return replace(choice, reasons=reasons, kind=kind, why_not=(contrast, best.evidence_against(this)))
 
 
-def _shape(choice: BuryChoice) -> Iterator[Message]:
+def _phrases(choice: BuryChoice) -> Iterator[Message]:
     suits = [suit_name(suit) for suit in choice.voids]
     if suits:
         listed = reduce(lambda first, second: message("advice.and", first=first, second=second), suits)
@@ -75,9 +71,6 @@ def _shape(choice: BuryChoice) -> Iterator[Message]:
     trumps = len(choice.bury.in_suit(None, choice.trump))
     if trumps:
         yield message("advice.buries_trumps", trumps=counted("trumps", trumps))
-
-
-def _prospects(choice: BuryChoice) -> Iterator[Message]:
     chances = choice.chances
     if choice.buried_points:
         yield message("advice.buries_points", points=choice.buried_points, lost=chances.lost_kitty.mean)

@@ -3,28 +3,29 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Unpack
 
 import numpy as np
 
-from baopen.advice.answering import DRAFT_PLAYOUTS, Drafts, first_records, records_wanted, sample_cautions
+from baopen.advice.answering import DRAFT_PLAYOUTS, Drafts, records_wanted, sample_cautions
 from baopen.advice.likely import LikelyHands, under_rules
-from baopen.advice.play.evaluator import FIGURES_STREAM, PlayEvaluator, as_cards, as_planes
+from baopen.advice.play.evaluator import FIGURES_STREAM, PlayEvaluator
 from baopen.advice.play.reasons import PlayReasons, count_cards
 from baopen.advice.results import PlayAdvice, seat_calls
 from baopen.cards import SEATS, SUITS, Cards
 from baopen.engine.planes import Ints, in_natural_layout
 from baopen.errors import InputError, check_type
-from baopen.game.auction import auction_for_bury, checked_seat
+from baopen.game.auction import auction_for_bury
 from baopen.game.position import read_own_play
 from baopen.game.record import DealRecord
 from baopen.game.view import View
 from baopen.limits import MAX_CHOICES, MAX_TRIES
 from baopen.notation import parse_count
 from baopen.notation.facts import Given, parse_facts
-from baopen.players.guessing.certain import BURY, MOST_TURNS
+from baopen.players.guessing.certain import BURY, MOST_TURNS, pile_of
 from baopen.players.guessing.guesser import DRAWS_A_CHAIN
-from baopen.players.search.plays import distinct_plays
+from baopen.players.search.plays import as_cards, as_planes, distinct_plays
 from baopen.players.search.race import Race
 from baopen.simulation.runner import Chunk, Runner
 from baopen.simulation.settings import RunInfo, RunOptions, search_kernels, start_run
@@ -64,8 +65,8 @@ def advise_play(
         hidden = LikelyHands.of(view, settings, facts)
         evaluator = PlayEvaluator.of(hidden, view, settings)
         own = settings.player.fast.play(view)
-        listed = evaluator.list_plays(view, own)
-        evaluator = evaluator.with_later_plays(view, listed, runner.total, runner)
+        listed = evaluator.list_plays(own)
+        evaluator = evaluator.with_later_plays(listed, runner.total, runner)
         if len(listed.cards) == 1 and settings.may_stop_early:
             runner.expect(runner.done + FORCED_DEALS, runner.done)
         fewest_for_figures = DRAWS_A_CHAIN * (top + len(attempts) + 1)
@@ -75,23 +76,24 @@ def advise_play(
 
         def answer(playouts: int, runner: Runner, records: int) -> PlayAdvice:
             """Measures the race's leaders on at most `playouts` fresh playouts."""
-            trump, end = SUITS.index(view.trump), runner.done + playouts
-            ranked = [as_cards(view, play) for play in evaluator.ranking(view, race, playouts, runner)[:top]]
+            end = runner.done + playouts
+            ranked = [as_cards(view, play) for play in evaluator.ranking(race, playouts, runner)[:top]]
             # A hopeless throw among the tries goes after the lead that it forces, which is preferred.
-            cards = [*ranked, *(evaluator.plain_form(view, play) for play in attempts), *attempts, own]
+            cards = [*ranked, *map(evaluator.plain_form, attempts), *attempts, own]
             plays, columns = distinct_plays(view, as_planes(view, *cards))
             left = end - runner.done
             enough = ENOUGH_FIGURE_DEALS * len(plays) if settings.may_stop_early else left
-            figures, first, played = evaluator.settle(view, plays, min(left, enough), runner)
+            figures, first, played = evaluator.settle(plays, min(left, enough), runner)
 
             best, possible = cards[columns.index(first)], hidden.guesser.known["most"][0]
             reasons = PlayReasons(view, listed, figures, hidden.group, best, first, possible)
             *shown, builtin = map(reasons.describe, cards, columns)
             others = [shown[at] for at in range(len(ranked)) if columns[at] != first]
             chunks = evaluator.chunks(figures.dealt * len(plays), len(plays))
+            recorded = (record for chunk in chunks for record in _records(evaluator, plays[[first]], chunk))
             return PlayAdvice(
                 hand=view.hand,
-                trump=SUITS[trump],
+                trump=str(view.trump),
                 declarer=-hidden.guesser.seat % SEATS,
                 bid=evaluator.lines.bid,
                 auction=seat_calls(view.auction.seen_from(view.seat)) if view.auction else (),
@@ -108,7 +110,7 @@ def advise_play(
                 assumed=tuple(replace(one, seat=(one.seat - view.seat) % SEATS) for one in view.assumed),
                 given=facts,
                 run=RunInfo.of(settings, runner, played, sample_cautions(figures.dealt, figures.dealt)),
-                records=first_records(records, chunks, partial(_records, view, evaluator, plays[[first]])),
+                records=tuple(islice(recorded, records)),
             )
 
         def draft() -> PlayAdvice:
@@ -132,13 +134,13 @@ def _read_tries(view: View, tries: Iterable[str | Cards]) -> list[Cards]:
     return plays
 
 
-def _records(view: View, evaluator: PlayEvaluator, play: Ints, chunk: Chunk) -> Iterator[DealRecord]:
+def _records(evaluator: PlayEvaluator, play: Ints, chunk: Chunk) -> Iterator[DealRecord]:
     """The chunk's deals after `play`. A defender does not know the kitty, so the bury stands in for it."""
-    lines, trump = evaluator.lines, SUITS.index(view.trump)
-    declarer = (checked_seat(view.declarer) - view.seat) % SEATS
+    view, lines, trump = evaluator.view, evaluator.lines, SUITS.index(evaluator.view.trump)
+    declarer = -pile_of(view) % SEATS
     deals, keys, _ = evaluator.hidden.draw(FIGURES_STREAM, chunk)
     recorded = np.zeros((len(deals), MOST_TURNS, 2), np.int64)
-    scores = lines.scores(lines.begin(deals, keys, play).finish(recorded, later=lines.later))
+    scores = lines.scores(lines.begin(deals, keys, play)[0].finish(recorded, later=lines.later))
     if view.auction:
         auction = view.auction.seen_from(view.seat)
     else:

@@ -5,39 +5,24 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import partial
-from typing import NamedTuple, Protocol, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from baopen.advice.answering import (
-    BEHIND_AT_CHECK,
-    CHECK_SHARE,
-    FALSE_CARD_SHARE,
-    FEWEST_CHECKED_DEALS,
-    first_not_behind,
-    fresh_figures,
-)
-from baopen.advice.outlook import events_of, parts_of_score
+from baopen.advice.answering import fresh_figures
+from baopen.advice.figures import FEWEST_CHECKED_DEALS, Figures, events_of, parts_of_score
+from baopen.advice.likely import HandsAfterBury, LikelyHands
 from baopen.cards import SEATS, SUITS, Cards
-from baopen.engine.planes import (
-    SIDES,
-    SUIT_MASKS,
-    TRUMP_SUIT,
-    Floats,
-    Ints,
-    in_natural_layout,
-    in_trump_layout,
-)
+from baopen.engine.planes import SIDES, SUIT_MASKS, TRUMP_SUIT, Ints
 from baopen.engine.state import DECLARER, States
 from baopen.game.view import View
 from baopen.players.search.later_plays import MOST_CARDS, search_later_plays
 from baopen.players.search.plays import (
-    THROW_TEST_DEALS,
     Plays,
+    as_cards,
     distinct_plays,
     false_cards_among,
-    has_throws,
     list_plays,
     natural_plays,
     without_hopeless_throws,
@@ -48,41 +33,17 @@ from baopen.simulation.intervals import Estimate
 from baopen.simulation.playout import Outcomes
 from baopen.simulation.runner import CHUNK_DEALS, Chunk, Interrupted, Runner, cut
 from baopen.simulation.settings import Settings
-from baopen.simulation.tallies import Tally, Weighted
+from baopen.simulation.tallies import Weighted
 
 FIGURES_STREAM = "play figures"
 # The search of a seat's later choices: its share of the budget, its most deals, and its most first plays.
 LATER_SHARE, MOST_LATER_DEALS, MOST_SEARCHED_ON = 0.2, 2000, 8
 MOST_LONGEST_LINES = 2500  # With five cards a line may branch into a dozen, which all stay in memory.
 
+# Shares of the playouts left after a race: to test a false card against each style, and to check the winner.
+FALSE_CARD_SHARE, CHECK_SHARE = 0.3, 0.35
+
 LENGTH, VOID, PAIR = range(3)
-
-
-def as_planes(view: View, *plays: Cards) -> Ints:
-    """Planes [play, 2] in the layout of the view's trump."""
-    return in_trump_layout([play.planes for play in plays], SUITS.index(view.trump))
-
-
-def as_cards(view: View, play: Ints) -> Cards:
-    """The inverse of `as_planes`, for one play."""
-    return Cards.from_planes(in_natural_layout(play, SUITS.index(view.trump)))
-
-
-class Sample(NamedTuple):
-    """Deals as planes [deal, pile, 2] in the trump's layout, declarer first, with keys and weights."""
-
-    deals: Ints
-    keys: Ints
-    weights: Floats
-
-
-class DealSource(Protocol):
-    """A source of deals that fit a position. Deals within one `group` may be correlated."""
-
-    @property
-    def group(self) -> int: ...
-
-    def draw(self, stream: str, chunk: Chunk) -> Sample: ...
 
 
 class TrickEvent(IntEnum):
@@ -92,44 +53,35 @@ class TrickEvent(IntEnum):
 
 
 @dataclass(frozen=True)
-class PlayFigures(Tally):
-    """One column for each play. A gap is what the seat's side gains by one play on another, deal by deal."""
-
-    dealt: int
-    score: Weighted
-    make: Weighted
-    gap: Weighted  # [play, other play]
-    parts: Weighted  # [play, part of the score]
-    events: Weighted  # [play, field of Chances]
+class PlayFigures(Figures):
     trick: Weighted  # [play, TrickEvent]
     holdings: Weighted  # [seat, suit, LENGTH, VOID or PAIR]
 
 
 @dataclass(frozen=True)
 class PlayEvaluator:
-    hidden: DealSource
+    """Plays the `lines` from a view, on deals from `hidden`. Deals within one group may be correlated."""
+
+    view: View
+    hidden: LikelyHands | HandsAfterBury
     lines: Lines
 
     @classmethod
-    def of(cls, hidden: DealSource, view: View, settings: Settings) -> Self:
-        return cls(hidden, Lines.of(view, settings.player.policies, settings.opponents.policies))
+    def of(cls, hidden: LikelyHands | HandsAfterBury, view: View, settings: Settings) -> Self:
+        return cls(view, hidden, Lines.of(view, settings.player.policies, settings.opponents.policies))
 
-    def list_plays(self, view: View, own: Cards) -> Plays:
+    def list_plays(self, own: Cards) -> Plays:
         """The plays worth trying, with `own` first unless it is a throw that is unlikely to stand."""
-        listed = list_plays(view, self.lines.own[0].weights, own)
-        if not has_throws(view, listed):
-            return listed
-        deals = self.hidden.draw("throws", Chunk(0, THROW_TEST_DEALS)).deals
-        return without_hopeless_throws(view, listed, deals)
+        listed = list_plays(self.view, self.lines.own[0].weights, own)
+        draw = partial(self.hidden.draw, "throws")
+        return without_hopeless_throws(self.view, listed, lambda count: draw(Chunk(0, count)).deals)
 
-    def with_later_plays(self, view: View, listed: Plays, playouts: int, runner: Runner) -> Self:
+    def with_later_plays(self, listed: Plays, playouts: int, runner: Runner) -> Self:
         """In the last tricks, the seat's later choices are searched too, on a share of the `playouts`."""
-        plays = listed.cards[:MOST_SEARCHED_ON]
-        lines = min(
-            int(LATER_SHARE * playouts), MOST_LONGEST_LINES if len(view.hand) == MOST_CARDS else playouts
-        )
+        plays, cards_left = listed.cards[:MOST_SEARCHED_ON], len(self.view.hand)
+        lines = min(int(LATER_SHARE * playouts), MOST_LONGEST_LINES if cards_left == MOST_CARDS else playouts)
         deals = min(lines // len(plays), MOST_LATER_DEALS) // self.hidden.group
-        if not 2 < len(view.hand) <= MOST_CARDS or not deals:
+        if not 2 < cards_left <= MOST_CARDS or not deals:
             return self
         chunk = Chunk(0, deals * self.hidden.group, len(plays))
         tables = list(runner.map(partial(self._later_plays, plays), [chunk]))
@@ -139,11 +91,11 @@ class PlayEvaluator:
         deals, keys, _ = self.hidden.draw("later plays", chunk)
         return search_later_plays(self.lines, deals, keys, plays)
 
-    def plain_form(self, view: View, play: Cards) -> Cards:
+    def plain_form(self, play: Cards) -> Cards:
         """The play itself, or the lead that it forces if it is a throw that is unlikely to stand."""
-        if view.on_table or play.once.bit_count() == 1:
+        if self.view.on_table or play.once.bit_count() == 1:
             return play
-        return as_cards(view, self.list_plays(view, play).cards[0])
+        return as_cards(self.view, self.list_plays(play).cards[0])
 
     def chunks(self, playouts: int, plays: int) -> Iterator[Chunk]:
         """Chunks of whole groups of deals, for at most `playouts` but with one group at least."""
@@ -165,16 +117,17 @@ class PlayEvaluator:
     def gains_by_style(self, both: Ints, playouts: int, runner: Runner) -> Iterator[Estimate]:
         """What the first of two plays gains on the second against each style, on separate deals."""
         each = playouts // len(self.lines.others)
-        for number, lines in enumerate(self.lines.by_style()):
-            figures, _ = replace(self, lines=lines).figures(both, each, runner, f"play style {number}")
-            yield figures.gap.estimate((0, 1))
+        for number, style in enumerate(self.lines.others):
+            against = replace(self, lines=replace(self.lines, others=(style,)))
+            figures, _ = against.figures(both, each, runner, f"play style {number}")
+            yield figures.gain(0, 1)
 
-    def ranking(self, view: View, race: Race, playouts: int, runner: Runner) -> Ints:
+    def ranking(self, race: Race, playouts: int, runner: Runner) -> Ints:
         """The race's order, in which a false card comes first only if it clearly gains against every style.
 
         `playouts` are those that the race has left.
         """
-        ranked = race.ranking()
+        view, ranked = self.view, race.ranking()
         if not false_cards_among(view, ranked[:1])[0]:
             return ranked
         natural, testing = natural_plays(view, ranked[:1]), int(FALSE_CARD_SHARE * playouts)
@@ -185,20 +138,20 @@ class PlayEvaluator:
                     return ranked
         return distinct_plays(view, np.vstack([natural, ranked]))[0]
 
-    def settle(self, view: View, plays: Ints, playouts: int, runner: Runner) -> tuple[PlayFigures, int, int]:
+    def settle(self, plays: Ints, playouts: int, runner: Runner) -> tuple[PlayFigures, int, int]:
         """Measures ranked plays. Returns their figures, the column to advise, and the playouts so far.
 
         If the first play is behind another that is not a false card, that one is advised. The check uses
         separate deals, so that the deals behind the figures seldom affect the choice.
         """
-        rivals = [0, *1 + np.flatnonzero(~false_cards_among(view, plays[1:]))]
+        rivals = [0, *1 + np.flatnonzero(~false_cards_among(self.view, plays[1:]))]
         first, end, checking = 0, runner.done + playouts, int(CHECK_SHARE * playouts)
         if len(rivals) > 1 and checking >= FEWEST_CHECKED_DEALS * len(plays) and not runner.cancelled:
             with suppress(Interrupted):
                 checked, _ = self.figures(plays, checking, runner, "play check")
-                first = first_not_behind(checked.gap, rivals, BEHIND_AT_CHECK)
+                first = checked.first_not_behind(rivals, is_check=True)
         figures, played = self.figures(plays, end - runner.done, runner)
-        return figures, first_not_behind(figures.gap, [first, *rivals]), played
+        return figures, figures.first_not_behind([first, *rivals]), played
 
     def figures(
         self, plays: Ints, playouts: int, runner: Runner, stream: str = FIGURES_STREAM
@@ -213,7 +166,7 @@ class PlayEvaluator:
     def _measure(self, stream: str, plays: Ints, chunk: Chunk) -> PlayFigures:
         lines, group = self.lines, self.hidden.group
         deals, keys, weights = self.hidden.draw(stream, chunk)
-        batch = lines.begin(deals, keys, plays)
+        batch, _ = lines.begin(deals, keys, plays)
         played = batch.games.states.copy()
         batch.finish(stop=int(lines.states["cards_left"][0]) - 1)
         trick = _trick_events(lines, np.tile(plays, (chunk.count, 1)), played, batch.games.states)

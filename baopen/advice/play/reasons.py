@@ -6,19 +6,18 @@ from functools import cached_property
 from itertools import islice
 
 from baopen.advice.answering import counted, suit_name
-from baopen.advice.outlook import EVENTS, Outlook, prospects
-from baopen.advice.play.evaluator import LENGTH, PAIR, VOID, PlayFigures, TrickEvent, as_cards, as_planes
+from baopen.advice.figures import EVENTS, prospects
+from baopen.advice.play.evaluator import LENGTH, PAIR, VOID, PlayFigures, TrickEvent
 from baopen.advice.play.purposes import LIKELY, MeasuredPlay, contrast_of, purpose_of, suit_led, suit_of
 from baopen.advice.results import CardCount, Holding, PlayChoice, UnseenSuit
 from baopen.cards import SEATS, SUITS, Cards
 from baopen.engine.planes import SUIT_MASKS, TRUMP_SUIT, Ints
-from baopen.game.auction import checked_seat, seat_in_prose
+from baopen.game.auction import seat_in_prose
 from baopen.game.view import View
 from baopen.messages import Message, message
-from baopen.players.guessing.guesser import possible_cards
-from baopen.players.search.plays import Plays, false_cards_among, natural_plays
+from baopen.players.guessing.certain import pile_of, possible_cards
+from baopen.players.search.plays import Plays, as_cards, as_planes, false_cards_among, natural_plays
 from baopen.rules import USUAL_BID, account_of
-from baopen.simulation.intervals import Estimate
 from baopen.simulation.summaries import Chances
 
 TRUMPS = "trumps"
@@ -74,22 +73,21 @@ class PlayReasons:
 
     @cached_property
     def holdings(self) -> tuple[Holding, ...]:
-        return tuple(self._holdings())
-
-    def _holdings(self) -> Iterator[Holding]:
         view, held = self.view, self.figures.holdings
         possible = possible_cards(view) if self.possible is None else self.possible
-        for step in range(1, SEATS):
-            pile = (view.seat - checked_seat(view.declarer) + step) % SEATS
-            for number, suit in _suits(view.trump):
-                yield Holding(
-                    seat=step,
-                    suit=suit or TRUMPS,
-                    length=held.estimate((pile, number, LENGTH)),
-                    void=held.grouped_rate((pile, number, VOID), self.group),
-                    pair=held.grouped_rate((pile, number, PAIR), self.group),
-                    known_void=not possible[pile, 0] & SUIT_MASKS[number],
-                )
+        piles = [pile_of(view, step) for step in range(1, SEATS)]
+        return tuple(
+            Holding(
+                seat=step,
+                suit=suit or TRUMPS,
+                length=held.estimate((pile, number, LENGTH)),
+                void=held.grouped_rate((pile, number, VOID), self.group),
+                pair=held.grouped_rate((pile, number, PAIR), self.group),
+                known_void=not possible[pile, 0] & SUIT_MASKS[number],
+            )
+            for step, pile in enumerate(piles, 1)
+            for number, suit in _suits(view.trump)
+        )
 
     def purpose(self) -> Message:
         """What the advice is for."""
@@ -103,7 +101,7 @@ class PlayReasons:
 
     def describe(self, cards: Cards, column: int) -> PlayChoice:
         figures, group, is_first = self.figures, self.group, column == self.first
-        behind = Estimate(0.0, 0.0, 0.0) if is_first else figures.gap.estimate((self.first, column))
+        behind = figures.gain(self.first, column)
         choice = PlayChoice(
             cards=cards,
             score=figures.score.estimate(column),
@@ -127,15 +125,16 @@ class PlayReasons:
             reasons.insert(0, message("playing.unproven_false_card"))
         if not behind.clearly_positive:
             return replace(choice, reasons=tuple(reasons))
-        outlooks = self._outlook(self.first), self._outlook(column)
-        part = next(iter(outlooks[0].gains_on(outlooks[1])))
+        bid, buried = self.view.bid or USUAL_BID, self.view.bury.points if self.view.declares else None
+        best, this = figures.outlook(self.first, bid, buried), figures.outlook(column, bid, buried)
+        part = best.main_gain_on(this)
         better, other = self._measured(self.best, self.first), self._measured(cards, column)
         kind, about = contrast_of(better, other, behind.mean, part)
         if lower := Cards.of(card for card in self._kept_by_false_card(self.best) if card in cards):
             kind, about = "false_card", lower
         why_not = (
             _contrast(kind, about, better, other),
-            outlooks[0].evidence_against(outlooks[1]),
+            best.evidence_against(this),
             *self._inference(kind, self.best if kind in ABOUT_RUFFING_IT else cards),
         )
         reasons.append(message(f"playing.behind_on_{part}"))
@@ -154,16 +153,11 @@ class PlayReasons:
         in_trick = takes > LIKELY, stands, wins, side_wins, ruffed, partner_ruffs, won - lost
         return MeasuredPlay(self.view, cards, *in_trick, self.listed.fewest_points)
 
-    def _outlook(self, column: int) -> Outlook:
-        buried = self.view.bury.points if self.view.declares else None
-        means = self.figures.parts.means[column], self.figures.events.means[column]
-        return Outlook(*means, self.view.bid or USUAL_BID, buried)
-
     def _inference(self, kind: str, cards: Cards) -> Iterator[Message]:
         """What is known or guessed of the other hands, if the reason rests on that."""
         view = self.view
         suit = suit_led(view) if view.on_table else suit_of(next(iter(cards)), view.trump)
-        declarer = ((view.declarer or 0) - view.seat) % SEATS
+        declarer = -pile_of(view) % SEATS
         trumps = {at.seat: round(at.length.mean) for at in self.holdings if at.suit == TRUMPS}
         if kind in ABOUT_TRUMPS:
             if view.declares:
@@ -184,9 +178,8 @@ class PlayReasons:
                 key = "reasons.is_void" if ruffer.known_void else "reasons.seems_void"
                 is_declarer = ruffer.seat == declarer
                 seat = message("reasons.the_declarer") if is_declarer else seat_in_prose(ruffer.seat)
-                yield message(
-                    key, seat=seat, suit=suit_name(suit), trumps=counted("trumps", trumps[ruffer.seat])
-                )
+                held = counted("trumps", trumps[ruffer.seat])
+                yield message(key, seat=seat, suit=suit_name(suit), trumps=held)
 
 
 def _contrast(kind: str, about: Cards, better: MeasuredPlay, other: MeasuredPlay) -> Message:

@@ -26,8 +26,7 @@ from baopen.game.view import View
 from baopen.limits import MAX_SEED
 from baopen.messages import Message, message
 from baopen.notation import parse_seat
-from baopen.players.guessing.certain import BURY
-from baopen.players.guessing.guesser import check_possible
+from baopen.players.guessing.certain import BURY, check_possible
 from baopen.rules import USUAL_BID, Rules, account_of, checked_rules
 from baopen.simulation.intervals import sum_of
 from baopen.simulation.playout import play_out

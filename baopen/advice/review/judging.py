@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from baopen.advice.answering import counted, holds_in_general, suit_name
-from baopen.advice.bid import answer_bid
-from baopen.advice.bid_choice import BID_DEALS
+from baopen.advice.answering import counted, suit_name
+from baopen.advice.bid import BID_DEALS, answer_bid
 from baopen.advice.bury.advise import BuryQuestion, Try, answer_bury
 from baopen.advice.bury.candidates import BuryCandidates
+from baopen.advice.figures import holds_in_general
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.advice.likely import LikelyHands
-from baopen.advice.play.evaluator import FIGURES_STREAM, PlayEvaluator, as_cards, as_planes
+from baopen.advice.play.evaluator import FIGURES_STREAM, PlayEvaluator
 from baopen.advice.play.reasons import PlayReasons
 from baopen.advice.playbook.habits.in_one_position import Occasion, occasions_at_bury, occasions_in_play
 from baopen.advice.playbook.standard import habit_broken
@@ -29,7 +29,7 @@ from baopen.notation import PASS, Call
 from baopen.players.counts import count_features
 from baopen.players.guessing.guesser import DRAWS_A_CHAIN
 from baopen.players.learned.network import POINTS_A_NAT
-from baopen.players.search.plays import distinct_plays, list_plays, without_false_cards
+from baopen.players.search.plays import as_cards, as_planes, distinct_plays, list_plays, without_false_cards
 from baopen.players.search.race import Race
 from baopen.rules import account_of
 from baopen.simulation.intervals import Estimate, sum_of
@@ -133,8 +133,8 @@ def judge_play(view: View, made: Cards, settings: Settings, runner: Runner) -> D
     """Every play is screened cheaply. One that may be an error is raced and measured again on fresh deals."""
     hidden, stake = LikelyHands.of(view, settings), account_of(1, view.declares)
     unsearched = PlayEvaluator.of(hidden, view, settings)
-    listed, fast = unsearched.list_plays(view, made), settings.player.fast.play(view)
-    evaluator = unsearched.with_later_plays(view, listed, settings.deals, runner)
+    listed, fast = unsearched.list_plays(made), settings.player.fast.play(view)
+    evaluator = unsearched.with_later_plays(listed, settings.deals, runner)
     budget = settings.deals - runner.done
 
     def measured(best: Cards, share: float, stream: str) -> tuple[PlayChoice, ...]:

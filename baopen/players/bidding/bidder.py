@@ -99,9 +99,8 @@ def with_noise(strengths: Floats, uniforms: Floats) -> Floats:
 
 def chance_of_reaching(strengths: ArrayLike, threshold: ArrayLike) -> Floats:
     """The chance that the noise leaves a strength at the threshold or above."""
-    return np.asarray(
-        1 / (1 + np.exp((np.subtract(threshold, strengths) / NOISE_SCALE).clip(max=LARGEST_EXPONENT)))
-    )
+    shortfall = np.subtract(threshold, strengths) / NOISE_SCALE
+    return np.asarray(1 / (1 + np.exp(shortfall.clip(max=LARGEST_EXPONENT))))
 
 
 def _arbitrary_strength(hands: Ints) -> Floats:

@@ -109,7 +109,7 @@ def survey_keys() -> Ints:
 @lru_cache(maxsize=16)  # A seat asks the same question at each of its turns in a deal.
 def rivals_of(auction: Auction, known: Cards, bidder: Bidder, boldness: int) -> tuple[Rival, ...]:
     """`read_rivals` for a user who holds the `known` cards."""
-    strengths = bidder.strength(deal_cards(survey_keys(), np.array(known.planes, np.int64))[:, 1:SEATS])
+    strengths = bidder.strength(deal_cards(survey_keys(), known.planes)[:, 1:SEATS])
     return read_rivals(auction, bidder.strategy, boldness, strengths.ravel())
 
 

@@ -3,31 +3,50 @@
 Nothing here restates a rule. The engine simply judges a past turn again, with guessed cards.
 """
 
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import combinations, islice
+from random import Random
 from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS
+from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS, SUITS
 from baopen.compiler.bits import lowest_bit
 from baopen.compiler.jit import inlined, kernel, outlined
 from baopen.compiler.structs import layout_of, on_stack
 from baopen.engine.planes import (
     NO_CARDS,
+    SUIT_MASKS,
     Ints,
     Ints2D,
     Ints3D,
     Planes,
     add,
     count,
+    in_trump_layout,
     load,
+    one_card,
     remove,
     store,
     suit_mask,
     suit_of,
 )
-from baopen.engine.state import DECLARER, STATE_LAYOUT, States, new_hands, start_deal, unseen_cards
+from baopen.engine.state import (
+    DECLARER,
+    STATE_LAYOUT,
+    States,
+    new_hands,
+    options_of,
+    start_deal,
+    unseen_cards,
+)
 from baopen.engine.tricks import LEGAL, fault_of, lead_that_stands, make_follow, make_lead
+from baopen.errors import InputError
+from baopen.game.auction import checked_seat
+from baopen.game.view import View
 from baopen.rules import BID_STEP, LOWEST_BID
 
 BURY = SEATS
@@ -35,6 +54,7 @@ PILES = SEATS + 1
 MOST_TURNS = SEATS * HAND_SIZE
 NO_AUCTION, NO_SUCH_CALL, FIRST_LEVEL = range(3)
 LEVEL = 2 * BID_STEP
+MOST_ATTEMPTS = 20_000  # some seconds; only a history that is impossible in a tangled way comes near
 
 
 class History(NamedTuple):
@@ -103,7 +123,6 @@ class Piles:
 
 
 OneKnowledge = Annotated[NDArray[np.void], Knowledge]
-KNOWLEDGE_LAYOUT = layout_of(Knowledge)
 new_knowledge, new_piles = on_stack(Knowledge), on_stack(Piles)
 
 
@@ -136,17 +155,7 @@ def _judge_turn(history: History, turn: int, piles: Ints) -> int:
 
 
 @kernel
-def verdict_on(history: History, turn: int, piles: Ints2D) -> int:
-    return _judge_turn(history, turn, piles)
-
-
-@kernel
-def suit_of_turn(history: History, turn: int) -> int:
-    return _suit_led(history, turn)
-
-
-@kernel
-def judge_turns(history: History, piles: Ints2D, verdicts: Ints) -> None:
+def _judge_turns(history: History, piles: Ints2D, verdicts: Ints) -> None:
     for turn in range(len(verdicts)):
         verdicts[turn] = _judge_turn(history, turn, piles)
 
@@ -213,3 +222,183 @@ def gather_knowledge(history: History, seat: int, hand: Planes, buried: Planes, 
         known.open_turns[known.open_count] = turn
         weakest, strongest = _judge_turn(history, turn, known.least), _judge_turn(history, turn, known.most)
         known.open_count += weakest != FITS or strongest != FITS
+
+
+@kernel
+def _study(history: History, options: int, seat: int, seen: Ints2D, known: OneKnowledge) -> None:
+    retrace(history, options)
+    gather_knowledge(history, seat, load(seen, 0), load(seen, 1), known[0])
+
+
+def pile_of(view: View, step: int = 0) -> int:
+    """The pile of the view's seat, or of the seat so many steps after it."""
+    return (view.seat + step - checked_seat(view.declarer)) % SEATS
+
+
+def knowledge_of(view: View) -> tuple[History, OneKnowledge]:
+    history, known = empty_history(len(view.history)), np.zeros(1, layout_of(Knowledge))
+    trump = SUITS.index(view.trump)
+    plays = [(attempted.planes, stood.planes) for _, attempted, stood in view.history]
+    history.attempted[:], history.stood[:] = in_trump_layout(plays, trump).reshape(-1, 2, 2).swapaxes(0, 1)
+    seen = in_trump_layout([view.hand.planes, view.bury.planes], trump)
+    _study(history, options_of(view.rules), pile_of(view), seen, known)
+    return history, known
+
+
+def possible_cards(view: View) -> Ints:
+    """The planes of all that each pile may hold, as far as the plays prove."""
+    return np.asarray(knowledge_of(view)[1]["most"][0])
+
+
+class Bounds(NamedTuple):
+    least: tuple[Planes, ...]
+    most: tuple[Planes, ...]
+
+
+def _each_card(plane: int) -> Iterator[int]:
+    while plane:
+        yield plane & -plane
+        plane &= plane - 1
+
+
+def _size(cards: Planes) -> int:
+    return cards.once.bit_count() + cards.twice.bit_count()
+
+
+def _holds(cards: Planes, part: Planes) -> bool:
+    return not remove(part, cards).once
+
+
+def _changed(piles: tuple[Planes, ...], pile: int, cards: Planes) -> tuple[Planes, ...]:
+    return (*piles[:pile], cards, *piles[pile + 1 :])
+
+
+class Dealer:
+    """Finds a deal of the unplayed cards that fits a history.
+
+    Bounds on single cards make a flow problem. A turn that constrains several cards at once is handled only
+    when a deal breaks it, by trying each tighter bound that could mend it. So the search is complete, and
+    nearly always takes one step.
+    """
+
+    def __init__(self, history: History, known: OneKnowledge, seed: int) -> None:
+        self.history, self.sizes, self.luck = history, known["sizes"][0].tolist(), Random(seed)
+        self.unplayed = Planes(*history.states[["unplayed_once", "unplayed_twice"]][-1].item())
+
+    def deal(self, bounds: Bounds) -> Ints | None:
+        attempts = islice(self._attempts(bounds), MOST_ATTEMPTS)
+        return next((piles for piles in attempts if piles is not None), None)
+
+    def _attempts(self, bounds: Bounds) -> Iterator[Ints | None]:
+        piles = self._within(bounds)
+        if piles is None:
+            yield None
+            return
+        remedies = [
+            list(self._weaker(turn, bounds, piles) if verdict == TOO_STRONG else self._stronger(turn, bounds))
+            for turn, verdict in enumerate(self._verdicts(piles).tolist())
+            if verdict != FITS
+        ]
+        yield None if remedies else np.array(piles, np.int64)
+        fewest = min(remedies, key=len, default=[])
+        for tighter in self.luck.sample(fewest, len(fewest)):
+            yield from self._attempts(tighter)
+
+    def _within(self, bounds: Bounds) -> tuple[Planes, ...] | None:
+        piles, left = list(bounds.least), self.unplayed
+        for least, most, size in zip(*bounds, self.sizes, strict=True):
+            if not (_holds(left, least) and _holds(most, least) and _size(least) <= size):
+                return None
+            left = remove(left, least)
+        room = [size - _size(cards) for size, cards in zip(self.sizes, piles, strict=True)]
+        cards = [*_each_card(left.once), *_each_card(left.twice)]
+        self.luck.shuffle(cards)
+        order = self.luck.sample(range(PILES), PILES)
+        for card in cards:
+            if not _place(card, piles, room, bounds, order):
+                return None
+        return tuple(piles)
+
+    def _verdicts(self, piles: tuple[Planes, ...]) -> Ints:
+        verdicts = np.empty(len(self.history.stood), np.int64)
+        _judge_turns(self.history, np.array(piles, np.int64), verdicts)
+        return verdicts
+
+    def _suit(self, turn: int) -> int:
+        return next(mask for mask in SUIT_MASKS if mask & self.history.stood[turn - turn % SEATS, 0])
+
+    def _weaker(self, turn: int, bounds: Bounds, piles: tuple[Planes, ...]) -> Iterator[Bounds]:
+        """Strips the deal to the few cards that break the turn. Any deal that fits lacks one of them."""
+        suit = self._suit(turn)
+        for seat in range(SEATS):
+            spare = remove(piles[seat], bounds.least[seat])
+            for card in *_each_card(spare.twice & suit), *_each_card(spare.once & suit):
+                without = _changed(piles, seat, remove(piles[seat], one_card(card)))
+                if self._verdicts(without)[turn] == TOO_STRONG:
+                    piles = without
+        for seat, most in enumerate(bounds.most[:SEATS]):
+            for card in _each_card(remove(piles[seat], bounds.least[seat]).once & suit):
+                fewer = Planes(most.once & ~(card & ~piles[seat].twice), most.twice & ~card)
+                yield bounds._replace(most=_changed(bounds.most, seat, fewer))
+
+    def _stronger(self, turn: int, bounds: Bounds) -> Iterator[Bounds]:
+        """Each way for a seat to have held something that beats the failed part of a throw."""
+        failed, suit = Planes(*self.history.stood[turn].tolist()), self._suit(turn)
+        for seat, least in enumerate(bounds.least[:SEATS]):
+            played = Planes(*self.history.later[turn, seat].tolist())
+            possible = add(bounds.most[seat], played)
+            ranks = _each_card((possible.twice if failed.twice else possible.once) & suit)
+            for plane in map(sum, combinations(ranks, failed.once.bit_count())):
+                held = remove(Planes(plane, plane if failed.twice else 0), played)
+                more = _changed(bounds.least, seat, Planes(least.once | held.once, least.twice | held.twice))
+                if self._verdicts(more)[turn] == FITS:
+                    yield bounds._replace(least=more)
+
+
+def _place(card: int, piles: list[Planes], room: list[int], bounds: Bounds, order: list[int]) -> bool:
+    """Gives a card to a pile with room. A full pile may take it too, if it can pass one on in turn."""
+    paths: list[tuple[int, list[tuple[int, int]]]] = [(card, [])]
+    unreached = list(order)
+    for offered, path in paths:  # grows as it goes, breadth first
+        for pile in unreached[:]:
+            if taken := offered & remove(bounds.most[pile], piles[pile]).once:
+                longer = [*path, (taken & -taken, pile)]
+                if room[pile]:
+                    room[pile] -= 1
+                    _pass_along(longer, piles)
+                    return True
+                unreached.remove(pile)
+                paths.append((remove(piles[pile], bounds.least[pile]).once, longer))
+    return False
+
+
+def _pass_along(path: list[tuple[int, int]], piles: list[Planes]) -> None:
+    giver = None
+    for card, taker in path:
+        if giver is not None:
+            piles[giver] = remove(piles[giver], one_card(card))
+        piles[taker] = add(piles[taker], one_card(card))
+        giver = taker
+
+
+def first_deal(history: History, known: OneKnowledge, seed: int = 0) -> Ints | None:
+    least, most = (tuple(map(Planes._make, known[name][0].tolist())) for name in Bounds._fields)
+    return Dealer(history, known, seed).deal(Bounds(least, most))
+
+
+def check_possible(view: View) -> None:
+    """Refuses plays that no deal of the unseen cards fits, and names the first after which none does."""
+
+    def fits_none(turn: int) -> bool:
+        own = [stood for seat, _, stood in view.history[turn + 1 :] if seat == view.seat]
+        earlier = replace(view, hand=sum(own, view.hand), history=view.history[: turn + 1])
+        return first_deal(*knowledge_of(earlier)) is None
+
+    if first_deal(*knowledge_of(view)) is not None:
+        return
+    turn = bisect_left(range(len(view.history) - 1), True, key=fits_none)
+    seat, attempted, stood = view.history[turn]
+    key = "guessing.no_follow"
+    if turn % SEATS == 0:
+        key = "guessing.no_throw" if attempted == stood else "guessing.no_failure"
+    raise InputError(key, trick=turn // SEATS + 1, seat=(seat - view.seat) % SEATS, cards=str(attempted))

@@ -7,21 +7,29 @@ that card or length would have looked beside the play that was made.
 from typing import NamedTuple
 
 from baopen.cards import HAND_SIZE, SEATS
-from baopen.compiler.bits import highest_bit, select
+from baopen.compiler.bits import highest_bit, popcount, select
 from baopen.compiler.jit import inlined
+from baopen.compiler.rows import Rows
 from baopen.engine.planes import (
     ACES,
+    DECK,
     JOKERS,
     POINT_CARDS,
     SIDE_TWOS,
+    SIDES,
     TRUMP_SUIT,
     TRUMP_TWO,
     TRUMPS,
+    TWOS,
+    Ints,
     Planes,
     above,
+    add,
     count_in,
+    fives_in,
     load,
     rank_of,
+    remove,
     suit_mask,
     suit_of,
     within,
@@ -29,7 +37,8 @@ from baopen.engine.planes import (
 from baopen.engine.state import DECLARER, DEFENDERS, PublicState, seats_shown, seats_to_play
 from baopen.players.guessing.certain import BURY, History
 from baopen.players.learned.network import MOST_ROWS_A_SUM, Net, Stack
-from baopen.players.learned.play_features import beaters_in, card_number
+from baopen.players.learned.play_features import beaters_in, card_number, side_suits_of
+from baopen.players.picks import master_ranks
 
 CARD = Net()
 card_rows = CARD.add(
@@ -108,7 +117,7 @@ def _stage_of(state: PublicState) -> int:
 
 
 @inlined
-def pile_features(history: History, pile: int) -> PileFeatures:
+def of_pile(history: History, pile: int) -> PileFeatures:
     return PileFeatures(
         pile=pile,
         side=(pile != DECLARER) + (pile == BURY),
@@ -161,7 +170,7 @@ class CardFeatures(NamedTuple):
 
 
 @inlined
-def card_features(history: History, pile: int, card: int, copy: int) -> CardFeatures:
+def of_card(history: History, pile: int, card: int, copy: int) -> CardFeatures:
     played = within(load(history.later[0], pile % SEATS), suit_mask(suit_of(card)))
     return CardFeatures(
         card=card_number(card, suit_of(card)),
@@ -204,7 +213,7 @@ def _standing(state: PublicState) -> int:
 
 
 @inlined
-def play_features(history: History, turn: int) -> PlayFeatures:
+def of_play(history: History, turn: int) -> PlayFeatures:
     state, after, play = history.states[turn], history.states[turn + 1], load(history.attempted, turn)
     top, points = highest_bit(play.once), int((play.once & POINT_CARDS) != 0)
     off_suit = int((play.once & ~suit_mask(after.lead_suit)) != 0)
@@ -243,7 +252,7 @@ def was_alternative(history: History, turn: int, card: int) -> bool:
 
 
 @inlined
-def alternative_features(history: History, turn: int, card: int, copy: int) -> AlternativeFeatures:
+def of_alternative(history: History, turn: int, card: int, copy: int) -> AlternativeFeatures:
     state, play = history.states[turn], load(history.attempted, turn)
     top, suit = highest_bit(play.once), suit_of(card)
     in_its_suit = 1 if card & play.once else 2 * (card > top)
@@ -272,7 +281,7 @@ class LengthFeatures(NamedTuple):
 
 
 @inlined
-def length_features(history: History, seat: int, suit: int, length: int, buried: int) -> LengthFeatures:
+def of_length(history: History, seat: int, suit: int, length: int, buried: int) -> LengthFeatures:
     first_length = length + count_in(load(history.later[0], seat), suit_mask(suit))
     return LengthFeatures(int(suit == TRUMP_SUIT), length, first_length, first_length >> 1, buried)
 
@@ -285,7 +294,7 @@ class UseFeatures(NamedTuple):
 
 
 @inlined
-def use_features(history: History, turn: int, suit: int, length: int) -> UseFeatures:
+def of_use(history: History, turn: int, suit: int, length: int) -> UseFeatures:
     state, play, led = history.states[turn], history.stood[turn, 0], history.states[turn + 1].lead_suit
     if state.position == 0:
         use = LED_IT if suit == led else LED_ANOTHER
@@ -296,3 +305,102 @@ def use_features(history: History, turn: int, suit: int, length: int) -> UseFeat
     else:
         use = NO_USE
     return UseFeatures(use, length + count_in(load(history.later[turn + 1], state.turn), suit_mask(suit)))
+
+
+# How well the declarer's guessed cards hang together, for a defender's guesses. The other two nets judge one
+# card or one length at a time. They cannot see that a bury without points goes with a hand that may slam, or
+# that a declarer who holds only winners would have claimed already. This net judges the hand and the bury
+# whole. Points are in fives.
+
+
+class Course(NamedTuple):
+    """How the deal has gone so far."""
+
+    reached: int
+    stage: int
+    cards_left: int
+    race: int  # the declarer has no points, no trump points, all the trump points, only some, or every point
+    last_lead: int  # the declarer's: none, a side loser, a side winner, a trump loser or a trump winner
+    led_several: int
+    led_this_trick: int
+
+
+@inlined
+def course_of(history: History) -> Course:
+    state, last_lead, led_several = history.states[-1], 0, 0
+    for turn in range(0, len(history.stood), SEATS):
+        then, lead = history.states[turn], load(history.stood, turn)
+        if then.turn == DECLARER:
+            unplayed = then.unplayed_twice if lead.twice else then.unplayed_once
+            is_winner = not unplayed & suit_mask(suit_of(lead.once)) & above(highest_bit(lead.once))
+            last_lead = 1 + is_winner + 2 * ((lead.once & TRUMPS) != 0)
+            led_several = int(popcount(lead.once) > 1)
+    race = int(state.declarer_fives > 0)
+    if state.declarer_trump_fives:
+        race = 2 + (state.defender_trump_fives > 0)
+    return Course(
+        reached=history.calls[DECLARER, 0],
+        stage=_stage_of(state),
+        cards_left=int(state.cards_left),
+        race=4 if state.declarer_fives and not state.defender_fives else race,
+        last_lead=last_lead,
+        led_several=led_several,
+        led_this_trick=int(state.turn == state.position),
+    )
+
+
+class DeclarersCards(NamedTuple):
+    """`first_` features describe the hand before the opening lead, and `buried_` features the bury."""
+
+    first_trumps: int
+    first_trump_pairs: int
+    first_top_trumps: int  # 2s and jokers
+    first_jokers: int
+    first_trump_points: int
+    first_side_losers: int  # single cards that a defender could beat
+    first_side_pairs: int
+    first_side_suits: int
+    first_side_points: int
+    buried_points: int
+    buried_winners: int
+    buried_pairs: int  # broken or whole
+    trumps: int
+    their_trumps: int  # the defenders'
+    winning_trumps: int
+    trump_points: int
+    side_losers: int
+    losing_pairs: int
+    side_winners: int
+    losing_points: int
+
+
+@inlined
+def declarers_rows(history: History, course: Course, piles: Ints) -> Rows:
+    hand, buried = load(piles, DECLARER), load(piles, BURY)
+    first = add(hand, load(history.later[0], DECLARER))
+    theirs = add(add(load(piles, 1), load(piles, 2)), load(piles, 3))
+    first_masters = master_ranks(remove(remove(Planes(DECK, DECK), first), buried).once)
+    masters, pair_masters = master_ranks(theirs.once), master_ranks(theirs.twice)
+    cards = DeclarersCards(
+        first_trumps=count_in(first, TRUMPS),
+        first_trump_pairs=popcount(first.twice & TRUMPS),
+        first_top_trumps=count_in(first, TWOS | JOKERS),
+        first_jokers=count_in(first, JOKERS),
+        first_trump_points=fives_in(first, TRUMPS),
+        first_side_losers=popcount(first.once & ~first.twice & SIDES & ~first_masters),
+        first_side_pairs=popcount(first.twice & SIDES),
+        first_side_suits=side_suits_of(first.once),
+        first_side_points=fives_in(first, SIDES),
+        buried_points=fives_in(buried, DECK),
+        buried_winners=count_in(buried, first_masters | ACES),
+        buried_pairs=popcount(buried.twice | (buried.once & first.once)),
+        trumps=count_in(hand, TRUMPS),
+        their_trumps=count_in(theirs, TRUMPS),
+        winning_trumps=count_in(hand, TRUMPS & masters),
+        trump_points=fives_in(hand, TRUMPS),
+        side_losers=popcount(hand.once & ~hand.twice & SIDES & ~masters),
+        losing_pairs=popcount(hand.twice & SIDES & ~pair_masters),
+        side_winners=count_in(hand, SIDES & masters),
+        losing_points=fives_in(hand, SIDES & ~masters),
+    )
+    return declarer_rows((course, cards))

@@ -1,196 +1,251 @@
-"""From what a seat knows to guesses at the whole deal: `Dealer` finds a deal, and `Guesser` samples more.
+"""Drawing likely deals by a Metropolis chain, in which hidden cards change places.
 
-Bounds on single cards make a flow problem. A turn that constrains several cards at once is handled only when
-a deal breaks it, by trying each tighter bound that could mend it. So the search is complete, and nearly
-always takes one step.
+Most steps propose to swap two cards. Voids can leave suits that only three piles together can trade, and a
+failed throw a pair that must stay whole, so some steps rotate three cards and some exchange two pairs.
 """
 
-from bisect import bisect_left
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from itertools import combinations, islice
-from random import Random
-from typing import NamedTuple, Self
+from dataclasses import dataclass
+from typing import Annotated, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from baopen.cards import SEATS, SUITS
-from baopen.compiler.jit import kernel
+from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS, SUITS
+from baopen.compiler.bits import draw, lowest_bit, lowest_index, unsigned
+from baopen.compiler.jit import inlined, kernel, outlined
+from baopen.compiler.structs import on_stack
 from baopen.engine.planes import (
     Ints,
-    Ints2D,
     Ints3D,
-    Planes,
     add,
-    in_trump_layout,
+    count_in,
     load,
     one_card,
     remove,
     store,
+    suit_mask,
+    suit_of,
 )
-from baopen.engine.state import DECLARER, options_of
-from baopen.errors import InputError
-from baopen.game.auction import checked_seat
+from baopen.engine.state import DECLARER
 from baopen.game.view import View
 from baopen.players.guessing.certain import (
-    FITS,
-    KNOWLEDGE_LAYOUT,
+    BURY,
     PILES,
-    TOO_STRONG,
     History,
+    Knowledge,
     OneKnowledge,
+    check_possible,
     declarers_calls,
-    empty_history,
-    gather_knowledge,
-    judge_turns,
-    retrace,
-    suit_of_turn,
-    verdict_on,
+    first_deal,
+    knowledge_of,
+    open_turns_fit,
+    pile_of,
 )
-from baopen.players.guessing.chain import GuessModel, advance, new_chain, start_chain
+from baopen.players.guessing.features import Course, course_of
 from baopen.players.guessing.odds import (
-    PLACES,
     WITH_BLUFFS,
     WITHOUT_BLUFFS,
     HeardCalls,
-    Terms,
-    fill_odds,
+    bury_place,
+    card_place,
+    declarers_odds,
     heard_calls,
-    list_terms,
-    room_for_terms,
+    length_place,
+    odds_of_calls,
+    odds_of_terms,
 )
+from baopen.players.learned.network import VALUE_UNIT
 from baopen.players.seat import Policy
 from baopen.players.styles import guessing_address
 
-MOST_ATTEMPTS = 20_000  # some seconds; only a history that is impossible in a tangled way comes near
 # A chain's draws are correlated, so intervals are taken across chains. See benchmarks/guesses.py.
 DRAWS_A_CHAIN = 8
 SWEEPS_TO_FIND_CALLS, SWEEPS_BEFORE, SWEEPS_BETWEEN = 12, 12, 4
 # No step moves a whole tractor, so where a failed throw has shown one, chains start from several deals.
 STARTS_FOR_A_TRACTOR = 16
 
-
-class Bounds(NamedTuple):
-    least: tuple[Planes, ...]
-    most: tuple[Planes, ...]
-
-
-def _each_card(plane: int) -> Iterator[int]:
-    while plane:
-        yield plane & -plane
-        plane &= plane - 1
+MOST_HIDDEN = (SEATS - 1) * HAND_SIZE + KITTY_SIZE
+SHORTEST_SWEEP = 16  # With a few cards left, most steps are rejected, and a chain would move too seldom.
+HOPELESS = -8 * VALUE_UNIT  # a step that loses this much on cards and lengths is not judged further
+DECLARERS_PILES = (1 << DECLARER) | (1 << BURY)
+NOW, PROPOSED = range(2)
+ROTATION, PAIRS = 0, 1  # of eight kinds of step; the rest are swaps
+# The quantiles of the log of a uniform number, so that a step needs no floats and is the same on every CPU.
+THRESHOLDS = np.rint(np.log((np.arange(4096) + 0.5) / 4096) * VALUE_UNIT).astype(np.int32)
 
 
-def _size(cards: Planes) -> int:
-    return cards.once.bit_count() + cards.twice.bit_count()
+class GuessModel(NamedTuple):
+    """What a guess is evaluated by. `nets` is the address of the nets that judge the declarer, or 0."""
+
+    odds: Ints
+    calls: HeardCalls
+    nets: int
 
 
-def _holds(cards: Planes, part: Planes) -> bool:
-    return not remove(part, cards).once
+class Chain:
+    """A *slot* is one hidden card. The two copies of a card, if both are hidden, are each other's twins."""
+
+    piles: Annotated[Ints, (PILES, 2)]
+    lengths: Annotated[Ints, (len(SUITS), PILES)]
+    length_odds: Annotated[Ints, (len(SUITS),)]
+    cards: Annotated[Ints, (MOST_HIDDEN,)]
+    owners: Annotated[Ints, (MOST_HIDDEN,)]
+    twins: Annotated[Ints, (MOST_HIDDEN,)]  # a card without a twin has its own slot here
+    call_odds: Annotated[Ints, (2, SEATS)]  # now, and under the step proposed
+    declarers_odds: int
+    reading: int  # of the calls: WITH_BLUFFS or WITHOUT_BLUFFS
+    slots: int
+    steps: int
+    key: int
 
 
-def _changed(piles: tuple[Planes, ...], pile: int, cards: Planes) -> tuple[Planes, ...]:
-    return (*piles[:pile], cards, *piles[pile + 1 :])
+new_chain = on_stack(Chain)
 
 
-class Dealer:
-    """Deals the `unplayed` cards into piles of the given `sizes`."""
+@inlined
+def _length_odds(chain: Chain, odds: Ints, suit: int) -> int:
+    lengths = chain.lengths[unsigned(suit)]
+    total: int = odds[bury_place(suit, lengths[DECLARER], lengths[BURY])]
+    for seat in range(SEATS):
+        total += odds[length_place(seat, suit, lengths[seat])]
+    return total
 
-    def __init__(self, history: History, unplayed: Planes, sizes: list[int], luck: Random) -> None:
-        self.history, self.unplayed, self.sizes, self.luck = history, unplayed, sizes, luck
 
-    def deal(self, bounds: Bounds) -> Ints | None:
-        attempts = islice(self._attempts(bounds), MOST_ATTEMPTS)
-        return next((piles for piles in attempts if piles is not None), None)
+@outlined
+def start_chain(chain: Chain, known: Knowledge, odds: Ints, piles: Ints, key: int) -> None:
+    """`piles` are a deal that fits all that is `known`."""
+    chain.slots, chain.steps, chain.key = 0, 0, key
+    cards = 0
+    for pile in range(PILES):
+        store(chain.piles, pile, load(piles, pile))
+        cards |= piles[pile, 0]
+        for suit in range(len(SUITS)):
+            chain.lengths[suit, pile] = count_in(load(piles, pile), suit_mask(suit))
+    for suit in range(len(SUITS)):
+        chain.length_odds[suit] = _length_odds(chain, odds, suit)
+    while cards:
+        card, first = lowest_bit(cards), chain.slots
+        cards ^= card
+        for pile in range(PILES):
+            for _ in range(count_in(load(piles, pile), card) * ((known.hidden_piles >> pile) & 1)):
+                slot = chain.slots
+                chain.cards[slot], chain.owners[slot] = card, pile
+                chain.twins[first], chain.twins[slot] = slot, first
+                chain.slots += 1
 
-    def _attempts(self, bounds: Bounds) -> Iterator[Ints | None]:
-        piles = self._within(bounds)
-        if piles is None:
-            yield None
+
+@inlined
+def _hand_over(chain: Chain, odds: Ints, slot: int, pile: int) -> int:
+    """Moves a card to a pile, and returns the change in the deal's log weight."""
+    card, owner = chain.cards[unsigned(slot)], chain.owners[unsigned(slot)]
+    giver, taker, index, suit = unsigned(owner), unsigned(pile), lowest_index(card), suit_of(card)
+    lost: int = odds[card_place(owner, index, (chain.piles[giver, 1] >> index) & 1)]
+    store(chain.piles, giver, remove(load(chain.piles, giver), one_card(card)))
+    gained: int = odds[card_place(pile, index, (chain.piles[taker, 0] >> index) & 1)]
+    store(chain.piles, taker, add(load(chain.piles, taker), one_card(card)))
+    chain.owners[unsigned(slot)] = pile
+    chain.lengths[unsigned(suit), giver] -= 1
+    chain.lengths[unsigned(suit), taker] += 1
+    before: int = chain.length_odds[unsigned(suit)]
+    after = _length_odds(chain, odds, suit)
+    chain.length_odds[unsigned(suit)] = after
+    return (gained - lost) + (after - before)
+
+
+@inlined
+def _swap(chain: Chain, odds: Ints, one: int, other: int) -> int:
+    """Swaps two cards, and returns the change in the log weight. Swapping again undoes it."""
+    owner = chain.owners[unsigned(one)]
+    return _hand_over(chain, odds, one, chain.owners[unsigned(other)]) + _hand_over(chain, odds, other, owner)
+
+
+@inlined
+def _is_paired(chain: Chain, slot: int) -> bool:
+    twin = chain.twins[unsigned(slot)]
+    return bool(twin != slot and chain.owners[unsigned(twin)] == chain.owners[unsigned(slot)])
+
+
+@inlined
+def _slot_from(chain: Chain, bits: int) -> int:
+    return ((bits & 0xFFFF) * chain.slots) >> 16
+
+
+@inlined
+def _threshold(bits: int) -> int:
+    threshold: int = THRESHOLDS[unsigned(bits & (len(THRESHOLDS) - 1))]
+    return threshold
+
+
+@inlined
+def _evaluate_calls(chain: Chain, history: History, calls: HeardCalls, seats: int) -> int:
+    """Evaluates the calls of these seats anew, and returns the change in the deal's log weight."""
+    change = 0
+    for seat in range(SEATS):
+        chain.call_odds[PROPOSED, seat] = chain.call_odds[NOW, seat]
+        if (seats >> seat) & 1:
+            dealt = add(load(chain.piles, seat), load(history.later[0], seat))
+            chain.call_odds[PROPOSED, seat] = odds_of_calls(calls, chain.reading, seat, dealt)
+            change += chain.call_odds[PROPOSED, seat] - chain.call_odds[NOW, seat]
+    return change
+
+
+@inlined
+def _keep_call_odds(chain: Chain) -> None:
+    for seat in range(SEATS):
+        chain.call_odds[NOW, seat] = chain.call_odds[PROPOSED, seat]
+
+
+@inlined
+def _step(chain: Chain, history: History, known: Knowledge, model: GuessModel, course: Course) -> None:
+    """Every proposal is one swap or two, and is as likely as the one that undoes it."""
+    (odds, calls, nets), bits = model, draw(chain.key, chain.steps)
+    chain.steps += 1
+    one, other, kind = _slot_from(chain, bits), _slot_from(chain, bits >> 16), (bits >> 60) & 7
+    if chain.owners[unsigned(one)] == chain.owners[unsigned(other)]:
+        return
+    third = fourth = one
+    if kind == ROTATION:
+        third, fourth = other, _slot_from(chain, bits >> 32)
+        if chain.owners[fourth] in (chain.owners[one], chain.owners[other]):
             return
-        verdicts = np.empty(len(self.history.stood), np.int64)
-        judge_turns(self.history, np.array(piles, np.int64), verdicts)
-        remedies = [
-            list(self._weaker(turn, bounds, piles) if verdict == TOO_STRONG else self._stronger(turn, bounds))
-            for turn, verdict in enumerate(verdicts.tolist())
-            if verdict != FITS
-        ]
-        yield None if remedies else np.array(piles, np.int64)
-        fewest = min(remedies, key=len, default=[])
-        for tighter in self.luck.sample(fewest, len(fewest)):
-            yield from self._attempts(tighter)
-
-    def _within(self, bounds: Bounds) -> tuple[Planes, ...] | None:
-        piles, left = list(bounds.least), self.unplayed
-        for least, most, size in zip(*bounds, self.sizes, strict=True):
-            if not (_holds(left, least) and _holds(most, least) and _size(least) <= size):
-                return None
-            left = remove(left, least)
-        room = [size - _size(cards) for size, cards in zip(self.sizes, piles, strict=True)]
-        cards = [*_each_card(left.once), *_each_card(left.twice)]
-        self.luck.shuffle(cards)
-        order = self.luck.sample(range(PILES), PILES)
-        for card in cards:
-            if not _place(card, piles, room, bounds, order):
-                return None
-        return tuple(piles)
-
-    def _verdict(self, turn: int, piles: tuple[Planes, ...]) -> int:
-        return verdict_on(self.history, turn, np.array(piles, np.int64))
-
-    def _weaker(self, turn: int, bounds: Bounds, piles: tuple[Planes, ...]) -> Iterator[Bounds]:
-        """Strips the deal to the few cards that break the turn. Any deal that fits lacks one of them."""
-        suit = suit_of_turn(self.history, turn)
-        for seat in range(SEATS):
-            spare = remove(piles[seat], bounds.least[seat])
-            for card in *_each_card(spare.twice & suit), *_each_card(spare.once & suit):
-                without = _changed(piles, seat, remove(piles[seat], one_card(card)))
-                if self._verdict(turn, without) == TOO_STRONG:
-                    piles = without
-        for seat, most in enumerate(bounds.most[:SEATS]):
-            for card in _each_card(remove(piles[seat], bounds.least[seat]).once & suit):
-                fewer = Planes(most.once & ~(card & ~piles[seat].twice), most.twice & ~card)
-                yield bounds._replace(most=_changed(bounds.most, seat, fewer))
-
-    def _stronger(self, turn: int, bounds: Bounds) -> Iterator[Bounds]:
-        """Each way for a seat to have held something that beats the failed part of a throw."""
-        failed, suit = Planes(*self.history.stood[turn].tolist()), suit_of_turn(self.history, turn)
-        for seat, least in enumerate(bounds.least[:SEATS]):
-            played = Planes(*self.history.later[turn, seat].tolist())
-            possible = add(bounds.most[seat], played)
-            ranks = _each_card((possible.twice if failed.twice else possible.once) & suit)
-            for plane in map(sum, combinations(ranks, failed.once.bit_count())):
-                held = remove(Planes(plane, plane if failed.twice else 0), played)
-                more = _changed(bounds.least, seat, Planes(least.once | held.once, least.twice | held.twice))
-                if self._verdict(turn, more) == FITS:
-                    yield bounds._replace(least=more)
+    elif kind == PAIRS:
+        third, fourth = chain.twins[one], chain.twins[other]
+        if not (_is_paired(chain, one) and _is_paired(chain, other)):
+            return
+    change = _swap(chain, odds, one, other)
+    if third != fourth:
+        change += _swap(chain, odds, third, fourth)
+    moved = chain.cards[unsigned(one)] | chain.cards[unsigned(other)] | chain.cards[unsigned(fourth)]
+    piles = (1 << chain.owners[one]) | (1 << chain.owners[other]) | (1 << chain.owners[fourth])
+    proposed, callers = chain.declarers_odds, calls.seats & piles
+    if nets and piles & DECLARERS_PILES and change > HOPELESS:
+        proposed = declarers_odds(history, course, chain.piles, nets)
+    change += proposed - chain.declarers_odds
+    accepted = change >= _threshold(bits >> 48) and open_turns_fit(history, known, chain.piles, moved)
+    # The calls cost the most to evaluate, so they come last, with an acceptance test of their own.
+    if accepted and callers:
+        accepted = _evaluate_calls(chain, history, calls, callers) >= _threshold(draw(bits, 0))
+        if accepted:
+            _keep_call_odds(chain)
+    if accepted:
+        chain.declarers_odds = proposed
+    else:
+        if third != fourth:
+            _swap(chain, odds, third, fourth)
+        _swap(chain, odds, one, other)
 
 
-def _place(card: int, piles: list[Planes], room: list[int], bounds: Bounds, order: list[int]) -> bool:
-    """Gives a card to a pile with room. A full pile may take it too, if it can pass one on in turn."""
-    paths: list[tuple[int, list[tuple[int, int]]]] = [(card, [])]
-    unreached = list(order)
-    for offered, path in paths:  # grows as it goes, breadth first
-        for pile in unreached[:]:
-            if taken := offered & remove(bounds.most[pile], piles[pile]).once:
-                longer = [*path, (taken & -taken, pile)]
-                if room[pile]:
-                    room[pile] -= 1
-                    _pass_along(longer, piles)
-                    return True
-                unreached.remove(pile)
-                paths.append((remove(piles[pile], bounds.least[pile]).once, longer))
-    return False
-
-
-def _pass_along(path: list[tuple[int, int]], piles: list[Planes]) -> None:
-    giver = None
-    for card, taker in path:
-        if giver is not None:
-            piles[giver] = remove(piles[giver], one_card(card))
-        piles[taker] = add(piles[taker], one_card(card))
-        giver = taker
+@outlined
+def advance(
+    chain: Chain, history: History, known: Knowledge, model: GuessModel, reading: int, sweeps: int
+) -> None:
+    """Makes some sweeps, each with a step for every hidden card. `reading` says if calls may be bluffs."""
+    chain.reading = reading
+    _evaluate_calls(chain, history, model.calls, model.calls.seats)
+    _keep_call_odds(chain)
+    course = course_of(history)
+    chain.declarers_odds = declarers_odds(history, course, chain.piles, model.nets) if model.nets else 0
+    for _ in range(sweeps * max(chain.slots, SHORTEST_SWEEP)):
+        _step(chain, history, known, model, course)
 
 
 @dataclass(frozen=True)
@@ -211,17 +266,16 @@ class Guesser:
 
         If the `others` have no nets that guess, the shipped nets are used.
         """
-        history, known = _knowledge_of(view)
+        history, known = knowledge_of(view)
         history.calls[DECLARER] = declarers_calls(view.auction.high if view.auction else None, boldness)
         showed_tractor = any(len(stood) > 2 and stood != attempted for _, attempted, stood in view.history)
         seeds = range(STARTS_FOR_A_TRACTOR if showed_tractor else 1)
-        found = [_first_deal(history, known, seed) for seed in seeds]
+        found = [first_deal(history, known, seed) for seed in seeds]
         if found[0] is None:
-            raise _impossible(view)
+            check_possible(view)
         starts = np.array([start for start in found if start is not None], np.int64)
-        odds = np.empty(PLACES, np.int64)
-        _find_odds(history, known, room_for_terms(), guessing_address(others.weights), odds)
-        return cls(_seat_of(view), history, known, odds, heard_calls(view, others, boldness), starts, others)
+        odds = odds_of_terms(history, known, guessing_address(others.weights))
+        return cls(pile_of(view), history, known, odds, heard_calls(view, others, boldness), starts, others)
 
     def draw(self, keys: Ints) -> Ints:
         """Planes [deal, pile, 2]: a deal for each key. The keys must come in multiples of DRAWS_A_CHAIN."""
@@ -235,65 +289,6 @@ class Guesser:
     def _model(self) -> GuessModel:
         nets = guessing_address(self.others.weights) if self.seat != DECLARER else 0
         return GuessModel(self.odds, self.calls, nets)
-
-
-def check_possible(view: View) -> None:
-    """Refuses plays that no deal of the unseen cards fits."""
-    if _first_deal(*_knowledge_of(view), 0) is None:
-        raise _impossible(view)
-
-
-def possible_cards(view: View) -> Ints:
-    """The planes of all that each pile may hold, as far as the plays prove."""
-    most: Ints = _knowledge_of(view)[1]["most"][0]
-    return most
-
-
-def _seat_of(view: View) -> int:
-    return (view.seat - checked_seat(view.declarer)) % SEATS
-
-
-def _knowledge_of(view: View) -> tuple[History, NDArray[np.void]]:
-    history, known = empty_history(len(view.history)), np.zeros(1, KNOWLEDGE_LAYOUT)
-    trump = SUITS.index(view.trump)
-    plays = [(attempted.planes, stood.planes) for _, attempted, stood in view.history]
-    history.attempted[:], history.stood[:] = in_trump_layout(plays, trump).reshape(-1, 2, 2).swapaxes(0, 1)
-    seen = in_trump_layout([view.hand.planes, view.bury.planes], trump)
-    _study(history, options_of(view.rules), _seat_of(view), seen, known)
-    return history, known
-
-
-def _first_deal(history: History, known: OneKnowledge, seed: int) -> Ints | None:
-    least, most = (tuple(map(Planes._make, known[name][0].tolist())) for name in Bounds._fields)
-    unplayed = Planes(*history.states[["unplayed_once", "unplayed_twice"]][-1].item())
-    return Dealer(history, unplayed, known["sizes"][0].tolist(), Random(seed)).deal(Bounds(least, most))
-
-
-def _impossible(view: View) -> InputError:
-    """Names the first play after which no deal fits."""
-
-    def fits_none(turn: int) -> bool:
-        own = [stood for seat, _, stood in view.history[turn + 1 :] if seat == view.seat]
-        earlier = replace(view, hand=sum(own, view.hand), history=view.history[: turn + 1])
-        return _first_deal(*_knowledge_of(earlier), 0) is None
-
-    turn = bisect_left(range(len(view.history) - 1), True, key=fits_none)
-    seat, attempted, stood = view.history[turn]
-    key = "guessing.no_follow"
-    if turn % SEATS == 0:
-        key = "guessing.no_throw" if attempted == stood else "guessing.no_failure"
-    return InputError(key, trick=turn // SEATS + 1, seat=(seat - view.seat) % SEATS, cards=str(attempted))
-
-
-@kernel
-def _study(history: History, options: int, seat: int, seen: Ints2D, known: OneKnowledge) -> None:
-    retrace(history, options)
-    gather_knowledge(history, seat, load(seen, 0), load(seen, 1), known[0])
-
-
-@kernel
-def _find_odds(history: History, known: OneKnowledge, terms: Terms, weights: int, odds: Ints) -> None:
-    fill_odds(known[0], terms, list_terms(history, known[0], terms), weights, odds)
 
 
 @kernel

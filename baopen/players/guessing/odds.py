@@ -10,59 +10,18 @@ from typing import NamedTuple
 import numpy as np
 
 from baopen.cards import KITTY_SIZE, SEATS, SUITS
-from baopen.compiler.bits import highest_bit, lowest_bit, lowest_index, popcount, unsigned
-from baopen.compiler.jit import inlined, outlined
-from baopen.compiler.rows import ROW_BYTES, Rows, add_rows, no_rows, value_of
-from baopen.engine.planes import (
-    ACES,
-    DECK,
-    JOKERS,
-    SIDES,
-    TRUMPS,
-    TWOS,
-    Ints,
-    Ints3D,
-    Planes,
-    above,
-    add,
-    count_in,
-    fives_in,
-    load,
-    natural,
-    remove,
-    suit_mask,
-    suit_of,
-)
+from baopen.compiler.bits import lowest_bit, lowest_index, unsigned
+from baopen.compiler.jit import inlined, kernel, outlined
+from baopen.compiler.rows import ROW_BYTES, add_rows, no_rows, value_of
+from baopen.engine.planes import Ints, Ints3D, Planes, count_in, load, natural, suit_mask
 from baopen.engine.state import DECLARER
-from baopen.game.auction import checked_seat
 from baopen.game.view import View
 from baopen.players.bidding.bidder import Bidder, Rating, rate_hand
 from baopen.players.bidding.reading import BLUFF, RIVAL_SEATS, rivals_of
-from baopen.players.guessing.certain import BURY, PILES, History, Knowledge
-from baopen.players.guessing.features import (
-    FIRST_CARD_ROW,
-    FIRST_DECLARER_ROW,
-    FIRST_LENGTH_ROW,
-    LONGEST_ROW_LIST,
-    NO_USE,
-    alternative_features,
-    bury_rows,
-    card_features,
-    card_rows,
-    declarer_rows,
-    follow_rows,
-    lead_rows,
-    length_features,
-    length_rows,
-    pile_features,
-    play_features,
-    use_features,
-    use_rows,
-    was_alternative,
-)
+from baopen.players.guessing import features
+from baopen.players.guessing.certain import BURY, PILES, History, Knowledge, OneKnowledge, pile_of
+from baopen.players.guessing.features import FIRST_CARD_ROW, FIRST_DECLARER_ROW, FIRST_LENGTH_ROW, Course
 from baopen.players.learned.network import VALUE_UNIT, RowLists2D, extend_list, start_list, value_of_list
-from baopen.players.learned.play_features import side_suits_of
-from baopen.players.picks import master_ranks
 from baopen.players.seat import RANDOM, Policy
 
 # Room to spare, as a pile is a card or two too long in the middle of an exchange.
@@ -82,7 +41,7 @@ class Terms(NamedTuple):
 
 
 def room_for_terms() -> Terms:
-    return Terms(np.empty((PLACES, LONGEST_ROW_LIST), np.int32), *np.empty((2, PLACES), np.int64))
+    return Terms(np.empty((PLACES, features.LONGEST_ROW_LIST), np.int32), *np.empty((2, PLACES), np.int64))
 
 
 @inlined
@@ -102,31 +61,31 @@ def bury_place(suit: int, declarer_length: int, buried: int) -> int:
 
 @inlined
 def _list_cards(history: History, known: Knowledge, pile: int, terms: Terms, listed: int) -> int:
-    first, of_pile = listed, pile_features(history, pile)
+    first, of_pile = listed, features.of_pile(history, pile)
     for copy in range(2):
         cards = known.most[pile, copy] & ~known.least[pile, copy]
         while cards:
-            rows, of_card = terms.rows[listed], card_features(history, pile, lowest_bit(cards), copy)
-            terms.sizes[listed] = start_list(rows, FIRST_CARD_ROW, card_rows((of_pile, of_card)))
+            rows, of_card = terms.rows[listed], features.of_card(history, pile, lowest_bit(cards), copy)
+            terms.sizes[listed] = start_list(rows, FIRST_CARD_ROW, features.card_rows((of_pile, of_card)))
             terms.places[listed] = card_place(pile, lowest_index(cards), copy)
             listed += 1
             cards &= cards - 1
     for turn in range(len(history.stood)):
         if history.states[turn].turn != pile:
             continue
-        of_play = play_features(history, turn)
+        of_play = features.of_play(history, turn)
         for term in range(first, listed):
             card, copy = 1 << ((terms.places[term] >> 1) % CARD_BITS), terms.places[term] & 1
-            if not was_alternative(history, turn, card):
+            if not features.was_alternative(history, turn, card):
                 continue
             rows, size = terms.rows[term], terms.sizes[term]
-            of_card = card_features(history, pile, card, copy)
-            instead = alternative_features(history, turn, card, copy)
-            features = of_pile, of_card, of_play, instead
+            of_card = features.of_card(history, pile, card, copy)
+            instead = features.of_alternative(history, turn, card, copy)
+            found = of_pile, of_card, of_play, instead
             if history.states[turn].position:
-                terms.sizes[term] = extend_list(rows, size, follow_rows(features))
+                terms.sizes[term] = extend_list(rows, size, features.follow_rows(found))
             else:
-                terms.sizes[term] = extend_list(rows, size, lead_rows(features))
+                terms.sizes[term] = extend_list(rows, size, features.lead_rows(found))
     return listed
 
 
@@ -137,28 +96,33 @@ def _longest(known: Knowledge, pile: int, suit: int) -> int:
 
 @inlined
 def _list_lengths(history: History, known: Knowledge, seat: int, suit: int, terms: Terms, listed: int) -> int:
-    of_pile, lengths = pile_features(history, seat), _longest(known, seat, suit) + 1
+    of_pile, lengths = features.of_pile(history, seat), _longest(known, seat, suit) + 1
     for length in range(lengths):
-        term, of_length = listed + length, length_features(history, seat, suit, length, 0)
-        terms.sizes[term] = start_list(terms.rows[term], FIRST_LENGTH_ROW, length_rows((of_pile, of_length)))
+        term, of_length = listed + length, features.of_length(history, seat, suit, length, 0)
+        rows = features.length_rows((of_pile, of_length))
+        terms.sizes[term] = start_list(terms.rows[term], FIRST_LENGTH_ROW, rows)
         terms.places[term] = length_place(seat, suit, length)
     for turn in range(len(history.stood)):
-        if history.states[turn].turn != seat or use_features(history, turn, suit, 0).use == NO_USE:
+        if (
+            history.states[turn].turn != seat
+            or features.of_use(history, turn, suit, 0).use == features.NO_USE
+        ):
             continue
-        of_play = play_features(history, turn)
+        of_play = features.of_play(history, turn)
         for length in range(lengths):
-            term, of_length = listed + length, length_features(history, seat, suit, length, 0)
-            rows = use_rows((of_pile, of_length, of_play, use_features(history, turn, suit, length)))
+            term, of_length = listed + length, features.of_length(history, seat, suit, length, 0)
+            of_use = features.of_use(history, turn, suit, length)
+            rows = features.use_rows((of_pile, of_length, of_play, of_use))
             terms.sizes[term] = extend_list(terms.rows[term], terms.sizes[term], rows)
     return listed + lengths
 
 
 @inlined
 def _list_bury_lengths(history: History, known: Knowledge, suit: int, terms: Terms, listed: int) -> int:
-    of_pile, unseen = pile_features(history, BURY), count_in(load(known.most, BURY), suit_mask(suit))
+    of_pile, unseen = features.of_pile(history, BURY), count_in(load(known.most, BURY), suit_mask(suit))
     for buried in range(_longest(known, BURY, suit) + 1):
         for length in range(min(_longest(known, DECLARER, suit), unseen - buried) + 1):
-            rows = bury_rows((of_pile, length_features(history, DECLARER, suit, length, buried)))
+            rows = features.bury_rows((of_pile, features.of_length(history, DECLARER, suit, length, buried)))
             start_list(terms.rows[listed], FIRST_LENGTH_ROW, rows)
             terms.places[listed] = bury_place(suit, length, buried)
             listed += 1
@@ -196,6 +160,17 @@ def fill_odds(known: Knowledge, terms: Terms, listed: int, weights: int, odds: I
         odds[terms.places[term]] = value_of_list(terms.rows[term], weights)
 
 
+@kernel
+def _find_odds(history: History, known: OneKnowledge, terms: Terms, weights: int, odds: Ints) -> None:
+    fill_odds(known[0], terms, list_terms(history, known[0], terms), weights, odds)
+
+
+def odds_of_terms(history: History, known: OneKnowledge, weights: int) -> Ints:
+    odds = np.empty(PLACES, np.int64)
+    _find_odds(history, known, room_for_terms(), weights, odds)
+    return odds
+
+
 @inlined
 def count_terms(piles: Ints, counts: Ints, weight: int) -> None:
     """Adds `weight` at the place of each term that a deal has."""
@@ -213,111 +188,11 @@ def count_terms(piles: Ints, counts: Ints, weight: int) -> None:
         counts[bury_place(suit, kept, buried)] += weight
 
 
-# How well the declarer's guessed cards hang together, for a defender's guesses. The other two nets judge one
-# card or one length at a time. They cannot see that a bury without points goes with a hand that may slam, or
-# that a declarer who holds only winners would have claimed already. This net judges the hand and the bury
-# whole. Points are in fives.
-
-
-class Course(NamedTuple):
-    """How the deal has gone so far."""
-
-    reached: int
-    stage: int
-    cards_left: int
-    race: int  # the declarer has no points, no trump points, all the trump points, only some, or every point
-    last_lead: int  # the declarer's: none, a side loser, a side winner, a trump loser or a trump winner
-    led_several: int
-    led_this_trick: int
-
-
-@inlined
-def course_of(history: History) -> Course:
-    state, last_lead, led_several = history.states[-1], 0, 0
-    for turn in range(0, len(history.stood), SEATS):
-        then, lead = history.states[turn], load(history.stood, turn)
-        if then.turn == DECLARER:
-            unplayed = then.unplayed_twice if lead.twice else then.unplayed_once
-            is_winner = not unplayed & suit_mask(suit_of(lead.once)) & above(highest_bit(lead.once))
-            last_lead = 1 + is_winner + 2 * ((lead.once & TRUMPS) != 0)
-            led_several = int(popcount(lead.once) > 1)
-    race = (
-        2 + (state.defender_trump_fives > 0) if state.declarer_trump_fives else int(state.declarer_fives > 0)
-    )
-    of_pile = pile_features(history, DECLARER)
-    return Course(
-        reached=of_pile.reached,
-        stage=of_pile.stage,
-        cards_left=int(state.cards_left),
-        race=4 if state.declarer_fives and not state.defender_fives else race,
-        last_lead=last_lead,
-        led_several=led_several,
-        led_this_trick=int(state.turn == state.position),
-    )
-
-
-class DeclarersCards(NamedTuple):
-    """`first_` features describe the hand before the opening lead, and `buried_` features the bury."""
-
-    first_trumps: int
-    first_trump_pairs: int
-    first_top_trumps: int  # 2s and jokers
-    first_jokers: int
-    first_trump_points: int
-    first_side_losers: int  # single cards that a defender could beat
-    first_side_pairs: int
-    first_side_suits: int
-    first_side_points: int
-    buried_points: int
-    buried_winners: int
-    buried_pairs: int  # broken or whole
-    trumps: int
-    their_trumps: int  # the defenders'
-    winning_trumps: int
-    trump_points: int
-    side_losers: int
-    losing_pairs: int
-    side_winners: int
-    losing_points: int
-
-
-@inlined
-def declarers_rows(history: History, course: Course, piles: Ints) -> Rows:
-    hand, buried = load(piles, DECLARER), load(piles, BURY)
-    first = add(hand, load(history.later[0], DECLARER))
-    theirs = add(add(load(piles, 1), load(piles, 2)), load(piles, 3))
-    first_masters = master_ranks(remove(remove(Planes(DECK, DECK), first), buried).once)
-    masters, pair_masters = master_ranks(theirs.once), master_ranks(theirs.twice)
-    cards = DeclarersCards(
-        first_trumps=count_in(first, TRUMPS),
-        first_trump_pairs=popcount(first.twice & TRUMPS),
-        first_top_trumps=count_in(first, TWOS | JOKERS),
-        first_jokers=count_in(first, JOKERS),
-        first_trump_points=fives_in(first, TRUMPS),
-        first_side_losers=popcount(first.once & ~first.twice & SIDES & ~first_masters),
-        first_side_pairs=popcount(first.twice & SIDES),
-        first_side_suits=side_suits_of(first.once),
-        first_side_points=fives_in(first, SIDES),
-        buried_points=fives_in(buried, DECK),
-        buried_winners=count_in(buried, first_masters | ACES),
-        buried_pairs=popcount(buried.twice | (buried.once & first.once)),
-        trumps=count_in(hand, TRUMPS),
-        their_trumps=count_in(theirs, TRUMPS),
-        winning_trumps=count_in(hand, TRUMPS & masters),
-        trump_points=fives_in(hand, TRUMPS),
-        side_losers=popcount(hand.once & ~hand.twice & SIDES & ~masters),
-        losing_pairs=popcount(hand.twice & SIDES & ~pair_masters),
-        side_winners=count_in(hand, SIDES & masters),
-        losing_points=fives_in(hand, SIDES & ~masters),
-    )
-    return declarer_rows((course, cards))
-
-
 @outlined
 def declarers_odds(history: History, course: Course, piles: Ints, nets: int) -> int:
     """The log weight of the declarer's cards in a guess. `nets` is the address of the nets that guess."""
     net = nets + ROW_BYTES * FIRST_DECLARER_ROW
-    return value_of(add_rows(no_rows(), net, declarers_rows(history, course, piles)), net)
+    return value_of(add_rows(no_rows(), net, features.declarers_rows(history, course, piles)), net)
 
 
 # What the defenders' calls say about a guess. A pass between two bids confines a hand's worth to a narrow
@@ -353,7 +228,7 @@ def heard_calls(view: View, others: Policy, boldness: int) -> HeardCalls:
     rivals = rivals_of(view.auction.seen_from(view.seat), known, bidder, boldness)
     odds, seats = no_calls().odds, 0
     for step, rival in zip(RIVAL_SEATS, rivals, strict=True):
-        seat = (view.seat + step - checked_seat(view.declarer)) % SEATS
+        seat = pile_of(view, step)
         if seat != DECLARER and not rival.silent:
             likelihood = rival.likelihood(np.array(STRENGTHS, np.float64))
             odds[:, seat] = np.rint(VALUE_UNIT * np.log([likelihood - BLUFF + _TINY, likelihood]))

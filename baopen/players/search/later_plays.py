@@ -27,7 +27,7 @@ CLEARLY = 1.3  # standard errors; it takes more than one deal to get so far
 def search_later_plays(lines: Lines, deals: Ints, keys: Ints, plays: Ints) -> Ints:
     """The table of later plays for the seat on turn, after any of these first `plays`."""
     tables = [NO_LATER_PLAYS]
-    _gains_with_search(lines, lines.begin(deals, keys, plays), tables)
+    _gains_with_search(lines, lines.begin(deals, keys, plays)[0], tables)
     table = np.concatenate(tables)
     distinct: Ints = table[np.unique(table[:, 0], return_index=True)[1]]
     return distinct
@@ -92,9 +92,8 @@ def _list_options(games: GameArrays, waiting: Ints, situations: Ints, options: I
         losers = ~master_ranks(unseen_cards(state, hand, buried).once)
         for choice in range(1, 1 << state.cards_left):
             play = _some_of(hand, choice)
-            is_doomed = (
-                not state.position and play.once & (play.once - 1) and play.once & ~play.twice & losers
-            )
+            is_throw = not state.position and play.once & (play.once - 1)
+            is_doomed = is_throw and play.once & ~play.twice & losers
             is_wanted = not is_doomed and fault_of(state, hand, play) == LEGAL
             for earlier in range(listed):
                 is_wanted &= options[row, earlier, 0] != play.once or options[row, earlier, 1] != play.twice

@@ -1,7 +1,7 @@
 """The plays worth trying: the fast player's choice, its other candidates, and legal plays close to those."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -22,6 +22,7 @@ from baopen.engine.planes import (
     add,
     count,
     count_in,
+    in_natural_layout,
     in_trump_layout,
     load,
     one_card,
@@ -87,20 +88,33 @@ class _Listing:
 _new_listing = on_stack(_Listing)
 
 
+def as_planes(view: View, *plays: Cards) -> Ints:
+    """Planes [play, 2] in the layout of the view's trump."""
+    return in_trump_layout([play.planes for play in plays], SUITS.index(view.trump))
+
+
+def as_cards(view: View, play: Ints) -> Cards:
+    """The inverse of `as_planes`, for one play."""
+    return Cards.from_planes(in_natural_layout(play, SUITS.index(view.trump)))
+
+
 def list_plays(view: View, weights: Weights | None, own: Cards) -> Plays:
     """Lists the plays of the seat on turn. Without `weights`, the shipped ones make the shortlist."""
     cards, values = np.empty((MOST_PLAYS, 2), np.int64), np.zeros(MOST_PLAYS, np.int64)
-    address = (weights or shipped_weights()).address
-    size, shortlisted, *flags = _list_plays(view.states.copy(), _seen(view, own), address, cards, values)
+    seen, address = as_planes(view, view.hand, view.bury, own), (weights or shipped_weights()).address
+    size, shortlisted, *flags = _list_plays(view.states.copy(), seen, address, cards, values)
     order = np.array([0, *1 + np.argsort(-values[1:size], kind="stable")])
     return Plays(cards[order], values[order] / VALUE_UNIT, order < shortlisted, *flags)
 
 
-def without_hopeless_throws(view: View, listed: Plays, deals: Ints) -> Plays:
-    """Replaces each throw that almost never stands on these deals with the lead that it would force.
+def without_hopeless_throws(view: View, listed: Plays, guess: Callable[[int], Ints]) -> Plays:
+    """Replaces each throw that almost never stands with the lead that it would force. `guess` draws deals.
 
     A throw that is merely unlikely to stand comes after its forced lead, and so has to beat it clearly.
     """
+    if view.on_table or listed.is_claim or (np.bitwise_count(listed.cards[:, 0]) == 1).all():
+        return listed
+    deals = guess(THROW_TEST_DEALS)
     stood = np.empty((len(listed.cards), len(deals), 2), np.int64)
     _find_what_stands(view.states.copy(), deals, listed.cards, stood)
     places: list[int] = []
@@ -119,14 +133,13 @@ def without_hopeless_throws(view: View, listed: Plays, deals: Ints) -> Plays:
 def natural_plays(view: View, plays: Ints) -> Ints:
     """Each play, but with the lowest cards that would do in place of any false card."""
     natural = plays.copy()
-    _make_natural(view.states.copy(), _seen(view), natural)
+    _make_natural(view.states.copy(), as_planes(view, view.hand, view.bury), natural)
     return natural
 
 
 def false_cards_among(view: View, plays: Ints) -> NDArray[np.bool_]:
     """Whether each play gives up a higher card than it needs to. A card that is equivalent is no higher."""
-    differ: NDArray[np.bool_] = _forms(view, plays) != _forms(view, natural_plays(view, plays))
-    return differ[:, 0] | differ[:, 1]
+    return np.asarray((_forms(view, plays) != _forms(view, natural_plays(view, plays))).any(axis=1))
 
 
 def without_false_cards(view: View, listed: Plays) -> Plays:
@@ -135,13 +148,6 @@ def without_false_cards(view: View, listed: Plays) -> Plays:
     kept[0] = True
     return listed._replace(
         cards=listed.cards[kept], values=listed.values[kept], shortlisted=listed.shortlisted[kept]
-    )
-
-
-def has_throws(view: View, listed: Plays) -> bool:
-    """Whether any listed lead has several ranks, as a throw or a tractor does."""
-    return (
-        not view.on_table and not listed.is_claim and bool((np.bitwise_count(listed.cards[:, 0]) > 1).any())
     )
 
 
@@ -166,12 +172,8 @@ def distinct_plays(view: View, plays: Ints) -> tuple[Ints, list[int]]:
 
 def _forms(view: View, plays: Ints) -> Ints:
     forms = np.empty_like(plays)
-    _find_forms(view.states.copy(), _seen(view), plays, forms)
+    _find_forms(view.states.copy(), as_planes(view, view.hand, view.bury), plays, forms)
     return forms
-
-
-def _seen(view: View, *more: Cards) -> Ints:
-    return in_trump_layout([cards.planes for cards in (view.hand, view.bury, *more)], SUITS.index(view.trump))
 
 
 @outlined
@@ -326,19 +328,16 @@ def _find_forms(states: States, seen: Ints2D, plays: Ints2D, forms: Ints2D) -> N
 @kernel
 def _make_natural(states: States, seen: Ints2D, plays: Ints2D) -> None:
     """Replaces false cards in losing follows, and in leads of one small loser. Elsewhere rank matters."""
-    state, hand = states[0], load(seen, 0)
+    state, hand, to_beat = states[0], load(seen, 0), states[0].winning_rank
     small_losers = SMALL & ~master_ranks(unseen_cards(state, hand, load(seen, 1)).once)
     for place in range(len(plays)):
         play = load(plays, place)
         if state.position == 0 and count(play) == 1:
             store(plays, place, natural_choice(hand, play, small_losers))
-        elif state.position and rank_in_trick(state, play) <= state.winning_rank:
+        elif state.position and rank_in_trick(state, play) <= to_beat:
             natural = natural_choice(hand, play, ~play.twice)
-            is_alike = (
-                fault_of(state, hand, natural) == LEGAL
-                and rank_in_trick(state, natural) <= state.winning_rank
-            )
-            store(plays, place, natural if is_alike else play)
+            if fault_of(state, hand, natural) == LEGAL and rank_in_trick(state, natural) <= to_beat:
+                store(plays, place, natural)
 
 
 @kernel

@@ -1,18 +1,19 @@
 """Trying plays on guessed deals: each is played out, in rounds that drop the plays with little hope."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import partial
 from math import erfc, exp, pi, sqrt
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from baopen.cards import SEATS, SUITS, Cards
+from baopen.cards import SEATS, Cards
 from baopen.compiler.bits import draw
 from baopen.compiler.jit import kernel
 from baopen.engine.dealing import deal_keys
-from baopen.engine.planes import Floats, Ints, Ints2D, Ints3D, in_natural_layout, load, store
+from baopen.engine.planes import Floats, Ints, Ints2D, Ints3D, load, store
 from baopen.engine.state import DECLARER, States
 from baopen.engine.tricks import lead_that_stands, make_play
 from baopen.game.view import View
@@ -23,9 +24,8 @@ from baopen.players.later_plays import NO_LATER_PLAYS
 from baopen.players.learned.network import POINTS_A_NAT
 from baopen.players.manners import cost_of
 from baopen.players.search.plays import (
-    THROW_TEST_DEALS,
     Plays,
-    has_throws,
+    as_cards,
     list_plays,
     without_false_cards,
     without_hopeless_throws,
@@ -52,10 +52,6 @@ class Lines:
     def of(cls, view: View, own: tuple[Policy, ...], others: tuple[Policy, ...]) -> Self:
         return cls(view.states.copy(), view.bid or USUAL_BID, own, others)
 
-    def by_style(self) -> list[Self]:
-        """The same lines against each style of the others in turn."""
-        return [replace(self, others=(policy,)) for policy in self.others]
-
     @property
     def seat(self) -> int:
         return int(self.states["turn"][0])
@@ -65,11 +61,8 @@ class Lines:
         """What a point of the declarer's score is worth to the seat to play."""
         return 1 if self.seat == DECLARER else -1
 
-    def begin(self, deals: Ints, keys: Ints, plays: Ints) -> PlayoutBatch:
-        """A batch with every play on the first deal, then every play on the second, and so on."""
-        return self._begin(deals, keys, plays)[0]
-
-    def _begin(self, deals: Ints, keys: Ints, plays: Ints) -> tuple[PlayoutBatch, Ints]:
+    def begin(self, deals: Ints, keys: Ints, plays: Ints) -> tuple[PlayoutBatch, Ints]:
+        """A batch with every play on the first deal, then on the second, and so on; and the plays' costs."""
         line_up = [self.own if seat == self.seat else self.others for seat in range(SEATS)]
         batch = PlayoutBatch.empty(len(deals) * len(plays), line_up)
         policies, costs = draw_policies(line_up, keys), np.empty((len(deals), len(plays)), np.int64)
@@ -78,13 +71,11 @@ class Lines:
 
     def gains(self, deals: Ints, keys: Ints, plays: Ints) -> Ints:
         """The score from the side of the seat to play, less the cost of bad manners, by deal and play."""
-        batch, costs = self._begin(deals, keys, plays)
-        gains: Ints = self.side * self.scores(batch.finish(later=self.later)).reshape(costs.shape) - costs
-        return gains
+        batch, costs = self.begin(deals, keys, plays)
+        return self.side * self.scores(batch.finish(later=self.later)).reshape(costs.shape) - costs
 
     def scores(self, results: Mapping[str, Ints]) -> Ints:
-        scores: Ints = score_at(results["base"], results["bid_factor"], self.bid)
-        return scores
+        return score_at(results["base"], results["bid_factor"], self.bid)
 
 
 @kernel
@@ -135,10 +126,8 @@ class Gains:
         table = np.asarray(gains, np.float64)
         return cls(len(table), table.sum(axis=0), np.einsum("di,dj->ij", table, table))
 
-    def __add__(self, other: Self) -> Self:
-        return type(self)(
-            self.deals + other.deals, self.totals + other.totals, self.products + other.products
-        )
+    def __add__(self, other: "Gains") -> "Gains":
+        return Gains(self.deals + other.deals, self.totals + other.totals, self.products + other.products)
 
     def among(self, plays: list[int]) -> Self:
         return type(self)(self.deals, self.totals[plays], self.products[np.ix_(plays, plays)])
@@ -192,20 +181,16 @@ class Race:
         self._left -= gains.deals * len(self._running)
         self.entrants = self.entrants or len(self._running)
         gains = gains if self._gains is None else self._gains + gains
-        gaps = (gains.totals - gains.totals[0] + PRIOR_DEALS * self._priors[self._running]) / (
-            gains.deals + PRIOR_DEALS
-        )
+        ahead = gains.totals - gains.totals[0] + PRIOR_DEALS * self._priors[self._running]
+        gaps = ahead / (gains.deals + PRIOR_DEALS)
         self._gaps[self._running] = gaps
         leader = int(gaps.argmax())
         is_clear = gaps > CLEARLY * gains.errors_against(0)
         self._best = self._running[int(np.where(is_clear, gaps, 0).argmax())] * (not self._is_claim)
 
-        hopes = list(map(expected_gain, gaps - gaps[leader], gains.errors_against(leader)))
-        rivals = [
-            at
-            for at in np.argsort(hopes)[::-1].tolist()
-            if hopes[at] * sqrt(self._playouts) > WORTH_RACING and at != leader
-        ]
+        hopes = np.array(list(map(expected_gain, gaps - gaps[leader], gains.errors_against(leader))))
+        is_hopeful = hopes * sqrt(self._playouts) > WORTH_RACING
+        rivals = [at for at in np.argsort(hopes)[::-1].tolist() if is_hopeful[at] and at != leader]
         room = max(1, int(ROUND_SHARE * self._left / gains.deals) - 1)
         staying = sorted({0, leader, *rivals[:room]}) if rivals else [0]
         self._running, self._gains = [self._running[at] for at in staying], gains.among(staying)
@@ -237,12 +222,11 @@ def searched_play(view: View, fast: Policy) -> Cards:
     if len(listed.cards) == 1 or listed.is_claim:
         return own
     guesser, lines = Guesser.of(view, fast), Lines.of(view, (fast,), styles_like(fast))
-    if has_throws(view, listed):
-        keys = deal_keys(fast.seed, f"throws {len(view.history)}", 0, THROW_TEST_DEALS)
-        listed = without_hopeless_throws(view, listed, guesser.draw(keys))
+    throw_keys = partial(deal_keys, fast.seed, f"throws {len(view.history)}", 0)
+    listed = without_hopeless_throws(view, listed, lambda deals: guesser.draw(throw_keys(deals)))
     playouts = min(MOST_PLAYOUTS, SEARCH_CARDS // len(view.hand))
     race = Race(listed, playouts * (DECLARER_TIMES if view.declares else 1), DRAWS_A_CHAIN)
     while round_ := race.next_round():
         keys = deal_keys(fast.seed, f"search {len(view.history)} {round_.number}", 0, round_.deals)
         race.learn(Gains.of(lines.gains(guesser.draw(keys), keys, round_.plays)))
-    return Cards.from_planes(in_natural_layout(race.ranking()[0], SUITS.index(view.trump)))
+    return as_cards(view, race.ranking()[0])

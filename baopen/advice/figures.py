@@ -1,7 +1,8 @@
-"""How a deal is likely to end after a bury or a play, and where one such outlook gains on another."""
+"""Buries or plays measured on the same deals: which to put first, and where one gains on another."""
 
-from collections.abc import Iterator
-from dataclasses import fields
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, fields
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -10,13 +11,58 @@ from numpy.typing import NDArray
 from baopen.engine.planes import Floats, Ints
 from baopen.messages import Message, message
 from baopen.rules import ScoreCase
+from baopen.simulation.intervals import Estimate
 from baopen.simulation.playout import Outcomes
 from baopen.simulation.summaries import Chances
+from baopen.simulation.tallies import Tally, Weighted
 
 SPECIAL_CASES = tuple(case.name.lower() for case in ScoreCase if case != ScoreCase.ORDINARY)
 PARTS = ("tricks", "kitty", *SPECIAL_CASES)
 EVENTS = tuple(event.name for event in fields(Chances))
 LEAST_POINTS_SHOWN = 1.5  # Closer figures could be rounded to the same.
+NO_GAP = Estimate(0.0, 0.0, 0.0)
+
+# With fewer deals a slam may well never come up, and an interval cannot allow for what it has not seen.
+FEWEST_SOUND_DEALS = 300
+FEWEST_CHECKED_DEALS = 200
+# A check uses this fraction of a gap's margin, as the final figures have more deals and a smaller margin.
+BEHIND_AT_CHECK = 0.7
+ROUNDING = 1e-9
+LEAST_SHARE_OF_GAIN = 1 / 3
+
+
+@dataclass(frozen=True)
+class Figures(Tally):
+    """One column for each choice. A gap is what the chooser's side gains by one on another, deal by deal."""
+
+    dealt: int
+    score: Weighted
+    make: Weighted
+    gap: Weighted  # [choice, other choice]
+    parts: Weighted  # [choice, each of PARTS]
+    events: Weighted  # [choice, each of EVENTS]
+
+    def gain(self, column: int, other: int) -> Estimate:
+        return NO_GAP if column == other else self.gap.estimate((column, other))
+
+    def first_not_behind(self, columns: Sequence[int], *, is_check: bool = False) -> int:
+        """The first of `columns` that no other beats by more than the gap's margin."""
+        margins = BEHIND_AT_CHECK if is_check else 1
+
+        def is_behind(column: int) -> bool:
+            gains = (self.gain(other, column) for other in columns)
+            return any(gain.mean > margins * gain.margin + ROUNDING and not gain.rough for gain in gains)
+
+        return int(next(column for column in columns if not is_behind(column)))
+
+    def outlook(self, column: int, bid: int, buried: int | None) -> "Outlook":
+        return Outlook(self.parts.means[column], self.events.means[column], bid, buried)
+
+
+def holds_in_general(gains_by_style: Iterable[Estimate]) -> bool:
+    """Whether all styles but one show a fair share of the mean gain, so that it is no quirk of a few."""
+    gains = sorted(gain.mean for gain in gains_by_style)
+    return gains[min(1, len(gains) - 1)] > max(0, LEAST_SHARE_OF_GAIN * fmean(gains))
 
 
 def parts_of_score(outcomes: Outcomes, bid: int) -> Ints:
@@ -46,14 +92,14 @@ class Outlook(NamedTuple):
     bid: int
     buried: int | None
 
-    def gains_on(self, other: "Outlook") -> dict[str, float]:
-        """What the chooser's side gains in each part of the score, largest first."""
+    def main_gain_on(self, other: "Outlook") -> str:
+        """The part of the score in which the chooser's side gains most."""
         gains = (self.parts - other.parts) * (-1 if self.buried is None else 1)
-        return {PARTS[part]: float(gains[part]) for part in np.argsort(-gains, kind="stable")}
+        return PARTS[int(gains.argmax())]
 
     def evidence_against(self, other: "Outlook") -> Message:
         """The two figures behind the part of the score in which this choice gains most."""
-        part = next(iter(self.gains_on(other)))
+        part = self.main_gain_on(other)
         if part in SPECIAL_CASES or (part == "kitty" and self.buried == other.buried):
             event = EVENTS.index("lost_kitty" if part == "kitty" else part)
             chance, instead = float(self.events[event]), float(other.events[event])

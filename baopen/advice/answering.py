@@ -12,9 +12,7 @@ from baopen.simulation.runner import CHUNK_DEALS, Chunk, Runner
 
 DRAFT_PLAYOUTS = 1000  # for a draft's figures when the run has none yet; not counted in the budget
 DRAFT_GROWTH = 4
-
-LEAST_SOUND_SHARE = 0.1
-
+LEAST_SOUND_SHARE = 0.1  # of the weighted deals, as their effective number
 MOST_RECORDS = 1000
 
 _Advice = TypeVar("_Advice", BidAdvice, BuryAdvice, PlayAdvice)

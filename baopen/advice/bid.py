@@ -1,6 +1,7 @@
 """What do I call now, and how high do I go?"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -16,7 +17,7 @@ from baopen.cards import HAND_SIZE, Cards
 from baopen.game.auction import auction_for_bid
 from baopen.messages import Message, message
 from baopen.notation import Call, card_warnings, parse_exactly
-from baopen.notation.facts import Fact, Given, parse_facts
+from baopen.notation.facts import Given, parse_facts
 from baopen.players.styles import LEVELS
 from baopen.simulation.runner import Chunk, Interrupted, Runner
 from baopen.simulation.settings import RunInfo, RunOptions, start_run
@@ -50,13 +51,12 @@ def advise_bid(
     records = records_wanted(records)
     with start_run(options, BID_DEALS) as (settings, runner):
         hidden = HiddenHands.after(so_far, cards, settings, facts)
-        return answer_bid(hidden, runner, facts, list(card_warnings(hand)), records, on_answer)
+        return answer_bid(hidden, runner, list(card_warnings(hand)), records, on_answer)
 
 
 def answer_bid(
     hidden: HiddenHands,
     runner: Runner,
-    facts: tuple[Fact, ...] = (),
     warnings: Sequence[Message] = (),
     records: int = 0,
     on_answer: Callable[[BidAdvice], object] | None = None,
@@ -64,32 +64,24 @@ def answer_bid(
     """Chooses a plan on some deals, and then prices it and its alternatives on fresh ones."""
     drafts, budget = Drafts(on_answer, runner), hidden.settings.deals
 
-    def written(options: _Options, prices: Prices) -> BidAdvice:
-        run = RunInfo.of(hidden.settings, runner, warnings=[*warnings, *options.cautions(prices)])
-        return options.advice(prices, facts, run)
+    def options_from(playouts: int) -> _Options:
+        return _Options(BidChoice.of(hidden, playouts, runner), runner, warnings)
 
-    def first_draft() -> BidAdvice:
-        options = _Options(BidChoice.of(hidden, 0, runner))
-        return written(options, options.price(Chunk(0, 0)))
-
-    drafts.offer(first_draft, extra_playouts=0)
-    options = _Options(BidChoice.of(hidden, budget, runner))
+    drafts.offer(lambda: options_from(0).advice(), extra_playouts=0)
+    options, prices = options_from(budget), None
     chosen_on, chunks = runner.done, price_chunks(hidden.auction, budget - BidChoice.share_of(budget))
-    try:
-        prices = runner.tally(
-            options.price, chunks, lambda so_far: drafts.offer(partial(written, options, so_far))
-        )
-    except Interrupted:
-        prices = options.price(Chunk(0, 0))
+    with suppress(Interrupted):
+        prices = runner.tally(options.price, chunks, lambda sums: drafts.offer(partial(options.advice, sums)))
     played = options.choice.records(price_chunks(hidden.auction, runner.done - chosen_on))
-    return replace(written(options, prices), records=tuple(islice(played, records)))
+    return replace(options.advice(prices), records=tuple(islice(played, records)))
 
 
 class _Options:
     """The plans that an answer lists: the advice, and one for each ceiling and for each call."""
 
-    def __init__(self, choice: BidChoice) -> None:
+    def __init__(self, choice: BidChoice, runner: Runner, warnings: Sequence[Message]) -> None:
         self.choice, self._auction = choice, choice.hidden.auction
+        self._runner, self._warnings = runner, warnings
         bidding, bids = choice.bidding, self._auction.open_bids
         self._by_ceiling = {
             bid: choice.going_up_to(bid, bidding.call if bidding.call <= bid else bids[0]) for bid in bids
@@ -101,8 +93,9 @@ class _Options:
         self._usual_scores = choice.usual_scores(self._featured, TAIL)
         self.price = partial(price_plans, choice.hidden, self._plans, self._usual_scores)
 
-    def advice(self, prices: Prices, facts: tuple[Fact, ...], run: RunInfo) -> BidAdvice:
-        hidden, best = self.choice.hidden, self.choice.best
+    def advice(self, prices: Prices | None = None) -> BidAdvice:
+        """Without `prices`, the advice has no figures."""
+        hidden, best, prices = self.choice.hidden, self.choice.best, prices or self.price(Chunk(0, 0))
         calls = tuple(self._call_option(call, prices) for call in self._by_call)
         passing = calls[0]
         weaker = WeakerCeiling(WEAKER_LEVEL, self.choice.for_level(LEVELS[WEAKER_LEVEL]).ceilings[0])
@@ -125,13 +118,13 @@ class _Options:
             effective_deals=round(prices.value.effective_size(0)),
             weaker=weaker if hidden.settings.player.is_standard else None,
             chart=place_on_chart(hidden.known, self._auction, hidden.settings),
-            given=facts,
+            given=hidden.facts,
             occurs=hidden.occurs,
-            run=run,
+            run=RunInfo.of(hidden.settings, self._runner, warnings=self._cautions(prices)),
         )
 
-    def cautions(self, prices: Prices) -> Iterator[Message]:
-        yield from self.choice.hidden.cautions()
+    def _cautions(self, prices: Prices) -> Iterator[Message]:
+        yield from (*self._warnings, *self.choice.hidden.cautions())
         if not prices.dealt:
             return
         effective = round(prices.value.effective_size(0))

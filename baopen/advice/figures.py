@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from statistics import fmean
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from baopen.engine.planes import Floats, Ints
+from baopen.engine.planes import Ints
 from baopen.messages import Message, message
 from baopen.rules import ScoreCase
 from baopen.simulation.intervals import Estimate
@@ -55,8 +54,28 @@ class Figures(Tally):
 
         return int(next(column for column in columns if not is_behind(column)))
 
-    def outlook(self, column: int, bid: int, buried: int | None) -> "Outlook":
-        return Outlook(self.parts.means[column], self.events.means[column], bid, buried)
+    def main_part(self, better: int, other: int, declares: bool = True) -> str:
+        """The part of the score in which the better column gains most for the chooser's side."""
+        gains = (self.parts.means[better] - self.parts.means[other]) * (1 if declares else -1)
+        return PARTS[int(gains.argmax())]
+
+    def evidence(self, both: list[int], part: str, bid: int, buried: Sequence[int]) -> Message:
+        """The figures of two columns in a `part` of the score. `buried` are the points known to be buried."""
+        parts, is_buried_alike = self.parts.means[both], buried[0] == buried[1]
+        if part in SPECIAL_CASES or (part == "kitty" and is_buried_alike):
+            event = EVENTS.index("lost_kitty" if part == "kitty" else part)
+            chance, instead = self.events.means[both, event].tolist()
+            if abs(chance - instead) >= (0.002 if max(chance, instead) < 0.1 else 0.015):
+                if part != "kitty" or not buried[0]:
+                    return message(f"reasons.by_{part}", chance=chance, instead=instead)
+                return message("reasons.by_saving", points=buried[0], chance=1 - chance, instead=1 - instead)
+        else:
+            # Points that one bury puts away are missing from its tricks, so the two are taken together.
+            key, counted = ("by_tricks", 1) if is_buried_alike else ("by_all_points", 2)
+            points, instead = (parts[:, :counted].sum(axis=1) + bid).tolist()
+            if abs(points - instead) >= LEAST_POINTS_SHOWN:
+                return message(f"reasons.{key}", points=points, instead=instead)
+        return message("reasons.by_score", score=float(parts[0].sum()), instead=float(parts[1].sum()))
 
 
 def holds_in_general(gains_by_style: Iterable[Estimate]) -> bool:
@@ -82,37 +101,3 @@ def prospects(chances: Chances, least: float) -> Iterator[Message]:
     for case in SPECIAL_CASES:
         if (chance := getattr(chances, case).mean) >= least:
             yield message(f"advice.{case}", chance=chance)
-
-
-class Outlook(NamedTuple):
-    """The means of the PARTS and of the EVENTS after one choice. `buried` points are None to a defender."""
-
-    parts: Floats
-    events: Floats
-    bid: int
-    buried: int | None
-
-    def main_gain_on(self, other: "Outlook") -> str:
-        """The part of the score in which the chooser's side gains most."""
-        gains = (self.parts - other.parts) * (-1 if self.buried is None else 1)
-        return PARTS[int(gains.argmax())]
-
-    def evidence_against(self, other: "Outlook") -> Message:
-        """The two figures behind the part of the score in which this choice gains most."""
-        part = self.main_gain_on(other)
-        if part in SPECIAL_CASES or (part == "kitty" and self.buried == other.buried):
-            event = EVENTS.index("lost_kitty" if part == "kitty" else part)
-            chance, instead = float(self.events[event]), float(other.events[event])
-            if abs(chance - instead) >= (0.002 if max(chance, instead) < 0.1 else 0.015):
-                if part == "kitty" and self.buried:
-                    return message(
-                        "reasons.by_saving", points=self.buried, chance=1 - chance, instead=1 - instead
-                    )
-                return message(f"reasons.by_{part}", chance=chance, instead=instead)
-        else:
-            # Points that one bury puts away are missing from its tricks, so the two are taken together.
-            key, counted = ("by_tricks", 1) if self.buried == other.buried else ("by_all_points", 2)
-            points, instead = (float(outlook.parts[:counted].sum()) + self.bid for outlook in (self, other))
-            if abs(points - instead) >= LEAST_POINTS_SHOWN:
-                return message(f"reasons.{key}", points=points, instead=instead)
-        return message("reasons.by_score", score=float(self.parts.sum()), instead=float(other.parts.sum()))

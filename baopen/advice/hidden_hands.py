@@ -52,6 +52,7 @@ class HiddenHands:
     known: Cards
     auction: Auction
     rivals: tuple[Rival, ...]
+    facts: tuple[Fact, ...]
     shuffles: int = 1  # for each deal kept, so that the kept deals have about equal weights
     heaviest: float = inf
     fitting: "FittingShuffles | None" = None  # where facts are given
@@ -61,7 +62,7 @@ class HiddenHands:
         keys, bidder = survey_keys(), settings.opponents.bidder
         strengths = bidder.strength(deal_cards(keys, known.planes)[:, 1:SEATS])
         rivals = read_rivals(auction, bidder.strategy, settings.boldness, strengths.ravel())
-        hidden = cls(settings, known, auction, rivals)
+        hidden = cls(settings, known, auction, rivals, tuple(facts))
         if facts:
             from baopen.simulation.shuffles import FittingShuffles  # It is slow to load, and seldom needed.
 
@@ -84,8 +85,8 @@ class HiddenHands:
         """Warns of each rival whose calls are out of character."""
         for seat, rival in zip(RIVAL_SEATS, self.rivals, strict=True):
             if rival.out_of_character:
-                is_bolder = rival.boldness > self.settings.boldness
-                yield message(f"advice.unlikely_{'bid' if is_bolder else 'pass'}", seat=seat_name(seat))
+                bolder, name = rival.boldness > self.settings.boldness, seat_name(seat)
+                yield message("advice.unlikely_bid" if bolder else "advice.unlikely_pass", seat=name)
 
     def draw(self, stream: str, chunk: Chunk, kitty: Cards | None = None) -> WeightedDeals:
         """The chunk's deals. They depend on the seed, the stream and the chunk, and on nothing else.

@@ -48,9 +48,8 @@ def describe(
         reasons = message("advice.false_card", cards=str(lower)), *reasons
     if not behind.clearly_positive:
         return replace(choice, reasons=reasons)
-    best = figures.outlook(first, search.evaluator.bid, best_bury.points)
-    this = figures.outlook(column, search.evaluator.bid, bury.points)
-    part = best.main_gain_on(this)
+    part = figures.main_part(first, column)
+    evidence = figures.evidence([first, column], part, search.evaluator.bid, [best_bury.points, bury.points])
     if best_trump != trump:
         kind, contrast = "trump", _trump_contrast(cards, best_trump, trump)
     elif lower and bury - best_bury == lower:
@@ -58,7 +57,7 @@ def describe(
     else:
         kind, contrast = next(_bury_contrasts(cards, trump, best_bury, bury, part))
     reasons = *reasons, message(f"advice.behind_on_{part}")
-    return replace(choice, reasons=reasons, kind=kind, why_not=(contrast, best.evidence_against(this)))
+    return replace(choice, reasons=reasons, kind=kind, why_not=(contrast, evidence))
 
 
 def _phrases(choice: BuryChoice) -> Iterator[Message]:
@@ -71,12 +70,12 @@ def _phrases(choice: BuryChoice) -> Iterator[Message]:
     trumps = len(choice.bury.in_suit(None, choice.trump))
     if trumps:
         yield message("advice.buries_trumps", trumps=counted("trumps", trumps))
-    chances = choice.chances
     if choice.buried_points:
-        yield message("advice.buries_points", points=choice.buried_points, lost=chances.lost_kitty.mean)
+        lost = choice.chances.lost_kitty.mean
+        yield message("advice.buries_points", points=choice.buried_points, lost=lost)
     else:
         yield message("advice.buries_no_points")
-    yield from prospects(chances, WORTH_A_MENTION)
+    yield from prospects(choice.chances, WORTH_A_MENTION)
 
 
 def _trump_contrast(cards: Cards, better: str, other: str) -> Message:

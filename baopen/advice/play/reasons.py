@@ -125,16 +125,15 @@ class PlayReasons:
             reasons.insert(0, message("playing.unproven_false_card"))
         if not behind.clearly_positive:
             return replace(choice, reasons=tuple(reasons))
-        bid, buried = self.view.bid or USUAL_BID, self.view.bury.points if self.view.declares else None
-        best, this = figures.outlook(self.first, bid, buried), figures.outlook(column, bid, buried)
-        part = best.main_gain_on(this)
+        part = figures.main_part(self.first, column, self.view.declares)
         better, other = self._measured(self.best, self.first), self._measured(cards, column)
         kind, about = contrast_of(better, other, behind.mean, part)
         if lower := Cards.of(card for card in self._kept_by_false_card(self.best) if card in cards):
             kind, about = "false_card", lower
+        bid = self.view.bid or USUAL_BID
         why_not = (
             _contrast(kind, about, better, other),
-            best.evidence_against(this),
+            figures.evidence([self.first, column], part, bid, [self.view.bury.points] * 2),
             *self._inference(kind, self.best if kind in ABOUT_RUFFING_IT else cards),
         )
         reasons.append(message(f"playing.behind_on_{part}"))

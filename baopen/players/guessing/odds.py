@@ -103,10 +103,8 @@ def _list_lengths(history: History, known: Knowledge, seat: int, suit: int, term
         terms.sizes[term] = start_list(terms.rows[term], FIRST_LENGTH_ROW, rows)
         terms.places[term] = length_place(seat, suit, length)
     for turn in range(len(history.stood)):
-        if (
-            history.states[turn].turn != seat
-            or features.of_use(history, turn, suit, 0).use == features.NO_USE
-        ):
+        is_own_turn = history.states[turn].turn == seat
+        if not is_own_turn or features.of_use(history, turn, suit, 0).use == features.NO_USE:
             continue
         of_play = features.of_play(history, turn)
         for length in range(lengths):

@@ -60,11 +60,10 @@ def challenge(size, case: Case) -> str:
         field = field[(field != advised).any(axis=1)]
         winner = halving_winner(judge, field, size.playouts)
         with baopen.Runner(threads=1) as runner:
-            final = judge.race(runner, "judge", np.concatenate([winner, advised]), size.judge)
-        margin = Z * np.sqrt([1, -1] @ final.covariance @ [1, -1] / final.deals)
-        verdicts.append(
-            f"best of {len(field):,} {kind} {final.means[0] - final.means[1]:+.2f} ± {margin:.2f}"
-        )
+            both = np.concatenate([winner, advised])
+            means, covariance, deals = judge.race(runner, "judge", both, size.judge)
+        margin = Z * np.sqrt([1, -1] @ covariance @ [1, -1] / deals)
+        verdicts.append(f"best of {len(field):,} {kind} {means[0] - means[1]:+.2f} ± {margin:.2f}")
     return f"game {case.number}: " + "; ".join(verdicts)
 
 

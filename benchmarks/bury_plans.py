@@ -42,9 +42,7 @@ def against_longer(size, case: Case) -> tuple[float, SecondPlan | None]:
     rows = bury_rows([*shown, first, second or first])
     buries = without_repeats(rows)
     with baopen.Runner(threads=1) as runner:
-        _, means, covariance, deals = bury_judge(case, size.seed + 2).race(
-            runner, "judge", buries, size.judge
-        )
+        means, covariance, deals = bury_judge(case, size.seed + 2).race(runner, "judge", buries, size.judge)
     advised, *listed, best, wanted = map(buries.tolist().index, rows.tolist())
     first_loss = means[best] - means[advised]
     if second is None:

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import permutations
 from math import ceil, inf
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from baopen.cards import SEATS, Cards
 from baopen.engine.dealing import KITTY, deal_cards, deal_keys, uniforms
-from baopen.engine.planes import Floats, Ints
+from baopen.engine.planes import Floats, Ints, in_trump_layout
 from baopen.game.auction import USER, Auction, seat_name
 from baopen.game.record import DealRecord
 from baopen.messages import Message, message
@@ -145,6 +145,28 @@ class HiddenHands:
             if not rival.silent:
                 likelihood *= rival.likelihood(by_hand)[hands]
         return likelihood
+
+
+class Sample(NamedTuple):
+    """Deals as planes [deal, pile, 2] in the trump's layout, declarer first, with keys and weights."""
+
+    deals: Ints
+    keys: Ints
+    weights: Floats
+
+
+@dataclass(frozen=True)
+class HandsAfterBury:
+    """The deals behind advice on the bury, as they stand at the opening lead after this trump and bury."""
+
+    hidden: HiddenHands
+    trump: int
+    bury: Cards
+    group: ClassVar[int] = 1
+
+    def draw(self, stream: str, chunk: Chunk) -> Sample:
+        cards, keys, _, weights = self.hidden.draw(stream, chunk, kitty=self.bury)
+        return Sample(in_trump_layout(cards, self.trump), keys, weights)
 
 
 def _keep_likeliest(weights: Floats, draws: Floats, count: int) -> tuple[Ints, Floats]:

@@ -7,10 +7,10 @@ from typing import ClassVar, NamedTuple, Self, Unpack, overload
 
 import numpy as np
 
-from baopen.advice.hidden_hands import HiddenHands
+from baopen.advice.hidden_hands import Sample
 from baopen.cards import SEATS, SUITS, Cards
 from baopen.engine.dealing import deal_keys
-from baopen.engine.planes import Floats, Ints, in_natural_layout, in_trump_layout
+from baopen.engine.planes import Ints, in_natural_layout
 from baopen.errors import InputError, check_type
 from baopen.game.auction import checked_seat
 from baopen.game.view import View, wrong_stage
@@ -25,14 +25,6 @@ from baopen.simulation.runner import Chunk, Interrupted, cut
 from baopen.simulation.settings import RunOptions, Settings, start_run
 
 GUESSES_A_CHUNK = 32 * DRAWS_A_CHAIN
-
-
-class Sample(NamedTuple):
-    """Deals as planes [deal, pile, 2] in the trump's layout, declarer first, with keys and weights."""
-
-    deals: Ints
-    keys: Ints
-    weights: Floats
 
 
 @dataclass(frozen=True)
@@ -52,20 +44,6 @@ class LikelyHands:
     def draw(self, stream: str, chunk: Chunk) -> Sample:
         keys = deal_keys(self.seed, stream, chunk.first, chunk.count)
         return Sample(self.guesser.draw(keys), keys, np.ones(chunk.count))
-
-
-@dataclass(frozen=True)
-class HandsAfterBury:
-    """The deals behind advice on the bury, as they stand at the opening lead after this trump and bury."""
-
-    hidden: HiddenHands
-    trump: int
-    bury: Cards
-    group: ClassVar[int] = 1
-
-    def draw(self, stream: str, chunk: Chunk) -> Sample:
-        cards, keys, _, weights = self.hidden.draw(stream, chunk, kitty=self.bury)
-        return Sample(in_trump_layout(cards, self.trump), keys, weights)
 
 
 def under_rules(rules: Rules, options: RunOptions) -> RunOptions:

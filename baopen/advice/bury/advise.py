@@ -14,8 +14,7 @@ from baopen.advice.bury.candidates import ONCE, TRUMP, Candidates, cards_of, wit
 from baopen.advice.bury.reasons import describe
 from baopen.advice.bury.search import STREAM, BuryEvaluator, BuryFigures, BurySearch, figure_chunks
 from baopen.advice.figures import FEWEST_CHECKED_DEALS, FEWEST_SOUND_DEALS, holds_in_general
-from baopen.advice.hidden_hands import HiddenHands
-from baopen.advice.likely import HandsAfterBury
+from baopen.advice.hidden_hands import HandsAfterBury, HiddenHands
 from baopen.advice.play.evaluator import PlayEvaluator
 from baopen.advice.play.reasons import PlayReasons
 from baopen.advice.results import BuryAdvice, PlayChoice, seat_calls

@@ -87,6 +87,15 @@ class BuryEvaluator:
         """The scores, by deal and candidate."""
         return self.play(deals, candidates).score(self.bid).reshape(-1, len(candidates))
 
+    def race(
+        self, runner: Runner, stream: str, field: Candidates, deals: int
+    ) -> tuple[Floats, Floats, float]:
+        """The mean scores on `deals` deals, their covariance on one deal, and the deals' effective number."""
+        tally = runner.tally(partial(self._tally, stream, field), cut(deals, replays=len(field)))
+        means = tally.scores.means
+        covariance = tally.products / tally.scores.w[0] - np.outer(means, means)
+        return means, covariance, tally.scores.effective_size(0)
+
     def figures(self, runner: Runner, stream: str, buries: Candidates, playouts: int) -> BuryFigures:
         return runner.tally(partial(self.measure, stream, buries), figure_chunks(len(buries), playouts))
 
@@ -123,7 +132,7 @@ class BuryEvaluator:
             events=Weighted.of(events, event_weights[:, :, None]),
         )
 
-    def tally_scores(self, stream: str, candidates: Candidates, chunk: Chunk) -> _Scores:
+    def _tally(self, stream: str, candidates: Candidates, chunk: Chunk) -> _Scores:
         deals = self.hidden.draw(stream, chunk)
         scores, weights = self.scores(deals, candidates).astype(np.float64), deals.weights[:, None]
         return _Scores(Weighted.of(scores, weights), np.einsum("di,dj->ij", weights * scores, scores))
@@ -185,12 +194,7 @@ class BurySearch:
         return self.model.ranked(field)[:1]
 
     def _race(self, stream: str, field: Candidates, deals: int) -> None:
-        """Plays the field on the first `deals` deals of `stream`, and teaches the model the result."""
-        job = partial(self.evaluator.tally_scores, stream, field)
-        tally = self.runner.tally(job, cut(deals, replays=len(field)))
-        means = tally.scores.means
-        covariance = tally.products / tally.scores.w[0] - np.outer(means, means)
-        self.model.learn(field, means, covariance, tally.scores.effective_size(0))
+        self.model.learn(field, *self.evaluator.race(self.runner, stream, field, deals))
 
     def _is_settled(self) -> bool:
         if not self.evaluator.hidden.settings.may_stop_early:

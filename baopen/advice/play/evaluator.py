@@ -5,14 +5,14 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import partial
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from baopen.advice.answering import fresh_figures
 from baopen.advice.figures import FEWEST_CHECKED_DEALS, Figures, events_of, parts_of_score
-from baopen.advice.likely import HandsAfterBury, LikelyHands
+from baopen.advice.hidden_hands import HandsAfterBury
 from baopen.cards import SEATS, SUITS, Cards
 from baopen.engine.planes import SIDES, SUIT_MASKS, TRUMP_SUIT, Ints
 from baopen.engine.state import DECLARER, States
@@ -34,6 +34,9 @@ from baopen.simulation.playout import Outcomes
 from baopen.simulation.runner import CHUNK_DEALS, Chunk, Interrupted, Runner, cut
 from baopen.simulation.settings import Settings
 from baopen.simulation.tallies import Weighted
+
+if TYPE_CHECKING:
+    from baopen.advice.likely import LikelyHands  # It is slow to load, and a bury does not need it.
 
 FIGURES_STREAM = "play figures"
 # The search of a seat's later choices: its share of the budget, its most deals, and its most first plays.
@@ -63,11 +66,11 @@ class PlayEvaluator:
     """Plays the `lines` from a view, on deals from `hidden`. Deals within one group may be correlated."""
 
     view: View
-    hidden: LikelyHands | HandsAfterBury
+    hidden: "LikelyHands | HandsAfterBury"
     lines: Lines
 
     @classmethod
-    def of(cls, hidden: LikelyHands | HandsAfterBury, view: View, settings: Settings) -> Self:
+    def of(cls, hidden: "LikelyHands | HandsAfterBury", view: View, settings: Settings) -> Self:
         return cls(view, hidden, Lines.of(view, settings.player.policies, settings.opponents.policies))
 
     def list_plays(self, own: Cards) -> Plays:

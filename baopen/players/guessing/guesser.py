@@ -195,10 +195,11 @@ def _keep_call_odds(chain: Chain) -> None:
 
 
 @inlined
-def _step(chain: Chain, history: History, known: Knowledge, model: GuessModel, course: Course) -> None:
+def _step(
+    chain: Chain, history: History, known: Knowledge, model: GuessModel, course: Course, bits: int
+) -> None:
     """Every proposal is one swap or two, and is as likely as the one that undoes it."""
-    (odds, calls, nets), bits = model, draw(chain.key, chain.steps)
-    chain.steps += 1
+    odds, calls, nets = model
     one, other, kind = _slot_from(chain, bits), _slot_from(chain, bits >> 16), (bits >> 60) & 7
     if chain.owners[unsigned(one)] == chain.owners[unsigned(other)]:
         return
@@ -244,8 +245,10 @@ def advance(
     _keep_call_odds(chain)
     course = course_of(history)
     chain.declarers_odds = declarers_odds(history, course, chain.piles, model.nets) if model.nets else 0
-    for _ in range(sweeps * max(chain.slots, SHORTEST_SWEEP)):
-        _step(chain, history, known, model, course)
+    first = chain.steps
+    chain.steps += sweeps * max(chain.slots, SHORTEST_SWEEP)
+    for step in range(first, chain.steps):
+        _step(chain, history, known, model, course, draw(chain.key, step))
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ from baopen.game.bulk_auctions import RIVALS, SITUATION_OF, hold_auctions, level
 from baopen.players.bidding.bidder import with_noise
 from baopen.players.bidding.strategy import STEADY
 from baopen.players.game_arrays import GameArrays
+from baopen.players.guessing import features
 from baopen.players.guessing.certain import (
     BURY,
     MOST_TURNS,
@@ -35,13 +36,7 @@ from baopen.players.guessing.certain import (
     new_piles,
     retrace,
 )
-from baopen.players.guessing.features import (
-    FIRST_DECLARER_ROW,
-    GUESSING,
-    LONGEST_ROW_LIST,
-    course_of,
-    declarers_rows,
-)
+from baopen.players.guessing.features import FIRST_DECLARER_ROW, GUESSING, LONGEST_ROW_LIST
 from baopen.players.guessing.guesser import (
     SWEEPS_BEFORE,
     SWEEPS_BETWEEN,
@@ -244,7 +239,8 @@ def _contrast(
                 count_terms(chain.piles, counts.surplus, -1)
             if judges_declarer:
                 piles = chain.piles if guess else truth.cards
-                start_list(rows[size], FIRST_DECLARER_ROW, declarers_rows(history, course_of(history), piles))
+                found = features.declarers_rows(history, features.course_of(history), piles)
+                start_list(rows[size], FIRST_DECLARER_ROW, found)
                 gradients[size] = -1 if guess else DRAWS
                 size += 1
         for term in range(listed):

@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple, Self, Unpack, overload
 
 import numpy as np
 
-from baopen.advice.play.evaluator import Sample
+from baopen.advice.hidden_hands import Sample
 from baopen.cards import SEATS, SUITS, Cards
 from baopen.engine.dealing import deal_keys
 from baopen.engine.planes import Ints, in_natural_layout

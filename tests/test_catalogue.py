@@ -8,15 +8,12 @@ from string import Formatter
 
 import pytest
 
-from baopen.advice.playbook.habits import HABITS
 from baopen.messages import FOLDER, LANGUAGES, load_area
 
 PROJECT = Path(__file__).parents[1]
 SOURCE_FOLDERS = ("baopen", "cli", "reports/baopen_reports", "web")
 AREAS = sorted(path.stem for path in FOLDER.glob("*.toml"))
 CATALOGUE = {f"{area}.{name}": texts for area in AREAS for name, texts in load_area(area).items()}
-MAXIMS = {habit.maxim.key: dict(zip(LANGUAGES, habit.maxim.texts, strict=True)) for habit in HABITS.values()}
-TEXTS = CATALOGUE | MAXIMS
 # File names and module names can look like keys.
 KEY = re.compile(rf"(?:{'|'.join(AREAS)})\.(?!(?:py|csv|png|html|toml|md|css|jsonl?|npz|j2)$)\w+")
 CHINESE_PAGES = ("README.zh.md", "docs/guide.zh.md")
@@ -69,13 +66,15 @@ def key_patterns():
 
 
 def test_every_text_is_in_every_language():
-    assert [key for key, texts in TEXTS.items() if set(texts) != set(LANGUAGES)] == []
-    assert [key for key, texts in TEXTS.items() if not all(texts.values())] == []
+    assert [key for key, texts in CATALOGUE.items() if set(texts) != set(LANGUAGES)] == []
+    assert [key for key, texts in CATALOGUE.items() if not all(texts.values())] == []
 
 
 def test_translations_have_the_same_placeholders():
     differing = [
-        key for key, texts in TEXTS.items() if len({*map(frozenset, map(placeholders, texts.values()))}) > 1
+        key
+        for key, texts in CATALOGUE.items()
+        if len({*map(frozenset, map(placeholders, texts.values()))}) > 1
     ]
     assert differing == []
 
@@ -85,7 +84,7 @@ def test_no_sentence_is_left_in_english(lang):
     def is_english(text):
         return not HAN.search(text) and re.search(r"(?<![{\w])[A-Za-z]{2,} [a-z]{2,}", text)
 
-    untranslated = [key for key, texts in TEXTS.items() if is_english(texts[lang])]
+    untranslated = [key for key, texts in CATALOGUE.items() if is_english(texts[lang])]
     assert [key for key in untranslated if not key.endswith("_example")] == []
 
 
@@ -94,7 +93,7 @@ def test_each_chinese_keeps_to_its_own_characters(lang, encoding):
     """GB 2312 has no traditional characters, and Big5 no simplified ones."""
     strays = {
         (key, character)
-        for key, texts in TEXTS.items()
+        for key, texts in CATALOGUE.items()
         for character in HAN.findall(texts[lang])
         if not character.encode(encoding, "ignore")
     }
@@ -138,6 +137,6 @@ def test_every_use_gives_the_arguments_that_its_text_needs():
     ],
 )
 def test_chinese_has_one_word_for_each_thing(banned, instead):
-    offending = [key for key, texts in TEXTS.items() if re.search(banned, texts["zh"] + texts["zh-TW"])]
+    offending = [key for key, texts in CATALOGUE.items() if re.search(banned, texts["zh"] + texts["zh-TW"])]
     offending += [page for page in CHINESE_PAGES if re.search(banned, (PROJECT / page).read_text("utf-8"))]
     assert offending == [], f"write {instead}"

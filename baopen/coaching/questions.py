@@ -10,7 +10,7 @@ import numpy as np
 
 from baopen.advice.play.advise import advise_play
 from baopen.advice.playbook.habits import HABITS
-from baopen.advice.playbook.habits.in_one_position import Occasion, occasions_at_bury, occasions_in_play
+from baopen.advice.playbook.standard import Occasion, occasions_at_bury, occasions_in_play
 from baopen.advice.review.result import Decision
 from baopen.cards import SEATS, Cards
 from baopen.coaching.puzzles import Puzzle, find_puzzle

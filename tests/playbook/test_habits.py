@@ -11,12 +11,17 @@ from baopen.advice.playbook import pricing
 from baopen.advice.playbook.best_ways import best_plays, declared_by
 from baopen.advice.playbook.habits import HABITS
 from baopen.advice.playbook.habits.habit import BuryWay
-from baopen.advice.playbook.habits.in_one_position import occasions_at_bury, occasions_in_play
 from baopen.advice.playbook.pricing import EXAMPLE_SIZE, Example, Examples, HabitPrice
-from baopen.advice.playbook.standard import habit_broken, standard_playbook
+from baopen.advice.playbook.standard import (
+    habit_broken,
+    occasions_at_bury,
+    occasions_in_play,
+    standard_playbook,
+)
 from baopen.cards import SUITS, Cards
 from baopen.engine.planes import POINT_CARDS, in_natural_layout
 from baopen.game.position import check_play, view_after
+from baopen.messages import load_area
 from baopen.rules import account_of
 from baopen.simulation.settings import Settings
 from baopen.simulation.tallies import Groups
@@ -48,6 +53,11 @@ def test_there_are_enough_habits_of_every_kind():
     kinds = [(habit.role, habit.moment == "bury") for habit in HABITS.values()]
     assert len(kinds) >= 24
     assert min(map(kinds.count, [("declarer", True), ("declarer", False), ("defender", False)])) >= 6
+
+
+def test_each_habit_has_its_words_and_quotes_its_maxim():
+    assert load_area("habit").keys() == {prefix + name for name in HABITS for prefix in ("", "not_")}
+    assert [name for name, habit in HABITS.items() if habit.fork.__doc__ != str(habit.maxim)] == []
 
 
 @pytest.mark.parametrize("role", ["declarer", "defender"])

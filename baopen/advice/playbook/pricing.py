@@ -12,7 +12,7 @@ import numpy as np
 from baopen.advice.playbook.best_ways import best_plays, declared_by, laid_out
 from baopen.advice.playbook.habits import HABITS
 from baopen.advice.playbook.habits.habit import Habit, Measure, Moment, Role
-from baopen.advice.playbook.habits.sights import BurySight, Flags, TurnSight
+from baopen.advice.playbook.habits.sights import Flags, SeatSight, TurnSight
 from baopen.cards import HAND_SIZE, SEATS, SUITS, Cards
 from baopen.compiler.jit import kernel
 from baopen.engine.dealing import KITTY, seated_from, uniforms
@@ -171,7 +171,7 @@ class _PlayedGames:
         leads = states["position"] == 0
         self._turns_of = {"lead": turns[leads], "follow": turns[~leads & (states["lead_size"] == 1)]}
         self._sights = {moment: self._sight_at(turns) for moment, turns in self._turns_of.items()}
-        self._bury_sight = BurySight(laid_out(self._held, trumps))
+        self._bury_sight = SeatSight(laid_out(self._held, trumps))
 
     def _sight_at(self, turns: Ints) -> TurnSight:
         games = self._turns.games

@@ -15,8 +15,7 @@ from baopen.advice.hidden_hands import HiddenHands
 from baopen.advice.likely import LikelyHands
 from baopen.advice.play.evaluator import FIGURES_STREAM, PlayEvaluator, as_cards, as_planes
 from baopen.advice.play.reasons import PlayReasons
-from baopen.advice.playbook.habits.in_one_position import Occasion, occasions_at_bury, occasions_in_play
-from baopen.advice.playbook.standard import habit_broken
+from baopen.advice.playbook.standard import Occasion, habit_broken, occasions_at_bury, occasions_in_play
 from baopen.advice.results import PlayChoice
 from baopen.advice.review.result import ERRORS, Decision, DecisionStage, grade_of
 from baopen.cards import SUITS, Cards

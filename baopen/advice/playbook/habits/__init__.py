@@ -1,4 +1,4 @@
-"""The habits. To add one, write its sentences and its fork in `burying` or `playing`.
+"""The habits. To add one, write its fork in `burying` or `playing`, and its sentences in `habit.toml`.
 
 A fork works on many positions at once. `sights` has what it may look at, and `habit` has the ways to choose.
 """

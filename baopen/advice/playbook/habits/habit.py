@@ -1,23 +1,15 @@
-"""What a habit is: a way to choose in some situation, and the decorators that declare one."""
+"""What a habit is: a way to choose in some situation, and the decorator that declares one."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
-from baopen.advice.playbook.habits.sights import (
-    BurySight,
-    CardArray,
-    Flags,
-    Mask,
-    TurnSight,
-    highest_bits,
-    lowest_bits,
-)
+from baopen.advice.playbook.habits.sights import CardArray, Flags, Mask, highest_bits, lowest_bits
 from baopen.cards import KITTY_SIZE
 from baopen.engine.planes import TRUMP_SUIT, Ints
-from baopen.messages import LANGUAGES, Message, check_language
+from baopen.messages import Message, message
 
 
 @dataclass(frozen=True)
@@ -104,64 +96,33 @@ BuryFork = Fork[BuryWay]
 PlayFork = Fork[PlayWay]
 
 
-@dataclass(frozen=True)
-class Maxim(Message):
-    """A sentence that stands beside its habit, and not in the catalogue."""
-
-    texts: tuple[str, ...] = field(default=(), repr=False)  # in each of LANGUAGES
-
-    def render(self, lang: str = "en") -> str:
-        check_language(lang)
-        return self.texts[LANGUAGES.index(lang)]
-
-
 class Habit(NamedTuple):
-    """`contrary` is the advice to give where the `maxim` proves false.
-
-    `fork` takes the sight of its `moment`. `measure` names the number that the fork's `by` gives.
-    """
+    """`fork` takes the sight of its `moment`. `measure` names the number that the fork's `by` gives."""
 
     name: str
     role: Role
     moment: Moment
-    maxim: Maxim
-    contrary: Maxim
     measure: Measure | None
     fork: Callable[[Any], Fork[Any]]
 
+    @property
+    def maxim(self) -> Message:
+        return message(f"habit.{self.name}")
+
+    @property
+    def contrary(self) -> Message:
+        """The advice to give where the maxim proves false."""
+        return message(f"habit.not_{self.name}")
+
 
 HABITS: dict[str, Habit] = {}
-_Sight = TypeVar("_Sight", BurySight, TurnSight)
 
 
-class _HabitDecorator(NamedTuple, Generic[_Sight, Way]):
-    """Declares habits of one role and moment. `en` is the maxim in English, and `not_en` its contrary."""
+def habit(role: Role, moment: Moment, by: Measure | None = None) -> Callable[[Callable[..., Any]], Habit]:
+    """Declares a function that gives a `Fork` as a habit. Its words are in `habit.toml`, under its name."""
 
-    role: Role
-    moment: Moment
+    def declare(fork: Callable[[Any], Fork[Any]]) -> Habit:
+        HABITS[fork.__name__] = Habit(fork.__name__, role, moment, by, fork)
+        return HABITS[fork.__name__]
 
-    def __call__(
-        self,
-        en: str,
-        zh: str,
-        zh_tw: str,
-        not_en: str,
-        not_zh: str,
-        not_zh_tw: str,
-        by: Measure | None = None,
-    ) -> Callable[[Callable[[_Sight], Fork[Way]]], Habit]:
-        def declare(fork: Callable[[_Sight], Fork[Way]]) -> Habit:
-            name = fork.__name__
-            maxim = Maxim(f"habit.{name}", texts=(en, zh, zh_tw))
-            contrary = Maxim(f"habit.not_{name}", texts=(not_en, not_zh, not_zh_tw))
-            HABITS[name] = Habit(name, self.role, self.moment, maxim, contrary, by, fork)
-            return HABITS[name]
-
-        return declare
-
-
-bury_habit = _HabitDecorator[BurySight, BuryWay]("declarer", "bury")
-declarer_lead_habit = _HabitDecorator[TurnSight, PlayWay]("declarer", "lead")
-declarer_follow_habit = _HabitDecorator[TurnSight, PlayWay]("declarer", "follow")
-defender_lead_habit = _HabitDecorator[TurnSight, PlayWay]("defender", "lead")
-defender_follow_habit = _HabitDecorator[TurnSight, PlayWay]("defender", "follow")
+    return declare

@@ -104,6 +104,8 @@ def highest_bits(bits: Ints) -> Ints:
 
 @dataclass(frozen=True)
 class SeatSight:
+    """At the bury this is all: the declarer's 33 cards, laid out for the trump that it has in mind."""
+
     hand: CardArray
 
     @property
@@ -113,11 +115,6 @@ class SeatSight:
     @property
     def sides(self) -> CardArray:
         return self.hand & SIDES
-
-
-@dataclass(frozen=True)
-class BurySight(SeatSight):
-    """The declarer's 33 cards, laid out for the trump that it has in mind."""
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,7 @@ from baopen.players.learned.network import (
     start_list,
     value_of_list,
 )
+from baopen.players.learned.weights import PackedNets
 from baopen.players.manners import cost_of
 from baopen.players.queues import Turns, new_turns, next_turns, start_turns
 from baopen.players.seat import Policy
@@ -51,13 +52,7 @@ from baopen.players.styles import Tastes
 from baopen.players.turn import MAX_CANDIDATES, play_at
 from baopen.rules import USUAL_BID, Rules, score_at
 from baopen.simulation.playout import begin
-from baopen.training.critic import (
-    CRITIC_SCALE,
-    PackedCritic,
-    find_hidden_rows,
-    list_hidden_rows,
-    new_hidden_rows,
-)
+from baopen.training.critic import CRITIC_SCALE, find_hidden_rows, list_hidden_rows, new_hidden_rows
 from baopen.training.declaring import freak_hands, searched_buries
 from baopen.training.learner import GradientBatch
 
@@ -86,7 +81,7 @@ class Lesson(NamedTuple):
     seats: int  # a bit for each seat that learns, when it has the learner's weights
     rules: Rules
     temperature: float
-    critic: PackedCritic | None = None
+    critic: PackedNets | None = None
     tastes: Tastes = Tastes()
     searches_bury: bool = False
 

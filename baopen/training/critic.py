@@ -7,7 +7,6 @@ fives.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Annotated, NamedTuple, Self
 
 from baopen.cards import SEATS
@@ -46,7 +45,7 @@ from baopen.engine.planes import (
 from baopen.engine.state import DECLARER, PublicState, hands_lanes, state_lanes
 from baopen.players.game_arrays import GameArrays, buries_in_lanes, game_of, hands_address
 from baopen.players.learned.decide import DecisionBatch, Offsets, code_of, lanes, rank_of_candidate, sight_at
-from baopen.players.learned.layout import NetLayout, PlayNet
+from baopen.players.learned.layout import NetLayout
 from baopen.players.learned.network import FIRST_TABLE_ROW, Net, RowLists, Stack, extend_list
 from baopen.players.learned.play_features import hand_features
 from baopen.players.learned.weights import PackedNets, WeightRows
@@ -289,15 +288,12 @@ class HiddenRows:
 new_hidden_rows = on_stack(HiddenRows)
 
 
-def _with_hidden_tables(seen: PlayNet) -> Net:
-    net = Net()
-    for group in (*seen.groups, DEAL_TABLES, OUTCOME_TABLES):
-        net.add(*group)
-    return net
-
-
 def critic_stack(seen: NetLayout) -> Stack:
-    return Stack({name: _with_hidden_tables(net) for name, net in seen.play_nets.items()})
+    nets = {name: Net() for name in seen.play_nets}
+    for name, net in nets.items():
+        for group in (*seen.play_nets[name].groups, DEAL_TABLES, OUTCOME_TABLES):
+            net.add(*group)
+    return Stack(nets)
 
 
 @dataclass(frozen=True)
@@ -325,19 +321,11 @@ class Critic:
                 tunings |= {rows[:seen]: SEEN_TUNING, rows[seen:]: HIDDEN_TUNING}
         self.learner.learn(batches, tunings, rate)
 
-    def packed(self) -> "PackedCritic":
-        return PackedCritic(self.seen, PackedNets.of_rows(self.learner.stack, self.learner.rounded))
-
-
-@dataclass(frozen=True)
-class PackedCritic:
-    seen: NetLayout
-    nets: PackedNets
-
-    @cached_property
-    def address(self) -> int:
-        """Where kernels find the nets, for as long as this object lives."""
-        return self.seen.link(self.nets.stack, self.nets.packed)
+    def packed(self) -> PackedNets:
+        """Its nets, linked so that kernels find them by their address."""
+        nets = PackedNets.of_rows(self.learner.stack, self.learner.rounded)
+        self.seen.link(nets.stack, nets.packed)
+        return nets
 
 
 @outlined

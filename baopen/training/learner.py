@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from baopen.compiler.rows import WIDTH, add_float_row
 from baopen.players.learned.declare_features import LONGEST_ROW_LIST
 from baopen.players.learned.layout import NetLayout
 from baopen.players.learned.network import END, MAX_WEIGHT, WEIGHT_UNIT, RowLists, RowLists2D, Stack, table_of
+from baopen.players.learned.weights import WeightRows
 
 Float32s = NDArray[np.float32]
 Float32s2D = Annotated[Float32s, 2]
@@ -70,7 +71,7 @@ class Learner:
         self.rounded = np.rint(self.weights * WEIGHT_UNIT).astype(np.int16)
 
     @classmethod
-    def starting_from(cls, rows: NDArray[np.int16] | None, seed: int, stack: Stack) -> "Learner":
+    def starting_from(cls, rows: WeightRows | None, seed: int, stack: Stack) -> Self:
         weights = np.zeros((stack.size, WIDTH)) if rows is None else rows / WEIGHT_UNIT
         momentum, variance = np.zeros((2, stack.size, WIDTH), np.float32)
         learner = cls(weights.astype(np.float32), momentum, variance, stack)
@@ -83,8 +84,8 @@ class Learner:
     def wake_units(self, nets: Iterable[str], seed: int) -> None:
         """Gives random weights to the units of these nets that add nothing, and so could never learn."""
         for name in nets:
-            net = self.stack.net_rows[name]
-            rows = self.weights[net.start : net.stop]
+            net = self.stack.span(name)
+            rows = self.weights[net]
             idle = np.abs(rows[0]) * np.abs(rows[1:]).max(axis=0) < IDLE
             fresh = np.random.default_rng([seed, net.start]).normal(0, FIRST_ROW_SPREAD, rows.shape)
             fresh[0] *= FIRST_HEAD_SPREAD / FIRST_ROW_SPREAD if idle.all() else 1
@@ -105,7 +106,7 @@ class Learner:
                 self._tied.append((self._gradient[rows].reshape(shape), axes))
         self.rounded = np.rint(self.weights * WEIGHT_UNIT).astype(np.int16)
 
-    def used_rows(self, before: NDArray[np.int16] | None) -> NDArray[np.int16]:
+    def used_rows(self, before: WeightRows | None) -> WeightRows:
         """The rounded rows, except that a row which never came up is reset to `before`, or to zeros."""
         used = self.variance.max(axis=1, keepdims=True) > UNUSED_VARIANCE
         return np.where(used, self.rounded, np.int16(0) if before is None else before)
@@ -126,7 +127,7 @@ class Learner:
             _take_step(weights, gradient, momentum, variance, self.rounded[rows].ravel(), step)
 
 
-def carried_over(rows: NDArray[np.int16], layout: NetLayout, stack: Stack) -> NDArray[np.int16]:
+def carried_over(rows: WeightRows, layout: NetLayout, stack: Stack) -> WeightRows:
     """A player's rows in another stack. Tables are found by name, and missing tables are zeros."""
     moved = np.zeros((stack.size, WIDTH), np.int16)
     for name, place in stack.table_rows.items():
@@ -184,7 +185,7 @@ def _take_step(
     gradient: Float32s,
     momentum: Float32s,
     variance: Float32s,
-    rounded: NDArray[np.int16],
+    rounded: WeightRows,
     step: AdamStep,
 ) -> None:
     one, tiny = np.float32(1), np.float32(1e-12)  # `tiny` keeps unused rows clear of slow denormal numbers

@@ -22,7 +22,7 @@ from baopen.training.card_play import (
     judged_gradients,
     played_gradients,
 )
-from baopen.training.critic import Critic, PackedCritic
+from baopen.training.critic import Critic
 from baopen.training.declaring import declaring_gradients
 from baopen.training.learner import ESTIMATE_TUNING, PLAY_TUNING, GradientBatch, Learner, Tuning
 
@@ -41,6 +41,7 @@ SMALLEST_STEP, LARGEST_STEP = 20, 800
 DEALS_A_JOB = 200
 STRANGE_LEVEL = LEVELS["level4"]
 FIRST_TEMPERATURE, LAST_TEMPERATURE = 2.0, 0.5
+TEMPERATURE_A_RATE = 100  # a run that may move far should also explore widely
 FEWEST_DEALS_FOR_A_CRITIC = 10_000_000  # A shorter run ends before a critic has learnt much.
 JUDGED_A_PLAYED = 3  # deals judged by the critic, for each deal whose trials are played out
 
@@ -58,7 +59,6 @@ class Schedule:
     roles: Roles
     rate: float
     declaring_rate: float
-    first_temperature: float
     style: Style
     rivals: tuple[Policy, ...]  # other players to meet, who do not learn
 
@@ -131,11 +131,12 @@ def play_round(schedule: Schedule, trainee: Trainee, runner: Runner) -> None:
 
 
 def _gradient_jobs(
-    schedule: Schedule, player: Policy, critic: PackedCritic | None, step: int, left: float
+    schedule: Schedule, player: Policy, critic: PackedNets | None, step: int, left: float
 ) -> Iterator[Job]:
     """The jobs of one step. The longest come first, so that the threads finish together."""
     seats, size, tastes = SEATS_OF[schedule.roles], schedule.step_size, schedule.style.tastes
-    temperature = LAST_TEMPERATURE + (schedule.first_temperature - LAST_TEMPERATURE) * left
+    first_temperature = min(FIRST_TEMPERATURE, LAST_TEMPERATURE + TEMPERATURE_A_RATE * schedule.rate)
+    temperature = LAST_TEMPERATURE + (first_temperature - LAST_TEMPERATURE) * left
     self_play = Lesson(player, (player,), (player,), seats, schedule.rules, temperature, critic, tastes)
 
     def keys(stream: str, count: int) -> Ints:

@@ -38,19 +38,10 @@ from baopen.store.formats import TRAINING_CHECKPOINT, Stored
 from baopen.training.critic import Critic, critic_stack
 from baopen.training.guessing import learn_guessing
 from baopen.training.learner import Learner, carried_over
-from baopen.training.self_play import (
-    FIRST_TEMPERATURE,
-    LAST_TEMPERATURE,
-    SEATS_OF,
-    Roles,
-    Schedule,
-    Trainee,
-    play_round,
-)
+from baopen.training.self_play import SEATS_OF, Roles, Schedule, Trainee, play_round
 
 DEFAULT_DEALS = 30_000_000
 RATE_FROM_NOTHING, RATE_FROM_WEIGHTS = 0.025, 0.002
-TEMPERATURE_A_RATE = 100  # a run that may move far should also explore widely
 BIDDER_SHARE = 20  # one deal in this many solves the auction
 MOST_BIDDER_DEALS = 2_000_000
 # Guessing is learnt last, from one extra game per this many deals. Too few games would make it worse.
@@ -113,7 +104,6 @@ def train(
             rate=first_rate,
             # These nets have few playouts and no critic: at a high rate they forget more than they learn.
             declaring_rate=min(first_rate, RATE_FROM_WEIGHTS) if origin else first_rate,
-            first_temperature=min(FIRST_TEMPERATURE, LAST_TEMPERATURE + TEMPERATURE_A_RATE * first_rate),
             style=STYLES[style],
             rivals=policies,
         )

@@ -11,7 +11,7 @@ from baopen.advice.playbook import pricing
 from baopen.advice.playbook.best_ways import best_plays, declared_by
 from baopen.advice.playbook.habits import HABITS
 from baopen.advice.playbook.habits.habit import BuryWay
-from baopen.advice.playbook.pricing import EXAMPLE_SIZE, Example, Examples, HabitPrice
+from baopen.advice.playbook.pricing import Example, Examples, HabitPrice
 from baopen.advice.playbook.standard import (
     habit_broken,
     occasions_at_bury,
@@ -34,6 +34,7 @@ cards = baopen.parse_cards
 HAND = "BJ LJ S:AAK92 H:AKKQQ109952 C:A D:J876332"
 BURY = "S:5 C:K8643 D:K10"
 HELD = cards(HAND) + cards(BURY)
+EXAMPLE_SIZE = 16
 SETTINGS = Settings.of({"player": "default"}, 1)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from baopen.advice.playbook.habits.habit import BuryWay, PlayFork
 from baopen.advice.playbook.habits.sights import CardArray, Flags, TurnSight
+from baopen.cards import SUITS
 from baopen.compiler.bits import lowest_bit, popcount
 from baopen.compiler.jit import inlined, kernel, outlined
 from baopen.engine.planes import (
@@ -22,6 +23,7 @@ from baopen.engine.planes import (
     add,
     count_in,
     each_deal,
+    in_trump_layout,
     load,
     natural,
     one_card,
@@ -42,16 +44,10 @@ PLAYS_JUDGED = 96  # of those listed at a turn, which begin with the net's own c
 UNTRAINED = 1 << 40  # A play that is not among those candidates is taken only if none of them will do.
 
 
-@kernel
-def _lay_out(cards: Ints2D, trumps: Ints) -> None:
-    for i in range(len(cards)):
-        store(cards, i, with_trump(load(cards, i), trumps[i]))
-
-
 def laid_out(cards: Ints, trumps: Ints) -> CardArray:
     """Each row in the layout of its own trump."""
-    _lay_out(rows := each_deal(cards, len(cards), 2), trumps)
-    return CardArray.of(rows)
+    layouts = [in_trump_layout(cards, trump) for trump in range(len(SUITS))]
+    return CardArray.of(np.choose(trumps[:, None], layouts))
 
 
 def declared_by(

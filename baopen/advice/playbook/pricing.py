@@ -32,9 +32,6 @@ from baopen.simulation.settings import Settings
 from baopen.simulation.tallies import Grouped, Groups, Tally
 from baopen.store.fields import Key
 
-# An example's row: the trump and the seat; the hand and the trick as planes; each way's trump and planes.
-EXAMPLE_SIZE = 2 + 2 * SEATS + 2 * 3
-
 # About what a deal costs: its own playout, and two for each habit that comes up.
 PLAYOUTS_A_DEAL: dict[Role, int] = {"declarer": 22, "defender": 7}
 CHOOSING_STEP = 3  # Every third deal chooses the turning points, and the others measure them.
@@ -64,6 +61,7 @@ class Example:
 
     @classmethod
     def of(cls, row: Ints) -> Self:
+        """A row has the trump and the seat; the hand and the trick as planes; each way's trump and planes."""
         (trump, seat), seen, ways = np.split(row, [2, 2 + 2 * SEATS])
         hand, *trick = (_cards(planes, trump) for planes in seen.reshape(SEATS, 2))
         choices = (ExampleChoice(SUITS[way[0]], _cards(way[1:], way[0])) for way in ways.reshape(2, 3))
@@ -118,6 +116,7 @@ class _Occasions(NamedTuple):
 
     deals: Ints
     turns: Ints  # for a play, the rows of the kept turns
+    positions: Ints  # as an example's row begins
     measured: Ints
     keeping: Ints
     breaking: Ints
@@ -189,9 +188,15 @@ class _PlayedGames:
         fork = habit.fork(sight := self._sight_at(turns))
         best, trumps = best_plays(fork, sight, self._settings.player), self._declared[0][deals]
         keeping, breaking = (np.column_stack([trumps, plays]) for plays in (best.keeping, best.breaking))
-        return _Occasions(
-            deals, turns, each_deal(fork.by, len(deals)), keeping, breaking, best.prefers_keeping
-        ).picked(best.has_both)
+        seats, measured = sight.states["turn"], each_deal(fork.by, len(deals))
+        positions = np.column_stack([trumps, seats, sight.hand.planes, *self._trick(deals, sight)])
+        found = _Occasions(deals, turns, positions, measured, keeping, breaking, best.prefers_keeping)
+        return found.picked(best.has_both)
+
+    def _trick(self, deals: Ints, sight: TurnSight) -> list[Ints]:
+        """The planes of a trick's first three plays, with no cards for those that are yet to come."""
+        lead, played = SEATS * (HAND_SIZE - sight.cards_left), sight.states["position"][:, None]
+        return [self._recorded[deals, lead + place] * (place < played) for place in range(SEATS - 1)]
 
     def _bury_occasions(self, habit: Habit) -> _Occasions:
         fork, hand, settings = habit.fork(self._bury_sight), self._bury_sight.hand, self._settings
@@ -202,9 +207,10 @@ class _PlayedGames:
             )
             choices.append(np.column_stack([trumps, laid_out(buries, trumps).planes]))
         is_kept, _ = fork.sides_of(TRUMP_SUIT, laid_out(*reversed(self._declared)), hand)
-        return _Occasions(
-            deals, deals, each_deal(fork.by, len(is_kept))[deals], choices[0], choices[1], is_kept[deals]
-        )
+        no_trick = np.zeros((len(deals), 2 * (SEATS - 1)), np.int64)
+        seats, measured = each_deal(DECLARER, len(deals)), each_deal(fork.by, len(is_kept))[deals]
+        positions = np.column_stack([self._declared[0][deals], seats, hand.planes[deals], no_trick])
+        return _Occasions(deals, deals, positions, measured, choices[0], choices[1], is_kept[deals])
 
     def tally(self, habit: Habit, found: _Occasions, deals: int) -> HabitTally:
         score = self._score_buries if habit.moment == "bury" else self._score_plays
@@ -218,12 +224,8 @@ class _PlayedGames:
         order = uniforms(self._games.dealt.keys[found.deals], f"{habit.name} example", 1)[:, 0].argsort()
         keys = np.where(found.prefers_keeping, found.measured, ~found.measured)
         keys, firsts = np.unique(keys[order], return_index=True)
-        rows = [
-            [*self._position(habit, found, at), *found.keeping[at], *found.breaking[at]]
-            for at in order[firsts]
-        ]
-        examples = Examples(keys, np.array(rows, np.int64).reshape(-1, EXAMPLE_SIZE))
-        return HabitTally(deals, choosing, shown, examples)
+        rows = np.hstack([found.positions, found.keeping, found.breaking])
+        return HabitTally(deals, choosing, shown, Examples(keys, rows[order[firsts]]))
 
     def _score_buries(self, found: _Occasions, choices: Ints) -> Ints:
         settings, (dealt, _, bids), deals = self._settings, self._games, found.deals
@@ -240,17 +242,6 @@ class _PlayedGames:
         _fork_games(self._turns.games, found.turns, choices[:, 1:].copy(), forks.games)
         results = forks.finish()
         return score_at(results["base"], results["bid_factor"], self._games.bids[found.deals])
-
-    def _position(self, habit: Habit, found: _Occasions, at: int) -> list[int]:
-        """The trump, the seat counted from the declarer, its hand, and the trick so far."""
-        deal, games = found.deals[at], self._turns.games
-        trump, trick = self._declared[0][deal], np.zeros((SEATS - 1, 2), np.int64)
-        if habit.moment == "bury":
-            return [trump, DECLARER, *self._bury_sight.hand.planes[deal], *trick.ravel()]
-        state = games.states[found.turns[at]]
-        lead = SEATS * (HAND_SIZE - int(state["cards_left"]))
-        trick[: state["position"]] = self._recorded[deal, lead : lead + state["position"]]
-        return [trump, state["turn"], *games.hands["cards"][found.turns[at], state["turn"]], *trick.ravel()]
 
 
 @kernel

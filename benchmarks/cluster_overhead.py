@@ -6,12 +6,12 @@ chunk's tally, which the client merges as it would in a table.
 
 import tempfile
 import time
-from functools import partial
 from pathlib import Path
 
 import psutil
 
-from baopen.advice.table.build import DEFAULT_FEATURES, count_for, make_plan, sample_table
+from baopen.advice.table.build import DEFAULT_FEATURES, TablePlan
+from baopen.simulation.count import count_for
 from baopen.simulation.runner import CHUNK_DEALS, Chunk, Runner, cut
 from baopen.simulation.settings import Settings
 from benchmarks.common import sizes
@@ -42,7 +42,7 @@ def main() -> None:
     size = sizes(__doc__, tasks=1000, chunks=25)
 
     settings = Settings.of({"seed": size.seed}, BILLION)
-    sample = partial(sample_table, make_plan(settings, DEFAULT_FEATURES, count_for(settings)))
+    sample = TablePlan(settings, DEFAULT_FEATURES, count_for(settings)).sample
     tally = sample(Chunk(0, CHUNK_DEALS))
     start = time.process_time()
     for chunk in cut(size.chunks * CHUNK_DEALS):

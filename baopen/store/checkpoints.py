@@ -16,7 +16,7 @@ from baopen.messages import message
 from baopen.players.styles import was_shipped_as
 from baopen.quoting import quoted
 from baopen.rules import Rules
-from baopen.simulation.count import COUNTABLE
+from baopen.simulation.count import COUNTABLE, count_for, count_in
 from baopen.simulation.playout import play_signature
 from baopen.simulation.settings import RunInfo, Settings
 from baopen.store.fields import from_stored, to_stored
@@ -34,7 +34,7 @@ RELEASE_KEYS = ("play", "checked_among", "count")
 class Checkpoint(Generic[Progress]):
     """The file at `path`, if there is a path. It is only ever read or replaced if its settings are ours.
 
-    `own` holds the settings that only this kind of run has.
+    `own` holds the settings that only this kind of run has. A run keeps the `count` with which it began.
     """
 
     def __init__(
@@ -46,6 +46,7 @@ class Checkpoint(Generic[Progress]):
         self._ours: Stored = {
             "format": form.name,
             **own,
+            "count": count_for(settings).weights,
             "deals": settings.deals,
             "seed": settings.seed,
             "player": settings.player.fingerprint,
@@ -55,20 +56,22 @@ class Checkpoint(Generic[Progress]):
             # Not the version: a later release may go on, as long as it deals and plays the same.
             "play": path and f"{play_signature(settings.player)} {play_signature(settings.opponents)}",
         }
-        self.settings = self._ours  # those with which the run began
+        self._begun_with = self._ours  # the settings, which may be those of an earlier release
         self.progress: Progress | None = None
         if self._path and self._path.exists():
             data = read_bytes(self._path, MAX_CHECKPOINT_BYTES)
-            self.settings, self.progress = self._checked_settings(data), self._progress_in(data, kind)
+            self._begun_with, self.progress = self._checked_settings(data), self._progress_in(data, kind)
+        self.count = count_in(self._begun_with, settings)
 
     @property
     def is_outdated(self) -> bool:
         """Whether it comes from a release that played differently, so that today's cannot go on with it."""
-        return any(value != self._ours[name] for name, value in self.settings.items() if name != "count")
+        return any(value != self._ours[name] for name, value in self._begun_with.items() if name != "count")
 
-    def as_outdated(self, run: RunInfo) -> RunInfo:
+    def noted_in(self, run: RunInfo) -> RunInfo:
+        """An outdated checkpoint makes the run partial, and adds a warning."""
         note = message(OUTDATED, file=self._file, deals=run.deals)
-        return replace(run, partial=True, warnings=(*run.warnings, note))
+        return replace(run, partial=True, warnings=(*run.warnings, note)) if self.is_outdated else run
 
     def follow(self, steps: Iterable[Progress]) -> None:
         """Takes each step as the `progress`, and saves that now and then, and however the steps end."""
@@ -89,9 +92,9 @@ class Checkpoint(Generic[Progress]):
             with self._path.open("rb") as stream:
                 theirs = self._checked_settings(stream.readline(MAX_LINE_LENGTH))
             for name in RELEASE_KEYS:
-                if theirs.get(name) != self.settings.get(name):
-                    raise self._of_another_run(name, theirs.get(name), self.settings.get(name))
-        body = f"{json.dumps(self.settings)}\n{json.dumps(to_stored(self.progress))}".encode()
+                if theirs.get(name) != self._begun_with.get(name):
+                    raise self._of_another_run(name, theirs.get(name), self._begun_with.get(name))
+        body = f"{json.dumps(self._begun_with)}\n{json.dumps(to_stored(self.progress))}".encode()
         write_bytes(self._path, b"%b\n%b\n" % (body, _digest(body)))
 
     def _progress_in(self, data: bytes, kind: type[Progress]) -> Progress:

@@ -144,3 +144,12 @@ def test_a_checkpoint_belongs_to_its_facts(tmp_path):
     for other in None, "me: BJ":
         with pytest.raises(InputError, match="given"):
             table(other)
+
+
+def test_the_table_of_an_outdated_checkpoint_still_names_its_facts(tmp_path, monkeypatch):
+    options = {"given": "me: BJ", "deals": 500, "player": "basic", "checkpoint": tmp_path / "checkpoint"}
+    first = bid_table(**options)
+    monkeypatch.setattr("baopen.players.bidding.bidder.BASIC_BASE", 0)
+    later = bid_table(**options)
+    assert [note.key for note in later.run.warnings] == [OUTDATED]
+    assert (later.given, later.occurs) == (first.given, first.occurs) != ((), None)

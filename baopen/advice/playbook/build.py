@@ -17,7 +17,7 @@ from baopen.compiler.jit import kernels_in
 from baopen.engine.planes import Ints
 from baopen.errors import InputError
 from baopen.players.player import Player
-from baopen.simulation.count import Count, count_for, count_in
+from baopen.simulation.count import Count
 from baopen.simulation.playout import play_signature
 from baopen.simulation.runner import Chunk, Runner, cut
 from baopen.simulation.settings import RunInfo, RunOptions, Settings, start_run
@@ -46,20 +46,16 @@ def playbook(*, checkpoint: str | os.PathLike[str] | None = None, **options: Unp
         if settings.deals < FEWEST_DEALS:
             raise InputError("playbook.too_few_deals", fewest=FEWEST_DEALS)
         checked_among = " ".join(play_signature(Player(name)) for name in WEAKER_PLAYERS)
-        weights = count_for(settings).weights
-        own = {"habits": ",".join(HABITS), "checked_among": checked_among, "count": weights}
+        own = {"habits": ",".join(HABITS), "checked_among": checked_among}
         store = Checkpoint(checkpoint, PLAYBOOK_CHECKPOINT, PlaybookProgress, settings, **own)
-        count = count_in(store.settings, settings)
-        progress = store.progress or _beginning(settings, count, runner)
-        if store.is_outdated:
-            run = store.as_outdated(RunInfo.of(settings, runner, progress.playouts))
-        else:
+        progress = store.progress or _beginning(settings, store.count, runner)
+        if not store.is_outdated:
             runner.expect(settings.deals, progress.spent)
-            store.follow(_going_on(progress, settings, count, runner))
+            store.follow(_going_on(progress, settings, store.count, runner))
             progress = store.progress or progress
-            run = RunInfo.of(settings, runner, progress.playouts)
-            run = replace(run, partial=progress.spent < settings.deals)
-        return Playbook.of(progress, count, chairs_of(settings), run)
+        run = RunInfo.of(settings, runner, progress.playouts)
+        run = store.noted_in(replace(run, partial=progress.spent < settings.deals))
+        return Playbook.of(progress, store.count, chairs_of(settings), run)
 
 
 def _beginning(settings: Settings, count: Count, runner: Runner) -> PlaybookProgress:

@@ -7,9 +7,7 @@ every part of the table, so an interrupted run still has all the parts.
 import os
 import re
 import unicodedata
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from functools import partial
+from collections.abc import Iterable, Iterator
 from math import prod
 from typing import Unpack
 
@@ -19,15 +17,15 @@ from baopen.advice.table.result import BidTable, HandKind
 from baopen.advice.table.tallies import DeclaringTally, TableTally, WinnersTally
 from baopen.cards import SEATS
 from baopen.engine.dealing import deal_cards, deal_keys, uniforms
-from baopen.engine.planes import Floats, Ints
+from baopen.engine.planes import Ints
 from baopen.errors import InputError
 from baopen.limits import MAX_TABLE_KINDS
 from baopen.notation.facts import Given, parse_facts
 from baopen.players.counts import MOST_OF_FEATURE
 from baopen.quoting import quoted
-from baopen.rules import USUAL_BID, Rules
+from baopen.rules import USUAL_BID
 from baopen.simulation.contracts import AuctionTally, Dealt, Played, score_shares
-from baopen.simulation.count import Count, count_for, count_in, surveyed_hands
+from baopen.simulation.count import Count, surveyed_hands
 from baopen.simulation.intervals import rate_interval
 from baopen.simulation.playout import play_out
 from baopen.simulation.runner import CHUNK_DEALS, Chunk, Interrupted, cut
@@ -70,40 +68,6 @@ def parse_features(by: str | Iterable[str]) -> tuple[str, ...]:
     return tuple(names)
 
 
-@dataclass(frozen=True)
-class Kinds:
-    """Numbers the kinds of hand, in the order of their features."""
-
-    by: tuple[str, ...]
-    count: Count
-    rules: Rules
-
-    def of(self, hands: Ints) -> Ints:
-        features = self.count.with_features(hands, self.rules)
-        return np.asarray(np.ravel_multi_index([features[name] for name in self.by], self._bounds), np.int64)
-
-    def describe(self, kind: int) -> dict[str, int]:
-        return dict(zip(self.by, map(int, np.unravel_index(kind, self._bounds)), strict=True))
-
-    @property
-    def _bounds(self) -> tuple[int, ...]:
-        return tuple(MOST_OF_FEATURE[name] + 1 for name in self.by)
-
-
-@dataclass(frozen=True)
-class TablePlan:
-    """`keep` is the chance that the top-up plays a hand of each `surveyed` kind; for other kinds it is 1."""
-
-    settings: Settings
-    kinds: Kinds
-    surveyed: Ints
-    keep: Floats
-
-    def top_up_chances(self, kinds: Ints) -> Floats:
-        place = np.searchsorted(self.surveyed[:-1], kinds)
-        return np.where(self.surveyed[place] == kinds, self.keep[place], 1.0)
-
-
 def bid_table(
     by: str | Iterable[str] = DEFAULT_FEATURES,
     *,
@@ -122,58 +86,100 @@ def bid_table(
     features, facts = parse_features(by), parse_facts(given)
     with start_run(options, DEFAULT_DEALS) as (settings, runner):
         settings, fitting = under_facts(settings, facts)
-        own = {"by": ",".join(features), "count": count_for(settings).weights}
-        own |= {"given": "; ".join(map(str, facts))} if facts else {}
+        own = {"by": ",".join(features)} | ({"given": "; ".join(map(str, facts))} if facts else {})
         store = Checkpoint(checkpoint, TABLE_CHECKPOINT, TableTally, settings, **own)
-        plan = make_plan(settings, features, count_in(store.settings, settings), fitting)
-        if store.progress and store.is_outdated:
-            run = store.as_outdated(RunInfo.of(settings, runner, store.progress.deals))
-            return _table(plan, store.progress, run)
-        done = store.progress.deals if store.progress else 0
-        runner.expect(settings.deals, done)
-        chunks = cut(settings.deals - done, first=done, size=fitting.chunk_size if fitting else CHUNK_DEALS)
-        parts = runner.map(partial(sample_table, plan), chunks)
-        store.follow(store.progress + part if store.progress else part for part in parts)
-        if store.progress is None:
+        plan = TablePlan(settings, features, store.count, fitting)
+        if not store.is_outdated:
+            done = store.progress.deals if store.progress else 0
+            runner.expect(settings.deals, done)
+            size = fitting.chunk_size if fitting else CHUNK_DEALS
+            parts = runner.map(plan.sample, cut(settings.deals - done, first=done, size=size))
+            store.follow(store.progress + part if store.progress else part for part in parts)
+        if (tally := store.progress) is None:
             raise Interrupted
-        table = _table(plan, store.progress, RunInfo.of(settings, runner, store.progress.deals))
-        return replace(table, given=facts, occurs=fitting.occurs if fitting else None)
-
-
-def _table(plan: TablePlan, tally: TableTally, run: RunInfo) -> BidTable:
-    (seen,) = tally.seen.totals()
-    kinds = tuple(
-        HandKind(
-            features=plan.kinds.describe(kind),
-            share=rate_interval(tally.seen[kind][0], seen),
-            declaring=tally.by_kind.figures(kind),
-            auctions=tally.winners.figures(kind),
+        return BidTable(
+            by=features,
+            kinds=tuple(plan.hand_kinds(tally)),
+            overall=tally.overall.figures(0),
+            scores=score_shares(tally.scores),
+            auctions=tally.auctions.summary(),
+            count=store.count,
+            run=store.noted_in(RunInfo.of(settings, runner, tally.deals)),
+            given=facts,
+            occurs=fitting.occurs if fitting else None,
         )
-        for kind in tally.by_kind.sums.keys.tolist()
-    )
-    return BidTable(
-        by=plan.kinds.by,
-        kinds=kinds,
-        overall=tally.overall.figures(0),
-        scores=score_shares(tally.scores),
-        auctions=tally.auctions.summary(),
-        count=plan.kinds.count,
-        run=run,
-    )
 
 
-def make_plan(
-    settings: Settings, by: tuple[str, ...], count: Count, fitting: FittingShuffles | None = None
-) -> TablePlan:
-    kinds = Kinds(by, count, settings.rules)
-    if fitting:
-        hands = fitting(deal_keys(0, "table survey", 0, 8 * fitting.chunk_size))[:, 0]
-    else:
-        hands = surveyed_hands()
-    surveyed, sizes = np.unique(kinds.of(hands), return_counts=True)
-    if min(len(surveyed), settings.deals) > MAX_TABLE_KINDS:
-        raise InputError("table.too_many_kinds", by=", ".join(by), kinds=len(surveyed), limit=MAX_TABLE_KINDS)
-    return TablePlan(settings, kinds, surveyed, np.minimum(1.0, _even_share(sizes) / sizes))
+class TablePlan:
+    """Numbers the kinds of hand, in the order of their features, and surveys how rare each is."""
+
+    def __init__(
+        self, settings: Settings, by: tuple[str, ...], count: Count, fitting: FittingShuffles | None = None
+    ) -> None:
+        self._settings, self._by, self._count = settings, by, count
+        self._bounds = tuple(MOST_OF_FEATURE[name] + 1 for name in by)
+        if fitting:
+            hands = fitting(deal_keys(0, "table survey", 0, 8 * fitting.chunk_size))[:, 0]
+        else:
+            hands = surveyed_hands()
+        self._surveyed, sizes = np.unique(self._kinds_of(hands), return_counts=True)
+        if min(len(sizes), settings.deals) > MAX_TABLE_KINDS:
+            raise InputError(
+                "table.too_many_kinds", by=", ".join(by), kinds=len(sizes), limit=MAX_TABLE_KINDS
+            )
+        # The chance that the top-up plays a hand of each surveyed kind. For other kinds it is 1.
+        self._chances = np.minimum(1.0, _even_share(sizes) / sizes)
+
+    def _kinds_of(self, hands: Ints) -> Ints:
+        features = self._count.with_features(hands, self._settings.rules)
+        return np.asarray(np.ravel_multi_index([features[name] for name in self._by], self._bounds), np.int64)
+
+    def hand_kinds(self, tally: TableTally) -> Iterator[HandKind]:
+        (seen,) = tally.seen.totals()
+        for kind in tally.by_kind.sums.keys.tolist():
+            features = dict(zip(self._by, map(int, np.unravel_index(kind, self._bounds)), strict=True))
+            share = rate_interval(tally.seen[kind][0], seen)
+            yield HandKind(features, share, tally.by_kind.figures(kind), tally.winners.figures(kind))
+
+    def sample(self, chunk: Chunk) -> TableTally:
+        """Spend exactly `chunk.count` playouts."""
+        settings = self._settings
+        seated = Dealt.under(settings, "table auctions", chunk.first, int(chunk.count * AUCTIONS))
+        games = Played.of(settings, seated, seated.auctions(settings, np.arange(len(seated.keys)) % SEATS))
+        seated_kinds = self._kinds_of(seated.cards[:, :SEATS])
+        if settings.shuffle is not deal_cards:  # Facts are about seat 0, so other hands have no kind.
+            seated_kinds[:, 1:] = -1
+        rare, looked_through = self._deal_rare_hands(chunk)
+
+        left = chunk.count - games.playouts - len(rare.keys)
+        fair = Dealt.under(settings, "table", chunk.first, left)
+        cards = np.concatenate([fair.cards, rare.cards])
+        outcomes = play_out(cards, np.concatenate([fair.keys, rare.keys]), settings.seats, settings.rules)
+        kinds = self._kinds_of(cards[:, 0])
+        ceilings = settings.player.bidder.ceilings(cards[:, 0])
+        return TableTally(
+            deals=chunk.count,
+            seen=Groups(np.concatenate([kinds[:left], looked_through])).sums(),
+            by_kind=DeclaringTally.of(kinds, outcomes, ceilings),
+            overall=DeclaringTally.of(np.zeros(left, np.int64), outcomes, ceilings),
+            scores=Groups(outcomes.score(USUAL_BID)[:left]).sums(),
+            auctions=AuctionTally.of(games),
+            winners=WinnersTally.of(seated_kinds, games),
+        )
+
+    def _deal_rare_hands(self, chunk: Chunk) -> tuple[Dealt, Ints]:
+        """The deals to top up with, and the kinds of all that were looked through.
+
+        Whether a deal is kept depends only on its kind, so within a kind those kept are a fair sample.
+        """
+        first, count = chunk.first * TOP_UP_HANDS, chunk.count * TOP_UP_HANDS
+        dealt = Dealt.under(self._settings, "table top-up", first, count)
+        kinds = self._kinds_of(dealt.cards[:, 0])
+        place = np.searchsorted(self._surveyed[:-1], kinds)
+        chances = np.where(self._surveyed[place] == kinds, self._chances[place], 1.0)
+        wanted = uniforms(dealt.keys, "top-up", 1)[:, 0] < chances
+        kept = np.flatnonzero(wanted)[: int(chunk.count * MOST_TOP_UP)]
+        return Dealt(dealt.keys[kept], dealt.cards[kept]), kinds
 
 
 def _even_share(sizes: Ints) -> float:
@@ -181,43 +187,3 @@ def _even_share(sizes: Ints) -> float:
     rising = np.sort(sizes)
     rarer = rising.cumsum() - rising
     return float(np.max((sizes.sum() * TOP_UP_YIELD - rarer) / np.arange(len(rising), 0, -1)))
-
-
-def sample_table(plan: TablePlan, chunk: Chunk) -> TableTally:
-    """Spend exactly `chunk.count` playouts."""
-    settings = plan.settings
-    seated = Dealt.under(settings, "table auctions", chunk.first, int(chunk.count * AUCTIONS))
-    games = Played.of(settings, seated, seated.auctions(settings, np.arange(len(seated.keys)) % SEATS))
-    seated_kinds = plan.kinds.of(seated.cards[:, :SEATS])
-    if settings.shuffle is not deal_cards:  # Facts are about seat 0, so the other hands belong to no kind.
-        seated_kinds[:, 1:] = -1
-    rare, looked_through = _deal_rare_hands(plan, chunk)
-
-    left = chunk.count - games.playouts - len(rare.keys)
-    fair = Dealt.under(settings, "table", chunk.first, left)
-    cards = np.concatenate([fair.cards, rare.cards])
-    outcomes = play_out(cards, np.concatenate([fair.keys, rare.keys]), settings.seats, settings.rules)
-    kinds = plan.kinds.of(cards[:, 0])
-    ceilings = settings.player.bidder.ceilings(cards[:, 0])
-    return TableTally(
-        deals=chunk.count,
-        seen=Groups(np.concatenate([kinds[:left], looked_through])).sums(),
-        by_kind=DeclaringTally.of(kinds, outcomes, ceilings),
-        overall=DeclaringTally.of(np.zeros(left, np.int64), outcomes, ceilings),
-        scores=Groups(outcomes.score(USUAL_BID)[:left]).sums(),
-        auctions=AuctionTally.of(games),
-        winners=WinnersTally.of(seated_kinds, games),
-    )
-
-
-def _deal_rare_hands(plan: TablePlan, chunk: Chunk) -> tuple[Dealt, Ints]:
-    """The deals to top up with, and the kinds of all that were looked through.
-
-    Whether a deal is kept depends on nothing but its kind, so within a kind those kept are a fair sample.
-    """
-    first, count = chunk.first * TOP_UP_HANDS, chunk.count * TOP_UP_HANDS
-    dealt = Dealt.under(plan.settings, "table top-up", first, count)
-    kinds = plan.kinds.of(dealt.cards[:, 0])
-    wanted = uniforms(dealt.keys, "top-up", 1)[:, 0] < plan.top_up_chances(kinds)
-    kept = np.flatnonzero(wanted)[: int(chunk.count * MOST_TOP_UP)]
-    return Dealt(dealt.keys[kept], dealt.cards[kept]), kinds

@@ -42,10 +42,10 @@ def as_html(result: Any) -> str:
 
 
 def as_figure(result: Any, lang: str) -> "Figure":
-    from baopen_reports.charts.poster import CHARTED, poster_of
+    from baopen_reports.charts.poster import PLOTS, poster_of
 
-    drawn = result.simulation if isinstance(result, Frames) else result
-    if not isinstance(drawn, CHARTED):
+    drawn: Any = result.simulation if isinstance(result, Frames) else result
+    if type(drawn) not in PLOTS:
         raise InputError("charts.none_for", name=type(result).__name__)
     with poster_of(drawn, lang) as (figure, _):
         figure.draw_without_rendering()  # Ticks take their style when they are first drawn.

@@ -1,8 +1,6 @@
 """The files of a bid-success table: CSV for programs; Markdown, a workbook, pages and charts for people."""
 
-import html
 import io
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
@@ -20,6 +18,7 @@ from baopen.files.writing import check_folder, write_together
 from baopen.messages import Message
 from baopen.rules import BIDS, LOWEST_BID
 from baopen.simulation.intervals import Estimate
+from baopen.simulation.summaries import flat
 from baopen.store.formats import TABLE
 from baopen_reports.charts.canvas import ChartFonts, choose_fonts, render
 from baopen_reports.charts.poster import partial_mark, poster
@@ -32,13 +31,13 @@ from baopen_reports.charts.table import (
 )
 from baopen_reports.csv_text import CsvRecord, csv_bytes
 from baopen_reports.pages.answers import report_page
+from baopen_reports.pages.rendering import fill_in_pieces
 from baopen_reports.palette import FAINT, balance_shade
 from baopen_reports.wording import summarize
 from baopen_reports.wording.bid import weights_table
 from baopen_reports.wording.games import winning_bids_table
 from baopen_reports.wording.phrases import (
     THIN_MARK,
-    TextTable,
     Voice,
     chances_table,
     footer,
@@ -96,8 +95,7 @@ def _hand_records(kinds: Sequence[HandKind]) -> Iterator[CsvRecord]:
         record |= kind.share.columns("share")
         record |= _bids(declaring.break_even, "break_even", "low", "high")
         record |= _bids(declaring.ceiling, "ceiling", "q1", "q3")
-        for name, chance in vars(declaring.chances).items():
-            record |= chance.columns(name)
+        record |= flat(declaring.chances)
         record |= {"won_deals": won.deals if won else 0, "won_thin": not won or won.thin}
         for part, name in (("won", "won"), ("bid", "won_bid"), ("make", "won_make"), ("score", "won_score")):
             record |= getattr(won, part).columns(name) if won else dict.fromkeys(kind.share.columns(name))
@@ -111,9 +109,7 @@ def _bids(bids: BidRange, name: str, low: str, high: str) -> dict[str, int | Non
 def _score_records(table: BidTable) -> Iterator[CsvRecord]:
     for declarers, scores in (("random", table.scores), ("auction", table.auctions.scores)):
         for bar in scores:
-            yield {"declarers": declarers, "score": bar.score, "deals": bar.deals} | bar.share.columns(
-                "share"
-            )
+            yield {"declarers": declarers} | flat(bar)
 
 
 def _count_records(table: BidTable) -> Iterator[CsvRecord]:
@@ -122,33 +118,22 @@ def _count_records(table: BidTable) -> Iterator[CsvRecord]:
 
 MOST_KINDS_IN_MARKDOWN = 150
 BIDS_SHOWN = (85, 100, 110, 120, 130, 140, 150, 175)
-_SPECIAL = re.compile(r"[\\`*_\[\]|$~]")
 
 
 def _markdown_text(table: BidTable, say: Voice) -> str:
-    summary = summarize(table, say)
     kinds = commonest(table.kinds, MOST_KINDS_IN_MARKDOWN)
-    blocks = [
-        f"# {say('pages.table_title')}",
-        *[f"**{say('charts.partial')}**"] * table.run.partial,
-        f"**{_escaped(summary.headline)}**",
-        "\n".join(f"- {_escaped(remark)}" for remark in summary.remarks),
-        f"![{say('charts.break_even')}](break_even.png)",
-        _escaped(say.sentences(*_notes(table, len(kinds), say))),
-        f"![{say('charts.make_by_hand')}](make_rate.png)",
-        *map(_markdown_table, by_bid_tables(kinds, BIDS_SHOWN, say)),
-        _markdown_table(ceilings_table(kinds, say)),
-        _markdown_table(winning_bids_table(table.auctions, say)),
-        f"![{say('charts.winning_shares')}](winning_bids.png)",
-        _markdown_table(chances_table(table.overall.chances, say)),
-        f"![{say('answers.score')}](scores.png)",
-        *[_markdown_table(weights_table(table.count.weights, say))] * ("count" in table.by),
-        f"## {say('pages.method')}",
-        *map(_escaped, warnings_in_words(table.run, say)),
-        *map(_escaped, footer(table.run, say, in_words=True)),
-        f"baopen {table.run.version}",
-    ]
-    return "\n\n".join(blocks) + "\n"
+    by_kind = *by_bid_tables(kinds, BIDS_SHOWN, say), ceilings_table(kinds, say)
+    pieces = fill_in_pieces(
+        "table.md",
+        table.run,
+        say,
+        summary=summarize(table, say),
+        notes=_notes(table, len(kinds), say),
+        tables=[*by_kind, winning_bids_table(table.auctions, say)],
+        chances=chances_table(table.overall.chances, say),
+        weights=weights_table(table.count.weights, say) if "count" in table.by else None,
+    )
+    return "".join(pieces)
 
 
 def _notes(table: BidTable, kinds_shown: int, say: Voice) -> Iterator[str]:
@@ -158,27 +143,16 @@ def _notes(table: BidTable, kinds_shown: int, say: Voice) -> Iterator[str]:
         yield say("pages.commonest_only", shown=kinds_shown, kinds=len(table.kinds))
 
 
-def _markdown_table(table: TextTable) -> str:
-    def line(cells: Iterable[object]) -> str:
-        return "| " + " | ".join(_escaped(str(cell)) for cell in cells) + " |"
-
-    rows = [
-        (f"{row.cells[0]} ({row.note})", *row.cells[1:]) if row.note else row.cells
-        for row in table.all_rows or table.rows
-    ]
-    rule = "|:--|" + "--:|" * (len(table.columns) - 1)
-    grid = "\n".join([line(table.columns), rule, *map(line, rows)])
-    return f"## {table.title}\n\n{grid}\n\n{_escaped(table.note)}".rstrip()
-
-
-def _escaped(words: str) -> str:
-    """Not every reader of Markdown lets a backslash escape a tag, so tags become entities."""
-    return _SPECIAL.sub(r"\\\g<0>", html.escape(words, quote=False))
-
-
 MOST_KINDS_IN_WORKBOOK = 1000
 # The earliest date that a zip file holds. With no real dates, the same table gives the same bytes.
 _UNDATED = datetime(1980, 1, 1)
+# The sheets with a column for each bid, by title: the figure in each cell, and the stops of any colour scale.
+_BY_BID: dict[str, tuple[Callable[[BidSuccess], float | None], Sequence[int]]] = {
+    "pages.sheet_make": (lambda at: 100 * at.make.mean, (0, 50, 100)),
+    "pages.sheet_make_margin": (lambda at: _margin(at.make.times(100)), ()),
+    "pages.sheet_score": (lambda at: at.score.mean, (-100, 0, 100)),
+    "pages.sheet_score_margin": (lambda at: _margin(at.score), ()),
+}
 
 
 def _workbook_bytes(table: BidTable, say: Voice) -> bytes:
@@ -186,14 +160,8 @@ def _workbook_bytes(table: BidTable, say: Voice) -> bytes:
     book = Workbook()
     book.remove(book.worksheets[0])
     _about_sheet(book.create_sheet(say("pages.findings")), table, len(kinds), say)
-
-    def by_bid(title: str, figure: Callable[[BidSuccess], float | None], scale: Sequence[int] = ()) -> None:
-        _by_bid_sheet(book.create_sheet(say(title)), table.by, kinds, figure, scale, say)
-
-    by_bid("pages.sheet_make", lambda at: 100 * at.make.mean, (0, 50, 100))
-    by_bid("pages.sheet_make_margin", lambda at: _margin(at.make.times(100)))
-    by_bid("pages.sheet_score", lambda at: at.score.mean, (-100, 0, 100))
-    by_bid("pages.sheet_score_margin", lambda at: _margin(at.score))
+    for title in _BY_BID:
+        _by_bid_sheet(book, title, table.by, kinds, say)
     _records_sheet(book.create_sheet(say("answers.hand")), _hand_records(kinds))
     winning_bids = (bid.to_row() for bid in table.auctions.winning_bids)
     _records_sheet(book.create_sheet(say("charts.winning_bid")), winning_bids)
@@ -219,22 +187,16 @@ def _about_sheet(sheet: Worksheet, table: BidTable, kinds: int, say: Voice) -> N
     sheet.column_dimensions["A"].width = 110
 
 
-def _by_bid_sheet(
-    sheet: Worksheet,
-    by: Sequence[str],
-    kinds: Sequence[HandKind],
-    figure: Callable[[BidSuccess], float | None],
-    scale: Sequence[int],
-    say: Voice,
-) -> None:
+def _by_bid_sheet(book: Workbook, title: str, by: Sequence[str], kinds: list[HandKind], say: Voice) -> None:
+    sheet = book.create_sheet(say(title))
+    figure, scale = _BY_BID[title]
     labels = [*(say(f"findings.{name}") for name in by), *say.each("charts.deals", "charts.thin")]
     sheet.append([*labels, *BIDS])
     for kind in kinds:
         declaring = kind.declaring
         figures = [THIN_MARK if cell is None else round(cell, 1) for cell in map(figure, declaring.bids)]
-        sheet.append(
-            [*kind.features.values(), declaring.deals, THIN_MARK if declaring.thin else None, *figures]
-        )
+        mark = THIN_MARK if declaring.thin else None
+        sheet.append([*kind.features.values(), declaring.deals, mark, *figures])
     _style_header(sheet, frozen_columns=len(labels))
     if scale and kinds:
         stops = [FormatObject("num", stop) for stop in scale]

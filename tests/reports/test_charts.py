@@ -14,7 +14,7 @@ from baopen_reports.charts.canvas import choose_fonts, installed_fonts
 from baopen_reports.wording import summarize
 from baopen_reports.wording.phrases import Result
 
-needs_chinese = pytest.mark.skipif(choose_fonts("zh").lang == "en", reason="no Chinese font is installed")
+needs_chinese = pytest.mark.skipif(choose_fonts("zh").say.lang == "en", reason="no Chinese font is installed")
 
 
 def words_in(svg: Path) -> str:
@@ -101,7 +101,7 @@ def test_without_a_chinese_font_a_page_stays_chinese(results: dict[str, Result],
 @needs_chinese
 @pytest.mark.usefixtures("stale_font_list")
 def test_a_font_installed_after_the_list_was_cached_is_found() -> None:
-    assert choose_fonts("zh").lang == "zh"
+    assert choose_fonts("zh").say.lang == "zh"
 
 
 @needs_chinese

@@ -11,7 +11,7 @@ from baopen.files.spool import Spool
 from baopen.messages import LANGUAGES, message
 from baopen.simulation.intervals import Estimate
 from baopen_reports import write_review_report
-from baopen_reports.pages.review import account_graph
+from baopen_reports.pages.review import Section
 from baopen_reports.wording.phrases import Voice
 from baopen_reports.wording.review import verdict_of
 from baopen_reports.wording.steps import steps_of
@@ -96,14 +96,14 @@ def test_an_unfinished_deal_ends_with_its_open_trick(reviews: dict[str, Review])
 
 
 def test_the_graph_drops_by_each_loss_and_ends_at_the_account(reviews: dict[str, Review]) -> None:
-    graph = account_graph(reviews["declarer"])
-    top, bottom = graph.frame.top, graph.frame.bottom
+    graph = Section(reviews["declarer"], baopen.Rules(), ENGLISH).graph
+    top, bottom = graph.top, graph.bottom
     scale = (bottom - top) / (max(graph.levels) - min(graph.levels))
     for mark in graph.marks:
         assert top <= mark.high <= mark.before <= mark.low <= bottom
         assert mark.after - mark.before == pytest.approx(scale * mark.decision.loss.mean, abs=0.2)
-    assert (reviews["declarer"].account, graph.ending[1]) == (0, graph.levels[0])
-    assert account_graph(reviews["no decisions"]) is None
+    assert (reviews["declarer"].account, graph.ending[1]) == (0, graph.y(0))
+    assert Section(reviews["no decisions"], baopen.Rules(), ENGLISH).graph is None
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)

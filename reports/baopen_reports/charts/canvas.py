@@ -29,14 +29,10 @@ _EITHER = ("Hiragino Sans GB", "Noto Sans CJK JP", "WenQuanYi Micro Hei", "SimHe
 class ChartFonts:
     """The language that a chart can be drawn in, and the fonts to draw it with."""
 
-    lang: str
+    say: Voice
     families: tuple[str, ...]
     drawable: frozenset[int]
     warnings: tuple[Message, ...]
-
-    @property
-    def say(self) -> Voice:
-        return Voice(self.lang)
 
     @property
     def emphasis(self) -> str:
@@ -74,7 +70,7 @@ def choose_fonts(lang: str, user_texts: Iterable[str] = ()) -> ChartFonts:
     undrawable = [c for c in dict.fromkeys(_visible(" ".join(user_texts))) if not add_font_for(c)]
     if undrawable:
         warnings.append(message("charts.no_font_for_name", characters=" ".join(undrawable[:10])))
-    return ChartFonts(lang, tuple(families), drawable, tuple(warnings))
+    return ChartFonts(Voice(lang), tuple(families), drawable, tuple(warnings))
 
 
 def _visible(words: str) -> str:
@@ -95,15 +91,14 @@ def installed_fonts() -> tuple[font_manager.FontEntry, ...]:
     for path in sorted(set(font_manager.findSystemFonts()) - {font.fname for font in manager.ttflist}):
         with suppress(OSError, RuntimeError, ValueError):  # a damaged font, or one of bitmaps
             manager.addfont(path)
-    return tuple({font.name: font for font in _regular_last(manager.ttflist)}.values())
+    regular_last = sorted(manager.ttflist, key=lambda font: (-abs(_weight(font) - REGULAR), font.fname))
+    return tuple({font.name: font for font in regular_last if _is_legible(font)}.values())
 
 
-def _regular_last(fonts: list[font_manager.FontEntry]) -> Iterator[font_manager.FontEntry]:
-    for font in sorted(fonts, key=lambda font: (-abs(_weight(font) - REGULAR), font.fname)):
-        # The Last Resort font claims every character, and draws each as a box.
-        boxes = font.name.replace(" ", "").lstrip(".").startswith("LastResort")
-        if font.style == "normal" and _weight(font) >= LIGHTEST and not boxes:
-            yield font
+def _is_legible(font: font_manager.FontEntry) -> bool:
+    # The Last Resort font claims every character, and draws each as a box.
+    boxes = font.name.replace(" ", "").lstrip(".").startswith("LastResort")
+    return font.style == "normal" and _weight(font) >= LIGHTEST and not boxes
 
 
 def _weight(font: font_manager.FontEntry) -> int:

@@ -1,9 +1,10 @@
 """A chart that stands alone: the answer, the cards, the plots that suit it, and how they were made."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import Any
 from unicodedata import east_asian_width
 
 from matplotlib.axes import Axes
@@ -28,24 +29,16 @@ from baopen_reports.wording import summarize
 from baopen_reports.wording.cards import NO_BREAK
 from baopen_reports.wording.phrases import NamedResult, Result, Voice, run_line, shared_run
 
-CHARTED = Evaluation, BidAdvice, BuryAdvice, PlayAdvice, Simulation, BidTable
+PLOTS: dict[type, Callable[[Any, Voice], list[Plot]]] = {
+    Evaluation: evaluation_plots,
+    BidAdvice: bid_plots,
+    BuryAdvice: bury_plots,
+    PlayAdvice: play_plots,
+    Simulation: games_plots,
+    BidTable: lambda table, say: [break_even_plot(table, say), make_rate_plot(table, say)],
+}
 MAX_COMPARED = 40
 _NAME_LENGTH = 16
-
-
-def plots_of(result: Result, say: Voice) -> list[Plot]:
-    match result:
-        case Evaluation():
-            return evaluation_plots(result, say)
-        case BidAdvice():
-            return bid_plots(result, say)
-        case BuryAdvice():
-            return bury_plots(result, say)
-        case PlayAdvice():
-            return play_plots(result, say)
-        case Simulation():
-            return games_plots(result, say)
-    return [break_even_plot(result, say), make_rate_plot(result, say)]
 
 
 def comparison_plot(answers: Sequence[NamedResult], fonts: ChartFonts) -> Plot:
@@ -121,7 +114,7 @@ def poster_of(answers: "Result | Sequence[NamedResult]", lang: str) -> Iterator[
             above.append(Caption(warnings[-1].render(say.lang), colour=GREY))
     else:
         ((name, result),) = named
-        summary, plots = summarize(result, say.lang), plots_of(result, say)
+        summary, plots = summarize(result, say.lang), PLOTS[type(result)](result, say)
         above += [Caption(name, 11, GREY), Caption(summary.headline, 17, bold=True)]
         above += [PileRow((("", summary.pick),), summary.trump)] if summary.pick else []
         above += [

@@ -1,15 +1,14 @@
 """The pages with charts: for one answer, for the answers to a file of hands, and for a table."""
 
 from base64 import b64encode
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
-from baopen.advice.table.result import BidSuccess, BidTable, HandKind
+from baopen.advice.table.result import BidTable, HandKind
 from baopen.files.spool import Spool
 from baopen.messages import Message
 from baopen.rules import BIDS
 from baopen_reports.charts.canvas import ChartFonts, Plot, choose_fonts, plot_as_svg
-from baopen_reports.charts.poster import CHARTED, MAX_COMPARED, comparison_plot, plots_of
+from baopen_reports.charts.poster import MAX_COMPARED, PLOTS, comparison_plot
 from baopen_reports.charts.table import auction_plots, break_even_plot, make_rate_plot, overall_scores_plot
 from baopen_reports.pages.rendering import fill_in_pieces
 from baopen_reports.palette import balance_shade, bid_shade
@@ -48,8 +47,8 @@ def answers_page(answers: "Result | Sequence[NamedResult]", lang: str) -> tuple[
             "name": name,
             "summary": summarize(result, lang),
             "warnings": warnings_in_words(result.run, Voice(lang)),
-            "pictures": _pictures(plots_of(result, fonts.say), fonts)
-            if illustrated and isinstance(result, CHARTED)
+            "pictures": _pictures(PLOTS[type(result)](result, fonts.say), fonts)
+            if illustrated and type(result) in PLOTS
             else [],
         }
         for name, result in named
@@ -66,17 +65,9 @@ def answers_page(answers: "Result | Sequence[NamedResult]", lang: str) -> tuple[
     return page, list(fonts.warnings)
 
 
-@dataclass(frozen=True)
-class ShadedTable:
-    """A table with a row for each of `kinds`, and perhaps a colour for each figure."""
-
-    table: TextTable
-    kinds: Sequence[HandKind]
-    shades: Sequence[Sequence[str]] = ()
-
-
 def report_page(table: BidTable, say: Voice, fonts: ChartFonts) -> str:
     kinds = findings.commonest(table.kinds, MAX_KINDS)
+    typical = findings.weak_to_strong(kinds, findings.TYPICAL_HANDS)
     plots = {
         "break_even": [break_even_plot(table, fonts.say)] if len(table.by) == 1 else [],
         "declaring": [make_rate_plot(table, fonts.say), overall_scores_plot(table, fonts.say)],
@@ -87,14 +78,16 @@ def report_page(table: BidTable, say: Voice, fonts: ChartFonts) -> str:
         table.run,
         say,
         table=table,
-        warnings=warnings_in_words(table.run, say),
         summary=summarize(table, say),
         pictures={part: _pictures(shown, fonts) for part, shown in plots.items()},
         grid=findings.Grid.of(table.by, kinds, MAX_KINDS) if len(table.by) > 1 else None,
         bid_shade=bid_shade,
+        make_shade=lambda at: balance_shade(2 * at.make.mean - 1),
+        score_shade=lambda at: balance_shade(at.score.mean / _DEEPEST_SCORE),
         kinds=kinds,
         panels=[findings.kind_table(kind, say) for kind in kinds],
-        typical=_sheets(findings.weak_to_strong(kinds, findings.TYPICAL_HANDS), say),
+        typical_kinds=typical,
+        typical=_sheets(typical, say),
         every=_sheets(kinds, say),
         winning_bids=winning_bids_table(table.auctions, say),
         chances=chances_table(table.overall.chances, say),
@@ -106,14 +99,8 @@ def report_page(table: BidTable, say: Voice, fonts: ChartFonts) -> str:
     return "".join(pieces)
 
 
-def _sheets(kinds: Sequence[HandKind], say: Voice) -> dict[str, ShadedTable]:
-    def shades(balance: Callable[[BidSuccess], float]) -> list[list[str]]:
-        return [[balance_shade(balance(at)) for at in kind.declaring.bids] for kind in kinds]
-
+def _sheets(kinds: Sequence[HandKind], say: Voice) -> dict[str, TextTable]:
+    """Each table has a row for each of the kinds."""
     make_rates, scores = findings.by_bid_tables(kinds, BIDS, say)
-    return {
-        "make_rates": ShadedTable(make_rates, kinds, shades(lambda at: 2 * at.make.mean - 1)),
-        "scores": ShadedTable(scores, kinds, shades(lambda at: at.score.mean / _DEEPEST_SCORE)),
-        "ceilings": ShadedTable(findings.ceilings_table(kinds, say), kinds),
-        "chances": ShadedTable(findings.chances_by_kind(kinds, say), kinds),
-    }
+    ceilings, chances = findings.ceilings_table(kinds, say), findings.chances_by_kind(kinds, say)
+    return {"make_rates": make_rates, "scores": scores, "ceilings": ceilings, "chances": chances}

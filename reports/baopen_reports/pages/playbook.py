@@ -16,7 +16,7 @@ from baopen_reports.pages.rendering import fill_in_pieces
 from baopen_reports.palette import GREY, PURPLE, SERIES, balance_shade
 from baopen_reports.wording import playbook as words
 from baopen_reports.wording.bid import EXAMPLE_HAND, weights_table, worked_sum
-from baopen_reports.wording.phrases import Voice, warnings_in_words
+from baopen_reports.wording.phrases import Voice
 
 USUAL_BIDS = BIDS[1 : BIDS.index(180) + 1]
 COLOURS = (GREY, PURPLE, *SERIES)
@@ -37,7 +37,6 @@ def playbook_page(book: Playbook, say: Voice) -> str:
         "playbook.html",
         book.run,
         say,
-        warnings=warnings_in_words(book.run, say),
         thumb=words.rule_of_thumb(book, say),
         chart=words.chart_table(book, USUAL_BIDS, say),
         high_bids=words.chart_table(book, BIDS[len(USUAL_BIDS) + 1 :], say),

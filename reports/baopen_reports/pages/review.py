@@ -2,35 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 from itertools import count
 from math import ceil, floor
 from typing import NamedTuple
 
 from baopen.advice.review.result import Decision, Review
 from baopen.advice.review.totals import SeatTotals, table_reviews
-from baopen.files.spool import Spool
 from baopen.rules import Rules
-from baopen.simulation.intervals import Estimate
 from baopen_reports.pages.rendering import fill_in_pieces
 from baopen_reports.wording.phrases import NO_FIGURE, Voice, joined_run, rules_in_brief, warnings_in_words
-from baopen_reports.wording.review import ReviewSummary, totals_tables, verdict_of, who_lost
-from baopen_reports.wording.steps import ReviewStep, steps_of
+from baopen_reports.wording.review import totals_tables, verdict_of, who_lost
+from baopen_reports.wording.steps import steps_of
 
 _MOST_GRID_STEPS = 5
 _LEAST_SPAN = 20  # points of account, so that noise does not look like a swing
 _TRICK_LABEL_WIDTH = 18
-
-
-class GraphFrame(NamedTuple):
-    """The picture's size and the edges of its plot, in units of about a pixel on a phone."""
-
-    width: int = 330
-    height: int = 200
-    left: int = 38
-    right: int = 322
-    top: int = 24
-    bottom: int = 180
 
 
 class GraphPoint(NamedTuple):
@@ -44,60 +32,40 @@ class GraphPoint(NamedTuple):
     after: float
 
 
-@dataclass(frozen=True)
 class AccountGraph:
-    frame: GraphFrame
-    marks: tuple[GraphPoint, ...]
-    ending: tuple[float, float] | None  # the point for the seat's actual account
-    levels: dict[int, float]  # the y of each grid line, by its account
-    tricks: dict[int, float]  # the x of each trick whose number there is room for
-    play_starts: float
+    """A column for each decision, and one for the seat's actual account. A unit is about a phone's pixel."""
+
+    width, height = 330, 200
+    left, right, top, bottom = 38, 322, 24, 180  # the edges of the plot
+
+    def __init__(self, decisions: Sequence[Decision], account: int | None) -> None:
+        accounts = [] if account is None else [account]
+        heights = [height for made in decisions for height in _heights(made)] + [0, *accounts]
+        self.levels = _round_levels(min(heights), max(heights))  # the accounts that have a grid line
+        self._column_width = (self.right - self.left) / (len(decisions) + len(accounts))
+        self.marks = [
+            GraphPoint(made, self.x(column), *map(self.y, _heights(made)))
+            for column, made in enumerate(decisions)
+        ]
+        self.ending = None if account is None else (self.x(len(decisions)), self.y(account))
+        tricks = [(mark.decision.trick, mark.x) for mark in self.marks if mark.decision.trick]
+        # The x of each trick whose number there is room for.
+        self.tricks = dict(tricks[:: ceil(_TRICK_LABEL_WIDTH / self._column_width)])
+        self.play_starts = self.x(len(decisions) - len(tricks) - 0.5)
+
+    def x(self, column: float) -> float:
+        return round(self.left + (column + 0.5) * self._column_width, 1)
+
+    def y(self, account: float) -> float:
+        share = (account - self.levels[0]) / (self.levels[-1] - self.levels[0])
+        return round(self.bottom - share * (self.bottom - self.top), 1)
 
 
-def account_graph(review: Review) -> AccountGraph | None:
-    """Places the graph's points, or returns None if there are not two to join."""
-    decisions, accounts = review.decisions, [] if review.account is None else [review.account]
-    columns = len(decisions) + len(accounts)
-    if columns < 2:
-        return None
-    heights: list[float] = [0, *accounts]
-    for made in decisions:
-        heights += [*_ends(made.value), made.value.mean - made.loss.mean]
-    frame, levels = GraphFrame(), _round_levels(min(heights), max(heights))
-    column_width = (frame.right - frame.left) / columns
-
-    def x(column: float) -> float:
-        return round(frame.left + (column + 0.5) * column_width, 1)
-
-    def y(account: float) -> float:
-        share = (account - levels[0]) / (levels[-1] - levels[0])
-        return round(frame.bottom - share * (frame.bottom - frame.top), 1)
-
-    marks = tuple(
-        GraphPoint(
-            made,
-            x(column),
-            before=y(made.value.mean),
-            low=y(_ends(made.value)[0]),
-            high=y(_ends(made.value)[1]),
-            after=y(made.value.mean - made.loss.mean),
-        )
-        for column, made in enumerate(decisions)
-    )
-    tricks = [(mark.decision.trick, mark.x) for mark in marks if mark.decision.trick]
-    return AccountGraph(
-        frame=frame,
-        marks=marks,
-        ending=(x(columns - 1), y(accounts[0])) if accounts else None,
-        levels={level: y(level) for level in levels},
-        tricks=dict(tricks[:: ceil(_TRICK_LABEL_WIDTH / column_width)]),
-        play_starts=x(len(marks) - len(tricks) - 0.5),
-    )
-
-
-def _ends(value: Estimate) -> tuple[float, float]:
-    """Returns the ends of the interval, or the mean twice if there were too few deals for one."""
-    return (value.mean, value.mean) if value.rough else (value.low, value.high)
+def _heights(made: Decision) -> tuple[float, float, float, float]:
+    """Returns the accounts of a `GraphPoint`. With too few deals for an interval, its ends are the mean."""
+    value = made.value
+    low, high = (value.mean, value.mean) if value.rough else (value.low, value.high)
+    return value.mean, low, high, value.mean - made.loss.mean
 
 
 def _round_levels(low: float, high: float) -> range:
@@ -108,38 +76,28 @@ def _round_levels(low: float, high: float) -> range:
     return range(floor(low / step) * step, ceil(high / step) * step + 1, step)
 
 
-@dataclass(frozen=True)
-class IndexEntry:
-    title: str
-    headline: str
-    loss: str
-    worst_grade: str | None
-
-
-@dataclass(frozen=True)
 class Section:
     """One review. Steps are numbered from 1. `errors` lists the steps with errors, the costliest first."""
 
-    review: Review
-    verdict: ReviewSummary
-    own_rules: str  # empty unless they differ from the rules in the page's footer
-    graph: AccountGraph | None
-    steps: list[ReviewStep]
-    step_of_decision: list[int]
-    errors: list[int]
+    def __init__(self, review: Review, page_rules: Rules, say: Voice) -> None:
+        decisions, rules = review.decisions, review.run.rules
+        self.review, self.verdict, self.steps = review, verdict_of(review, say), steps_of(review, say)
+        self.own_rules = "" if rules == page_rules else rules_in_brief(rules, say, in_words=True)
+        self.step_of_decision = [number for number, step in enumerate(self.steps, 1) if step.judgement]
+        self.errors = [self.step_of_decision[decisions.index(error)] for error in review.errors]
+        has_two_points = len(decisions) + (review.account is not None) >= 2
+        self.graph = AccountGraph(decisions, review.account) if has_two_points else None
 
 
 def page_in_pieces(reviews: Review | Sequence[Review], lang: str) -> Iterator[str]:
     """Yields the page. It reads the reviews several times, so that only one deal's are in memory at once."""
     reviews, say = [reviews] if isinstance(reviews, Review) else reviews, Voice(lang)
     totals: defaultdict[int, SeatTotals] = defaultdict(SeatTotals)
-    index: Spool[IndexEntry] = Spool()
     warnings: dict[str, None] = {}
     run = replace(reviews[0].run, deals=0)
     for review in reviews:
         run = joined_run(run, review.run)
         totals[review.seat].add(review)
-        index.append(_index_entry(review, say))
         warnings |= dict.fromkeys(warnings_in_words(review.run, say))
     return fill_in_pieces(
         "review.html",
@@ -148,28 +106,8 @@ def page_in_pieces(reviews: Review | Sequence[Review], lang: str) -> Iterator[st
         warnings=warnings,
         totals=[totals_tables(seat, its, say) for seat, its in sorted(totals.items()) if its.deals > 1],
         who_lost=(who_lost(table, say) for table in table_reviews(reviews)),
-        index=index,
-        sections=(_section(review, run.rules, say) for review in reviews),
-    )
-
-
-def _index_entry(review: Review, say: Voice) -> IndexEntry:
-    verdict = verdict_of(review, say)
-    loss = say.loss(review.loss) if review.decisions else NO_FIGURE
-    return IndexEntry(
-        verdict.title, verdict.headline, loss, review.errors[0].grade if review.errors else None
-    )
-
-
-def _section(review: Review, page_rules: Rules, say: Voice) -> Section:
-    steps, rules = steps_of(review, say), review.run.rules
-    judged = [number for number, step in enumerate(steps, 1) if step.judgement]
-    return Section(
-        review=review,
-        verdict=verdict_of(review, say),
-        own_rules="" if rules == page_rules else rules_in_brief(rules, say, in_words=True),
-        graph=account_graph(review),
-        steps=steps,
-        step_of_decision=judged,
-        errors=[judged[review.decisions.index(error)] for error in review.errors],
+        reviews=reviews,
+        verdict_of=partial(verdict_of, say=say),
+        no_figure=NO_FIGURE,
+        sections=(Section(review, run.rules, say) for review in reviews),
     )

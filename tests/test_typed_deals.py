@@ -14,7 +14,6 @@ from baopen.game.position import view_from_file
 from baopen.game.record_files import read_records, write_records
 from baopen.game.replay import replay_record
 from baopen.messages import LANGUAGES
-from baopen_reports.wording.cards import spell_cards
 from baopen_reports.wording.phrases import Voice
 from baopen_reports.wording.replay import typed_deal_lines
 from tests.sample_deals import random_game
@@ -48,8 +47,7 @@ def refusal(function, *arguments, **options):
 
 
 def as_text(replay, lang="en"):
-    say = Voice(lang)
-    return "\n".join(typed_deal_lines(replay, say, partial(spell_cards, say=say, gap=" ")))
+    return "\n".join(typed_deal_lines(replay, Voice(lang)))
 
 
 def test_the_hands_and_the_bury_follow_from_the_plays(read):

@@ -11,7 +11,7 @@ from typing import TypeAlias
 import baopen
 from baopen.errors import InputError
 from baopen.files.spool import Spool
-from baopen.hand_file import HandFile, HandRow, read_hand_file
+from baopen.hand_file import HandRow, read_hand_file
 from baopen.messages import message
 from baopen.quoting import printable
 from baopen_cli.language import say
@@ -31,57 +31,48 @@ RECORDS_PER_ANSWER = 100
 
 def answer(ask: Ask, hand: str, options: Options, columns: Collection[str]) -> Status:
     """Answers one hand or a file of hands. `columns` are those that `ask` reads, besides hand and name."""
-    source = options["file"]
-    if source and hand:
+    if options.file and hand:
         raise InputError("cli.hand_and_file")
-    if not source and not hand.strip():
+    if options.file:
+        return _Batch(ask, options.file, columns, options).answer()
+    if not hand.strip():
         raise InputError("cli.no_hand")
-    if not source:
-        return answer_one(partial(ask, HandRow(1, hand)), options)
-    destinations = _destinations(options)
-    file = read_hand_file(source, columns)
-    with Simulator(options) as simulator:
-        return _Batch(ask, file, simulator, destinations, options).answer()
+    return answer_one(partial(ask, HandRow(1, hand)), options)
 
 
 def answer_one(ask: Ask, options: Options) -> Status:
     """Answers a single question, for which `ask` takes no row."""
-    destinations = _destinations(options)
-    with Simulator(options) as simulator:
-        result = _run(ask, simulator, destinations)
+    files, simulator = _destinations(options), Simulator(options)
+    result = _run(ask, simulator, files)
     try:
         present(result, options)
     finally:
-        if destinations.record:
+        if files.record:
             from baopen.game.record_files import write_records
 
-            write_records(destinations.record, result.records)
-            announce(destinations.record)
-        destinations.draw(result, stopped=simulator.runner.cancelled)
+            write_records(files.record, result.records)
+            announce(files.record)
+        files.draw(result, stopped=simulator.runner.cancelled)
     return simulator.status
 
 
 def _destinations(options: Options) -> Destinations:
-    if (options["record"] or "").lower().endswith(".csv"):
+    if (options.record or "").lower().endswith(".csv"):
         raise InputError("cli.record_is_no_csv")
     return Destinations(options)
 
 
-def _run(ask: Ask, simulator: Simulator, destinations: Destinations) -> HandResult:
-    return simulator.run(partial(ask, records=RECORDS_PER_ANSWER if destinations.record else 0), pilot=ask)
+def _run(ask: Ask, simulator: Simulator, files: Destinations) -> HandResult:
+    return simulator.run(partial(ask, records=RECORDS_PER_ANSWER if files.record else 0), pilot=ask)
 
 
 class _Batch:
     """Answers a file row by row. A bad row is reported and sets the exit status, but the run goes on."""
 
-    def __init__(
-        self, ask: Ask, file: HandFile, simulator: Simulator, files: Destinations, options: Options
-    ) -> None:
-        self.ask = ask
-        self.file = file
-        self.simulator = simulator
-        self.files = files
-        self.form, self.details = options["format"], options["details"]
+    def __init__(self, ask: Ask, source: str, columns: Collection[str], options: Options) -> None:
+        self.ask, self.options, self.files = ask, options, _destinations(options)
+        self.file = read_hand_file(source, columns)
+        self.simulator = Simulator(options)
         self.bad_rows = 0
         self.drawn: Spool[tuple[str, HandResult]] = Spool()
         self.open_files = ExitStack()
@@ -112,7 +103,7 @@ class _Batch:
         After such a failure the remaining rows are still answered, if a chart, report or record needs them.
         """
         try:
-            _print_rows(answers, self.form, self.details)
+            _print_rows(answers, self.options)
         except OSError as error:
             answering_failed = getgeneratorstate(answers) == GEN_CLOSED
             if answering_failed or not (self.files.chart or self.files.report or self.files.record):
@@ -128,7 +119,8 @@ class _Batch:
                 self.bad_rows += 1
                 complain(result.message)
                 continue
-            warn([self.file.error_in(row, each).message for each in warnings_of(result.run, self.form)])
+            warnings = warnings_of(result.run, self.options.format)
+            warn([self.file.error_in(row, warning).message for warning in warnings])
             self._keep(row, result)
             yield row, result
             if self.simulator.runner.cancelled:
@@ -147,16 +139,16 @@ class _Batch:
             self.drawn.append((_title(row), replace(result, records=())))
 
 
-def _print_rows(answers: Answers, form: str, details: bool) -> None:
-    if form == "csv":
+def _print_rows(answers: Answers, options: Options) -> None:
+    if options.format == "csv":
         print_csv((line for row, result in answers for line in _csv_rows(row, result)), has_names=True)
         return
     for row, result in answers:
-        if form == "json":
+        if options.format == "json":
             print_json({"name": row.name, **result.to_dict()}, one_line=True)
         else:
             out().paragraph(f"== {_title(row)} ==", bold=True)
-            print_text(result, details)
+            print_text(result, options.details)
             out().line()
 
 

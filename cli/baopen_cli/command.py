@@ -8,7 +8,7 @@ import os
 from collections.abc import Callable
 from difflib import get_close_matches
 from importlib import import_module
-from typing import Any
+from typing import cast
 
 import click
 from click.shell_completion import CompletionItem, shell_complete
@@ -40,6 +40,7 @@ COMMANDS = (
     "rules",
 )
 PROGRAM = "baopen"
+NAME_AND_VERSION = f"{PROGRAM} {__version__}"
 COMPLETION_VARIABLE = "_BAOPEN_COMPLETE"
 TYPED_ARGUMENTS = "baopen.typed_arguments"
 
@@ -49,31 +50,19 @@ class Command(click.Command):
 
     allow_extra_args = True
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.add_help_option = False
-        self.params += [
-            click.Option(
-                ["--lang"],
-                metavar="|".join(LANGUAGES),
-                help="option.lang",
-                expose_value=False,
-                callback=_check_language,
-                shell_complete=lambda _context, _option, start: [x for x in LANGUAGES if x.startswith(start)],
-            ),
-            _eager_flag("-h", "--help", help="option.help", action=self.show_help),
-        ]
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        return [*self.params, _LANGUAGE, _HELP]
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.meta[TYPED_ARGUMENTS] = tuple(args)
         try:
             extra = super().parse_args(ctx, args)
         except click.NoSuchOption as error:
-            names = [name for option in self._options() for name in option.opts]
+            names = [name for option in self._options(ctx) for name in option.opts]
             raise _unknown_word(ctx, "cli.no_such_option", error.option_name, names) from None
         except click.BadOptionUsage as error:
-            is_flag = any(option.is_flag and error.option_name in option.opts for option in self._options())
-            key = "cli.takes_no_value" if is_flag else "cli.needs_value"
+            flags = [name for option in self._options(ctx) if option.is_flag for name in option.opts]
+            key = "cli.takes_no_value" if error.option_name in flags else "cli.needs_value"
             raise _usage_error(ctx, key, option=error.option_name) from None
         except click.MissingParameter as error:
             raise _usage_error(ctx, "cli.missing", what=label_of(error.param)) from None
@@ -85,8 +74,8 @@ class Command(click.Command):
         options = click.Command.shell_complete(self, ctx, incomplete)
         return [CompletionItem(option.value, help=say(str(option.help))) for option in options]
 
-    def _options(self) -> list[click.Option]:
-        return [param for param in self.params if isinstance(param, click.Option)]
+    def _options(self, ctx: click.Context) -> list[click.Option]:
+        return [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
 
     def show_help(self, ctx: click.Context) -> None:
         screen = out()
@@ -105,7 +94,7 @@ class Command(click.Command):
             screen.heading(say("cli.commands"))
             screen.fields([(name, say(f"help.{name}")) for name in COMMANDS], indent=2)
         screen.heading(say("cli.options"))
-        screen.fields([(_synopsis(option), say(str(option.help))) for option in self._options()], indent=2)
+        screen.fields([(_synopsis(each), say(str(each.help))) for each in self._options(ctx)], indent=2)
 
 
 class Commands(Command, click.Group):
@@ -126,11 +115,6 @@ class Commands(Command, click.Group):
         names = [name for name in COMMANDS if name.startswith(incomplete)]
         commands = [CompletionItem(name, help=say(f"help.{name}")) for name in names]
         return commands + super().shell_complete(ctx, incomplete)
-
-
-def command(function: Callable[..., object]) -> click.Command:
-    """Makes a command of a function, which may return an exit status."""
-    return click.command(function.__name__, cls=Command)(function)
 
 
 def _eager_flag(*names: str, help: str, action: Callable[[click.Context], None]) -> click.Option:
@@ -172,22 +156,23 @@ def _check_language(_context: click.Context, _option: click.Parameter, tag: str 
         raise InputError("cli.in_option", option="--lang", problem=problem)
 
 
-@click.pass_context
-def _help_without_command(ctx: click.Context) -> None:
+def _show_help(ctx: click.Context) -> None:
     if ctx.invoked_subcommand is None:
-        root.show_help(ctx)
+        cast(Command, ctx.command).show_help(ctx)
 
 
-root = Commands(
-    PROGRAM,
-    callback=_help_without_command,
-    invoke_without_command=True,
-    params=[
-        _eager_flag(
-            "--version", help="option.version", action=lambda _: out().line(f"{PROGRAM} {__version__}")
-        )
-    ],
+_LANGUAGE = click.Option(
+    ["--lang"],
+    metavar="|".join(LANGUAGES),
+    help="option.lang",
+    expose_value=False,
+    callback=_check_language,
+    shell_complete=lambda _context, _option, start: [lang for lang in LANGUAGES if lang.startswith(start)],
 )
+_HELP = _eager_flag("-h", "--help", help="option.help", action=_show_help)
+_VERSION = _eager_flag("--version", help="option.version", action=lambda _: out().line(NAME_AND_VERSION))
+root = Commands(PROGRAM, params=[_VERSION], invoke_without_command=True)
+root.callback = click.pass_context(_show_help)
 
 
 def dispatch(arguments: list[str]) -> int:

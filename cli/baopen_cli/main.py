@@ -24,9 +24,6 @@ GC_THRESHOLD = 200_000  # Imports make many objects and no garbage, so collectin
 class Terminated(BaseException):
     """Unwinds the main thread after one of ENDING_SIGNALS, so that unfinished files are cleaned up."""
 
-    def __init__(self, number: int) -> None:
-        self.number = number
-
 
 def main() -> NoReturn:
     gc.set_threshold(GC_THRESHOLD)
@@ -51,7 +48,7 @@ def main() -> NoReturn:
         sys.stderr.flush()
         handle_with(signal.SIG_DFL)
     except Terminated as ending:
-        leave_at_once(Status.FAILURE, by_signal=ending.number)
+        leave_at_once(Status.FAILURE, by_signal=ending.args[0])
     except KeyboardInterrupt:
         status = Status.INTERRUPTED  # A second Ctrl-C came while the first was being reported.
     except OSError:

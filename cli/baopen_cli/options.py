@@ -1,26 +1,38 @@
-"""The options that commands share, and the parsers that read their values as players type them."""
+"""Declaring a command and its options, whose values are read as players type them."""
 
 from collections.abc import Callable, Sequence, Sized
-from functools import partial
+from dataclasses import dataclass, field, fields
+from functools import partial, wraps
 from itertools import takewhile
-from typing import Any, TypedDict, TypeVar
+from typing import Any
 
 import click
 from click.shell_completion import CompletionItem
 
-from baopen.cards import KITTY_SIZE
+from baopen.cards import KITTY_SIZE, SUITS
 from baopen.errors import InputError
+from baopen.files.reading import Source
 from baopen.limits import MAX_BOLDNESS, MAX_DEALS, MAX_SECONDS, MAX_SEED, MAX_THREADS
-from baopen.notation import parse_calls, parse_cards, parse_count, parse_number, parse_seat
+from baopen.messages import Message, message
+from baopen.notation import (
+    parse_bid,
+    parse_calls,
+    parse_cards,
+    parse_count,
+    parse_number,
+    parse_seat,
+    parse_suit,
+)
 from baopen.notation.facts import parse_facts
 from baopen.notation.plays import END_OF_PLAY
 from baopen.quoting import printable, quoted
 from baopen.rules import Rules
-from baopen.rules_file import with_settings
-from baopen_cli.command import TYPED_ARGUMENTS, label_of
+from baopen.rules_file import load_rules, rules_file_in_force, with_settings
+from baopen_cli.command import TYPED_ARGUMENTS, Command, label_of
+from baopen_cli.process import Status
 from baopen_reports import CHART_SUFFIXES
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
 class Parsed(click.ParamType):  # type: ignore[type-arg]
@@ -59,6 +71,10 @@ def _parse_seconds(text: str) -> float:
     return seconds
 
 
+def _parse_setting(text: str) -> Rules:
+    return with_settings(Rules(), [text])
+
+
 def one_of(*words: str) -> Parsed:
     def parse(text: str) -> str:
         if text.lower() not in words:
@@ -91,88 +107,102 @@ def _checked_by(check: Callable[[str], object]) -> Parsed:
     return Parsed(parse)
 
 
-SEAT = Parsed(parse_seat, ("me", "next", "opposite", "previous"))
 STYLES = ("default", "counter", "daring", "careful")
-PLAYER = Parsed(
-    words=("varied", *STYLES, "level1", "level2", "level3", "level4", "basic", "random"), is_path=True
-)
-
-
-class Options(TypedDict, total=False):
-    """The values of the shared options that a command takes; None for an option that was left out."""
-
-    file: str | None
-    deals: int | None
-    seconds: float | None
-    seed: int | None
-    player: str | None
-    opponents: str | None
-    boldness: int | None
-    rules: str | None
-    rule: tuple[str, ...]
-    details: bool
-    format: str
-    chart: str | None
-    report: str | None
-    record: str | None
-    threads: int | None
-    scheduler: str | None
-
-
-_SHARED: dict[str, dict[str, Any]] = {
-    "file": {"metavar": "FILE", "type": path()},
-    "deals": {"metavar": "N", "type": count(1, MAX_DEALS)},
-    "seconds": {"metavar": "S", "type": Parsed(_parse_seconds)},
-    "seed": {"metavar": "N", "type": count(0)},
-    "player": {"metavar": "PLAYER", "type": PLAYER},
-    "opponents": {"metavar": "PLAYER", "type": PLAYER},
-    "boldness": {"metavar": "N", "type": count(-MAX_BOLDNESS, MAX_BOLDNESS)},
-    "rules": {"metavar": "FILE.toml", "type": path()},
-    "rule": {"metavar": "KEY=VALUE", "multiple": True},
-    "format": {"metavar": "FORMAT", "type": one_of("table", "json", "csv"), "default": "table"},
-    "details": {"is_flag": True},
-    "chart": {"metavar": "FILE", "type": path(*CHART_SUFFIXES)},
-    "report": {"metavar": "FILE.html", "type": path(".html", ".htm")},
-    "record": {"metavar": "FILE", "type": path()},
-    "threads": {"metavar": "N", "type": count(1, MAX_THREADS)},
-    "scheduler": {"metavar": "ADDRESS"},
+PLAYERS = ("varied", *STYLES, "level1", "level2", "level3", "level4", "basic", "random")
+# How a value is read, by the word that stands for it in the help.
+KINDS = {
+    **dict.fromkeys(("N", "K", "T"), count()),
+    **dict.fromkeys(("FILE", "FILE.toml", "DIR"), path()),
+    "SUIT": Parsed(parse_suit, SUITS),
+    "SEAT": Parsed(parse_seat, ("me", "next", "opposite", "previous")),
+    "PLAYER": Parsed(words=PLAYERS, is_path=True),
 }
-EVERY_OPTION = tuple(_SHARED)
-RULE_OPTIONS = ("rules", "rule")
-RUN_OPTIONS = (
-    "deals",
-    "seconds",
-    "seed",
-    "player",
-    "opponents",
-    "boldness",
-    *RULE_OPTIONS,
-    "threads",
-    "scheduler",
-)
+BID = Parsed(parse_bid)
+_PARAMETERS = {"--from": "file", "--try": "tries"}  # for the options whose names Python reserves
 
 
-def given_option(help_key: str = "given.option") -> Callable[[Function], Function]:
-    """Adds `--given`. Its facts are checked at once, so that a mistake is not reported for every row."""
-    facts = _checked_by(parse_facts)
-    return click.option("--given", metavar='"SEAT: FACT"', type=facts, multiple=True, help=help_key)
+def option(name: str, metavar: str | None, help: str, kind: Parsed | None = None, **more: Any) -> Decorator:
+    """Adds an option, which is a flag if it has no `metavar`. Its `help` is a key of the catalogue."""
+    names = name, _PARAMETERS.get(name, name.removeprefix("--").replace("-", "_"))
+    kind = kind or KINDS.get(metavar or "")
+    return click.option(*names, metavar=metavar, is_flag=not metavar, type=kind, help=help, **more)
 
 
-def versus_option() -> Callable[[Function], Function]:
-    setting = _checked_by(lambda text: with_settings(Rules(), [text]))
-    return click.option("--versus", metavar="KEY=VALUE", type=setting, multiple=True, help="versus.option")
+def argument(name: str, metavar: str, **more: Any) -> Decorator:
+    return click.argument(name, metavar=metavar, type=KINDS.get(metavar), **more)
 
 
-def shared(*names: str, **help_keys: str) -> Callable[[Function], Function]:
-    """Adds shared options to a command, in a fixed order. A keyword adds one with another help text."""
+def _shared(metavar: str | None, kind: Parsed | None = None, *, absent: object = None, **more: Any) -> Any:
+    """Declares a field of `Options`. It is `absent` for a command that does not take the option."""
+    return field(default=absent, metadata={"metavar": metavar, "kind": kind, **more})
 
-    def add(function: Function) -> Function:
-        for name in sorted({*names, *help_keys}, key=EVERY_OPTION.index, reverse=True):
-            help_key = help_keys.get(name, f"option.{name}")
-            function = click.option(f"--{name}", help=help_key, **_SHARED[name])(function)
-        return function
 
-    return add
+@dataclass(frozen=True)
+class Options:
+    """The options that commands share, in the order of the help. One that was left out is None or empty."""
+
+    # Facts and settings are checked at once, so that a mistake is not reported for every row.
+    given: tuple[str, ...] = _shared('"SEAT: FACT"', _checked_by(parse_facts), absent=(), multiple=True)
+    versus: tuple[str, ...] = _shared("KEY=VALUE", _checked_by(_parse_setting), absent=(), multiple=True)
+    file: str | None = _shared("FILE")
+    deals: int | None = _shared("N", count(1, MAX_DEALS))
+    seconds: float | None = _shared("S", Parsed(_parse_seconds))
+    seed: int | None = _shared("N", count(0))
+    player: str | None = _shared("PLAYER")
+    opponents: str | None = _shared("PLAYER")
+    boldness: int | None = _shared("N", count(-MAX_BOLDNESS, MAX_BOLDNESS))
+    rules: str | None = _shared("FILE.toml")
+    rule: tuple[str, ...] = _shared("KEY=VALUE", absent=(), multiple=True)
+    format: str = _shared("FORMAT", one_of("table", "json", "csv"), absent="table", default="table")
+    details: bool = _shared(None, absent=True)
+    chart: str | None = _shared("FILE", path(*CHART_SUFFIXES))
+    report: str | None = _shared("FILE.html", path(".html", ".htm"))
+    record: str | None = _shared("FILE")
+    threads: int | None = _shared("N", count(1, MAX_THREADS))
+    scheduler: str | None = _shared("ADDRESS")
+
+    @property
+    def inputs(self) -> list[Source | None]:
+        """Every file that the run may read, none of which may be overwritten."""
+        return [rules_file_in_force(self.rules), self.file, self.player, self.opponents]
+
+    def load_rules(self) -> Rules:
+        return load_rules(self.rules, self.rule)
+
+    def own_rules_warning(self, own: Rules, asked: Rules | None, number: int) -> list[Message]:
+        """Warns if the command line has `asked` for rules, but deal `number` of a file keeps its `own`."""
+        is_overruled = (self.rules or self.rule) and own != asked
+        return [message("replay.own_rules", number=number)] if is_overruled else []
+
+
+_SHARED = {each.name: each.metadata for each in fields(Options)}
+PLAYER_OPTIONS = ("player", "opponents", "boldness")
+RUN_OPTIONS = ("deals", "seconds", "seed", *PLAYER_OPTIONS, "rules", "rule", "threads", "scheduler")
+ADVICE_OPTIONS = (*RUN_OPTIONS, "format", "details", "chart", "report", "record")
+
+
+def shared(name: str, help: str = "") -> Decorator:
+    return option(f"--{name}", help=help or f"option.{name}", **_SHARED[name])
+
+
+def command(*names: str, **help_keys: str) -> Callable[[Callable[..., Status | None]], Command]:
+    """Makes a command, with these shared options after its own. A keyword adds one with another help text.
+
+    The function gets the `Options`, and then its other parameters by name. It may return an exit status.
+    """
+
+    def make(function: Callable[..., Status | None]) -> Command:
+        @wraps(function)
+        def run(**values: Any) -> Status | None:
+            options = Options(**{name: values.pop(name) for name in _SHARED if name in values})
+            return function(options, **values)
+
+        made = click.command(function.__name__, cls=Command)(run)
+        for name in sorted({*names, *help_keys}, key=list(_SHARED).index):
+            shared(name, help_keys.get(name, ""))(made)
+        return made
+
+    return make
 
 
 def filled(options: dict[str, Any], *names: str) -> dict[str, Any]:
@@ -201,16 +231,11 @@ def one_position(
 _MOST_WORDS = 120  # in the longest auction, with a seat's name before each call
 
 
-def joined_cards(ctx: click.Context, _argument: click.Parameter, words: Sequence[str]) -> str:
+def _joined_cards(ctx: click.Context, _argument: click.Parameter, hand: Sequence[str]) -> str:
     """Joins the words of a hand, after checking that none is part of an option's unquoted value."""
-    if not ctx.resilient_parsing:
-        _refuse_unquoted_values(ctx.meta[TYPED_ARGUMENTS])
-    return " ".join(words)
-
-
-def _refuse_unquoted_values(arguments: Sequence[str]) -> None:
-    for at, argument in enumerate(arguments):
-        option, joined, value = argument.partition("=")
+    arguments = () if ctx.resilient_parsing else ctx.meta[TYPED_ARGUMENTS]
+    for at, typed in enumerate(arguments):
+        option, joined, value = typed.partition("=")
         if option in _WORDS_THAT_BELONG:
             following = takewhile(lambda word: not word.startswith("--"), arguments[at + 1 :])
             words = [value, *following] if joined else list(following)
@@ -218,6 +243,11 @@ def _refuse_unquoted_values(arguments: Sequence[str]) -> None:
             if len(belong) > 1:
                 first, whole = printable(belong[0]), printable(" ".join(belong))
                 raise InputError("cli.spilled", option=option, first=first, words=whole)
+    return " ".join(hand)
+
+
+def hand_argument(metavar: str = "HAND") -> Decorator:
+    return argument("hand", metavar, nargs=-1, callback=_joined_cards)
 
 
 def _calls(words: list[str]) -> list[str]:

@@ -7,12 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from baopen.errors import InputError
-from baopen.files.reading import Source
 from baopen.files.writing import check_destination, check_folder
 from baopen.messages import Message, message
 from baopen.quoting import printable
 from baopen.rules import Rules
-from baopen.rules_file import rules_file_in_force
 from baopen.version import __version__
 from baopen_cli import language
 from baopen_cli.options import Options
@@ -28,14 +26,13 @@ if TYPE_CHECKING:
 
 def present(result: "AnyResult", options: Options) -> None:
     """Prints a result's warnings and then the result. A command without `--details` prints all of it."""
-    form = options["format"]
-    warn(warnings_of(result.run, form))
-    if form == "json":
+    warn(warnings_of(result.run, options.format))
+    if options.format == "json":
         print_json(result.to_dict())
-    elif form == "csv":
+    elif options.format == "csv":
         print_csv(result.to_rows())
     else:
-        print_text(result, options.get("details", True))
+        print_text(result, options.details)
 
 
 def print_text(result: "AnyResult", details: bool) -> None:
@@ -73,17 +70,11 @@ def without_run(rules: Rules, deals: int = 0) -> dict[str, object]:
     return {"deals": deals, "seed": None, "player": None, "rules": rules.to_dict(), "version": __version__}
 
 
-def inputs_of(options: Options) -> list[Source | None]:
-    """Returns every file that the run may read, none of which may be overwritten."""
-    rules = rules_file_in_force(options.get("rules"))
-    return [rules, options.get("file"), options.get("player"), options.get("opponents")]
-
-
 def checked_folder(out: str, names: Iterable[str], options: Options) -> Path:
     """Makes the folder `out`, and checks that files with these names can be written in it."""
     folder = check_folder(out)
     for name in names:
-        check_destination(folder / name, inputs_of(options))
+        check_destination(folder / name, options.inputs)
     return folder
 
 
@@ -91,12 +82,16 @@ def announce(path: Path) -> None:
     note(language.say("cli.written", path=printable(str(path))))
 
 
+def announce_folder(folder: Path, names: Sequence[str], page: str) -> None:
+    note(language.say("cli.table_files", count=len(names), folder=printable(str(folder)), report=page))
+
+
 class Destinations:
     """The checked paths of `--chart`, `--report` and `--record`; None for an option that was not given."""
 
     def __init__(self, options: Options) -> None:
-        names = options.get("chart"), options.get("report"), options.get("record")
-        paths = [check_destination(name, inputs_of(options)) if name else None for name in names]
+        names = options.chart, options.report, options.record
+        paths = [check_destination(name, options.inputs) if name else None for name in names]
         targets = [path.resolve() for path in paths if path]
         for target in targets:
             if targets.count(target) > 1:

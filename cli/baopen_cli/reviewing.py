@@ -33,7 +33,7 @@ class Reviewing:
 
     def __init__(self, source: str, number: int | None, seats: list[int], options: Options) -> None:
         self.source, self.number, self.seats, self.options = source, number, seats, options
-        self.report = Destinations(options).report
+        self.report, self.simulator = Destinations(options).report, Simulator(options)
         self.kept: Spool[Review] = Spool()
         self.totals: dict[int, SeatTotals] = {}
         self.whole_run: RunInfo | None = None
@@ -42,13 +42,12 @@ class Reviewing:
         self.skipped = False
 
     def run(self) -> Status:
-        with Simulator(self.options) as simulator:
-            reviews = self._until_stopped(simulator)
-            try:
-                self._print(reviews)
-            except OSError as error:  # Standard output has closed; the report is still wanted.
-                self.ending = error
-                deque(reviews if self.report else (), maxlen=0)
+        reviews = self._until_stopped()
+        try:
+            self._print(reviews)
+        except OSError as error:  # Standard output has closed; the report is still wanted.
+            self.ending = error
+            deque(reviews if self.report else (), maxlen=0)
         if self.report and self.kept:
             warn(write_review_report(self.kept, self.report, language.current()))
             announce(self.report)
@@ -57,10 +56,10 @@ class Reviewing:
         return Status.BAD_INPUT if self.skipped else Status.SUCCESS
 
     def _print(self, reviews: Iterator[Review]) -> None:
-        if self.options["format"] == "csv":
+        if self.options.format == "csv":
             print_csv(row for review in reviews for row in review.to_rows())
             return
-        if self.options["format"] == "json":
+        if self.options.format == "json":
             for review in reviews:
                 totals = self.totals[review.seat]
                 summary = {"summary": totals.to_dict()} if totals.deals > 1 else {}
@@ -68,59 +67,58 @@ class Reviewing:
             return
         of_deal: list[Review] = []
         for review in reviews:
-            _show_review(review, (self.whole_run or review.run).rules, self.options["details"])
+            _show_review(review, (self.whole_run or review.run).rules, self.options.details)
             of_deal = [*(other for other in of_deal if other.deal == review.deal), review]
             if table := TableReview.of(of_deal):  # once all four seats of a finished deal are reviewed
                 show_table(who_lost(table, console_voice()))
                 out().line()
         if self.whole_run:
-            _show_ending(self.totals, self.whole_run, self.options["details"])
+            _show_ending(self.totals, self.whole_run, self.options.details)
 
-    def _until_stopped(self, simulator: Simulator) -> Iterator[Review]:
+    def _until_stopped(self) -> Iterator[Review]:
         try:
-            for number, replay in self._deals(simulator.settings["rules"]):
+            for number, replay in self._deals():
                 for seat in self.seats:
-                    if review := self._review(simulator, replay, number, seat):
+                    if review := self._review(replay, number, seat):
                         self._keep(review)
                         yield review
         except (InputError, KeyboardInterrupt) as error:
             self.ending = error
 
-    def _deals(self, rules: Rules | None) -> Iterator[tuple[int, Replay]]:
+    def _deals(self) -> Iterator[tuple[int, Replay]]:
+        rules, file = self.simulator.settings["rules"], source_name(self.source)
         replays, count = replays_and_errors(self.source, rules), 0
         while count != self.number and (deal := wait_for(partial(next, replays, None))):
             count += 1
-            if self.number in (None, count) and (replay := self._legal_part(deal)):
-                if (self.options["rules"] or self.options["rule"]) and replay.record.rules != rules:
-                    warn([message("replay.own_rules", number=count)])
+            if self.number not in (None, count):
+                continue
+            try:
+                replay = wait_for(deal.up_to_revoke) if isinstance(deal, DealError) else deal
+            except InputError as error:
+                self._skip(error.message)
+            else:
+                warn(self.options.own_rules_warning(replay.record.rules, rules, count))
                 yield count, replay
         if self.number and count < self.number:
-            raise InputError(
-                "replay.no_such_deal", number=self.number, file=source_name(self.source), count=count
-            )
+            raise InputError("replay.no_such_deal", number=self.number, file=file, count=count)
 
-    def _legal_part(self, deal: Replay | DealError) -> Replay | None:
-        try:
-            return wait_for(deal.up_to_revoke) if isinstance(deal, InputError) else deal
-        except InputError as error:
-            complain(error.message)
-            self.skipped = True
-            return None
-
-    def _review(self, simulator: Simulator, replay: Replay, number: int, seat: int) -> Review | None:
+    def _review(self, replay: Replay, number: int, seat: int) -> Review | None:
         work = partial(baopen.review, replay, seat, number=number)
         try:
-            return simulator.run(lambda rules, **settings: work(**settings))  # A deal has its own rules.
+            return self.simulator.run(lambda rules, **settings: work(**settings))  # A deal has its own rules.
         except InputError as error:
             if error.key == "playing.search_too_slow":
                 raise
             file = source_name(self.source)
-            complain(message("position.in_deal", problem=error.message, file=file, number=number))
-            self.skipped = True
+            self._skip(message("position.in_deal", problem=error.message, file=file, number=number))
             return None
 
+    def _skip(self, problem: Message) -> None:
+        complain(problem)
+        self.skipped = True
+
     def _keep(self, review: Review) -> None:
-        if self.options["format"] == "csv" and (review.replay.revoke or review.assumed):
+        if self.options.format == "csv" and (review.replay.revoke or review.assumed):
             warn([*review.notes, *assumed_in_words(review.assumed)])  # CSV has no column for these.
         news = [warning for warning in review.run.warnings if warning not in self.warned]
         warn(news)

@@ -12,11 +12,12 @@ from contextlib import closing
 from datetime import timedelta
 from functools import cache, partial
 from threading import Event
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import TYPE_CHECKING, TypeVar
+
+import click
 
 import baopen
 from baopen.errors import InputError
-from baopen.rules_file import load_rules
 from baopen.simulation.runner import Interrupted, Runner, deals_for_seconds
 from baopen.simulation.workers import in_background
 from baopen_cli.language import say
@@ -122,36 +123,26 @@ def _new_bar() -> "Progress":
 
 
 class Simulator:
-    """Checks the shared options once, and then runs any number of simulations under them.
-
-    with Simulator(options) as simulator:
-        result = simulator.run(partial(baopen.evaluate, hand))
-    return simulator.status
-    """
+    """Checks the shared options once, and then runs any number of simulations under them."""
 
     def __init__(self, options: Options) -> None:
-        self._seconds = options.get("seconds")
-        if self._seconds and options.get("deals"):
+        self._seconds = options.seconds
+        if options.seconds and options.deals:
             raise InputError("cli.not_together", first="--deals", second="--seconds")
-        rules = load_rules(options.get("rules"), options.get("rule", ()))
-        self.runner = Runner(options.get("threads"), options.get("scheduler"))
-        self.player = wait_for(lambda: baopen.Player(options.get("player") or "varied"))
-        opponents = options.get("opponents")
+        rules = options.load_rules()
+        # It is closed when the command ends.
+        self.runner = click.get_current_context().with_resource(Runner(options.threads, options.scheduler))
+        self.player = wait_for(lambda: baopen.Player(options.player or "varied"))
+        opponents = options.opponents
         self.settings: RunOptions = {
-            "deals": options.get("deals"),
-            "seed": options.get("seed"),
+            "deals": options.deals,
+            "seed": options.seed,
             "player": self.player,
             "opponents": wait_for(lambda: baopen.Player(opponents)) if opponents else None,
-            "boldness": options.get("boldness"),
+            "boldness": options.boldness,
             "rules": rules,
             "runner": self.runner,
         }
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.runner.__exit__(*exception)
 
     @property
     def status(self) -> Status:
@@ -170,12 +161,13 @@ class Simulator:
         except Interrupted:
             raise KeyboardInterrupt from None
 
-    def say_how_to_resume(self, stopped: "RunInfo") -> Status:
-        """Returns the exit status. An outdated checkpoint cannot be resumed, as the run's warning says."""
+    def status_of_resumable(self, run: "RunInfo") -> Status:
+        """Says how to resume a stopped run. An outdated checkpoint cannot be, as its warning says."""
         from baopen.store.checkpoints import OUTDATED
 
-        if any(warning.key == OUTDATED for warning in stopped.warnings):
+        if run.partial and any(warning.key == OUTDATED for warning in run.warnings):
             return Status.BAD_INPUT
-        key = "cli.table_resumes_timed" if self._seconds else "cli.table_resumes"
-        note(say(key, deals=self.settings["deals"]))
+        if run.partial:
+            key = "cli.table_resumes_timed" if self._seconds else "cli.table_resumes"
+            note(say(key, deals=self.settings["deals"]))
         return self.status

@@ -152,7 +152,7 @@ def test_a_full_disk_is_one_line_and_status_1():
 
 
 def test_a_fault_of_ours_is_one_line_unless_debugging(monkeypatch):
-    monkeypatch.setattr("baopen_cli.commands.rules.load_rules", lambda *_: 1 / 0)
+    monkeypatch.setattr("baopen_cli.options.load_rules", lambda *_: 1 / 0)
     ended = baopen("rules")
     assert (ended.status, ended.err.count("\n")) == (1, 1)
     assert "ZeroDivisionError" in ended.err

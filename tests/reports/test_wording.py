@@ -10,17 +10,17 @@ from baopen.messages import LANGUAGES
 from baopen.rules import house_rules
 from baopen.simulation.intervals import Estimate, mean_interval, rate_interval
 from baopen_reports.wording import summarize
-from baopen_reports.wording.phrases import Result, Voice, percent, rules_in_brief, rules_in_full, signed
+from baopen_reports.wording.phrases import Result, Voice, rules_in_brief, rules_in_full
 from baopen_reports.wording.table import weak_to_strong, worth_of_one_more
 from tests.advice.hands import FAIR, KITTY
 
 
 def test_no_rate_looks_exact_or_passes_its_ends() -> None:
-    assert percent(rate_interval(0, 1_000_000)) == "0.00% (0–0.01)"
-    assert percent(rate_interval(10**6, 10**6)) == "100.0% (99.9–100)"
-    assert percent(rate_interval(0, 10)) == "0.0% (0–27.8)"
-    assert percent(rate_interval(620, 1000)) == "62.0% ±3.0"
-    assert signed(Estimate(-0.001, -0.002, 0.0)) == "+0.00 ±0.01"
+    assert Voice("en", is_terse=True).percent(rate_interval(0, 1_000_000)) == "0.00% (0–0.01)"
+    assert Voice("en", is_terse=True).percent(rate_interval(10**6, 10**6)) == "100.0% (99.9–100)"
+    assert Voice("en", is_terse=True).percent(rate_interval(0, 10)) == "0.0% (0–27.8)"
+    assert Voice("en", is_terse=True).percent(rate_interval(620, 1000)) == "62.0% ±3.0"
+    assert Voice("en", is_terse=True).signed(Estimate(-0.001, -0.002, 0.0)) == "+0.00 ±0.01"
 
 
 def test_too_few_deals_are_named_in_place_of_an_interval() -> None:
@@ -37,7 +37,7 @@ def test_too_few_deals_are_named_in_place_of_an_interval() -> None:
     [(2.215, 2.213, "+2.2 ±2.2"), (0.143, 0.031, "+0.14 ±0.03"), (-31.26, 10.4, "-31.3 ±10")],
 )
 def test_a_figure_has_no_more_digits_than_its_interval_warrants(mean, margin, shown) -> None:
-    assert signed(Estimate(mean, mean - margin, mean + margin)) == shown
+    assert Voice("en", is_terse=True).signed(Estimate(mean, mean - margin, mean + margin)) == shown
 
 
 @pytest.mark.parametrize("ask", [evaluate, advise_bid, partial(advise_bury, kitty=KITTY)])

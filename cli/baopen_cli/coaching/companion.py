@@ -1,17 +1,12 @@
 """Following real deals: the hand, each call, the kitty, the trump and bury, and each play."""
 
-import os
-import re
-import shlex
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache, partial
-from pathlib import Path
 from typing import Any
 
 from baopen.cards import HAND_SIZE, KITTY_SIZE, Cards
 from baopen.coaching import entries
-from baopen.coaching.deal_file import DealFile
 from baopen.coaching.marks import mark_bury
 from baopen.coaching.session import Advised, Session, blank_deal
 from baopen.data_folder import data_folder
@@ -24,18 +19,15 @@ from baopen.game.view import View
 from baopen.messages import Message
 from baopen.notation.typed import fold
 from baopen.players.search.plays import forced_play
-from baopen.quoting import printable
 from baopen.rules import checked_rules
 from baopen.store.deals import FollowedDeal
 from baopen.store.folder import Store, new_id
 from baopen_cli.coaching.prompting import Undo, advise, ask, show_mark
-from baopen_cli.language import say
-from baopen_cli.replaying import show_typed_deal
+from baopen_cli.coaching.saving import Saver
 from baopen_cli.screen import complain, note, out, warn
 from baopen_cli.simulator import Simulator, wait_for
 from baopen_cli.views import console_voice, show_fields, show_result
 from baopen_reports.wording import coaching as words
-from baopen_reports.wording.cards import assumed_lines
 from baopen_reports.wording.replay import scoring_lines
 
 NEW_WORDS = frozenset({"new", "new deal", "new hand", "下一局", "新一局", "新的一局"})
@@ -161,7 +153,7 @@ class Companion:
             return
         show_fields([(self.say("answers.hand"), deal.hands[USER] + deal.kitty)])
         if deal.auction and deal.auction.calls:
-            out().paragraph(words.calls_so_far(deal.auction, self.say))
+            out().paragraph(self.say.auction(deal.auction))
 
     def _advise(self, view: View, **more: Any) -> Any:
         return advise(self.simulator, view, self.warnings_in_play if view.trump else None, **more)
@@ -187,7 +179,7 @@ class Companion:
             play, (headline, outlook) = advice.best.cards, words.play_in_brief(advice, self.say)
             out().paragraph(headline, bold=True)
             out().paragraph(outlook)
-            out().paragraph(*assumed_lines(advice.assumed, view.trump, self.say), dim=True)
+            out().paragraph(*self.say.assumed(advice.assumed, view.trump), dim=True)
         return self._ask(play, lambda: show_result(self._advice(view)))
 
     def _show_position(self, view: View) -> None:
@@ -225,41 +217,3 @@ class Companion:
             out().heading(words.deal_ending(replay.deal, self.say))
             bury = self.say("answers.bury"), replay.deal.bury
             show_fields([bury, *scoring_lines(replay.deal, replay.record, self.say)], replay.deal.trump)
-
-
-class Saver:
-    """Tries the file that the user named, then the data folder, and last of all the screen."""
-
-    def __init__(self, name: str | None) -> None:
-        self._files = [DealFile.for_today()]
-        if name:
-            try:
-                (named := DealFile(name)).check()
-                self._files.insert(0, named)
-            except BaopenError as error:
-                complain(error.message)
-                note(say("coach.saving_elsewhere", file=printable(os.fspath(self._files[0].path))))
-
-    def save(self, deal: str, replay: Replay) -> None:
-        for file in self._files:
-            try:
-                number = file.save(deal, replay.record)
-            except BaopenError as error:
-                complain(error.message)
-                continue
-            out().line()
-            out().paragraph(say("coach.saved" if replay.deal else "coach.saved_unfinished"))
-            out().line(f"  baopen review {_for_the_shell(Path(file.path).expanduser())} --deal {number}")
-            return
-        out().line()
-        out().paragraph(say("coach.not_saved"))
-        out().line()
-        show_typed_deal(replay)
-
-
-def _for_the_shell(path: Path) -> str:
-    name = os.fspath(path)
-    if re.fullmatch(r"\w[\w./-]*|/[\w./-]*", name):
-        return name
-    name = os.fspath(path.absolute())
-    return f'"{name}"' if os.name == "nt" else shlex.quote(name)

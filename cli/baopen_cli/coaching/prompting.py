@@ -110,4 +110,4 @@ def show_mark(mark: Mark) -> None:
     """Tells the user how a choice compares with the advice."""
     say = console_voice()
     out().paragraph(verdict(mark, say), bold=True, colour="green" if mark.is_right else "yellow")
-    out().paragraph(*(error.render(say.lang) for error in mark.misjudged), indent=2)
+    out().paragraph(*map(say, mark.misjudged), indent=2)

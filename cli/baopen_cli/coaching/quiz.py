@@ -11,7 +11,7 @@ from baopen.cards import Cards
 from baopen.coaching.entries import read_bury
 from baopen.coaching.marks import Mark, mark_answer
 from baopen.coaching.puzzles import Attempt, Puzzle
-from baopen.coaching.questions import MISTAKES, Question
+from baopen.coaching.questions import MISTAKES, Question, checked_habit
 from baopen.coaching.quiz import Quiz, note_answer
 from baopen.data_folder import data_folder
 from baopen.errors import BaopenError, InputError
@@ -37,8 +37,19 @@ class QuizPrompt:
         self.quiz = Quiz(self.store, simulator.settings, _recorded_deals)
         self.marks: list[Mark] = []
 
-    def run(self, topics: Sequence[str], seed: int | None) -> None:
-        """With a `seed` it asks the questions from that one on, and otherwise those that suit the user."""
+    def run(self, topics: Sequence[str], habit: str | None, mistakes: bool) -> None:
+        """Asks about the `topics`, or a `habit`, or the user's `mistakes`. It always ends with the totals."""
+        try:
+            if mistakes:
+                self._revisit_mistakes(topics)
+            else:
+                self._quiz(topics if habit is None else [checked_habit(habit)])
+        finally:
+            out().paragraph(*words.quiz_totals(self.marks, self.say))
+
+    def _quiz(self, topics: Sequence[str]) -> None:
+        """With a seed it asks the questions from that one on, and otherwise those that suit the user."""
+        seed = self.simulator.settings["seed"]
         out().paragraph(self.say("coach.quiz_welcome"))
         for habit in HABITS.keys() & topics:
             out().paragraph(self.say("playbook.drilling", maxim=HABITS[habit].maxim))
@@ -49,7 +60,7 @@ class QuizPrompt:
                 assert question
                 self._ask(question)
 
-    def revisit_mistakes(self, stages: Collection[str]) -> None:
+    def _revisit_mistakes(self, stages: Collection[str]) -> None:
         deals_that_count(self.store, lambda problem: warn([problem]))
         out().paragraph(self.say("coach.quiz_welcome"))
         seen: list[int] = []
@@ -58,9 +69,6 @@ class QuizPrompt:
             if question.view.stage in stages:
                 self._ask(question)
         out().paragraph(self.say("playbook.no_more_mistakes"))
-
-    def show_totals(self) -> None:
-        out().paragraph(*words.quiz_totals(self.marks, self.say))
 
     def _ask(self, question: Question) -> None:
         self.simulator.settings["rules"] = question.view.rules  # One of the user's deals may have others.

@@ -1,8 +1,6 @@
 """`baopen bid`: what do I call now, and how high do I go?"""
 
-from typing import Any, Unpack
-
-import click
+from typing import Any
 
 import baopen
 from baopen.cards import SEATS
@@ -11,35 +9,24 @@ from baopen.game.auction import auction_for_bid
 from baopen.hand_file import HandRow
 from baopen.notation import parse_bid, parse_count
 from baopen_cli.answering import HandResult, answer
-from baopen_cli.command import command
-from baopen_cli.options import EVERY_OPTION, Options, Parsed, count, given_option, joined_cards, shared
+from baopen_cli.options import ADVICE_OPTIONS, BID, Options, command, count, hand_argument, option
 from baopen_cli.process import Status
 
 
-@command
-@click.argument("hand", nargs=-1, metavar="HAND", callback=joined_cards)
-@click.option("--auction", metavar="CALLS", help="option.auction_so_far")
-@click.option("--high", metavar="N", type=Parsed(parse_bid), help="option.high")
-@click.option("--passed", metavar="K", type=count(0, SEATS - 1), help="option.passed")
-@given_option()
-@shared(*EVERY_OPTION)
-def bid(
-    hand: str,
-    auction: str | None,
-    high: int | None,
-    passed: int | None,
-    given: tuple[str, ...],
-    **options: Unpack[Options],
-) -> Status:
+@command(*ADVICE_OPTIONS, "file", given="given.option")
+@hand_argument()
+@option("--auction", "CALLS", "option.auction_so_far")
+@option("--high", "N", "option.high", BID)
+@option("--passed", "K", "option.passed", count(0, SEATS - 1))
+def bid(options: Options, hand: str, auction: str | None, high: int | None, passed: int | None) -> Status:
     def ask(row: HandRow, **settings: Any) -> HandResult:
-        settings["given"] = given + row.given
+        settings["given"] = options.given + row.given
         if row.auction:
             _check_agreement(row)
             return baopen.advise_bid(row.hand, row.auction, **settings)
         calls = None if row.high else auction
-        return baopen.advise_bid(
-            row.hand, calls, high=row.high or high, passed=row.passed or passed, **settings
-        )
+        settings |= {"high": row.high or high, "passed": row.passed or passed}
+        return baopen.advise_bid(row.hand, calls, **settings)
 
     return answer(ask, hand, options, columns=("auction", "high", "passed", "given"))
 

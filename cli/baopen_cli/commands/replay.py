@@ -3,18 +3,13 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-import click
-
 from baopen.errors import InputError
 from baopen.files.reading import source_name
-from baopen.messages import message
 from baopen.rules import Rules
-from baopen.rules_file import load_rules
-from baopen_cli.command import command
-from baopen_cli.options import count, one_of, path, shared
+from baopen_cli.options import Options, argument, command, one_of, option, shared
 from baopen_cli.output import print_csv, print_json, without_run
 from baopen_cli.process import Status
-from baopen_cli.screen import complain, warn
+from baopen_cli.screen import complain, out, warn
 from baopen_cli.simulator import wait_for
 
 if TYPE_CHECKING:
@@ -23,35 +18,36 @@ if TYPE_CHECKING:
 FORMATS = one_of("table", "json", "csv", "text")
 
 
-@command
-@click.argument("file", type=path())
-@click.option("--deal", "number", metavar="K", type=count(), default="1", help="option.deal")
-@shared("rule", rules="option.rules_of_typed_deals")
-@click.option("--format", metavar="FORMAT", type=FORMATS, default="table", help="option.format_of_deal")
-def replay(file: str, number: int, rules: str | None, rule: tuple[str, ...], format: str) -> Status:
-    in_force = load_rules(rules, rule)
-    checked, faulty, chosen = wait_for(partial(_check_all, file, number, in_force))
+@command()
+@argument("file", "FILE")
+@option("--deal", "K", "option.deal", default="1")
+@shared("rules", "option.rules_of_typed_deals")
+@shared("rule")
+@option("--format", "FORMAT", "option.format_of_deal", FORMATS, default="table")
+def replay(options: Options, deal: int) -> Status:
+    rules = options.load_rules()
+    checked, faulty, chosen = wait_for(partial(_check_all, str(options.file), deal, rules))
     if chosen is None:
         return Status.BAD_INPUT
     from baopen.game.view import assumed_in_words
     from baopen.simulation.summaries import plain
-    from baopen_cli.replaying import show_replay, show_typed_deal
-    from baopen_reports.wording.replay import outcome_fields, trick_rows
+    from baopen_cli.views import console_voice, show_replay
+    from baopen_reports.wording.replay import outcome_fields, trick_rows, typed_deal_lines
 
-    if (rules or rule) and chosen.record.rules != in_force:
-        warn([message("replay.own_rules", number=number)])
-    if format == "json":
-        shown = {"deal": number, "record": chosen.record.to_dict(), "tricks": trick_rows(chosen)}
+    warn(options.own_rules_warning(chosen.record.rules, rules, deal))
+    if options.format == "json":
+        shown = {"deal": deal, "record": chosen.record.to_dict(), "tricks": trick_rows(chosen)}
         state = {"turn": chosen.turn} | outcome_fields(chosen)
         state |= {"assumed": plain(chosen.assumed), "notes": plain(chosen.remarks)}
         print_json(shown | state | without_run(chosen.record.rules, checked))
-    elif format == "csv":
+    elif options.format == "csv":
         warn(assumed_in_words(chosen.assumed))
         print_csv(trick_rows(chosen))
-    elif format == "text":
-        show_typed_deal(chosen)
+    elif options.format == "text":
+        for line in typed_deal_lines(chosen, console_voice()):
+            out().line(line)
     else:
-        show_replay(chosen, number, checked, faulty)
+        show_replay(chosen, deal, checked, faulty)
     return Status.BAD_INPUT if faulty else Status.SUCCESS
 
 

@@ -3,30 +3,27 @@
 from baopen.messages import load_area
 from baopen.quoting import printable
 from baopen.rules import OPTIONS, Rules, house_rules
-from baopen.rules_file import default_rules_file, load_rules, rules_as_toml, rules_file_in_force
-from baopen_cli.command import command
+from baopen.rules_file import default_rules_file, rules_as_toml, rules_file_in_force
 from baopen_cli.language import say
-from baopen_cli.options import RULE_OPTIONS, shared
+from baopen_cli.options import Options, command
 from baopen_cli.output import print_csv, print_json, without_run
 from baopen_cli.screen import out
 
 TOPICS = ("cards", "auction", "kitty", "leading", "following", "points", "score")
 
 
-@command
-@shared(*RULE_OPTIONS, "format")
-def rules(rules: str | None, rule: tuple[str, ...], format: str) -> None:
-    in_force = load_rules(rules, rule)
-    source = rules_file_in_force(rules)
+@command("rules", "rule", "format")
+def rules(options: Options) -> None:
+    in_force, source = options.load_rules(), rules_file_in_force(options.rules)
     file = None if source is None else str(source)
-    options = [
+    rows = [
         {"option": key, "value": getattr(in_force, key), "default": OPTIONS[key][0], "other": other}
         for key, other in house_rules()
     ]
-    if format == "json":
-        print_json({"options": options, "file": file, **without_run(in_force)})
-    elif format == "csv":
-        print_csv(options)
+    if options.format == "json":
+        print_json({"options": rows, "file": file, **without_run(in_force)})
+    elif options.format == "csv":
+        print_csv(rows)
     else:
         _show(in_force, file)
 

@@ -4,19 +4,16 @@ import secrets
 import sys
 import threading
 import webbrowser
-from typing import Unpack
 
 import click
 from click.core import ParameterSource
 
 from baopen.data_folder import data_folder
 from baopen.quoting import printable
-from baopen.rules_file import load_rules
 from baopen.simulation.runner import Runner
 from baopen_cli import language
-from baopen_cli.command import command
 from baopen_cli.language import say
-from baopen_cli.options import RULE_OPTIONS, Options, count, shared
+from baopen_cli.options import Options, command, count, option
 from baopen_cli.process import Status, leave_at_once
 from baopen_cli.screen import is_utf8, out
 from baopen_cli.simulator import POLL_SECONDS
@@ -26,19 +23,18 @@ HIGHEST_PORT = 65_535
 KEY_BYTES = 16
 
 
-@command
-@click.option("--port", metavar="N", type=count(0, HIGHEST_PORT), default=USUAL_PORT, help="web.option_port")
-@click.option("--lan", is_flag=True, help="web.option_lan")
-@click.option("--no-open", is_flag=True, help="web.option_no_open")
-@shared(*RULE_OPTIONS, "threads", deals="web.option_deals")
-def serve(port: int, lan: bool, no_open: bool, **options: Unpack[Options]) -> Status:
+@command("rules", "rule", "threads", deals="web.option_deals")
+@option("--port", "N", "web.option_port", count(0, HIGHEST_PORT), default=USUAL_PORT)
+@option("--lan", None, "web.option_lan")
+@option("--no-open", None, "web.option_no_open")
+def serve(options: Options, port: int, lan: bool, no_open: bool) -> None:
     from baopen.store.folder import Store
     from baopen_web.server.listening import LOOPBACK, claim, lan_addresses, listen, serving
     from baopen_web.site import Site
 
-    rules, folder = load_rules(options["rules"], options["rule"]), data_folder().expanduser()
+    rules, folder = options.load_rules(), data_folder().expanduser()
     key, hosts = (secrets.token_urlsafe(KEY_BYTES), lan_addresses()) if lan else (None, [])
-    with claim(folder), listen(port, lan=lan) as listener, Runner(options["threads"]) as runner:
+    with claim(folder), listen(port, lan=lan) as listener, Runner(options.threads) as runner:
         rest = f":{listener.getsockname()[1]}/" + (f"?key={key}" if key else "")
         address, *for_phones = (f"http://{host}{rest}" for host in (LOOPBACK, *hosts))
         site = Site(
@@ -47,7 +43,7 @@ def serve(port: int, lan: bool, no_open: bool, **options: Unpack[Options]) -> St
             lang=language.current(),
             lang_was_given=_lang_was_given(),
             rules=rules,
-            deals=options["deals"],
+            deals=options.deals,
             key=key,
             phone_addresses=for_phones,
         )
@@ -66,7 +62,6 @@ def serve(port: int, lan: bool, no_open: bool, **options: Unpack[Options]) -> St
         except KeyboardInterrupt:
             # Ctrl-C is the normal way to stop. Every move is on disk, and a compiling thread may take long.
             leave_at_once(Status.SUCCESS)
-    return Status.SUCCESS
 
 
 def _lang_was_given() -> bool:

@@ -5,45 +5,34 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any, Unpack
-
-import click
+from typing import Any
 
 import baopen
 from baopen.errors import InputError
 from baopen.files.writing import writing_text
-from baopen_cli.command import command
-from baopen_cli.options import RUN_OPTIONS, Options, given_option, one_of, path, shared, versus_option
+from baopen_cli.options import RUN_OPTIONS, Options, command, one_of, option, shared
 from baopen_cli.output import Destinations, announce, checked_folder, present
 from baopen_cli.process import Status
 from baopen_cli.simulator import Simulator
 
 
-@command
-@given_option("given.option_whole_deals")
-@click.option("--export", metavar="DIR", type=path(), help="option.export")
-@click.option("--export-format", metavar="FORMAT", type=one_of("csv", "parquet"), help="option.export_format")
-@versus_option()
-@shared(*RUN_OPTIONS, "format", "chart", "report", record="option.record_all")
-def simulate(
-    given: tuple[str, ...],
-    export: str | None,
-    export_format: str | None,
-    versus: tuple[str, ...],
-    **options: Unpack[Options],
-) -> Status:
+@command(*RUN_OPTIONS, "format", "chart", "report", versus="versus.option", record="option.record_all")
+@shared("given", "given.option_whole_deals")
+@option("--export", "DIR", "option.export")
+@option("--export-format", "FORMAT", "option.export_format", one_of("csv", "parquet"))
+def simulate(options: Options, export: str | None, export_format: str | None) -> Status:
     if export_format and not export:
         raise InputError("cli.needs_option", option="--export-format", other="--export")
-    destinations = Destinations(options)
+    destinations, simulator = Destinations(options), Simulator(options)
     record, exported = destinations.record, []
-    with Simulator(options) as simulator, _recorder(record) as recorder:
-        play_games = work = partial(baopen.simulate, given=given, versus=versus)
+    with _recorder(record) as recorder:
+        play_games = work = partial(baopen.simulate, given=options.given, versus=options.versus)
         if export:
             from baopen.frames import export_frames, export_names
 
             names = export_names(export_format or "csv")
             exported = [checked_folder(export, names, options) / name for name in names]
-            work = partial(export_frames, export, export_format or "csv", given=given, versus=versus)
+            work = partial(export_frames, export, export_format or "csv", **play_games.keywords)
         # Turning a deal into text costs more than playing it, so the timed pilot run does that too.
         discarder: dict[str, Any] = dict.fromkeys(recorder, repr)
         result = simulator.run(partial(work, **recorder), pilot=partial(play_games, **discarder))

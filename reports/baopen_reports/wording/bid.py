@@ -3,23 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
-from baopen.advice.results import BidAdvice, BidOption, Evaluation
+from baopen.advice.results import BidAdvice, Evaluation
 from baopen.game.bulk_auctions import RIVALS
 from baopen.notation import PASS, Call, parse_cards
 from baopen.rules import BIDS, LOWEST_BID, NO_BID, USUAL_BID
 from baopen.simulation.count import CountTerm
 from baopen.simulation.intervals import Estimate
-from baopen_reports.wording.phrases import (
-    NO_FIGURE,
-    TIED_MARK,
-    Summary,
-    TextRow,
-    TextTable,
-    Voice,
-    around,
-    auction_echo,
-    chances_table,
-)
+from baopen_reports.wording import phrases
+from baopen_reports.wording.phrases import NO_FIGURE, TIED_MARK, Summary, TextRow, TextTable, Voice
 
 EXAMPLE_HAND = parse_cards("BJ LJ S:AK92 H:AKQQ9952 C:A864 D:KJ87332")
 CALLS_SHOWN = 3  # the lowest bids; the advised one and the ceiling are shown too
@@ -63,13 +54,12 @@ def summarize_bid(advice: BidAdvice, say: Voice) -> Summary:
     hands = ((say("answers.hand"), advice.hand),)
     if not advice.run.deals:
         return Summary(headline=headline, remarks=(say("answers.by_strategy"),), hands=hands, tables=())
-    tables = (_ceilings(advice, say), _calls(advice, say)) if advice.contested else (_last_call(advice, say),)
     return Summary(
         headline=headline,
         remarks=tuple(_remarks(advice, say)),
         details=tuple(_details(advice, say)),
         hands=hands,
-        tables=tables,
+        tables=(_pass_and_bids(advice, say), *([_calls(advice, say)] if advice.contested else [])),
     )
 
 
@@ -83,7 +73,7 @@ def _remarks(advice: BidAdvice, say: Voice) -> Iterator[str]:
         if advice.contested:
             yield say("answers.declares", declares=say.percent(advice.declares))
     if advice.auction:
-        yield auction_echo(advice.auction, say)
+        yield say.auction(advice.auction)
     if advice.order_assumed:
         yield say("answers.order_assumed")
 
@@ -104,43 +94,31 @@ def _row(name: str, value: Estimate, behind: Estimate, best: bool, say: Voice, *
     return TextRow((name + mark, say.signed(value), NO_FIGURE if best else say.amount(behind), *more), best)
 
 
-def _declaring(option: BidOption, say: Voice) -> tuple[str, str]:
-    return say.percent(option.make), say.signed(option.score)
-
-
-def _after_passing(
-    keys: tuple[str, str, str], bids: Sequence[TextRow], advice: BidAdvice, say: Voice
-) -> TextTable:
-    """Makes a table of a pass and the bids. `keys` name its title, first column and note."""
-    title, first_column, note = keys
-    passes = advice.ceiling is None
-    passing = _row(
-        say.ceiling(None), advice.pass_value, advice.pass_behind, passes, say, NO_FIGURE, NO_FIGURE
-    )
+def _pass_and_bids(advice: BidAdvice, say: Voice) -> TextTable:
+    """Makes the table of each ceiling or, when every rival has passed, of each bid, which is then final."""
+    bids = []
+    if advice.contested:
+        title, first_column, note = "answers.ceilings", "answers.up_to", "answers.ceilings_note"
+        # Neighbouring ceilings share a row if they ended every simulated auction the same way.
+        for _, alike in groupby(advice.bids, key=lambda option: option.value):
+            at, *higher = alike
+            name = f"{at.bid}–{higher[-1].bid}" if higher else str(at.bid)
+            best = any(option.bid == advice.ceiling for option in (at, *higher))
+            figures = say.percent(at.make), say.signed(at.score)
+            bids.append(
+                _row(name, at.value, at.behind, best, say, say.percent(at.make), say.signed(at.score))
+            )
+    else:
+        title, first_column, note = "answers.calls", "answers.call_now", "answers.last_call_note"
+        for at, now in zip(advice.bids, advice.calls[1:], strict=True):
+            best, figures = now.call == advice.call, (say.percent(at.make), say.signed(at.score))
+            bids.append(_row(str(at.bid), now.value, now.behind, best, say, *figures))
+    passes, blanks = advice.ceiling is None, (NO_FIGURE, NO_FIGURE)
+    passing = _row(say.ceiling(None), advice.pass_value, advice.pass_behind, passes, say, *blanks)
     centre = next((place for place, shown in enumerate(bids) if shown.best), 0)
     columns = say.each(first_column, "answers.value", "answers.cost", "answers.make", "answers.score")
     table = TextTable(say(title), columns, (passing, *bids), say(note, mark=TIED_MARK))
-    return table.showing([passing, *around(bids, centre, ROWS_SHOWN)])
-
-
-def _ceilings(advice: BidAdvice, say: Voice) -> TextTable:
-    """Neighbouring ceilings share a row if they ended every simulated auction the same way."""
-    rows = []
-    for _, alike in groupby(advice.bids, key=lambda option: option.value):
-        at, *higher = alike
-        name = f"{at.bid}–{higher[-1].bid}" if higher else str(at.bid)
-        best = any(option.bid == advice.ceiling for option in (at, *higher))
-        rows.append(_row(name, at.value, at.behind, best, say, *_declaring(at, say)))
-    return _after_passing(("answers.ceilings", "answers.up_to", "answers.ceilings_note"), rows, advice, say)
-
-
-def _last_call(advice: BidAdvice, say: Voice) -> TextTable:
-    """Makes the table for when every rival has passed, so that a bid is final."""
-    rows = [
-        _row(str(at.bid), now.value, now.behind, now.call == advice.call, say, *_declaring(at, say))
-        for at, now in zip(advice.bids, advice.calls[1:], strict=True)
-    ]
-    return _after_passing(("answers.calls", "answers.call_now", "answers.last_call_note"), rows, advice, say)
+    return table.showing([passing, *phrases.around(bids, centre, ROWS_SHOWN)])
 
 
 def _calls(advice: BidAdvice, say: Voice) -> TextTable:
@@ -156,23 +134,16 @@ def _calls(advice: BidAdvice, say: Voice) -> TextTable:
 
 def summarize_evaluation(result: Evaluation, say: Voice) -> Summary:
     plan = plan_in_words(LOWEST_BID if result.ceiling else PASS, result.up_to, RIVALS, say)
-    outlook = say(
-        "answers.outlook",
-        bid=USUAL_BID,
-        make=say.percent(result.make),
-        score=say.signed(result.score),
-        points=say.amount(result.points),
-    )
-    counted = say(
-        "answers.counted" if result.count_applies else "answers.counted_as_standard",
-        sum=worked_sum(result.count.terms, say),
-    )
+    figures = {"make": say.percent(result.make), "score": say.signed(result.score)}
+    outlook = say("answers.outlook", bid=USUAL_BID, points=say.amount(result.points), **figures)
+    key = "answers.counted" if result.count_applies else "answers.counted_as_standard"
+    counted = say(key, sum=worked_sum(result.count.terms, say))
     return Summary(
         headline=say("answers.evaluated", plan=plan),
-        remarks=(say.sentences(_rank(result.percentile, say), result.description.render(say.lang)), outlook),
+        remarks=(say.sentences(_rank(result.percentile, say), say(result.description)), outlook),
         details=(_break_even(result, say), counted),
         hands=((say("answers.hand"), result.hand),),
-        tables=(_bids(result, say), _trumps(result, say), chances_table(result.chances, say)),
+        tables=(_bids(result, say), _trumps(result, say), phrases.chances_table(result.chances, say)),
     )
 
 
@@ -180,9 +151,8 @@ def _break_even(result: Evaluation, say: Voice) -> str:
     """States the break-even bid, with the main reason why the ceiling is another bid."""
     even, ceiling = result.break_even or NO_BID, result.ceiling or NO_BID
     why = "ceiling_lower" if ceiling < even else "ceiling_higher" if ceiling > even else "ceiling_same"
-    if result.break_even:
-        return say("answers.breaks_even", bid=even, why=say(f"answers.{why}"))
-    return say("answers.never_even", bid=LOWEST_BID, why=say(f"answers.{why}"))
+    key = "answers.breaks_even" if result.break_even else "answers.never_even"
+    return say(key, bid=result.break_even or LOWEST_BID, why=say(f"answers.{why}"))
 
 
 def _rank(percentile: float, say: Voice) -> str:
@@ -200,7 +170,7 @@ def _bids(result: Evaluation, say: Voice) -> TextTable:
     for at in result.bids:
         figures = say.percent(at.make), say.signed(at.score), say.percent(at.reach)
         table.add(str(at.bid), *figures, best=at.bid == result.ceiling)
-    return table.showing(around(table.rows, BIDS.index(result.ceiling or LOWEST_BID), ROWS_SHOWN))
+    return table.showing(phrases.around(table.rows, BIDS.index(result.ceiling or LOWEST_BID), ROWS_SHOWN))
 
 
 def _trumps(result: Evaluation, say: Voice) -> TextTable:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from baopen.advice.playbook.standard import standard_playbook
-from baopen.advice.results import PlayAdvice, seat_calls
+from baopen.advice.results import PlayAdvice
 from baopen.advice.review.result import Decision
 from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS, Cards
 from baopen.coaching.marks import Mark, mean_cost
@@ -18,8 +18,8 @@ from baopen.messages import message
 from baopen.notation import Call
 from baopen.players.search.plays import is_only_play
 from baopen.rules import account_of
-from baopen_reports.wording.cards import NO_BREAK, WIDE_GAP, assumed_lines, spell_cards
-from baopen_reports.wording.phrases import Voice, auction_echo
+from baopen_reports.wording.cards import NO_BREAK, WIDE_GAP
+from baopen_reports.wording.phrases import Voice
 from baopen_reports.wording.replay import failed_throw
 from baopen_reports.wording.review import choice_in_words
 
@@ -45,7 +45,7 @@ def question(deal: DealInProgress, say: Voice, advised: Call | Cards | None = No
             return say("coach.your_bury")
     view = deal.view()
     if isinstance(advised, Cards):
-        offer = spell_cards(advised, say, view.trump).replace(NO_BREAK, " ")
+        offer = say.cards(advised, view.trump).replace(NO_BREAK, " ")
         return say("coach.your_play", trick=view.trick, play=offer)
     return say("coach.their_play", trick=view.trick, seat=_seat(view.turn, view, say))
 
@@ -64,12 +64,8 @@ def auction_ending(auction: Auction, say: Voice) -> str:
     return say("coach.you_defend", seat=seat_name(auction.declarer), bid=auction.high)
 
 
-def calls_so_far(auction: Auction, say: Voice) -> str:
-    return auction_echo(seat_calls(auction), say)
-
-
 def declaration(trump: str, bury: Cards, say: Voice) -> str:
-    return say("coach.declared", suit=say.suit(trump), bury=spell_cards(bury, say, trump))
+    return say("coach.declared", suit=say.suit(trump), bury=say.cards(bury, trump))
 
 
 def contract(view: View, say: Voice) -> str:
@@ -83,7 +79,7 @@ def table_and_hand(view: View, say: Voice) -> list[Field]:
     """Lists the plays of the current trick, and the user's hand."""
     table = view.on_table
     played = [(say("coach.table"), _plays(table, view, say))] if table else []
-    return [*played, (say("answers.hand"), spell_cards(view.hand, say, view.trump, gap=WIDE_GAP))]
+    return [*played, (say("answers.hand"), say.cards(view.hand, view.trump, gap=WIDE_GAP))]
 
 
 def position(view: View, say: Voice) -> list[Field]:
@@ -96,12 +92,12 @@ def position(view: View, say: Voice) -> list[Field]:
     if fields:
         fields.append((say("coach.points"), _points_taken(view, say)))
     if view.bury:
-        fields.append((say("answers.bury"), spell_cards(view.bury, say, view.trump, gap=WIDE_GAP)))
+        fields.append((say("answers.bury"), say.cards(view.bury, view.trump, gap=WIDE_GAP)))
     return [*fields, *table_and_hand(view, say)]
 
 
 def unseen_cards(view: View, say: Voice) -> Field:
-    return say("playing.unseen_cards"), spell_cards(view.unseen, say, view.trump, gap=WIDE_GAP)
+    return say("playing.unseen_cards"), say.cards(view.unseen, view.trump, gap=WIDE_GAP)
 
 
 def play_in_brief(advice: PlayAdvice, say: Voice) -> tuple[str, str]:
@@ -109,14 +105,14 @@ def play_in_brief(advice: PlayAdvice, say: Voice) -> tuple[str, str]:
     best = advice.best
     key = "coach.your_outlook" if advice.declarer == USER else "coach.their_outlook"
     return (
-        say("playing.play_these", play=spell_cards(best.cards, say, advice.trump), purpose=advice.purpose),
+        say("playing.play_these", play=say.cards(best.cards, advice.trump), purpose=advice.purpose),
         say(key, make=say.percent(best.make), score=say.signed(best.score)),
     )
 
 
 def forced_in_words(cards: Cards, view: View, say: Voice) -> str:
     purpose = message("playing.to_obey" if is_only_play(view, cards) else "playing.to_pick_any")
-    return say("playing.play_these", play=spell_cards(cards, say, view.trump), purpose=purpose)
+    return say("playing.play_these", play=say.cards(cards, view.trump), purpose=purpose)
 
 
 def news_of_plays(replay: Replay, before: Replay, say: Voice) -> Iterator[str]:
@@ -125,9 +121,9 @@ def news_of_plays(replay: Replay, before: Replay, say: Voice) -> Iterator[str]:
     for at, (seat, attempted, stood) in enumerate(replay.history):
         was_told = any(turn.attempted != turn.stood for turn in before.history[at : at + 1])
         if attempted != stood and not was_told:
-            yield failed_throw(seat_in_prose(seat).render(say.lang), attempted, stood, say, trump)
+            yield failed_throw(seat_in_prose(seat), attempted, stood, say, trump)
     newly_assumed = (one for one in replay.assumed if (one.move or 0) >= len(before.history))
-    yield from assumed_lines(newly_assumed, trump, say)
+    yield from say.assumed(newly_assumed, trump)
     for number, trick in enumerate(replay.tricks, 1):
         # If the x's are now assumed to be other cards, an earlier trick may have a new winner.
         if winners[number - 1 : number] != [trick.winner]:
@@ -164,11 +160,11 @@ def question_title(question: Question, say: Voice) -> str:
 def setting_of(view: View, say: Voice) -> Iterator[str]:
     """The contract or the kitty, and the calls."""
     if view.stage == "bury":
-        yield say("coach.quiz_declare", bid=view.bid, kitty=spell_cards(view.kitty, say, gap=WIDE_GAP))
+        yield say("coach.quiz_declare", bid=view.bid, kitty=say.cards(view.kitty, gap=WIDE_GAP))
     if view.stage == "play":
         yield contract(view, say)
     if view.auction and view.auction.calls:
-        yield calls_so_far(view.auction, say)
+        yield say.auction(view.auction)
 
 
 def habit_verdict(question: Question, answer: Call | Declaration | Cards, say: Voice) -> Iterator[str]:
@@ -191,16 +187,16 @@ def at_the_table(error: Decision, say: Voice) -> str:
 
 
 def _seat(seat: int | None, view: View, say: Voice) -> str:
-    name = seat_name(seat or USER).render(say.lang)
+    name = say(seat_name(seat or USER))
     return say("playing.declaring_seat", seat=name) if seat == view.declarer else name
 
 
 def _plays(turns: Sequence[Turn], view: View, say: Voice) -> str:
     def play(turn: Turn) -> str:
         sides = dict.fromkeys((turn.attempted, turn.stood))
-        cards = " > ".join(spell_cards(side, say, view.trump) for side in sides)
+        cards = " > ".join(say.cards(side, view.trump) for side in sides)
         # A line must not break between a seat and its cards.
-        return f"{seat_name(turn.seat).render(say.lang)} {cards}".replace(" ", NO_BREAK)
+        return f"{say(seat_name(turn.seat))} {cards}".replace(" ", NO_BREAK)
 
     return say.listed(map(play, turns), "answers.clause")
 

@@ -7,7 +7,6 @@ from baopen.cards import SEATS, Cards
 from baopen.coaching.puzzles import Attempt, Puzzle
 from baopen.game.auction import USER
 from baopen.game.game import Deal
-from baopen_reports.wording.cards import spell_cards
 from baopen_reports.wording.phrases import NO_FIGURE, Summary, TextTable, Voice, exact_score, rules_in_brief
 from baopen_reports.wording.play import seat_label
 
@@ -34,7 +33,7 @@ def _headline(solution: Solution, say: Voice) -> str:
         return say("endings.finished", score=exact_score(solution.score))
     if not (solution.exact and solution.choices and solution.choices[0].score == solution.score):
         return say("endings.score", score=score_or_bounds(solution, say))
-    play = spell_cards(solution.choices[0].cards, say, solution.deal.trump)
+    play = say.cards(solution.choices[0].cards, solution.deal.trump)
     seat = seat_at_table(solution.turn, solution.deal, say)
     return say("endings.score_and_play", score=exact_score(solution.score), seat=seat, play=play)
 
@@ -90,7 +89,7 @@ def line_table(start: Deal, end: Deal, say: Voice, title: str, user_sits: bool =
     for trick in end.tricks[len(start.tricks) :]:
         plays = (
             ">" * (seat == trick.leader)
-            + spell_cards(trick.plays[(seat - trick.leader) % SEATS], say, start.trump)
+            + say.cards(trick.plays[(seat - trick.leader) % SEATS], start.trump)
             + "*" * (seat == trick.winner)
             for seat in names
         )
@@ -111,7 +110,7 @@ def attempt_in_words(puzzle: Puzzle, attempt: Attempt, say: Voice) -> tuple[str,
     before = ended.before(attempt.wrong_at)
     line = puzzle.best_line(before)
     wrong, right = (
-        spell_cards(play, say, ended.trump) for play in (ended.history[attempt.wrong_at].attempted, line[0])
+        say.cards(play, ended.trump) for play in (ended.history[attempt.wrong_at].attempted, line[0])
     )
     return say("practice.refuted", wrong=wrong, right=right, outcome=outcome), [
         line_table(before, ended, say, "practice.refutation", user_sits=True),

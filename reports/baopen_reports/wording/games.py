@@ -13,7 +13,6 @@ from baopen.rules import USUAL_BID
 from baopen.simulation.games import Simulation
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.summaries import AuctionSummary
-from baopen_reports.wording.cards import spell_cards
 from baopen_reports.wording.phrases import Summary, TextTable, Voice, around, chances_table, rules_in_brief
 
 RARE = 0.002
@@ -105,7 +104,7 @@ def _in_words(fact: Fact, trump: str | None, say: Voice) -> str:
         return say("given.counts", holder=holder, feature=feature, bound=bound)
     if isinstance(fact, Holds | Lacks):
         key = "given.holds" if isinstance(fact, Holds) else "given.lacks"
-        return say(key, holder=holder, held=spell_cards(fact.cards, say, trump))
+        return say(key, holder=holder, held=say.cards(fact.cards, trump))
     suit = say("given.trumps") if fact.suit in (trump, TRUMPS) else say.suit(fact.suit)
     if fact.most == 0:
         return say("given.void", holder=holder, suit=suit)

@@ -2,20 +2,23 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from functools import partial, reduce
+from itertools import groupby
 from typing import TypeAlias, TypeVar
 
 import baopen
-from baopen.advice.results import BidAdvice, BuryAdvice, Evaluation, PlayAdvice, SeatCall
+from baopen.advice.results import BidAdvice, BuryAdvice, Evaluation, PlayAdvice, SeatCall, seat_calls
 from baopen.cards import SEATS, Cards
-from baopen.game.auction import call_name, seat_name
-from baopen.messages import Message, text
+from baopen.game.auction import Auction, call_name, seat_name
+from baopen.game.view import Assumption, assumed_in_words
+from baopen.messages import Message
 from baopen.players.player import NAMES
 from baopen.quoting import printable
 from baopen.rules import LOWEST_BID, Rules, setting_of
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.settings import RunInfo
 from baopen.simulation.summaries import Chances
+from baopen_reports.wording.cards import JOKERS, NO_BREAK, PIPS, TWOS, group_of
 
 Result: TypeAlias = "Evaluation | BidAdvice | BuryAdvice | PlayAdvice | baopen.Simulation | baopen.BidTable"
 NamedResult: TypeAlias = tuple[str, Result]
@@ -70,41 +73,9 @@ class Summary:
     partial: bool = False
 
 
-# Estimates as text. No interval is shown that is empty, impossible, or from too few deals: `too_few` or
-# `always` follows the mean instead. Crowded tables use the short defaults, and `Voice` passes words.
-
 NO_FIGURE = "–"
 THIN_MARK = "?"
 TIED_MARK = "~"
-
-
-def percent(rate: Estimate, too_few: str = f" {THIN_MARK}") -> str:
-    """Writes a rate as `62.3% ±0.5`, or as `99.9% (99.5–100)` where a margin would pass 0 or 100."""
-    if rate.rough:
-        return f"{rate.mean:.0%}{too_few}"
-    decimals = 2 if rate.mean < 0.01 and rate.margin < 0.001 else 1
-    scaled, step = rate.times(100), 10**-decimals
-    mean, margin = f"{scaled.mean:.{decimals}f}", _margin(scaled, decimals)
-    if float(margin) <= min(float(mean), round(100 - float(mean), decimals)):
-        return f"{mean}% ±{margin}"
-    low, high = round(min(scaled.low, 100 - step), decimals), round(max(scaled.high, step), decimals)
-    return f"{mean}% ({low:g}–{high:g})"
-
-
-def signed(estimate: Estimate, too_few: str = f" {THIN_MARK}", always: str = "") -> str:
-    """Writes an estimate with its sign, as in `+12.3 ±0.7`."""
-    return amount(estimate, too_few, always, sign="+")
-
-
-def amount(estimate: Estimate, too_few: str = f" {THIN_MARK}", always: str = "", sign: str = "-") -> str:
-    """Writes an estimate as `112.3 ±0.7`, or as `0.14 ±0.03` if it is both small and precise."""
-    decimals = 2 if abs(estimate.mean) < 1 and estimate.margin < 0.1 else 1
-    mean = f"{estimate.mean:{sign}z.1f}"
-    if estimate.rough:
-        return mean + too_few
-    if estimate.never_varied:
-        return mean + always if float(mean) else "0"
-    return f"{estimate.mean:{sign}z.{decimals}f} ±{_margin(estimate, decimals)}"
 
 
 def exact_score(score: int | None) -> str:
@@ -122,23 +93,28 @@ Item = TypeVar("Item")
 
 @dataclass(frozen=True)
 class Voice:
-    """Speaks one language: `say("answers.hand")`. `can_show` says whether the screen has a symbol."""
+    """Speaks one language: `say("answers.hand")`. `can_show` says whether the screen has a symbol.
+
+    It shows no interval that is empty, impossible, or from too few deals. A few words follow the mean
+    instead or, if the voice `is_terse`, at most a mark.
+    """
 
     lang: str
     can_show: Callable[[str], bool] = field(default=lambda _: True, compare=False)
+    is_terse: bool = False
 
-    def __call__(self, key: str, /, **arguments: object) -> str:
-        return text(key, self.lang, **arguments)
+    def __call__(self, key: str | Message, /, **arguments: object) -> str:
+        return (key if isinstance(key, Message) else Message(key, arguments)).render(self.lang)
 
     @property
     def is_english(self) -> bool:
         return self.lang == "en"
 
-    def each(self, *keys: str) -> tuple[str, ...]:
+    def each(self, *keys: str | Message) -> tuple[str, ...]:
         return tuple(map(self, keys))
 
     def listed(self, items: Iterable[str | Message], separator: str = "answers.comma") -> str:
-        words = (item.render(self.lang) if isinstance(item, Message) else item for item in items)
+        words = (self(item) if isinstance(item, Message) else item for item in items)
         return self(separator).join(words)
 
     def sentences(self, *sentences: str) -> str:
@@ -146,13 +122,33 @@ class Voice:
         return (" " if self.is_english else "").join(filter(None, sentences))
 
     def percent(self, rate: Estimate) -> str:
-        return percent(rate, self("answers.too_few"))
+        """Writes a rate as `62.3% ±0.5`, or as `99.9% (99.5–100)` where a margin would pass 0 or 100."""
+        if rate.rough:
+            return self._from_too_few(f"{rate.mean:.0%}")
+        decimals = 2 if rate.mean < 0.01 and rate.margin < 0.001 else 1
+        scaled, step = rate.times(100), 10**-decimals
+        mean, margin = f"{scaled.mean:.{decimals}f}", _margin(scaled, decimals)
+        if float(margin) <= min(float(mean), round(100 - float(mean), decimals)):
+            return f"{mean}% ±{margin}"
+        low, high = round(min(scaled.low, 100 - step), decimals), round(max(scaled.high, step), decimals)
+        return f"{mean}% ({low:g}–{high:g})"
 
     def signed(self, estimate: Estimate) -> str:
-        return signed(estimate, *self.each("answers.too_few", "answers.always"))
+        """Writes an estimate with its sign, as in `+12.3 ±0.7`."""
+        return self.amount(estimate, sign="+")
 
-    def amount(self, estimate: Estimate) -> str:
-        return amount(estimate, *self.each("answers.too_few", "answers.always"))
+    def amount(self, estimate: Estimate, sign: str = "-") -> str:
+        """Writes an estimate as `112.3 ±0.7`, or as `0.14 ±0.03` if it is both small and precise."""
+        decimals = 2 if abs(estimate.mean) < 1 and estimate.margin < 0.1 else 1
+        mean = f"{estimate.mean:{sign}z.1f}"
+        if estimate.rough:
+            return self._from_too_few(mean)
+        if estimate.never_varied:
+            return mean + ("" if self.is_terse else self("answers.always")) if float(mean) else "0"
+        return f"{estimate.mean:{sign}z.{decimals}f} ±{_margin(estimate, decimals)}"
+
+    def _from_too_few(self, mean: str) -> str:
+        return f"{mean} {THIN_MARK}" if self.is_terse else mean + self("answers.too_few")
 
     def loss(self, estimate: Estimate) -> str:
         """Writes a loss. Noise can make a tiny loss negative, and that must not read as a gain."""
@@ -161,13 +157,48 @@ class Voice:
     def suit(self, suit: str) -> str:
         return self(f"answers.suit_{suit}")
 
+    def cards(self, cards: Cards, trump: str | None = None, *, gap: str = " ") -> str:
+        """Spells cards as in `BJ ♠2 ♥2 ♠A A K ♥10 9`, with any trump suit first and `gap` between groups."""
+
+        def spell(group: str, members: Iterable[str]) -> str:
+            if group == JOKERS:
+                return " ".join(self(f"cli.joker_{card}") for card in members)
+            if group == TWOS:
+                return " ".join(self._pip(card[0]) + "2" for card in members)
+            return self._pip(group) + NO_BREAK.join(card[1].replace("T", "10") for card in members)
+
+        order = [JOKERS, TWOS, trump, *PIPS]
+        held = sorted(cards, key=lambda card: order.index(group_of(card)))
+        return gap.join(spell(group, members) for group, members in groupby(held, group_of))
+
+    def _pip(self, suit: str) -> str:
+        """A suit is named where its symbol cannot be shown, as on a GBK console."""
+        if self.can_show(PIPS[suit]):
+            return PIPS[suit]
+        name = self.suit(suit)
+        return name + NO_BREAK if name.isascii() else name
+
+    def assumed(
+        self, cards: Iterable[Assumption], trump: str | None, name: Callable[[int], Message | str] = seat_name
+    ) -> tuple[str, ...]:
+        """Says which cards were assumed for a note's x's: one sentence, or none if there are no x's."""
+        return self.each(*assumed_in_words(cards, partial(self.cards, trump=trump, gap=NO_BREAK), name))
+
+    def calls(self, auction: Auction | Sequence[SeatCall]) -> str:
+        calls = seat_calls(auction) if isinstance(auction, Auction) else auction
+        made = (self("answers.call", seat=seat_name(one.seat), call=call_name(one.call)) for one in calls)
+        return self.listed(made, "answers.clause")
+
+    def auction(self, auction: Auction | Sequence[SeatCall]) -> str:
+        return self("answers.auction", calls=self.calls(auction))
+
     def seat(self, seat: int, declarer: int | None = None) -> str:
         """Names a seat: by number in English; in Chinese, relative to the declarer or else to the user."""
         if self.is_english:
             return str(seat)
         if seat == declarer:
             return self("answers.declarer")
-        return seat_name((seat - (declarer or 0)) % SEATS).render(self.lang)
+        return self(seat_name((seat - (declarer or 0)) % SEATS))
 
     def player(self, name: str) -> str:
         return self(f"answers.player_{name}") if name in NAMES else printable(name)
@@ -200,15 +231,6 @@ def around(items: Sequence[Item], centre: int, size: int) -> tuple[Item, ...]:
     """Picks `size` neighbouring items, with the one at `centre` as near the middle as may be."""
     first = max(0, min(centre - size // 2, len(items) - size))
     return tuple(items[first : first + size])
-
-
-def auction_echo(calls: Sequence[SeatCall], say: Voice) -> str:
-    return say("answers.auction", calls=calls_in_words(calls, say))
-
-
-def calls_in_words(calls: Sequence[SeatCall], say: Voice) -> str:
-    made = (say("answers.call", seat=seat_name(made.seat), call=call_name(made.call)) for made in calls)
-    return say.listed(made, "answers.clause")
 
 
 def chances_table(chances: Chances, say: Voice) -> TextTable:
@@ -269,7 +291,7 @@ def warnings_in_words(run: RunInfo, say: Voice) -> list[str]:
     return [
         say("pages.other_rules", name=say.player(str(warning.arguments["name"])))
         if warning.key == "players.other_rules"
-        else warning.render(say.lang)
+        else say(warning)
         for warning in run.warnings
     ]
 

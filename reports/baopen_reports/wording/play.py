@@ -9,16 +9,7 @@ from baopen.advice.play.reasons import TRUMPS
 from baopen.advice.results import BuryAdvice, BuryChoice, Holding, PlayAdvice, PlayChoice, UnseenSuit
 from baopen.cards import SEATS, Cards
 from baopen.game.auction import USER, seat_name
-from baopen_reports.wording.cards import assumed_lines, spell_cards
-from baopen_reports.wording.phrases import (
-    NO_FIGURE,
-    TIED_MARK,
-    Summary,
-    TextRow,
-    TextTable,
-    Voice,
-    auction_echo,
-)
+from baopen_reports.wording.phrases import NO_FIGURE, TIED_MARK, Summary, TextRow, TextTable, Voice
 
 Choice = TypeVar("Choice", BuryChoice, PlayChoice)
 
@@ -26,23 +17,20 @@ MAY_BE_VOID = 0.2
 
 
 def summarize_play(advice: PlayAdvice, say: Voice) -> Summary:
-    first = -len(advice.table) % SEATS
-    on_the_table = [(_seat(advice, first + place, say), cards) for place, cards in enumerate(advice.table)]
-    cards = spell_cards(advice.best.cards, say, advice.trump)
+    seats = [seat_label(seat, seat == advice.declarer, say) for seat in range(SEATS)]
+    on_the_table = zip(seats[SEATS - len(advice.table) :], advice.table, strict=True)
+    cards = say.cards(advice.best.cards, advice.trump)
     title = say("playing.choices", trick=advice.trick)
     note = say.sentences(say("playing.choices_note"), say("playing.builtin_note"))
-    assumed = assumed_lines(advice.assumed, advice.trump, say)
+    plays = _plays_table(title, labelled_plays(advice, say), note, say)
+    assumed = say.assumed(advice.assumed, advice.trump)
     return Summary(
         headline=say("playing.play_these", play=cards, purpose=advice.purpose),
         remarks=(*_remarks(advice, say), *assumed),
         assumed=assumed,
         hands=((say("answers.hand"), advice.hand), *on_the_table),
         trump=advice.trump,
-        tables=(
-            _plays_table(title, labelled_plays(advice, say), note, say),
-            _points(advice, say),
-            _suits(advice, say),
-        ),
+        tables=(plays, _points(advice, say), _suits(advice, seats[1:], say)),
     )
 
 
@@ -94,17 +82,13 @@ def seat_label(seat: int, declares: bool, say: Voice) -> str:
     return say("playing.declaring_seat", seat=name) if declares else name
 
 
-def _seat(advice: PlayAdvice, seat: int, say: Voice) -> str:
-    return seat_label(seat, seat == advice.declarer, say)
-
-
 def _remarks(advice: PlayAdvice, say: Voice) -> Iterator[str]:
     best = advice.best
     outlook = {"bid": advice.bid, "make": say.percent(best.make), "score": say.signed(best.score)}
     key = "playing.your_outlook" if advice.declarer == USER else "playing.their_outlook"
     yield say(key, suit=say.suit(advice.trump), seat=seat_name(advice.declarer), **outlook)
     if not advice.tried and (rival := next((choice for choice in advice.choices if choice.why_not), None)):
-        yield explanation(rival.why_not).render(say.lang)
+        yield say(explanation(rival.why_not))
     for number, choice in _numbered_tries(advice.tried):
         if _is_first(choice):
             yield say("playing.tried_best", number=number)
@@ -112,9 +96,9 @@ def _remarks(advice: PlayAdvice, say: Voice) -> Iterator[str]:
             yield say("playing.tried_tied", number=number)
         else:
             behind = say("playing.tried_behind", number=number, cost=say.amount(choice.cost))
-            yield say.sentences(behind, explanation(choice.why_not).render(say.lang))
+            yield say.sentences(behind, say(explanation(choice.why_not)))
     if advice.auction:
-        yield auction_echo(advice.auction, say)
+        yield say.auction(advice.auction)
 
 
 def _points(advice: PlayAdvice, say: Voice) -> TextTable:
@@ -140,8 +124,7 @@ def suit_label(suit: str, say: Voice) -> str:
     return say("playing.trumps") if suit == TRUMPS else say.suit(suit)
 
 
-def _suits(advice: PlayAdvice, say: Voice) -> TextTable:
-    seats = (_seat(advice, seat, say) for seat in range(1, SEATS))
+def _suits(advice: PlayAdvice, seats: Sequence[str], say: Voice) -> TextTable:
     columns = *say.each("playing.suit", "playing.unseen_cards"), *seats
     key = "playing.suits_note" if advice.declarer == USER else "playing.suits_note_buried"
     table = TextTable(say("playing.suits"), columns, note=say(key))
@@ -156,7 +139,7 @@ def _suits(advice: PlayAdvice, say: Voice) -> TextTable:
 def _suit_note(suit: UnseenSuit, holdings: Sequence[Holding], trump: str, say: Voice) -> str:
     if not suit.cards:
         return ""
-    parts = [say("playing.top_unseen", play=spell_cards(suit.top, say, trump))]
+    parts = [say("playing.top_unseen", play=say.cards(suit.top, trump))]
     parts += [
         say("playing.may_be_void", seat=seat_name(at.seat), chance=say.percent(at.void))
         for at in holdings
@@ -199,12 +182,11 @@ def _bury_remarks(advice: BuryAdvice, say: Voice) -> Iterator[str]:
         yield say("answers.because", reasons=say.listed(best.reasons, "answers.semicolon"))
     if (safer := advice.safer) and (gain := advice.safer_by):
         label = next(label for label, choice in labelled_choices(advice, say) if _same(choice, safer))
-        yield say(
-            "advice.safer", label=label, gain=say.amount(gain.times(100)), score=say.signed(safer.score)
-        )
+        figures = {"gain": say.amount(gain.times(100)), "score": say.signed(safer.score)}
+        yield say("advice.safer", label=label, **figures)
     yield from verdicts_on_tries(advice, say)
     if advice.auction:
-        yield auction_echo(advice.auction, say)
+        yield say.auction(advice.auction)
 
 
 def verdicts_on_tries(advice: BuryAdvice, say: Voice) -> Iterator[str]:
@@ -219,7 +201,7 @@ def verdicts_on_tries(advice: BuryAdvice, say: Voice) -> Iterator[str]:
         else:
             figures = {"rank": choice.rank, "cost": say.amount(choice.cost)}
             behind = say("answers.tried_behind", number=number, **figures)
-            yield say.sentences(behind, explanation(choice.why_not).render(say.lang))
+            yield say.sentences(behind, say(explanation(choice.why_not)))
 
 
 def _choices(advice: BuryAdvice, say: Voice) -> TextTable:

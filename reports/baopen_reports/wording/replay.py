@@ -1,27 +1,26 @@
 """A recorded deal as rows of data, in words, and in the form that players type."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from baopen.advice.results import seat_calls
 from baopen.cards import SEATS, Cards
 from baopen.errors import InputError
 from baopen.game.auction import USER, Auction, call_name, seat_name
 from baopen.game.game import Deal, Settlement
-from baopen.game.record import DealRecord, Note
+from baopen.game.record import DealRecord
 from baopen.game.refusals import why_throw_failed
 from baopen.game.replay import Replay
+from baopen.messages import Message
 from baopen.notation import Play
 from baopen.notation.deal_notes import key_name
 from baopen.notation.marks import FIXED_NAMES
 from baopen.quoting import printable
 from baopen.rules import ScoreCase, account_of
-from baopen_reports.wording.cards import NO_BREAK, assumed_lines, spell_cards
-from baopen_reports.wording.phrases import TextTable, Voice, calls_in_words, option_settings
+from baopen_reports.wording.cards import NO_BREAK
+from baopen_reports.wording.phrases import TextTable, Voice, option_settings
 
 SPECIAL_SCORES = (ScoreCase.SLAM, ScoreCase.HALF_SLAM, ScoreCase.NO_POINTS)
-Spell = Callable[[Cards], str]
 
 
 class ShownTrick(NamedTuple):
@@ -65,8 +64,8 @@ def outcome_fields(replay: Replay) -> dict[str, object]:
 
 def remarks(replay: Replay, say: Voice) -> Iterator[str]:
     record = replay.record
-    yield from (remark.render(say.lang) for remark in replay.remarks)
-    yield from assumed_lines(replay.assumed, record.trump, say, partial(_seat_in_prose, record, say))
+    yield from map(say, replay.remarks)
+    yield from say.assumed(replay.assumed, record.trump, partial(_seat_in_prose, record, say))
 
 
 def _score_as_sum(settled: Settlement, record: DealRecord, say: Voice) -> str:
@@ -141,10 +140,12 @@ def tricks_table(replay: Replay, say: Voice) -> TextTable:
     return table
 
 
-def failed_throw(who: str, attempted: Cards, stood: Cards, say: Voice, trump: str | None = None) -> str:
+def failed_throw(
+    who: Message | str, attempted: Cards, stood: Cards, say: Voice, trump: str | None = None
+) -> str:
     """Explains why a throw failed. For any other lead it returns an empty string."""
-    spell = partial(spell_cards, say=say, trump=trump)
-    return "" if attempted == stood else why_throw_failed(who, attempted, stood, spell).render(say.lang)
+    spell = partial(say.cards, trump=trump)
+    return "" if attempted == stood else say(why_throw_failed(who, attempted, stood, spell))
 
 
 def scoring_lines(deal: Deal, record: DealRecord, say: Voice) -> tuple[tuple[str, str], ...]:
@@ -160,46 +161,37 @@ def scoring_lines(deal: Deal, record: DealRecord, say: Voice) -> tuple[tuple[str
     )
 
 
-def typed_deal_lines(replay: Replay, say: Voice, spell: Spell) -> list[str]:
-    """Writes a deal as a player would type it, with `spell` for its cards.
+def typed_deal_lines(replay: Replay, say: Voice) -> list[str]:
+    """Writes a deal as a player would type it.
 
     Of the four hands, only the user's is written. A note with x's is written as it was typed.
     """
-    noted = replay.record.noted
-    plays = noted.plays if noted else [Play(*turn[1:]) for turn in replay.history]
-    lines = [
-        say("typed_deal.entry", name=key_name(key), value=value)
-        for key, value in _values(replay, noted, say, spell).items()
-        if value
-    ]
-    return [line.replace(NO_BREAK, " ") for line in (*lines, "", *_typed_tricks(plays, say, spell))]
-
-
-def _values(replay: Replay, noted: Note | None, say: Voice, spell: Spell) -> dict[str, object]:
+    noted, spell = replay.record.noted, partial(say.cards, trump=replay.record.trump)
     record = noted or replay.record
     if record.declarer is None:
         raise InputError("typed_deal.passed_out")
     hand = noted.hands[USER] if noted else replay.view(USER, 0).hand
-    settings = option_settings(record.rules.changes())
-    return {
+    facts = {
         "declarer": seat_name(record.declarer),
         "bid": record.bid,
         "trump": say.suit(str(record.trump)),
-        "auction": replay.auction and calls_in_words(seat_calls(replay.auction), say),
+        "auction": replay.auction and say.calls(replay.auction),
         "hand": hand and spell(hand),
         "kitty": record.kitty and spell(record.kitty),
         "bury": record.bury and spell(record.bury),
         "score": noted and noted.score is not None and str(noted.score),
         # Even the standard rules are named, or the reader's own would apply.
-        "rules": ", ".join(settings) or say("typed_deal.standard_rules"),
+        "rules": ", ".join(option_settings(record.rules.changes())) or say("typed_deal.standard_rules"),
     }
 
-
-def _typed_tricks(plays: Sequence[Play], say: Voice, spell: Spell) -> Iterator[str]:
     def typed(play: Play) -> str:
         cards = " > ".join(map(spell, dict.fromkeys((play.attempted, play.stood))))
         name = say(f"history.name_{play.name}") if play.name in FIXED_NAMES else printable(play.name)
         return say("typed_deal.entry", name=name, value=cards) if name else cards
 
+    lines = [say("typed_deal.entry", name=key_name(key), value=fact) for key, fact in facts.items() if fact]
+    lines.append("")
+    plays = noted.plays if noted else [Play(*turn[1:]) for turn in replay.history]
     for number, start in enumerate(range(0, len(plays), SEATS), 1):
-        yield f"{number}. {say.listed(map(typed, plays[start : start + SEATS]), 'answers.clause')}"
+        lines.append(f"{number}. {say.listed(map(typed, plays[start : start + SEATS]), 'answers.clause')}")
+    return [line.replace(NO_BREAK, " ") for line in lines]

@@ -5,15 +5,13 @@ from dataclasses import dataclass
 
 from baopen.advice.answering import explanation
 from baopen.advice.playbook.habits import HABITS
-from baopen.advice.results import seat_calls
 from baopen.advice.review.result import Decision, Review
 from baopen.advice.review.totals import LevelFit, SeatTotals, TableReview
 from baopen.cards import SEATS, Cards
 from baopen.game.auction import Auction, seat_in_prose, seat_name
 from baopen.messages import load_area
 from baopen.simulation.intervals import FEWEST_DEALS
-from baopen_reports.wording.cards import assumed_lines, spell_cards
-from baopen_reports.wording.phrases import NO_FIGURE, TextTable, Voice, calls_in_words, exact_score
+from baopen_reports.wording.phrases import NO_FIGURE, TextTable, Voice, exact_score
 from baopen_reports.wording.play import seat_label
 
 COSTLIEST = 3
@@ -43,9 +41,10 @@ class ReviewSummary:
 
 
 def verdict_of(review: Review, say: Voice) -> ReviewSummary:
+    errors = say("review.one_error" if len(review.errors) == 1 else "review.errors", count=len(review.errors))
     return ReviewSummary(
         title=_title(review, say),
-        headline=_headline(review, say),
+        headline=say(f"review.{review.verdict}", errors=errors),
         remarks=tuple(_remarks(review, say)),
         costliest=tuple(_explained(error, review, say) for error in review.errors[:COSTLIEST]),
         decisions=_decisions(review, say),
@@ -61,12 +60,6 @@ def _title(review: Review, say: Voice) -> str:
     return say(key, bid=record.bid, suit=say.suit(record.trump), **place)
 
 
-def _headline(review: Review, say: Voice) -> str:
-    errors = len(review.errors)
-    count = say("review.one_error") if errors == 1 else say("review.errors", count=errors)
-    return say(f"review.{review.verdict}", errors=count)
-
-
 def _remarks(review: Review, say: Voice) -> Iterator[str]:
     yield from _account(review, say)
     if standing := review.standing:
@@ -74,8 +67,8 @@ def _remarks(review: Review, say: Voice) -> Iterator[str]:
         shares = {"lower": say.percent(standing.lower), "higher": say.percent(standing.higher)}
         yield say(key, score=exact_score(review.score), mean=say.signed(standing.score), **shares)
     yield from open_cards_in_words(review, say)
-    yield from (note.render(say.lang) for note in review.notes)
-    yield from assumed_lines(review.assumed, review.replay.record.trump, say)
+    yield from map(say, review.notes)
+    yield from say.assumed(review.assumed, review.replay.record.trump)
     if any(made.depends_on_x for made in review.decisions):
         yield say("review.some_depend_on_x")
 
@@ -107,8 +100,8 @@ def open_cards_in_words(review: Review, say: Voice) -> Iterator[str]:
         "endings.last_change",
         trick=change.trick,
         seat=seat_in_prose((change.seat - review.seat) % SEATS),
-        played=spell_cards(change.played, say, trump),
-        better=spell_cards(change.better, say, trump),
+        played=say.cards(change.played, trump),
+        better=say.cards(change.better, trump),
         score=exact_score(change.score),
     )
 
@@ -128,7 +121,7 @@ def choice_in_words(choice: str | int | Cards, named: str | None, trump: str | N
     """Describes a call, a play under `trump`, or a bury with the trump `named` for it."""
     if not isinstance(choice, Cards):
         return say.ceiling(choice if isinstance(choice, int) else None)
-    cards = spell_cards(choice, say, named or trump)
+    cards = say.cards(choice, named or trump)
     return say("review.trump_and_bury", suit=say.suit(named), bury=cards) if named else cards
 
 
@@ -140,7 +133,7 @@ def labelled_choice(label: str, choice: str | int | Cards, trump: str | None, sa
 
 def reason_of(error: Decision, say: Voice) -> str:
     habit = say("playbook.broken", maxim=HABITS[error.habit].maxim) if error.habit else ""
-    return say.sentences(explanation(error.reasons).render(say.lang), habit)
+    return say.sentences(say(explanation(error.reasons)), habit)
 
 
 def _moment(error: Decision, say: Voice) -> str:
@@ -174,7 +167,7 @@ def _before(made: Decision, review: Review, say: Voice) -> Iterator[Labelled]:
     auction = review.replay.auction
     if made.stage == "call" and auction and made.move:
         so_far = Auction(auction.calls[: made.move], auction.first_bidder).seen_from(review.seat)
-        yield say("review.calls"), calls_in_words(seat_calls(so_far), say)
+        yield say("review.calls"), say.calls(so_far)
     if made.stage == "play":
         for seat, _, stood in review.replay.history[made.move // SEATS * SEATS : made.move]:
             yield seat_label((seat - review.seat) % SEATS, seat == review.declarer, say), stood

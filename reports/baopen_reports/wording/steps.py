@@ -1,6 +1,6 @@
 """A reviewed deal in steps, as the reviewed seat saw it: its calls, the bury, each trick and the score."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from baopen.advice.review.result import Decision, Review
@@ -70,21 +70,15 @@ def _calls(review: Review, say: Voice) -> Iterator[ReviewStep]:
     for end in sorted({*judged, len(calls)}):
         is_over = end == len(calls)
         declarer = review.declarer if is_over else None
-        places = (
-            ShownSeat(
-                name,
-                say.listed(call_name(call) for caller, call in calls[:end] if caller == seat),
-                opening=say("steps.called_first") if seat == auction.first_bidder else "",
-                won=seat == declarer,
-            )
-            for seat, name in _seats(review, declarer, say).items()
-        )
+        so_far = {seat: [call for caller, call in calls[:end] if caller == seat] for seat in range(SEATS)}
+        shown = {seat: say.listed(map(call_name, its)) for seat, its in so_far.items()}
+        opening = {auction.first_bidder: say("steps.called_first")}
         yield ReviewStep(
             title=say("review.at_call"),
             status=say("steps.auction_over") if is_over else "",
-            places=tuple(places),
+            places=_places(_seats(review, declarer, say), shown, opening, declarer),
             hand=hand,
-            judgement=_judgement(judged[end], say) if end in judged else None,
+            judgement=_judgement(judged.get(end), say),
         )
 
 
@@ -104,42 +98,34 @@ def _bury(review: Review, declarer: int, say: Voice) -> ReviewStep:
         facts=tuple((label, what) for label, what in facts if what),
         hand=made.hand if made else review.replay.view(review.seat, 0).hand,
         trump=record.trump,
-        judgement=_judgement(made, say) if made else None,
+        judgement=_judgement(made, say),
     )
 
 
 def _tricks(review: Review, say: Voice) -> Iterator[ReviewStep]:
     replay, trump = review.replay, review.replay.record.trump
-    judged = {made.trick: made for made in review.decisions}
+    judged, names = {made.trick: made for made in review.decisions}, _seats(review, review.declarer, say)
     hand, taken = replay.view(review.seat, 0).hand, 0
     for number, trick in enumerate(shown_tricks(replay), 1):
         if trick.winner == review.declarer:
             taken += trick.points or 0
-        places = (
-            ShownSeat(
-                name,
-                trick.plays.get(seat, ""),
-                opening=say("replay.led") if seat == trick.leader else "",
-                won=seat == trick.winner,
-            )
-            for seat, name in _seats(review, review.declarer, say).items()
-        )
-        leader = seat_in_prose((trick.leader - review.seat) % SEATS).render(say.lang)
+        status = "steps.under_way" if trick.points is None else "steps.points"
+        leader = seat_in_prose((trick.leader - review.seat) % SEATS)
         yield ReviewStep(
             title=say("review.at_play", trick=number),
-            status=say("steps.under_way")
-            if trick.points is None
-            else say("steps.points", points=trick.points, taken=taken),
-            places=tuple(places),
+            status=say(status, points=trick.points, taken=taken),
+            places=_places(names, trick.plays, {trick.leader: say("replay.led")}, trick.winner),
             note=failed_throw(leader, trick.attempted, trick.plays[trick.leader], say, trump),
             hand=hand,
             trump=trump,
-            judgement=_judgement(judged[number], say) if number in judged else None,
+            judgement=_judgement(judged.get(number), say),
         )
         hand -= trick.plays.get(review.seat, Cards())
 
 
-def _judgement(made: Decision, say: Voice) -> Judgement:
+def _judgement(made: Decision | None, say: Voice) -> Judgement | None:
+    if made is None:
+        return None
     grade = grade_in_words(made, say)
     if made.grade in ("forced", "best"):
         return Judgement(made, grade)
@@ -152,3 +138,9 @@ def _seats(review: Review, declarer: int | None, say: Voice) -> dict[int, str]:
     """Names the seats, from the reviewed one on."""
     order = ((review.seat + turn) % SEATS for turn in range(SEATS))
     return {seat: seat_label(turn, seat == declarer, say) for turn, seat in enumerate(order)}
+
+
+def _places(
+    names: dict[int, str], shown: Mapping[int, str | Cards], opening: dict[int, str], winner: int | None
+) -> tuple[ShownSeat, ...]:
+    return tuple(ShownSeat(names[at], shown.get(at, ""), opening.get(at, ""), at == winner) for at in names)

@@ -11,21 +11,12 @@ from baopen.advice.table.result import THIN_BELOW, BidRange, BidSuccess, BidTabl
 from baopen.rules import BIDS, LOWEST_BID, USUAL_BID
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.summaries import Chances
-from baopen_reports.wording.phrases import (
-    NO_FIGURE,
-    THIN_MARK,
-    Summary,
-    TextTable,
-    Voice,
-    amount,
-    around,
-    percent,
-    signed,
-)
+from baopen_reports.wording.phrases import NO_FIGURE, THIN_MARK, Summary, TextTable, Voice, around
 
 TYPICAL_HANDS = 10
 FREAK_SHARE = 0.002  # the rarest kinds, up to this share of all hands, are never shown as typical
 MAX_COLUMNS = 13
+TERSE = Voice("en", is_terse=True)  # for the figures of crowded tables, which are alike in every language
 Key = TypeVar("Key", int, tuple[int, ...])
 
 
@@ -34,8 +25,8 @@ def summarize_table(table: BidTable, say: Voice) -> Summary:
     return Summary(headline=_headline(table, say), remarks=remarks, tables=(_kinds(table, say),))
 
 
-def _at_usual_bid(bids: Sequence[BidSuccess]) -> BidSuccess:
-    return bids[BIDS.index(USUAL_BID)]
+def _at_usual_bid(declaring: Declaring) -> BidSuccess:
+    return declaring.bids[BIDS.index(USUAL_BID)]
 
 
 def commonest(kinds: Sequence[HandKind], how_many: int) -> list[HandKind]:
@@ -76,12 +67,9 @@ def worth_of_one_more(table: BidTable, feature: str) -> Estimate | None:
             total += weight * (more.features[feature] - less.features[feature])
     if not total:
         return None
-    terms = [
-        (factor / total, _at_usual_bid(table.kinds[at].declaring.bids).score)
-        for at, factor in factors.items()
-    ]
-    mean = sum(factor * score.mean for factor, score in terms)
-    margin = hypot(*(factor * score.margin for factor, score in terms))
+    scores = {at: _at_usual_bid(table.kinds[at].declaring).score for at in factors}
+    mean = sum(factor / total * scores[at].mean for at, factor in factors.items())
+    margin = hypot(*(factor / total * scores[at].margin for at, factor in factors.items()))
     return Estimate(mean, mean - margin, mean + margin)
 
 
@@ -115,9 +103,8 @@ def _headline(table: BidTable, say: Voice) -> str:
     ]
     seen = [kind for kind in ladder if kind.share.mean >= 0.002] or ladder
     if len(seen) < 2:
-        return say(
-            "findings.random_hand", bid=USUAL_BID, make=say.percent(_at_usual_bid(table.overall.bids).make)
-        )
+        make = say.percent(_at_usual_bid(table.overall).make)
+        return say("findings.random_hand", bid=USUAL_BID, make=make)
     common, strong = max(seen[:-1], key=lambda kind: kind.share.mean), seen[-1]
     return say(
         "findings.headline",
@@ -129,10 +116,9 @@ def _headline(table: BidTable, say: Voice) -> str:
 
 
 def _findings(table: BidTable, say: Voice) -> Iterator[str]:
-    overall = _at_usual_bid(table.overall.bids)
-    yield say(
-        "findings.overall", bid=USUAL_BID, make=say.percent(overall.make), score=say.signed(overall.score)
-    )
+    overall = _at_usual_bid(table.overall)
+    make, score = say.percent(overall.make), say.signed(overall.score)
+    yield say("findings.overall", bid=USUAL_BID, make=make, score=score)
     worths = [
         say("findings.worth", one=say(f"findings.one_{name}"), worth=say.signed(worth))
         for name in table.by
@@ -140,14 +126,9 @@ def _findings(table: BidTable, say: Voice) -> Iterator[str]:
     ]
     if worths:
         yield say("findings.one_more", worths=say.listed(worths, "answers.semicolon"))
-    auctions = table.auctions
-    if auctions.played:
-        yield say(
-            "findings.auctions",
-            bid=say.amount(auctions.bid),
-            make=say.percent(auctions.make),
-            score=say.signed(auctions.score),
-        )
+    if (auctions := table.auctions).played:
+        make, score = say.percent(auctions.make), say.signed(auctions.score)
+        yield say("findings.auctions", bid=say.amount(auctions.bid), make=make, score=score)
 
 
 def _kinds(table: BidTable, say: Voice) -> TextTable:
@@ -162,7 +143,7 @@ def _kinds(table: BidTable, say: Voice) -> TextTable:
     typical = TextTable(say("findings.typical_hands"), columns, note=note)
     for kind in shown:
         declaring = kind.declaring
-        rates = say.percent(kind.share), say.percent(_at_usual_bid(declaring.bids).make)
+        rates = say.percent(kind.share), say.percent(_at_usual_bid(declaring).make)
         bids = _with_range(declaring.break_even, say.break_even), say.ceiling(declaring.ceiling.bid)
         typical.add(kind_name(kind, say), *rates, *bids)
     return typical
@@ -208,10 +189,10 @@ def ceilings_table(kinds: Sequence[HandKind], say: Voice) -> TextTable:
         declaring, fared = kind.declaring, [NO_FIGURE] * 4
         if won := kind.auctions:
             mark = f" {THIN_MARK}" if won.thin and not won.make.rough else ""
-            figures = amount(won.bid), percent(won.make), signed(won.score)
-            fared = [percent(won.won), *(figure + mark for figure in figures)]
+            figures = TERSE.amount(won.bid), TERSE.percent(won.make), TERSE.signed(won.score)
+            fared = [TERSE.percent(won.won), *(figure + mark for figure in figures)]
         bids = _with_range(declaring.break_even, say.break_even), _with_range(declaring.ceiling, say.ceiling)
-        table.add(kind_name(kind, say), percent(kind.share), f"{declaring.deals:,}", *bids, *fared)
+        table.add(kind_name(kind, say), TERSE.percent(kind.share), f"{declaring.deals:,}", *bids, *fared)
     return table
 
 
@@ -219,7 +200,7 @@ def chances_by_kind(kinds: Sequence[HandKind], say: Voice) -> TextTable:
     columns = say.each("answers.hand", *(f"answers.{name}" for name in Chances.__annotations__))
     table = TextTable(say("pages.chances_by_hand"), columns, note=say("answers.chances_note"))
     for kind in kinds:
-        table.add(kind_name(kind, say), *map(percent, vars(kind.declaring.chances).values()))
+        table.add(kind_name(kind, say), *map(TERSE.percent, vars(kind.declaring.chances).values()))
     return table
 
 
@@ -229,8 +210,8 @@ def by_bid_tables(kinds: Sequence[HandKind], bids: Sequence[int], say: Voice) ->
     make_rates, scores = TextTable(say("pages.make_rates"), columns), TextTable(say("pages.scores"), columns)
     for kind in kinds:
         shown = [at for at in kind.declaring.bids if at.bid in bids]
-        make_rates.add(kind_name(kind, say), *(percent(at.make) for at in shown))
-        scores.add(kind_name(kind, say), *(signed(at.score) for at in shown))
+        make_rates.add(kind_name(kind, say), *(TERSE.percent(at.make) for at in shown))
+        scores.add(kind_name(kind, say), *(TERSE.signed(at.score) for at in shown))
     return make_rates, scores
 
 
@@ -238,7 +219,7 @@ def kind_table(kind: HandKind, say: Voice) -> TextTable:
     """Makes a table of one kind's bids near its break-even."""
     note = say(
         "pages.kind_facts",
-        share=percent(kind.share),
+        share=TERSE.percent(kind.share),
         deals=kind.declaring.deals,
         even=_with_range(kind.declaring.break_even, say.break_even),
         ceiling=_with_range(kind.declaring.ceiling, say.ceiling),
@@ -247,5 +228,5 @@ def kind_table(kind: HandKind, say: Voice) -> TextTable:
     table = TextTable(kind_name(kind, say), columns, note=note)
     even = kind.declaring.break_even.bid
     for at in around(kind.declaring.bids, BIDS.index(even or LOWEST_BID), 9):
-        table.add(str(at.bid), percent(at.make), signed(at.score), best=at.bid == even)
+        table.add(str(at.bid), TERSE.percent(at.make), TERSE.signed(at.score), best=at.bid == even)
     return table

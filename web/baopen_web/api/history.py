@@ -16,7 +16,6 @@ from baopen.quoting import quoted
 from baopen.simulation.intervals import FEWEST_DEALS, mean_interval
 from baopen.store.deals import FollowedDeal, Kept, OwnDeal, PastedText, PlayedDeal, format_of, read_line
 from baopen.store.folder import Merged, counted_and_others, deals_that_count, in_totals, running_among
-from baopen_reports.wording.cards import spell_cards
 from baopen_reports.wording.phrases import Voice, exact_score
 from baopen_reports.wording.review import totals_tables
 from baopen_web.replies import Document, Fields, Json
@@ -55,7 +54,7 @@ def history(site: Site, fields: Fields) -> Json:
         "unreviewedFollowed": _unreviewed(followed),
         "lackingGap": [deal.id for deal in in_totals(played) if deal.lacks_gap],
         "lastDeleted": len(site.store.last_deleted()),
-        "problems": [problem.render(say.lang) for problem in problems],
+        "problems": [*map(say, problems)],
     }
 
 
@@ -169,7 +168,7 @@ def _own_row(
         cards = Cards.of((hand or "").split())
     return _row(deal, title, standing) | {
         "contract": contract_in_words(ending, say, names) if ending else "",
-        "cards": spell_cards(cards, say, ending.trump if ending else None),
+        "cards": say.cards(cards, ending.trump if ending else None),
         "account": ending and exact_score(ending.account),
     }
 
@@ -216,7 +215,7 @@ def import_history(site: Site, fields: Fields) -> Json:
         say("web.imported", added=counts["added"], updated=counts["updated"], known=counts["known"]),
         *(say(f"web.imported_{each}", count=counts[each]) for each in ("removed", "deleted") if counts[each]),
     )
-    return {"words": words, "counts": counts, "problems": [problem.render(say.lang) for problem in problems]}
+    return {"words": words, "counts": counts, "problems": [*map(say, problems)]}
 
 
 def _read_deal(line: str, place: Message) -> Kept:

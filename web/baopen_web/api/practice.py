@@ -20,7 +20,6 @@ from baopen.notation import Call, parse_call, parse_cards, parse_count, parse_su
 from baopen.simulation.runner import Interrupted, Runner
 from baopen.store.folder import new_id
 from baopen_reports.wording import coaching, endings
-from baopen_reports.wording.cards import spell_cards
 from baopen_reports.wording.phrases import Voice, option_settings
 from baopen_web.api.review import deal_named
 from baopen_web.replies import Fields, JobFunction, Json, ShowDraft
@@ -42,7 +41,7 @@ def topics(site: Site, fields: Fields) -> Json:
         words += [say(f"practice.difficulty_{standing.difficulty}")] * (topic in TOPICS and bool(words))
         return {"value": topic, "standing": " · ".join(words)}
 
-    habits = [shown(name) | {"label": habit.maxim.render(say.lang)} for name, habit in HABITS.items()]
+    habits = [shown(name) | {"label": say(habit.maxim)} for name, habit in HABITS.items()]
     return {"topics": [shown(topic) for topic in ("ending", *TOPICS[:-1], MISTAKES)], "habits": habits}
 
 
@@ -97,7 +96,7 @@ def answer(site: Site, fields: Fields) -> JobFunction:
             choice = _choice(asked.view, text)
             advise = partial(baopen.advise, deals=site.deals, runner=runner)
             mark, advice = mark_answer(asked.view, choice, advise)
-            remarks = [error.render(say.lang) for error in mark.misjudged]
+            remarks = [*map(say, mark.misjudged)]
             remarks += coaching.habit_verdict(asked, choice, say)
             remarks += [coaching.at_the_table(asked.mistake, say)] if asked.mistake else []
             shown = {"isRight": mark.is_right, "verdict": coaching.verdict(mark, say), "remarks": remarks}
@@ -157,7 +156,7 @@ def explore(site: Site, fields: Fields) -> JobFunction:
             "choices": [
                 {
                     "value": str(choice.cards),
-                    "label": spell_cards(choice.cards, say, deal.trump),
+                    "label": say.cards(choice.cards, deal.trump),
                     "score": endings.score_or_bounds(choice, say),
                     "isBest": solution.exact and choice.score == solution.score,
                 }

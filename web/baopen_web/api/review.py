@@ -33,7 +33,7 @@ def read_upload(_site: Site, fields: Fields) -> Json:
     except ValueError:
         raise InputError("web.bad_request") from None
     text, name = decode(content, quoted(fields.text("name")), fields.say.lang)
-    return {"text": text, "nameAsRead": name if isinstance(name, str) else name.render(fields.say.lang)}
+    return {"text": text, "nameAsRead": name if isinstance(name, str) else fields.say(name)}
 
 
 def keep(site: Site, fields: Fields) -> Json:
@@ -103,7 +103,7 @@ def review(site: Site, fields: Fields) -> JobFunction:
                 if seat == USER and is_unchanged and isinstance(stored, OwnDeal) and stored.ending:
                     site.store.put(replace(stored, losses=losses_of(made), gap=gap_of(made)))
         except BaopenError as error:  # The review can still be read.
-            return _shown(name, made, error.message.render(fields.say.lang))
+            return _shown(name, made, fields.say(error.message))
         return _shown(name, made)
 
     return job

@@ -12,7 +12,6 @@ from baopen.messages import Message, message
 from baopen.notation.cards import noted_cards
 from baopen.notation.grammar import SMALL
 from baopen.store.deals import FollowedDeal
-from baopen_reports.wording.cards import spell_cards
 from baopen_reports.wording.phrases import Voice, exact_score, option_settings
 from baopen_web.replies import Json
 from baopen_web.shown.summary import contract_in_words, seat_names, shown_cards
@@ -47,7 +46,7 @@ def shown_followed(deal: FollowedDeal, say: Voice, remarks: Iterable[Message] = 
         "canRedo": bool(deal.redo_steps),
         "canReview": progress.replay is not None,
         "link": _link(progress),
-        "remarks": [remark.render(say.lang) for remark in remarks],
+        "remarks": [*map(say, remarks)],
         "refused": None,
     }
 
@@ -104,7 +103,7 @@ def _failures(deal: FollowedDeal, say: Voice) -> list[Json]:
     else:
         return []
     return [
-        {"value": str(part), "label": say("web.throw_failed", lead=spell_cards(part, say, gap=" "))}
+        {"value": str(part), "label": say("web.throw_failed", lead=say.cards(part, gap=" "))}
         for part in parts_that_may_stand(throw, progress)
     ]
 
@@ -114,7 +113,7 @@ def shown_suspects(deal: FollowedDeal, card: str, say: Voice) -> Json:
     names, view = seat_names(deal.names, say), deal.progress.view()
 
     def place(move: int | None, wrong: str, likely: str, key: str, **facts: object) -> Json:
-        label = say(key, card=spell_cards(noted_cards([wrong]), say), **facts)
+        label = say(key, card=say.cards(noted_cards([wrong])), **facts)
         return {"move": move, "card": wrong, "likely": likely, "label": label}
 
     places = [

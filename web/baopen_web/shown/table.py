@@ -100,7 +100,7 @@ def _last_trick(view: View, say: Voice) -> Json:
             marks.append(say("web.overruff" if any(marks[1:]) else "web.ruff") if ruffs else "")
     winning, points = trick.winner_so_far(), sum(turn.stood.points for turn in turns)
     is_over = len(turns) == SEATS
-    failure = failed_throw(seat_in_prose(leader).render(say.lang), attempted, lead, say, trump)
+    failure = failed_throw(seat_in_prose(leader), attempted, lead, say, trump)
     outcome = say("web.trick_won", seat=seat_label(winning, False, say), points=points) if is_over else ""
     return {
         "number": trick_of(start),

@@ -18,7 +18,7 @@ import numpy as np
 import baopen
 from baopen.cards import SEATS
 from baopen.coaching.puzzles import find_puzzle
-from baopen.coaching.questions import difficulty_of
+from baopen.coaching.quiz import difficulty_of
 from baopen.endings.solver import OutOfBudget, Solver
 from baopen.players.search.later_plays import MOST_CARDS
 from benchmarks.common import game_at, games_played, on_all_cores, print_mean, sizes

@@ -16,7 +16,7 @@ from baopen.game.position import check_play
 from baopen.game.progress import DealInProgress
 from baopen.game.refusals import side_suit, suit_of
 from baopen.game.view import View
-from baopen.notation import check_first_caller, parse_bury, parse_calls, parse_cards, parse_seat, parse_suit
+from baopen.notation import check_first_caller, parse_bury, parse_calls, parse_seat, parse_suit
 from baopen.notation.cards import count_noted, noted_cards, parse_held
 from baopen.notation.grammar import SMALL
 from baopen.notation.marks import SEAT_NAMES
@@ -32,9 +32,9 @@ def with_hand(deal: DealInProgress, hand: Cards, kitty: Cards) -> DealInProgress
     return replace(deal, hands=(hand, *deal.hands[1:]), kitty=kitty)
 
 
-def with_cards(deal: DealInProgress, line: str) -> DealInProgress:
+def with_cards(deal: DealInProgress, added: Cards) -> DealInProgress:
     """More of the hand or, once that is whole, of the kitty."""
-    added, hand = parse_cards(line), deal.hands[USER]
+    hand = deal.hands[USER]
     room = HAND_SIZE - len(hand) or KITTY_SIZE - len(deal.kitty)
     if not added:
         raise InputError("coach.cards_wanted", count=room)
@@ -64,14 +64,12 @@ def with_calls(deal: DealInProgress, line: str) -> DealInProgress:
     return deal.after(*calls)
 
 
-def with_trump(deal: DealInProgress, line: str) -> DealInProgress:
-    if not line:
-        raise InputError("coach.trump_wanted")
-    return deal.after(Declaration(parse_suit(line)))
-
-
 def with_declaration(deal: DealInProgress, line: str, advised: Declaration | None) -> DealInProgress:
-    """The user's trump and bury. If some are `advised`, they may come one at a time, or be left out."""
+    """A trump, and the user's bury. If some are `advised`, they may come one at a time, or be left out."""
+    if deal.declarer != USER:
+        if not line:
+            raise InputError("coach.trump_wanted")
+        return deal.after(Declaration(parse_suit(line)))
     first, *rest = _AFTER_TRUMP.split(line, maxsplit=1)
     if advised is None:
         return deal.after(Declaration(parse_suit(first), read_bury("".join(rest), deal.view().hand)))
@@ -80,7 +78,7 @@ def with_declaration(deal: DealInProgress, line: str, advised: Declaration | Non
     trump = advised.trump
     if deal.wanted == "declaration":
         if _is_suit(line):
-            return with_trump(deal, line)
+            return deal.after(Declaration(parse_suit(line)))
         # In "红桃 A K 梅花 5", the first word is the suit of some cards.
         if _is_suit(first) and count_noted(rest[0]):
             trump, line = parse_suit(first), rest[0]
@@ -179,12 +177,6 @@ def _on_offer_whatever_the_small_ones(deal: DealInProgress) -> Counter[str]:
 
 def _small_ones(cards: Cards) -> Counter[str]:
     return Counter(card[0] + SMALL for card in cards if card[1] in SMALL_RANKS)
-
-
-def of_one_suit(offered: Counter[str], card: str, trump: str) -> Counter[str]:
-    """Those that can be led together with this card."""
-    suit = suit_of(card, trump)
-    return Counter({other: copies for other, copies in offered.items() if suit_of(other, trump) == suit})
 
 
 def parts_that_may_stand(throw: Cards, deal: DealInProgress) -> list[Cards]:

@@ -1,10 +1,10 @@
 """What a user's choice costs beside the advice, and what it misjudged."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple
 
 from baopen.advice.answering import explanation
-from baopen.advice.results import Advice, BidAdvice, BuryAdvice, BuryChoice, PlayAdvice
+from baopen.advice.results import Advice, BidAdvice, BuryAdvice, PlayAdvice
 from baopen.cards import Cards
 from baopen.game.game import Declaration
 from baopen.game.view import View
@@ -66,16 +66,13 @@ def mark_bury(advice: BuryAdvice, trump: str, bury: Cards) -> Mark | None:
     """Marks a trump and bury, or gives None if the advice has not measured them."""
     for yours in (*advice.choices, *advice.tried, advice.builtin):
         if (yours.trump, yours.bury) == (trump, bury):
-            best = yours == advice.best
-            misjudged = (explanation(yours.why_not), *_swap(yours, advice.best)) if yours.why_not else ()
-            return Mark("bury", yours.cost, best, yours.tied, misjudged)
+            best, misjudged = advice.best, [explanation(yours.why_not)] if yours.why_not else []
+            # The rest of a bury follows from its trump, so only buries under the same one are compared.
+            if misjudged and trump == best.trump and yours.kind != "bury":
+                swap = {"keep": str(bury - best.bury), "instead": str(best.bury - bury)}
+                misjudged.append(message("coach.swap", **swap))
+            return Mark("bury", yours.cost, yours == best, yours.tied, tuple(misjudged))
     return None
-
-
-def _swap(yours: BuryChoice, best: BuryChoice) -> Iterator[Message]:
-    """The rest of a bury follows from its trump, so only buries under the same one are compared."""
-    if yours.trump == best.trump and yours.kind != "bury":
-        yield message("coach.swap", keep=str(yours.bury - best.bury), instead=str(best.bury - yours.bury))
 
 
 def mark_play(advice: PlayAdvice) -> Mark:

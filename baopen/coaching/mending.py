@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 from baopen.cards import HELD_ORDER, SEATS, Cards
@@ -16,7 +15,7 @@ from baopen.game.refusals import side_suit, suit_of
 from baopen.notation import Play, parse_call, parse_suit
 from baopen.notation.cards import noted_cards
 
-MOST_SUSPECTS, MOST_GUESSES = 3, 8
+MOST_GUESSES = 8
 _Swap: TypeAlias = tuple[str, str]  # what was entered, and what is right
 _Mending: TypeAlias = tuple[dict[int, _Swap], _Swap | None]  # in the moves at some places, and in the hand
 
@@ -106,13 +105,11 @@ class Suspect(NamedTuple):
     likely: str
 
 
-def suspects(deal: DealInProgress, card: str, copies: int) -> list[Suspect]:
-    """What may be wrong, if the seat on turn does play so many copies of a card that it cannot hold."""
-    return list(islice(_suspects(deal, card, copies), MOST_SUSPECTS))
+def suspects(deal: DealInProgress, card: str, copies: int) -> Iterator[Suspect]:
+    """What may be wrong, if the seat on turn does play so many copies of a card that it cannot hold.
 
-
-def _suspects(deal: DealInProgress, card: str, copies: int) -> Iterator[Suspect]:
-    """A play of the same card, or one by which this seat showed that it had no more of the suit."""
+    That is a play of the same card, or one by which this seat showed that it had no more of the suit.
+    """
     view, first = deal.view(), len(deal.moves) - len(deal.noted_plays)
     trump, suit = str(view.trump), suit_of(card, str(view.trump))
     same_suit = [each for each in HELD_ORDER if suit_of(each, trump) == suit and each != card]

@@ -6,19 +6,19 @@ An entry is a typed text or a tap. Each can be undone, and each changes the deal
 import re
 import time
 from collections import Counter
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple, TypeAlias
+from functools import partial
+from typing import TypeAlias
 
 from baopen.cards import DECK, HAND_SIZE, KITTY_SIZE, Cards
 from baopen.coaching import entries
-from baopen.coaching.entries import cards_on_offer, is_out_of_the_auction, of_one_suit, parts_that_may_stand
 from baopen.coaching.mending import with_card_mended, with_move_mended
 from baopen.errors import BaopenError, InputError
 from baopen.game.auction import USER, checked_seat, next_first_bidder, seat_name
 from baopen.game.game import Declaration
 from baopen.game.progress import DealInProgress
+from baopen.game.refusals import suit_of
 from baopen.messages import Message, message
 from baopen.notation import Call, card_warnings, parse_bid, parse_cards, parse_count, parse_seat
 from baopen.notation.cards import cards_in_order, count_noted, noted_cards
@@ -36,13 +36,6 @@ LONGEST_NAME, MOST_OF_A_HAND = 12, 18
 WHOLE_HANDS = HAND_SIZE, HAND_SIZE + KITTY_SIZE  # without the kitty, and with it
 
 Advised: TypeAlias = Call | Declaration | Cards | None
-
-
-class Entered(NamedTuple):
-    """The deal after an entry, and what the user should know of how it was read."""
-
-    deal: FollowedDeal
-    remarks: tuple[Message, ...] = ()
 
 
 class Session:
@@ -71,16 +64,18 @@ class Session:
             self.deal = deal.undone() if kind == "undo" else deal.redone()
             return (message("web.score_withdrawn"),) if deal.is_in_totals and not self.deal.ending else ()
         if kind not in ("new", "new_evening") and not (kind == "text" and _is_next_hand(deal, text)):
-            entered, remarks = _after_entry(deal, kind, text, advised)
-            self.deal = replace(entered, redo_steps=[])
-            return remarks
+            entry = _Entry(deal, advised)
+            self.deal = replace(entry.take(kind, text), redo_steps=[])
+            return entry.remarks
         if deal.is_blank and kind == "new":
             return ()
         following = self._following(id_from(f"{deal.id} {deal.revision} {name}"), kind != "new_evening")
         if kind == "text":
-            following, remarks = _after_entry(following, kind, text, None)
+            entry = _Entry(following)
+            following = entry.take(kind, text)
             following = replace(following, undo_steps=[]) if following.previous else following
-            remarks = message("web.next_hand" if following.previous else "web.next_hand_after_end"), *remarks
+            key = "web.next_hand" if following.previous else "web.next_hand_after_end"
+            remarks = message(key), *entry.remarks
         self.deal, self._left[deal.id], self._finished = following, deal, deal if deal.ending else None
         return remarks
 
@@ -151,23 +146,6 @@ def blank_deal(deal_id: str, rules: Rules, previous: str | None = None) -> Follo
     return FollowedDeal.beginning(deal_id, DealInProgress(rules=rules), previous)
 
 
-def _after_entry(deal: FollowedDeal, kind: str, text: str, advised: Advised) -> Entered:
-    if deal.is_closed and kind not in ("close", "name"):
-        raise InputError("game.stage_finished")
-    if kind == "text":
-        try:
-            return _after_text(deal, text.strip(), advised)
-        except InputError:
-            if deal.wanted != "hand" and _resembles_a_hand(deal, text):
-                raise InputError("web.neither_hand_nor_kitty", count=len(parse_cards(text))) from None
-            raise
-    if kind == "play":
-        return _after_play(deal, text)
-    if kind not in _TAPS:
-        raise InputError("web.bad_request")
-    return _without_stray_kitty(deal, _TAPS[kind](deal, text))
-
-
 def _is_next_hand(deal: FollowedDeal, text: str) -> bool:
     """Whether a text is the hand of another deal. A hand that is not whole yet is only replaced."""
     is_under_way = deal.wanted != "hand" or bool(deal.progress.moves)
@@ -190,9 +168,11 @@ def keys_on_offer(deal: FollowedDeal) -> Counter[str]:
         return Counter(DECK - (progress.kitty if deal.wanted == "hand" else progress.hands[USER]))
     if deal.wanted != "play" or progress.turn == USER:
         return Counter()
-    offered, view = cards_on_offer(progress), progress.view()
-    is_leading = deal.picked and not view.on_table
-    return of_one_suit(offered, deal.picked[0], str(view.trump)) if is_leading else offered
+    offered, view = entries.cards_on_offer(progress), progress.view()
+    if not deal.picked or view.on_table:
+        return offered
+    suit = partial(suit_of, trump=str(view.trump))  # A lead is of one suit.
+    return Counter({card: copies for card, copies in offered.items() if suit(card) == suit(deal.picked[0])})
 
 
 def cards_due(deal: FollowedDeal) -> int | None:
@@ -209,199 +189,189 @@ def dealt_and_drawn(text: str) -> tuple[Cards, Cards]:
     return Cards.of(cards[:HAND_SIZE]), Cards.of(cards[HAND_SIZE:])
 
 
-def _add(deal: FollowedDeal, card: str) -> FollowedDeal:
-    """A follow is entered with its last card."""
-    if deal.wanted in ("hand", "kitty"):
-        return deal.after(entries.with_cards(deal.progress, str(Cards.of([card]))))
-    if deal.wanted in ("first_bidder", "call"):
-        raise InputError("web.hand_is_whole")
-    _expect(deal, "play")
-    turn = checked_seat(deal.progress.turn)
-    offered = Counter(deal.progress.view().hand) if turn == USER else keys_on_offer(deal)
-    if deal.picked.count(card) >= offered[card]:
-        raise _not_on_offer(deal, card, turn)
-    deal = replace(deal, picked=[*deal.picked, card])
-    return _play(deal, "") if len(deal.picked) == cards_due(deal) else deal
+class _Entry:
+    """Reads one entry into a deal. The method `on_KIND` takes that kind, and returns the changed deal.
 
+    `remarks` then holds what the user should know of how it was read.
+    """
 
-def _not_on_offer(deal: FollowedDeal, card: str, seat: int) -> InputError:
-    if seat != USER and deal.picked.count(card) < cards_on_offer(deal.progress)[card]:
-        return InputError("web.lead_of_one_suit")
-    if card.endswith(SMALL):
-        return InputError("web.no_small_left", seat=seat_name(seat))
-    return InputError("web.cannot_hold", seat=seat_name(seat), card=str(Cards.of([card])))
+    def __init__(self, deal: FollowedDeal, advised: Advised = None) -> None:
+        self.deal, self.progress, self.advised = deal, deal.progress, advised
+        self.remarks: tuple[Message, ...] = ()
 
+    def take(self, kind: str, text: str) -> FollowedDeal:
+        if self.deal.is_closed and kind not in ("close", "name"):
+            raise InputError("game.stage_finished")
+        if not hasattr(self, f"on_{kind}"):
+            raise InputError("web.bad_request")
+        entered: FollowedDeal = getattr(self, f"on_{kind}")(text)
+        return entered if kind in ("text", "play") else self._without_stray_kitty(entered)
 
-def _remove(deal: FollowedDeal, card: str) -> FollowedDeal:
-    """Takes a card off the play that is being tapped in, or else off the kitty or the hand."""
-    progress = deal.progress
-    if card in deal.picked:
-        at = deal.picked.index(card)
-        return replace(deal, picked=deal.picked[:at] + deal.picked[at + 1 :])
-    if progress.declaration:
-        raise InputError("web.not_now")
-    wrong = Cards.of([card])
-    if deal.wanted != "hand" and wrong <= progress.kitty:
-        return deal.after(replace(progress, kitty=progress.kitty - wrong))
-    if not wrong <= progress.hands[USER]:
-        raise InputError("playing.illegal_not_held", missing=card)
-    return deal.after(entries.with_hand(progress, progress.hands[USER] - wrong, progress.kitty))
+    def _without_stray_kitty(self, entered: FollowedDeal) -> FollowedDeal:
+        """A kitty that was entered early cannot stay once the user is out of the auction."""
+        progress = entered.progress
+        if entered.is_closed or not (progress.kitty and entries.is_out_of_the_auction(progress)):
+            return entered
+        self.remarks = (message("web.kitty_dropped"),)
+        return self.deal.after(replace(progress, kitty=Cards()))
 
+    def _expect(self, *wanted: str) -> None:
+        """On a slow link, a tap can be meant for a stage that the deal has left."""
+        if self.deal.wanted not in wanted:
+            raise InputError("web.not_now")
 
-def _swap(deal: FollowedDeal, text: str) -> FollowedDeal:
-    """Mends one of the user's cards at any stage. The text is the wrong card, and then the right one."""
-    wrong, _, right = text.partition(" ")
-    return deal.after(with_card_mended(deal.progress, wrong, right))
+    def on_text(self, text: str) -> FollowedDeal:
+        try:
+            return self._read(text.strip())
+        except InputError:
+            if self.deal.wanted != "hand" and _resembles_a_hand(self.deal, text):
+                raise InputError("web.neither_hand_nor_kitty", count=len(parse_cards(text))) from None
+            raise
 
+    def _read(self, text: str) -> FollowedDeal:
+        """Reads a text as whatever the deal wants next. During the auction, eight cards are the kitty."""
+        deal, progress, advised = self.deal, self.progress, self.advised
+        if deal.wanted == "play":
+            if deal.winner is not None and text and not re.search("[:：]", text):
+                text = f"{SEAT_NAMES[deal.winner]}: {text}"
+            default = advised if isinstance(advised, Cards) else None
+            return deal.after(entries.with_plays(progress, text, default))
+        if deal.wanted in ("declaration", "bury"):
+            return self.on_declare(text)
+        # Cards with a slip among them are still cards, so that the error names the slip.
+        if deal.wanted in ("first_bidder", "call") and not any(map(count_noted, (text, *text.split()))):
+            read = entries.with_calls if deal.wanted == "call" else entries.with_opening
+            return self._without_stray_kitty(deal.after(read(progress, text or str(advised or ""))))
+        if deal.wanted is None:
+            raise InputError("game.stage_finished")
+        cards, self.remarks = parse_cards(text), tuple(card_warnings(text))
+        if deal.wanted == "hand" and len(cards) in WHOLE_HANDS:
+            progress = entries.with_hand(progress, *dealt_and_drawn(text))
+        elif deal.wanted in ("hand", "kitty"):
+            return deal.after(entries.with_cards(progress, cards))
+        elif len(cards) == KITTY_SIZE:
+            progress = replace(progress, kitty=cards)
+        else:
+            raise InputError("web.neither_hand_nor_kitty", count=len(cards))
+        if progress.kitty:
+            self.remarks += (message("web.read_as_kitty", cards=str(progress.kitty)),)
+        return self._without_stray_kitty(deal.after(progress))
 
-def _mend(deal: FollowedDeal, text: str) -> FollowedDeal:
-    """The text is a move's place, what is wrong in it, and what is right."""
-    if len(words := text.split()) != 3:
-        raise InputError("web.bad_request")
-    mended = deal.after(with_move_mended(deal.progress, parse_count(words[0]), words[1], words[2]))
-    return replace(mended, picked=deal.picked if mended.progress.turn == deal.progress.turn else [])
+    def on_add(self, card: str) -> FollowedDeal:
+        """A follow is entered with its last card."""
+        deal, progress = self.deal, self.progress
+        if deal.wanted in ("hand", "kitty"):
+            return deal.after(entries.with_cards(progress, Cards.of([card])))
+        if deal.wanted in ("first_bidder", "call"):
+            raise InputError("web.hand_is_whole")
+        self._expect("play")
+        turn, picked = checked_seat(progress.turn), [*deal.picked, card]
+        offered = Counter(progress.view().hand) if turn == USER else keys_on_offer(deal)
+        if picked.count(card) <= offered[card]:
+            is_whole = len(picked) == cards_due(deal)
+            return self._play(" ".join(picked)) if is_whole else replace(deal, picked=picked)
+        if turn != USER and picked.count(card) <= entries.cards_on_offer(progress)[card]:
+            raise InputError("web.lead_of_one_suit")
+        if card.endswith(SMALL):
+            raise InputError("web.no_small_left", seat=seat_name(turn))
+        raise InputError("web.cannot_hold", seat=seat_name(turn), card=str(Cards.of([card])))
 
+    def on_remove(self, card: str) -> FollowedDeal:
+        """Takes a card off the play that is being tapped in, or else off the kitty or the hand."""
+        deal, progress = self.deal, self.progress
+        if card in deal.picked:
+            at = deal.picked.index(card)
+            return replace(deal, picked=deal.picked[:at] + deal.picked[at + 1 :])
+        if progress.declaration:
+            raise InputError("web.not_now")
+        wrong = Cards.of([card])
+        if deal.wanted != "hand" and wrong <= progress.kitty:
+            return deal.after(replace(progress, kitty=progress.kitty - wrong))
+        if not wrong <= progress.hands[USER]:
+            raise InputError("playing.illegal_not_held", missing=card)
+        return deal.after(entries.with_hand(progress, progress.hands[USER] - wrong, progress.kitty))
 
-def _name_winner(deal: FollowedDeal, seat: str) -> FollowedDeal:
-    if parse_seat(seat) not in entries.possible_winners(deal.progress):
-        raise InputError("web.not_now")
-    return deal.won_by(parse_seat(seat))
+    def on_swap(self, text: str) -> FollowedDeal:
+        """Mends one of the user's cards at any stage. The text is the wrong card, and then the right one."""
+        wrong, _, right = text.partition(" ")
+        return self.deal.after(with_card_mended(self.progress, wrong, right))
 
+    def on_mend(self, text: str) -> FollowedDeal:
+        """The text is a move's place, what is wrong in it, and what is right."""
+        if len(words := text.split()) != 3:
+            raise InputError("web.bad_request")
+        mended = self.deal.after(with_move_mended(self.progress, parse_count(words[0]), words[1], words[2]))
+        return replace(mended, picked=self.deal.picked if mended.progress.turn == self.progress.turn else [])
 
-def _close(deal: FollowedDeal, text: str) -> FollowedDeal:
-    """The text is the declarer's seat, the bid and the score; or nothing, if all four passed."""
-    if not text:
-        return deal.closed(Ending(declarer=None, bid=None, trump=None, account=0))
-    if not (found := re.fullmatch(r"(\d) (\d+) (-?\d{1,3})", text)) or int(found[3]) % BID_STEP:
-        raise InputError("web.bad_score")
-    declarer, declaration = parse_seat(found[1]), deal.progress.declaration
-    trump = declaration.trump if declaration and declarer == deal.progress.declarer else None
-    account = account_of(int(found[3]), declarer == USER)
-    return deal.closed(Ending(declarer=declarer, bid=parse_bid(found[2]), trump=trump, account=account))
+    def on_winner(self, seat: str) -> FollowedDeal:
+        if parse_seat(seat) not in entries.possible_winners(self.progress):
+            raise InputError("web.not_now")
+        return self.deal.won_by(parse_seat(seat))
 
+    def on_close(self, text: str) -> FollowedDeal:
+        """The text is the declarer's seat, the bid and the score; or nothing, if all four passed."""
+        if not text:
+            return self.deal.closed(Ending(declarer=None, bid=None, trump=None, account=0))
+        if not (found := re.fullmatch(r"(\d) (\d+) (-?\d{1,3})", text)) or int(found[3]) % BID_STEP:
+            raise InputError("web.bad_score")
+        declarer, bid, declaration = parse_seat(found[1]), parse_bid(found[2]), self.progress.declaration
+        trump = declaration.trump if declaration and declarer == self.progress.declarer else None
+        account = account_of(int(found[3]), declarer == USER)
+        return self.deal.closed(Ending(declarer=declarer, bid=bid, trump=trump, account=account))
 
-def _name_seat(deal: FollowedDeal, text: str) -> FollowedDeal:
-    seat, _, name = text.partition(" ")
-    names = list(deal.names)
-    names[parse_seat(seat)] = printable(name.strip())[:LONGEST_NAME]
-    return replace(deal, names=names)
+    def on_name(self, text: str) -> FollowedDeal:
+        seat, _, name = text.partition(" ")
+        names = list(self.deal.names)
+        names[parse_seat(seat)] = printable(name.strip())[:LONGEST_NAME]
+        return replace(self.deal, names=names)
 
+    def on_rules(self, settings: str) -> FollowedDeal:
+        return self.deal.after(replace(self.progress, rules=with_settings(Rules(), settings.split())))
 
-def _first(deal: FollowedDeal, seat: str) -> FollowedDeal:
-    _expect(deal, "first_bidder")
-    return _mend_first(deal, seat)
+    def on_first(self, seat: str) -> FollowedDeal:
+        self._expect("first_bidder")
+        return self.on_mend_first(seat)
 
+    def on_mend_first(self, seat: str) -> FollowedDeal:
+        return self.deal.after(replace(self.progress, first_bidder=parse_seat(seat)))
 
-def _mend_first(deal: FollowedDeal, seat: str) -> FollowedDeal:
-    return deal.after(replace(deal.progress, first_bidder=parse_seat(seat)))
+    def on_call(self, call: str) -> FollowedDeal:
+        self._expect("call")
+        return self.deal.after(entries.with_calls(self.progress, call))
 
+    def on_declare(self, text: str) -> FollowedDeal:
+        """The text is the trump, and then the bury if that is the user's."""
+        self._expect("declaration", "bury")
+        advised = self.advised if isinstance(self.advised, Declaration) else None
+        return self.deal.after(entries.with_declaration(self.progress, text, advised))
 
-def _call(deal: FollowedDeal, call: str) -> FollowedDeal:
-    _expect(deal, "call")
-    return deal.after(entries.with_calls(deal.progress, call))
+    def on_play(self, cards: str) -> FollowedDeal:
+        """Plays these cards, or else those that were tapped in.
 
+        A throw that cannot have stood waits on the table, for the user to say what was led instead.
+        """
+        try:
+            return self._play(cards or " ".join(self.deal.picked))
+        except InputError:
+            if self.deal.wanted == "play" and not cards_due(self.deal):
+                thrown = replace(self.deal, picked=list(parse_cards(cards)) or self.deal.picked)
+                for part in entries.parts_that_may_stand(noted_cards(thrown.picked), self.progress):
+                    with suppress(InputError):
+                        _Entry(thrown).on_fail(str(part))
+                        self.remarks = (message("web.throw_must_fail"),)
+                        return thrown
+            raise
 
-def _declare(deal: FollowedDeal, text: str, advised: Declaration | None = None) -> FollowedDeal:
-    """The text is the trump, and then the bury if that is the user's."""
-    _expect(deal, "declaration", "bury")
-    if deal.progress.declarer != USER:
-        return deal.after(entries.with_trump(deal.progress, text))
-    return deal.after(entries.with_declaration(deal.progress, text, advised))
+    def on_fail(self, stood: str) -> FollowedDeal:
+        """Says what stood of the throw that is being tapped in, or that was just entered."""
+        if self.deal.picked:
+            return self._play(f"{' '.join(self.deal.picked)} > {stood}")
+        self._expect("play")
+        return self.deal.after(entries.with_plays(self.progress, f"> {stood}"))
 
-
-def _after_play(deal: FollowedDeal, cards: str) -> Entered:
-    """A throw that cannot have stood waits on the table, for the user to say what was led instead."""
-    try:
-        return Entered(_play(deal, cards))
-    except InputError:
-        if deal.wanted == "play" and not cards_due(deal):
-            thrown = replace(deal, picked=list(parse_cards(cards)) or deal.picked)
-            for part in parts_that_may_stand(noted_cards(thrown.picked), deal.progress):
-                with suppress(InputError):
-                    _fail(thrown, str(part))
-                    return Entered(thrown, (message("web.throw_must_fail"),))
-        raise
-
-
-def _play(deal: FollowedDeal, cards: str) -> FollowedDeal:
-    """Plays these cards, or else those that were tapped in."""
-    _expect(deal, "play")
-    progress, play = deal.progress, cards or " ".join(deal.picked)
-    if play and progress.view().assumed and not progress.view().on_table:
-        # Other ranks for the x's could give the last trick to another seat, unless the leader is named.
-        play = f"{SEAT_NAMES[checked_seat(progress.turn)]}: {play}"
-    return deal.after(entries.with_plays(progress, play))
-
-
-def _fail(deal: FollowedDeal, stood: str) -> FollowedDeal:
-    """Says what stood of the throw that is being tapped in, or that was just entered."""
-    if deal.picked:
-        return _play(deal, f"{' '.join(deal.picked)} > {stood}")
-    _expect(deal, "play")
-    return deal.after(entries.with_plays(deal.progress, f"> {stood}"))
-
-
-def _set_rules(deal: FollowedDeal, settings: str) -> FollowedDeal:
-    return deal.after(replace(deal.progress, rules=with_settings(Rules(), settings.split())))
-
-
-_TAPS: dict[str, Callable[[FollowedDeal, str], FollowedDeal]] = {
-    "add": _add,
-    "remove": _remove,
-    "swap": _swap,
-    "first": _first,
-    "call": _call,
-    "declare": _declare,
-    "fail": _fail,
-    "rules": _set_rules,
-    "mend": _mend,
-    "mend_first": _mend_first,
-    "winner": _name_winner,
-    "close": _close,
-    "name": _name_seat,
-}
-
-
-def _after_text(deal: FollowedDeal, text: str, advised: Advised) -> Entered:
-    """Reads a text as whatever the deal wants next. During the auction, eight cards are the kitty."""
-    progress = deal.progress
-    if deal.wanted == "play":
-        default = advised if isinstance(advised, Cards) else None
-        if deal.winner is not None and text and not re.search("[:：]", text):
-            text = f"{SEAT_NAMES[deal.winner]}: {text}"
-        return Entered(deal.after(entries.with_plays(progress, text, default)))
-    if deal.wanted in ("declaration", "bury"):
-        return Entered(_declare(deal, text, advised if isinstance(advised, Declaration) else None))
-    # Cards with a slip among them are still cards, so that the error names the slip.
-    if deal.wanted in ("first_bidder", "call") and not any(map(count_noted, (text, *text.split()))):
-        read = entries.with_calls if deal.wanted == "call" else entries.with_opening
-        return _without_stray_kitty(deal, deal.after(read(progress, text or str(advised or ""))))
-    if deal.wanted is None:
-        raise InputError("game.stage_finished")
-    cards, remarks = parse_cards(text), tuple(card_warnings(text))
-    if deal.wanted == "hand" and len(cards) in WHOLE_HANDS:
-        progress = entries.with_hand(progress, *dealt_and_drawn(text))
-    elif deal.wanted in ("hand", "kitty"):
-        return Entered(deal.after(entries.with_cards(progress, text)), remarks)
-    elif len(cards) == KITTY_SIZE:
-        progress = replace(progress, kitty=cards)
-    else:
-        raise InputError("web.neither_hand_nor_kitty", count=len(cards))
-    if progress.kitty:
-        remarks += (message("web.read_as_kitty", cards=str(progress.kitty)),)
-    entered = _without_stray_kitty(deal, deal.after(progress))
-    return Entered(entered.deal, entered.remarks or remarks)
-
-
-def _without_stray_kitty(before: FollowedDeal, deal: FollowedDeal) -> Entered:
-    """A kitty that was entered early cannot stay once the user is out of the auction."""
-    progress = deal.progress
-    if deal.is_closed or not (progress.kitty and is_out_of_the_auction(progress)):
-        return Entered(deal)
-    return Entered(before.after(replace(progress, kitty=Cards())), (message("web.kitty_dropped"),))
-
-
-def _expect(deal: FollowedDeal, *wanted: str) -> None:
-    """On a slow link, a tap can be meant for a stage that the deal has left."""
-    if deal.wanted not in wanted:
-        raise InputError("web.not_now")
+    def _play(self, play: str) -> FollowedDeal:
+        self._expect("play")
+        if play and self.progress.view().assumed and not self.progress.view().on_table:
+            # Other ranks for the x's could give the last trick to another seat, unless the leader is named.
+            play = f"{SEAT_NAMES[checked_seat(self.progress.turn)]}: {play}"
+        return self.deal.after(entries.with_plays(self.progress, play))

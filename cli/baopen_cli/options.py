@@ -9,20 +9,12 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
+from baopen import notation
 from baopen.cards import KITTY_SIZE, SUITS
 from baopen.errors import InputError
 from baopen.files.reading import Source
 from baopen.limits import MAX_BOLDNESS, MAX_DEALS, MAX_SECONDS, MAX_SEED, MAX_THREADS
 from baopen.messages import Message, message
-from baopen.notation import (
-    parse_bid,
-    parse_calls,
-    parse_cards,
-    parse_count,
-    parse_number,
-    parse_seat,
-    parse_suit,
-)
 from baopen.notation.facts import parse_facts
 from baopen.notation.plays import END_OF_PLAY
 from baopen.quoting import printable, quoted
@@ -61,11 +53,11 @@ class Parsed(click.ParamType):  # type: ignore[type-arg]
 
 
 def count(lowest: int = 1, highest: int = MAX_SEED) -> Parsed:
-    return Parsed(partial(parse_count, lowest=lowest, highest=highest))
+    return Parsed(partial(notation.parse_count, lowest=lowest, highest=highest))
 
 
 def _parse_seconds(text: str) -> float:
-    seconds = parse_number(text.removesuffix("s").removesuffix("秒"))
+    seconds = notation.parse_number(text.removesuffix("s").removesuffix("秒"))
     if not 0 < seconds <= MAX_SECONDS:
         raise InputError("runs.seconds", value=quoted(text), high=MAX_SECONDS)
     return seconds
@@ -113,11 +105,11 @@ PLAYERS = ("varied", *STYLES, "level1", "level2", "level3", "level4", "basic", "
 KINDS = {
     **dict.fromkeys(("N", "K", "T"), count()),
     **dict.fromkeys(("FILE", "FILE.toml", "DIR"), path()),
-    "SUIT": Parsed(parse_suit, SUITS),
-    "SEAT": Parsed(parse_seat, ("me", "next", "opposite", "previous")),
+    "SUIT": Parsed(notation.parse_suit, SUITS),
+    "SEAT": Parsed(notation.parse_seat, ("me", "next", "opposite", "previous")),
     "PLAYER": Parsed(words=PLAYERS, is_path=True),
 }
-BID = Parsed(parse_bid)
+BID = Parsed(notation.parse_bid)
 _PARAMETERS = {"--from": "file", "--try": "tries"}  # for the options whose names Python reserves
 
 
@@ -205,19 +197,15 @@ def command(*names: str, **help_keys: str) -> Callable[[Callable[..., Status | N
     return make
 
 
-def filled(options: dict[str, Any], *names: str) -> dict[str, Any]:
-    """Returns those of the named options that were given."""
-    return {name: options[name] for name in names if options[name] is not None}
-
-
 def one_position(
-    options: dict[str, Any], names: Sequence[str], has_hand: bool, source: str | None, if_none: str
+    values: dict[str, Any], names: Sequence[str], has_hand: bool, source: str | None, if_none: str
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """Returns the given options that type a position, among `names`, and those that pick one from a file.
 
     A position is either typed or taken from a file. `if_none` is the key of the message for neither.
     """
-    typed, in_file = filled(options, *names), filled(options, "deal", "trick", "seat")
+    typed = {name: values[name] for name in names if values[name] is not None}
+    in_file = {name: values[name] for name in ("deal", "trick", "seat") if values[name] is not None}
     if source and (has_hand or typed):
         second = f"--{next(iter(typed))}".replace("_", "-") if typed else "HAND"
         raise InputError("cli.not_together", first="--from", second=second)
@@ -252,7 +240,9 @@ def hand_argument(metavar: str = "HAND") -> Decorator:
 
 def _calls(words: list[str]) -> list[str]:
     """Returns the shortest run of words that holds the most calls. A seat's name alone holds no call."""
-    sizes = [_size(parse_calls, " ".join(words[:end])) for end in range(min(len(words), _MOST_WORDS) + 1)]
+    sizes = [
+        _size(notation.parse_calls, " ".join(words[:end])) for end in range(min(len(words), _MOST_WORDS) + 1)
+    ]
     return words[: sizes.index(max(sizes))]
 
 
@@ -260,7 +250,7 @@ def _eight_cards(words: list[str]) -> list[str]:
     """Returns the first words that make up 8 cards, or else the most words that make up fewer."""
     belong = words[:1]
     for end in range(1, min(len(words), 4 * KITTY_SIZE) + 1):
-        size = _size(parse_cards, " ".join(words[:end]))
+        size = _size(notation.parse_cards, " ".join(words[:end]))
         if size > KITTY_SIZE:
             break
         if size:

@@ -22,7 +22,7 @@ GLUE = "\N{NO-BREAK SPACE}"
 GAP = "  "
 PAGE_WIDTH = 80
 NARROWEST = 40
-USUAL_COLOUR = click.style("", fg="reset", reset=False)
+RED, USUAL_COLOUR = (click.style("", fg=colour, reset=False) for colour in ("red", "reset"))
 STAND_INS = {"±": "+/-", "–": "-", "—": "-", "−": "-", "·": "|", "…": "...", "×": "x", "≥": ">=", "≤": "<="}
 STAND_INS |= {"“": '"', "”": '"', "‘": "'", "’": "'", "→": "->", "♠": "S", "♥": "H", "♣": "C", "♦": "D"}
 # With control characters, or marks that reorder or break a line, a user's text could imitate our output.
@@ -51,22 +51,17 @@ def for_console(text: str, encoding: str) -> str:
     text = _UNSAFE.sub(lambda found: _escaped(found[0]), text)
     if can_encode(text, encoding):
         return text
-    if re.search(f"[{_WIDE}]", text):  # Chinese readers know a suit by its name, not by its letter.
-        text = "".join(_named_suit(character, encoding) for character in text)
-    return "".join(_stand_in(character, encoding) for character in text)
+    is_chinese = bool(re.search(f"[{_WIDE}]", text))
+    return "".join(_stand_in(character, encoding, is_chinese) for character in text)
 
 
-def _named_suit(character: str, encoding: str) -> str:
-    if character not in "♠♥♣♦" or can_encode(character, encoding):
-        return character
-    name = say(f"answers.suit_{STAND_INS[character]}")
-    return name if not name.isascii() and can_encode(name, encoding) else character
-
-
-def _stand_in(character: str, encoding: str) -> str:
+def _stand_in(character: str, encoding: str, is_chinese: bool) -> str:
     if character == GLUE or can_encode(character, encoding):
         return character
     plain = STAND_INS.get(character) or unicodedata.normalize("NFKC", character)
+    if is_chinese and character in "♠♥♣♦":  # Chinese readers know a suit by its name, not by its letter.
+        name = say(f"answers.suit_{plain}")
+        plain = name if not name.isascii() and can_encode(name, encoding) else plain
     return plain if can_encode(plain, encoding) else _escaped(character)
 
 
@@ -88,7 +83,7 @@ def wrap(text: str, width: int) -> list[str]:
     return [line.replace(GLUE, " ") for line in lines]
 
 
-def _padded(text: str, width: int, *, right: bool = False) -> str:
+def _padded(text: str, width: int, right: bool = False) -> str:
     padding = " " * (width - cell_len(text))
     return padding + text if right else text + padding
 
@@ -101,13 +96,9 @@ def align(header: Sequence[str], rows: Sequence[Sequence[str]], width: int) -> l
 
     def lines(cells: Sequence[str], *, from_bottom: bool = False) -> list[str]:
         step = -1 if from_bottom else 1
-        wrapped = [
-            _cell_lines(cell, cell_width)[::step] for cell, cell_width in zip(cells, widths, strict=True)
-        ]
-        return [
-            GAP.join(_padded(part, w, right=r) for part, w, r in zip(parts, widths, right, strict=True))
-            for parts in zip_longest(*wrapped, fillvalue="")
-        ][::step]
+        wrapped = [cell[::step] for cell in map(_cell_lines, cells, widths)]
+        across = zip_longest(*wrapped, fillvalue="")
+        return [GAP.join(map(_padded, parts, widths, right)) for parts in across][::step]
 
     rule = GAP.join("-" * cell_width for cell_width in widths)
     return [lines(header, from_bottom=True), [rule], *map(lines, rows)]
@@ -154,9 +145,7 @@ class Screen:
         """Writes one line as it is, however long."""
         text = for_console(text, self.encoding).rstrip()
         if self.styled and not colour:
-            text = re.sub(
-                "[♥♦]", lambda suit: click.style(suit[0], fg="red", reset=False) + USUAL_COLOUR, text
-            )
+            text = re.sub("([♥♦])", rf"{RED}\1{USUAL_COLOUR}", text)
         if self.styled and text and (bold or dim or colour):
             text = click.style(text, fg=colour, bold=bold or None, dim=dim or None)
         click.echo(text, file=self.stream, color=self.styled)
@@ -194,10 +183,6 @@ def out() -> Screen:
     return Screen(sys.stdout)
 
 
-def err() -> Screen:
-    return Screen(sys.stderr)
-
-
 def note(text: str) -> None:
     _tell(text, None)
 
@@ -213,7 +198,7 @@ def complain(message: Message) -> None:
 
 def _tell(text: str, colour: str | None) -> None:
     """Writes to standard error. Off a terminal the message stays on one line, so that a search finds it."""
-    screen = err()
+    screen = Screen(sys.stderr)
     write = screen.paragraph if screen.is_terminal else screen.line
     with suppress(OSError):  # A closed standard error must not stop the work.
         write(text, dim=not colour, colour=colour)

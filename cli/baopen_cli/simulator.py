@@ -23,7 +23,7 @@ from baopen.simulation.workers import in_background
 from baopen_cli.language import say
 from baopen_cli.options import Options
 from baopen_cli.process import Status, obeys_escape_codes
-from baopen_cli.screen import err, for_console, note
+from baopen_cli.screen import Screen, for_console, note
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -84,7 +84,7 @@ class _ProgressBar:
     """A progress bar on a terminal. It starts at the first report of progress, and times from there."""
 
     def __init__(self) -> None:
-        self._screen = err()
+        self._screen = Screen(sys.stderr)
         self._bar: Progress | None = None
         self._compiling = False
 

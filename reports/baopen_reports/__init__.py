@@ -11,9 +11,7 @@ from baopen.files.writing import write_bytes, writing_text
 from baopen.messages import Message
 
 if TYPE_CHECKING:
-    from baopen.advice.playbook.result import Playbook
-    from baopen.advice.review.result import Review
-    from baopen.advice.table.result import BidTable
+    from baopen import BidTable, Playbook, Review
     from baopen_reports.wording.phrases import NamedResult, Result
 
 CHART_SUFFIXES = (".png", ".svg", ".pdf")

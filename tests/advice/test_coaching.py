@@ -7,7 +7,7 @@ import pytest
 
 import baopen
 from baopen.coaching.marks import Mark, mark_bury, mark_ceiling, mark_play, mean_cost
-from baopen.coaching.questions import simulated_question
+from baopen.coaching.quiz import simulated_question
 from baopen.data_folder import data_folder
 from baopen.game.position import view_after
 from baopen.simulation.intervals import Estimate

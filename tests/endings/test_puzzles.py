@@ -7,8 +7,7 @@ import pytest
 
 import baopen
 from baopen.coaching.puzzles import GOALS
-from baopen.coaching.questions import EASY, HARD, MEDIUM, Question, difficulty_of
-from baopen.coaching.quiz import Quiz, note_answer, standing_in
+from baopen.coaching.quiz import EASY, HARD, MEDIUM, Question, Quiz, difficulty_of, note_answer, standing_in
 from baopen.store.folder import Store, new_id
 from tests.cli.running import baopen as command
 from tests.endings.agreement import plays_that_reach_the_goal

@@ -13,7 +13,7 @@ from baopen.advice.chart import stored_playbook
 from baopen.advice.playbook import build
 from baopen.advice.playbook.habits import HABITS
 from baopen.advice.playbook.standard import standard_playbook
-from baopen.coaching.questions import simulated_question
+from baopen.coaching.quiz import simulated_question
 from baopen.messages import LANGUAGES, text
 from baopen.simulation.playout import play_signature
 from baopen_reports import PLAYBOOK_FILES

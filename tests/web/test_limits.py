@@ -6,8 +6,9 @@ from contextlib import ExitStack
 import pytest
 
 from baopen.messages import LANGUAGES, text
-from baopen_web.replies import MAX_BODY_BYTES, MAX_BUDGET
+from baopen_web.replies import MAX_BUDGET
 from baopen_web.server.app import MAX_JOBS
+from baopen_web.site import MAX_BODY_BYTES
 from tests.cli.running import HAND
 
 

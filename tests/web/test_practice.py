@@ -3,7 +3,7 @@
 import pytest
 
 import baopen
-from baopen.coaching.questions import simulated_question
+from baopen.coaching.quiz import simulated_question
 from baopen.store.folder import Store
 from tests.web.serving import cards_of, finished
 

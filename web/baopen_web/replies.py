@@ -8,7 +8,7 @@ from http import HTTPStatus
 from typing import Any, NamedTuple, TypeAlias
 
 from baopen.errors import BaopenError, InputError
-from baopen.limits import MAX_SEED, MEGABYTE
+from baopen.limits import MAX_SEED
 from baopen.messages import Message, text
 from baopen.notation import parse_count
 from baopen.quoting import quoted
@@ -83,9 +83,6 @@ def run_job(job: JobFunction, runner: Runner, lang: str, send: Callable[[Json], 
         send(report_error(error, lang))
 
 
-MAX_BODY_BYTES = MEGABYTE
-MAX_UPLOAD_BYTES = MAX_BODY_BYTES // 2  # which leaves room for its encoding
-IMPORT_PATH, MAX_IMPORT_BYTES = "/api/import", 64 * MEGABYTE  # the one larger body: part of a history
 MAX_BUDGET = 2_000_000  # deals for one question
 
 

@@ -6,11 +6,12 @@ from typing import TypeAlias
 
 import baopen_reports
 from baopen_web.api import follow, history, play, practice, review, setup
-from baopen_web.replies import IMPORT_PATH, Document, Fields, JobFunction, Json
+from baopen_web.replies import Document, Fields, JobFunction, Json
 from baopen_web.site import Site
 
 PAGE_FOLDER = Path(__file__).parent / "static"
 REPORT_STYLES = Path(baopen_reports.__file__).parent / "templates" / "page.css"  # as `reports.css`
+IMPORT_PATH = "/api/import"
 
 Handler: TypeAlias = Callable[[Site, Fields], Json | Document | JobFunction]
 
@@ -24,7 +25,7 @@ ROUTES: tuple[tuple[str, str, Handler], ...] = (
     ("POST", "/api/followed", follow.open_link),
     ("GET", "/api/followed/{id}", follow.show),
     ("POST", "/api/followed/{id}/entries", follow.enter),
-    ("GET", "/api/followed/{id}/evening", follow.evening),
+    ("GET", "/api/followed/{id}/evening", history.evening),
     ("POST", "/api/followed/{id}/claim", follow.claim),
     ("POST", "/api/followed/{id}/advice", follow.advice),
     # A deal against the bots.

@@ -9,8 +9,9 @@ from typing import Generic, TypeVar
 
 import baopen
 from baopen.advice.review.result import Review
-from baopen.coaching.questions import Question
+from baopen.coaching.quiz import Question
 from baopen.compiler.building import has_compiled
+from baopen.limits import MEGABYTE
 from baopen.messages import language_of
 from baopen.players.player import Player
 from baopen.rules import LOWEST_BID, Rules
@@ -20,6 +21,9 @@ from baopen.store.folder import Store
 
 Item = TypeVar("Item")
 
+MAX_BODY_BYTES = MEGABYTE
+MAX_UPLOAD_BYTES = MAX_BODY_BYTES // 2  # which leaves room for its encoding
+MAX_IMPORT_BYTES = 64 * MEGABYTE  # the one larger body: part of a history
 RECENT_KEPT = 32
 TOKEN_DEALS = 200
 
@@ -27,8 +31,7 @@ TOKEN_DEALS = 200
 class WarmUp:
     """Loads, or on a first run compiles, every kernel that the page needs, while it is already served."""
 
-    def __init__(self) -> None:
-        self._work: Future[None] | None = None
+    _work: Future[None] | None = None
 
     def start(self, runner: Runner) -> None:
         self._work = in_background(partial(_use_every_kernel, runner))

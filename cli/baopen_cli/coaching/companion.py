@@ -18,8 +18,8 @@ from baopen.game.replay import Replay
 from baopen.game.view import View
 from baopen.messages import Message
 from baopen.notation.typed import fold
-from baopen.players.search.plays import forced_play
-from baopen.rules import checked_rules
+from baopen.players.search.plays import forced_play, is_only_play
+from baopen.rules import account_of, checked_rules
 from baopen.store.deals import FollowedDeal
 from baopen.store.folder import Store, new_id
 from baopen_cli.coaching.prompting import Undo, advise, ask, show_mark
@@ -130,7 +130,9 @@ class Companion:
             return wait_for(partial(self.session.enter, kind, line, advised))
 
         deal, shown = self.session.deal.progress, None if isinstance(advised, Declaration) else advised
-        return ask(words.question(deal, self.say, shown), words.companion_help(deal, self.say), read, more)
+        entry = "trump" if deal.wanted == "declaration" and deal.declarer != USER else deal.wanted
+        about = self.say.each(f"coach.about_{entry}", "coach.about_words")
+        return ask(words.question(deal, self.say, shown), about, read, more)
 
     def _next(self, deal: FollowedDeal) -> tuple[Message, ...]:
         progress = deal.progress
@@ -138,7 +140,7 @@ class Companion:
             case None, _:
                 return self.session.enter("new")
             case "play", True:
-                return self._ask_play(progress)
+                return self._ask_play(progress.view())
             case "play", False:
                 return self._ask(more=partial(self._show_position, progress.view()))
             case "call" | "declaration" | "bury", True:
@@ -168,23 +170,26 @@ class Companion:
         advised = advice.call if deal.wanted == "call" else Declaration(advice.best.trump, advice.best.bury)
         return self._ask(advised, partial(show_result, advice))
 
-    def _ask_play(self, deal: DealInProgress) -> tuple[Message, ...]:
-        view = deal.view()
+    def _ask_play(self, view: View) -> tuple[Message, ...]:
+        say, spell = self.say, partial(self.say.cards, trump=view.trump)
         out().line()
-        out().fields(words.table_and_hand(view, self.say))
+        out().fields(words.table_and_hand(view, say))
         if play := wait_for(partial(forced_play, view, self.simulator.player.fast)):
-            out().paragraph(words.forced_in_words(play, view, self.say), bold=True)
+            purpose = say("playing.to_obey" if is_only_play(view, play) else "playing.to_pick_any")
+            out().paragraph(say("playing.play_these", play=spell(play), purpose=purpose), bold=True)
         else:
             advice = self._advice(view)
-            play, (headline, outlook) = advice.best.cards, words.play_in_brief(advice, self.say)
-            out().paragraph(headline, bold=True)
-            out().paragraph(outlook)
-            out().paragraph(*self.say.assumed(advice.assumed, view.trump), dim=True)
+            play, best = advice.best.cards, advice.best
+            outlook = "coach.your_outlook" if view.declares else "coach.their_outlook"
+            out().paragraph(say("playing.play_these", play=spell(play), purpose=advice.purpose), bold=True)
+            out().paragraph(say(outlook, make=say.percent(best.make), score=say.signed(best.score)))
+            out().paragraph(*say.assumed(advice.assumed, view.trump), dim=True)
         return self._ask(play, lambda: show_result(self._advice(view)))
 
     def _show_position(self, view: View) -> None:
         out().paragraph(words.contract(view, self.say))
-        out().fields([*words.position(view, self.say), words.unseen_cards(view, self.say)])
+        unseen = self.say("playing.unseen_cards"), view.unseen
+        show_fields([*words.position(view, self.say), unseen], view.trump, indent=0)
 
     def _acknowledge(self, before: DealInProgress, deal: DealInProgress) -> None:
         """Says what an entry came to."""
@@ -202,7 +207,9 @@ class Companion:
 
     def _score_bury(self, view: View, trump: str, bury: Cards) -> None:
         """A bury that the advice did not measure is scored beside the same search."""
-        out().paragraph(words.declaration(trump, bury, self.say))
+        out().paragraph(
+            self.say("coach.declared", suit=self.say.suit(trump), bury=self.say.cards(bury, trump))
+        )
         mark = mark_bury(self._advice(view), trump, bury)
         if mark := mark or mark_bury(self._advice(view, tries=((trump, bury),)), trump, bury):
             show_mark(mark)
@@ -214,6 +221,8 @@ class Companion:
         if entries.throw_may_fail(deal) and replay.history[-1].seat == USER:
             out().paragraph(self.say("coach.if_throw_failed"), indent=2, dim=True)
         if replay.deal:
-            out().heading(words.deal_ending(replay.deal, self.say))
+            key = "coach.you_scored" if deal.declarer == USER else "coach.declarer_scored"
+            account = account_of(replay.deal.score, deal.declarer == USER)
+            out().heading(self.say(key, score=replay.deal.score, account=account))
             bury = self.say("answers.bury"), replay.deal.bury
             show_fields([bury, *scoring_lines(replay.deal, replay.record, self.say)], replay.deal.trump)

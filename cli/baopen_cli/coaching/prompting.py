@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
@@ -41,7 +41,10 @@ class Undo(Exception):
 
 
 def ask(
-    question: str, about: str, read: Callable[[str], Reading], more: Callable[[], None] | None = None
+    question: str,
+    about: Sequence[str],
+    read: Callable[[str], Reading],
+    more: Callable[[], None] | None = None,
 ) -> Reading:
     """Prompts until `read` accepts a line, and returns its result. Each InputError is shown to the user.
 
@@ -55,7 +58,7 @@ def ask(
         if word in UNDO_WORDS:
             raise Undo
         if word in HELP_WORDS:
-            out().paragraph(about, indent=2)
+            out().paragraph(*about, indent=2)
         elif word not in MORE_WORDS:
             try:
                 return read(line)

@@ -9,10 +9,9 @@ from baopen.advice.playbook.habits import HABITS
 from baopen.advice.results import PlayAdvice
 from baopen.cards import Cards
 from baopen.coaching.entries import read_bury
-from baopen.coaching.marks import Mark, mark_answer
+from baopen.coaching.marks import Mark, mark_answer, mean_cost
 from baopen.coaching.puzzles import Attempt, Puzzle
-from baopen.coaching.questions import MISTAKES, Question, checked_habit
-from baopen.coaching.quiz import Quiz, note_answer
+from baopen.coaching.quiz import MISTAKES, Question, Quiz, checked_habit, note_answer
 from baopen.data_folder import data_folder
 from baopen.errors import BaopenError, InputError
 from baopen.game.game import Declaration
@@ -45,7 +44,10 @@ class QuizPrompt:
             else:
                 self._quiz(topics if habit is None else [checked_habit(habit)])
         finally:
-            out().paragraph(*words.quiz_totals(self.marks, self.say))
+            for kind in "ceiling", "bury", "play":
+                if marks := [mark for mark in self.marks if mark.kind == kind]:
+                    mean = self.say.amount(mean_cost(marks))
+                    out().paragraph(self.say(f"coach.{kind}_total", count=len(marks), mean=mean))
 
     def _quiz(self, topics: Sequence[str]) -> None:
         """With a seed it asks the questions from that one on, and otherwise those that suit the user."""
@@ -122,19 +124,17 @@ class QuizPrompt:
             if not (play := self._read_first("play", partial(read_own_play, deal.view()))):
                 return None
             attempt = wait_for(partial(puzzle.attempt, plays := [*plays, play]))
+            verdict, tables = endings.attempt_in_words(puzzle, attempt, self.say)
+            out().paragraph(verdict, bold=True, colour="green" if attempt.wrong_at is None else "yellow")
             if not attempt.deal.finished:
-                out().paragraph(self.say("practice.go_on"), bold=True, colour="green")
-                played = endings.line_table(deal, attempt.deal, self.say, "practice.played", user_sits=True)
-                show_table(played)
-        verdict, tables = endings.attempt_in_words(puzzle, attempt, self.say)
-        out().paragraph(verdict, bold=True, colour="green" if attempt.wrong_at is None else "yellow")
-        for table in tables:
-            show_table(table)
+                tables = [endings.line_table(deal, attempt.deal, self.say, "practice.played", user_sits=True)]
+            for table in tables:
+                show_table(table)
         return attempt.wrong_at is None
 
     def _read(self, asked: str, read: Callable[[str], Reading]) -> Reading | None:
         """Reads an answer, or gives None if the user skips the question."""
-        about = "\n".join(self.say.each(f"coach.quiz_about_{asked}", "coach.quiz_words"))
+        about = self.say.each(f"coach.quiz_about_{asked}", "coach.quiz_words")
         return ask(self.say(f"coach.ask_{asked}"), about, lambda line: read(line) if line else None)
 
     def _read_first(self, asked: str, read: Callable[[str], Reading]) -> Reading | None:

@@ -5,17 +5,7 @@ from functools import partial
 from typing import Any
 
 import baopen
-from baopen_cli.options import (
-    BID,
-    RUN_OPTIONS,
-    Options,
-    argument,
-    command,
-    count,
-    filled,
-    one_position,
-    option,
-)
+from baopen_cli.options import BID, RUN_OPTIONS, Options, argument, command, count, one_position, option
 from baopen_cli.output import present
 from baopen_cli.process import Status
 from baopen_cli.screen import warn
@@ -41,7 +31,8 @@ UNUSED = dict.fromkeys(("seed", "player", "opponents", "boldness", "scheduler"),
 @option("--top", "N", "endings.option_top")
 def solve(options: Options, hands: tuple[str, ...], **values: Any) -> Status:
     typed, in_file = one_position(values, TYPED, bool(hands), options.file, "endings.no_position")
-    asked = filled(values | {"seconds": options.seconds}, "top", "plays", "seconds")
+    asked = {"top": values["top"], "plays": values["plays"], "seconds": options.seconds}
+    typed |= {name: value for name, value in asked.items() if value is not None}
     simulator = Simulator(replace(options, seconds=None))
     position: Any = hands
     if options.file:
@@ -51,5 +42,5 @@ def solve(options: Options, hands: tuple[str, ...], **values: Any) -> Status:
         position, assumed = wait_for(read)
         warn(assumed)
         simulator.settings["rules"] = None
-    present(simulator.run(partial(baopen.solve, position, **typed, **asked)), options)
+    present(simulator.run(partial(baopen.solve, position, **typed)), options)
     return simulator.status

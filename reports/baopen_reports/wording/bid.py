@@ -96,6 +96,7 @@ def _row(name: str, value: Estimate, behind: Estimate, best: bool, say: Voice, *
 
 def _pass_and_bids(advice: BidAdvice, say: Voice) -> TextTable:
     """Makes the table of each ceiling or, when every rival has passed, of each bid, which is then final."""
+    outlook = {at.bid: (say.percent(at.make), say.signed(at.score)) for at in advice.bids}
     bids = []
     if advice.contested:
         title, first_column, note = "answers.ceilings", "answers.up_to", "answers.ceilings_note"
@@ -104,15 +105,12 @@ def _pass_and_bids(advice: BidAdvice, say: Voice) -> TextTable:
             at, *higher = alike
             name = f"{at.bid}–{higher[-1].bid}" if higher else str(at.bid)
             best = any(option.bid == advice.ceiling for option in (at, *higher))
-            figures = say.percent(at.make), say.signed(at.score)
-            bids.append(
-                _row(name, at.value, at.behind, best, say, say.percent(at.make), say.signed(at.score))
-            )
+            bids.append(_row(name, at.value, at.behind, best, say, *outlook[at.bid]))
     else:
         title, first_column, note = "answers.calls", "answers.call_now", "answers.last_call_note"
         for at, now in zip(advice.bids, advice.calls[1:], strict=True):
-            best, figures = now.call == advice.call, (say.percent(at.make), say.signed(at.score))
-            bids.append(_row(str(at.bid), now.value, now.behind, best, say, *figures))
+            best = now.call == advice.call
+            bids.append(_row(str(at.bid), now.value, now.behind, best, say, *outlook[at.bid]))
     passes, blanks = advice.ceiling is None, (NO_FIGURE, NO_FIGURE)
     passing = _row(say.ceiling(None), advice.pass_value, advice.pass_behind, passes, say, *blanks)
     centre = next((place for place, shown in enumerate(bids) if shown.best), 0)

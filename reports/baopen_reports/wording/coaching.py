@@ -3,21 +3,17 @@
 from collections.abc import Iterator, Sequence
 
 from baopen.advice.playbook.standard import standard_playbook
-from baopen.advice.results import PlayAdvice
 from baopen.advice.review.result import Decision
 from baopen.cards import HAND_SIZE, KITTY_SIZE, SEATS, Cards
-from baopen.coaching.marks import Mark, mean_cost
-from baopen.coaching.questions import Question
+from baopen.coaching.marks import Mark
+from baopen.coaching.quiz import Question
 from baopen.game.auction import USER, Auction, call_name, seat_in_prose, seat_name
 from baopen.game.card_play import Turn, trick_of
-from baopen.game.game import Deal, Declaration
+from baopen.game.game import Declaration
 from baopen.game.progress import DealInProgress
 from baopen.game.replay import Replay
 from baopen.game.view import View
-from baopen.messages import message
 from baopen.notation import Call
-from baopen.players.search.plays import is_only_play
-from baopen.rules import account_of
 from baopen_reports.wording.cards import NO_BREAK, WIDE_GAP
 from baopen_reports.wording.phrases import Voice
 from baopen_reports.wording.replay import failed_throw
@@ -47,13 +43,9 @@ def question(deal: DealInProgress, say: Voice, advised: Call | Cards | None = No
     if isinstance(advised, Cards):
         offer = say.cards(advised, view.trump).replace(NO_BREAK, " ")
         return say("coach.your_play", trick=view.trick, play=offer)
-    return say("coach.their_play", trick=view.trick, seat=_seat(view.turn, view, say))
-
-
-def companion_help(deal: DealInProgress, say: Voice) -> str:
-    """What can be typed at the prompt for the next entry."""
-    entry = "trump" if deal.wanted == "declaration" and deal.declarer != USER else deal.wanted
-    return "\n".join([say(f"coach.about_{entry}"), say("coach.about_words")])
+    name = say(seat_name(view.turn or USER))
+    seat = say("playing.declaring_seat", seat=name) if view.turn == view.declarer else name
+    return say("coach.their_play", trick=view.trick, seat=seat)
 
 
 def auction_ending(auction: Auction, say: Voice) -> str:
@@ -62,10 +54,6 @@ def auction_ending(auction: Auction, say: Voice) -> str:
     if auction.declarer == USER:
         return say("coach.you_declare", bid=auction.high)
     return say("coach.you_defend", seat=seat_name(auction.declarer), bid=auction.high)
-
-
-def declaration(trump: str, bury: Cards, say: Voice) -> str:
-    return say("coach.declared", suit=say.suit(trump), bury=say.cards(bury, trump))
 
 
 def contract(view: View, say: Voice) -> str:
@@ -90,29 +78,12 @@ def position(view: View, say: Voice) -> list[Field]:
         for start in starts
     ]
     if fields:
-        fields.append((say("coach.points"), _points_taken(view, say)))
+        own = sum(trick.points for trick in view.tricks if trick.winner == view.declarer)
+        others = sum(trick.points for trick in view.tricks) - own
+        fields.append((say("coach.points"), say("coach.taken", own=own, others=others)))
     if view.bury:
         fields.append((say("answers.bury"), say.cards(view.bury, view.trump, gap=WIDE_GAP)))
     return [*fields, *table_and_hand(view, say)]
-
-
-def unseen_cards(view: View, say: Voice) -> Field:
-    return say("playing.unseen_cards"), say.cards(view.unseen, view.trump, gap=WIDE_GAP)
-
-
-def play_in_brief(advice: PlayAdvice, say: Voice) -> tuple[str, str]:
-    """The play with its purpose, and the outlook after it."""
-    best = advice.best
-    key = "coach.your_outlook" if advice.declarer == USER else "coach.their_outlook"
-    return (
-        say("playing.play_these", play=say.cards(best.cards, advice.trump), purpose=advice.purpose),
-        say(key, make=say.percent(best.make), score=say.signed(best.score)),
-    )
-
-
-def forced_in_words(cards: Cards, view: View, say: Voice) -> str:
-    purpose = message("playing.to_obey" if is_only_play(view, cards) else "playing.to_pick_any")
-    return say("playing.play_these", play=say.cards(cards, view.trump), purpose=purpose)
 
 
 def news_of_plays(replay: Replay, before: Replay, say: Voice) -> Iterator[str]:
@@ -131,21 +102,9 @@ def news_of_plays(replay: Replay, before: Replay, say: Voice) -> Iterator[str]:
             yield say(key, trick=number, seat=seat_in_prose(trick.winner), points=trick.points)
 
 
-def deal_ending(deal: Deal, say: Voice) -> str:
-    declares = deal.declarer == USER
-    key = "coach.you_scored" if declares else "coach.declarer_scored"
-    return say(key, score=deal.score, account=account_of(deal.score, declares))
-
-
 def verdict(mark: Mark, say: Voice) -> str:
     key = "coach.right" if mark.best else "coach.as_good" if mark.tied else f"coach.{mark.kind}_costs"
     return say(key, cost=say.amount(mark.cost))
-
-
-def quiz_totals(marks: Sequence[Mark], say: Voice) -> Iterator[str]:
-    for kind in "ceiling", "bury", "play":
-        if answered := [mark for mark in marks if mark.kind == kind]:
-            yield say(f"coach.{kind}_total", count=len(answered), mean=say.amount(mean_cost(answered)))
 
 
 def question_title(question: Question, say: Voice) -> str:
@@ -186,11 +145,6 @@ def at_the_table(error: Decision, say: Voice) -> str:
     return say("playbook.at_the_table", choice=choice_in_words(error.chosen, error.chosen_trump, None, say))
 
 
-def _seat(seat: int | None, view: View, say: Voice) -> str:
-    name = say(seat_name(seat or USER))
-    return say("playing.declaring_seat", seat=name) if seat == view.declarer else name
-
-
 def _plays(turns: Sequence[Turn], view: View, say: Voice) -> str:
     def play(turn: Turn) -> str:
         sides = dict.fromkeys((turn.attempted, turn.stood))
@@ -199,9 +153,3 @@ def _plays(turns: Sequence[Turn], view: View, say: Voice) -> str:
         return f"{say(seat_name(turn.seat))} {cards}".replace(" ", NO_BREAK)
 
     return say.listed(map(play, turns), "answers.clause")
-
-
-def _points_taken(view: View, say: Voice) -> str:
-    tricks = view.tricks
-    declarer = sum(trick.points for trick in tricks if trick.winner == view.declarer)
-    return say("coach.taken", own=declarer, others=sum(trick.points for trick in tricks) - declarer)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from baopen.advice.solve import Solution, SolvedPlay
 from baopen.cards import SEATS, Cards
 from baopen.coaching.puzzles import Attempt, Puzzle
-from baopen.game.auction import USER
 from baopen.game.game import Deal
 from baopen_reports.wording.phrases import NO_FIGURE, Summary, TextTable, Voice, exact_score, rules_in_brief
 from baopen_reports.wording.play import seat_label
@@ -34,7 +33,7 @@ def _headline(solution: Solution, say: Voice) -> str:
     if not (solution.exact and solution.choices and solution.choices[0].score == solution.score):
         return say("endings.score", score=score_or_bounds(solution, say))
     play = say.cards(solution.choices[0].cards, solution.deal.trump)
-    seat = seat_at_table(solution.turn, solution.deal, say)
+    seat = _seats(solution.deal, say)[solution.turn]
     return say("endings.score_and_play", score=exact_score(solution.score), seat=seat, play=play)
 
 
@@ -44,23 +43,17 @@ def score_or_bounds(proved: Solution | SolvedPlay, say: Voice) -> str:
     return say("endings.between", low=exact_score(proved.low), high=exact_score(proved.high))
 
 
-def seat_at_table(seat: int, deal: Deal, say: Voice, user_sits: bool = False) -> str:
-    """Names a seat from the user's, or else from the declarer's."""
-    if user_sits:
-        return seat_label(seat, seat == deal.declarer, say)
-    return say(f"endings.seat_{(seat - deal.declarer) % SEATS}")
-
-
 def standing(deal: Deal, say: Voice) -> str:
     points, trump_points = deal.points_taken
     facts = {"points": points, "trump_points": trump_points, "buried": deal.buried.points}
     return say("endings.standing", suit=say.suit(deal.trump), bid=deal.bid, **facts)
 
 
-def _seats(deal: Deal, say: Voice, user_sits: bool) -> dict[int, str]:
-    """The seats' names, from the user's or the declarer's on."""
-    seats = (((USER if user_sits else deal.declarer) + step) % SEATS for step in range(SEATS))
-    return {seat: seat_at_table(seat, deal, say, user_sits) for seat in seats}
+def _seats(deal: Deal, say: Voice, user_sits: bool = False) -> dict[int, str]:
+    """Names the seats from the user's on, or else from the declarer's."""
+    if user_sits:
+        return {seat: seat_label(seat, seat == deal.declarer, say) for seat in range(SEATS)}
+    return {(deal.declarer + step) % SEATS: say(f"endings.seat_{step}") for step in range(SEATS)}
 
 
 def open_hands(deal: Deal, say: Voice, user_sits: bool = False) -> Iterator[tuple[str, Cards]]:
@@ -72,7 +65,7 @@ def open_hands(deal: Deal, say: Voice, user_sits: bool = False) -> Iterator[tupl
 
 
 def _choices(solution: Solution, say: Voice) -> TextTable:
-    title = say("endings.choices", seat=seat_at_table(solution.deal.turn, solution.deal, say))
+    title = say("endings.choices", seat=_seats(solution.deal, say)[solution.deal.turn])
     table = TextTable(title, say.each("playing.play", "answers.score"))
     for choice in solution.choices:
         is_best = solution.exact and choice.score == solution.score
@@ -102,8 +95,14 @@ def goal_in_words(puzzle: Puzzle, say: Voice) -> str:
 
 
 def attempt_in_words(puzzle: Puzzle, attempt: Attempt, say: Voice) -> tuple[str, list[TextTable]]:
-    """The verdict on a finished attempt, and its tricks. A wrong one is shown beside the right line."""
-    ended, outcome = attempt.deal, _outcome(puzzle, attempt.deal, say)
+    """The verdict on an attempt, and its tricks once it is over. A wrong one comes with the right line."""
+    ended = attempt.deal
+    if not ended.finished:
+        return say("practice.go_on"), []
+    if puzzle.goal == "kitty":
+        outcome = say("practice.kitty_saved" if ended.outcome.last_trick else "practice.kitty_lost")
+    else:
+        outcome = say("practice.scored", score=exact_score(ended.score))
     if attempt.wrong_at is None:
         played = line_table(puzzle.deal, ended, say, "practice.played", user_sits=True)
         return say("practice.solved", outcome=outcome), [played]
@@ -116,9 +115,3 @@ def attempt_in_words(puzzle: Puzzle, attempt: Attempt, say: Voice) -> tuple[str,
         line_table(before, ended, say, "practice.refutation", user_sits=True),
         line_table(before, before.after(*line), say, "practice.solution", user_sits=True),
     ]
-
-
-def _outcome(puzzle: Puzzle, ended: Deal, say: Voice) -> str:
-    if puzzle.goal == "kitty":
-        return say("practice.kitty_saved" if ended.outcome.last_trick else "practice.kitty_lost")
-    return say("practice.scored", score=exact_score(ended.score))

@@ -1,6 +1,6 @@
 """A review in words: the verdict, the costliest decisions, every decision, and the totals of many deals."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from baopen.advice.answering import explanation
@@ -198,7 +198,7 @@ def totals_tables(seat: int, totals: SeatTotals, say: Voice) -> list[TextTable]:
     key = "review.totals_of_one" if totals.deals == 1 else "review.totals"
     title = say(key, seat=seat_name(seat), deals=totals.deals)
     columns = say.each("review.phase", "review.deals", "review.loss_a_deal")
-    phases = TextTable(title, columns, note=_level_in_words(totals.level, say))
+    phases = TextTable(title, columns, note=level_in_words(totals.level, say))
     for phase, (deals, mean) in totals.phases.items():
         phases.add(say(f"review.phase_{phase}"), str(deals), say.loss(mean))
     habits = TextTable(say("review.habits"), say.each("review.habit", "review.times", "review.loss_in_all"))
@@ -207,11 +207,11 @@ def totals_tables(seat: int, totals: SeatTotals, say: Voice) -> list[TextTable]:
     return [phases, habits] if habits.rows else [phases]
 
 
-def _level_in_words(fit: LevelFit | None, say: Voice) -> str:
+def level_in_words(fit: LevelFit | None, say: Voice, name: Callable[[str], str] = str) -> str:
     if fit is None:
         return say("review.no_level", deals=FEWEST_DEALS)
     key = "review.sure_level" if fit.weakest == fit.strongest else "review.level"
-    return say(key, player=fit.player, weakest=fit.weakest, strongest=fit.strongest)
+    return say(key, player=name(fit.player), weakest=name(fit.weakest), strongest=name(fit.strongest))
 
 
 def _habit(kind: str, say: Voice) -> str:

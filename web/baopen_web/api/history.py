@@ -1,12 +1,12 @@
 """The user's deals so far: their list, where the user loses most, and moving them between devices."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import get_args
 
 from baopen.advice.review.totals import LevelFit, Loss, SeatTotals
-from baopen.cards import Cards
+from baopen.cards import SEATS, Cards
 from baopen.coaching.against_bots import as_left
 from baopen.errors import BaopenError, InputError
 from baopen.game.auction import USER
@@ -17,9 +17,9 @@ from baopen.simulation.intervals import FEWEST_DEALS, mean_interval
 from baopen.store.deals import FollowedDeal, Kept, OwnDeal, PastedText, PlayedDeal, format_of, read_line
 from baopen.store.folder import Merged, counted_and_others, deals_that_count, in_totals, running_among
 from baopen_reports.wording.phrases import Voice, exact_score
-from baopen_reports.wording.review import totals_tables
+from baopen_reports.wording.review import level_in_words, totals_tables
 from baopen_web.replies import Document, Fields, Json
-from baopen_web.shown.summary import contract_in_words, shown_table
+from baopen_web.shown import contract_in_words, seat_names, shown_table
 from baopen_web.site import Site
 
 BEGINNING_SHOWN = 60  # characters of a pasted text
@@ -45,28 +45,26 @@ def history(site: Site, fields: Fields) -> Json:
         "followed": [followed_row(deal, say) for deal in reversed(followed) if not deal.is_blank]
         + [followed_row(deal, say) | another for deal in other_followed],
         "pasted": [pasted_row(text, say) for text in reversed(site.store.all(PastedText, problems.append))],
-        "versus": _versus(played, say),
-        "trend": _trend(counted),
+        "versus": _versus([deal.versus for deal in played if deal.versus is not None], say),
+        "trend": list(_trend(counted)),
         "tables": [shown_table(table, None, say) for table in tables if table.rows],
         "level": _shown_level(totals.level, say),
         "inTotals": len(counted),
-        "unreviewed": _unreviewed(played),
-        "unreviewedFollowed": _unreviewed(followed),
+        "unreviewed": [deal.id for deal in in_totals(played) if deal.losses is None],
+        "unreviewedFollowed": [deal.id for deal in in_totals(followed) if deal.losses is None],
         "lackingGap": [deal.id for deal in in_totals(played) if deal.lacks_gap],
         "lastDeleted": len(site.store.last_deleted()),
         "problems": [*map(say, problems)],
     }
 
 
-def _trend(deals: Sequence[OwnDeal]) -> list[Json]:
+def _trend(deals: Sequence[OwnDeal]) -> Iterator[Json]:
     """Each reviewed deal's loss, and the mean of the last few, once there are enough for an interval."""
     losses = [sum(loss.amount.mean for loss in deal.losses) for deal in deals if deal.losses is not None]
-    recent = (losses[max(0, end - FEWEST_DEALS) : end] for end in range(1, len(losses) + 1))
-    means = (mean_interval(len(few), sum(few), sum(loss * loss for loss in few)) for few in recent)
-    return [
-        {"loss": loss, "recent": None if mean.rough else mean.to_dict()}
-        for loss, mean in zip(losses, means, strict=True)
-    ]
+    for end, loss in enumerate(losses, 1):
+        few = losses[max(0, end - FEWEST_DEALS) : end]
+        recent = mean_interval(len(few), sum(few), sum(each * each for each in few))
+        yield {"loss": loss, "recent": None if recent.rough else recent.to_dict()}
 
 
 def _with_a_known_kind(loss: Loss) -> Loss:
@@ -88,6 +86,23 @@ def _with_left_deals_finished(site: Site, on_damage: Callable[[Message], object]
         return deals
 
 
+def evening(site: Site, fields: Fields) -> Json:
+    """Each finished deal of a deal's evening with the four accounts, their totals, and a text to share."""
+    say, deal = fields.say, site.store.load(FollowedDeal, fields.text("id"))
+    counted, _ = counted_and_others(site.store.all(FollowedDeal))
+    ended = [(each.id, each.ending) for each in counted if each.evening == deal.evening and each.ending]
+    names, rows, lines = seat_names(deal.names, say), [], []
+    for number, (deal_id, ending) in enumerate(ended, 1):
+        words = contract_in_words(ending, say, names)
+        rows.append({"id": deal_id, "words": words, "accounts": [*map(exact_score, ending.accounts)]})
+        lines.append(say("web.evening_deal", number=number, contract=words, score=exact_score(ending.score)))
+    totals = [sum(ending.accounts[seat] for _, ending in ended) for seat in range(SEATS)]
+    ranked = sorted(range(SEATS), key=lambda seat: -totals[seat])
+    standings = (f"{names[seat]} {exact_score(totals[seat])}" for seat in ranked)
+    summary = "\n".join([say("web.evening_title", count=len(rows)), say.listed(standings), "", *lines])
+    return {"names": names, "rows": rows, "totals": [*map(exact_score, totals)], "summary": summary}
+
+
 def records(site: Site, _fields: Fields) -> Document:
     """The very deals of the totals, so that `baopen review` gives the same ones."""
     lines = "".join(f"{deal.record().to_json()}\n" for deal in deals_that_count(site.store))
@@ -105,23 +120,14 @@ def undo_deletion(site: Site, _fields: Fields) -> Json:
     return {}
 
 
-def _unreviewed(deals: Sequence[PlayedDeal | FollowedDeal]) -> list[str]:
-    return [deal.id for deal in in_totals(deals) if deal.losses is None]
-
-
 def _shown_level(fit: LevelFit | None, say: Voice) -> Json:
     if fit is None:
         return {"value": None, "words": say("web.level_unknown", deals=FEWEST_DEALS)}
-    player, weakest, strongest = map(say.player, (fit.player, fit.weakest, fit.strongest))
-    key = "review.sure_level" if weakest == strongest else "review.level"
-    return {
-        "value": VARIED if fit.player == "default" else fit.player,
-        "words": say(key, player=player, weakest=weakest, strongest=strongest),
-    }
+    value = VARIED if fit.player == "default" else fit.player
+    return {"value": value, "words": level_in_words(fit, say, say.player)}
 
 
-def _versus(deals: Sequence[PlayedDeal], say: Voice) -> str:
-    gaps = [deal.versus for deal in deals if deal.versus is not None]
+def _versus(gaps: Sequence[int], say: Voice) -> str:
     if not gaps:
         return say("web.versus_none")
     mean = mean_interval(len(gaps), sum(gaps), sum(gap * gap for gap in gaps))
@@ -174,13 +180,8 @@ def _own_row(
 
 
 def _row(kept: Kept, words: str, standing: str) -> Json:
-    return {
-        "id": kept.id,
-        "identity": kept.identity,
-        "started": kept.started,
-        "words": words,
-        "standing": standing,
-    }
+    stored = {"id": kept.id, "identity": kept.identity, "started": kept.started}
+    return stored | {"words": words, "standing": standing}
 
 
 def export_history(site: Site, _fields: Fields) -> Document:

@@ -10,8 +10,7 @@ from baopen.cards import SEATS, Cards
 from baopen.coaching.entries import read_bury
 from baopen.coaching.marks import mark_answer
 from baopen.coaching.puzzles import Puzzle
-from baopen.coaching.questions import MISTAKES, TOPICS, Question
-from baopen.coaching.quiz import Quiz, note_answer, standing_in
+from baopen.coaching.quiz import MISTAKES, TOPICS, Question, Quiz, note_answer, standing_in
 from baopen.errors import InputError
 from baopen.game.game import Deal, Declaration
 from baopen.game.position import read_own_play
@@ -23,8 +22,7 @@ from baopen_reports.wording import coaching, endings
 from baopen_reports.wording.phrases import Voice, option_settings
 from baopen_web.api.review import deal_named
 from baopen_web.replies import Fields, JobFunction, Json, ShowDraft
-from baopen_web.shown.summary import shown_answer, shown_table
-from baopen_web.shown.table import shown_open, shown_position
+from baopen_web.shown import shown_answer, shown_open, shown_position, shown_table
 from baopen_web.site import Site
 
 EXPLORING_NODES = 4_000_000
@@ -52,18 +50,13 @@ def question(site: Site, fields: Fields) -> JobFunction:
         asked = _question(site, fields, runner)
         if asked is None:
             return {"none": fields.say("playbook.no_more_mistakes")}
-        view, say = asked.view, fields.say
-        task = [endings.goal_in_words(asked.puzzle, say)] if asked.puzzle else []
+        say, puzzle, rules = fields.say, asked.puzzle, " ".join(option_settings(asked.view.rules.changes()))
         return {
-            "link": {
-                "topic": asked.topic,
-                "seed": str(asked.seed),
-                "rules": " ".join(option_settings(view.rules.changes())),
-            },
+            "link": {"topic": asked.topic, "seed": str(asked.seed), "rules": rules},
             "asking": new_id(),
             "title": coaching.question_title(asked, say),
-            "task": say.sentences(*task),
-            "position": shown_open(asked.puzzle.deal, say) if asked.puzzle else shown_position(view, say),
+            "task": endings.goal_in_words(puzzle, say) if puzzle else "",
+            "position": shown_open(puzzle.deal, say) if puzzle else shown_position(asked.view, say),
         }
 
     return job
@@ -122,9 +115,7 @@ def _shown_attempt(puzzle: Puzzle, plays: list[Cards], say: Voice) -> Json:
     puzzle = replace(puzzle)  # It has a solver of its own, as requests may run at the same time.
     attempt, first = puzzle.attempt(plays), len(puzzle.attempt(plays[:-1]).deal.history) + 1
     deal = attempt.deal
-    verdict, tables = (
-        endings.attempt_in_words(puzzle, attempt, say) if deal.finished else (say("practice.go_on"), [])
-    )
+    verdict, tables = endings.attempt_in_words(puzzle, attempt, say)
     return {
         "isRight": attempt.wrong_at is None if deal.finished else None,
         "verdict": verdict,

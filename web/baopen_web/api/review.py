@@ -19,10 +19,9 @@ from baopen.simulation.runner import Runner
 from baopen.store.deals import STRENGTHS, FollowedDeal, Kept, OwnDeal, PastedText, PlayedDeal
 from baopen.store.folder import id_from
 from baopen.store.reviews import stored_review
-from baopen_reports.wording.phrases import Voice
 from baopen_reports.wording.review import error_in_brief
 from baopen_web.replies import Document, Fields, JobFunction, Json, Refusal, ShowDraft, report_error
-from baopen_web.shown.summary import contract_in_words
+from baopen_web.shown import contract_in_words
 from baopen_web.site import Site
 
 
@@ -50,8 +49,13 @@ def keep(site: Site, fields: Fields) -> Json:
 
 
 def show(site: Site, fields: Fields) -> Json:
-    pasted = site.store.load(PastedText, fields.text("id"))
-    deals = [_listed(_reviewable(deal), fields.say) for deal in pasted.deals()]
+    pasted, say = site.store.load(PastedText, fields.text("id")), fields.say
+    deals = [
+        {"words": contract_in_words(deal.record, say)}
+        if isinstance(deal, Replay)
+        else report_error(deal, say.lang)
+        for deal in map(_reviewable, pasted.deals())
+    ]
     return {"name": pasted.name, "text": pasted.text, "deals": deals}
 
 
@@ -60,12 +64,6 @@ def _reviewable(deal: Replay | DealError) -> Replay | DealError:
         return deal.up_to_revoke() if isinstance(deal, DealError) else deal
     except DealError as error:
         return error
-
-
-def _listed(deal: Replay | DealError, say: Voice) -> Json:
-    if isinstance(deal, DealError):
-        return report_error(deal, say.lang)
-    return {"words": contract_in_words(deal.record, say)}
 
 
 def deal_named(site: Site, fields: Fields) -> tuple[Kept, Replay, int, int]:
@@ -96,6 +94,7 @@ def review(site: Site, fields: Fields) -> JobFunction:
             site.store, kept.id, replay, seat, number, show_error, deals=site.deals, runner=runner
         )
         site.reviews.add(name, made)
+        problem = ""
         try:
             with site.store.lock:
                 stored = site.store.load(type(kept), kept.id)
@@ -103,8 +102,8 @@ def review(site: Site, fields: Fields) -> JobFunction:
                 if seat == USER and is_unchanged and isinstance(stored, OwnDeal) and stored.ending:
                     site.store.put(replace(stored, losses=losses_of(made), gap=gap_of(made)))
         except BaopenError as error:  # The review can still be read.
-            return _shown(name, made, fields.say(error.message))
-        return _shown(name, made)
+            problem = fields.say(error.message)
+        return {"name": name, "problem": problem} | _controls(made)
 
     return job
 
@@ -128,7 +127,7 @@ def play_again(site: Site, fields: Fields) -> Json:
     return {"id": deal.id}
 
 
-def _shown(name: str, review: Review, problem: str = "") -> Json:
+def _controls(review: Review) -> Json:
     """Each of the `errors` has the name that marks it in the report, and the moves that lead up to it."""
     played = review.replay.played
     seats = sorted(played.given) if played else [review.seat]
@@ -136,10 +135,4 @@ def _shown(name: str, review: Review, problem: str = "") -> Json:
         {"decision": f"{made.stage}-{made.move}", "moves": moves_before(made, review.replay)}
         for made in review.errors
     ]
-    return {
-        "name": name,
-        "problem": problem,
-        "errors": errors,
-        "canExplore": bool(played and played.finished),
-        "seats": seats,
-    }
+    return {"errors": errors, "canExplore": bool(played and played.finished), "seats": seats}

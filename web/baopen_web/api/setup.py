@@ -14,10 +14,9 @@ from baopen.store.deals import STRENGTHS
 from baopen_reports.wording.cards import PIPS, RED_SUITS, fans
 from baopen_reports.wording.phrases import Voice, option_settings
 from baopen_reports.wording.play import seat_label
-from baopen_web.api.follow import PEOPLE
-from baopen_web.replies import MAX_UPLOAD_BYTES, Document, Fields, Json
-from baopen_web.shown.followed import shown_followed
-from baopen_web.site import Site
+from baopen_web.api.follow import PEOPLE, shown_followed
+from baopen_web.replies import Document, Fields, Json
+from baopen_web.site import MAX_UPLOAD_BYTES, Site
 
 # The areas of the catalogue that the scripts are sent.
 AREAS = ("web", "answers", "pages", "replay", "practice", "rulebook", "guide")

@@ -28,21 +28,9 @@ from baopen.limits import MEGABYTE
 from baopen.messages import text
 from baopen.simulation.runner import Runner
 from baopen_reports.wording.phrases import Voice
-from baopen_web.replies import (
-    IMPORT_PATH,
-    MAX_BODY_BYTES,
-    MAX_IMPORT_BYTES,
-    Document,
-    Fields,
-    JobFunction,
-    Json,
-    Refusal,
-    report_error,
-    run_job,
-    status_of,
-)
-from baopen_web.routes import PAGE_FOLDER, REPORT_STYLES, ROUTES, Handler
-from baopen_web.site import Site
+from baopen_web.replies import Document, Fields, JobFunction, Json, Refusal, report_error, run_job, status_of
+from baopen_web.routes import IMPORT_PATH, PAGE_FOLDER, REPORT_STYLES, ROUTES, Handler
+from baopen_web.site import MAX_BODY_BYTES, MAX_IMPORT_BYTES, Site
 
 
 def language_asked(request: Request, site: Site) -> str:
@@ -52,26 +40,19 @@ def language_asked(request: Request, site: Site) -> str:
 
 
 async def fields_of(request: Request, lang: str) -> Fields:
-    try:
-        body = json.loads(await _body_of(request) or b"{}")
-    except (ValueError, RecursionError, ClientDisconnect):
-        raise InputError("web.bad_request") from None
-    if not isinstance(body, dict):
-        raise InputError("web.bad_request")
-    return Fields(body | request.path_params, Voice(lang))
-
-
-async def _body_of(request: Request) -> bytes:
     limit = MAX_IMPORT_BYTES if request.url.path == IMPORT_PATH else MAX_BODY_BYTES
     too_large = Refusal("web.too_large", HTTPStatus.REQUEST_ENTITY_TOO_LARGE, limit=limit // MEGABYTE)
-    if int(request.headers.get("content-length", 0)) > limit:
-        raise too_large
-    body = bytearray()
-    async for piece in request.stream():
-        body += piece
-        if len(body) > limit:
+    with suppress(ValueError, RecursionError, ClientDisconnect):
+        if int(request.headers.get("content-length", 0)) > limit:
             raise too_large
-    return bytes(body)
+        body = bytearray()
+        async for piece in request.stream():
+            body += piece
+            if len(body) > limit:
+                raise too_large
+        if isinstance(values := json.loads(body or b"{}"), dict):
+            return Fields(values | request.path_params, Voice(lang))
+    raise InputError("web.bad_request")
 
 
 HEADERS = {
@@ -114,7 +95,10 @@ class Guard:
         host = request.headers.get("host", "")
         if not self._is_our_host(host):
             return "web.other_host"
-        if request.headers.get("origin", f"http://{host}") != f"http://{host}" or _is_foreign(request):
+        # Another site may link to the page, but may ask for nothing else.
+        follows_link = request.scope["path"] == "/" and request.headers.get("sec-fetch-dest") == "document"
+        is_foreign = request.headers.get("sec-fetch-site") in ("cross-site", "same-site") and not follows_link
+        if is_foreign or request.headers.get("origin", f"http://{host}") != f"http://{host}":
             return "web.other_site"
         offered = request.query_params.get("key"), request.cookies.get(COOKIE)
         return "web.key_needed" if self._key and not any(map(self._is_key, offered)) else None
@@ -128,12 +112,6 @@ class Guard:
 
     def _is_key(self, offered: str | None) -> bool:
         return bool(self._key and offered and secrets.compare_digest(offered.encode(), self._key.encode()))
-
-
-def _is_foreign(request: Request) -> bool:
-    """Says whether the browser says that another site asks. It may still link to the page."""
-    follows_link = request.scope["path"] == "/" and request.headers.get("sec-fetch-dest") == "document"
-    return request.headers.get("sec-fetch-site") in ("cross-site", "same-site") and not follows_link
 
 
 # Each holds a connection, and a browser opens only six to a server: moves must always find one free.
@@ -199,7 +177,10 @@ def create_app(site: Site) -> Starlette:
                 result = await run_in_threadpool(handler, site, await fields_of(request, lang))
                 if isinstance(result, dict):
                     return JSONResponse(result)
-                return _sent(result) if isinstance(result, Document) else partial(jobs.respond, result, lang)
+                if isinstance(result, Document):
+                    headers = result.headers
+                    return Response(result.content, media_type=headers.pop("content-type"), headers=headers)
+                return partial(jobs.respond, result, lang)
             except Exception as error:
                 return JSONResponse(report_error(error, lang), status_of(error))
 
@@ -219,8 +200,3 @@ def create_app(site: Site) -> Starlette:
         middleware=[Middleware(Guard, site=site)],
         exception_handlers={HTTPException: no_such_address},
     )
-
-
-def _sent(document: Document) -> Response:
-    headers = document.headers
-    return Response(document.content, media_type=headers.pop("content-type"), headers=headers)

@@ -1,42 +1,104 @@
-"""A deal from the user's chair. Every card comes from that seat's `View`, so no hidden one can be sent."""
+"""What the browser is sent, as JSON in the language of the request. Cards go as their names, in groups.
 
-from collections.abc import Iterable
+A position's cards all come from one seat's `View`, so no hidden one can be sent.
+"""
+
+from collections.abc import Iterable, Sequence
 
 from baopen.advice.play.reasons import count_cards
+from baopen.advice.results import Advice, BidAdvice, BuryAdvice
 from baopen.cards import HAND_SIZE, SEATS, SMALL_RANKS, SUITS, Cards
-from baopen.coaching.against_bots import DealNumber, is_from_its_seed, only_play
 from baopen.game.auction import USER, Auction, seat_in_prose
 from baopen.game.card_play import CardPlay, played_by, trick_of
 from baopen.game.game import Deal
 from baopen.game.progress import DealInProgress
+from baopen.game.record import DealRecord
 from baopen.game.refusals import side_suit
 from baopen.game.view import View
 from baopen.notation import Play
-from baopen.store.deals import Ending, PlayedDeal
-from baopen_reports.wording.phrases import (
-    TextRow,
-    TextTable,
-    Voice,
-    exact_score,
-    option_settings,
-    rules_in_brief,
-)
-from baopen_reports.wording.play import seat_label, suit_label
+from baopen.store.deals import Ending
+from baopen_reports.wording import phrases, summarize
+from baopen_reports.wording.cards import fans
+from baopen_reports.wording.phrases import TextRow, TextTable, Voice, exact_score
+from baopen_reports.wording.play import seat_label, suit_label, verdicts_on_tries
 from baopen_reports.wording.replay import failed_throw, scoring_lines
 from baopen_web.replies import Json
-from baopen_web.shown.summary import (
-    contract_in_words,
-    seat_names,
-    shown_auction,
-    shown_cards,
-    shown_pile,
-    shown_table,
-)
+
+
+def shown_answer(advice: Advice, say: Voice) -> Json:
+    summary = summarize(advice, say)
+    return {
+        "headline": summary.headline,
+        "pick": summary.pick and shown_cards(summary.pick, None, say),
+        "remarks": summary.remarks,
+        "details": summary.details,
+        "hands": [shown_pile(label, cards, summary.trump, say) for label, cards in summary.hands],
+        "warnings": phrases.warnings_in_words(advice.run, say),
+        "tables": [shown_table(table, summary.trump, say) for table in summary.tables],
+        "footer": summary.footer,
+        "choice": _choice(advice, say),
+        "call": str(advice.call) if isinstance(advice, BidAdvice) else None,
+        "verdicts": list(verdicts_on_tries(advice, say)) if isinstance(advice, BuryAdvice) else [],
+    }
+
+
+def seat_names(given: Sequence[str], say: Voice) -> list[str]:
+    """A seat that was given no name is named from the user's."""
+    return [given[seat] if given and given[seat] else seat_label(seat, False, say) for seat in range(SEATS)]
+
+
+def contract_in_words(deal: Ending | DealRecord, say: Voice, names: Sequence[str] = ()) -> str:
+    if deal.declarer is None:
+        return say("web.passed_out")
+    facts = {"seat": seat_names(names, say)[deal.declarer], "bid": deal.bid}
+    if deal.trump:
+        return say("web.contract", suit=say.suit(deal.trump), **facts)
+    return say("web.bare_contract", **facts)
+
+
+def shown_pile(label: str, cards: Cards, trump: str | None, say: Voice) -> Json:
+    return {"label": label, "cards": shown_cards(cards, trump, say)}
+
+
+def shown_table(table: TextTable, trump: str | None, say: Voice) -> Json:
+    def shown_row(row: TextRow) -> Json:
+        cells = [shown_cards(cell, trump, say) if isinstance(cell, Cards) else cell for cell in row.cells]
+        return {"cells": cells, "best": row.best, "note": row.note}
+
+    return {
+        "title": table.title,
+        "columns": table.columns,
+        "rows": [*map(shown_row, table.rows)],
+        "allRows": [*map(shown_row, table.all_rows)],
+        "note": table.note,
+    }
+
+
+def _choice(advice: Advice, say: Voice) -> Json | None:
+    """The advised cards, to be marked on the hand."""
+    if isinstance(advice, BidAdvice):
+        return None
+    if isinstance(advice, BuryAdvice):
+        trump, cards, hand = advice.best.trump, advice.best.bury, advice.best.bury + advice.best.kept
+    else:
+        trump, cards, hand = advice.trump, advice.best.cards, advice.hand
+    return {"trump": trump, "cards": list(cards), "hand": shown_cards(hand, trump, say)}
+
+
+def shown_cards(cards: Cards, trump: str | None, say: Voice) -> Json:
+    return {
+        "groups": [[face.card for face in fan] for fan in fans(cards, say, trump)],
+        "trumps": list(cards.in_suit(None, trump)) if trump else [],
+    }
 
 
 def shown_position(view: View, say: Voice) -> Json:
     """`places` is the hand with its play to this trick, so that no card moves until the trick is over."""
-    burying = view.stage == "bury" and view.turn == USER
+    burying, auction = view.stage == "bury" and view.turn == USER, view.auction or Auction()
+    calls = [
+        {"seat": seat, "call": str(call), "words": say.ceiling(call if isinstance(call, int) else None)}
+        for seat, call in zip(auction.callers, auction.calls, strict=True)
+    ]
     return {
         "stage": view.stage,
         "turn": view.turn,
@@ -44,11 +106,11 @@ def shown_position(view: View, say: Voice) -> Json:
         "seats": [seat_label(seat, seat == view.declarer, say) for seat in range(SEATS)],
         "names": seat_names((), say),
         "cardsLeft": [HAND_SIZE - len(played_by(seat, view.history)) for seat in range(SEATS)],
-        "rules": rules_in_brief(view.rules, say, in_words=True),
+        "rules": phrases.rules_in_brief(view.rules, say, in_words=True),
         "trump": view.trump,
         "bid": view.bid,
         "points": _points_taken(view, say),
-        "auction": shown_auction(view.auction or Auction(), say),
+        "auction": {"calls": calls, "turn": auction.turn, "openBids": auction.open_bids},
         "hand": shown_cards(view.hand, view.trump, say),
         "places": shown_cards(view.hand + played_by(USER, view.on_table), view.trump, say),
         "handByTrump": {suit: shown_cards(view.hand, suit, say) for suit in SUITS if burying},
@@ -56,7 +118,7 @@ def shown_position(view: View, say: Voice) -> Json:
         "trick": _last_trick(view, say) if view.history else None,
         "log": [{"seat": seat, "cards": list(stood)} for seat, _, stood in view.history],
         "bury": shown_pile(say("answers.bury"), view.bury, view.trump, say) if view.bury else None,
-        "counter": shown_table(_counter(view, say), view.trump, say) if view.trump else None,
+        "counter": _counter(view, say) if view.trump else None,
     }
 
 
@@ -116,15 +178,13 @@ def _last_trick(view: View, say: Voice) -> Json:
     }
 
 
-def _counter(view: View, say: Voice) -> TextTable:
+def _counter(view: View, say: Voice) -> Json:
     """Counts only what is certain, as guesses belong to a hint."""
-    rows = [
-        TextRow((suit_label(suit.suit, say), str(suit.cards), str(suit.points), suit.top))
-        for suit in count_cards(view).suits
-    ]
     title = say("playing.unseen" if view.declarer == USER else "playing.unseen_or_buried")
-    columns = say.each("playing.suit", "web.cards", "playing.all_points", "web.highest")
-    return TextTable(title, columns, tuple(rows))
+    table = TextTable(title, say.each("playing.suit", "web.cards", "playing.all_points", "web.highest"))
+    for suit in count_cards(view).suits:
+        table.add(suit_label(suit.suit, say), str(suit.cards), str(suit.points), suit.top)
+    return shown_table(table, view.trump, say)
 
 
 def shown_ending(
@@ -155,40 +215,4 @@ def shown_ending(
         "piles": piles,
         "hands": hands,
         "scoring": scoring_lines(deal, progress.record(), say) if deal else (),
-    }
-
-
-def shown_played(deal: PlayedDeal, say: Voice) -> Json:
-    progress, accounts = deal.progress, deal.accounts
-    forced = only_play(progress.view())
-    return shown_position(progress.view(), say) | {
-        "id": deal.id,
-        "revision": deal.revision,
-        "title": say("web.a_replay") if deal.is_aside else say("web.deal_number", number=deal.number),
-        "bots": say("web.bots", level=say.player(deal.strength)),
-        "accounts": [exact_score(account) if any(accounts) else "" for account in accounts],
-        "counts": not deal.aids,
-        "isReplay": deal.is_aside and not deal.touched,
-        "forced": forced and str(forced),
-        "canUndo": progress.auction and USER in progress.auction.callers,
-        "ending": deal.ending and _ending(deal, deal.ending, say),
-    }
-
-
-def _ending(deal: PlayedDeal, ending: Ending, say: Voice) -> Json:
-    bot = ending.bot_account
-    versus = say("web.not_counted") if bot is None else say("web.bot_result", account=exact_score(bot))
-    number = DealNumber(deal.seed, deal.first_bidder, deal.strength, deal.progress.rules)
-    return shown_ending(deal.progress, ending, seat_names((), say), say, versus) | {
-        "decisions": [
-            {"value": str(moves), "label": say(f"review.at_{view.stage}", trick=view.trick)}
-            for moves, view in deal.progress.turns_of(USER)
-        ],
-        "number": str(number) if is_from_its_seed(deal) else None,
-        "share": {
-            "seed": str(deal.seed),
-            "first": str(deal.first_bidder),
-            "strength": deal.strength,
-            "rules": " ".join(option_settings(deal.rules)),
-        },
     }

@@ -1,1 +1,0 @@
-"""What the browser is sent, as JSON in the language of the request."""

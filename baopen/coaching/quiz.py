@@ -180,29 +180,26 @@ def _drill(habit: str, player: Player, seed: int, rules: Rules) -> Question:
     raise InputError("playbook.never_comes_up", name=habit, deals=DEALS_SEARCHED)
 
 
-@dataclass(frozen=True)
 class Standing:
-    """A user's record in one topic. The `missed` seeds have not been answered rightly since."""
+    """A user's record in one topic.
 
-    asked: Collection[int]
-    solved: int
-    missed: list[int]
-    due: list[int]  # those of them whose time has come
-    difficulty: int
+    The `missed` seeds have not been answered rightly since, and those of them whose time has come are `due`.
+    """
 
-
-def standing_in(topic: str, store: Store) -> Standing:
-    answers = [each for practice in store.all(Practice) for each in practice.answers if each.topic == topic]
-    latest = {answer.seed: place for place, answer in enumerate(answers)}
-    missed = [answers[place].seed for place in sorted(latest.values()) if not answers[place].is_right]
-    difficulty, run = EASY, 0  # A run of misses counts down.
-    for answer in answers:
-        if difficulty_of(answer.seed) == difficulty:
-            run = max(run, 0) + 1 if answer.is_right else min(run, 0) - 1
-        if run in (RIGHT_TO_RISE, -WRONG_TO_FALL):
-            difficulty, run = min(difficulty + 1, HARD) if run > 0 else max(difficulty - 1, EASY), 0
-    due = [seed for seed in missed if latest[seed] + AGAIN_AFTER < len(answers)]
-    return Standing(latest.keys(), len(latest) - len(missed), missed, due, difficulty)
+    def __init__(self, topic: str, store: Store) -> None:
+        answers = [one for practice in store.all(Practice) for one in practice.answers if one.topic == topic]
+        latest = {answer.seed: place for place, answer in enumerate(answers)}
+        self.asked = latest.keys()
+        self.missed = [answers[at].seed for at in sorted(latest.values()) if not answers[at].is_right]
+        self.due = [seed for seed in self.missed if latest[seed] + AGAIN_AFTER < len(answers)]
+        self.solved = len(self.asked) - len(self.missed)
+        difficulty, run = EASY, 0  # A run of misses counts down.
+        for answer in answers:
+            if difficulty_of(answer.seed) == difficulty:
+                run = max(run, 0) + 1 if answer.is_right else min(run, 0) - 1
+            if run in (RIGHT_TO_RISE, -WRONG_TO_FALL):
+                difficulty, run = min(difficulty + 1, HARD) if run > 0 else max(difficulty - 1, EASY), 0
+        self.difficulty = difficulty
 
 
 def note_answer(store: Store, question: Question, is_right: bool, asking: str) -> None:
@@ -233,7 +230,7 @@ class Quiz:
 
     def next_question(self, topic: str, not_seeds: Collection[int] = ()) -> Question | None:
         """One that was missed, if any is due, or else a new one. Only the user's mistakes can run out."""
-        standing = standing_in(topic, self.store)
+        standing = Standing(topic, self.store)
         if topic == MISTAKES:
             return self._next_mistake(standing, not_seeds)
         fresh = len(DIFFICULTIES) * secrets.randbelow(SEEDS // len(DIFFICULTIES)) + standing.difficulty + 1

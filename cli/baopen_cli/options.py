@@ -110,14 +110,16 @@ KINDS = {
     "PLAYER": Parsed(words=PLAYERS, is_path=True),
 }
 BID = Parsed(notation.parse_bid)
-_PARAMETERS = {"--from": "file", "--try": "tries"}  # for the options whose names Python reserves
+# Python reserves these two names. As `Options.file`, the value of `--from` is safe from being overwritten.
+_PARAMETERS = {"--from": "file", "--try": "tries"}
 
 
 def option(name: str, metavar: str | None, help: str, kind: Parsed | None = None, **more: Any) -> Decorator:
     """Adds an option, which is a flag if it has no `metavar`. Its `help` is a key of the catalogue."""
     names = name, _PARAMETERS.get(name, name.removeprefix("--").replace("-", "_"))
-    kind = kind or KINDS.get(metavar or "")
-    return click.option(*names, metavar=metavar, is_flag=not metavar, type=kind, help=help, **more)
+    if metavar is None:
+        return click.option(*names, is_flag=True, help=help)
+    return click.option(*names, metavar=metavar, type=kind or KINDS.get(metavar), help=help, **more)
 
 
 def argument(name: str, metavar: str, **more: Any) -> Decorator:

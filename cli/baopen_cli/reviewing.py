@@ -1,7 +1,7 @@
 """Reviews a file's deals as they are read, and keeps the finished reviews however the run ends."""
 
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import partial
 
 import baopen
@@ -73,7 +73,17 @@ class Reviewing:
                 show_table(who_lost(table, console_voice()))
                 out().line()
         if self.whole_run:
-            _show_ending(self.totals, self.whole_run, self.options.details)
+            self._show_ending(self.whole_run)
+
+    def _show_ending(self, run: RunInfo) -> None:
+        """Shows the totals of each seat that has several deals, and then the run's settings."""
+        say, several = console_voice(), sorted(seat for seat, its in self.totals.items() if its.deals > 1)
+        for seat in several:
+            for table in totals_tables(seat, self.totals[seat], say):
+                show_table(table)
+        if several:
+            out().line()
+        out().paragraph(*(footer(run, say) if self.options.details else short_footer(run, say)), dim=True)
 
     def _until_stopped(self) -> Iterator[Review]:
         try:
@@ -147,15 +157,3 @@ def _show_review(review: Review, usual: Rules, details: bool) -> None:
     elif len(review.errors) > 1:
         show_table(other_errors(review, console_voice()))
     screen.line()
-
-
-def _show_ending(totals: Mapping[int, SeatTotals], run: RunInfo, details: bool) -> None:
-    """Shows the totals of each seat that has several deals, and then the run's settings."""
-    screen, say = out(), console_voice()
-    several = [(seat, of_seat) for seat, of_seat in sorted(totals.items()) if of_seat.deals > 1]
-    for seat, of_seat in several:
-        for table in totals_tables(seat, of_seat, say):
-            show_table(table)
-    if several:
-        screen.line()
-    screen.paragraph(*(footer(run, say) if details else short_footer(run, say)), dim=True)

@@ -7,7 +7,7 @@ import pytest
 
 import baopen
 from baopen.coaching.puzzles import GOALS
-from baopen.coaching.quiz import EASY, HARD, MEDIUM, Question, Quiz, difficulty_of, note_answer, standing_in
+from baopen.coaching.quiz import EASY, HARD, MEDIUM, Question, Quiz, Standing, difficulty_of, note_answer
 from baopen.store.folder import Store, new_id
 from tests.cli.running import baopen as command
 from tests.endings.agreement import plays_that_reach_the_goal
@@ -56,7 +56,7 @@ def test_right_plays_reach_the_goal_and_a_wrong_one_is_refuted(quiz, seed):
 def answered(quiz, *results):
     """The difficulty of each question that is asked, as the user gets these right or wrong."""
     for number, is_right in enumerate(results):
-        seed = 3 * (number + 1) + standing_in("call", quiz.store).difficulty + 1
+        seed = 3 * (number + 1) + Standing("call", quiz.store).difficulty + 1
         note_answer(quiz.store, Question("call", seed, None), is_right, new_id())
         yield difficulty_of(seed)
 
@@ -64,17 +64,17 @@ def answered(quiz, *results):
 def test_questions_grow_harder_with_success_and_easier_with_failure(quiz):
     results = [True] * 7 + [False] * 3
     assert list(answered(quiz, *results)) == [EASY] * 3 + [MEDIUM] * 3 + [HARD] * 3 + [MEDIUM]
-    assert standing_in("bury", quiz.store).difficulty == EASY
+    assert Standing("bury", quiz.store).difficulty == EASY
 
 
 def test_a_missed_question_comes_back_until_it_is_solved(quiz):
     note_answer(quiz.store, missed := quiz.next_question("call"), False, "first")
     note_answer(quiz.store, missed, True, "first")  # A second try does not count.
-    assert standing_in("call", quiz.store).due == []
+    assert Standing("call", quiz.store).due == []
     list(answered(quiz, True, True, True))
     assert quiz.next_question("call") == missed
     note_answer(quiz.store, missed, True, "second")
-    standing = standing_in("call", quiz.store)
+    standing = Standing("call", quiz.store)
     assert (standing.solved, standing.missed) == (4, [])
 
 
@@ -84,7 +84,7 @@ def test_the_terminal_shows_a_wrong_play_its_refutation(quiz, lang, tmp_path, mo
     wrong = baopen.Player("basic").play(quiz.question("ending", 2).view)
     done = command("coach", "--topic", "ending", "--seed", 2, "--lang", lang, typed=[str(wrong)])
     assert re.search("Why it fails.*The solution|为什么不行.*正解", done.prose)
-    assert standing_in("ending", quiz.store).missed == [2]
+    assert Standing("ending", quiz.store).missed == [2]
 
 
 def test_the_replies_do_not_depend_on_what_was_tried_before(quiz):

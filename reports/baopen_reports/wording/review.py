@@ -19,13 +19,17 @@ HABITS_SHOWN = 5
 Labelled = tuple[str, str | Cards]  # a label, and its text or cards
 
 
-@dataclass(frozen=True)
 class ExplainedError:
     """An error in words. `position` lists what the seat saw, what it chose, and the better choice."""
 
-    title: str
-    position: tuple[Labelled, ...]
-    reason: str
+    def __init__(self, made: Decision, review: Review, say: Voice) -> None:
+        self.title, self.reason = _moment(made, say), reason_of(made, say)
+        self.position = (
+            (say("answers.hand"), made.hand),
+            *_before(made, review, say),
+            labelled_choice(say("review.chosen"), made.chosen, made.chosen_trump, say),
+            labelled_choice(say("review.better"), made.best, made.best_trump, say),
+        )
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,7 @@ def verdict_of(review: Review, say: Voice) -> ReviewSummary:
         title=_title(review, say),
         headline=say(f"review.{review.verdict}", errors=errors),
         remarks=tuple(_remarks(review, say)),
-        costliest=tuple(_explained(error, review, say) for error in review.errors[:COSTLIEST]),
+        costliest=tuple(ExplainedError(error, review, say) for error in review.errors[:COSTLIEST]),
         decisions=_decisions(review, say),
         trump=review.replay.record.trump,
     )
@@ -150,16 +154,6 @@ def error_in_brief(error: Decision, trump: str | None, say: Voice) -> tuple[str,
     """A title and one line, for an error that is shown before the review is complete."""
     chosen, best = _chosen_and_best(error, trump, say)
     return _moment(error, say), say("review.better_than", chosen=chosen, best=best)
-
-
-def _explained(made: Decision, review: Review, say: Voice) -> ExplainedError:
-    position = (
-        (say("answers.hand"), made.hand),
-        *_before(made, review, say),
-        labelled_choice(say("review.chosen"), made.chosen, made.chosen_trump, say),
-        labelled_choice(say("review.better"), made.best, made.best_trump, say),
-    )
-    return ExplainedError(_moment(made, say), position, reason_of(made, say))
 
 
 def _before(made: Decision, review: Review, say: Voice) -> Iterator[Labelled]:

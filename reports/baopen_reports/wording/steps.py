@@ -22,15 +22,16 @@ class ShownSeat:
     won: bool = False
 
 
-@dataclass(frozen=True)
 class Judgement:
     """A decision's grade. `loss` and `best` are empty for the best choice; only an error has a `reason`."""
 
-    decision: Decision
-    grade: str
-    loss: str = ""
-    best: Labelled | None = None
-    reason: str = ""
+    def __init__(self, made: Decision, say: Voice) -> None:
+        is_best = made.grade in ("forced", "best")
+        label = say("review.better" if made.is_error else "steps.perhaps_better")
+        self.decision, self.grade = made, grade_in_words(made, say)
+        self.loss = "" if is_best else say.loss(made.loss)
+        self.best = None if is_best else labelled_choice(label, made.best, made.best_trump, say)
+        self.reason = reason_of(made, say) if made.is_error else ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,7 +66,7 @@ def _calls(review: Review, say: Voice) -> Iterator[ReviewStep]:
     if auction is None:
         return
     calls = list(zip(auction.callers, auction.calls, strict=True))
-    judged = {made.move + 1: made for made in review.decisions if made.stage == "call"}
+    judged = {made.move + 1: Judgement(made, say) for made in review.decisions if made.stage == "call"}
     hand = review.decisions[0].hand if judged else None
     for end in sorted({*judged, len(calls)}):
         is_over = end == len(calls)
@@ -78,7 +79,7 @@ def _calls(review: Review, say: Voice) -> Iterator[ReviewStep]:
             status=say("steps.auction_over") if is_over else "",
             places=_places(_seats(review, declarer, say), shown, opening, declarer),
             hand=hand,
-            judgement=_judgement(judged.get(end), say),
+            judgement=judged.get(end),
         )
 
 
@@ -98,13 +99,14 @@ def _bury(review: Review, declarer: int, say: Voice) -> ReviewStep:
         facts=tuple((label, what) for label, what in facts if what),
         hand=made.hand if made else review.replay.view(review.seat, 0).hand,
         trump=record.trump,
-        judgement=_judgement(made, say),
+        judgement=Judgement(made, say) if made else None,
     )
 
 
 def _tricks(review: Review, say: Voice) -> Iterator[ReviewStep]:
     replay, trump = review.replay, review.replay.record.trump
-    judged, names = {made.trick: made for made in review.decisions}, _seats(review, review.declarer, say)
+    judged = {made.trick: Judgement(made, say) for made in review.decisions if made.stage == "play"}
+    names = _seats(review, review.declarer, say)
     hand, taken = replay.view(review.seat, 0).hand, 0
     for number, trick in enumerate(shown_tricks(replay), 1):
         if trick.winner == review.declarer:
@@ -118,20 +120,9 @@ def _tricks(review: Review, say: Voice) -> Iterator[ReviewStep]:
             note=failed_throw(leader, trick.attempted, trick.plays[trick.leader], say, trump),
             hand=hand,
             trump=trump,
-            judgement=_judgement(judged.get(number), say),
+            judgement=judged.get(number),
         )
         hand -= trick.plays.get(review.seat, Cards())
-
-
-def _judgement(made: Decision | None, say: Voice) -> Judgement | None:
-    if made is None:
-        return None
-    grade = grade_in_words(made, say)
-    if made.grade in ("forced", "best"):
-        return Judgement(made, grade)
-    label = say("review.better" if made.is_error else "steps.perhaps_better")
-    best = labelled_choice(label, made.best, made.best_trump, say)
-    return Judgement(made, grade, say.loss(made.loss), best, reason_of(made, say) if made.is_error else "")
 
 
 def _seats(review: Review, declarer: int | None, say: Voice) -> dict[int, str]:

@@ -10,7 +10,7 @@ from baopen.cards import SEATS, Cards
 from baopen.coaching.entries import read_bury
 from baopen.coaching.marks import mark_answer
 from baopen.coaching.puzzles import Puzzle
-from baopen.coaching.quiz import MISTAKES, TOPICS, Question, Quiz, note_answer, standing_in
+from baopen.coaching.quiz import MISTAKES, TOPICS, Question, Quiz, Standing, note_answer
 from baopen.errors import InputError
 from baopen.game.game import Deal, Declaration
 from baopen.game.position import read_own_play
@@ -33,7 +33,7 @@ def topics(site: Site, fields: Fields) -> Json:
     say = fields.say
 
     def shown(topic: str) -> Json:
-        standing = standing_in(topic, site.store)
+        standing = Standing(topic, site.store)
         words = [say("practice.standing", solved=standing.solved)] * bool(standing.solved)
         words += [say("practice.to_repeat", count=len(standing.missed))] * bool(standing.missed)
         words += [say(f"practice.difficulty_{standing.difficulty}")] * (topic in TOPICS and bool(words))

@@ -1,4 +1,4 @@
-/** The JSON that the server sends; see `shown/` and `api/`. */
+/** The JSON that the server sends; see `shown.py` and `api/`. */
 
 /** @typedef {{value: string, label: string}} Option */
 /** @typedef {{card: string, rank: string, pip: string, red: boolean}} Face */

@@ -190,7 +190,8 @@ def parse_record(line: str, rules: Rules | None = None) -> DealRecord:
                 raise in_key(key, InputError("record.passed_out"))
         return DealRecord(**dealt)
     bid = read("bid", lambda value: declared_bid(auction, parse_bid(value)))
-    return (Note if is_note else DealRecord)(
+    record_type: type[DealRecord] = Note if is_note else DealRecord
+    return record_type(
         **dealt,
         declarer=declarer,
         bid=bid,

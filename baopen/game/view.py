@@ -111,7 +111,7 @@ class View:
             return None
         if self.declarer is None:
             return self.auction.turn if self.auction else self.seat
-        return (self.declarer + self.states["turn"].item()) % SEATS
+        return (self.declarer + int(self.states["turn"].item())) % SEATS
 
     @property
     def declares(self) -> bool:

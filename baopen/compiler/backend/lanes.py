@@ -30,11 +30,9 @@ HAS_AVX512 = "baopen_has_avx512"
 class VectorType(types.Type):  # type: ignore[misc]
     """Numba's name for a value that lives in vector registers."""
 
-    def __init__(self, vector: Any) -> None:
+    def __init__(self, name: str, vector: Any) -> None:
         self.vector = vector
-        super().__init__(
-            f"baopen_{vector.count}_of_{vector.element}".replace(" ", "").replace("<", "").replace(">", "")
-        )
+        super().__init__(f"baopen_{name}")
 
     def can_convert_from(self, _context: Any, other: Any) -> Any:
         is_smaller = isinstance(other, types.Integer | types.Boolean) or other == NARROW
@@ -47,7 +45,7 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, numba_type, numba_type.vector)
 
 
-WIDE, NARROW = VectorType(HALVES), VectorType(HALF_WORDS)
+WIDE, NARROW = VectorType("wide_lanes", HALVES), VectorType("narrow_lanes", HALF_WORDS)
 
 
 def widest(*given: Any) -> Any:
@@ -109,7 +107,7 @@ def _bitwise(emit: Callable[..., Any]) -> Callable[..., Any]:
     return lambda builder, *values: by_halves(builder, emit, *values)
 
 
-for _name, _emit in {
+_BINARY: dict[str, Callable[..., Any]] = {
     "and": _bitwise(ir.IRBuilder.and_),
     "or": _bitwise(ir.IRBuilder.or_),
     "xor": _bitwise(ir.IRBuilder.xor),
@@ -118,7 +116,8 @@ for _name, _emit in {
     "mul": vectors.multiplied,
     "lshift": partial(vectors.shifted, up=True),
     "rshift": partial(vectors.shifted, up=False),
-}.items():
+}
+for _name, _emit in _BINARY.items():
     _define(getattr(operator, f"__{_name}__"), 2, _emit)
     _define(getattr(operator, f"__i{_name}__"), 2, _emit)
 for _name, _sign in {"eq": "==", "ne": "!=", "gt": ">", "ge": ">=", "lt": "<", "le": "<="}.items():

@@ -30,7 +30,7 @@ SHORT = ir.IntType(16)
 ROW, HALF_ROW = ir.VectorType(SHORT, WIDTH), ir.VectorType(SHORT, WIDTH // 2)
 _WASM_VECTOR = ir.VectorType(SHORT, 8)
 _BYTES = ir.VectorType(ir.IntType(8), WIDTH)
-_SUM = types.UniTuple(VectorType(HALF_ROW), 2)
+_SUM = types.UniTuple(VectorType("half_row", HALF_ROW), 2)
 _SUM_IN_MEMORY = ir.ArrayType(HALF_ROW, 2)
 
 FeatureSizes = tuple[tuple[str, int], ...]

@@ -1,19 +1,17 @@
 """A review in words: the verdict, the costliest decisions, every decision, and the totals of many deals."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from baopen.advice.answering import explanation
 from baopen.advice.playbook.habits import HABITS
-from baopen.advice.results import seat_calls
 from baopen.advice.review.result import Decision, Review
 from baopen.advice.review.totals import LevelFit, SeatTotals, TableReview
 from baopen.cards import SEATS, Cards
 from baopen.game.auction import Auction, seat_in_prose, seat_name
 from baopen.messages import load_area
 from baopen.simulation.intervals import FEWEST_DEALS
-from baopen_reports.wording.cards import assumed_lines, spell_cards
-from baopen_reports.wording.phrases import NO_FIGURE, TextTable, Voice, calls_in_words, exact_score
+from baopen_reports.wording.phrases import NO_FIGURE, TextTable, Voice, exact_score
 from baopen_reports.wording.play import seat_label
 
 COSTLIEST = 3
@@ -21,13 +19,17 @@ HABITS_SHOWN = 5
 Labelled = tuple[str, str | Cards]  # a label, and its text or cards
 
 
-@dataclass(frozen=True)
 class ExplainedError:
     """An error in words. `position` lists what the seat saw, what it chose, and the better choice."""
 
-    title: str
-    position: tuple[Labelled, ...]
-    reason: str
+    def __init__(self, made: Decision, review: Review, say: Voice) -> None:
+        self.title, self.reason = _moment(made, say), reason_of(made, say)
+        self.position = (
+            (say("answers.hand"), made.hand),
+            *_before(made, review, say),
+            labelled_choice(say("review.chosen"), made.chosen, made.chosen_trump, say),
+            labelled_choice(say("review.better"), made.best, made.best_trump, say),
+        )
 
 
 @dataclass(frozen=True)
@@ -43,11 +45,12 @@ class ReviewSummary:
 
 
 def verdict_of(review: Review, say: Voice) -> ReviewSummary:
+    errors = say("review.one_error" if len(review.errors) == 1 else "review.errors", count=len(review.errors))
     return ReviewSummary(
         title=_title(review, say),
-        headline=_headline(review, say),
+        headline=say(f"review.{review.verdict}", errors=errors),
         remarks=tuple(_remarks(review, say)),
-        costliest=tuple(_explained(error, review, say) for error in review.errors[:COSTLIEST]),
+        costliest=tuple(ExplainedError(error, review, say) for error in review.errors[:COSTLIEST]),
         decisions=_decisions(review, say),
         trump=review.replay.record.trump,
     )
@@ -61,12 +64,6 @@ def _title(review: Review, say: Voice) -> str:
     return say(key, bid=record.bid, suit=say.suit(record.trump), **place)
 
 
-def _headline(review: Review, say: Voice) -> str:
-    errors = len(review.errors)
-    count = say("review.one_error") if errors == 1 else say("review.errors", count=errors)
-    return say(f"review.{review.verdict}", errors=count)
-
-
 def _remarks(review: Review, say: Voice) -> Iterator[str]:
     yield from _account(review, say)
     if standing := review.standing:
@@ -74,8 +71,8 @@ def _remarks(review: Review, say: Voice) -> Iterator[str]:
         shares = {"lower": say.percent(standing.lower), "higher": say.percent(standing.higher)}
         yield say(key, score=exact_score(review.score), mean=say.signed(standing.score), **shares)
     yield from open_cards_in_words(review, say)
-    yield from (note.render(say.lang) for note in review.notes)
-    yield from assumed_lines(review.assumed, review.replay.record.trump, say)
+    yield from map(say, review.notes)
+    yield from say.assumed(review.assumed, review.replay.record.trump)
     if any(made.depends_on_x for made in review.decisions):
         yield say("review.some_depend_on_x")
 
@@ -107,8 +104,8 @@ def open_cards_in_words(review: Review, say: Voice) -> Iterator[str]:
         "endings.last_change",
         trick=change.trick,
         seat=seat_in_prose((change.seat - review.seat) % SEATS),
-        played=spell_cards(change.played, say, trump),
-        better=spell_cards(change.better, say, trump),
+        played=say.cards(change.played, trump),
+        better=say.cards(change.better, trump),
         score=exact_score(change.score),
     )
 
@@ -128,7 +125,7 @@ def choice_in_words(choice: str | int | Cards, named: str | None, trump: str | N
     """Describes a call, a play under `trump`, or a bury with the trump `named` for it."""
     if not isinstance(choice, Cards):
         return say.ceiling(choice if isinstance(choice, int) else None)
-    cards = spell_cards(choice, say, named or trump)
+    cards = say.cards(choice, named or trump)
     return say("review.trump_and_bury", suit=say.suit(named), bury=cards) if named else cards
 
 
@@ -140,7 +137,7 @@ def labelled_choice(label: str, choice: str | int | Cards, trump: str | None, sa
 
 def reason_of(error: Decision, say: Voice) -> str:
     habit = say("playbook.broken", maxim=HABITS[error.habit].maxim) if error.habit else ""
-    return say.sentences(explanation(error.reasons).render(say.lang), habit)
+    return say.sentences(say(explanation(error.reasons)), habit)
 
 
 def _moment(error: Decision, say: Voice) -> str:
@@ -159,22 +156,12 @@ def error_in_brief(error: Decision, trump: str | None, say: Voice) -> tuple[str,
     return _moment(error, say), say("review.better_than", chosen=chosen, best=best)
 
 
-def _explained(made: Decision, review: Review, say: Voice) -> ExplainedError:
-    position = (
-        (say("answers.hand"), made.hand),
-        *_before(made, review, say),
-        labelled_choice(say("review.chosen"), made.chosen, made.chosen_trump, say),
-        labelled_choice(say("review.better"), made.best, made.best_trump, say),
-    )
-    return ExplainedError(_moment(made, say), position, reason_of(made, say))
-
-
 def _before(made: Decision, review: Review, say: Voice) -> Iterator[Labelled]:
     """Yields the calls, or this trick's plays, that the seat had seen."""
     auction = review.replay.auction
     if made.stage == "call" and auction and made.move:
         so_far = Auction(auction.calls[: made.move], auction.first_bidder).seen_from(review.seat)
-        yield say("review.calls"), calls_in_words(seat_calls(so_far), say)
+        yield say("review.calls"), say.calls(so_far)
     if made.stage == "play":
         for seat, _, stood in review.replay.history[made.move // SEATS * SEATS : made.move]:
             yield seat_label((seat - review.seat) % SEATS, seat == review.declarer, say), stood
@@ -205,7 +192,7 @@ def totals_tables(seat: int, totals: SeatTotals, say: Voice) -> list[TextTable]:
     key = "review.totals_of_one" if totals.deals == 1 else "review.totals"
     title = say(key, seat=seat_name(seat), deals=totals.deals)
     columns = say.each("review.phase", "review.deals", "review.loss_a_deal")
-    phases = TextTable(title, columns, note=_level_in_words(totals.level, say))
+    phases = TextTable(title, columns, note=level_in_words(totals.level, say))
     for phase, (deals, mean) in totals.phases.items():
         phases.add(say(f"review.phase_{phase}"), str(deals), say.loss(mean))
     habits = TextTable(say("review.habits"), say.each("review.habit", "review.times", "review.loss_in_all"))
@@ -214,11 +201,11 @@ def totals_tables(seat: int, totals: SeatTotals, say: Voice) -> list[TextTable]:
     return [phases, habits] if habits.rows else [phases]
 
 
-def _level_in_words(fit: LevelFit | None, say: Voice) -> str:
+def level_in_words(fit: LevelFit | None, say: Voice, name: Callable[[str], str] = str) -> str:
     if fit is None:
         return say("review.no_level", deals=FEWEST_DEALS)
     key = "review.sure_level" if fit.weakest == fit.strongest else "review.level"
-    return say(key, player=fit.player, weakest=fit.weakest, strongest=fit.strongest)
+    return say(key, player=name(fit.player), weakest=name(fit.weakest), strongest=name(fit.strongest))
 
 
 def _habit(kind: str, say: Voice) -> str:

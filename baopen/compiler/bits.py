@@ -9,9 +9,11 @@ Lanes are *wide*, of 64 bits, or *narrow*, of 32 of which 24 may be set. Compari
 narrow, and so is any result of narrow lanes and plain ints, except that a plain int shifted by lanes is wide.
 """
 
+import os
+
 from baopen.compiler.callees import built_in
 
-LANES = 8
+LANES = int(os.environ.get("BAOPEN_LANES", 8))
 
 
 @built_in

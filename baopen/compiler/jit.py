@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any, ParamSpec, cast
 
 from baopen.compiler import loader
+from baopen.compiler.bits import LANES
 from baopen.compiler.building import object_code
 from baopen.compiler.cache import kernel_path
 from baopen.compiler.callees import BuiltIn, Function, inlined, instead_of, lane_by_lane, outlined
@@ -75,7 +76,7 @@ class Kernel:
 
     @property
     def path(self) -> Path:
-        variant = f"{loader.this_processor()} {os.environ.get('NUMBA_BOUNDSCHECK')}"
+        variant = f"{loader.this_processor()} {LANES} {os.environ.get('NUMBA_BOUNDSCHECK')}"
         return kernel_path(self.function, variant)
 
     @property

@@ -21,7 +21,7 @@ TRUMP_TWO, LITTLE_JOKER, BIG_JOKER = range(ALL.bit_length())[-3:]
 
 @inlined
 def plane_in_suit(plane: int, suit: int) -> int:
-    two_suits = select(suit & 2, narrow(plane >> (2 * SUIT_STRIDE)), narrow(plane))
+    two_suits = narrow(select(suit & 2, plane >> (2 * SUIT_STRIDE), plane))
     cards = select(suit & 1, two_suits >> SUIT_STRIDE, two_suits)
     return cards & narrow(select(suit == TRUMP_SUIT, ALL, ONE_SUIT))
 

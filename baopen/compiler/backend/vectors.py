@@ -159,16 +159,16 @@ def shifted(builder: Any, value: Any, steps: Any, *, up: bool) -> Any:
     return pack_array(builder, halves[::order])
 
 
-def _transposed(builder: Any, vectors: Sequence[Any]) -> list[Any]:
-    """Each half of four vectors is a square of numbers, whose rows become its columns."""
-    for places in (0, 8, 1, 9), (0, 1, 8, 9):
-        vectors = [
-            shuffled(builder, vectors[first], (at + half + step for half in (0, 4) for at in places), second)
-            for first, second in ((0, vectors[1]), (2, vectors[3]))
-            for step in (0, 2)
-        ]
-        vectors = [vectors[row] for row in ((0, 2, 1, 3) if places[1] == 8 else range(4))]
-    return list(vectors)
+def _transposed(builder: Any, rows: Sequence[Any]) -> list[Any]:
+    """The same block of each of four vectors is a square of numbers, whose rows become its columns."""
+
+    def mixed(first: Any, second: Any, places: Sequence[int]) -> list[Any]:
+        starts = range(0, LANES, BLOCK.count)
+        early = [start + place for start in starts for place in places]
+        return [shuffled(builder, first, (place + step for place in early), second) for step in (0, 2)]
+
+    tops, bottoms = (mixed(*two, (0, LANES, 1, LANES + 1)) for two in (rows[:2], rows[2:]))
+    return [row for two in zip(tops, bottoms, strict=True) for row in mixed(*two, (0, 1, LANES, LANES + 1))]
 
 
 def pointers(builder: Any, words: Any) -> list[Any]:
@@ -193,7 +193,7 @@ def scatter(builder: Any, words: Iterable[Any], firsts: Sequence[Any], number: i
     vectors = _transposed(builder, [half for word in words for half in unpack_tuple(builder, word)])
     blocks = [
         shuffled(builder, vector, range(at, at + BLOCK.count))
-        for at in (0, BLOCK.count)
+        for at in range(0, LANES, BLOCK.count)
         for vector in vectors
     ]
     for block, first in zip(blocks, firsts, strict=True):

@@ -59,7 +59,7 @@ from baopen.players.styles import guessing_address
 
 # A chain's draws are correlated, so intervals are taken across chains. See benchmarks/guesses.py.
 DRAWS_A_CHAIN = 8
-SWEEPS_TO_FIND_CALLS, SWEEPS_BEFORE, SWEEPS_BETWEEN = 12, 12, 4
+SWEEPS_TO_FIND_CALLS, SWEEPS_BEFORE, SWEEPS_BETWEEN = 12, 12, 2
 # No step moves a whole tractor, so where a failed throw has shown one, chains start from several deals.
 STARTS_FOR_A_TRACTOR = 16
 

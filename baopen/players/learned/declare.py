@@ -8,7 +8,7 @@ knapsack joins the best of them into eight cards. A smaller net first drops the 
 from typing import Annotated, NamedTuple
 
 from baopen.cards import KITTY_SIZE, SUITS
-from baopen.compiler.bits import LANES, draw, lowest_bit, popcount, select, unsigned
+from baopen.compiler.bits import LANES, draw, lane_numbers, lowest_bit, narrow, popcount, select, unsigned
 from baopen.compiler.jit import inlined, outlined
 from baopen.compiler.rows import (
     ROW_BYTES,
@@ -297,4 +297,9 @@ def _held_rows(cards: Planes, suit: int) -> Rows:
 def worth_value(hand: Planes, options: int, weights: int) -> int:
     """The mean score at the usual bid."""
     net = weights + ROW_BYTES * FIRST_WORTH_ROW
-    return value_of(add_rows(no_rows(), net, worth_rows(hand, options)), net)
+    cards, found = with_trump(hand, longest_suit(hand)), _new_shortlist().rows.ctypes.data
+    keep_rows(found, _held_rows(cards, narrow(lane_numbers()) & 3))
+    total = add_rows(no_rows(), net, strength_rows((strength_features(cards, options),)))
+    for suit in range(len(SUITS)):
+        total = _add_waiting(total, net, found, suit)
+    return value_of(total, net)

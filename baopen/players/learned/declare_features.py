@@ -117,7 +117,7 @@ def kept_features(all_kept: Planes, all_buried: Planes, suit: int) -> KeptFeatur
     over_singles, over_pairs = highest_bit(whole & ~held.twice), highest_bit(whole & ~held.once)
     winners = count_in(kept, -over_singles | (kept.twice & -over_pairs))
     return KeptFeatures(
-        is_trump=int(suit == TRUMP_SUIT),
+        is_trump=suit == TRUMP_SUIT,
         high=_four_ranks(kept, 8),
         middle=_four_ranks(kept, 4),
         low=_four_ranks(kept, 0),

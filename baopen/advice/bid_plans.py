@@ -42,11 +42,10 @@ from baopen.rules import BID_STEP, BIDS, HIGHEST_BID, NO_BID, account_of, is_mad
 from baopen.simulation.equilibrium import GAIN_A_STRENGTH
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.playout import play_out
-from baopen.simulation.runner import Chunk, Runner, cut
+from baopen.simulation.runner import Chunk, Runner, cut, cut_evenly
 from baopen.simulation.tallies import Tally, Weighted
 
 CHOOSING_STREAM, FIGURES_STREAM = "bid choice", "bid"
-CHUNK_PLAYOUTS = 2000  # small, so that even a short run keeps several threads busy
 # A bid that no simulated rival would pass over is priced on all the deals alike.
 LEAST_CHANCE_TO_STAND = 1e-5
 CHOOSING_SHARE, MOST_CHOOSING = 5 / 12, 200_000  # of a run's playouts; the rest give the figures
@@ -89,7 +88,7 @@ def is_contested(auction: Auction) -> bool:
 def price_chunks(auction: Auction, playouts: int) -> Iterator[Chunk]:
     """Chunks that total exactly `playouts`. An odd playout goes to a deal that only the user declares."""
     replays = 2 if is_contested(auction) else 1
-    yield from cut(playouts // replays, replays=replays, size=CHUNK_PLAYOUTS)
+    yield from cut_evenly(playouts // replays, replays=replays)
     yield from cut(playouts % replays, first=playouts // replays)
 
 

@@ -101,7 +101,8 @@ def fives_in(cards: Planes, mask: int) -> int:
 
 @inlined
 def suit_mask(suit: int) -> int:
-    return select(suit == TRUMP_SUIT, TRUMPS, ONE_SUIT << (SUIT_STRIDE * suit))
+    first, second, third, trumps = SUIT_MASKS
+    return select(suit & 2, select(suit & 1, trumps, third), select(suit & 1, second, first))
 
 
 @inlined

@@ -105,7 +105,8 @@ def seat_flag(seat: int, suit: int) -> int:
 @inlined
 def seats_shown(flags: int, suit: int) -> int:
     """One suit's part of a field of flags, such as `voids`: a bit for each seat."""
-    return (flags >> (SEATS * suit)) & 15
+    two_suits = select(suit & 2, flags >> (2 * SEATS), flags)  # A browser cannot shift each lane differently.
+    return select(suit & 1, two_suits >> SEATS, two_suits) & ALL_SEATS
 
 
 @inlined

@@ -20,6 +20,7 @@ from baopen.quoting import quoted
 from baopen.simulation.workers import Threads, Workers
 
 CHUNK_DEALS = 4000  # enough to outweigh the cost of dispatch, and few enough for Ctrl-C to act quickly
+FEWEST_SHARED_DEALS = 1500  # Smaller halves would leave too many lanes empty.
 POLL_SECONDS = 0.05
 # How long after a cancellation a stage may still wait for its first chunk, so that it has something to show.
 GRACE_SECONDS = 0.6
@@ -55,6 +56,12 @@ def cut(count: int, *, first: int = 0, replays: int = 1, size: int = CHUNK_DEALS
     step = max(1, size // replays)
     for start in range(0, count, step):
         yield Chunk(first + start, min(step, count - start), replays)
+
+
+def cut_evenly(count: int, *, replays: int = 1, group: int = 1) -> Iterator[Chunk]:
+    """`cut` for a short stage, in which two cores should finish together. Chunks hold whole `group`s."""
+    chunks = 2 * -(-count * replays // (2 * CHUNK_DEALS)) if count * replays > FEWEST_SHARED_DEALS else 1
+    return cut(count, replays=replays, size=replays * group * -(-count // (group * chunks)))
 
 
 def _usable_cores() -> int:

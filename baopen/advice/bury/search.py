@@ -21,7 +21,7 @@ from baopen.players.seat import LineUp
 from baopen.rules import is_made
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.playout import Outcomes, begin, line_up_of
-from baopen.simulation.runner import Chunk, Runner, cut
+from baopen.simulation.runner import Chunk, Runner, cut_evenly
 from baopen.simulation.tallies import Tally, Weighted
 
 STREAM = "bury figures"
@@ -91,7 +91,7 @@ class BuryEvaluator:
         self, runner: Runner, stream: str, field: Candidates, deals: int
     ) -> tuple[Floats, Floats, float]:
         """The mean scores on `deals` deals, their covariance on one deal, and the deals' effective number."""
-        tally = runner.tally(partial(self._tally, stream, field), cut(deals, replays=len(field)))
+        tally = runner.tally(partial(self._tally, stream, field), cut_evenly(deals, replays=len(field)))
         means = tally.scores.means
         covariance = tally.products / tally.scores.w[0] - np.outer(means, means)
         return means, covariance, tally.scores.effective_size(0)
@@ -141,7 +141,7 @@ class BuryEvaluator:
 def figure_chunks(buries: int, playouts: int) -> Iterator[Chunk]:
     """Chunks that total exactly `playouts`, but with at least one playout for each bury."""
     deals = max(1, playouts // buries)
-    yield from cut(deals, replays=buries)
+    yield from cut_evenly(deals, replays=buries)
     if playouts > deals * buries:
         yield Chunk(deals, 1, replays=playouts - deals * buries)
 

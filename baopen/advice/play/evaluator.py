@@ -31,7 +31,7 @@ from baopen.players.search.race import Gains, Lines, Race
 from baopen.rules import is_made
 from baopen.simulation.intervals import Estimate
 from baopen.simulation.playout import Outcomes
-from baopen.simulation.runner import CHUNK_DEALS, Chunk, Interrupted, Runner, cut
+from baopen.simulation.runner import Chunk, Interrupted, Runner, cut_evenly
 from baopen.simulation.settings import Settings
 from baopen.simulation.tallies import Weighted
 
@@ -104,7 +104,7 @@ class PlayEvaluator:
         """Chunks of whole groups of deals, for at most `playouts` but with one group at least."""
         group = self.hidden.group
         deals = group * max(1, playouts // plays // group)
-        return cut(deals, replays=plays, size=plays * group * max(1, CHUNK_DEALS // plays // group))
+        return cut_evenly(deals, replays=plays, group=group)
 
     def run(self, race: Race, runner: Runner, before_round: Callable[[], object] = lambda: None) -> None:
         """Plays the race's rounds until it is over, or cancelled."""

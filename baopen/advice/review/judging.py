@@ -16,7 +16,7 @@ from baopen.advice.likely import LikelyHands
 from baopen.advice.play.evaluator import FIGURES_STREAM, PlayEvaluator
 from baopen.advice.play.reasons import PlayReasons
 from baopen.advice.playbook.standard import Occasion, habit_broken, occasions_at_bury, occasions_in_play
-from baopen.advice.results import PlayChoice
+from baopen.advice.results import BidAdvice, PlayChoice
 from baopen.advice.review.result import ERRORS, Decision, DecisionStage, grade_of
 from baopen.cards import SUITS, Cards
 from baopen.engine.state import options_of
@@ -39,6 +39,7 @@ from baopen.simulation.settings import Settings
 # winner is tested against each style. The figures shown come last, from deals not used for any choice.
 SCREENING_RACE, SCREENING, FEW_FIGURES = 0.12, 0.04, 0.04
 CONFIRMING_RACE, PROOF, CONFIRMING_FIGURES = 0.34, 0.2, 0.3
+CALL_SCREENING = 4000  # playouts; only a call that these advise against is judged on more
 USUAL_WRONG_CALL = 5.0  # roughly what a call against the strategy costs in account
 FEWEST_FIGURES = 400  # playouts, if the budget allows; fewer would give no interval
 
@@ -62,8 +63,16 @@ def suspected_loss(stage: DecisionStage, asked: tuple[Any, ...], settings: Setti
 
 def judge_call(hand: Cards, auction: Auction, call: Call, settings: Settings, runner: Runner) -> Decision:
     """`auction` is seen from the caller. A bid is assumed to be followed by the best plan's raises."""
+
+    def advised(playouts: int, seed: int) -> BidAdvice:
+        return answer_bid(
+            HiddenHands.after(auction, hand, replace(settings, deals=playouts, seed=seed)), runner
+        )
+
     budget = BID_DEALS if settings.may_stop_early else settings.deals
-    advice = answer_bid(HiddenHands.after(auction, hand, replace(settings, deals=budget)), runner)
+    advice = advised(min(budget, CALL_SCREENING), settings.seed ^ 1)
+    if advice.call != call and (left := min(budget, settings.deals - runner.done)) > CALL_SCREENING:
+        advice = advised(left, settings.seed)
     chosen = next(option for option in advice.calls if option.call == call)
     decision = Decision(
         stage="call",
@@ -154,9 +163,10 @@ def judge_play(view: View, made: Cards, settings: Settings, runner: Runner) -> D
     better = raced(evaluator, SCREENING_RACE)
     if better != made and _may_be_an_error(measured(better, SCREENING, "screening")[1].cost):
         again = replace(evaluator, hidden=replace(hidden, seed=~settings.seed))
-        better, share = raced(again, CONFIRMING_RACE), CONFIRMING_FIGURES
+        better = raced(again, CONFIRMING_RACE)
         proof = evaluator.gains_by_style(as_planes(view, better, made), int(PROOF * budget), runner)
         better = better if better == made or holds_in_general(proof) else made
+        share = share if better == made else CONFIRMING_FIGURES
     best, chosen, usual = measured(better, share, FIGURES_STREAM)
     gain = usual.cost
     if evaluator is not unsearched and made != fast:

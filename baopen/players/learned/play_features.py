@@ -19,7 +19,6 @@ from baopen.engine.one_suit import (
     without_the_best,
 )
 from baopen.engine.planes import (
-    ABOVE_SIDE_ACES,
     DECK,
     FIRST_TRUMP,
     SIDES,
@@ -30,6 +29,7 @@ from baopen.engine.planes import (
     count_in,
     fives_in,
     rank_of,
+    suit_mask,
     suit_of,
 )
 from baopen.engine.state import (
@@ -117,14 +117,8 @@ def _jokers(trumps: Planes) -> int:
 
 @inlined
 def side_suits_of(cards: int) -> int:
-    """How many side suits hold a card. Adding a full suit carries into the gap above unless it is empty.
-
-           gap  A K Q J T 9 8 7 6 5 4 3
-    cards    0  0 0 0 1 0 0 0 0 1 0 0 0
-    + SIDES  0  1 1 1 1 1 1 1 1 1 1 1 1
-             1  0 0 0 1 0 0 0 0 0 1 1 1
-    """
-    return popcount(((cards & SIDES) + SIDES) & ABOVE_SIDE_ACES)
+    """How many side suits hold a card."""
+    return ((cards & suit_mask(0)) != 0) + ((cards & suit_mask(1)) != 0) + ((cards & suit_mask(2)) != 0)
 
 
 @inlined

@@ -13,7 +13,7 @@ import os
 
 from baopen.compiler.callees import built_in
 
-LANES = int(os.environ.get("BAOPEN_LANES", 8))
+LANES = int(os.environ.get("BAOPEN_LANES", 8))  # The site is built with 4. Results are the same.
 
 
 @built_in
@@ -93,7 +93,7 @@ def trace(number: int) -> None:
 
 @built_in
 def lanes_at(address: int) -> int:
-    """The eight words at an address, as wide lanes."""
+    """A word for each lane, from an address on."""
 
 
 @built_in
@@ -103,7 +103,7 @@ def keep_lanes(address: int, words: int) -> None:
 
 @built_in
 def lane_numbers() -> int:
-    """Lanes of 0 to 7."""
+    """Lanes of 0, 1, 2 and so on."""
 
 
 @built_in

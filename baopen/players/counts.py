@@ -94,13 +94,12 @@ def count_features(hands: Ints, options: int = 0) -> dict[str, Ints]:
 @inlined
 def longest_suit(cards: Planes) -> int:
     """The longest suit in the natural layout. A tie goes to more pairs, and then to the first."""
-    best = best_size = 0
+    best = 0
     for suit in range(len(SUITS)):
         mask = ONE_SUIT << (SUIT_STRIDE * suit)
         size = SUIT_STRIDE * count_in(cards, mask) + popcount(cards.twice & mask)
-        if size > best_size:
-            best, best_size = suit, size
-    return best
+        best = max(best, len(SUITS) * size + TRUMP_SUIT - suit)
+    return TRUMP_SUIT - (best & 3)
 
 
 @inlined

@@ -235,7 +235,7 @@ def _contrast(
         advance(chain, history, known, model, WITH_BLUFFS, SWEEPS_TO_FIND_CALLS + SWEEPS_BEFORE)
         for guess in range(DRAWS + 1):
             if guess:
-                advance(chain, history, known, model, WITH_BLUFFS, 2 * SWEEPS_BETWEEN)
+                advance(chain, history, known, model, WITH_BLUFFS, 4 * SWEEPS_BETWEEN)
                 count_terms(chain.piles, counts.surplus, -1)
             if judges_declarer:
                 piles = chain.piles if guess else truth.cards

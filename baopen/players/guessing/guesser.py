@@ -181,10 +181,11 @@ def _evaluate_calls(chain: Chain, history: History, calls: HeardCalls, seats: in
     change = 0
     for seat in range(SEATS):
         chain.call_odds[PROPOSED, seat] = chain.call_odds[NOW, seat]
-        if (seats >> seat) & 1:
-            dealt = add(load(chain.piles, seat), load(history.later[0], seat))
-            chain.call_odds[PROPOSED, seat] = odds_of_calls(calls, chain.reading, seat, dealt)
-            change += chain.call_odds[PROPOSED, seat] - chain.call_odds[NOW, seat]
+    while seats:
+        seat, seats = unsigned(lowest_index(seats)), seats & (seats - 1)
+        dealt = add(load(chain.piles, seat), load(history.later[0], seat))
+        chain.call_odds[PROPOSED, seat] = odds_of_calls(calls, chain.reading, seat, dealt)
+        change += chain.call_odds[PROPOSED, seat] - chain.call_odds[NOW, seat]
     return change
 
 

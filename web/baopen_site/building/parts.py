@@ -3,14 +3,13 @@
 import hashlib
 import json
 import lzma
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from baopen.sources import source_digest
 from baopen_site.building import archives
 from baopen_site.building.downloads import download
-from baopen_site.building.kernels import compile_to, link_kernels, page_kernels
+from baopen_site.building.kernels import kernel_library, made
 
 HERE = Path(__file__).parent
 SOURCES = ("**/*.py", "**/*.pyi", "**/*.toml", "**/*.npz", "**/*.json*", "templates/*")
@@ -24,7 +23,7 @@ def digest_of(*contents: bytes) -> str:
 
 
 def downloaded(work: Path) -> Path:
-    return _made(work / source_digest(HERE, "pins.toml", "downloads.py") / "downloads", download)
+    return made(work / source_digest(HERE, "pins.toml", "downloads.py") / "downloads", download)
 
 
 def engine_parts(work: Path) -> dict[str, bytes]:
@@ -32,40 +31,20 @@ def engine_parts(work: Path) -> dict[str, bytes]:
     downloads = downloaded(work)
     pyodide = downloads / "node_modules" / "pyodide"
     theirs = downloads.parent / source_digest(HERE, "archives.py", "bytecode.js")
-    kernels = _kernel_library(work / source_digest(HERE, "kernels.py"))
+    kernels = kernel_library(work / source_digest(HERE, "kernels.py"))
     sources = (source_digest(folder, *SOURCES).encode() for folder in archives.OUR_PACKAGES)
     ours = theirs / digest_of(kernels.read_bytes(), *sources)
     files = [
         *(pyodide / name for name in RUNTIME_FILES),
-        _made(theirs / "pyodide-lock.json", partial(_lock_without_packages, pyodide)),
-        _made(theirs / "python_stdlib.zip", partial(archives.standard_library, pyodide)),
-        _made(theirs / "libraries.bundle", partial(archives.libraries, downloads / "python", pyodide)),
-        _made(ours / "baopen.bundle", partial(archives.own_packages, kernels, pyodide)),
+        made(theirs / "pyodide-lock.json", partial(_lock_without_packages, pyodide)),
+        made(theirs / "python_stdlib.zip", partial(archives.standard_library, pyodide)),
+        made(theirs / "libraries.bundle", partial(archives.libraries, downloads / "python", pyodide)),
+        made(ours / "baopen.bundle", partial(archives.own_packages, kernels, pyodide)),
     ]
     return {
-        file.name: _made(file.with_name(f"{file.name}.xz"), partial(_compress, file)).read_bytes()
+        file.name: made(file.with_name(f"{file.name}.xz"), partial(_compress, file)).read_bytes()
         for file in files
     }
-
-
-def _made(path: Path, make: Callable[[Path], object]) -> Path:
-    """A build that is interrupted leaves nothing half made."""
-    if not path.exists():
-        print(f"Making {path.name}", flush=True)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        make(draft := path.with_name(f"draft-{path.name}"))
-        draft.replace(path)
-    return path
-
-
-def _kernel_library(folder: Path) -> Path:
-    """A kernel's path in the usual cache names all that its code depends on."""
-    objects = [
-        _made(folder / f"{kernel.prebuilt_symbol}-{kernel.path.stem}.o", partial(compile_to, kernel))
-        for kernel in page_kernels()
-    ]
-    version = digest_of(*(file.read_bytes() for file in objects))
-    return _made(folder / version / "kernels.so", partial(link_kernels, objects))
 
 
 def _lock_without_packages(pyodide: Path, lock: Path) -> None:

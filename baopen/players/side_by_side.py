@@ -16,6 +16,7 @@ from baopen.engine.tricks import make_follow, make_play, take_the_rest
 from baopen.players.game_arrays import (
     GameArrays,
     buries_in_lanes,
+    fork_game,
     game_of,
     hand_to_play,
     hands_address,
@@ -81,6 +82,12 @@ class PlayoutBatch:
     def first(self, count: int) -> Self:
         return type(self)(GameArrays._make(column[:count] for column in self.games), self.line_up)
 
+    def forked(self, sources: Ints, plays: Ints) -> Self:
+        """Copies of the games with these numbers, each after its own play."""
+        forks = self.empty(len(sources), self.line_up)
+        _fork_games(self.games, sources, plays, forks.games)
+        return forks
+
     def finish(
         self, recorded: Ints = UNRECORDED, stop: int = 0, later: Ints = NO_LATER_PLAYS
     ) -> dict[str, Ints]:
@@ -93,6 +100,12 @@ class PlayoutBatch:
         sampling = bool(self.games.temperatures.any() or self.games.false_cards.any())
         _finish_games(self.games, results, recorded, sampling, stop, later)
         return dict(zip(RESULTS, results, strict=True))
+
+
+@kernel
+def _fork_games(games: GameArrays, sources: Ints, plays: Ints2D, forks: GameArrays) -> None:
+    for fork in range(len(sources)):
+        fork_game(games, sources[fork], forks, fork, load(plays, fork))
 
 
 @inlined

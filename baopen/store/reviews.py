@@ -20,6 +20,7 @@ from baopen.game.auction import USER
 from baopen.game.replay import Replay
 from baopen.game.view import Assumption
 from baopen.messages import Message
+from baopen.players.player import NAMES
 from baopen.rules import Rules
 from baopen.simulation.intervals import Estimate, RoughEstimate
 from baopen.simulation.settings import RunInfo, RunOptions, Settings
@@ -43,7 +44,7 @@ def stored_review(
     if deal_id is None:
         return review(replay, seat, number=number, on_error=on_error, **options)
     settings = Settings.of(options, REVIEW_DEALS)
-    players = settings.player.fingerprint, settings.opponents.fingerprint
+    players = (one.name if one.name in NAMES else one.fingerprint for one in settings.seats[:2])
     run = settings.deals, settings.seed, settings.boldness, *players
     question = f"{__version__} {run} {replay.record.to_json()} {replay.remarks}"
     asked = hashlib.sha256(question.encode()).hexdigest()

@@ -16,12 +16,12 @@ from baopen.advice.playbook.habits.sights import Flags, SeatSight, TurnSight
 from baopen.cards import HAND_SIZE, SEATS, SUITS, Cards
 from baopen.compiler.jit import kernel
 from baopen.engine.dealing import KITTY, seated_from, uniforms
-from baopen.engine.planes import TRUMP_SUIT, Ints, Ints2D, Ints3D, each_deal, in_natural_layout, joined, load
+from baopen.engine.planes import TRUMP_SUIT, Ints, Ints3D, each_deal, in_natural_layout, joined, load
 from baopen.engine.state import DECLARER
 from baopen.engine.tricks import make_play
 from baopen.game.bulk_auctions import NOBODY
 from baopen.messages import Message
-from baopen.players.game_arrays import GameArrays, copy_game, fork_game
+from baopen.players.game_arrays import GameArrays, copy_game
 from baopen.players.player import Player
 from baopen.players.side_by_side import PlayoutBatch, recorded_row
 from baopen.rules import account_of, score_at
@@ -238,9 +238,7 @@ class _PlayedGames:
         return played.score(bids[deals])
 
     def _score_plays(self, found: _Occasions, choices: Ints) -> Ints:
-        forks = PlayoutBatch.empty(len(choices), self._turns.line_up)
-        _fork_games(self._turns.games, found.turns, choices[:, 1:].copy(), forks.games)
-        results = forks.finish()
+        results = self._turns.forked(found.turns, choices[:, 1:].copy()).finish()
         return score_at(results["base"], results["bid_factor"], self._games.bids[found.deals])
 
 
@@ -255,12 +253,6 @@ def _keep_turns(games: GameArrays, recorded: Ints3D, seats: Ints, turns: GameArr
                 copy_game(games, game, turns, turn)
                 is_turn[turn] = True
             make_play(state, games.hands[game], load(recorded[game], recorded_row(state)))
-
-
-@kernel
-def _fork_games(games: GameArrays, rows: Ints, plays: Ints2D, forks: GameArrays) -> None:
-    for fork in range(len(rows)):
-        fork_game(games, rows[fork], forks, fork, load(plays, fork))
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,14 @@ fast player's, unless another clearly gains on it.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from baopen.compiler.bits import lowest_bit
 from baopen.compiler.jit import inlined, kernel
-from baopen.engine.planes import NO_CARDS, Ints, Ints2D, Ints3D, Planes, add, load, one_card, remove, store
+from baopen.engine.planes import NO_CARDS, Ints, Ints3D, Planes, add, one_card, remove, store
 from baopen.engine.state import unseen_cards
 from baopen.engine.tricks import LEGAL, fault_of
-from baopen.players.game_arrays import GameArrays, fork_game, hand_to_play, known_bury
+from baopen.players.game_arrays import GameArrays, hand_to_play, known_bury
 from baopen.players.later_plays import NO_LATER_PLAYS, situation_of
 from baopen.players.picks import master_ranks
 from baopen.players.queues import HALTED, SIDE_BY_SIDE
@@ -43,29 +44,34 @@ def _gains_with_search(lines: Lines, batch: PlayoutBatch, tables: list[Ints]) ->
     waiting = np.flatnonzero(games.states["cards_left"]).astype(np.int64)  # A browser's indices are narrower.
     if not len(waiting):
         return gains
-    cards_left = games.states["cards_left"][waiting]
-    width = 2 ** int(cards_left.max()) - 1  # every set of the cards
-    situations, options = np.empty(len(waiting), np.int64), np.zeros((len(waiting), width, 2), np.int64)
-    _list_options(games, waiting, situations, options)
-    rows, columns = options[..., 0].nonzero()
-    by_option = np.zeros(options.shape[:2], np.int64)
+    situations, sizes, options = _options_in(games, waiting)
+    firsts, rows = sizes.cumsum() - sizes, np.repeat(np.arange(len(waiting)), sizes)
+    by_option = np.empty(len(options), np.int64)
     # Most forks leave one card, and so nothing to search. Those are played a few at a time, to save memory.
-    is_last = cards_left[rows] <= 2
+    is_last = games.states["cards_left"][waiting[rows]] <= 2
     last = np.array_split(np.flatnonzero(is_last), 1 + len(rows) // SIDE_BY_SIDE)
     for part in *last, np.flatnonzero(~is_last):
-        forks = PlayoutBatch.empty(len(part), batch.line_up)
-        _fork_games(games, waiting[rows[part]], options[rows[part], columns[part]], forks.games)
-        by_option[rows[part], columns[part]] = _gains_with_search(lines, forks, tables)
+        forks = batch.forked(waiting[rows[part]], options[part])
+        by_option[part] = _gains_with_search(lines, forks, tables)
 
     distinct, examples, groups = np.unique(situations, return_index=True, return_inverse=True)
-    ahead, cells = by_option[rows, columns] - by_option[rows, 0], groups[rows] * width + columns
+    width, columns = int(sizes.max()), np.arange(len(rows)) - firsts[rows]
+    ahead, cells = by_option - by_option[firsts[rows]], (groups[rows] * width + columns).astype(np.intp)
     totals, squares = (
         np.bincount(cells, ahead**power, len(distinct) * width).reshape(-1, width) for power in (1, 2)
     )
     best = np.where(totals > CLEARLY * np.sqrt(squares), totals, 0).argmax(axis=1)
-    tables.append(np.column_stack([distinct, options[examples, best]])[best > 0])
-    gains[waiting] = by_option[np.arange(len(waiting)), best[groups]]
+    tables.append(np.column_stack([distinct, options[firsts[examples] + best]])[best > 0])
+    gains[waiting] = by_option[firsts + best[groups]]
     return gains
+
+
+def _options_in(games: GameArrays, waiting: Ints) -> tuple[Ints, NDArray[np.intp], Ints]:
+    """Each waiting game's situation and its number of plays, and all those plays one after another."""
+    width = 2 ** int(games.states["cards_left"].max()) - 1  # every set of the cards
+    situations, options = np.empty(len(waiting), np.int64), np.zeros((len(waiting), width, 2), np.int64)
+    _list_options(games, waiting, situations, options)
+    return situations, np.count_nonzero(options[..., 0], axis=1), options[options[..., 0] != 0]
 
 
 @inlined
@@ -100,9 +106,3 @@ def _list_options(games: GameArrays, waiting: Ints, situations: Ints, options: I
             if is_wanted:
                 store(options[row], listed, play)
                 listed += 1
-
-
-@kernel
-def _fork_games(games: GameArrays, sources: Ints, plays: Ints2D, forks: GameArrays) -> None:
-    for fork in range(len(sources)):
-        fork_game(games, sources[fork], forks, fork, load(plays, fork))

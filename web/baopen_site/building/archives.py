@@ -12,6 +12,7 @@ import baopen
 import baopen_reports
 import baopen_site
 import baopen_web
+from baopen.players.styles import STYLES, shipped_file
 
 OUR_PACKAGES = [Path(package.__path__[0]) for package in (baopen, baopen_reports, baopen_web, baopen_site)]
 COMPILER = Path(__file__).with_name("bytecode.js")
@@ -27,7 +28,7 @@ UNUSED_IN_LIBRARIES = """
     f2py fft polynomial random testing _pyinstaller _examples include *_tests.*.so lapack_lite.*.so _simd.*.so
     _speedups.*.so _speedups.*.pyd *.pyi
 """
-UNUSED_IN_OURS = "backend building charts server static training"
+UNUSED_IN_OURS = "backend building charts server static training *.npz"
 
 
 def standard_library(pyodide: Path, archive: Path) -> None:
@@ -44,6 +45,12 @@ def libraries(installed: Path, pyodide: Path, bundle: Path) -> None:
 
 def own_packages(kernels: Path, pyodide: Path, bundle: Path) -> None:
     _write_bundle(_compiled([*OUR_PACKAGES, kernels], UNUSED_IN_OURS, pyodide), bundle)
+
+
+def weights(bundle: Path) -> None:
+    """They have a bundle of their own, so that the worker can free it once they are loaded."""
+    files, root = map(shipped_file, STYLES), OUR_PACKAGES[0].parent
+    _write_bundle({file.relative_to(root).as_posix(): file.read_bytes() for file in files}, bundle)
 
 
 def _write_bundle(files: dict[str, bytes], bundle: Path) -> None:

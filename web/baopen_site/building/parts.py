@@ -12,7 +12,7 @@ from baopen_site.building.downloads import download
 from baopen_site.building.kernels import kernel_library, made
 
 HERE = Path(__file__).parent
-SOURCES = ("**/*.py", "**/*.pyi", "**/*.toml", "**/*.npz", "**/*.json*", "templates/*")
+SOURCES = ("**/*.py", "**/*.pyi", "**/*.toml", "**/*.json*", "templates/*")
 RUNTIME_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
 # A browser holds the dictionary in memory. Bytecode and WebAssembly have no alignment for `pb` to use.
 COMPRESSION = {"id": lzma.FILTER_LZMA2, "preset": 9 | lzma.PRESET_EXTREME, "dict_size": 4 << 20, "pb": 0}
@@ -34,12 +34,14 @@ def engine_parts(work: Path) -> dict[str, bytes]:
     kernels = kernel_library(work / source_digest(HERE, "kernels.py"))
     sources = (source_digest(folder, *SOURCES).encode() for folder in archives.OUR_PACKAGES)
     ours = theirs / digest_of(kernels.read_bytes(), *sources)
+    players = theirs / source_digest(archives.OUR_PACKAGES[0], "**/*.npz")
     files = [
         *(pyodide / name for name in RUNTIME_FILES),
         made(theirs / "pyodide-lock.json", partial(_lock_without_packages, pyodide)),
         made(theirs / "python_stdlib.zip", partial(archives.standard_library, pyodide)),
         made(theirs / "libraries.bundle", partial(archives.libraries, downloads / "python", pyodide)),
         made(ours / "baopen.bundle", partial(archives.own_packages, kernels, pyodide)),
+        made(players / "weights.bundle", archives.weights),
     ]
     return {
         file.name: made(file.with_name(f"{file.name}.xz"), partial(_compress, file)).read_bytes()

@@ -10,11 +10,21 @@ const { fetch } = globalThis; // Pyodide gets another while it starts.
 const NOT_FOUND = 404;
 const RETRY_MS = 2000;
 const DOWNLOAD_SHARE = 0.8; // of the progress bar
-const PACKAGES = ["libraries", "baopen"];
-const USE_KERNELS = `
+const BUNDLES = ["weights", "libraries", "baopen"];
+// Imports make many objects, and no garbage. Files take memory, so the weights' go once they are read.
+const LOAD_ENGINE = `
+import gc
+gc.disable()
 from pathlib import Path
 from baopen.compiler.loader import use_library
-use_library(Path("kernels.so").absolute())`;
+use_library(Path("kernels.so").absolute())
+from baopen.players.styles import STYLES, shipped_file, shipped_weights
+for style in STYLES:
+    shipped_weights(style)
+    shipped_file(style).unlink()
+from baopen_site.worker import Worker
+gc.freeze()
+gc.enable()`;
 
 /** A part is gone from the host, since a new version has been deployed. */
 export class Outdated extends Error {}
@@ -112,11 +122,11 @@ function writeBundle(files, bundle) {
  */
 export async function startPython(onProgress) {
   const parts = downloadParts(onProgress);
-  const reading = PACKAGES.map(async (name) => (await parts[`${name}.bundle`]).arrayBuffer());
+  const reading = BUNDLES.map(async (name) => (await parts[`${name}.bundle`]).arrayBuffer());
   const [python, ...bundles] = await Promise.all([startPyodide(parts), ...reading]);
   onProgress((1 + DOWNLOAD_SHARE) / 2, false);
   for (const bundle of bundles) writeBundle(python.FS, new Uint8Array(bundle));
-  python.runPython(USE_KERNELS);
+  python.runPython(LOAD_ENGINE);
   await Promise.all(keeping);
   return python;
 }

@@ -5,15 +5,6 @@ import { Outdated, startPython } from "./python.js";
 
 /** @import {News} from "./engine.js" */
 
-// Imports make many objects, and no garbage.
-const IMPORT_WORKER = `
-import gc
-gc.disable()
-from baopen_site.worker import Worker
-gc.freeze()
-gc.enable()
-Worker`;
-
 /** @param {News} news */
 const tell = (news) => postMessage(news);
 
@@ -25,9 +16,10 @@ function fail(error) {
   tell({ failure: error instanceof Outdated ? "site.outdated" : failure });
 }
 
+const request = new XMLHttpRequest(); // A new one for each look would pile up as garbage.
+
 /** @param {string} address */
 function isRevoked(address) {
-  const request = new XMLHttpRequest();
   try {
     request.open("GET", address, false);
     request.send();
@@ -42,7 +34,7 @@ async function serve() {
   // A browser that hides such addresses from workers would seem always to have a message waiting.
   const canLookUp = !isRevoked(URL.createObjectURL(new Blob()));
   const python = await startPython((progress, isStalled) => tell({ loading: { progress, isStalled } }));
-  const worker = python.runPython(IMPORT_WORKER)(
+  const worker = python.runPython("Worker")(
     build.deals ?? undefined,
     (/** @type {string} */ reply) => tell({ reply }),
     () => canLookUp && isRevoked(untilNext),

@@ -10,7 +10,7 @@ from baopen.engine.planes import Ints, Ints2D, Planes, load, only_if, store
 from baopen.engine.state import DECLARER, HANDS_LAYOUT, STATE_LAYOUT, AllHands, States
 from baopen.engine.tricks import make_play
 from baopen.players.seat import FALSE_CARDS, NUMBER, TEMPERATURE
-from baopen.players.turn import Turn
+from baopen.players.turn import TurnToPlay
 
 HANDS_BYTES = HANDS_LAYOUT.itemsize
 STATE_SHIFT = STATE_LAYOUT.itemsize.bit_length() - 1  # Lanes cannot divide.
@@ -49,7 +49,7 @@ def known_bury(games: GameArrays, game: int) -> Planes:
 
 
 @inlined
-def game_of(games: GameArrays, turn: Turn) -> int:
+def game_of(games: GameArrays, turn: TurnToPlay) -> int:
     return (turn.state - address_of(games.states[0])) >> STATE_SHIFT
 
 

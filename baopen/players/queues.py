@@ -10,7 +10,7 @@ from baopen.engine.planes import Ints, Planes, load, only_if
 from baopen.engine.state import DECLARER, Hands, PublicState
 from baopen.players.game_arrays import GameArrays
 from baopen.players.seat import BASIC, RANDOM, kind_of_turn
-from baopen.players.turn import FORCED, KINDS, MAX_CANDIDATES, TURN_BYTES, Turn, turn_at
+from baopen.players.turn import FORCED, KINDS, MAX_CANDIDATES, TURN_BYTES, TurnToPlay, turn_at
 
 SIDE_BY_SIDE = 4096  # Many games keep each net in the cache while it is used. More were no faster.
 TURNS_AT_ONCE = 256  # They take 300 KB of a thread's stack.
@@ -61,7 +61,7 @@ def game_at(turns: Turns, number: int) -> int:
 
 
 @inlined
-def turn_number(turns: Turns, number: int) -> Turn:
+def turn_number(turns: Turns, number: int) -> TurnToPlay:
     return turn_at(turns.room.ctypes.data + TURN_BYTES * number)
 
 

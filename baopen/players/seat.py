@@ -23,7 +23,7 @@ from baopen.players.turn import (
     CLAIM,
     FORCED,
     LEAD,
-    Turn,
+    TurnToPlay,
     cards_in,
     chosen_play,
     claim_of,
@@ -137,7 +137,7 @@ def needs_net(policy: int, kind: int) -> bool:
 
 
 @outlined
-def play_without_net(turn: Turn, policy: int, kind: int, key: int) -> None:
+def play_without_net(turn: TurnToPlay, policy: int, kind: int, key: int) -> None:
     """`key` gives the random player its numbers."""
     state, hand, buried = state_at(turn.state), cards_in(turn.hand), cards_in(turn.buried)
     if kind == FORCED:

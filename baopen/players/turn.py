@@ -30,7 +30,7 @@ KINDS = 9
 ) = range(KINDS)
 
 
-class Turn:
+class TurnToPlay:
     """A player is handed the public state, its own hand and, as declarer, its bury: nothing else."""
 
     state: int  # its address
@@ -42,8 +42,8 @@ class Turn:
     candidates: Annotated[Ints, (MAX_CANDIDATES, 2)]
 
 
-TURN_BYTES = layout_of(Turn).itemsize
-new_turn, turn_at, turn_lanes = on_stack(Turn), at_address(Turn), lanes_of(Turn)
+TURN_BYTES = layout_of(TurnToPlay).itemsize
+new_turn, turn_at, turn_lanes = on_stack(TurnToPlay), at_address(TurnToPlay), lanes_of(TurnToPlay)
 
 
 @inlined
@@ -52,14 +52,14 @@ def cards_in(planes: Ints) -> Planes:
 
 
 @inlined
-def start_turn(turn: Turn, state: PublicState, hand: Planes, buried: Planes) -> None:
+def start_turn(turn: TurnToPlay, state: PublicState, hand: Planes, buried: Planes) -> None:
     turn.state = address_of(state)
     turn.hand[0], turn.hand[1] = hand
     turn.buried[0], turn.buried[1] = buried
 
 
 @inlined
-def set_play(turn: Turn, play: Planes) -> None:
+def set_play(turn: TurnToPlay, play: Planes) -> None:
     """Leaves one candidate, and so nothing to choose."""
     turn.forced[0] = turn.forced[1] = turn.best = 0
     turn.offered = 1
@@ -67,12 +67,12 @@ def set_play(turn: Turn, play: Planes) -> None:
 
 
 @inlined
-def play_at(turn: Turn, place: int) -> Planes:
+def play_at(turn: TurnToPlay, place: int) -> Planes:
     return add(cards_in(turn.forced), load(turn.candidates, place))
 
 
 @inlined
-def chosen_play(turn: Turn) -> Planes:
+def chosen_play(turn: TurnToPlay) -> Planes:
     return play_at(turn, turn.best)
 
 

@@ -4,12 +4,13 @@ import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import accumulate
 
 import pytest
 
 import baopen
 from baopen.errors import InputError
-from baopen.simulation.runner import Chunk, Interrupted, Pool, Runner, cut, deals_for_seconds
+from baopen.simulation.runner import Chunk, Interrupted, Pool, Runner, cut, cut_evenly, deals_for_seconds
 from tests.cli.running import HAND, KITTY
 
 
@@ -145,3 +146,12 @@ def test_a_pool_that_had_a_cluster_refuses_after_a_fork(monkeypatch) -> None:
     pool.forget_parent()
     with pytest.raises(baopen.BaopenError, match="new Runner in the child"):
         pool.workers(1, "a scheduler")
+
+
+@pytest.mark.parametrize(("count", "replays", "group"), [(1, 1, 1), (704, 2, 8), (2504, 2, 8), (9001, 3, 1)])
+def test_a_stage_is_cut_into_one_chunk_or_an_even_number_of_like_ones(count, replays, group):
+    chunks = list(cut_evenly(count, replays=replays, group=group))
+    sizes = [chunk.count for chunk in chunks]
+    assert [chunk.first for chunk in chunks] == [0, *accumulate(sizes[:-1])] and sum(sizes) == count
+    assert len(chunks) == {1: 1, 704: 1, 2504: 2, 9001: 8}[count]
+    assert max(sizes) - min(sizes) <= group * len(sizes) and not any(size % group for size in sizes)

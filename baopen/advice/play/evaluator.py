@@ -41,7 +41,7 @@ if TYPE_CHECKING:
 FIGURES_STREAM = "play figures"
 # The search of a seat's later choices: its share of the budget, its most deals, and its most first plays.
 LATER_SHARE, MOST_LATER_DEALS, MOST_SEARCHED_ON = 0.2, 2000, 8
-MOST_LONGEST_LINES = 2500  # With five cards a line may branch into a dozen, which all stay in memory.
+MOST_FIVE_CARD_LINES = 2500  # With five cards a line may branch into a dozen, which all stay in memory.
 
 # Shares of the playouts left after a race: to test a false card against each style, and to check the winner.
 FALSE_CARD_SHARE, CHECK_SHARE = 0.3, 0.35
@@ -82,7 +82,9 @@ class PlayEvaluator:
     def with_later_plays(self, listed: Plays, playouts: int, runner: Runner) -> Self:
         """In the last tricks, the seat's later choices are searched too, on a share of the `playouts`."""
         plays, cards_left = listed.cards[:MOST_SEARCHED_ON], len(self.view.hand)
-        lines = min(int(LATER_SHARE * playouts), MOST_LONGEST_LINES if cards_left == MOST_CARDS else playouts)
+        lines = min(
+            int(LATER_SHARE * playouts), MOST_FIVE_CARD_LINES if cards_left == MOST_CARDS else playouts
+        )
         deals = min(lines // len(plays), MOST_LATER_DEALS) // self.hidden.group
         if not 2 < cards_left <= MOST_CARDS or not deals:
             return self

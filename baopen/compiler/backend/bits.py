@@ -8,7 +8,7 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 from baopen.compiler.backend import vectors
-from baopen.compiler.backend.lanes import NARROW, WIDE, by_processor, family, instruction, widest
+from baopen.compiler.backend.lanes import NARROW, WIDE, family, instruction, widest
 from baopen.compiler.backend.vectors import (
     HALF_WORD,
     HALF_WORDS,
@@ -24,6 +24,7 @@ from baopen.compiler.bits import LANES
 ZERO_IS_DEFINED = ir.IntType(1)(0)
 BYTES, FLOATS = ir.VectorType(ir.IntType(8), 4 * LANES), ir.VectorType(ir.FloatType(), LANES)
 MANTISSA_BITS, EXPONENT_BIAS = 23, 127
+PAIR_BYTES = 16
 
 
 @instruction(NARROW)
@@ -33,16 +34,13 @@ def narrow(builder: Any, bits: Any) -> Any:
 
 @instruction(NARROW)
 def popcount(builder: Any, bits: Any) -> Any:
-    def counted(kind: Any) -> Any:
-        counts = (call_llvm(builder, "ctpop", builder.bitcast(half, kind)) for half in halves)
-        return builder.bitcast(reduce(builder.add, counts), HALF_WORDS)
-
-    if bits.type == WORD:
-        return call_llvm(builder, "ctpop", bits)
-    halves = cgutils.unpack_tuple(builder, bits) if bits.type == HALVES else [bits]
+    if bits.type == WORD or vectors.HAS_AVX512:
+        return narrow(builder, call_llvm(builder, "ctpop", bits))
     # Without an instruction for it, a product adds up the bytes' counts sooner than LLVM's own way.
-    by_bytes = builder.mul(counted(BYTES), like(halves[0], 0x01010101))
-    return by_processor(builder, counted(HALF_WORDS), builder.lshr(by_bytes, like(by_bytes, 24)))
+    halves = vectors.as_halves(builder, bits) if bits.type == HALVES else [bits]
+    by_byte = (call_llvm(builder, "ctpop", builder.bitcast(half, BYTES)) for half in halves)
+    counts = builder.bitcast(reduce(builder.add, by_byte), HALF_WORDS)
+    return builder.lshr(builder.mul(counts, like(counts, 0x01010101)), like(counts, 24))
 
 
 def _as_float(builder: Any, bits: Any) -> Any:
@@ -61,8 +59,8 @@ def lowest_bit(builder: Any, bits: Any) -> Any:
 
 @instruction(NARROW)
 def lowest_index(builder: Any, bits: Any) -> Any:
-    if bits.type == WORD:
-        return call_llvm(builder, "cttz", bits, ZERO_IS_DEFINED)
+    if bits.type in (WORD, WORDS):
+        return narrow(builder, call_llvm(builder, "cttz", bits, ZERO_IS_DEFINED))
     low, high = cgutils.unpack_tuple(builder, bits) if bits.type == HALVES else (bits, like(bits, 0))
     power = _as_float(builder, lowest_bit(builder, either(builder, low, high)))
     exponent = builder.and_(builder.lshr(power, like(low, MANTISSA_BITS)), like(low, 255))
@@ -81,7 +79,7 @@ def highest_index(builder: Any, bits: Any) -> Any:
 
 @instruction()
 def highest_bit(builder: Any, bits: Any) -> Any:
-    if bits.type == WORD:
+    if bits.type in (WORD, WORDS):
         return builder.and_(bits, builder.lshr(like(bits, 1 << 63), _leading_zeros(builder, bits)))
     if bits.type == HALF_WORDS:
         power = builder.and_(_as_float(builder, bits), like(bits, -1 << MANTISSA_BITS))
@@ -116,7 +114,7 @@ def either(builder: Any, first: Any, second: Any) -> Any:
 
 @instruction(WIDE)
 def lanes_at(builder: Any, address: Any) -> Any:
-    return vectors.as_halves(builder, builder.load(builder.inttoptr(address, WORDS.as_pointer()), align=8))
+    return vectors.from_words(builder, builder.load(builder.inttoptr(address, WORDS.as_pointer()), align=8))
 
 
 @instruction(types.none)
@@ -127,7 +125,7 @@ def keep_lanes(builder: Any, address: Any, words: Any) -> None:
 
 @instruction(WIDE)
 def lane_numbers(builder: Any) -> Any:
-    return vectors.as_halves(builder, WORDS(list(range(LANES))))
+    return vectors.from_words(builder, WORDS(list(range(LANES))))
 
 
 @instruction(types.boolean)
@@ -162,11 +160,9 @@ def word_at(builder: Any, address: Any) -> Any:
 
 
 def _rows(builder: Any, addresses: Any, rows: Any) -> list[Any]:
-    offsets = builder.shl(narrow(builder, rows), HALF_WORDS([4] * LANES))
-    offsets = cgutils.pack_array(builder, [offsets, HALF_WORDS(None)])
-    return vectors.pointers(
-        builder, builder.add(*(vectors.as_words(builder, x) for x in (addresses, offsets)))
-    )
+    offsets = builder.mul(narrow(builder, rows), HALF_WORDS([PAIR_BYTES] * LANES))
+    words = vectors.as_words(builder, addresses), builder.zext(offsets, WORDS)
+    return vectors.pointers(builder, builder.add(*words))
 
 
 @instruction(types.UniTuple(WIDE, 2))

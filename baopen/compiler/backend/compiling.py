@@ -21,11 +21,10 @@ from numba.extending import lower_builtin, type_callable
 from baopen.compiler.backend import bits, structs  # noqa: F401 (They define built-ins.)
 from baopen.compiler.backend.lanes import WIDE, widest
 from baopen.compiler.backend.rows import steps_module
-from baopen.compiler.backend.vectors import WORD, WORDS, as_halves, in_lane, is_any_set
+from baopen.compiler.backend.vectors import WORD, WORDS, from_words, in_lane, is_any_set
 from baopen.compiler.backend.words import entry_module, numba_type
 from baopen.compiler.bits import LANES
 from baopen.compiler.callees import unregistered_helpers
-from baopen.compiler.loader import this_processor
 from baopen.compiler.signatures import signature_of
 from baopen.errors import BaopenError
 
@@ -83,7 +82,7 @@ def _in_each_lane(builder: Any, values: Any, call: Callable[[list[Any]], Any]) -
                     builder.store(
                         builder.insert_element(builder.load(results), call(arguments), loop.index), results
                     )
-    return builder.load(results) if is_plain else as_halves(builder, builder.load(results))
+    return builder.load(results) if is_plain else from_words(builder, builder.load(results))
 
 
 def _register(helper: Callable[..., Any]) -> None:
@@ -149,8 +148,7 @@ def compile_kernel(function: Callable[..., Any], symbol: str, machine: Any) -> b
     if numba.config.DISABLE_JIT:
         raise BaopenError("compiler.jit_disabled")
     module, for_wasm = _module_of(function, symbol), machine.triple.startswith("wasm")
-    has_avx512 = not for_wasm and "+avx512vpopcntdq" in this_processor().features
-    module.link_in(llvm.parse_assembly(str(steps_module(for_wasm=for_wasm, has_avx512=has_avx512))))
+    module.link_in(llvm.parse_assembly(str(steps_module(for_wasm=for_wasm))))
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     for value in (*module.functions, *module.global_variables):
         if not value.is_declaration and value.name != symbol:

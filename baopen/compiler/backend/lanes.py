@@ -7,7 +7,7 @@ from inspect import signature
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba.core import types
 from numba.core.registry import cpu_target
 from numba.core.typeconv import Conversion
 from numba.extending import (
@@ -21,10 +21,8 @@ from numba.extending import (
 )
 
 from baopen.compiler.backend import vectors
-from baopen.compiler.backend.vectors import HALF_BITS, HALF_WORD, HALF_WORDS, HALVES, WORD, by_halves, like
+from baopen.compiler.backend.vectors import HALF_WORDS, by_halves
 from baopen.compiler.callees import BuiltIn
-
-HAS_AVX512 = "baopen_has_avx512"
 
 
 class VectorType(types.Type):  # type: ignore[misc]
@@ -45,7 +43,7 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, numba_type, numba_type.vector)
 
 
-WIDE, NARROW = VectorType("wide_lanes", HALVES), VectorType("narrow_lanes", HALF_WORDS)
+WIDE, NARROW = VectorType("wide_lanes", vectors.WIDE_FORM), VectorType("narrow_lanes", HALF_WORDS)
 
 
 def widest(*given: Any) -> Any:
@@ -53,32 +51,15 @@ def widest(*given: Any) -> Any:
     return next((kind for kind in (WIDE, NARROW) if kind in given), types.int64)
 
 
-def by_processor(builder: Any, with_avx512: Any, otherwise: Any) -> Any:
-    """Picks one of two ways to a value, by a flag that is linked in once the target is known."""
-    flag = builder.module.globals.get(HAS_AVX512) or ir.GlobalVariable(
-        builder.module, ir.IntType(1), HAS_AVX512
-    )
-    return builder.select(builder.load(flag), with_avx512, otherwise)
-
-
 @lower_cast(types.Integer, VectorType)  # type: ignore[untyped-decorator]
 @lower_cast(types.Boolean, VectorType)  # type: ignore[untyped-decorator]
 def _spread(context: Any, builder: Any, given: Any, wanted: Any, value: Any) -> Any:
-    def spread(bits: Any) -> Any:
-        first = builder.insert_element(HALF_WORDS(None), builder.trunc(bits, HALF_WORD), WORD(0))
-        return builder.shuffle_vector(first, first, HALF_WORDS(None))
-
-    word = context.cast(builder, value, given, types.int64)
-    if wanted == NARROW:
-        return spread(word)
-    return cgutils.pack_array(builder, [spread(word), spread(builder.lshr(word, WORD(HALF_BITS)))])
+    return vectors.spread(builder, context.cast(builder, value, given, types.int64), wanted.vector)
 
 
 @lower_cast(VectorType, VectorType)  # type: ignore[untyped-decorator]
 def _resize(_context: Any, builder: Any, _given: Any, wanted: Any, value: Any) -> Any:
-    if wanted == NARROW:
-        return vectors.narrowed(builder, value)
-    return cgutils.pack_array(builder, [value, builder.ashr(value, like(value, HALF_BITS - 1))])
+    return (vectors.widened if wanted == WIDE else vectors.narrowed)(builder, value)
 
 
 def _define(operation: Callable[..., Any], arity: int, emit: Callable[..., Any], gives: Any = None) -> None:

@@ -13,7 +13,6 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 from baopen.compiler.backend.lanes import (
-    HAS_AVX512,
     NARROW,
     VectorType,
     family,
@@ -82,10 +81,8 @@ _dot_product = _TargetStep("baopen_dot_product", ir.FunctionType(HALF_WORD, [ROW
 _in_order = _TargetStep("baopen_in_order", ir.FunctionType(HALF_ROW, [HALF_ROW]), _fence, _wasm_fence)
 
 
-def steps_module(*, for_wasm: bool, has_avx512: bool) -> Any:
+def steps_module(*, for_wasm: bool) -> Any:
     module = ir.Module()
-    flag = ir.GlobalVariable(module, ir.IntType(1), HAS_AVX512)
-    flag.initializer, flag.global_constant = ir.IntType(1)(has_avx512), True
     for step in _dot_product, _in_order:
         function = ir.Function(module, step.signature, step.name)
         function.attributes.add("alwaysinline")

@@ -16,7 +16,7 @@ from numba.extending import (
 
 from baopen.compiler.backend import vectors
 from baopen.compiler.backend.lanes import NARROW, WIDE, family, instruction
-from baopen.compiler.backend.vectors import HALF_WORDS, HALVES, WORD, like
+from baopen.compiler.backend.vectors import HALF_WORDS, WIDE_FORM, WORD, like
 from baopen.compiler.structs import CACHE_LINE, layout_of
 
 WORD_BYTES = 8
@@ -69,7 +69,7 @@ class StructInLanes(types.Type):  # type: ignore[misc]
 @register_model(StructInLanes)
 class _StructModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, numba_type: Any) -> None:
-        super().__init__(manager, numba_type, HALVES.as_pointer())
+        super().__init__(manager, numba_type, WIDE_FORM.as_pointer())
 
 
 @infer_getattr
@@ -84,23 +84,15 @@ def _word(builder: Any, lanes: Any, number: int) -> Any:
     return builder.gep(lanes, [WORD(1 + number)])
 
 
-def _half(builder: Any, lanes: Any, offset: int) -> Any:
-    """The half of a word that holds the byte at an offset in the struct."""
-    word = _word(builder, lanes, offset // WORD_BYTES)
-    return cgutils.gep_inbounds(builder, word, 0, offset % WORD_BYTES // 4)
-
-
 @lower_getattr_generic(StructInLanes)  # type: ignore[untyped-decorator]
-def _read_field(context: Any, builder: Any, struct: StructInLanes, lanes: Any, name: str) -> Any:
+def _read_field(_context: Any, builder: Any, struct: StructInLanes, lanes: Any, name: str) -> Any:
     field, offset = struct.fields[name]
     if field.ndim == 2:
-        return vectors.added(
-            builder, builder.load(lanes), context.cast(builder, WORD(offset), types.int64, WIDE)
-        )
+        return vectors.added(builder, builder.load(lanes), vectors.spread(builder, WORD(offset), WIDE_FORM))
+    place = _word(builder, lanes, offset // WORD_BYTES)
     if field.itemsize >= WORD_BYTES:
-        place = _word(builder, lanes, offset // WORD_BYTES)
         return place if field.ndim else builder.load(place)
-    half = builder.load(_half(builder, lanes, offset))
+    half = vectors.as_halves(builder, builder.load(place))[offset % WORD_BYTES // 4]
     return builder.and_(builder.lshr(half, like(half, 8 * (offset % 4))), like(half, 256**field.itemsize - 1))
 
 
@@ -108,13 +100,14 @@ def _read_field(context: Any, builder: Any, struct: StructInLanes, lanes: Any, n
 def _write_field(context: Any, builder: Any, call: Any, values: Any, name: str) -> None:
     """A small field's value must fit it, and cannot be negative."""
     field, offset = call.args[0].fields[name]
+    place = _word(builder, values[0], offset // WORD_BYTES)
     value = context.cast(builder, values[1], call.args[1], call.args[0].type_of(name))
     if value.type == HALF_WORDS:
-        place, shift = _half(builder, values[0], offset), 8 * (offset % 4)
-        others = builder.and_(builder.load(place), like(value, ~((256**field.itemsize - 1) << shift)))
-        builder.store(builder.or_(others, builder.shl(value, like(value, shift))), place)
-    else:
-        builder.store(value, _word(builder, values[0], offset // WORD_BYTES))
+        halves, (half, byte) = vectors.as_halves(builder, builder.load(place)), divmod(offset % WORD_BYTES, 4)
+        others = builder.and_(halves[half], like(value, ~((256**field.itemsize - 1) << 8 * byte)))
+        halves[half] = builder.or_(others, builder.shl(value, like(value, 8 * byte)))
+        value = vectors.from_halves(builder, *halves)
+    builder.store(value, place)
 
 
 @family
@@ -122,7 +115,7 @@ def lanes_of(declaration: type) -> Any:
     struct = StructInLanes(declaration)
 
     def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        lanes = cgutils.alloca_once(builder, HALVES, size=1 + struct.words)
+        lanes = cgutils.alloca_once(builder, WIDE_FORM, size=1 + struct.words)
         builder.store(values[0], lanes)
         firsts = vectors.pointers(builder, vectors.as_words(builder, values[0]))
         for first in range(0, struct.words, 2):

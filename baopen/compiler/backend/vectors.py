@@ -1,7 +1,7 @@
 """The LLVM IR of arithmetic on lanes.
 
-Narrow lanes are one vector of 32-bit numbers. Wide lanes are two such vectors, which hold the low and the
-high halves of the eight words:
+Narrow lanes are one vector of 32-bit numbers. With AVX-512, wide lanes are one vector of words. Other
+processors need two vectors, and these then hold the low and the high halves of the words:
 
     low     a0 b0 c0 d0 e0 f0 g0 h0
     high    a1 b1 c1 d1 e1 f1 g1 h1
@@ -16,12 +16,15 @@ from llvmlite import ir
 from numba.core.cgutils import alloca_once, pack_array, unpack_tuple
 
 from baopen.compiler.bits import LANES
+from baopen.compiler.loader import this_processor
 
 HALF_BITS = 32
-WORD, HALF_WORD = ir.IntType(64), ir.IntType(HALF_BITS)
+FLAG, WORD, HALF_WORD = ir.IntType(1), ir.IntType(64), ir.IntType(HALF_BITS)
 WORDS, HALF_WORDS = ir.VectorType(WORD, LANES), ir.VectorType(HALF_WORD, LANES)
 HALVES = ir.ArrayType(HALF_WORDS, 2)
-BLOCK = ir.VectorType(HALF_WORD, 4)  # what one lane reads or writes at a time
+HAS_AVX512 = LANES == 8 and "+avx512vpopcntdq" in this_processor().features
+WIDE_FORM = WORDS if HAS_AVX512 else HALVES
+BLOCK = ir.VectorType(WORD, 2) if HAS_AVX512 else ir.VectorType(HALF_WORD, 4)  # what a lane reads at a time
 
 
 def like(value: Any, number: int) -> Any:
@@ -54,18 +57,50 @@ def joined(builder: Any, parts: Sequence[Any]) -> Any:
 
 def as_words(builder: Any, wide: Any) -> Any:
     """Wide lanes as they lie in memory, word after word."""
+    if HAS_AVX512:
+        return wide
     low, high = unpack_tuple(builder, wide)
     places = (lane + half for lane in range(LANES) for half in (0, LANES))
     return builder.bitcast(shuffled(builder, low, places, high), WORDS)
 
 
-def as_halves(builder: Any, words: Any) -> Any:
+def from_words(builder: Any, words: Any) -> Any:
+    if HAS_AVX512:
+        return words
     mixed = builder.bitcast(words, ir.VectorType(HALF_WORD, 2 * LANES))
     return pack_array(builder, [shuffled(builder, mixed, range(half, 2 * LANES, 2)) for half in (0, 1)])
 
 
+def as_halves(builder: Any, wide: Any) -> Any:
+    if HAS_AVX512:
+        return [builder.trunc(half, HALF_WORDS) for half in (wide, builder.lshr(wide, like(wide, HALF_BITS)))]
+    return unpack_tuple(builder, wide)
+
+
+def from_halves(builder: Any, *halves: Any) -> Any:
+    if HAS_AVX512:
+        low, high = (builder.zext(half, WORDS) for half in halves)
+        return builder.or_(low, builder.shl(high, like(high, HALF_BITS)))
+    return pack_array(builder, halves)
+
+
 def narrowed(builder: Any, value: Any) -> Any:
-    return builder.extract_value(value, 0) if value.type == HALVES else value
+    return as_halves(builder, value)[0] if value.type == WIDE_FORM else value
+
+
+def widened(builder: Any, narrow: Any) -> Any:
+    if HAS_AVX512:
+        return builder.sext(narrow, WORDS)
+    return from_halves(builder, narrow, builder.ashr(narrow, like(narrow, HALF_BITS - 1)))
+
+
+def spread(builder: Any, word: Any, form: Any) -> Any:
+    """The same number in every lane."""
+    if form == HALVES:
+        halves = word, builder.lshr(word, WORD(HALF_BITS))
+        return from_halves(builder, *(spread(builder, half, HALF_WORDS) for half in halves))
+    first = builder.insert_element(form(None), builder.trunc(word, form.element), WORD(0))
+    return shuffled(builder, first, [0] * LANES)
 
 
 def by_halves(builder: Any, emit: Callable[..., Any], *values: Any) -> Any:
@@ -92,9 +127,7 @@ def is_set(builder: Any, value: Any) -> Any:
 
 def is_any_set(builder: Any, value: Any) -> Any:
     flags = is_set(builder, value)
-    return (
-        flags if value.type == WORD else call_llvm(builder, "vector.reduce.or", flags, returns=ir.IntType(1))
-    )
+    return flags if value.type == WORD else call_llvm(builder, "vector.reduce.or", flags, returns=FLAG)
 
 
 def picked(builder: Any, flags: Any, chosen: Any, otherwise: Any) -> Any:
@@ -138,7 +171,7 @@ def subtracted(builder: Any, left: Any, right: Any) -> Any:
 def multiplied(builder: Any, left: Any, right: Any) -> Any:
     if left.type != HALVES:
         return builder.mul(left, right)
-    return as_halves(builder, builder.mul(as_words(builder, left), as_words(builder, right)))
+    return from_words(builder, builder.mul(as_words(builder, left), as_words(builder, right)))
 
 
 def shifted(builder: Any, value: Any, steps: Any, *, up: bool) -> Any:
@@ -159,16 +192,25 @@ def shifted(builder: Any, value: Any, steps: Any, *, up: bool) -> Any:
     return pack_array(builder, halves[::order])
 
 
+def _interleaved(builder: Any, first: Any, second: Any, size: int, run: int) -> list[Any]:
+    """Takes a `run` from each vector by turns, in groups of `size`: abcd and ABCD give aAbB and cCdD."""
+    early = [
+        group + start + other + step
+        for group in range(0, LANES, size)
+        for start in range(0, size // 2, run)
+        for other in (0, LANES)
+        for step in range(run)
+    ]
+    return [shuffled(builder, first, (place + shift for place in early), second) for shift in (0, size // 2)]
+
+
 def _transposed(builder: Any, rows: Sequence[Any]) -> list[Any]:
-    """The same block of each of four vectors is a square of numbers, whose rows become its columns."""
-
-    def mixed(first: Any, second: Any, places: Sequence[int]) -> list[Any]:
-        starts = range(0, LANES, BLOCK.count)
-        early = [start + place for start in starts for place in places]
-        return [shuffled(builder, first, (place + step for place in early), second) for step in (0, 2)]
-
-    tops, bottoms = (mixed(*two, (0, LANES, 1, LANES + 1)) for two in (rows[:2], rows[2:]))
-    return [row for two in zip(tops, bottoms, strict=True) for row in mixed(*two, (0, 1, LANES, LANES + 1))]
+    """The same block of each vector is a row of a square, and this turns the rows into columns."""
+    if HAS_AVX512:
+        return _interleaved(builder, rows[0], rows[1], size=2, run=1)
+    tops, bottoms = (_interleaved(builder, rows[at], rows[at + 1], size=4, run=1) for at in (0, 2))
+    pairs = zip(tops, bottoms, strict=True)
+    return [row for top, bottom in pairs for row in _interleaved(builder, top, bottom, size=4, run=2)]
 
 
 def pointers(builder: Any, words: Any) -> list[Any]:
@@ -182,19 +224,15 @@ def pointers(builder: Any, words: Any) -> list[Any]:
 def gather(builder: Any, firsts: Sequence[Any], number: int = 0) -> list[Any]:
     """Reads two words as wide lanes, from the block that lies `number` past each lane's pointer."""
     blocks = [builder.load(builder.gep(first, [WORD(number)]), align=8) for first in firsts]
-    vectors = _transposed(
-        builder, [joined(builder, blocks[lane :: BLOCK.count]) for lane in range(BLOCK.count)]
-    )
-    return [pack_array(builder, vectors[:2]), pack_array(builder, vectors[2:])]
+    rows = _transposed(builder, [joined(builder, blocks[row :: BLOCK.count]) for row in range(BLOCK.count)])
+    return rows if HAS_AVX512 else [from_halves(builder, *rows[:2]), from_halves(builder, *rows[2:])]
 
 
-def scatter(builder: Any, words: Iterable[Any], firsts: Sequence[Any], number: int = 0) -> None:
+def scatter(builder: Any, words: Sequence[Any], firsts: Sequence[Any], number: int = 0) -> None:
     """Writes what `gather` reads."""
-    vectors = _transposed(builder, [half for word in words for half in unpack_tuple(builder, word)])
-    blocks = [
-        shuffled(builder, vector, range(at, at + BLOCK.count))
-        for at in range(0, LANES, BLOCK.count)
-        for vector in vectors
-    ]
-    for block, first in zip(blocks, firsts, strict=True):
+    columns = words if HAS_AVX512 else [half for word in words for half in as_halves(builder, word)]
+    rows = _transposed(builder, columns)
+    for lane, first in enumerate(firsts):
+        row = lane % BLOCK.count
+        block = shuffled(builder, rows[row], range(lane - row, lane - row + BLOCK.count))
         builder.store(block, builder.gep(first, [WORD(number)]), align=8)

@@ -131,17 +131,17 @@ class Suit(NamedTuple):
 
 
 @inlined
-def _offer_singles_and_pairs(plays: Ints, size: int, suit: Suit, kinds: CandidateSet) -> int:
+def _offer_singles_and_pairs(plays: Ints, size: int, suit: Suit, extras: CandidateSet) -> int:
     held, masters = suit.held, suit.masters
     loose, offered = held.once & ~held.twice, 0
     for card in (
         pointless(held),
         highest_bit(loose | (held.once & TRUMPS)),
         lowest_bit(loose & masters.once),
-        highest_bit(loose & POINT_CARDS) & kinds.long_shots,
+        highest_bit(loose & POINT_CARDS) & extras.long_shots,
         lowest_bit(loose & ABOVE_TRUMP_POINTS),
-        lowest_bit(loose & POINT_CARDS) & kinds.spare_cards,
-        lowest_bit(held.once & (TWOS | JOKERS)) & kinds.spare_cards,
+        lowest_bit(loose & POINT_CARDS) & extras.spare_cards,
+        lowest_bit(held.once & (TWOS | JOKERS)) & extras.spare_cards,
     ):
         size = _offer(plays, size, one_card(card), card & ~offered)
         offered |= card
@@ -162,7 +162,7 @@ def _is_several(cards: int) -> bool:
 
 
 @inlined
-def _offer_throws(plays: Ints, size: int, suit: Suit, options: int, kinds: CandidateSet) -> int:
+def _offer_throws(plays: Ints, size: int, suit: Suit, options: int, extras: CandidateSet) -> int:
     """Offers the longest tractor, the safe throw, the safe throw with more pairs, and the whole suit."""
     held, unseen, masters, may_be_buried = suit
     tractor = longest_tractor(held.twice, options)
@@ -170,17 +170,17 @@ def _offer_throws(plays: Ints, size: int, suit: Suit, options: int, kinds: Candi
     loose = held.once & ~held.twice
     safe_pairs, singles, previous = (held.twice & masters.twice) | tractor, loose & masters.once, tractor
     risked = highest_bit(held.twice & ~safe_pairs)
-    risked &= select(popcount(unseen.twice & above(risked)) > MOST_BEATERS, kinds.long_shots, -1)
-    for pairs in safe_pairs, safe_pairs | risked, safe_pairs | risked | (held.twice & kinds.long_shots):
+    risked &= select(popcount(unseen.twice & above(risked)) > MOST_BEATERS, extras.long_shots, -1)
+    for pairs in safe_pairs, safe_pairs | risked, safe_pairs | risked | (held.twice & extras.long_shots):
         throw = singles | pairs
         size = _offer(plays, size, Planes(throw, pairs), _is_several(throw) & (throw != previous))
         previous = throw
-    if kinds.odd_throws:
+    if extras.odd_throws:
         for throw in singles, safe_pairs:
             part = (singles != 0) & (safe_pairs != 0) & (throw != tractor) & _is_several(throw)
             size = _offer(plays, size, Planes(throw, throw & safe_pairs), part)
         hopeful = count(held) <= SHORT_SUIT
-    elif kinds.long_shots:
+    elif extras.long_shots:
         hopeful = False
     else:
         beaters = count_in(unseen, above(lowest_bit(loose & ~singles)))
@@ -205,7 +205,7 @@ def _unless_all_shown(state: PublicState, flags: int, suit: int, masters: int) -
 
 
 @inlined
-def offer_leads(plays: Ints, state: PublicState, sight: Sight, buried: Planes, kinds: CandidateSet) -> int:
+def offer_leads(plays: Ints, state: PublicState, sight: Sight, buried: Planes, extras: CandidateSet) -> int:
     pair_masters, size = master_ranks(sight.unseen.twice), 0
     for suit in range(TRUMP_SUIT + 1):
         masters = Planes(
@@ -217,11 +217,11 @@ def offer_leads(plays: Ints, state: PublicState, sight: Sight, buried: Planes, k
             within(sight.hand, suit_mask(suit)), within(sight.unseen, suit_mask(suit)), masters, may_be_buried
         )
         size = _offer_throws(
-            plays, _offer_singles_and_pairs(plays, size, seen, kinds), seen, state.options, kinds
+            plays, _offer_singles_and_pairs(plays, size, seen, extras), seen, state.options, extras
         )
     trumps = within(sight.hand, TRUMPS)
     winning_trumps = only_if((trumps.once & ~masters.once) == 0, trumps)
-    if kinds.endings and in_any_lane(winning_trumps.once):
+    if extras.endings and in_any_lane(winning_trumps.once):
         size = _offer_all_but_the_last_trumps(plays, size, winning_trumps)
         are_last = (sight.unseen.once & TRUMPS) == 0
         guard_the_bury = are_last & ((sight.hand.once & SIDES) != 0) & ((buried.once & POINT_CARDS) != 0)
@@ -246,15 +246,15 @@ def _lowest_by_suit(first: int, second: int) -> int:
 
 
 @inlined
-def _single_discards(cards: Planes, kinds: CandidateSet) -> int:
+def _single_discards(cards: Planes, extras: CandidateSet) -> int:
     """Picks each side suit's cheapest card, the richest, a 5, and a plain one or else the ace."""
-    loose, spare_cards = cards.once & ~cards.twice, kinds.spare_cards
+    loose, spare_cards = cards.once & ~cards.twice, extras.spare_cards
     cheap = _lowest_by_suit(loose & PLAIN, cards.once)
     tens = cards.once & TENS_AND_KINGS
     rich = _lowest_by_suit(
         select(spare_cards, tens & loose, tens), select(spare_cards, tens, cards.once & FIVES)
     )
-    plain = _lowest_by_suit(loose & PLAIN, cards.once & (PLAIN | (ACES & kinds.endings)))
+    plain = _lowest_by_suit(loose & PLAIN, cards.once & (PLAIN | (ACES & extras.endings)))
     return cheap | rich | (((cards.once & FIVES & SIDES) | plain) & spare_cards)
 
 
@@ -333,9 +333,9 @@ def _offer_guarding_discards(
 
 
 @inlined
-def offer_follows(plays: Ints, state: PublicState, sight: Sight, kinds: CandidateSet, kind: int) -> int:
+def offer_follows(plays: Ints, state: PublicState, sight: Sight, extras: CandidateSet, kind: int) -> int:
     """A seat that is short of the suit led must give all that it has of it. Candidates omit those cards."""
-    held, spare_cards = within(sight.hand, suit_mask(state.lead_suit)), kinds.spare_cards
+    held, spare_cards = within(sight.hand, suit_mask(state.lead_suit)), extras.spare_cards
     if kind == FOLLOW_WITH_SEVERAL:
         return _offer_matches(plays, 0, state, held, 0)
     if kind < FOLLOW_WITH_SEVERAL:
@@ -348,11 +348,11 @@ def offer_follows(plays: Ints, state: PublicState, sight: Sight, kinds: Candidat
         any_trump = (held.once == 0) | ((rest.once & SIDES & (PLAIN | ~spare_cards)) == 0)
         pool = within(rest, select(any_trump, TRUMPS, TRUMPS & POINT_CARDS))
         cards = _contenders(pool, sight.masters, state.winning_rank, spare_cards)
-        return _offer_each(plays, cards | _single_discards(rest, kinds), SINGLE)
+        return _offer_each(plays, cards | _single_discards(rest, extras), SINGLE)
     size = _offer_discards(plays, rest, short, spare_cards)
-    if kinds.endings:
+    if extras.endings:
         size = _offer_guarding_discards(plays, size, state, rest, short, sight.masters)
     trumps = within(rest, TRUMPS)
     can_ruff = (held.once == 0) & (count(trumps) >= short) & (popcount(trumps.twice) >= state.lead_pairs)
-    with_points = select(trumps.once & POINT_CARDS & kinds.endings, 1 << HIGH_AND_RICH, 0)
+    with_points = select(trumps.once & POINT_CARDS & extras.endings, 1 << HIGH_AND_RICH, 0)
     return _offer_matches(plays, size, state, only_if(can_ruff, trumps), with_points)

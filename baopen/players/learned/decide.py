@@ -63,7 +63,7 @@ from baopen.players.turn import (
     LEAD,
     MAX_CANDIDATES,
     TURN_BYTES,
-    Turn,
+    TurnToPlay,
     cards_in,
     turn_at,
     turn_lanes,
@@ -103,17 +103,17 @@ def lanes(numbers: Ints) -> int:
 
 
 @inlined
-def turn_in(decisions: DecisionBatch, lane: int) -> Turn:
+def turn_in(decisions: DecisionBatch, lane: int) -> TurnToPlay:
     return turn_at(decisions.turns[unsigned(lane)])
 
 
 @inlined
-def sight_at(turn: Turn, state: PublicState) -> Sight:
+def sight_at(turn: TurnToPlay, state: PublicState) -> Sight:
     return sight_of(state, cards_in(turn.hand), cards_in(turn.buried))
 
 
 @inlined
-def rank_of_candidate(turn: Turn, state: PublicState, place: int, follow: Planes) -> int:
+def rank_of_candidate(turn: TurnToPlay, state: PublicState, place: int, follow: Planes) -> int:
     """`rank_in_trick` of a candidate. With forced cards, a play is of two suits and does not compete."""
     return rank_in_trick(state, only_if((turn.forced[0] == 0) & (place < turn.offered), follow))
 
@@ -248,7 +248,7 @@ def code_of(net: int) -> NetCode:
 
 
 @inlined
-def _keep_only_an_entry(turn: Turn, state: PublicState, sight: Sight) -> None:
+def _keep_only_an_entry(turn: TurnToPlay, state: PublicState, sight: Sight) -> None:
     """An *entry* is a candidate that is sure to win this trick, and leaves a claim to the rest."""
     could_claim = may_claim(state, sight.hand, sight.unseen) & (turn.forced[0] == 0)
     if not in_any_lane(could_claim):
@@ -271,7 +271,7 @@ Offerer = Callable[[int, int, int], None]
 
 
 @kernel_family
-def offerer(kinds: CandidateSet) -> Offerer:
+def offerer(extras: CandidateSet) -> Offerer:
     def offer_candidates(first_turn: int, turns: int, kind: int) -> None:
         for first in range(0, turns, LANES):
             turn = turn_lanes(first_turn + TURN_BYTES * min(first + lane_numbers(), turns - 1))
@@ -280,9 +280,9 @@ def offerer(kinds: CandidateSet) -> Offerer:
             forced = only_if(kind >= DISCARD_ONE, within(sight.hand, suit_mask(state.lead_suit)))
             turn.forced[0], turn.forced[1], turn.best = forced.once, forced.twice, 0
             if kind == LEAD:
-                turn.offered = offer_leads(turn.candidates, state, sight, cards_in(turn.buried), kinds)
+                turn.offered = offer_leads(turn.candidates, state, sight, cards_in(turn.buried), extras)
             else:
-                turn.offered = offer_follows(turn.candidates, state, sight, kinds, kind)
+                turn.offered = offer_follows(turn.candidates, state, sight, extras, kind)
                 _keep_only_an_entry(turn, state, sight)
             write_back(turn)
 
@@ -293,7 +293,7 @@ _run_offer: Callable[[int, int, int, int], None] = by_address(Offerer)
 
 
 @inlined
-def offer(net: int, first: Turn, turns: int, kind: int) -> None:
+def offer(net: int, first: TurnToPlay, turns: int, kind: int) -> None:
     """Lists the candidates of some turns of one kind, which lie one after another in memory."""
     _run_offer(code_of(net).offer, address_of(first), turns, kind)
 
@@ -307,7 +307,7 @@ def evaluate(decisions: DecisionBatch) -> None:
 
 
 @inlined
-def evaluate_alone(decisions: DecisionBatch, net: int, turn: Turn) -> None:
+def evaluate_alone(decisions: DecisionBatch, net: int, turn: TurnToPlay) -> None:
     """`evaluate` for one turn, in the first lane."""
     decisions.size, decisions.net = 1, net
     for lane in range(LANES):

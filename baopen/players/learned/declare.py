@@ -95,6 +95,10 @@ class Shortlist:
     totals: Annotated[Ints, (SIZES,)]
 
 
+class SuitRows:
+    rows: Annotated[Offsets, (KEPT_TABLES, LANES)]
+
+
 class BuryTerms:
     lists: Annotated[Ints, (BURY_TERMS, LONGEST_ROW_LIST)]
 
@@ -104,9 +108,10 @@ class TrumpEstimates:
 
 
 _new_shortlist = on_stack(Shortlist)
+_new_suit_rows = on_stack(SuitRows)
 _new_terms = on_stack(BuryTerms)
 _new_trump_estimates = on_stack(TrumpEstimates)
-_add_waiting = lane_adder(KEPT_TABLES, is_quantized=False)
+_add_kept = lane_adder(KEPT_TABLES, is_quantized=False)
 
 
 @inlined
@@ -126,7 +131,7 @@ def _evaluate_waiting(shortlist: Shortlist, net: int, held: Planes, suit: int, n
     strength = kept_sum(shortlist.strength.ctypes.data)
     for lane in range(shortlist.size):
         buried = Planes(shortlist.waiting[0, lane], shortlist.waiting[1, lane])
-        value = value_of(_add_waiting(strength, net, shortlist.rows.ctypes.data, lane), net)
+        value = value_of(_add_kept(strength, net, shortlist.rows.ctypes.data, lane), net)
         if noise.spread:
             value += below(draw(draw(noise.key, buried.once), buried.twice + suit), noise.spread)
         _keep_if_best(shortlist, ANY_POINTS, suit, buried, value)
@@ -281,6 +286,11 @@ def bury_value(cards: Planes, buried: Planes, options: int, weights: int) -> int
 
 
 @inlined
+def _held_rows(cards: Planes, suit: int) -> Rows:
+    return kept_rows((kept_features(cards, NO_CARDS, suit),))
+
+
+@inlined
 def worth_rows(hand: Planes, options: int) -> Rows:
     """The worth net's rows for 25 cards in the natural layout, with their longest suit as trump."""
     cards = with_trump(hand, longest_suit(hand))
@@ -289,17 +299,12 @@ def worth_rows(hand: Planes, options: int) -> Rows:
 
 
 @inlined
-def _held_rows(cards: Planes, suit: int) -> Rows:
-    return kept_rows((kept_features(cards, NO_CARDS, suit),))
-
-
-@inlined
 def worth_value(hand: Planes, options: int, weights: int) -> int:
-    """The mean score at the usual bid."""
-    net = weights + ROW_BYTES * FIRST_WORTH_ROW
-    cards, found = with_trump(hand, longest_suit(hand)), _new_shortlist().rows.ctypes.data
-    keep_rows(found, _held_rows(cards, narrow(lane_numbers()) & 3))
+    """The mean score at the usual bid. It sums the `worth_rows`, and finds the suits' rows one per lane."""
+    net, cards = weights + ROW_BYTES * FIRST_WORTH_ROW, with_trump(hand, longest_suit(hand))
+    by_suit = _new_suit_rows().rows.ctypes.data
+    keep_rows(by_suit, _held_rows(cards, narrow(lane_numbers()) & 3))
     total = add_rows(no_rows(), net, strength_rows((strength_features(cards, options),)))
     for suit in range(len(SUITS)):
-        total = _add_waiting(total, net, found, suit)
+        total = _add_kept(total, net, by_suit, suit)
     return value_of(total, net)

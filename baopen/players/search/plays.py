@@ -47,7 +47,7 @@ from baopen.players.seat import Policy, kind_of_turn
 from baopen.players.styles import shipped_weights
 from baopen.players.turn import (
     FORCED,
-    Turn,
+    TurnToPlay,
     cards_in,
     claim_of,
     new_turn,
@@ -269,7 +269,7 @@ def _list_other_follows(listing: _Listing, plays: Ints, state: PublicState, hand
 
 
 @inlined
-def _value_plays(turn: Turn, net: int, forced: Planes, plays: Ints, values: Ints) -> None:
+def _value_plays(turn: TurnToPlay, net: int, forced: Planes, plays: Ints, values: Ints) -> None:
     """Asks the net for each play's value. As with its own candidates, the `forced` cards are left out."""
     decisions = new_decision_batch()
     for place in range(len(plays)):

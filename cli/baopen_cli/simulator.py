@@ -4,11 +4,12 @@ Compiling cannot be interrupted, so the work runs in a thread of its own and the
 """
 
 import math
+import signal
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
-from contextlib import closing
+from contextlib import closing, contextmanager
 from datetime import timedelta
 from functools import cache, partial
 from threading import Event
@@ -49,21 +50,36 @@ def wait_for(work: Callable[[], T], runner: Runner | None = None) -> T:
     from baopen.compiler.building import compiled_so_far, has_compiled  # It loads numpy; `--help` must not.
 
     future = in_background(work)
-    try:
-        with closing(_ProgressBar()) as bar:
-            while not wait([future], POLL_SECONDS).done:
-                if has_compiled.is_set():
-                    _announce_compiling()
-                if has_compiled.is_set() and not (runner and runner.done):
-                    bar.show(*compiled_so_far(), compiling=True)
-                elif runner:
-                    bar.show(runner.done, max(runner.done, runner.total))
-    except KeyboardInterrupt:
+    with _noting_ctrl_c(runner) as pressed, closing(_ProgressBar()) as bar:
+        while not wait([future], POLL_SECONDS).done and not pressed.is_set():
+            if has_compiled.is_set():
+                _announce_compiling()
+            if has_compiled.is_set() and not (runner and runner.done):
+                bar.show(*compiled_so_far(), compiling=True)
+            elif runner:
+                bar.show(runner.done, max(runner.done, runner.total))
+    if pressed.is_set() and not (runner and runner.done and _ends_in_time(future, has_compiled)):
+        raise KeyboardInterrupt
+    return future.result()
+
+
+@contextmanager
+def _noting_ctrl_c(runner: Runner | None) -> Iterator[Event]:
+    """The first Ctrl-C raises nothing: an exception inside `wait` could leave the future locked for ever."""
+    pressed, usual = Event(), signal.getsignal(signal.SIGINT)
+
+    def note_it(*_signal: object) -> None:
+        signal.signal(signal.SIGINT, usual)
+        pressed.set()
         if runner:
             runner.cancel()
-        if not (runner and runner.done and _ends_in_time(future, has_compiled)):
-            raise
-    return future.result()
+
+    if usual is not signal.SIG_IGN:
+        signal.signal(signal.SIGINT, note_it)
+    try:
+        yield pressed
+    finally:
+        signal.signal(signal.SIGINT, usual)
 
 
 def _ends_in_time(future: Future[T], has_compiled: Event) -> bool:

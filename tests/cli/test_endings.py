@@ -5,11 +5,14 @@ import os
 import select
 import signal
 import subprocess
+from concurrent.futures import wait
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
+from baopen.simulation.runner import Runner
+from baopen_cli import simulator
 from tests.cli.running import COMMAND, FEW, HAND, PATIENCE_SECONDS, baopen, baopen_process, hear_signals
 
 pty = pytest.importorskip("pty", reason="needs a Unix terminal")
@@ -159,3 +162,22 @@ def test_a_fault_of_ours_is_one_line_unless_debugging(monkeypatch):
     monkeypatch.setenv("BAOPEN_DEBUG", "1")
     with pytest.raises(ZeroDivisionError):
         baopen("rules")
+
+
+def test_a_first_ctrl_c_raises_nothing_inside_a_wait(monkeypatch):
+    runner, waits = Runner(threads=1), []
+
+    def wait_with_ctrl_c(futures, _seconds):
+        if not waits:
+            signal.raise_signal(signal.SIGINT)
+        waits.append(runner.cancelled)
+        return wait(futures)
+
+    runner.expect(10, done=1)
+    monkeypatch.setattr(simulator, "wait", wait_with_ctrl_c)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        assert simulator.wait_for(lambda: "so far", runner) == "so far"
+    finally:
+        assert signal.signal(signal.SIGINT, before) is signal.default_int_handler
+    assert waits == [True, True]

@@ -69,11 +69,13 @@ def answer_bid(
 
     drafts.offer(lambda: options_from(0).advice(), extra_playouts=0)
     options, prices = options_from(budget), None
-    chosen_on, chunks = runner.done, price_chunks(hidden.auction, budget - BidChoice.share_of(budget))
+    chunks = partial(price_chunks, hidden.auction, budget - BidChoice.share_of(budget))
     with suppress(Interrupted):
-        prices = runner.tally(options.price, chunks, lambda sums: drafts.offer(partial(options.advice, sums)))
-    played = options.choice.records(price_chunks(hidden.auction, runner.done - chosen_on))
-    return replace(options.advice(prices), records=tuple(islice(played, records)))
+        prices = runner.tally(
+            options.price, chunks(), lambda sums: drafts.offer(partial(options.advice, sums))
+        )
+    played = islice(options.choice.records(chunks()), min(records, prices.dealt if prices else 0))
+    return replace(options.advice(prices), records=tuple(played))
 
 
 class _Options:

@@ -35,6 +35,8 @@ from baopen.store.formats import NOTED_DEAL, PARTIAL_DEAL, WHOLE_DEAL
 _T = TypeVar("_T")
 _Entries = Mapping[str, object]
 _KEYS_OF_PLAYED_DEAL = ("bid", "trump", "bury", "plays", "score")
+_HANDS = [message("play.hand_of", seat=seat) for seat in range(SEATS)]
+_THE_KITTY, _THE_BURY = message("play.the_kitty"), message("play.the_bury")
 _ENCODER = json.JSONEncoder(check_circular=False)
 _WHOLE_NUMBER = re.compile(r"\s*([+-]?[0-9]{1,9})(?:\.0+)?\s*")
 _shared_auction = lru_cache(4096)(Auction)  # Few auctions are common.
@@ -169,16 +171,14 @@ def parse_record(line: str, rules: Rules | None = None) -> DealRecord:
         if not isinstance(value, list) or len(value) != SEATS:
             raise InputError("record.not_four_hands")
         return tuple(
-            pile(message("play.hand_of", seat=seat), HAND_SIZE, hand, seat == USER)
-            if is_whole or hand is not None
-            else None
+            pile(_HANDS[seat], HAND_SIZE, hand, seat == USER) if is_whole or hand is not None else None
             for seat, hand in enumerate(value)
         )
 
     dealt: dict[str, Any] = {
         "rules": rules,
         "hands": read_part("hands", hands) or (None,) * SEATS,
-        "kitty": read_part("kitty", partial(pile, message("play.the_kitty"), KITTY_SIZE)),
+        "kitty": read_part("kitty", partial(pile, _THE_KITTY, KITTY_SIZE)),
         "first_bidder": auction.first_bidder if auction else first_bidder,
         "auction": auction.calls if auction else None,
     }
@@ -196,7 +196,7 @@ def parse_record(line: str, rules: Rules | None = None) -> DealRecord:
         declarer=declarer,
         bid=bid,
         trump=trump,
-        bury=read_part("bury", partial(pile, message("play.the_bury"), KITTY_SIZE)),
+        bury=read_part("bury", partial(pile, _THE_BURY, KITTY_SIZE)),
         plays=read_part("plays", partial(_plays, kind, trump, rules)) or (),
         score=read_part(
             "score", lambda value: check_score(_score(value), bid, rules) if is_note else _score(value)

@@ -40,11 +40,11 @@ def parse_pile(text: str | Cards, trump: str | None, what: Message, size: int | 
         cards = parse_noted(text, trump)
     except InputError as error:
         raise InputError("notation.within", what=what, problem=error.message) from None
-    if not cards and size:
+    if size is None or len(cards) == size:
+        return cards
+    if not cards:
         raise InputError("notation.no_cards", what=what, size=size)
-    if size is not None and len(cards) != size:
-        raise InputError("notation.wrong_number", what=what, size=size, count=len(cards), cards=str(cards))
-    return cards
+    raise InputError("notation.wrong_number", what=what, size=size, count=len(cards), cards=str(cards))
 
 
 def parse_bury(text: str | Cards) -> Cards:

@@ -7,7 +7,7 @@ import pytest
 import baopen
 from baopen import Cards
 from baopen.advice.bury.candidates import BuryCandidates, ScoreModel, cards_of, without_repeats
-from baopen.advice.bury.search import BuryEvaluator, BuryFigures, BurySearch
+from baopen.advice.bury.search import STREAM, BuryEvaluator, BuryFigures, BurySearch
 from baopen.advice.figures import PARTS, parts_of_score
 from baopen.advice.hidden_hands import HiddenHands
 from baopen.advice.play.purposes import height, suit_of
@@ -252,3 +252,18 @@ def test_a_try_that_is_clearly_better_than_the_searchs_bury_comes_first(monkeypa
     again = baopen.advise_bury(CARDS, tries=[("H", advice.best.bury)], player="basic", deals=deals)
     assert again.best.bury != baopen.parse_cards(FOLLY)
     assert not any(other.behind.clearly_negative for other in (*again.choices, *again.tried, again.builtin))
+
+
+def test_the_records_are_deals_that_the_figures_come_from(monkeypatch):
+    measured, measure = set(), BuryEvaluator.measure
+
+    def noting_the_deals(self, stream, buries, chunk):
+        if stream == STREAM:
+            measured.update(map(tuple, self.hidden.draw(stream, chunk).cards[:, 1].tolist()))
+        return measure(self, stream, buries, chunk)
+
+    monkeypatch.setattr(BuryEvaluator, "measure", noting_the_deals)
+    hand, kitty = "BJ LJ S:AK92 H:AKQQ9952 C:A864 D:KJ87332", "S:A5 H:K10 C:K3 D:106"
+    advice = baopen.advise_bury(hand, kitty, auction="85 90 pass pass 95", deals=8000, records=1000)
+    assert {record.hands[1].planes for record in advice.records} <= measured
+    assert len(advice.records) >= len(measured) - 1

@@ -30,7 +30,7 @@ from baopen.notation.facts import Fact, Given, parse_facts
 from baopen.players.claims import is_lay_down
 from baopen.players.search.plays import as_cards
 from baopen.players.search.race import Race
-from baopen.simulation.runner import Interrupted, Runner, cut
+from baopen.simulation.runner import Chunk, Interrupted, Runner
 from baopen.simulation.settings import RunInfo, RunOptions, Settings, search_kernels, start_run
 
 BURY_DEALS = 130_000
@@ -134,9 +134,9 @@ def answer_bury(
     # The figures get the rest of the budget. A review leaves the leads' share unspent.
     buries, left = shown.buries, settings.deals - runner.done - for_leads * question.is_review
     enough = ENOUGH_FIGURE_DEALS * len(buries) if settings.may_stop_early else left
-    chunks = figure_chunks(len(buries), min(left, enough))
-    figures, played = fresh_figures(partial(evaluator.measure, STREAM, buries), chunks, runner)
-    advice = shown.advice(figures, played, question.records)
+    chunks = partial(figure_chunks, len(buries), min(left, enough))
+    figures, played = fresh_figures(partial(evaluator.measure, STREAM, buries), chunks(), runner)
+    advice = shown.advice(figures, chunks(), played, question.records)
     is_still_first = (advice.best.trump, advice.best.bury) == (SUITS[trump], first)
     return replace(advice, searched=searched, leads=leads if is_still_first else ())
 
@@ -188,7 +188,8 @@ class _ShownBuries:
         """The advice for the search's leader so far."""
         self.choices = self.search.pool[:1]
         chunk = next(figure_chunks(len(self.buries), DRAFT_PLAYOUTS))
-        return self.advice(self.search.evaluator.measure(STREAM, self.buries, chunk), self.search.runner.done)
+        figures = self.search.evaluator.measure(STREAM, self.buries, chunk)
+        return self.advice(figures, [chunk], self.search.runner.done)
 
     def choose(self) -> None:
         """Takes the choices from the finished search, and checks which bury to put first."""
@@ -240,7 +241,9 @@ class _ShownBuries:
         """The columns that may come first: those with the trump that the user has fixed, if any."""
         return [column for column, row in enumerate(buries) if self.question.trump in (None, row[TRUMP])]
 
-    def advice(self, figures: BuryFigures, played: int, records: int = 0) -> BuryAdvice:
+    def advice(
+        self, figures: BuryFigures, chunks: Iterable[Chunk], played: int, records: int = 0
+    ) -> BuryAdvice:
         """Puts another bury first if the figures of the `buries` show the first choice to be clearly behind.
 
         The player's own bury comes first if it scored the same on every deal, as it is the simplest choice.
@@ -258,9 +261,9 @@ class _ShownBuries:
         warnings = *question.warnings, *hidden.cautions(), *sample_cautions(figures.dealt, effective)
 
         auction = question.auction if question.auction.finished else auction_for_bury([question.bid])
-        deals = hidden.each_deal(STREAM, cut(max(1, figures.dealt), replays=len(described)), question.kitty)
+        deals = islice(hidden.each_deal(STREAM, chunks, question.kitty), max(1, min(records, figures.dealt)))
         trump, bury = int(buries[first, TRUMP]), buries[first, ONCE:]
-        replayed = tuple(hidden.record(deal, auction, trump, bury) for deal in islice(deals, max(1, records)))
+        replayed = tuple(hidden.record(deal, auction, trump, bury) for deal in deals)
         return BuryAdvice(
             cards=question.held,
             kitty=question.kitty,

@@ -9,9 +9,7 @@ This natural layout is the engine's layout with diamonds as trump.
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import starmap
-from operator import attrgetter, index
-from typing import Any
+from operator import index
 
 from baopen.errors import InputError
 from baopen.quoting import quoted
@@ -36,9 +34,10 @@ HELD_ORDER = ("BJ", "LJ", *(s + "2" for s in SUITS), *(s + r for s in SUITS for 
 POINTS_OF_RANK = {"5": 5, "T": 10, "K": 10}
 
 COMMON_PLAYS = 16_384  # Records hold millions of plays, nearly all of them among so many.
-# The held order falls into runs of six neighbouring bits, which start here. A run can be held in only 3**6
-# ways, so its text is looked up.
-_RUNS = tuple(min(BIT_OF[card] for card in HELD_ORDER[at : at + 6]) for at in range(0, len(BIT_OF), 6))
+# Each of the 108 cards in held order, with its bit in `once | twice << 64`.
+_COPIES = [(card, 1 << BIT_OF[card] + plane) for card in HELD_ORDER for plane in (0, 64)]
+# A run of six cards with their copies can be held in only 3**6 ways, so its text is looked up.
+_RUNS = [sum(bit for _, bit in _COPIES[at : at + 12]) for at in range(0, len(_COPIES), 12)]
 _UNUSED_BITS = ~sum(1 << bit for bit in BIT_OF.values())
 
 
@@ -50,18 +49,18 @@ def _mask_of(name: str) -> int:
 
 
 @cache
-def _text_of_run(first: int, once: int, twice: int) -> str:
-    planes = once << first, twice << first
-    return " ".join(card for card in HELD_ORDER for plane in planes if plane >> BIT_OF[card] & 1)
+def _text_of_run(held: int) -> str:
+    return " ".join([card for card, bit in _COPIES if held & bit])
 
 
-@lru_cache(COMMON_PLAYS)
-def _text(once: int, twice: int) -> str:
-    return " ".join([_text_of_run(at, run, twice >> at & 63) for at in _RUNS if (run := once >> at & 63)])
+class _KeepsText:
+    """Gives `Cards` a slot for their text. It is no field, so it is never compared, copied or stored."""
+
+    __slots__ = ("_text",)
 
 
 @dataclass(frozen=True, slots=True, init=False, repr=False)
-class Cards:
+class Cards(_KeepsText):
     """Some of the 108 cards. Iterating gives canonical names in held order, and `str()` joins them."""
 
     once: int = 0
@@ -77,6 +76,7 @@ class Cards:
             raise InputError("values.not_planes", found=quoted((once, twice)))
         _set_once(self, once)
         _set_twice(self, twice)
+        _set_text(self, "")  # Reading an unset slot, as in a copy, is slow.
 
     @classmethod
     def of(cls, names: Iterable[str]) -> "Cards":
@@ -123,7 +123,7 @@ class Cards:
         return sum(bool(plane & _mask_of(card)) for plane in self.planes)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(_text(self.once, self.twice).split())
+        return iter(str(self).split())
 
     def __len__(self) -> int:
         return self.once.bit_count() + self.twice.bit_count()
@@ -141,17 +141,22 @@ class Cards:
         return not (self.once & ~other.once or self.twice & ~other.twice)
 
     def __str__(self) -> str:
-        return _text(self.once, self.twice)
+        if not (text := getattr(self, "_text", "")):
+            both = self.once | self.twice << 64
+            text = " ".join([_text_of_run(held) for run in _RUNS if (held := both & run)])
+            _set_text(self, text)
+        return text
 
     def __repr__(self) -> str:
         return f"<Cards {self}>"
 
 
-def texts_of(plays: Sequence[Any]) -> list[str]:
-    """`str` of many plain `Cards`, with no call in Python for each."""
-    return list(starmap(_text, map(attrgetter("once", "twice"), plays)))
+def texts_of(plays: Sequence[object]) -> list[str]:
+    """`str` of many plays, with no call in Python for those that have kept their text."""
+    return [getattr(play, "_text", "") or str(play) for play in plays]
 
 
-_set_once, _set_twice = (vars(Cards)[plane].__set__ for plane in ("once", "twice"))  # past the freezing
+# These set the fields past the freezing.
+_set_once, _set_twice, _set_text = (getattr(Cards, name).__set__ for name in ("once", "twice", "_text"))
 DECK = Cards.of(HELD_ORDER * 2)
-shared_cards = lru_cache(COMMON_PLAYS)(Cards)  # quicker than making the same play again
+shared_cards = lru_cache(COMMON_PLAYS)(Cards)  # quicker than making the same play, and its text, again

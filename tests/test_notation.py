@@ -1,11 +1,13 @@
 import re
 import unicodedata
+from copy import copy
+from dataclasses import astuple
 from pathlib import Path
 from random import Random
 
 import pytest
 
-from baopen.cards import DECK, Cards
+from baopen.cards import DECK, HELD_ORDER, Cards, texts_of
 from baopen.errors import InputError
 from baopen.limits import MAX_TEXT_LENGTH
 from baopen.messages import message
@@ -89,6 +91,15 @@ def test_any_hand_reads_back_in_any_order(suits, ten, gap, template):
             for card in cards
         ]
         assert parse_cards(gap.join(words)) == Cards.of(cards)
+
+
+def test_cards_are_written_in_held_order_and_their_kept_text_is_no_part_of_them():
+    rng = Random(2)
+    for size in range(109):
+        names = rng.sample(HELD_ORDER * 2, size)
+        cards, text = Cards.of(names), " ".join(sorted(names, key=HELD_ORDER.index))
+        assert [str(cards), *texts_of([cards, copy(cards)])] == [text] * 3
+        assert astuple(cards) == Cards.of(names).planes
 
 
 @pytest.mark.parametrize(

@@ -35,8 +35,13 @@ def kernel_path(function: Callable[..., Any], variant: str) -> Path:
     """The file for a kernel. `variant` names whatever its code depends on besides the source."""
     root = Path(os.environ.get("BAOPEN_CACHE_DIR") or user_cache_path("baopen", appauthor=False))
     compiler = source_digest(Path(__file__).parent, *COMPILER_SOURCES), sys.implementation.cache_tag
-    tag = _digest(f"{compiler} {variant} {_described(function)} {_described(function.__annotations__)}")
+    tag = _digest(f"{compiler} {variant} {_kernel_described(function)}")
     return root / __version__ / f"{function.__name__}-{tag}.kernel"
+
+
+@cache
+def _kernel_described(function: Callable[..., Any]) -> str:
+    return f"{_described(function)} {_described(function.__annotations__)}"
 
 
 def _digest(text: str) -> str:

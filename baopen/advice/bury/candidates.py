@@ -222,6 +222,7 @@ class ScoreModel:
     _noise: Floats = field(default_factory=lambda: np.empty((0, 0)))
     _precision: Floats = field(default_factory=lambda: np.empty((0, 0)))
     _factor: float = ERROR_FACTORS[0]
+    _rated: dict[bytes, Floats] = field(default_factory=dict)
 
     def learn(self, candidates: Candidates, means: Floats, covariance: Floats, deals: float) -> None:
         """Takes mean scores on shared deals of effective size `deals`, and their covariance on one deal."""
@@ -275,7 +276,10 @@ class ScoreModel:
         return pool[picked]
 
     def _ratings(self, candidates: Candidates) -> Floats:
-        return self.generator.rate(candidates) - self.reference
+        """A round asks for those of the same pool many times."""
+        if (rows := candidates.tobytes()) not in self._rated:
+            self._rated[rows] = self.generator.rate(candidates) - self.reference
+        return self._rated[rows]
 
     def _prior(self, some: Candidates, others: Candidates) -> Floats:
         return self._factor**2 * self._similarity(some, others) + LEVEL_ERROR**2

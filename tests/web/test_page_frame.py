@@ -65,6 +65,7 @@ def test_the_table_fits_one_screen_and_no_part_scrolls_sideways(
         ("play", {"id": other_tab.laid_open(6, seat=3)["id"]}, ".burying"),
         ("play", {"id": other_tab.laid_open(BEFORE_THE_LEAD + 3, seat=2)["id"]}, ".winning"),
         ("play", {"id": ended["id"]}, ".ending"),
+        ("practice", {"topic": "ending", "seed": 2}, ".open .card"),
         ("play", {"new": "game"}, ".deals"),
         ("review", {}, "textarea"),
         ("history", {}, ".versus"),

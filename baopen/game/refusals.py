@@ -14,7 +14,7 @@ def side_suit(cards: Cards, trump: str) -> str | None:
     return suit_of(next(iter(cards)), trump)
 
 
-def suit_of(card: str, trump: str) -> str | None:
+def suit_of(card: str, trump: str | None) -> str | None:
     """The side suit of a card, which may be an x; or None for a trump."""
     return card[0] if card[0] in SUITS and card[0] != trump and card[1] != "2" else None
 

@@ -10,8 +10,9 @@ from baopen.advice.bury.candidates import BuryCandidates, ScoreModel, cards_of, 
 from baopen.advice.bury.search import STREAM, BuryEvaluator, BuryFigures, BurySearch
 from baopen.advice.figures import PARTS, parts_of_score
 from baopen.advice.hidden_hands import HiddenHands
-from baopen.advice.play.purposes import height, suit_of
+from baopen.advice.play.purposes import height
 from baopen.game.auction import Auction
+from baopen.game.refusals import suit_of
 from baopen.rules import ScoreCase
 from baopen.simulation.runner import Chunk
 from baopen.simulation.settings import Settings

@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from baopen.cards import POINTS_OF_RANK, RANKS, SUITS, Cards
+from baopen.cards import POINTS_OF_RANK, RANKS, SEATS, Cards
 from baopen.engine.state import DEFENDERS
+from baopen.game.refusals import suit_of
 from baopen.game.view import View
 
 LIKELY, NEARLY_SURE = 0.5, 0.8
@@ -66,11 +67,6 @@ class MeasuredPlay:
         return self.takes and not self.leads and not partner_is_winning(self.view)
 
 
-def suit_of(card: str, trump: str | None) -> str | None:
-    """The card's side suit, or None for a trump."""
-    return card[0] if card[0] in SUITS and card[0] != trump and card[1] != "2" else None
-
-
 def suit_led(view: View) -> str | None:
     return suit_of(next(iter(view.on_table[0].stood)), view.trump)
 
@@ -98,7 +94,7 @@ def partner_is_winning(view: View) -> bool:
 
 def _is_ruffed(view: View) -> bool:
     """Whether a side suit was led and trumps are winning the trick."""
-    winner = (int(view.states["winner"][0]) + (view.declarer or 0)) % len(SUITS)
+    winner = (int(view.states["winner"][0]) + (view.declarer or 0)) % SEATS
     winning = next(stood for seat, _, stood in view.on_table if seat == winner)
     return suit_led(view) is not None and bool(winning.in_suit(None, view.trump))
 

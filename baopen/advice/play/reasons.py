@@ -8,11 +8,12 @@ from itertools import islice
 from baopen.advice.answering import counted, suit_name
 from baopen.advice.figures import EVENTS, prospects
 from baopen.advice.play.evaluator import LENGTH, PAIR, VOID, PlayFigures, TrickEvent
-from baopen.advice.play.purposes import LIKELY, MeasuredPlay, contrast_of, purpose_of, suit_led, suit_of
+from baopen.advice.play.purposes import LIKELY, MeasuredPlay, contrast_of, purpose_of, suit_led
 from baopen.advice.results import CardCount, Holding, PlayChoice, UnseenSuit
 from baopen.cards import SEATS, SUITS, Cards
 from baopen.engine.planes import SUIT_MASKS, TRUMP_SUIT, Ints
 from baopen.game.auction import seat_in_prose
+from baopen.game.refusals import suit_of
 from baopen.game.view import View
 from baopen.messages import Message, message
 from baopen.players.guessing.certain import pile_of, possible_cards

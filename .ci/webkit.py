@@ -20,6 +20,7 @@ import httpx
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from tests.cli.running import HAND, PATIENCE_SECONDS
+from tests.web.browsing import page_module
 from tests.web.hosting import START_PYTHON, built_site, hosting
 from tests.web.serving import BUDGET, link_to, whole_deal
 from tests.web.site_answers import QUESTIONS, check_answer, check_signature
@@ -109,7 +110,22 @@ def use_the_page(browser: Browser, address: str) -> None:
     print("A game against the bots is dealt.")
 
 
+def leave_while_saving(browser: Browser, address: str) -> None:
+    storage = f"(await {page_module('site/storage.js')}).storage"
+    keep_saving = """for (const name of "abc")
+        (async () => { for (;;) await storage.save({ [name]: null }, Date.now() + 1e6); })();"""
+    for visit in range(10):
+        browser.open(f"{address}/#tips")
+        files = browser.run(f"async () => (await {storage}.changedSince(0)).length")
+        assert files == (3 if visit else 0), "A page that was left has blocked the storage."
+        browser.run(f"async () => {{ const storage = {storage}; {keep_saving} }}")
+        time.sleep(0.3)
+    print("A page that is left while it saves blocks no other.")
+
+
 def main() -> None:
+    with hosting(built_site(BUDGET)) as host, webkit() as browser:
+        leave_while_saving(browser, host.address)
     with hosting(built_site(BUDGET)) as host, webkit() as browser:
         print(f"WebKitGTK {browser.version}")
         use_the_page(browser, host.address)

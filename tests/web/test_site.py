@@ -330,6 +330,22 @@ def test_deals_move_into_a_database_that_opens_late(page, host):
     expect(held(page)).to_have_count(2)
 
 
+def test_a_page_that_is_left_gives_up_its_transaction_and_saves_on_its_return(page, host):
+    visit(page, host.address, "tips")
+    script = f"""async () => {{
+        const {{ storage }} = await {page_module("site/storage.js")};
+        const {{ put }} = IDBObjectStore.prototype;
+        let puts = 0;
+        IDBObjectStore.prototype.put = function (file) {{
+            put.call(this, file);
+            if (++puts === 1) dispatchEvent(new Event("pagehide"));
+        }};
+        await storage.save({{ note: "kept" }}, 0);
+        return [puts, (await storage.changedSince(0)).map((file) => file.text)];
+    }}"""
+    assert page.evaluate(script) == [2, ["kept"]]
+
+
 def test_a_lost_script_leaves_words_on_the_page(device, host):
     page = device(service_workers="block")
     host.files = {name: data for name, data in host.files.items() if not name.endswith("/preferences.js")}

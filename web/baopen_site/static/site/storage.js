@@ -43,9 +43,12 @@ async function open(tries = TRIES) {
 
 /**
  * Opens the database anew each time, since a phone closes it under a page that sleeps.
+ * WebKit freezes a page that is left, and its transaction would block every other page. So that is given up,
+ * and begins again if the user comes back.
  * @template Result
  * @param {IDBTransactionMode} mode
  * @param {(files: IDBObjectStore) => Promise<Result>} work
+ * @returns {Promise<Result>}
  */
 async function inTransaction(mode, work) {
   const database = await open();
@@ -54,10 +57,26 @@ async function inTransaction(mode, work) {
     transaction.oncomplete = resolve;
     transaction.onabort = () => reject(transaction.error);
   });
+  const abort = async () => transaction.abort(); // It fails if the transaction has ended already.
+  let isGivenUp = false;
+  const giveUp = () =>
+    abort().then(
+      () => (isGivenUp = true),
+      () => {},
+    );
+  addEventListener("pagehide", giveUp);
   const done = work(transaction.objectStore(FILES));
-  done.catch(() => transaction.abort()).catch(() => {}); // It may have ended already.
-  const [result] = await Promise.all([done, ended]).finally(() => database.close());
-  return result;
+  done.catch(abort).catch(() => {});
+  try {
+    const [result] = await Promise.all([done, ended]);
+    return result;
+  } catch (error) {
+    if (!isGivenUp) throw error;
+  } finally {
+    removeEventListener("pagehide", giveUp);
+    database.close();
+  }
+  return inTransaction(mode, work);
 }
 
 /**

@@ -116,6 +116,7 @@ def leave_while_saving(browser: Browser, address: str) -> None:
         (async () => { for (;;) await storage.save({ [name]: null }, Date.now() + 1e6); })();"""
     for visit in range(10):
         browser.open(f"{address}/#tips")
+        browser.wait_for("nav a[href='#history']")  # It is drawn once the storage has opened.
         files = browser.run(f"async () => (await {storage}.changedSince(0)).length")
         assert files == (3 if visit else 0), "A page that was left has blocked the storage."
         browser.run(f"async () => {{ const storage = {storage}; {keep_saving} }}")

@@ -35,7 +35,7 @@ POINTS_OF_RANK = {"5": 5, "T": 10, "K": 10}
 
 COMMON_PLAYS = 16_384  # Records hold millions of plays, nearly all of them among so many.
 # Each of the 108 cards in held order, with its bit in `once | twice << 64`.
-_COPIES = [(card, 1 << BIT_OF[card] + plane) for card in HELD_ORDER for plane in (0, 64)]
+_COPIES = [(card, 1 << (BIT_OF[card] + shift)) for card in HELD_ORDER for shift in (0, 64)]
 # A run of six cards with their copies can be held in only 3**6 ways, so its text is looked up.
 _RUNS = [sum(bit for _, bit in _COPIES[at : at + 12]) for at in range(0, len(_COPIES), 12)]
 _UNUSED_BITS = ~sum(1 << bit for bit in BIT_OF.values())
@@ -76,7 +76,7 @@ class Cards(_KeepsText):
             raise InputError("values.not_planes", found=quoted((once, twice)))
         _set_once(self, once)
         _set_twice(self, twice)
-        _set_text(self, "")  # Reading an unset slot, as in a copy, is slow.
+        _set_text(self, "")  # A copy leaves this slot unset, which works but is slow to read.
 
     @classmethod
     def of(cls, names: Iterable[str]) -> "Cards":
@@ -156,7 +156,7 @@ def texts_of(plays: Sequence[object]) -> list[str]:
     return [getattr(play, "_text", "") or str(play) for play in plays]
 
 
-# These set the fields past the freezing.
+# `Cards` are frozen, so their slots are set through these.
 _set_once, _set_twice, _set_text = (getattr(Cards, name).__set__ for name in ("once", "twice", "_text"))
 DECK = Cards.of(HELD_ORDER * 2)
 shared_cards = lru_cache(COMMON_PLAYS)(Cards)  # quicker than making the same play, and its text, again

@@ -96,7 +96,7 @@ class DealRecord:
             "bid": self.bid,
             "trump": self.trump,
             "bury": _text(self.bury),
-            "plays": texts_of(self.plays) if kind is WHOLE_DEAL else [*map(str, self.plays)],
+            "plays": texts_of(self.plays),
             "score": self.score,
         }
 

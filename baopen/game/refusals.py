@@ -9,7 +9,7 @@ from baopen.messages import Message, message
 EXPLAINED = (MIXED_LEAD, SUIT_DUE, PAIR_DUE, TRACTOR_DUE)
 
 
-def side_suit(cards: Cards, trump: str) -> str | None:
+def side_suit(cards: Cards, trump: str | None) -> str | None:
     """The suit of some cards of one suit, or None for trumps."""
     return suit_of(next(iter(cards)), trump)
 

@@ -276,7 +276,7 @@ class ScoreModel:
         return pool[picked]
 
     def _ratings(self, candidates: Candidates) -> Floats:
-        """A round asks for those of the same pool many times."""
+        """Ratings relative to `reference`. They are kept, since a round rates the same pool many times."""
         if (rows := candidates.tobytes()) not in self._rated:
             self._rated[rows] = self.generator.rate(candidates) - self.reference
         return self._rated[rows]

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from baopen.cards import POINTS_OF_RANK, RANKS, SEATS, Cards
 from baopen.engine.state import DEFENDERS
-from baopen.game.refusals import suit_of
+from baopen.game.refusals import side_suit, suit_of
 from baopen.game.view import View
 
 LIKELY, NEARLY_SURE = 0.5, 0.8
@@ -68,7 +68,7 @@ class MeasuredPlay:
 
 
 def suit_led(view: View) -> str | None:
-    return suit_of(next(iter(view.on_table[0].stood)), view.trump)
+    return side_suit(view.on_table[0].stood, view.trump)
 
 
 def height(card: str, trump: str | None) -> int:
